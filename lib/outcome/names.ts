@@ -1,0 +1,105 @@
+// Links, scripts and senders rely on these names. The database stores chips and marks by position: append only.
+
+export const FINISHES = [
+  "stop",
+  "length",
+  "tool_calls",
+  "content_filter",
+  "refusal",
+  "error",
+  "other",
+  "unknown",
+] as const;
+export type Finish = (typeof FINISHES)[number];
+
+export const BLOCK_SOURCES = ["provider_output", "provider_prompt", "zespan_guardrail"] as const;
+export type BlockSource = (typeof BLOCK_SOURCES)[number];
+
+export const ERROR_KINDS = [
+  "rate_limit",
+  "quota",
+  "timeout",
+  "network",
+  "auth",
+  "invalid_request",
+  "context_length",
+  "content_filter",
+  "model_not_found",
+  "not_found",
+  "overloaded",
+  "server_error",
+  "cancelled",
+  "guardrail_blocked",
+  "tool_error",
+  "unknown",
+] as const;
+export type ErrorKind = (typeof ERROR_KINDS)[number];
+
+export const CHIPS = ["truncated", "blocked", "refusal", "empty_response", "stream_cut"] as const;
+export type Chip = (typeof CHIPS)[number];
+
+export const ENDING_MARKS = [
+  "failed",
+  "guardrail",
+  "finish_error",
+  "incomplete",
+  "cancelled",
+  "likely_truncated",
+  "not_reported",
+] as const;
+
+/** The application mishandled an ending. Each is also the key of a page of fix steps. */
+export const MISHANDLING_MARKS = [
+  "tool_after_cutoff",
+  "tool_call_dropped",
+  "pause_abandoned",
+  "declined_retried",
+] as const;
+export type MishandlingMark = (typeof MISHANDLING_MARKS)[number];
+
+export const MARKS = [...ENDING_MARKS, ...MISHANDLING_MARKS] as const;
+export type Mark = (typeof MARKS)[number];
+
+/** What the Outcome filter offers. `ok` is a trace with calls and no chip, mark or errored span. */
+export const OUTCOMES = ["ok", ...CHIPS, ...MARKS] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export const CAUSES = [
+  "output_truncated",
+  "provider_refusal",
+  "empty_response",
+  "stream_incomplete",
+  "finish_error",
+  "turn_incomplete",
+  ...ERROR_KINDS,
+] as const;
+export type Cause = (typeof CAUSES)[number];
+
+/** Everything with a page under /causes, and so everything the `cause` filter takes. */
+export const CAUSE_KEYS = [...CAUSES, ...MISHANDLING_MARKS] as const;
+export type CauseKey = (typeof CAUSE_KEYS)[number];
+
+/** Enums, flags, numbers and short codes, never text, so that they work with content capture off. */
+export interface OutcomeFields {
+  finish_normalized?: Finish;
+  finish_raw?: string;
+  truncated?: true;
+  blocked?: true;
+  block_source?: BlockSource;
+  refusal?: true;
+  empty_response?: true;
+  finish_missing?: true;
+  incomplete?: true;
+  finish_error?: true;
+  error_kind?: ErrorKind;
+  error_class?: string;
+  provider_code?: string;
+  http_status?: number;
+  retryable?: true;
+  retry_after_ms?: number;
+  attempt?: number;
+}
+
+export function isOneOf<Name extends string>(names: readonly Name[], value: unknown): value is Name {
+  return names.includes(value as Name);
+}

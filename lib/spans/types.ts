@@ -1,0 +1,151 @@
+import type { Cause, Chip, Mark, MishandlingMark, OutcomeFields } from "@/lib/outcome/names";
+
+/** What a project allows to be stored. */
+export interface ContentPolicy {
+  captureContent: boolean;
+  /** Attribute keys that the project keeps and filters by, beyond the allowlist. */
+  keptAttributes: readonly string[];
+  /** Keys the hash that tells whether two prompts are the same. */
+  hashKey: string;
+}
+
+export type StoredValue = string | number | boolean | (string | number | boolean)[];
+export type StoredAttributes = Record<string, StoredValue>;
+
+export interface StoredEvent {
+  name: string;
+  /** Since the span's start. */
+  offsetMs: number;
+}
+
+export interface MessagePart {
+  type: "text" | "reasoning" | "refusal" | "tool_call" | "tool_result" | "other";
+  text: string;
+  /** The tool's name. */
+  name?: string;
+}
+
+export interface Message {
+  role: string;
+  parts: MessagePart[];
+}
+
+/** Present only with content capture on. */
+export interface SpanContent {
+  input: Message[];
+  output: Message[];
+  errorMessage?: string;
+  /** Text was left out to stay under the size cap. */
+  capped?: true;
+}
+
+/** What one span says of itself, free of content. Calls are derived from these alone. */
+export interface SpanFacts {
+  sender?: string;
+}
+
+/** What one log record says of its span, free of content. */
+export interface LogFacts {
+  finishWords?: string[];
+}
+
+export interface SpanReading {
+  facts: SpanFacts;
+  attributes: StoredAttributes;
+  events: StoredEvent[];
+  content?: SpanContent;
+}
+
+export interface LogReading {
+  facts: LogFacts;
+  content?: SpanContent;
+}
+
+export interface StoredSpan extends SpanReading {
+  spanId: string;
+  parentSpanId: string | null;
+  name: string;
+  startUs: number;
+  endUs: number;
+  /** The span's own status was an error. */
+  errored: boolean;
+}
+
+export interface StoredLog extends LogReading {
+  spanId: string;
+  timeUs: number;
+}
+
+/** From the span's own attributes, else its nearest ancestor's, else the resource's. */
+export interface Dimensions {
+  service?: string;
+  environment?: string;
+  release?: string;
+  operation?: string;
+  promptVersion?: string;
+  session?: string;
+  user?: string;
+  /** Values of the project's kept attribute keys, as text. */
+  kept?: Record<string, string>;
+}
+
+/** Cache tokens are included in `input`, and reasoning tokens in `output`. */
+export interface Usage {
+  input?: number;
+  output?: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+  reasoning?: number;
+}
+
+/** Why a span got a chip, a mark or its finish. */
+export interface Reason {
+  /** The chip, mark or outcome field that this explains. */
+  subject: string;
+  attribute: string;
+  /** A short code or number, never text. */
+  value?: string;
+  rule: string;
+}
+
+export type SpanRole = "call" | "wrapper" | "embedding" | "tool" | "agent" | "guardrail" | "other";
+
+/** `repaired`: a retry or fallback ended well afterwards. `final`: nothing did, so this was the last word. */
+export type Impact = "repaired" | "final";
+
+export interface Mishandling {
+  mark: MishandlingMark;
+  /** The other span involved: the tool that ran, the repeated call, or the parent that moved on. */
+  otherSpanId: string;
+}
+
+/** A span as understood among the other spans of its trace. */
+export interface DerivedSpan {
+  span: StoredSpan;
+  /** Exactly one of the spans that describe a request is its `call`; the others are `wrapper`s. */
+  role: SpanRole;
+  /** On a wrapper or nested duplicate: the span that carries the call. */
+  callSpanId?: string;
+  /** The key of the instrumentation library that recorded the call. */
+  sender?: string;
+  provider?: string;
+  model?: string;
+  /** Empty on wrappers, so that adding up a trace counts nothing twice. */
+  usage: Usage;
+  maxTokens?: number;
+  streaming?: boolean;
+  timeToFirstTokenMs?: number;
+  /** The tools that a call asked for, or the tool that a tool span ran. */
+  tools: string[];
+  dimensions: Dimensions;
+  outcome: OutcomeFields;
+  chips: Chip[];
+  marks: Mark[];
+  cause: Cause | null;
+  reasons: Reason[];
+  /** Set on calls that have a cause. */
+  impact?: Impact;
+  mishandlings: Mishandling[];
+  /** The span's content joined with that of its log records. */
+  content?: SpanContent;
+}

@@ -1,0 +1,97 @@
+import type { Cause, Chip, ErrorKind, Mark, Outcome } from "@/lib/outcome/names";
+import type { DerivedSpan, StoredAttributes } from "@/lib/spans/types";
+import type { FilterKey } from "./filter";
+
+export interface TraceSummary {
+  traceId: string;
+  name: string;
+  service: string | null;
+  startTime: Date;
+  durationMs: number;
+  spanCount: number;
+  callCount: number;
+  inputTokens: number | null;
+  outputTokens: number | null;
+  chips: Chip[];
+  marks: Mark[];
+  /** Some span has an error status, whether or not a mark explains it. */
+  errored: boolean;
+  /** False while the root span has not arrived. */
+  hasRoot: boolean;
+}
+
+/** The call or failed step that a row stands for: of those matching the filter, the first that ended worst. */
+export interface FocusSpan {
+  spanId: string;
+  model: string | null;
+  provider: string | null;
+  cause: Cause | null;
+  errorKind: ErrorKind | null;
+  outputTokens: number | null;
+  maxTokens: number | null;
+  impact: DerivedSpan["impact"] | null;
+}
+
+export interface TraceRow extends TraceSummary {
+  /** How many spans have each of the trace's chips and marks. */
+  outcomeCounts: Partial<Record<Outcome, number>>;
+  errorKinds: ErrorKind[];
+  models: string[];
+  environment: string | null;
+  release: string | null;
+  user: string | null;
+  session: string | null;
+  focus: FocusSpan | null;
+}
+
+export const SORT_KEYS = ["time", "duration", "tokens"] as const;
+export interface TraceSort {
+  key: (typeof SORT_KEYS)[number];
+  descending: boolean;
+}
+
+export interface TracePage {
+  traces: TraceRow[];
+  nextCursor: string | null;
+  previousCursor: string | null;
+}
+
+export interface DetailSpan extends DerivedSpan {
+  /** Into `TraceDetail.resources`. */
+  resourceIndex: number;
+}
+
+export interface TraceDetail extends TraceSummary {
+  /** By start time, then id. */
+  spans: DetailSpan[];
+  resources: StoredAttributes[];
+}
+
+/** Filters whose values are few enough to list with counts. */
+export type FacetKey = Exclude<FilterKey, "session" | "user">;
+
+export interface FacetValue {
+  value: string;
+  traces: number;
+}
+
+export interface TraceCounts {
+  /** Traces that match the whole filter. */
+  total: number;
+  /** Each facet is counted under every filter but its own, most traces first. Values with no trace are left out. */
+  facets: Record<FacetKey, FacetValue[]>;
+}
+
+export interface HistogramBucket {
+  start: Date;
+  /** Calls that match the filter. */
+  calls: number;
+  /** The same calls, each under its most serious outcome; `ok` holds those with no chip or mark. */
+  byOutcome: Partial<Record<Outcome, number>>;
+}
+
+export interface Histogram {
+  bucketMs: number;
+  /** Every bucket of the window, empty ones too. */
+  buckets: HistogramBucket[];
+}
