@@ -1,0 +1,46 @@
+import { drizzle, type PostgresJsDatabase } from "drizzle-orm/postgres-js";
+import postgres from "postgres";
+
+/** A pool or an open transaction. */
+export type Sql = postgres.ISql;
+
+export interface Database {
+  /** Raw SQL for pages and the API, with a time limit. */
+  reader: postgres.Sql;
+  /** Raw SQL for ingest and background work, in a pool of its own so that a flood cannot starve the pages. */
+  writer: postgres.Sql;
+  /** Drizzle replaces its client's date and JSON serializers, so it cannot share a client with raw SQL. */
+  orm: PostgresJsDatabase;
+  close(): Promise<void>;
+}
+
+export const QUERY_TIME_LIMIT_SECONDS = 15;
+
+export function connect(url: string): Database {
+  const open = (max: number, settings: Record<string, string | number> = {}): postgres.Sql =>
+    postgres(url, {
+      max,
+      connect_timeout: 5,
+      onnotice: () => {},
+      // Filters differ too much for one cached plan, and compiling a query takes longer than running it.
+      connection: {
+        application_name: "lastword",
+        TimeZone: "UTC",
+        jit: "off",
+        plan_cache_mode: "force_custom_plan",
+        ...settings,
+      },
+    });
+  const timeLimit = { statement_timeout: QUERY_TIME_LIMIT_SECONDS * 1000 };
+  const reader = open(6, { ...timeLimit, work_mem: "32MB" });
+  const writer = open(8);
+  const ormClient = open(4, timeLimit);
+  return {
+    reader,
+    writer,
+    orm: drizzle(ormClient, { casing: "snake_case" }),
+    close: async () => {
+      await Promise.all([reader, writer, ormClient].map((client) => client.end({ timeout: 5 })));
+    },
+  };
+}
