@@ -1,0 +1,3 @@
+import { installIfNeeded } from "./checkout.js";
+
+installIfNeeded();

@@ -1,0 +1,24 @@
+import { Command } from "commander";
+import { description, version } from "@/package.json";
+import { COMMANDS } from "./commands";
+import { runAndExit } from "./commands/run";
+
+const SETTINGS_HELP = `
+Settings are environment variables:
+  PORT            pages, API and OTLP/HTTP (default 4318)
+  HOST            the address to listen on (default loopback)
+  DATABASE_URL    Postgres 15 or later (default: the embedded one)
+  DATA_DIR        where the embedded database lives
+  PUBLIC_URL      the base of links (default http://localhost:PORT)
+  RETENTION_DAYS  0 keeps everything (default 30)
+
+docs/configuration.md has them all.`;
+
+const program = new Command("lastword")
+  .description(description)
+  .version(version, "-v, --version")
+  .showHelpAfterError("Run lastword --help for the commands and options.")
+  .addHelpText("after", SETTINGS_HELP);
+for (const register of COMMANDS) register(program);
+
+await runAndExit(() => program.parseAsync());

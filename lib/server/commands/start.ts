@@ -1,0 +1,12 @@
+import { type Command, Option } from "commander";
+import { type ServeOptions, serve } from "../serve";
+import { readSettings } from "../settings";
+
+export function startCommand(program: Command): void {
+  program
+    .command("start", { isDefault: true })
+    .description("run the dashboard and take in spans (the default command)")
+    .option("--demo", "fill a separate demo project with a day of traffic, and keep a trickle coming")
+    .addOption(new Option("--dev", "compile pages on demand").hideHelp())
+    .action((options: ServeOptions) => serve(readSettings(), options));
+}

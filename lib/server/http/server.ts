@@ -1,0 +1,44 @@
+import { type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http";
+import type { Duplex } from "node:stream";
+import type { Runtime } from "../runtime";
+import { type Listener, listen } from "./listen";
+import { localRefusal } from "./local-guard";
+import { startPages } from "./pages";
+
+/** Pages, API and OTLP/HTTP on one port. OTLP is answered in front of Next, at a fraction of the cost. */
+export async function startHttp({ settings, log }: Runtime, dev: boolean): Promise<Listener> {
+  const pages = await startPages(settings.port, dev);
+
+  async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const refusal = localRefusal(request, settings.publicUrl);
+    if (refusal) return sendProblem(response, 403, refusal);
+    return pages.request(request, response);
+  }
+
+  function request(request: IncomingMessage, response: ServerResponse): void {
+    route(request, response).catch((err: unknown) => {
+      log.error({ err }, "A request failed");
+      if (response.headersSent) response.destroy();
+      else sendProblem(response, 500, "The request failed. The server's log has the cause.");
+    });
+  }
+
+  function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
+    if (localRefusal(request, settings.publicUrl)) socket.destroy();
+    else pages.upgrade(request, socket, head);
+  }
+
+  // Only reloading uses a WebSocket. With no listener, Node answers an offer to upgrade (Java's h2c) as plain HTTP.
+  const listener = await listen(settings.hosts, settings.port, { request, upgrade: dev ? upgrade : undefined });
+  return {
+    stop: async (): Promise<void> => {
+      await listener.stop();
+      await pages.stop();
+    },
+  };
+}
+
+function sendProblem(response: ServerResponse, status: number, detail: string): void {
+  response.writeHead(status, { "content-type": "application/problem+json" });
+  response.end(JSON.stringify({ type: "about:blank", title: STATUS_CODES[status], status, detail }));
+}

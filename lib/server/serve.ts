@@ -1,0 +1,48 @@
+import { UserError } from "@/lib/user-error";
+import { banner } from "./banner";
+import { buildPagesIfStale } from "./build-pages";
+import { startHttp } from "./http/server";
+import { backgroundJobs } from "./jobs";
+import { routeConsoleErrors } from "./log";
+import { type Runtime, setRuntime } from "./runtime";
+import { startScheduler } from "./scheduler";
+import type { Settings } from "./settings";
+import { stopSignal, untilAborted } from "./stop-signal";
+import { withRuntime } from "./with-runtime";
+
+export interface ServeOptions {
+  demo?: boolean;
+  /** Compile pages on demand and reload them on change. */
+  dev?: boolean;
+}
+
+/** Runs the server until it is told to stop, then drains it. */
+export async function serve(settings: Settings, options: ServeOptions): Promise<void> {
+  if (settings.mode !== "local") {
+    throw new UserError("HOST and PUBLIC_URL must be loopback addresses: this release has no sign-in to protect it.");
+  }
+  const stopping = stopSignal();
+  await withRuntime(settings, (runtime) => run(runtime, options, stopping), "server");
+}
+
+async function run(
+  runtime: Runtime,
+  { demo = false, dev = false }: ServeOptions,
+  stopping: AbortSignal,
+): Promise<void> {
+  if (!dev) {
+    await buildPagesIfStale(stopping).catch((error: unknown) => {
+      if (!stopping.aborted) throw error;
+    });
+    routeConsoleErrors(runtime.log);
+  }
+  if (stopping.aborted) return;
+  setRuntime(runtime);
+  const services = [await startHttp(runtime, dev), startScheduler(backgroundJobs(runtime), runtime.log)];
+  try {
+    console.log(banner(runtime.settings, demo));
+    await untilAborted(stopping);
+  } finally {
+    await Promise.all(services.map((service) => service.stop()));
+  }
+}

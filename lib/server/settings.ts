@@ -1,0 +1,105 @@
+import { homedir } from "node:os";
+import path from "node:path";
+import envPaths from "env-paths";
+import { z } from "zod";
+import { UserError } from "@/lib/user-error";
+import { isLoopback } from "./loopback";
+
+const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;
+
+export interface Settings {
+  port: number;
+  /** The addresses to listen on. */
+  hosts: string[];
+  /** Null when OTLP/gRPC is off. */
+  grpcPort: number | null;
+  /** Null starts the embedded Postgres. */
+  databaseUrl: string | null;
+  dataDir: string;
+  /** Without a trailing slash. */
+  publicUrl: string;
+  /** 0 keeps everything. */
+  retentionDays: number;
+  alertIntervalSeconds: number;
+  logLevel: (typeof LOG_LEVELS)[number];
+  mode: "local" | "team";
+}
+
+type Environment = Record<string, string | undefined>;
+
+function wholeNumber(min: number, max: number): z.ZodType<number, string> {
+  const error = `must be a whole number from ${min} to ${max}`;
+  return z.string().regex(/^\d+$/, error).transform(Number).pipe(z.number(error).min(min, error).max(max, error));
+}
+
+const port = wholeNumber(1, 65_535);
+
+const variables = z.object({
+  PORT: port.default(4318),
+  HOST: z
+    .string()
+    .transform((host) => host.toLowerCase().replace(/^\[(.*)\]$/, "$1"))
+    .pipe(z.union([z.ipv6(), z.hostname()], "must be a host name or an IP address, without a port"))
+    .default("localhost"),
+  GRPC_PORT: z
+    .string()
+    .toLowerCase()
+    .pipe(z.union([z.literal("off"), port], 'must be a whole number from 1 to 65535, or "off"'))
+    .default(4317),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, "must look like postgres://user:password@host:5432/database")
+    .optional(),
+  DATA_DIR: z.string().optional(),
+  PUBLIC_URL: z
+    .url({ protocol: /^https?$/, error: "must be an http or https URL, such as https://lastword.example.com" })
+    .pipe(z.string().regex(/^[^@?#]*$/, "must have no credentials, query or fragment"))
+    .optional(),
+  RETENTION_DAYS: wholeNumber(0, 36_500).default(30),
+  ALERT_INTERVAL_SECONDS: wholeNumber(1, 3600).default(15),
+  LOG_LEVEL: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(", ")}`))
+    .default("info"),
+});
+
+/** Throws a UserError that names each variable that is wrong. A blank variable counts as unset. */
+export function readSettings(environment: Environment = process.env): Settings {
+  const given = Object.fromEntries(
+    Object.keys(variables.shape).map((name) => [name, environment[name]?.trim() || undefined]),
+  );
+  const parsed = variables.safeParse(given);
+  if (!parsed.success) {
+    throw new UserError(parsed.error.issues.map((issue) => describeIssue(issue, given)).join(" "));
+  }
+  const values = parsed.data;
+  const publicUrl = new URL(values.PUBLIC_URL ?? `http://localhost:${values.PORT}`);
+  return {
+    port: values.PORT,
+    hosts: values.HOST === "localhost" ? ["127.0.0.1", "::1"] : [values.HOST],
+    grpcPort: values.GRPC_PORT === "off" ? null : values.GRPC_PORT,
+    databaseUrl: values.DATABASE_URL ?? null,
+    dataDir: resolveDataDir(values.DATA_DIR),
+    publicUrl: publicUrl.href.replace(/\/+$/, ""),
+    retentionDays: values.RETENTION_DAYS,
+    alertIntervalSeconds: values.ALERT_INTERVAL_SECONDS,
+    logLevel: values.LOG_LEVEL,
+    mode: isLoopback(values.HOST) && isLoopback(publicUrl.hostname) ? "local" : "team",
+  };
+}
+
+function describeIssue(issue: z.core.$ZodIssue, given: Environment): string {
+  const name = String(issue.path[0]);
+  // A URL may hold a password.
+  const got = name.endsWith("_URL") ? "" : ` (got ${JSON.stringify(given[name])})`;
+  return `${name} ${issue.message}${got}.`;
+}
+
+function resolveDataDir(given: string | undefined): string {
+  // Only a shell expands the tilde: an env file or a service unit passes it on as it is.
+  if (given) return path.resolve(given.replace(/^~(?=$|\/)/, () => homedir()));
+  // Postgres never runs as root, and no other user can enter root's home.
+  if (process.getuid?.() === 0) return "/var/lib/lastword";
+  return envPaths("lastword", { suffix: "" }).data;
+}

@@ -1,0 +1,16 @@
+import { defineConfig } from "vitest/config";
+
+const SOURCE = "{app,bin,components,db,lib}/**";
+
+export default defineConfig({
+  resolve: { alias: { "@": import.meta.dirname } },
+  test: {
+    // Generous, since they only catch hangs: speed is measured by the benchmarks.
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    projects: [
+      { extends: true, test: { name: "unit", include: [`${SOURCE}/*.test.{ts,tsx}`], exclude: ["**/*.db.test.ts"] } },
+      { extends: true, test: { name: "db", include: [`${SOURCE}/*.db.test.ts`], globalSetup: "db/testing-setup.ts" } },
+    ],
+  },
+});
