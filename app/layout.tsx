@@ -1,0 +1,25 @@
+import { GeistMono } from "geist/font/mono";
+import { GeistSans } from "geist/font/sans";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { readPreferences } from "@/components/shell/read-preferences";
+import { ViewerProvider } from "@/components/shell/viewer";
+import "./globals.css";
+
+export const metadata: Metadata = {
+  title: { default: "Lastword", template: "%s · Lastword" },
+  description: "How every model call ended",
+};
+
+export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  const { theme, zone } = await readPreferences();
+  return (
+    <html lang="en" data-theme={theme} className={`${GeistSans.variable} ${GeistMono.variable}`}>
+      <body className="bg-canvas text-ink text-sm antialiased">
+        <ViewerProvider zone={zone} renderedAt={new Date()}>
+          <div className="isolate">{children}</div>
+        </ViewerProvider>
+      </body>
+    </html>
+  );
+}

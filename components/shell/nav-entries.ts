@@ -1,0 +1,10 @@
+interface NavEntry {
+  path: string;
+  label: string;
+}
+
+/** The main navigation, in order. */
+export const NAV_ENTRIES: NavEntry[] = [
+  { path: "/traces", label: "Traces" },
+  { path: "/causes", label: "Causes" },
+];

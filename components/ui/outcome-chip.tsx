@@ -1,0 +1,59 @@
+import clsx from "clsx";
+import type { CSSProperties, ReactNode } from "react";
+import { ERROR_KIND_LABELS, OUTCOME_LABELS } from "@/lib/outcome/labels";
+import type { ErrorKind, Outcome } from "@/lib/outcome/names";
+import { BADGE_SHAPE } from "./badge";
+import { Link } from "./link";
+import { OUTCOME_ICONS, outcomeColor } from "./outcome-style";
+import { Tooltip } from "./tooltip";
+
+/** Nothing is known to be wrong with these, so they get no tint. */
+const QUIET: Outcome[] = ["ok", "not_reported", "cancelled"];
+
+interface OutcomeChipProps {
+  outcome: Outcome;
+  /** Names a `failed` chip by its kind. */
+  errorKind?: ErrorKind | null;
+  count?: number;
+  /** The page of fix steps. */
+  href?: string;
+  tabIndex?: number;
+}
+
+export function OutcomeChip({ outcome, errorKind, count = 1, href, tabIndex }: OutcomeChipProps): ReactNode {
+  const Icon = OUTCOME_ICONS[outcome];
+  const { label, hint } = OUTCOME_LABELS[outcome];
+  const look = {
+    "data-outcome": outcome,
+    style: { "--tone": outcomeColor(outcome) } as CSSProperties,
+    className: clsx(
+      BADGE_SHAPE,
+      "relative",
+      QUIET.includes(outcome) ? "border border-line-strong border-dashed text-faint" : "tinted",
+      href && "after:absolute after:inset-x-0 after:-inset-y-[3px] hover:border-(--tone)",
+    ),
+    children: (
+      <>
+        <Icon />
+        {outcome === "failed" && errorKind ? ERROR_KIND_LABELS[errorKind] : label}
+        {count > 1 && ` ×${count}`}
+      </>
+    ),
+  };
+  const explanation = (
+    <>
+      {hint}.{href && <span className="block text-faint">Open for the cause and fix steps.</span>}
+    </>
+  );
+  return (
+    <Tooltip content={explanation}>
+      {href ? <Link href={href} tabIndex={tabIndex} {...look} /> : <span {...look} />}
+    </Tooltip>
+  );
+}
+
+/** The outcome's icon in its colour, for legends and lists that name it in words. */
+export function OutcomeIcon({ outcome }: { outcome: Outcome }): ReactNode {
+  const Icon = OUTCOME_ICONS[outcome];
+  return <Icon style={{ color: QUIET.includes(outcome) ? "var(--color-faint)" : outcomeColor(outcome) }} />;
+}
