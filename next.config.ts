@@ -7,6 +7,8 @@ const config: NextConfig = {
   // Without it, a lock file in some parent directory would be taken for the project's root.
   turbopack: { root: import.meta.dirname },
   images: { unoptimized: true },
+  // Left external, as shiki is by default, a package becomes a symlink in .next, which npm pack drops.
+  transpilePackages: ["shiki", "geist"],
 };
 
 export default config;
