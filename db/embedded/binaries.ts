@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { chmod, cp, mkdir, mkdtemp, readFile, rename, rm, symlink } from "node:fs/promises";
+import { chmod, cp, mkdir, mkdtemp, readdir, readFile, rename, rm, symlink } from "node:fs/promises";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { UserError } from "@/lib/user-error";
@@ -39,6 +39,8 @@ async function copyAtomically(source: string, target: string): Promise<void> {
   const copy = path.join(scratch, "native");
   try {
     await cp(source, copy, { recursive: true, verbatimSymlinks: true });
+    // Under a strict umask, npm unpacks files that only their owner may read.
+    for (const name of ["", ...(await readdir(copy, { recursive: true }))]) await chmod(path.join(copy, name), 0o755);
     const links = await readFile(path.join(source, "pg-symlinks.json"), "utf8");
     for (const link of JSON.parse(links) as { source: string; target: string }[]) {
       const linkPath = path.join(scratch, link.target);

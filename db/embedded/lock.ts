@@ -2,11 +2,14 @@ import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
+import path from "node:path";
 import { createInterface } from "node:readline";
 import { errorCode } from "@/lib/user-error";
 
 // The lock on a data directory is a socket in it. Unlike a recorded process id, it stops answering the moment its
 // holder dies, and it lets a second process ask where the database is.
+
+const SOCKET = "lastword.lock";
 
 export interface Holder {
   pid: number;
@@ -80,15 +83,17 @@ export async function visitHolder(dataDir: string): Promise<Visit | null> {
   return null;
 }
 
-/** A socket's path may not pass about 100 bytes, so it is named from inside its directory. */
+/** A socket's path may not pass about 100 bytes. Deeper than that, it is named from inside its directory. */
 function atSocket<T>(dataDir: string, use: (name: string) => T): T {
   if (process.platform === "win32") {
     return use(`\\\\.\\pipe\\lastword-${createHash("sha256").update(dataDir.toLowerCase()).digest("hex")}`);
   }
+  const fullName = path.join(dataDir, SOCKET);
+  if (Buffer.byteLength(fullName) < 100) return use(fullName);
   const previous = process.cwd();
   process.chdir(dataDir);
   try {
-    return use("lastword.lock");
+    return use(SOCKET);
   } finally {
     process.chdir(previous);
   }

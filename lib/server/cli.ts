@@ -4,6 +4,8 @@ import { COMMANDS } from "./commands";
 import { runAndExit } from "./commands/run";
 
 const SETTINGS_HELP = `
+To look around first: lastword --demo
+
 Settings are environment variables:
   PORT            pages, API and OTLP/HTTP (default 4318)
   HOST            the address to listen on (default loopback)

@@ -74,7 +74,9 @@ export function readSettings(environment: Environment = process.env): Settings {
     throw new UserError(parsed.error.issues.map((issue) => describeIssue(issue, given)).join(" "));
   }
   const values = parsed.data;
-  const publicUrl = new URL(values.PUBLIC_URL ?? `http://localhost:${values.PORT}`);
+  // `localhost` leads to no other address of the loopback network.
+  const ownName = /^127\./.test(values.HOST) && values.HOST !== "127.0.0.1" ? values.HOST : "localhost";
+  const publicUrl = new URL(values.PUBLIC_URL ?? `http://${ownName}:${values.PORT}`);
   return {
     port: values.PORT,
     hosts: values.HOST === "localhost" ? ["127.0.0.1", "::1"] : [values.HOST],
