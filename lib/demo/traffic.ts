@@ -1,0 +1,67 @@
+import { DAY_MS, MINUTE_MS, type TimeWindow } from "@/lib/traces/time-range";
+import { Random } from "./random";
+import { type DemoTrace, Recorder } from "./recorder";
+import { hours, type Route, type Service } from "./service";
+import { DEV_AGENTS } from "./services/dev-agents";
+import { DOCS_API } from "./services/docs-api";
+import { EDITOR } from "./services/editor";
+import { INVOICE_WORKER } from "./services/invoice-worker";
+import { SEARCH_API } from "./services/search-api";
+import { SUPPORT_AGENT } from "./services/support-agent";
+import { TICKET_WORKER } from "./services/ticket-worker";
+
+const SERVICES = [DOCS_API, SUPPORT_AGENT, SEARCH_API, DEV_AGENTS, TICKET_WORKER, INVOICE_WORKER, EDITOR];
+
+const LONGEST_TRACE_MINUTES = 5;
+const PEAK_UTC_HOUR = 15;
+const INCIDENT_AGE_MINUTES = hours(3);
+const ROUND_MINUTES = 5;
+
+/** The release that starts the incident: a round time, about three hours before the demo was first started. */
+export function incidentStart(firstStarted: Date): Date {
+  const minute = +firstStarted / MINUTE_MS - INCIDENT_AGE_MINUTES;
+  return new Date(Math.floor(minute / ROUND_MINUTES) * ROUND_MINUTES * MINUTE_MS);
+}
+
+function busyness(minute: number, storyMinute: number): number {
+  const rhythm = 1 + 0.4 * Math.cos((2 * Math.PI * (minute - hours(PEAK_UTC_HOUR)) * MINUTE_MS) / DAY_MS);
+  // The day before is there only to be compared with, so it is thinner and the demo loads sooner.
+  return storyMinute < hours(-22) ? rhythm * 0.3 : rhythm;
+}
+
+function record(service: Service, route: Route, random: Random, minute: number, storyMinute: number): DemoTrace {
+  const trace = new Recorder(random, (minute + random.fraction()) * MINUTE_MS, storyMinute);
+  route.run(trace);
+  const resource = {
+    "service.name": service.name,
+    "service.version": service.releases.findLast(([, since]) => since <= storyMinute)?.[0],
+    "deployment.environment.name": route.environment ?? "production",
+    "telemetry.sdk.language": service.language,
+  };
+  return { traceId: random.hex(32), resource, spans: trace.spans, endMs: trace.nowMs };
+}
+
+function tracesStartingIn(minute: number, incident: Date): DemoTrace[] {
+  const random = new Random(`minute ${minute}`);
+  const storyMinute = minute - +incident / MINUTE_MS;
+  const load = busyness(minute, storyMinute);
+  return SERVICES.flatMap((service) =>
+    service.routes.flatMap((route) =>
+      Array.from({ length: random.poisson(route.perMinute * load) }, () =>
+        record(service, route, random, minute, storyMinute),
+      ),
+    ),
+  );
+}
+
+/**
+ * The traces that end in a window. Each minute's traffic follows from that minute and the incident's start alone,
+ * so windows may be cut anywhere and sent any number of times.
+ */
+export function demoTraces({ from, to }: TimeWindow, incident: Date): DemoTrace[] {
+  const traces: DemoTrace[] = [];
+  for (let minute = Math.floor(+from / MINUTE_MS) - LONGEST_TRACE_MINUTES; minute * MINUTE_MS < +to; minute++) {
+    traces.push(...tracesStartingIn(minute, incident).filter(({ endMs }) => endMs >= +from && endMs < +to));
+  }
+  return traces;
+}
