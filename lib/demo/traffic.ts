@@ -26,7 +26,7 @@ export function incidentStart(firstStarted: Date): Date {
 function busyness(minute: number, storyMinute: number): number {
   const rhythm = 1 + 0.4 * Math.cos((2 * Math.PI * (minute - hours(PEAK_UTC_HOUR)) * MINUTE_MS) / DAY_MS);
   // The day before is there only to be compared with, so it is thinner and the demo loads sooner.
-  return storyMinute < hours(-22) ? rhythm * 0.3 : rhythm;
+  return storyMinute < hours(-22) ? rhythm * 0.22 : rhythm;
 }
 
 function record(service: Service, route: Route, random: Random, minute: number, storyMinute: number): DemoTrace {

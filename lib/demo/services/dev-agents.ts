@@ -1,7 +1,7 @@
 import { ANTHROPIC_FAILS } from "../failures";
 import { GEMINI_PRO, OPUS, SONNET } from "../models";
 import { anyUser } from "../people";
-import type { CallRequest, Reply } from "../provider";
+import type { CallRequest } from "../provider";
 import type { Recorder } from "../recorder";
 import { stated } from "../senders/stated";
 import { ALWAYS, type Service } from "../service";
@@ -65,7 +65,7 @@ function research(trace: Recorder): void {
     ],
   });
   const first = request(0);
-  const reply: Reply = call(trace, stated, first);
+  const reply = call(trace, stated, first);
   if (reply.ending === "refusal") call(trace, stated, { ...first, risks: [["refusal", 1]] });
   if (reply.ending === "paused") call(trace, stated, request(1));
 }

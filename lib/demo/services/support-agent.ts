@@ -13,7 +13,10 @@ function passesGuardrail(trace: Recorder): boolean {
   const blocked = trace.random.chance(0.018);
   const verdict = blocked ? { "lastword.blocked": true, "lastword.block_source": "guardrail" } : {};
   const attributes = { "openinference.span.kind": "GUARDRAIL", ...verdict };
-  trace.leaf({ name: "guardrail card-numbers", scope: "agents", kind: "internal", attributes }, trace.random.around(18));
+  trace.leaf(
+    { name: "guardrail card-numbers", scope: "agents", kind: "internal", attributes },
+    trace.random.around(18),
+  );
   return !blocked;
 }
 

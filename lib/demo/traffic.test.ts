@@ -1,0 +1,42 @@
+import { expect, test } from "vitest";
+import { HOUR_MS } from "@/lib/traces/time-range";
+import { demoTraces, incidentStart } from "./traffic";
+
+const now = new Date("2026-03-10T17:42:31Z");
+const incident = incidentStart(now);
+const hoursAgo = (hours: number) => new Date(+now - hours * HOUR_MS);
+
+function summaries(from: Date, to: Date) {
+  return demoTraces({ from, to }, incident)
+    .filter(({ spans }) => spans.at(-1)?.name === "summarize")
+    .flatMap(({ resource, spans }) => spans.map(({ attributes }) => ({ ...resource, ...attributes })))
+    .filter((attributes) => attributes["gen_ai.usage.output_tokens"] !== undefined);
+}
+
+test("the incident starts at a round time about three hours earlier", () => {
+  expect(incident.toISOString()).toBe("2026-03-10T14:40:00.000Z");
+});
+
+test("a window gives the same traces wherever it is cut", () => {
+  const whole = demoTraces({ from: hoursAgo(2), to: now }, incident);
+  const cuts = [2, 1.501, 1.5, 0.7337, 0].map(hoursAgo);
+  const parts = cuts.slice(1).flatMap((to, index) => demoTraces({ from: cuts[index], to }, incident));
+  expect(whole.length).toBeGreaterThan(300);
+  expect(parts.toSorted((a, b) => a.endMs - b.endMs)).toEqual(whole.toSorted((a, b) => a.endMs - b.endMs));
+  expect(new Set(whole.map(({ traceId }) => traceId)).size).toBe(whole.length);
+  expect(Math.max(...whole.flatMap(({ spans }) => spans.map(({ endMs }) => endMs)))).toBeLessThan(+now);
+});
+
+test.each([
+  { from: hoursAgo(14), to: incident, release: "v41", limit: 1024, least: 0, most: 0.03 },
+  { from: hoursAgo(2.9), to: now, release: "v42", limit: 256, least: 0.6, most: 0.85 },
+])("summaries of $release are cut off exactly where they reach $limit", ({ from, to, release, limit, least, most }) => {
+  const calls = summaries(from, to);
+  const cut = calls.filter((call) => `${call["gen_ai.response.finish_reasons"]}` === "length");
+  expect(new Set(calls.map((call) => `${call["service.version"]} ${call["gen_ai.request.max_tokens"]}`))).toEqual(
+    new Set([`${release} ${limit}`]),
+  );
+  expect(cut).toEqual(calls.filter((call) => call["gen_ai.usage.output_tokens"] === limit));
+  expect(cut.length / calls.length).toBeGreaterThan(least);
+  expect(cut.length / calls.length).toBeLessThan(most);
+});
