@@ -76,6 +76,7 @@ export function saveBundle(name, bundle) {
  */
 export async function prepare(entry, name) {
   installIfNeeded();
-  const { build } = await import("esbuild");
+  const { build, stop } = await import("esbuild");
   saveBundle(name, await build(bundleOptions(entry)).catch(() => process.exit(1)));
+  await stop();
 }
