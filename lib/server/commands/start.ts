@@ -8,5 +8,10 @@ export function startCommand(program: Command): void {
     .description("run the dashboard and take in spans (the default command)")
     .option("--demo", "fill a separate demo project with a day of traffic, and keep a trickle coming")
     .addOption(new Option("--dev", "compile pages on demand").hideHelp())
-    .action((options: ServeOptions) => serve(readSettings(), options));
+    .allowExcessArguments()
+    .action((options: ServeOptions, { args: [stray] }: Command) => {
+      // Being the default command, this one also receives a mistyped command's name.
+      if (stray) program.error(`error: unknown command '${stray}'`);
+      return serve(readSettings(), options);
+    });
 }
