@@ -26,7 +26,7 @@ export function installIfNeeded() {
   );
   if (isInstalled) return;
   console.error("Installing packages.");
-  // `npm install --global` of a git URL would otherwise pass its flag down to this install.
+  // An outer npm passes its flags down, and with `npm link` or `npm install --global .` one of them is --global.
   const { status } = spawnSync("npm ci --ignore-scripts --include=dev --global=false --no-audit --no-fund", {
     cwd: ROOT,
     shell: true,
