@@ -1,35 +1,63 @@
 import type { CauseKey } from "@/lib/outcome/names";
+import { AUTH } from "./guides/auth";
+import { CANCELLED } from "./guides/cancelled";
+import { CONTENT_FILTER } from "./guides/content-filter";
+import { CONTEXT_LENGTH } from "./guides/context-length";
+import { DECLINED_RETRIED } from "./guides/declined-retried";
+import { EMPTY_RESPONSE } from "./guides/empty-response";
+import { FINISH_ERROR } from "./guides/finish-error";
+import { GUARDRAIL_BLOCKED } from "./guides/guardrail-blocked";
+import { INVALID_REQUEST } from "./guides/invalid-request";
+import { MODEL_NOT_FOUND } from "./guides/model-not-found";
+import { NETWORK } from "./guides/network";
+import { NOT_FOUND } from "./guides/not-found";
+import { OUTPUT_TRUNCATED } from "./guides/output-truncated";
+import { OVERLOADED } from "./guides/overloaded";
+import { PAUSE_ABANDONED } from "./guides/pause-abandoned";
+import { PROVIDER_REFUSAL } from "./guides/provider-refusal";
+import { QUOTA } from "./guides/quota";
+import { RATE_LIMIT } from "./guides/rate-limit";
+import { SERVER_ERROR } from "./guides/server-error";
+import { STREAM_INCOMPLETE } from "./guides/stream-incomplete";
+import { TIMEOUT } from "./guides/timeout";
+import { TOOL_AFTER_CUTOFF } from "./guides/tool-after-cutoff";
+import { TOOL_CALL_DROPPED } from "./guides/tool-call-dropped";
+import { TOOL_ERROR } from "./guides/tool-error";
+import { TURN_INCOMPLETE } from "./guides/turn-incomplete";
+import { UNKNOWN } from "./guides/unknown";
+import type { CauseGuide } from "./types";
 
-const guide = (title: string, summary: string): { title: string; summary: string } => ({ title, summary });
-
-export const CAUSE_GUIDES: Record<CauseKey, { title: string; summary: string }> = {
-  output_truncated: guide("Output cut off", "The model was still writing when it reached the output limit."),
-  provider_refusal: guide("Declined or blocked", "The model declined, or the provider's filter withheld the answer."),
-  empty_response: guide("Empty response", "The call succeeded with neither text nor a tool call in it."),
-  stream_incomplete: guide("Stream cut", "The stream ended before the provider said that the answer was finished."),
-  finish_error: guide("Finished with an error", "The request was accepted, but generation went wrong."),
-  turn_incomplete: guide("Turn paused or unfinished", "The provider handed the turn back before it was done."),
-  rate_limit: guide("Rate limited", "You sent more requests or tokens in a minute than your account allows."),
-  quota: guide("Out of quota or credit", "The account has spent its credit or reached a daily or monthly cap."),
-  timeout: guide("Timed out", "A deadline passed before the answer arrived."),
-  network: guide("Connection failed", "The connection to the provider could not be made, or broke."),
-  auth: guide("Credentials rejected", "The provider does not accept this key, or not for this request."),
-  invalid_request: guide("Invalid request", "The provider rejected the request as it was written."),
-  context_length: guide("Input too long", "The prompt does not fit the model's context window."),
-  content_filter: guide("Rejected by a content filter", "The provider's policy filter ended the call with an error."),
-  model_not_found: guide("Model not found", "The provider has no model by this name that your account can use."),
-  not_found: guide("Resource not found", "Something that the request points at does not exist."),
-  overloaded: guide("Provider overloaded", "The provider had no capacity for this model at that moment."),
-  server_error: guide("Provider error", "The provider, or a gateway in front of it, failed on its side."),
-  cancelled: guide("Cancelled by the caller", "Your side stopped the request before it finished."),
-  guardrail_blocked: guide("Blocked by your guardrail", "A check in your own application stopped the request."),
-  tool_error: guide("Tool failed", "A tool that the model asked for ended in an error."),
-  unknown: guide("Unclassified failure", "The call failed, and the span does not say why."),
-  tool_after_cutoff: guide("Tool ran after a cut-off", "A tool call was cut off half-written, and it was run anyway."),
-  tool_call_dropped: guide("Tool call dropped", "The model asked for a tool, and the agent ended the turn instead."),
-  pause_abandoned: guide("Paused turn abandoned", "The provider paused a turn, and nothing resumed it."),
-  declined_retried: guide(
-    "Declined request retried",
-    "A declined request was sent again unchanged, to the same model.",
-  ),
+/** Large: keep it out of client components. */
+export const CAUSE_GUIDES: Record<CauseKey, CauseGuide> = {
+  auth: AUTH,
+  cancelled: CANCELLED,
+  content_filter: CONTENT_FILTER,
+  context_length: CONTEXT_LENGTH,
+  declined_retried: DECLINED_RETRIED,
+  empty_response: EMPTY_RESPONSE,
+  finish_error: FINISH_ERROR,
+  guardrail_blocked: GUARDRAIL_BLOCKED,
+  invalid_request: INVALID_REQUEST,
+  model_not_found: MODEL_NOT_FOUND,
+  network: NETWORK,
+  not_found: NOT_FOUND,
+  output_truncated: OUTPUT_TRUNCATED,
+  overloaded: OVERLOADED,
+  pause_abandoned: PAUSE_ABANDONED,
+  provider_refusal: PROVIDER_REFUSAL,
+  quota: QUOTA,
+  rate_limit: RATE_LIMIT,
+  server_error: SERVER_ERROR,
+  stream_incomplete: STREAM_INCOMPLETE,
+  timeout: TIMEOUT,
+  tool_after_cutoff: TOOL_AFTER_CUTOFF,
+  tool_call_dropped: TOOL_CALL_DROPPED,
+  tool_error: TOOL_ERROR,
+  turn_incomplete: TURN_INCOMPLETE,
+  unknown: UNKNOWN,
 };
+
+/** The first thing to try, as one line of plain text. */
+export function firstStep(cause: CauseKey): string {
+  return CAUSE_GUIDES[cause].fixes[0].title;
+}

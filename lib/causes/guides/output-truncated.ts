@@ -1,0 +1,104 @@
+import { code } from "../code";
+import { CHECK_BEFORE_TOOLS, CHECK_INPUT_SIZE, LOWER_REASONING } from "../snippets";
+import type { CauseGuide } from "../types";
+
+export const OUTPUT_TRUNCATED: CauseGuide = {
+  title: "Output cut off",
+  summary: "The model was still writing when it reached the output limit, so the answer stops part-way.",
+  happened: [
+    "The provider counts tokens as the model writes and stops at the limit, wherever that falls: inside a sentence, a JSON object or a tool call. The model does not know the limit and does not wrap up for it.",
+    "The response is an HTTP 200 and nothing throws. Unless your code reads the finish reason, the fragment goes on to the user or the next step as if it were the answer, and you pay for all of it.",
+  ],
+  signals: {
+    openai: "`finish_reason` is `length`.",
+    openai_responses: "`status` is `incomplete`, and `incomplete_details.reason` is `max_output_tokens`.",
+    anthropic: "`stop_reason` is `max_tokens`, or `model_context_window_exceeded` when the window filled first.",
+    gemini: "`finishReason` is `MAX_TOKENS`.",
+    bedrock: "`stopReason` is `max_tokens`, or `model_context_window_exceeded` when the window filled first.",
+  },
+  confirm: [
+    "Compare output tokens with the limit. If they are equal, as in 256 / 256, the limit did it.",
+    "Open a good call of the same operation from before the trouble. A higher limit there means that a release lowered it. The same limit means that answers grew, through a new prompt, a new model or longer inputs.",
+    "If reasoning tokens are most of the output, the model spent the budget on thinking.",
+    "If the output stopped well short of the limit and the input is very large, the context window filled. A higher limit will change nothing.",
+  ],
+  fixes: [
+    {
+      id: "raise-limit",
+      title: "Raise the output limit above your longest complete answers",
+      body: "If a release lowered the limit, put it back. Otherwise take the longest answers that did finish and add half again. You pay for tokens written and not for the limit, so treat it as a guard against runaway output and ask for brevity in the prompt.",
+      notes: {
+        openai:
+          "The parameter is `max_completion_tokens`. Reasoning models reject the older `max_tokens`, which many compatible servers still expect.",
+        openai_responses: "The parameter is `max_output_tokens`, and it covers reasoning as well as the answer.",
+        anthropic: "The parameter is `max_tokens`. With a very high one the SDK insists that you stream.",
+        gemini:
+          "The parameter is `maxOutputTokens` (`max_output_tokens` in Python), and it covers thinking as well as the answer.",
+        bedrock:
+          "The parameter is `inferenceConfig.maxTokens`. Bedrock reserves it against your tokens-per-minute quota while the call runs, so don't set it to the model's maximum.",
+      },
+      snippet: {
+        typescript: (sdk, { limit }) => `const reply = ${sdk.ask({ limit })};`,
+        python: (sdk, { limit }) => `reply = ${sdk.ask({ limit })}`,
+      },
+    },
+    {
+      id: "check-finish",
+      title: "Never pass a cut-off text on as the answer",
+      body: "Some answer will outgrow any limit. Read the finish reason before the text, try once more with room to spare, and fail openly if that is cut too.",
+      snippet: {
+        typescript: (sdk, { limit }) => code`
+        for (const limit of [${limit}, ${limit * 2}]) {
+          const reply = ${sdk.ask({ limit: "limit" })};
+          const cutOff = ${sdk.reply.cutOff};
+          if (!cutOff) return reply;
+        }
+        throw new Error("The answer does not fit in ${limit * 2} tokens");`,
+        python: (sdk, { limit }) => code`
+        for limit in (${limit}, ${limit * 2}):
+            reply = ${sdk.ask({ limit: "limit" })}
+            cut_off = ${sdk.reply.cutOff}
+            if not cut_off:
+                break
+        else:
+            raise RuntimeError("The answer does not fit in ${limit * 2} tokens")`,
+      },
+    },
+    {
+      id: "split-task",
+      title: "If answers have grown, ask for less or split the task",
+      body: "Where output grows with input, as in translating or extracting rows, no limit is high enough for long. Send one section or one batch of rows per call and join the results. Where the model has merely become wordy, state a length in sentences or bullet points, which it follows better than a token count.",
+    },
+    {
+      id: "reasoning-budget",
+      title: "If reasoning used the budget, lower the effort and leave room for the answer",
+      body: "Reasoning comes out of the same limit and is written first. A limit sized for the visible answer can be gone before its first word, and then the call is both cut off and empty.",
+      notes: {
+        anthropic:
+          "On models that take `thinking.budget_tokens` rather than an effort, keep `max_tokens` a full answer's length above that budget.",
+        gemini: "Gemini 2.5 takes `thinkingBudget`. Later models take `thinkingLevel` instead.",
+        bedrock:
+          "The reasoning fields belong to the model and not to Bedrock. These are for Claude models that take a thinking budget.",
+      },
+      snippet: LOWER_REASONING,
+    },
+    {
+      id: "shrink-input",
+      title: "If the context window filled, shorten the input",
+      body: "Input and output share one window, and the answer gets only what the prompt leaves. Measure the prompt first, and drop old turns or bulky tool results until a whole answer fits.",
+      snippet: CHECK_INPUT_SIZE,
+    },
+    {
+      id: "cut-tool-call",
+      title: "If a tool call was cut off, do not run it",
+      body: "The reply can hold a tool call whose arguments are half there. It may even parse. Check for the cut-off before you look for tools, discard the turn, and ask again with a higher limit.",
+      snippet: CHECK_BEFORE_TOOLS,
+    },
+  ],
+  avoid: [
+    "Don't retry with the same limit. An answer that was too long once is usually too long again, and each try costs the full limit.",
+    "Don't close the brackets of cut JSON to make it parse. You get a valid object with records missing and no sign that they are.",
+    "Don't cache the fragment or save it into the conversation as a finished turn.",
+  ],
+  related: ["tool_after_cutoff", "empty_response", "context_length"],
+};
