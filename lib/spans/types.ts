@@ -1,4 +1,8 @@
+import type { Reason, Usage } from "@/lib/outcome/evidence";
 import type { Cause, Chip, Mark, MishandlingMark, OutcomeFields } from "@/lib/outcome/names";
+import type { LogFacts, SpanFacts } from "./facts";
+
+export type { LogFacts, Reason, SpanFacts, Usage };
 
 /** What a project allows to be stored. */
 export interface ContentPolicy {
@@ -37,16 +41,6 @@ export interface SpanContent {
   errorMessage?: string;
   /** Text was left out to stay under the size cap. */
   capped?: true;
-}
-
-/** What one span says of itself, free of content. Calls are derived from these alone. */
-export interface SpanFacts {
-  sender?: string;
-}
-
-/** What one log record says of its span, free of content. */
-export interface LogFacts {
-  finishWords?: string[];
 }
 
 export interface SpanReading {
@@ -89,25 +83,6 @@ export interface Dimensions {
   kept?: Record<string, string>;
 }
 
-/** Cache tokens are included in `input`, and reasoning tokens in `output`. */
-export interface Usage {
-  input?: number;
-  output?: number;
-  cacheRead?: number;
-  cacheWrite?: number;
-  reasoning?: number;
-}
-
-/** Why a span got a chip, a mark or its finish. */
-export interface Reason {
-  /** The chip, mark or outcome field that this explains. */
-  subject: string;
-  attribute: string;
-  /** A short code or number, never text. */
-  value?: string;
-  rule: string;
-}
-
 export type SpanRole = "call" | "wrapper" | "embedding" | "tool" | "agent" | "guardrail" | "other";
 
 /** `repaired`: a retry or fallback ended well afterwards. `final`: nothing did, so this was the last word. */
@@ -143,6 +118,10 @@ export interface DerivedSpan {
   marks: Mark[];
   cause: Cause | null;
   reasons: Reason[];
+  /** A well-formed finish word that is not in the vocabulary. */
+  unknownFinishWord?: string;
+  /** Names of the stated fields whose value broke its rule. */
+  droppedFields?: string[];
   /** Set on calls that have a cause. */
   impact?: Impact;
   mishandlings: Mishandling[];

@@ -1,0 +1,98 @@
+import { classifyError } from "./classify-error";
+import { conclude, type Draft, newDraft, reasonFor } from "./draft";
+import { THROWN_ENDINGS } from "./error-names";
+import { type Ending, OUTPUT_TOKENS_ATTRIBUTE, type Reason } from "./evidence";
+import { MEANINGS, worstFinish } from "./finish-words";
+import { applyError, errorClue, errorDetails } from "./from-error";
+import { applyFinish, reachedLimit } from "./from-finish";
+import { applyEmptiness } from "./from-output";
+import { applyStated, applyStatedFinish, applyStatedKind } from "./from-stated";
+import { type Cause, type Chip, isOneOf, type Mark, type OutcomeFields } from "./names";
+import { causeOf, chipsOf, marksOf } from "./verdict";
+
+export interface Classification {
+  outcome: OutcomeFields;
+  chips: Chip[];
+  marks: Mark[];
+  cause: Cause | null;
+  reasons: Reason[];
+  /** A well-formed finish word that is not in the vocabulary. */
+  unknownFinishWord?: string;
+}
+
+/** The field whose clue explains a chip or mark, where the two are named differently. */
+const EXPLAINED_BY: Partial<Record<Chip | Mark, keyof OutcomeFields>> = {
+  stream_cut: "finish_missing",
+  failed: "error_kind",
+  cancelled: "error_kind",
+  guardrail: "blocked",
+  not_reported: "finish_normalized",
+};
+
+function settle({ fields, clues }: Draft, ending: Ending, atLimit: boolean): Classification {
+  const chips = chipsOf(fields);
+  const marks = marksOf(fields, atLimit);
+  const reasons: Reason[] = [];
+  for (const subject of [...chips, ...marks]) {
+    if (subject === "likely_truncated") {
+      const rule = `No cut-off was reported, yet the output reached the limit of ${ending.maxTokens} tokens.`;
+      reasons.push({ subject, attribute: OUTPUT_TOKENS_ATTRIBUTE, value: String(ending.usage?.output), rule });
+      continue;
+    }
+    const clue = clues[EXPLAINED_BY[subject] ?? (subject as keyof OutcomeFields)] ?? clues.error_kind;
+    if (clue) reasons.push(reasonFor(subject, clue));
+  }
+  if (!reasons.length && clues.finish_normalized) reasons.push(reasonFor("finish_normalized", clues.finish_normalized));
+  return { outcome: fields, chips, marks, cause: causeOf(fields), reasons };
+}
+
+function applyStreamEnd(draft: Draft, { aborted, cut }: Ending): void {
+  if (aborted) conclude(draft, { finish_normalized: "error", error_kind: "cancelled" }, aborted);
+  else if (cut) conclude(draft, { finish_normalized: "unknown", finish_missing: true }, cut);
+}
+
+/** From what is known of a call's ending to its fields, chips, marks and cause. */
+export function classifyCall(ending: Ending): Classification {
+  const { stated } = ending;
+  const draft = newDraft();
+  const worst = worstFinish(stated?.finish_raw ? [stated.finish_raw] : ending.finish, ending.provider);
+  if (ending.attempt !== undefined) draft.fields.attempt = ending.attempt;
+
+  if (stated?.finish_normalized) {
+    applyStatedFinish(draft, ending, stated.finish_normalized, worst);
+    applyStated(draft, stated);
+  } else {
+    applyFinish(draft, ending, worst);
+    if (ending.error) applyError(draft, ending, ending.error);
+    else if (!stated?.finish_raw) applyStreamEnd(draft, ending);
+    if (stated) {
+      applyStatedKind(draft, stated);
+      applyStated(draft, stated);
+    }
+    applyEmptiness(draft, ending, worst);
+  }
+
+  const result = settle(draft, ending, reachedLimit(ending));
+  if (worst?.meaning === MEANINGS.unlisted && !ending.promptBlocked) result.unknownFinishWord = worst.word;
+  return result;
+}
+
+/** A step that is not a call has no finish. It can fail, and it keeps whatever its sender stated. */
+export function classifyStep(ending: Ending, step: "tool" | "embedding" | "other"): Classification {
+  const draft = newDraft();
+  const { error, stated } = ending;
+  if (error && step !== "other") {
+    const verdict = classifyError(error, ending.provider);
+    Object.assign(draft.fields, errorDetails(error, verdict));
+    if (step === "tool" && verdict.meaning !== "cancelled") {
+      const rule = "The tool's span ended in an error.";
+      conclude(draft, { error_kind: "tool_error" }, errorClue(ending, { value: error.class, rule }));
+    } else {
+      const kind = isOneOf(THROWN_ENDINGS, verdict.meaning) ? "unknown" : verdict.meaning;
+      conclude(draft, { error_kind: kind }, errorClue(ending, verdict));
+      if (verdict.retryable) draft.fields.retryable = true;
+    }
+  }
+  if (stated) applyStated(draft, stated);
+  return settle(draft, ending, false);
+}

@@ -1,0 +1,89 @@
+import { isListedName } from "./error-names";
+import { type Phrase, phrasesIn } from "./error-phrases";
+import { isIntegerIn, isShortCode, MAX_RETRY_AFTER_MS } from "./fields";
+
+/** An error as a sender or a provider's client gives it. */
+export interface RawError {
+  /** Classes and codes, in any mix, the most telling first. */
+  names?: readonly unknown[];
+  status?: unknown;
+  message?: string;
+  retryAfterMs?: number;
+}
+
+/** What is kept of an error: enough to classify it again, and none of its text. */
+export interface ErrorEvidence {
+  class?: string;
+  codes?: string[];
+  /** 400 to 599. */
+  status?: number;
+  /** The response began with a success status, so the error came while it was being read. */
+  afterSuccess?: true;
+  phrases?: Phrase[];
+  retryAfterMs?: number;
+}
+
+const MAX_MESSAGE_LENGTH = 4_000;
+const MAX_CODES = 4;
+
+/** The places where clients print the status. A bare number elsewhere may be the prompt's. */
+const STATUS_PATTERNS = [
+  /^(?:[\w.]{1,80}: ){0,3}(?:Error code: |status_code: |got status: |HTTP )?([45]\d\d)(?:[ ,:]|$)/,
+  /^(?:\w{1,80}: )?\[GoogleGenerativeAI Error\]: [^[]{0,400}\[([45]\d\d) /,
+  /^(?:\w{1,80}: )?\{\s*"error":\s*\{\s*"code":\s*([45]\d\d)\b/,
+  /^Service request failed\.\s+Status: ([45]\d\d)\b/,
+];
+const CODE_IN_BODY =
+  /(?:\b(?:code|error_code|error_type|type|status|reason)\\?["']?: ?\\?["']?|error occurred \()(\w{3,64})/g;
+const LEADING_CLASS = /^(?:\w{1,40}\.){0,4}(\w{1,64}): /;
+const RETRY_WAIT =
+  /(?:try again in|retry after|retry in|retryDelay\\?["']: ?\\?["']) ?(\d{1,6}(?:\.\d{1,9})?) ?(ms|s)/i;
+
+/** `RateLimitError` and `httpx.ReadTimeout` are classes; `insufficient_quota` and `ECONNRESET` are codes. */
+function isClassName(name: string): boolean {
+  return /(?:^|\.|^AI_)[A-Z][A-Za-z0-9]*[a-z][A-Za-z0-9]*$/.test(name);
+}
+
+function statusIn(message: string): number | undefined {
+  for (const pattern of STATUS_PATTERNS) {
+    const match = pattern.exec(message);
+    if (match) return Number(match[1]);
+  }
+  return undefined;
+}
+
+function namesIn(message: string): string[] {
+  const found = [LEADING_CLASS.exec(message), ...message.matchAll(CODE_IN_BODY)];
+  return found.map((match) => match?.[1] ?? "").filter(isListedName);
+}
+
+function retryWaitIn(message: string): number | undefined {
+  const match = RETRY_WAIT.exec(message);
+  return match ? Number(match[1]) * (match[2]?.toLowerCase() === "ms" ? 1 : 1000) : undefined;
+}
+
+/** Reads the message for a status, codes, known phrases and a wait, and lets go of it. */
+export function errorEvidence(raw: RawError): ErrorEvidence {
+  const message = raw.message?.slice(0, MAX_MESSAGE_LENGTH) ?? "";
+  const evidence: ErrorEvidence = {};
+  let status = typeof raw.status === "string" ? Number(raw.status) : raw.status;
+  const codes = new Set<string>();
+  for (const sent of [...(raw.names ?? []), ...namesIn(message)]) {
+    const name = typeof sent === "number" ? String(sent) : sent;
+    if (!isShortCode(name) || name === "Error" || name === "_OTHER") continue;
+    if (/^[45]\d\d$/.test(name)) status ||= Number(name);
+    else if (!evidence.class && isClassName(name)) evidence.class = name;
+    else if (!name.endsWith(`.${evidence.class}`) && !`.${evidence.class}`.endsWith(`.${name}`)) codes.add(name);
+  }
+  if (codes.size) evidence.codes = [...codes].slice(0, MAX_CODES);
+
+  if (isIntegerIn(status, 200, 299)) evidence.afterSuccess = true;
+  else if (!isIntegerIn(status, 400, 599)) status = statusIn(message);
+  if (isIntegerIn(status, 400, 599)) evidence.status = status;
+
+  const phrases = message ? phrasesIn(message) : [];
+  if (phrases.length) evidence.phrases = phrases;
+  const wait = Math.round(raw.retryAfterMs ?? retryWaitIn(message) ?? -1);
+  if (isIntegerIn(wait, 0, MAX_RETRY_AFTER_MS)) evidence.retryAfterMs = wait;
+  return evidence;
+}

@@ -1,0 +1,88 @@
+import type { ErrorKind } from "./names";
+
+/** Some errors are only a bad ending, thrown: they set that ending's flag and have no kind. */
+export const THROWN_ENDINGS = ["truncated", "finish_missing", "finish_error", "refusal"] as const;
+export type ThrownEnding = (typeof THROWN_ENDINGS)[number];
+
+export type ErrorMeaning = ErrorKind | ThrownEnding;
+
+/** Codes and classes that settle the matter, in lower case. */
+const SPECIFIC: Partial<Record<ErrorMeaning, string>> = {
+  truncated: `lengthfinishreasonerror maxtokenserror maxtokensreachedexception max_tokens_exceeded max_tokens
+    incompleteoutputexception`,
+  finish_error: "tool_use_failed malformed_function_call",
+  refusal: "refusal",
+  quota: `insufficient_quota credit_balance_exhausted billing_error billing_not_active payment_required budget_exceeded
+    budgetexceedederror token_limit_exceeded servicequotaexceededexception`,
+  rate_limit: "slow_down ramp_limit_exceeded ramplimitexceedederror in_flight_budget_exhausted",
+  overloaded: `overloaded overloaded_error overloadederror server_is_overloaded server_overloaded provider_overloaded
+    capacity_exceeded flex_unavailable unavailable serviceunavailable serviceunavailableerror
+    serviceunavailableexception serviceunavailableresponseerror modelnotreadyexception`,
+  context_length: "context_length_exceeded contextwindowexceedederror contextwindowoverflowexception",
+  content_filter: `content_filter responsibleaipolicyviolation content_policy_violation image_content_policy_violation
+    bio_policy cyber_policy misalignment_policy_violation contentfilterfinishreasonerror contentpolicyviolationerror
+    safety prohibited_content blocklist spii recitation`,
+  model_not_found: "model_not_found deploymentnotfound model_decommissioned invalid_model ai_nosuchmodelerror",
+  auth: "invalid_api_key api_key_invalid failed_precondition invalidtokenerror nocredentialserror ai_loadapikeyerror",
+  invalid_request: "request_too_large string_above_max_length string_too_long",
+  timeout: "etimedout deadline_exceeded deadlineexceeded deadlineexceedederror timeout_error",
+  cancelled: `aborterror apiuseraborterror requestabortederror responseaborted clientclosedrequesterror cancellederror
+    cancelled operationcanceledexception cancellationexception generatorexit`,
+  network: `econnreset econnrefused epipe und_err_socket enotfound eai_again ehostunreach enetunreach cert_has_expired
+    apiconnectionerror connectionerror connection_error endpointconnectionerror connecterror readerror writeerror
+    remoteprotocolerror connectionreseterror connectexception socketexception unknownhostexception`,
+  server_error: "provider_unavailable modelerrorexception modelstreamerrorexception",
+  tool_error: "ai_nosuchtoolerror ai_invalidtoolinputerror",
+};
+
+/** Codes and classes that say no more than the HTTP status they stand for. */
+const GENERIC: Record<number, string> = {
+  400: `invalid_request_error invalid_argument invalidargument badrequesterror validationexception invalid_prompt
+    invalid_image`,
+  401: "authentication_error authenticationerror unauthenticated",
+  402: "paymentrequirederror",
+  403: "permission_error permission_denied permissiondenied permissiondeniederror accessdeniedexception",
+  404: "not_found_error not_found notfound notfounderror resourcenotfoundexception",
+  409: "conflict_error conflicterror",
+  422: "unprocessableentityerror",
+  429: `rate_limit_error rate_limit_exceeded ratelimiterror ratelimitexception resource_exhausted resourceexhausted
+    throttlingexception modelthrottledexception toomanyrequestserror`,
+  500: "server_error servererror api_error internal internalservererror internalserverexception",
+};
+
+function byName<Value>(table: object, toValue: (key: string) => Value): Map<string, Value> {
+  return new Map(
+    Object.entries(table).flatMap(([key, names]: [string, string]) =>
+      names.split(/\s+/).map((name) => [name, toValue(key)] as const),
+    ),
+  );
+}
+
+const MEANING_BY_NAME = byName(SPECIFIC, (key) => key as ErrorMeaning);
+const STATUS_BY_NAME = byName(GENERIC, Number);
+const SPEND_LIMIT = /(?:spend|usage)_?limit_?(?:exceeded|reached)(?:error)?$/;
+
+/** Without its module, as in `httpx.ReadError`, and in lower case. */
+export function plainName(name: string): string {
+  return name.slice(name.lastIndexOf(".") + 1).toLowerCase();
+}
+
+export function meaningOfName(name: string): ErrorMeaning | undefined {
+  const plain = plainName(name);
+  const listed = MEANING_BY_NAME.get(plain);
+  if (listed) return listed;
+  if (plain.includes("timeout")) return "timeout";
+  return SPEND_LIMIT.test(plain) ? "quota" : undefined;
+}
+
+export function statusOfName(name: string): number | undefined {
+  return STATUS_BY_NAME.get(plainName(name));
+}
+
+/** Only a name from the vocabulary may be taken out of a message, which can quote the prompt. */
+export function isListedName(name: string): boolean {
+  const plain = name.toLowerCase();
+  return (
+    MEANING_BY_NAME.has(plain) || STATUS_BY_NAME.has(plain) || /^[a-z]+_spend_limit_(?:exceeded|reached)$/.test(plain)
+  );
+}

@@ -1,0 +1,65 @@
+import { FIELD_NAMES, STATED_PREFIX } from "@/lib/outcome/fields";
+import { DIMENSION_KEYS } from "./dimensions";
+
+/**
+ * - `label`: a name or id, free of content.
+ * - `code`: kept only if it is a short code, or a list of them.
+ * - `message`: part of the conversation, which is stored as content and never as an attribute.
+ * - `content`: the user's data even when it is a number.
+ * - `unlisted`: kept if it is a number or a boolean.
+ */
+export type KeyRule = "label" | "code" | "message" | "content" | "unlisted";
+
+const LABELS = `gen_ai.request.model gen_ai.response.model gen_ai.tool.name gen_ai.agent.id gen_ai.workflow.name
+  gen_ai.prompt.name gen_ai.data_source.id gen_ai.guardrail.name llm.model_name llm.request.model_name
+  llm.response.model_name embedding.model_name tool.name ai.model.id ai.response.model ai.toolCall.name
+  langfuse.observation.model.name langfuse.observation.prompt.name traceloop.workflow.name traceloop.entity.name
+  spring.ai.tool.definition.name spring.ai.advisor.name guardrail_name lastword.guardrail http.route server.address
+  rpc.service rpc.method db.collection.name db.namespace messaging.destination.name code.function.name code.function
+  code.namespace service.namespace service.instance.id host.name container.name k8s.cluster.name k8s.namespace.name
+  k8s.deployment.name k8s.pod.name faas.name process.runtime.name process.runtime.version`;
+
+const CODES = `gen_ai.operation.name gen_ai.system gen_ai.provider.name gen_ai.response.id gen_ai.response.finish_reasons
+  gen_ai.response.finish_reason gen_ai.output.type gen_ai.tool.type gen_ai.tool.call.id gen_ai.guardrail.status
+  gen_ai.sdk.version gen_ai.request.encoding_formats gen_ai.request.reasoning_effort anthropic.message.stop_reason
+  openai.api.type openai.request.service_tier openai.response.service_tier openai.response.system_fingerprint
+  openinference.span.kind llm.system llm.provider llm.finish_reason llm.request.type llm.is_streaming tool_call.id
+  ai.operationId ai.model.provider ai.response.id ai.response.finishReason ai.toolCall.id langfuse.observation.type
+  langfuse.observation.level langfuse.observation.metadata.status traceloop.span.kind spring.ai.kind guardrail_status
+  error.type error.code error.llm_provider exception.type http.request.method http.method http.response.status_code
+  http.status_code url.scheme network.protocol.version rpc.system db.system db.system.name db.operation.name
+  messaging.system messaging.operation.name telemetry.sdk.name telemetry.sdk.language telemetry.sdk.version
+  cloud.provider cloud.platform cloud.region host.arch os.type lastword.tool_call.names lastword.tool_call.ids`;
+
+const LISTED = new Map<string, KeyRule>([
+  ...[...LABELS.split(/\s+/), ...Object.values(DIMENSION_KEYS).flat()].map((key) => [key, "label"] as const),
+  ...[...CODES.split(/\s+/), ...FIELD_NAMES.map((name) => STATED_PREFIX + name)].map((key) => [key, "code"] as const),
+]);
+
+/** Many keys are built at run time. */
+const PATTERNS: [RegExp, KeyRule][] = [
+  [/^gen_ai\.completion\.\d+\.finish_reason$/, "code"],
+  // Numbers, which Spring AI sends as strings.
+  [/^gen_ai\.(?:usage\.[a-z_.]+_tokens|request\.(?:max_tokens|temperature|top_[pk]|[a-z]+_penalty))$/, "code"],
+  [
+    /^(?:gen_ai\.(?:(?:in|out)put\.messages$|system_instructions$|(?:prompt|completion)\.\d)|llm\.(?:in|out)put_messages\.|ai\.(?:prompt\.messages|response\.text)$)/,
+    "message",
+  ],
+  [
+    /^(?:gen_ai\.(?:prompt|completion|tool\.call\.|tool\.args|task\.)|(?:in|out)put\.value|llm\.prompt_template\.|embedding\.embeddings\.|ai\.(?:toolCall\.|value|embedding)|traceloop\.entity\.|langfuse\.\w+\.(?:in|out)put|tool_arguments|tool_response|final_result)/,
+    "content",
+  ],
+];
+
+const MAX_REMEMBERED_KEYS = 5_000;
+const MAX_REMEMBERED_LENGTH = 200;
+const remembered = new Map<string, KeyRule>();
+
+export function ruleOfKey(key: string): KeyRule {
+  const known = remembered.get(key);
+  if (known) return known;
+  const rule = LISTED.get(key) ?? PATTERNS.find(([pattern]) => pattern.test(key))?.[1] ?? "unlisted";
+  if (remembered.size >= MAX_REMEMBERED_KEYS) remembered.clear();
+  if (key.length <= MAX_REMEMBERED_LENGTH) remembered.set(key, rule);
+  return rule;
+}

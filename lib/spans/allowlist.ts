@@ -1,0 +1,57 @@
+import type { Attributes, AttributeValue, OtlpSpan } from "@/lib/otlp/types";
+import { isShortCode } from "@/lib/outcome/fields";
+import { type KeyRule, ruleOfKey } from "./allowed-keys";
+import { cleanText, toText } from "./text";
+import type { ContentPolicy, StoredAttributes, StoredEvent, StoredValue } from "./types";
+import { asList, asStructure, MAX_LABEL_LENGTH } from "./values";
+
+const MAX_ATTRIBUTES = 128;
+const MAX_LIST_LENGTH = 32;
+const MAX_EVENTS = 32;
+export const MAX_CAPTURED_VALUE_LENGTH = 1_000;
+
+function codesOf(value: AttributeValue): StoredValue | undefined {
+  if (isShortCode(value)) return value;
+  const list = asList(asStructure(value));
+  const wellFormed = list.every((item) => isShortCode(item) || Number.isFinite(item));
+  return wellFormed && (list.length || Array.isArray(value))
+    ? (list.slice(0, MAX_LIST_LENGTH) as StoredValue)
+    : undefined;
+}
+
+function storedValue(value: AttributeValue, rule: KeyRule | "kept", capture: boolean): StoredValue | undefined {
+  if (value === null || rule === "message" || (rule === "content" && !capture)) return undefined;
+  if (typeof value === "boolean") return value;
+  if (typeof value === "number") return Number.isFinite(value) ? value : undefined;
+  if (rule === "code") return codesOf(value);
+  if (rule === "label" && typeof value === "string") return value ? cleanText(value, MAX_LABEL_LENGTH) : undefined;
+  return capture || rule === "kept" ? cleanText(toText(value), MAX_CAPTURED_VALUE_LENGTH) : undefined;
+}
+
+/** Numbers, booleans, strings known to be free of content, and the project's own keys. With capture on, the rest too. */
+export function keptAttributes(attributes: Attributes, policy: ContentPolicy): StoredAttributes {
+  const kept: StoredAttributes = {};
+  let room = MAX_ATTRIBUTES;
+  for (const key in attributes) {
+    const isProjectKey = policy.keptAttributes.includes(key);
+    if ((room <= 0 && !isProjectKey) || key === "__proto__") continue;
+    const value = storedValue(attributes[key] ?? null, isProjectKey ? "kept" : ruleOfKey(key), policy.captureContent);
+    if (value === undefined) continue;
+    kept[cleanText(key, MAX_LABEL_LENGTH)] = value;
+    room--;
+  }
+  return kept;
+}
+
+/** Logging bridges use the log's text as the event's name, so a name is kept only if it is a code. */
+export function keptEvents({ events, startUs }: OtlpSpan, policy: ContentPolicy): StoredEvent[] {
+  const kept: StoredEvent[] = [];
+  for (const event of events) {
+    const isSafe = policy.captureContent || isShortCode(event.name) || event.name === "First Token Stream Event";
+    const name = isSafe ? cleanText(event.name, MAX_LABEL_LENGTH) : "event";
+    if (name.endsWith(".chunk") && kept.at(-1)?.name === name) continue;
+    const offsetMs = Math.max(0, Math.round(event.timeUs - startUs) / 1000) || 0;
+    if (kept.push({ name, offsetMs }) === MAX_EVENTS) break;
+  }
+  return kept;
+}

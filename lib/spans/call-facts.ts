@@ -1,0 +1,81 @@
+import type { OtlpSpan } from "@/lib/otlp/types";
+import { isIntegerIn, isShortCode, MAX_ATTEMPT } from "@/lib/outcome/fields";
+import { unrepeated } from "@/lib/outcome/finish-words";
+import { addAnswerFacts, idTail, toolRefs } from "./answer-facts";
+import type { SpanFacts } from "./facts";
+import { promptHash } from "./prompt-hash";
+import { normalizeProvider, providerOfModel } from "./providers";
+import type { Observation } from "./senders/sender";
+import type { ContentPolicy } from "./types";
+import { normalizeUsage } from "./usage";
+import { asLabel, asList, asObject, asText } from "./values";
+
+const STATUS_OK = 1;
+const MAX_FIRST_CHUNK_MS = 86_400_000;
+const MIN_REPEATED_MODEL_LENGTH = 4;
+
+/** Merged stream chunks can repeat the model's name. */
+function modelName(sent: unknown): string | undefined {
+  const name = asLabel(sent);
+  const once = name && unrepeated(name);
+  return once && once.length >= MIN_REPEATED_MODEL_LENGTH ? once : name;
+}
+
+function isForced(toolChoice: unknown): boolean {
+  const mode = asText(asObject(toolChoice).type ?? toolChoice);
+  return mode !== undefined && mode !== "auto" && mode !== "none";
+}
+
+/** What calls and embeddings share. */
+export function addModelFacts(facts: SpanFacts, seen: Observation): void {
+  const model = modelName(seen.model);
+  const provider = normalizeProvider(seen.provider) ?? providerOfModel(model);
+  const usage = seen.usage && normalizeUsage(seen.usage);
+  if (provider) facts.provider = provider;
+  if (model) facts.model = model;
+  if (usage) facts.usage = usage;
+}
+
+function addStreamFacts(facts: SpanFacts, { streaming, firstChunkMs }: Observation): void {
+  if (firstChunkMs !== undefined && firstChunkMs >= 0 && firstChunkMs <= MAX_FIRST_CHUNK_MS && streaming !== false) {
+    facts.firstChunkMs = Math.round(Math.abs(firstChunkMs) * 10) / 10;
+    facts.streaming = true;
+  } else if (streaming !== undefined) {
+    facts.streaming = streaming;
+  }
+}
+
+/** The attributes by which a sender that exports no content tells of tool calls and repeated requests. */
+function addStatedRequestFacts(facts: SpanFacts, { attributes }: OtlpSpan): void {
+  const names = asList(attributes["lastword.tool_call.names"]);
+  const ids = asList(attributes["lastword.tool_call.ids"]);
+  if (names.length || ids.length) {
+    facts.tools = toolRefs((names.length ? names : ids).map((_, index) => ({ name: names[index], id: ids[index] })));
+    facts.output = { ...facts.output, toolCall: true };
+  }
+  if (attributes["lastword.tool_choice_forced"] === true) facts.toolChoiceForced = true;
+  const requestHash = attributes["lastword.request_hash"];
+  if (isShortCode(requestHash)) facts.promptHash = requestHash;
+}
+
+export function addCallFacts(facts: SpanFacts, span: OtlpSpan, seen: Observation, policy: ContentPolicy): void {
+  addAnswerFacts(facts, seen.replies ?? []);
+  addStreamFacts(facts, seen);
+  addStatedRequestFacts(facts, span);
+  const responseId = idTail(seen.responseId);
+  const resends = span.attributes["http.request.resend_count"];
+  if (seen.variant) facts.variant = seen.variant;
+  if (responseId) facts.responseId = responseId;
+  if (seen.responsesApi) facts.responsesApi = true;
+  if (seen.maxTokens) facts.maxTokens = seen.maxTokens;
+  if (isIntegerIn(resends, 0, MAX_ATTEMPT)) facts.attempt = resends;
+  if (seen.toolChoice !== undefined && isForced(seen.toolChoice)) facts.toolChoiceForced = true;
+  if (!facts.finish && span.statusCode === STATUS_OK) facts.statusOk = true;
+  if (span.droppedAttributes > 0) facts.lossy = true;
+
+  // A call with no parent is alone in its trace, so there is nothing to compare its prompt with.
+  if (seen.prompt && span.parentSpanId && !facts.promptHash && !facts.lossy) {
+    const hash = promptHash(seen.prompt, policy.hashKey);
+    if (hash) facts.promptHash = hash;
+  }
+}

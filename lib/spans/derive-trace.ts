@@ -1,0 +1,50 @@
+import type { Call } from "./trace/call";
+import { deriveDuplicate, deriveRequest, deriveStep } from "./trace/derive-span";
+import { judgeImpact } from "./trace/impact";
+import { joinLogs } from "./trace/join-logs";
+import { markMishandling } from "./trace/mishandling";
+import { findRequests, type Request } from "./trace/requests";
+import { buildTree, dimensionsOf, type SpanNode, type SpanTree } from "./trace/tree";
+import type { DerivedSpan, StoredLog, StoredSpan } from "./types";
+
+/** Raise this whenever the same facts would be derived differently, so that history can be reclassified. */
+export const RULES_VERSION: number = 1;
+
+/** For each span, the highest of the library's own spans around it. Its parent is the application's code. */
+function libraryEdges({ nodes, topDown }: SpanTree, requests: Map<SpanNode, Request>): SpanNode[] {
+  const edges = [...nodes];
+  for (const { index, parent } of topDown) {
+    const isLibrary = parent && (parent.facts.kind === "wrapper" || requests.has(parent));
+    if (isLibrary) edges[index] = edges[parent.index] ?? parent;
+  }
+  return edges;
+}
+
+function judgeCalls(tree: SpanTree, requests: Map<SpanNode, Request>, calls: Call[]): void {
+  const tools = tree.nodes.filter((node) => node.facts.kind === "tool");
+  const edges = libraryEdges(tree, requests);
+  const edgeOf = (call: Call): SpanNode => edges[call.outermost.index] ?? call.outermost;
+  judgeImpact(calls, tools, (call) => edgeOf(call).span.parentSpanId ?? edgeOf(call));
+  // Until the root arrives, what seems not to have followed may only be late.
+  if (tree.root) markMishandling(calls, tools, (call) => edgeOf(call).parent);
+}
+
+/** Understands each span among the others of its trace. The result depends on the set given, not on its order. */
+export function deriveTrace(spans: StoredSpan[], logs: StoredLog[]): DerivedSpan[] {
+  const tree = buildTree(spans);
+  if (logs.length) joinLogs(tree.nodes, logs);
+  const requests = findRequests(tree);
+
+  const calls: Call[] = [];
+  const derived = tree.nodes.map((node) => {
+    const dimensions = dimensionsOf(node, tree);
+    const request = requests.get(node);
+    if (!request) return deriveStep(node, dimensions);
+    if (request.carrier !== node) return deriveDuplicate(node, request, dimensions);
+    const call = deriveRequest(request, dimensions);
+    if (call.derived.role === "call") calls.push(call);
+    return call.derived;
+  });
+  if (calls.length) judgeCalls(tree, requests, calls);
+  return derived;
+}

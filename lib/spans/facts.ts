@@ -1,0 +1,56 @@
+import type { Ending } from "@/lib/outcome/evidence";
+import type { Dimensions } from "./types";
+
+/** A `detail` span adds evidence to the call above it and is never a call itself. */
+export type SpanKind = "call" | "detail" | "wrapper" | "embedding" | "tool" | "agent" | "guardrail";
+
+export interface ToolRef {
+  name?: string;
+  id?: string;
+}
+
+/** The evidence that a span or a log record can hold about an answer. */
+export interface AnswerFacts
+  extends Pick<Ending, "finish" | "finishFrom" | "statusIncomplete" | "promptBlocked" | "output" | "outputFrom"> {
+  /** The tools that a call asked for, in order, or the one that a tool span ran. */
+  tools?: ToolRef[];
+  /** A keyed hash of the prompt. */
+  promptHash?: string;
+}
+
+/**
+ * What one span says of itself, free of content. Calls are derived from these alone, so they hold evidence and not
+ * verdicts: a better rule can then be applied to history. They are stored as JSON; never rename a key.
+ */
+export interface SpanFacts
+  extends AnswerFacts,
+    Pick<Ending, "stated" | "provider" | "usage" | "maxTokens" | "error" | "errorFrom" | "attempt"> {
+  sender?: string;
+  /** Which of a sender's libraries wrote the span, where they behave differently. */
+  variant?: string;
+  kind?: SpanKind;
+  model?: string;
+  /** The end of the provider's response id: enough to tell two responses apart. */
+  responseId?: string;
+  /** The call went to OpenAI's Responses API. */
+  responsesApi?: true;
+  streaming?: boolean;
+  firstChunkMs?: number;
+  /** The place for the finish was written, and left empty. */
+  blankFinish?: "list" | "message";
+  /** The span's status, on a call with no finish word. */
+  statusOk?: true;
+  /** `error.type` was set on a span whose status is not an error. */
+  softError?: true;
+  /** Some attributes were dropped on the way, so the absence of one proves nothing. */
+  lossy?: true;
+  toolChoiceForced?: true;
+  /** The attribute and value by which a guardrail said that it blocked. */
+  guardrailVerdict?: [attribute: string, value: string];
+  droppedFields?: string[];
+  own?: Dimensions;
+  resource?: Dimensions;
+}
+
+/** What one log record says of its span, free of content. */
+export type LogFacts = AnswerFacts;

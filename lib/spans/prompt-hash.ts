@@ -1,0 +1,15 @@
+import { hash } from "node:crypto";
+import type { PromptSource } from "./messages/events";
+import { toText } from "./text";
+
+const HASH_LENGTH = 12;
+const HIDDEN = /REDACTED|redacted-by-|\[(?:masked|redacted)\]/;
+const HAS_TEXT = /"(?:content|text|input|prompt)": ?[["]/;
+
+/** Equal for equal prompts, and useless without the key. Hidden prompts all look alike, so they get no hash. */
+export function promptHash(prompt: PromptSource, key: string): string | undefined {
+  let text = "";
+  for (const part of prompt.raw) text += `\n${toText(part)}`;
+  if (!HAS_TEXT.test(text) || HIDDEN.test(text)) return undefined;
+  return hash("sha256", key + text, "base64url").slice(0, HASH_LENGTH);
+}

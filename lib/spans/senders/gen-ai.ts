@@ -1,0 +1,121 @@
+import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
+import { FINISH_ATTRIBUTE, OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
+import type { SpanKind } from "../facts";
+import { eventPrompt, eventReply, joinPrompts, joinReplies, outputMessagesReply, promptOf } from "../messages/events";
+import type { Reply } from "../messages/reply";
+import type { SentUsage } from "../usage";
+import { asBoolean, asCount, asLabel, asList, asNumber, asStructure, asText, firstOf } from "../values";
+import type { Observation } from "./sender";
+
+const OPERATIONS: Partial<Record<SpanKind, string>> = {
+  call: `chat text_completion generate_content completion acompletion atext_completion responses aresponses
+    anthropic_messages agenerate_content generate_content_stream agenerate_content_stream chat.completions
+    chat.streaming_completions text.completions text.streaming_completions`,
+  embedding: "embeddings embedding aembedding",
+  tool: "execute_tool",
+  agent: "invoke_agent create_agent invoke_workflow",
+  wrapper: "framework agent_step execute_event_loop_cycle orchestrate_tools fetch_response",
+  guardrail: "run_guardrail apply_guardrail",
+};
+
+const KIND_BY_OPERATION = new Map(
+  Object.entries(OPERATIONS).flatMap(([kind, names]) => names.split(/\s+/).map((name) => [name, kind as SpanKind])),
+);
+
+const usageKeys = (names: string): string[] => names.split(" ").map((name) => `gen_ai.usage.${name}`);
+const INPUT = usageKeys("input_tokens prompt_tokens");
+const OUTPUT = usageKeys("output_tokens completion_tokens");
+const TOTAL = ["gen_ai.usage.total_tokens", "llm.usage.total_tokens"];
+const CACHE_READ = usageKeys("cache_read.input_tokens cache_read_input_tokens details.cache_read_tokens");
+const CACHE_WRITE = usageKeys(
+  "cache_creation.input_tokens cache_write.input_tokens cache_creation_input_tokens cache_write_input_tokens details.cache_write_tokens",
+);
+const REASONING = usageKeys(
+  "reasoning.output_tokens reasoning_tokens details.reasoning_tokens details.thoughts_tokens",
+);
+const STREAMING = ["gen_ai.request.stream", "gen_ai.request.is_stream", "gen_ai.is_streaming", "llm.is_streaming"];
+const FIRST_CHUNK_SECONDS = ["gen_ai.response.time_to_first_chunk", "gen_ai.client.operation.time_to_first_chunk"];
+const FIRST_CHUNK_EVENTS = new Set([
+  "First Token Stream Event",
+  "gen_ai.content.completion.chunk",
+  "llm.content.completion.chunk",
+]);
+
+export function kindOfOperation(operation: unknown): SpanKind | undefined {
+  return KIND_BY_OPERATION.get(operation as string);
+}
+
+/** The first generation had no operation name: there, a model beside a provider, a finish or a count makes a call. */
+function kindOf(attributes: Attributes): SpanKind | undefined {
+  const operation = attributes["gen_ai.operation.name"] ?? attributes["llm.request.type"];
+  if (operation !== undefined) return kindOfOperation(operation);
+  if (attributes[FINISH_ATTRIBUTE] !== undefined) return "call";
+  if ((attributes["gen_ai.request.model"] ?? attributes["gen_ai.response.model"]) === undefined) return undefined;
+  const provider = attributes["gen_ai.system"] ?? attributes["gen_ai.provider.name"];
+  return (provider ?? firstOf(attributes, OUTPUT, asCount)) === undefined ? undefined : "call";
+}
+
+/** Finish words come as an array, as JSON text, or joined by commas. */
+export function finishReply(attributes: Attributes, from: string): Reply | undefined {
+  const value = attributes[from];
+  if (value === undefined || value === null) return undefined;
+  if (typeof value !== "string") return { from, finish: asList(value) };
+  return { from, finish: asList(asStructure(value) ?? value.split(",", 128).map((word) => word.trim())) };
+}
+
+function usageOf(attributes: Attributes): SentUsage {
+  return {
+    input: firstOf(attributes, INPUT, asCount),
+    output: firstOf(attributes, OUTPUT, asCount),
+    total: firstOf(attributes, TOTAL, asCount),
+    cacheRead: firstOf(attributes, CACHE_READ, asCount),
+    cacheWrite: firstOf(attributes, CACHE_WRITE, asCount),
+    reasoning: firstOf(attributes, REASONING, asCount),
+  };
+}
+
+function firstChunkMsOf({ attributes, events, startUs }: OtlpSpan): number | undefined {
+  const seconds = firstOf(attributes, FIRST_CHUNK_SECONDS, asNumber);
+  if (seconds !== undefined) return seconds * 1000;
+  const event = events.find(({ name }) => FIRST_CHUNK_EVENTS.has(name));
+  return event && (event.timeUs - startUs) / 1000;
+}
+
+function observeTool(attributes: Attributes): Observation {
+  return {
+    kind: "tool",
+    tool: { name: asLabel(attributes["gen_ai.tool.name"]), id: asText(attributes["gen_ai.tool.call.id"]) },
+    toolInput: attributes["gen_ai.tool.call.arguments"],
+    toolOutput: attributes["gen_ai.tool.call.result"],
+  };
+}
+
+/** Reads the three generations of the OpenTelemetry GenAI conventions. The other readers start from this. */
+export function observeGenAi(span: OtlpSpan, kind = kindOf(span.attributes)): Observation {
+  const { attributes, events } = span;
+  if (kind === "tool") return observeTool(attributes);
+  if (kind !== "call" && kind !== "embedding") return { kind };
+  const responseId = attributes["gen_ai.response.id"];
+  return {
+    kind,
+    provider: attributes["gen_ai.provider.name"] ?? attributes["gen_ai.system"],
+    model: asText(attributes["gen_ai.request.model"]) ?? attributes["gen_ai.response.model"],
+    responseId,
+    responsesApi: attributes["openai.api.type"] === "responses" || asText(responseId)?.startsWith("resp_"),
+    replies: [
+      finishReply(attributes, FINISH_ATTRIBUTE) ?? finishReply(attributes, "gen_ai.response.finish_reason"),
+      outputMessagesReply(attributes[OUTPUT_ATTRIBUTE]),
+      joinReplies(events.flatMap((event) => eventReply(event.name, event.attributes) ?? [])),
+    ],
+    prompt:
+      promptOf(
+        attributes["gen_ai.input.messages"] ?? attributes["gen_ai.prompt"],
+        attributes["gen_ai.system_instructions"],
+      ) ?? joinPrompts(events.flatMap((event) => eventPrompt(event.name, event.attributes) ?? [])),
+    usage: usageOf(attributes),
+    maxTokens: asCount(attributes["gen_ai.request.max_tokens"]),
+    streaming: firstOf(attributes, STREAMING, asBoolean),
+    firstChunkMs: firstChunkMsOf(span),
+    toolChoice: attributes["gen_ai.request.tool_choice"],
+  };
+}

@@ -1,0 +1,46 @@
+import type { OtlpSpan } from "@/lib/otlp/types";
+import { anthropicSdk } from "./anthropic-sdk";
+import { microsoftAi, pydanticAi, semanticKernel, springAi, strands } from "./frameworks";
+import { googleAdk } from "./google-adk";
+import { langfuse } from "./langfuse";
+import { lastwordSdk } from "./lastword-sdk";
+import { liteLlm } from "./litellm";
+import { openInference } from "./openinference";
+import { openLit } from "./openlit";
+import { openLlmetry } from "./openllmetry";
+import { otel, otelOpenAi, otelPython } from "./otel";
+import type { Sender } from "./sender";
+import { vercelAi } from "./vercel-ai";
+import { vercelAi7 } from "./vercel-ai-7";
+
+/** The first that matches reads the span. Those known by their scope come before those known by an attribute. */
+export const SENDERS: readonly Sender[] = [
+  lastwordSdk,
+  anthropicSdk,
+  otelOpenAi,
+  otelPython,
+  liteLlm,
+  vercelAi,
+  vercelAi7,
+  googleAdk,
+  pydanticAi,
+  microsoftAi,
+  semanticKernel,
+  strands,
+  springAi,
+  openLit,
+  openInference,
+  langfuse,
+  openLlmetry,
+  otel,
+];
+
+const BY_KEY = new Map(SENDERS.map((sender) => [sender.key, sender]));
+
+export function senderOf(span: OtlpSpan): Sender {
+  return SENDERS.find((sender) => sender.matches(span)) ?? otel;
+}
+
+export function senderByKey(key: string | undefined): Sender {
+  return BY_KEY.get(key ?? "") ?? otel;
+}

@@ -1,0 +1,93 @@
+import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
+import type { SpanKind } from "../facts";
+import { promptOf } from "../messages/events";
+import { type Reply, readResponseBody, replyOfTurns, responsesEnding } from "../messages/reply";
+import { readTurns } from "../messages/turns";
+import type { SentUsage } from "../usage";
+import { asBoolean, asCount, asLabel, asList, asObject, asStructure, asText, isObject } from "../values";
+import type { Observation, Sender } from "./sender";
+
+const PREFIX = "langfuse.observation.";
+const TYPE = `${PREFIX}type`;
+const OUTPUT = `${PREFIX}output`;
+const STATUS = `${PREFIX}metadata.status`;
+const MESSAGE = `${PREFIX}status_message`;
+const KINDS = new Map<unknown, SpanKind>([
+  ["generation", "call"],
+  ["embedding", "embedding"],
+  ["tool", "tool"],
+  ["agent", "agent"],
+  ["guardrail", "guardrail"],
+]);
+const RESPONSE_STATUSES = new Set<unknown>(["completed", "incomplete", "failed", "cancelled", "in_progress", "queued"]);
+const ITEM_TYPES = new Set<unknown>(["message", "reasoning", "function_call"]);
+
+function isMessageLike(item: unknown): boolean {
+  return isObject(item) && (item.role === "assistant" || "tool_calls" in item || ITEM_TYPES.has(item.type));
+}
+
+/** A message, Responses items, a whole response, or a stream's text, which may itself be JSON. */
+function outputReply(value: unknown): Reply | undefined {
+  if (value === undefined || value === null) return undefined;
+  const structure = asStructure(value);
+  const body = readResponseBody(OUTPUT, structure);
+  return (
+    body ?? replyOfTurns(OUTPUT, readTurns(asList(structure).some(isMessageLike) ? structure : value, "assistant"))
+  );
+}
+
+function statusReply(attributes: Attributes): Reply | undefined {
+  const status = attributes[STATUS];
+  if (!RESPONSE_STATUSES.has(status)) return undefined;
+  const details = attributes[`${PREFIX}metadata.incomplete_details`];
+  return responsesEnding(STATUS, status, details, attributes[`${PREFIX}metadata.error`]);
+}
+
+/** Langfuse takes each detail out of `input` and `output`, so that its counts add up to the total. */
+function usageOf(value: unknown): SentUsage {
+  const sent = asObject(value);
+  const input = asCount(sent.input ?? sent.input_tokens ?? sent.prompt_tokens);
+  const output = asCount(sent.output ?? sent.output_tokens ?? sent.completion_tokens);
+  const cacheRead = asCount(sent.input_cached_tokens ?? sent.input_cache_read ?? sent.cache_read_input_tokens);
+  const cacheWrite = asCount(sent.input_cache_creation ?? sent.cache_creation_input_tokens);
+  const reasoning = asCount(sent.output_reasoning_tokens ?? sent.output_reasoning);
+  const parts = [input, output, cacheRead, cacheWrite, reasoning].reduce((sum: number, part) => sum + (part ?? 0), 0);
+  return { input, output, cacheRead, cacheWrite, reasoning, total: asCount(sent.total ?? sent.total_tokens) ?? parts };
+}
+
+function observeModel({ attributes, name, startUs }: OtlpSpan, kind: SpanKind): Observation {
+  const settings = asObject(attributes[`${PREFIX}model.parameters`]);
+  const firstChunk = asText(attributes[`${PREFIX}completion_start_time`]);
+  return {
+    // The OpenAI wrapper records embeddings as generations too.
+    kind: /^(?:Azure)?OpenAI[.-]embedding/.test(name) ? "embedding" : kind,
+    provider: /^(?:Azure)?OpenAI(?=[.-])/.exec(name)?.[0],
+    model: attributes[`${PREFIX}model.name`],
+    replies: [statusReply(attributes), outputReply(attributes[OUTPUT])],
+    prompt: promptOf(attributes[`${PREFIX}input`]),
+    usage: usageOf(attributes[`${PREFIX}usage_details`]),
+    maxTokens: asCount(settings.max_tokens ?? settings.max_completion_tokens ?? settings.max_output_tokens),
+    streaming: asBoolean(settings.stream),
+    firstChunkMs: firstChunk ? Math.max(0, Date.parse(firstChunk.replaceAll('"', "")) - startUs / 1000) : undefined,
+    toolChoice: settings.tool_choice,
+  };
+}
+
+function observe(span: OtlpSpan): Observation {
+  const { attributes } = span;
+  const kind = KINDS.get(attributes[TYPE]);
+  const seen = kind === "call" || kind === "embedding" ? observeModel(span, kind) : { kind };
+  if (kind === "tool") {
+    const io = { toolInput: attributes[`${PREFIX}input`], toolOutput: attributes[OUTPUT] };
+    Object.assign(seen, io, { tool: { name: asLabel(span.name) } });
+  }
+  // A failure leaves the span's status unset.
+  if (attributes[`${PREFIX}level`] !== "ERROR") return seen;
+  return { ...seen, error: { from: MESSAGE, message: asText(attributes[MESSAGE]) } };
+}
+
+export const langfuse: Sender = {
+  key: "langfuse",
+  matches: ({ attributes }) => attributes[TYPE] !== undefined,
+  observe,
+};

@@ -1,0 +1,67 @@
+import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
+import { OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
+import type { SpanFacts } from "../facts";
+import { readPythonLiteral } from "../messages/python-literal";
+import { readResponseBody } from "../messages/reply";
+import { asCount, asObject, type Json } from "../values";
+import { kindOfOperation, observeGenAi } from "./gen-ai";
+import { indexedPrompt, indexedReply } from "./openllmetry";
+import type { Observation, Sender, SenderEnding } from "./sender";
+
+const RAW_KEY = /^llm\.\w+\.(\w+)$/;
+const RAW_WORDS = new Set(["stop_reason", "stopReason", "status"]);
+const RAW_LITERALS = new Set(
+  "choices candidates promptFeedback content output incomplete_details tool_choice usage usageMetadata".split(" "),
+);
+
+/** The child span spreads the provider's reply over `llm.<provider>.<field>`, as Python literals. */
+function observeRawReply(attributes: Attributes): Observation {
+  const body: Json = {};
+  let from = "";
+  for (const key in attributes) {
+    const field = RAW_KEY.exec(key)?.[1] ?? "";
+    if (RAW_WORDS.has(field)) body[field] = attributes[key];
+    else if (RAW_LITERALS.has(field)) body[field] = readPythonLiteral(attributes[key]) ?? attributes[key];
+    if (/^(?:choices|candidates|promptFeedback|stop_?reason|status)$/i.test(field)) from = key.slice(0, 64);
+  }
+  const usage = asObject(body.usage);
+  const reasoning =
+    asObject(usage.completion_tokens_details).reasoning_tokens ?? asObject(body.usageMetadata).thoughtsTokenCount;
+  return {
+    kind: "detail",
+    replies: [readResponseBody(from, body) ?? (body.stop_reason ? { from, finish: [body.stop_reason] } : undefined)],
+    usage: { reasoning: asCount(reasoning), output: asCount(usage.completion_tokens) },
+    toolChoice: body.tool_choice,
+  };
+}
+
+function observe(span: OtlpSpan): Observation {
+  const { attributes } = span;
+  if (span.name === "raw_gen_ai_request") return observeRawReply(attributes);
+  if (attributes.guardrail_name !== undefined) {
+    const blocked = attributes.guardrail_status === "guardrail_intervened";
+    return { kind: "guardrail", guardrailVerdict: blocked ? ["guardrail_status", "guardrail_intervened"] : undefined };
+  }
+  const seen = observeGenAi(span, kindOfOperation(attributes["llm.request.type"]));
+  if (seen.kind !== "call") return seen;
+  // Tool calls are left out of the output messages, and written under the older keys.
+  const indexed = indexedReply(attributes);
+  const messages = seen.replies?.find((reply) => reply?.from === OUTPUT_ATTRIBUTE)?.turns ?? [];
+  const hasCalls = messages.some((turn) => turn.parts.some((part) => part.type === "tool_call"));
+  if (indexed?.turns && !hasCalls)
+    seen.replies?.unshift({ from: indexed.from, turns: [...messages, ...indexed.turns] });
+  seen.replies?.push(indexed);
+  seen.prompt ??= indexedPrompt(attributes);
+  return seen;
+}
+
+export const liteLlm: Sender = {
+  key: "litellm",
+  matches: ({ scope, name }) => scope.name === "litellm" || name === "litellm_request" || name === "raw_gen_ai_request",
+  observe,
+  correct(ending: SenderEnding, facts: SpanFacts): void {
+    if (facts.kind === "detail") ending.trust = "native";
+    else if (facts.streaming) ending.trust = "default";
+    if (facts.provider === "anthropic") ending.filterMeansRefusal = true;
+  },
+};

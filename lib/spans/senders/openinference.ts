@@ -1,0 +1,127 @@
+import type { Attributes, OtlpSpan, Scope } from "@/lib/otlp/types";
+import type { SpanFacts, SpanKind } from "../facts";
+import { type PromptSource, promptOf } from "../messages/events";
+import { itemsOf, unflatten } from "../messages/flattened";
+import { type Reply, readResponseBody, replyOfTurns } from "../messages/reply";
+import { readTurns, type Turn } from "../messages/turns";
+import { asBoolean, asCount, asLabel, asObject, asStructure, asText, type Json } from "../values";
+import { abortedStream, isUnfinishedStream, missingFinish } from "./clues";
+import { finishReply, observeGenAi } from "./gen-ai";
+import type { Observation, Sender, SenderEnding } from "./sender";
+
+const FINISH = "llm.finish_reason";
+const KINDS = new Map<unknown, SpanKind>([
+  ["LLM", "call"],
+  ["EMBEDDING", "embedding"],
+  ["TOOL", "tool"],
+  ["AGENT", "agent"],
+  ["GUARDRAIL", "guardrail"],
+]);
+
+/** The first releases for Node that record the finish of a stream. Before them, every stream is without one. */
+const RECORDS_FINISH_SINCE = new Map([
+  ["@arizeai/openinference-instrumentation-openai", { variant: "node-openai", version: "4.1.0" }],
+  ["@arizeai/openinference-instrumentation-anthropic", { variant: "node-anthropic", version: "0.2.0" }],
+]);
+
+function variantOf({ name, version }: Scope): string | undefined {
+  const since = RECORDS_FINISH_SINCE.get(name);
+  return since && (!version || VERSION_ORDER.compare(version, since.version) >= 0) ? since.variant : undefined;
+}
+
+const VERSION_ORDER = new Intl.Collator("en", { numeric: true });
+
+function turnsOf(items: Json[], role: string): Turn[] {
+  const messages = items.map((item) => {
+    const message = asObject(item.message);
+    const contents = itemsOf(message.contents).filter((part) => !part.tool_call);
+    const calls = itemsOf(message.tool_calls).map((call) => call.tool_call);
+    if (message.function_call_name) calls.push({ name: message.function_call_name });
+    const content = contents.length ? contents.map((part) => part.message_content) : message.content;
+    return { role: message.role ?? role, content, tool_calls: calls };
+  });
+  return readTurns(messages, role);
+}
+
+/** `output.value` is the provider's whole response when it is JSON; the indexed messages lose refusals. */
+function outputReplies(attributes: Attributes): Reply[] {
+  const value = attributes["output.value"];
+  const isText = attributes["output.mime_type"] === "text/plain";
+  const body = isText ? undefined : readResponseBody("output.value", asStructure(value));
+  if (body) return [body];
+  const turns = turnsOf(unflatten(attributes, "llm.output_messages."), "assistant");
+  if (turns.some((turn) => turn.parts.length)) return [replyOfTurns("llm.output_messages", turns)];
+  return isText && typeof value === "string" ? [replyOfTurns("output.value", readTurns(value, "assistant"))] : [];
+}
+
+function promptFrom(attributes: Attributes): PromptSource | undefined {
+  const value = attributes["input.value"];
+  if (attributes["llm.input_messages.0.message.role"] === undefined) return promptOf(value);
+  const items = (): Json[] => unflatten(attributes, "llm.input_messages.");
+  return { raw: value === undefined ? items() : [value], turns: () => turnsOf(items(), "user") };
+}
+
+function observeModel(span: OtlpSpan, seen: Observation): Observation {
+  const { attributes } = span;
+  const settings = asObject(attributes["llm.invocation_parameters"]);
+  const count = (name: string): number | undefined => asCount(attributes[`llm.token_count.${name}`]);
+  const host = attributes["llm.provider"];
+  const system = attributes["llm.system"];
+  const limit = settings.max_tokens ?? settings.max_completion_tokens ?? settings.max_output_tokens;
+  return {
+    ...seen,
+    variant: variantOf(span.scope),
+    provider: (host === "google" ? system : undefined) ?? host ?? system ?? seen.provider,
+    model: asText(settings.model) ?? attributes["llm.model_name"] ?? attributes["embedding.model_name"] ?? seen.model,
+    responsesApi: span.name.includes("Response"),
+    replies: [finishReply(attributes, FINISH), ...outputReplies(attributes), ...(seen.replies ?? [])],
+    prompt: promptFrom(attributes) ?? seen.prompt,
+    usage: {
+      input: count("prompt") ?? seen.usage?.input,
+      output: count("completion") ?? seen.usage?.output,
+      total: count("total"),
+      cacheRead: count("prompt_details.cache_read"),
+      cacheWrite: count("prompt_details.cache_write"),
+      reasoning: count("completion_details.reasoning"),
+    },
+    maxTokens: asCount(limit ?? settings.maxOutputTokens ?? settings.maxTokens) ?? seen.maxTokens,
+    streaming: asBoolean(settings.stream),
+    toolChoice: settings.tool_choice,
+  };
+}
+
+function observe(span: OtlpSpan): Observation {
+  const { attributes } = span;
+  const kind = KINDS.get(asText(attributes["openinference.span.kind"])?.toUpperCase());
+  if (!kind) return {};
+  const seen = observeGenAi(span, kind);
+  if (kind === "call" || kind === "embedding") return observeModel(span, seen);
+  if (kind !== "tool") return seen;
+  return {
+    kind,
+    tool: {
+      name: asLabel(attributes["tool.name"]) ?? seen.tool?.name,
+      id: asText(attributes["tool_call.id"] ?? attributes["tool.id"]) ?? seen.tool?.id,
+    },
+    toolInput: attributes["input.value"],
+    toolOutput: attributes["output.value"],
+  };
+}
+
+export const openInference: Sender = {
+  key: "openinference",
+  matches: ({ attributes }) => attributes["openinference.span.kind"] !== undefined,
+  observe,
+  correct(ending: SenderEnding, facts: SpanFacts): void {
+    if (!facts.variant || !isUnfinishedStream(facts)) return;
+    const openAi = facts.variant === "node-openai";
+    if (facts.error) {
+      // A cut Responses stream is an error status with nothing more to it.
+      if (facts.responsesApi && !Object.keys(facts.error).length) ending.cut = missingFinish("output.value");
+    } else if (openAi && !facts.statusOk) {
+      ending.aborted = abortedStream(FINISH);
+    } else if (!openAi || (!facts.responsesApi && !facts.usage)) {
+      ending.cut = missingFinish(FINISH);
+    }
+  },
+};

@@ -1,0 +1,54 @@
+import type { OtlpSpan } from "@/lib/otlp/types";
+import { OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
+import type { SpanFacts } from "../facts";
+import { toolCallPart } from "../messages/parts";
+import { asNumber, asText } from "../values";
+import { isUnfinishedStream, missingFinish } from "./clues";
+import { observeGenAi } from "./gen-ai";
+import type { Observation, Sender, SenderEnding } from "./sender";
+
+function observe(span: OtlpSpan): Observation {
+  const { attributes } = span;
+  const seen = observeGenAi(span);
+  if (seen.kind !== "call") return seen;
+
+  const output = seen.replies?.find((reply) => reply?.from === OUTPUT_ATTRIBUTE);
+  // The copy of the finish inside the message is `stop` whenever there was none.
+  if (output) output.finish = undefined;
+  const names = asText(attributes["gen_ai.tool.name"])?.split(", ", 128);
+  if (names && !output?.turns?.some((turn) => turn.parts.some((part) => part.type === "tool_call"))) {
+    const ids = asText(attributes["gen_ai.tool.call.id"])?.split(", ", 128);
+    const args = names.length === 1 ? attributes["gen_ai.tool.args"] : undefined;
+    const parts = names.map((name, index) => toolCallPart({ name, id: ids?.[index], args }));
+    seen.replies?.unshift({
+      from: "gen_ai.tool.name",
+      turns: [...(output?.turns ?? []), { role: "assistant", parts }],
+    });
+  }
+  const seconds = asNumber(attributes["gen_ai.server.time_to_first_token"]);
+  if (seen.streaming && seconds) seen.firstChunkMs ??= seconds * 1000;
+  return seen;
+}
+
+export const openLit: Sender = {
+  key: "openlit",
+  matches: ({ scope, attributes }) =>
+    scope.name.startsWith("@openlit/") ||
+    scope.name.startsWith("openlit.") ||
+    attributes["telemetry.sdk.name"] === "openlit",
+  observe,
+  correct(ending: SenderEnding, facts: SpanFacts): void {
+    if (facts.responsesApi) ending.dropsToolCalls = true;
+    if (!facts.streaming) return;
+    if (facts.provider === "gemini") {
+      if (isUnfinishedStream(facts)) ending.cut = missingFinish();
+      return;
+    }
+    ending.trust = "default";
+    // A Responses stream says `completed` however it ended. Only one that did complete has its tokens counted.
+    if (facts.responsesApi && facts.finish?.[0] === "completed" && !facts.usage?.input) {
+      ending.finish = undefined;
+      ending.usage = undefined;
+    }
+  },
+};

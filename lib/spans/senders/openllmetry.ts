@@ -1,0 +1,82 @@
+import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
+import type { SpanFacts, SpanKind } from "../facts";
+import type { PromptSource } from "../messages/events";
+import { itemsOf, unflatten } from "../messages/flattened";
+import { type Reply, replyOfTurns } from "../messages/reply";
+import { readTurns, type Turn } from "../messages/turns";
+import { asLabel, asText, type Json } from "../values";
+import { isUnfinishedStream, missingFinish } from "./clues";
+import { observeGenAi } from "./gen-ai";
+import type { Observation, Sender, SenderEnding } from "./sender";
+
+const ENTITY_KINDS = new Map<unknown, SpanKind>([
+  ["tool", "tool"],
+  ["agent", "agent"],
+  ["workflow", "agent"],
+]);
+const GUARDRAIL_STATUS = "gen_ai.guardrail.status";
+
+function turnsOf(messages: Json[], role: string): Turn[] {
+  const listed = messages.map((message) => {
+    const calls = itemsOf(message.tool_calls);
+    return { role, ...message, tool_calls: calls.length ? calls : undefined };
+  });
+  return readTurns(listed, role);
+}
+
+/** The older keys `gen_ai.completion.N.*`, which LiteLLM writes too. */
+export function indexedReply(attributes: Attributes): Reply | undefined {
+  const messages = unflatten(attributes, "gen_ai.completion.");
+  if (!messages.length) return undefined;
+  const reply = replyOfTurns("gen_ai.completion", turnsOf(messages, "assistant"));
+  const recorded = messages.some(
+    (item) => (item.content ?? item.refusal ?? item.tool_calls ?? item.function_call) !== undefined,
+  );
+  return recorded ? reply : { ...reply, turns: undefined };
+}
+
+export function indexedPrompt(attributes: Attributes): PromptSource | undefined {
+  if (attributes["gen_ai.prompt.0.content"] === undefined) return undefined;
+  const messages = unflatten(attributes, "gen_ai.prompt.");
+  return { raw: messages, turns: () => turnsOf(messages, "user") };
+}
+
+function observe(span: OtlpSpan): Observation {
+  const { attributes, scope } = span;
+  const status = asText(attributes[GUARDRAIL_STATUS])?.toUpperCase();
+  if (status)
+    return { kind: "guardrail", guardrailVerdict: status === "FAILED" ? [GUARDRAIL_STATUS, status] : undefined };
+
+  const seen = observeGenAi(span, ENTITY_KINDS.get(attributes["traceloop.span.kind"]));
+  if (seen.tool) {
+    seen.tool.name ??= asLabel(attributes["traceloop.entity.name"]);
+    seen.toolInput ??= attributes["traceloop.entity.input"];
+    seen.toolOutput ??= attributes["traceloop.entity.output"];
+  }
+  if (seen.kind !== "call") return seen;
+  if (attributes["gen_ai.output.messages"] === undefined) seen.replies?.push(indexedReply(attributes));
+  seen.prompt ??= indexedPrompt(attributes);
+  if (scope.name.startsWith("opentelemetry.instrumentation.openai")) seen.variant = "python-openai";
+  return seen;
+}
+
+export const openLlmetry: Sender = {
+  key: "openllmetry",
+  matches: ({ scope, attributes }) =>
+    scope.name.startsWith("@traceloop/") ||
+    scope.name === "opentelemetry.instrumentation.openai.v1" ||
+    (attributes["traceloop.span.kind"] ?? attributes["llm.request.type"] ?? attributes["gen_ai.is_streaming"]) !==
+      undefined ||
+    (attributes["gen_ai.completion.0.role"] ?? attributes["gen_ai.completion.0.finish_reason"]) !== undefined ||
+    attributes[GUARDRAIL_STATUS] !== undefined,
+  observe,
+  correct(ending: SenderEnding, facts: SpanFacts): void {
+    if (facts.responsesApi) ending.dropsToolCalls = true;
+    if (facts.variant !== "python-openai") {
+      // Streams get no usage here, and `stop` even when they break off.
+      if (!facts.usage) ending.trust = "default";
+    } else if (isUnfinishedStream(facts) && facts.output?.answer && !facts.responsesApi && !facts.usage?.output) {
+      ending.cut = missingFinish();
+    }
+  },
+};

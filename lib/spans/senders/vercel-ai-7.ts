@@ -1,0 +1,19 @@
+import type { OtlpSpan } from "@/lib/otlp/types";
+import type { SpanFacts } from "../facts";
+import { observeGenAi } from "./gen-ai";
+import type { Observation, Sender, SenderEnding } from "./sender";
+
+/** AI SDK 7 with `@ai-sdk/otel`, which follows the current conventions in the SDK's own finish words. */
+export const vercelAi7: Sender = {
+  key: "vercel-ai-7",
+  matches: ({ scope }) => scope.name === "gen_ai",
+  observe(span: OtlpSpan): Observation {
+    const seen = observeGenAi(span);
+    // Every generateText is wrapped in an invoke_agent span, whether or not there is an agent.
+    if (seen.kind === "agent" && span.attributes["gen_ai.agent.name"] === undefined) seen.kind = "wrapper";
+    return seen;
+  },
+  correct(ending: SenderEnding, facts: SpanFacts): void {
+    if (facts.provider === "anthropic") ending.filterMeansRefusal = true;
+  },
+};

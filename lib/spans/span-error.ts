@@ -1,0 +1,39 @@
+import type { OtlpSpan } from "@/lib/otlp/types";
+import type { RawError } from "@/lib/outcome/error-evidence";
+import type { Observation } from "./senders/sender";
+import { asText } from "./values";
+
+const STATUS_ERROR = 2;
+
+export interface SpanError extends RawError {
+  /** The attribute to name in a reason. */
+  from: string;
+  /** Only `error.type` says so: the span's status is not an error. */
+  soft?: boolean;
+}
+
+/** Gathers an error from wherever senders put one. An exception event alone may have been handled, and is not one. */
+export function spanError(span: OtlpSpan, seen: Observation): SpanError | undefined {
+  const { attributes } = span;
+  const failedReply = seen.replies?.find((reply) => reply?.error);
+  const type = attributes["error.type"] || undefined;
+  const failed = span.statusCode === STATUS_ERROR || seen.error !== undefined || failedReply !== undefined;
+  if (!failed && type === undefined) return undefined;
+
+  const exception = span.events.findLast((event) => event.name === "exception")?.attributes;
+  const thrown = exception?.["exception.type"];
+  const messages = [
+    seen.error?.message,
+    asText(span.statusMessage),
+    asText(exception?.["exception.message"] ?? attributes["error.message"]),
+    asText(failedReply?.error?.message),
+  ].filter((message) => message !== undefined);
+  const standardFrom = type ? "error.type" : thrown ? "exception" : "status";
+  return {
+    from: seen.error?.from ?? failedReply?.from ?? standardFrom,
+    soft: !failed,
+    names: [type, thrown, attributes["error.code"], failedReply?.error?.code],
+    status: attributes["http.response.status_code"] ?? attributes["http.status_code"],
+    message: messages.filter((message, index) => index === 0 || !messages[0]?.includes(message)).join("\n"),
+  };
+}

@@ -1,0 +1,96 @@
+import { type Classification, classifyCall, classifyStep } from "@/lib/outcome/classify";
+import type { SpanFacts } from "../facts";
+import type { DerivedSpan, Dimensions, SpanRole } from "../types";
+import type { Call } from "./call";
+import { mergedEnding } from "./ending";
+import { fillContent } from "./join-logs";
+import type { Request } from "./requests";
+import type { SpanNode } from "./tree";
+
+const GUARDRAIL_BLOCK = { blocked: true, block_source: "zespan_guardrail" } as const;
+
+function toolNames(tools: SpanFacts["tools"] = []): string[] {
+  return tools.flatMap((tool) => tool.name ?? []);
+}
+
+function newSpan(node: SpanNode, role: SpanRole, dimensions: Dimensions, verdict?: Classification): DerivedSpan {
+  const { span, facts, content } = node;
+  return {
+    span,
+    role,
+    sender: facts.sender,
+    usage: {},
+    tools: [],
+    dimensions,
+    outcome: verdict?.outcome ?? {},
+    chips: verdict?.chips ?? [],
+    marks: verdict?.marks ?? [],
+    cause: verdict?.cause ?? null,
+    reasons: verdict?.reasons ?? [],
+    unknownFinishWord: verdict?.unknownFinishWord,
+    droppedFields: facts.droppedFields,
+    mishandlings: [],
+    content,
+  };
+}
+
+function classifyGuardrail({ stated, guardrailVerdict }: SpanFacts): Classification {
+  if (!stated?.blocked && !guardrailVerdict) return classifyStep({ stated }, "other");
+  const verdict = classifyStep({ stated: { ...GUARDRAIL_BLOCK, ...stated } }, "other");
+  if (!guardrailVerdict) return verdict;
+  const [attribute, value] = guardrailVerdict;
+  return {
+    ...verdict,
+    reasons: [{ subject: "guardrail", attribute, value, rule: "The guardrail's check did not pass." }],
+  };
+}
+
+/** A span that is no part of a request to a model. */
+export function deriveStep(node: SpanNode, dimensions: Dimensions): DerivedSpan {
+  const { facts } = node;
+  const { kind = "other" } = facts;
+  if (kind === "guardrail") return newSpan(node, kind, dimensions, classifyGuardrail(facts));
+  const verdict = facts.error || facts.stated ? classifyStep(facts, kind === "tool" ? kind : "other") : undefined;
+  const derived = newSpan(node, kind === "detail" ? "wrapper" : kind, dimensions, verdict);
+  if (kind === "tool") derived.tools = toolNames(facts.tools);
+  return derived;
+}
+
+/** A span that describes a request which another span carries. */
+export function deriveDuplicate(node: SpanNode, { carrier }: Request, dimensions: Dimensions): DerivedSpan {
+  const derived = newSpan(node, "wrapper", dimensions);
+  derived.callSpanId = carrier.span.spanId;
+  return derived;
+}
+
+/** The span that carries a call or an embedding, with what all the spans of its request say. */
+export function deriveRequest({ carrier, members }: Request, dimensions: Dimensions): Call {
+  const nodes = members.length === 1 ? members : [carrier, ...members.filter((member) => member !== carrier)];
+  const accounts = nodes.map((node) => node.facts);
+  const first = <Key extends keyof SpanFacts>(key: Key): SpanFacts[Key] =>
+    accounts.find((facts) => facts[key] !== undefined)?.[key];
+  const ending = mergedEnding(accounts);
+  const isCall = carrier.facts.kind === "call";
+  const verdict = isCall ? classifyCall(ending) : classifyStep(ending, "embedding");
+  const tools = first("tools") ?? [];
+
+  const derived = newSpan(carrier, isCall ? "call" : "embedding", dimensions, verdict);
+  derived.provider = ending.provider;
+  derived.model = first("model");
+  derived.usage = ending.usage ?? {};
+  derived.maxTokens = ending.maxTokens;
+  derived.streaming = first("streaming");
+  derived.timeToFirstTokenMs = first("firstChunkMs");
+  derived.tools = toolNames(tools);
+  if (nodes.length > 1) derived.content = fillContent(nodes.map((node) => node.content));
+  return {
+    derived,
+    outermost: members.findLast((member) => member.facts.kind !== "detail") ?? carrier,
+    startUs: carrier.span.startUs,
+    endUs: carrier.span.endUs,
+    tools,
+    promptHash: first("promptHash"),
+    toolChoiceForced: first("toolChoiceForced") === true,
+    finishInDoubt: ending.trust === "default" && !ending.stated?.finish_raw,
+  };
+}

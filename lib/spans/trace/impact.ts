@@ -1,0 +1,69 @@
+import { type Call, startsAfter } from "./call";
+import { addTo } from "./join-logs";
+import { isPaused } from "./mishandling";
+import type { SpanNode } from "./tree";
+
+/** Another model counts the same prompt a little differently. */
+const TOKENIZER_SPREAD = 0.15;
+
+function endedWell({ derived }: Call): boolean {
+  if (derived.cause || derived.marks.includes("likely_truncated")) return false;
+  return derived.outcome.finish_normalized !== "unknown" || Boolean(derived.usage.output);
+}
+
+function hasSameInputSize({ derived: bad }: Call, { derived: next }: Call): boolean {
+  const [before, after] = [bad.usage.input, next.usage.input];
+  if (!before || !after) return false;
+  return Math.abs(before - after) <= (bad.model === next.model ? 0 : before * TOKENIZER_SPREAD);
+}
+
+/** Whether the very next call under the same parent tried the same job again, or went on to another. */
+function isSecondTry(bad: Call, next: Call): boolean {
+  const [a, b] = [bad.derived, next.derived];
+  if (a.dimensions.operation !== b.dimensions.operation) return false;
+  if (isPaused(bad)) return a.model === b.model;
+  // The only way to try an overlong prompt again is to change it.
+  if (a.cause === "context_length") return true;
+  const comparable = bad.promptHash && next.promptHash && a.sender === b.sender;
+  if (comparable && bad.promptHash === next.promptHash) return true;
+  if (comparable && a.provider === b.provider) return false;
+  // After a failure there is no answer to go on with. After a bad answer there is, so the sizes must agree.
+  if (a.outcome.error_kind || !a.usage.input) return a.cause !== "cancelled" && a.outcome.finish_normalized === "error";
+  return hasSameInputSize(bad, next);
+}
+
+/** Pairs each call with the next under the same parent, where calls ran one at a time with no tool between them. */
+function successors(calls: Call[], tools: SpanNode[], scopeOf: (call: Call) => unknown): Map<Call, Call> {
+  const toolsBefore = new Map<Call, number>();
+  const scopes = new Map<unknown, Call[]>();
+  let count = 0;
+  for (const call of calls) {
+    while ((tools[count]?.span.startUs ?? Number.POSITIVE_INFINITY) < call.startUs) count++;
+    toolsBefore.set(call, count);
+    addTo(scopes, scopeOf(call), call);
+  }
+  const pairs = new Map<Call, Call>();
+  for (const siblings of scopes.values()) {
+    siblings.forEach((call, index) => {
+      const [previous, next] = [siblings[index - 1], siblings[index + 1]];
+      if (!next || !startsAfter(next, call) || (previous && !startsAfter(call, previous))) return;
+      if (isPaused(call) || toolsBefore.get(call) === toolsBefore.get(next)) pairs.set(call, next);
+    });
+  }
+  return pairs;
+}
+
+/** Says of each bad call whether a retry or fallback ended well afterwards. Calls and tools come in order of start. */
+export function judgeImpact(calls: Call[], tools: SpanNode[], scopeOf: (call: Call) => unknown): void {
+  if (!calls.some((call) => call.derived.cause)) return;
+  const nextOf = successors(calls, tools, scopeOf);
+  const lastGoodByPrompt = new Map<string, Call>();
+  for (const call of calls.toReversed()) {
+    const same = call.promptHash ? lastGoodByPrompt.get(call.promptHash) : undefined;
+    if (call.promptHash && !same && endedWell(call)) lastGoodByPrompt.set(call.promptHash, call);
+    if (!call.derived.cause) continue;
+    const next = nextOf.get(call);
+    const retried = next && (endedWell(next) || next.derived.impact === "repaired") && isSecondTry(call, next);
+    call.derived.impact = retried || (same && startsAfter(same, call)) ? "repaired" : "final";
+  }
+}

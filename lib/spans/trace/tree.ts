@@ -1,0 +1,75 @@
+import { overlayDimensions } from "../dimensions";
+import type { SpanFacts } from "../facts";
+import { cleanText } from "../text";
+import type { Dimensions, SpanContent, StoredSpan } from "../types";
+import { MAX_LABEL_LENGTH } from "../values";
+
+export interface SpanNode {
+  span: StoredSpan;
+  /** The span's facts and content, joined with those of its log records. */
+  facts: SpanFacts;
+  content?: SpanContent;
+  /** The place in the order by start, then id. */
+  index: number;
+  parent?: SpanNode;
+  /** The highest ancestor that has arrived, or the span itself. */
+  top?: SpanNode;
+  /** From the span's own attributes and its ancestors'. */
+  inherited?: Dimensions;
+}
+
+export interface SpanTree {
+  /** By start, then id. */
+  nodes: SpanNode[];
+  /** Every parent before its children. */
+  topDown: SpanNode[];
+  root?: SpanNode;
+}
+
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
+/** Walks up from each span with a loop, as chains can be very deep. A cycle of parents is cut where it closes. */
+function orderTopDown(nodes: SpanNode[]): SpanNode[] {
+  const topDown: SpanNode[] = [];
+  const reachedFrom = new Int32Array(nodes.length).fill(-1);
+  for (const start of nodes) {
+    const path: SpanNode[] = [];
+    for (let node: SpanNode | undefined = start; node && reachedFrom[node.index] === -1; node = node.parent) {
+      reachedFrom[node.index] = start.index;
+      path.push(node);
+      if (node.parent && reachedFrom[node.parent.index] === start.index) node.parent = undefined;
+    }
+    for (const node of path.reverse()) topDown.push(node);
+  }
+  return topDown;
+}
+
+export function buildTree(spans: readonly StoredSpan[]): SpanTree {
+  const nodes = spans
+    .toSorted((a, b) => a.startUs - b.startUs || compareText(a.spanId, b.spanId))
+    .map((span, index): SpanNode => {
+      const { facts, content } = span;
+      return { span, facts, content, index, parent: undefined, top: undefined, inherited: undefined };
+    });
+  const byId = new Map<string | null, SpanNode>();
+  for (const node of nodes) byId.set(node.span.spanId, node);
+  for (const node of nodes) node.parent = byId.get(node.span.parentSpanId);
+
+  const topDown = orderTopDown(nodes);
+  for (const node of topDown) {
+    node.top = node.parent?.top ?? node;
+    node.inherited = overlayDimensions(node.parent?.inherited, node.facts.own);
+  }
+  return { nodes, topDown, root: nodes.find((node) => node.span.parentSpanId === null) };
+}
+
+/** Until the root arrives, the highest span that has stands in for it. */
+export function dimensionsOf(node: SpanNode, { root }: SpanTree): Dimensions {
+  const dimensions = { ...overlayDimensions(node.facts.resource, node.inherited) };
+  const top = node.top ?? node;
+  const name = (top.span.parentSpanId === null ? top : (root ?? top)).span.name;
+  if (name) dimensions.operation ??= cleanText(name, MAX_LABEL_LENGTH);
+  return dimensions;
+}
