@@ -1,7 +1,9 @@
 import { randomBytes } from "node:crypto";
+import path from "node:path";
 import postgres from "postgres";
 import { afterAll, inject } from "vitest";
 import { connect, type Database } from "./connect";
+import { migrate } from "./migrate";
 
 export type TestDatabase = Database & { url: string };
 
@@ -18,6 +20,7 @@ afterAll(async () => {
 /** A new, migrated database. It is closed and dropped when the test file ends. */
 export async function createTestDatabase(): Promise<TestDatabase> {
   const db = await createEmptyDatabase();
+  await migrate(db, path.join(import.meta.dirname, "migrations"));
   return db;
 }
 

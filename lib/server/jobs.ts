@@ -1,7 +1,8 @@
+import { ingestJobs } from "./ingest/jobs";
 import type { Runtime } from "./runtime";
 import type { Job } from "./scheduler";
 
 /** Everything that a server does in the background. */
-export function backgroundJobs(_runtime: Runtime): Job[] {
-  return [];
+export function backgroundJobs(runtime: Runtime): Job[] {
+  return [...ingestJobs(runtime)];
 }

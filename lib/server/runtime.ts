@@ -1,4 +1,5 @@
 import type { Database } from "@/db/connect";
+import type { Ingest } from "./ingest/ingest";
 import type { Logger } from "./log";
 import type { Settings } from "./settings";
 
@@ -7,6 +8,7 @@ export interface Runtime {
   settings: Settings;
   db: Database;
   log: Logger;
+  ingest: Ingest;
 }
 
 // Next bundles its own copy of this module, so a module variable would not reach the pages.

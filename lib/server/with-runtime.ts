@@ -2,7 +2,9 @@ import path from "node:path";
 import { checkServer } from "@/db/check-server";
 import { connect, type Database } from "@/db/connect";
 import { type DatabaseServer, openEmbedded } from "@/db/embedded/open";
+import { migrate } from "@/db/migrate";
 import { UserError } from "@/lib/user-error";
+import { createIngest } from "./ingest/ingest";
 import { createLog, type Logger } from "./log";
 import { PACKAGE_ROOT } from "./package-root";
 import type { Runtime } from "./runtime";
@@ -46,7 +48,8 @@ export function withRuntime<T>(
   return withDatabase(
     settings,
     async (db, log) => {
-      return work({ settings, db, log });
+      await migrate(db, MIGRATIONS_FOLDER);
+      return work({ settings, db, log, ingest: createIngest({ db, log, retentionDays: settings.retentionDays }) });
     },
     role,
   );

@@ -33,7 +33,7 @@ export type FilterKey = (typeof FILTER_KEYS)[number];
 type TextKey = (typeof TEXT_KEYS)[number];
 
 /** These must hold for one and the same span, and the time range then applies to that span's start. */
-const SPAN_KEYS = [...ENUM_KEYS, "model", "provider", "sender"] as const satisfies FilterKey[];
+export const SPAN_KEYS = [...ENUM_KEYS, "model", "provider", "sender"] as const satisfies FilterKey[];
 
 /** `attr.tenant=acme` filters by an attribute key that the project keeps. */
 export const ATTRIBUTE_PREFIX = "attr.";

@@ -1,3 +1,5 @@
+import { DAY_MS } from "./time-range";
+
 export interface Project {
   id: number;
   slug: string;
@@ -6,4 +8,15 @@ export interface Project {
   keptAttributes: string[];
   /** The project's own retention, else the server's. 0 keeps everything. */
   retentionDays: number;
+}
+
+export const SLUG_RULE = "1 to 48 lower-case letters, digits and hyphens, starting with a letter or digit";
+
+export function isSlug(text: string): boolean {
+  return /^[a-z0-9][a-z0-9-]{0,47}$/.test(text);
+}
+
+/** Spans that start before this are hidden, whether or not they have been deleted yet. */
+export function retentionStart({ retentionDays }: Pick<Project, "retentionDays">, now: Date): Date {
+  return new Date(retentionDays === 0 ? 0 : Math.max(0, +now - retentionDays * DAY_MS));
 }

@@ -65,3 +65,10 @@ export function bucketMsFor({ from, to }: TimeWindow, maxBuckets: number): numbe
   const minutes = BUCKET_MINUTES.find((size) => size * MINUTE_MS >= least);
   return minutes ? minutes * MINUTE_MS : Math.ceil(least / DAY_MS) * DAY_MS;
 }
+
+export function floorTo(time: Date | number, stepMs: number): Date {
+  return new Date(Math.floor(+time / stepMs) * stepMs);
+}
+
+/** How far a sender's clock may run ahead of ours before its spans are rejected. */
+export const MAX_CLOCK_SKEW_MS = DAY_MS;

@@ -1,6 +1,6 @@
 import type { Cause, Chip, ErrorKind, Mark, Outcome } from "@/lib/outcome/names";
 import type { DerivedSpan, StoredAttributes } from "@/lib/spans/types";
-import type { FilterKey } from "./filter";
+import { FILTER_KEYS, type FilterKey } from "./filter";
 
 export interface TraceSummary {
   traceId: string;
@@ -69,6 +69,7 @@ export interface TraceDetail extends TraceSummary {
 
 /** Filters whose values are few enough to list with counts. */
 export type FacetKey = Exclude<FilterKey, "session" | "user">;
+export const FACET_KEYS: FacetKey[] = FILTER_KEYS.filter((key) => key !== "session" && key !== "user");
 
 export interface FacetValue {
   value: string;

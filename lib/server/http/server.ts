@@ -1,17 +1,19 @@
 import { type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
+import { handleOtlpHttp, isOtlpPath } from "../ingest/http";
 import type { Runtime } from "../runtime";
 import { type Listener, listen } from "./listen";
 import { localRefusal } from "./local-guard";
 import { startPages } from "./pages";
 
 /** Pages, API and OTLP/HTTP on one port. OTLP is answered in front of Next, at a fraction of the cost. */
-export async function startHttp({ settings, log }: Runtime, dev: boolean): Promise<Listener> {
+export async function startHttp({ settings, log, ingest }: Runtime, dev: boolean): Promise<Listener> {
   const pages = await startPages(settings.port, dev);
 
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const refusal = localRefusal(request, settings.publicUrl);
     if (refusal) return sendProblem(response, 403, refusal);
+    if (isOtlpPath(request.url?.split("?")[0] ?? "")) return handleOtlpHttp(ingest, request, response);
     return pages.request(request, response);
   }
 

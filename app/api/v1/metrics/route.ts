@@ -1,0 +1,37 @@
+import { z } from "zod";
+import { callMetrics } from "@/db/queries/call-counts";
+import { countTraces } from "@/db/queries/trace-counts";
+import { OUTCOMES } from "@/lib/outcome/names";
+import { apiRoute } from "@/lib/server/api/route";
+import { parseFilter } from "@/lib/traces/filter";
+import { countOutcomes, RATE_OUTCOMES, type RateName } from "@/lib/traces/rates";
+
+const byOutcome = z.record(z.enum(OUTCOMES), z.int());
+
+export const GET = apiRoute(
+  {
+    summary: "Count calls and traces by outcome, with rates",
+    role: "viewer",
+    filters: true,
+    response: z.object({
+      calls: z.int().describe("The denominator: outcome, cause, error_kind and impact do not narrow it"),
+      counts: byOutcome.describe("Of those calls"),
+      rates: z.record(z.enum(Object.keys(RATE_OUTCOMES) as RateName[]), z.number().nullable()),
+      trace_counts: byOutcome.describe("The traces listed for each outcome, under every other filter"),
+      matching_calls: z.int(),
+      matching_traces: z.int(),
+    }),
+  },
+  async ({ scope }) => {
+    const filter = parseFilter(scope.query);
+    const [{ calls, counts, rates, matching }, { total, facets }] = await Promise.all([
+      callMetrics(scope, filter, { history: true }),
+      countTraces(scope, filter),
+    ]);
+    const traceCounts = {
+      ...countOutcomes([]),
+      ...Object.fromEntries(facets.outcome.map(({ value, traces }) => [value, traces])),
+    };
+    return { calls, counts, rates, trace_counts: traceCounts, matching_calls: matching, matching_traces: total };
+  },
+);

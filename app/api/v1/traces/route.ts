@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { listTraces } from "@/db/queries/trace-list";
+import { apiRoute } from "@/lib/server/api/route";
+import { toTraceJson, traceJson } from "@/lib/server/api/trace-json";
+import { parseFilter } from "@/lib/traces/filter";
+import { SORT_KEYS } from "@/lib/traces/types";
+
+const limitRule = "must be a whole number from 1 to 500";
+
+export const GET = apiRoute(
+  {
+    summary: "List the traces that match a filter",
+    role: "viewer",
+    filters: true,
+    query: z.object({
+      limit: z.coerce.number(limitRule).int(limitRule).min(1, limitRule).max(500, limitRule).default(50),
+      cursor: z.string().optional(),
+      sort: z.enum(SORT_KEYS).default("time"),
+      order: z.enum(["desc", "asc"]).default("desc"),
+    }),
+    response: z.object({ traces: z.array(traceJson), next_cursor: z.string().nullable() }),
+  },
+  async ({ scope, query: { limit, cursor, sort, order } }) => {
+    const page = await listTraces(scope, parseFilter(scope.query), {
+      limit,
+      cursor,
+      sort: { key: sort, descending: order === "desc" },
+    });
+    return { traces: page.traces.map(toTraceJson), next_cursor: page.nextCursor };
+  },
+);

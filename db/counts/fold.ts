@@ -1,0 +1,75 @@
+import type { Database, Sql } from "../connect";
+import { LOCKS } from "../locks";
+import { TOKEN_COLUMNS } from "./changes";
+import { GRAINS_MINUTES, MINUTE_COUNTS_KEPT_MS } from "./segments";
+
+interface CountTable {
+  counts: string;
+  changes: string;
+  /** The column that ends the primary key. */
+  key: string;
+  /** The columns that say what is counted, with their values in terms of a change. */
+  identity: Record<string, string>;
+  measures: [count: string, ...sums: string[]];
+}
+
+const TABLES: CountTable[] = [
+  {
+    counts: "entry_counts",
+    changes: "entry_count_changes",
+    key: "series_id",
+    identity: { series_id: "series_id" },
+    measures: ["entries", ...TOKEN_COLUMNS],
+  },
+  {
+    counts: "trace_counts",
+    changes: "trace_count_changes",
+    key: "series_hash",
+    identity: { series: "series", series_hash: "encode(substr(sha256(series::text::bytea), 1, 16), 'hex')::uuid" },
+    measures: ["traces"],
+  },
+];
+
+async function foldTable(
+  sql: Sql,
+  { counts, changes, key, identity, measures }: CountTable,
+  now: Date,
+): Promise<number> {
+  const [result] = await sql.unsafe<{ folded: number; emptied: string[] }[]>(
+    `with moved as (delete from ${changes} returning *),
+    written as (
+      insert into ${counts} as counts (project_id, grain_minutes, bucket, ${Object.keys(identity)}, ${measures})
+      select project_id, grain, date_bin(grain * interval '1 minute', bucket, 'epoch'), ${Object.values(identity)},
+        ${measures.map((measure) => `sum(${measure})`)}
+      from moved, unnest(array[${GRAINS_MINUTES}]) as grain
+      where grain > 1 or bucket >= $1
+      group by 1, 2, 3, 4
+      on conflict (project_id, grain_minutes, bucket, ${key})
+      do update set ${measures.map((measure) => `${measure} = counts.${measure} + excluded.${measure}`)}
+      returning ctid as location, ${measures[0]} as remaining
+    )
+    select (select count(*)::int from moved) as folded, array(select location::text from written where remaining = 0) as emptied`,
+    [new Date(+now - MINUTE_COUNTS_KEPT_MS)],
+  );
+  if (result?.emptied.length) await sql`delete from ${sql(counts)} where ctid = any(${result.emptied}::text[]::tid[])`;
+  return result?.folded ?? 0;
+}
+
+/** Moves the pending changes into the counts, unless another copy of the app is doing so. */
+export async function foldCounts(db: Database, now: Date): Promise<void> {
+  const folded = await db.writer.begin(async (sql) => {
+    const [turn] = await sql<{ ours: boolean }[]>`select pg_try_advisory_xact_lock(${LOCKS.counts}) as ours`;
+    let rows = 0;
+    for (const table of turn?.ours ? TABLES : []) rows += await foldTable(sql, table, now);
+    return rows;
+  });
+  // Every read scans these queues, and under load autovacuum comes by too seldom. Truncating would block ingest.
+  if (folded > 1000) await db.writer`vacuum (skip_locked, truncate false) entry_count_changes, trace_count_changes`;
+}
+
+/** How many changes wait to be folded. */
+export async function countPendingChanges(db: Database): Promise<number> {
+  const [row] = await db.reader<{ pending: number }[]>`
+    select ((select count(*) from entry_count_changes) + (select count(*) from trace_count_changes))::int as pending`;
+  return row?.pending ?? 0;
+}

@@ -1,0 +1,110 @@
+import { LRUCache } from "lru-cache";
+import type { Series } from "@/lib/traces/entries";
+import { DAY_MS, HOUR_MS } from "@/lib/traces/time-range";
+import { type KnownValue, LIMITED_DIMENSIONS, ValueLimit } from "@/lib/traces/value-limit";
+import { type Columns, insertRows } from "../bulk";
+import type { Database, Sql } from "../connect";
+import { contentId } from "../content-id";
+import type { Resource } from "./span-rows";
+
+export interface SeriesRow extends Series {
+  id: number;
+}
+
+interface Memory {
+  limits: LRUCache<number, ValueLimit>;
+  series: LRUCache<string, SeriesRow>;
+  /** Ids known to be committed. They expire so that `last_used` stays fresh. */
+  saved: LRUCache<number, true>;
+}
+
+const memories = new WeakMap<Database, Memory>();
+
+function memoryOf(db: Database): Memory {
+  const memory = memories.get(db) ?? {
+    limits: new LRUCache({ max: 1000, ttl: DAY_MS }),
+    series: new LRUCache({ max: 50_000, ttl: DAY_MS }),
+    saved: new LRUCache({ max: 100_000, ttl: 6 * HOUR_MS }),
+  };
+  memories.set(db, memory);
+  return memory;
+}
+
+const SERIES_TEXT_COLUMNS = [
+  ...LIMITED_DIMENSIONS,
+  "kind",
+  "cause",
+  "error_kind",
+  "impact",
+  "sender",
+  "dropped_fields",
+] as const;
+const TOUCH_ON_CONFLICT = "order by id on conflict (id) do update set last_used = current_date";
+
+function keyOf(projectId: number, series: Series): string {
+  let key = `${projectId}\0${series.outcomes}\0${series.streaming}`;
+  for (const column of SERIES_TEXT_COLUMNS) key += `\0${series[column] ?? ""}`;
+  return key;
+}
+
+/** Collects the series and resources that one transaction refers to, and saves those the database may lack. */
+export class Catalog {
+  private readonly series = new Map<number, SeriesRow>();
+  private readonly resources = new Map<number, Resource>();
+
+  private constructor(
+    private readonly memory: Memory,
+    private readonly limit: ValueLimit,
+    readonly projectId: number,
+  ) {}
+
+  static async open(db: Database, projectId: number): Promise<Catalog> {
+    const memory = memoryOf(db);
+    if (!memory.limits.has(projectId)) {
+      const dimensions = LIMITED_DIMENSIONS.map((dimension) => `('${dimension}', s.${dimension})`).join(", ");
+      const known = await db.reader<KnownValue[]>`
+        select distinct s.service, dimension, value
+        from series s, lateral (values ${db.reader.unsafe(dimensions)}) as known (dimension, value)
+        where s.project_id = ${projectId} and s.last_used > current_date - 30 and value is not null`;
+      if (!memory.limits.has(projectId)) memory.limits.set(projectId, new ValueLimit(known));
+    }
+    return new Catalog(memory, memory.limits.get(projectId) as ValueLimit, projectId);
+  }
+
+  seriesId(series: Series): number {
+    const key = keyOf(this.projectId, series);
+    let row = this.memory.series.get(key);
+    if (!row) {
+      const limited = this.limit.apply(series);
+      row = { ...limited, id: contentId(keyOf(this.projectId, limited)) };
+      this.memory.series.set(key, row);
+    }
+    if (!this.memory.saved.has(row.id)) this.series.set(row.id, row);
+    return row.id;
+  }
+
+  addResource(resource: Resource): void {
+    if (!this.memory.saved.has(resource.id)) this.resources.set(resource.id, resource);
+  }
+
+  /** Runs last in its transaction, after every trace lock, so that these rows cannot take part in a deadlock. */
+  async save(sql: Sql): Promise<void> {
+    const keys: Columns<{ id: number }> = {
+      id: ["bigint", (row) => row.id],
+      project_id: ["int", () => this.projectId],
+    };
+    const seriesColumns: Columns<SeriesRow> = {
+      ...keys,
+      outcomes: ["int", (row) => row.outcomes],
+      streaming: ["boolean", (row) => row.streaming],
+      ...Object.fromEntries(SERIES_TEXT_COLUMNS.map((column) => [column, ["text", (row: SeriesRow) => row[column]]])),
+    };
+    const resourceColumns: Columns<Resource> = { ...keys, attributes: ["text", (row) => row.attributes] };
+    await insertRows(sql, "series", seriesColumns, [...this.series.values()], TOUCH_ON_CONFLICT);
+    await insertRows(sql, "resources", resourceColumns, [...this.resources.values()], TOUCH_ON_CONFLICT);
+  }
+
+  markCommitted(): void {
+    for (const id of [...this.series.keys(), ...this.resources.keys()]) this.memory.saved.set(id, true);
+  }
+}

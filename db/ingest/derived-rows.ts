@@ -1,0 +1,87 @@
+import { deriveTrace, RULES_VERSION } from "@/lib/spans/derive-trace";
+import type { DerivedSpan, StoredLog, StoredSpan } from "@/lib/spans/types";
+import { entriesOf } from "@/lib/traces/entries";
+import { outcomeBits } from "@/lib/traces/outcome-bits";
+import { summarizeTrace } from "@/lib/traces/summarize";
+import type { TraceSummary } from "@/lib/traces/types";
+import { type Columns, FROM_EPOCH_MS, FROM_HEX } from "../bulk";
+import type { Catalog } from "./catalog";
+
+export interface EntryRow {
+  traceId: string;
+  startMs: number;
+  seriesId: number;
+  source: DerivedSpan;
+}
+
+/** All that follows from a trace's spans and log records. */
+export interface DerivedRows {
+  summary: TraceSummary;
+  entries: EntryRow[];
+  /** Distinct and ascending. */
+  seriesIds: number[];
+  lastSpanMs: number;
+}
+
+export function deriveRows(catalog: Catalog, traceId: string, stored: StoredSpan[], logs: StoredLog[]): DerivedRows {
+  const spans = deriveTrace(stored, logs);
+  const summary = summarizeTrace(traceId, spans);
+  const entries = entriesOf(summary, spans).map(({ series, source }) => ({
+    traceId,
+    startMs: Math.floor(source.span.startUs / 1000),
+    seriesId: catalog.seriesId(series),
+    source,
+  }));
+  const seriesIds = [...new Set(entries.map((entry) => entry.seriesId))].sort((a, b) => a - b);
+  return { summary, entries, seriesIds, lastSpanMs: Math.ceil((spans.at(-1)?.span.startUs ?? 0) / 1000) };
+}
+
+export function traceColumns(projectId: number): Columns<DerivedRows> {
+  return {
+    project_id: ["int", () => projectId],
+    trace_id: ["uuid", ({ summary }) => summary.traceId],
+    start_time: ["bigint", ({ summary }) => +summary.startTime, FROM_EPOCH_MS],
+    last_entry_time: ["bigint", ({ entries }) => entries.at(-1)?.startMs, FROM_EPOCH_MS],
+    first_span_time: ["bigint", ({ summary }) => +summary.startTime, FROM_EPOCH_MS],
+    last_span_time: ["bigint", ({ lastSpanMs }) => lastSpanMs, FROM_EPOCH_MS],
+    duration_ms: ["float8", ({ summary }) => summary.durationMs],
+    input_tokens: ["bigint", ({ summary }) => summary.inputTokens],
+    output_tokens: ["bigint", ({ summary }) => summary.outputTokens],
+    tokens: ["bigint", ({ summary }) => (summary.inputTokens ?? 0) + (summary.outputTokens ?? 0)],
+    span_count: ["int", ({ summary }) => summary.spanCount],
+    call_count: ["int", ({ summary }) => summary.callCount],
+    outcomes: ["int", ({ summary }) => outcomeBits(summary.chips) | outcomeBits(summary.marks)],
+    rules_version: ["smallint", () => RULES_VERSION],
+    errored: ["boolean", ({ summary }) => summary.errored],
+    has_root: ["boolean", ({ summary }) => summary.hasRoot],
+    series: ["text", ({ seriesIds }) => `{${seriesIds}}`, "?::bigint[]"],
+    name: ["text", ({ summary }) => summary.name],
+    service: ["text", ({ summary }) => summary.service],
+  };
+}
+
+export function entryColumns(projectId: number): Columns<EntryRow> {
+  return {
+    project_id: ["int", () => projectId],
+    trace_id: ["uuid", (entry) => entry.traceId],
+    span_id: ["text", ({ source }) => source.span.spanId, FROM_HEX],
+    start_time: ["bigint", (entry) => entry.startMs, FROM_EPOCH_MS],
+    series_id: ["bigint", (entry) => entry.seriesId],
+    duration_ms: ["real", ({ source }) => (source.span.endUs - source.span.startUs) / 1000],
+    time_to_first_token_ms: ["float8", ({ source }) => source.timeToFirstTokenMs],
+    input_tokens: ["int", ({ source }) => source.usage.input],
+    output_tokens: ["int", ({ source }) => source.usage.output],
+    cache_read_tokens: ["int", ({ source }) => source.usage.cacheRead],
+    cache_write_tokens: ["int", ({ source }) => source.usage.cacheWrite],
+    reasoning_tokens: ["int", ({ source }) => source.usage.reasoning],
+    max_tokens: ["int", ({ source }) => source.maxTokens],
+    retry_after_ms: ["int", ({ source }) => source.outcome.retry_after_ms],
+    attempt: ["smallint", ({ source }) => source.outcome.attempt],
+    asked_for_tool: ["boolean", ({ source }) => source.role === "call" && source.tools.length > 0],
+    finish_raw: ["text", ({ source }) => source.outcome.finish_raw],
+    block_source: ["text", ({ source }) => source.outcome.block_source],
+    user_id: ["text", ({ source }) => source.dimensions.user],
+    session_id: ["text", ({ source }) => source.dimensions.session],
+    kept: ["text", ({ source }) => source.dimensions.kept && JSON.stringify(source.dimensions.kept), "?::jsonb"],
+  };
+}

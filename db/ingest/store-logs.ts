@@ -1,0 +1,40 @@
+import type { StoredLog } from "@/lib/spans/types";
+import { type Columns, FROM_HEX, withRows } from "../bulk";
+import type { Database } from "../connect";
+import { contentId } from "../content-id";
+import { TraceWriter } from "./trace-writer";
+
+export interface IncomingLog extends StoredLog {
+  traceId: string;
+}
+
+/** Commits log records beside their spans, which may come before or after. Returns how many were not stored already. */
+export function storeLogs(db: Database, projectId: number, logs: IncomingLog[]): Promise<number> {
+  const columns: Columns<IncomingLog> = {
+    project_id: ["int", () => projectId],
+    trace_id: ["uuid", (log) => log.traceId],
+    span_id: ["text", (log) => log.spanId, FROM_HEX],
+    time_us: ["bigint", (log) => Math.min(log.timeUs, Number.MAX_SAFE_INTEGER)],
+    hash: ["bigint", (log) => contentId(JSON.stringify([log.spanId, log.timeUs, log.facts, log.content]))],
+    facts: ["text", (log) => JSON.stringify(log.facts)],
+    content: ["text", (log) => log.content && JSON.stringify(log.content)],
+  };
+  return TraceWriter.run(db, db.writer, projectId, async (writer) => {
+    // A row with no spans holds the trace's lock, and tells the first span that there is something to read back.
+    await writer.sql`
+      insert into traces (trace_id, project_id, start_time, last_entry_time, first_span_time, last_span_time, duration_ms, tokens,
+        span_count, call_count, outcomes, rules_version, errored, has_root, series, name)
+      select id, ${projectId}, now(), now(), now(), now(), 0, 0, 0, 0, 0, 0, false, false, '{}', ''
+      from unnest(${[...new Set(logs.map((log) => log.traceId))]}::uuid[]) as id order by id
+      on conflict (trace_id, project_id) do update set unsettled = true where false`;
+    const stored = await withRows<IncomingLog, { id: string }>(
+      writer.sql,
+      columns,
+      logs,
+      (names, select) => `
+      insert into span_logs (${names}) ${select} on conflict do nothing returning replace(trace_id::text, '-', '') as id`,
+    );
+    await writer.noteChanged([...new Set(stored.map((row) => row.id))]);
+    return stored.length;
+  });
+}

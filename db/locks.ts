@@ -1,0 +1,7 @@
+/** Advisory lock keys. Copies of different versions may share a database, so a key never changes. */
+export const LOCKS = {
+  migrations: 4_318_001,
+  partitions: 4_318_002,
+  counts: 4_318_003,
+  retention: 4_318_004,
+} as const;

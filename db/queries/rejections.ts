@@ -1,0 +1,45 @@
+import { and, eq, gte, lt, max, sql, sum } from "drizzle-orm";
+import type { RejectionCounts, RejectionReason } from "@/lib/otlp/errors";
+import { floorTo, HOUR_MS, type TimeWindow } from "@/lib/traces/time-range";
+import type { Database } from "../connect";
+import { rejections } from "../schema/projects";
+import type { QueryScope } from "./scope";
+
+export interface RejectionTotal {
+  reason: RejectionReason;
+  records: number;
+  lastSeen: Date | null;
+}
+
+export async function recordRejections(
+  db: Database,
+  projectId: number,
+  counts: RejectionCounts,
+  now: Date,
+): Promise<void> {
+  const hour = floorTo(now, HOUR_MS);
+  const rows = Object.entries(counts)
+    .sort()
+    .map(([reason, records]) => ({ projectId, hour, reason: reason as RejectionReason, records, lastSeen: now }));
+  if (rows.length === 0) return;
+  await db.orm
+    .insert(rejections)
+    .values(rows)
+    .onConflictDoUpdate({
+      target: [rejections.projectId, rejections.hour, rejections.reason],
+      set: { records: sql`${rejections.records} + excluded.records`, lastSeen: now },
+    });
+}
+
+/** By when they were received, to the hour. */
+export function listRejections({ db, project }: QueryScope, { from, to }: TimeWindow): Promise<RejectionTotal[]> {
+  return db.orm
+    .select({
+      reason: rejections.reason,
+      records: sum(rejections.records).mapWith(Number),
+      lastSeen: max(rejections.lastSeen),
+    })
+    .from(rejections)
+    .where(and(eq(rejections.projectId, project.id), gte(rejections.lastSeen, from), lt(rejections.hour, to)))
+    .groupBy(rejections.reason);
+}

@@ -1,0 +1,130 @@
+import type postgres from "postgres";
+import { isOneOf, MISHANDLING_MARKS } from "@/lib/outcome/names";
+import { filtersBySpan, searchedId, type TraceFilter } from "@/lib/traces/filter";
+import { outcomeBits } from "@/lib/traces/outcome-bits";
+import { retentionStart } from "@/lib/traces/project";
+import { DAY_MS, floorTo, MAX_CLOCK_SKEW_MS, resolveTime, type TimeWindow } from "@/lib/traces/time-range";
+import { FACET_KEYS, type FacetKey } from "@/lib/traces/types";
+import { OVERFLOW_VALUE } from "@/lib/traces/value-limit";
+import type { Sql } from "../connect";
+import { settleTraces } from "../ingest/settle";
+import type { QueryScope } from "./scope";
+
+export type Fragment = postgres.Fragment;
+
+/** A filter as SQL. Every list and count is built from one of these, which is why they agree. */
+export interface Selection {
+  /** As asked for. A range is open at the top, so that a sender whose clock runs ahead is seen at once. */
+  window: TimeWindow;
+  /** The part of the window that retention has not hidden. */
+  retained: TimeWindow;
+  /** The window applies to the matching span's start rather than the trace's. */
+  bySpan: boolean;
+  /** On `series s`, one for each filter in use. */
+  facetConditions: [FacetKey, Fragment][];
+  /** On `series s`: the project and the search text. */
+  baseCondition: Fragment;
+  /** On `series s`: all of the above. */
+  seriesCondition: Fragment;
+  /** On `entries e`: the filters that the counts cannot answer, if any is in use. */
+  entryCondition: Fragment | null;
+}
+
+export function joined(sql: Sql, fragments: Fragment[], separator: "and" | "or" | "union all" | ","): Fragment {
+  return fragments.reduce((all, next) => sql`${all} ${sql.unsafe(separator)} ${next}`);
+}
+
+function facetCondition(sql: Sql, filter: TraceFilter, key: FacetKey): Fragment {
+  if (key === "outcome") return sql`(s.outcomes & ${outcomeBits(filter.outcome)}) <> 0`;
+  if (key !== "cause") return sql`s.${sql(key)} = any(${filter[key]}::text[])`;
+  const mishandlings = filter.cause.filter((cause) => isOneOf(MISHANDLING_MARKS, cause));
+  return sql`(s.cause = any(${filter.cause}::text[]) or (s.outcomes & ${outcomeBits(mishandlings)}) <> 0)`;
+}
+
+function entryConditions(sql: Sql, { user, session, attributes }: TraceFilter): Fragment[] {
+  const hasKept = (key: string, value: string): Fragment =>
+    sql`e.kept @> jsonb_build_object(${key}::text, ${value}::text)`;
+  return [
+    ...(user.length > 0 ? [sql`e.user_id = any(${user}::text[])`] : []),
+    ...(session.length > 0 ? [sql`e.session_id = any(${session}::text[])`] : []),
+    ...attributes.map(
+      ([key, values]) =>
+        sql`(${joined(
+          sql,
+          values.map((value) => hasKept(key, value)),
+          "or",
+        )})`,
+    ),
+  ];
+}
+
+async function searchConditions(
+  { db, project }: QueryScope,
+  filter: TraceFilter,
+  window: TimeWindow,
+): Promise<{ series?: Fragment; entry?: Fragment }> {
+  const sql = db.reader;
+  if (!filter.q) return {};
+  const id = searchedId(filter);
+  if (id && "traceId" in id) return { entry: sql`e.trace_id = ${id.traceId}::uuid` };
+  if (id) {
+    return {
+      entry: sql`e.trace_id = any(array(
+        select trace_id from spans where project_id = ${project.id} and span_id = decode(${id.spanId}, 'hex')
+          and start_time >= ${window.from} and start_time < ${window.to}))`,
+    };
+  }
+  const pattern = `%${filter.q.replaceAll(/[\\%_]/g, "\\$&")}%`;
+  const named = sql`(s.trace_name ilike ${pattern} or s.operation ilike ${pattern})`;
+  const overflowed = sql`s.project_id = ${project.id} and s.trace_name = ${OVERFLOW_VALUE} and s.last_used >= ${window.from}::timestamptz - interval '3 days'`;
+  if ((await sql`select from series s where ${overflowed} limit 1`).count === 0) return { series: named };
+  // Past the limit on distinct values, only the trace itself knows its name.
+  return {
+    entry: sql`(e.series_id in (select s.id from series s where s.project_id = ${project.id} and ${named})
+      or e.trace_id in (select t.trace_id from traces t where t.project_id = ${project.id} and t.name ilike ${pattern}))`,
+  };
+}
+
+function windowOf(filter: TraceFilter, now: Date): TimeWindow {
+  const latest = floorTo(+now + MAX_CLOCK_SKEW_MS + DAY_MS, DAY_MS);
+  // Whoever pastes a trace id wants that trace, whatever the range.
+  if ("traceId" in (searchedId(filter) ?? {})) return { from: new Date(0), to: latest };
+  const { from } = resolveTime(filter.time, now);
+  const to = "to" in filter.time && filter.time.to ? filter.time.to : latest;
+  return { from: new Date(Math.max(0, +from)), to: new Date(Math.max(0, Math.min(+to, +latest))) };
+}
+
+export async function select(scope: QueryScope, filter: TraceFilter): Promise<Selection> {
+  const { db, project, now } = scope;
+  const sql = db.reader;
+  const window = windowOf(filter, now);
+  const retained = { from: new Date(Math.max(+window.from, +retentionStart(project, now))), to: window.to };
+  const [search] = await Promise.all([searchConditions(scope, filter, retained), settleTraces(db, sql, project.id)]);
+  const facetConditions = FACET_KEYS.filter((key) => filter[key].length > 0).map((key): [FacetKey, Fragment] => [
+    key,
+    facetCondition(sql, filter, key),
+  ]);
+  const baseCondition = sql`s.project_id = ${project.id} and ${search.series ?? sql`true`}`;
+  const onEntries = [...entryConditions(sql, filter), ...(search.entry ? [search.entry] : [])];
+  return {
+    window,
+    retained,
+    bySpan: filtersBySpan(filter),
+    facetConditions,
+    baseCondition,
+    seriesCondition: joined(sql, [baseCondition, ...facetConditions.map(([, condition]) => condition)], "and"),
+    entryCondition: onEntries.length > 0 ? joined(sql, onEntries, "and") : null,
+  };
+}
+
+/** The matching rows of `entries e` joined to `series s`: follow it with `and …` or `group by …`. */
+export function fromMatchingEntries(
+  { db, project }: QueryScope,
+  { retained, seriesCondition, entryCondition }: Selection,
+): Fragment {
+  const sql = db.reader;
+  return sql`
+    from entries e join series s on s.id = e.series_id
+    where e.project_id = ${project.id} and e.start_time >= ${retained.from} and e.start_time < ${retained.to}
+      and ${seriesCondition} and ${entryCondition ?? sql`true`}`;
+}

@@ -1,0 +1,22 @@
+import { sql } from "drizzle-orm";
+import { bigint, boolean, integer, pgTable, text, timestamp } from "drizzle-orm/pg-core";
+import type { RejectionReason } from "@/lib/otlp/errors";
+
+export const projects = pgTable("projects", {
+  id: integer().primaryKey().generatedByDefaultAsIdentity(),
+  slug: text().notNull().unique(),
+  name: text().notNull(),
+  captureContent: boolean().notNull().default(false),
+  keptAttributes: text().array().notNull().default([]),
+  retentionDays: integer(),
+  hashKey: text().notNull().default(sql`gen_random_uuid()::text`),
+  createdAt: timestamp({ withTimezone: true }).notNull().defaultNow(),
+});
+
+export const rejections = pgTable("rejections", {
+  projectId: integer().notNull(),
+  hour: timestamp({ withTimezone: true }).notNull(),
+  reason: text().$type<RejectionReason>().notNull(),
+  records: bigint({ mode: "number" }).notNull(),
+  lastSeen: timestamp({ withTimezone: true }).notNull(),
+});

@@ -1,0 +1,52 @@
+import { type IncomingSpan, type Resource, toIncomingSpan, toResource } from "@/db/ingest/span-rows";
+import type { IncomingLog } from "@/db/ingest/store-logs";
+import type { Attributes, OtlpLog, OtlpSpan } from "@/lib/otlp/types";
+import { readLog } from "@/lib/spans/read-log";
+import { readSpan } from "@/lib/spans/read-span";
+import { keptResourceAttributes } from "@/lib/spans/resource";
+import { cleanText } from "@/lib/spans/text";
+import type { ContentPolicy, StoredSpan } from "@/lib/spans/types";
+
+const MAX_NAME_LENGTH = 200;
+const STATUS_ERROR = 2;
+
+/** A big request is committed in parts, so that it holds neither many locks nor the event loop for long. */
+const RECORDS_PER_TRANSACTION = 2048;
+
+export function* batchesOf<Item>(records: Item[]): Generator<Item[]> {
+  for (let start = 0; start < records.length; start += RECORDS_PER_TRANSACTION) {
+    yield records.slice(start, start + RECORDS_PER_TRANSACTION);
+  }
+}
+
+/** Past this step, nothing holds content that the policy does not allow. */
+export function readSpans(spans: OtlpSpan[], projectId: number, policy: ContentPolicy): IncomingSpan[] {
+  const resources = new Map<Attributes, Resource>();
+  return spans.map((sent) => {
+    const resource =
+      resources.get(sent.resource) ?? toResource(projectId, keptResourceAttributes(sent.resource, policy));
+    resources.set(sent.resource, resource);
+    const { facts, attributes, events, content } = readSpan(sent, policy);
+    const span: StoredSpan = {
+      spanId: sent.spanId,
+      parentSpanId: sent.parentSpanId,
+      name: cleanText(sent.name, MAX_NAME_LENGTH),
+      startUs: sent.startUs,
+      endUs: sent.endUs,
+      errored: sent.statusCode === STATUS_ERROR,
+      facts,
+      attributes,
+      events,
+      content,
+    };
+    return toIncomingSpan(sent.traceId, span, sent.endNanos, resource);
+  });
+}
+
+/** Leaves out the records that say nothing about a call. */
+export function readLogs(logs: OtlpLog[], policy: ContentPolicy): IncomingLog[] {
+  return logs.flatMap((log) => {
+    const reading = readLog(log, policy);
+    return reading ? [{ ...reading, traceId: log.traceId, spanId: log.spanId, timeUs: log.timeUs }] : [];
+  });
+}

@@ -1,0 +1,38 @@
+import type { Logger } from "pino";
+import { OtlpError } from "@/lib/otlp/errors";
+
+/** Each way to turn a request away, with its HTTP status and gRPC code. Exporters retry only `unavailable`. */
+export const REFUSALS = {
+  bad_request: { http: 400, grpc: 3 },
+  unauthenticated: { http: 401, grpc: 16 },
+  wrong_method: { http: 405, grpc: 12 },
+  too_large: { http: 413, grpc: 8 },
+  unsupported: { http: 415, grpc: 3 },
+  unavailable: { http: 503, grpc: 14 },
+} as const;
+
+export const RETRY_AFTER_SECONDS = 2;
+
+/** The message is for the sender. */
+export class Refusal extends Error {
+  override name = "Refusal";
+
+  constructor(
+    readonly kind: keyof typeof REFUSALS,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Whatever is not the sender's fault is `unavailable`: exporters drop a batch on 500, and a retry is always safe. */
+export function toRefusal(error: unknown, log: Logger): Refusal {
+  if (error instanceof Refusal) return error;
+  if (error instanceof OtlpError)
+    return new Refusal(error.kind === "too_large" ? "too_large" : "bad_request", error.message);
+  log.error({ err: error }, "A batch could not be stored");
+  return new Refusal(
+    "unavailable",
+    "The database did not take the batch. Send it again; nothing will be counted twice.",
+  );
+}

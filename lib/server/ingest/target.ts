@@ -1,0 +1,14 @@
+import { DEFAULT_PROJECT } from "@/lib/traces/links";
+import { type Project, SLUG_RULE } from "@/lib/traces/project";
+import type { Ingest } from "./ingest";
+import { Refusal } from "./refusal";
+
+/** Reads a request header, or gRPC metadata, by its lower-case name. */
+export type HeaderReader = (name: string) => string | undefined;
+
+/** The project that a request's spans go to. */
+export async function targetProject(ingest: Ingest, header: HeaderReader): Promise<Project> {
+  const project = await ingest.project(header("x-lastword-project")?.trim() || DEFAULT_PROJECT);
+  if (!project) throw new Refusal("bad_request", `The x-lastword-project header must be ${SLUG_RULE}.`);
+  return project;
+}
