@@ -3,5 +3,4 @@ export const LOCKS = {
   migrations: 4_318_001,
   partitions: 4_318_002,
   counts: 4_318_003,
-  retention: 4_318_004,
 } as const;

@@ -6,6 +6,8 @@ create table projects (
   kept_attributes text[] not null default '{}',
   -- Null follows the server's setting.
   retention_days integer,
+  -- Retention has deleted spans up to here, so a longer retention cannot show that time again.
+  purged_before timestamptz,
   hash_key text not null default gen_random_uuid()::text,
   created_at timestamptz not null default now()
 );
@@ -182,6 +184,13 @@ create table trace_counts (
   series_hash uuid not null,
   primary key (project_id, grain_minutes, bucket, series_hash)
 ) with (fillfactor = 85);
+
+-- Where an interrupted `lastword reclassify` goes on.
+create table reclassify_progress (
+  project_id integer primary key references projects on delete cascade,
+  rules_version smallint not null,
+  after_trace_id uuid not null
+);
 
 create table rejections (
   project_id integer not null references projects on delete cascade,

@@ -5,8 +5,16 @@ import type { Database } from "../connect";
 import { projects } from "../schema/projects";
 
 function toProject(row: typeof projects.$inferSelect, defaultRetentionDays: number): Project {
-  const { id, slug, name, captureContent, keptAttributes, retentionDays } = row;
-  return { id, slug, name, captureContent, keptAttributes, retentionDays: retentionDays ?? defaultRetentionDays };
+  const { id, slug, name, captureContent, keptAttributes, retentionDays, purgedBefore } = row;
+  return {
+    id,
+    slug,
+    name,
+    captureContent,
+    keptAttributes,
+    purgedBefore,
+    retentionDays: retentionDays ?? defaultRetentionDays,
+  };
 }
 
 export async function findProject(db: Database, slug: string, defaultRetentionDays: number): Promise<Project | null> {

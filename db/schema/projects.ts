@@ -9,6 +9,7 @@ export const projects = pgTable("projects", {
   captureContent: boolean().notNull().default(false),
   keptAttributes: text().array().notNull().default([]),
   retentionDays: integer(),
+  purgedBefore: timestamp({ withTimezone: true }),
   hashKey: text().notNull().default(sql`gen_random_uuid()::text`),
   createdAt: timestamp({ withTimezone: true }).notNull().defaultNow(),
 });

@@ -8,6 +8,8 @@ export interface Project {
   keptAttributes: string[];
   /** The project's own retention, else the server's. 0 keeps everything. */
   retentionDays: number;
+  /** Spans before this have been deleted, whatever the retention is now. */
+  purgedBefore: Date | null;
 }
 
 export const SLUG_RULE = "1 to 48 lower-case letters, digits and hyphens, starting with a letter or digit";
@@ -17,6 +19,6 @@ export function isSlug(text: string): boolean {
 }
 
 /** Spans that start before this are hidden, whether or not they have been deleted yet. */
-export function retentionStart({ retentionDays }: Pick<Project, "retentionDays">, now: Date): Date {
-  return new Date(retentionDays === 0 ? 0 : Math.max(0, +now - retentionDays * DAY_MS));
+export function retentionStart({ retentionDays, purgedBefore }: Project, now: Date): Date {
+  return new Date(Math.max(+(purgedBefore ?? 0), retentionDays === 0 ? 0 : +now - retentionDays * DAY_MS));
 }

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import { buildCommand } from "./build";
+import { importCommand } from "./import";
+import { reclassifyCommand } from "./reclassify";
 import { startCommand } from "./start";
 
 /** In the order of `--help`. A command that needs the database wraps its work in `withRuntime`. */
-export const COMMANDS: ((program: Command) => void)[] = [startCommand, buildCommand];
+export const COMMANDS: ((program: Command) => void)[] = [startCommand, importCommand, reclassifyCommand, buildCommand];

@@ -22,7 +22,7 @@ const ENCODINGS = new Map<string, Encoding>([
 ]);
 
 export function isOtlpPath(pathname: string): boolean {
-  return SIGNALS.has(pathname);
+  return SIGNALS.has(pathname) || pathname === "/v1/metrics";
 }
 
 function tooLarge(): Refusal {
@@ -74,7 +74,7 @@ export async function handleOtlpHttp(
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
-  const signal = SIGNALS.get(request.url?.split("?")[0] ?? "") ?? "traces";
+  const signal = SIGNALS.get(request.url?.split("?")[0] ?? "");
   const encoding = ENCODINGS.get(request.headers["content-type"]?.split(";")[0]?.trim().toLowerCase() ?? "");
   const reply = (status: number, body: Uint8Array): void => {
     response
@@ -83,6 +83,8 @@ export async function handleOtlpHttp(
   };
   let heldBytes = 0;
   try {
+    if (!signal)
+      throw new Refusal("not_found", "Lastword takes traces and logs, not metrics. Set OTEL_METRICS_EXPORTER=none.");
     if (request.method !== "POST") throw new Refusal("wrong_method", "Send OTLP with POST.");
     ingest.admission.checkRoom();
     const project = await targetProject(ingest, (name) => request.headers[name]?.toString());

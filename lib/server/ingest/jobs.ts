@@ -1,11 +1,18 @@
 import { foldCounts } from "@/db/counts/fold";
 import { settleTraces } from "@/db/ingest/settle";
+import { listProjects } from "@/db/queries/projects";
+import { applyRetention } from "@/db/retention";
 import type { Runtime } from "../runtime";
 import type { Job } from "../scheduler";
 
-export function ingestJobs({ db }: Runtime): Job[] {
+export function ingestJobs({ db, settings }: Runtime): Job[] {
   return [
     { name: "settle long traces", everyMs: 3000, run: () => settleTraces(db, db.writer) },
     { name: "fold counts", everyMs: 3000, run: (now) => foldCounts(db, now) },
+    {
+      name: "retention",
+      everyMs: 30_000,
+      run: async (now) => applyRetention(db, await listProjects(db, settings.retentionDays), now),
+    },
   ];
 }

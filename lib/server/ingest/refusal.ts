@@ -5,6 +5,7 @@ import { OtlpError } from "@/lib/otlp/errors";
 export const REFUSALS = {
   bad_request: { http: 400, grpc: 3 },
   unauthenticated: { http: 401, grpc: 16 },
+  not_found: { http: 404, grpc: 12 },
   wrong_method: { http: 405, grpc: 12 },
   too_large: { http: 413, grpc: 8 },
   unsupported: { http: 415, grpc: 3 },

@@ -1,0 +1,141 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { randomTraces } from "@/e2e/support/random-traces";
+import { call, span } from "@/e2e/support/spans";
+import { createTestIngest } from "@/lib/server/ingest/testing";
+import { parseFilter } from "@/lib/traces/filter";
+import { DAY_MS } from "@/lib/traces/time-range";
+import { MAX_NEW_VALUES_PER_DIMENSION } from "@/lib/traces/value-limit";
+import { recount } from "../counts/recount";
+import { callMetrics } from "../queries/call-counts";
+import { countTraces } from "../queries/trace-counts";
+import { getTrace } from "../queries/trace-detail";
+import { listTraces } from "../queries/trace-list";
+import { deleteTraces } from "./delete-traces";
+import { finishReclassify, reclassifyBatch } from "./reclassify";
+import { MAX_SPANS_PER_TRACE } from "./store-spans";
+
+const { db, ingest, newProject } = await createTestIngest();
+const list = async (scope, query = "") => (await listTraces(scope, parseFilter(query), { limit: 500 })).traces;
+
+const TABLES = ["spans", "span_logs", "entries", "traces", "entry_counts", "trace_counts"];
+
+async function dump(scope) {
+  await scope.fold();
+  const rows = (table) => db.writer`select to_jsonb(t)::text as row from ${db.writer(table)} t where project_id = ${scope.project.id} order by 1`;
+  return Object.fromEntries(await Promise.all(TABLES.map(async (table) => [table, (await rows(table)).map(({ row }) => row)])));
+}
+
+async function clear({ project }) {
+  for (const table of TABLES) await db.writer`delete from ${db.writer(table)} where project_id = ${project.id}`;
+}
+
+test("order, batching, repetition and concurrency never change what is stored", async () => {
+  const scope = await newProject();
+  const deliveries = randomTraces(+scope.now, DAY_MS, { minLength: 1, maxLength: 4 }).chain((spans) => {
+    const otherCopies = spans.flatMap((one, index) =>
+      index % 3 ? [] : [{ ...one, name: "copy", start: one.start - (index % 2) * DAY_MS, durationMs: one.durationMs + (index % 2) * DAY_MS }],
+    );
+    const all = [...spans, ...otherCopies];
+    return fc.tuple(fc.constant(all), fc.shuffledSubarray([...all, ...all], { minLength: all.length * 2 }), fc.integer({ min: 1, max: 5 }), fc.boolean());
+  });
+  await fc.assert(
+    fc.asyncProperty(deliveries, async ([all, shuffled, size, together]) => {
+      await clear(scope);
+      await scope.send(all);
+      const expected = await dump(scope);
+      await clear(scope);
+      const batches = Array.from({ length: Math.ceil(shuffled.length / size) }, (_, n) => shuffled.slice(n * size, (n + 1) * size));
+      if (together) await Promise.all(batches.map(scope.send));
+      else for (const batch of batches) await scope.send(batch).then(scope.fold);
+      expect(await dump(scope)).toEqual(expected);
+    }),
+    { seed: 1, numRuns: 25, endOnFailure: true },
+  );
+});
+
+test("of two copies the one that ends later wins, even with another start", async () => {
+  const scope = await newProject();
+  const early = call({ start: Date.now() - 2 * DAY_MS });
+  const late = { ...early, start: Date.now() - 1000, attributes: call({ finish: "length" }).attributes };
+  expect(await scope.send([early])).toMatchObject({ stored: 1, duplicate: 0 });
+  expect(await scope.send([late, late])).toMatchObject({ stored: 1, duplicate: 1 });
+  expect(await scope.send([early])).toMatchObject({ stored: 0, duplicate: 1 });
+  expect(await list(scope, "range=7d")).toMatchObject([{ spanCount: 1, chips: ["truncated"] }]);
+  expect(await callMetrics(scope, parseFilter("range=7d"))).toMatchObject({ calls: 1, rates: { truncated_rate: 1 } });
+});
+
+test.each(["before", "after"])("a finish in a log record that comes %s its span is joined to it", async (order) => {
+  const scope = await newProject();
+  const sent = call();
+  delete sent.attributes["gen_ai.response.finish_reasons"];
+  const body = { kvlistValue: { values: [{ key: "finish_reason", value: { stringValue: "length" } }] } };
+  const { traceId, spanId } = sent;
+  const logRecords = [{ traceId, spanId, eventName: "gen_ai.choice", body }, { traceId, spanId, body: { stringValue: "unrelated" } }];
+  const sendLogs = () => ingest.acceptParsed(scope.project, "logs", { resourceLogs: [{ scopeLogs: [{ logRecords }] }] });
+  if (order === "after") await scope.send([sent]);
+  expect(await sendLogs()).toMatchObject({ stored: 1, rejected: 0 });
+  if (order === "before") {
+    expect(await list(scope)).toEqual([]);
+    await scope.send([sent]);
+  }
+  expect(await sendLogs()).toMatchObject({ stored: 0, duplicate: 1 });
+  expect(await list(scope, "outcome=truncated")).toMatchObject([{ traceId }]);
+});
+
+test("a long trace in pieces is not derived for each, yet the list is never behind", async () => {
+  const scope = await newProject();
+  const root = span({ name: "long run", attributes: { "user.id": "u1" } });
+  const piece = (finish) => Array.from({ length: 300 }, () => call({ parent: root, finish }));
+  for (const spans of [piece("stop"), piece("stop"), piece("length"), [root]]) await scope.send(spans);
+  const [{ derived }] = await db.writer`select count(*)::int as derived from entries where project_id = ${scope.project.id}`;
+  expect(derived).toBe(300);
+  expect(await list(scope, "user=u1")).toMatchObject([{ name: "long run", spanCount: 901, outcomeCounts: { truncated: 300 } }]);
+  expect(await callMetrics(scope, parseFilter("operation=long run"))).toMatchObject({ calls: 900, counts: { truncated: 300 } });
+});
+
+test("a full trace rejects further spans with the reason", async () => {
+  const scope = await newProject();
+  const root = span();
+  await scope.send([root]);
+  await db.writer`update traces set span_count = ${MAX_SPANS_PER_TRACE - 1} where project_id = ${scope.project.id}`;
+  const result = await scope.send([root, span({ parent: root }), span({ parent: root }), span()]);
+  expect(result).toMatchObject({ stored: 2, duplicate: 1, rejections: { trace_too_long: 1 } });
+});
+
+test("an id in every name fills only so many series, and each trace can still be found", async () => {
+  const scope = await newProject();
+  const total = MAX_NEW_VALUES_PER_DIMENSION + 50;
+  await scope.send(Array.from({ length: total }, (_, n) => call({ name: `order ${n}.` })));
+  const counts = await countTraces(scope, parseFilter(""));
+  expect(counts.total).toBe(total);
+  expect(counts.facets.operation).toHaveLength(MAX_NEW_VALUES_PER_DIMENSION + 1);
+  expect(counts.facets.operation[0]).toEqual({ value: "(other)", traces: 50 });
+  expect(await list(scope, `q=order ${total - 1}.`)).toHaveLength(1);
+});
+
+test("reclassifying mends what older rules derived and the counts, and goes on where it stopped", async () => {
+  const scope = await newProject();
+  await scope.send(Array.from({ length: 600 }, (_, n) => call({ finish: n % 2 ? "length" : "stop" })));
+  const expected = await dump(scope);
+  const { id } = scope.project;
+  await db.writer`update traces set outcomes = 0, rules_version = 0 where project_id = ${id}`;
+  await db.writer`update entries set max_tokens = null where project_id = ${id}`;
+  await db.writer`update entry_counts set entries = entries + 7 where project_id = ${id}`;
+  await db.writer`delete from trace_counts where project_id = ${id} and grain_minutes = 60`;
+  expect([await reclassifyBatch(db, id), await reclassifyBatch(db, id), await reclassifyBatch(db, id)]).toEqual([500, 100, 0]);
+  await recount(db, scope.project, scope.now);
+  await finishReclassify(db);
+  expect(await dump(scope)).toEqual(expected);
+});
+
+test("a deleted trace leaves nothing behind, not even in the counts", async () => {
+  const scope = await newProject();
+  await scope.send([call()]);
+  const expected = await dump(scope);
+  const unwanted = call({ finish: "length" });
+  await scope.send([unwanted]);
+  expect(await deleteTraces(db, scope.project.id, [unwanted.traceId])).toBe(1);
+  expect(await getTrace(scope, unwanted.traceId)).toBeNull();
+  expect(await dump(scope)).toEqual(expected);
+});

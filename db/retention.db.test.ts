@@ -1,0 +1,51 @@
+import { expect, test } from "vitest";
+import { call } from "@/e2e/support/spans";
+import { createTestIngest } from "@/lib/server/ingest/testing";
+import { parseFilter } from "@/lib/traces/filter";
+import { DAY_MS } from "@/lib/traces/time-range";
+import { listPartitions } from "./partitions";
+import { callMetrics } from "./queries/call-counts";
+import { findProject } from "./queries/projects";
+import { countTraces } from "./queries/trace-counts";
+import { getTrace } from "./queries/trace-detail";
+import { listTraces } from "./queries/trace-list";
+import { applyRetention } from "./retention";
+
+const { db, newProject } = await createTestIngest(0);
+const filter = parseFilter("range=500d");
+
+async function seen(scope) {
+  return {
+    listed: (await listTraces(scope, filter, { limit: 10 })).traces.length,
+    counted: (await countTraces(scope, filter)).total,
+    calls: (await callMetrics(scope, filter)).calls,
+  };
+}
+
+async function stored({ project }) {
+  const count = async (table) => (await db.writer`select from ${db.writer(table)} where project_id = ${project.id}`).count;
+  return [await count("spans"), await count("entries"), await count("traces")];
+}
+
+test("retention hides at once, then drops days and deletes the rest, and keeps the hourly rates", async () => {
+  const [long, short] = [await newProject(), await newProject()];
+  const spans = [0.5, 5, 20, 100, 450].map((days) => call({ start: +long.now - days * DAY_MS }));
+  await Promise.all([long.send(spans), short.send(spans)]);
+  await long.fold();
+  await applyRetention(db, [long.project, short.project], long.now);
+  expect(await stored(long)).toEqual([5, 5, 5]);
+
+  long.project.retentionDays = 10;
+  short.project.retentionDays = 2;
+  expect(await seen(short)).toEqual({ listed: 1, counted: 1, calls: 1 });
+  expect(await getTrace(short, spans[1].traceId)).toBeNull();
+
+  await applyRetention(db, [long.project, short.project], long.now);
+  expect([await stored(long), await stored(short)]).toEqual([[2, 2, 2], [1, 1, 1]]);
+  const days = (await listPartitions(db.writer)).filter(({ parent, from }) => parent === "spans" && from);
+  expect(days).toHaveLength(2);
+  expect((await callMetrics(short, filter, { history: true })).calls).toBe(4);
+
+  const raised = { ...short, project: await findProject(db, short.project.slug, 0) };
+  expect(await seen(raised)).toEqual({ listed: 1, counted: 1, calls: 1 });
+});

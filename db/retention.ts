@@ -1,0 +1,79 @@
+import { type Project, retentionStart } from "@/lib/traces/project";
+import { DAY_MS, floorTo } from "@/lib/traces/time-range";
+import type { Database } from "./connect";
+import { GRAINS_MINUTES, MINUTE_COUNTS_KEPT_MS } from "./counts/segments";
+import { purgeTraces, TRACES_PER_DELETE } from "./ingest/delete-traces";
+import { LOCKS } from "./locks";
+import { listPartitions } from "./partitions";
+
+/** Hourly rates outlive the spans by this much: 13 months, so that a month can be set beside last year's. */
+export const HISTORY_DAYS = 397;
+
+/** A run stops after this long and the next goes on, so that stopping the server never waits for it. */
+const RUN_BUDGET_MS = 5000;
+
+async function dropPartitions(db: Database, before: Date): Promise<void> {
+  for (const { name, from, to } of await listPartitions(db.writer)) {
+    if (!from || to > before) continue;
+    await db.writer.begin(async (sql) => {
+      await sql`select pg_advisory_xact_lock(${LOCKS.partitions})`;
+      // While this waits for its lock, ingest waits behind it. The next run tries again.
+      await sql`set local lock_timeout = '500ms'`;
+      await sql`drop table if exists ${sql(name)}`;
+    });
+  }
+}
+
+/** Returns whether there may be more. */
+function purgeBatch(db: Database, projectId: number, before: Date): Promise<boolean> {
+  return db.writer.begin(async (sql) => {
+    const expired = await sql<{ id: string }[]>`
+      select trace_id as id from traces where project_id = ${projectId} and start_time < ${before} and last_span_time < ${before}
+      order by start_time limit ${TRACES_PER_DELETE} for update skip locked`;
+    if (expired.length === 0) return false;
+    const last = await purgeTraces(
+      sql,
+      projectId,
+      expired.map((row) => row.id),
+    );
+    await sql`update projects set purged_before = greatest(purged_before, ${last}::timestamptz + interval '1 ms') where id = ${projectId}`;
+    return true;
+  });
+}
+
+async function pruneCounts(db: Database, project: Project, now: Date): Promise<void> {
+  const spansFrom = floorTo(retentionStart(project, now), DAY_MS);
+  const historyFrom = floorTo(Math.min(+spansFrom, +now - HISTORY_DAYS * DAY_MS), DAY_MS);
+  await db.writer.begin(async (sql) => {
+    await sql`select pg_advisory_xact_lock(${LOCKS.counts})`;
+    for (const grain of GRAINS_MINUTES) {
+      const before = (coarse: Date): Date => (grain === 1 ? new Date(+now - MINUTE_COUNTS_KEPT_MS) : coarse);
+      const own = sql`project_id = ${project.id} and grain_minutes = ${grain}`;
+      // Traces still stored must stay counted, in case the retention is raised before they are deleted.
+      const oldestTrace = sql`(select date_bin('1 day', min(start_time), 'epoch') from traces where project_id = ${project.id})`;
+      const unused = grain === 1 ? sql`true` : sql`bucket < coalesce(${oldestTrace}, 'infinity')`;
+      await sql`delete from entry_counts where ${own} and bucket < ${before(historyFrom)} and ${unused}`;
+      await sql`delete from trace_counts where ${own} and bucket < ${before(spansFrom)} and ${unused}`;
+    }
+  });
+  // A row is in use a little after it was last marked: marks are cached, and a span may be a day ahead.
+  const unusedSince = (from: Date): Date => new Date(+from - 3 * DAY_MS);
+  await db.writer`delete from series where project_id = ${project.id} and last_used < ${unusedSince(historyFrom)}::timestamptz`;
+  await db.writer`delete from resources where project_id = ${project.id} and last_used < ${unusedSince(spansFrom)}::timestamptz`;
+  await db.writer`delete from rejections where project_id = ${project.id} and hour < ${historyFrom}`;
+}
+
+/** Drops whole days once no project keeps them, and deletes the traces of projects that keep less in small batches. */
+export async function applyRetention(db: Database, projects: Project[], now: Date): Promise<void> {
+  const deadline = performance.now() + RUN_BUDGET_MS;
+  const keptFrom = ({ retentionDays }: Project): number =>
+    retentionDays === 0 ? 0 : Math.max(0, +now - retentionDays * DAY_MS);
+  const longest = Math.min(+now, ...projects.map(keptFrom));
+  await dropPartitions(db, floorTo(longest, DAY_MS));
+  for (const project of projects) {
+    // Where its day is about to be dropped, deleting a span would only make work.
+    const before = keptFrom(project) === longest ? floorTo(longest, DAY_MS) : new Date(keptFrom(project));
+    while (await purgeBatch(db, project.id, before)) if (performance.now() > deadline) return;
+    await pruneCounts(db, project, now);
+  }
+}

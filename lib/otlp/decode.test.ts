@@ -1,0 +1,151 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { decodeLogs, decodeSpans } from "./decode";
+import { OtlpError } from "./errors";
+import { MAX_ATTRIBUTES, MAX_OBJECTS_PER_REQUEST, MAX_VALUE_DEPTH } from "./limits";
+import { parseBody } from "./parse-body";
+import { messageType } from "./schema";
+
+const traceId = "0af7651916cd43dd8448eb211c80319c";
+const spanId = "b7ad6b7169203331";
+const limits = { oldestUs: 1_700_000_000_000_000, newestUs: 1_800_000_000_000_000 };
+const good = { traceId, spanId, startTimeUnixNano: "1750000000000001999", endTimeUnixNano: "1750000002000000123" };
+
+const request = (...spans) => ({ resourceSpans: [{ scopeSpans: [{ spans }] }] });
+const fromJson = (body) => decodeSpans(parseBody("traces", "json", Buffer.from(JSON.stringify(body))), limits);
+const withValue = (value) => ({ ...good, attributes: [{ key: "k", value }] });
+
+function toProtobuf(span) {
+  const ids = { traceId: Buffer.from(span.traceId, "hex"), spanId: Buffer.from(span.spanId, "hex") };
+  const type = messageType("TraceRequest");
+  return type.encode(type.fromObject(request({ ...span, ...ids }))).finish();
+}
+const fromProtobuf = (span) => decodeSpans(parseBody("traces", "protobuf", toProtobuf(span)), limits);
+
+describe("values", () => {
+  test.each([
+    [{ stringValue: "" }, ""],
+    [{ boolValue: false }, false],
+    [{ intValue: "0" }, 0],
+    [{ intValue: "-7" }, -7],
+    [{ intValue: "4294967296" }, 4294967296],
+    [{ intValue: "9223372036854775807" }, "9223372036854775807"],
+    [{ doubleValue: 0.5 }, 0.5],
+    [{ doubleValue: "NaN" }, Number.NaN],
+    [{ doubleValue: "-Infinity" }, Number.NEGATIVE_INFINITY],
+    [{ bytesValue: "AQID" }, "AQID"],
+    [{ arrayValue: { values: [{ stringValue: "a" }, {}] } }, ["a", null]],
+    [{ arrayValue: {} }, []],
+    [{ kvlistValue: { values: [{ key: "__proto__", value: { intValue: 1 } }] } }, JSON.parse('{"__proto__":1}')],
+    [{}, null],
+  ])("%j reads alike in both encodings", (wire, value) => {
+    expect(fromJson(request(withValue(wire))).records[0].attributes.k).toEqual(value);
+    expect(fromProtobuf(withValue(wire)).records[0].attributes.k).toEqual(value);
+  });
+
+  test("broken UTF-8 in protobuf costs no span", () => {
+    const body = Buffer.from(toProtobuf({ ...good, name: "a?b" }));
+    body[body.indexOf("a?b") + 1] = 0xff;
+    expect(decodeSpans(parseBody("traces", "protobuf", body), limits).records[0].name).toBe("a\uFFFDb");
+  });
+});
+
+describe("times", () => {
+  test("keep their microseconds in both encodings", () => {
+    const times = { startUs: 1750000000000001, endUs: 1750000002000000, endNanos: 123 };
+    expect(fromJson(request(good)).records[0]).toMatchObject(times);
+    expect(fromProtobuf(good).records[0]).toMatchObject(times);
+  });
+
+  test.each([
+    ["a missing start takes the end", { startTimeUnixNano: undefined }, 1750000002000000, 1750000002000000],
+    ["a zero end gives no duration", { endTimeUnixNano: "0" }, 1750000000000001, 1750000000000001],
+    ["an early end gives no duration", { endTimeUnixNano: "1740000000000000000" }, 1750000000000001, 1750000000000001],
+    ["an absurd end gives no duration", { endTimeUnixNano: "18446744073709551615" }, 1750000000000001, 1750000000000001],
+    ["a JSON number is a time too", { startTimeUnixNano: 1.7500000001e18 }, 1750000000100000, 1750000002000000],
+  ])("%s", (_, change, startUs, endUs) => {
+    expect(fromJson(request({ ...good, ...change })).records[0]).toMatchObject({ startUs, endUs });
+  });
+});
+
+describe("a bad span is rejected and its neighbour kept", () => {
+  let deep: object = { stringValue: "x" };
+  for (let level = 0; level <= MAX_VALUE_DEPTH; level++) deep = { arrayValue: { values: [deep] } };
+
+  test.each([
+    ["invalid_id", { ...good, traceId: "0".repeat(32) }],
+    ["invalid_id", { ...good, spanId: "t61rcWkgMzE=" }],
+    ["invalid_id", { ...good, parentSpanId: "abc" }],
+    ["no_time", { traceId, spanId, startTimeUnixNano: "soon" }],
+    ["too_old", { ...good, startTimeUnixNano: "1750000000000" }],
+    ["too_far_ahead", { ...good, startTimeUnixNano: "1900000000000000000" }],
+    ["too_deep", withValue(deep)],
+    ["too_many_attributes", { ...good, attributes: Array(MAX_ATTRIBUTES + 1).fill({}) }],
+    ["malformed", { ...good, attributes: { k: "v" } }],
+    ["malformed", "a span"],
+  ])("%s", (reason, bad) => {
+    const { records, rejections } = fromJson(request(bad, good));
+    expect(records).toHaveLength(1);
+    expect(rejections).toEqual({ [reason]: 1 });
+  });
+});
+
+test("ids in upper case, a zero parent and a named status are understood", () => {
+  const span = { ...good, traceId: traceId.toUpperCase(), parentSpanId: "0".repeat(16), status: { code: "STATUS_CODE_ERROR" } };
+  expect(fromJson(request(span)).records[0]).toMatchObject({ traceId, parentSpanId: null, statusCode: 2 });
+});
+
+test("log records that name no span are left out without a rejection", () => {
+  const named = { traceId, spanId, attributes: [{ key: "event.name", value: { stringValue: "gen_ai.choice" } }] };
+  const { records, rejections } = decodeLogs({ resourceLogs: [{ scopeLogs: [{ logRecords: [{ body: {} }, named] }] }] });
+  expect(records.map((record) => record.eventName)).toEqual(["gen_ai.choice"]);
+  expect(rejections).toEqual({});
+});
+
+test("a small body cannot build objects without end", () => {
+  const body = Buffer.from(`{"resourceSpans":[${"{},".repeat(MAX_OBJECTS_PER_REQUEST)}{}]}`);
+  expect(() => parseBody("traces", "json", body)).toThrow(/more than \d+ objects/);
+});
+
+describe("whatever is sent, decoding gives spans or names the fault", () => {
+  function decodes(encoding, body) {
+    try {
+      for (const span of decodeSpans(parseBody("traces", encoding, body), limits).records) {
+        expect(span.traceId).toMatch(/^[0-9a-f]{32}$/);
+        expect(Number.isSafeInteger(span.startUs) && span.endUs >= span.startUs).toBe(true);
+      }
+    } catch (error) {
+      expect(error).toBeInstanceOf(OtlpError);
+    }
+  }
+
+  test("damaged protobuf", () => {
+    const original = toProtobuf(withValue({ arrayValue: { values: [{ intValue: 5 }] } }));
+    const damage = fc.array(fc.tuple(fc.nat(original.length - 1), fc.nat(255)), { maxLength: 4 });
+    fc.assert(
+      fc.property(damage, fc.nat(8), (changes, cut) => {
+        const body = Buffer.from(original);
+        for (const [at, byte] of changes) body[at] = byte;
+        decodes("protobuf", body.subarray(0, body.length - cut));
+      }),
+      { seed: 1, numRuns: 2000 },
+    );
+  });
+
+  test("JSON with any value in any place", () => {
+    const places = [
+      (x) => x,
+      (x) => ({ resourceSpans: [x] }),
+      (x) => ({ resourceSpans: [{ resource: x, scopeSpans: [{ scope: x, spans: [good] }] }] }),
+      (x) => ({ resourceSpans: [{ scopeSpans: [x] }] }),
+      ...[...Object.keys(good), "name", "status", "events", "attributes", "kind"].map((key) => (x) => request({ ...good, [key]: x })),
+      ...["intValue", "doubleValue", "arrayValue", "kvlistValue", "bytesValue"].map((key) => (x) => request(withValue({ [key]: x }))),
+    ];
+    fc.assert(
+      fc.property(fc.constantFrom(...places), fc.jsonValue(), (place, value) => {
+        decodes("json", Buffer.from(JSON.stringify(place(value))));
+      }),
+      { seed: 1, numRuns: 2000 },
+    );
+  });
+});

@@ -1,0 +1,105 @@
+import { MAX_BODY_BYTES } from "./limits";
+import { isWireObject, type WireObject } from "./parse-body";
+
+/** One request of a file, or what is wrong there. `place` reads like "line 7". */
+export type FilePart = { place: string; request: WireObject; size: number } | { place: string; problem: string };
+
+interface Line {
+  number: number;
+  /** Null for a line past the size limit. */
+  text: string | null;
+}
+
+const TOO_LARGE = `larger than ${MAX_BODY_BYTES / 1024 / 1024} MiB. Export JSON Lines with smaller batches`;
+
+async function* linesOf(chunks: AsyncIterable<string>): AsyncGenerator<Line> {
+  let line: Line = { number: 1, text: "" };
+  for await (const chunk of chunks) {
+    for (const [index, piece] of chunk.split("\n").entries()) {
+      if (index > 0) {
+        yield line;
+        line = { number: line.number + 1, text: "" };
+      }
+      line.text = line.text === null || line.text.length + piece.length > MAX_BODY_BYTES ? null : line.text + piece;
+    }
+  }
+  yield line;
+}
+
+function parse(place: string, text: string): FilePart {
+  try {
+    // Files joined with cat keep each one's byte-order mark, which trim removes.
+    const request: unknown = JSON.parse(text.trim());
+    if (
+      isWireObject(request) &&
+      ("resourceSpans" in request || "resourceLogs" in request || Object.keys(request).length === 0)
+    ) {
+      return { place, request, size: text.length };
+    }
+    return { place, problem: "not an OTLP request: expected an object with resourceSpans or resourceLogs" };
+  } catch (error) {
+    // V8 quotes the input after the first comma, and that may be a prompt.
+    return { place, problem: `not valid JSON (${(error as Error).message.replace(/, (\.\.\.)?".*/s, "")})` };
+  }
+}
+
+/** Lines that were no request by themselves, and may be one written over many. */
+class Pending {
+  private lines: { number: number; text: string }[] = [];
+  size = 0;
+
+  get indented(): boolean {
+    return /^\s/.test(this.lines.at(-1)?.text ?? "");
+  }
+
+  add(number: number, text: string): void {
+    this.size += text.length;
+    if (this.size <= MAX_BODY_BYTES) this.lines.push({ number, text });
+  }
+
+  /** `amongLines`: the file has shown itself to be JSON Lines, so each bad line is named by itself. */
+  take(amongLines: boolean): FilePart[] {
+    const { lines, size } = this;
+    [this.lines, this.size] = [[], 0];
+    const [first, last] = [lines[0]?.number, lines.at(-1)?.number];
+    if (!first) return [];
+    if (size > MAX_BODY_BYTES)
+      return [{ place: `line ${first}`, problem: `the request that starts here is ${TOO_LARGE}` }];
+    const whole = parse(
+      first === last ? `line ${first}` : `lines ${first} to ${last}`,
+      lines.map((line) => line.text).join("\n"),
+    );
+    return "request" in whole || !amongLines ? [whole] : lines.map((line) => parse(`line ${line.number}`, line.text));
+  }
+}
+
+/** Streams the requests of a file: one on each line, or one (or several) spread over many lines. */
+export async function* splitFile(chunks: AsyncIterable<string>): AsyncGenerator<FilePart> {
+  const pending = new Pending();
+  let amongLines = false;
+  for await (const { number, text } of linesOf(chunks)) {
+    const place = `line ${number}`;
+    if (text === null) {
+      yield { place, problem: TOO_LARGE };
+      continue;
+    }
+    const trimmed = text.trim();
+    if (!trimmed) continue;
+    const mayBeWhole =
+      trimmed.startsWith("{") &&
+      trimmed.endsWith("}") &&
+      (pending.size === 0 || /"resource(Spans|Logs)"/.test(trimmed));
+    const part = mayBeWhole ? parse(place, trimmed) : null;
+    if (part && ("request" in part || pending.size === 0)) {
+      amongLines = true;
+      yield* pending.take(true);
+      yield part;
+      continue;
+    }
+    // A brace in the first column after indented lines ends one request of several, as jq prints them.
+    const closes = text.trimEnd() === "}" && pending.indented;
+    pending.add(number, text);
+    if (closes) yield* pending.take(false);
+  }
+  yield* pending.take(amongLines);
+}

@@ -1,0 +1,44 @@
+import { pino } from "pino";
+import { foldCounts } from "@/db/counts/fold";
+import type { QueryScope } from "@/db/queries/scope";
+import { createTestDatabase, type TestDatabase } from "@/db/testing";
+import { otlpJson, type TestSpan } from "@/e2e/support/spans";
+import type { Project } from "@/lib/traces/project";
+import { createIngest, type Ingest, type IngestResult } from "./ingest";
+
+export interface TestProject extends QueryScope {
+  /** Through the real ingest path. */
+  send(spans: TestSpan[]): Promise<IngestResult>;
+  fold(): Promise<void>;
+}
+
+export interface TestIngest {
+  db: TestDatabase;
+  ingest: Ingest;
+  /** Everything that was logged. */
+  logLines: string[];
+  newProject(now?: Date): Promise<TestProject>;
+}
+
+/** Ingest on a database of its own, for tests. */
+export async function createTestIngest(retentionDays = 30): Promise<TestIngest> {
+  const db = await createTestDatabase();
+  const logLines: string[] = [];
+  const ingest = createIngest({
+    db,
+    retentionDays,
+    log: pino({ level: "debug" }, { write: (line) => logLines.push(line) }),
+  });
+  let projects = 0;
+  async function newProject(now = new Date()): Promise<TestProject> {
+    const project = (await ingest.project(`test-${++projects}`)) as Project;
+    return {
+      db,
+      project,
+      now,
+      send: (spans) => ingest.accept(project, "traces", "json", Buffer.from(otlpJson(spans))),
+      fold: () => foldCounts(db, now),
+    };
+  }
+  return { db, ingest, logLines, newProject };
+}
