@@ -23,7 +23,8 @@ async function seen(scope) {
 }
 
 async function stored({ project }) {
-  const count = async (table) => (await db.writer`select from ${db.writer(table)} where project_id = ${project.id}`).count;
+  const count = async (table) =>
+    (await db.writer`select from ${db.writer(table)} where project_id = ${project.id}`).count;
   return [await count("spans"), await count("entries"), await count("traces")];
 }
 
@@ -41,7 +42,10 @@ test("retention hides at once, then drops days and deletes the rest, and keeps t
   expect(await getTrace(short, spans[1].traceId)).toBeNull();
 
   await applyRetention(db, [long.project, short.project], long.now);
-  expect([await stored(long), await stored(short)]).toEqual([[2, 2, 2], [1, 1, 1]]);
+  expect([await stored(long), await stored(short)]).toEqual([
+    [2, 2, 2],
+    [1, 1, 1],
+  ]);
   const days = (await listPartitions(db.writer)).filter(({ parent, from }) => parent === "spans" && from);
   expect(days).toHaveLength(2);
   expect((await callMetrics(short, filter, { history: true })).calls).toBe(4);

@@ -22,8 +22,11 @@ const TABLES = ["spans", "span_logs", "entries", "traces", "entry_counts", "trac
 
 async function dump(scope) {
   await scope.fold();
-  const rows = (table) => db.writer`select to_jsonb(t)::text as row from ${db.writer(table)} t where project_id = ${scope.project.id} order by 1`;
-  return Object.fromEntries(await Promise.all(TABLES.map(async (table) => [table, (await rows(table)).map(({ row }) => row)])));
+  const rows = (table) =>
+    db.writer`select to_jsonb(t)::text as row from ${db.writer(table)} t where project_id = ${scope.project.id} order by 1`;
+  return Object.fromEntries(
+    await Promise.all(TABLES.map(async (table) => [table, (await rows(table)).map(({ row }) => row)])),
+  );
 }
 
 async function clear({ project }) {
@@ -34,10 +37,24 @@ test("order, batching, repetition and concurrency never change what is stored", 
   const scope = await newProject();
   const deliveries = randomTraces(+scope.now, DAY_MS, { minLength: 1, maxLength: 4 }).chain((spans) => {
     const otherCopies = spans.flatMap((one, index) =>
-      index % 3 ? [] : [{ ...one, name: "copy", start: one.start - (index % 2) * DAY_MS, durationMs: one.durationMs + (index % 2) * DAY_MS }],
+      index % 3
+        ? []
+        : [
+            {
+              ...one,
+              name: "copy",
+              start: one.start - (index % 2) * DAY_MS,
+              durationMs: one.durationMs + (index % 2) * DAY_MS,
+            },
+          ],
     );
     const all = [...spans, ...otherCopies];
-    return fc.tuple(fc.constant(all), fc.shuffledSubarray([...all, ...all], { minLength: all.length * 2 }), fc.integer({ min: 1, max: 5 }), fc.boolean());
+    return fc.tuple(
+      fc.constant(all),
+      fc.shuffledSubarray([...all, ...all], { minLength: all.length * 2 }),
+      fc.integer({ min: 1, max: 5 }),
+      fc.boolean(),
+    );
   });
   await fc.assert(
     fc.asyncProperty(deliveries, async ([all, shuffled, size, together]) => {
@@ -45,7 +62,9 @@ test("order, batching, repetition and concurrency never change what is stored", 
       await scope.send(all);
       const expected = await dump(scope);
       await clear(scope);
-      const batches = Array.from({ length: Math.ceil(shuffled.length / size) }, (_, n) => shuffled.slice(n * size, (n + 1) * size));
+      const batches = Array.from({ length: Math.ceil(shuffled.length / size) }, (_, n) =>
+        shuffled.slice(n * size, (n + 1) * size),
+      );
       if (together) await Promise.all(batches.map(scope.send));
       else for (const batch of batches) await scope.send(batch).then(scope.fold);
       expect(await dump(scope)).toEqual(expected);
@@ -71,8 +90,12 @@ test.each(["before", "after"])("a finish in a log record that comes %s its span 
   delete sent.attributes["gen_ai.response.finish_reasons"];
   const body = { kvlistValue: { values: [{ key: "finish_reason", value: { stringValue: "length" } }] } };
   const { traceId, spanId } = sent;
-  const logRecords = [{ traceId, spanId, eventName: "gen_ai.choice", body }, { traceId, spanId, body: { stringValue: "unrelated" } }];
-  const sendLogs = () => ingest.acceptParsed(scope.project, "logs", { resourceLogs: [{ scopeLogs: [{ logRecords }] }] });
+  const logRecords = [
+    { traceId, spanId, eventName: "gen_ai.choice", body },
+    { traceId, spanId, body: { stringValue: "unrelated" } },
+  ];
+  const sendLogs = () =>
+    ingest.acceptParsed(scope.project, "logs", { resourceLogs: [{ scopeLogs: [{ logRecords }] }] });
   if (order === "after") await scope.send([sent]);
   expect(await sendLogs()).toMatchObject({ stored: 1, rejected: 0 });
   if (order === "before") {
@@ -88,10 +111,16 @@ test("a long trace in pieces is not derived for each, yet the list is never behi
   const root = span({ name: "long run", attributes: { "user.id": "u1" } });
   const piece = (finish) => Array.from({ length: 300 }, () => call({ parent: root, finish }));
   for (const spans of [piece("stop"), piece("stop"), piece("length"), [root]]) await scope.send(spans);
-  const [{ derived }] = await db.writer`select count(*)::int as derived from entries where project_id = ${scope.project.id}`;
+  const [{ derived }] =
+    await db.writer`select count(*)::int as derived from entries where project_id = ${scope.project.id}`;
   expect(derived).toBe(300);
-  expect(await list(scope, "user=u1")).toMatchObject([{ name: "long run", spanCount: 901, outcomeCounts: { truncated: 300 } }]);
-  expect(await callMetrics(scope, parseFilter("operation=long run"))).toMatchObject({ calls: 900, counts: { truncated: 300 } });
+  expect(await list(scope, "user=u1")).toMatchObject([
+    { name: "long run", spanCount: 901, outcomeCounts: { truncated: 300 } },
+  ]);
+  expect(await callMetrics(scope, parseFilter("operation=long run"))).toMatchObject({
+    calls: 900,
+    counts: { truncated: 300 },
+  });
 });
 
 test("a full trace rejects further spans with the reason", async () => {
@@ -123,7 +152,9 @@ test("reclassifying mends what older rules derived and the counts, and goes on w
   await db.writer`update entries set max_tokens = null where project_id = ${id}`;
   await db.writer`update entry_counts set entries = entries + 7 where project_id = ${id}`;
   await db.writer`delete from trace_counts where project_id = ${id} and grain_minutes = 60`;
-  expect([await reclassifyBatch(db, id), await reclassifyBatch(db, id), await reclassifyBatch(db, id)]).toEqual([500, 100, 0]);
+  expect([await reclassifyBatch(db, id), await reclassifyBatch(db, id), await reclassifyBatch(db, id)]).toEqual([
+    500, 100, 0,
+  ]);
   await recount(db, scope.project, scope.now);
   await finishReclassify(db);
   expect(await dump(scope)).toEqual(expected);

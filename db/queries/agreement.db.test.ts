@@ -13,7 +13,10 @@ import { listTraces } from "./trace-list";
 
 const { newProject } = await createTestIngest();
 const scope = await newProject();
-const [spans] = fc.sample(randomTraces(+scope.now, 3 * DAY_MS, { minLength: 150, maxLength: 150 }), { seed: 1, numRuns: 1 });
+const [spans] = fc.sample(randomTraces(+scope.now, 3 * DAY_MS, { minLength: 150, maxLength: 150 }), {
+  seed: 1,
+  numRuns: 1,
+});
 // Half is folded into the counts and half is still pending.
 await scope.send(spans.filter((_, index) => index % 2));
 await scope.fold();
@@ -37,21 +40,26 @@ function expected(filter) {
     );
     const timely = matching.filter((one) => inRange(one.span.startUs / 1000));
     found.calls += timely.filter((one) => one.role === "call").length;
-    if (filtersBySpan(filter) ? timely.length > 0 : matching.length > 0 && inRange(+trace.startTime)) found.ids.push(trace.traceId);
+    if (filtersBySpan(filter) ? timely.length > 0 : matching.length > 0 && inRange(+trace.startTime))
+      found.ids.push(trace.traceId);
   }
   return found;
 }
 
 async function allPages(within, filter, sort, limit) {
   const pages = [await listTraces(within, filter, { sort, limit })];
-  while (pages.at(-1).nextCursor) pages.push(await listTraces(within, filter, { sort, limit, cursor: pages.at(-1).nextCursor }));
+  while (pages.at(-1).nextCursor)
+    pages.push(await listTraces(within, filter, { sort, limit, cursor: pages.at(-1).nextCursor }));
   return pages;
 }
 const idsOf = (pages) => pages.flatMap((page) => page.traces.map((trace) => trace.traceId));
 
-const some = (...values) => fc.oneof(fc.constant([]), fc.constant([]), fc.subarray(values, { minLength: 1, maxLength: 2 }));
+const some = (...values) =>
+  fc.oneof(fc.constant([]), fc.constant([]), fc.subarray(values, { minLength: 1, maxLength: 2 }));
 // A range ends on a span's very start, where a slip shows.
-const instant = fc.noBias(fc.tuple(fc.constantFrom(...spans), fc.constantFrom(0, 1))).map(([one, after]) => one.start + after);
+const instant = fc
+  .noBias(fc.tuple(fc.constantFrom(...spans), fc.constantFrom(0, 1)))
+  .map(([one, after]) => one.start + after);
 const filters = fc
   .record({
     outcome: some("ok", "truncated", "blocked", "failed"),
@@ -60,7 +68,12 @@ const filters = fc
     service: some("web", "worker"),
     operation: some("planner", "handle request"),
     user: some("u1", "u2"),
-    time: fc.tuple(instant, instant).map((ends) => ({ from: new Date(Math.min(...ends)), to: new Date(Math.max(...ends) + Number(ends[0] === ends[1])) })),
+    time: fc
+      .tuple(instant, instant)
+      .map((ends) => ({
+        from: new Date(Math.min(...ends)),
+        to: new Date(Math.max(...ends) + Number(ends[0] === ends[1])),
+      })),
   })
   .map(filterWith);
 
@@ -72,10 +85,18 @@ test("for any filter and range, the list, its counts and every facet agree with 
       nonEmpty += Number(ids.length > 0);
       expect(idsOf(await allPages(scope, filter, undefined, 500)).sort()).toEqual(ids.sort());
       expect((await callMetrics(scope, filter)).matching).toBe(calls);
-      expect((await callHistogram(scope, filter, 60)).buckets.reduce((sum, bucket) => sum + bucket.calls, 0)).toBe(calls);
+      expect((await callHistogram(scope, filter, 60)).buckets.reduce((sum, bucket) => sum + bucket.calls, 0)).toBe(
+        calls,
+      );
       const { total, facets } = await countTraces(scope, filter);
       expect(total).toBe(ids.length);
-      for (const [key, value] of [["outcome", "ok"], ["outcome", "truncated"], ["outcome", "failed"], ["model", "a"], ["service", "web"]]) {
+      for (const [key, value] of [
+        ["outcome", "ok"],
+        ["outcome", "truncated"],
+        ["outcome", "failed"],
+        ["model", "a"],
+        ["service", "web"],
+      ]) {
         const shown = facets[key].find((facet) => facet.value === value)?.traces ?? 0;
         expect(shown, `${key}=${value}`).toBe(expected({ ...filter, [key]: [value] }).ids.length);
       }
@@ -92,21 +113,30 @@ test.each([
 ])("paging by %s skips and repeats nothing, forwards or back", async (key, descending, value) => {
   const [filter, sort] = [parseFilter("range=7d"), { key, descending }];
   const pages = await allPages(scope, filter, sort, 17);
-  const ascending = traces.toSorted((a, b) => value(a) - value(b) || (a.traceId < b.traceId ? -1 : 1)).map((trace) => trace.traceId);
+  const ascending = traces
+    .toSorted((a, b) => value(a) - value(b) || (a.traceId < b.traceId ? -1 : 1))
+    .map((trace) => trace.traceId);
   expect(idsOf(pages)).toEqual(descending ? ascending.reverse() : ascending);
   const back = await listTraces(scope, filter, { sort, limit: 17, cursor: pages[1].previousCursor });
   expect(back).toEqual(pages[0]);
-  await expect(listTraces(scope, filter, { sort: { key, descending: !descending }, limit: 5, cursor: back.nextCursor })).rejects.toThrow(/cursor/);
+  await expect(
+    listTraces(scope, filter, { sort: { key, descending: !descending }, limit: 5, cursor: back.nextCursor }),
+  ).rejects.toThrow(/cursor/);
 });
 
 test("with thousands of matches the list takes another route to the same traces", async () => {
   const busy = await newProject();
   const from = +busy.now - 600_000;
   const earlyRoot = span({ start: from - 300_000 });
-  const crossing = [earlyRoot, call({ parent: earlyRoot, finish: "length", start: from, attributes: { "user.id": "u1" } })];
+  const crossing = [
+    earlyRoot,
+    call({ parent: earlyRoot, finish: "length", start: from, attributes: { "user.id": "u1" } }),
+  ];
   const lateRoot = span({ start: from - 1 });
   const missing = [lateRoot, call({ parent: lateRoot, finish: "length" }), call({ parent: lateRoot, start: from })];
-  const many = Array.from({ length: 4100 }, (_, n) => call({ finish: "length", start: from + n, attributes: { "user.id": "u1" } }));
+  const many = Array.from({ length: 4100 }, (_, n) =>
+    call({ finish: "length", start: from + n, attributes: { "user.id": "u1" } }),
+  );
   await busy.send([...many, ...crossing, ...missing, call({ start: from })]);
   for (const user of [[], ["u1"]]) {
     const filter = filterWith({ outcome: ["truncated"], user, time: { from: new Date(from) } });
@@ -132,5 +162,9 @@ test("a rate is null without calls, and an outcome never narrows its denominator
   const small = await newProject();
   expect((await callMetrics(small, parseFilter(""))).rates.truncated_rate).toBeNull();
   await small.send([call({ finish: "length" }), call(), call(), call({ start: +small.now + 3_600_000 })]);
-  expect(await callMetrics(small, parseFilter("outcome=truncated"))).toMatchObject({ calls: 4, matching: 1, rates: { truncated_rate: 0.25 } });
+  expect(await callMetrics(small, parseFilter("outcome=truncated"))).toMatchObject({
+    calls: 4,
+    matching: 1,
+    rates: { truncated_rate: 0.25 },
+  });
 });

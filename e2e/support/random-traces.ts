@@ -18,7 +18,11 @@ const spanPlan = fc.record({
 });
 
 /** Small, tangled traces that began in the `spreadMs` before `end`: nested calls, missing roots, inherited values. */
-export function randomTraces(end: number, spreadMs: number, count: { minLength: number; maxLength: number }): fc.Arbitrary<TestSpan[]> {
+export function randomTraces(
+  end: number,
+  spreadMs: number,
+  count: { minLength: number; maxLength: number },
+): fc.Arbitrary<TestSpan[]> {
   const tracePlan = fc.record({
     ago: fc.noBias(fc.nat(spreadMs)),
     rootless: fc.constantFrom(false, false, true),
@@ -35,9 +39,15 @@ export function randomTraces(end: number, spreadMs: number, count: { minLength: 
           durationMs: plan.durationMs,
           failed: plan.kind.startsWith("failed"),
           resource: { "service.name": plan.service },
-          attributes: { ...plan.user, ...plan.agent, ...(plan.kind === "failed tool" && { "gen_ai.operation.name": "execute_tool" }) },
+          attributes: {
+            ...plan.user,
+            ...plan.agent,
+            ...(plan.kind === "failed tool" && { "gen_ai.operation.name": "execute_tool" }),
+          },
         };
-        return plan.kind === "plain" || plan.kind === "failed tool" ? span(given) : call({ ...given, finish: plan.kind, model: plan.model });
+        return plan.kind === "plain" || plan.kind === "failed tool"
+          ? span(given)
+          : call({ ...given, finish: plan.kind, model: plan.model });
       }),
     ),
   );

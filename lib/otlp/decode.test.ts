@@ -61,7 +61,12 @@ describe("times", () => {
     ["a missing start takes the end", { startTimeUnixNano: undefined }, 1750000002000000, 1750000002000000],
     ["a zero end gives no duration", { endTimeUnixNano: "0" }, 1750000000000001, 1750000000000001],
     ["an early end gives no duration", { endTimeUnixNano: "1740000000000000000" }, 1750000000000001, 1750000000000001],
-    ["an absurd end gives no duration", { endTimeUnixNano: "18446744073709551615" }, 1750000000000001, 1750000000000001],
+    [
+      "an absurd end gives no duration",
+      { endTimeUnixNano: "18446744073709551615" },
+      1750000000000001,
+      1750000000000001,
+    ],
     ["a JSON number is a time too", { startTimeUnixNano: 1.7500000001e18 }, 1750000000100000, 1750000002000000],
   ])("%s", (_, change, startUs, endUs) => {
     expect(fromJson(request({ ...good, ...change })).records[0]).toMatchObject({ startUs, endUs });
@@ -91,13 +96,20 @@ describe("a bad span is rejected and its neighbour kept", () => {
 });
 
 test("ids in upper case, a zero parent and a named status are understood", () => {
-  const span = { ...good, traceId: traceId.toUpperCase(), parentSpanId: "0".repeat(16), status: { code: "STATUS_CODE_ERROR" } };
+  const span = {
+    ...good,
+    traceId: traceId.toUpperCase(),
+    parentSpanId: "0".repeat(16),
+    status: { code: "STATUS_CODE_ERROR" },
+  };
   expect(fromJson(request(span)).records[0]).toMatchObject({ traceId, parentSpanId: null, statusCode: 2 });
 });
 
 test("log records that name no span are left out without a rejection", () => {
   const named = { traceId, spanId, attributes: [{ key: "event.name", value: { stringValue: "gen_ai.choice" } }] };
-  const { records, rejections } = decodeLogs({ resourceLogs: [{ scopeLogs: [{ logRecords: [{ body: {} }, named] }] }] });
+  const { records, rejections } = decodeLogs({
+    resourceLogs: [{ scopeLogs: [{ logRecords: [{ body: {} }, named] }] }],
+  });
   expect(records.map((record) => record.eventName)).toEqual(["gen_ai.choice"]);
   expect(rejections).toEqual({});
 });
@@ -138,8 +150,12 @@ describe("whatever is sent, decoding gives spans or names the fault", () => {
       (x) => ({ resourceSpans: [x] }),
       (x) => ({ resourceSpans: [{ resource: x, scopeSpans: [{ scope: x, spans: [good] }] }] }),
       (x) => ({ resourceSpans: [{ scopeSpans: [x] }] }),
-      ...[...Object.keys(good), "name", "status", "events", "attributes", "kind"].map((key) => (x) => request({ ...good, [key]: x })),
-      ...["intValue", "doubleValue", "arrayValue", "kvlistValue", "bytesValue"].map((key) => (x) => request(withValue({ [key]: x }))),
+      ...[...Object.keys(good), "name", "status", "events", "attributes", "kind"].map(
+        (key) => (x) => request({ ...good, [key]: x }),
+      ),
+      ...["intValue", "doubleValue", "arrayValue", "kvlistValue", "bytesValue"].map(
+        (key) => (x) => request(withValue({ [key]: x })),
+      ),
     ];
     fc.assert(
       fc.property(fc.constantFrom(...places), fc.jsonValue(), (place, value) => {

@@ -20,7 +20,11 @@ test.each([
   ["the same with no indentation", pretty.replaceAll(/^ +/gm, ""), [request]],
   ["several such requests", `${pretty}\r\n${pretty}\r\n`, [request, request]],
   ["a bad first line", `{"resourceSpans":[\n${line}`, ["line 1: not valid JSON", request]],
-  ["two bad lines", `${line}\noops\n{"a\n${line}`, [request, "line 2: not valid JSON", "line 3: not valid JSON", request]],
+  [
+    "two bad lines",
+    `${line}\noops\n{"a\n${line}`,
+    [request, "line 2: not valid JSON", "line 3: not valid JSON", request],
+  ],
   ["a last line cut short", `${line}\n\n${line.slice(0, 20)}`, [request, "line 3: not valid JSON"]],
   ["metrics", `{"resourceMetrics":[]}\n${line}`, ["line 1: not an OTLP request", request]],
   ["a request cut short", pretty.slice(0, -4), ["lines 1 to 8: not valid JSON"]],

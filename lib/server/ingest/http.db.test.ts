@@ -64,7 +64,11 @@ test("success is an empty reply in the request's encoding", async () => {
   const json = await post("{}", { "content-type": "application/json; charset=utf-8" });
   expect([json.status, json.headers.get("content-type"), await json.text()]).toEqual([200, "application/json", "{}"]);
   const protobuf = await post("", { "content-type": "application/x-protobuf" });
-  expect([protobuf.status, protobuf.headers.get("content-type"), await protobuf.text()]).toEqual([200, "application/x-protobuf", ""]);
+  expect([protobuf.status, protobuf.headers.get("content-type"), await protobuf.text()]).toEqual([
+    200,
+    "application/x-protobuf",
+    "",
+  ]);
 });
 
 test("a bad span is a partial success that names the reason, and its neighbour is kept", async () => {
@@ -74,7 +78,9 @@ test("a bad span is a partial success that names the reason, and its neighbour i
     partialSuccess: { rejectedSpans: "1", errorMessage: expect.stringContaining("more than 24 hours ahead") },
   });
   expect(await getTrace(scope, kept.traceId)).not.toBeNull();
-  expect(await listRejections(scope, { from: new Date(0), to: new Date() })).toMatchObject([{ reason: "too_far_ahead", records: 1 }]);
+  expect(await listRejections(scope, { from: new Date(0), to: new Date() })).toMatchObject([
+    { reason: "too_far_ahead", records: 1 },
+  ]);
 });
 
 test("awkward text and numbers cost no span", async () => {
@@ -83,7 +89,12 @@ test("awkward text and numbers cost no span", async () => {
     name: awkward,
     model: awkward,
     resource: { "service.name": awkward },
-    attributes: { "user.id": awkward, [awkward]: 1, "gen_ai.usage.input_tokens": 2 ** 62, "gen_ai.response.time_to_first_chunk": 1e307 },
+    attributes: {
+      "user.id": awkward,
+      [awkward]: 1,
+      "gen_ai.usage.input_tokens": 2 ** 62,
+      "gen_ai.response.time_to_first_chunk": 1e307,
+    },
   });
   expect(await (await post(otlpJson([sent]))).json()).toEqual({});
   expect(await getTrace(scope, sent.traceId)).toMatchObject({ callCount: 1, inputTokens: null });
@@ -99,7 +110,10 @@ test("the header chooses the project, and the same trace id in two never mixes",
   await post(otlpJson([root]));
   await post(otlpJson([call({ parent: root })]), { "x-lastword-project": "other" });
   expect(await getTrace(scope, root.traceId)).toMatchObject({ spanCount: 1, callCount: 0 });
-  expect(await getTrace({ ...scope, project: await ingest.project("other") }, root.traceId)).toMatchObject({ spanCount: 1, callCount: 1 });
+  expect(await getTrace({ ...scope, project: await ingest.project("other") }, root.traceId)).toMatchObject({
+    spanCount: 1,
+    callCount: 1,
+  });
 });
 
 test.each([
@@ -113,7 +127,12 @@ test.each([
   ["metrics", 404, /OTEL_METRICS_EXPORTER=none/, () => post("{}", {}, url.replace("traces", "metrics"))],
   ["a body past the limit", 413, /64 MiB/, () => post(Buffer.alloc(MAX_BODY_BYTES + 1))],
   ["a chunked body past the limit", 413, /64 MiB/, () => post(new Blob([Buffer.alloc(MAX_BODY_BYTES + 1)]).stream())],
-  ["a body that inflates past the limit", 413, /64 MiB/, () => post(gzipSync(Buffer.alloc(MAX_BODY_BYTES + 1)), { "content-encoding": "gzip" })],
+  [
+    "a body that inflates past the limit",
+    413,
+    /64 MiB/,
+    () => post(gzipSync(Buffer.alloc(MAX_BODY_BYTES + 1)), { "content-encoding": "gzip" }),
+  ],
 ])("%s is refused with the cause", async (_, status, message, send) => {
   const response = await send();
   expect(response.status).toBe(status);
@@ -123,7 +142,9 @@ test.each([
 test("a protobuf request is refused in protobuf", async () => {
   const response = await post(Buffer.from([0x0a, 0x7f]), { "content-type": "application/x-protobuf" });
   expect(response.status).toBe(400);
-  expect(messageType("RpcStatus").decode(Buffer.from(await response.arrayBuffer())).message).toMatch(/not valid OTLP protobuf/);
+  expect(messageType("RpcStatus").decode(Buffer.from(await response.arrayBuffer())).message).toMatch(
+    /not valid OTLP protobuf/,
+  );
 });
 
 test("without its database, both transports ask for a retry", async () => {
