@@ -27,7 +27,7 @@ test.each([
   ],
   ["a last line cut short", `${line}\n\n${line.slice(0, 20)}`, [request, "line 3: not valid JSON"]],
   ["metrics", `{"resourceMetrics":[]}\n${line}`, ["line 1: not an OTLP request", request]],
-  ["a request cut short", pretty.slice(0, -4), ["lines 1 to 8: not valid JSON"]],
+  ["a request cut short", pretty.slice(0, -4), ["lines 1 to 7: not valid JSON"]],
 ])("%s", async (_, text, parts) => {
   expect(await split(text)).toEqual(parts);
 });
