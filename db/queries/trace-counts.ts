@@ -80,7 +80,7 @@ export async function countNewTraces(scope: QueryScope, filter: TraceFilter, sin
   const [row] = await sql<{ traces: number }[]>`
     select count(distinct trace_id)::int as traces
     from traces t join entries e using (trace_id, project_id) join series s on s.id = e.series_id
-    where project_id = ${project.id} and t.start_time >= ${retained.from} and t.start_time < ${retained.to}
+    where t.project_id = ${project.id} and t.start_time >= ${retained.from} and t.start_time < ${retained.to}
       and e.start_time >= ${retained.from} and ${bySpan ? sql`e.start_time < ${retained.to}` : sql`true`}
       and ${seriesCondition} and ${entryCondition ?? sql`true`}`;
   return row?.traces ?? 0;

@@ -1,7 +1,7 @@
 import type { Settings } from "./settings";
 
 /** What a person needs next: where the pages are, and what to tell an exporter. */
-export function banner(settings: Settings, demo: boolean): string {
+export function banner(settings: Settings, demo: boolean, grpcPort: number | null): string {
   return [
     "",
     `Lastword is ready at ${settings.publicUrl}`,
@@ -12,6 +12,7 @@ export function banner(settings: Settings, demo: boolean): string {
     `  export OTEL_EXPORTER_OTLP_ENDPOINT=${settings.publicUrl}`,
     "  export OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf",
     "",
+    ...(grpcPort ? [`OTLP/gRPC is on port ${grpcPort}.`] : []),
     `Data is kept in ${settings.databaseUrl ? "the database at DATABASE_URL" : settings.dataDir}. Ctrl-C stops the server.`,
     "",
   ].join("\n");

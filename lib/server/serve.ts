@@ -2,6 +2,7 @@ import { UserError } from "@/lib/user-error";
 import { banner } from "./banner";
 import { buildPagesIfStale } from "./build-pages";
 import { startHttp } from "./http/server";
+import { startGrpc } from "./ingest/grpc";
 import { backgroundJobs } from "./jobs";
 import { routeConsoleErrors } from "./log";
 import { type Runtime, setRuntime } from "./runtime";
@@ -40,7 +41,10 @@ async function run(
   setRuntime(runtime);
   const services = [await startHttp(runtime, dev), startScheduler(backgroundJobs(runtime), runtime.log)];
   try {
-    console.log(banner(runtime.settings, demo));
+    const { hosts, grpcPort } = runtime.settings;
+    const grpc = grpcPort === null ? null : await startGrpc(runtime.ingest, hosts, grpcPort);
+    if (grpc) services.push(grpc);
+    console.log(banner(runtime.settings, demo, grpc?.port ?? null));
     await untilAborted(stopping);
   } finally {
     await Promise.all(services.map((service) => service.stop()));
