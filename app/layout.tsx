@@ -12,11 +12,11 @@ export const metadata: Metadata = {
 };
 
 export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
-  const { theme, zone } = await readPreferences();
+  const { theme, zone, letterKeys } = await readPreferences();
   return (
     <html lang="en" data-theme={theme} className={`${GeistSans.variable} ${GeistMono.variable}`}>
       <body className="bg-canvas text-ink text-sm antialiased">
-        <ViewerProvider zone={zone} renderedAt={new Date()}>
+        <ViewerProvider zone={zone} letterKeys={letterKeys} renderedAt={new Date()}>
           <div className="isolate">{children}</div>
         </ViewerProvider>
       </body>

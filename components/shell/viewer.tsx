@@ -10,9 +10,10 @@ interface Viewer {
   zone: string;
   /** The same on server and client at first, then advancing twice a minute. */
   now: Date;
+  letterKeys: boolean;
 }
 
-const ViewerContext = createContext<Viewer>({ zone: "UTC", now: new Date(0) });
+const ViewerContext = createContext<Viewer>({ zone: "UTC", now: new Date(0), letterKeys: true });
 
 export function useViewer(): Viewer {
   return use(ViewerContext);
@@ -25,11 +26,12 @@ export function useProject(): string {
 
 interface ViewerProviderProps {
   zone: string;
+  letterKeys: boolean;
   renderedAt: Date;
   children: ReactNode;
 }
 
-export function ViewerProvider({ zone, renderedAt, children }: ViewerProviderProps): ReactNode {
+export function ViewerProvider({ zone, letterKeys, renderedAt, children }: ViewerProviderProps): ReactNode {
   const router = useRouter();
   const [now, setNow] = useState(renderedAt);
 
@@ -45,6 +47,6 @@ export function ViewerProvider({ zone, renderedAt, children }: ViewerProviderPro
     if (wallTime(moment, browserZone) !== wallTime(moment, zone)) router.refresh();
   }, [zone, router]);
 
-  const viewer = useMemo(() => ({ zone, now }), [zone, now]);
+  const viewer = useMemo(() => ({ zone, now, letterKeys }), [zone, now, letterKeys]);
   return <ViewerContext value={viewer}>{children}</ViewerContext>;
 }

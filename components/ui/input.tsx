@@ -26,7 +26,7 @@ export function Select({ className, ...props }: ComponentProps<"select">): React
 export function Checkbox({ children, className, ...props }: ComponentProps<"input">): ReactNode {
   return (
     <label className={clsx("flex min-h-6 items-center gap-2", className)}>
-      <input type="checkbox" className="size-3.5 shrink-0" {...props} />
+      <input type="checkbox" className="checkbox" {...props} />
       {children}
     </label>
   );

@@ -1,8 +1,9 @@
 import clsx from "clsx";
+import { X } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
 import { ERROR_KIND_LABELS, OUTCOME_LABELS } from "@/lib/outcome/labels";
 import type { ErrorKind, Outcome } from "@/lib/outcome/names";
-import { BADGE_SHAPE } from "./badge";
+import { BADGE_SHAPE, Badge } from "./badge";
 import { Link } from "./link";
 import { OUTCOME_ICONS, outcomeColor } from "./outcome-style";
 import { Tooltip } from "./tooltip";
@@ -56,4 +57,14 @@ export function OutcomeChip({ outcome, errorKind, count = 1, href, tabIndex }: O
 export function OutcomeIcon({ outcome }: { outcome: Outcome }): ReactNode {
   const Icon = OUTCOME_ICONS[outcome];
   return <Icon style={{ color: QUIET.includes(outcome) ? "var(--color-faint)" : outcomeColor(outcome) }} />;
+}
+
+/** For an error status that no chip or mark explains. */
+export function ErrorBadge(): ReactNode {
+  return (
+    <Badge tone="danger">
+      <X />
+      Error
+    </Badge>
+  );
 }

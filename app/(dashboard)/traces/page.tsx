@@ -1,0 +1,16 @@
+import type { Metadata } from "next";
+import { type ReactNode, Suspense } from "react";
+import { ListSkeleton } from "@/components/traces/list-skeleton";
+import { pageContext, type SearchParams } from "@/lib/server/access";
+import { TracesScreen } from "./traces-screen";
+
+export const metadata: Metadata = { title: "Traces" };
+
+export default async function TracesPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+  const scope = await pageContext(searchParams);
+  return (
+    <Suspense key={scope.project.slug} fallback={<ListSkeleton />}>
+      <TracesScreen scope={scope} />
+    </Suspense>
+  );
+}

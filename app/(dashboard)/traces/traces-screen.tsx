@@ -1,0 +1,82 @@
+import { redirect } from "next/navigation";
+import type { ReactNode } from "react";
+import { FirstRun } from "@/components/first-run/first-run";
+import { readPreferences } from "@/components/shell/read-preferences";
+import { orBadFilter } from "@/components/traces/bad-filter";
+import { FilterRail } from "@/components/traces/filter-rail";
+import { CallHistogram } from "@/components/traces/histogram";
+import { DimWhilePending, ListProvider } from "@/components/traces/list-context";
+import { ListSummary } from "@/components/traces/list-summary";
+import { NewTraces } from "@/components/traces/new-traces";
+import { NoTraces } from "@/components/traces/no-traces";
+import { Toolbar } from "@/components/traces/toolbar";
+import { TraceList } from "@/components/traces/trace-list";
+import { latestTraceTime } from "@/db/queries/activity";
+import { callHistogram, callMetrics } from "@/db/queries/call-counts";
+import { countTraces } from "@/db/queries/trace-counts";
+import { listTraces } from "@/db/queries/trace-list";
+import type { RequestScope } from "@/lib/server/access";
+import { getRuntime } from "@/lib/server/runtime";
+import { loadTraceView } from "@/lib/server/trace-view";
+import { listHref, PAGE_SIZE, parseListState } from "@/lib/traces/list-state";
+import { resolveTime } from "@/lib/traces/time-range";
+
+const HISTOGRAM_BARS = 100;
+
+async function renderList(scope: RequestScope): Promise<ReactNode> {
+  const { project, query, now } = scope;
+  const state = parseListState(project.slug, query);
+  const { filter, sort, cursor } = state;
+  const traceId = query.get("trace");
+  const [latest, page, counts, metrics, histogram, openTrace, preferences] = await Promise.all([
+    latestTraceTime(scope),
+    listTraces(scope, filter, { sort, cursor, limit: PAGE_SIZE }),
+    countTraces(scope, filter),
+    callMetrics(scope, filter),
+    callHistogram(scope, filter, HISTOGRAM_BARS),
+    traceId ? loadTraceView(scope, traceId, filter, query.get("span")) : null,
+    readPreferences(),
+  ]);
+  if (!latest) return <FirstRun endpoint={getRuntime().settings.publicUrl} project={project.slug} />;
+
+  // The panel stepped over the edge of a page, and could not know which trace lies there.
+  const edge = query.has("open") && page.traces.at(query.get("open") === "last" ? -1 : 0);
+  if (edge) redirect(listHref(state, { trace: edge.traceId, span: edge.focus?.spanId }));
+
+  const timeWindow = resolveTime(filter.time, now);
+  const filters = { counts, keptAttributes: project.keptAttributes };
+  return (
+    <ListProvider state={state}>
+      <h1 className="sr-only">Traces</h1>
+      <div className="flex md:h-[calc(100dvh-3rem)]">
+        <FilterRail {...filters} />
+        <div className="flex min-w-0 flex-1 flex-col">
+          <Toolbar {...filters} timeWindow={timeWindow} />
+          <DimWhilePending className="relative z-2">
+            <div className="flex min-h-11 items-center justify-between gap-3 px-4 py-2">
+              <ListSummary
+                state={state}
+                traces={counts.total}
+                matching={metrics.matching}
+                calls={metrics.calls}
+                notReported={metrics.counts.not_reported}
+              />
+              {timeWindow.to >= now && <NewTraces since={now} />}
+            </div>
+            <CallHistogram {...histogram} timeWindow={timeWindow} countedAt={now} />
+          </DimWhilePending>
+          <TraceList
+            page={page}
+            savedColumns={preferences.columns}
+            openTrace={openTrace}
+            empty={page.traces.length === 0 && <NoTraces state={state} latest={latest} now={now} />}
+          />
+        </div>
+      </div>
+    </ListProvider>
+  );
+}
+
+export function TracesScreen({ scope }: { scope: RequestScope }): Promise<ReactNode> {
+  return orBadFilter("/traces", scope.query, () => renderList(scope));
+}

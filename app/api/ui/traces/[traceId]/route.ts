@@ -1,0 +1,20 @@
+import { z } from "zod";
+import { ApiProblem } from "@/lib/server/api/problem";
+import { apiRoute } from "@/lib/server/api/route";
+import { loadTraceView } from "@/lib/server/trace-view";
+import { parseFilter } from "@/lib/traces/filter";
+
+export const GET = apiRoute(
+  {
+    summary: "A trace as the panel draws it. Not part of the stable API",
+    role: "viewer",
+    filters: true,
+    query: z.object({ span: z.string().optional() }),
+    response: z.unknown(),
+  },
+  async ({ scope, query, params: { traceId = "" } }) => {
+    const trace = await loadTraceView(scope, traceId, parseFilter(scope.query), query.span ?? null);
+    if (!trace) throw new ApiProblem(404, "This project has no such trace. It may be past the retention.");
+    return trace;
+  },
+);

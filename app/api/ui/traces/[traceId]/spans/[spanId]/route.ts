@@ -1,0 +1,13 @@
+import { z } from "zod";
+import { ApiProblem } from "@/lib/server/api/problem";
+import { apiRoute } from "@/lib/server/api/route";
+import { loadSpanView } from "@/lib/server/trace-view";
+
+export const GET = apiRoute(
+  { summary: "A span as its detail shows it. Not part of the stable API", role: "viewer", response: z.unknown() },
+  async ({ scope, params: { traceId = "", spanId = "" } }) => {
+    const span = await loadSpanView(scope, traceId, spanId);
+    if (!span) throw new ApiProblem(404, "This project has no such span. It may be past the retention.");
+    return span;
+  },
+);

@@ -1,0 +1,59 @@
+import type { ReactNode } from "react";
+import { Code } from "@/components/ui/code";
+import { CodeBlock } from "@/components/ui/code-block";
+import { OutcomeChip } from "@/components/ui/outcome-chip";
+import { Page, Section } from "@/components/ui/page-layout";
+import { Tabs } from "@/components/ui/tabs";
+import { CHIPS } from "@/lib/outcome/names";
+import { collectorSetup, nodeSetup, pythonSetup, type SetupTarget, testRequest } from "@/lib/traces/setup-snippets";
+import { DemoButton } from "./demo-button";
+import { WaitingForSpans } from "./waiting";
+
+/** What a project shows until its first span arrives. */
+export function FirstRun(target: SetupTarget): ReactNode {
+  const setups = [
+    { label: "Node", content: <CodeBlock language="bash" code={nodeSetup(target)} /> },
+    { label: "Python", content: <CodeBlock language="bash" code={pythonSetup(target)} /> },
+    { label: "Collector", content: <CodeBlock language="yaml" code={collectorSetup(target)} /> },
+  ];
+  return (
+    <Page width="narrow">
+      <div className="flex flex-col gap-3 md:pt-4">
+        <h1 className="font-semibold text-2xl tracking-tight">See how every model call ended</h1>
+        <p className="max-w-[70ch] text-base text-muted">
+          An answer that was cut off, blocked or empty usually comes back as HTTP 200. Send your OpenTelemetry spans
+          here, and each of them gets a name, a cause and fix steps.
+        </p>
+        <div className="flex flex-wrap gap-1.5">
+          {CHIPS.map((chip) => (
+            <OutcomeChip key={chip} outcome={chip} />
+          ))}
+        </div>
+      </div>
+      <div className="flex flex-wrap items-center justify-between gap-3 rounded-lg border bg-surface px-4 py-3.5">
+        <div>
+          <h2 className="font-semibold text-base">Look around first</h2>
+          <p className="text-muted">A day of sample traffic with an incident in it, in a project of its own.</p>
+        </div>
+        <DemoButton />
+      </div>
+      <Section
+        title="Connect your application"
+        description={
+          <>
+            Point any OTLP exporter at <Code>{target.endpoint}</Code>.
+          </>
+        }
+        actions={<WaitingForSpans project={target.project} />}
+      >
+        <Tabs label="Set-up" tabs={setups} />
+      </Section>
+      <Section
+        title="Or send a test span"
+        description="One call that hit its output limit. This page notices it by itself."
+      >
+        <CodeBlock language="bash" code={testRequest(target)} />
+      </Section>
+    </Page>
+  );
+}

@@ -1,0 +1,91 @@
+import type { ReactNode } from "react";
+import { useProject } from "@/components/shell/viewer";
+import { CopyButton } from "@/components/ui/copy-button";
+import { Notice } from "@/components/ui/notice";
+import { ErrorBadge, OutcomeChip } from "@/components/ui/outcome-chip";
+import type { CauseKey } from "@/lib/outcome/names";
+import { causeHref } from "@/lib/traces/links";
+import { causeOfOutcome } from "@/lib/traces/row-chips";
+import type { SpanView } from "@/lib/traces/view-types";
+import type { WaterfallRow } from "@/lib/traces/waterfall";
+import { Attributes, Events } from "./attributes";
+import { CauseCard } from "./cause-card";
+import { Conversation } from "./conversation";
+import { OutcomeFacts, Reasons } from "./outcome-facts";
+import { ContextFacts, SpanFacts } from "./span-facts";
+
+interface SpanDetailProps {
+  traceId: string;
+  view: SpanView;
+  rowsById: Map<string, WaterfallRow>;
+  onSelect: (spanId: string) => void;
+}
+
+export function SpanDetail({ traceId, view, rowsById, onSelect }: SpanDetailProps): ReactNode {
+  const project = useProject();
+  const { span, outcome } = view;
+  const outcomes = [...view.chips, ...view.marks];
+  const fixHref = (cause: CauseKey): string => causeHref(project, cause, {}, { trace: traceId, span: span.spanId });
+
+  function spanLink(spanId: string): ReactNode {
+    return (
+      <button type="button" className="link text-left" onClick={() => onSelect(spanId)}>
+        {rowsById.get(spanId)?.name || spanId}
+      </button>
+    );
+  }
+
+  return (
+    <div className="flex flex-col gap-6 p-4 pb-10">
+      <div className="flex flex-col gap-3">
+        <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+          <h2 className="wrap-anywhere font-semibold text-base">{span.name}</h2>
+          {outcomes.map((name) => {
+            const cause = causeOfOutcome(name, outcome.error_kind);
+            return (
+              <OutcomeChip key={name} outcome={name} errorKind={outcome.error_kind} href={cause && fixHref(cause)} />
+            );
+          })}
+          {span.errored && outcomes.length === 0 && <ErrorBadge />}
+          <span className="-my-1 -mr-1.5 ml-auto flex items-center text-faint text-xs">
+            <code>{span.spanId}</code>
+            <CopyButton text={span.spanId} label="Copy span id" />
+          </span>
+        </div>
+        {view.causes.map((cause) => {
+          const other = view.mishandlings.find(({ mark }) => mark === cause.key)?.otherSpanId;
+          return (
+            <CauseCard
+              key={cause.key}
+              cause={cause}
+              view={view}
+              href={fixHref(cause.key)}
+              otherSpan={other && spanLink(other)}
+            />
+          );
+        })}
+        {view.callSpanId && (
+          <Notice>
+            This span describes the same request as {spanLink(view.callSpanId)}, which carries the outcome and the
+            tokens.
+          </Notice>
+        )}
+        {view.marks.includes("not_reported") && (
+          <Notice>The sender did not record how this call ended, so it may or may not have ended well.</Notice>
+        )}
+      </div>
+      <div className="grid @2xl:grid-cols-2 gap-x-8 gap-y-6">
+        <SpanFacts view={view} />
+        <div className="flex min-w-0 flex-col gap-6">
+          <OutcomeFacts outcome={outcome} />
+          <ContextFacts dimensions={view.dimensions} />
+        </div>
+      </div>
+      <Reasons reasons={view.reasons} />
+      {view.content && <Conversation content={view.content} outcome={outcome} />}
+      <Events events={span.events} />
+      <Attributes title="Attributes" attributes={span.attributes} />
+      <Attributes title="Resource" attributes={view.resource} />
+    </div>
+  );
+}

@@ -1,0 +1,88 @@
+import { useSearchParams } from "next/navigation";
+import type { ReactNode } from "react";
+import { useProject } from "@/components/shell/viewer";
+import { Fact, Facts } from "@/components/ui/facts";
+import { Link } from "@/components/ui/link";
+import { Timestamp } from "@/components/ui/timestamp";
+import type { Dimensions, SpanRole } from "@/lib/spans/types";
+import { ATTRIBUTE_PREFIX, parseFilter } from "@/lib/traces/filter";
+import { filterLabel, withTerms } from "@/lib/traces/filter-terms";
+import { formatDuration, formatNumber } from "@/lib/traces/format";
+import { tracesHref } from "@/lib/traces/links";
+import type { SpanView } from "@/lib/traces/view-types";
+import { DetailSection } from "./detail-section";
+
+const ROLE_TITLES: Record<SpanRole, string> = {
+  call: "Model call",
+  wrapper: "Wrapper",
+  embedding: "Embedding",
+  tool: "Tool",
+  agent: "Agent",
+  guardrail: "Guardrail",
+  other: "Span",
+};
+
+/** A value that links to the traces that share it, over the time range being viewed. */
+function FilterFact({ filterKey: key, value }: { filterKey: string; value?: string }): ReactNode {
+  const [project, query] = [useProject(), useSearchParams()];
+  if (!value) return null;
+  return (
+    <Fact label={filterLabel(key)}>
+      <Link
+        href={tracesHref(project, withTerms(parseFilter(query), [{ key, value }]))}
+        className="underline decoration-line-strong underline-offset-3 hover:text-accent hover:decoration-accent"
+      >
+        {value}
+      </Link>
+    </Fact>
+  );
+}
+
+function NumberFact({ label, value }: { label: string; value?: number }): ReactNode {
+  return <Fact label={label}>{value !== undefined && formatNumber(value)}</Fact>;
+}
+
+export function SpanFacts({ view }: { view: SpanView }): ReactNode {
+  const { span, usage, tools, streaming, timeToFirstTokenMs } = view;
+  return (
+    <DetailSection title={ROLE_TITLES[view.role]}>
+      <Facts>
+        <FilterFact filterKey="model" value={view.model} />
+        <FilterFact filterKey="provider" value={view.provider} />
+        <Fact label="Started">
+          <Timestamp time={new Date(span.startUs / 1000)} />
+        </Fact>
+        <Fact label="Duration">{formatDuration((span.endUs - span.startUs) / 1000)}</Fact>
+        <Fact label="First token">{timeToFirstTokenMs !== undefined && formatDuration(timeToFirstTokenMs)}</Fact>
+        <Fact label="Streamed">{streaming !== undefined && (streaming ? "Yes" : "No")}</Fact>
+        <NumberFact label="Input tokens" value={usage.input} />
+        <NumberFact label="Read from cache" value={usage.cacheRead || undefined} />
+        <NumberFact label="Written to cache" value={usage.cacheWrite || undefined} />
+        <NumberFact label="Output tokens" value={usage.output} />
+        <NumberFact label="Of them reasoning" value={usage.reasoning || undefined} />
+        <NumberFact label="Output limit" value={view.maxTokens} />
+        <Fact label={view.role === "tool" ? "Tool" : "Tools asked for"}>{tools.length > 0 && tools.join(", ")}</Fact>
+        <Fact label="Status">{span.errored && "Error"}</Fact>
+        <FilterFact filterKey="sender" value={view.sender} />
+      </Facts>
+    </DetailSection>
+  );
+}
+
+export function ContextFacts({ dimensions }: { dimensions: Dimensions }): ReactNode {
+  const { operation, service, environment, release, promptVersion, user, session, kept = {} } = dimensions;
+  const values = [
+    ...Object.entries({ operation, service, environment, release, prompt_version: promptVersion, user, session }),
+    ...Object.entries(kept).map(([key, value]) => [ATTRIBUTE_PREFIX + key, value] as const),
+  ].filter(([, value]) => value);
+  if (values.length === 0) return null;
+  return (
+    <DetailSection title="Context">
+      <Facts>
+        {values.map(([key, value]) => (
+          <FilterFact key={key} filterKey={key} value={value} />
+        ))}
+      </Facts>
+    </DetailSection>
+  );
+}

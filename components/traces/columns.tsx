@@ -1,0 +1,95 @@
+import { columnVisibilityFeature, createColumnHelper, rowSortingFeature, tableFeatures } from "@tanstack/react-table";
+import type { ReactNode } from "react";
+import { Timestamp } from "@/components/ui/timestamp";
+import { DASH, formatCompact, formatDuration, formatNumber } from "@/lib/traces/format";
+import type { TraceRow } from "@/lib/traces/types";
+import { OutcomeCell } from "./outcome-cell";
+import { NameCell } from "./row-link";
+
+interface ColumnLook {
+  /** In pixels. Spare room is shared out in proportion. */
+  width: number;
+  numeric?: boolean;
+  /** Where the cell sits in a phone's two-line row. Without it, a phone leaves the column out. */
+  phone?: string;
+}
+
+export const features = tableFeatures({ columnVisibilityFeature, rowSortingFeature, columnMeta: {} as ColumnLook });
+const column = createColumnHelper<typeof features, TraceRow>();
+
+export const DEFAULT_COLUMNS = ["service", "model", "duration", "tokens"];
+
+function totalTokens({ inputTokens, outputTokens }: TraceRow): number | null {
+  return inputTokens === null && outputTokens === null ? null : (inputTokens ?? 0) + (outputTokens ?? 0);
+}
+
+function Model({ trace: { focus, models } }: { trace: TraceRow }): ReactNode {
+  return (
+    <span title={models.join(", ")}>
+      {focus?.model ?? models[0] ?? DASH}
+      {models.length > 1 && <span className="text-faint text-xs"> +{models.length - 1}</span>}
+    </span>
+  );
+}
+
+function plain(
+  id: string,
+  header: string,
+  meta: ColumnLook,
+  text: (trace: TraceRow) => string | null,
+): ReturnType<typeof column.display> {
+  return column.display({ id, header, meta, cell: ({ row }) => text(row.original) ?? DASH });
+}
+
+export const columns = column.columns([
+  column.accessor("startTime", {
+    id: "time",
+    header: "Time",
+    enableHiding: false,
+    meta: { width: 136, phone: "col-start-2 row-start-1" },
+    cell: ({ getValue }) => <Timestamp time={getValue()} />,
+  }),
+  column.display({
+    id: "name",
+    header: "Name",
+    enableHiding: false,
+    meta: { width: 180, phone: "col-start-1 row-start-1" },
+    cell: ({ row }) => <NameCell trace={row.original} />,
+  }),
+  column.display({
+    id: "outcome",
+    header: "Outcome",
+    enableHiding: false,
+    meta: { width: 290, phone: "col-span-2 max-md:has-[div:empty]:hidden" },
+    cell: ({ row }) => <OutcomeCell trace={row.original} />,
+  }),
+  column.display({
+    id: "model",
+    header: "Model",
+    meta: { width: 170 },
+    cell: ({ row }) => <Model trace={row.original} />,
+  }),
+  plain("service", "Service", { width: 130 }, (trace) => trace.service),
+  plain("environment", "Environment", { width: 110 }, (trace) => trace.environment),
+  plain("release", "Release", { width: 90 }, (trace) => trace.release),
+  plain("user", "User", { width: 120 }, (trace) => trace.user),
+  plain("session", "Session", { width: 140 }, (trace) => trace.session),
+  plain("spans", "Spans", { width: 64, numeric: true }, (trace) => formatNumber(trace.spanCount)),
+  plain("calls", "Calls", { width: 64, numeric: true }, (trace) => formatNumber(trace.callCount)),
+  column.accessor("durationMs", {
+    id: "duration",
+    header: "Duration",
+    meta: { width: 92, numeric: true },
+    cell: ({ getValue }) => formatDuration(getValue()),
+  }),
+  column.accessor(totalTokens, {
+    id: "tokens",
+    header: "Tokens",
+    meta: { width: 88, numeric: true },
+    cell: ({ getValue, row: { original } }) => (
+      <span title={`${formatNumber(original.inputTokens)} in, ${formatNumber(original.outputTokens)} out`}>
+        {formatCompact(getValue())}
+      </span>
+    ),
+  }),
+]);

@@ -1,0 +1,122 @@
+"use client";
+
+import clsx from "clsx";
+import { ChevronRight } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Input } from "@/components/ui/input";
+import { OutcomeIcon } from "@/components/ui/outcome-chip";
+import { OUTCOME_LABELS } from "@/lib/outcome/labels";
+import { isOneOf, OUTCOMES } from "@/lib/outcome/names";
+import { filterLabel, hasTerm, termsOf, toggleTerm, valueLabel } from "@/lib/traces/filter-terms";
+import { formatCompact } from "@/lib/traces/format";
+import type { FacetValue } from "@/lib/traces/types";
+import { useList } from "./list-context";
+
+interface FacetGroupProps {
+  filterKey: string;
+  startOpen?: boolean;
+  /** Sits at the end of the heading. */
+  note?: string;
+  children: ReactNode;
+}
+
+function FacetGroup({ filterKey, startOpen = false, note, children }: FacetGroupProps): ReactNode {
+  const chosen = termsOf(useList().filter).filter(({ key }) => key === filterKey).length;
+  const [open] = useState(startOpen || chosen > 0);
+  return (
+    <details open={open} className="group/facet open:pb-2">
+      <summary className="flex h-7.5 list-none items-center gap-2 rounded-md px-2 font-medium -outline-offset-2 hover:bg-hover">
+        <ChevronRight className="text-faint transition-transform group-open/facet:rotate-90" />
+        <span className="truncate">{filterLabel(filterKey)}</span>
+        {chosen > 0 && <span className="rounded-full bg-accent-soft px-1.5 text-2xs text-accent">{chosen}</span>}
+        <span className="ml-auto font-normal text-faint text-xs">{note}</span>
+      </summary>
+      <fieldset aria-label={filterLabel(filterKey)} className="min-w-0">
+        {children}
+      </fieldset>
+    </details>
+  );
+}
+
+function FacetOption({ filterKey, value, traces }: { filterKey: string; value: string; traces?: number }): ReactNode {
+  const { filter, setFilter } = useList();
+  const term = { key: filterKey, value };
+  const outcome = filterKey === "outcome" && isOneOf(OUTCOMES, value) ? value : null;
+  return (
+    <label
+      title={outcome ? OUTCOME_LABELS[outcome].hint : valueLabel(term)}
+      className={clsx(
+        "flex h-6.5 pointer-coarse:h-9 cursor-pointer items-center gap-2 rounded-md px-2 hover:bg-hover has-checked:text-ink",
+        traces === 0 ? "text-faint" : "text-muted",
+      )}
+    >
+      <input
+        type="checkbox"
+        className="checkbox"
+        checked={hasTerm(filter, term)}
+        onChange={() => setFilter(toggleTerm(filter, term))}
+      />
+      {outcome && <OutcomeIcon outcome={outcome} />}
+      <span className="truncate">{valueLabel(term)}</span>
+      {traces !== undefined && <span className="ml-auto text-faint text-xs tabular-nums">{formatCompact(traces)}</span>}
+    </label>
+  );
+}
+
+interface FacetProps extends Omit<FacetGroupProps, "children"> {
+  values: FacetValue[];
+  /** How many values show before "more". Chosen ones always do. */
+  shown?: number;
+}
+
+export function Facet({ values, shown = 6, ...group }: FacetProps): ReactNode {
+  const [expanded, setExpanded] = useState(false);
+  const chosen = termsOf(useList().filter).flatMap(({ key, value }) => (key === group.filterKey ? [value] : []));
+  const absent = chosen.filter((value) => !values.some((known) => known.value === value));
+  const all = [...values, ...absent.map((value) => ({ value, traces: 0 }))];
+  const listed = all.filter(({ value }, index) => expanded || index < shown || chosen.includes(value));
+  if (all.length === 0) return null;
+  return (
+    <FacetGroup {...group}>
+      {listed.map((option) => (
+        <FacetOption key={option.value} filterKey={group.filterKey} {...option} />
+      ))}
+      {(expanded || listed.length < all.length) && (
+        <button
+          type="button"
+          className="ml-7.5 h-6.5 text-faint text-xs hover:text-ink"
+          onClick={() => setExpanded(!expanded)}
+        >
+          {expanded ? "Show fewer" : `Show ${all.length - listed.length} more`}
+        </button>
+      )}
+    </FacetGroup>
+  );
+}
+
+/** For filters with too many values to list. */
+export function TypedFacet({ filterKey }: { filterKey: string }): ReactNode {
+  const { filter, setFilter } = useList();
+
+  function add(form: FormData): void {
+    const term = { key: filterKey, value: String(form.get("value")).trim() };
+    if (term.value && !hasTerm(filter, term)) setFilter(toggleTerm(filter, term));
+  }
+
+  return (
+    <FacetGroup filterKey={filterKey}>
+      {termsOf(filter).map(
+        ({ key, value }) => key === filterKey && <FacetOption key={value} filterKey={key} value={value} />,
+      )}
+      <form action={add} className="px-2 pt-1">
+        <Input
+          name="value"
+          maxLength={1000}
+          aria-label={`Filter by ${filterLabel(filterKey)}`}
+          placeholder="Exact value, then Enter"
+          className="h-7! w-full"
+        />
+      </form>
+    </FacetGroup>
+  );
+}

@@ -1,0 +1,101 @@
+"use client";
+
+import { ListFilter } from "lucide-react";
+import { type ReactNode, useRef, useState } from "react";
+import { useKeys } from "@/components/keys/use-keys";
+import { Button } from "@/components/ui/button";
+import { Dialog } from "@/components/ui/dialog";
+import { CHIPS, isOneOf, OUTCOMES } from "@/lib/outcome/names";
+import { ATTRIBUTE_PREFIX } from "@/lib/traces/filter";
+import { formatCount } from "@/lib/traces/format";
+import type { FacetKey, FacetValue, TraceCounts } from "@/lib/traces/types";
+import { Facet, TypedFacet } from "./facet";
+
+/** In the order shown, with whether each starts open. */
+const FACETS: Record<Exclude<FacetKey, "outcome">, boolean> = {
+  impact: true,
+  operation: true,
+  model: true,
+  service: false,
+  release: false,
+  environment: false,
+  provider: false,
+  cause: false,
+  error_kind: false,
+  prompt_version: false,
+  sender: false,
+};
+
+/** Outcomes keep their places. The five chips are listed even at 0, which is news too. */
+function outcomeValues(counted: FacetValue[]): FacetValue[] {
+  return OUTCOMES.map((value) => ({
+    value,
+    traces: counted.find((known) => known.value === value)?.traces ?? 0,
+  })).filter(({ value, traces }) => traces > 0 || isOneOf(CHIPS, value));
+}
+
+export interface FiltersProps {
+  counts: TraceCounts;
+  keptAttributes: string[];
+}
+
+function Filters({ counts: { facets }, keptAttributes }: FiltersProps): ReactNode {
+  return (
+    <>
+      <Facet
+        filterKey="outcome"
+        values={outcomeValues(facets.outcome)}
+        shown={OUTCOMES.length}
+        note="Traces"
+        startOpen
+      />
+      {Object.entries(FACETS).map(([key, startOpen]) => (
+        <Facet key={key} filterKey={key} values={facets[key as FacetKey]} startOpen={startOpen} />
+      ))}
+      {["user", "session", ...keptAttributes.map((key) => ATTRIBUTE_PREFIX + key)].map((key) => (
+        <TypedFacet key={key} filterKey={key} />
+      ))}
+    </>
+  );
+}
+
+export function FilterRail(props: FiltersProps): ReactNode {
+  const rail = useRef<HTMLElement>(null);
+  useKeys({ filters: () => rail.current?.querySelector("input")?.focus() });
+  return (
+    <aside
+      ref={rail}
+      aria-label="Filters"
+      className="w-60 shrink-0 overflow-y-auto border-r bg-surface p-2 max-lg:hidden"
+    >
+      <Filters {...props} />
+    </aside>
+  );
+}
+
+/** Takes the rail's place on narrow screens. */
+export function FilterDialog(props: FiltersProps): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <Dialog
+      title="Filters"
+      open={open}
+      onOpenChange={setOpen}
+      trigger={
+        <Button className="lg:hidden">
+          <ListFilter />
+          Filters
+        </Button>
+      }
+    >
+      <div className="-mx-2">
+        <Filters {...props} />
+      </div>
+      <div className="sticky -bottom-5 -mb-5 bg-raised py-3">
+        <Button variant="primary" className="w-full" onClick={() => setOpen(false)}>
+          Show {formatCount(props.counts.total, "trace")}
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,73 @@
+import { ChevronLeft, ChevronRight, Columns3 } from "lucide-react";
+import type { ReactNode } from "react";
+import { KeyHelp } from "@/components/keys/key-help";
+import { useViewer } from "@/components/shell/viewer";
+import { Button } from "@/components/ui/button";
+import { Menu, MenuCheckbox } from "@/components/ui/menu";
+import { formatZone } from "@/lib/traces/format";
+import type { TracePage } from "@/lib/traces/types";
+import { useList } from "./list-context";
+import type { TraceTable } from "./use-trace-table";
+
+function ColumnMenu({ table }: { table: TraceTable }): ReactNode {
+  const optional = table.getAllLeafColumns().filter((column) => column.getCanHide());
+  return (
+    <Menu
+      align="end"
+      trigger={
+        <Button variant="ghost" size="sm" className="max-md:hidden">
+          <Columns3 />
+          Columns
+        </Button>
+      }
+    >
+      {optional.map((column) => (
+        <MenuCheckbox
+          key={column.id}
+          checked={column.getIsVisible()}
+          onCheckedChange={(shown) => column.toggleVisibility(shown)}
+        >
+          {String(column.columnDef.header)}
+        </MenuCheckbox>
+      ))}
+    </Menu>
+  );
+}
+
+export function ListFooter({
+  table,
+  page: { previousCursor, nextCursor },
+}: {
+  table: TraceTable;
+  page: TracePage;
+}): ReactNode {
+  const { change } = useList();
+  const { zone, now } = useViewer();
+  return (
+    <div className="flex h-10 shrink-0 items-center gap-1 px-2 md:border-t">
+      <Button
+        variant="ghost"
+        size="sm"
+        aria-label="Previous page"
+        disabled={!previousCursor}
+        onClick={() => change({ cursor: previousCursor })}
+      >
+        <ChevronLeft />
+        Previous
+      </Button>
+      <Button
+        variant="ghost"
+        size="sm"
+        aria-label="Next page"
+        disabled={!nextCursor}
+        onClick={() => change({ cursor: nextCursor })}
+      >
+        Next
+        <ChevronRight />
+      </Button>
+      <span className="mr-2 ml-auto text-faint text-xs">Times are {formatZone(zone, now)}</span>
+      <ColumnMenu table={table} />
+      <KeyHelp />
+    </div>
+  );
+}

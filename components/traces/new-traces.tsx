@@ -1,0 +1,29 @@
+"use client";
+
+import { ArrowUp } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { usePoll } from "@/components/ui/use-json";
+import { formatCount } from "@/lib/traces/format";
+import { href } from "@/lib/traces/links";
+import { useList } from "./list-context";
+
+const POLL_MS = 5000;
+
+/** New traces wait behind a button, so that rows never move under the pointer. */
+export function NewTraces({ since }: { since: Date }): ReactNode {
+  const { project, filter, reload } = useList();
+  const url = href("/api/v1/traces/new", project, filter, { since: since.toISOString() });
+  const [found, setFound] = useState({ url, count: 0 });
+  usePoll<{ count: number }>(url, POLL_MS, ({ count }) => setFound({ url, count }));
+  if (found.url !== url || found.count === 0) return null;
+  return (
+    <button
+      type="button"
+      className="flex h-6 shrink-0 items-center gap-1 rounded-full bg-accent-soft pr-2.5 pl-2 font-medium text-accent text-xs tabular-nums hover:underline"
+      onClick={reload}
+    >
+      <ArrowUp />
+      {formatCount(found.count, "new trace")}
+    </button>
+  );
+}

@@ -1,0 +1,58 @@
+import { CalendarClock, SearchX } from "lucide-react";
+import type { ReactNode } from "react";
+import { ButtonLink } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Timestamp } from "@/components/ui/timestamp";
+import { filterLabel, termsOf, valueLabel, withTerms } from "@/lib/traces/filter-terms";
+import { formatCount } from "@/lib/traces/format";
+import { tracesHref } from "@/lib/traces/links";
+import { type ListState, listHref } from "@/lib/traces/list-state";
+import { DAY_MS, resolveTime } from "@/lib/traces/time-range";
+
+interface NoTracesProps {
+  state: ListState;
+  /** When the project's last trace started. */
+  latest: Date;
+  now: Date;
+}
+
+export function NoTraces({ state, latest, now }: NoTracesProps): ReactNode {
+  const { project, filter } = state;
+  if (state.cursor) {
+    const restart = <ButtonLink href={listHref({ ...state, cursor: null })}>Go to the first page</ButtonLink>;
+    return <EmptyState icon={<SearchX />} title="This page is past the end of the list" actions={restart} />;
+  }
+
+  const reach = (+now - Math.min(+latest, +resolveTime(filter.time, now).from)) / DAY_MS;
+  const days = [7, 30, 90].find((round) => round > reach) ?? Math.floor(reach) + 1;
+  const widen = (
+    <ButtonLink href={tracesHref(project, { ...filter, time: { range: `${days}d` } })}>
+      Show the last {formatCount(days, "day")}
+    </ButtonLink>
+  );
+  const terms = termsOf(filter);
+  if (terms.length === 0) {
+    return (
+      <EmptyState icon={<CalendarClock />} title="No traces in this time range" actions={widen}>
+        The last trace came <Timestamp time={latest} show="age" />.
+      </EmptyState>
+    );
+  }
+
+  const clear = <ButtonLink href={tracesHref(project, withTerms(filter, []))}>Clear filters</ButtonLink>;
+  return (
+    <EmptyState
+      icon={<SearchX />}
+      title="No traces match"
+      actions={
+        <>
+          {clear}
+          {widen}
+        </>
+      }
+    >
+      Nothing in this time range matches{" "}
+      {terms.map((term) => `${filterLabel(term.key)} “${valueLabel(term)}”`).join(", ")}.
+    </EmptyState>
+  );
+}

@@ -1,0 +1,57 @@
+import type { ReactNode } from "react";
+import { ErrorBadge, OutcomeChip } from "@/components/ui/outcome-chip";
+import { OUTCOME_LABELS } from "@/lib/outcome/labels";
+import { formatNumber } from "@/lib/traces/format";
+import { causeHref } from "@/lib/traces/links";
+import { type RowChip, rowChips } from "@/lib/traces/row-chips";
+import type { TraceRow } from "@/lib/traces/types";
+import { useList } from "./list-context";
+import { useRowLink } from "./row-link";
+
+const MAX_CHIPS = 2;
+
+function evidence({ focus }: TraceRow): string | null {
+  if (focus?.impact === "repaired") return "Repaired by a retry";
+  if (focus?.cause !== "output_truncated" || focus.outputTokens === null) return null;
+  const limit = focus.maxTokens === null ? "" : ` / ${formatNumber(focus.maxTokens)}`;
+  return `${formatNumber(focus.outputTokens)}${limit} tokens`;
+}
+
+export function OutcomeCell({ trace }: { trace: TraceRow }): ReactNode {
+  const { project, filter } = useList();
+  const { tabIndex } = useRowLink();
+  const chips = rowChips(trace, filter);
+  const folded = chips.slice(MAX_CHIPS);
+  const note = evidence(trace);
+  const unexplained = trace.errored && chips.every(({ outcome }) => outcome === "not_reported");
+
+  function fixHref({ cause }: RowChip): string | undefined {
+    const span = trace.focus?.cause === cause ? trace.focus?.spanId : null;
+    return cause && causeHref(project, cause, {}, { trace: trace.traceId, span });
+  }
+
+  return (
+    <div className="flex items-center gap-1.5">
+      {unexplained && <ErrorBadge />}
+      {chips.slice(0, MAX_CHIPS).map((chip) => (
+        <OutcomeChip
+          key={chip.outcome}
+          outcome={chip.outcome}
+          errorKind={chip.errorKind}
+          count={chip.count}
+          href={fixHref(chip)}
+          tabIndex={tabIndex}
+        />
+      ))}
+      {folded.length > 0 && (
+        <span
+          className="text-muted text-xs"
+          title={folded.map(({ outcome }) => OUTCOME_LABELS[outcome].label).join(", ")}
+        >
+          +{folded.length}
+        </span>
+      )}
+      {note && <span className="truncate text-faint text-xs tabular-nums">{note}</span>}
+    </div>
+  );
+}

@@ -1,0 +1,113 @@
+"use client";
+
+import { useRouter, useSearchParams } from "next/navigation";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { useKeys } from "@/components/keys/use-keys";
+import { searchedId } from "@/lib/traces/filter";
+import { listHref } from "@/lib/traces/list-state";
+import type { TracePage, TraceRow } from "@/lib/traces/types";
+import type { TraceView } from "@/lib/traces/view-types";
+import { DimWhilePending, useList } from "./list-context";
+import { ListFooter } from "./list-footer";
+import { rowLinkId } from "./row-link";
+import { TraceGrid } from "./trace-grid";
+import { TracePanel } from "./trace-panel";
+import { useTraceTable } from "./use-trace-table";
+
+interface TraceListProps {
+  page: TracePage;
+  savedColumns: string[] | null;
+  /** The trace that the URL named when the page was rendered. */
+  openTrace: TraceView | null;
+  /** Shown in place of the table when there are no rows. */
+  empty: ReactNode;
+}
+
+/** Opening a trace changes the URL through the History API alone, so the list's queries do not run again. */
+export function TraceList({ page, savedColumns, openTrace, empty }: TraceListProps): ReactNode {
+  const { traces } = page;
+  const [list, router] = [useList(), useRouter()];
+  const table = useTraceTable(traces, savedColumns);
+  const openId = useSearchParams().get("trace");
+  const scroller = useRef<HTMLDivElement>(null);
+  const [lastId, setLastId] = useState(openId);
+  const position = traces.findIndex(({ traceId }) => traceId === (openId ?? lastId));
+
+  const firstId = traces[0]?.traceId;
+  useEffect(() => {
+    if (firstId) scroller.current?.scrollTo({ top: 0 });
+  }, [firstId]);
+  useEffect(() => {
+    if (openId) document.getElementById(rowLinkId(openId))?.scrollIntoView({ block: "nearest" });
+  }, [openId]);
+
+  function spanOf({ focus }: TraceRow): string | undefined {
+    const id = searchedId(list.filter);
+    return id && "spanId" in id ? id.spanId : focus?.spanId;
+  }
+
+  function focusRow(traceId: string): void {
+    setLastId(traceId);
+    document.getElementById(rowLinkId(traceId))?.focus();
+  }
+
+  function open(trace: TraceRow): void {
+    focusRow(trace.traceId);
+    history[openId ? "replaceState" : "pushState"](
+      null,
+      "",
+      listHref(list, { trace: trace.traceId, span: spanOf(trace) }),
+    );
+  }
+
+  function close(): void {
+    if (openId) focusRow(openId);
+    history.replaceState(null, "", listHref(list));
+  }
+
+  /** Past the page's edge, an open panel carries on into the neighbouring page. */
+  function stepper(by: 1 | -1): (() => void) | undefined {
+    const neighbour = traces[position + by];
+    if (neighbour) return () => (openId ? open(neighbour) : focusRow(neighbour.traceId));
+    const cursor = by === 1 ? page.nextCursor : page.previousCursor;
+    if (!cursor || !openId) return undefined;
+    return () =>
+      router.replace(listHref({ ...list, cursor }, { open: by === 1 ? "first" : "last" }), { scroll: false });
+  }
+
+  const current = traces[Math.max(0, position)];
+  const [next, previous] = [stepper(1), stepper(-1)];
+  useKeys(
+    {
+      nextTrace: next,
+      previousTrace: previous,
+      open: current && (() => open(current)),
+      close: openId ? close : undefined,
+    },
+    { within: scroller, byDefault: true },
+  );
+
+  return (
+    <>
+      <DimWhilePending className="flex min-h-0 flex-1 flex-col border-t">
+        <div ref={scroller} className="relative min-h-0 flex-1 md:overflow-auto">
+          {traces.length === 0 ? (
+            empty
+          ) : (
+            <TraceGrid
+              table={table}
+              openId={openId}
+              tabStopId={current?.traceId}
+              pageHref={(trace) => listHref(list, { span: spanOf(trace) }, `/traces/${trace.traceId}`)}
+              onOpen={open}
+            />
+          )}
+        </div>
+      </DimWhilePending>
+      <ListFooter table={table} page={page} />
+      {openId && (
+        <TracePanel traceId={openId} preloaded={openTrace} onNext={next} onPrevious={previous} onClose={close} />
+      )}
+    </>
+  );
+}

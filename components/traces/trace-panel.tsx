@@ -1,0 +1,66 @@
+import { Maximize2, X } from "lucide-react";
+import { useRouter, useSearchParams } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { useKeys } from "@/components/keys/use-keys";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { LoadFailure, SkeletonRows } from "@/components/ui/load-states";
+import { useJson } from "@/components/ui/use-json";
+import { TraceExplorer } from "@/components/waterfall/trace-explorer";
+import { TraceHeading } from "@/components/waterfall/trace-heading";
+import { TraceSteps, type TraceStepsProps } from "@/components/waterfall/trace-steps";
+import { href } from "@/lib/traces/links";
+import { listHref } from "@/lib/traces/list-state";
+import type { TraceView } from "@/lib/traces/view-types";
+import { useList } from "./list-context";
+
+interface TracePanelProps extends TraceStepsProps {
+  traceId: string;
+  preloaded: TraceView | null;
+  onClose: () => void;
+}
+
+export function TracePanel({ traceId, preloaded, onClose, ...steps }: TracePanelProps): ReactNode {
+  const [list, router] = [useList(), useRouter()];
+  const span = useSearchParams().get("span");
+
+  // The trace is fetched once, with the span it was opened on. Later spans fetch only their own detail.
+  const [opened, setOpened] = useState({ traceId, span });
+  if (opened.traceId !== traceId) setOpened({ traceId, span });
+  const isPreloaded = preloaded?.traceId === traceId;
+  const url = href(`/api/ui/traces/${encodeURIComponent(opened.traceId)}`, list.project, list.filter, {
+    span: opened.span,
+  });
+  const { data, error, loading, retry } = useJson<TraceView>(isPreloaded ? null : url);
+  const trace = isPreloaded ? preloaded : (data ?? preloaded);
+
+  const pageHref = listHref(list, { span }, `/traces/${encodeURIComponent(traceId)}`);
+  useKeys({ expand: () => router.push(pageHref) });
+
+  return (
+    <aside
+      aria-label="Trace"
+      aria-busy={loading}
+      className="group/panel fixed inset-y-0 right-0 z-30 flex w-full flex-col bg-canvas md:top-12 md:z-10 md:w-[clamp(30rem,100vw-45rem,60rem)] md:border-line-strong md:border-l md:shadow-[-12px_0_32px_-16px_#0004]"
+    >
+      <div className="flex items-start gap-3 border-b py-2.5 pr-2 pl-4">
+        <div className="min-w-0 flex-1">{trace && !error && <TraceHeading trace={trace} level="h2" />}</div>
+        <div className="flex items-center gap-0.5">
+          <TraceSteps {...steps} />
+          <ButtonLink variant="ghost" size="icon" href={pageHref} aria-label="Open as a page" title="Open as a page">
+            <Maximize2 />
+          </ButtonLink>
+          <Button variant="ghost" size="icon" aria-label="Close the trace" onClick={onClose}>
+            <X />
+          </Button>
+        </div>
+      </div>
+      {error && <LoadFailure title="This trace could not be opened" message={error} onRetry={retry} />}
+      {!error && !trace && <SkeletonRows count={6} />}
+      {!error && trace && (
+        <div className="flex min-h-0 flex-1 flex-col transition-opacity group-aria-busy/panel:opacity-55 group-aria-busy/panel:delay-150">
+          <TraceExplorer key={trace.traceId} trace={trace} layout="stacked" />
+        </div>
+      )}
+    </aside>
+  );
+}

@@ -1,0 +1,34 @@
+"use client";
+
+import { ArrowLeft } from "lucide-react";
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import { KeyHelp } from "@/components/keys/key-help";
+import { useKeys } from "@/components/keys/use-keys";
+import { ButtonLink } from "@/components/ui/button";
+import { TraceSteps } from "./trace-steps";
+
+interface TracePageBarProps {
+  listHref: string;
+  nextHref: string | null;
+  previousHref: string | null;
+  children: ReactNode;
+}
+
+export function TracePageBar({ listHref, nextHref, previousHref, children }: TracePageBarProps): ReactNode {
+  const router = useRouter();
+  const [next, previous] = [nextHref, previousHref].map((href) => (href ? () => router.replace(href) : undefined));
+  useKeys({ nextTrace: next, previousTrace: previous, close: () => router.push(listHref) });
+  return (
+    <div className="flex items-start gap-2 border-b p-2.5">
+      <ButtonLink variant="ghost" size="icon" href={listHref} aria-label="Back to traces" title="Back to traces">
+        <ArrowLeft />
+      </ButtonLink>
+      <div className="min-w-0 flex-1">{children}</div>
+      <div className="flex items-center gap-0.5">
+        <TraceSteps onNext={next} onPrevious={previous} />
+        <KeyHelp />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import { LRUCache } from "lru-cache";
+import type { QueryScope } from "@/db/queries/scope";
+import { getTrace } from "@/db/queries/trace-detail";
+import { CAUSE_GUIDES } from "@/lib/causes";
+import type { TraceFilter } from "@/lib/traces/filter";
+import { openingSpan } from "@/lib/traces/opening-span";
+import type { DetailSpan, TraceDetail } from "@/lib/traces/types";
+import type { SpanView, TraceView } from "@/lib/traces/view-types";
+import { waterfallRows } from "@/lib/traces/waterfall";
+
+const LONG_TRACE_SPANS = 500;
+
+/** Stepping through a long trace would otherwise read and derive all of it for every span. */
+const longTraces = new LRUCache<string, TraceDetail>({ max: 2, ttl: 30_000, ttlAutopurge: true });
+
+function cacheKey({ project }: QueryScope, traceId: string): string {
+  return `${project.id}/${traceId.toLowerCase()}`;
+}
+
+async function readTrace(scope: QueryScope, traceId: string): Promise<TraceDetail | null> {
+  const trace = await getTrace(scope, traceId);
+  if (trace && trace.spans.length >= LONG_TRACE_SPANS) longTraces.set(cacheKey(scope, traceId), trace);
+  else longTraces.delete(cacheKey(scope, traceId));
+  return trace;
+}
+
+function findSpan(trace: TraceDetail | null | undefined, spanId: string | null): DetailSpan | undefined {
+  return trace?.spans.find(({ span }) => span.spanId === spanId?.toLowerCase());
+}
+
+function toSpanView({ resources }: TraceDetail, { resourceIndex, ...span }: DetailSpan): SpanView {
+  const keys = new Set([...(span.cause ? [span.cause] : []), ...span.mishandlings.map(({ mark }) => mark)]);
+  const causes = [...keys].map((key) => ({ key, title: CAUSE_GUIDES[key].title, summary: CAUSE_GUIDES[key].summary }));
+  return { ...span, causes, resource: resources[resourceIndex] ?? {} };
+}
+
+/** Opens on `spanId`, else on the span that best matches the filter. Always read afresh. */
+export async function loadTraceView(
+  scope: QueryScope,
+  traceId: string,
+  filter: TraceFilter,
+  spanId: string | null,
+): Promise<TraceView | null> {
+  const trace = await readTrace(scope, traceId);
+  const opening = trace && (findSpan(trace, spanId) ?? openingSpan(trace.spans, filter));
+  if (!trace || !opening) return null;
+  const { spans, resources: _, startTime, ...summary } = trace;
+  return { ...summary, startMs: +startTime, rows: waterfallRows(spans), opening: toSpanView(trace, opening) };
+}
+
+export async function loadSpanView(scope: QueryScope, traceId: string, spanId: string): Promise<SpanView | null> {
+  const cached = longTraces.get(cacheKey(scope, traceId));
+  const trace = findSpan(cached, spanId) ? cached : await readTrace(scope, traceId);
+  const span = findSpan(trace, spanId);
+  return trace && span ? toSpanView(trace, span) : null;
+}

@@ -1,0 +1,41 @@
+import { isOneOf } from "@/lib/outcome/names";
+import { parseFilter, type TraceFilter } from "./filter";
+import { FilterError } from "./filter-error";
+import { href } from "./links";
+import { SORT_KEYS, type TraceSort } from "./types";
+
+export const PAGE_SIZE = 50;
+
+/** Everything in the URL that decides which rows the list shows. */
+export interface ListState {
+  project: string;
+  filter: TraceFilter;
+  sort: TraceSort;
+  cursor: string | null;
+}
+
+export function parseListState(project: string, query: URLSearchParams): ListState {
+  const [key, order] = [query.get("sort") || "time", query.get("order") || "desc"];
+  if (!isOneOf(SORT_KEYS, key))
+    throw new FilterError("sort", `"${key}" is not a valid sort. Use one of: ${SORT_KEYS.join(", ")}.`);
+  if (order !== "asc" && order !== "desc")
+    throw new FilterError("order", `"${order}" is not a valid order. Use asc or desc.`);
+  return {
+    project,
+    filter: parseFilter(query),
+    sort: { key, descending: order === "desc" },
+    cursor: query.get("cursor") || null,
+  };
+}
+
+type Extra = Record<string, string | null | undefined>;
+
+/** A link to `path` that carries the whole state of the list, without its defaults. */
+export function listHref({ project, filter, sort, cursor }: ListState, extra: Extra = {}, path = "/traces"): string {
+  return href(path, project, filter, {
+    sort: sort.key === "time" ? null : sort.key,
+    order: sort.descending ? null : "asc",
+    cursor,
+    ...extra,
+  });
+}

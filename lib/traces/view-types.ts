@@ -1,0 +1,25 @@
+import type { CauseKey } from "@/lib/outcome/names";
+import type { DerivedSpan, StoredAttributes } from "@/lib/spans/types";
+import type { TraceSummary } from "./types";
+import type { WaterfallRow } from "./waterfall";
+
+// What the trace panel and page are sent. These travel as plain JSON, so they hold no Date.
+
+export interface CauseSummary {
+  key: CauseKey;
+  title: string;
+  summary: string;
+}
+
+export interface SpanView extends DerivedSpan {
+  resource: StoredAttributes;
+  /** The span's own cause, then its mishandlings. */
+  causes: CauseSummary[];
+}
+
+export interface TraceView extends Omit<TraceSummary, "startTime"> {
+  startMs: number;
+  rows: WaterfallRow[];
+  /** Only the span that the trace opens on comes with its detail. */
+  opening: SpanView;
+}
