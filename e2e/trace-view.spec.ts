@@ -1,0 +1,95 @@
+import { call, expect, span, test } from "./support/test";
+import { panel, rows, run, selectedSpan, spanDetail, visit } from "./support/trace-pages";
+
+test("the panel opens on the span that matched and explains it, without reloading the list", async ({
+  page,
+  project,
+}) => {
+  await project.send(run("agent", 5, ["stop", "content_filter", "length"]));
+  await visit(page, project.url("/traces?outcome=blocked"));
+  const listLoads: string[] = [];
+  page.on("request", (request) => new URL(request.url()).pathname === "/traces" && listLoads.push(request.url()));
+
+  await rows(page).getByRole("link", { name: "agent" }).click();
+  await expect(selectedSpan(page)).toContainText("Blocked");
+  await expect(spanDetail(page)).toContainText("gen_ai.response.finish_reasons = content_filter");
+
+  await page.getByRole("treeitem", { name: "Truncated" }).click();
+  await expect(spanDetail(page)).toContainText("256 / 256 tokens");
+  await expect(spanDetail(page).getByRole("link", { name: "Fix steps" })).toHaveAttribute(
+    "href",
+    /^\/causes\/output_truncated\?/,
+  );
+  expect(listLoads).toEqual([]);
+
+  await page.reload();
+  await expect(selectedSpan(page)).toContainText("Truncated");
+});
+
+test("the keyboard moves through traces and spans", async ({ page, project }) => {
+  await project.send([...run("first", 1, ["stop"]), ...run("second", 2, ["stop", "length"])]);
+  await visit(page, project.url("/traces"));
+  await page.keyboard.press("j");
+  await page.keyboard.press("Enter");
+  await expect(panel(page).getByRole("heading", { name: "first" })).toBeVisible();
+  await page.keyboard.press("j");
+  await expect(selectedSpan(page)).toContainText("Truncated");
+
+  await page.getByRole("tree").focus();
+  await page.keyboard.press("ArrowLeft");
+  await expect(selectedSpan(page)).toContainText("second");
+  await page.keyboard.press("ArrowLeft");
+  await expect(page.getByRole("treeitem")).toHaveCount(1);
+  await expect(page.getByRole("img", { name: "Hides a span that ended badly" })).toBeVisible();
+  await page.keyboard.press("n");
+  await expect(selectedSpan(page)).toContainText("Truncated");
+
+  await page.keyboard.press("Escape");
+  await expect(panel(page)).toBeHidden();
+  await expect(page.getByRole("link", { name: "second" })).toBeFocused();
+  await page.keyboard.press("?");
+  await expect(page.getByRole("dialog", { name: "Keyboard shortcuts" })).toContainText("Next trace");
+});
+
+test("on its own page, next and previous keep the filter", async ({ page, project }) => {
+  const newest = run("newest", 1, ["length"]);
+  await project.send([...newest, ...run("healthy", 2, ["stop"]), ...run("oldest", 3, ["length"])]);
+  await visit(page, project.url(`/traces/${newest[0].traceId}?outcome=truncated`));
+  await expect(selectedSpan(page)).toContainText("Truncated");
+  await expect(page.getByRole("button", { name: "Previous trace" })).toBeDisabled();
+  await page.getByRole("button", { name: "Next trace" }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("oldest");
+  await expect(page.getByRole("button", { name: "Next trace" })).toBeDisabled();
+  await page.getByRole("link", { name: "Back to traces" }).click();
+  await expect(rows(page)).toHaveText([/newest/, /oldest/]);
+});
+
+test("missing spans and traces are said to be missing", async ({ page, project }) => {
+  const orphan = call({ parent: span(), name: "<b>orphan</b>" });
+  await project.send([orphan]);
+  await visit(page, project.url(`/traces/${orphan.traceId}`));
+  await expect(page.getByRole("treeitem")).toHaveText([/Span not received/, /<b>orphan<\/b>/]);
+  await expect(page.getByText("1 parent span has not arrived")).toBeVisible();
+
+  const response = await page.goto(project.url(`/traces/${"0".repeat(32)}`));
+  expect(response?.status()).toBe(404);
+  await expect(page.getByRole("heading", { name: "No such trace in this project" })).toBeVisible();
+});
+
+test("a trace of 10,000 spans opens on its bad call and draws only what is in view", async ({ page, project }) => {
+  const root = span({ name: "batch", durationMs: 10_000 });
+  const steps = Array.from({ length: 9999 }, (_, n) => {
+    const step = { parent: root, name: `step ${n}`, start: root.start + n, durationMs: 1 };
+    return n === 7000 ? call({ ...step, finish: "length" }) : span(step);
+  });
+  await project.send([root, ...steps]);
+  await visit(page, project.url(`/traces/${root.traceId}`));
+  await expect(selectedSpan(page)).toContainText("step 7000");
+  await expect(selectedSpan(page)).toBeInViewport();
+  expect(await page.getByRole("treeitem").count()).toBeLessThan(100);
+
+  await page.keyboard.press("ArrowDown");
+  await expect(spanDetail(page).getByRole("heading", { name: "step 7001" })).toBeVisible();
+  await page.getByRole("tree").evaluate((tree) => tree.scrollTo(0, tree.scrollHeight));
+  await expect(page.getByRole("treeitem", { name: "step 9998" })).toBeInViewport();
+});
