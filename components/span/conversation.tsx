@@ -4,7 +4,9 @@ import type { CSSProperties, ReactNode } from "react";
 import { BADGE_SHAPE } from "@/components/ui/badge";
 import { OUTCOME_ICONS, outcomeColor } from "@/components/ui/outcome-style";
 import type { Chip, OutcomeFields } from "@/lib/outcome/names";
+import { CONTENT_CAPS } from "@/lib/spans/content";
 import type { Message, MessagePart, SpanContent } from "@/lib/spans/types";
+import { formatNumber } from "@/lib/traces/format";
 import { DetailSection } from "./detail-section";
 
 const PART_LABELS: Record<MessagePart["type"], string | null> = {
@@ -106,7 +108,12 @@ export function Conversation({ content, outcome }: { content: SpanContent; outco
               <Turn key={index} message={message} isAnswer end={index === output.length - 1 && mark} />
             ))}
           </ol>
-          {capped && <p className="mt-2 text-faint text-xs">Some text was left out to stay under the size cap.</p>}
+          {capped && (
+            <p className="mt-2 text-faint text-xs">
+              Some text was left out: a span keeps at most {formatNumber(CONTENT_CAPS.input)} characters of input and{" "}
+              {formatNumber(CONTENT_CAPS.output)} of output.
+            </p>
+          )}
         </DetailSection>
       )}
     </>

@@ -68,12 +68,10 @@ const filters = fc
     service: some("web", "worker"),
     operation: some("planner", "handle request"),
     user: some("u1", "u2"),
-    time: fc
-      .tuple(instant, instant)
-      .map((ends) => ({
-        from: new Date(Math.min(...ends)),
-        to: new Date(Math.max(...ends) + Number(ends[0] === ends[1])),
-      })),
+    time: fc.tuple(instant, instant).map((ends) => ({
+      from: new Date(Math.min(...ends)),
+      to: new Date(Math.max(...ends) + Number(ends[0] === ends[1])),
+    })),
   })
   .map(filterWith);
 
