@@ -44,6 +44,8 @@ export function applyError(draft: Draft, ending: Ending, error: ErrorEvidence): 
     return;
   }
   conclude(draft, { finish_normalized: "error", error_kind: verdict.meaning }, clue);
+  // OpenRouter sends this code in a chunk whose finish is an error.
+  if (verdict.code === "provider_unavailable" && !error.status) conclude(draft, { finish_error: true }, clue);
   if (verdict.blockSource && !fields.blocked) {
     const source = ending.streamBegan ? "provider_output" : verdict.blockSource;
     conclude(draft, { blocked: true, block_source: source }, clue);

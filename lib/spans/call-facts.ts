@@ -68,7 +68,7 @@ export function addCallFacts(facts: SpanFacts, span: OtlpSpan, seen: Observation
   if (responseId) facts.responseId = responseId;
   if (seen.responsesApi) facts.responsesApi = true;
   if (seen.maxTokens) facts.maxTokens = seen.maxTokens;
-  if (isIntegerIn(resends, 0, MAX_ATTEMPT)) facts.attempt = resends;
+  if (isIntegerIn(resends, 0, MAX_ATTEMPT - 1)) facts.attempt = resends + 1;
   if (seen.toolChoice !== undefined && isForced(seen.toolChoice)) facts.toolChoiceForced = true;
   if (!facts.finish && span.statusCode === STATUS_OK) facts.statusOk = true;
   if (span.droppedAttributes > 0) facts.lossy = true;

@@ -18,10 +18,10 @@ const KINDS = new Map<unknown, SpanKind>([
   ["GUARDRAIL", "guardrail"],
 ]);
 
-/** The first releases for Node that record the finish of a stream. Before them, every stream is without one. */
+/** Releases for Node known to record the finish of a stream. In older ones, healthy streams lack it too. */
 const RECORDS_FINISH_SINCE = new Map([
   ["@arizeai/openinference-instrumentation-openai", { variant: "node-openai", version: "4.1.0" }],
-  ["@arizeai/openinference-instrumentation-anthropic", { variant: "node-anthropic", version: "0.2.0" }],
+  ["@arizeai/openinference-instrumentation-anthropic", { variant: "node-anthropic", version: "0.2.8" }],
 ]);
 
 function variantOf({ name, version }: Scope): string | undefined {
