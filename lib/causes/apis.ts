@@ -14,7 +14,6 @@ export const LANGUAGES = ["typescript", "python"] as const;
 export type Language = (typeof LANGUAGES)[number];
 
 export const LANGUAGE_LABELS: Record<Language, string> = { typescript: "TypeScript", python: "Python" };
-export const LANGUAGE_COOKIE = "lastword-language";
 
 /** Text that differs by provider. What is said of `openai` holds for Responses too, unless that has its own. */
 export type ByApi = Partial<Record<Api, string>>;

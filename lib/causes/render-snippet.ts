@@ -15,9 +15,15 @@ const SDKS: Record<Api, SdkPair> = {
   bedrock: BEDROCK,
 };
 
+/** Imports that only some providers' pieces need. */
+const IMPORTS = [
+  ["json.loads", "import json"],
+  ["OpenAI.Responses", 'import type OpenAI from "openai";'],
+] as const;
+
 const USUAL_LIMIT = 2048;
 const LIMIT_STEP = 4;
-/** Every current model can write this much, and Anthropic's clients still allow it without streaming. */
+/** Nearly every model can write this much. Past it, the limit is only doubled. */
 const SAFE_LIMIT = 8192;
 
 /** A limit worth trying after one that was too low. It is a starting point: a cut answer hides its full length. */
@@ -28,5 +34,6 @@ export function valuesAfter(limitReached?: number): SnippetValues {
 
 export function renderSnippet(snippet: Snippet, api: Api, language: Language, values = valuesAfter()): string {
   const source = snippet[language](SDKS[snippet.api ?? api][language], values);
-  return source.includes("json.loads") ? `import json\n\n${source}` : source;
+  const needed = IMPORTS.find(([use]) => source.includes(use));
+  return needed ? `${needed[1]}\n\n${source}` : source;
 }

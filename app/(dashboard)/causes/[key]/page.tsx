@@ -1,0 +1,25 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
+import { orBadFilter } from "@/components/traces/bad-filter";
+import { CAUSE_GUIDES } from "@/lib/causes";
+import { CAUSE_KEYS, isOneOf } from "@/lib/outcome/names";
+import { pageContext, type SearchParams } from "@/lib/server/access";
+import { causeScreen } from "./cause-screen";
+
+interface CausePageProps {
+  params: Promise<{ key: string }>;
+  searchParams: SearchParams;
+}
+
+export async function generateMetadata({ params }: CausePageProps): Promise<Metadata> {
+  const { key } = await params;
+  return isOneOf(CAUSE_KEYS, key) ? { title: CAUSE_GUIDES[key].title } : {};
+}
+
+export default async function CausePage({ params, searchParams }: CausePageProps): Promise<ReactNode> {
+  const { key } = await params;
+  if (!isOneOf(CAUSE_KEYS, key)) notFound();
+  const scope = await pageContext(searchParams);
+  return orBadFilter(`/causes/${key}`, scope.query, () => causeScreen(scope, key));
+}

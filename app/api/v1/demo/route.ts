@@ -1,0 +1,16 @@
+import { z } from "zod";
+import { apiRoute } from "@/lib/server/api/route";
+import { DEMO_PROJECT, startDemo } from "@/lib/server/demo";
+import { getRuntime } from "@/lib/server/runtime";
+
+export const POST = apiRoute(
+  {
+    summary: "Fill the demo project with generated traffic, and keep a trickle coming",
+    role: "admin",
+    response: z.object({ project: z.string().describe("The demo project's slug") }),
+  },
+  async () => {
+    await startDemo(getRuntime());
+    return { project: DEMO_PROJECT };
+  },
+);

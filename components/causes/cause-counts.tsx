@@ -1,0 +1,78 @@
+import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
+import { outcomeColor } from "@/components/ui/outcome-style";
+import { outcomeOfCause } from "@/lib/causes/groups";
+import type { CauseKey } from "@/lib/outcome/names";
+import type { TraceFilter } from "@/lib/traces/filter";
+import { formatCount, formatNumber, formatPercent } from "@/lib/traces/format";
+import { causeHref, tracesHref } from "@/lib/traces/links";
+import type { TraceCounts } from "@/lib/traces/types";
+import { FilterNote } from "./filter-note";
+
+const BREAKDOWNS = [
+  ["operation", "By operation"],
+  ["model", "By model"],
+  ["release", "By release"],
+] as const;
+const MOST_VALUES = 3;
+
+export interface CauseCountsProps {
+  project: string;
+  cause: CauseKey;
+  /** Holds the cause. */
+  filter: TraceFilter;
+  traces: TraceCounts;
+  calls: { calls: number; matching: number };
+}
+
+/** How often the cause occurs in the range. Each count links to the list that it counts. */
+export function CauseTotal({ project, cause, filter, traces, calls }: CauseCountsProps): ReactNode {
+  const inTraces = formatCount(traces.total, "trace");
+  return (
+    <div className="flex flex-col gap-1">
+      {traces.total === 0 ? (
+        <p className="font-semibold text-base">None seen in this range</p>
+      ) : (
+        <Link href={tracesHref(project, filter)} className="link font-semibold text-base tabular-nums">
+          {calls.matching > 0 ? `${formatCount(calls.matching, "call")} in ${inTraces}` : inTraces}
+        </Link>
+      )}
+      <p className="text-muted tabular-nums empty:hidden">
+        {calls.matching > 0 && `${formatPercent(calls.matching / calls.calls)} of ${formatCount(calls.calls, "call")}`}
+        {traces.total === 0 && `${formatCount(calls.calls, "call")} checked`}
+      </p>
+      <FilterNote filter={filter} clearHref={causeHref(project, cause, { time: filter.time })} />
+    </div>
+  );
+}
+
+export function CauseBreakdowns({ project, cause, filter, traces }: CauseCountsProps): ReactNode {
+  const background = outcomeColor(outcomeOfCause(cause));
+  return BREAKDOWNS.map(([key, title]) => {
+    // A facet is counted without its own filter, so it also offers values that the reader has left out.
+    const values = traces.facets[key].filter(({ value }) => filter[key].length === 0 || filter[key].includes(value));
+    if (values.length === 0) return null;
+    return (
+      <div key={key}>
+        <div className="mb-1 flex justify-between text-faint text-xs">
+          <h2>{title}</h2>
+          Traces
+        </div>
+        {values.slice(0, MOST_VALUES).map(({ value, traces: count }) => (
+          <Link
+            key={value}
+            href={tracesHref(project, { ...filter, [key]: [value] })}
+            title={value}
+            className="-mx-2 flex h-7 items-center gap-2 rounded-md px-2 hover:bg-hover"
+          >
+            <span className="min-w-0 flex-1 truncate">{value}</span>
+            <span className="h-1 w-10 overflow-hidden rounded-full bg-ink/8">
+              <span className="block h-full" style={{ background, width: `${(100 * count) / traces.total}%` }} />
+            </span>
+            <span className="min-w-7 text-right text-muted tabular-nums">{formatNumber(count)}</span>
+          </Link>
+        ))}
+      </div>
+    );
+  });
+}

@@ -1,0 +1,21 @@
+import type { ReactNode } from "react";
+import { Code } from "@/components/ui/code";
+import { Link } from "@/components/ui/link";
+import { denominatorOf, filterParams, filterWith, type TraceFilter } from "@/lib/traces/filter";
+
+/** Says that the counts on the page are of some calls only. */
+export function FilterNote({ filter, clearHref }: { filter: TraceFilter; clearHref: string }): ReactNode {
+  const terms = [...filterParams({ ...denominatorOf(filter), time: filterWith().time })];
+  if (terms.length === 0) return null;
+  return (
+    <p className="flex flex-wrap items-center gap-1.5 text-muted text-xs">
+      Only
+      {terms.map(([key, value]) => (
+        <Code key={`${key}=${value}`}>{`${key}=${value}`}</Code>
+      ))}
+      <Link href={clearHref} className="link">
+        Clear
+      </Link>
+    </p>
+  );
+}
