@@ -30,8 +30,14 @@ test("the index leads from what is happening to its fix steps and its traces", a
   await expect(page.getByText("2 calls in 2 traces")).toBeVisible();
 });
 
-test("a call's page shows its evidence, and code for its provider in the chosen language", async ({ page, project }) => {
-  const cut = call({ finish: "length", attributes: { ...anthropic, "gen_ai.response.finish_reasons": ["max_tokens"] } });
+test("a call's page shows its evidence, and code for its provider in the chosen language", async ({
+  page,
+  project,
+}) => {
+  const cut = call({
+    finish: "length",
+    attributes: { ...anthropic, "gen_ai.response.finish_reasons": ["max_tokens"] },
+  });
   await project.send([cut, call({ finish: "length" }), call({ finish: "length" })]);
   await page.goto(project.url(`/causes/output_truncated?trace=${cut.traceId}&span=${cut.spanId}`));
   const evidence = page.getByRole("region", { name: "Evidence" });

@@ -19,7 +19,8 @@ function useSwapParams(): (keys: string[], values: URLSearchParams) => void {
 
 export function RangeControl({ time }: { time: TimeFilter }): ReactNode {
   const swap = useSwapParams();
-  const choose = (chosen: TimeFilter): void => swap(["range", "from", "to"], filterParams(filterWith({ time: chosen })));
+  const choose = (chosen: TimeFilter): void =>
+    swap(["range", "from", "to"], filterParams(filterWith({ time: chosen })));
   return <TimeRangePicker time={time} onChange={choose} />;
 }
 

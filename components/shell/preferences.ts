@@ -1,7 +1,7 @@
 export const THEMES = ["system", "light", "dark"] as const;
 export type Theme = (typeof THEMES)[number];
 
-export type PreferenceName = "theme" | "zone" | "columns" | "letter_keys";
+export type PreferenceName = "theme" | "zone" | "columns" | "letter_keys" | "language";
 
 const YEAR_SECONDS = 365 * 24 * 60 * 60;
 

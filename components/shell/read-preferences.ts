@@ -1,4 +1,5 @@
 import { cookies } from "next/headers";
+import { LANGUAGES, type Language } from "@/lib/causes/apis";
 import { isOneOf } from "@/lib/outcome/names";
 import { cookieName, type PreferenceName, THEMES, type Theme } from "./preferences";
 
@@ -9,6 +10,8 @@ export interface Preferences {
   /** The chosen columns of the traces list, or null for the default ones. */
   columns: string[] | null;
   letterKeys: boolean;
+  /** Of code samples. */
+  language: Language;
 }
 
 function knownZone(zone: string | undefined): string {
@@ -28,5 +31,6 @@ export async function readPreferences(): Promise<Preferences> {
     zone: knownZone(read("zone")),
     columns: read("columns")?.split(",") ?? null,
     letterKeys: read("letter_keys") !== "off",
+    language: LANGUAGES.find((language) => language === read("language")) ?? "typescript",
   };
 }

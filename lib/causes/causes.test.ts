@@ -16,8 +16,16 @@ describe.each(CAUSE_KEYS)("%s", (key) => {
     for (const line of [guide.title, guide.summary, ...guide.fixes.map(({ title }) => title)]) {
       expect(line).toMatch(/^[^`\n]{8,120}$/);
     }
-    const notes = [guide.signals, ...guide.fixes.map((fix) => fix.notes)].flatMap((texts) => Object.values(texts ?? {}));
-    const prose = [...guide.happened, ...guide.confirm, ...guide.avoid, ...guide.fixes.map(({ body }) => body), ...notes];
+    const notes = [guide.signals, ...guide.fixes.map((fix) => fix.notes)].flatMap((texts) =>
+      Object.values(texts ?? {}),
+    );
+    const prose = [
+      ...guide.happened,
+      ...guide.confirm,
+      ...guide.avoid,
+      ...guide.fixes.map(({ body }) => body),
+      ...notes,
+    ];
     expect(prose.filter((text) => text.split("`").length % 2 === 0)).toEqual([]);
     expect(guide.related).not.toContain(key);
   });
@@ -27,7 +35,8 @@ describe.each(CAUSE_KEYS)("%s", (key) => {
     expect(snippets).not.toEqual([]);
     for (const snippet of snippets) {
       for (const api of APIS) {
-        for (const language of LANGUAGES) expect(renderSnippet(snippet, api, language)).not.toMatch(/\$\{|\[object|NaN/);
+        for (const language of LANGUAGES)
+          expect(renderSnippet(snippet, api, language)).not.toMatch(/\$\{|\[object|NaN/);
       }
     }
     const bodies = snippets.flatMap((snippet) => APIS.map((api) => renderSnippet(snippet, api, "typescript")));

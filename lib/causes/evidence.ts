@@ -1,6 +1,6 @@
 import { type CauseKey, isOneOf } from "@/lib/outcome/names";
 import type { DerivedSpan } from "@/lib/spans/types";
-import { type Api, APIS, apiOf } from "./apis";
+import { APIS, type Api, apiOf } from "./apis";
 import { outcomeOfCause } from "./groups";
 
 type Evidence = Pick<DerivedSpan, "cause" | "chips" | "marks"> & { span: { spanId: string } };
@@ -15,7 +15,11 @@ function shows({ cause, chips, marks }: Evidence, key: CauseKey): boolean {
 }
 
 /** The span that the reader came from, else the trace's first with this cause. Never one that ended otherwise. */
-export function evidenceSpan<Span extends Evidence>(spans: Span[], key: CauseKey, spanId: string | null): Span | undefined {
+export function evidenceSpan<Span extends Evidence>(
+  spans: Span[],
+  key: CauseKey,
+  spanId: string | null,
+): Span | undefined {
   const candidates = spans.filter((span) => shows(span, key));
   return candidates.find(({ span }) => span.spanId === spanId) ?? candidates[0];
 }

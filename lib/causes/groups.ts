@@ -11,7 +11,14 @@ export const CAUSE_GROUPS: CauseGroup[] = [
   {
     title: "Looked like success",
     description: "HTTP 200, but not an answer.",
-    causes: ["output_truncated", "provider_refusal", "empty_response", "stream_incomplete", "finish_error", "turn_incomplete"],
+    causes: [
+      "output_truncated",
+      "provider_refusal",
+      "empty_response",
+      "stream_incomplete",
+      "finish_error",
+      "turn_incomplete",
+    ],
   },
   {
     title: "Mishandled by the application",

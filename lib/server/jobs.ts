@@ -1,8 +1,9 @@
+import { demoJob } from "./demo";
 import { ingestJobs } from "./ingest/jobs";
 import type { Runtime } from "./runtime";
 import type { Job } from "./scheduler";
 
 /** Everything that a server does in the background. */
 export function backgroundJobs(runtime: Runtime): Job[] {
-  return [...ingestJobs(runtime)];
+  return [...ingestJobs(runtime), demoJob(runtime)];
 }

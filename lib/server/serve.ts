@@ -1,6 +1,7 @@
 import { UserError } from "@/lib/user-error";
 import { banner } from "./banner";
 import { buildPagesIfStale } from "./build-pages";
+import { startDemo } from "./demo";
 import { startHttp } from "./http/server";
 import { startGrpc } from "./ingest/grpc";
 import { backgroundJobs } from "./jobs";
@@ -45,6 +46,8 @@ async function run(
     const grpc = grpcPort === null ? null : await startGrpc(runtime.ingest, hosts, grpcPort);
     if (grpc) services.push(grpc);
     console.log(banner(runtime.settings, demo, grpc?.port ?? null));
+    if (demo)
+      await startDemo(runtime).catch((err: unknown) => runtime.log.error({ err }, "The demo could not be filled"));
     await untilAborted(stopping);
   } finally {
     await Promise.all(services.map((service) => service.stop()));
