@@ -13,7 +13,8 @@ export function banner(settings: Settings, demo: boolean, grpcPort: number | nul
     "  export OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf",
     "",
     ...(grpcPort ? [`OTLP/gRPC is on port ${grpcPort}.`] : []),
-    `Data is kept in ${settings.databaseUrl ? "the database at DATABASE_URL" : settings.dataDir}. Ctrl-C stops the server.`,
+    ...(settings.databaseUrl ? [] : [`Data is kept in ${settings.dataDir}.`]),
+    "Ctrl-C stops the server.",
     "",
   ].join("\n");
 }

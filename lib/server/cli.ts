@@ -9,6 +9,7 @@ To look around first: lastword --demo
 Settings are environment variables:
   PORT            pages, API and OTLP/HTTP (default 4318)
   HOST            the address to listen on (default loopback)
+  GRPC_PORT       OTLP/gRPC, or "off" (default 4317)
   DATABASE_URL    Postgres 15 or later (default: the embedded one)
   DATA_DIR        where the embedded database lives
   PUBLIC_URL      the base of links (default http://localhost:PORT)

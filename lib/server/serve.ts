@@ -2,6 +2,7 @@ import { UserError } from "@/lib/user-error";
 import { banner } from "./banner";
 import { buildPagesIfStale } from "./build-pages";
 import { startDemo } from "./demo";
+import { checkPortIsFree } from "./http/listen";
 import { startHttp } from "./http/server";
 import { startGrpc } from "./ingest/grpc";
 import { backgroundJobs } from "./jobs";
@@ -32,6 +33,7 @@ async function run(
   { demo = false, dev = false }: ServeOptions,
   stopping: AbortSignal,
 ): Promise<void> {
+  await checkPortIsFree(runtime.settings.hosts, runtime.settings.port);
   if (!dev) {
     await buildPagesIfStale(stopping).catch((error: unknown) => {
       if (!stopping.aborted) throw error;

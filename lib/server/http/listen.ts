@@ -41,6 +41,12 @@ export async function listen(hosts: string[], port: number, handlers: Handlers):
   return { stop: () => drain(servers, inProgress) };
 }
 
+/** Fails as `listen` would, so that a busy port is reported before a minute's build and not after it. */
+export async function checkPortIsFree(hosts: string[], port: number): Promise<void> {
+  const probe = await listen(hosts, port, { request: (request: IncomingMessage): void => void request.destroy() });
+  await probe.stop();
+}
+
 async function drain(servers: Server[], inProgress: Set<ServerResponse>): Promise<void> {
   const cutOff = (): void => {
     for (const server of servers) server.closeAllConnections();
