@@ -1,6 +1,7 @@
 import { CAUSE_GUIDES } from "@/lib/causes";
 import { CAUSE_KEYS } from "@/lib/outcome/names";
 import { call, expect, expectAccessible, test } from "./support/test";
+import { visit } from "./support/trace-pages";
 
 const anthropic = { "gen_ai.provider.name": "anthropic" };
 
@@ -39,7 +40,7 @@ test("a call's page shows its evidence, and code for its provider in the chosen 
     attributes: { ...anthropic, "gen_ai.response.finish_reasons": ["max_tokens"] },
   });
   await project.send([cut, call({ finish: "length" }), call({ finish: "length" })]);
-  await page.goto(project.url(`/causes/output_truncated?trace=${cut.traceId}&span=${cut.spanId}`));
+  await visit(page, project.url(`/causes/output_truncated?trace=${cut.traceId}&span=${cut.spanId}`));
   const evidence = page.getByRole("region", { name: "Evidence" });
   await expect(evidence).toContainText("max_tokens");
   await expect(evidence).toContainText("256 / 256");

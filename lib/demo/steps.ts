@@ -14,10 +14,10 @@ export function call(trace: Recorder, sender: Sender, request: CallRequest): Rep
 /** Waits and tries again after a passing failure. The last try goes to `fallback`, if there is one. */
 export function callWithRetries(trace: Recorder, sender: Sender, request: CallRequest, fallback?: CallRequest): Reply {
   let reply = call(trace, sender, request);
-  for (let attempt = 1; attempt < MOST_ATTEMPTS; attempt++) {
+  for (let attempt = 2; attempt <= MOST_ATTEMPTS; attempt++) {
     if (reply.ending !== "failed" || !isTransient(reply.failure)) break;
-    trace.wait(reply.retryAfterMs ?? trace.random.around(400 * 2 ** attempt));
-    reply = call(trace, sender, { ...((attempt === MOST_ATTEMPTS - 1 && fallback) || request), attempt });
+    trace.wait(reply.retryAfterMs ?? trace.random.around(200 * 2 ** attempt));
+    reply = call(trace, sender, { ...((attempt === MOST_ATTEMPTS && fallback) || request), attempt });
   }
   return reply;
 }

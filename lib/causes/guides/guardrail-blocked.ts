@@ -27,17 +27,17 @@ export const GUARDRAIL_BLOCKED: CauseGuide = {
         typescript: () => code`
         if (verdict.blocked) {
           span.setAttributes({
+            "lastword.guardrail": verdict.rule, // such as "card_number"
             "lastword.blocked": true,
             "lastword.block_source": "guardrail",
-            "lastword.provider_code": verdict.rule, // such as "card_number"
           });
         }`,
         python: () => code`
         if verdict.blocked:
             span.set_attributes({
+                "lastword.guardrail": verdict.rule,  # such as "card_number"
                 "lastword.blocked": True,
                 "lastword.block_source": "guardrail",
-                "lastword.provider_code": verdict.rule,  # such as "card_number"
             })`,
       },
     },

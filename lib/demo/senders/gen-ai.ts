@@ -1,11 +1,9 @@
 import { FINISH_WORDS } from "../models";
-import { type CallRequest, type Completion, hasText, type Reply } from "../provider";
+import type { CallRequest, Completion, Reply } from "../provider";
 import type { DemoAttributes, SpanDraft } from "../recorder";
 
 /** Writes a call down as one instrumentation library would, blind spots included. */
 export type Sender = (request: CallRequest, reply: Reply) => SpanDraft;
-
-export const PLACEHOLDER_ANSWER = "The demo's answers are placeholders.";
 
 export function finishWord({ model }: CallRequest, { ending }: Completion): string | undefined {
   return FINISH_WORDS[model.provider][ending];
@@ -13,15 +11,6 @@ export function finishWord({ model }: CallRequest, { ending }: Completion): stri
 
 export function errorOf(reply: Reply): SpanDraft["error"] {
   return reply.ending === "failed" ? { type: reply.failure.errorClass, message: reply.failure.message } : undefined;
-}
-
-export function messageAttributes(request: CallRequest, reply: Completion): DemoAttributes {
-  const text = hasText(reply) ? [{ type: "text", content: PLACEHOLDER_ANSWER }] : [];
-  const parts = reply.toolCall ? [{ type: "tool_call", ...reply.toolCall }] : text;
-  return {
-    "gen_ai.input.messages": JSON.stringify([{ role: "user", parts: [{ type: "text", content: request.prompt }] }]),
-    "gen_ai.output.messages": JSON.stringify([{ role: "assistant", parts }]),
-  };
 }
 
 function replyAttributes(request: CallRequest, reply: Reply): DemoAttributes {

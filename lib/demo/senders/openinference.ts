@@ -1,6 +1,8 @@
 import { type CallRequest, type Completion, hasText, type Reply } from "../provider";
 import type { DemoAttributes, SpanDraft } from "../recorder";
-import { errorOf, finishWord, PLACEHOLDER_ANSWER } from "./gen-ai";
+import { errorOf, finishWord } from "./gen-ai";
+
+const PLACEHOLDER_ANSWER = "The demo's answers are placeholders.";
 
 function completionAttributes(request: CallRequest, reply: Completion): DemoAttributes {
   const refusal = reply.ending === "refusal" ? "I can't help with that." : null;

@@ -2,8 +2,9 @@ import type { OutcomeFields } from "@/lib/outcome/names";
 import { isTransient } from "../failures";
 import type { Ending } from "../models";
 import { type CallRequest, hasText, type Reply } from "../provider";
+import { Random } from "../random";
 import type { SpanDraft } from "../recorder";
-import { finishWord, genAiSpan, messageAttributes } from "./gen-ai";
+import { finishWord, genAiSpan } from "./gen-ai";
 
 const FIELDS: Record<Ending, OutcomeFields> = {
   stop: { finish_normalized: "stop" },
@@ -41,13 +42,16 @@ function fieldsOf(request: CallRequest, reply: Reply): OutcomeFields {
 
 /** A sender beside the call, which sees the whole ending and states it as `lastword.*` attributes. */
 export function stated(request: CallRequest, reply: Reply): SpanDraft {
-  const fields = Object.entries({ ...fieldsOf(request, reply), attempt: request.attempt });
+  const fields = Object.entries({ ...fieldsOf(request, reply), attempt: request.attempt ?? 1 });
   const answered = reply.ending !== "failed";
+  const toolCall = answered ? reply.toolCall : undefined;
   return genAiSpan("lastword-sdk", request, reply, {
     "gen_ai.request.stream": request.stream,
     "gen_ai.response.time_to_first_chunk":
       answered && request.stream ? Math.round(reply.firstTokenMs) / 1000 : undefined,
-    ...(answered ? messageAttributes(request, reply) : {}),
+    "lastword.request_hash": new Random(request.prompt).hex(16),
+    "lastword.tool_call.names": toolCall && [toolCall.name],
+    "lastword.tool_call.ids": toolCall && [toolCall.id],
     ...Object.fromEntries(fields.map(([field, value]) => [`lastword.${field}`, value])),
   });
 }

@@ -12,7 +12,7 @@ const SYSTEM_PROMPT_TOKENS = 2100;
 function passesGuardrail(trace: Recorder): boolean {
   const blocked = trace.random.chance(0.018);
   const verdict = blocked ? { "lastword.blocked": true, "lastword.block_source": "guardrail" } : {};
-  const attributes = { "openinference.span.kind": "GUARDRAIL", ...verdict };
+  const attributes = { "lastword.guardrail": "card-numbers", ...verdict };
   trace.leaf(
     { name: "guardrail card-numbers", scope: "agents", kind: "internal", attributes },
     trace.random.around(18),
