@@ -45,7 +45,7 @@ test("a call's page shows its evidence, and code for its provider in the chosen 
   await expect(evidence).toContainText("max_tokens");
   await expect(evidence).toContainText("256 / 256");
   const firstFix = page.locator("#raise-limit pre");
-  await expect(firstFix).toContainText("client.messages.create({ model, messages, max_tokens: 1024 })");
+  await expect(firstFix).toContainText(/client\.messages\.create.*max_tokens: 1024/s);
   await expectAccessible(page);
 
   await page.getByRole("button", { name: "Python" }).click();

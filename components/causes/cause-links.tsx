@@ -30,9 +30,9 @@ export function CauseLink({ project, filter, cause, hint }: Place & { cause: Cau
 /** The causes seen in the range, commonest first, each with the first thing to try. */
 export function ActiveCauses({ counts, ...place }: Place & { counts: [CauseKey, number][] }): ReactNode {
   return (
-    <ul className="divide-y rounded-lg border">
+    <ul className="grid gap-x-10 lg:grid-cols-2">
       {counts.map(([cause, traces]) => (
-        <li key={cause} className="flex items-start justify-between gap-4 px-4 py-2.5">
+        <li key={cause} className="flex items-start justify-between gap-4 border-t py-2.5">
           <CauseLink {...place} cause={cause} hint={`${firstStep(cause)}.`} />
           <Link
             href={tracesHref(place.project, { ...place.filter, cause: [cause] })}

@@ -16,5 +16,6 @@ const highlighter = createHighlighterCoreSync({
 
 /** Lines of tokens, whose colours are the --code-* variables of the style sheet. */
 export function highlight(code: string, language: CodeLanguage): ThemedToken[][] {
-  return highlighter.codeToTokensBase(code, { lang: language, theme: "lastword" });
+  // A grammar compiles on first use, which on a busy machine outlasts the time limit and leaves a line in one colour.
+  return highlighter.codeToTokensBase(code, { lang: language, theme: "lastword", tokenizeTimeLimit: 0 });
 }

@@ -1,4 +1,4 @@
-const LINE_WIDTH = 60;
+const LINE_WIDTH = 36;
 
 /** A template for snippets: drops the source's indentation, and indents every line of a value like its first. */
 export function code(strings: TemplateStringsArray, ...values: (string | number)[]): string {

@@ -15,7 +15,7 @@ export const CANCELLED: CauseGuide = {
   fixes: [
     {
       id: "pass-signal",
-      title: "If users cancel, just make sure that the call stops with them",
+      title: "Make sure that the call stops when its user does",
       body: "Tie the model call to the incoming request, so that you stop reading an answer nobody will see and the agent takes no further steps.",
       snippet: { typescript: (sdk) => sdk.cancellable, python: (sdk) => sdk.cancellable },
     },

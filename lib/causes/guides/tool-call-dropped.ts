@@ -21,7 +21,8 @@ export const TOOL_CALL_DROPPED: CauseGuide = {
     {
       id: "look-for-calls",
       title: "Decide by the tool calls in the reply, not by its finish word",
-      body: "Use the finish word only to rule out a cut-off. After that, the turn is over when there are no calls left to run.",
+      body: "Use the finish word to rule out a cut-off, and the reply's content to find tool calls. The caller of this loop must still check the last reply for a refusal.",
+      notes: { anthropic: "With server tools, also resume when `stop_reason` is `pause_turn`." },
       snippet: {
         typescript: (sdk) => code`
         for (let step = 0; step < 20; step++) {
