@@ -7,6 +7,8 @@ import { isLoopback } from "./loopback";
 
 const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;
 
+export const MIN_SECRET_KEY_LENGTH = 32;
+
 export interface Settings {
   port: number;
   /** The addresses to listen on. */
@@ -21,6 +23,10 @@ export interface Settings {
   /** 0 keeps everything. */
   retentionDays: number;
   alertIntervalSeconds: number;
+  /** Whether channels may reach private and loopback addresses in team mode too. */
+  allowPrivateChannels: boolean;
+  /** Null uses the one generated into the data directory. */
+  secretKey: string | null;
   logLevel: (typeof LOG_LEVELS)[number];
   mode: "local" | "team";
 }
@@ -57,6 +63,14 @@ const variables = z.object({
     .optional(),
   RETENTION_DAYS: wholeNumber(0, 36_500).default(30),
   ALERT_INTERVAL_SECONDS: wholeNumber(1, 3600).default(15),
+  ALLOW_PRIVATE_CHANNELS: z.stringbool("must be true or false").default(false),
+  SECRET_KEY: z
+    .string()
+    .min(
+      MIN_SECRET_KEY_LENGTH,
+      `must be at least ${MIN_SECRET_KEY_LENGTH} characters, as from \`openssl rand -hex 32\``,
+    )
+    .optional(),
   LOG_LEVEL: z
     .string()
     .toLowerCase()
@@ -86,6 +100,8 @@ export function readSettings(environment: Environment = process.env): Settings {
     publicUrl: publicUrl.href.replace(/\/+$/, ""),
     retentionDays: values.RETENTION_DAYS,
     alertIntervalSeconds: values.ALERT_INTERVAL_SECONDS,
+    allowPrivateChannels: values.ALLOW_PRIVATE_CHANNELS,
+    secretKey: values.SECRET_KEY ?? null,
     logLevel: values.LOG_LEVEL,
     mode: isLoopback(values.HOST) && isLoopback(publicUrl.hostname) ? "local" : "team",
   };
@@ -94,7 +110,7 @@ export function readSettings(environment: Environment = process.env): Settings {
 function describeIssue(issue: z.core.$ZodIssue, given: Environment): string {
   const name = String(issue.path[0]);
   // A URL may hold a password.
-  const got = name.endsWith("_URL") ? "" : ` (got ${JSON.stringify(given[name])})`;
+  const got = /_(URL|KEY|SECRET|TOKEN)$/.test(name) ? "" : ` (got ${JSON.stringify(given[name])})`;
   return `${name} ${issue.message}${got}.`;
 }
 
