@@ -16,11 +16,15 @@ export function run(name: string, minutesAgo: number, finishes: string[], model 
   return [root, ...calls];
 }
 
-/** Opens a page and waits until it reacts to input, which is once React has adopted its heading. */
+/** Opens the list or a trace, and waits until it listens for keys, which is the last thing that hydration does. */
 export async function visit(page: Page, url: string): Promise<void> {
   await page.goto(url);
-  await expect(page.getByRole("heading", { level: 1 })).toBeAttached();
-  await page.waitForFunction(() =>
-    Object.keys(document.querySelector("h1") ?? {}).some((key) => key.startsWith("__react")),
-  );
+  const help = page.getByRole("dialog", { name: "Keyboard shortcuts" });
+  await expect(async () => {
+    await page.keyboard.press("?");
+    await expect(help).toBeVisible({ timeout: 500 });
+  }).toPass();
+  await help.getByRole("button", { name: "Close" }).click();
+  await expect(help).toBeHidden();
+  await page.evaluate(() => (document.activeElement as HTMLElement).blur());
 }
