@@ -33,12 +33,12 @@ export function CauseCard({ cause, view, href, otherSpan }: CauseCardProps): Rea
   );
   return (
     <div
-      className="tinted flex flex-wrap items-start gap-x-4 gap-y-2.5 rounded-lg px-3.5 py-3"
+      className="tinted flex flex-wrap items-start gap-x-4 gap-y-2.5 rounded-lg px-3.5 py-3 [--tint:6%]"
       style={{ "--tone": outcomeColor(outcome ?? "failed") } as CSSProperties}
     >
       <div className="min-w-0 flex-1 basis-56">
         <h3 className="font-semibold">{cause.title}</h3>
-        <p className="text-ink">{cause.summary}</p>
+        <p className="text-pretty text-ink">{cause.summary}</p>
         <p className="mt-1.5 flex flex-wrap gap-x-4 gap-y-1 text-muted text-xs tabular-nums empty:hidden">
           {cause.key === "output_truncated" && maxTokens && usage.output !== undefined ? (
             <TokenMeter used={usage.output} limit={maxTokens} />

@@ -61,7 +61,7 @@ export function Reasons({ reasons }: { reasons: Reason[] }): ReactNode {
   if (reasons.length === 0) return null;
   return (
     <DetailSection title="Why it was read this way">
-      <Facts className="grid-cols-[7.5rem_minmax(0,1fr)]! gap-y-2.5">
+      <Facts className="grid-cols-[8.75rem_minmax(0,1fr)]! gap-y-2.5">
         {reasons.map(({ subject, attribute, value, rule }) => (
           <Fact key={`${subject} ${attribute} ${rule}`} label={subjectLabel(subject)}>
             <Code>{value === undefined ? attribute : `${attribute} = ${value}`}</Code>

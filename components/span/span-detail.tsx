@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
 import { useProject } from "@/components/shell/viewer";
-import { CopyButton } from "@/components/ui/copy-button";
 import { Notice } from "@/components/ui/notice";
 import { ErrorBadge, OutcomeChip } from "@/components/ui/outcome-chip";
 import type { CauseKey } from "@/lib/outcome/names";
@@ -47,10 +46,6 @@ export function SpanDetail({ traceId, view, rowsById, onSelect }: SpanDetailProp
             );
           })}
           {span.errored && outcomes.length === 0 && <ErrorBadge />}
-          <span className="-my-1 -mr-1.5 ml-auto flex items-center text-faint text-xs">
-            <code>{span.spanId}</code>
-            <CopyButton text={span.spanId} label="Copy span id" />
-          </span>
         </div>
         {view.causes.map((cause) => {
           const other = view.mishandlings.find(({ mark }) => mark === cause.key)?.otherSpanId;
@@ -74,7 +69,7 @@ export function SpanDetail({ traceId, view, rowsById, onSelect }: SpanDetailProp
           <Notice>The sender did not record how this call ended, so it may or may not have ended well.</Notice>
         )}
       </div>
-      <div className="grid @2xl:grid-cols-2 gap-x-8 gap-y-6">
+      <div className="grid @xl:grid-cols-2 gap-x-8 gap-y-6">
         <SpanFacts view={view} />
         <div className="flex min-w-0 flex-col gap-6">
           <OutcomeFacts outcome={outcome} />

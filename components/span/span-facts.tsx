@@ -1,6 +1,7 @@
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { useProject } from "@/components/shell/viewer";
+import { CopyButton } from "@/components/ui/copy-button";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
@@ -64,6 +65,12 @@ export function SpanFacts({ view }: { view: SpanView }): ReactNode {
         <Fact label={view.role === "tool" ? "Tool" : "Tools asked for"}>{tools.length > 0 && tools.join(", ")}</Fact>
         <Fact label="Status">{span.errored && "Error"}</Fact>
         <FilterFact filterKey="sender" value={view.sender} />
+        <Fact label="Span id">
+          <span className="flex items-center text-xs/5">
+            <code className="truncate">{span.spanId}</code>
+            <CopyButton text={span.spanId} label="Copy span id" className="-my-1" />
+          </span>
+        </Fact>
       </Facts>
     </DetailSection>
   );

@@ -13,14 +13,14 @@ export function ActiveFilters(): ReactNode {
   return (
     <ul
       aria-label="Active filters"
-      className="flex min-w-0 flex-wrap items-center gap-1.5 max-md:order-last max-md:w-full"
+      className="flex min-w-0 items-center gap-1.5 max-md:order-last max-md:w-full max-md:flex-wrap md:@4xl:flex-wrap md:@max-4xl:overflow-x-auto"
     >
       {terms.map((term) => (
         <li
           key={`${term.key}=${term.value}`}
-          className="flex h-7 min-w-0 items-center gap-1.5 rounded-md border bg-surface pl-2"
+          className="relative flex h-7 shrink-0 max-md:max-w-full items-center gap-1.5 rounded-md border bg-surface pl-2"
         >
-          <span className="shrink-0 text-faint">{filterLabel(term.key)}</span>
+          <span className="shrink-0 text-faint md:@max-2xl:sr-only">{filterLabel(term.key)}</span>
           <span className="max-w-56 truncate font-medium">{valueLabel(term)}</span>
           <button
             type="button"

@@ -7,10 +7,10 @@ import { OutcomeCell } from "./outcome-cell";
 import { NameCell } from "./row-link";
 
 interface ColumnLook {
-  /** In pixels. Spare room is shared out in proportion. */
-  width: number;
+  /** A class. Spare room is shared out in proportion. */
+  width: string;
   numeric?: boolean;
-  /** Where the cell sits in a phone's two-line row. Without it, a phone leaves the column out. */
+  /** Where the cell sits in a phone's two-line row. Without it, a narrow list leaves the column out. */
   phone?: string;
 }
 
@@ -46,46 +46,46 @@ export const columns = column.columns([
     id: "time",
     header: "Time",
     enableHiding: false,
-    meta: { width: 136, phone: "col-start-2 row-start-1" },
+    meta: { width: "w-(--time-width)", phone: "col-start-2 row-start-1" },
     cell: ({ getValue }) => <Timestamp time={getValue()} />,
   }),
   column.display({
     id: "name",
     header: "Name",
     enableHiding: false,
-    meta: { width: 180, phone: "col-start-1 row-start-1" },
+    meta: { width: "w-44 @max-2xl:w-[30%]", phone: "col-start-1 row-start-1" },
     cell: ({ row }) => <NameCell trace={row.original} />,
   }),
   column.display({
     id: "outcome",
     header: "Outcome",
     enableHiding: false,
-    meta: { width: 290, phone: "col-span-2 max-md:has-[div:empty]:hidden" },
+    meta: { width: "@2xl:w-80", phone: "col-span-2 max-md:has-[div:empty]:hidden" },
     cell: ({ row }) => <OutcomeCell trace={row.original} />,
   }),
   column.display({
     id: "model",
     header: "Model",
-    meta: { width: 170 },
+    meta: { width: "w-48" },
     cell: ({ row }) => <Model trace={row.original} />,
   }),
-  plain("service", "Service", { width: 130 }, (trace) => trace.service),
-  plain("environment", "Environment", { width: 110 }, (trace) => trace.environment),
-  plain("release", "Release", { width: 90 }, (trace) => trace.release),
-  plain("user", "User", { width: 120 }, (trace) => trace.user),
-  plain("session", "Session", { width: 140 }, (trace) => trace.session),
-  plain("spans", "Spans", { width: 64, numeric: true }, (trace) => formatNumber(trace.spanCount)),
-  plain("calls", "Calls", { width: 64, numeric: true }, (trace) => formatNumber(trace.callCount)),
+  plain("service", "Service", { width: "w-32" }, (trace) => trace.service),
+  plain("environment", "Environment", { width: "w-28" }, (trace) => trace.environment),
+  plain("release", "Release", { width: "w-24" }, (trace) => trace.release),
+  plain("user", "User", { width: "w-32" }, (trace) => trace.user),
+  plain("session", "Session", { width: "w-36" }, (trace) => trace.session),
+  plain("spans", "Spans", { width: "w-16", numeric: true }, (trace) => formatNumber(trace.spanCount)),
+  plain("calls", "Calls", { width: "w-16", numeric: true }, (trace) => formatNumber(trace.callCount)),
   column.accessor("durationMs", {
     id: "duration",
     header: "Duration",
-    meta: { width: 92, numeric: true },
+    meta: { width: "w-24", numeric: true },
     cell: ({ getValue }) => formatDuration(getValue()),
   }),
   column.accessor(totalTokens, {
     id: "tokens",
     header: "Tokens",
-    meta: { width: 88, numeric: true },
+    meta: { width: "w-22", numeric: true },
     cell: ({ getValue, row: { original } }) => (
       <span title={`${formatNumber(original.inputTokens)} in, ${formatNumber(original.outputTokens)} out`}>
         {formatCompact(getValue())}

@@ -11,6 +11,8 @@ import { formatCount } from "@/lib/traces/format";
 import type { FacetKey, FacetValue, TraceCounts } from "@/lib/traces/types";
 import { Facet, TypedFacet } from "./facet";
 
+const RAIL_ID = "filter-rail";
+
 /** In the order shown, with whether each starts open. */
 const FACETS: Record<Exclude<FacetKey, "outcome">, boolean> = {
   impact: true,
@@ -60,29 +62,32 @@ function Filters({ counts: { facets }, keptAttributes }: FiltersProps): ReactNod
 }
 
 export function FilterRail(props: FiltersProps): ReactNode {
-  const rail = useRef<HTMLElement>(null);
-  useKeys({ filters: () => rail.current?.querySelector("input")?.focus() });
   return (
     <aside
-      ref={rail}
+      id={RAIL_ID}
       aria-label="Filters"
-      className="w-60 shrink-0 overflow-y-auto border-r bg-surface p-2 max-lg:hidden"
+      className="w-60 shrink-0 overflow-y-auto border-r bg-surface p-2 max-xl:group-has-data-panel/list:hidden max-lg:hidden"
     >
       <Filters {...props} />
     </aside>
   );
 }
 
-/** Takes the rail's place on narrow screens. */
+/** Takes the rail's place on narrow screens. The filter key goes to whichever of the two is showing. */
 export function FilterDialog(props: FiltersProps): ReactNode {
   const [open, setOpen] = useState(false);
+  const trigger = useRef<HTMLButtonElement>(null);
+  useKeys({
+    filters: () =>
+      trigger.current?.offsetParent ? setOpen(true) : document.querySelector<HTMLElement>(`#${RAIL_ID} input`)?.focus(),
+  });
   return (
     <Dialog
       title="Filters"
       open={open}
       onOpenChange={setOpen}
       trigger={
-        <Button className="lg:hidden">
+        <Button ref={trigger} className="lg:hidden">
           <ListFilter />
           Filters
         </Button>

@@ -28,7 +28,7 @@ interface BarsProps {
 
 export const Bars = memo(function Bars({ buckets, peak, lastUnfinished }: BarsProps): ReactNode {
   return buckets.map((bucket, index) => (
-    <div key={+bucket.start} className="flex h-full min-w-0 flex-1 items-end px-[0.5px] md:px-px">
+    <div key={+bucket.start} className="flex h-full min-w-0 flex-1 items-end @2xl:px-px px-[0.5px]">
       <div
         className={clsx(
           "flex w-full flex-col-reverse overflow-hidden rounded-t-[2px]",

@@ -2,7 +2,7 @@
 
 import { type PointerEvent, type ReactNode, useState } from "react";
 import { useViewer } from "@/components/shell/viewer";
-import { formatCount } from "@/lib/traces/format";
+import { formatCount, formatSpan } from "@/lib/traces/format";
 import { formatWindow, timeTicks } from "@/lib/traces/time-labels";
 import type { TimeWindow } from "@/lib/traces/time-range";
 import type { Histogram } from "@/lib/traces/types";
@@ -22,7 +22,8 @@ export function CallHistogram({ buckets, bucketMs, timeWindow, countedAt }: Call
 
   const origin = +(buckets[0]?.start ?? timeWindow.from);
   const axis = { from: new Date(origin), to: new Date(origin + buckets.length * bucketMs) };
-  const peak = Math.max(1, ...buckets.map(({ calls }) => calls));
+  const peak = Math.max(0, ...buckets.map(({ calls }) => calls));
+  const scale = `Peak: ${formatCount(peak, "call")} in ${formatSpan(bucketMs)}`;
   const lastUnfinished = axis.to > countedAt;
   const percent = (index: number): string => `${(100 * index) / buckets.length}%`;
 
@@ -65,9 +66,10 @@ export function CallHistogram({ buckets, bucketMs, timeWindow, countedAt }: Call
 
   return (
     <div className="relative mx-4 select-none">
+      <span className="absolute -top-7.5 right-0 @max-5xl:hidden text-faint text-xs tabular-nums">{scale}</span>
       <div
         role="img"
-        aria-label={`Calls over time by outcome, at most ${formatCount(peak, "call")} in a bar`}
+        aria-label={`Calls over time by outcome. ${scale}`}
         className="relative flex h-16 cursor-crosshair touch-pan-y border-line-strong border-b"
         onPointerDown={begin}
         onPointerMove={(event) => setHovered(indexAt(event))}
@@ -75,7 +77,7 @@ export function CallHistogram({ buckets, bucketMs, timeWindow, countedAt }: Call
         onPointerLeave={reset}
         onPointerCancel={reset}
       >
-        <Bars buckets={buckets} peak={peak} lastUnfinished={lastUnfinished} />
+        <Bars buckets={buckets} peak={peak || 1} lastUnfinished={lastUnfinished} />
         {bucket && (
           <div
             className={
@@ -86,13 +88,13 @@ export function CallHistogram({ buckets, bucketMs, timeWindow, countedAt }: Call
         )}
       </div>
       <div aria-hidden="true" className="relative h-6 text-2xs text-faint tabular-nums">
-        {timeTicks(axis, zone, 8).map(
+        {timeTicks(axis, zone, 10).map(
           ({ position, label }) =>
             position > 0.02 &&
             position < 0.98 && (
               <span
                 key={position}
-                className="absolute top-1 -translate-x-1/2 whitespace-nowrap max-sm:even:hidden"
+                className="absolute top-1 -translate-x-1/2 whitespace-nowrap @max-2xl:even:hidden"
                 style={{ left: `${100 * position}%` }}
               >
                 {label}

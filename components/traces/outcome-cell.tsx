@@ -10,11 +10,14 @@ import { useRowLink } from "./row-link";
 
 const MAX_CHIPS = 2;
 
-function evidence({ focus }: TraceRow): string | null {
-  if (focus?.impact === "repaired") return "Repaired by a retry";
-  if (focus?.cause !== "output_truncated" || focus.outputTokens === null) return null;
-  const limit = focus.maxTokens === null ? "" : ` / ${formatNumber(focus.maxTokens)}`;
-  return `${formatNumber(focus.outputTokens)}${limit} tokens`;
+function evidence({ focus }: TraceRow): string {
+  const notes: string[] = [];
+  if (focus?.cause === "output_truncated" && focus.outputTokens !== null) {
+    const limit = focus.maxTokens === null ? "" : ` / ${formatNumber(focus.maxTokens)}`;
+    notes.push(`${formatNumber(focus.outputTokens)}${limit} tokens`);
+  }
+  if (focus?.impact === "repaired") notes.push("repaired");
+  return notes.join(" · ");
 }
 
 export function OutcomeCell({ trace }: { trace: TraceRow }): ReactNode {

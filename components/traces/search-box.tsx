@@ -31,7 +31,7 @@ export function SearchBox(): ReactNode {
   }, [text]);
 
   return (
-    <search className="group relative flex items-center max-md:w-full md:w-64">
+    <search className="group relative flex items-center max-md:w-full md:@2xl:w-68 md:w-36 md:min-w-24">
       <Search className="pointer-events-none absolute left-2.5 text-faint" />
       <Input
         ref={input}
@@ -40,7 +40,7 @@ export function SearchBox(): ReactNode {
         placeholder="Search by name, or paste an id"
         maxLength={1000}
         spellCheck={false}
-        className="w-full pl-8"
+        className="w-full truncate pl-8"
         value={text}
         onChange={(event) => setText(event.target.value)}
         onKeyDown={(event) => {
@@ -51,7 +51,7 @@ export function SearchBox(): ReactNode {
       {!text && (
         <span
           aria-hidden="true"
-          className="pointer-events-none absolute right-1.5 flex group-focus-within:hidden max-md:hidden"
+          className="pointer-events-none absolute right-1.5 flex @max-2xl:hidden group-focus-within:hidden"
         >
           <Key>/</Key>
         </span>

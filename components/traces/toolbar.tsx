@@ -23,14 +23,20 @@ export function Toolbar({ timeWindow, actions, ...filters }: ToolbarProps): Reac
   const { filter, setFilter } = list;
   const pinnedLink = (): string => location.origin + listHref({ ...list, filter: { ...filter, time: timeWindow } });
   return (
-    <div className="flex flex-wrap items-center gap-2 border-b px-4 py-2">
+    <div className="flex flex-wrap items-center gap-2 border-b px-4 py-2 md:flex-nowrap">
       <SearchBox />
       <FilterDialog {...filters} />
       <TimeRangePicker time={filter.time} onChange={(time) => setFilter({ ...filter, time })} />
       <ActiveFilters />
       <div className="ml-auto flex items-center gap-1">
         {actions}
-        <CopyButton text={pinnedLink} label="Copy link" icon={<Link2 />} />
+        <CopyButton
+          text={pinnedLink}
+          label="Copy link"
+          icon={<Link2 />}
+          size="sm"
+          className="@max-4xl:gap-0 @max-4xl:text-[0px]"
+        />
       </div>
     </div>
   );

@@ -1,9 +1,13 @@
 import clsx from "clsx";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import type { MouseEvent, ReactNode } from "react";
+import { useViewer } from "@/components/shell/viewer";
+import { isSameDay } from "@/lib/traces/format";
 import type { TraceRow } from "@/lib/traces/types";
 import { RowLinkContext } from "./row-link";
 import type { TraceTable } from "./use-trace-table";
+
+const NARROW_HIDDEN = "max-md:hidden @max-2xl:hidden";
 
 function Head({ table }: { table: TraceTable }): ReactNode {
   return (
@@ -12,14 +16,13 @@ function Head({ table }: { table: TraceTable }): ReactNode {
         {table.getLeafHeaders().map((header) => {
           const { column } = header;
           const sorted = column.getIsSorted();
-          const { width, numeric } = column.columnDef.meta ?? {};
+          const { width, numeric, phone } = column.columnDef.meta ?? {};
           return (
             <th
               key={header.id}
               scope="col"
               aria-sort={sorted ? (sorted === "asc" ? "ascending" : "descending") : undefined}
-              className={clsx("first:pl-4 last:pr-4", numeric && "numeric")}
-              style={{ width }}
+              className={clsx("first:pl-4 last:pr-4", width, numeric && "numeric", !phone && NARROW_HIDDEN)}
             >
               {column.getCanSort() ? (
                 <button
@@ -54,6 +57,9 @@ interface TraceGridProps {
 }
 
 export function TraceGrid({ table, openId, tabStopId, pageHref, onOpen }: TraceGridProps): ReactNode {
+  const { zone, now } = useViewer();
+  const allToday = table.options.data.every(({ startTime }) => isSameDay(startTime, now, zone));
+
   function onRowClick(event: MouseEvent, trace: TraceRow): void {
     const target = event.target as Element;
     const forBrowser = event.metaKey || event.ctrlKey || event.shiftKey;
@@ -64,7 +70,13 @@ export function TraceGrid({ table, openId, tabStopId, pageHref, onOpen }: TraceG
   }
 
   return (
-    <table aria-label="Traces" className="data-table table-fixed max-md:block">
+    <table
+      aria-label="Traces"
+      className={clsx(
+        "data-table table-fixed tabular-nums max-md:block",
+        allToday ? "[--time-width:5.5rem]" : "[--time-width:8.75rem]",
+      )}
+    >
       <Head table={table} />
       <tbody className="max-md:block">
         {table.getRowModel().rows.map((row) => (
@@ -83,7 +95,7 @@ export function TraceGrid({ table, openId, tabStopId, pageHref, onOpen }: TraceG
                     className={clsx(
                       "truncate max-md:h-auto max-md:border-0 max-md:p-0 md:h-8 md:last:pr-4 md:first:pl-4",
                       numeric && "numeric",
-                      phone ?? "max-md:hidden",
+                      phone ?? NARROW_HIDDEN,
                     )}
                   >
                     <table.FlexRender cell={cell} />

@@ -39,8 +39,9 @@ export function TracePanel({ traceId, preloaded, onClose, ...steps }: TracePanel
   return (
     <aside
       aria-label="Trace"
+      data-panel
       aria-busy={loading}
-      className="group/panel fixed inset-y-0 right-0 z-30 flex w-full flex-col bg-canvas md:top-12 md:z-10 md:w-[clamp(30rem,100vw-45rem,60rem)] md:border-line-strong md:border-l md:shadow-[-12px_0_32px_-16px_#0004]"
+      className="group/panel fixed inset-y-0 right-0 z-30 flex w-full flex-col bg-canvas md:top-12 md:z-10 md:w-(--panel-width) md:border-line-strong md:border-l"
     >
       <div className="flex items-start gap-3 border-b py-2.5 pr-2 pl-4">
         <div className="min-w-0 flex-1">{trace && !error && <TraceHeading trace={trace} level="h2" />}</div>

@@ -16,7 +16,7 @@ export function Notice({ tone = "neutral", className, children }: NoticeProps): 
   return (
     <div
       role={tone === "danger" ? "alert" : undefined}
-      className={clsx("tinted flex gap-2 rounded-md px-3 py-2", TONES[tone], className)}
+      className={clsx("tinted flex gap-2 rounded-md px-3 py-2 [--tint:6%]", TONES[tone], className)}
     >
       <Icon className="mt-[3px]" />
       <div className="wrap-anywhere min-w-0 flex-1 text-ink">{children}</div>

@@ -5,10 +5,10 @@ import {
   Box,
   ChevronRight,
   CircleDashed,
-  Fence,
   Layers,
   type LucideIcon,
   MessageSquareText,
+  OctagonMinus,
   Wrench,
 } from "lucide-react";
 import { type CSSProperties, memo, type ReactNode } from "react";
@@ -18,7 +18,8 @@ import { formatDuration } from "@/lib/traces/format";
 import { hasProblem, type WaterfallRow } from "@/lib/traces/waterfall";
 
 export const ROW_HEIGHT = 28;
-export const ROW_GRID = "grid grid-cols-[minmax(0,1fr)_24%] @lg:grid-cols-[minmax(0,1fr)_44%] gap-3 pr-4";
+/** The gutter on the right holds the label of a bar that runs to the end. */
+export const ROW_GRID = "grid grid-cols-[minmax(0,1fr)_24%] @lg:grid-cols-[minmax(0,1fr)_38%] gap-3 pr-4 @lg:pr-15";
 
 /** Deeper spans share the last indent, so that their names stay readable. */
 const MAX_INDENT = 12;
@@ -29,7 +30,7 @@ const ROLE_ICONS: Record<WaterfallRow["role"], LucideIcon> = {
   embedding: Binary,
   tool: Wrench,
   agent: Bot,
-  guardrail: Fence,
+  guardrail: OctagonMinus,
   other: Box,
   missing: CircleDashed,
 };
@@ -47,9 +48,7 @@ function barColor(row: WaterfallRow): string {
 
 function Bar({ row, totalMs }: { row: WaterfallRow; totalMs: number }): ReactNode {
   const [start, width] = [(100 * row.startMs) / totalMs, (100 * row.durationMs) / totalMs];
-  const after = 100 - start - width;
-  const roomier: CSSProperties = after >= start ? { left: `${start + width}%` } : { right: `${100 - start}%` };
-  const outside = Math.max(start, after) >= 20;
+  const roomier: CSSProperties = start > 50 ? { right: `${100 - start}%` } : { left: `${start + width}%` };
   return (
     <>
       <div
@@ -57,11 +56,8 @@ function Bar({ row, totalMs }: { row: WaterfallRow; totalMs: number }): ReactNod
         style={{ left: `${start}%`, width: `${width}%`, background: barColor(row) }}
       />
       <span
-        className={clsx(
-          "absolute top-1.5 whitespace-nowrap px-1.5 text-2xs text-muted tabular-nums @max-lg:sr-only",
-          !outside && "bg-(--row)",
-        )}
-        style={outside ? roomier : { right: `${after}%`, paddingRight: 0 }}
+        className="absolute top-1.5 whitespace-nowrap px-1.5 text-2xs text-muted tabular-nums @max-lg:sr-only"
+        style={roomier}
       >
         {formatDuration(row.durationMs)}
       </span>
@@ -100,10 +96,8 @@ export const SpanRow = memo(function SpanRow({
       aria-expanded={row.descendants > 0 ? !collapsed : undefined}
       className={clsx(
         ROW_GRID,
-        "absolute inset-x-0 cursor-pointer bg-(--row)",
-        selected
-          ? "shadow-[inset_2px_0_var(--color-accent)] [--row:var(--color-accent-soft)]"
-          : "[--row:var(--color-canvas)] hover:[--row:var(--color-hover)]",
+        "absolute inset-x-0 cursor-pointer",
+        selected ? "bg-accent-soft shadow-[inset_2px_0_var(--color-accent)]" : "hover:bg-hover",
       )}
       style={{ top, height: ROW_HEIGHT }}
       onClick={(event) => ((event.target as Element).closest("[data-fold]") ? onToggle : onSelect)(row.spanId)}

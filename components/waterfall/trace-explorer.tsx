@@ -65,7 +65,7 @@ export function TraceExplorer({ trace, layout }: TraceExplorerProps): ReactNode 
           // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
           tabIndex={0}
           className={clsx(
-            "@container relative min-h-0 flex-1 overflow-y-auto -outline-offset-2 transition-opacity aria-busy:opacity-55 aria-busy:delay-200",
+            "@container relative min-h-0 flex-1 overflow-y-auto md:overscroll-contain -outline-offset-2 transition-opacity aria-busy:opacity-55 aria-busy:delay-200",
             beside && "lg:w-[clamp(26rem,40vw,44rem)] lg:flex-none",
           )}
         >

@@ -17,10 +17,11 @@ function Ruler({ totalMs }: { totalMs: number }): ReactNode {
         <span
           key={tick}
           className={clsx(
-            "absolute inset-y-0 flex items-center whitespace-nowrap",
+            "absolute inset-y-0 flex -translate-x-1/2 items-center whitespace-nowrap",
             tick > 0 && tick < 1 && "@max-2xl:hidden",
+            tick === 1 && "@max-lg:-translate-x-full",
           )}
-          style={{ left: `${100 * tick}%`, translate: `-${tick === 0 || tick === 1 ? 100 * tick : 50}%` }}
+          style={{ left: `${100 * tick}%` }}
         >
           {tick === 0 ? "0" : formatDuration(tick * totalMs)}
         </span>

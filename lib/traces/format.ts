@@ -49,19 +49,23 @@ export function formatDuration(ms: number | Missing): string {
   return minutes < 1440 ? twoUnits(minutes, 60, "h", "m") : twoUnits(Math.round(minutes / 60), 24, "d", "h");
 }
 
-const AGE_UNITS = [
+const SPAN_UNITS = [
   ["d", 86_400_000],
   ["h", 3_600_000],
   ["min", 60_000],
 ] as const;
 
+/** A length of time in its largest whole unit: "15 min", "2 h". */
+export function formatSpan(ms: number): string {
+  const [unit, unitMs] = SPAN_UNITS.find(([, size]) => ms >= size) ?? ["s", 1000];
+  return `${Math.floor(ms / unitMs)} ${unit}`;
+}
+
 /** "5 min ago", "in 2 h". */
 export function formatAge(time: Date, now: Date): string {
   const elapsed = +now - +time;
-  const unit = AGE_UNITS.find(([, ms]) => Math.abs(elapsed) >= ms);
-  if (!unit) return "just now";
-  const amount = `${Math.floor(Math.abs(elapsed) / unit[1])} ${unit[0]}`;
-  return elapsed > 0 ? `${amount} ago` : `in ${amount}`;
+  if (Math.abs(elapsed) < 60_000) return "just now";
+  return elapsed > 0 ? `${formatSpan(elapsed)} ago` : `in ${formatSpan(-elapsed)}`;
 }
 
 const wallClocks = new Map<string, Intl.DateTimeFormat>();
@@ -83,6 +87,10 @@ export function wallTime(time: Date, zone: string): string {
   wallClocks.set(zone, clock);
   const part = Object.fromEntries(clock.formatToParts(time).map(({ type, value }) => [type, value]));
   return `${part.year?.padStart(4, "0")}-${part.month}-${part.day}T${part.hour}:${part.minute}:${part.second}`;
+}
+
+export function isSameDay(one: Date, other: Date, zone: string): boolean {
+  return wallTime(one, zone).slice(0, 10) === wallTime(other, zone).slice(0, 10);
 }
 
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];

@@ -1,11 +1,10 @@
-import { formatClock, formatCount, formatDay, formatTime, wallTime } from "./format";
+import { formatClock, formatCount, formatDay, formatTime, isSameDay, wallTime } from "./format";
 import { bucketMsFor, type TimeFilter, type TimeWindow } from "./time-range";
 
 const UNITS: Record<string, string> = { m: "minute", h: "hour", d: "day" };
 
 export function formatWindow({ from, to }: TimeWindow, zone: string, now: Date): string {
-  const sameDay = wallTime(from, zone).slice(0, 10) === wallTime(to, zone).slice(0, 10);
-  const end = sameDay ? formatClock(to, zone) : formatTime(to, zone, now, "minute");
+  const end = isSameDay(from, to, zone) ? formatClock(to, zone) : formatTime(to, zone, now, "minute");
   return `${formatTime(from, zone, now, "minute")} – ${end}`;
 }
 

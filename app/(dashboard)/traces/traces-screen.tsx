@@ -44,16 +44,19 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
   if (edge) redirect(listHref(state, { trace: edge.traceId, span: edge.focus?.spanId }));
 
   const timeWindow = resolveTime(filter.time, now);
+  // Traces arrive after they start, so "new" counts from the newest one known, not from the present.
+  const showsNewest = sort.key === "time" && sort.descending && !cursor;
+  const newest = showsNewest ? (page.traces[0]?.startTime ?? new Date(0)) : latest;
   const filters = { counts, keptAttributes: project.keptAttributes };
   return (
     <ListProvider state={state}>
       <h1 className="sr-only">Traces</h1>
-      <div className="flex md:h-[calc(100dvh-3rem)]">
+      <div className="group/list flex md:h-[calc(100dvh-3rem)]">
         <FilterRail {...filters} />
-        <div className="flex min-w-0 flex-1 flex-col">
+        <div className="@container flex min-w-0 flex-1 flex-col md:has-data-panel:mr-(--panel-width)">
           <Toolbar {...filters} timeWindow={timeWindow} />
           <DimWhilePending className="relative z-2">
-            <div className="flex min-h-11 items-center justify-between gap-3 px-4 py-2">
+            <div className="flex min-h-11 items-center gap-3 px-4 py-2">
               <ListSummary
                 state={state}
                 traces={counts.total}
@@ -61,7 +64,7 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
                 calls={metrics.calls}
                 notReported={metrics.counts.not_reported}
               />
-              {timeWindow.to >= now && <NewTraces since={now} />}
+              {timeWindow.to >= now && <NewTraces since={newest} />}
             </div>
             <CallHistogram {...histogram} timeWindow={timeWindow} countedAt={now} />
           </DimWhilePending>
