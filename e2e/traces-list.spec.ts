@@ -96,6 +96,18 @@ test("new traces wait behind a button", async ({ page, project }) => {
   await expect(rows(page).first()).toContainText("latecomer");
 });
 
+test("the list loads less than 250 kB of JavaScript", async ({ page, project }) => {
+  await project.send(traffic());
+  await visit(page, project.url("/traces"));
+  const sizes = await page.evaluate(() =>
+    (performance.getEntriesByType("resource") as PerformanceResourceTiming[])
+      .filter(({ name }) => new URL(name).pathname.endsWith(".js"))
+      .map(({ encodedBodySize }) => encodedBodySize),
+  );
+  expect(Math.min(...sizes)).toBeGreaterThan(0);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(250_000);
+});
+
 test("a bad filter is explained, never shown as an empty list", async ({ page, project }) => {
   await project.send(traffic());
   await page.goto(project.url("/traces?outcome=truncted&model=gpt-4o-mini"));
@@ -111,8 +123,11 @@ test.describe("in another time zone", () => {
     await project.send(traffic());
     await visit(page, project.url("/traces"));
     await expect(page.getByText("Times are UTC+5:30")).toBeVisible();
-    await page.getByRole("button", { name: "Theme" }).click();
-    await page.getByRole("menuitem", { name: "Dark" }).click();
+    await page.getByRole("button", { name: "Theme" }).press("Enter");
+    await expect(page.getByRole("menuitem", { name: "System" })).toBeFocused();
+    await page.keyboard.press("ArrowUp");
+    await page.keyboard.press("Enter");
+    await expect(page.getByRole("menu")).toBeHidden();
     await page.getByRole("button", { name: "Columns" }).click();
     await page.getByRole("menuitemcheckbox", { name: "Release" }).click();
 

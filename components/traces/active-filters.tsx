@@ -13,7 +13,7 @@ export function ActiveFilters(): ReactNode {
   return (
     <ul
       aria-label="Active filters"
-      className="flex min-w-0 items-center gap-1.5 max-md:order-last max-md:w-full max-md:flex-wrap md:@4xl:flex-wrap md:@max-4xl:overflow-x-auto"
+      className="flex min-w-0 items-center md:py-0.5 gap-1.5 max-md:order-last max-md:w-full max-md:flex-wrap md:@2xl:flex-wrap md:@max-2xl:overflow-x-auto"
     >
       {terms.map((term) => (
         <li

@@ -53,23 +53,23 @@ export const columns = column.columns([
     id: "name",
     header: "Name",
     enableHiding: false,
-    meta: { width: "w-44 @max-2xl:w-[30%]", phone: "col-start-1 row-start-1" },
+    meta: { width: "w-38 @max-2xl:w-[30%]", phone: "col-start-1 row-start-1" },
     cell: ({ row }) => <NameCell trace={row.original} />,
   }),
   column.display({
     id: "outcome",
     header: "Outcome",
     enableHiding: false,
-    meta: { width: "@2xl:w-80", phone: "col-span-2 max-md:has-[div:empty]:hidden" },
+    meta: { width: "@2xl:w-62", phone: "col-span-2 max-md:has-[div:empty]:hidden" },
     cell: ({ row }) => <OutcomeCell trace={row.original} />,
   }),
   column.display({
     id: "model",
     header: "Model",
-    meta: { width: "w-48" },
+    meta: { width: "w-38" },
     cell: ({ row }) => <Model trace={row.original} />,
   }),
-  plain("service", "Service", { width: "w-32" }, (trace) => trace.service),
+  plain("service", "Service", { width: "w-28" }, (trace) => trace.service),
   plain("environment", "Environment", { width: "w-28" }, (trace) => trace.environment),
   plain("release", "Release", { width: "w-24" }, (trace) => trace.release),
   plain("user", "User", { width: "w-32" }, (trace) => trace.user),
@@ -79,13 +79,13 @@ export const columns = column.columns([
   column.accessor("durationMs", {
     id: "duration",
     header: "Duration",
-    meta: { width: "w-24", numeric: true },
+    meta: { width: "w-23", numeric: true },
     cell: ({ getValue }) => formatDuration(getValue()),
   }),
   column.accessor(totalTokens, {
     id: "tokens",
     header: "Tokens",
-    meta: { width: "w-22", numeric: true },
+    meta: { width: "w-21", numeric: true },
     cell: ({ getValue, row: { original } }) => (
       <span title={`${formatNumber(original.inputTokens)} in, ${formatNumber(original.outputTokens)} out`}>
         {formatCompact(getValue())}

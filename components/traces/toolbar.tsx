@@ -23,12 +23,12 @@ export function Toolbar({ timeWindow, actions, ...filters }: ToolbarProps): Reac
   const { filter, setFilter } = list;
   const pinnedLink = (): string => location.origin + listHref({ ...list, filter: { ...filter, time: timeWindow } });
   return (
-    <div className="flex flex-wrap items-center gap-2 border-b px-4 py-2 md:flex-nowrap">
+    <div className="flex flex-wrap items-center gap-2 border-b px-4 py-2 md:flex-nowrap md:items-start">
       <SearchBox />
       <FilterDialog {...filters} />
       <TimeRangePicker time={filter.time} onChange={(time) => setFilter({ ...filter, time })} />
       <ActiveFilters />
-      <div className="ml-auto flex items-center gap-1">
+      <div className="ml-auto flex h-8 items-center gap-1">
         {actions}
         <CopyButton
           text={pinnedLink}

@@ -1,12 +1,23 @@
 "use client";
 
-import { Menu as BaseMenu } from "@base-ui/react/menu";
+import { Popover } from "@base-ui/react/popover";
 import { Check } from "lucide-react";
-import type { ReactElement, ReactNode } from "react";
+import { type KeyboardEvent, type ReactElement, type ReactNode, useState } from "react";
 import { Link } from "./link";
 
 const ITEM =
-  "flex h-7.5 cursor-pointer select-none items-center gap-2 rounded-[5px] px-2 outline-none data-highlighted:bg-ink/7 data-disabled:opacity-45";
+  "flex h-7.5 pointer-coarse:h-10 w-full select-none items-center gap-2 whitespace-nowrap rounded-[5px] px-2 text-left -outline-offset-2 hover:bg-ink/7 focus-visible:bg-ink/7 disabled:pointer-events-none disabled:opacity-45";
+
+function moveFocus(event: KeyboardEvent<HTMLElement>): void {
+  const items = [...event.currentTarget.querySelectorAll<HTMLElement>("[role^=menuitem]:not(:disabled)")];
+  const current = items.indexOf(event.target as HTMLElement);
+  const next = { ArrowDown: (current + 1) % items.length, ArrowUp: Math.max(0, current) - 1, Home: 0, End: -1 }[
+    event.key
+  ];
+  if (next === undefined) return;
+  event.preventDefault();
+  items.at(next)?.focus();
+}
 
 interface MenuProps {
   /** A Button. */
@@ -15,18 +26,25 @@ interface MenuProps {
   children: ReactNode;
 }
 
+/** Built on the popover: the shell has menus, and Base UI's own would add 15 kB to every page. */
 export function Menu({ trigger, align = "start", children }: MenuProps): ReactNode {
+  const [open, setOpen] = useState(false);
   return (
-    <BaseMenu.Root>
-      <BaseMenu.Trigger render={trigger} />
-      <BaseMenu.Portal>
-        <BaseMenu.Positioner align={align} sideOffset={6} collisionPadding={8}>
-          <BaseMenu.Popup className="popup max-h-(--available-height) min-w-44 overflow-y-auto p-1">
+    <Popover.Root open={open} onOpenChange={setOpen}>
+      <Popover.Trigger render={trigger} aria-haspopup="menu" />
+      <Popover.Portal>
+        <Popover.Positioner align={align} sideOffset={6} collisionPadding={8}>
+          <Popover.Popup
+            role="menu"
+            className="popup max-h-(--available-height) min-w-44 max-w-(--available-width) overflow-y-auto p-1"
+            onKeyDown={moveFocus}
+            onClick={(event) => (event.target as Element).closest("[role=menuitem]") && setOpen(false)}
+          >
             {children}
-          </BaseMenu.Popup>
-        </BaseMenu.Positioner>
-      </BaseMenu.Portal>
-    </BaseMenu.Root>
+          </Popover.Popup>
+        </Popover.Positioner>
+      </Popover.Portal>
+    </Popover.Root>
   );
 }
 
@@ -42,28 +60,19 @@ export function MenuItem({
   ...props
 }: ItemProps & { onClick: () => void; disabled?: boolean }): ReactNode {
   return (
-    <BaseMenu.Item aria-current={current || undefined} className={ITEM} {...props}>
+    <button type="button" role="menuitem" aria-current={current || undefined} className={ITEM} {...props}>
       {children}
       {current && <Check className="ml-auto" />}
-    </BaseMenu.Item>
+    </button>
   );
 }
 
-export function MenuLink({
-  href,
-  download,
-  current,
-  children,
-}: ItemProps & { href: string; download?: boolean }): ReactNode {
+export function MenuLink({ current, children, ...props }: ItemProps & { href: string; download?: boolean }): ReactNode {
   return (
-    <BaseMenu.Item
-      aria-current={current || undefined}
-      className={ITEM}
-      render={<Link href={href} download={download} />}
-    >
+    <Link role="menuitem" aria-current={current || undefined} className={ITEM} {...props}>
       {children}
       {current && <Check className="ml-auto" />}
-    </BaseMenu.Item>
+    </Link>
   );
 }
 
@@ -73,12 +82,19 @@ interface MenuCheckboxProps {
   children: ReactNode;
 }
 
-export function MenuCheckbox({ children, ...state }: MenuCheckboxProps): ReactNode {
+/** Leaves the menu open, so that several can be ticked. */
+export function MenuCheckbox({ checked, onCheckedChange, children }: MenuCheckboxProps): ReactNode {
   return (
-    <BaseMenu.CheckboxItem className={ITEM} {...state}>
+    <button
+      type="button"
+      role="menuitemcheckbox"
+      aria-checked={checked}
+      className={ITEM}
+      onClick={() => onCheckedChange(!checked)}
+    >
       {children}
-      {state.checked && <Check className="ml-auto" />}
-    </BaseMenu.CheckboxItem>
+      {checked && <Check className="ml-auto" />}
+    </button>
   );
 }
 

@@ -103,7 +103,7 @@ export const SpanRow = memo(function SpanRow({
       onClick={(event) => ((event.target as Element).closest("[data-fold]") ? onToggle : onSelect)(row.spanId)}
     >
       <div
-        className="flex items-center gap-1.5 overflow-hidden"
+        className="flex items-center gap-1.5 overflow-hidden @max-2xl:[&>[data-outcome]+[data-outcome]]:gap-0 @max-2xl:[&>[data-outcome]+[data-outcome]]:text-[0px]"
         style={{ paddingLeft: 6 + 12 * Math.min(row.depth, MAX_INDENT) }}
       >
         <span
