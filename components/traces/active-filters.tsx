@@ -1,5 +1,6 @@
 "use client";
 
+import clsx from "clsx";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
@@ -20,7 +21,9 @@ export function ActiveFilters(): ReactNode {
           key={`${term.key}=${term.value}`}
           className="relative flex h-7 shrink-0 max-md:max-w-full items-center gap-1.5 rounded-md border bg-surface pl-2"
         >
-          <span className="shrink-0 text-faint md:@max-2xl:sr-only">{filterLabel(term.key)}</span>
+          <span className={clsx("shrink-0 text-faint", term.key === "outcome" && "md:@max-2xl:sr-only")}>
+            {filterLabel(term.key)}
+          </span>
           <span className="max-w-56 truncate font-medium">{valueLabel(term)}</span>
           <button
             type="button"

@@ -1,5 +1,6 @@
 "use client";
 
+import dynamic from "next/dynamic";
 import { useRouter, useSearchParams } from "next/navigation";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useKeys } from "@/components/keys/use-keys";
@@ -11,8 +12,10 @@ import { DimWhilePending, useList } from "./list-context";
 import { ListFooter } from "./list-footer";
 import { rowLinkId } from "./row-link";
 import { TraceGrid } from "./trace-grid";
-import { TracePanel } from "./trace-panel";
 import { useTraceTable } from "./use-trace-table";
+
+// The list does not pay for the waterfall until a trace is opened.
+const TracePanel = dynamic(() => import("./trace-panel").then((module) => module.TracePanel));
 
 interface TraceListProps {
   page: TracePage;

@@ -1,25 +1,17 @@
 import { Maximize2, X } from "lucide-react";
-import dynamic from "next/dynamic";
 import { useRouter, useSearchParams } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { useKeys } from "@/components/keys/use-keys";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { LoadFailure, SkeletonRows } from "@/components/ui/load-states";
 import { useJson } from "@/components/ui/use-json";
+import { TraceExplorer } from "@/components/waterfall/trace-explorer";
 import { TraceHeading } from "@/components/waterfall/trace-heading";
 import { TraceSteps, type TraceStepsProps } from "@/components/waterfall/trace-steps";
 import { href } from "@/lib/traces/links";
 import { listHref } from "@/lib/traces/list-state";
 import type { TraceView } from "@/lib/traces/view-types";
 import { useList } from "./list-context";
-
-// The list does not pay for the waterfall until a trace is opened.
-const TraceExplorer = dynamic(
-  () => import("@/components/waterfall/trace-explorer").then((module) => module.TraceExplorer),
-  {
-    loading: () => <SkeletonRows count={6} />,
-  },
-);
 
 interface TracePanelProps extends TraceStepsProps {
   traceId: string;
