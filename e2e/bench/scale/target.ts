@@ -1,0 +1,45 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { connect, type Database } from "@/db/connect";
+import { freePort } from "@/db/embedded/free-port";
+import { openEmbedded } from "@/db/embedded/open";
+import { createLog } from "@/lib/server/log";
+import { PACKAGE_ROOT } from "@/lib/server/package-root";
+
+export interface Target {
+  url: string;
+  db: Database;
+  residentMegabytes(): number;
+  stop(): Promise<void>;
+}
+
+/** The real command with its embedded database. A directory that is given is kept, with whatever it holds. */
+export async function startTarget(keptDataDir?: string): Promise<Target> {
+  const dataDir = keptDataDir ?? (await mkdtemp(path.join(tmpdir(), "lastword-bench-")));
+  const port = await freePort();
+  const env = { PATH: process.env.PATH, PORT: String(port), GRPC_PORT: "off", DATA_DIR: dataDir, LOG_LEVEL: "warn" };
+  const server = spawn(process.execPath, [path.join(PACKAGE_ROOT, "bin", "lastword.js")], { env, stdio: ["ignore", "ignore", "inherit"] });
+  const url = `http://127.0.0.1:${port}`;
+  while (!(await fetch(`${url}/api/health`).catch(() => null))?.ok) {
+    if (server.exitCode !== null) throw new Error("The server did not start.");
+    await sleep(200);
+  }
+  const postgres = await openEmbedded({ dataDir, role: "command", log: createLog("warn") });
+  const db = connect(postgres.url);
+  return {
+    url,
+    db,
+    residentMegabytes: () => Number(execFileSync("ps", ["-o", "rss=", "-p", String(server.pid)])) / 1024,
+    stop: async () => {
+      await db.close();
+      await postgres.close();
+      server.kill();
+      await once(server, "exit");
+      if (!keptDataDir) await rm(dataDir, { recursive: true, force: true });
+    },
+  };
+}

@@ -1,0 +1,84 @@
+import { randomBytes, randomUUID } from "node:crypto";
+import { request } from "node:http";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+import { countPendingChanges } from "@/db/counts/fold";
+import type { Target } from "./target";
+import { batchesOf, encodeRequest, makeTrace, SPANS_PER_BATCH, type TrafficPlan } from "./traffic";
+
+const SENDERS = 4;
+
+function post(url: string, body: Uint8Array): Promise<number | undefined> {
+  return new Promise((resolve, reject) => {
+    const options = { method: "POST", headers: { "content-type": "application/x-protobuf" } };
+    request(`${url}/v1/traces`, options, (response) => response.resume().on("end", () => resolve(response.statusCode)))
+      .on("error", reject)
+      .end(body);
+  });
+}
+
+async function send({ url }: Target, body: Uint8Array): Promise<void> {
+  for (let tries = 0; tries < 10; tries++) {
+    const status = await post(url, body);
+    if (status === 200) return;
+    if (status !== 503) throw new Error(`Ingest answered ${status}`);
+    await sleep(1000);
+  }
+  throw new Error("Ingest stayed unavailable");
+}
+
+/** Spans a second, from the first request to the last answer. With `pace`, no faster than that. */
+export async function ingest(target: Target, plan: TrafficPlan, pace = Number.POSITIVE_INFINITY): Promise<number> {
+  const batches = batchesOf(plan);
+  const began = performance.now();
+  let sent = 0;
+  const sender = async (): Promise<void> => {
+    for (const body of batches) {
+      const due = began + (sent / pace) * 1000 - performance.now();
+      sent += SPANS_PER_BATCH;
+      if (due > 0) await sleep(due);
+      await send(target, body);
+    }
+  };
+  await Promise.all(Array.from({ length: SENDERS }, sender));
+  return sent / ((performance.now() - began) / 1000);
+}
+
+export async function untilFolded({ db }: Target): Promise<void> {
+  while ((await countPendingChanges(db)) > 0) await sleep(200);
+}
+
+/** Rows a second for the fastest write there is: rows like stored spans, already encoded, into a table with no index. */
+export async function bareCopy({ db }: Target, rows: number): Promise<number> {
+  const [{ sizes }] = await db.writer`select array(select length(facts) + length(details) from spans limit ${SPANS_PER_BATCH}) as sizes`;
+  const now = new Date().toISOString();
+  const row = (size: number): string =>
+    `${randomUUID()}\t${now}\t1200\t1\t1\t0\tf\t\\\\x${randomBytes(8).toString("hex")}\t\\N\tchat model\t${"x".repeat(size)}\t[]\t\\N\n`;
+  const batch = Buffer.from(sizes.map(row).join(""));
+  await db.writer`create table bench_copy (like spans)`;
+  const began = performance.now();
+  let copied = 0;
+  const copier = async (): Promise<void> => {
+    while (copied < rows) {
+      copied += sizes.length;
+      await db.writer.begin(async (sql) => pipeline(Readable.from([batch]), await sql`copy bench_copy from stdin`.writable()));
+    }
+  };
+  await Promise.all(Array.from({ length: SENDERS }, copier));
+  const rate = copied / ((performance.now() - began) / 1000);
+  await db.writer`drop table bench_copy`;
+  return rate;
+}
+
+/** Sends one trace 100 spans at a time, and times that up to the list showing it whole. */
+export async function ingestLongTrace(target: Target, size: number): Promise<{ traceId: string; ms: number }> {
+  const startMs = Date.now() - 4 * 3_600_000;
+  const spans = makeTrace(0, startMs, { children: size - 1 });
+  const traceId = spans[0].toString("hex", 2, 18);
+  const began = performance.now();
+  for (let at = 0; at < size; at += 100) await send(target, encodeRequest(0, startMs, spans.slice(at, at + 100)));
+  const { traces } = await (await fetch(`${target.url}/api/v1/traces?q=${traceId}`)).json();
+  if (traces[0]?.span_count !== size) throw new Error("The long trace is not whole");
+  return { traceId, ms: performance.now() - began };
+}
