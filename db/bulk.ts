@@ -1,12 +1,11 @@
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { COLUMN_TYPES, type ColumnType } from "./column-types";
 import type { Sql } from "./connect";
 
-/** How one column is sent: its value, the type of the array it travels in, and SQL (around `?`) to convert it on arrival. */
-export type Column<Row> = readonly [type: string, value: (row: Row) => unknown, convert?: string];
+/** A column's type and value. The third part is SQL, around `?`, for a conversion of its own in `withRows`. */
+export type Column<Row> = readonly [type: keyof typeof COLUMN_TYPES, value: (row: Row) => unknown, convert?: string];
 export type Columns<Row> = Record<string, Column<Row>>;
-
-export const FROM_HEX = "decode(?, 'hex')";
-export const FROM_EPOCH_US = "'epoch'::timestamptz + ? * interval '1 microsecond'";
-export const FROM_EPOCH_MS = "'epoch'::timestamptz + ? * interval '1 millisecond'";
 
 /**
  * Runs a statement over many rows, sent as one array a column. `statement` gets the column list and a query
@@ -19,21 +18,54 @@ export async function withRows<Row, Result extends object = never>(
   statement: (names: string, select: string) => string,
 ): Promise<Result[]> {
   if (rows.length === 0) return [];
-  const specs = Object.entries(columns);
   const names = Object.keys(columns).join(", ");
-  const values = specs.map(([name, [, , convert = "?"]]) => `${convert.replace("?", name)} as ${name}`);
-  const arrays = specs.map(([, [type]], index) => `$${index + 1}::${type}[]`);
+  const [values, arrays, parameters]: [string[], string[], unknown[]] = [[], [], []];
+  for (const [name, [type, value, ownConvert]] of Object.entries(columns)) {
+    const { carrier, convert = ownConvert ?? "?" }: ColumnType = COLUMN_TYPES[type];
+    values.push(`${convert.replace("?", name)} as ${name}`);
+    // Only text needs the driver's quoting, which is slow.
+    const quoted = carrier === "text";
+    parameters.push(quoted ? rows.map((row) => value(row) ?? null) : `{${rows.map((row) => value(row) ?? "null")}}`);
+    arrays.push(`$${parameters.length}${quoted ? "" : "::text"}::${carrier}[]`);
+  }
   const select = `select ${values.join(", ")} from unnest(${arrays.join(", ")}) as given (${names})`;
-  const parameters = specs.map(([, [, value]]) => rows.map((row) => value(row) ?? null));
   return await sql.unsafe<Result[]>(statement(names, select), parameters as never[], { prepare: true });
 }
 
-export async function insertRows<Row>(
+// The signature, no flags and no extension.
+const COPY_HEADER = Buffer.from("PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0", "latin1");
+const COPY_CHUNK_BYTES = 128 * 1024;
+
+function* binaryCopyOf<Row>(columns: Columns<Row>, rows: readonly Row[]): Generator<Buffer> {
+  const fields = Object.values(columns).map(([type, value]) => ({ value, ...(COLUMN_TYPES[type] as ColumnType) }));
+  let buffer = Buffer.allocUnsafe(COPY_CHUNK_BYTES);
+  let at = COPY_HEADER.copy(buffer);
+  for (const row of rows) {
+    at = buffer.writeInt16BE(fields.length, at);
+    for (const { value, size, write } of fields) {
+      const held = (value(row) ?? null) as never;
+      // The field's length goes before it, and the next row's field count or the trailer may follow.
+      const needed = 6 + (held === null ? 0 : typeof size === "number" ? size : size(held));
+      if (at + needed > buffer.length) {
+        yield buffer.subarray(0, at);
+        [buffer, at] = [Buffer.allocUnsafe(Math.max(needed, COPY_CHUNK_BYTES)), 0];
+      }
+      const end = held === null ? at + 4 : write(buffer, held, at + 4);
+      buffer.writeInt32BE(held === null ? -1 : end - at - 4, at);
+      at = end;
+    }
+  }
+  yield buffer.subarray(0, buffer.writeInt16BE(-1, at));
+}
+
+/** The cheapest way in, for both sides. Needs a transaction, and each type must be exactly its column's. */
+export async function copyRows<Row>(
   sql: Sql,
   table: string,
   columns: Columns<Row>,
   rows: readonly Row[],
-  suffix = "",
 ): Promise<void> {
-  await withRows(sql, columns, rows, (names, select) => `insert into ${table} (${names}) ${select} ${suffix}`);
+  if (rows.length === 0) return;
+  const copy = await sql`copy ${sql(table)} (${sql(Object.keys(columns))}) from stdin (format binary)`.writable();
+  await pipeline(Readable.from(binaryCopyOf(columns, rows)), copy);
 }

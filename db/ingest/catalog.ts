@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Series } from "@/lib/traces/entries";
 import { DAY_MS, HOUR_MS } from "@/lib/traces/time-range";
 import { type KnownValue, LIMITED_DIMENSIONS, ValueLimit } from "@/lib/traces/value-limit";
-import { type Columns, insertRows } from "../bulk";
+import { type Columns, withRows } from "../bulk";
 import type { Database, Sql } from "../connect";
 import { contentId } from "../content-id";
 import type { Resource } from "./span-rows";
@@ -39,12 +39,16 @@ const SERIES_TEXT_COLUMNS = [
   "sender",
   "dropped_fields",
 ] as const;
-const TOUCH_ON_CONFLICT = "order by id on conflict (id) do update set last_used = current_date";
+
+function insertOrTouch(table: string): (names: string, select: string) => string {
+  return (names, select) =>
+    `insert into ${table} (${names}) ${select} order by id on conflict (id) do update set last_used = current_date`;
+}
 
 function keyOf(projectId: number, series: Series): string {
-  let key = `${projectId}\0${series.outcomes}\0${series.streaming}`;
-  for (const column of SERIES_TEXT_COLUMNS) key += `\0${series[column] ?? ""}`;
-  return key;
+  return [projectId, series.outcomes, series.streaming, ...SERIES_TEXT_COLUMNS.map((column) => series[column])].join(
+    "\0",
+  );
 }
 
 /** Collects the series and resources that one transaction refers to, and saves those the database may lack. */
@@ -99,9 +103,13 @@ export class Catalog {
       streaming: ["boolean", (row) => row.streaming],
       ...Object.fromEntries(SERIES_TEXT_COLUMNS.map((column) => [column, ["text", (row: SeriesRow) => row[column]]])),
     };
-    const resourceColumns: Columns<Resource> = { ...keys, attributes: ["text", (row) => row.attributes] };
-    await insertRows(sql, "series", seriesColumns, [...this.series.values()], TOUCH_ON_CONFLICT);
-    await insertRows(sql, "resources", resourceColumns, [...this.resources.values()], TOUCH_ON_CONFLICT);
+    const resourceColumns: Columns<Resource> = {
+      ...keys,
+      attributes: ["text", (row) => row.attributes],
+      dimensions: ["text", (row) => row.dimensions],
+    };
+    await withRows(sql, seriesColumns, [...this.series.values()], insertOrTouch("series"));
+    await withRows(sql, resourceColumns, [...this.resources.values()], insertOrTouch("resources"));
   }
 
   markCommitted(): void {

@@ -1,10 +1,11 @@
 import { deriveTrace, RULES_VERSION } from "@/lib/spans/derive-trace";
-import type { DerivedSpan, StoredLog, StoredSpan } from "@/lib/spans/types";
+import type { DerivedSpan, StoredLog, StoredSpan, Usage } from "@/lib/spans/types";
 import { entriesOf } from "@/lib/traces/entries";
 import { outcomeBits } from "@/lib/traces/outcome-bits";
 import { summarizeTrace } from "@/lib/traces/summarize";
+import { floorTo, MINUTE_MS } from "@/lib/traces/time-range";
 import type { TraceSummary } from "@/lib/traces/types";
-import { type Columns, FROM_EPOCH_MS, FROM_HEX } from "../bulk";
+import type { Column, Columns } from "../bulk";
 import type { Catalog } from "./catalog";
 
 export interface EntryRow {
@@ -40,10 +41,10 @@ export function traceColumns(projectId: number): Columns<DerivedRows> {
   return {
     project_id: ["int", () => projectId],
     trace_id: ["uuid", ({ summary }) => summary.traceId],
-    start_time: ["bigint", ({ summary }) => +summary.startTime, FROM_EPOCH_MS],
-    last_entry_time: ["bigint", ({ entries }) => entries.at(-1)?.startMs, FROM_EPOCH_MS],
-    first_span_time: ["bigint", ({ summary }) => +summary.startTime, FROM_EPOCH_MS],
-    last_span_time: ["bigint", ({ lastSpanMs }) => lastSpanMs, FROM_EPOCH_MS],
+    start_time: ["epoch_ms", ({ summary }) => +summary.startTime],
+    last_entry_time: ["epoch_ms", ({ entries }) => entries.at(-1)?.startMs],
+    first_span_time: ["epoch_ms", ({ summary }) => +summary.startTime],
+    last_span_time: ["epoch_ms", ({ lastSpanMs }) => lastSpanMs],
     duration_ms: ["float8", ({ summary }) => summary.durationMs],
     input_tokens: ["bigint", ({ summary }) => summary.inputTokens],
     output_tokens: ["bigint", ({ summary }) => summary.outputTokens],
@@ -64,8 +65,8 @@ export function entryColumns(projectId: number): Columns<EntryRow> {
   return {
     project_id: ["int", () => projectId],
     trace_id: ["uuid", (entry) => entry.traceId],
-    span_id: ["text", ({ source }) => source.span.spanId, FROM_HEX],
-    start_time: ["bigint", (entry) => entry.startMs, FROM_EPOCH_MS],
+    span_id: ["hex", ({ source }) => source.span.spanId],
+    start_time: ["epoch_ms", (entry) => entry.startMs],
     series_id: ["bigint", (entry) => entry.seriesId],
     duration_ms: ["real", ({ source }) => (source.span.endUs - source.span.startUs) / 1000],
     time_to_first_token_ms: ["float8", ({ source }) => source.timeToFirstTokenMs],
@@ -82,6 +83,33 @@ export function entryColumns(projectId: number): Columns<EntryRow> {
     block_source: ["text", ({ source }) => source.outcome.block_source],
     user_id: ["text", ({ source }) => source.dimensions.user],
     session_id: ["text", ({ source }) => source.dimensions.session],
-    kept: ["text", ({ source }) => source.dimensions.kept && JSON.stringify(source.dimensions.kept), "?::jsonb"],
+    kept: ["jsonb", ({ source }) => source.dimensions.kept && JSON.stringify(source.dimensions.kept)],
+  };
+}
+
+/** The entries of one series in one minute. */
+export function groupForCounts(entries: EntryRow[]): EntryRow[][] {
+  const groups = new Map<string, EntryRow[]>();
+  for (const entry of entries) {
+    const key = `${entry.seriesId} ${Math.floor(entry.startMs / MINUTE_MS)}`;
+    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
+  }
+  return [...groups.values()];
+}
+
+export function entryChangeColumns(projectId: number): Columns<EntryRow[]> {
+  const tokens = (kind: keyof Usage): Column<EntryRow[]> => [
+    "bigint",
+    (group) => group.reduce((total, { source }) => total + (source.usage[kind] ?? 0), 0),
+  ];
+  return {
+    project_id: ["int", () => projectId],
+    bucket: ["epoch_ms", ([first]) => first && +floorTo(first.startMs, MINUTE_MS)],
+    series_id: ["bigint", ([first]) => first?.seriesId],
+    entries: ["bigint", (group) => group.length],
+    input_tokens: tokens("input"),
+    output_tokens: tokens("output"),
+    cache_read_tokens: tokens("cacheRead"),
+    cache_write_tokens: tokens("cacheWrite"),
   };
 }

@@ -1,6 +1,6 @@
-import type { StoredLog } from "@/lib/spans/types";
+import type { StoredLog, StoredSpan } from "@/lib/spans/types";
 import type { Sql } from "../connect";
-import { SELECT_SPAN, SELECT_SPAN_FACTS, type SpanRow } from "./span-rows";
+import { type Resource, type SpanRow, toStoredSpan } from "./span-rows";
 
 export function groupByTrace<Row extends { traceId: string }>(rows: readonly Row[]): Map<string, Row[]> {
   const groups = new Map<string, Row[]>();
@@ -12,15 +12,26 @@ export function groupByTrace<Row extends { traceId: string }>(rows: readonly Row
   return groups;
 }
 
-// "offset 0" keeps each look-up on the primary key, also in a new partition that has no statistics yet.
+const SELECT_SPAN_FACTS = `
+  replace(s.trace_id::text, '-', '') as "traceId", encode(s.span_id, 'hex') as "spanId",
+  encode(s.parent_span_id, 'hex') as "parentSpanId", s.name, (extract(epoch from s.start_time) * 1000000)::float8 as "startUs",
+  s.duration_us::float8 as "durationUs", s.errored, s.resource_id::float8 as "resourceId", s.facts`;
+const SELECT_SPAN = `${SELECT_SPAN_FACTS}, s.end_nanos as "endNanos", s.details, s.content`;
 
-/** With `facts`, rows lack the columns that only the trace's page needs. */
+export interface StoredSpans {
+  byTrace: Map<string, { traceId: string; span: StoredSpan; resourceId: number }[]>;
+  resources: Resource[];
+}
+
+// "offset 0" keeps each look-up on an index, also in a new partition that has no statistics yet.
+
+/** With `facts`, spans lack the attributes, events and content that only the trace's page needs. */
 export async function readSpans(
   sql: Sql,
   projectId: number,
   traceIds: string[],
   columns: "facts" | "all",
-): Promise<Map<string, SpanRow[]>> {
+): Promise<StoredSpans> {
   const rows = await sql<SpanRow[]>`
     select ${sql.unsafe(columns === "all" ? SELECT_SPAN : SELECT_SPAN_FACTS)}
     from traces t, lateral (
@@ -29,11 +40,23 @@ export async function readSpans(
       offset 0
     ) s
     where t.project_id = ${projectId} and t.trace_id = any(${traceIds}::uuid[])`;
-  return groupByTrace(rows);
+  const resources = await sql<Resource[]>`
+    select id::float8, attributes, dimensions from resources
+    where id = any(${[...new Set(rows.map((row) => row.resourceId))]}::bigint[]) order by id`;
+  const dimensions = new Map(
+    resources.map((resource) => [resource.id, JSON.parse(resource.dimensions ?? "null") ?? undefined]),
+  );
+  const spans = rows.map((row) => ({
+    traceId: row.traceId,
+    resourceId: row.resourceId,
+    span: toStoredSpan(row, dimensions.get(row.resourceId)),
+  }));
+  return { byTrace: groupByTrace(spans), resources };
 }
 
 /** The copies of these spans that are stored already, whatever their start time. */
 export async function readStoredCopies(sql: Sql, projectId: number, spans: SpanRow[]): Promise<SpanRow[]> {
+  if (spans.length === 0) return [];
   return await sql<SpanRow[]>`
     select ${sql.unsafe(SELECT_SPAN)}
     from unnest(${spans.map((span) => span.traceId)}::uuid[], ${spans.map((span) => span.spanId)}::text[]) as sent (trace_id, span_id),

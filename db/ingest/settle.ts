@@ -8,7 +8,7 @@ import { TraceWriter } from "./trace-writer";
  */
 export async function settleTraces(db: Database, pool: postgres.Sql, projectId?: number): Promise<void> {
   const unsettled = await pool<{ traceId: string; projectId: number }[]>`
-    select trace_id as "traceId", project_id as "projectId" from traces
+    select replace(trace_id::text, '-', '') as "traceId", project_id as "projectId" from traces
     where unsettled ${projectId === undefined ? pool`` : pool`and project_id = ${projectId}`}`;
   for (const trace of unsettled) {
     await TraceWriter.run(db, pool, trace.projectId, async (writer) => {

@@ -1,11 +1,14 @@
-import type { StoredAttributes, StoredEvent, StoredSpan, StoredValue } from "@/lib/spans/types";
-import { type Columns, FROM_EPOCH_US, FROM_HEX } from "../bulk";
+import type { SpanFacts } from "@/lib/spans/facts";
+import type { Dimensions, StoredAttributes, StoredEvent, StoredSpan } from "@/lib/spans/types";
+import type { Columns } from "../bulk";
 import { contentId } from "../content-id";
-import { ATTRIBUTE_KEYS } from "./attribute-keys";
+import { ATTRIBUTE_KEYS, FACT_KEYS } from "./packed-keys";
+import { packerFor } from "./packing";
 
 export interface Resource {
   id: number;
   attributes: string;
+  dimensions: string | null;
 }
 
 /** A span as it stands in its table. */
@@ -34,10 +37,10 @@ export function spanColumns(projectId: number): Columns<SpanRow> {
   return {
     project_id: ["int", () => projectId],
     trace_id: ["uuid", (row) => row.traceId],
-    span_id: ["text", (row) => row.spanId, FROM_HEX],
-    parent_span_id: ["text", (row) => row.parentSpanId, FROM_HEX],
+    span_id: ["hex", (row) => row.spanId],
+    parent_span_id: ["hex", (row) => row.parentSpanId],
     name: ["text", (row) => row.name],
-    start_time: ["bigint", (row) => row.startUs, FROM_EPOCH_US],
+    start_time: ["epoch_us", (row) => row.startUs],
     duration_us: ["bigint", (row) => row.durationUs],
     end_nanos: ["smallint", (row) => row.endNanos],
     errored: ["boolean", (row) => row.errored],
@@ -48,44 +51,16 @@ export function spanColumns(projectId: number): Columns<SpanRow> {
   };
 }
 
-/** The columns of a `SpanRow` that deriving a trace needs, from `spans s`. */
-export const SELECT_SPAN_FACTS = `
-  replace(s.trace_id::text, '-', '') as "traceId", encode(s.span_id, 'hex') as "spanId",
-  encode(s.parent_span_id, 'hex') as "parentSpanId", s.name, (extract(epoch from s.start_time) * 1000000)::float8 as "startUs",
-  s.duration_us::float8 as "durationUs", s.errored, s.facts`;
-export const SELECT_SPAN = `${SELECT_SPAN_FACTS}, s.end_nanos as "endNanos", s.resource_id::float8 as "resourceId", s.details, s.content`;
+const FACTS = packerFor(FACT_KEYS);
+const ATTRIBUTES = packerFor(ATTRIBUTE_KEYS);
 
-type SpanFactsRow = Omit<SpanRow, "endNanos" | "resourceId" | "details" | "content"> & Partial<SpanRow>;
-
-type PackedAttributes = (number | string | StoredValue)[];
-
-const KEY_POSITIONS = new Map(ATTRIBUTE_KEYS.map((key, position) => [key, position]));
-
-function packDetails({ attributes, events }: StoredSpan): string {
-  const packed: PackedAttributes = [];
-  for (const key in attributes) packed.push(KEY_POSITIONS.get(key) ?? key, attributes[key] as StoredValue);
-  return JSON.stringify(events.length > 0 ? [packed, events] : [packed]);
-}
-
-function unpackDetails(details: string): Pick<StoredSpan, "attributes" | "events"> {
-  const [packed, events = []]: [PackedAttributes, StoredEvent[]?] = JSON.parse(details);
-  const attributes: [string, StoredValue][] = [];
-  for (let at = 0; at < packed.length; at += 2) {
-    const key = packed[at] as string | number;
-    attributes.push([
-      typeof key === "number" ? (ATTRIBUTE_KEYS[key] ?? `#${key}`) : key,
-      packed[at + 1] as StoredValue,
-    ]);
-  }
-  return { attributes: Object.fromEntries(attributes), events };
-}
-
-export function toResource(projectId: number, kept: StoredAttributes): Resource {
-  const attributes = JSON.stringify(kept);
-  return { id: contentId(`${projectId} ${attributes}`), attributes };
+export function toResource(projectId: number, kept: StoredAttributes, given: Dimensions | undefined): Resource {
+  const [attributes, dimensions] = [JSON.stringify(kept), given ? JSON.stringify(given) : null];
+  return { id: contentId(`${projectId} ${attributes} ${dimensions}`), attributes, dimensions };
 }
 
 export function toIncomingSpan(traceId: string, span: StoredSpan, endNanos: number, resource: Resource): IncomingSpan {
+  const attributes = ATTRIBUTES.pack(span.attributes);
   const row: SpanRow = {
     traceId,
     spanId: span.spanId,
@@ -96,14 +71,19 @@ export function toIncomingSpan(traceId: string, span: StoredSpan, endNanos: numb
     endNanos,
     errored: span.errored,
     resourceId: resource.id,
-    facts: JSON.stringify(span.facts),
-    details: packDetails(span),
+    // The resource's row holds the facts that come from it.
+    facts: JSON.stringify(FACTS.pack(span.facts, "resource")),
+    details: JSON.stringify(span.events.length > 0 ? [attributes, span.events] : [attributes]),
     content: span.content ? JSON.stringify(span.content) : null,
   };
   return { span, row, resource };
 }
 
-export function toStoredSpan(row: SpanFactsRow): StoredSpan {
+/** A row read only to derive its trace has no details and no content. */
+export function toStoredSpan(row: SpanRow, resource: Dimensions | undefined): StoredSpan {
+  const facts: SpanFacts = FACTS.unpack(JSON.parse(row.facts));
+  if (resource) facts.resource = resource;
+  const [attributes = [], events = []]: [unknown[]?, StoredEvent[]?] = row.details ? JSON.parse(row.details) : [];
   return {
     spanId: row.spanId,
     parentSpanId: row.parentSpanId,
@@ -111,8 +91,9 @@ export function toStoredSpan(row: SpanFactsRow): StoredSpan {
     startUs: row.startUs,
     endUs: row.startUs + row.durationUs,
     errored: row.errored,
-    facts: JSON.parse(row.facts),
-    ...(row.details ? unpackDetails(row.details) : { attributes: {}, events: [] }),
+    facts,
+    attributes: ATTRIBUTES.unpack(attributes) as StoredAttributes,
+    events,
     content: row.content ? JSON.parse(row.content) : undefined,
   };
 }

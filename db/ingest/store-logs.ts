@@ -1,8 +1,8 @@
 import type { StoredLog } from "@/lib/spans/types";
-import { type Columns, FROM_HEX, withRows } from "../bulk";
+import { type Columns, withRows } from "../bulk";
 import type { Database } from "../connect";
 import { contentId } from "../content-id";
-import { TraceWriter } from "./trace-writer";
+import { MAX_SPANS_DERIVED_AT_ONCE, TraceWriter } from "./trace-writer";
 
 export interface IncomingLog extends StoredLog {
   traceId: string;
@@ -13,7 +13,7 @@ export function storeLogs(db: Database, projectId: number, logs: IncomingLog[]):
   const columns: Columns<IncomingLog> = {
     project_id: ["int", () => projectId],
     trace_id: ["uuid", (log) => log.traceId],
-    span_id: ["text", (log) => log.spanId, FROM_HEX],
+    span_id: ["hex", (log) => log.spanId],
     time_us: ["bigint", (log) => Math.min(log.timeUs, Number.MAX_SAFE_INTEGER)],
     hash: ["bigint", (log) => contentId(JSON.stringify([log.spanId, log.timeUs, log.facts, log.content]))],
     facts: ["text", (log) => JSON.stringify(log.facts)],
@@ -34,7 +34,12 @@ export function storeLogs(db: Database, projectId: number, logs: IncomingLog[]):
       (names, select) => `
       insert into span_logs (${names}) ${select} on conflict do nothing returning replace(trace_id::text, '-', '') as id`,
     );
-    await writer.noteChanged([...new Set(stored.map((row) => row.id))]);
+    const changed = [...new Set(stored.map((row) => row.id))];
+    const long = await writer.sql<{ id: string }[]>`
+      update traces set unsettled = true
+      where project_id = ${projectId} and trace_id = any(${changed}::uuid[]) and span_count > ${MAX_SPANS_DERIVED_AT_ONCE}
+      returning replace(trace_id::text, '-', '') as id`;
+    await writer.derive(changed.filter((id) => !long.some((trace) => trace.id === id)));
     return stored.length;
   });
 }

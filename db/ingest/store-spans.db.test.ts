@@ -12,8 +12,8 @@ import { countTraces } from "../queries/trace-counts";
 import { getTrace } from "../queries/trace-detail";
 import { listTraces } from "../queries/trace-list";
 import { deleteTraces } from "./delete-traces";
+import { MAX_SPANS_PER_TRACE } from "./extend-traces";
 import { finishReclassify, reclassifyBatch } from "./reclassify";
-import { MAX_SPANS_PER_TRACE } from "./store-spans";
 
 const { db, ingest, newProject } = await createTestIngest();
 const list = async (scope, query = "") => (await listTraces(scope, parseFilter(query), { limit: 500 })).traces;

@@ -1,15 +1,26 @@
 import type postgres from "postgres";
-import type { StoredLog } from "@/lib/spans/types";
-import { withRows } from "../bulk";
+import type { StoredLog, StoredSpan } from "@/lib/spans/types";
+import { copyRows, withRows } from "../bulk";
 import type { Database, Sql } from "../connect";
 import { countEntries, countTraces } from "../counts/changes";
 import { Catalog } from "./catalog";
-import { type DerivedRows, deriveRows, entryColumns, traceColumns } from "./derived-rows";
+import {
+  type DerivedRows,
+  deriveRows,
+  entryChangeColumns,
+  entryColumns,
+  groupForCounts,
+  traceColumns,
+} from "./derived-rows";
 import { readLogs, readSpans } from "./read-stored";
-import { toStoredSpan } from "./span-rows";
 
 /** Up to this many spans, a trace is derived again whenever one comes. Past it, that would take quadratic time. */
-const MAX_SPANS_DERIVED_AT_ONCE = 256;
+export const MAX_SPANS_DERIVED_AT_ONCE = 256;
+
+export interface StoredTrace {
+  spans: Map<string, StoredSpan>;
+  logs: StoredLog[];
+}
 
 /** Keeps the derived tables and the counts in step with a project's spans, inside one transaction. */
 export class TraceWriter {
@@ -57,37 +68,38 @@ export class TraceWriter {
     return ids;
   }
 
-  /** For locked traces that gained spans or log records: derives the short ones now and leaves the long ones to settle. */
-  async noteChanged(traceIds: string[]): Promise<void> {
-    if (traceIds.length === 0) return;
-    const deferred = await this.sql<{ id: string }[]>`
-      update traces set unsettled = true
-      where project_id = ${this.projectId} and trace_id = any(${traceIds}::uuid[]) and span_count > ${MAX_SPANS_DERIVED_AT_ONCE}
-      returning replace(trace_id::text, '-', '') as id`;
-    const long = new Set(deferred.map((row) => row.id));
-    await this.derive(traceIds.filter((id) => !long.has(id)));
-  }
-
   /** Replaces all that was derived for these locked traces with what their stored spans now give. */
   async derive(traceIds: string[]): Promise<void> {
-    if (traceIds.length === 0) return;
-    const [spans, logs] = await Promise.all([
+    const stored = await this.readBack(traceIds);
+    const withSpans = [...stored].filter(([, { spans }]) => spans.size > 0);
+    await this.replace(
+      withSpans.map(([id, { spans, logs }]) => deriveRows(this.catalog, id, [...spans.values()], logs)),
+    );
+  }
+
+  async readBack(traceIds: string[]): Promise<Map<string, StoredTrace>> {
+    if (traceIds.length === 0) return new Map();
+    const [{ byTrace }, logs] = await Promise.all([
       readSpans(this.sql, this.projectId, traceIds, "facts"),
       readLogs(this.sql, this.projectId, traceIds),
     ]);
-    const noLogs: StoredLog[] = [];
-    const traces = [...spans].map(([id, rows]) =>
-      deriveRows(this.catalog, id, rows.map(toStoredSpan), logs.get(id) ?? noLogs),
-    );
-    await this.removeEntries([...spans.keys()]);
+    const spansOf = (id: string): StoredTrace["spans"] =>
+      new Map(byTrace.get(id)?.map(({ span }) => [span.spanId, span]));
+    return new Map(traceIds.map((id) => [id, { spans: spansOf(id), logs: logs.get(id) ?? [] }]));
+  }
+
+  /** Puts these in place of what was derived for the same traces, which must be locked. */
+  async replace(traces: DerivedRows[]): Promise<void> {
+    if (traces.length === 0) return;
+    await this.removeEntries(traces.map(({ summary }) => summary.traceId));
     await withRows(
       this.sql,
       traceColumns(this.projectId),
       traces,
       (names, select) => `
-      with fresh as (${select}), counted as (${countTraces("fresh", 1)})
-      update traces t set (${names}) = row(${names.replaceAll(/\w+/g, "fresh.$&")}), unsettled = false
-      from fresh where t.trace_id = fresh.trace_id and t.project_id = fresh.project_id and t.trace_id = any($2::uuid[])`,
+        with fresh as (${select}), counted as (${countTraces("fresh", 1)})
+        insert into traces (${names}) select * from fresh on conflict (trace_id, project_id)
+        do update set (${names}) = row(${names.replaceAll(/\w+/g, "excluded.$&")}), unsettled = false`,
     );
     await this.insertEntries(traces);
   }
@@ -109,12 +121,8 @@ export class TraceWriter {
   }
 
   private async insertEntries(traces: DerivedRows[]): Promise<void> {
-    await withRows(
-      this.sql,
-      entryColumns(this.projectId),
-      traces.flatMap((trace) => trace.entries),
-      (names, select) =>
-        `with added as (${select}), stored as (insert into entries (${names}) select * from added) ${countEntries("added", 1)}`,
-    );
+    const entries = traces.flatMap((trace) => trace.entries);
+    await copyRows(this.sql, "entries", entryColumns(this.projectId), entries);
+    await copyRows(this.sql, "entry_count_changes", entryChangeColumns(this.projectId), groupForCounts(entries));
   }
 }

@@ -47,7 +47,9 @@ create table resources (
   id bigint primary key,
   project_id integer not null,
   last_used date not null default current_date,
-  attributes text not null
+  attributes text not null,
+  -- The filter values that its spans fall back on.
+  dimensions text
 );
 
 -- One row for each combination of the values that lists filter by and charts group by. The id is a hash of the row.
@@ -131,9 +133,10 @@ create table entries (
   block_source text,
   user_id text,
   session_id text,
-  kept jsonb,
-  primary key (trace_id, span_id, project_id, start_time)
+  kept jsonb
 ) partition by range (start_time);
+-- A trace's entries are only ever replaced together, under its lock, so they need no key of their own.
+create index entries_by_trace on entries (trace_id);
 create index entries_by_time on entries (project_id, start_time);
 create index entries_by_series on entries (series_id, start_time);
 create index entries_by_user on entries (user_id) where user_id is not null;

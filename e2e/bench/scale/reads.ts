@@ -59,11 +59,23 @@ export async function timeLists(target: Target): Promise<Timing[]> {
   const timings: Timing[] = [];
   const daysBack = `time_desc_after_${Date.now() - 5 * DAY_MS}_${"0".repeat(32)}`;
   for (const filter of FILTERS) {
-    for (const view of ["range=7d", "range=7d&sort=duration", "range=7d&sort=tokens", "range=24h", "range=24h&sort=duration"]) {
+    for (const view of [
+      "range=7d",
+      "range=7d&sort=duration",
+      "range=7d&sort=tokens",
+      "range=24h",
+      "range=24h&sort=duration",
+    ]) {
       const path = `/api/v1/traces?${filter}&${view}`;
       const first = await timed(target, path);
       const cursors = [JSON.parse(first.body).next_cursor, view === "range=7d" && daysBack].filter(Boolean);
-      timings.push({ path, ms: first.ms }, ...(await timeEach(target, cursors.map((cursor) => `${path}&cursor=${cursor}`))));
+      timings.push(
+        { path, ms: first.ms },
+        ...(await timeEach(
+          target,
+          cursors.map((cursor) => `${path}&cursor=${cursor}`),
+        )),
+      );
     }
   }
   return timings;

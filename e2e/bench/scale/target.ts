@@ -22,7 +22,10 @@ export async function startTarget(keptDataDir?: string): Promise<Target> {
   const dataDir = keptDataDir ?? (await mkdtemp(path.join(tmpdir(), "lastword-bench-")));
   const port = await freePort();
   const env = { PATH: process.env.PATH, PORT: String(port), GRPC_PORT: "off", DATA_DIR: dataDir, LOG_LEVEL: "warn" };
-  const server = spawn(process.execPath, [path.join(PACKAGE_ROOT, "bin", "lastword.js")], { env, stdio: ["ignore", "ignore", "inherit"] });
+  const server = spawn(process.execPath, [path.join(PACKAGE_ROOT, "bin", "lastword.js")], {
+    env,
+    stdio: ["ignore", "ignore", "inherit"],
+  });
   const url = `http://127.0.0.1:${port}`;
   while (!(await fetch(`${url}/api/health`).catch(() => null))?.ok) {
     if (server.exitCode !== null) throw new Error("The server did not start.");

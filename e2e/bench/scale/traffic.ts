@@ -37,9 +37,14 @@ function pickEnding(): string {
 }
 
 function messages(ending: string): Values {
-  const text = (length: number): object[] => [{ type: "text", content: "Some words of a message. ".repeat(length / 25) }];
+  const text = (length: number): object[] => [
+    { type: "text", content: "Some words of a message. ".repeat(length / 25) },
+  ];
   return {
-    "gen_ai.input.messages": JSON.stringify([{ role: "system", parts: text(1000) }, { role: "user", parts: text(1000) }]),
+    "gen_ai.input.messages": JSON.stringify([
+      { role: "system", parts: text(1000) },
+      { role: "user", parts: text(1000) },
+    ]),
     "gen_ai.output.messages": JSON.stringify([{ role: "assistant", parts: text(1000), finish_reason: ending }]),
   };
 }
@@ -100,7 +105,11 @@ export interface TraceShape {
 }
 
 /** Children first and the root last, as exporters send them. Half of the traces have one call and half have two. */
-export function makeTrace(service: number, startMs: number, { withMessages = false, children = SPANS_PER_TRACE - 1 }: TraceShape = {}): Buffer[] {
+export function makeTrace(
+  service: number,
+  startMs: number,
+  { withMessages = false, children = SPANS_PER_TRACE - 1 }: TraceShape = {},
+): Buffer[] {
   const operation = service + SERVICES * pick(OPERATIONS / SERVICES);
   const inIncident = operation === INCIDENT.operation && startMs > Date.now() - INCIDENT.hours * 3_600_000;
   const limit = inIncident ? 256 : 2048;
@@ -111,7 +120,13 @@ export function makeTrace(service: number, startMs: number, { withMessages = fal
   for (let index = 0; index < children; index++) {
     const own = random.subarray(24 + index * 20);
     const isCall = index % 3 === 1 || (index % 3 === 0 && own[0] < 128);
-    const base = { traceId, spanId: own.subarray(0, 8), parentSpanId: rootId, startMs: at, durationMs: (isCall ? 900 : 20) * -Math.log(Math.random()) };
+    const base = {
+      traceId,
+      spanId: own.subarray(0, 8),
+      parentSpanId: rootId,
+      startMs: at,
+      durationMs: (isCall ? 900 : 20) * -Math.log(Math.random()),
+    };
     at += base.durationMs + 1;
     if (!isCall) {
       spans.push((index % 3 === 0 ? QUERY : TOOL).fill(base));
@@ -125,11 +140,16 @@ export function makeTrace(service: number, startMs: number, { withMessages = fal
       "gen_ai.usage.input_tokens": 128 + pick(8000),
       "gen_ai.usage.output_tokens": ending === "length" ? limit : 128 + pick(limit / 2 - 1),
     };
-    const call = template(`${model} ${ending} ${limit} ${withMessages}`, () => callTemplate(model, ending, limit, withMessages));
+    const call = template(`${model} ${ending} ${limit} ${withMessages}`, () =>
+      callTemplate(model, ending, limit, withMessages),
+    );
     spans.push(call.fill({ ...base, attributes }));
   }
   const user = digits(pick(USERS), 6);
-  const attributes = { "user.id": `user-${user}`, "session.id": `session-${user}${digits(Math.floor(startMs / 3_600_000) % 10_000, 4)}` };
+  const attributes = {
+    "user.id": `user-${user}`,
+    "session.id": `session-${user}${digits(Math.floor(startMs / 3_600_000) % 10_000, 4)}`,
+  };
   const root = template(`root ${operation}`, () => rootTemplate(operation));
   return [...spans, root.fill({ traceId, spanId: rootId, startMs, durationMs: at - startMs, attributes })];
 }
@@ -149,8 +169,16 @@ export function encodeRequest(service: number, atMs: number, spans: Buffer[]): U
     "telemetry.sdk.version": "2.12.2",
   });
   const [first, second] = [0x0a, 0x12];
-  const writer = protobuf.Writer.create().uint32(first).fork().uint32(first).bytes(encodeMessage("Resource", { attributes }));
-  writer.uint32(second).fork().uint32(first).bytes(encodeMessage("Scope", { name: "bench", version: "1.0.0" }));
+  const writer = protobuf.Writer.create()
+    .uint32(first)
+    .fork()
+    .uint32(first)
+    .bytes(encodeMessage("Resource", { attributes }));
+  writer
+    .uint32(second)
+    .fork()
+    .uint32(first)
+    .bytes(encodeMessage("Scope", { name: "bench", version: "1.0.0" }));
   for (const span of spans) writer.uint32(second).bytes(span);
   return writer.ldelim().ldelim().finish();
 }
@@ -170,11 +198,19 @@ export function* batchesOf(plan: TrafficPlan): Generator<Uint8Array> {
   for (let round = 0; round < rounds; round++) {
     const service = round % SERVICES;
     const windowMs = plan.overMs ? (plan.overMs / rounds) * SERVICES : 5000;
-    const from = plan.overMs ? began - 60_000 - plan.overMs + Math.floor(round / SERVICES) * windowMs : Date.now() - 10_000;
+    const from = plan.overMs
+      ? began - 60_000 - plan.overMs + Math.floor(round / SERVICES) * windowMs
+      : Date.now() - 10_000;
     const traces = Array.from({ length: (SPANS_PER_BATCH / SPANS_PER_TRACE) * perRound }, () =>
       makeTrace(service, Math.min(from + Math.random() * windowMs, Date.now() - 5000), plan),
     );
     if (!plan.scattered) yield encodeRequest(service, from, traces.flat());
-    else for (let piece = 0; piece < SPANS_PER_TRACE; piece++) yield encodeRequest(service, from, traces.map((trace) => trace[piece]));
+    else
+      for (let piece = 0; piece < SPANS_PER_TRACE; piece++)
+        yield encodeRequest(
+          service,
+          from,
+          traces.map((trace) => trace[piece]),
+        );
   }
 }

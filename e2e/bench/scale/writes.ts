@@ -51,7 +51,8 @@ export async function untilFolded({ db }: Target): Promise<void> {
 
 /** Rows a second for the fastest write there is: rows like stored spans, already encoded, into a table with no index. */
 export async function bareCopy({ db }: Target, rows: number): Promise<number> {
-  const [{ sizes }] = await db.writer`select array(select length(facts) + length(details) from spans limit ${SPANS_PER_BATCH}) as sizes`;
+  const [{ sizes }] =
+    await db.writer`select array(select length(facts) + length(details) from spans limit ${SPANS_PER_BATCH}) as sizes`;
   const now = new Date().toISOString();
   const row = (size: number): string =>
     `${randomUUID()}\t${now}\t1200\t1\t1\t0\tf\t\\\\x${randomBytes(8).toString("hex")}\t\\N\tchat model\t${"x".repeat(size)}\t[]\t\\N\n`;
@@ -62,7 +63,9 @@ export async function bareCopy({ db }: Target, rows: number): Promise<number> {
   const copier = async (): Promise<void> => {
     while (copied < rows) {
       copied += sizes.length;
-      await db.writer.begin(async (sql) => pipeline(Readable.from([batch]), await sql`copy bench_copy from stdin`.writable()));
+      await db.writer.begin(async (sql) =>
+        pipeline(Readable.from([batch]), await sql`copy bench_copy from stdin`.writable()),
+      );
     }
   };
   await Promise.all(Array.from({ length: SENDERS }, copier));

@@ -4,14 +4,15 @@ import { storeLogs } from "@/db/ingest/store-logs";
 import { storeSpans } from "@/db/ingest/store-spans";
 import { ensureProject, findContentPolicy, findProject } from "@/db/queries/projects";
 import { recordRejections } from "@/db/queries/rejections";
-import { decodeLogs, decodeSpans } from "@/lib/otlp/decode";
+import { type Decoded, decodeLogs, decodeSpans } from "@/lib/otlp/decode";
 import { describeRejections, type RejectionCounts } from "@/lib/otlp/errors";
 import { type Encoding, parseBody, type Signal, type WireObject } from "@/lib/otlp/parse-body";
+import type { OtlpLog, OtlpSpan } from "@/lib/otlp/types";
 import type { ContentPolicy } from "@/lib/spans/types";
 import { isSlug, type Project, retentionStart } from "@/lib/traces/project";
 import { MAX_CLOCK_SKEW_MS } from "@/lib/traces/time-range";
 import { Admission } from "./admission";
-import { batchesOf, readLogs, readSpans } from "./read-records";
+import { readLogs, readSpans, takeBatch } from "./read-records";
 import { Refusal } from "./refusal";
 
 export interface IngestResult {
@@ -43,29 +44,31 @@ type Tally = Pick<IngestResult, "stored" | "duplicate" | "rejections">;
 
 async function ingestSpans(
   db: Database,
-  project: Project,
+  projectId: number,
   policy: ContentPolicy,
-  request: WireObject,
-  now: Date,
+  { records, rejections }: Decoded<OtlpSpan>,
 ): Promise<Tally> {
-  const limits = { oldestUs: +retentionStart(project, now) * 1000, newestUs: (+now + MAX_CLOCK_SKEW_MS) * 1000 };
-  const { records, rejections } = decodeSpans(request, limits);
-  const tally: Tally = { stored: 0, duplicate: 0, rejections };
-  for (const batch of batchesOf(records)) {
-    const { stored, overLimit } = await storeSpans(db, project.id, readSpans(batch, project.id, policy));
+  const tally: Tally = { stored: 0, duplicate: records.length, rejections };
+  while (records.length > 0) {
+    const { stored, overLimit } = await storeSpans(db, projectId, readSpans(takeBatch(records), projectId, policy));
     tally.stored += stored;
-    tally.duplicate += batch.length - stored - overLimit;
+    tally.duplicate -= stored + overLimit;
     if (overLimit > 0) rejections.trace_too_long = (rejections.trace_too_long ?? 0) + overLimit;
   }
   return tally;
 }
 
-async function ingestLogs(db: Database, project: Project, policy: ContentPolicy, request: WireObject): Promise<Tally> {
-  const { records, rejections } = decodeLogs(request);
+async function ingestLogs(
+  db: Database,
+  projectId: number,
+  policy: ContentPolicy,
+  { records, rejections }: Decoded<OtlpLog>,
+): Promise<Tally> {
   const related = readLogs(records, policy);
+  const sent = related.length;
   let stored = 0;
-  for (const batch of batchesOf(related)) stored += await storeLogs(db, project.id, batch);
-  return { stored, duplicate: related.length - stored, rejections };
+  while (related.length > 0) stored += await storeLogs(db, projectId, takeBatch(related));
+  return { stored, duplicate: sent - stored, rejections };
 }
 
 /** Unknown fields must be ignored, but a body with nothing else is a mistake that the sender should hear of. */
@@ -84,20 +87,33 @@ export function createIngest({ db, log, retentionDays }: IngestOptions): Ingest 
     return findProject(db, slug, retentionDays);
   }
 
-  async function acceptParsed(target: Project, signal: Signal, request: WireObject): Promise<IngestResult> {
+  // Not async: a suspended function would keep the parsed request alive until the commit.
+  function store(target: Project, policy: ContentPolicy, signal: Signal, request: WireObject): Promise<IngestResult> {
     const now = new Date();
+    const limits = { oldestUs: +retentionStart(target, now) * 1000, newestUs: (+now + MAX_CLOCK_SKEW_MS) * 1000 };
+    const warning = warningFor(signal, request);
+    const storing =
+      signal === "traces"
+        ? ingestSpans(db, target.id, policy, decodeSpans(request, limits))
+        : ingestLogs(db, target.id, policy, decodeLogs(request));
+    return storing.then(async (tally) => {
+      await recordRejections(db, target.id, tally.rejections, now);
+      const rejected = Object.values(tally.rejections).reduce((total, count) => total + count, 0);
+      return { ...tally, rejected, message: describeRejections(tally.rejections) || warning };
+    });
+  }
+
+  async function policyOf(target: Project): Promise<ContentPolicy> {
     const policy = await findContentPolicy(db, target.id);
     if (!policy) throw new Refusal("bad_request", `The project ${target.slug} has been deleted.`);
-    const tally = await (signal === "traces" ? ingestSpans : ingestLogs)(db, target, policy, request, now);
-    await recordRejections(db, target.id, tally.rejections, now);
-    const rejected = Object.values(tally.rejections).reduce((total, count) => total + count, 0);
-    return { ...tally, rejected, message: describeRejections(tally.rejections) || warningFor(signal, request) };
+    return policy;
   }
 
   return {
     project,
-    accept: async (target, signal, encoding, body) => acceptParsed(target, signal, parseBody(signal, encoding, body)),
-    acceptParsed,
+    accept: async (target, signal, encoding, body) =>
+      store(target, await policyOf(target), signal, parseBody(signal, encoding, body)),
+    acceptParsed: async (target, signal, request) => store(target, await policyOf(target), signal, request),
     admission: new Admission(),
     log,
   };

@@ -3,20 +3,21 @@ import type { IncomingLog } from "@/db/ingest/store-logs";
 import type { Attributes, OtlpLog, OtlpSpan } from "@/lib/otlp/types";
 import { readLog } from "@/lib/spans/read-log";
 import { readSpan } from "@/lib/spans/read-span";
-import { keptResourceAttributes } from "@/lib/spans/resource";
+import { keptResourceAttributes, resourceDimensions } from "@/lib/spans/resource";
 import { cleanText } from "@/lib/spans/text";
 import type { ContentPolicy, StoredSpan } from "@/lib/spans/types";
 
 const MAX_NAME_LENGTH = 200;
 const STATUS_ERROR = 2;
 
-/** A big request is committed in parts, so that it holds neither many locks nor the event loop for long. */
+/**
+ * A big request is committed in parts, so that it holds neither many locks nor the event loop for long. Taking a part
+ * out of the list lets it be collected while the database works.
+ */
 const RECORDS_PER_TRANSACTION = 2048;
 
-export function* batchesOf<Item>(records: Item[]): Generator<Item[]> {
-  for (let start = 0; start < records.length; start += RECORDS_PER_TRANSACTION) {
-    yield records.slice(start, start + RECORDS_PER_TRANSACTION);
-  }
+export function takeBatch<Item>(records: Item[]): Item[] {
+  return records.splice(0, RECORDS_PER_TRANSACTION);
 }
 
 /** Past this step, nothing holds content that the policy does not allow. */
@@ -24,7 +25,8 @@ export function readSpans(spans: OtlpSpan[], projectId: number, policy: ContentP
   const resources = new Map<Attributes, Resource>();
   return spans.map((sent) => {
     const resource =
-      resources.get(sent.resource) ?? toResource(projectId, keptResourceAttributes(sent.resource, policy));
+      resources.get(sent.resource) ??
+      toResource(projectId, keptResourceAttributes(sent.resource, policy), resourceDimensions(sent.resource, policy));
     resources.set(sent.resource, resource);
     const { facts, attributes, events, content } = readSpan(sent, policy);
     const span: StoredSpan = {

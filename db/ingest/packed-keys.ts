@@ -1,4 +1,30 @@
-/** Common attribute keys are stored as their position here, which halves a span's size on disk. Append only. */
+// Stored spans refer to these keys by position: append only.
+
+export const FACT_KEYS: readonly string[] = [
+  "sender",
+  "kind",
+  "provider",
+  "model",
+  "usage",
+  "finish",
+  "responseId",
+  "maxTokens",
+  "tools",
+  "own",
+  "output",
+  "streaming",
+  "firstChunkMs",
+  "stated",
+  "error",
+  "errorFrom",
+  "finishFrom",
+  "outputFrom",
+  "promptHash",
+  "variant",
+  "attempt",
+  "statusOk",
+];
+
 export const ATTRIBUTE_KEYS: readonly string[] = [
   "gen_ai.operation.name",
   "gen_ai.provider.name",

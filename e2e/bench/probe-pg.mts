@@ -1,2 +1,0 @@
-import { openEmbedded } from "@/db/embedded/open"; import { createLog } from "@/lib/server/log"; import { writeFileSync } from "node:fs";
-const pg = await openEmbedded({dataDir:"/tmp/lw/data/perf", role:"server", log:createLog("warn")}); writeFileSync("/tmp/lw/perf.url",pg.url); writeFileSync("/tmp/lw/perfpg.pid",String(process.pid)); await new Promise(r=>process.on("SIGTERM",r)); await pg.close(); process.exit(0)
