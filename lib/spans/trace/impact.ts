@@ -17,6 +17,15 @@ function hasSameInputSize({ derived: bad }: Call, { derived: next }: Call): bool
   return Math.abs(before - after) <= (bad.model === next.model ? 0 : before * TOKENIZER_SPREAD);
 }
 
+/** These senders record the prompt in each provider's own shape, so a fallback changes its hash. */
+const NATIVE_PROMPTS = new Set<unknown>(["openinference", "langfuse", "lastword-sdk"]);
+
+function areComparable(bad: Call, next: Call): boolean {
+  const [a, b] = [bad.derived, next.derived];
+  if (!bad.promptHash || !next.promptHash || a.sender !== b.sender) return false;
+  return a.model === b.model || !NATIVE_PROMPTS.has(a.sender);
+}
+
 /** Whether the very next call under the same parent tried the same job again, or went on to another. */
 function isSecondTry(bad: Call, next: Call): boolean {
   const [a, b] = [bad.derived, next.derived];
@@ -24,9 +33,7 @@ function isSecondTry(bad: Call, next: Call): boolean {
   if (isPaused(bad)) return a.model === b.model;
   // The only way to try an overlong prompt again is to change it.
   if (a.cause === "context_length") return true;
-  const comparable = bad.promptHash && next.promptHash && a.sender === b.sender;
-  if (comparable && bad.promptHash === next.promptHash) return true;
-  if (comparable && a.provider === b.provider) return false;
+  if (areComparable(bad, next)) return bad.promptHash === next.promptHash;
   // After a failure there is no answer to go on with. After a bad answer there is, so the sizes must agree.
   if (a.outcome.error_kind || !a.usage.input) return a.cause !== "cancelled" && a.outcome.finish_normalized === "error";
   return hasSameInputSize(bad, next);

@@ -1,0 +1,65 @@
+import { expect, test } from "vitest";
+import { classifyError } from "./classify-error";
+import { errorEvidence } from "./error-evidence";
+
+const classify = (status, names, message, provider) =>
+  classifyError(errorEvidence({ status, names, message }), provider);
+
+test.each([
+  [429, ["RateLimitError"], "", "rate_limit", true],
+  [429, ["RateLimitError", "insufficient_quota"], "", "quota", false],
+  [429, ["project_spend_limit_exceeded"], "", "quota", false],
+  [429, ["ThrottlingException"], "Too many tokens, please wait a moment", "rate_limit", true],
+  [429, [], "Rate limit hit: tokens per day", "quota", false],
+  [413, ["rate_limit_exceeded"], "Request too large: tokens per minute", "rate_limit", false],
+  [400, ["invalid_request_error"], "The credit balance is too low", "quota", false],
+  [400, ["BadRequestError"], "prompt is too long", "context_length", false],
+  [400, ["BadRequestError"], "max_tokens is too large", "invalid_request", false],
+  [400, ["INVALID_ARGUMENT"], "API key not valid", "auth", false],
+  [400, [], "Maximum tokens reached", "truncated", false],
+  [403, ["PermissionDeniedError"], "over the context length", "context_length", false],
+  [404, ["NotFoundError"], "no such model", "model_not_found", false],
+  [404, ["NotFoundError"], "no such file", "not_found", false],
+  [409, [], "", "invalid_request", true],
+  [500, ["InternalServerError"], "Overloaded", "overloaded", true],
+  [502, [], "", "server_error", true],
+  [undefined, ["APIConnectionTimeoutError"], "", "timeout", true],
+  [undefined, ["TimeoutError"], "The operation was aborted", "timeout", true],
+  [undefined, ["AbortError"], "", "cancelled", false],
+  [undefined, ["TypeError", "ECONNRESET"], "fetch failed", "network", true],
+  [undefined, ["httpx.RemoteProtocolError"], "", "network", true],
+  [undefined, ["OpenAIError"], "missing finish_reason for choice 0", "finish_missing", true],
+  [undefined, ["ValueError"], "something else", "unknown", false],
+])("%s %j %j is %s", (status, names, message, meaning, retryable) => {
+  expect(classify(status, names, message)).toMatchObject({ meaning, retryable });
+});
+
+test("some wording and statuses mean different things by provider", () => {
+  expect(classify(429, [], "You exceeded your current quota", "openai").meaning).toBe("quota");
+  expect(classify(429, [], "You exceeded your current quota", "gemini").meaning).toBe("rate_limit");
+  expect(classify(498, [], "", "cohere").meaning).toBe("auth");
+  expect(classify(498, [], "", "groq").meaning).toBe("overloaded");
+});
+
+test("a message that quotes the prompt cannot overrule the status, or pass for one", () => {
+  expect(classify(500, [], "failed on: my context length and rate limit").meaning).toBe("server_error");
+  expect(errorEvidence({ message: "could not parse 'room 404 is free'" })).toEqual({});
+});
+
+test("only known codes are taken out of a message", () => {
+  const message = "Error code: 429 - {'type': 'private_word', 'code': 'rate_limit_exceeded'} Try again in 1.5s";
+  expect(errorEvidence({ message })).toEqual({ status: 429, codes: ["rate_limit_exceeded"], retryAfterMs: 1500 });
+});
+
+test("a success status is never the status of a failure", () => {
+  expect(errorEvidence({ status: 200, names: ["overloaded_error"] })).toEqual({
+    afterSuccess: true,
+    codes: ["overloaded_error"],
+  });
+});
+
+test("a block is on the prompt unless the answer had begun", () => {
+  expect(classify(400, ["content_filter"], "The response was filtered").blockSource).toBe("provider_prompt");
+  expect(classify(400, [], "Output blocked by content filtering policy").blockSource).toBe("provider_output");
+  expect(classify(200, ["content_filter"], "").blockSource).toBe("provider_output");
+});
