@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { UnreportedNote } from "@/components/coverage/unreported-note";
 import { Link } from "@/components/ui/link";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { outcomeOfCause } from "@/lib/causes/groups";
@@ -22,7 +23,7 @@ export interface CauseCountsProps {
   /** Holds the cause. */
   filter: TraceFilter;
   traces: TraceCounts;
-  calls: { calls: number; matching: number };
+  calls: { calls: number; matching: number; counts: { not_reported: number } };
 }
 
 /** How often the cause occurs in the range. Each count links to the list that it counts. */
@@ -41,6 +42,7 @@ export function CauseTotal({ project, cause, filter, traces, calls }: CauseCount
         {calls.matching > 0 && `${formatPercent(calls.matching / calls.calls)} of ${formatCount(calls.calls, "call")}`}
         {traces.total === 0 && `${formatCount(calls.calls, "call")} checked`}
       </p>
+      <UnreportedNote project={project} filter={filter} notReported={calls.counts.not_reported} calls={calls.calls} />
       <FilterNote filter={filter} clearHref={causeHref(project, cause, { time: filter.time })} />
     </div>
   );

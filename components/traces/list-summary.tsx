@@ -1,14 +1,11 @@
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
+import { UnreportedNote } from "@/components/coverage/unreported-note";
 import { Link } from "@/components/ui/link";
-import { denominatorOf } from "@/lib/traces/filter";
 import { soleCause } from "@/lib/traces/filter-terms";
 import { formatCount, formatPercent } from "@/lib/traces/format";
-import { causeHref, tracesHref } from "@/lib/traces/links";
+import { causeHref } from "@/lib/traces/links";
 import type { ListState } from "@/lib/traces/list-state";
-
-/** From this share of unreported endings, a rate may be far too low. */
-const MANY_UNREPORTED = 0.05;
 
 interface ListSummaryProps {
   state: ListState;
@@ -37,13 +34,8 @@ export function ListSummary({
       {byEnding && calls > 0 && (
         <span className="text-muted">{`${formatPercent(matching / calls)} of ${formatCount(calls, "call")}`}</span>
       )}
-      {notReported / calls >= MANY_UNREPORTED && !filter.outcome.includes("not_reported") && (
-        <Link
-          href={tracesHref(project, { ...denominatorOf(filter), outcome: ["not_reported"] })}
-          className="text-faint underline decoration-dotted underline-offset-3 hover:text-ink"
-        >
-          {formatPercent(notReported / calls)} of calls report no ending
-        </Link>
+      {!filter.outcome.includes("not_reported") && (
+        <UnreportedNote project={project} filter={filter} notReported={notReported} calls={calls} />
       )}
       {cause && (
         <Link

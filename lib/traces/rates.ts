@@ -33,3 +33,10 @@ export function ratesOf(counts: OutcomeCounts, calls: number): Record<RateName, 
   ]);
   return Object.fromEntries(rates);
 }
+
+/** From this share of unreported endings, a rate may be far too low. */
+const MANY_UNREPORTED = 0.05;
+
+export function manyUnreported(notReported: number, calls: number): boolean {
+  return calls > 0 && notReported / calls >= MANY_UNREPORTED;
+}

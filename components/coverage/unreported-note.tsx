@@ -1,0 +1,35 @@
+import clsx from "clsx";
+import { CircleQuestionMark } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
+import { denominatorOf, filterWith, type TraceFilter } from "@/lib/traces/filter";
+import { formatNumber, formatPercent } from "@/lib/traces/format";
+import { href } from "@/lib/traces/links";
+import { manyUnreported } from "@/lib/traces/rates";
+
+interface UnreportedNoteProps {
+  project: string;
+  /** The rate's filter. The link keeps what decides its denominator. */
+  filter?: Partial<TraceFilter>;
+  notReported: number;
+  /** The rate's denominator. */
+  calls: number;
+  className?: string;
+}
+
+/** Goes beside a rate, and links to the reason. Shows nothing unless enough calls are unreported to matter. */
+export function UnreportedNote({ project, filter, notReported, calls, className }: UnreportedNoteProps): ReactNode {
+  if (!manyUnreported(notReported, calls)) return null;
+  return (
+    <Link
+      href={href("/coverage", project, denominatorOf(filterWith(filter)))}
+      title={`${formatNumber(notReported)} of ${formatNumber(calls)}, so rates here may be too low. See why.`}
+      className={clsx("text-faint tabular-nums hover:text-ink", className)}
+    >
+      <CircleQuestionMark className="mr-1 inline align-[-0.2em]" />
+      <span className="underline decoration-dotted underline-offset-3">
+        {`${formatPercent(notReported / calls)} of calls report no ending`}
+      </span>
+    </Link>
+  );
+}
