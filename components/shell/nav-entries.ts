@@ -7,4 +7,5 @@ interface NavEntry {
 export const NAV_ENTRIES: NavEntry[] = [
   { path: "/traces", label: "Traces" },
   { path: "/causes", label: "Causes" },
+  { path: "/settings", label: "Settings" },
 ];

@@ -1,12 +1,21 @@
 import { useEffect, useEffectEvent, useState } from "react";
 
+export class ApiError extends Error {
+  constructor(
+    message: string,
+    readonly fields: { field: string; message: string }[] = [],
+  ) {
+    super(message);
+  }
+}
+
 /** Throws an error whose message can be shown: the API's own explanation, where it gave one. */
 export async function fetchJson<Body>(url: string, init?: RequestInit): Promise<Body> {
   const response = await fetch(url, init).catch(() => null);
   if (!response) throw new Error("The server could not be reached.");
-  if (response.ok) return response.json();
-  const problem: { detail?: string } = await response.json().catch(() => ({}));
-  throw new Error(problem.detail ?? `The server answered ${response.status}.`);
+  if (response.ok) return response.status === 204 ? (undefined as Body) : response.json();
+  const problem: { detail?: string; errors?: ApiError["fields"] } = await response.json().catch(() => ({}));
+  throw new ApiError(problem.detail ?? `The server answered ${response.status}.`, problem.errors);
 }
 
 interface Fetched<Body> {

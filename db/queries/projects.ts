@@ -4,7 +4,9 @@ import { isSlug, type Project } from "@/lib/traces/project";
 import type { Database } from "../connect";
 import { projects } from "../schema/projects";
 
-function toProject(row: typeof projects.$inferSelect, defaultRetentionDays: number): Project {
+export type ProjectRow = typeof projects.$inferSelect;
+
+function toProject(row: ProjectRow, defaultRetentionDays: number): Project {
   const { id, slug, name, captureContent, keptAttributes, retentionDays, purgedBefore } = row;
   return {
     id,
@@ -30,6 +32,22 @@ export async function listProjects(db: Database, defaultRetentionDays: number): 
 
 export async function ensureProject(db: Database, project: Pick<Project, "slug" | "name">): Promise<void> {
   await db.orm.insert(projects).values(project).onConflictDoNothing();
+}
+
+/** The settings as stored, before the server's defaults apply. */
+export async function findProjectRow(db: Database, projectId: number): Promise<ProjectRow | null> {
+  const [row] = await db.orm.select().from(projects).where(eq(projects.id, projectId));
+  return row ?? null;
+}
+
+export async function updateProject(
+  db: Database,
+  projectId: number,
+  changes: Partial<Pick<ProjectRow, "name" | "retentionDays" | "captureContent" | "keptAttributes">>,
+): Promise<ProjectRow | null> {
+  if (Object.values(changes).every((value) => value === undefined)) return findProjectRow(db, projectId);
+  const [row] = await db.orm.update(projects).set(changes).where(eq(projects.id, projectId)).returning();
+  return row ?? null;
 }
 
 /** Read for every batch, so that turning capture off holds from the next one. Null once the project is deleted. */

@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import path from "node:path";
 import envPaths from "env-paths";
 import { z } from "zod";
+import { MAX_RETENTION_DAYS } from "@/lib/traces/project";
 import { UserError } from "@/lib/user-error";
 import { isLoopback } from "./loopback";
 
@@ -61,7 +62,7 @@ const variables = z.object({
     .url({ protocol: /^https?$/, error: "must be an http or https URL, such as https://lastword.example.com" })
     .pipe(z.string().regex(/^[^@?#]*$/, "must have no credentials, query or fragment"))
     .optional(),
-  RETENTION_DAYS: wholeNumber(0, 36_500).default(30),
+  RETENTION_DAYS: wholeNumber(0, MAX_RETENTION_DAYS).default(30),
   ALERT_INTERVAL_SECONDS: wholeNumber(1, 3600).default(15),
   ALLOW_PRIVATE_CHANNELS: z.stringbool("must be true or false").default(false),
   SECRET_KEY: z

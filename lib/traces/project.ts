@@ -12,6 +12,8 @@ export interface Project {
   purgedBefore: Date | null;
 }
 
+export const MAX_RETENTION_DAYS = 36_500;
+
 export const SLUG_RULE = "1 to 48 lower-case letters, digits and hyphens, starting with a letter or digit";
 
 export function isSlug(text: string): boolean {

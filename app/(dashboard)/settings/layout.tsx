@@ -1,0 +1,19 @@
+import { connection } from "next/server";
+import type { ReactNode } from "react";
+import { SETTINGS_ENTRIES } from "@/components/settings/settings-entries";
+import { SettingsNav } from "@/components/settings/settings-nav";
+import { getRuntime } from "@/lib/server/runtime";
+
+/** A page inside it is a PageHeader followed by Sections. */
+export default async function SettingsLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  await connection();
+  const { mode } = getRuntime().settings;
+  return (
+    <div className="mx-auto grid max-w-6xl items-start gap-x-10 gap-y-6 px-4 pt-4 pb-16 md:grid-cols-[11rem_minmax(0,1fr)] md:px-8 md:pt-8">
+      <div className="md:sticky md:top-20">
+        <SettingsNav entries={SETTINGS_ENTRIES.filter(({ teamOnly }) => mode === "team" || !teamOnly)} />
+      </div>
+      <div className="flex min-w-0 flex-col gap-8">{children}</div>
+    </div>
+  );
+}

@@ -1,0 +1,9 @@
+export interface SettingsEntry {
+  path: string;
+  label: string;
+  /** Hidden in local mode. */
+  teamOnly?: boolean;
+}
+
+/** The sections of the settings, in order. Each is a page under app/(dashboard)/settings. */
+export const SETTINGS_ENTRIES: SettingsEntry[] = [{ path: "/settings", label: "Project" }];
