@@ -33,6 +33,13 @@ export function formatRate(count: number, total: number): string {
   return total === 0 ? DASH : `${formatPercent(count / total)} (${formatNumber(count)} of ${formatNumber(total)})`;
 }
 
+/** "$0.42", "$1,204". Rounding never makes something free. */
+export function formatMoney(usd: number | Missing): string {
+  if (usd == null) return DASH;
+  if (usd > 0 && usd < 0.01) return "<$0.01";
+  return usd === 0 || usd >= 999.995 ? `$${formatNumber(usd)}` : `$${usd.toFixed(2)}`;
+}
+
 function twoUnits(amount: number, perLarge: number, large: string, small: string): string {
   return `${Math.floor(amount / perLarge)} ${large} ${String(amount % perLarge).padStart(2, "0")} ${small}`;
 }

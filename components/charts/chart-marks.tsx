@@ -1,0 +1,90 @@
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import { positionOf, type Timeline } from "@/lib/charts/timeline";
+import { formatPercent } from "@/lib/traces/format";
+import { timeTicks } from "@/lib/traces/time-labels";
+
+// What is drawn around a chart's lines. Each part places itself within the plot, by shares of its size.
+
+export interface ChartMarker {
+  time: Date;
+  /** A word or two, such as a release's name. */
+  label: string;
+  /** Said in full when its bucket is pointed at. */
+  detail?: string;
+}
+
+export function percent(share: number): string {
+  return `${(100 * share).toFixed(2)}%`;
+}
+
+export function RateGrid({ ticks, top }: { ticks: number[]; top: number }): ReactNode {
+  return ticks.map((tick) => (
+    <div
+      key={tick}
+      className={clsx("absolute inset-x-0 border-b", tick === 0 && "border-line-strong")}
+      style={{ bottom: percent(tick / top) }}
+    >
+      <span className="absolute right-full -translate-y-1/2 pr-2">{`${Number((100 * tick).toFixed(2))}%`}</span>
+    </div>
+  ));
+}
+
+export function TimeAxis({ timeline, zone }: { timeline: Timeline; zone: string }): ReactNode {
+  const { start, bucketMs, length } = timeline;
+  const ticks = timeTicks({ from: start, to: new Date(+start + bucketMs * length) }, zone, 8);
+  return (
+    <div className="absolute inset-x-0 top-full">
+      {ticks
+        .filter(({ position }) => position > 0.02 && position < 0.97)
+        .map(({ position, label }) => (
+          <span
+            key={position}
+            className="absolute top-1.5 -translate-x-1/2 whitespace-nowrap @max-lg:even:hidden"
+            style={{ left: percent(position) }}
+          >
+            {label}
+          </span>
+        ))}
+    </div>
+  );
+}
+
+/** A label gets the room between its marker and the one before, so that no two overlap at any width. */
+export function Markers({ timeline, markers }: { timeline: Timeline; markers: ChartMarker[] }): ReactNode {
+  const placed = markers
+    .map((marker) => ({ ...marker, position: positionOf(timeline, marker.time) }))
+    .filter(({ position }) => position >= 0 && position <= 1)
+    .sort((a, b) => a.position - b.position);
+  return placed.map(({ label, detail, position }, index) => {
+    const before = placed[index - 1]?.position ?? -0.05;
+    return (
+      <div
+        key={`${position} ${label} ${detail}`}
+        className="@container absolute -top-5 bottom-0 border-faint/50 border-r border-dashed"
+        style={{ left: percent(before), width: percent(position - before) }}
+      >
+        <div className="truncate px-1 text-right font-medium text-muted @max-[1.75rem]:hidden">{label}</div>
+      </div>
+    );
+  });
+}
+
+export function Threshold({ value, top }: { value: number; top: number }): ReactNode {
+  return (
+    <div className="absolute inset-x-0 border-danger border-b border-dashed" style={{ bottom: percent(value / top) }}>
+      <span className="absolute bottom-0.5 left-1 rounded-sm bg-canvas/80 px-1 font-medium text-danger">
+        Threshold {formatPercent(value)}
+      </span>
+    </div>
+  );
+}
+
+/** Shades the time from the onset on. */
+export function Onset({ timeline, time }: { timeline: Timeline; time: Date }): ReactNode {
+  const position = positionOf(timeline, time);
+  if (position < 0 || position > 1) return null;
+  return (
+    <div className="absolute inset-y-0 right-0 border-ink/45 border-l bg-ink/4" style={{ left: percent(position) }} />
+  );
+}
