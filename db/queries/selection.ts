@@ -1,6 +1,6 @@
 import type postgres from "postgres";
 import { isOneOf, MISHANDLING_MARKS } from "@/lib/outcome/names";
-import { filtersBySpan, searchedId, type TraceFilter } from "@/lib/traces/filter";
+import { filtersBySpan, NO_VALUE, searchedId, type TraceFilter } from "@/lib/traces/filter";
 import { outcomeBits } from "@/lib/traces/outcome-bits";
 import { retentionStart } from "@/lib/traces/project";
 import { DAY_MS, floorTo, MAX_CLOCK_SKEW_MS, resolveTime, type TimeWindow } from "@/lib/traces/time-range";
@@ -36,7 +36,10 @@ export function joined(sql: Sql, fragments: Fragment[], separator: "and" | "or" 
 
 function facetCondition(sql: Sql, filter: TraceFilter, key: FacetKey): Fragment {
   if (key === "outcome") return sql`(s.outcomes & ${outcomeBits(filter.outcome)}) <> 0`;
-  if (key !== "cause") return sql`s.${sql(key)} = any(${filter[key]}::text[])`;
+  if (key !== "cause") {
+    const absent = isOneOf(filter[key], NO_VALUE) ? sql`s.${sql(key)} is null` : sql`false`;
+    return sql`(s.${sql(key)} = any(${filter[key]}::text[]) or ${absent})`;
+  }
   const mishandlings = filter.cause.filter((cause) => isOneOf(MISHANDLING_MARKS, cause));
   return sql`(s.cause = any(${filter.cause}::text[]) or (s.outcomes & ${outcomeBits(mishandlings)}) <> 0)`;
 }

@@ -50,8 +50,8 @@ function fromEntries({ db, project }: QueryScope, { retained }: Selection, entry
 export async function countTraces(scope: QueryScope, filter: TraceFilter): Promise<TraceCounts> {
   const sql = scope.db.reader;
   const selection = await select(scope, filter);
-  const { entryCondition, baseCondition, facetConditions, retained, bySpan } = selection;
-  if (retained.from >= retained.to) return countFacets([], [], bySpan);
+  const { entryCondition, baseCondition, facetConditions, retained } = selection;
+  if (retained.from >= retained.to) return countFacets([], [], filter);
   const sources = entryCondition ? fromEntries(scope, selection, entryCondition) : fromCounts(scope, selection);
   const groups = await sql<TraceGroup[]>`
     select series, sum(by_trace)::float8 as "byTrace", sum(by_span)::float8 as "bySpan"
@@ -64,7 +64,7 @@ export async function countTraces(scope: QueryScope, filter: TraceFilter): Promi
     select s.id, s.outcomes, ${sql(FACET_KEYS.filter((key) => key !== "outcome"))}, coalesce(${failed}) as fails
     from series s
     where s.id = any(${[...new Set(groups.flatMap((group) => group.series))]}::bigint[]) and ${baseCondition} and num_nonnulls(${failed}) <= 1`;
-  return countFacets(groups, series, bySpan);
+  return countFacets(groups, series, filter);
 }
 
 /** Matching traces that began after `since`, which is the start of the newest trace that the reader has seen. */

@@ -38,7 +38,10 @@ export const SPAN_KEYS = [...ENUM_KEYS, "model", "provider", "sender"] as const 
 /** `attr.tenant=acme` filters by an attribute key that the project keeps. */
 export const ATTRIBUTE_PREFIX = "attr.";
 
-const MAX_VALUES = 100;
+/** `environment=(none)` finds the spans that have no environment. Not for `user` and `session`. */
+export const NO_VALUE = "(none)";
+
+export const MAX_VALUES = 100;
 const MAX_VALUE_LENGTH = 1000;
 
 /** Values in one filter are OR and filters are AND. An empty list does not filter. */

@@ -1,9 +1,9 @@
 import type { Outcome } from "@/lib/outcome/names";
 import type { DerivedSpan } from "@/lib/spans/types";
-import { filtersBySpan, searchedId, type TraceFilter } from "./filter";
+import { filtersBySpan, NO_VALUE, searchedId, type TraceFilter } from "./filter";
 
 function allows(wanted: readonly string[], ...values: (string | null | undefined)[]): boolean {
-  return wanted.length === 0 || values.some((value) => value != null && wanted.includes(value));
+  return wanted.length === 0 || values.some((value) => wanted.includes(value ?? NO_VALUE));
 }
 
 function matches(span: DerivedSpan, filter: TraceFilter): boolean {
