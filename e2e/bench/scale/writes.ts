@@ -29,12 +29,18 @@ async function send({ url }: Target, body: Uint8Array): Promise<void> {
 }
 
 /** Spans a second, from the first request to the last answer. With `pace`, no faster than that. */
-export async function ingest(target: Target, plan: TrafficPlan, pace = Number.POSITIVE_INFINITY): Promise<number> {
+export async function ingest(
+  target: Target,
+  plan: TrafficPlan,
+  pace = Number.POSITIVE_INFINITY,
+  stop?: AbortSignal,
+): Promise<number> {
   const batches = batchesOf(plan);
   const began = performance.now();
   let sent = 0;
   const sender = async (): Promise<void> => {
     for (const body of batches) {
+      if (stop?.aborted) return;
       const due = began + (sent / pace) * 1000 - performance.now();
       sent += SPANS_PER_BATCH;
       if (due > 0) await sleep(due);
@@ -45,8 +51,10 @@ export async function ingest(target: Target, plan: TrafficPlan, pace = Number.PO
   return sent / ((performance.now() - began) / 1000);
 }
 
-export async function untilFolded({ db }: Target): Promise<void> {
+/** A week's spans came in minutes, so this does what autovacuum would have done along the way. */
+export async function settle({ db }: Target): Promise<void> {
   while ((await countPendingChanges(db)) > 0) await sleep(200);
+  await db.writer`vacuum (analyze)`;
 }
 
 /** Rows a second for the fastest write there is: rows like stored spans, already encoded, into a table with no index. */

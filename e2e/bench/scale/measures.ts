@@ -1,0 +1,65 @@
+import { FILTERS, scriptKilobytes, type Timing, timed, timeEach, timeLists } from "./reads";
+import { figure, spread } from "./report";
+import type { Target } from "./target";
+import { bareCopy, ingest, ingestLongTrace } from "./writes";
+
+const RANGES = ["range=24h", "range=7d"];
+
+/** Returns the plain rate. */
+export async function reportIngest(target: Target, spans: number): Promise<number> {
+  await ingest(target, { spans: spans / 8 });
+  const copyRate = await bareCopy(target, spans);
+  const rate = await ingest(target, { spans });
+  figure("Bare COPY, rows a second", copyRate);
+  figure("Spans a second", rate);
+  figure("COPY is this many times faster", copyRate / rate, 1);
+  for (const [name, shape] of [
+    ["With 3 kB of messages a call", { withMessages: true }],
+    ["With each trace spread over four batches", { scattered: true }],
+  ] as const) {
+    const shapeRate = await ingest(target, { spans: spans / 2, ...shape });
+    figure(`${name}, spans a second`, shapeRate);
+    figure("  against the plain rate", shapeRate / rate, 2);
+  }
+  return rate;
+}
+
+/** Each path is asked once with each filter and range, after one request that loads its code. */
+async function timeFiltered(target: Target, path: string, filters = FILTERS): Promise<Timing[]> {
+  await timed(target, `${path}?range=1h&${filters[0]}`);
+  return timeEach(
+    target,
+    filters.flatMap((filter) => RANGES.map((range) => `${path}?${filter}&${range}`)),
+  );
+}
+
+/** Returns the list's p95. */
+export async function reportReads(target: Target): Promise<number> {
+  await timed(target, "/api/v1/traces?range=1h");
+  const listP95 = spread("List", await timeLists(target));
+  spread("Facets and rates", await timeFiltered(target, "/api/v1/metrics"));
+  spread("Traces page: list, facets, histogram", await timeFiltered(target, "/traces"));
+  return listP95;
+}
+
+export async function reportReadsUnderIngest(target: Target, spansASecond: number): Promise<void> {
+  const done = new AbortController();
+  const sending = ingest(target, { spans: spansASecond * 300 }, spansASecond, done.signal);
+  const timings = await timeLists(target).finally(() => done.abort());
+  spread(`List while ${Math.round(await sending)} spans a second come in`, timings);
+}
+
+export async function reportSize(target: Target): Promise<void> {
+  const [{ bytes, spans }] = await target.db.writer`
+    select pg_database_size(current_database())::float8 as bytes, sum(span_count)::float8 as spans from traces`;
+  figure("Whole database, bytes a span", bytes / spans);
+  figure("JavaScript for /traces, gzipped kB", await scriptKilobytes(target, "/traces"));
+}
+
+export async function reportLongTraces(target: Target): Promise<void> {
+  for (const size of [2500, 5000, 10_000]) {
+    const { traceId, ms } = await ingestLongTrace(target, size);
+    const page = await timed(target, `/traces/${traceId}`);
+    figure(`${size} spans: ingest, then its page, ms`, `${Math.round(ms)}, ${Math.round(page.ms)}`);
+  }
+}
