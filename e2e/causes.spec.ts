@@ -1,7 +1,6 @@
 import { CAUSE_GUIDES } from "@/lib/causes";
 import { CAUSE_KEYS } from "@/lib/outcome/names";
 import { call, expect, expectAccessible, test } from "./support/test";
-import { visit } from "./support/trace-pages";
 
 const anthropic = { "gen_ai.provider.name": "anthropic" };
 
@@ -40,7 +39,7 @@ test("a call's page shows its evidence, and code for its provider in the chosen 
     attributes: { ...anthropic, "gen_ai.response.finish_reasons": ["max_tokens"] },
   });
   await project.send([cut, call({ finish: "length" }), call({ finish: "length" })]);
-  await visit(page, project.url(`/causes/output_truncated?trace=${cut.traceId}&span=${cut.spanId}`));
+  await page.goto(project.url(`/causes/output_truncated?trace=${cut.traceId}&span=${cut.spanId}`));
   const evidence = page.getByRole("region", { name: "Evidence" });
   await expect(evidence).toContainText("max_tokens");
   await expect(evidence).toContainText("256 / 256");
@@ -48,8 +47,11 @@ test("a call's page shows its evidence, and code for its provider in the chosen 
   await expect(firstFix).toContainText(/client\.messages\.create.*max_tokens: 1024/s);
   await expectAccessible(page);
 
-  await page.getByRole("button", { name: "Python" }).click();
-  await expect(firstFix).toContainText("max_tokens=1024");
+  // A click that comes before the page's scripts is lost.
+  await expect(async () => {
+    await page.getByRole("button", { name: "Python" }).click();
+    await expect(firstFix).toContainText("max_tokens=1024", { timeout: 1000 });
+  }).toPass();
   await page.getByRole("combobox", { name: "Provider" }).selectOption("Gemini");
   await expect(firstFix).toContainText('"max_output_tokens": 1024');
 
