@@ -32,9 +32,11 @@ const STATUS_PATTERNS = [
   /^(?:\w{1,80}: )?\[GoogleGenerativeAI Error\]: [^[]{0,400}\[([45]\d\d) /,
   /^(?:\w{1,80}: )?\{\s*"error":\s*\{\s*"code":\s*([45]\d\d)\b/,
   /^Service request failed\.\s+Status: ([45]\d\d)\b/,
+  /^Response status code does not indicate success: ([45]\d\d)\b/,
+  /^(?:\w{1,80}:? ?)?\(["'][^\n]{0,400}?, \w{1,64}Error\(["']Error code: ([45]\d\d) - /,
 ];
 const CODE_IN_BODY =
-  /(?:\b(?:code|error_code|error_type|type|status|reason)\\?["']?: ?\\?["']?|error occurred \()(\w{3,64})/g;
+  /(?:\b(?:code|error_code|error_type|type|status|reason)\\?["']?: ?\\?["']?|error occurred \(|^HTTP \d{3} \(\w{0,64}: )(\w{3,64})/g;
 const LEADING_CLASS = /^(?:\w{1,40}\.){0,4}(\w{1,64}): /;
 const RETRY_WAIT =
   /(?:try again in|retry after|retry in|retryDelay\\?["']: ?\\?["']) ?(\d{1,6}(?:\.\d{1,9})?) ?(ms|s)/i;

@@ -21,6 +21,7 @@ const SPECIFIC: Partial<Record<ErrorMeaning, string>> = {
   context_length: "context_length_exceeded contextwindowexceedederror contextwindowoverflowexception",
   content_filter: `content_filter responsibleaipolicyviolation content_policy_violation image_content_policy_violation
     bio_policy cyber_policy misalignment_policy_violation contentfilterfinishreasonerror contentpolicyviolationerror
+    contentfilteraiexception contentfiltererror
     safety prohibited_content blocklist spii recitation`,
   model_not_found: "model_not_found deploymentnotfound model_decommissioned invalid_model ai_nosuchmodelerror",
   auth: "invalid_api_key api_key_invalid failed_precondition invalidtokenerror nocredentialserror ai_loadapikeyerror",
@@ -30,7 +31,8 @@ const SPECIFIC: Partial<Record<ErrorMeaning, string>> = {
     cancelled operationcanceledexception cancellationexception generatorexit`,
   network: `econnreset econnrefused epipe und_err_socket enotfound eai_again ehostunreach enetunreach cert_has_expired
     apiconnectionerror connectionerror connection_error endpointconnectionerror connecterror readerror writeerror
-    remoteprotocolerror connectionreseterror connectexception socketexception unknownhostexception`,
+    remoteprotocolerror connectionreseterror connectexception socketexception unknownhostexception httpioexception
+    prematurecloseexception`,
   server_error: "provider_unavailable modelerrorexception modelstreamerrorexception",
   tool_error: "ai_nosuchtoolerror ai_invalidtoolinputerror",
 };

@@ -81,11 +81,15 @@ export const PHRASE_FAMILIES = {
     meaning: "auth",
     fits: noneOr(400, 401, 403),
   },
-  timed_out: { pattern: /timed out|due to timeout/, meaning: "timeout", fits: noneOr(408, 504, 524) },
-  aborted: { pattern: /was aborted/, meaning: "cancelled", fits: noneOr(499) },
+  timed_out: {
+    pattern: /timed out|due to timeout|the configured (?:httpclient\.)?timeout/,
+    meaning: "timeout",
+    fits: noneOr(408, 504, 524),
+  },
+  aborted: { pattern: /was aborted|(?:task|operation) was cancell?ed/, meaning: "cancelled", fits: noneOr(499) },
   connection: {
     pattern:
-      /fetch failed|\bterminated\b|cannot connect to api|connection (?:error|reset|refused|closed)|socket hang up|error reading from the stream/,
+      /fetch failed|\bterminated\b|cannot connect to api|connection (?:error|reset|refused|closed)|socket hang up|response ended prematurely|peer closed connection|error reading from the stream/,
     meaning: "network",
     fits: noneOr(),
   },

@@ -8,6 +8,8 @@ import { cleanText } from "./text";
 const MAX_FINISH_WORDS = 8;
 const MAX_TOOLS = 32;
 const ID_TAIL_LENGTH = 12;
+/** What languages print for a missing value. */
+const PRINTED_NULLS = new Set(["None", "none", "null", "NULL", "undefined"]);
 
 /** Ids are long and only ever compared, and their random part is at the end. */
 export function idTail(id: unknown): string | undefined {
@@ -30,7 +32,8 @@ function finishWords(sent: unknown[]): string[] {
   const words: string[] = [];
   for (const item of sent) {
     const word = typeof item === "number" && Number.isInteger(item) ? String(item) : item;
-    if (isShortCode(word) && !words.includes(word) && words.push(word) === MAX_FINISH_WORDS) break;
+    if (isShortCode(word) && !PRINTED_NULLS.has(word) && !words.includes(word) && words.push(word) === MAX_FINISH_WORDS)
+      break;
   }
   return words;
 }
@@ -42,13 +45,20 @@ function isAnswer({ type, value }: Part): boolean {
 
 function addOutput(facts: AnswerFacts, { from, turns = [] }: Reply): void {
   const output: OutputShape = {};
-  const calls: Part[] = [];
+  let calls: Part[] = [];
+  let answered: Set<unknown> | undefined;
   for (const { parts } of turns) {
     for (const part of parts) {
       if (part.type === "tool_call") calls.push(part);
+      else if (part.type === "tool_result" && part.id) answered = (answered ?? new Set()).add(part.id);
       else if (part.type === "refusal") output.refusal = true;
       else if (isAnswer(part)) output.answer = true;
     }
+  }
+  // A span around a whole tool loop also lists the calls that were answered on the way.
+  if (answered) {
+    calls = calls.filter(({ id }) => !answered.has(id));
+    output.answer = true;
   }
   if (calls.length) {
     output.toolCall = true;

@@ -3,7 +3,7 @@ import type { PromptSource } from "./messages/events";
 import { toText } from "./text";
 
 const HASH_LENGTH = 12;
-const HIDDEN = /REDACTED|redacted-by-|\[(?:masked|redacted)\]/;
+const HIDDEN = /REDACTED|redacted-by-|<elided>|\[(?:masked|redacted)\]/;
 const HAS_TEXT = /"(?:content|text|input|prompt)": ?[["]/;
 
 /** Equal for equal prompts, and useless without the key. Hidden prompts all look alike, so they get no hash. */

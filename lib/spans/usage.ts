@@ -5,6 +5,8 @@ export interface SentUsage extends Usage {
   total?: number;
   /** The sender is known to pass on an input count that leaves cache tokens out. */
   cacheExcluded?: boolean;
+  /** The same for reasoning tokens and the output count. */
+  reasoningExcluded?: boolean;
 }
 
 /** Brings counts to one rule: cache inside input, reasoning inside output. Senders differ, but their sums tell. */
@@ -17,7 +19,8 @@ export function normalizeUsage(sent: SentUsage): Usage | undefined {
     part > 0 && (part > whole || surplus === part || surplus === cache + reasoning);
 
   if (outside(cache, input) || (cache > 0 && sent.cacheExcluded)) input = asCount((input ?? 0) + cache);
-  if (outside(reasoning, output)) output = asCount((output ?? 0) + reasoning);
+  if (outside(reasoning, output) || (reasoning > 0 && sent.reasoningExcluded))
+    output = asCount((output ?? 0) + reasoning);
   return compact({
     input,
     output,
@@ -25,4 +28,14 @@ export function normalizeUsage(sent: SentUsage): Usage | undefined {
     cacheWrite: sent.cacheWrite || undefined,
     reasoning: sent.reasoning || undefined,
   });
+}
+
+/** Two spans' counts for one request. A total comes from the span that knows its parts, since the other may leave them out. */
+export function mergeUsage(inner: Usage | undefined, outer: Usage | undefined): Usage | undefined {
+  if (!inner || !outer) return inner ?? outer;
+  const merged = { ...outer, ...inner };
+  const knowsCache = ({ cacheRead, cacheWrite }: Usage): boolean => Boolean(cacheRead || cacheWrite);
+  if (knowsCache(outer) && !knowsCache(inner)) merged.input = outer.input;
+  if (outer.reasoning && !inner.reasoning) merged.output = outer.output;
+  return merged;
 }

@@ -7,7 +7,10 @@ const AI_SDK_REFUSAL = partly(
 );
 const LITELLM_STREAMS = "OpenAI and Gemini streams are written as stop however they ended.";
 const NO_CUT = no("Nothing on the span tells a cut stream from a finish that was not recorded.", STATE_CUT);
-const CUT_ON_ERROR = partly("Seen only when the connection fails after a recorded first chunk.", STATE_CUT);
+const CUT_AFTER_FIRST_CHUNK = partly(
+  "Seen in releases that record the time to the first chunk. A stream that the caller leaves looks the same.",
+  `Upgrade the library, or: ${STATE_CUT}`,
+);
 const REFUSAL_WORD_ONLY = partly("Seen when the finish word is refusal. OpenAI's refusals say stop.", STATE_REFUSAL);
 
 /** Frameworks and gateways that trace their own calls. */
@@ -69,10 +72,14 @@ export const FRAMEWORK_PROFILES: SenderProfile[] = [
     chips: {
       truncated: YES,
       blocked: YES,
-      refusal: partly("Anthropic's refusals show. Others have no word of their own.", STATE_REFUSAL),
+      refusal: partly(
+        "Anthropic's refusals show. OpenAI's are written as content_filter, and read as a block.",
+        STATE_REFUSAL,
+      ),
       empty_response: YES,
-      stream_cut: CUT_ON_ERROR,
+      stream_cut: CUT_AFTER_FIRST_CHUNK,
     },
+    unreported: "Early releases record no finish, and a paused Anthropic turn has none. Upgrade Pydantic AI.",
     setup: ["Call Agent.instrument_all() once a tracer provider is set. include_content=False loses no ending."],
   },
   {
@@ -81,18 +88,32 @@ export const FRAMEWORK_PROFILES: SenderProfile[] = [
     basis: "described",
     chips: {
       truncated: YES,
-      blocked: YES,
+      blocked: partly(
+        "A blocked prompt is only in the recorded response.",
+        "Leave ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS on.",
+      ),
       refusal: no("Gemini has no finish word for a refusal.", STATE_REFUSAL),
-      empty_response: emptyNeedsOutput("Leave ADK's capture of message content on."),
+      empty_response: emptyNeedsOutput("Leave ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS on."),
       stream_cut: NO_CUT,
     },
+    unreported:
+      "Early releases record no finish, and a blocked prompt has none with ADK's capture off. Upgrade ADK, and leave ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS on.",
     setup: ["Set a tracer provider with an OTLP exporter before the runner starts."],
   },
   {
     key: "strands",
     name: "Strands Agents",
     basis: "described",
-    chips: { truncated: YES, blocked: YES, refusal: REFUSAL_WORD_ONLY, empty_response: YES, stream_cut: CUT_ON_ERROR },
+    chips: {
+      truncated: YES,
+      blocked: partly(
+        "Seen on Bedrock. The OpenAI and Gemini adapters write a block as end_turn.",
+        stateField("blocked", "the provider filters an answer"),
+      ),
+      refusal: REFUSAL_WORD_ONLY,
+      empty_response: YES,
+      stream_cut: no("A stream that ends early is written as end_turn.", STATE_CUT),
+    },
     unreported: "The finish is only in a span event. Make sure that no processor on the way drops span events.",
     setup: ["Call StrandsTelemetry().setup_otlp_exporter()."],
   },
@@ -121,7 +142,7 @@ export const FRAMEWORK_PROFILES: SenderProfile[] = [
       blocked: YES,
       refusal: partly("A refusal is a part of the output, which is off by default.", "Turn EnableSensitiveData on."),
       empty_response: emptyNeedsOutput("Turn EnableSensitiveData on."),
-      stream_cut: CUT_ON_ERROR,
+      stream_cut: CUT_AFTER_FIRST_CHUNK,
     },
     setup: [
       "Add UseOpenTelemetry() to the chat client, and the source Experimental.Microsoft.Extensions.AI to the tracer provider.",
@@ -135,12 +156,15 @@ export const FRAMEWORK_PROFILES: SenderProfile[] = [
       truncated: YES,
       blocked: YES,
       refusal: REFUSAL_WORD_ONLY,
-      empty_response: partly(
-        "The output is not on the span, so only 0 output tokens shows it.",
-        stateField("empty_response", "a reply has neither text nor a tool call"),
+      empty_response: emptyNeedsOutput(
+        "Set SEMANTICKERNEL_EXPERIMENTAL_GENAI_ENABLE_OTEL_DIAGNOSTICS_SENSITIVE=true. In Python, export logs too.",
       ),
       stream_cut: NO_CUT,
     },
-    setup: ["Set SEMANTICKERNEL_EXPERIMENTAL_GENAI_ENABLE_OTEL_DIAGNOSTICS=true."],
+    unreported: "Some connectors pass on no finish reason. Set lastword.finish_normalized on the call's span.",
+    setup: [
+      "Set SEMANTICKERNEL_EXPERIMENTAL_GENAI_ENABLE_OTEL_DIAGNOSTICS=true.",
+      "In .NET, add the source Microsoft.SemanticKernel* to the tracer provider.",
+    ],
   },
 ];

@@ -10,12 +10,12 @@ export interface Part {
   id?: string;
 }
 
-const PLACEHOLDERS = new Set(["__REDACTED__", "redacted-by-litellm"]);
+const PLACEHOLDERS = new Set(["__REDACTED__", "redacted-by-litellm", "<elided>"]);
 
 /** The names that conventions and providers give each type of part. */
 const TYPES: Record<string, string> = {
   text: "text input_text output_text",
-  reasoning: "reasoning thinking redacted_thinking summary_text reasoning_text",
+  reasoning: "reasoning thinking redacted_thinking summary_text reasoning_text reasoningContent",
   refusal: "refusal",
   tool_call: "tool_call tool-call tool_use function function_call custom_tool_call computer_call local_shell_call",
   tool_result: "tool_call_response tool-result tool_result function_call_output",
@@ -35,7 +35,7 @@ export function toolCallPart(call: Json): Part {
   const inner = isObject(call.function) ? call.function : call;
   const id = asText(call.call_id ?? call.toolCallId ?? call.toolUseId ?? call.id);
   // A tool that the provider ran is no request to the application.
-  const ranByProvider = call.providerExecuted === true || id?.startsWith("srvtoolu_");
+  const ranByProvider = call.providerExecuted === true || call.builtin === true || id?.startsWith("srvtoolu_");
   return {
     type: ranByProvider ? "media" : "tool_call",
     name: asText(inner.name ?? inner.toolName),
@@ -71,6 +71,7 @@ export function readPart(part: unknown): Part {
       return {
         type: "tool_result",
         name: asText(part.name ?? part.toolName),
+        id: asText(part.id ?? part.toolCallId),
         value: part.response ?? part.result ?? part.output ?? part.content,
       };
     case "other":

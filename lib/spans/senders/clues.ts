@@ -6,6 +6,11 @@ export function isUnfinishedStream(facts: SpanFacts): boolean {
   return facts.streaming === true && !facts.finish && !facts.lossy;
 }
 
+/** A first chunk came, and then neither a finish word nor the count that follows one. */
+export function isBrokenOff(facts: SpanFacts): boolean {
+  return isUnfinishedStream(facts) && facts.firstChunkMs !== undefined && !facts.usage?.output;
+}
+
 export function missingFinish(attribute = FINISH_ATTRIBUTE): Clue {
   return {
     attribute,

@@ -1,7 +1,7 @@
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
 import { FINISH_ATTRIBUTE, OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
 import type { SpanKind } from "../facts";
-import { eventPrompt, eventReply, joinPrompts, joinReplies, outputMessagesReply, promptOf } from "../messages/events";
+import { completionReply, outputMessagesReply, promptOf, promptOfEvents, replyOfEvents } from "../messages/events";
 import type { Reply } from "../messages/reply";
 import type { SentUsage } from "../usage";
 import { asBoolean, asCount, asLabel, asList, asNumber, asStructure, asText, firstOf } from "../values";
@@ -10,10 +10,10 @@ import type { Observation } from "./sender";
 const OPERATIONS: Partial<Record<SpanKind, string>> = {
   call: `chat text_completion generate_content completion acompletion atext_completion responses aresponses
     anthropic_messages agenerate_content generate_content_stream agenerate_content_stream chat.completions
-    chat.streaming_completions text.completions text.streaming_completions`,
+    chat.streaming_completions text.completions text.streaming_completions text_completions`,
   embedding: "embeddings embedding aembedding",
   tool: "execute_tool",
-  agent: "invoke_agent create_agent invoke_workflow",
+  agent: "invoke_agent create_agent invoke_workflow invoke_graph invoke_swarm",
   wrapper: "framework agent_step execute_event_loop_cycle orchestrate_tools fetch_response",
   guardrail: "run_guardrail apply_guardrail",
 };
@@ -30,9 +30,10 @@ const CACHE_READ = usageKeys("cache_read.input_tokens cache_read_input_tokens de
 const CACHE_WRITE = usageKeys(
   "cache_creation.input_tokens cache_write.input_tokens cache_creation_input_tokens cache_write_input_tokens details.cache_write_tokens",
 );
-const REASONING = usageKeys(
-  "reasoning.output_tokens reasoning_tokens details.reasoning_tokens details.thoughts_tokens",
-);
+const REASONING = [
+  ...usageKeys("reasoning.output_tokens reasoning_tokens details.reasoning_tokens details.thoughts_tokens"),
+  "llm.usage.reasoning_tokens",
+];
 const STREAMING = ["gen_ai.request.stream", "gen_ai.request.is_stream", "gen_ai.is_streaming", "llm.is_streaming"];
 const FIRST_CHUNK_SECONDS = ["gen_ai.response.time_to_first_chunk", "gen_ai.client.operation.time_to_first_chunk"];
 const FIRST_CHUNK_EVENTS = new Set([
@@ -40,6 +41,8 @@ const FIRST_CHUNK_EVENTS = new Set([
   "gen_ai.content.completion.chunk",
   "llm.content.completion.chunk",
 ]);
+
+const LIST_PUNCTUATION = /['"()[\]]/g;
 
 export function kindOfOperation(operation: unknown): SpanKind | undefined {
   return KIND_BY_OPERATION.get(operation as string);
@@ -55,12 +58,13 @@ function kindOf(attributes: Attributes): SpanKind | undefined {
   return (provider ?? firstOf(attributes, OUTPUT, asCount)) === undefined ? undefined : "call";
 }
 
-/** Finish words come as an array, as JSON text, or joined by commas. */
+/** Finish words come as an array, as JSON text, or joined by commas as a language prints its lists. */
 export function finishReply(attributes: Attributes, from: string): Reply | undefined {
   const value = attributes[from];
   if (value === undefined || value === null) return undefined;
   if (typeof value !== "string") return { from, finish: asList(value) };
-  return { from, finish: asList(asStructure(value) ?? value.split(",", 128).map((word) => word.trim())) };
+  const printed = (): string[] => value.split(",", 128).map((word) => word.replace(LIST_PUNCTUATION, "").trim());
+  return { from, finish: asList(asStructure(value) ?? printed()) };
 }
 
 function usageOf(attributes: Attributes): SentUsage {
@@ -105,17 +109,24 @@ export function observeGenAi(span: OtlpSpan, kind = kindOf(span.attributes)): Ob
     replies: [
       finishReply(attributes, FINISH_ATTRIBUTE) ?? finishReply(attributes, "gen_ai.response.finish_reason"),
       outputMessagesReply(attributes[OUTPUT_ATTRIBUTE]),
-      joinReplies(events.flatMap((event) => eventReply(event.name, event.attributes) ?? [])),
+      replyOfEvents(events),
+      completionReply("gen_ai.completion", attributes["gen_ai.completion"]),
     ],
     prompt:
       promptOf(
         attributes["gen_ai.input.messages"] ?? attributes["gen_ai.prompt"],
         attributes["gen_ai.system_instructions"],
-      ) ?? joinPrompts(events.flatMap((event) => eventPrompt(event.name, event.attributes) ?? [])),
+      ) ?? promptOfEvents(events),
     usage: usageOf(attributes),
     maxTokens: asCount(attributes["gen_ai.request.max_tokens"]),
     streaming: firstOf(attributes, STREAMING, asBoolean),
     firstChunkMs: firstChunkMsOf(span),
     toolChoice: attributes["gen_ai.request.tool_choice"],
   };
+}
+
+/** For senders that write 0 for both counts when the provider gave none. */
+export function withoutZeroUsage(seen: Observation): Observation {
+  if (seen.usage?.input === 0 && !seen.usage.output && !seen.usage.total) seen.usage = undefined;
+  return seen;
 }

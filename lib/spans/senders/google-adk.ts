@@ -1,40 +1,75 @@
 import type { OtlpSpan } from "@/lib/otlp/types";
+import { MEANINGS, meaningOf } from "@/lib/outcome/finish-words";
+import type { SpanKind } from "../facts";
 import { promptOf } from "../messages/events";
 import type { Reply } from "../messages/reply";
 import { readTurns } from "../messages/turns";
-import { asCount, asObject, asText } from "../values";
+import type { SentUsage } from "../usage";
+import { asCount, asObject, asText, type Json } from "../values";
 import { observeGenAi } from "./gen-ai";
 import type { Observation, Sender } from "./sender";
 
 const PREFIX = "gcp.vertex.agent.";
 const RESPONSE = `${PREFIX}llm_response`;
+const PROMPT_BLOCK = /^(?:SAFETY|OTHER|BLOCKLIST|PROHIBITED_CONTENT|IMAGE_SAFETY|MODEL_ARMOR|JAILBREAK)$/;
+/** Models reached through LiteLLM are named `provider/model`, while the span still says Gemini. */
+const OTHER_PROVIDER = /^(?!models\/|projects\/|publishers\/|tunedModels\/)([\w-]+)\//;
 
-/** With capture off the response is `{}`. An error code with no finish reason is the reason a prompt was blocked. */
-function responseReply(value: unknown): Reply {
-  const response = asObject(value);
+/** The error code is the reason a prompt was blocked or, in early releases, the finish of an answer with no parts. */
+function responseReply(response: Json): Reply {
   const finish = response.finish_reason ?? response.finishReason;
   const code = asText(response.error_code ?? response.errorCode);
-  const promptBlocked =
-    !finish && /^(?:SAFETY|OTHER|BLOCKLIST|PROHIBITED_CONTENT|IMAGE_SAFETY|MODEL_ARMOR|JAILBREAK)$/.test(code ?? "");
+  const promptBlocked = !finish && PROMPT_BLOCK.test(code ?? "");
+  const word = finish ?? (code && meaningOf(code) !== MEANINGS.unlisted ? code : undefined);
+  // A stream's last chunk can lack content too, so it takes the counts to show that there was none.
+  const counts = asObject(response.usage_metadata);
+  const blank = word && counts.prompt_token_count && !counts.candidates_token_count ? [] : undefined;
   return {
     from: RESPONSE,
-    turns: response.content ? readTurns(response.content, "assistant") : undefined,
-    finish: finish || promptBlocked || code === "MAX_TOKENS" ? [finish ?? code] : undefined,
+    turns: response.content ? readTurns(response.content, "assistant") : blank,
+    finish: word ? [word] : undefined,
     promptBlocked: promptBlocked || undefined,
   };
 }
 
-function observe(span: OtlpSpan): Observation {
-  const { attributes, name } = span;
+/** Gemini counts thoughts apart from the answer. */
+function usageOf({ attributes }: OtlpSpan, response: Json, standard: SentUsage = {}): SentUsage {
+  const counts = asObject(response.usage_metadata);
+  const thoughts = asCount(counts.thoughts_token_count ?? attributes["gen_ai.usage.experimental.reasoning_tokens"]);
+  const answer = asCount(counts.candidates_token_count);
+  const apart = thoughts !== undefined && (answer !== undefined || standard.reasoning === undefined);
+  return {
+    ...standard,
+    input: standard.input ?? asCount(counts.prompt_token_count),
+    output: answer ?? standard.output,
+    cacheRead: standard.cacheRead ?? asCount(counts.cached_content_token_count),
+    reasoning: thoughts ?? standard.reasoning,
+    reasoningExcluded: apart,
+  };
+}
+
+function kindOf(name: string): SpanKind | undefined {
+  if (name === "call_llm") return "call";
   // Parallel tool calls get one more span that repeats them all.
-  if (name === "execute_tool (merged)") return { kind: "wrapper" };
-  const seen = observeGenAi(span, name === "call_llm" ? "call" : undefined);
+  if (name === "execute_tool (merged)") return "wrapper";
+  // Early releases name no operation, and a sub-agent runs inside the call that handed over to it.
+  return name.startsWith("agent_run [") ? "agent" : undefined;
+}
+
+function observe(span: OtlpSpan): Observation {
+  const { attributes } = span;
+  const seen = observeGenAi(span, kindOf(span.name));
   if (seen.kind === "tool") {
     seen.toolInput ??= attributes[`${PREFIX}tool_call_args`];
     seen.toolOutput ??= attributes[`${PREFIX}tool_response`];
   } else if (seen.kind === "call") {
+    // With ADK's capture off, the request and the response are `{}`.
     const request = attributes[`${PREFIX}llm_request`];
-    seen.replies?.push(responseReply(attributes[RESPONSE]));
+    const response = asObject(attributes[RESPONSE]);
+    seen.replies?.push(responseReply(response));
+    seen.usage = usageOf(span, response, seen.usage);
+    seen.provider = OTHER_PROVIDER.exec(asText(seen.model) ?? "")?.[1] ?? seen.provider;
+    if (response.partial === true) seen.streaming = true;
     if (request !== "{}") seen.prompt ??= promptOf(request);
     seen.maxTokens ??= asCount(/"max_output_tokens": ?(\d+)/.exec(asText(request) ?? "")?.[1]);
   }

@@ -1,15 +1,19 @@
 import type { OtlpSpan } from "@/lib/otlp/types";
 import { anthropicSdk } from "./anthropic-sdk";
-import { microsoftAi, pydanticAi, semanticKernel, springAi, strands } from "./frameworks";
 import { googleAdk } from "./google-adk";
 import { langfuse } from "./langfuse";
 import { lastwordSdk } from "./lastword-sdk";
 import { liteLlm } from "./litellm";
+import { microsoftAi } from "./microsoft-ai";
 import { openInference } from "./openinference";
 import { openLit } from "./openlit";
 import { openLlmetry } from "./openllmetry";
 import { otel, otelOpenAi, otelPython } from "./otel";
+import { pydanticAi } from "./pydantic-ai";
+import { semanticKernel } from "./semantic-kernel";
 import type { Sender } from "./sender";
+import { springAi } from "./spring-ai";
+import { strands } from "./strands";
 import { vercelAi } from "./vercel-ai";
 import { vercelAi7 } from "./vercel-ai-7";
 

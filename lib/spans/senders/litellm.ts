@@ -35,6 +35,14 @@ function observeRawReply(attributes: Attributes): Observation {
   };
 }
 
+/** The standard attributes have no cache or reasoning counts. */
+function addUsageDetails({ usage }: Observation, printed: unknown): void {
+  if (!usage || typeof printed !== "string") return;
+  usage.cacheRead ??= asCount(/'cached_tokens': (\d+)/.exec(printed)?.[1]);
+  usage.cacheWrite ??= asCount(/'cache_creation_input_tokens': (\d+)/.exec(printed)?.[1]);
+  usage.reasoning ??= asCount(/'reasoning_tokens': (\d+)/.exec(printed)?.[1]);
+}
+
 function observe(span: OtlpSpan): Observation {
   const { attributes } = span;
   if (span.name === "raw_gen_ai_request") return observeRawReply(attributes);
@@ -44,6 +52,7 @@ function observe(span: OtlpSpan): Observation {
   }
   const seen = observeGenAi(span, kindOfOperation(attributes["llm.request.type"]));
   if (seen.kind !== "call") return seen;
+  addUsageDetails(seen, attributes["metadata.usage_object"]);
   // Tool calls are left out of the output messages, and written under the older keys.
   const indexed = indexedReply(attributes);
   const messages = seen.replies?.find((reply) => reply?.from === OUTPUT_ATTRIBUTE)?.turns ?? [];

@@ -1,6 +1,9 @@
+import type { OtlpSpan } from "@/lib/otlp/types";
 import type { SpanFacts } from "../facts";
-import { observeGenAi } from "./gen-ai";
-import type { Sender, SenderEnding } from "./sender";
+import { promptBlock } from "../messages/reply";
+import { asText } from "../values";
+import { observeGenAi, withoutZeroUsage } from "./gen-ai";
+import type { Observation, Sender, SenderEnding } from "./sender";
 
 /** Any span that follows the conventions and comes from no library with a reader of its own. */
 export const otel: Sender = { key: "otel", matches: () => true, observe: (span) => observeGenAi(span) };
@@ -18,8 +21,21 @@ export const otelOpenAi: Sender = {
   },
 };
 
+const PYTHON_SCOPES = /^opentelemetry\.(?:instrumentation\.(?:openai_v2|google_genai|botocore)|util\.genai)/;
+
+function observePython(span: OtlpSpan): Observation {
+  const seen = withoutZeroUsage(observeGenAi(span));
+  // For Google's client, only the method's name tells a stream, and only the error type a blocked prompt.
+  const method = asText(span.attributes["code.function.name"]);
+  if (!method?.startsWith("google.genai.")) return seen;
+  seen.streaming ??= method.endsWith("_stream");
+  const reason = /^BLOCKED_(\w+)$/.exec(asText(span.attributes["error.type"]) ?? "")?.[1];
+  if (reason) seen.replies?.unshift(promptBlock("error.type", { blockReason: reason }));
+  return seen;
+}
+
 export const otelPython: Sender = {
   key: "otel-python",
-  matches: ({ scope }) => /^opentelemetry\.instrumentation\.(?:openai_v2|google_genai|botocore)/.test(scope.name),
-  observe: (span) => observeGenAi(span),
+  matches: ({ scope }) => PYTHON_SCOPES.test(scope.name),
+  observe: observePython,
 };

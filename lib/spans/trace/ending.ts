@@ -4,6 +4,7 @@ import { MEANINGS, worstFinish } from "@/lib/outcome/finish-words";
 import type { SpanFacts } from "../facts";
 import { senderByKey } from "../senders";
 import type { SenderEnding } from "../senders/sender";
+import { mergeUsage } from "../usage";
 
 /** The signs of a cut stream that hold whoever the sender is. */
 function cutClue(facts: SpanFacts): Clue | undefined {
@@ -81,7 +82,7 @@ function merge(inner: SenderEnding, outer: SenderEnding): SenderEnding {
     provider: inner.provider ?? outer.provider,
     output: inner.output && outer.output ? { ...inner.output, ...outer.output } : (inner.output ?? outer.output),
     outputFrom: inner.output && !outer.output?.refusal ? inner.outputFrom : outer.outputFrom,
-    usage: inner.usage && outer.usage ? { ...outer.usage, ...inner.usage } : (inner.usage ?? outer.usage),
+    usage: mergeUsage(inner.usage, outer.usage),
     maxTokens: inner.maxTokens ?? outer.maxTokens,
     error: mergeErrors(inner.error, outer.error),
     errorFrom: inner.error ? inner.errorFrom : outer.errorFrom,

@@ -1,0 +1,36 @@
+import type { OtlpSpan } from "@/lib/otlp/types";
+import type { SpanFacts } from "../facts";
+import { promptOfEvents, replyOfEvents } from "../messages/events";
+import { asList, asStructure, asText, isObject } from "../values";
+import { isBrokenOff, missingFinish } from "./clues";
+import { observeGenAi } from "./gen-ai";
+import type { Observation, Sender, SenderEnding } from "./sender";
+
+function observe(span: OtlpSpan): Observation {
+  const { attributes } = span;
+  // Its first format names no operation on tool spans.
+  const seen = observeGenAi(span, attributes["gen_ai.tool.name"] === undefined ? undefined : "tool");
+  seen.toolInput ??= attributes.tool_arguments;
+  seen.toolOutput ??= attributes.tool_response;
+  if (seen.kind !== "call" || attributes.events === undefined) return seen;
+
+  // That format also packs the message events into one attribute.
+  const events = asList(asStructure(attributes.events))
+    .filter(isObject)
+    .map((fields) => ({ name: asText(fields["event.name"]) ?? "", attributes: fields }));
+  seen.replies?.push(replyOfEvents(events));
+  seen.prompt ??= promptOfEvents(events);
+  return seen;
+}
+
+export const pydanticAi: Sender = {
+  key: "pydantic-ai",
+  matches: ({ scope }) => scope.name === "pydantic-ai",
+  observe,
+  correct(ending: SenderEnding, facts: SpanFacts): void {
+    if (facts.provider === "anthropic") ending.filterMeansRefusal = true;
+    // Its `stop` is its own word, and the tool that returns a structured result leaves no span.
+    ending.trust = "default";
+    if (isBrokenOff(facts)) ending.cut ??= missingFinish();
+  },
+};

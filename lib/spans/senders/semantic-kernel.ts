@@ -1,0 +1,22 @@
+import type { OtlpSpan } from "@/lib/otlp/types";
+import { asCount, asText } from "../values";
+import { observeGenAi } from "./gen-ai";
+import type { Observation, Sender } from "./sender";
+
+function observe(span: OtlpSpan): Observation {
+  const { attributes } = span;
+  const seen = observeGenAi(span);
+  if (!seen.usage) return seen;
+  if (asText(attributes["gen_ai.operation.name"])?.includes("streaming")) seen.streaming = true;
+  // Earlier releases had names of their own for these.
+  seen.usage.input ??= asCount(attributes["gen_ai.response.prompt_tokens"]);
+  seen.usage.output ??= asCount(attributes["gen_ai.response.completion_tokens"]);
+  seen.maxTokens ??= asCount(attributes["gen_ai.request.max_token"]);
+  return seen;
+}
+
+export const semanticKernel: Sender = {
+  key: "semantic-kernel",
+  matches: ({ scope }) => scope.name.startsWith("semantic_kernel") || scope.name.startsWith("Microsoft.SemanticKernel"),
+  observe,
+};
