@@ -3,4 +3,6 @@ export const LOCKS = {
   migrations: 4_318_001,
   partitions: 4_318_002,
   counts: 4_318_003,
+  /** Shared by backups. While one runs, retention drops no partition. */
+  backup: 4_318_050,
 } as const;

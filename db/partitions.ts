@@ -21,6 +21,13 @@ export async function listPartitions(sql: Sql): Promise<Partition[]> {
     where i.inhparent = any(${PARTITIONED_TABLES}::regclass[])`;
 }
 
+/** Attaching, unlike "partition of", does not block readers and writers. */
+export async function createPartition(sql: Sql, { name, parent, from, to }: Partition): Promise<void> {
+  const bound = (time: Date | null): string => (time ? `'${time.toISOString()}'` : "minvalue");
+  await sql`create table ${sql(name)} (like ${sql(parent)})`;
+  await sql`alter table ${sql(parent)} attach partition ${sql(name)} for values ${sql.unsafe(`from (${bound(from)}) to (${bound(to)})`)}`;
+}
+
 // Short-lived, since retention in another copy of the app may drop a day.
 const readyDays = new WeakMap<Database, LRUCache<number, true>>();
 
@@ -34,15 +41,12 @@ export async function ensurePartitions(db: Database, times: number[]): Promise<v
     await sql`select pg_advisory_xact_lock(${LOCKS.partitions})`;
     const partitions = await listPartitions(sql);
     for (const day of days) {
-      const [from, to] = [new Date(day).toISOString(), new Date(day + DAY_MS).toISOString()];
+      const [from, to] = [new Date(day), new Date(day + DAY_MS)];
       for (const table of PARTITIONED_TABLES) {
         if (partitions.some((known) => known.parent === table && +(known.from ?? 0) <= day && day < +known.to))
           continue;
-        const name = `${table}_${from.slice(0, 10).replaceAll("-", "")}`;
-        // Attaching, unlike "partition of", does not block readers and writers.
-        await sql.unsafe(`
-          create table ${name} (like ${table});
-          alter table ${table} attach partition ${name} for values from ('${from}') to ('${to}')`);
+        const name = `${table}_${from.toISOString().slice(0, 10).replaceAll("-", "")}`;
+        await createPartition(sql, { name, parent: table, from, to });
       }
     }
   });

@@ -1,5 +1,6 @@
 import { type Project, retentionStart } from "@/lib/traces/project";
 import { DAY_MS, floorTo } from "@/lib/traces/time-range";
+import { errorCode } from "@/lib/user-error";
 import type { Database } from "./connect";
 import { GRAINS_MINUTES, MINUTE_COUNTS_KEPT_MS } from "./counts/segments";
 import { purgeTraces, TRACES_PER_DELETE } from "./ingest/delete-traces";
@@ -10,18 +11,31 @@ import { listPartitions } from "./partitions";
 export const HISTORY_DAYS = 397;
 
 /** A run stops after this long and the next goes on, so that stopping the server never waits for it. */
-const RUN_BUDGET_MS = 5000;
+export const RUN_BUDGET_MS = 5000;
+
+const LOCK_NOT_AVAILABLE = "55P03";
 
 async function dropPartitions(db: Database, before: Date): Promise<void> {
   for (const { name, from, to } of await listPartitions(db.writer)) {
     if (!from || to > before) continue;
     await db.writer.begin(async (sql) => {
+      const [turn] = await sql<{ ours: boolean }[]>`select pg_try_advisory_xact_lock(${LOCKS.backup}) as ours`;
+      if (!turn?.ours) return;
       await sql`select pg_advisory_xact_lock(${LOCKS.partitions})`;
       // While this waits for its lock, ingest waits behind it. The next run tries again.
       await sql`set local lock_timeout = '500ms'`;
       await sql`drop table if exists ${sql(name)}`;
     });
   }
+}
+
+/** Records how far spans are about to go, so that raising the retention cannot list traces that have lost theirs. */
+async function markPurged(db: Database, project: Project, before: Date): Promise<void> {
+  const [newest] = await db.writer<{ start: Date }[]>`
+    select start_time as start from traces where project_id = ${project.id} and start_time < ${before} and span_count > 0
+    order by start_time desc limit 1`;
+  if (!newest || (project.purgedBefore && project.purgedBefore > newest.start)) return;
+  await db.writer`update projects set purged_before = greatest(purged_before, ${newest.start}::timestamptz + interval '1 ms') where id = ${project.id}`;
 }
 
 /** Returns whether there may be more. */
@@ -69,7 +83,11 @@ export async function applyRetention(db: Database, projects: Project[], now: Dat
   const keptFrom = ({ retentionDays }: Project): number =>
     retentionDays === 0 ? 0 : Math.max(0, +now - retentionDays * DAY_MS);
   const longest = Math.min(+now, ...projects.map(keptFrom));
-  await dropPartitions(db, floorTo(longest, DAY_MS));
+  for (const project of projects) await markPurged(db, project, floorTo(longest, DAY_MS));
+  await dropPartitions(db, floorTo(longest, DAY_MS)).catch((error: unknown) => {
+    // A long query holds the table. That is no reason to skip the rest.
+    if (errorCode(error) !== LOCK_NOT_AVAILABLE) throw error;
+  });
   for (const project of projects) {
     // Where its day is about to be dropped, deleting a span would only make work.
     const before = keptFrom(project) === longest ? floorTo(longest, DAY_MS) : new Date(keptFrom(project));

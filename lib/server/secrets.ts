@@ -34,10 +34,14 @@ function storedSecret(file: string): string {
   }
 }
 
+export function secretKeyFile({ dataDir }: SecretSettings): string {
+  return path.join(dataDir, "secret-key");
+}
+
 /** SECRET_KEY, else the one generated into the data directory. The file's content is a valid SECRET_KEY. */
-function installationSecret({ secretKey, dataDir }: SecretSettings): string {
-  if (secretKey) return secretKey;
-  const file = path.join(dataDir, "secret-key");
+function installationSecret(settings: SecretSettings): string {
+  if (settings.secretKey) return settings.secretKey;
+  const file = secretKeyFile(settings);
   const secret = storedSecret(file);
   if (secret.length < MIN_SECRET_KEY_LENGTH) throw new UserError(`${file} is damaged: restore it, or set SECRET_KEY.`);
   return secret;
@@ -46,6 +50,12 @@ function installationSecret({ secretKey, dataDir }: SecretSettings): string {
 /** 32 bytes that serve one purpose and tell nothing about the others. A purpose's name must never change. */
 export function purposeKey(settings: SecretSettings, purpose: string): Buffer {
   return Buffer.from(hkdfSync("sha256", installationSecret(settings), "lastword", purpose, KEY_BYTES));
+}
+
+/** Tells whether two installations have the same key, and nothing else. Null if none has been set or generated. */
+export function secretKeyFingerprint(settings: SecretSettings): string | null {
+  if (!settings.secretKey && !existsSync(secretKeyFile(settings))) return null;
+  return purposeKey(settings, "fingerprint").toString("hex", 0, 8);
 }
 
 export function seal(key: Buffer, text: string): string {

@@ -15,6 +15,15 @@ export function formatCompact(value: number | Missing): string {
   return value != null && Math.abs(value) >= 10_000 ? COMPACT.format(value) : formatNumber(value);
 }
 
+const BYTE_UNITS = ["B", "kB", "MB", "GB", "TB"];
+
+/** About three digits, in powers of 1000: "840 kB", "1.24 GB". */
+export function formatBytes(bytes: number): string {
+  const rounded = Number(Math.round(bytes).toPrecision(3));
+  const power = Math.min(Math.floor(Math.log10(Math.max(1, rounded)) / 3), BYTE_UNITS.length - 1);
+  return `${rounded / 1000 ** power} ${BYTE_UNITS[power]}`;
+}
+
 /** "1 call", "1,204 calls". */
 export function formatCount(count: number, singular: string, plural = `${singular}s`): string {
   return `${formatNumber(count)} ${count === 1 ? singular : plural}`;

@@ -1,8 +1,17 @@
 import type { Command } from "commander";
+import { backupCommand } from "./backup";
 import { buildCommand } from "./build";
 import { importCommand } from "./import";
 import { reclassifyCommand } from "./reclassify";
+import { restoreCommand } from "./restore";
 import { startCommand } from "./start";
 
 /** In the order of `--help`. A command that needs the database wraps its work in `withRuntime`. */
-export const COMMANDS: ((program: Command) => void)[] = [startCommand, importCommand, reclassifyCommand, buildCommand];
+export const COMMANDS: ((program: Command) => void)[] = [
+  startCommand,
+  importCommand,
+  backupCommand,
+  restoreCommand,
+  reclassifyCommand,
+  buildCommand,
+];

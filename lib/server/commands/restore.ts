@@ -1,0 +1,74 @@
+import type { Command } from "commander";
+import { checkBackup, type Manifest } from "@/db/backup/format";
+import { restoreBackup } from "@/db/backup/restore-backup";
+import { formatBytes, formatDuration } from "@/lib/traces/format";
+import { UserError } from "@/lib/user-error";
+import { backupFileSize, readBackupFile, STREAM } from "../backup-file";
+import { safeError } from "../safe-error";
+import { secretKeyFile, secretKeyFingerprint } from "../secrets";
+import { readSettings, type Settings } from "../settings";
+import { stopSignal } from "../stop-signal";
+import { MIGRATIONS_FOLDER, withDatabase } from "../with-runtime";
+import { describeRows } from "./backup";
+import { startProgress } from "./progress";
+
+function adviceOnKey(settings: Settings, { secret_key_fingerprint: theirs }: Manifest): string[] {
+  const ours = secretKeyFingerprint(settings);
+  if (theirs === null) return [];
+  if (theirs === ours) return ["The secret key here is the one the backup was made with."];
+  return [
+    `The backup was made with ${ours ? "another secret key than this one" : "a secret key that is not here"}, so its channels cannot send yet.`,
+    `Set SECRET_KEY to the old key or copy the old secret-key file to ${secretKeyFile(settings)}, or else enter each channel again.`,
+  ];
+}
+
+async function restore(file: string, { check = false }: { check?: boolean }): Promise<void> {
+  if (file === STREAM && process.stdin.isTTY) throw new UserError("Pipe a backup in, or name a file.");
+  const [settings, size, started] = [readSettings(), await backupFileSize(file), performance.now()];
+  const [progress, stopping] = [startProgress(), stopSignal()];
+  let step = "Checking the backup";
+  const read = (): AsyncIterable<Buffer> =>
+    readBackupFile(file, stopping, (bytes) =>
+      progress.update(`${step}: ${formatBytes(bytes)}${size ? ` of ${formatBytes(size)}` : ""}`),
+    );
+  const fail = (error: unknown): never => {
+    progress.clear();
+    const why = error instanceof UserError ? error.message : `The restore failed: ${describeFailure(error)}.`;
+    throw new UserError(`${stopping.aborted ? "Stopped." : why}${check ? "" : " Nothing was changed."}`);
+  };
+
+  // Reading a file through takes a fraction of the time that loading does, so damage at its end shows early.
+  const checked = check || size !== null ? await checkBackup(read()).catch(fail) : null;
+  if (check && checked) {
+    const { created_at, app_version } = checked.manifest;
+    progress.clear();
+    console.log(`The backup is whole: ${describeRows(checked.rows)}, as of ${created_at}, by Lastword ${app_version}.`);
+    return;
+  }
+  const onProgress = (next: string): void => {
+    step = next;
+    progress.update(step);
+  };
+  const { manifest, rows, upgrades } = await withDatabase(settings, (db) =>
+    restoreBackup(db, read(), { migrationsFolder: MIGRATIONS_FOLDER, onProgress }),
+  ).catch(fail);
+  progress.clear();
+  const took = formatDuration(performance.now() - started);
+  console.log(`Restored ${describeRows(rows)}, as of ${manifest.created_at}, in ${took}.`);
+  if (upgrades.length > 0) console.log(`Upgraded it from Lastword ${manifest.app_version}: ${upgrades.join(", ")}.`);
+  for (const advice of adviceOnKey(settings, manifest)) console.log(advice);
+}
+
+function describeFailure(error: unknown): string {
+  const { message, code } = safeError(error);
+  return code ? `${message} (${code})` : message;
+}
+
+export function restoreCommand(program: Command): void {
+  program
+    .command("restore")
+    .description("load a backup into an empty database, all or nothing")
+    .argument("<file>", "a file from lastword backup, or - for standard input")
+    .option("--check", "only check that the backup is whole; needs no database")
+    .action(restore);
+}
