@@ -1,4 +1,4 @@
-import { asc, eq } from "drizzle-orm";
+import { asc, eq, inArray } from "drizzle-orm";
 import type { ContentPolicy } from "@/lib/spans/types";
 import { isSlug, type Project } from "@/lib/traces/project";
 import type { Database } from "../connect";
@@ -32,6 +32,16 @@ export async function listProjects(db: Database, defaultRetentionDays: number): 
 
 export async function ensureProject(db: Database, project: Pick<Project, "slug" | "name">): Promise<void> {
   await db.orm.insert(projects).values(project).onConflictDoNothing();
+}
+
+/** Null if the slug is taken. */
+export async function createProject(db: Database, project: Pick<Project, "slug" | "name">): Promise<ProjectRow | null> {
+  const [row] = await db.orm.insert(projects).values(project).onConflictDoNothing().returning();
+  return row ?? null;
+}
+
+export function listProjectRows(db: Database, ids: number[]): Promise<ProjectRow[]> {
+  return db.orm.select().from(projects).where(inArray(projects.id, ids)).orderBy(asc(projects.id));
 }
 
 /** The settings as stored, before the server's defaults apply. */

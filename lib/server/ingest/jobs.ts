@@ -1,4 +1,5 @@
 import { foldCounts } from "@/db/counts/fold";
+import { purgeDeletedProjects } from "@/db/deletion/project";
 import { settleTraces } from "@/db/ingest/settle";
 import { listProjects } from "@/db/queries/projects";
 import { applyRetention } from "@/db/retention";
@@ -14,5 +15,6 @@ export function ingestJobs({ db, settings }: Runtime): Job[] {
       everyMs: 30_000,
       run: async (now) => applyRetention(db, await listProjects(db, settings.retentionDays), now),
     },
+    { name: "purge deleted projects", everyMs: 5000, run: (now) => purgeDeletedProjects(db, now) },
   ];
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { deleteProject } from "@/db/deletion/project";
 import { findProjectRow, type ProjectRow, updateProject } from "@/db/queries/projects";
-import { ApiProblem } from "@/lib/server/api/problem";
+import { ApiProblem, invalidFields } from "@/lib/server/api/problem";
 import { projectFields, projectJson, projectSchema } from "@/lib/server/api/project-json";
 import { apiRoute } from "@/lib/server/api/route";
 import { getRuntime } from "@/lib/server/runtime";
@@ -17,7 +18,7 @@ export const GET = apiRoute(
 
 export const PATCH = apiRoute(
   {
-    summary: "Change the project's settings. They hold for ingest from the next batch",
+    summary: "Change the project's settings",
     role: "admin",
     body: z.strictObject(projectFields).partial(),
     response: projectSchema,
@@ -31,4 +32,22 @@ export const PATCH = apiRoute(
         keptAttributes: body.kept_attributes && [...new Set(body.kept_attributes)],
       }),
     ),
+);
+
+export const DELETE = apiRoute(
+  {
+    summary: "Delete the project with all its data",
+    role: "admin",
+    query: z.object({
+      confirm: z.string("Give the project's slug.").describe("The project's slug again, against a forgotten `project`"),
+    }),
+    response: z.object({ deleted: z.literal(true) }),
+  },
+  async ({ scope: { db, project }, query: { confirm } }) => {
+    if (confirm !== project.slug) {
+      throw invalidFields([{ field: "confirm", message: `This is not the project's slug, ${project.slug}.` }]);
+    }
+    await deleteProject(db, project);
+    return { deleted: true as const };
+  },
 );

@@ -1,0 +1,41 @@
+import { z } from "zod";
+import { createProject, listProjectRows } from "@/db/queries/projects";
+import { projectsOf } from "@/lib/server/access";
+import { ApiProblem } from "@/lib/server/api/problem";
+import { projectFields, projectJson, projectSchema } from "@/lib/server/api/project-json";
+import { serverRoute } from "@/lib/server/api/route";
+import { getRuntime } from "@/lib/server/runtime";
+import { isSlug, SLUG_RULE } from "@/lib/traces/project";
+
+export const GET = serverRoute(
+  {
+    summary: "List the projects that you may see",
+    role: "signed_in",
+    response: z.object({ projects: z.array(projectSchema) }),
+  },
+  async ({ caller }) => {
+    const { db, settings } = getRuntime();
+    const ids = (await projectsOf(caller)).map(({ id }) => id);
+    return { projects: (await listProjectRows(db, ids)).map((row) => projectJson(row, settings.retentionDays)) };
+  },
+);
+
+export const POST = serverRoute(
+  {
+    summary: "Create a project",
+    role: "server_admin",
+    body: z.strictObject({
+      slug: z.string().refine(isSlug, `A slug is ${SLUG_RULE}.`).describe(`${SLUG_RULE}. It cannot change`),
+      name: projectFields.name.optional().describe("The slug unless given"),
+    }),
+    response: projectSchema,
+    status: 201,
+  },
+  async ({ body: { slug, name = slug } }) => {
+    const { db, settings } = getRuntime();
+    const row = await createProject(db, { slug, name });
+    const message = `There is already a project with the slug ${slug}.`;
+    if (!row) throw new ApiProblem(409, message, [{ field: "slug", message }]);
+    return projectJson(row, settings.retentionDays);
+  },
+);
