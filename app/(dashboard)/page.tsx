@@ -1,7 +1,12 @@
-import { redirect } from "next/navigation";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { orBadFilter } from "@/components/traces/bad-filter";
 import { pageContext, type SearchParams } from "@/lib/server/access";
+import { overviewScreen } from "./overview-screen";
 
-export default async function HomePage({ searchParams }: { searchParams: SearchParams }): Promise<never> {
-  const { query } = await pageContext(searchParams);
-  redirect(query.size > 0 ? `/traces?${query}` : "/traces");
+export const metadata: Metadata = { title: "Overview" };
+
+export default async function OverviewPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+  const scope = await pageContext(searchParams);
+  return orBadFilter("/", scope.query, () => overviewScreen(scope));
 }

@@ -10,16 +10,10 @@ import type { TraceFilter } from "@/lib/traces/filter";
 import { formatCount, formatNumber, formatPercent } from "@/lib/traces/format";
 import { href } from "@/lib/traces/links";
 import { formatWindow } from "@/lib/traces/time-labels";
+import { CallBars, type RateSeries, StackedBars, stackedCount } from "./bars";
 import { type ChartMarker, Markers, Onset, percent, RateGrid, Threshold, TimeAxis } from "./chart-marks";
 import { RateLine } from "./rate-line";
 import { useBucketPointer } from "./use-bucket-pointer";
-
-export interface RateSeries {
-  label: string;
-  color: string;
-  /** Of `calls`, for each bucket. */
-  counts: number[];
-}
 
 export interface RateChartProps {
   /** Says what is drawn, for those who cannot see it. */
@@ -28,6 +22,8 @@ export interface RateChartProps {
   /** The denominator, for each bucket. */
   calls: number[];
   series: RateSeries[];
+  /** Bars in place of lines, for series that share no call. */
+  stacked?: boolean;
   markers?: ChartMarker[];
   /** A rate from 0 to 1. */
   threshold?: number;
@@ -48,14 +44,16 @@ function BucketFacts({ timeline, calls, series, markers = [], index }: RateChart
     <>
       <div className="text-muted">{total > 0 ? `Of ${formatCount(total, "call")}` : "No calls"}</div>
       {total > 0 &&
-        series.map(({ label, color, counts }) => (
-          <div key={label} className="flex items-center gap-1.5">
-            <span className="size-2 rounded-full" style={{ background: color }} />
-            <span className="mr-auto pr-4 text-muted">{label}</span>
-            <span className="text-faint">{formatNumber(counts[index])}</span>
-            <span className="min-w-10 text-right font-medium">{formatPercent((counts[index] ?? 0) / total)}</span>
-          </div>
-        ))}
+        series
+          .filter(({ counts }) => series.length === 1 || counts[index])
+          .map(({ label, color, counts }) => (
+            <div key={label} className="flex items-center gap-1.5">
+              <span className="size-2 rounded-full" style={{ background: color }} />
+              <span className="mr-auto pr-4 text-muted">{label}</span>
+              <span className="text-faint">{formatNumber(counts[index])}</span>
+              <span className="min-w-10 text-right font-medium">{formatPercent((counts[index] ?? 0) / total)}</span>
+            </div>
+          ))}
       {markers
         .filter(({ time }) => time >= from && time < to)
         .map(({ label, detail = label }) => (
@@ -67,9 +65,9 @@ function BucketFacts({ timeline, calls, series, markers = [], index }: RateChart
   );
 }
 
-/** Rates over time, above faint bars for the number of calls that they are taken over. */
+/** Rates over time. Lines run above faint bars for the number of calls that they are taken over. */
 export function RateChart(props: RateChartProps): ReactNode {
-  const { label, timeline, calls, series, markers = [], threshold, onset, link, className = "h-48" } = props;
+  const { label, timeline, calls, series, stacked, markers = [], threshold, onset, link, className = "h-48" } = props;
   const { zone, now } = useViewer();
   const router = useRouter();
 
@@ -86,14 +84,12 @@ export function RateChart(props: RateChartProps): ReactNode {
     () => series.map((one) => ({ ...one, rates: ratesByBucket(one.counts, calls) })),
     [series, calls],
   );
-  const peak = Math.max(
-    LEAST_TOP,
-    (threshold ?? 0) * 1.2,
-    ...lines.flatMap(({ rates }) => rates.map((rate) => rate ?? 0)),
-  );
+  const heights = stacked
+    ? calls.map((total, index) => total && stackedCount(series, index) / total)
+    : lines.flatMap(({ rates }) => rates.map((rate) => rate ?? 0));
+  const peak = Math.max(LEAST_TOP, (threshold ?? 0) * 1.2, ...heights);
   const ticks = axisTicks(Math.min(1, peak), 4);
   const top = ticks.at(-1) ?? 1;
-  const mostCalls = Math.max(1, ...calls);
   const share = (buckets: number): string => percent(buckets / timeline.length);
 
   return (
@@ -107,22 +103,18 @@ export function RateChart(props: RateChartProps): ReactNode {
           className={clsx("relative h-full touch-pan-y text-2xs text-faint tabular-nums", link && "cursor-crosshair")}
           {...handlers}
         >
-          <div className="absolute inset-x-0 bottom-0 flex h-1/4 items-end gap-px">
-            {calls.map((total, index) => (
-              <div
-                key={index}
-                className="flex-1 rounded-t-[1px] bg-ink/5"
-                style={{ height: percent(total / mostCalls) }}
-              />
-            ))}
-          </div>
+          {!stacked && <CallBars calls={calls} />}
           <RateGrid ticks={ticks} top={top} />
           <TimeAxis timeline={timeline} zone={zone} />
           {onset && <Onset timeline={timeline} time={onset} />}
           <Markers timeline={timeline} markers={markers} />
-          {lines.toReversed().map(({ label: name, rates, color }) => (
-            <RateLine key={name} values={rates} top={top} color={color} />
-          ))}
+          {stacked ? (
+            <StackedBars calls={calls} series={series} top={top} />
+          ) : (
+            lines
+              .toReversed()
+              .map(({ label: name, rates, color }) => <RateLine key={name} values={rates} top={top} color={color} />)
+          )}
           {threshold !== undefined && <Threshold value={threshold} top={top} />}
           {run && (
             <div

@@ -5,6 +5,7 @@ interface NavEntry {
 
 /** The main navigation, in order. */
 export const NAV_ENTRIES: NavEntry[] = [
+  { path: "/", label: "Overview" },
   { path: "/traces", label: "Traces" },
   { path: "/causes", label: "Causes" },
   { path: "/settings", label: "Settings" },

@@ -7,7 +7,7 @@ import { filterLabel, termsOf, valueLabel, withTerms } from "@/lib/traces/filter
 import { formatCount } from "@/lib/traces/format";
 import { tracesHref } from "@/lib/traces/links";
 import { type ListState, listHref } from "@/lib/traces/list-state";
-import { DAY_MS, resolveTime } from "@/lib/traces/time-range";
+import { widerDays } from "@/lib/traces/time-range";
 
 interface NoTracesProps {
   state: ListState;
@@ -23,8 +23,7 @@ export function NoTraces({ state, latest, now }: NoTracesProps): ReactNode {
     return <EmptyState icon={<SearchX />} title="This page is past the end of the list" actions={restart} />;
   }
 
-  const reach = (+now - Math.min(+latest, +resolveTime(filter.time, now).from)) / DAY_MS;
-  const days = [7, 30, 90].find((round) => round > reach) ?? Math.floor(reach) + 1;
+  const days = widerDays(filter.time, latest, now);
   const widen = (
     <ButtonLink href={tracesHref(project, { ...filter, time: { range: `${days}d` } })}>
       Show the last {formatCount(days, "day")}

@@ -72,3 +72,9 @@ export function floorTo(time: Date | number, stepMs: number): Date {
 
 /** How far a sender's clock may run ahead of ours before its spans are rejected. */
 export const MAX_CLOCK_SKEW_MS = DAY_MS;
+
+/** A round number of days that is wider than a range with nothing in it, and reaches back to `latest`. */
+export function widerDays(time: TimeFilter, latest: Date, now: Date): number {
+  const reach = (+now - Math.min(+latest, +resolveTime(time, now).from)) / DAY_MS;
+  return [7, 30, 90].find((round) => round > reach) ?? Math.floor(reach) + 1;
+}

@@ -1,0 +1,155 @@
+import { type ReactNode, Suspense } from "react";
+import { RangeControl } from "@/components/causes/controls";
+import { FilterNote } from "@/components/causes/filter-note";
+import { UnreportedNote } from "@/components/coverage/unreported-note";
+import { FirstRun } from "@/components/first-run/first-run";
+import { BreakdownTable } from "@/components/overview/breakdown-table";
+import { CountLink, type Place } from "@/components/overview/count-link";
+import { Impact, UsersFigure } from "@/components/overview/impact";
+import { NoCalls } from "@/components/overview/no-calls";
+import { OtherMarks } from "@/components/overview/other-marks";
+import { RateTiles } from "@/components/overview/rate-tiles";
+import { RatesOverTime } from "@/components/overview/rates-over-time";
+import { ScopeSelect } from "@/components/overview/scope-select";
+import { Page, PageHeader } from "@/components/ui/page-layout";
+import { latestTraceTime } from "@/db/queries/activity";
+import { affectedUsers, type OverviewCounts, overviewCounts } from "@/db/queries/overview";
+import type { Outcome } from "@/lib/outcome/names";
+import { breakdown } from "@/lib/overview/breakdown";
+import { BAD_ENDINGS, withOutcome } from "@/lib/overview/outcomes";
+import { rateTiles } from "@/lib/overview/tiles";
+import { spendOf } from "@/lib/prices/cost";
+import type { RequestScope } from "@/lib/server/access";
+import { getRuntime } from "@/lib/server/runtime";
+import { denominatorOf, parseFilter } from "@/lib/traces/filter";
+import { formatCount } from "@/lib/traces/format";
+import { href } from "@/lib/traces/links";
+import { retentionStart } from "@/lib/traces/project";
+import { countOutcomes, totalOf } from "@/lib/traces/rates";
+
+interface PartProps {
+  scope: RequestScope;
+  place: Place;
+  /** The outcomes that the reader has picked. With none, the page is about all bad endings. */
+  picked: Outcome[];
+  counts: OverviewCounts;
+}
+
+function Header({ place, picked, counts: { overTime, byOperation, earlier } }: PartProps): ReactNode {
+  const { project, filter } = place;
+  const calls = totalOf(byOperation);
+  const distinct = (values: (string | null)[]): string[] => [...new Set(values)].filter((value) => value !== null);
+  const services = distinct([...overTime, ...earlier].map(({ service }) => service));
+  const environments = distinct([...byOperation, ...earlier].map(({ environment }) => environment));
+  const description = (
+    <div className="flex flex-wrap items-baseline gap-x-4 gap-y-1">
+      {calls > 0 && (
+        <p>
+          How{" "}
+          <CountLink {...place} calls={calls} className="font-medium text-ink">
+            {formatCount(calls, "model call")}
+          </CountLink>{" "}
+          ended.
+        </p>
+      )}
+      <UnreportedNote
+        {...place}
+        calls={calls}
+        notReported={countOutcomes(byOperation).not_reported}
+        className="text-sm"
+      />
+      <FilterNote filter={filter} clearHref={href("/", project, { time: filter.time, outcome: picked })} />
+    </div>
+  );
+  const actions = (
+    <>
+      <ScopeSelect name="service" chosen={filter.service} values={services} />
+      <ScopeSelect name="environment" chosen={filter.environment} values={environments} />
+      <RangeControl time={filter.time} />
+    </>
+  );
+  return <PageHeader title="Overview" description={description} actions={actions} />;
+}
+
+function Rates({ scope, place, counts: { timeline, overTime, byOperation, previous } }: PartProps): ReactNode {
+  const listed = previous.window.from >= retentionStart(scope.project, scope.now);
+  return (
+    <div className="flex flex-col gap-2">
+      <RateTiles
+        {...place}
+        tiles={rateTiles(timeline, overTime, previous.tallies)}
+        listedBefore={listed ? previous.window : null}
+      />
+      <OtherMarks {...place} counts={countOutcomes(byOperation)} />
+    </div>
+  );
+}
+
+function ChartAndImpact({ scope, place, picked, counts }: PartProps): ReactNode {
+  const { timeline, overTime, byModel, releases } = counts;
+  // Only a bad ending is judged to have reached the user or not.
+  const pickedBad = picked.filter((outcome) => BAD_ENDINGS.includes(outcome));
+  const outcome = pickedBad.length > 0 ? pickedBad : BAD_ENDINGS;
+  const final = withOutcome(byModel, outcome).filter(({ impact }) => impact === "final");
+  const figure = { ...place, outcome, calls: totalOf(final) };
+  const users = affectedUsers(scope, { ...place.filter, outcome, impact: ["final"] }).then((affected) => (
+    <UsersFigure {...figure} affected={affected} />
+  ));
+  return (
+    <div className="grid gap-x-12 gap-y-8 lg:grid-cols-[minmax(0,1fr)_19rem]">
+      <RatesOverTime
+        {...place}
+        picked={picked}
+        counts={countOutcomes(byModel)}
+        timeline={timeline}
+        tallies={overTime}
+        releases={releases}
+      />
+      <Impact
+        {...place}
+        outcome={outcome}
+        tallies={byModel}
+        pricedAt={timeline.window.to}
+        users={<Suspense fallback={<UsersFigure {...figure} affected={null} />}>{users}</Suspense>}
+      />
+    </div>
+  );
+}
+
+function Breakdowns({ place, picked, counts: { timeline, overTime, byModel, byOperation } }: PartProps): ReactNode {
+  const outcome = picked.length > 0 ? picked : BAD_ENDINGS;
+  const table = { ...place, outcome, picked };
+  const cost = ({ tallies }: { tallies: typeof byModel }): number | null =>
+    spendOf(tallies, timeline.window.to).usd ? spendOf(withOutcome(tallies, outcome), timeline.window.to).usd : null;
+  return (
+    <div className="grid gap-x-12 gap-y-6 lg:grid-cols-2">
+      <BreakdownTable {...table} by="operation" rows={breakdown(byOperation, ["operation"], outcome)} />
+      <BreakdownTable {...table} by="model" rows={breakdown(byModel, ["model"], outcome)} cost={cost} />
+      <BreakdownTable {...table} by="service" rows={breakdown(overTime, ["service"], outcome)} />
+      <BreakdownTable {...table} by="release" rows={breakdown(overTime, ["service", "release"], outcome)} />
+    </div>
+  );
+}
+
+export async function overviewScreen(scope: RequestScope): Promise<ReactNode> {
+  const asked = parseFilter(scope.query);
+  const place = { project: scope.project.slug, filter: denominatorOf(asked) };
+  const [latest, counts] = await Promise.all([latestTraceTime(scope), overviewCounts(scope, place.filter)]);
+  if (!latest) return <FirstRun endpoint={getRuntime().settings.publicUrl} project={place.project} />;
+
+  const parts = { scope, place, picked: asked.outcome, counts };
+  return (
+    <Page width="wide">
+      <Header {...parts} />
+      {counts.overTime.length === 0 ? (
+        <NoCalls {...place} latest={latest} now={scope.now} />
+      ) : (
+        <>
+          <Rates {...parts} />
+          <ChartAndImpact {...parts} />
+          <Breakdowns {...parts} />
+        </>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,137 @@
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
+import { outcomeColor } from "@/components/ui/outcome-style";
+import { OUTCOME_LABELS } from "@/lib/outcome/labels";
+import type { Outcome } from "@/lib/outcome/names";
+import type { BreakdownKey, BreakdownRow } from "@/lib/overview/breakdown";
+import { outcomesLabel } from "@/lib/overview/outcomes";
+import { NO_VALUE } from "@/lib/traces/filter";
+import { filterLabel } from "@/lib/traces/filter-terms";
+import { formatCompact, formatMoney, formatNumber, formatPercent } from "@/lib/traces/format";
+import { href } from "@/lib/traces/links";
+import { OUTCOMES_BY_SEVERITY } from "@/lib/traces/outcome-bits";
+import { CountLink, type Place } from "./count-link";
+
+const SHOWN_AT_FIRST = 6;
+const MOST_ROWS = 30;
+
+interface BreakdownTableProps<Row> extends Place {
+  by: BreakdownKey;
+  rows: BreakdownRow<Row>[];
+  outcome: Outcome[];
+  /** The outcomes that the reader has picked, which a narrowed overview keeps. */
+  picked: Outcome[];
+  /** Adds a column of US dollars. */
+  cost?: (row: BreakdownRow<Row>) => number | null;
+}
+
+function PartsBar({ row, top }: { row: BreakdownRow; top: number }): ReactNode {
+  const parts = OUTCOMES_BY_SEVERITY.filter((outcome) => row.parts.has(outcome));
+  const words = parts.map((outcome) => `${OUTCOME_LABELS[outcome].label} ${formatNumber(row.parts.get(outcome))}`);
+  return (
+    <div title={words.join(", ")} className="h-1.5 rounded-full bg-ink/6">
+      <div
+        className={clsx("flex h-full overflow-hidden rounded-full", row.count > 0 && "min-w-1")}
+        style={{ width: `${(100 * row.count) / row.calls / top}%` }}
+      >
+        {parts.map((outcome) => (
+          <div key={outcome} style={{ flex: row.parts.get(outcome), background: outcomeColor(outcome) }} />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+/** The rest of the rows fold out with a checkbox, so the table needs no script. */
+export function BreakdownTable<Row>({
+  by,
+  rows,
+  outcome,
+  picked,
+  cost,
+  ...place
+}: BreakdownTableProps<Row>): ReactNode {
+  const shown = rows.slice(0, MOST_ROWS);
+  const top = Math.max(0.05, ...shown.map(({ count, calls }) => count / calls));
+  const title = `By ${filterLabel(by).toLowerCase()}`;
+  return (
+    <div className="group min-w-0">
+      <table aria-label={title} className="data-table table-fixed [&_tr>*:first-child]:pl-0 [&_tr>*:last-child]:pr-0">
+        <colgroup>
+          <col />
+          {cost && <col className="w-20 max-sm:hidden" />}
+          <col className="w-12 sm:w-44 lg:max-xl:w-20" />
+          <col className="w-16" />
+          <col className="w-26" />
+        </colgroup>
+        <thead>
+          <tr>
+            <th>
+              <h2 className="font-semibold text-base text-ink">{title}</h2>
+            </th>
+            {cost && <th className="numeric max-sm:hidden">Spent</th>}
+            <th colSpan={2} className="numeric truncate">
+              {outcomesLabel(outcome)}
+            </th>
+            <th className="numeric">Calls</th>
+          </tr>
+        </thead>
+        <tbody>
+          {shown.map((row, index) => {
+            const { values, count, calls } = row;
+            const [value = NO_VALUE] = values[by] ?? [];
+            const service = by === "release" ? values.service?.find((name) => name !== NO_VALUE) : undefined;
+            const matching = { ...place, only: { ...values, outcome }, calls: count };
+            return (
+              <tr
+                key={JSON.stringify(values)}
+                className={clsx(index >= SHOWN_AT_FIRST && "hidden group-has-checked:table-row")}
+              >
+                <td className="truncate">
+                  <Link
+                    href={href("/", place.project, { ...place.filter, ...values, outcome: picked })}
+                    title={`Narrow the overview to ${value}`}
+                    className={clsx(
+                      "-outline-offset-2 underline-offset-3 hover:underline",
+                      value === NO_VALUE && "text-faint",
+                    )}
+                  >
+                    {value === NO_VALUE ? `No ${by}` : value}
+                  </Link>
+                  {service && <span className="ml-2 text-faint">{service}</span>}
+                </td>
+                {cost && (
+                  <td className="numeric text-muted max-sm:hidden">
+                    <CountLink {...matching}>{formatMoney(cost(row))}</CountLink>
+                  </td>
+                )}
+                <td className="max-sm:px-0!">
+                  <PartsBar row={row} top={top} />
+                </td>
+                <td className={clsx("numeric", count > 0 ? "font-medium" : "text-faint")}>
+                  <CountLink {...matching}>{formatPercent(count / calls)}</CountLink>
+                </td>
+                <td className="numeric pl-0! text-faint">
+                  <CountLink {...matching}>{formatCompact(count)}</CountLink> of{" "}
+                  <CountLink {...place} only={values} calls={calls}>
+                    {formatCompact(calls)}
+                  </CountLink>
+                </td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+      {rows.length > SHOWN_AT_FIRST && (
+        <label className="relative mt-1 inline-block cursor-pointer rounded-sm text-muted text-xs/6 outline-accent hover:text-ink has-focus-visible:outline-2">
+          <input type="checkbox" className="sr-only" />
+          <span className="group-has-checked:hidden">Show {shown.length - SHOWN_AT_FIRST} more</span>
+          <span className="hidden group-has-checked:inline">
+            Show fewer{rows.length > MOST_ROWS && ` (these are the worst ${MOST_ROWS} of ${formatNumber(rows.length)})`}
+          </span>
+        </label>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,37 @@
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
+import type { TraceFilter } from "@/lib/traces/filter";
+import { formatCount } from "@/lib/traces/format";
+import { tracesHref } from "@/lib/traces/links";
+
+/** Whose calls a part of the overview counts. The filter does not narrow by how they ended. */
+export interface Place {
+  project: string;
+  filter: TraceFilter;
+}
+
+interface CountLinkProps extends Place {
+  /** What picks this number's calls out of the page's. */
+  only?: Partial<TraceFilter>;
+  /** How many calls that leaves. */
+  calls: number;
+  className?: string;
+  children: ReactNode;
+}
+
+/** A number that opens the traces behind it. */
+export function CountLink({ project, filter, only, calls, className, children }: CountLinkProps): ReactNode {
+  return (
+    <Link
+      href={tracesHref(project, { ...filter, ...only })}
+      title={`Open the traces of ${formatCount(calls, "call")}`}
+      className={clsx(
+        "rounded-sm tabular-nums decoration-1 underline-offset-3 hover:text-accent hover:underline",
+        className,
+      )}
+    >
+      {children}
+    </Link>
+  );
+}

@@ -1,0 +1,31 @@
+import type { ReactNode } from "react";
+import { OutcomeIcon } from "@/components/ui/outcome-chip";
+import { OUTCOME_LABELS } from "@/lib/outcome/labels";
+import { MARKS } from "@/lib/outcome/names";
+import { RATED_OUTCOMES } from "@/lib/overview/outcomes";
+import { formatCompact } from "@/lib/traces/format";
+import type { OutcomeCounts } from "@/lib/traces/rates";
+import { CountLink, type Place } from "./count-link";
+
+/** The marks that have no tile, where any call has them. */
+export function OtherMarks({ counts, ...place }: Place & { counts: OutcomeCounts }): ReactNode {
+  const seen = MARKS.filter((mark) => counts[mark] > 0 && !RATED_OUTCOMES.includes(mark));
+  if (seen.length === 0) return null;
+  return (
+    <div className="flex flex-wrap items-center gap-x-4 text-muted text-xs/6">
+      <span className="text-faint">Also seen</span>
+      {seen.map((mark) => (
+        <CountLink
+          key={mark}
+          {...place}
+          only={{ outcome: [mark] }}
+          calls={counts[mark]}
+          className="flex items-center gap-1.5"
+        >
+          <OutcomeIcon outcome={mark} />
+          {OUTCOME_LABELS[mark].label} <span className="font-medium">{formatCompact(counts[mark])}</span>
+        </CountLink>
+      ))}
+    </div>
+  );
+}

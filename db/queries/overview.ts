@@ -1,0 +1,81 @@
+import { type Timeline, timelineOf } from "@/lib/charts/timeline";
+import { newReleases, type ReleaseStart } from "@/lib/overview/releases";
+import { filterWith, type TraceFilter } from "@/lib/traces/filter";
+import { DAY_MS, floorTo, resolveTime, type TimeWindow } from "@/lib/traces/time-range";
+import type { QueryScope } from "./scope";
+import { fromMatchingEntries, select } from "./selection";
+import { type Tally, tallyCalls } from "./tally";
+
+const MOST_BUCKETS = 60;
+const MOST_RELEASES = 20;
+/** A release that made no call for this long before the window counts as new in it. */
+const RELEASE_MEMORY_MS = 7 * DAY_MS;
+const MOST_CALLS_FOR_USERS = 50_000;
+
+export interface OverviewCounts {
+  timeline: Timeline;
+  overTime: Tally<"outcomes" | "service" | "release">[];
+  byModel: Tally<"outcomes" | "impact" | "model" | "provider">[];
+  byOperation: Tally<"outcomes" | "operation" | "environment">[];
+  /** The same length of time, just before. It may reach past the retention, where only counts are left. */
+  previous: { window: TimeWindow; tallies: Tally<"outcomes">[] };
+  /** The days before the window, under no filter. */
+  earlier: Tally<"service" | "release" | "environment">[];
+  releases: ReleaseStart[];
+}
+
+/** Moves each release from the start of its first bucket to its first call. */
+async function timeReleases(scope: QueryScope, starts: ReleaseStart[], bucketMs: number): Promise<ReleaseStart[]> {
+  const sql = scope.db.reader;
+  const timed = starts.map(async (start) => {
+    const [first] = await sql<{ time: Date | null }[]>`
+      select min(start_time) as time from entries
+      where start_time >= ${start.time} and start_time < ${new Date(+start.time + bucketMs)} and series_id = any(array(
+        select id from series where project_id = ${scope.project.id} and kind = 'call'
+          and release = ${start.release} and service is not distinct from ${start.service}))`;
+    return { ...start, time: first?.time ?? start.time };
+  });
+  return await Promise.all(timed);
+}
+
+/** All from the stored counts. The filter must not narrow by how calls ended. */
+export async function overviewCounts(scope: QueryScope, filter: TraceFilter): Promise<OverviewCounts> {
+  const { from, to } = resolveTime(filter.time, scope.now);
+  const timeline = timelineOf({ from, to }, MOST_BUCKETS);
+  const window = { from: new Date(Math.max(0, 2 * +from - +to)), to: from };
+  const daysBefore = filterWith({ time: { from: floorTo(+from - RELEASE_MEMORY_MS, DAY_MS), to: from } });
+  const [overTime, byModel, byOperation, tallies, earlier] = await Promise.all([
+    tallyCalls(scope, filter, { by: ["outcomes", "service", "release"], bucketMs: timeline.bucketMs }),
+    tallyCalls(scope, filter, { by: ["outcomes", "impact", "model", "provider"] }),
+    tallyCalls(scope, filter, { by: ["outcomes", "operation", "environment"] }),
+    tallyCalls(scope, { ...filter, time: window }, { by: ["outcomes"], history: true }),
+    tallyCalls(scope, daysBefore, { by: ["service", "release", "environment"], history: true }),
+  ]);
+  const releases = await timeReleases(scope, newReleases(earlier, overTime).slice(-MOST_RELEASES), timeline.bucketMs);
+  return { timeline, overTime, byModel, byOperation, previous: { window, tallies }, earlier, releases };
+}
+
+export interface AffectedUsers {
+  users: number;
+  /** Matching calls that name no user. */
+  anonymous: number;
+  /** There were too many calls to read them all, so there may be more users. */
+  atLeast: boolean;
+}
+
+export async function affectedUsers(
+  scope: QueryScope,
+  filter: TraceFilter,
+  mostCalls = MOST_CALLS_FOR_USERS,
+): Promise<AffectedUsers> {
+  const sql = scope.db.reader;
+  const matching = fromMatchingEntries(scope, await select(scope, filter));
+  const [row] = await sql<AffectedUsers[]>`
+    select count(user_id)::int as users, coalesce(sum(calls) filter (where user_id is null), 0)::int as anonymous,
+      coalesce(sum(calls), 0) > ${mostCalls} as "atLeast"
+    from (
+      select user_id, count(*) as calls from (select e.user_id ${matching} and s.kind = 'call' limit ${mostCalls + 1}) calls
+      group by user_id
+    ) users`;
+  return row ?? { users: 0, anonymous: 0, atLeast: false };
+}

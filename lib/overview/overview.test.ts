@@ -1,0 +1,71 @@
+import { describe, expect, test } from "vitest";
+import type { Outcome } from "@/lib/outcome/names";
+import { outcomeBits } from "@/lib/traces/outcome-bits";
+import { breakdown } from "./breakdown";
+import { trendOf } from "./compare";
+import { BAD_ENDINGS } from "./outcomes";
+import { newReleases } from "./releases";
+
+test.each([
+  ["a clear rise", [8, 1000], [220, 1000], "up"],
+  ["a clear fall", [220, 1000], [8, 1000], "down"],
+  ["what chance explains", [8, 1000], [14, 1000], "level"],
+  ["more traffic at the same rate", [10, 1000], [1000, 100_000], "level"],
+  ["one bad call of few", [0, 1000], [1, 3], "level"],
+  ["a slight change among millions", [50_000, 1e6], [52_000, 1e6], "level"],
+  ["nothing bad in either", [0, 10], [0, 10], "level"],
+  ["no calls before", [0, 0], [5, 10], null],
+])("the trend of %s", (_, [was, of], [count, calls], trend) => {
+  expect(trendOf({ count: was, calls: of }, { count, calls })).toBe(trend);
+});
+
+describe("a breakdown", () => {
+  const tally = (model: string | null, count: number, ...outcomes: Outcome[]) => ({
+    model,
+    count,
+    outcomes: outcomeBits(outcomes),
+  });
+
+  test("ranks by rate and not by count, with rates over a handful of calls behind", () => {
+    const tallies = [
+      ...[tally("busy", 100, "failed"), tally("busy", 9900)],
+      ...[tally("broken", 40, "truncated"), tally("broken", 60)],
+      ...[tally("rare", 1, "failed"), tally("rare", 1)],
+      ...[tally("retired", 6, "failed"), tally(null, 500)],
+    ];
+    const rows = breakdown(tallies, ["model"], BAD_ENDINGS);
+    expect(rows.map(({ values, count, calls }) => `${values.model} ${count}/${calls}`)).toEqual([
+      "retired 6/6",
+      "broken 40/100",
+      "busy 100/10000",
+      "rare 1/2",
+      "(none) 0/500",
+    ]);
+  });
+
+  test("counts a call with two outcomes once", () => {
+    const tallies = [tally("a", 3, "truncated", "empty_response"), tally("a", 2, "cancelled")];
+    expect(breakdown(tallies, ["model"], BAD_ENDINGS)[0]).toMatchObject({
+      count: 3,
+      calls: 5,
+      parts: new Map([["truncated", 3]]),
+    });
+    expect(breakdown(tallies, ["model"], ["empty_response"])[0].parts).toEqual(new Map([["empty_response", 3]]));
+  });
+});
+
+test("a release is new once, for its own service, and only where it follows another", () => {
+  const seen = (service: string, release: string | null, hour: number) => ({
+    service,
+    release,
+    bucket: new Date(hour * 3_600_000),
+  });
+  const during = [
+    ...[seen("api", "v2", 5), seen("api", "v2", 3), seen("api", "v1", 4), seen("api", null, 6)],
+    ...[seen("worker", "v1", 1), seen("worker", "v2", 7)],
+  ];
+  expect(newReleases([{ service: "api", release: "v1" }], during)).toEqual([
+    { service: "api", release: "v2", time: new Date(3 * 3_600_000) },
+    { service: "worker", release: "v2", time: new Date(7 * 3_600_000) },
+  ]);
+});
