@@ -5,4 +5,5 @@ export const LOCKS = {
   counts: 4_318_003,
   /** Shared by backups. While one runs, retention drops no partition. */
   backup: 4_318_050,
+  issues: 4_318_190,
 } as const;

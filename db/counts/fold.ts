@@ -1,4 +1,5 @@
 import type { Database, Sql } from "../connect";
+import { issueChangesOf } from "../issues/changes";
 import { LOCKS } from "../locks";
 import { TOKEN_COLUMNS } from "./changes";
 import { GRAINS_MINUTES, MINUTE_COUNTS_KEPT_MS } from "./segments";
@@ -11,6 +12,8 @@ interface CountTable {
   /** The columns that say what is counted, with their values in terms of a change. */
   identity: Record<string, string>;
   measures: [count: string, ...sums: string[]];
+  /** A further statement that reads the changes, as `moved`, before they are gone. */
+  alongside?: string;
 }
 
 const TABLES: CountTable[] = [
@@ -20,6 +23,7 @@ const TABLES: CountTable[] = [
     key: "series_id",
     identity: { series_id: "series_id" },
     measures: ["entries", ...TOKEN_COLUMNS],
+    alongside: `insert into issue_changes ${issueChangesOf("moved")}`,
   },
   {
     counts: "trace_counts",
@@ -32,11 +36,12 @@ const TABLES: CountTable[] = [
 
 async function foldTable(
   sql: Sql,
-  { counts, changes, key, identity, measures }: CountTable,
+  { counts, changes, key, identity, measures, alongside = "select" }: CountTable,
   now: Date,
 ): Promise<number> {
   const [result] = await sql.unsafe<{ folded: number; emptied: string[] }[]>(
     `with moved as (delete from ${changes} returning *),
+    alongside as (${alongside}),
     written as (
       insert into ${counts} as counts (project_id, grain_minutes, bucket, ${Object.keys(identity)}, ${measures})
       select project_id, grain, date_bin(grain * interval '1 minute', bucket, 'epoch'), ${Object.values(identity)},

@@ -34,7 +34,7 @@ export function joined(sql: Sql, fragments: Fragment[], separator: "and" | "or" 
   return fragments.reduce((all, next) => sql`${all} ${sql.unsafe(separator)} ${next}`);
 }
 
-function facetCondition(sql: Sql, filter: TraceFilter, key: FacetKey): Fragment {
+export function facetCondition(sql: Sql, filter: TraceFilter, key: FacetKey): Fragment {
   if (key === "outcome") return sql`(s.outcomes & ${outcomeBits(filter.outcome)}) <> 0`;
   if (key !== "cause") {
     const absent = isOneOf(filter[key], NO_VALUE) ? sql`s.${sql(key)} is null` : sql`false`;

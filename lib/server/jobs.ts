@@ -1,9 +1,10 @@
 import { demoJob } from "./demo";
 import { ingestJobs } from "./ingest/jobs";
+import { issueJobs } from "./issues/jobs";
 import type { Runtime } from "./runtime";
 import type { Job } from "./scheduler";
 
 /** Everything that a server does in the background. */
 export function backgroundJobs(runtime: Runtime): Job[] {
-  return [...ingestJobs(runtime), demoJob(runtime)];
+  return [...ingestJobs(runtime), ...issueJobs(runtime), demoJob(runtime)];
 }

@@ -1,0 +1,14 @@
+import { ApiProblem } from "@/lib/server/api/problem";
+import { apiRoute } from "@/lib/server/api/route";
+import { issueDetailJson, readIssueDetail, requireIssue } from "@/lib/server/issues/issue-json";
+import { undoLastChange } from "@/lib/server/issues/triage";
+
+export const POST = apiRoute(
+  { summary: "Undo the last change to an issue", role: "member", response: issueDetailJson },
+  async ({ scope, params }) => {
+    if (!(await undoLastChange(scope, await requireIssue(scope, params.id), scope.actor))) {
+      throw new ApiProblem(409, "There is nothing to undo: only a person's change can be, once, while it is the last.");
+    }
+    return readIssueDetail(scope, params.id);
+  },
+);

@@ -1,0 +1,28 @@
+import type { ReactNode } from "react";
+import { Timestamp } from "@/components/ui/timestamp";
+import type { IssueRow } from "@/lib/issues/types";
+import { placeLabel } from "@/lib/issues/words";
+import { IssueCount, IssueIcon, type IssueProps, IssueTitleLink, IssueTrend } from "./issue-parts";
+
+/** A few issues inside another page. */
+export function CompactIssues({ issues, ...context }: Omit<IssueProps, "issue"> & { issues: IssueRow[] }): ReactNode {
+  return (
+    <ul aria-label="Issues" className="@container divide-y rounded-lg border">
+      {issues.map((issue) => (
+        <li key={issue.id} className="flex min-h-14 items-center gap-3 px-3 py-2">
+          <IssueIcon issue={issue} />
+          <div className="min-w-0 flex-1">
+            <IssueTitleLink issue={issue} {...context} />
+            <p className="truncate text-muted text-xs">
+              {placeLabel(issue)} · <Timestamp time={issue.lastSeen} show="age" />
+            </p>
+          </div>
+          <IssueTrend issue={issue} className="h-6 w-20 @max-lg:hidden" />
+          <div className="flex min-w-22 flex-col items-end tabular-nums">
+            <IssueCount issue={issue} {...context} />
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,96 @@
+import type { CSSProperties, ReactNode } from "react";
+import { Sparkline } from "@/components/charts/sparkline";
+import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
+import { OUTCOME_ICONS, outcomeColor } from "@/components/ui/outcome-style";
+import { outcomeOfCause } from "@/lib/causes/groups";
+import { isNew, issueFilter, issueHref, rateOf } from "@/lib/issues/group";
+import type { Issue, IssueRow } from "@/lib/issues/types";
+import { spansLabel, valueOrNull } from "@/lib/issues/words";
+import type { TraceFilter } from "@/lib/traces/filter";
+import { causeLabel } from "@/lib/traces/filter-terms";
+import { formatCompact, formatPercent } from "@/lib/traces/format";
+import { tracesHref } from "@/lib/traces/links";
+import { DAY_MS } from "@/lib/traces/time-range";
+
+export interface IssueProps {
+  project: string;
+  issue: IssueRow;
+  /** What the issue was counted under. */
+  filter: TraceFilter;
+  now: Date;
+}
+
+export function IssueIcon({ issue }: { issue: Issue }): ReactNode {
+  const outcome = outcomeOfCause(issue.cause);
+  const Icon = OUTCOME_ICONS[outcome];
+  return (
+    <span
+      className="tinted grid size-7 shrink-0 place-items-center rounded-md"
+      style={{ "--tone": outcomeColor(outcome) } as CSSProperties}
+    >
+      <Icon />
+    </span>
+  );
+}
+
+/** Nothing for an issue that is simply open. */
+export function IssueBadge({ issue, now }: { issue: Issue; now: Date }): ReactNode {
+  const { triage } = issue;
+  if (triage.state === "resolved") return <Badge tone="success">Resolved</Badge>;
+  if (triage.state === "ignored") return <Badge>Ignored</Badge>;
+  if (triage.rise) return <Badge tone="danger">{triage.rise.reason === "regressed" ? "Regressed" : "Escalated"}</Badge>;
+  return isNew(issue, now) && <Badge tone="accent">New</Badge>;
+}
+
+/** The filter over the shortest round range that reaches back to when the issue was last seen. */
+export function reachingLastSeen({ issue, filter, now }: Omit<IssueProps, "project">): TraceFilter {
+  const days = Math.floor((+now - +issue.lastSeen) / DAY_MS) + 1;
+  const range = days <= 1 ? "24h" : `${[7, 30, 90].find((round) => round >= days) ?? days + 7}d`;
+  return { ...filter, time: { range } };
+}
+
+export function IssueTitleLink(props: IssueProps): ReactNode {
+  const { project, issue, filter, now } = props;
+  const operation = valueOrNull(issue.operation);
+  return (
+    <div className="flex min-w-0 items-center gap-2">
+      <Link
+        href={issueHref(project, issue.id, issue.calls + issue.steps > 0 ? filter : reachingLastSeen(props))}
+        className="wrap-anywhere min-w-0 font-medium hover:text-accent hover:underline sm:truncate"
+      >
+        {causeLabel(issue.cause)}
+        {operation && (
+          <>
+            <span className="font-normal text-muted"> in </span>
+            {operation}
+          </>
+        )}
+      </Link>
+      <IssueBadge issue={issue} now={now} />
+    </div>
+  );
+}
+
+export function IssueTrend({ issue, className }: { issue: IssueRow; className?: string }): ReactNode {
+  const color = issue.calls + issue.steps > 0 ? outcomeColor(outcomeOfCause(issue.cause)) : "var(--color-line-strong)";
+  return <Sparkline values={issue.trend} color={color} minTop={4} className={className} />;
+}
+
+/** The count, which links to its traces, above the rate. */
+export function IssueCount({ project, issue, filter }: IssueProps): ReactNode {
+  const rate = rateOf(issue);
+  if (issue.calls + issue.steps === 0) return <span className="text-faint">None in range</span>;
+  return (
+    <>
+      <Link href={tracesHref(project, issueFilter(issue, filter))} className="link whitespace-nowrap font-medium">
+        {spansLabel(issue)}
+      </Link>
+      {rate !== null && (
+        <span className="whitespace-nowrap text-muted text-xs">
+          {`${formatPercent(rate)} of ${formatCompact(issue.totalCalls)}`}
+        </span>
+      )}
+    </>
+  );
+}

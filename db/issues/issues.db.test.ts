@@ -1,0 +1,199 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { randomTraces } from "@/e2e/support/random-traces";
+import { call, span } from "@/e2e/support/spans";
+import { issueFilter } from "@/lib/issues/group";
+import { createTestIngest } from "@/lib/server/ingest/testing";
+import { filterParams, parseFilter } from "@/lib/traces/filter";
+import { DAY_MS, HOUR_MS } from "@/lib/traces/time-range";
+import { recount } from "../counts/recount";
+import { deleteTraces } from "../ingest/delete-traces";
+import { callMetrics } from "../queries/call-counts";
+import { countTraces } from "../queries/trace-counts";
+import { getTrace } from "../queries/trace-detail";
+import { listTraces } from "../queries/trace-list";
+import { applyRetention } from "../retention";
+import { listIssues } from "./list";
+import { changeTriage, pruneIssues } from "./store";
+import { syncIssues } from "./sync";
+
+const { db, newProject } = await createTestIngest();
+
+async function issuesOf(scope, query = "", options = {}) {
+  await syncIssues(db);
+  return (await listIssues(scope, parseFilter(query), { limit: 500, ...options })).issues;
+}
+
+const cut = (given = {}) => call({ name: "summarize", finish: "length", ...given });
+const stated = (kind) => ({ failed: true, attributes: { "lastword.error_kind": kind } });
+
+test("groups by cause, service, environment and operation, and each count is that of its link", async () => {
+  const scope = await newProject();
+  const production = { "service.name": "checkout", "deployment.environment.name": "production" };
+  await scope.send([
+    ...["ann", "ann", "bob"].map((user) => cut({ resource: production, attributes: { "user.id": user } })),
+    call({ name: "summarize", resource: production }),
+    cut(),
+    cut(),
+    cut({ resource: {} }),
+    cut({ name: "", resource: {} }),
+    call({ name: "summarize", ...stated("rate_limit") }),
+    call({ name: "summarize", ...stated("cancelled") }),
+  ]);
+  const issues = await issuesOf(scope);
+  expect(
+    issues
+      .map((one) => [one.cause, one.service, one.environment, one.operation, one.calls, one.totalCalls, one.users])
+      .sort(),
+  ).toEqual([
+    ["output_truncated", "(none)", "(none)", "(none)", 1, 1, 0],
+    ["output_truncated", "(none)", "(none)", "summarize", 1, 1, 0],
+    ["output_truncated", "checkout", "(none)", "summarize", 2, 4, 0],
+    ["output_truncated", "checkout", "production", "summarize", 3, 4, 2],
+    ["rate_limit", "checkout", "(none)", "summarize", 1, 4, 0],
+  ]);
+  for (const issue of issues) {
+    const link = parseFilter(filterParams(issueFilter(issue)));
+    expect(await callMetrics(scope, link)).toMatchObject({ matching: issue.calls, calls: issue.totalCalls });
+    expect((await listTraces(scope, link, { limit: 50 })).traces).toHaveLength(issue.calls);
+    const { facets } = await countTraces(scope, link);
+    expect(facets.environment).toContainEqual({ value: issue.environment, traces: issue.calls });
+  }
+});
+
+test("failed tools, failed embeddings and mishandlings are issues too", async () => {
+  const scope = await newProject();
+  const root = span({ name: "agent", durationMs: 5000 });
+  const paused = span({ name: "research", durationMs: 5000 });
+  await scope.send([
+    root,
+    span({ parent: root, failed: true, attributes: { "gen_ai.operation.name": "execute_tool" } }),
+    span({ parent: root, failed: true, attributes: { "gen_ai.operation.name": "embeddings", "error.type": "429" } }),
+    paused,
+    call({ parent: paused, finish: "pause_turn", durationMs: 100 }),
+  ]);
+  const issues = await issuesOf(scope);
+  expect(issues.map(({ cause, calls, steps, hasSteps }) => [cause, calls, steps, hasSteps]).sort()).toEqual([
+    ["pause_abandoned", 1, 0, false],
+    ["rate_limit", 0, 1, true],
+    ["tool_error", 0, 1, true],
+    ["turn_incomplete", 1, 0, false],
+  ]);
+});
+
+test("a backdated span opens an issue, and moves first seen, whether or not the counts were folded first", async () => {
+  const scope = await newProject();
+  const [old, older] = [+scope.now - 5 * DAY_MS, +scope.now - 9 * DAY_MS];
+  await scope.send([cut({ start: old })]);
+  expect(await issuesOf(scope)).toMatchObject([{ firstSeen: new Date(old), lastSeen: new Date(old), calls: 0 }]);
+  expect(await issuesOf(scope, "", { inRange: true })).toEqual([]);
+  await scope.send([cut({ start: older })]);
+  await scope.fold();
+  expect(await issuesOf(scope, "range=10d")).toMatchObject([
+    { firstSeen: new Date(older), lastSeen: new Date(old), calls: 2 },
+  ]);
+});
+
+test("a call leaves the issue that it was in until its root arrived", async () => {
+  const scope = await newProject();
+  const root = span({ name: "summarize" });
+  await scope.send([cut({ parent: root, name: "chat" })]);
+  expect(await issuesOf(scope)).toMatchObject([{ operation: "chat" }]);
+  await scope.send([root]);
+  await scope.fold();
+  expect(await issuesOf(scope)).toMatchObject([{ operation: "summarize", calls: 1 }]);
+});
+
+test("deleting traces moves first and last seen, and an issue that loses them all keeps its triage", async () => {
+  const scope = await newProject();
+  const calls = [3, 2, 1].map((hours) => cut({ start: +scope.now - hours * HOUR_MS }));
+  await scope.send(calls);
+  const [{ id }] = await issuesOf(scope);
+  await changeTriage(scope, id, { actor: "Ann" }, () => ({ state: "ignored", since: 0, until: null, baseline: 0.5 }));
+  await deleteTraces(db, scope.project.id, [calls[0].traceId, calls[2].traceId]);
+  const middle = new Date(calls[1].start);
+  expect(await issuesOf(scope)).toMatchObject([{ firstSeen: middle, lastSeen: middle, calls: 1 }]);
+  await deleteTraces(db, scope.project.id, [calls[1].traceId]);
+  expect(await issuesOf(scope)).toEqual([]);
+  await pruneIssues(scope);
+  await scope.send([cut()]);
+  expect(await issuesOf(scope)).toMatchObject([{ id, triage: { state: "ignored" } }]);
+});
+
+test("terms beyond cause and place narrow the counts, and leave out issues with no such span", async () => {
+  const scope = await newProject();
+  await scope.send([
+    cut({ model: "a", attributes: { "user.id": "ann" } }),
+    cut({ model: "b", attributes: { "user.id": "bob" } }),
+    call({ name: "summarize", model: "a" }),
+    call({ name: "classify", model: "b", finish: "content_filter" }),
+  ]);
+  expect(await issuesOf(scope, "model=a")).toMatchObject([{ calls: 1, totalCalls: 2, users: 1 }]);
+  expect(await issuesOf(scope, "user=bob")).toMatchObject([{ calls: 1, totalCalls: 1, users: 1 }]);
+  expect(await issuesOf(scope, "outcome=blocked")).toMatchObject([{ cause: "provider_refusal" }]);
+  expect(await issuesOf(scope, "operation=classify")).toMatchObject([{ cause: "provider_refusal" }]);
+  expect(await issuesOf(scope, "", { limit: 1, offset: 1 })).toMatchObject([{ cause: "provider_refusal" }]);
+  expect(await issuesOf(await newProject())).toEqual([]);
+});
+
+test("issues depend only on the spans received, with several copies syncing and folding meanwhile", async () => {
+  const scope = await newProject();
+  const [spans] = fc.sample(randomTraces(+scope.now, 3 * DAY_MS, { minLength: 80, maxLength: 80 }), {
+    seed: 7,
+    numRuns: 1,
+  });
+  for (let batch = 0; batch < 7; batch++) {
+    const sent = scope.send(spans.filter((_, index) => index % 7 === batch));
+    await Promise.all([sent, syncIssues(db), syncIssues(db), batch % 2 && scope.fold()]);
+    if (batch % 3 === 0) await syncIssues(db);
+  }
+  const starts = new Map<string, number[]>();
+  for (const id of new Set(spans.map((one) => one.traceId))) {
+    for (const { cause, mishandlings, dimensions, span: stored } of (await getTrace(scope, id)).spans) {
+      for (const key of [cause, ...mishandlings.map(({ mark }) => mark)].filter((one) => one && one !== "cancelled")) {
+        const group = [key, dimensions.service ?? "(none)", dimensions.operation ?? "(none)"].join();
+        starts.set(group, [...(starts.get(group) ?? []), Math.floor(stored.startUs / 1000)]);
+      }
+    }
+  }
+  const expected = [...starts].map(([group, all]) => [group, all.length, Math.min(...all), Math.max(...all)]).sort();
+  const listed = async () =>
+    (await issuesOf(scope, "range=7d"))
+      .map((one) => [
+        [one.cause, one.service, one.operation].join(),
+        one.calls + one.steps,
+        +one.firstSeen,
+        +one.lastSeen,
+      ])
+      .sort();
+  expect(expected.length).toBeGreaterThan(5);
+  expect(await listed()).toEqual(expected);
+  await recount(db, scope.project, scope.now);
+  expect(await listed()).toEqual(expected);
+});
+
+test("an issue outlives its spans, and goes after 13 months", async () => {
+  const scope = await newProject();
+  const start = +scope.now - 10 * DAY_MS;
+  await scope.send([cut({ start })]);
+  await scope.fold();
+  await syncIssues(db);
+  const project = { ...scope.project, retentionDays: 2 };
+  await applyRetention(db, [project, { ...project, id: 1, retentionDays: 0 }], scope.now);
+  const after = (days) => ({ ...scope, project, now: new Date(start + days * DAY_MS) });
+  expect(await db.reader`select from entries where project_id = ${project.id}`).toHaveLength(0);
+
+  // A span that comes and goes again must not take the history with it.
+  const passing = cut();
+  await scope.send([passing]);
+  await syncIssues(db);
+  await deleteTraces(db, project.id, [passing.traceId]);
+  await syncIssues(db);
+
+  await pruneIssues(after(396));
+  expect(await issuesOf(after(396), "range=400d")).toMatchObject([
+    { firstSeen: new Date(start), lastSeen: new Date(start), calls: 0 },
+  ]);
+  await pruneIssues(after(398));
+  expect(await issuesOf(after(398))).toEqual([]);
+});

@@ -1,0 +1,102 @@
+import { countsByBucket, timelineOf } from "@/lib/charts/timeline";
+import { groupKey, groupsOf, ISSUE_CAUSES, issueFilter, PLACE_KEYS, placeKey, placeOf } from "@/lib/issues/group";
+import { type ListedIssue, NO_COUNTS, rankIssues } from "@/lib/issues/ranking";
+import type { Issue, IssueCounts, IssuePage, IssueRow, IssueSort, IssueState } from "@/lib/issues/types";
+import { denominatorOf, type TraceFilter } from "@/lib/traces/filter";
+import { resolveTime } from "@/lib/traces/time-range";
+import type { QueryScope } from "../queries/scope";
+import { tallyCalls } from "../queries/tally";
+import { findIssues } from "./store";
+import { countUsers } from "./users";
+
+const TREND_POINTS = 30;
+const GROUP_COLUMNS = ["cause", "outcomes", ...PLACE_KEYS] as const;
+
+async function countByGroup(scope: QueryScope, filter: TraceFilter): Promise<Map<string, IssueCounts>> {
+  const cause = filter.cause.length > 0 ? filter.cause : ISSUE_CAUSES;
+  const tallies = await tallyCalls(
+    scope,
+    { ...filter, cause },
+    {
+      by: [...GROUP_COLUMNS, "kind", "impact"],
+      kinds: ["call", "step"],
+    },
+  );
+  const byGroup = new Map<string, IssueCounts>();
+  for (const tally of tallies) {
+    for (const key of groupsOf(tally).map(groupKey)) {
+      const counts = byGroup.get(key) ?? { ...NO_COUNTS };
+      counts[tally.kind === "call" ? "calls" : "steps"] += tally.count;
+      if (tally.impact) counts[tally.impact] += tally.count;
+      byGroup.set(key, counts);
+    }
+  }
+  return byGroup;
+}
+
+async function describe(scope: QueryScope, filter: TraceFilter, issues: (Issue & IssueCounts)[]): Promise<IssueRow[]> {
+  if (issues.length === 0) return [];
+  const narrowed = issueFilter(issues, filter);
+  const timeline = timelineOf(resolveTime(filter.time, scope.now), TREND_POINTS);
+  const [totals, trends, users] = await Promise.all([
+    tallyCalls(scope, denominatorOf(narrowed), { by: [...PLACE_KEYS] }),
+    tallyCalls(scope, narrowed, { by: [...GROUP_COLUMNS], kinds: ["call", "step"], bucketMs: timeline.bucketMs }),
+    countUsers(scope, narrowed, issues),
+  ]);
+  const totalCalls = new Map<string, number>();
+  for (const tally of totals) {
+    const key = placeKey(placeOf(tally));
+    totalCalls.set(key, (totalCalls.get(key) ?? 0) + tally.count);
+  }
+  const talliesOf = new Map(issues.map((issue): [string, typeof trends] => [groupKey(issue), []]));
+  for (const tally of trends) for (const group of groupsOf(tally)) talliesOf.get(groupKey(group))?.push(tally);
+  return issues.map((issue) => ({
+    ...issue,
+    ...(users.get(issue.id) ?? { users: 0, atLeast: false }),
+    totalCalls: totalCalls.get(placeKey(placeOf(issue))) ?? 0,
+    trend: countsByBucket(timeline, talliesOf.get(groupKey(issue)) ?? []),
+  }));
+}
+
+export interface IssueListOptions {
+  /** Every state unless stated. */
+  state?: IssueState;
+  /** Leave out the issues that have no span in the filter's time range. */
+  inRange?: boolean;
+  sort?: IssueSort;
+  limit: number;
+  offset?: number;
+}
+
+/** The counts are read at the same time as a list's would be, and from the same source, so each agrees with its link. */
+export async function listIssues(
+  scope: QueryScope,
+  filter: TraceFilter,
+  options: IssueListOptions,
+): Promise<IssuePage> {
+  const { state, limit, offset = 0 } = options;
+  const [all, counts] = await Promise.all([
+    scope.db.reader<ListedIssue[]>`
+      select id, cause, service, environment, operation, triage ->> 'state' as state,
+        date_part('epoch', first_seen) as "firstSeen", date_part('epoch', last_seen) as "lastSeen"
+      from issues where project_id = ${scope.project.id} and last_seen is not null`,
+    countByGroup(scope, filter),
+  ]);
+  const matching = rankIssues(all, counts, filter, options);
+  const states = { open: 0, resolved: 0, ignored: 0 };
+  for (const issue of matching) states[issue.state]++;
+  const listed = state ? matching.filter((issue) => issue.state === state) : matching;
+  const page = await findIssues(
+    scope,
+    listed.slice(offset, offset + limit).map(({ id }) => id),
+  );
+  const counted = page.map((issue) => ({ ...issue, ...(counts.get(groupKey(issue)) ?? NO_COUNTS) }));
+  return { issues: await describe(scope, filter, counted), states, total: listed.length };
+}
+
+/** One issue, counted under a filter's time range and its other terms. */
+export async function describeIssue(scope: QueryScope, filter: TraceFilter, issue: Issue): Promise<IssueRow> {
+  const counts = await countByGroup(scope, issueFilter(issue, filter));
+  const [row] = await describe(scope, filter, [{ ...issue, ...(counts.get(groupKey(issue)) ?? NO_COUNTS) }]);
+  return row as IssueRow;
+}

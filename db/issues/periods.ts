@@ -1,0 +1,75 @@
+import { causesOf, issueFilter } from "@/lib/issues/group";
+import type { Past } from "@/lib/issues/transitions";
+import type { Issue, Period } from "@/lib/issues/types";
+import { denominatorOf, NO_VALUE } from "@/lib/traces/filter";
+import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS } from "@/lib/traces/time-range";
+import type { QueryScope } from "../queries/scope";
+import { select } from "../queries/selection";
+import { tallyCalls } from "../queries/tally";
+
+const LOOKBACK_MS = 7 * DAY_MS;
+const FINE_FOR_MS = 3 * HOUR_MS;
+
+interface Reading {
+  from: number;
+  to?: number;
+  bucketMs?: number;
+  history?: boolean;
+}
+
+/** No period starts before `from`, and without `bucketMs` each release has one. */
+export async function readPeriods(
+  scope: QueryScope,
+  issue: Issue,
+  { from, to, ...options }: Reading,
+): Promise<Period[]> {
+  if (to !== undefined && from >= to) return [];
+  const time = { from: new Date(from), to: to === undefined ? undefined : new Date(to) };
+  const tallies = await tallyCalls(scope, denominatorOf(issueFilter(issue, { time })), {
+    by: ["release", "cause", "outcomes"],
+    // Steps that went well are not counted, so the traffic is measured by everything that is.
+    kinds: issue.hasSteps ? ["call", "step", "trace"] : ["call"],
+    ...options,
+  });
+  return tallies.map((tally) => ({
+    start: Math.max(from, +tally.bucket),
+    release: tally.release ?? NO_VALUE,
+    bad: causesOf(tally).includes(issue.cause) ? tally.count : 0,
+    total: tally.count,
+  }));
+}
+
+/** At most a week: by the hour, and by five minutes for the last three hours. */
+export async function readRecentPeriods(scope: QueryScope, issue: Issue, since = 0): Promise<Period[]> {
+  const from = Math.max(since, +floorTo(+scope.now - LOOKBACK_MS, HOUR_MS));
+  const fineFrom = Math.max(from, +floorTo(+scope.now - FINE_FOR_MS, HOUR_MS));
+  const parts = await Promise.all([
+    readPeriods(scope, issue, { from, to: fineFrom, bucketMs: HOUR_MS, history: true }),
+    readPeriods(scope, issue, { from: fineFrom, bucketMs: 5 * MINUTE_MS }),
+  ]);
+  return parts.flat();
+}
+
+/** The releases ever seen in the issue's service and environment, the most recently used first. */
+export async function listReleases(scope: QueryScope, issue: Issue): Promise<string[]> {
+  const { seriesCondition } = await select(scope, { ...denominatorOf(issueFilter(issue)), operation: [] });
+  const rows = await scope.db.reader<{ release: string }[]>`
+    select release from series s where ${seriesCondition} and release is not null
+    group by release order by max(last_used) desc, release desc`;
+  return rows.map((row) => row.release);
+}
+
+export async function readPast(scope: QueryScope, issue: Issue): Promise<Past> {
+  // An issue that has been quiet for a while is judged by the day before it was last seen.
+  const lastHourEnd = +floorTo(issue.lastSeen, HOUR_MS) + HOUR_MS;
+  const lastDay = {
+    from: lastHourEnd - DAY_MS,
+    to: Math.min(lastHourEnd, +floorTo(+scope.now - LOOKBACK_MS, HOUR_MS)),
+  };
+  const [old, recent, releases] = await Promise.all([
+    readPeriods(scope, issue, { ...lastDay, bucketMs: HOUR_MS, history: true }),
+    readRecentPeriods(scope, issue),
+    listReleases(scope, issue),
+  ]);
+  return { history: [...old, ...recent], releases, lastSeen: issue.lastSeen };
+}

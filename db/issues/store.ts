@@ -1,0 +1,120 @@
+import { and, asc, desc, eq, inArray, isNotNull, lt, notExists, or, type SQL, sql } from "drizzle-orm";
+import type { Activity, Issue, Triage } from "@/lib/issues/types";
+import { type Project, retentionStart } from "@/lib/traces/project";
+import { DAY_MS } from "@/lib/traces/time-range";
+import type { Database } from "../connect";
+import type { QueryScope } from "../queries/scope";
+import { HISTORY_DAYS } from "../retention";
+import { issueActivity, issues } from "../schema/issues";
+
+const ACTIVITY_SHOWN = 100;
+
+function isIssue(project: Project, id: string): SQL | undefined {
+  return and(eq(issues.projectId, project.id), eq(issues.id, id));
+}
+
+function isActivityOf(project: Project, id: string): SQL | undefined {
+  return and(eq(issueActivity.projectId, project.id), eq(issueActivity.issueId, id));
+}
+
+/** In the order of `ids`, leaving out those that the project does not have. */
+export async function findIssues({ db, project }: QueryScope, ids: string[]): Promise<Issue[]> {
+  const wellFormed = ids.filter((id) => /^[0-9a-z]+$/.test(id));
+  const rows = await db.orm
+    .select()
+    .from(issues)
+    .where(and(eq(issues.projectId, project.id), inArray(issues.id, wellFormed)));
+  return rows
+    .flatMap(({ projectId: _, uncheckedSince: __, firstSeen, lastSeen, ...issue }) =>
+      firstSeen && lastSeen ? [{ ...issue, firstSeen, lastSeen }] : [],
+    )
+    .sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+}
+
+export async function findIssue(scope: QueryScope, id: string): Promise<Issue | null> {
+  return (await findIssues(scope, [id]))[0] ?? null;
+}
+
+/** Newest first. */
+export function listActivity({ db, project }: QueryScope, id: string): Promise<Activity[]> {
+  return db.orm
+    .select()
+    .from(issueActivity)
+    .where(isActivityOf(project, id))
+    .orderBy(desc(issueActivity.id))
+    .limit(ACTIVITY_SHOWN);
+}
+
+type Decide = (current: Triage, last: Activity | undefined) => Triage | null;
+
+/** Changes an issue's triage under its lock, and records that. `decide` returns null to leave it as it is. */
+export function changeTriage(
+  { db, project, now }: QueryScope,
+  id: string,
+  { actor, undo = false }: { actor: string | null; undo?: boolean },
+  decide: Decide,
+): Promise<Triage | null> {
+  return db.orm.transaction(async (orm) => {
+    const [row] = await orm.select({ triage: issues.triage }).from(issues).where(isIssue(project, id)).for("update");
+    const [last] = await orm
+      .select()
+      .from(issueActivity)
+      .where(isActivityOf(project, id))
+      .orderBy(desc(issueActivity.id))
+      .limit(1);
+    const triage = row && decide(row.triage, last);
+    if (!triage) return null;
+    // Spans may have come while this was being decided, or since the change that an undo brings back.
+    const uncheckedSince = triage.state === "open" ? null : now;
+    await orm.update(issues).set({ triage, uncheckedSince }).where(isIssue(project, id));
+    await orm
+      .insert(issueActivity)
+      .values({ projectId: project.id, issueId: id, time: now, actor, undo, previous: row.triage, triage });
+    return triage;
+  });
+}
+
+export interface IssueKey {
+  projectId: number;
+  id: string;
+}
+
+/** Handled issues that have new spans or whose time is up, those that have waited longest first. */
+export function listDueIssues(db: Database, now: Date): Promise<IssueKey[]> {
+  return db.orm
+    .select({ projectId: issues.projectId, id: issues.id })
+    .from(issues)
+    .where(or(isNotNull(issues.uncheckedSince), sql`(${issues.triage} ->> 'until')::bigint <= ${+now}`))
+    .orderBy(sql`${issues.uncheckedSince} nulls first`, asc(issues.id));
+}
+
+export async function setUnchecked(db: Database, { projectId, id }: IssueKey, since: Date | null): Promise<void> {
+  await db.orm
+    .update(issues)
+    .set({ uncheckedSince: since })
+    .where(and(eq(issues.projectId, projectId), eq(issues.id, id)));
+}
+
+/** Deletes the issues that have had neither a span nor a change for 13 months, unless their spans are still kept. */
+export async function pruneIssues({ db, project, now }: QueryScope): Promise<void> {
+  const before = new Date(Math.min(+now - HISTORY_DAYS * DAY_MS, +retentionStart(project, now)));
+  const laterActivity = db.orm
+    .select({ id: issueActivity.id })
+    .from(issueActivity)
+    .where(
+      and(
+        eq(issueActivity.projectId, project.id),
+        eq(issueActivity.issueId, issues.id),
+        sql`${issueActivity.time} >= ${before.toISOString()}`,
+      ),
+    );
+  await db.orm
+    .delete(issues)
+    .where(
+      and(
+        eq(issues.projectId, project.id),
+        or(lt(issues.lastSeen, before), sql`${issues.lastSeen} is null`),
+        notExists(laterActivity),
+      ),
+    );
+}

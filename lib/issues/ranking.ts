@@ -1,0 +1,37 @@
+import type { TraceFilter } from "@/lib/traces/filter";
+import { termsOf } from "@/lib/traces/filter-terms";
+import { groupKey, PLACE_KEYS, withoutGroup } from "./group";
+import type { IssueCounts, IssueGroup, IssueSort, IssueState } from "./types";
+
+export const NO_COUNTS: IssueCounts = { calls: 0, steps: 0, final: 0, repaired: 0 };
+
+/** As much of an issue as it takes to choose a page among thousands. */
+export interface ListedIssue extends IssueGroup {
+  id: string;
+  state: IssueState;
+  firstSeen: number;
+  lastSeen: number;
+}
+
+/**
+ * The issues that match a filter, in order. Cause and place are the issue's own, so they match whatever the time.
+ * Any other term needs a matching span in the range.
+ */
+export function rankIssues(
+  issues: readonly ListedIssue[],
+  counts: Map<string, IssueCounts>,
+  filter: TraceFilter,
+  { sort = "count", inRange = false }: { sort?: IssueSort; inRange?: boolean },
+): ListedIssue[] {
+  const needsSpan = inRange || termsOf(withoutGroup(filter)).length > 0;
+  const keys = (["cause", ...PLACE_KEYS] as const).filter((key) => filter[key].length > 0);
+  return issues
+    .filter((issue) => keys.every((key) => (filter[key] as string[]).includes(issue[key])))
+    .map((issue) => {
+      const { calls, steps } = counts.get(groupKey(issue)) ?? NO_COUNTS;
+      return { issue, count: calls + steps, last_seen: issue.lastSeen, first_seen: issue.firstSeen };
+    })
+    .filter(({ count }) => count > 0 || !needsSpan)
+    .sort((a, b) => b[sort] - a[sort] || b.last_seen - a.last_seen || (a.issue.id < b.issue.id ? -1 : 1))
+    .map(({ issue }) => issue);
+}

@@ -1,0 +1,112 @@
+import type { CauseKey } from "@/lib/outcome/names";
+
+export const ISSUE_STATES = ["open", "resolved", "ignored"] as const;
+export type IssueState = (typeof ISSUE_STATES)[number];
+
+export const REOPEN_REASONS = ["regressed", "escalated"] as const;
+
+/** What the spans of one issue share. An absent value is NO_VALUE, as in filters. */
+export interface IssueGroup {
+  cause: CauseKey;
+  service: string;
+  environment: string;
+  operation: string;
+}
+
+/** Of `total` spans in an issue's service, environment and operation, `bad` had its cause. */
+export interface Sample {
+  bad: number;
+  total: number;
+}
+
+// Triage is stored as JSON, so its times are milliseconds since the epoch.
+
+/** One release's spans in one stretch of time. */
+export interface Period extends Sample {
+  start: number;
+  release: string;
+}
+
+export interface Open {
+  state: "open";
+  /** Set when a rise opened it again: `sample` is what was seen from `from` on. */
+  rise?: { reason: (typeof REOPEN_REASONS)[number]; from: number; sample: Sample; baseline: number };
+}
+
+/** Which releases have the fix. */
+export type Fix = { kind: "now" } | { kind: "next_release" } | { kind: "release"; release: string };
+
+export interface Resolved {
+  state: "resolved";
+  /** Only spans that start from here on say whether the fix worked. */
+  since: number;
+  fix: Fix;
+  oldReleases: string[];
+  /** While it was at its worst. */
+  before: Sample;
+  /** The rest of the time, if it was ever significantly better. */
+  calm: Sample | null;
+}
+
+export interface Ignored {
+  state: "ignored";
+  since: number;
+  /** Null is until it escalates. */
+  until: number | null;
+  /** The rate that was put up with. */
+  baseline: number;
+}
+
+export type Triage = Open | Resolved | Ignored;
+
+export interface Issue extends IssueGroup {
+  id: string;
+  firstSeen: Date;
+  lastSeen: Date;
+  /** Some of its spans are tools, embeddings or guardrails rather than calls. */
+  hasSteps: boolean;
+  triage: Triage;
+}
+
+export interface Activity {
+  id: number;
+  time: Date;
+  /** Null when Lastword made the change. */
+  actor: string | null;
+  undo: boolean;
+  previous: Triage;
+  triage: Triage;
+}
+
+/** An issue's spans in a time range. */
+export interface IssueCounts {
+  calls: number;
+  steps: number;
+  /** The calls that were their trace's last word, and those that a retry or fallback made good. */
+  final: number;
+  repaired: number;
+}
+
+export interface UserCount {
+  users: number;
+  /** There were too many spans to read them all. */
+  atLeast: boolean;
+}
+
+export interface IssueRow extends Issue, IssueCounts, UserCount {
+  /** Every call in its service, environment and operation: the rate's denominator. */
+  totalCalls: number;
+  /** Its calls and steps over the range, oldest first. */
+  trend: number[];
+}
+
+export const ISSUE_SORTS = ["count", "last_seen", "first_seen"] as const;
+export type IssueSort = (typeof ISSUE_SORTS)[number];
+
+export interface IssuePage {
+  issues: IssueRow[];
+  /** How many issues match the filter, in each state. */
+  states: Record<IssueState, number>;
+  /** How many match the state too. */
+  total: number;
+}

@@ -1,0 +1,53 @@
+import { formatNumber } from "@/lib/traces/format";
+import { estimate, evidenceAbove, evidenceHigher, sum } from "./samples";
+import { periodsSince } from "./transitions";
+import type { Period, Resolved, Sample } from "./types";
+
+export const VERDICTS = ["too_few", "baseline", "lower", "no_better"] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+export const VERDICT_WORDS: Record<Verdict, string> = {
+  too_few: "too few calls to tell",
+  baseline: "back to baseline",
+  lower: "lower, but not back to baseline",
+  no_better: "no better than before",
+};
+
+const MIN_CALLS = 20;
+/** About 99% sure, one-sided. */
+const EVIDENCE_OF_A_FALL = 2.7;
+/** About 95% sure, one-sided. */
+const EVIDENCE_ABOVE_BASELINE = 1.35;
+/** Stands in for the baseline of an issue that never had a calm time. */
+const RARE = 0.01;
+/** With this many expected at the old rate, a real fix would have shown. */
+const MIN_EXPECTED = 10;
+
+/** How a resolved issue has gone. */
+export interface Progress extends Sample {
+  since: Date;
+  verdict: Verdict;
+  /** The releases that were counted, when others were left out. */
+  releases: string[] | null;
+}
+
+function verdictOf({ before, calm }: Resolved, since: Sample): Verdict {
+  if (since.total < MIN_CALLS) return "too_few";
+  if (evidenceHigher(before, since) < EVIDENCE_OF_A_FALL) {
+    const enough = Math.min(before.bad, (since.total * before.bad) / Math.max(1, before.total)) >= MIN_EXPECTED;
+    return enough || evidenceHigher(since, before) >= EVIDENCE_OF_A_FALL ? "no_better" : "too_few";
+  }
+  return evidenceAbove(since, calm ? estimate(calm) : RARE) < EVIDENCE_ABOVE_BASELINE ? "baseline" : "lower";
+}
+
+export function progressOf(resolved: Resolved, periods: readonly Period[]): Progress {
+  const counted = periodsSince(resolved, periods);
+  const sample = sum(counted);
+  const releases = counted.length < periods.length ? [...new Set(counted.map(({ release }) => release))].sort() : null;
+  return { ...sample, since: new Date(resolved.since), verdict: verdictOf(resolved, sample), releases };
+}
+
+/** "2 of 310 since, back to baseline". Steps that went well are not counted, so an issue with steps has no "of". */
+export function progressSentence({ bad, total, verdict }: Progress, hasSteps: boolean): string {
+  return `${formatNumber(bad)}${hasSteps ? "" : ` of ${formatNumber(total)}`} since, ${VERDICT_WORDS[verdict]}`;
+}

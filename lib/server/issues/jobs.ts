@@ -1,0 +1,27 @@
+import { pruneIssues } from "@/db/issues/store";
+import { syncIssues } from "@/db/issues/sync";
+import { listProjects } from "@/db/queries/projects";
+import type { Project } from "@/lib/traces/project";
+import { HOUR_MS } from "@/lib/traces/time-range";
+import type { Runtime } from "../runtime";
+import type { Job } from "../scheduler";
+import { watchIssues } from "./watch";
+
+export function issueJobs({ db, settings }: Runtime): Job[] {
+  const projects = (): Promise<Project[]> => listProjects(db, settings.retentionDays);
+  return [
+    { name: "open issues", everyMs: 1000, run: () => syncIssues(db) },
+    {
+      name: "watch handled issues",
+      everyMs: settings.alertIntervalSeconds * 1000,
+      run: async (now) => watchIssues(db, await projects(), now),
+    },
+    {
+      name: "prune issues",
+      everyMs: HOUR_MS,
+      run: async (now) => {
+        for (const project of await projects()) await pruneIssues({ db, project, now });
+      },
+    },
+  ];
+}

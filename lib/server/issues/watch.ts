@@ -1,0 +1,61 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Database } from "@/db/connect";
+import { readRecentPeriods } from "@/db/issues/periods";
+import { changeTriage, findIssue, listDueIssues, setUnchecked } from "@/db/issues/store";
+import type { QueryScope } from "@/db/queries/scope";
+import { listTraces } from "@/db/queries/trace-list";
+import { issueFilter } from "@/lib/issues/group";
+import { sum } from "@/lib/issues/samples";
+import {
+  advance,
+  MIN_SPANS_TO_REOPEN,
+  MIN_TRACES_TO_REOPEN,
+  type Observation,
+  periodsSince,
+} from "@/lib/issues/transitions";
+import type { Issue } from "@/lib/issues/types";
+import type { Project } from "@/lib/traces/project";
+
+/** A run stops after this long, and the next begins with the issues that it left. */
+const RUN_BUDGET_MS = 2000;
+
+async function observe(scope: QueryScope, issue: Issue): Promise<Observation> {
+  const { triage } = issue;
+  const nothing = { periods: [], traces: 0 };
+  if (triage.state === "open" || (triage.state === "ignored" && triage.until !== null)) return nothing;
+  if (+issue.lastSeen < triage.since) return nothing;
+  const periods = await readRecentPeriods(scope, issue, triage.since);
+  const bad = periodsSince(triage, periods).filter((period) => period.bad > 0);
+  if (sum(bad).bad < MIN_SPANS_TO_REOPEN) return nothing;
+  const filter = issueFilter(issue, {
+    release: [...new Set(bad.map(({ release }) => release))],
+    time: { from: new Date(Math.min(...bad.map(({ start }) => start))) },
+  });
+  const { traces } = await listTraces(scope, filter, { limit: MIN_TRACES_TO_REOPEN });
+  return { periods, traces: traces.length };
+}
+
+async function check(scope: QueryScope, id: string): Promise<void> {
+  const issue = await findIssue(scope, id);
+  if (!issue) return;
+  const next = advance(issue.triage, await observe(scope, issue), scope.now);
+  if (next === issue.triage) return;
+  // A person, or another copy of the app, may have changed it meanwhile.
+  await changeTriage(scope, id, { actor: null }, (current) => (isDeepStrictEqual(current, issue.triage) ? next : null));
+}
+
+/** Opens again the issues that have regressed or escalated, and those that were ignored until now. */
+export async function watchIssues(db: Database, projects: Project[], now: Date): Promise<void> {
+  const deadline = performance.now() + RUN_BUDGET_MS;
+  for (const due of await listDueIssues(db, now)) {
+    const project = projects.find(({ id }) => id === due.projectId);
+    if (!project) continue;
+    // Cleared first, so that a span which comes during the check asks for another.
+    await setUnchecked(db, due, null);
+    await check({ db, project, now }, due.id).catch(async (error) => {
+      await setUnchecked(db, due, now);
+      throw error;
+    });
+    if (performance.now() > deadline) return;
+  }
+}
