@@ -4,7 +4,7 @@ import type { TimeWindow } from "@/lib/traces/time-range";
 import { TOKEN_COLUMNS } from "../counts/changes";
 import { segmentsOf } from "../counts/segments";
 import type { QueryScope } from "./scope";
-import { type Fragment, joined, select } from "./selection";
+import { type Fragment, joined, type Selection, select } from "./selection";
 
 export interface TallyOptions<By extends keyof Series> {
   /** Grouping by `outcomes` gives a bit set: see `outcomesOf`. */
@@ -29,16 +29,13 @@ export interface TallyMeasures {
 
 export type Tally<By extends keyof Series> = Pick<Series, By> & TallyMeasures;
 
-/** Counts the calls that match a filter, exactly: from the stored counts where they fit, and the calls at the ragged edges. */
-export async function tallyCalls<By extends keyof Series>(
-  scope: QueryScope,
-  filter: TraceFilter,
-  options: TallyOptions<By>,
-): Promise<Tally<By>[]> {
-  const { db, project, now } = scope;
-  const { by, bucketMs, kinds = ["call"], history = false } = options;
+/** Rows of (bucket, series_id, entries, token sums) that add up to a selection's window, or null if it is empty. */
+export function countedRows(
+  { db, project, now }: QueryScope,
+  { window, retained, entryCondition }: Selection,
+  { bucketMs, history = false }: Pick<TallyOptions<never>, "bucketMs" | "history">,
+): Fragment | null {
   const sql = db.reader;
-  const { window, retained, seriesCondition, entryCondition } = await select(scope, filter);
   const tokens = sql.unsafe(TOKEN_COLUMNS.join(", "));
   const fromEntries = ({ from, to }: TimeWindow): Fragment => sql`
     select start_time as bucket, series_id, 1::bigint as entries, ${sql.unsafe(TOKEN_COLUMNS.map((column) => `${column}::bigint`).join(", "))}
@@ -61,7 +58,20 @@ export async function tallyCalls<By extends keyof Series>(
     const within = counted.map(({ from, to }) => sql`(bucket >= ${from} and bucket < ${to})`);
     sources.push(fromCounts(sql`entry_count_changes where (${joined(sql, within, "or")})`, window));
   }
-  if (sources.length === 0) return [];
+  return sources.length > 0 ? joined(sql, sources, "union all") : null;
+}
+
+/** Counts the calls that match a filter, exactly: from the stored counts where they fit, and the calls at the ragged edges. */
+export async function tallyCalls<By extends keyof Series>(
+  scope: QueryScope,
+  filter: TraceFilter,
+  options: TallyOptions<By>,
+): Promise<Tally<By>[]> {
+  const { by, bucketMs, kinds = ["call"] } = options;
+  const sql = scope.db.reader;
+  const selection = await select(scope, filter);
+  const rows = countedRows(scope, selection, options);
+  if (!rows) return [];
 
   const bucket = bucketMs
     ? sql`date_bin(${bucketMs}::float8 * interval '1 millisecond', c.bucket, 'epoch')`
@@ -70,8 +80,8 @@ export async function tallyCalls<By extends keyof Series>(
   return await sql<Tally<By>[]>`
     select ${joined(sql, [sql`${bucket} as bucket`, ...groups.slice(1)], ",")}, sum(entries::float8) as count,
       ${sql.unsafe(TOKEN_COLUMNS.map((column) => `coalesce(sum(${column}::float8), 0) as ${column}`).join(", "))}
-    from (${joined(sql, sources, "union all")}) c join series s on s.id = c.series_id
-    where ${seriesCondition} and s.kind = any(${kinds}::text[])
+    from (${rows}) c join series s on s.id = c.series_id
+    where ${selection.seriesCondition} and s.kind = any(${kinds}::text[])
     group by ${sql.unsafe(groups.map((_, index) => index + 1).join(", "))}
     having sum(entries::float8) <> 0`;
 }

@@ -28,6 +28,8 @@ const TEXT_KEYS = [
   "user",
 ] as const;
 
+/** These say how a call ended. */
+export const ENDING_KEYS = ENUM_KEYS;
 export const FILTER_KEYS = [...ENUM_KEYS, ...TEXT_KEYS] as const;
 export type FilterKey = (typeof FILTER_KEYS)[number];
 type TextKey = (typeof TEXT_KEYS)[number];

@@ -20,6 +20,7 @@ import { getRuntime } from "@/lib/server/runtime";
 import { loadTraceView } from "@/lib/server/trace-view";
 import { listHref, PAGE_SIZE, parseListState } from "@/lib/traces/list-state";
 import { resolveTime } from "@/lib/traces/time-range";
+import { WhatChangedStrip } from "../what-changed";
 
 const HISTOGRAM_BARS = 100;
 
@@ -67,6 +68,7 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
               {timeWindow.to >= now && <NewTraces since={newest} />}
             </div>
             <CallHistogram {...histogram} timeWindow={timeWindow} countedAt={now} />
+            <WhatChangedStrip scope={scope} filter={filter} />
           </DimWhilePending>
           <TraceList
             page={page}

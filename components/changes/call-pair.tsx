@@ -1,0 +1,105 @@
+import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
+import { OutcomeChip } from "@/components/ui/outcome-chip";
+import { Table } from "@/components/ui/table";
+import { Timestamp } from "@/components/ui/timestamp";
+import type { Dimension, ExampleCall } from "@/lib/changes/types";
+import { filterLabel } from "@/lib/traces/filter-terms";
+import { DASH, formatDuration, formatNumber } from "@/lib/traces/format";
+import { traceHref } from "@/lib/traces/links";
+import type { ChangeProps } from "./change-story";
+
+interface Row {
+  label: string;
+  dimension?: Dimension;
+  read: (call: ExampleCall) => string | null;
+  /** Left out where the two calls agree. */
+  onlyIfDifferent?: boolean;
+}
+
+function named(dimension: Dimension, onlyIfDifferent = true): Row {
+  return { label: filterLabel(dimension), dimension, read: ({ values }) => values[dimension], onlyIfDifferent };
+}
+
+const tokens = (count: number | null): string | null => (count === null ? null : formatNumber(count));
+
+const ROWS: Row[] = [
+  named("service"),
+  named("environment"),
+  named("operation"),
+  named("release"),
+  named("prompt_version"),
+  named("provider"),
+  named("model", false),
+  named("user"),
+  { label: "Input tokens", dimension: "input_tokens", read: ({ inputTokens }) => tokens(inputTokens) },
+  { label: "max_tokens", dimension: "max_tokens", read: ({ values }) => values.max_tokens },
+  { label: "Output tokens", read: ({ outputTokens }) => tokens(outputTokens) },
+  { label: "Finish", read: ({ finishRaw }) => finishRaw },
+  { label: "Duration", read: ({ durationMs }) => formatDuration(durationMs) },
+];
+
+/** A good call beside a bad one, with the rows that the findings name picked out. */
+export function CallPair({ project, change: { examples, findings } }: ChangeProps): ReactNode {
+  if (!examples) return null;
+  const { good, bad } = examples;
+  const suspected = new Set<Dimension | undefined>(findings.map(({ dimension }) => dimension));
+  const rows = ROWS.filter(({ read, dimension, onlyIfDifferent }) => {
+    // Any two calls have different users, which says nothing unless one is the finding.
+    if (dimension === "user" && !suspected.has(dimension)) return false;
+    return read(good) !== read(bad) || (!onlyIfDifferent && read(bad) !== null);
+  });
+  const calls = [
+    ["Good call", good],
+    ["Bad call", bad],
+  ] as const;
+  return (
+    <Table label="A good call beside a bad one">
+      <thead>
+        <tr>
+          <td className="h-8" />
+          {calls.map(([title, { traceId, spanId }]) => (
+            <th key={title} scope="col">
+              <Link href={traceHref(project, traceId, spanId)} className="link">
+                {title}
+              </Link>
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody className="tabular-nums *:*:h-7">
+        <tr>
+          <th scope="row">Ending</th>
+          {calls.map(([title, { outcomes }]) => (
+            <td key={title}>
+              <OutcomeChip outcome={outcomes[0] ?? "ok"} />
+            </td>
+          ))}
+        </tr>
+        <tr>
+          <th scope="row">Time</th>
+          {calls.map(([title, { startMs }]) => (
+            <td key={title}>
+              <Timestamp time={new Date(startMs)} show="minute" />
+            </td>
+          ))}
+        </tr>
+        {rows.map(({ label, dimension, read }) => (
+          <tr
+            key={label}
+            className={
+              suspected.has(dimension) && read(good) !== read(bad) ? "bg-accent-soft font-semibold" : undefined
+            }
+          >
+            <th scope="row">{label}</th>
+            {calls.map(([title, call]) => (
+              <td key={title} className="max-w-44 truncate">
+                {read(call) ?? DASH}
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}

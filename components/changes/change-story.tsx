@@ -1,0 +1,85 @@
+import { ArrowRight } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
+import { Timestamp } from "@/components/ui/timestamp";
+import type { Change, Comparison, LinkedRate } from "@/lib/changes/types";
+import { soleCause } from "@/lib/traces/filter-terms";
+import { formatRate } from "@/lib/traces/format";
+import { causeHref, tracesHref } from "@/lib/traces/links";
+
+export interface ChangeProps {
+  project: string;
+  change: Change;
+}
+
+function RateLink({ project, rate }: { project: string; rate: LinkedRate }): ReactNode {
+  return (
+    <Link href={tracesHref(project, rate.filter)} className="link whitespace-nowrap tabular-nums">
+      {formatRate(rate.bad, rate.calls)}
+    </Link>
+  );
+}
+
+function Rates({ project, comparison }: { project: string; comparison: Comparison }): ReactNode {
+  return (
+    <>
+      from <RateLink project={project} rate={comparison.before} /> to{" "}
+      <RateLink project={project} rate={comparison.during} />
+      {comparison.where && ` ${comparison.where}`}
+    </>
+  );
+}
+
+export function RiseSentence({ project, change }: ChangeProps): ReactNode {
+  const { label, onset, end } = change;
+  return (
+    <>
+      {label} rose <Rates project={project} comparison={change} /> {end ? "between" : "at"}{" "}
+      <Timestamp time={onset} show="minute" />
+      {end && (
+        <>
+          {" and "}
+          <Timestamp time={end} show="minute" />
+        </>
+      )}
+      .
+    </>
+  );
+}
+
+export function firstClaim({ findings }: Change): string {
+  return findings[0]?.claim ?? "No release, model, prompt version, limit, input size or user stands out.";
+}
+
+export function FixLink({ project, change: { during } }: ChangeProps): ReactNode {
+  const cause = soleCause(during.filter);
+  if (!cause) return null;
+  return (
+    <Link
+      href={causeHref(project, cause, during.filter)}
+      className="inline-flex items-center gap-1 whitespace-nowrap font-medium text-accent hover:underline"
+    >
+      How to fix
+      <ArrowRight />
+    </Link>
+  );
+}
+
+export function FurtherFindings({ project, change: { findings } }: ChangeProps): ReactNode {
+  if (findings.length < 2) return null;
+  return (
+    <div className="flex min-w-0 flex-col gap-1.5">
+      <h3 className="font-medium text-faint text-xs">Also</h3>
+      <ul className="flex flex-col gap-2">
+        {findings.slice(1).map((finding) => (
+          <li key={`${finding.dimension} ${finding.value}`} className="wrap-anywhere">
+            {finding.claim}
+            <span className="block text-muted">
+              The rate went <Rates project={project} comparison={finding} />.
+            </span>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}

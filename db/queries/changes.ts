@@ -1,0 +1,86 @@
+import { findChange, namesBadEnding } from "@/lib/changes/find-change";
+import {
+  type CallerCalls,
+  type CallSource,
+  COUNTED_DIMENSIONS,
+  type Rate,
+  type SeriesCounts,
+  type StoredCall,
+} from "@/lib/changes/source";
+import type { Change } from "@/lib/changes/types";
+import { isOneOf } from "@/lib/outcome/names";
+import { ENDING_KEYS, type TraceFilter } from "@/lib/traces/filter";
+import type { TimeWindow } from "@/lib/traces/time-range";
+import { callMetrics } from "./call-counts";
+import type { QueryScope } from "./scope";
+import { type Fragment, joined, select } from "./selection";
+import { countedRows } from "./tally";
+
+async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallSource> {
+  const { db, project } = scope;
+  const sql = db.reader;
+  const selection = await select(scope, { ...filter, time: { from: new Date(0) } });
+  const { facetConditions, baseCondition, entryCondition, retained } = selection;
+  const conditions = (onEnding: boolean): Fragment[] =>
+    facetConditions.filter(([key]) => isOneOf(ENDING_KEYS, key) === onEnding).map(([, condition]) => condition);
+  const isCounted = joined(sql, [baseCondition, sql`s.kind = 'call'`, ...conditions(false)], "and");
+  const matches = joined(sql, [sql`true`, ...conditions(true)], "and");
+  const kept = ({ from, to }: TimeWindow): TimeWindow => ({ from: from > retained.from ? from : retained.from, to });
+  const entriesIn = (window: TimeWindow): Fragment => sql`
+    from entries e where e.project_id = ${project.id} and e.start_time >= ${kept(window).from} and e.start_time < ${window.to}
+      and ${entryCondition ?? sql`true`}`;
+  const ofSeries = (ids: string[]): Fragment => sql`e.series_id = any(${`{${ids}}`}::text::bigint[])`;
+  const startMs = sql`floor(date_part('epoch', e.start_time) * 1000)`;
+
+  return {
+    async counts(window, bucketMs): Promise<SeriesCounts[]> {
+      const rows = countedRows(scope, { ...selection, window, retained: kept(window) }, { bucketMs });
+      if (!rows) return [];
+      const minute = sql`(floor(date_part('epoch', bucket) / ${bucketMs / 1000}::float8) * ${bucketMs / 60_000}::float8)::int`;
+      // Stored counts come one to a bucket already. Calls that are read one by one must be added up first.
+      const bucketed = entryCondition
+        ? sql`select series_id, ${minute} as minute, sum(entries)::bigint as entries from (${rows}) c group by 1, 2`
+        : sql`select series_id, ${minute} as minute, entries from (${rows}) c`;
+      return await sql<SeriesCounts[]>`
+        select s.id, s.outcomes, ${sql(COUNTED_DIMENSIONS)}, (${matches}) is true as matches, minutes, counts
+        from (
+          select series_id, to_json(array_agg(minute)) as minutes, to_json(array_agg(entries)) as counts from (${bucketed}) c
+          where series_id in (select id from series s where ${isCounted}) group by series_id
+        ) c join series s on s.id = c.series_id`;
+    },
+
+    async calls({ seriesIds, user, windows, limit }): Promise<StoredCall[]> {
+      const [first, last] = [windows[0], windows.at(-1)];
+      if (!first || !last) return [];
+      const times = (edge: keyof TimeWindow): Date[] => windows.map((window) => window[edge]);
+      return await sql<StoredCall[]>`
+        select e.series_id as "seriesId", replace(e.trace_id::text, '-', '') as "traceId", encode(e.span_id, 'hex') as "spanId",
+          ${startMs} as "startMs", e.duration_ms as "durationMs", e.user_id as "user", e.max_tokens as "maxTokens",
+          e.input_tokens as "inputTokens", e.output_tokens as "outputTokens", e.finish_raw as "finishRaw"
+        from unnest(${times("from")}::timestamptz[], ${times("to")}::timestamptz[]) as slice (starts, ends), lateral (
+          select e.* ${entriesIn({ from: first.from, to: last.to })}
+            and e.start_time >= slice.starts and e.start_time < slice.ends
+            and ${seriesIds ? ofSeries(seriesIds) : sql`true`} and ${user === undefined ? sql`true` : sql`e.user_id = ${user}`}
+          limit ${limit}
+        ) e`;
+    },
+
+    async callers(seriesIds, window, leastCalls, limit): Promise<CallerCalls[]> {
+      return await sql<CallerCalls[]>`
+        select e.user_id as "user", json_agg(e.series_id::text) as "seriesIds", json_agg(${startMs}) as "startsMs"
+        from (select e.* ${entriesIn(window)} and ${ofSeries(seriesIds)} limit ${limit}) e
+        group by e.user_id, coalesce(e.user_id, e.session_id, e.trace_id::text) having count(*) >= ${leastCalls}`;
+    },
+
+    async rate(narrowed): Promise<Rate> {
+      const { matching, calls } = await callMetrics(scope, narrowed);
+      return { bad: matching, calls };
+    },
+  };
+}
+
+/** The filter says how the bad calls ended (outcome, cause, error kind or impact) and which calls to look at. */
+export async function whatChanged(scope: QueryScope, filter: TraceFilter): Promise<Change | null> {
+  if (!namesBadEnding(filter)) return null;
+  return findChange(await callSource(scope, filter), filter, scope.now);
+}

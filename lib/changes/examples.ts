@@ -1,0 +1,36 @@
+import { outcomeBits, outcomesOf } from "@/lib/traces/outcome-bits";
+import type { SampledCall } from "./sample";
+import { bestOf } from "./statistics";
+import type { Change, ExampleCall } from "./types";
+
+const OK = outcomeBits(["ok"]);
+
+function exampleOf({ cell, outcomes, seriesId: _id, bad: _bad, weight: _weight, ...call }: SampledCall): ExampleCall {
+  const values = {
+    ...cell.dimensions,
+    user: call.user,
+    max_tokens: call.maxTokens?.toString() ?? null,
+    input_tokens: call.inputTokens?.toString() ?? null,
+  };
+  return { ...call, values, outcomes: outcomesOf(outcomes) };
+}
+
+/** A bad call of middling size, and the good call that differs least from it, so that what does differ stands out. */
+export function examplesOf(bad: SampledCall[], unaffected: SampledCall[]): Change["examples"] {
+  const typical = bad.toSorted((one, other) => (one.inputTokens ?? 0) - (other.inputTokens ?? 0))[bad.length >> 1];
+  if (!typical) return null;
+  const logGap = (one: number | null, other: number | null): number =>
+    one && other ? Math.abs(Math.log(one / other)) : 0;
+  const likeness = (call: SampledCall): number =>
+    100 * Number(call.cell.route === typical.cell.route) +
+    4 * Number(call.cell.dimensions.model === typical.cell.dimensions.model) +
+    // An answer at least as long shows what the bad call could not do.
+    2 * Number((call.outputTokens ?? 0) >= (typical.outputTokens ?? 0)) -
+    logGap(call.inputTokens, typical.inputTokens) -
+    Math.log1p(Math.abs(call.startMs - typical.startMs)) / 2;
+  const good = bestOf(
+    unaffected.filter((call) => !call.bad && (call.outcomes & ~OK) === 0),
+    likeness,
+  );
+  return good ? { good: exampleOf(good), bad: exampleOf(typical) } : null;
+}

@@ -1,0 +1,97 @@
+import { ENDING_KEYS, type TraceFilter } from "@/lib/traces/filter";
+import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, resolveTime } from "@/lib/traces/time-range";
+import { examplesOf } from "./examples";
+import { claimsOf, comparer, mixClaims } from "./findings";
+import { type Bucket, type History, readHistory, windowOf } from "./history";
+import { refineRise } from "./onset";
+import { placeOfSegment } from "./place";
+import { badCallsOf, rankSuspects } from "./rank";
+import { findRise, type Rise } from "./rise";
+import { cellsInvolved, findMixShift, routeChanges } from "./routes";
+import { sampleCalls } from "./sample";
+import { labelOf, riseSentence } from "./sentences";
+import type { CallSource } from "./source";
+import { stratify } from "./strata";
+import type { Suspect } from "./suspects";
+import type { Change } from "./types";
+
+/** How long before the range an onset may lie. As much again is read for its baseline. */
+const LOOK_BACK_MS = DAY_MS;
+
+/** Only such a filter has a rate whose rise is worth explaining. */
+export function namesBadEnding(filter: TraceFilter): boolean {
+  return ENDING_KEYS.some((key) => filter[key].length > 0) && !filter.outcome.includes("ok");
+}
+
+function ceilToMinute(ms: number): Date {
+  return floorTo(ms + MINUTE_MS - 1, MINUTE_MS);
+}
+
+/** A rise that came with a new value began at that value's first call, which may be a little before its first bad one. */
+function arrivalMs(first: Suspect | undefined, onsetMs: number): number {
+  if (!first?.arrived || first.dimension === "input_tokens") return onsetMs;
+  const firstMs = Math.min(...first.parts.map(({ stratum, test }) => stratum.calls.find(test)?.startMs ?? onsetMs));
+  return Math.abs(firstMs - onsetMs) < HOUR_MS ? firstMs : onsetMs;
+}
+
+async function explain(source: CallSource, history: History, rise: Rise, now: Date): Promise<Change> {
+  const { filter, segment } = rise;
+  const routes = routeChanges(rise.tracks, rise);
+  const sample = await sampleCalls(source, history, rise, cellsInvolved(rise, routes));
+  const refined = refineRise(rise, history.buckets, sample);
+  const strata = stratify(sample, refined);
+  const mix = findMixShift(rise, routes);
+  const suspects = mix ? [] : rankSuspects({ rise, strata, routes });
+  const [first] = suspects;
+
+  const baselineMs = (history.buckets[rise.baselineFrom] as Bucket).fromMs;
+  const onset = floorTo(Math.max(arrivalMs(first, refined.fromMs), baselineMs + MINUTE_MS), MINUTE_MS);
+  const end = Number.isFinite(refined.toMs) ? ceilToMinute(Math.max(refined.toMs, +onset + 1)) : null;
+  const until = end ?? ("to" in filter.time ? filter.time.to : undefined);
+  const compare = comparer(source, filter, windowOf(baselineMs, +onset), { from: onset, to: until });
+  const rose = placeOfSegment(segment);
+  const claims = await (mix
+    ? mixClaims(mix, history.cells, rose, compare)
+    : claimsOf(suspects, history.cells, compare));
+  const own = claims[0] ?? (await compare(rose));
+  const { where, before, during } = own.before.calls > 0 ? own : await compare(rose, {});
+
+  const label = labelOf(filter);
+  const sentenceOf = (comparison: Parameters<typeof riseSentence>[1]): string =>
+    riseSentence(label, comparison, { onset, end }, now);
+  const inMix = sample.filter(({ cell }) => !mix || cell.route === mix.cell.route);
+  const bad = first ? badCallsOf(first) : inMix.filter((call) => call.bad && strata.isDuring(call));
+  const affected = first?.parts[0]?.test ?? strata.isDuring;
+  return {
+    label,
+    onset,
+    end,
+    where,
+    before,
+    during,
+    sentence: sentenceOf({ where, before, during }),
+    findings: claims.map((claim) => ({ ...claim, sentence: `${sentenceOf(claim)} ${claim.claim}` })),
+    examples: examplesOf(
+      bad,
+      sample.filter((call) => !affected(call)),
+    ),
+  };
+}
+
+/**
+ * When the share of calls that pass the filter's outcome, cause, error kind and impact rose, and what explains it.
+ * Of several outcomes, the one with the strongest rise is reported. Null when nothing rose.
+ */
+export async function findChange(source: CallSource, filter: TraceFilter, now: Date): Promise<Change | null> {
+  const range = resolveTime(filter.time, now);
+  const earliestOnsetMs = +range.from - LOOK_BACK_MS;
+  const window = {
+    from: floorTo(Math.max(0, earliestOnsetMs - DAY_MS), HOUR_MS),
+    to: range.to < now ? range.to : ceilToMinute(+now),
+  };
+  if (range.from >= window.to) return null;
+  const history = await readHistory(source, window);
+  if (history.buckets.length < 2) return null;
+  const rise = await findRise(source, history, filter, { earliestOnsetMs, earliestEndMs: +range.from });
+  return rise ? explain(source, history, rise, now) : null;
+}

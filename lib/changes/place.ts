@@ -1,0 +1,46 @@
+import type { TraceFilter } from "@/lib/traces/filter";
+import type { Cell } from "./history";
+import { rateOf, type SampledCall } from "./sample";
+import { isNamed, type Segment } from "./segments";
+import { groupsOf } from "./statistics";
+import { commonValues, valueIn } from "./suspects";
+import type { NamedDimension } from "./types";
+
+const MOST_NAMED = 3;
+/** A place is named when it holds this share of the bad calls. */
+const NEARLY_ALL = 0.9;
+
+/** Filter values that narrow the traffic to a part of it. */
+export type Place = Partial<Pick<TraceFilter, NamedDimension>>;
+
+function holdingNearlyAll(bad: SampledCall[], dimension: NamedDimension): string[] | undefined {
+  const values = commonValues(bad, (call) => valueIn(call, dimension)).filter(isNamed);
+  const byValue = groupsOf(bad, (call) => valueIn(call, dimension));
+  let missing = NEARLY_ALL * rateOf(bad).calls;
+  for (const [position, value] of values.slice(0, MOST_NAMED).entries()) {
+    missing -= rateOf(byValue.get(value) ?? []).calls;
+    if (missing <= 0) return values.slice(0, position + 1).sort();
+  }
+  return undefined;
+}
+
+/** Where some bad calls are: their operations, then their service and environment where those narrow it further. */
+export function placeOf(bad: SampledCall[], cells: Cell[]): Place {
+  const place: Place = {};
+  let left = cells;
+  for (const dimension of ["operation", "service", "environment"] as const) {
+    const values = holdingNearlyAll(bad, dimension);
+    if (!values) continue;
+    const inside = left.filter(({ dimensions }) => values.includes(dimensions[dimension] as string));
+    // A lone operation is worth its name even where there is no other.
+    if (inside.length < left.length || (dimension === "operation" && values.length === 1)) place[dimension] = values;
+    left = inside;
+  }
+  return place;
+}
+
+export function placeOfSegment({ tracks, grouping, user }: Segment): Place {
+  const terms = grouping.map((dimension) => [dimension, tracks[0]?.cell.dimensions[dimension]] as const);
+  const named = [...terms, ["user", user] as const].filter(([, value]) => isNamed(value));
+  return Object.fromEntries(named.map(([dimension, value]) => [dimension, [value]]));
+}

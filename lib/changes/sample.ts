@@ -1,0 +1,93 @@
+import { HOUR_MS, type TimeWindow } from "@/lib/traces/time-range";
+import { type Bucket, bucketAt, type Cell, type CountedSeries, callsBetween, type History, windowOf } from "./history";
+import type { Rise } from "./rise";
+import type { CallSource, Rate, StoredCall } from "./source";
+import { sumOf } from "./statistics";
+
+/** For each period, of good calls and of bad ones. Up to here the sample is every call. */
+const SAMPLE_CALLS = 800;
+const SLICES = 16;
+const GOLDEN_RATIO = 0.618;
+const AFTERMATH_MS = 3 * HOUR_MS;
+
+export interface SampledCall extends StoredCall {
+  cell: Cell;
+  outcomes: number;
+  bad: boolean;
+  /** How many calls it stands for. */
+  weight: number;
+}
+
+export function rateOf(calls: readonly SampledCall[]): Rate {
+  const rate = { bad: 0, calls: 0 };
+  for (const { weight, bad } of calls) {
+    rate.calls += weight;
+    if (bad) rate.bad += weight;
+  }
+  return rate;
+}
+
+/** Short windows that cover a share of a period, unevenly spaced so that they keep in step with no cron job. */
+function slicesOf({ fromMs, toMs }: Bucket, share: number): TimeWindow[] {
+  if (share >= 1) return [windowOf(fromMs, toMs)];
+  const stepMs = (toMs - fromMs) / SLICES;
+  return Array.from({ length: SLICES }, (_, slice) => {
+    const startMs = fromMs + stepMs * (slice + ((slice * GOLDEN_RATIO) % 1) * (1 - share));
+    return windowOf(Math.floor(startMs), Math.ceil(startMs + stepMs * share));
+  });
+}
+
+/** Bucket positions that cut the time into baseline, onset, rise and aftermath. The onset is sampled most densely. */
+function cutsOf({ baselineFrom, from, to }: Rise, buckets: Bucket[]): number[] {
+  const lead = bucketAt(buckets, (buckets[from] as Bucket).fromMs - HOUR_MS);
+  const aftermath = bucketAt(buckets, (buckets[to - 1] as Bucket).toMs + AFTERMATH_MS);
+  const cuts = [baselineFrom, Math.max(baselineFrom, Math.min(lead, from - 1)), from + 1, to, aftermath];
+  return [...new Set(cuts)].sort((one, other) => one - other);
+}
+
+/** Good and bad calls of some cells around a rise, in order of time, weighted back up to the exact counts. */
+export async function sampleCalls(
+  source: CallSource,
+  history: History,
+  rise: Rise,
+  cells: Cell[],
+): Promise<SampledCall[]> {
+  const { buckets } = history;
+  const { isBad, segment } = rise;
+  const customerCalls = "calls" in segment ? segment.calls : [];
+  const weighted = (call: StoredCall, weight: number): SampledCall => {
+    const series = history.series.get(call.seriesId) as CountedSeries;
+    return { ...call, cell: series.cell, outcomes: series.outcomes, bad: isBad(series), weight };
+  };
+
+  async function sample(from: number, to: number, bad: boolean): Promise<SampledCall[]> {
+    const counted = cells
+      .flatMap((cell) => cell.series.filter((series) => isBad(series) === bad))
+      .map((series) => ({ id: series.id, calls: callsBetween(series, from, to) }))
+      .filter(({ calls }) => calls > 0);
+    const total = sumOf(counted, ({ calls }) => calls);
+    if (total === 0) return [];
+    const period = { fromMs: (buckets[from] as Bucket).fromMs, toMs: (buckets[to - 1] as Bucket).toMs };
+    const ids = new Set(counted.map(({ id }) => id));
+    const seriesIds = [...ids];
+    const sliced = await source.calls({
+      seriesIds,
+      windows: slicesOf(period, SAMPLE_CALLS / total),
+      limit: SAMPLE_CALLS,
+    });
+    // Traffic that comes in a few short batches can fall between the slices.
+    const missed = sliced.length < Math.min(total, SAMPLE_CALLS) / 8;
+    const read = missed ? await source.calls({ seriesIds, windows: slicesOf(period, 1), limit: SAMPLE_CALLS }) : sliced;
+    // A suspect customer's calls are all known, and a sample would miss most of them.
+    const known = customerCalls.filter(
+      ({ seriesId, startMs }) => ids.has(seriesId) && startMs >= period.fromMs && startMs < period.toMs,
+    );
+    const others = read.filter(({ user }) => user !== segment.user);
+    const weight = Math.max(1, (total - known.length) / others.length);
+    return [...known.map((call) => weighted(call, 1)), ...others.map((call) => weighted(call, weight))];
+  }
+
+  const cuts = cutsOf(rise, buckets);
+  const reads = cuts.slice(1).flatMap((to, at) => [true, false].map((bad) => sample(cuts[at] as number, to, bad)));
+  return (await Promise.all(reads)).flat().sort((one, other) => one.startMs - other.startMs);
+}

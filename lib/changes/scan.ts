@@ -1,0 +1,146 @@
+import { DAY_MS, HOUR_MS } from "@/lib/traces/time-range";
+import { type Bucket, bucketAt } from "./history";
+import type { Rate } from "./source";
+import { evidenceOfHigher, groupsOf, oddsRatio, shareOf, sumOf } from "./statistics";
+
+export const LEAST_BAD_CALLS = 6;
+export const LEAST_BASELINE_CALLS = 20;
+/** A baseline is one day, so one full daily cycle. It reaches further back only to hold this many calls. */
+const FULL_BASELINE_CALLS = 200;
+export const LEAST_ODDS_RATIO = 2;
+/** Real rates wander from hour to hour. Without this floor, enough calls would make any wobble significant. */
+const LEAST_WANDER = 0.15;
+/** The evidence that the calls after a rise have a lower rate, from which it counts as over. */
+const EVIDENCE_OF_END = 6;
+const MOST_TRIES = 4;
+
+/** Calls and bad calls for each bucket. */
+export interface Timeline {
+  calls: Float64Array;
+  bad: Float64Array;
+}
+
+/** Positions of buckets: the baseline runs up to `from`, and the rise from there up to `to`. */
+export interface Stretch {
+  baselineFrom: number;
+  from: number;
+  to: number;
+  before: Rate;
+  during: Rate;
+  evidence: number;
+}
+
+export interface ScanLimits {
+  buckets: Bucket[];
+  earliestOnsetMs: number;
+  /** A rise that was over by now is not about the range. */
+  earliestEndMs: number;
+  leastEvidence: number;
+}
+
+type Between = (from: number, to: number) => Rate;
+
+function runningTotals(values: Float64Array): Float64Array {
+  const totals = new Float64Array(values.length + 1);
+  for (let at = 0; at < values.length; at++) totals[at + 1] = (totals[at] as number) + (values[at] as number);
+  return totals;
+}
+
+function rateReader(timeline: Timeline): Between {
+  const [calls, bad] = [runningTotals(timeline.calls), runningTotals(timeline.bad)];
+  return (from, to) => ({
+    calls: (calls[to] as number) - (calls[from] as number),
+    bad: (bad[to] as number) - (bad[from] as number),
+  });
+}
+
+/** Tries every start, with lengths that grow by half, and then every end for the best start. */
+function strongestStretch(timeline: Timeline, buckets: Bucket[]): Stretch | undefined {
+  const between = rateReader(timeline);
+  const count = buckets.length;
+  let best: Stretch | undefined;
+  const consider = (baselineFrom: number, from: number, to: number, before: Rate): void => {
+    const during = between(from, to);
+    if (during.bad < LEAST_BAD_CALLS || oddsRatio(during, before) < LEAST_ODDS_RATIO) return;
+    const evidence = evidenceOfHigher(during, before);
+    if (evidence > (best?.evidence ?? 0)) best = { baselineFrom, from, to, before, during, evidence };
+  };
+
+  let baselineFrom = 0;
+  for (let from = 1; from < count; from++) {
+    if (!timeline.bad[from]) continue;
+    const dayBefore = (buckets[from] as Bucket).fromMs - DAY_MS;
+    while ((buckets[baselineFrom] as Bucket).toMs <= dayBefore) {
+      if (between(baselineFrom + 1, from).calls < FULL_BASELINE_CALLS) break;
+      baselineFrom++;
+    }
+    const before = between(baselineFrom, from);
+    if (before.calls < LEAST_BASELINE_CALLS || shareOf(between(from, from + 1)) <= shareOf(before)) continue;
+    for (let length = 1; from + length < count; length = Math.ceil(length * 1.5)) {
+      consider(baselineFrom, from, from + length, before);
+    }
+    consider(baselineFrom, from, count, before);
+  }
+  if (!best) return undefined;
+  const start = best;
+  for (let to = start.from + 1; to < count; to++) consider(start.baselineFrom, start.from, to, start.before);
+  const hasEnded = evidenceOfHigher(best.during, between(best.to, count)) >= EVIDENCE_OF_END;
+  return hasEnded ? best : { ...best, to: count };
+}
+
+/** How many times chance alone the count of bad calls varies, judged by the baseline's hours. */
+function dispersionOf({ baselineFrom, from, before, during }: Stretch, between: Between, buckets: Bucket[]): number {
+  const usual = (before.bad + 0.5) / (before.calls + 1);
+  const positions = Array.from({ length: from - baselineFrom }, (_, offset) => baselineFrom + offset);
+  const hours = [...groupsOf(positions, (at) => Math.floor((buckets[at] as Bucket).fromMs / HOUR_MS)).values()]
+    .map((inHour) => between(inHour[0] as number, (inHour.at(-1) as number) + 1))
+    .map(({ bad, calls }) => ({ expected: usual * calls, squared: (bad - usual * calls) ** 2 }))
+    .sort((one, other) => one.squared - other.squared);
+  // One wild hour is an earlier incident, not the usual noise.
+  const plain = hours.slice(0, -1);
+  const [expected, squared] = [sumOf(plain, (hour) => hour.expected), sumOf(plain, (hour) => hour.squared)];
+  const clumping = expected >= LEAST_BAD_CALLS ? squared / expected : 1;
+  const perHour = Math.max(1, expected / Math.max(1, plain.length));
+  const expectedDuring = usual * during.calls;
+  const wander = Math.max(LEAST_WANDER ** 2, (clumping - 1) / perHour);
+  // The baseline's own rate is no surer than its length allows.
+  const exposed = 1 / (1 / expectedDuring + 1 / (before.bad + 0.5));
+  return Math.max(clumping, 1 + wander * exposed * (1 - usual));
+}
+
+/** The same hours of the day before or after were about as bad: a nightly batch, a daily peak. */
+function isDaily({ from, to, during, before }: Stretch, between: Between, buckets: Bucket[]): boolean {
+  const [fromMs, toMs] = [(buckets[from] as Bucket).fromMs, (buckets[to - 1] as Bucket).toMs];
+  if (toMs - fromMs > DAY_MS - 4 * HOUR_MS) return false;
+  return [-DAY_MS, DAY_MS].some((shift) => {
+    const last = bucketAt(buckets, toMs + shift - 1);
+    const overlaps = (buckets[last]?.fromMs ?? Number.POSITIVE_INFINITY) < toMs + shift;
+    const then = between(bucketAt(buckets, fromMs + shift), overlaps ? last + 1 : last);
+    const wasRaised = then.bad >= LEAST_BAD_CALLS / 2 && shareOf(then) > shareOf(before);
+    return wasRaised && oddsRatio(during, then) < LEAST_ODDS_RATIO;
+  });
+}
+
+function without({ calls, bad }: Timeline, from: number, to: number): Timeline {
+  return { calls: calls.slice().fill(0, from, to), bad: bad.slice().fill(0, from, to) };
+}
+
+/** The strongest significant rise. One that is too old, or daily, is set aside so that it cannot hide another. */
+export function findStretch(whole: Timeline, limits: ScanLimits): Stretch | undefined {
+  const { buckets, earliestOnsetMs, earliestEndMs, leastEvidence } = limits;
+  let timeline = whole;
+  for (let tries = 0; tries < MOST_TRIES; tries++) {
+    const stretch = strongestStretch(timeline, buckets);
+    if (!stretch || stretch.evidence < leastEvidence) return undefined;
+    const { from, to } = stretch;
+    if ((buckets[to - 1] as Bucket).toMs <= earliestEndMs || isDaily(stretch, rateReader(whole), buckets)) {
+      timeline = without(timeline, from, to);
+    } else if ((buckets[from] as Bucket).toMs <= earliestOnsetMs) {
+      timeline = without(timeline, 0, from);
+    } else {
+      const dispersion = dispersionOf(stretch, rateReader(timeline), buckets);
+      return stretch.evidence / dispersion >= leastEvidence ? stretch : undefined;
+    }
+  }
+  return undefined;
+}

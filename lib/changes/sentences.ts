@@ -1,0 +1,118 @@
+import type { TraceFilter } from "@/lib/traces/filter";
+import { termsOf, valueLabel } from "@/lib/traces/filter-terms";
+import { formatNumber, formatPercent, formatRate, formatTime } from "@/lib/traces/format";
+import type { Place } from "./place";
+import type { MixShift } from "./routes";
+import type { Rate } from "./source";
+import { shareOf } from "./statistics";
+import type { Suspect } from "./suspects";
+import type { Comparison, Dimension } from "./types";
+
+const LIST = new Intl.ListFormat("en-GB");
+
+export const DIMENSION_NOUNS: Record<Dimension, string> = {
+  service: "service",
+  environment: "environment",
+  operation: "operation",
+  release: "release",
+  prompt_version: "prompt version",
+  model: "model",
+  provider: "provider",
+  user: "user",
+  max_tokens: "max_tokens",
+  input_tokens: "input tokens",
+};
+
+function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** The narrowest name for how the filter's calls ended. */
+export function labelOf(filter: TraceFilter): string {
+  const terms = termsOf(filter);
+  const [narrowest = []] = ["error_kind", "cause", "outcome", "impact"]
+    .map((key) => terms.filter((term) => term.key === key))
+    .filter((found) => found.length > 0);
+  return narrowest.map(valueLabel).join(" or ");
+}
+
+/** "on summarize in staging for model gpt-4o". */
+export function whereOf({ operation, service, environment, ...others }: Place): string {
+  const named = Object.entries(others).map(
+    ([dimension, values]) => `${DIMENSION_NOUNS[dimension as Dimension]} ${LIST.format(values)}`,
+  );
+  const phrases = [
+    operation && `on ${LIST.format(operation)}`,
+    service && `in ${LIST.format(service)}`,
+    environment && `in ${LIST.format(environment)}`,
+    named.length > 0 && `for ${LIST.format(named)}`,
+  ];
+  return phrases.filter(Boolean).join(" ");
+}
+
+export function riseSentence(
+  label: string,
+  { where, before, during }: Comparison,
+  { onset, end }: { onset: Date; end: Date | null },
+  now: Date,
+): string {
+  const time = (at: Date): string => `${formatTime(at, "UTC", now, "minute")} UTC`;
+  const rates = `from ${formatRate(before.bad, before.calls)} to ${formatRate(during.bad, during.calls)}`;
+  const when = end ? `between ${time(onset)} and ${time(end)}` : `at ${time(onset)}`;
+  return `${[label, "rose", rates, where, when].filter(Boolean).join(" ")}.`;
+}
+
+export interface ClaimFacts {
+  suspect: Suspect;
+  /** The routes that it explains. */
+  place: Place;
+  /** The release that arrived with it. */
+  release?: string;
+  /** The value that it took over from, if it now has most of its routes' calls. */
+  replaced?: string;
+  /** During the rise: its own calls, and all of the filter's. */
+  own: Rate;
+  all: Rate;
+}
+
+function inPlace(place: Place, text: string): string {
+  const where = whereOf(place);
+  if (where) return `${capitalized(where)}, ${text}.`;
+  return `${text.startsWith("max_tokens") ? text : capitalized(text)}.`;
+}
+
+export function claimOf({ suspect, place, release, replaced, own, all }: ClaimFacts): string {
+  const { dimension, value, previous, arrived } = suspect;
+  const noun = DIMENSION_NOUNS[dimension];
+  const withRelease = release ? ` with release ${release}` : "";
+  if (dimension === "max_tokens") {
+    const moved = previous === undefined ? "was set" : `went from ${previous}`;
+    return inPlace(place, `max_tokens ${moved} to ${value}${withRelease}`);
+  }
+  if (dimension === "input_tokens") {
+    const sizes = `${formatNumber(previous)} to ${formatNumber(Number(value))} tokens`;
+    return inPlace(place, `the typical input grew from ${sizes}${withRelease}`);
+  }
+  if (replaced) return inPlace(place, `the ${noun} went from ${replaced} to ${value}${withRelease}`);
+  const shares = `${formatPercent(own.bad / all.bad)} of these endings, from ${formatPercent(own.calls / all.calls)} of the calls`;
+  if (arrived) {
+    const verb = dimension === "user" ? "began to send" : "began to take";
+    return inPlace(place, `${noun} ${value} ${verb} calls${withRelease}, and has ${shares}`);
+  }
+  return `${capitalized(noun)} ${value} has ${shares}.`;
+}
+
+export function mixClaim(
+  dimension: Dimension,
+  value: string,
+  { shareBefore, shareDuring }: MixShift,
+  own: Comparison,
+): string {
+  const name = `${capitalized(dimension)} ${value}`;
+  const rate = formatPercent(shareOf(own.during));
+  if (own.before.calls === 0) {
+    return `${name} is new, and its rate is ${rate}. It now has ${formatPercent(shareDuring)} of the calls.`;
+  }
+  const shares = `${formatPercent(shareBefore)} to ${formatPercent(shareDuring)}`;
+  return `${name} grew from ${shares} of the calls. Its own rate was already ${formatPercent(shareOf(own.before))}, and is ${rate}.`;
+}

@@ -1,0 +1,70 @@
+import type { Series } from "@/lib/traces/entries";
+import type { TraceFilter } from "@/lib/traces/filter";
+import type { TimeWindow } from "@/lib/traces/time-range";
+
+/** The dimensions that stored counts are kept by. The others are known only from the calls themselves. */
+export const COUNTED_DIMENSIONS = [
+  "service",
+  "environment",
+  "operation",
+  "release",
+  "prompt_version",
+  "model",
+  "provider",
+] as const;
+export type CountedDimension = (typeof COUNTED_DIMENSIONS)[number];
+export type Dimensions = Pick<Series, CountedDimension>;
+
+/** One series over time. `minutes` are bucket starts since 1970, in any order, and may repeat. */
+export interface SeriesCounts extends Dimensions {
+  id: string;
+  outcomes: number;
+  /** Its calls ended in the way that the filter asks for. */
+  matches: boolean;
+  minutes: number[];
+  counts: number[];
+}
+
+export interface StoredCall {
+  seriesId: string;
+  traceId: string;
+  spanId: string;
+  startMs: number;
+  durationMs: number;
+  user: string | null;
+  maxTokens: number | null;
+  inputTokens: number | null;
+  outputTokens: number | null;
+  finishRaw: string | null;
+}
+
+/** One user's calls, or else one session's or one trace's. */
+export interface CallerCalls {
+  user: string | null;
+  seriesIds: string[];
+  startsMs: number[];
+}
+
+export interface CallQuery {
+  /** Every series unless stated. */
+  seriesIds?: string[];
+  user?: string;
+  windows: TimeWindow[];
+  /** For each window. */
+  limit: number;
+}
+
+export interface Rate {
+  bad: number;
+  calls: number;
+}
+
+/** Plain reads of the calls under one filter, however they ended. Every judgement is made on this side of it. */
+export interface CallSource {
+  counts(window: TimeWindow, bucketMs: number): Promise<SeriesCounts[]>;
+  calls(query: CallQuery): Promise<StoredCall[]>;
+  /** The callers with at least `leastCalls` among the first `limit` calls found. */
+  callers(seriesIds: string[], window: TimeWindow, leastCalls: number, limit: number): Promise<CallerCalls[]>;
+  /** What the traces list shows for this filter. */
+  rate(filter: TraceFilter): Promise<Rate>;
+}

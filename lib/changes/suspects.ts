@@ -1,0 +1,154 @@
+import { rateOf, type SampledCall } from "./sample";
+import { isNamed } from "./segments";
+import { COUNTED_DIMENSIONS } from "./source";
+import { bestOf, evidenceOfHigher, groupsOf, quantileOf, sumOf } from "./statistics";
+import type { Strata, Stratum, Test } from "./strata";
+import type { Dimension, NamedDimension } from "./types";
+
+const MOST_VALUES = 4;
+/** A value has arrived on a route when its share of the calls at least doubled, beyond chance. */
+const [LEAST_GROWTH, EVIDENCE_OF_ARRIVAL] = [2, 4];
+const LEAST_INPUT_GROWTH = 1.5;
+const CUTS = [0, 0.05, 0.15, 0.3, 0.5];
+
+export interface Part {
+  stratum: Stratum;
+  test: Test;
+  fit: number;
+}
+
+/** A possible explanation: a set of calls that may have a rate of its own on each route. */
+export interface Suspect {
+  dimension: Dimension;
+  value: string;
+  /** The value arrived with the rise. Otherwise it was there before, and its calls began to end differently. */
+  arrived: boolean;
+  /** What a number was before. */
+  previous?: number;
+  /** The routes that it explains, best first. */
+  parts: Part[];
+  fit: number;
+}
+
+export function valueIn(call: SampledCall, dimension: NamedDimension): string | null {
+  return dimension === "user" ? call.user : call.cell.dimensions[dimension];
+}
+
+/** Most common first. */
+export function commonValues<Value>(calls: SampledCall[], read: (call: SampledCall) => Value): Value[] {
+  return [...groupsOf(calls, read)]
+    .map(([value, own]) => ({ value, calls: rateOf(own).calls }))
+    .sort((one, other) => other.calls - one.calls)
+    .map(({ value }) => value);
+}
+
+function hasArrived({ before, during }: Stratum, test: Test): boolean {
+  const share = (calls: SampledCall[]): number => rateOf(calls.filter(test)).calls / rateOf(calls).calls;
+  const sampled = (calls: SampledCall[]): { bad: number; calls: number } => ({
+    bad: share(calls) * calls.length,
+    calls: calls.length,
+  });
+  return (
+    share(during) > LEAST_GROWTH * share(before) &&
+    evidenceOfHigher(sampled(during), sampled(before)) >= EVIDENCE_OF_ARRIVAL
+  );
+}
+
+function ranked(parts: Part[]): Pick<Suspect, "parts" | "fit"> {
+  return {
+    parts: parts.filter(({ fit }) => fit > 0).sort((one, other) => other.fit - one.fit),
+    fit: sumOf(parts, ({ fit }) => fit),
+  };
+}
+
+export function partsOf({ strata, fitOn }: Strata, test: Test, only = strata): Pick<Suspect, "parts" | "fit"> {
+  return ranked(only.map((stratum) => ({ stratum, test, fit: fitOn(stratum, test) })));
+}
+
+/**
+ * What arrived is judged by all of its calls, so a release that ran well for an hour fits worse than the clock.
+ * What was there before is judged by its calls during the rise.
+ */
+function namedSuspects(all: Strata, dimension: NamedDimension): Suspect[] {
+  const bad = all.strata.flatMap(({ during }) => during.filter((call) => call.bad));
+  const values = commonValues(bad, (call) => valueIn(call, dimension)).filter(isNamed);
+  return values.slice(0, MOST_VALUES).flatMap((value) => {
+    const has: Test = (call) => valueIn(call, dimension) === value;
+    const reached = all.strata.filter((stratum) => hasArrived(stratum, has));
+    return [
+      { dimension, value, arrived: true, ...partsOf(all, has, reached) },
+      { dimension, value, arrived: false, ...partsOf(all, (call) => has(call) && all.isDuring(call)) },
+    ];
+  });
+}
+
+type NumberOf = (call: SampledCall) => number | null;
+
+function quantile(calls: SampledCall[], read: NumberOf, share: number): number | undefined {
+  const values = calls.flatMap((call) => {
+    const value = read(call);
+    return value === null ? [] : [{ value, weight: call.weight }];
+  });
+  return quantileOf(values, share);
+}
+
+/** Tests for being at or past a cut through the bad calls' values, upwards or downwards. */
+function cutsThrough(bad: SampledCall[], read: NumberOf, direction: 1 | -1): Test[] {
+  const signed: NumberOf = (call) => (read(call) === null ? null : direction * (read(call) as number));
+  return [...new Set(CUTS.map((share) => quantile(bad, signed, share)))].flatMap((cut) =>
+    cut === undefined ? [] : [(call: SampledCall) => (signed(call) ?? Number.NEGATIVE_INFINITY) >= cut],
+  );
+}
+
+/** Each route may have a number of its own, as when a release halves every limit. The best route's is reported. */
+function numberSuspect(
+  { strata, fitOn }: Strata,
+  dimension: Dimension,
+  read: NumberOf,
+  testsOn: (stratum: Stratum, bad: SampledCall[]) => Test[],
+): Suspect[] {
+  const { parts, fit } = ranked(
+    strata.flatMap((stratum) => {
+      const bad = stratum.during.filter((call) => call.bad);
+      const tests = testsOn(stratum, bad).filter((test) => hasArrived(stratum, test));
+      const options = tests.map((test) => ({ stratum, test, fit: fitOn(stratum, test) }));
+      return bestOf(options, (option) => option.fit) ?? [];
+    }),
+  );
+  if (!parts[0]) return [];
+  const { stratum, test } = parts[0];
+  const value = quantile(stratum.during.filter(test), read, 0.5);
+  // A limit that was replaced is compared with the calls that did not have the new one.
+  const earlier = dimension === "max_tokens" ? stratum.before.filter((call) => !test(call)) : stratum.before;
+  const previous = quantile(earlier, read, 0.5);
+  return value === undefined ? [] : [{ dimension, value: String(value), previous, arrived: true, parts, fit }];
+}
+
+function limitSuspects(all: Strata): Suspect[] {
+  const read: NumberOf = ({ maxTokens }) => maxTokens;
+  return numberSuspect(all, "max_tokens", read, (_, bad) => [
+    ...commonValues(bad, read)
+      .slice(0, 2)
+      .flatMap((limit) => (limit === null ? [] : [(call: SampledCall) => call.maxTokens === limit])),
+    ...cutsThrough(bad, read, -1),
+    ...cutsThrough(bad, read, 1),
+  ]);
+}
+
+function inputSuspects(all: Strata): Suspect[] {
+  const read: NumberOf = ({ inputTokens }) => inputTokens;
+  const grew = (earlier: SampledCall[], later: SampledCall[]): boolean =>
+    (quantile(later, read, 0.5) ?? 0) >=
+    LEAST_INPUT_GROWTH * (quantile(earlier, read, 0.5) ?? Number.POSITIVE_INFINITY);
+  const suspects = numberSuspect(all, "input_tokens", read, ({ before, during }, bad) => [
+    ...cutsThrough(bad, read, 1),
+    // Sizes overlap, and a failed call reports none: that the typical size jumped with the rise counts too.
+    ...(grew(before, during) && grew(before.slice(-Math.max(20, before.length >> 3)), during) ? [all.isDuring] : []),
+  ]);
+  return suspects.filter(({ value, previous }) => previous && Number(value) >= LEAST_INPUT_GROWTH * previous);
+}
+
+export function suspectsOf(all: Strata): Suspect[] {
+  const named = [...COUNTED_DIMENSIONS, "user" as const].flatMap((dimension) => namedSuspects(all, dimension));
+  return [...limitSuspects(all), ...inputSuspects(all), ...named].filter(({ fit }) => fit > 0);
+}

@@ -1,0 +1,48 @@
+import type { Outcome } from "@/lib/outcome/names";
+import type { TraceFilter } from "@/lib/traces/filter";
+import { COUNTED_DIMENSIONS, type Rate, type StoredCall } from "./source";
+
+export const DIMENSIONS = [...COUNTED_DIMENSIONS, "user", "max_tokens", "input_tokens"] as const;
+export type Dimension = (typeof DIMENSIONS)[number];
+export type NamedDimension = Exclude<Dimension, "max_tokens" | "input_tokens">;
+
+/** Exact counts, with the filter that lists the bad calls' traces. */
+export interface LinkedRate extends Rate {
+  filter: TraceFilter;
+}
+
+export interface Comparison {
+  /** "on summarize", or empty for all of the filter's calls. */
+  where: string;
+  before: LinkedRate;
+  during: LinkedRate;
+}
+
+export interface Finding extends Comparison {
+  dimension: Dimension;
+  /** The suspect value: the new one, where it changed. */
+  value: string;
+  /** "On summarize, max_tokens went from 1024 to 256 with release v42." */
+  claim: string;
+  /** The rise with its numbers and its time in UTC, then the claim. */
+  sentence: string;
+}
+
+export interface ExampleCall extends Omit<StoredCall, "seriesId"> {
+  values: Record<Dimension, string | null>;
+  outcomes: Outcome[];
+}
+
+/** A rise. Its own comparison is the first finding's, or that of the traffic that rose when nothing explains it. */
+export interface Change extends Comparison {
+  /** What rose: "Truncated". */
+  label: string;
+  onset: Date;
+  /** Null while it goes on. */
+  end: Date | null;
+  /** The rise with its numbers and its time in UTC. */
+  sentence: string;
+  /** Best first. Empty when the rise is everywhere and nothing arrived with it. */
+  findings: Finding[];
+  examples: { good: ExampleCall; bad: ExampleCall } | null;
+}
