@@ -6,4 +6,6 @@ export const LOCKS = {
   /** Shared by backups. While one runs, retention drops no partition. */
   backup: 4_318_050,
   issues: 4_318_190,
+  /** With a project's id as the second key. */
+  alerts: 4_318_010,
 } as const;

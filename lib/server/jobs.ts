@@ -1,3 +1,4 @@
+import { alertJobs } from "./alerts/jobs";
 import { demoJob } from "./demo";
 import { ingestJobs } from "./ingest/jobs";
 import { issueJobs } from "./issues/jobs";
@@ -6,5 +7,5 @@ import type { Job } from "./scheduler";
 
 /** Everything that a server does in the background. */
 export function backgroundJobs(runtime: Runtime): Job[] {
-  return [...ingestJobs(runtime), ...issueJobs(runtime), demoJob(runtime)];
+  return [...ingestJobs(runtime), ...issueJobs(runtime), ...alertJobs(runtime), demoJob(runtime)];
 }

@@ -1,11 +1,10 @@
 import { z } from "zod";
 import { listTraces } from "@/db/queries/trace-list";
+import { limitParameter } from "@/lib/server/api/paging";
 import { apiRoute } from "@/lib/server/api/route";
 import { toTraceJson, traceJson } from "@/lib/server/api/trace-json";
 import { parseFilter } from "@/lib/traces/filter";
 import { SORT_KEYS } from "@/lib/traces/types";
-
-const limitRule = "must be a whole number from 1 to 500";
 
 export const GET = apiRoute(
   {
@@ -13,7 +12,7 @@ export const GET = apiRoute(
     role: "viewer",
     filters: true,
     query: z.object({
-      limit: z.coerce.number(limitRule).int(limitRule).min(1, limitRule).max(500, limitRule).default(50),
+      limit: limitParameter,
       cursor: z.string().optional(),
       sort: z.enum(SORT_KEYS).default("time"),
       order: z.enum(["desc", "asc"]).default("desc"),

@@ -1,0 +1,21 @@
+import { findRule } from "@/db/alerts/rules";
+import { rulePatch, ruleSchema } from "@/lib/alerts/schemas/rule";
+import { found } from "@/lib/server/alerts/checks";
+import { editRule, removeRule } from "@/lib/server/alerts/rules";
+import { apiRoute } from "@/lib/server/api/route";
+import { getRuntime } from "@/lib/server/runtime";
+
+export const GET = apiRoute(
+  { summary: "Get an alert rule", role: "viewer", response: ruleSchema },
+  async ({ scope, params: { id = "" } }) => found(await findRule(scope, id), "rule"),
+);
+
+export const PATCH = apiRoute(
+  { summary: "Change an alert rule", role: "member", body: rulePatch, response: ruleSchema },
+  ({ scope, params: { id = "" }, body }) => editRule(scope, getRuntime().settings, id, body),
+);
+
+export const DELETE = apiRoute(
+  { summary: "Delete an alert rule", role: "member", response: ruleSchema },
+  ({ scope, params: { id = "" } }) => removeRule(scope, getRuntime().settings, id),
+);

@@ -1,0 +1,26 @@
+import { findIncidentDetail } from "@/db/alerts/incidents";
+import { incidentDetailSchema, incidentPatch, incidentSchema } from "@/lib/alerts/schemas/incident";
+import { found } from "@/lib/server/alerts/checks";
+import { editIncident, removeIncident } from "@/lib/server/alerts/incidents";
+import { apiRoute } from "@/lib/server/api/route";
+import { getRuntime } from "@/lib/server/runtime";
+
+export const GET = apiRoute(
+  { summary: "Get an incident with its alerts and timeline", role: "viewer", response: incidentDetailSchema },
+  async ({ scope, params: { id = "" } }) => found(await findIncidentDetail(scope, id), "incident"),
+);
+
+export const PATCH = apiRoute(
+  {
+    summary: "Acknowledge, resolve, reopen or rename an incident",
+    role: "member",
+    body: incidentPatch,
+    response: incidentSchema,
+  },
+  ({ scope, params: { id = "" }, body }) => editIncident(scope, getRuntime().settings, id, body, scope.actor),
+);
+
+export const DELETE = apiRoute(
+  { summary: "Delete a resolved incident", role: "admin", response: incidentSchema },
+  ({ scope, params: { id = "" } }) => removeIncident(scope, id),
+);

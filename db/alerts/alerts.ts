@@ -1,0 +1,73 @@
+import { and, asc, desc, eq, isNull } from "drizzle-orm";
+import { type Alert, alertSchema } from "@/lib/alerts/schemas/incident";
+import type { Database } from "../connect";
+import { alerts, incidents } from "../schema/alerts";
+import { columnsOf, inProject, onlyRow, type Store } from "./store";
+
+const shown = columnsOf(alerts, alertSchema);
+
+export function listFiringAlerts(store: Store): Promise<Alert[]> {
+  const firing = and(inProject(alerts, store), isNull(alerts.resolved_at));
+  return store.db.orm.select(shown).from(alerts).where(firing).orderBy(asc(alerts.fired_at));
+}
+
+export function listIncidentAlerts({ db }: Store, incidentId: string): Promise<Alert[]> {
+  return db.orm.select(shown).from(alerts).where(eq(alerts.incident_id, incidentId)).orderBy(asc(alerts.fired_at));
+}
+
+/** Firing or not, of the incidents that are not resolved. */
+export function listUnresolvedIncidentAlerts(store: Store): Promise<Alert[]> {
+  return store.db.orm
+    .select(shown)
+    .from(alerts)
+    .innerJoin(incidents, eq(incidents.id, alerts.incident_id))
+    .where(and(inProject(incidents, store), isNull(incidents.resolved_at)))
+    .orderBy(asc(alerts.fired_at));
+}
+
+/** Newest first. */
+export function listRuleAlerts({ db }: Store, ruleId: string, limit: number): Promise<Alert[]> {
+  return db.orm
+    .select(shown)
+    .from(alerts)
+    .where(eq(alerts.rule_id, ruleId))
+    .orderBy(desc(alerts.fired_at))
+    .limit(limit);
+}
+
+export function insertAlert(
+  { db, project }: Store,
+  alert: Omit<typeof alerts.$inferInsert, "project_id">,
+): Promise<Alert> {
+  return onlyRow(
+    db.orm
+      .insert(alerts)
+      .values({ ...alert, project_id: project.id })
+      .returning(shown),
+  );
+}
+
+export function updateAlert({ db }: Store, id: string, changes: Partial<Alert>): Promise<Alert> {
+  return onlyRow(db.orm.update(alerts).set(changes).where(eq(alerts.id, id)).returning(shown));
+}
+
+/** Of every project, oldest first. */
+export function listUnexplainedAlerts(db: Database, limit: number): Promise<(Alert & { project_id: number })[]> {
+  return db.orm
+    .select({ ...shown, project_id: alerts.project_id })
+    .from(alerts)
+    .where(eq(alerts.explained, false))
+    .orderBy(asc(alerts.fired_at))
+    .limit(limit);
+}
+
+/** Null when another copy of the app got there first. */
+export async function saveAlertExplanation({ db }: Store, id: string, changes: Partial<Alert>): Promise<Alert | null> {
+  const unexplained = and(eq(alerts.id, id), eq(alerts.explained, false));
+  const [alert] = await db.orm
+    .update(alerts)
+    .set({ ...changes, explained: true })
+    .where(unexplained)
+    .returning(shown);
+  return alert ?? null;
+}

@@ -1,0 +1,42 @@
+import { and, asc, eq, sql } from "drizzle-orm";
+import { alertRules, channels } from "../schema/alerts";
+import { hasId, inProject, onlyRow, type Store } from "./store";
+
+export type ChannelRow = typeof channels.$inferSelect;
+
+export function listChannelRows(store: Store): Promise<ChannelRow[]> {
+  return store.db.orm.select().from(channels).where(inProject(channels, store)).orderBy(asc(channels.created_at));
+}
+
+export async function findChannelRow(store: Store, id: string): Promise<ChannelRow | null> {
+  const [row] = await store.db.orm
+    .select()
+    .from(channels)
+    .where(and(inProject(channels, store), hasId(channels.id, id)));
+  return row ?? null;
+}
+
+export function insertChannel(
+  { db, project }: Store,
+  row: Omit<typeof channels.$inferInsert, "project_id">,
+): Promise<ChannelRow> {
+  return onlyRow(
+    db.orm
+      .insert(channels)
+      .values({ ...row, project_id: project.id })
+      .returning(),
+  );
+}
+
+export function updateChannel({ db }: Store, id: string, changes: Partial<ChannelRow>): Promise<ChannelRow> {
+  return onlyRow(db.orm.update(channels).set(changes).where(eq(channels.id, id)).returning());
+}
+
+/** Also takes it off the rules that use it. */
+export async function deleteChannel(store: Store, id: string): Promise<void> {
+  await store.db.orm.delete(channels).where(eq(channels.id, id));
+  await store.db.orm
+    .update(alertRules)
+    .set({ channel_ids: sql`array_remove(${alertRules.channel_ids}, ${id}::uuid)` })
+    .where(inProject(alertRules, store));
+}

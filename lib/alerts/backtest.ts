@@ -1,0 +1,115 @@
+import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/traces/time-range";
+import { advance, type Phase, QUIET } from "./machine";
+import { NO_CALLS, type Totals, valueFrom } from "./measurement";
+import { addsUp } from "./metrics";
+import type { Backtest } from "./schemas/rule";
+import { judge, provesRecovery, watchesAbsence } from "./verdict";
+import type { RuleCondition } from "./wording";
+
+export const BACKTEST_DAYS = 7;
+
+/** For each group, its totals by the start of each step. */
+export type History = Map<string, Map<number, Totals>>;
+
+export interface BacktestPlan {
+  window: TimeWindow;
+  stepMs: number;
+  /** The rule to replay. It differs from the one asked about only when `approximate`. */
+  rule: RuleCondition;
+  approximate: boolean;
+}
+
+/** Past these, fine steps would read or replay too much for someone who is waiting. */
+const MOST_CALLS = 1_500_000;
+const MOST_STEPS = 250_000;
+
+/** The nearest rule that hourly counts can answer. */
+function hourly(rule: RuleCondition): RuleCondition {
+  const window_minutes = Math.ceil(rule.window_minutes / 60) * 60;
+  const growth = window_minutes / rule.window_minutes;
+  const threshold = addsUp(rule.metric) ? rule.threshold * growth : rule.threshold;
+  return { ...rule, window_minutes, threshold };
+}
+
+/** Steps divide the rule's window, so that each replayed window is exact. Percentiles cannot be added up, so theirs is whole. */
+export function planBacktest(asked: RuleCondition, now: Date, size: { calls: number; groups: number }): BacktestPlan {
+  const stepOf = ({ metric, window_minutes }: RuleCondition, steps: number[]): number =>
+    metric === "p95_latency"
+      ? window_minutes
+      : (steps.find((step) => window_minutes % step === 0 && step <= window_minutes / 3) ?? steps.at(-1) ?? 1);
+  const fine = stepOf(asked, [60, 15, 5, 1]);
+  const tooBig = size.calls > MOST_CALLS || (size.groups * BACKTEST_DAYS * 1440) / fine > MOST_STEPS;
+  const rule = tooBig ? hourly(asked) : asked;
+  const stepMs = (tooBig ? stepOf(rule, [60]) : fine) * MINUTE_MS;
+  // The step in progress is included: what has just happened is usually why the rule is being written.
+  const window = { from: floorTo(+now - BACKTEST_DAYS * DAY_MS, stepMs), to: new Date(+floorTo(now, stepMs) + stepMs) };
+  return { window, stepMs, rule, approximate: rule.window_minutes !== asked.window_minutes };
+}
+
+/** The rule's window at the end of each step, from the group's first call on. */
+function* slide(plan: BacktestPlan, steps: Map<number, Totals>): Generator<[number, Totals, number]> {
+  const { rule } = plan;
+  const windowMs = rule.window_minutes * MINUTE_MS;
+  const sum = { calls: 0, count: 0, amount: 0, known: 0 };
+  const add = ({ calls, count, amount }: Totals, sign: number): void => {
+    sum.calls += sign * calls;
+    sum.count += sign * count;
+    sum.amount += sign * (amount ?? 0);
+    sum.known += amount === null ? 0 : sign;
+  };
+  // A step that is not over would look like a drop in calls.
+  const end = +plan.window.to - (watchesAbsence(rule) ? plan.stepMs : 0);
+  const first = Math.min(...steps.keys());
+  for (let start = first; start < end; start += plan.stepMs) {
+    const entering = steps.get(start) ?? NO_CALLS;
+    add(steps.get(start - windowMs) ?? NO_CALLS, -1);
+    if (sum.known === 0) sum.amount = 0;
+    add(entering, 1);
+    if (watchesAbsence(rule) && start - first < windowMs) continue;
+    yield [start + plan.stepMs, { ...sum, amount: sum.known > 0 ? sum.amount : null }, entering.calls];
+  }
+}
+
+/** Replays a rule over past calls, with the verdicts and the state machine that the evaluator uses. */
+export function backtest(plan: BacktestPlan, history: History): Backtest {
+  const { rule, approximate } = plan;
+  const iso = (ms: number): string => new Date(ms).toISOString();
+  const worse = watchesAbsence(rule) ? Math.min : Math.max;
+  const worst = new Map<number, number>();
+  const firings: Backtest["firings"] = [];
+  let calls = 0;
+  for (const [group, steps] of history) {
+    let phase: Phase = QUIET;
+    const news = { sinceLastBreach: 0, sinceFiring: 0 };
+    for (const step of steps.values()) calls += step.calls;
+    for (const [time, totals, entered] of slide(plan, steps)) {
+      const value = valueFrom(rule.metric, totals);
+      let verdict = judge(rule, { ...totals, value });
+      const hour = +floorTo(time - 1, HOUR_MS);
+      if (value !== null && verdict !== "unknown") worst.set(hour, worse(worst.get(hour) ?? value, value));
+      news.sinceLastBreach = verdict === "bad" ? 0 : news.sinceLastBreach + entered;
+      news.sinceFiring = phase.name === "firing" ? news.sinceFiring + entered : 0;
+      if (phase.name === "firing" && verdict === "good" && !provesRecovery(rule, totals, news)) verdict = "unknown";
+      const step = advance(phase, verdict, rule, time);
+      phase = step.phase;
+      if (step.event === "fired") firings.push({ group, from: iso(time), to: null });
+      if (step.event === "resolved") Object.assign(firings.at(-1) ?? {}, { to: iso(time) });
+    }
+  }
+  const { from, to } = plan.window;
+  const firstHour = +floorTo(from, HOUR_MS);
+  const hours = Array.from(
+    { length: Math.ceil((+to - firstHour) / HOUR_MS) },
+    (_, index) => firstHour + index * HOUR_MS,
+  );
+  return {
+    from: from.toISOString(),
+    to: to.toISOString(),
+    step_minutes: plan.stepMs / MINUTE_MS,
+    firings: firings.sort((a, b) => a.from.localeCompare(b.from)),
+    approximate,
+    threshold: rule.threshold,
+    calls,
+    points: hours.map((hour) => ({ time: iso(hour), value: worst.get(hour) ?? null })),
+  };
+}

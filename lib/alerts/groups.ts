@@ -1,0 +1,54 @@
+import type { TimeWindow } from "@/lib/traces/time-range";
+import { advance, type Holds, type Phase, QUIET, type Step } from "./machine";
+import type { Measurement, Rule } from "./schemas/rule";
+import { type Verdict, watchesAbsence } from "./verdict";
+
+/** Senders choose the names that make groups, and one rule must not send a thousand messages. */
+export const MAX_FIRING_GROUPS = 25;
+
+/** What is remembered of a group between evaluations. An ungrouped rule has the one group "". */
+export interface TrackedGroup {
+  group: string;
+  phase: Phase;
+  /** When it was resolved by hand. Calls before that have been dealt with, and must not fire it again. */
+  countsFrom?: number;
+}
+
+export interface Reading {
+  group: string;
+  verdict: Verdict;
+  /** Null after a failed query. */
+  measurement: Measurement | null;
+}
+
+export type GroupStep = Reading & Step & Pick<TrackedGroup, "countsFrom">;
+
+const URGENCY: Record<Verdict, number> = { bad: 0, error: 1, good: 2, unknown: 3 };
+
+/** Advances every group of a rule. The result has the worst first. */
+export function advanceGroups(
+  rule: Holds & Pick<Rule, "metric" | "direction">,
+  tracked: TrackedGroup[],
+  readings: Reading[],
+  now: number,
+): GroupStep[] {
+  const sign = watchesAbsence(rule) ? 1 : -1;
+  const badness = ({ measurement }: Reading): number => sign * (measurement?.value ?? 0);
+  const before = new Map(tracked.map((one) => [one.group, one]));
+  let room = MAX_FIRING_GROUPS - tracked.filter(({ phase }) => phase.name === "firing").length;
+  return readings
+    .toSorted((a, b) => URGENCY[a.verdict] - URGENCY[b.verdict] || badness(a) - badness(b))
+    .map((reading) => {
+      const { phase = QUIET, countsFrom } = before.get(reading.group) ?? {};
+      const step = advance(phase, reading.verdict, rule, now);
+      if (step.event !== "fired" || room-- > 0) return { ...reading, ...step, countsFrom };
+      return { ...reading, phase: phase.name === "pending" ? phase : { name: "pending", since: now }, countsFrom };
+    });
+}
+
+/** What the next evaluation needs to know. */
+export function groupsToTrack(steps: GroupStep[], window: TimeWindow): TrackedGroup[] {
+  return steps
+    .map(({ group, phase, countsFrom = 0 }) => ({ group, phase, ...(countsFrom > +window.from && { countsFrom }) }))
+    .filter(({ phase, countsFrom }) => phase.name !== "quiet" || countsFrom);
+}

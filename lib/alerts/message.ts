@@ -1,0 +1,116 @@
+import { firstStep } from "@/lib/causes";
+import type { CauseKey } from "@/lib/outcome/names";
+import { causeLabel } from "@/lib/traces/filter-terms";
+import { causeHref, href, tracesHref } from "@/lib/traces/links";
+import { incidentHref, measuredFilter } from "./links";
+import { formatValue } from "./metrics";
+import type { MessageType, Metric, Resolution, Severity } from "./names";
+import type { Alert } from "./schemas/incident";
+import { alertName, describeMeasurement, describeOrigin, formatUtc, oneLine, RESOLUTION_LABELS } from "./wording";
+
+/** The facts of an alert. This is a webhook's `data`, so fields may be added but never renamed. */
+export interface AlertData {
+  rule_id: string;
+  metric: Metric;
+  value: number | null;
+  count: number;
+  calls: number;
+  cause: CauseKey | null;
+  link: string;
+  alert_id: string;
+  incident_id: string;
+  project: string;
+  rule_name: string;
+  severity: Severity;
+  threshold: number;
+  group: string | null;
+  from: string;
+  to: string;
+  since: string;
+  usual: number | null;
+  summary: string;
+  what_changed: string | null;
+  first_step: string | null;
+  fix_link: string | null;
+  incident_link: string;
+  reminder: boolean;
+  resolution: Resolution | null;
+}
+
+/** What every channel is given. All its text is plain and may hold senders' names: each channel escapes it. */
+export interface Message {
+  type: MessageType;
+  timestamp: string;
+  title: string;
+  lines: string[];
+  links: { label: string; url: string }[];
+  /** Null in a test. */
+  data: AlertData | null;
+}
+
+export interface Site {
+  publicUrl: string;
+  project: string;
+}
+
+function summarize(alert: Alert, now: string): string {
+  const measured = describeMeasurement(alert, alert.latest);
+  const since = formatUtc(alert.since, now);
+  if (alert.resolution === "recovered") return `Recovered: ${measured}. It began at ${since}`;
+  if (alert.resolution) return `${RESOLUTION_LABELS[alert.resolution]}. Last measured: ${measured}`;
+  return `${measured}${alert.usual === null ? "" : `, usually ${formatValue(alert.metric, alert.usual)}`}, since ${since}`;
+}
+
+function dataOf(alert: Alert, { publicUrl, project }: Site, now: string): AlertData {
+  const { rule_id, metric, cause, incident_id, rule_name, severity, threshold, since, usual, resolution } = alert;
+  const { value, count, calls, from, to } = alert.latest;
+  return {
+    ...{ rule_id, metric, value, count, calls, cause },
+    link: publicUrl + tracesHref(project, measuredFilter(alert, alert.latest)),
+    ...{ alert_id: alert.id, incident_id, project, rule_name, severity, threshold, group: alert.group || null },
+    ...{ from, to, since, usual, summary: summarize(alert, now), what_changed: alert.what_changed },
+    first_step: cause && firstStep(cause),
+    fix_link: cause && publicUrl + causeHref(project, cause, measuredFilter(alert, alert.last_breach)),
+    incident_link: publicUrl + incidentHref(project, incident_id),
+    reminder: !resolution && alert.notified_at !== null,
+    resolution,
+  };
+}
+
+/** Built from names, numbers and our own advice, so it can hold no prompt, answer or error text. */
+export function alertMessage(alert: Alert, site: Site, now: Date): Message {
+  const timestamp = now.toISOString();
+  const data = dataOf(alert, site, timestamp);
+  const firing = !data.resolution;
+  const origin = describeOrigin(alert);
+  const status = firing ? (data.reminder ? "Still firing" : "Firing") : "Resolved";
+  const lines = [
+    data.summary,
+    firing && data.what_changed,
+    firing && data.cause && `Cause: ${causeLabel(data.cause)}. First step: ${data.first_step}`,
+    `Project ${site.project}${origin && `, ${origin}`}. Severity ${data.severity}`,
+  ];
+  return {
+    type: firing ? "alert.firing" : "alert.resolved",
+    timestamp,
+    title: oneLine(`${status}: ${alertName(data)}`),
+    lines: lines.flatMap((line) => (line ? [oneLine(line).replace(/\.?$/, ".")] : [])),
+    links: [
+      { label: "Traces", url: data.link },
+      ...(firing && data.fix_link ? [{ label: "Fix steps", url: data.fix_link }] : []),
+      { label: "Incident", url: data.incident_link },
+    ],
+    data,
+  };
+}
+
+export function testMessage(channelName: string, { publicUrl, project }: Site, now: Date): Message {
+  return {
+    type: "alert.test",
+    timestamp: now.toISOString(),
+    title: `Test from Lastword: ${channelName}`,
+    lines: [`Nothing is wrong. Alerts of project ${project} that use this channel will arrive here.`],
+    links: [{ label: "Alert rules", url: publicUrl + href("/alerts", project) }],
+    data: null,
+  };
+}

@@ -1,0 +1,58 @@
+import { OUTCOME_LABELS } from "@/lib/outcome/labels";
+import type { Outcome } from "@/lib/outcome/names";
+import { formatCount, formatDuration, formatMoney, formatPercent } from "@/lib/traces/format";
+import { RATE_OUTCOMES, type RateName } from "@/lib/traces/rates";
+import type { Metric } from "./names";
+
+export type Unit = "share" | "calls" | "ms" | "usd";
+
+interface MetricInfo {
+  /** In a menu. */
+  label: string;
+  /** In a sentence. */
+  noun: string;
+  unit: Unit;
+  /** The calls that a rate counts. Without it, the filter says which. */
+  outcome?: Outcome;
+}
+
+function rate(name: RateName): MetricInfo {
+  const outcome = RATE_OUTCOMES[name];
+  const label = `${name === "error_rate" ? "Error" : OUTCOME_LABELS[outcome].label} rate`;
+  return { label, noun: `the ${label.toLowerCase()}`, unit: "share", outcome };
+}
+
+export const METRIC_INFO: Record<Metric, MetricInfo> = {
+  truncated_rate: rate("truncated_rate"),
+  blocked_rate: rate("blocked_rate"),
+  empty_response_rate: rate("empty_response_rate"),
+  refusal_rate: rate("refusal_rate"),
+  stream_cut_rate: rate("stream_cut_rate"),
+  error_rate: rate("error_rate"),
+  not_reported_rate: rate("not_reported_rate"),
+  matching_rate: { label: "Share of calls that match the filter", noun: "the share of calls", unit: "share" },
+  call_count: { label: "Call count", noun: "the number of calls", unit: "calls" },
+  p95_latency: { label: "p95 latency", noun: "the p95 latency", unit: "ms" },
+  cost: { label: "Cost", noun: "the cost", unit: "usd" },
+  silence: { label: "Silence (no calls)", noun: "silence", unit: "calls" },
+};
+
+export function isRate(metric: Metric): boolean {
+  return METRIC_INFO[metric].unit === "share";
+}
+
+/** Whether its value grows with the length of the window. */
+export function addsUp(metric: Metric): boolean {
+  return ["calls", "usd"].includes(METRIC_INFO[metric].unit);
+}
+
+const FORMATS: Record<Unit, (value: number) => string> = {
+  share: formatPercent,
+  calls: (value) => formatCount(value, "call"),
+  ms: formatDuration,
+  usd: formatMoney,
+};
+
+export function formatValue(metric: Metric, value: number): string {
+  return FORMATS[METRIC_INFO[metric].unit](value);
+}

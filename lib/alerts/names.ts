@@ -1,0 +1,64 @@
+import { RATE_OUTCOMES, type RateName } from "@/lib/traces/rates";
+
+// Stored, and used by scripts: add to these lists, never rename.
+
+export const METRICS = [
+  ...(Object.keys(RATE_OUTCOMES) as RateName[]),
+  "matching_rate",
+  "call_count",
+  "p95_latency",
+  "cost",
+  "silence",
+] as const;
+export type Metric = (typeof METRICS)[number];
+
+export const DIRECTIONS = ["above", "below"] as const;
+export type Direction = (typeof DIRECTIONS)[number];
+
+/** Least serious first. */
+export const SEVERITIES = ["info", "warning", "critical"] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export const GROUP_KEYS = ["service", "model", "operation"] as const;
+export type GroupKey = (typeof GROUP_KEYS)[number];
+
+export const RULE_STATES = ["ok", "pending", "firing", "no_data", "error"] as const;
+export type RuleState = (typeof RULE_STATES)[number];
+
+/** Why an alert ended. Only `recovered` says that things are better. */
+export const RESOLUTIONS = ["recovered", "by_hand", "rule_changed"] as const;
+export type Resolution = (typeof RESOLUTIONS)[number];
+
+export const INCIDENT_STATES = ["open", "acknowledged", "resolved"] as const;
+export type IncidentState = (typeof INCIDENT_STATES)[number];
+
+export const EVENT_KINDS = [
+  "opened",
+  "alert_fired",
+  "alert_resolved",
+  "acknowledged",
+  "note",
+  "resolved",
+  "reopened",
+] as const;
+export type EventKind = (typeof EVENT_KINDS)[number];
+
+export const CHANNEL_TYPES = ["webhook", "slack", "pagerduty", "email", "discord", "teams"] as const;
+export type ChannelType = (typeof CHANNEL_TYPES)[number];
+
+export const CHANNEL_LABELS: Record<ChannelType, string> = {
+  webhook: "Webhook",
+  slack: "Slack",
+  pagerduty: "PagerDuty",
+  email: "Email",
+  discord: "Discord",
+  teams: "Teams",
+};
+
+export const SEVERITY_LABELS: Record<Severity, string> = { info: "Info", warning: "Warning", critical: "Critical" };
+
+export const MESSAGE_TYPES = ["alert.firing", "alert.resolved", "alert.test"] as const;
+export type MessageType = (typeof MESSAGE_TYPES)[number];
+
+export const DELIVERY_STATES = ["pending", "delivered", "failed"] as const;
+export type DeliveryState = (typeof DELIVERY_STATES)[number];

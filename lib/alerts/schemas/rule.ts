@@ -1,0 +1,120 @@
+import { z } from "zod";
+import { CAUSE_KEYS } from "@/lib/outcome/names";
+import { parseFilter } from "@/lib/traces/filter";
+import { defaultMinCalls, RULE_DEFAULTS } from "../defaults";
+import { isRate, METRIC_INFO } from "../metrics";
+import { DIRECTIONS, GROUP_KEYS, METRICS, RULE_STATES, SEVERITIES } from "../names";
+import { filtersByEnding } from "../scope";
+import { isoTime, line, oneOf, scopeField, wholeNumber } from "./fields";
+
+const DAY_MINUTES = 1440;
+const HOLD_ERROR = "Use a number of minutes from 0 to 1,440.";
+
+const fields = z.strictObject({
+  name: line("the rule a name", 120),
+  metric: oneOf(METRICS),
+  direction: oneOf(DIRECTIONS).describe("below is for call_count alone"),
+  threshold: z
+    .number("Give a threshold, as a number.")
+    .min(0, "A threshold cannot be negative.")
+    .max(1e12, "That threshold is too large.")
+    .describe("0 to 1 for a rate, milliseconds for p95_latency, US dollars for cost. Not needed for silence"),
+  window_minutes: wholeNumber(1, DAY_MINUTES),
+  min_calls: wholeNumber(0, 1_000_000_000).describe("With fewer calls in the window, it neither fires nor resolves"),
+  for_minutes: z.number(HOLD_ERROR).min(0, HOLD_ERROR).max(DAY_MINUTES, HOLD_ERROR).describe("The hold before firing"),
+  resolve_after_seconds: wholeNumber(0, 86_400).describe("The hold before resolving"),
+  delay_seconds: wholeNumber(0, 3600)
+    .nullable()
+    .describe(
+      "The window ends this long ago, to let exporters catch up. Null is two evaluation intervals, from 5 to 60 seconds",
+    ),
+  repeat_minutes: wholeNumber(0, 7 * DAY_MINUTES).describe("Between reminders. 0 sends none"),
+  severity: oneOf(SEVERITIES),
+  group_by: oneOf(GROUP_KEYS).nullable(),
+  filter: scopeField,
+  enabled: z.boolean("Use true or false."),
+  channel_ids: z
+    .array(z.string("Give a channel's id."), "Give a list of channel ids.")
+    .max(20, "Use at most 20 channels.")
+    .transform((ids) => [...new Set(ids)])
+    .readonly(),
+});
+
+export type RuleFields = z.infer<typeof fields>;
+
+export const rulePatch = fields.partial();
+export type RulePatch = z.infer<typeof rulePatch>;
+export const ruleBody = rulePatch.extend({ name: fields.shape.name, metric: fields.shape.metric });
+export const previewBody = rulePatch.extend({ metric: fields.shape.metric });
+
+const wholeRule = fields.superRefine(({ metric, direction, threshold, filter: query }, context) => {
+  const wrong = (field: keyof RuleFields, message: string): void =>
+    context.addIssue({ code: "custom", path: [field], message });
+  const filter = parseFilter(query);
+  const { outcome, label } = METRIC_INFO[metric];
+  if (isRate(metric) && threshold > 1) wrong("threshold", "A rate runs from 0 to 1, which is 0% to 100%.");
+  if (direction === "below" && metric !== "call_count")
+    wrong("direction", "Only call_count can be watched from below.");
+  if (direction === "below" && threshold === 0) wrong("threshold", "No count is below 0. For no calls, use silence.");
+  if (outcome && filter.outcome.some((other) => other !== outcome)) {
+    wrong("filter", `${label} counts only outcome=${outcome}. Remove the outcome, or use the metric matching_rate.`);
+  }
+  if (metric === "matching_rate" && !filtersByEnding(filter)) {
+    wrong("filter", "Say which calls to count, with outcome, cause, error_kind or impact.");
+  }
+});
+
+/** Fills in the defaults and checks the fields against each other. Throws a ZodError that names each wrong one. */
+export function completeRule(given: z.infer<typeof ruleBody>): RuleFields {
+  const implied = { min_calls: defaultMinCalls(given.metric), ...(given.metric === "silence" && { threshold: 0 }) };
+  return wholeRule.parse({ ...RULE_DEFAULTS, ...implied, ...given });
+}
+
+export function patchRule(rule: Rule, patch: RulePatch): RuleFields {
+  const present = Object.fromEntries(fields.keyof().options.map((field) => [field, rule[field]]));
+  return wholeRule.parse({ ...present, ...patch });
+}
+
+export const measurementSchema = z.object({
+  from: isoTime,
+  to: isoTime,
+  value: z.number().nullable(),
+  count: z.int().describe("The calls that were counted"),
+  calls: z.int().describe("All calls in scope, however they ended"),
+  cause: z.enum(CAUSE_KEYS).nullable(),
+});
+export type Measurement = z.infer<typeof measurementSchema>;
+
+export const ruleSchema = z
+  .object({
+    id: z.uuid(),
+    ...fields.shape,
+    filter: z.string(),
+    channel_ids: z.array(z.uuid()),
+    state: z.enum(RULE_STATES),
+    error: z.string().nullable().describe("Why the last evaluation failed"),
+    evaluated_at: isoTime.nullable(),
+    reading: measurementSchema
+      .extend({ group: z.string() })
+      .nullable()
+      .describe("The last measurement, of the worst group if there are groups"),
+    created_at: isoTime,
+  })
+  .meta({ id: "AlertRule" });
+export type Rule = z.infer<typeof ruleSchema>;
+
+export const backtestSchema = z.object({
+  from: isoTime,
+  to: isoTime,
+  step_minutes: z.int().describe("How often the rule was replayed"),
+  firings: z.array(z.object({ group: z.string(), from: isoTime, to: isoTime.nullable() })),
+  approximate: z
+    .boolean()
+    .describe("There were too many calls for finer steps, so the window was rounded up to whole hours"),
+  threshold: z.number().describe("As replayed: that of a count or a cost grows with a rounded window"),
+  calls: z.int(),
+  points: z
+    .array(z.object({ time: isoTime, value: z.number().nullable() }))
+    .describe("The worst value that the rule could have acted on, hour by hour"),
+});
+export type Backtest = z.infer<typeof backtestSchema>;

@@ -1,0 +1,73 @@
+import { isOneOf } from "@/lib/outcome/names";
+import {
+  ATTRIBUTE_PREFIX,
+  denominatorOf,
+  FILTER_KEYS,
+  filterParams,
+  filterWith,
+  parseFilter,
+  searchedId,
+  type TraceFilter,
+} from "@/lib/traces/filter";
+import { FilterError } from "@/lib/traces/filter-error";
+import { type FilterTerm, termsOf } from "@/lib/traces/filter-terms";
+import { METRIC_INFO } from "./metrics";
+import type { GroupKey, Metric } from "./names";
+
+/** What is measured: a metric over the calls that a filter's query string picks. */
+export interface Subject {
+  metric: Metric;
+  filter: string;
+}
+
+/** Keys of a list's address that say nothing about which calls are meant. A rule has its own window. */
+const VIEW_KEYS = ["range", "from", "to", "project", "sort", "order", "cursor", "limit", "trace", "span"];
+
+/** The filter without its time, as a query string. */
+export function scopeQuery(filter: TraceFilter): string {
+  return filterParams({ ...filter, time: filterWith().time })
+    .toString()
+    .replaceAll("%2C", ",");
+}
+
+/** Takes a query string, or a list's whole address. Stricter than a page: a misspelt key would watch every call. */
+export function normalizeScope(text: string): string {
+  const query = new URLSearchParams(text.trim().replace(/^(https?:\/\/|\/)[^?]*/, ""));
+  for (const key of VIEW_KEYS) query.delete(key);
+  for (const key of query.keys()) {
+    if (key === "q" || key.startsWith(ATTRIBUTE_PREFIX) || isOneOf(FILTER_KEYS, key)) continue;
+    throw new FilterError(key, `"${key}" is not a filter. Use key=value with one of: ${FILTER_KEYS.join(", ")}, q.`);
+  }
+  const filter = parseFilter(query);
+  if (searchedId(filter)) throw new FilterError("q", "One trace or span cannot be watched. Remove the id from q.");
+  return scopeQuery(filter);
+}
+
+export function filtersByEnding(filter: TraceFilter): boolean {
+  return termsOf(filter).length > termsOf(denominatorOf(filter)).length;
+}
+
+/** The calls that a subject counts, which are those that its link lists. */
+export function countedFilter({ metric, filter }: Subject): TraceFilter {
+  const { outcome } = METRIC_INFO[metric];
+  return { ...parseFilter(filter), ...(outcome && { outcome: [outcome] }) };
+}
+
+/** One group of a grouped rule. The group "" is the whole of an ungrouped one. */
+export function subjectOf(rule: Subject & { group_by: GroupKey | null }, group: string): Subject {
+  if (!rule.group_by || !group) return { metric: rule.metric, filter: rule.filter };
+  return { metric: rule.metric, filter: scopeQuery({ ...parseFilter(rule.filter), [rule.group_by]: [group] }) };
+}
+
+/** Where the calls come from, whatever their ending. */
+export function originTerms({ filter }: Pick<Subject, "filter">): FilterTerm[] {
+  return termsOf(denominatorOf(parseFilter(filter)));
+}
+
+/** The metric that "Alert on this" proposes for a filtered list. */
+export function metricFor(filter: TraceFilter): Metric {
+  const [outcome, ...others] = filter.outcome;
+  const named = Object.entries(METRIC_INFO).find(([, info]) => outcome && info.outcome === outcome);
+  if (named && others.length === 0) return named[0] as Metric;
+  return filtersByEnding(filter) ? "matching_rate" : "error_rate";
+}

@@ -1,0 +1,101 @@
+import { denominatorOf } from "@/lib/traces/filter";
+import { type FilterTerm, filterLabel, termsOf, valueLabel } from "@/lib/traces/filter-terms";
+import { formatCount, formatNumber, formatTime } from "@/lib/traces/format";
+import { MINUTE_MS } from "@/lib/traces/time-range";
+import { formatValue, isRate, METRIC_INFO } from "./metrics";
+import type { Resolution } from "./names";
+import type { Explanation } from "./schemas/incident";
+import type { Measurement, RuleFields } from "./schemas/rule";
+import { countedFilter, originTerms, type Subject } from "./scope";
+
+/** "90 seconds", "5 minutes", "2 hours": the largest unit that divides it. */
+export function formatSpan(minutes: number): string {
+  if (!Number.isInteger(minutes)) return formatCount(Math.round(minutes * 60), "second");
+  if (minutes === 0 || minutes % 60 !== 0) return formatCount(minutes, "minute");
+  return minutes % 1440 === 0 ? formatCount(minutes / 1440, "day") : formatCount(minutes / 60, "hour");
+}
+
+function describeTerms(terms: FilterTerm[], name: (key: string, values: string) => string): string {
+  const valuesOf = (key: string): string[] => terms.filter((term) => term.key === key).map(valueLabel);
+  return [...new Set(terms.map(({ key }) => key))].map((key) => name(key, valuesOf(key).join(" or "))).join(", ");
+}
+
+/** "service checkout, model gpt-4o or gpt-5". Empty when every call is meant. */
+export function describeOrigin(subject: Pick<Subject, "filter">): string {
+  return describeTerms(originTerms(subject), (key, values) => `${filterLabel(key).toLowerCase()} ${values}`);
+}
+
+/** "Truncated", "Failed, Rate limit". Empty when every ending is meant. */
+export function describeEnding(subject: Subject): string {
+  const filter = countedFilter(subject);
+  const origins = new Set(termsOf(denominatorOf(filter)).map(({ key }) => key));
+  return describeTerms(
+    termsOf(filter).filter(({ key }) => !origins.has(key)),
+    (_, values) => values,
+  );
+}
+
+export type RuleCondition = Omit<RuleFields, "name" | "channel_ids" | "enabled" | "severity" | "repeat_minutes">;
+
+export function ruleSentence(rule: RuleCondition): string {
+  const { metric, direction, threshold, window_minutes, min_calls, for_minutes, group_by } = rule;
+  const { noun, outcome } = METRIC_INFO[metric];
+  const ending = describeEnding({ metric: "matching_rate", filter: rule.filter });
+  const origin = describeOrigin(rule);
+  const scope = [
+    ending && ending !== describeEnding({ metric, filter: "" }) && `(${outcome ? "only " : ""}${ending})`,
+    origin && `for ${origin}`,
+    group_by && `in any one ${group_by}`,
+  ];
+  const window = formatSpan(window_minutes);
+  const limit = METRIC_INFO[metric].unit === "calls" ? formatNumber(threshold) : formatValue(metric, threshold);
+  const comparison = isRate(metric) && threshold === 1 ? "is" : `is ${direction}`;
+  const condition =
+    metric === "silence"
+      ? ["no calls", ...scope, `arrive in ${window}`]
+      : [noun, ...scope, `${comparison} ${limit} over ${window}`];
+  const hasMinimum = min_calls > 1 && metric !== "silence" && direction === "above";
+  const clauses = [
+    condition.filter(Boolean).join(" "),
+    hasMinimum && `with at least ${formatCount(min_calls, "call")}`,
+    for_minutes > 0 && `for ${formatSpan(for_minutes)} running`,
+  ];
+  return `Fires when ${clauses.filter(Boolean).join(", ")}.`;
+}
+
+/** "Truncated 21.9% (219 of 1,000 calls)". */
+export function describeMeasurement(subject: Subject, { value, count, calls, from, to }: Measurement): string {
+  const { metric } = subject;
+  const ending = describeEnding(subject);
+  const counted = formatCount(count, "call") + (ending && ` (${ending})`);
+  const span = formatSpan((Date.parse(to) - Date.parse(from)) / MINUTE_MS);
+  if (METRIC_INFO[metric].unit === "calls" || calls === 0) return `${calls === 0 ? "No calls" : counted} in ${span}`;
+  const amount = value === null ? "unknown" : formatValue(metric, value);
+  if (isRate(metric)) return `${ending} ${amount} (${formatNumber(count)} of ${formatCount(calls, "call")})`;
+  return `${METRIC_INFO[metric].label} ${amount} over ${counted} in ${span}`;
+}
+
+/** A message has no reader's zone to go by. */
+export function formatUtc(time: string, now: string): string {
+  return `${formatTime(new Date(time), "UTC", new Date(now), "minute")} UTC`;
+}
+
+export const RESOLUTION_LABELS: Record<Resolution, string> = {
+  recovered: "Recovered",
+  by_hand: "Resolved by hand",
+  rule_changed: "Ended because its rule was changed, paused or deleted",
+};
+
+/** "Truncated rate (checkout)". */
+export function alertName({ rule_name, group }: { rule_name: string; group: string | null }): string {
+  return group ? `${rule_name} (${group})` : rule_name;
+}
+
+/** A sender's name may hold a line break, which could pass for a line of ours, or a mark that reverses the text. */
+export function oneLine(text: string): string {
+  return text.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu, " ");
+}
+
+export function whatChangedSentence({ rise, findings }: Explanation): string | null {
+  return rise && [rise, findings[0]?.sentence].filter(Boolean).join(" ");
+}

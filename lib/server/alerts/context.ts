@@ -1,0 +1,24 @@
+import { listProjects } from "@/db/queries/projects";
+import type { QueryScope } from "@/db/queries/scope";
+import type { Site } from "@/lib/alerts/message";
+import type { Runtime } from "../runtime";
+import type { Settings } from "../settings";
+
+/** What alerting needs of a running server. */
+export type AlertContext = Pick<Runtime, "db" | "settings" | "log">;
+
+export type SiteSettings = Pick<Settings, "publicUrl">;
+
+export function siteOf({ project }: Pick<QueryScope, "project">, { publicUrl }: SiteSettings): Site {
+  return { publicUrl, project: project.slug };
+}
+
+/** Null once the project is deleted. */
+export async function scopeOf(
+  { db, settings }: AlertContext,
+  projectId: number,
+  now: Date,
+): Promise<QueryScope | null> {
+  const project = (await listProjects(db, settings.retentionDays)).find(({ id }) => id === projectId);
+  return project ? { db, project, now } : null;
+}

@@ -1,0 +1,41 @@
+import { whatChanged } from "@/db/queries/changes";
+import type { QueryScope } from "@/db/queries/scope";
+import { addsUp, isRate } from "@/lib/alerts/metrics";
+import type { Explanation } from "@/lib/alerts/schemas/incident";
+import { countedFilter, type Subject } from "@/lib/alerts/scope";
+import { filterParams } from "@/lib/traces/filter";
+import { DAY_MS, type TimeWindow } from "@/lib/traces/time-range";
+import { createMeter } from "./meter";
+
+/** Fewer calls than this say nothing about what is usual. */
+const LEAST_USUAL_CALLS = 20;
+
+/** The value over the day before a time. A count or a cost is scaled to the window's length. */
+async function usualBefore(
+  scope: QueryScope,
+  subject: Subject,
+  time: Date,
+  window: TimeWindow,
+): Promise<number | null> {
+  const { value, calls } = await createMeter(scope).whole(subject, {
+    from: new Date(Math.max(0, +time - DAY_MS)),
+    to: time,
+  });
+  if (value === null || calls < LEAST_USUAL_CALLS) return null;
+  return addsUp(subject.metric) ? (value * (+window.to - +window.from)) / DAY_MS : value;
+}
+
+/** What the calls can tell about a high value in this window. Only a rise in bad endings has a "what changed". */
+export async function explain(scope: QueryScope, subject: Subject, window: TimeWindow): Promise<Explanation> {
+  const countsEndings = isRate(subject.metric) || subject.metric === "call_count";
+  const change = countsEndings ? await whatChanged(scope, { ...countedFilter(subject), time: window }) : null;
+  return {
+    onset: change?.onset.toISOString() ?? null,
+    usual: await usualBefore(scope, subject, change?.onset ?? window.from, window),
+    rise: change?.sentence ?? null,
+    findings: (change?.findings ?? []).map(({ claim, during }) => ({
+      sentence: claim,
+      filter: `${filterParams(during.filter)}`,
+    })),
+  };
+}

@@ -1,0 +1,117 @@
+import { p95Latencies } from "@/db/alerts/call-facts";
+import type { QueryScope } from "@/db/queries/scope";
+import { type Tally, tallyCalls } from "@/db/queries/tally";
+import { endingMatcher, leadingCause, toMeasurement } from "@/lib/alerts/measurement";
+import type { GroupKey } from "@/lib/alerts/names";
+import type { Measurement } from "@/lib/alerts/schemas/rule";
+import { countedFilter, type Subject } from "@/lib/alerts/scope";
+import { spendOf } from "@/lib/prices/cost";
+import { filterParams, filterWith, NO_VALUE, type TraceFilter } from "@/lib/traces/filter";
+import { totalOf } from "@/lib/traces/rates";
+import type { TimeWindow } from "@/lib/traces/time-range";
+
+export interface Question extends Subject {
+  window: TimeWindow;
+  group_by?: GroupKey | null;
+}
+
+export interface Meter {
+  /** A measurement for each group that had calls. Without `group_by`, the group is "". */
+  byGroup(question: Question): Promise<Map<string, Measurement>>;
+  whole(subject: Subject, window: TimeWindow): Promise<Measurement>;
+}
+
+const ENDING_COLUMNS = ["outcomes", "cause", "error_kind", "impact"] as const;
+const ORIGIN_COLUMNS = [
+  "model",
+  "provider",
+  "sender",
+  "service",
+  "environment",
+  "release",
+  "operation",
+  "prompt_version",
+] as const;
+const MEASURES = ["count", "input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens"] as const;
+type OriginColumn = (typeof ORIGIN_COLUMNS)[number];
+type Row = Tally<OriginColumn | (typeof ENDING_COLUMNS)[number]>;
+
+/** The part of a question that the database must filter by. The rest can be applied to the counts that come back. */
+function sharedFilter(question: Question): TraceFilter {
+  const { user, session, attributes, q } = countedFilter(question);
+  return filterWith({ user, session, attributes, q, time: question.window });
+}
+
+function columnsNeeded(question: Question): OriginColumn[] {
+  const filter = countedFilter(question);
+  const priced = question.metric === "cost" ? ["model", "provider"] : [];
+  return ORIGIN_COLUMNS.filter((key) => filter[key].length > 0 || key === question.group_by || priced.includes(key));
+}
+
+function groupRows(rows: Row[], filter: TraceFilter, groupBy: GroupKey | null): Map<string, Row[]> {
+  const conditions = ORIGIN_COLUMNS.filter((key) => filter[key].length > 0).map((key) => ({
+    key,
+    values: new Set(filter[key]),
+  }));
+  const groups = new Map<string, Row[]>();
+  for (const row of rows) {
+    if (!conditions.every(({ key, values }) => values.has(row[key] ?? NO_VALUE))) continue;
+    const group = groupBy ? (row[groupBy] ?? NO_VALUE) : "";
+    if (!groups.get(group)?.push(row)) groups.set(group, [row]);
+  }
+  return groups;
+}
+
+/** Looking up a price is slow beside adding, so each model is priced once. */
+function costOfRows(rows: Row[], at: Date): number | null {
+  const byModel = new Map<string, Row>();
+  for (const row of rows) {
+    const key = `${row.provider}\n${row.model}`;
+    const sum = byModel.get(key);
+    if (!sum) byModel.set(key, { ...row });
+    else for (const measure of MEASURES) sum[measure] += row[measure];
+  }
+  return spendOf([...byModel.values()], at).usd;
+}
+
+/** Measures calls as they are at one moment. The `expected` questions that have the same window share one query. */
+export function createMeter(scope: QueryScope, expected: Question[] = []): Meter {
+  const keyOf = (question: Question): string => `${filterParams(sharedFilter(question))}`;
+  const expectedColumns = new Map<string, OriginColumn[]>();
+  for (const question of expected) {
+    const key = keyOf(question);
+    expectedColumns.set(key, [...new Set([...(expectedColumns.get(key) ?? []), ...columnsNeeded(question)])]);
+  }
+  const tallies = new Map<string, Promise<Row[]>>();
+
+  function rowsFor(question: Question): Promise<Row[]> {
+    const columns = new Set([...(expectedColumns.get(keyOf(question)) ?? []), ...columnsNeeded(question)]);
+    const key = `${keyOf(question)} ${[...columns]}`;
+    const rows = tallies.get(key) ?? tallyCalls(scope, sharedFilter(question), { by: [...ENDING_COLUMNS, ...columns] });
+    tallies.set(key, rows);
+    return rows;
+  }
+
+  async function byGroup(question: Question): Promise<Map<string, Measurement>> {
+    const { metric, window, group_by = null } = question;
+    const filter = { ...countedFilter(question), time: window };
+    const groups = groupRows(await rowsFor(question), filter, group_by);
+    const latencies = metric === "p95_latency" && groups.size > 0 ? await p95Latencies(scope, filter, group_by) : [];
+    const p95s = new Map(latencies.map(({ group, p95 }) => [group ?? NO_VALUE, p95]));
+    const isCounted = endingMatcher(filter);
+    return new Map(
+      [...groups].map(([group, rows]) => {
+        const counted = rows.filter(isCounted);
+        const amount = metric === "cost" ? costOfRows(counted, window.to) : (p95s.get(group) ?? null);
+        const totals = { calls: totalOf(rows), count: totalOf(counted), amount };
+        return [group, toMeasurement(metric, window, totals, leadingCause(filter, counted))];
+      }),
+    );
+  }
+
+  return {
+    byGroup,
+    whole: async ({ metric, filter }, window) =>
+      (await byGroup({ metric, filter, window })).get("") ?? toMeasurement(metric, window),
+  };
+}

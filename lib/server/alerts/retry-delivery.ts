@@ -1,0 +1,20 @@
+import { findChannelRow } from "@/db/alerts/channels";
+import { isSuperseded, listDeliveries, requeueDelivery } from "@/db/alerts/deliveries";
+import { changeAlerting } from "@/db/alerts/store";
+import type { QueryScope } from "@/db/queries/scope";
+import type { Delivery } from "@/lib/alerts/schemas/channel";
+import { ApiProblem } from "../api/problem";
+import { found } from "./checks";
+
+export function retryDelivery(scope: QueryScope, id: string): Promise<Delivery> {
+  return changeAlerting(scope, async (store) => {
+    const delivery = found((await listDeliveries(store, { id, limit: 1 })).deliveries[0], "delivery");
+    if (delivery.state === "delivered") throw new ApiProblem(409, "It has already been delivered.");
+    if (!(await findChannelRow(store, delivery.channel_id))?.enabled)
+      throw new ApiProblem(409, "Turn its channel on first.");
+    // Sent after its "resolved", a "firing" would open a page that nothing closes.
+    if (await isSuperseded(store, id)) throw new ApiProblem(409, "A later message about this alert has replaced it.");
+    await requeueDelivery(store, id);
+    return { ...delivery, state: "pending", next_attempt_at: store.now.toISOString() };
+  });
+}

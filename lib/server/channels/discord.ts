@@ -1,0 +1,50 @@
+import type { Message } from "@/lib/alerts/message";
+import { judgeReply, postJson } from "./post";
+import { hostOf, type Sender, type SendResult } from "./sender";
+import { clip, unlinked } from "./text";
+
+const TITLE_LENGTH = 256;
+const DESCRIPTION_LENGTH = 4096;
+const LINE_LENGTH = 500;
+
+const COLORS: Record<Message["type"], number> = {
+  "alert.firing": 0xe5383f,
+  "alert.resolved": 0x13733c,
+  "alert.test": 0x2559d6,
+};
+
+function literal(text: string, length: number): string {
+  return clip(unlinked(text).replace(/[\\*_~`|<>[\]#]|^-/g, "\\$&"), length).replace(/\\+…$/, "…");
+}
+
+function payload({ type, title, lines, links, timestamp }: Message): object {
+  let description = `${lines.map((line) => literal(line, LINE_LENGTH)).join("\n")}\n`;
+  // The incident's link is short and leads to the others, so it must be the last to be left out.
+  let row = "";
+  for (const { label, url } of links.toReversed()) {
+    const longer = `[${label}](${url})${row && ` · ${row}`}`;
+    if (description.length + longer.length < DESCRIPTION_LENGTH) row = longer;
+  }
+  description += `\n${row}`;
+  return {
+    // A phone's notification shows the content and not the embed.
+    content: literal(title, TITLE_LENGTH),
+    allowed_mentions: { parse: [] },
+    embeds: [{ description, color: COLORS[type], timestamp }],
+  };
+}
+
+// https://discord.com/developers/docs/resources/webhook#execute-webhook
+export const DISCORD: Sender<"discord"> = {
+  paceMs: 500,
+  secrets: ["url"],
+  target: hostOf,
+  async send(config, { message }, network): Promise<SendResult> {
+    const url = new URL(config.url);
+    // Without this, a message that Discord could not save is still answered with success.
+    url.searchParams.set("wait", "true");
+    const reply = await postJson(url.href, JSON.stringify(payload(message)), network);
+    const seconds = /"retry_after":\s*(\d+(?:\.\d+)?)/.exec(reply.body)?.[1];
+    return judgeReply(seconds ? { ...reply, retryAfterMs: Number(seconds) * 1000 } : reply);
+  },
+};

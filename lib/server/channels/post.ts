@@ -1,0 +1,56 @@
+import { once } from "node:events";
+import http, { type IncomingMessage, STATUS_CODES } from "node:http";
+import https from "node:https";
+import { parseRetryAfter } from "@/lib/alerts/retry";
+import { checkedRoute } from "./connect";
+import type { Network, SendResult } from "./sender";
+
+const MOST_REPLY_BYTES = 4096;
+
+export interface Reply {
+  status: number;
+  retryAfterMs?: number;
+  /** Its beginning. */
+  body: string;
+}
+
+async function readStart(response: IncomingMessage): Promise<string> {
+  let body = "";
+  for await (const chunk of response.setEncoding("utf8")) {
+    body += chunk;
+    if (body.length > MOST_REPLY_BYTES) break;
+  }
+  return body;
+}
+
+/** One request on a connection of its own. A redirect is a reply like any other, and is not followed. */
+export async function postJson(
+  address: string,
+  body: string,
+  network: Network,
+  headers: Record<string, string> = {},
+): Promise<Reply> {
+  const url = new URL(address);
+  const request = (url.protocol === "https:" ? https : http).request(url, {
+    ...(await checkedRoute(url.hostname, network)),
+    method: "POST",
+    agent: false,
+    headers: { "content-type": "application/json", "user-agent": "Lastword", ...headers },
+  });
+  const [response] = (await once(request.end(body), "response")) as [IncomingMessage];
+  // The status has decided the matter. A failure while the body is read changes nothing.
+  request.on("error", () => {});
+  return {
+    status: response.statusCode ?? 0,
+    retryAfterMs: parseRetryAfter(response.headers["retry-after"], Date.now()),
+    body: await readStart(response).catch(() => ""),
+  };
+}
+
+/** Only 2xx is success. A timeout, a rate limit or a server's error may pass; any other refusal will not. */
+export function judgeReply({ status, retryAfterMs }: Reply): SendResult {
+  const redirect = status >= 300 && status < 400 ? ". Redirects are not followed" : "";
+  const result = `HTTP ${status} ${STATUS_CODES[status] ?? ""}`.trim() + redirect;
+  if (status >= 200 && status < 300) return { ok: true, result };
+  return { ok: false, result, retryAfterMs, final: status < 500 && status !== 408 && status !== 429 };
+}

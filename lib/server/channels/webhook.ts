@@ -1,0 +1,24 @@
+import { Webhook } from "standardwebhooks";
+import { judgeReply, postJson } from "./post";
+import { hostOf, type Sender, type SendResult } from "./sender";
+
+const GONE = 410;
+
+// https://github.com/standard-webhooks/standard-webhooks/blob/main/spec/standard-webhooks.md
+export const WEBHOOK: Sender<"webhook"> = {
+  paceMs: 0,
+  signs: true,
+  secrets: ["url"],
+  target: hostOf,
+  async send({ url }, { id, message, secret, now }, network): Promise<SendResult> {
+    const { type, timestamp, data, lines } = message;
+    const body = JSON.stringify({ type, timestamp, data: data ?? { summary: lines.join(" ") } });
+    const reply = await postJson(url, body, network, {
+      "webhook-id": id,
+      "webhook-timestamp": String(Math.floor(+now / 1000)),
+      "webhook-signature": new Webhook(secret ?? "").sign(id, now, body),
+    });
+    // A receiver in the middle of a deployment may answer anything, so only this one status is final.
+    return { ...judgeReply(reply), final: reply.status === GONE, gone: reply.status === GONE };
+  },
+};
