@@ -32,6 +32,12 @@ export type Resolution = (typeof RESOLUTIONS)[number];
 export const INCIDENT_STATES = ["open", "acknowledged", "resolved"] as const;
 export type IncidentState = (typeof INCIDENT_STATES)[number];
 
+export const INCIDENT_STATE_LABELS: Record<IncidentState, string> = {
+  open: "Open",
+  acknowledged: "Acknowledged",
+  resolved: "Resolved",
+};
+
 export const EVENT_KINDS = [
   "opened",
   "alert_fired",

@@ -39,6 +39,9 @@ test.each([
   expect(addressRefusal(address, false)).toMatch(/ALLOW_PRIVATE_CHANNELS/);
 });
 
-test.each(["8.8.8.8", "172.32.0.1", "169.255.0.1", "2606:4700::1111", "64:ff9b::808:808"])("%s is public", (address) => {
-  expect(addressRefusal(address, false)).toBeNull();
-});
+test.each(["8.8.8.8", "172.32.0.1", "169.255.0.1", "2606:4700::1111", "64:ff9b::808:808"])(
+  "%s is public",
+  (address) => {
+    expect(addressRefusal(address, false)).toBeNull();
+  },
+);

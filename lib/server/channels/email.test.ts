@@ -13,9 +13,13 @@ async function startMailServer(options = {}) {
     disableReverseLookup: true,
     disabledCommands: ["STARTTLS"],
     closeTimeout: 100,
-    onAuth: ({ username, password }, _, done) => (password === "pa55word" ? done(null, { user: username }) : done(new Error(`Wrong: ${password}`))),
+    onAuth: ({ username, password }, _, done) =>
+      password === "pa55word" ? done(null, { user: username }) : done(new Error(`Wrong: ${password}`)),
     async onData(stream, { envelope }, done) {
-      inbox.push({ ...(await PostalMime.parse(Buffer.concat(await stream.toArray()))), envelope: envelope.rcptTo.map(({ address }) => address) });
+      inbox.push({
+        ...(await PostalMime.parse(Buffer.concat(await stream.toArray()))),
+        envelope: envelope.rcptTo.map(({ address }) => address),
+      });
       done();
     },
     ...options,
@@ -23,9 +27,22 @@ async function startMailServer(options = {}) {
   server.on("error", () => {});
   await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
   onTestFinished(() => new Promise((closed) => server.close(closed)));
-  const config = { host: "127.0.0.1", port: server.server.address().port, security: "none", username: "lastword", password: "pa55word", from: "alerts@example.com", to: ["a@example.com", "b@example.com"] };
+  const config = {
+    host: "127.0.0.1",
+    port: server.server.address().port,
+    security: "none",
+    username: "lastword",
+    password: "pa55word",
+    from: "alerts@example.com",
+    to: ["a@example.com", "b@example.com"],
+  };
   const send = (changes = {}, alert = testAlert(), timeoutMs?: number) =>
-    sendMessage("email", { ...config, ...changes }, { id: "delivery-1", message: alertMessage(alert, TEST_SITE, TEST_NOW), secret: null, now: TEST_NOW }, { allowPrivate: true, timeoutMs });
+    sendMessage(
+      "email",
+      { ...config, ...changes },
+      { id: "delivery-1", message: alertMessage(alert, TEST_SITE, TEST_NOW), secret: null, now: TEST_NOW },
+      { allowPrivate: true, timeoutMs },
+    );
   return { inbox, send };
 }
 
@@ -53,8 +70,14 @@ test("a name adds no header, recipient or HTML", async () => {
 });
 
 test("a wrong password is final and is not quoted, and a busy server is tried again", async () => {
-  const { send } = await startMailServer({ onMailFrom: (_, __, done) => done(Object.assign(new Error("Later"), { responseCode: 451 })) });
-  expect(await send({ password: "wr0ng" })).toEqual({ ok: false, final: true, result: "SMTP 535: The server refused the user name or password" });
+  const { send } = await startMailServer({
+    onMailFrom: (_, __, done) => done(Object.assign(new Error("Later"), { responseCode: 451 })),
+  });
+  expect(await send({ password: "wr0ng" })).toEqual({
+    ok: false,
+    final: true,
+    result: "SMTP 535: The server refused the user name or password",
+  });
   expect(await send()).toMatchObject({ ok: false, final: false, result: expect.stringContaining("SMTP 451") });
 });
 

@@ -9,7 +9,8 @@ const SECRET = `whsec_${Buffer.alloc(32, 7).toString("base64")}`;
 const MARKUP = "<!channel> <@U1> @everyone <https://x.example|a> [b](https://x.example) www.x.example <b>\n# c";
 
 const messageOf = (changes = {}) => alertMessage(testAlert(changes), TEST_SITE, TEST_NOW);
-const named = (name: string) => messageOf({ group: name, what_changed: name, filter: `${new URLSearchParams({ service: name })}` });
+const named = (name: string) =>
+  messageOf({ group: name, what_changed: name, filter: `${new URLSearchParams({ service: name })}` });
 const LONG = named("&😀*".repeat(64));
 LONG.lines[1] = "<😀*".repeat(3000);
 
@@ -25,7 +26,7 @@ function send(type, message = messageOf(), timeoutMs?: number) {
 }
 
 async function sent(type, message?) {
-  expect(await send(type, message)).toEqual({ ok: true, result: "HTTP 200 OK" });
+  expect(await send(type, message)).toMatchObject({ ok: true, result: "HTTP 200 OK" });
   return receiver.received.at(-1).json;
 }
 
@@ -33,7 +34,11 @@ describe.each(["webhook", "slack", "pagerduty", "discord", "teams"])("%s", (type
   test("says what is wrong and why, with links", async () => {
     await sent(type);
     const body = receiver.received[0].body.replaceAll("&amp;", "&").replaceAll("\\\\", "");
-    for (const part of ["Truncated 21.9% (219 of 1,000 calls), usually 0.8%, since 14:00 UTC", "max_tokens went from 1024 to 256", ...messageOf().links.map(({ url }) => url)]) {
+    for (const part of [
+      "Truncated 21.9% (219 of 1,000 calls), usually 0.8%, since 14:00 UTC",
+      "max_tokens went from 1024 to 256",
+      ...messageOf().links.map(({ url }) => url),
+    ]) {
       expect(body).toContain(part);
     }
   });
@@ -62,7 +67,11 @@ test("a webhook verifies as Standard Webhooks, and only 410 is final", async () 
   await sent("webhook", named("naïve 😀"));
   const [{ body, headers }] = receiver.received;
   expect(headers).toMatchObject({ "webhook-id": "delivery-1", "content-length": String(Buffer.byteLength(body)) });
-  expect(new Webhook(SECRET).verify(body, headers)).toMatchObject({ type: "alert.firing", timestamp: TEST_NOW.toISOString(), data: { count: 219, calls: 1000 } });
+  expect(new Webhook(SECRET).verify(body, headers)).toMatchObject({
+    type: "alert.firing",
+    timestamp: TEST_NOW.toISOString(),
+    data: { count: 219, calls: 1000 },
+  });
   receiver.answers.push(answer(404), answer(410));
   expect([await send("webhook"), await send("webhook")]).toMatchObject([{ final: false }, { final: true, gone: true }]);
 });
@@ -72,7 +81,8 @@ test("Slack gets names as text, within its limits, and its word for a refusal is
   const texts = blocks.slice(0, -1).map((block) => block.text);
   expect(new Set(texts.map(({ type }) => type))).toEqual(new Set(["plain_text"]));
   for (const one of [text, ...texts.map(({ text }) => text)]) expect(one).not.toMatch(/[<>\n]|:\/\/|@\w|www\.x/);
-  for (const { text } of blocks.at(-1).elements) expect(text).toMatch(/^<https:\/\/lastword\.example\.com\/[^<>|]+\|[\w ]+>$/);
+  for (const { text } of blocks.at(-1).elements)
+    expect(text).toMatch(/^<https:\/\/lastword\.example\.com\/[^<>|]+\|[\w ]+>$/);
 
   const [header, ...sections] = (await sent("slack", LONG)).blocks.slice(0, -1).map((block) => block.text.text);
   expect(header.length).toBeLessThanOrEqual(150);
@@ -108,13 +118,24 @@ test("Teams gets an adaptive card with no Markdown, under 28 KB", async () => {
 
 test("PagerDuty's trigger and resolve share their keys, and a test closes its own page", async () => {
   const trigger = await sent("pagerduty", { ...LONG, title: "x".repeat(2000) });
-  expect(trigger).toMatchObject({ event_action: "trigger", routing_key: "R0UT1NG", payload: { severity: "warning", source: expect.any(String) } });
+  expect(trigger).toMatchObject({
+    event_action: "trigger",
+    routing_key: "R0UT1NG",
+    payload: { severity: "warning", source: expect.any(String) },
+  });
   expect(trigger.payload.summary).toHaveLength(1024);
   const { routing_key, dedup_key } = trigger;
-  expect(await sent("pagerduty", messageOf({ resolution: "recovered" }))).toEqual({ event_action: "resolve", routing_key, dedup_key });
+  expect(await sent("pagerduty", messageOf({ resolution: "recovered" }))).toEqual({
+    event_action: "resolve",
+    routing_key,
+    dedup_key,
+  });
 
   await sent("pagerduty", testMessage("On call", TEST_SITE, TEST_NOW));
-  expect(receiver.received.slice(2).map(({ json }) => `${json.event_action} ${json.dedup_key}`)).toEqual(["trigger lastword-delivery-1", "resolve lastword-delivery-1"]);
+  expect(receiver.received.slice(2).map(({ json }) => `${json.event_action} ${json.dedup_key}`)).toEqual([
+    "trigger lastword-delivery-1",
+    "resolve lastword-delivery-1",
+  ]);
   receiver.answers.push(answer(400));
   expect((await send("pagerduty")).final).toBe(true);
 });

@@ -7,7 +7,7 @@ const WORD_JOINER = "\u2060";
 
 /** Chat and mail apps turn whatever looks like an address into a link. An invisible character stops them. */
 export function unlinked(text: string): string {
-  return text.replace(/:(?=\/\/)|@(?=\S)|(?<=[\p{L}\p{N}])\.(?=\p{L}{2})/gu, `$&${WORD_JOINER}`);
+  return text.replace(/www(?=\.)|:(?=\/\/)|@(?=\S)|(?<=[\p{L}\p{N}])\.(?=\p{L}{2})/giu, `$&${WORD_JOINER}`);
 }
 
 /** Slack takes these three as entities and no others, and they are all that HTML text needs. */

@@ -1,0 +1,56 @@
+import type { ReactNode } from "react";
+import { metricColor } from "@/components/alerts/metric-color";
+import { Sparkline } from "@/components/charts/sparkline";
+import { Link } from "@/components/ui/link";
+import { Timestamp } from "@/components/ui/timestamp";
+import { incidentHref } from "@/lib/alerts/links";
+import type { Incident } from "@/lib/alerts/schemas/incident";
+import { describeMeasurement } from "@/lib/alerts/wording";
+import { causeLabel } from "@/lib/traces/filter-terms";
+import { formatSpan } from "@/lib/traces/format";
+import { IncidentStateBadge, SeverityBadge } from "./incident-badges";
+
+function IncidentRow({ project, incident }: { project: string; incident: Incident }): ReactNode {
+  const { id, title, state, severity, cause, metric, figures, explanation, started_at, resolved_at } = incident;
+  const context = [
+    cause && causeLabel(cause),
+    explanation?.findings[0]?.sentence ?? (figures && describeMeasurement(incident, figures.total)),
+  ];
+  return (
+    <li className="relative flex min-h-14 items-center gap-x-6 px-3.5 py-2 hover:bg-hover">
+      <div className="min-w-0 flex-1">
+        <div className="flex items-center gap-2">
+          <Link href={incidentHref(project, id)} className="truncate font-medium after:absolute after:inset-0">
+            {title}
+          </Link>
+          <IncidentStateBadge state={state} />
+          <SeverityBadge severity={severity} />
+        </div>
+        <p className="wrap-anywhere mt-0.5 line-clamp-2 text-muted text-xs">{context.filter(Boolean).join(" · ")}</p>
+      </div>
+      {figures && (
+        <Sparkline
+          values={figures.points.map(({ value }) => value)}
+          color={metricColor(metric)}
+          className="h-7 w-28 @max-xl:hidden"
+        />
+      )}
+      <div className="shrink-0 text-right @xl:w-28">
+        <Timestamp time={new Date(started_at)} show="age" className="relative text-muted" />
+        <div className="text-faint text-xs">
+          {resolved_at ? `lasted ${formatSpan(Date.parse(resolved_at) - Date.parse(started_at))}` : "ongoing"}
+        </div>
+      </div>
+    </li>
+  );
+}
+
+export function IncidentList({ project, incidents }: { project: string; incidents: Incident[] }): ReactNode {
+  return (
+    <ul aria-label="Incidents" className="@container divide-y overflow-hidden rounded-lg border">
+      {incidents.map((incident) => (
+        <IncidentRow key={incident.id} project={project} incident={incident} />
+      ))}
+    </ul>
+  );
+}
