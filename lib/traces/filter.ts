@@ -13,7 +13,7 @@ import { DEFAULT_RANGE, parseTimeFilter, type TimeFilter } from "./time-range";
 
 export const IMPACTS = ["final", "repaired"] as const satisfies Impact[];
 
-const ENUM_VALUES = { outcome: OUTCOMES, cause: CAUSE_KEYS, error_kind: ERROR_KINDS, impact: IMPACTS } as const;
+export const ENUM_VALUES = { outcome: OUTCOMES, cause: CAUSE_KEYS, error_kind: ERROR_KINDS, impact: IMPACTS } as const;
 const ENUM_KEYS = ["outcome", "cause", "error_kind", "impact"] as const;
 const TEXT_KEYS = [
   "model",

@@ -11,6 +11,16 @@ export interface FieldError {
   message: string;
 }
 
+export const problemSchema = z
+  .object({
+    type: z.string(),
+    title: z.string(),
+    status: z.int(),
+    detail: z.string().describe("What went wrong, for a person"),
+    errors: z.array(z.object({ field: z.string(), message: z.string() })).optional(),
+  })
+  .meta({ id: "Problem" });
+
 /** Thrown by a route to answer with an RFC 9457 problem. The message is for the caller. */
 export class ApiProblem extends Error {
   override name = "ApiProblem";
