@@ -6,4 +6,7 @@ export interface SettingsEntry {
 }
 
 /** The sections of the settings, in order. Each is a page under app/(dashboard)/settings. */
-export const SETTINGS_ENTRIES: SettingsEntry[] = [{ path: "/settings", label: "Project" }];
+export const SETTINGS_ENTRIES: SettingsEntry[] = [
+  { path: "/settings", label: "Project" },
+  { path: "/settings/data", label: "Data" },
+];

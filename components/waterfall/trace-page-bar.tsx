@@ -12,10 +12,11 @@ interface TracePageBarProps {
   listHref: string;
   nextHref: string | null;
   previousHref: string | null;
+  actions?: ReactNode;
   children: ReactNode;
 }
 
-export function TracePageBar({ listHref, nextHref, previousHref, children }: TracePageBarProps): ReactNode {
+export function TracePageBar({ listHref, nextHref, previousHref, actions, children }: TracePageBarProps): ReactNode {
   const router = useRouter();
   const [next, previous] = [nextHref, previousHref].map((href) => (href ? () => router.replace(href) : undefined));
   useKeys({ nextTrace: next, previousTrace: previous, close: () => router.push(listHref) });
@@ -27,6 +28,7 @@ export function TracePageBar({ listHref, nextHref, previousHref, children }: Tra
       <div className="min-w-0 flex-1">{children}</div>
       <div className="flex items-center gap-0.5">
         <TraceSteps onNext={next} onPrevious={previous} />
+        {actions}
         <KeyHelp />
       </div>
     </div>

@@ -20,6 +20,17 @@ export function isSlug(text: string): boolean {
   return /^[a-z0-9][a-z0-9-]{0,47}$/.test(text);
 }
 
+/** Empty when the name has no Latin letter or digit. */
+export function suggestSlug(name: string): string {
+  const words =
+    name
+      .normalize("NFKD")
+      .replaceAll(/\p{M}/gu, "")
+      .toLowerCase()
+      .match(/[a-z0-9]+/g) ?? [];
+  return words.join("-").slice(0, 48);
+}
+
 /** Spans that start before this are hidden, whether or not they have been deleted yet. */
 export function retentionStart({ retentionDays, purgedBefore }: Project, now: Date): Date {
   return new Date(Math.max(+(purgedBefore ?? 0), retentionDays === 0 ? 0 : +now - retentionDays * DAY_MS));

@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { orBadFilter } from "@/components/traces/bad-filter";
+import { DeleteTrace } from "@/components/waterfall/delete-trace";
 import { TraceExplorer } from "@/components/waterfall/trace-explorer";
 import { TraceHeading } from "@/components/waterfall/trace-heading";
 import { TracePageBar } from "@/components/waterfall/trace-page-bar";
@@ -45,7 +46,12 @@ async function renderTrace(scope: RequestScope, traceId: string): Promise<ReactN
   ]);
   return (
     <div className="flex flex-col md:h-[calc(100dvh-3rem)]">
-      <TracePageBar listHref={listHref(state)} nextHref={nextHref} previousHref={previousHref}>
+      <TracePageBar
+        listHref={listHref(state)}
+        nextHref={nextHref}
+        previousHref={previousHref}
+        actions={scope.role === "admin" && <DeleteTrace traceId={trace.traceId} listHref={listHref(state)} />}
+      >
         <TraceHeading trace={trace} level="h1" />
       </TracePageBar>
       <TraceExplorer key={trace.traceId} trace={trace} layout="beside" />
