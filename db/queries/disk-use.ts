@@ -33,3 +33,8 @@ export async function diskUse({ reader: sql }: Database): Promise<DiskUse> {
     projects: projects.map((project) => ({ ...project, estimated_bytes: Math.round(project.traces * bytesPerTrace) })),
   };
 }
+
+export async function databaseBytes({ reader: sql }: Database): Promise<number> {
+  const [{ bytes }] = await sql<[{ bytes: number }]>`select pg_database_size(current_database())::float8 as bytes`;
+  return bytes;
+}

@@ -7,6 +7,7 @@ import { startHttp } from "./http/server";
 import { startGrpc } from "./ingest/grpc";
 import { backgroundJobs } from "./jobs";
 import { routeConsoleErrors } from "./log";
+import { measured } from "./metrics/jobs";
 import { type Runtime, setRuntime } from "./runtime";
 import { startScheduler } from "./scheduler";
 import type { Settings } from "./settings";
@@ -42,7 +43,7 @@ async function run(
   }
   if (stopping.aborted) return;
   setRuntime(runtime);
-  const services = [await startHttp(runtime, dev), startScheduler(backgroundJobs(runtime), runtime.log)];
+  const services = [await startHttp(runtime, dev), startScheduler(backgroundJobs(runtime).map(measured), runtime.log)];
   try {
     const { hosts, grpcPort } = runtime.settings;
     const grpc = grpcPort === null ? null : await startGrpc(runtime.ingest, hosts, grpcPort);

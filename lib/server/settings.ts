@@ -28,6 +28,8 @@ export interface Settings {
   allowPrivateChannels: boolean;
   /** Null uses the one generated into the data directory. */
   secretKey: string | null;
+  /** What a scrape of /metrics must send. Without one, only local mode serves them. */
+  metricsToken: string | null;
   logLevel: (typeof LOG_LEVELS)[number];
   mode: "local" | "team";
 }
@@ -72,6 +74,7 @@ const variables = z.object({
       `must be at least ${MIN_SECRET_KEY_LENGTH} characters, as from \`openssl rand -hex 32\``,
     )
     .optional(),
+  METRICS_TOKEN: z.string().min(16, "must be at least 16 characters, as from `openssl rand -hex 16`").optional(),
   LOG_LEVEL: z
     .string()
     .toLowerCase()
@@ -103,6 +106,7 @@ export function readSettings(environment: Environment = process.env): Settings {
     alertIntervalSeconds: values.ALERT_INTERVAL_SECONDS,
     allowPrivateChannels: values.ALLOW_PRIVATE_CHANNELS,
     secretKey: values.SECRET_KEY ?? null,
+    metricsToken: values.METRICS_TOKEN ?? null,
     logLevel: values.LOG_LEVEL,
     mode: isLoopback(values.HOST) && isLoopback(publicUrl.hostname) ? "local" : "team",
   };

@@ -1,19 +1,23 @@
-import { type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Duplex } from "node:stream";
 import { handleOtlpHttp, isOtlpPath } from "../ingest/http";
+import { METRICS_PATH, metricsEndpoint } from "../metrics/endpoint";
 import type { Runtime } from "../runtime";
 import { type Listener, listen } from "./listen";
 import { localRefusal } from "./local-guard";
 import { startPages } from "./pages";
+import { sendProblem } from "./send-problem";
 
 /** Pages, API and OTLP/HTTP on one port. OTLP is answered in front of Next, at a fraction of the cost. */
-export async function startHttp({ settings, log, ingest }: Runtime, dev: boolean): Promise<Listener> {
+export async function startHttp({ settings, db, log, ingest }: Runtime, dev: boolean): Promise<Listener> {
   const pages = await startPages(settings.port, dev);
+  const metrics = metricsEndpoint({ db, settings });
 
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const refusal = localRefusal(request, settings.publicUrl);
     if (refusal) return sendProblem(response, 403, refusal);
     if (isOtlpPath(request.url?.split("?")[0] ?? "")) return handleOtlpHttp(ingest, request, response);
+    if (request.url?.split("?")[0] === METRICS_PATH) return metrics(request, response);
     return pages.request(request, response);
   }
 
@@ -38,9 +42,4 @@ export async function startHttp({ settings, log, ingest }: Runtime, dev: boolean
       await pages.stop();
     },
   };
-}
-
-function sendProblem(response: ServerResponse, status: number, detail: string): void {
-  response.writeHead(status, { "content-type": "application/problem+json" });
-  response.end(JSON.stringify({ type: "about:blank", title: STATUS_CODES[status], status, detail }));
 }

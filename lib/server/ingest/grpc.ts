@@ -4,6 +4,7 @@ import * as grpc from "@grpc/grpc-js";
 import { encodeExportReply } from "@/lib/otlp/encode-reply";
 import { MAX_BODY_BYTES } from "@/lib/otlp/limits";
 import type { Signal } from "@/lib/otlp/parse-body";
+import { timeIngestRequest } from "../metrics/ingest";
 import type { Ingest } from "./ingest";
 import { REFUSALS, toRefusal } from "./refusal";
 import { targetProject } from "./target";
@@ -44,10 +45,15 @@ function createServer(ingest: Ingest): grpc.Server {
   const asBytes = (bytes: Buffer): Buffer => bytes;
   for (const signal of ["traces", "logs"] as const) {
     const handler: grpc.handleUnaryCall<Buffer, Buffer> = (call, answer) => {
+      const answered = timeIngestRequest("grpc");
       handleExport(ingest, signal, call).then(
-        (reply) => answer(null, reply),
+        (reply) => {
+          answered("ok");
+          answer(null, reply);
+        },
         (error: unknown) => {
           const { kind, message } = toRefusal(error, ingest.log);
+          answered(kind);
           answer({ code: REFUSALS[kind].grpc, details: message.toWellFormed() });
         },
       );

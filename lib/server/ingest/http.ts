@@ -4,6 +4,7 @@ import { createUnzip } from "node:zlib";
 import { CONTENT_TYPES, encodeExportReply, encodeStatus } from "@/lib/otlp/encode-reply";
 import { MAX_BODY_BYTES } from "@/lib/otlp/limits";
 import type { Encoding, Signal } from "@/lib/otlp/parse-body";
+import { timeIngestRequest } from "../metrics/ingest";
 import type { Ingest } from "./ingest";
 import { REFUSALS, RETRY_AFTER_SECONDS, Refusal, toRefusal } from "./refusal";
 import { targetProject } from "./target";
@@ -81,6 +82,7 @@ export async function handleOtlpHttp(
       .writeHead(status, { "content-type": CONTENT_TYPES[encoding ?? "json"], "content-length": body.length })
       .end(body);
   };
+  const answered = timeIngestRequest("http");
   let heldBytes = 0;
   try {
     if (!signal)
@@ -96,9 +98,11 @@ export async function handleOtlpHttp(
       heldBytes += bytes;
     });
     const { rejected, message } = await ingest.admission.inTurn(() => ingest.accept(project, signal, encoding, body));
+    answered("ok");
     reply(200, encodeExportReply(signal, encoding, rejected, message));
   } catch (error) {
     const { kind, message } = toRefusal(error, ingest.log);
+    answered(kind);
     if (kind === "unavailable") response.setHeader("retry-after", RETRY_AFTER_SECONDS);
     if (kind === "wrong_method") response.setHeader("allow", "POST");
     // Discard the rest: many clients read no answer until they have sent their whole body.

@@ -11,6 +11,7 @@ import type { OtlpLog, OtlpSpan } from "@/lib/otlp/types";
 import type { ContentPolicy } from "@/lib/spans/types";
 import { isSlug, type Project, retentionStart } from "@/lib/traces/project";
 import { MAX_CLOCK_SKEW_MS } from "@/lib/traces/time-range";
+import { countIngested } from "../metrics/ingest";
 import { Admission } from "./admission";
 import { readLogs, readSpans, takeBatch } from "./read-records";
 import { Refusal } from "./refusal";
@@ -99,6 +100,7 @@ export function createIngest({ db, log, retentionDays }: IngestOptions): Ingest 
     return storing.then(async (tally) => {
       await recordRejections(db, target.id, tally.rejections, now);
       const rejected = Object.values(tally.rejections).reduce((total, count) => total + count, 0);
+      countIngested(target.slug, signal, { ...tally, rejected });
       return { ...tally, rejected, message: describeRejections(tally.rejections) || warning };
     });
   }

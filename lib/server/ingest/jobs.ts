@@ -6,10 +6,12 @@ import { applyRetention } from "@/db/retention";
 import type { Runtime } from "../runtime";
 import type { Job } from "../scheduler";
 
+export const FOLD_JOB = "fold counts";
+
 export function ingestJobs({ db, settings }: Runtime): Job[] {
   return [
     { name: "settle long traces", everyMs: 3000, run: () => settleTraces(db, db.writer) },
-    { name: "fold counts", everyMs: 3000, run: (now) => foldCounts(db, now) },
+    { name: FOLD_JOB, everyMs: 3000, run: (now) => foldCounts(db, now) },
     {
       name: "retention",
       everyMs: 30_000,
