@@ -9,8 +9,8 @@ import { listTables } from "../tables";
 import { BackupReader, type Manifest, type RowCounts } from "./format";
 import { prepareForCopy } from "./session";
 
-/** What a server writes by merely starting. Rows in any other table are someone's data. */
-const WRITTEN_AT_START = ["migrations"];
+/** What a server writes before anyone has used it. Rows in any other table are someone's data. */
+const WRITTEN_AT_START = ["migrations", "access_links", "sign_in_attempts", "auth_verifications"];
 
 export interface RestoreOptions {
   migrationsFolder: string;

@@ -1,0 +1,26 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync } from "node:fs";
+import path from "node:path";
+import { findOtherPostgres, NPM_PACKAGE, NPM_PREFIX } from "./other-postgres";
+
+const APT =
+  "apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends postgresql";
+// Postgres 15 from the makers of the embedded one, for whoever may not install Debian's.
+const NPM = [
+  `npm install --prefix . --no-save --ignore-scripts --no-audit --no-fund ${NPM_PACKAGE}@15.18.0-beta.17`,
+  `cd ${path.join("node_modules", NPM_PACKAGE)}`,
+  "node scripts/hydrate-symlinks.js",
+].join(" && ");
+
+for (const command of process.getuid?.() === 0 ? [APT, NPM] : [NPM]) {
+  if (findOtherPostgres()) break;
+  console.log(`The backup test needs a second Postgres. Running: ${command}`);
+  mkdirSync(NPM_PREFIX, { recursive: true });
+  spawnSync(command, { shell: true, stdio: "inherit", cwd: NPM_PREFIX });
+}
+if (!findOtherPostgres()) {
+  console.error(
+    "Could not install a second Postgres. Install 15 or later, and set POSTGRES_BIN to the folder with initdb.",
+  );
+  process.exit(1);
+}
