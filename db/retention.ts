@@ -4,6 +4,7 @@ import { errorCode } from "@/lib/user-error";
 import type { Database } from "./connect";
 import { GRAINS_MINUTES, MINUTE_COUNTS_KEPT_MS } from "./counts/segments";
 import { purgeTraces, TRACES_PER_DELETE } from "./ingest/delete-traces";
+import { lockTraces } from "./ingest/lock-traces";
 import { LOCKS } from "./locks";
 import { listPartitions } from "./partitions";
 
@@ -41,15 +42,17 @@ async function markPurged(db: Database, project: Project, before: Date): Promise
 /** Returns whether there may be more. */
 function purgeBatch(db: Database, projectId: number, before: Date): Promise<boolean> {
   return db.writer.begin(async (sql) => {
-    const expired = await sql<{ id: string }[]>`
-      select trace_id as id from traces where project_id = ${projectId} and start_time < ${before} and last_span_time < ${before}
-      order by start_time limit ${TRACES_PER_DELETE} for update skip locked`;
-    if (expired.length === 0) return false;
-    const last = await purgeTraces(
-      sql,
-      projectId,
-      expired.map((row) => row.id),
-    );
+    const expired = async (among: string[] | null): Promise<string[]> => {
+      const rows = await sql<{ id: string }[]>`
+        select trace_id as id from traces where project_id = ${projectId} and start_time < ${before} and last_span_time < ${before}
+          ${among ? sql`and trace_id = any(${among}::uuid[])` : sql`order by start_time limit ${TRACES_PER_DELETE}`}`;
+      return rows.map((row) => row.id);
+    };
+    const candidates = await expired(null);
+    if (candidates.length === 0) return false;
+    await lockTraces(sql, projectId, candidates);
+    // A span may have come for one of them before its lock was taken.
+    const last = await purgeTraces(sql, projectId, await expired(candidates));
     await sql`update projects set purged_before = greatest(purged_before, ${last}::timestamptz + interval '1 ms') where id = ${projectId}`;
     return true;
   });

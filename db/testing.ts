@@ -3,39 +3,58 @@ import path from "node:path";
 import postgres from "postgres";
 import { afterAll, inject } from "vitest";
 import { connect, type Database } from "./connect";
+import { distribute } from "./distribute";
 import { migrate } from "./migrate";
 
 export type TestDatabase = Database & { url: string };
 
+/** With Citus, the coordinator and then its workers: each needs the database. */
+const nodes = await listNodes(inject("postgresUrl"));
 const created = new Map<string, Database>();
 
 afterAll(async () => {
   for (const [name, db] of created) {
     await db.close();
-    await administer(`drop database ${name} with (force)`);
+    for (const node of nodes) await administer(node, `drop database ${name} with (force)`);
   }
   created.clear();
 });
 
-/** A new, migrated database. It is closed and dropped when the test file ends. */
+/** A new, migrated database, distributed if the server is a Citus coordinator. It is closed and dropped when the test file ends. */
 export async function createTestDatabase(): Promise<TestDatabase> {
   const db = await createEmptyDatabase();
   await migrate(db, path.join(import.meta.dirname, "migrations"));
+  if (nodes.length > 1) await distribute(db, nodes.length - 1);
   return db;
 }
 
 /** The same without any table. */
 export async function createEmptyDatabase(): Promise<TestDatabase> {
   const name = `lastword_test_${randomBytes(8).toString("hex")}`;
-  await administer(`create database ${name}`);
-  const url = new URL(inject("postgresUrl"));
-  url.pathname = name;
-  const db = connect(url.href);
+  for (const node of nodes) await administer(node, `create database ${name}`);
+  const [coordinator, ...workers] = nodes.map((node) => new URL(`/${name}${node.search}`, node)) as [URL, ...URL[]];
+  if (workers.length > 0) {
+    for (const node of [coordinator, ...workers]) await administer(node, "create extension citus");
+    const address = ({ hostname, port }: URL): string => `'${hostname}', ${port}`;
+    await administer(coordinator, `select citus_set_coordinator_host(${address(coordinator)})`);
+    for (const worker of workers) await administer(coordinator, `select citus_add_node(${address(worker)})`);
+  }
+  const db = connect(coordinator.href);
   created.set(name, db);
-  return { ...db, url: url.href };
+  return { ...db, url: coordinator.href };
 }
 
-async function administer(statement: string): Promise<void> {
-  const sql = postgres(inject("postgresUrl"), { max: 1 });
-  await sql.unsafe(statement).finally(() => sql.end());
+async function listNodes(serverUrl: string): Promise<URL[]> {
+  const server = new URL(serverUrl);
+  if ((await administer(server, "select from pg_extension where extname = 'citus'")).length === 0) return [server];
+  const rows = await administer(
+    server,
+    "select nodename || ':' || nodeport as host from pg_dist_node order by groupid",
+  );
+  return rows.map(({ host }) => Object.assign(new URL(server), { host }));
+}
+
+async function administer(server: URL, statement: string): Promise<postgres.Row[]> {
+  const sql = postgres(server.href, { max: 1, onnotice: () => {} });
+  return await sql.unsafe(statement).finally(() => sql.end());
 }

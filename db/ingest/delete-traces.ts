@@ -1,4 +1,5 @@
 import type { Database, Sql } from "../connect";
+import { lockTraces } from "./lock-traces";
 import { TraceWriter } from "./trace-writer";
 
 export const TRACES_PER_DELETE = 500;
@@ -19,12 +20,9 @@ export async function purgeTraces(sql: Sql, projectId: number, traceIds: string[
 /** Deletes traces as if they had never come: the counts lose them too. Returns how many there were. */
 export function deleteTraces(db: Database, projectId: number, traceIds: string[]): Promise<number> {
   return TraceWriter.run(db, db.writer, projectId, async (writer) => {
-    const locked = await writer.sql<{ id: string }[]>`
-      select trace_id as id from traces where project_id = ${projectId} and trace_id = any(${traceIds}::uuid[]) order by trace_id for update`;
-    // A trace that arrives after the lock was asked for is left whole.
-    const ids = locked.map((row) => row.id);
-    await writer.removeEntries(ids);
-    await purgeTraces(writer.sql, projectId, ids);
-    return ids.length;
+    const stored = await lockTraces(writer.sql, projectId, traceIds);
+    await writer.removeEntries(traceIds);
+    await purgeTraces(writer.sql, projectId, traceIds);
+    return stored;
   });
 }

@@ -9,7 +9,7 @@ import type { Column, Columns } from "../bulk";
 import type { Catalog } from "./catalog";
 
 export interface EntryRow {
-  traceId: string;
+  trace: TraceSummary;
   startMs: number;
   seriesId: number;
   source: DerivedSpan;
@@ -28,7 +28,7 @@ export function deriveRows(catalog: Catalog, traceId: string, stored: StoredSpan
   const spans = deriveTrace(stored, logs);
   const summary = summarizeTrace(traceId, spans);
   const entries = entriesOf(summary, spans).map(({ series, source }) => ({
-    traceId,
+    trace: summary,
     startMs: Math.floor(source.span.startUs / 1000),
     seriesId: catalog.seriesId(series),
     source,
@@ -36,6 +36,8 @@ export function deriveRows(catalog: Catalog, traceId: string, stored: StoredSpan
   const seriesIds = [...new Set(entries.map((entry) => entry.seriesId))].sort((a, b) => a - b);
   return { summary, entries, seriesIds, lastSpanMs: Math.ceil((spans.at(-1)?.span.startUs ?? 0) / 1000) };
 }
+
+const tokensOf = (trace: TraceSummary): number => (trace.inputTokens ?? 0) + (trace.outputTokens ?? 0);
 
 export function traceColumns(projectId: number): Columns<DerivedRows> {
   return {
@@ -48,7 +50,7 @@ export function traceColumns(projectId: number): Columns<DerivedRows> {
     duration_ms: ["float8", ({ summary }) => summary.durationMs],
     input_tokens: ["bigint", ({ summary }) => summary.inputTokens],
     output_tokens: ["bigint", ({ summary }) => summary.outputTokens],
-    tokens: ["bigint", ({ summary }) => (summary.inputTokens ?? 0) + (summary.outputTokens ?? 0)],
+    tokens: ["bigint", ({ summary }) => tokensOf(summary)],
     span_count: ["int", ({ summary }) => summary.spanCount],
     call_count: ["int", ({ summary }) => summary.callCount],
     outcomes: ["int", ({ summary }) => outcomeBits(summary.chips) | outcomeBits(summary.marks)],
@@ -64,12 +66,14 @@ export function traceColumns(projectId: number): Columns<DerivedRows> {
 export function entryColumns(projectId: number): Columns<EntryRow> {
   return {
     project_id: ["int", () => projectId],
-    trace_id: ["uuid", (entry) => entry.traceId],
+    trace_id: ["uuid", ({ trace }) => trace.traceId],
+    trace_start_time: ["epoch_ms", ({ trace }) => +trace.startTime],
+    trace_duration_ms: ["float8", ({ trace }) => trace.durationMs],
+    trace_tokens: ["bigint", ({ trace }) => tokensOf(trace)],
     span_id: ["hex", ({ source }) => source.span.spanId],
     start_time: ["epoch_ms", (entry) => entry.startMs],
     series_id: ["bigint", (entry) => entry.seriesId],
     duration_ms: ["real", ({ source }) => (source.span.endUs - source.span.startUs) / 1000],
-    time_to_first_token_ms: ["float8", ({ source }) => source.timeToFirstTokenMs],
     input_tokens: ["int", ({ source }) => source.usage.input],
     output_tokens: ["int", ({ source }) => source.usage.output],
     cache_read_tokens: ["int", ({ source }) => source.usage.cacheRead],

@@ -1,5 +1,6 @@
 import { RULES_VERSION } from "@/lib/spans/derive-trace";
 import type { Database } from "../connect";
+import { lockTraces } from "./lock-traces";
 import { TraceWriter } from "./trace-writer";
 
 const TRACES_PER_BATCH = 500;
@@ -18,7 +19,7 @@ export function reclassifyBatch(db: Database, projectId: number): Promise<number
     const next = await sql<{ id: string; spans: number }[]>`
       select replace(trace_id::text, '-', '') as id, span_count as spans from traces
       where project_id = ${projectId} ${progress ? sql`and trace_id > ${progress.after}` : sql``}
-      order by trace_id limit ${TRACES_PER_BATCH} for update`;
+      order by trace_id limit ${TRACES_PER_BATCH}`;
     const ids: string[] = [];
     let spans = 0;
     for (const trace of next) {
@@ -26,6 +27,7 @@ export function reclassifyBatch(db: Database, projectId: number): Promise<number
       spans += trace.spans;
       if (spans >= SPANS_PER_BATCH) break;
     }
+    await lockTraces(sql, projectId, ids);
     await writer.derive(ids);
     const last = ids.at(-1);
     if (last) {

@@ -2,6 +2,7 @@ import type { StoredLog } from "@/lib/spans/types";
 import { type Columns, withRows } from "../bulk";
 import type { Database } from "../connect";
 import { contentId } from "../content-id";
+import { lockOrReserveTraces } from "./lock-traces";
 import { MAX_SPANS_DERIVED_AT_ONCE, TraceWriter } from "./trace-writer";
 
 export interface IncomingLog extends StoredLog {
@@ -21,12 +22,11 @@ export function storeLogs(db: Database, projectId: number, logs: IncomingLog[]):
   };
   return TraceWriter.run(db, db.writer, projectId, async (writer) => {
     // A row with no spans holds the trace's lock, and tells the first span that there is something to read back.
-    await writer.sql`
-      insert into traces (trace_id, project_id, start_time, last_entry_time, first_span_time, last_span_time, duration_ms, tokens,
-        span_count, call_count, outcomes, rules_version, errored, has_root, series, name)
-      select id, ${projectId}, now(), now(), now(), now(), 0, 0, 0, 0, 0, 0, false, false, '{}', ''
-      from unnest(${[...new Set(logs.map((log) => log.traceId))]}::uuid[]) as id order by id
-      on conflict (trace_id, project_id) do update set unsettled = true where false`;
+    await lockOrReserveTraces(
+      writer.sql,
+      projectId,
+      logs.map((log) => log.traceId),
+    );
     const stored = await withRows<IncomingLog, { id: string }>(
       writer.sql,
       columns,

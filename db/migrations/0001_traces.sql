@@ -116,7 +116,10 @@ create table entries (
   trace_id uuid not null,
   start_time timestamptz not null,
   series_id bigint not null,
-  time_to_first_token_ms double precision,
+  -- The trace's sort keys, so that the matches of a rare filter are sorted from one index without visiting their traces.
+  trace_start_time timestamptz not null,
+  trace_duration_ms double precision not null,
+  trace_tokens bigint not null,
   project_id integer not null,
   duration_ms real not null,
   input_tokens integer,
@@ -138,7 +141,8 @@ create table entries (
 -- A trace's entries are only ever replaced together, under its lock, so they need no key of their own.
 create index entries_by_trace on entries (trace_id);
 create index entries_by_time on entries (project_id, start_time);
-create index entries_by_series on entries (series_id, start_time);
+create index entries_by_series on entries (series_id, start_time)
+  include (trace_id, trace_start_time, trace_duration_ms, trace_tokens);
 create index entries_by_user on entries (user_id) where user_id is not null;
 create index entries_by_session on entries (session_id) where session_id is not null;
 create index entries_by_kept on entries using gin (kept jsonb_path_ops) where kept is not null;

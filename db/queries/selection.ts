@@ -61,11 +61,18 @@ function entryConditions(sql: Sql, { user, session, attributes }: TraceFilter): 
   ];
 }
 
+/** On `series s`. Every release brings new series and they are kept for months, so a query skips those long unused. */
+function seriesUsedSince({ db, project }: QueryScope, from: Date): Fragment {
+  // A series is in use a little after it was last marked: marks are cached, and a span may be a day ahead.
+  return db.reader`s.project_id = ${project.id} and s.last_used >= least(${from}::timestamptz::date, current_date) - 3`;
+}
+
 async function searchConditions(
-  { db, project }: QueryScope,
+  scope: QueryScope,
   filter: TraceFilter,
   window: TimeWindow,
 ): Promise<{ series?: Fragment; entry?: Fragment }> {
+  const { db, project } = scope;
   const sql = db.reader;
   if (!filter.q) return {};
   const id = searchedId(filter);
@@ -79,7 +86,7 @@ async function searchConditions(
   }
   const pattern = `%${filter.q.replaceAll(/[\\%_]/g, "\\$&")}%`;
   const named = sql`(s.trace_name ilike ${pattern} or s.operation ilike ${pattern})`;
-  const overflowed = sql`s.project_id = ${project.id} and s.trace_name = ${OVERFLOW_VALUE} and s.last_used >= ${window.from}::timestamptz - interval '3 days'`;
+  const overflowed = sql`${seriesUsedSince(scope, window.from)} and s.trace_name = ${OVERFLOW_VALUE}`;
   if ((await sql`select from series s where ${overflowed} limit 1`).count === 0) return { series: named };
   // Past the limit on distinct values, only the trace itself knows its name.
   return {
@@ -107,7 +114,7 @@ export async function select(scope: QueryScope, filter: TraceFilter): Promise<Se
     key,
     facetCondition(sql, filter, key),
   ]);
-  const baseCondition = sql`s.project_id = ${project.id} and ${search.series ?? sql`true`}`;
+  const baseCondition = sql`${seriesUsedSince(scope, window.from)} and ${search.series ?? sql`true`}`;
   const onEntries = [...entryConditions(sql, filter), ...(search.entry ? [search.entry] : [])];
   return {
     window,

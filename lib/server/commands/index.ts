@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { backupCommand } from "./backup";
 import { buildCommand } from "./build";
+import { distributeCommand } from "./distribute";
 import { importCommand } from "./import";
 import { reclassifyCommand } from "./reclassify";
 import { restoreCommand } from "./restore";
@@ -13,5 +14,6 @@ export const COMMANDS: ((program: Command) => void)[] = [
   backupCommand,
   restoreCommand,
   reclassifyCommand,
+  distributeCommand,
   buildCommand,
 ];

@@ -1,0 +1,117 @@
+import type { TraceFilter } from "@/lib/traces/filter";
+import { tracesCrossing } from "./crossing";
+import type { QueryScope } from "./scope";
+import type { Fragment, Selection } from "./selection";
+import { comesAfter, orderedBy, type Position, positionColumns, type TraceOrder } from "./trace-order";
+
+// There are two ways to a page of matches. Walking the traces in order is quick when many match, and gathering the
+// matching entries to sort them is quick when few do. No estimate tells which, since a filter can be common one day
+// and absent the next, so the walk gets a budget and the gathering takes over where it fails.
+
+/** The walk gives up when fewer than one trace in this many matches. */
+const WALKED_PER_MATCH = 40;
+/** A user or a session with fewer entries than this is gathered straight away. */
+const FEW_ENTRIES = 2000;
+
+function timeCondition(scope: QueryScope, { retained: { from, to }, bySpan }: Selection): Fragment {
+  const sql = scope.db.reader;
+  if (!bySpan) return sql`t.start_time >= ${from} and t.start_time < ${to}`;
+  const earliest = sql`(select least(min(start_time), ${from}) from (select start_time from ${tracesCrossing(scope, from)} c offset 0) c)`;
+  return sql`t.start_time >= ${earliest} and t.start_time < ${to}`;
+}
+
+/** On `entries e`, for all but its series. */
+function entryCondition(scope: QueryScope, { retained: { from, to }, bySpan, entryCondition }: Selection): Fragment {
+  const sql = scope.db.reader;
+  const latest = sql`(select greatest(max(last_entry_time), ${to}) from (select last_entry_time from ${tracesCrossing(scope, to)} c offset 0) c)`;
+  const until = bySpan
+    ? sql`e.start_time < ${to}`
+    : sql`e.start_time <= ${latest} and e.trace_start_time >= ${from} and e.trace_start_time < ${to}`;
+  return sql`e.start_time >= ${from} and ${until} and ${entryCondition ? sql`e.project_id = ${scope.project.id} and ${entryCondition}` : sql`true`}`;
+}
+
+async function inOrder(
+  scope: QueryScope,
+  condition: Fragment,
+  order: TraceOrder,
+  limit: number,
+  skip = 0,
+): Promise<Position[]> {
+  const sql = scope.db.reader;
+  return await sql<Position[]>`
+    select ${positionColumns(sql, "t.", order)} from traces t
+    where t.project_id = ${scope.project.id} and ${comesAfter(sql, "t.", order)} and ${condition}
+    order by ${orderedBy(sql, "t.", order)} offset ${skip} limit ${limit}`;
+}
+
+/** Null when the budget ran out before the page was full. */
+async function walk(
+  scope: QueryScope,
+  selection: Selection,
+  order: TraceOrder,
+  limit: number,
+): Promise<Position[] | null> {
+  const sql = scope.db.reader;
+  const { retained, bySpan, seriesCondition } = selection;
+  const inTime = timeCondition(scope, selection);
+  // Counted in the sort's own index alone, which holds the time only when that is the sort.
+  const [end] = await inOrder(scope, order.key === "time" ? inTime : sql`true`, order, 1, limit * WALKED_PER_MATCH);
+  const inBudget = comesAfter(sql, "t.", { ...order, descending: !order.descending }, end ?? null);
+  const holdsSeries = sql`exists (select from series s where s.id = any(t.series) and (${seriesCondition}) is true offset 0)`;
+  const hasEntry = sql`exists (
+    select from entries e
+    where e.trace_id = t.trace_id and e.project_id = t.project_id and e.start_time between t.start_time and t.last_entry_time
+      and (${entryCondition(scope, selection)}) is true
+      and exists (select from series s where s.id = e.series_id and (${seriesCondition}) is true offset 0)
+    offset 0)`;
+  const whollyInside = bySpan
+    ? sql`t.start_time >= ${retained.from} and t.last_entry_time < ${retained.to}`
+    : sql`true`;
+  const matches = selection.entryCondition ? hasEntry : sql`${holdsSeries} and (${whollyInside} or ${hasEntry})`;
+  const found = await inOrder(scope, sql`${inTime} and ${inBudget} and ${matches}`, order, limit);
+  return found.length === limit || !end ? found : null;
+}
+
+async function gather(scope: QueryScope, selection: Selection, order: TraceOrder, limit: number): Promise<Position[]> {
+  const sql = scope.db.reader;
+  const inSeries = selection.entryCondition
+    ? sql`exists (select from series s where s.id = e.series_id and ${selection.seriesCondition})`
+    : sql`e.series_id = any((select array_agg(s.id) from series s where ${selection.seriesCondition})::bigint[])`;
+  const found = new Map<string, Position>();
+  // Taking the first rows is far cheaper than making all of them distinct, but one trace may have many.
+  for (let after = order.after, rows = limit * 4; found.size < limit; rows *= 2) {
+    const entries = await sql<Position[]>`
+      select ${positionColumns(sql, "e.trace_", order)} from entries e
+      where ${inSeries} and ${entryCondition(scope, selection)} and ${comesAfter(sql, "e.trace_", order, after)}
+      order by ${orderedBy(sql, "e.trace_", order)} limit ${rows}`;
+    for (const entry of entries) found.set(entry.traceId, entry);
+    if (entries.length < rows) break;
+    after = entries.at(-1) ?? null;
+  }
+  return [...found.values()].slice(0, limit);
+}
+
+async function hasFewEntries(scope: QueryScope, selection: Selection): Promise<boolean> {
+  const beyond = await scope.db
+    .reader`select from entries e where ${entryCondition(scope, selection)} offset ${FEW_ENTRIES} limit 1`;
+  return beyond.count === 0;
+}
+
+/** The ids of the first `limit` matching traces in an order. */
+export async function findTraceIds(
+  scope: QueryScope,
+  filter: TraceFilter,
+  selection: Selection,
+  order: TraceOrder,
+  limit: number,
+): Promise<string[]> {
+  const idsOf = (found: Position[]): string[] => found.map(({ traceId }) => traceId);
+  if (selection.facetConditions.length === 0 && !selection.entryCondition && !filter.q) {
+    return idsOf(
+      await inOrder(scope, scope.db.reader`${timeCondition(scope, selection)} and t.span_count > 0`, order, limit),
+    );
+  }
+  const isRare = selection.entryCondition && (await hasFewEntries(scope, selection));
+  const walked = isRare ? null : await walk(scope, selection, order, limit);
+  return idsOf(walked ?? (await gather(scope, selection, order, limit)));
+}
