@@ -75,8 +75,8 @@ async function pruneCounts(db: Database, project: Project, now: Date): Promise<v
   });
   // A row is in use a little after it was last marked: marks are cached, and a span may be a day ahead.
   const unusedSince = (from: Date): Date => new Date(+from - 3 * DAY_MS);
-  await db.writer`delete from series where project_id = ${project.id} and last_used < ${unusedSince(historyFrom)}::timestamptz`;
-  await db.writer`delete from resources where project_id = ${project.id} and last_used < ${unusedSince(spansFrom)}::timestamptz`;
+  await db.writer`delete from series where project_id = ${project.id} and last_used < ${unusedSince(historyFrom)}::date`;
+  await db.writer`delete from resources where project_id = ${project.id} and last_used < ${unusedSince(spansFrom)}::date`;
   await db.writer`delete from rejections where project_id = ${project.id} and hour < ${historyFrom}`;
 }
 

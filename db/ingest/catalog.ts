@@ -42,7 +42,7 @@ const SERIES_TEXT_COLUMNS = [
 
 function insertOrTouch(table: string): (names: string, select: string) => string {
   return (names, select) =>
-    `insert into ${table} (${names}) ${select} order by id on conflict (id) do update set last_used = current_date`;
+    `insert into ${table} (${names}) ${select} order by id on conflict (id) do update set last_used = excluded.last_used`;
 }
 
 function keyOf(projectId: number, series: Series): string {

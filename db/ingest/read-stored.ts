@@ -57,16 +57,18 @@ export async function readSpans(
 /** The copies of these spans that are stored already, whatever their start time. */
 export async function readStoredCopies(sql: Sql, projectId: number, spans: SpanRow[]): Promise<SpanRow[]> {
   if (spans.length === 0) return [];
+  const byTrace = [...groupByTrace(spans)].map(([traceId, rows]) => [traceId, rows.map((row) => row.spanId)]);
+  const spanIds = Object.fromEntries(byTrace);
   return await sql<SpanRow[]>`
     select ${sql.unsafe(SELECT_SPAN)}
-    from unnest(${spans.map((span) => span.traceId)}::uuid[], ${spans.map((span) => span.spanId)}::text[]) as sent (trace_id, span_id),
-    lateral (select * from traces where trace_id = sent.trace_id and project_id = ${projectId} offset 0) t,
-    lateral (
+    from traces t, lateral (
       select * from spans
-      where trace_id = t.trace_id and span_id = decode(sent.span_id, 'hex') and project_id = t.project_id
-        and start_time between t.first_span_time and t.last_span_time
+      where trace_id = t.trace_id and project_id = t.project_id and start_time between t.first_span_time and t.last_span_time
+        and span_id = any(array(
+          select decode(id, 'hex') from jsonb_array_elements_text(${sql.json(spanIds)}::jsonb -> replace(t.trace_id::text, '-', '')) as id))
       offset 0
-    ) s`;
+    ) s
+    where t.project_id = ${projectId} and t.trace_id = any(${Object.keys(spanIds)}::uuid[])`;
 }
 
 export async function readLogs(sql: Sql, projectId: number, traceIds: string[]): Promise<Map<string, StoredLog[]>> {

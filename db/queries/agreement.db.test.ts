@@ -122,6 +122,30 @@ test.each([
   ).rejects.toThrow(/cursor/);
 });
 
+test("short pages, where the walk often runs out of budget, give the same traces in every order", async () => {
+  const sorts = fc.record({ key: fc.constantFrom("time", "duration", "tokens"), descending: fc.boolean() });
+  await fc.assert(
+    fc.asyncProperty(filters, sorts, async (filter, sort) => {
+      const whole = idsOf(await allPages(scope, filter, sort, 500));
+      const first = await listTraces(scope, filter, { sort, limit: 1 });
+      const second =
+        first.nextCursor && (await listTraces(scope, filter, { sort, limit: 1, cursor: first.nextCursor }));
+      expect(whole.toSorted()).toEqual(expected(filter).ids.sort());
+      expect(idsOf(second ? [first, second] : [first])).toEqual(whole.slice(0, 2));
+    }),
+    { seed: 2, numRuns: 40, endOnFailure: true },
+  );
+});
+
+test("matches behind many other traces are found, however many entries each has", async () => {
+  const busy = await newProject();
+  const roots = [1, 2, 3].map((n) => span({ start: +busy.now - n * 3_600_000 }));
+  const cutOffs = roots.flatMap((parent) => Array.from({ length: 30 }, () => call({ parent, finish: "length" })));
+  await busy.send([...roots, ...cutOffs, ...Array.from({ length: 200 }, () => call())]);
+  const pages = await allPages(busy, parseFilter("outcome=truncated"), undefined, 2);
+  expect(idsOf(pages)).toEqual(roots.map(({ traceId }) => traceId));
+});
+
 test("with thousands of matches the list takes another route to the same traces", async () => {
   const busy = await newProject();
   const from = +busy.now - 600_000;

@@ -1,5 +1,6 @@
 import { DISK_PARTS, type DiskPart, type DiskUse } from "@/lib/traces/disk-use";
 import type { Database } from "../connect";
+import { isDistributed } from "../distribute";
 
 function partOf(table: string): DiskPart {
   if (["spans", "span_logs", "resources"].includes(table)) return "spans";
@@ -9,10 +10,13 @@ function partOf(table: string): DiskPart {
 
 /** From the sizes of the files and the daily counts, so it reads no span. */
 export async function diskUse({ reader: sql }: Database): Promise<DiskUse> {
+  const size = (await isDistributed(sql))
+    ? sql`case when c.oid in (select logicalrelid from pg_dist_partition) then citus_total_relation_size(c.oid, false) else pg_total_relation_size(c.oid) end`
+    : sql`pg_total_relation_size(c.oid)`;
   const [tables, projects] = await Promise.all([
     sql<{ name: string; bytes: number }[]>`
       select coalesce(pg_partition_root(c.oid), c.oid)::regclass::text as name,
-        coalesce(sum(pg_total_relation_size(c.oid)), 0)::float8 as bytes
+        coalesce(sum(${size}), 0)::float8 as bytes
       from pg_class c join pg_namespace n on n.oid = c.relnamespace
       where n.nspname = current_schema() and c.relkind = 'r' group by 1`,
     sql<{ slug: string; name: string; traces: number }[]>`

@@ -9,6 +9,7 @@ import { OVERFLOW_VALUE } from "@/lib/traces/value-limit";
 import type { Sql } from "../connect";
 import { settleTraces } from "../ingest/settle";
 import type { QueryScope } from "./scope";
+import { tracesWithSpan } from "./span-search";
 
 export type Fragment = postgres.Fragment;
 
@@ -77,13 +78,7 @@ async function searchConditions(
   if (!filter.q) return {};
   const id = searchedId(filter);
   if (id && "traceId" in id) return { entry: sql`e.trace_id = ${id.traceId}::uuid` };
-  if (id) {
-    return {
-      entry: sql`e.trace_id = any(array(
-        select trace_id from spans where project_id = ${project.id} and span_id = decode(${id.spanId}, 'hex')
-          and start_time >= ${window.from} and start_time < ${window.to}))`,
-    };
-  }
+  if (id) return { entry: sql`e.trace_id = any(${await tracesWithSpan(scope, id.spanId, window)}::uuid[])` };
   const pattern = `%${filter.q.replaceAll(/[\\%_]/g, "\\$&")}%`;
   const named = sql`(s.trace_name ilike ${pattern} or s.operation ilike ${pattern})`;
   const overflowed = sql`${seriesUsedSince(scope, window.from)} and s.trace_name = ${OVERFLOW_VALUE}`;
@@ -91,7 +86,7 @@ async function searchConditions(
   // Past the limit on distinct values, only the trace itself knows its name.
   return {
     entry: sql`(e.series_id in (select s.id from series s where s.project_id = ${project.id} and ${named})
-      or e.trace_id in (select t.trace_id from traces t where t.project_id = ${project.id} and t.name ilike ${pattern}))`,
+      or exists (select from traces t where t.trace_id = e.trace_id and t.project_id = e.project_id and t.name ilike ${pattern}))`,
   };
 }
 

@@ -53,8 +53,11 @@ async function walk(
 ): Promise<Position[] | null> {
   const sql = scope.db.reader;
   const { retained, bySpan, seriesCondition } = selection;
-  const inTime = timeCondition(scope, selection);
-  // Counted in the sort's own index alone, which holds the time only when that is the sort.
+  // Any other sort must keep to its own index, which does not hold the time.
+  const inTime =
+    order.key === "time"
+      ? timeCondition(scope, selection)
+      : sql`(t.start_time < ${retained.to} and ${bySpan ? sql`t.last_entry_time` : sql`t.start_time`} >= ${retained.from}) is true`;
   const [end] = await inOrder(scope, order.key === "time" ? inTime : sql`true`, order, 1, limit * WALKED_PER_MATCH);
   const inBudget = comesAfter(sql, "t.", { ...order, descending: !order.descending }, end ?? null);
   const holdsSeries = sql`exists (select from series s where s.id = any(t.series) and (${seriesCondition}) is true offset 0)`;
@@ -111,6 +114,7 @@ export async function findTraceIds(
       await inOrder(scope, scope.db.reader`${timeCondition(scope, selection)} and t.span_count > 0`, order, limit),
     );
   }
+  if ((await scope.db.reader`select from series s where ${selection.seriesCondition} limit 1`).count === 0) return [];
   const isRare = selection.entryCondition && (await hasFewEntries(scope, selection));
   const walked = isRare ? null : await walk(scope, selection, order, limit);
   return idsOf(walked ?? (await gather(scope, selection, order, limit)));
