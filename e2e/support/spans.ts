@@ -76,7 +76,7 @@ export function otlpJson(spans: TestSpan[]): string {
   return JSON.stringify({ resourceSpans });
 }
 
-function keyValues(attributes: TestAttributes): object[] {
+export function keyValues(attributes: TestAttributes): object[] {
   return Object.entries(attributes).map(([key, value]) => ({ key, value: anyValue(value) }));
 }
 

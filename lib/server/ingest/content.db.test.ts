@@ -1,0 +1,160 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { Readable } from "node:stream";
+import { promisify } from "node:util";
+import { gzipSync } from "node:zlib";
+import { Client, credentials, Metadata } from "@grpc/grpc-js";
+import { afterAll, describe, expect, test } from "vitest";
+import { foldCounts } from "@/db/counts/fold";
+import { updateProject } from "@/db/queries/projects";
+import { getTrace } from "@/db/queries/trace-detail";
+import { keyValues } from "@/e2e/support/spans";
+import { messageType } from "@/lib/otlp/schema";
+import { event, MARKER, SAMPLE_CALLS } from "@/lib/spans/senders/samples";
+import { otlpSpan } from "@/lib/spans/testing";
+import { importFile } from "../import/import-file";
+import { startGrpc } from "./grpc";
+import { handleOtlpHttp } from "./http";
+import { createTestIngest } from "./testing";
+
+const { db, ingest, logLines, newProject } = await createTestIngest();
+const server = createServer((request, response) => handleOtlpHttp(ingest, request, response)).listen(0, "127.0.0.1");
+await once(server, "listening");
+const grpc = await startGrpc(ingest, ["127.0.0.1"], 0);
+const client = new Client(`127.0.0.1:${grpc.port}`, credentials.createInsecure());
+afterAll(async () => {
+  client.close();
+  await Promise.all([server.close(), grpc.stop()]);
+});
+
+const TEXT = `said ${MARKER} again`;
+const nanos = (offsetMs = 0) => `${Date.now() - 60_000 + offsetMs}000000`;
+const resource = { attributes: keyValues({ "service.name": "shop", "process.command_line": TEXT }) };
+const THROWN = event("exception", { "exception.type": TEXT, "exception.message": TEXT, "exception.stacktrace": TEXT });
+/** Text in the places meant for a code, and under keys that no sender uses. */
+const STRAYS = { "app.note": TEXT, "app.word": MARKER, "error.type": TEXT, "lastword.finish_raw": TEXT };
+const TOOL = {
+  "gen_ai.operation.name": "execute_tool",
+  "gen_ai.tool.name": "track",
+  "gen_ai.tool.call.arguments": TEXT,
+  "gen_ai.tool.call.result": TEXT,
+};
+
+let traces = 0;
+
+/** A trace for each sender: its call, the same call failing, a failed tool, and log records for the call. */
+function requests(encodeId) {
+  const [resourceSpans, logRecords, traceIds] = [[], [], []];
+  for (const [, sample] of SAMPLE_CALLS) {
+    const traceId = String(++traces).padStart(32, "0");
+    const ids = (index) => ({ traceId: encodeId(traceId), spanId: encodeId(String(index + 1).padStart(16, "0")) });
+    const failure = { statusCode: 2, statusMessage: `400 ${TEXT}`, events: [THROWN, event(TEXT, { message: TEXT })] };
+    const failed = { ...sample, ...failure, attributes: { ...sample.attributes, ...STRAYS } };
+    const spans = [sample, failed, otlpSpan("tool", TOOL, failure)].map((span, index) => ({
+      ...ids(index),
+      name: span.name,
+      startTimeUnixNano: nanos(index),
+      endTimeUnixNano: nanos(900),
+      status: { code: span.statusCode, message: span.statusMessage },
+      attributes: keyValues(span.attributes),
+      events: span.events.map(({ name, attributes }) => ({ name, attributes: keyValues(attributes) })),
+    }));
+    resourceSpans.push({ resource, scopeSpans: [{ scope: sample.scope, spans }] });
+    const bodies = {
+      "gen_ai.user.message": JSON.stringify({ content: TEXT }),
+      "gen_ai.choice": JSON.stringify({ finish_reason: "length", message: { content: TEXT } }),
+      "app.log": TEXT,
+    };
+    for (const [eventName, stringValue] of Object.entries(bodies)) {
+      logRecords.push({ ...ids(0), eventName, timeUnixNano: nanos(), body: { stringValue } });
+    }
+    traceIds.push(traceId);
+  }
+  return { traces: { resourceSpans }, logs: { resourceLogs: [{ resource, scopeLogs: [{ logRecords }] }] }, traceIds };
+}
+
+const toProtobuf = (signal, request) => {
+  const type = messageType(signal === "traces" ? "TraceRequest" : "LogsRequest");
+  return Buffer.from(type.encode(type.fromObject(request)).finish());
+};
+
+function post({ slug }, signal, type, body) {
+  const headers = { "content-type": `application/${type}`, "x-lastword-project": slug };
+  return fetch(`http://127.0.0.1:${server.address().port}/v1/${signal}`, { method: "POST", headers, body });
+}
+
+function exportOverGrpc({ slug }, signal, body) {
+  const service = signal === "traces" ? "trace.v1.TraceService" : "logs.v1.LogsService";
+  const metadata = new Metadata();
+  metadata.set("x-lastword-project", slug);
+  const path = `/opentelemetry.proto.collector.${service}/Export`;
+  return promisify(client.makeUnaryRequest.bind(client))(path, Buffer.from, Buffer.from, body, metadata);
+}
+
+function importBody(project, _, body) {
+  const totals = { stored: { traces: 0, logs: 0 }, duplicate: 0, rejected: 0, rejections: {} };
+  const onProblem = (place, problem) => logLines.push(`${place} ${problem}`);
+  return importFile(Readable.from([gzipSync(body)]), { ingest, project, totals, onProblem, onProgress: () => {} });
+}
+
+const JSON_FORM = { encodeId: (id) => id, encode: (_, request) => Buffer.from(JSON.stringify(request)) };
+const PROTOBUF_FORM = { encodeId: (id) => Buffer.from(id, "hex"), encode: toProtobuf };
+const WAYS_IN = [
+  ["HTTP with JSON", JSON_FORM, (project, signal, body) => post(project, signal, "json", body)],
+  ["HTTP with protobuf", PROTOBUF_FORM, (project, signal, body) => post(project, signal, "x-protobuf", body)],
+  ["gRPC", PROTOBUF_FORM, exportOverGrpc],
+  ["import", JSON_FORM, importBody],
+];
+
+/** Packed columns keep their values as JSON text, and a row prints its binary columns in hex. */
+async function rowsWithMarker() {
+  const tables = await db.reader`
+    select relname from pg_class where relnamespace = 'public'::regnamespace and relkind in ('r', 'p') and not relispartition`;
+  const forms = [MARKER, Buffer.from(MARKER).toString("hex")].map((form) => `%${form}%`);
+  const found = {};
+  for (const { relname } of tables) {
+    const { count } = await db.reader`select from ${db.reader(relname)} t where t::text ilike any(${forms}::text[])`;
+    if (count > 0) found[relname] = count;
+  }
+  return found;
+}
+
+async function sendAll(scope, { encodeId, encode }, send) {
+  const { traceIds, ...bodies } = requests(encodeId);
+  for (const signal of ["logs", "traces"]) {
+    const body = encode(signal, bodies[signal]);
+    await send(scope.project, signal, body);
+    // The error for a broken body must not quote it to the log either.
+    await send(scope.project, signal, body.subarray(0, body.indexOf(MARKER) + MARKER.length)).catch(() => {});
+  }
+  await foldCounts(db, new Date());
+  return Promise.all(traceIds.map((traceId) => getTrace(scope, traceId)));
+}
+
+describe("with capture off", () => {
+  test.each(WAYS_IN)("no sender's content reaches a table or the log through %s", async (_, form, send) => {
+    const scope = await newProject();
+    const stored = await sendAll(scope, form, send);
+    const [{ logs }] =
+      await db.reader`select count(*)::int as logs from span_logs where project_id = ${scope.project.id}`;
+    expect(logs).toBe(2 * SAMPLE_CALLS.length);
+    expect(stored.map(({ spans }) => [spans.length, spans[0].sender])).toEqual(SAMPLE_CALLS.map(([key]) => [3, key]));
+    expect(await rowsWithMarker()).toEqual({});
+    expect(JSON.stringify([stored, logLines])).not.toContain(MARKER);
+  });
+});
+
+describe("with capture on", () => {
+  test.each(WAYS_IN)(
+    "the same search finds what came through %s, in spans and log records only",
+    async (_, form, send) => {
+      const scope = await newProject();
+      await updateProject(db, scope.project.id, { captureContent: true });
+      const { spans = 0, span_logs = 0 } = await rowsWithMarker();
+      await sendAll(scope, form, send);
+      const senders = SAMPLE_CALLS.length;
+      expect(await rowsWithMarker()).toEqual({ spans: spans + 3 * senders, span_logs: span_logs + 2 * senders });
+      expect(logLines.join()).not.toContain(MARKER);
+    },
+  );
+});
