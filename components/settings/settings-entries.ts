@@ -9,4 +9,5 @@ export interface SettingsEntry {
 export const SETTINGS_ENTRIES: SettingsEntry[] = [
   { path: "/settings", label: "Project" },
   { path: "/settings/data", label: "Data" },
+  { path: "/settings/content", label: "Content" },
 ];

@@ -63,3 +63,9 @@ export function ruleOfKey(key: string): KeyRule {
   if (key.length <= MAX_REMEMBERED_LENGTH) remembered.set(key, rule);
   return rule;
 }
+
+/** Whether senders are known to put a conversation or a tool's data under this key. */
+export function holdsContent(key: string): boolean {
+  const rule = ruleOfKey(key);
+  return rule === "message" || rule === "content";
+}

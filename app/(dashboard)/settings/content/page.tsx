@@ -1,0 +1,48 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { CaptureForm, KeptAttributesForm } from "@/components/settings/content-forms";
+import { Code } from "@/components/ui/code";
+import { Notice } from "@/components/ui/notice";
+import { PageHeader, Section } from "@/components/ui/page-layout";
+import { hasRole } from "@/lib/access/roles";
+import { pageContext, type SearchParams } from "@/lib/server/access";
+import { CONTENT_CAPS } from "@/lib/spans/content";
+import { formatNumber } from "@/lib/traces/format";
+
+export const metadata: Metadata = { title: "Content settings" };
+
+export default async function ContentSettingsPage({
+  searchParams,
+}: {
+  searchParams: SearchParams;
+}): Promise<ReactNode> {
+  const { project, role } = await pageContext(searchParams);
+  const readOnly = !hasRole(role, "admin");
+  const caps = `${formatNumber(CONTENT_CAPS.input)} characters of input and ${formatNumber(CONTENT_CAPS.output)} of output`;
+  return (
+    <>
+      <PageHeader
+        title="Content"
+        description="Lastword reads prompts and answers in memory to tell how a call ended. Here you choose what it stores."
+      />
+      {readOnly && <Notice className="max-w-xl">Only an admin of the project can change these settings.</Notice>}
+      <Section
+        title="Capture"
+        description="A change applies to spans that arrive after it. Stored spans stay as they are."
+      >
+        <CaptureForm key={project.slug} capture={project.captureContent} caps={caps} readOnly={readOnly} />
+      </Section>
+      <Section
+        title="Kept attributes"
+        description={
+          <>
+            Your own attributes, such as <Code>tenant.id</Code>, to store even with capture off. Each becomes a filter
+            in the traces list, for spans that arrive from now on.
+          </>
+        }
+      >
+        <KeptAttributesForm key={project.slug} keys={project.keptAttributes} readOnly={readOnly} />
+      </Section>
+    </>
+  );
+}
