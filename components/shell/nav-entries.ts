@@ -8,5 +8,6 @@ export const NAV_ENTRIES: NavEntry[] = [
   { path: "/", label: "Overview" },
   { path: "/traces", label: "Traces" },
   { path: "/causes", label: "Causes" },
+  { path: "/coverage", label: "Coverage" },
   { path: "/settings", label: "Settings" },
 ];

@@ -1,15 +1,10 @@
 import { and, eq, gte, lt, max, sql, sum } from "drizzle-orm";
+import type { RejectionTotal } from "@/lib/coverage/report";
 import type { RejectionCounts, RejectionReason } from "@/lib/otlp/errors";
 import { floorTo, HOUR_MS, type TimeWindow } from "@/lib/traces/time-range";
 import type { Database } from "../connect";
 import { rejections } from "../schema/projects";
 import type { QueryScope } from "./scope";
-
-export interface RejectionTotal {
-  reason: RejectionReason;
-  records: number;
-  lastSeen: Date | null;
-}
 
 export async function recordRejections(
   db: Database,

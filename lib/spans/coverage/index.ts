@@ -3,13 +3,14 @@ import { FRAMEWORK_PROFILES } from "./frameworks";
 import { INSTRUMENTATION_PROFILES } from "./instrumentations";
 import { emptyNeedsOutput, no, partly, type SenderProfile, STATE_CUT, STATE_REFUSAL, stateField, YES } from "./profile";
 
-const RESPONSES_STATUS = "On the Responses API the finish is only incomplete, with no reason.";
+const RESPONSES_STATUS = "On the Responses API the finish is only `incomplete`, with no reason.";
 
 const SDK: SenderProfile = {
   key: "lastword-sdk",
   name: "Lastword SDK",
   basis: "described",
   chips: { truncated: YES, blocked: YES, refusal: YES, empty_response: YES, stream_cut: YES },
+  unreported: "The provider's reply held no finish word. Check whether a gateway on the way removes it.",
   setup: ["Wrap the provider's client. The SDK states every outcome field and sends no content."],
 };
 
@@ -20,15 +21,15 @@ const OTEL_PYTHON: SenderProfile = {
   chips: {
     truncated: partly(
       `${RESPONSES_STATUS} It shows when the output reaches the limit.`,
-      "Set max_output_tokens on each request.",
+      "Set `max_output_tokens` on each request.",
     ),
-    blocked: partly(RESPONSES_STATUS, stateField("blocked", "incomplete_details names content_filter")),
+    blocked: partly(RESPONSES_STATUS, stateField("blocked", "`incomplete_details` names `content_filter`")),
     refusal: no("A refusal is recorded as plain text.", STATE_REFUSAL),
-    empty_response: emptyNeedsOutput("Set OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT."),
-    stream_cut: partly("A stream with no finish is written as error, which is marked Finish error.", STATE_CUT),
+    empty_response: emptyNeedsOutput("Set `OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT`."),
+    stream_cut: partly("A stream with no finish is written as `error`, which is marked Finish error.", STATE_CUT),
   },
   unreported: "By default a stream's finish is only in a log record. Export logs to Lastword as well as traces.",
-  setup: ["Export logs as well as traces, or set OTEL_SEMCONV_STABILITY_OPT_IN=gen_ai_latest_experimental."],
+  setup: ["Export logs as well as traces, or set `OTEL_SEMCONV_STABILITY_OPT_IN=gen_ai_latest_experimental`."],
 };
 
 const OTEL: SenderProfile = {
@@ -39,17 +40,19 @@ const OTEL: SenderProfile = {
     truncated: YES,
     blocked: YES,
     refusal: partly(
-      "The conventions have no word for it. A finish word or an output part named refusal shows.",
+      "The conventions have no word for it. A finish word or an output part named `refusal` shows.",
       STATE_REFUSAL,
     ),
-    empty_response: emptyNeedsOutput("Record gen_ai.output.messages."),
+    empty_response: emptyNeedsOutput("Record `gen_ai.output.messages`."),
     stream_cut: partly(
       "It needs an empty list of finish reasons, or a failed connection after the first chunk.",
       STATE_CUT,
     ),
   },
-  unreported: "Set gen_ai.response.finish_reasons to the provider's own word, or state lastword.finish_normalized.",
-  setup: ["Give each call's span gen_ai.operation.name, gen_ai.request.model and gen_ai.response.finish_reasons."],
+  unreported: "Set `gen_ai.response.finish_reasons` to the provider's own word, or state `lastword.finish_normalized`.",
+  setup: [
+    "Give each call's span `gen_ai.operation.name`, `gen_ai.request.model` and `gen_ai.response.finish_reasons`.",
+  ],
 };
 
 /** What each sender can and cannot reveal. Plain data, safe to use in the browser. */
@@ -65,10 +68,10 @@ export function senderProfile(key: string | null | undefined): SenderProfile {
   return SENDER_PROFILES.find((profile) => profile.key === key) ?? OTEL;
 }
 
-/** The evidence that each check needs. Without it the check stays silent. */
+/** Each completes "Needs…". Without this evidence a check stays silent. */
 export const MISHANDLING_NEEDS: Record<MishandlingMark, string> = {
-  tool_after_cutoff: "The name or id of the tool call on the cut-off call, and a span for each tool that runs.",
-  tool_call_dropped: "The provider's own finish word, the tool call in the output, and a parent span around the loop.",
-  pause_abandoned: "The finish word pause_turn, which the AI SDK rewrites, and a parent span around the loop.",
-  declined_retried: "The prompt or lastword.request_hash on both calls, in one trace. Only a keyed hash is stored.",
+  tool_after_cutoff: "the name or id of the tool call on the cut-off call, and a span for each tool that runs.",
+  tool_call_dropped: "the provider's own finish word, the tool call in the output, and a parent span around the loop.",
+  pause_abandoned: "the finish word `pause_turn`, which the AI SDK rewrites, and a parent span around the loop.",
+  declined_retried: "the prompt or `lastword.request_hash` on both calls, in one trace. Only a keyed hash is stored.",
 };

@@ -3,6 +3,7 @@ import type { Chip } from "@/lib/outcome/names";
 /** Whether a sender's spans can show a chip. A gap says why, and what to do about it. */
 export type Visibility = { level: "yes" } | { level: "partly" | "no"; why: string; fix: string };
 
+/** In its texts, backticks mark code. */
 export interface SenderProfile {
   /** The value of a call's `sender`. */
   key: string;
@@ -11,9 +12,11 @@ export interface SenderProfile {
   basis: "recorded" | "described";
   chips: Record<Chip, Visibility>;
   /** Why calls from this sender come with no ending, and how to get one. */
-  unreported?: string;
+  unreported: string;
   setup: string[];
 }
+
+export const LEVEL_LABELS: Record<Visibility["level"], string> = { yes: "Yes", partly: "Partly", no: "No" };
 
 export const YES: Visibility = { level: "yes" };
 
@@ -25,13 +28,13 @@ export function no(why: string, fix: string): Visibility {
   return { level: "no", why, fix };
 }
 
-export const USE_SDK =
-  "Wrap the client with lastword-sdk. It runs beside this library, and each call is still counted once.";
+export const USE_SDK = "Wrap the client with `lastword-sdk`, beside this library.";
 
 export function stateField(field: string, when: string): string {
-  return `Set the span attribute lastword.${field} to true when ${when}.`;
+  return `Set the span attribute \`lastword.${field}\` to true when ${when}.`;
 }
 
+export const STATE_FINISH = "Set the span attribute `lastword.finish_normalized` from the reply.";
 export const STATE_REFUSAL = stateField("refusal", "the reply holds a refusal");
 export const STATE_CUT = stateField("finish_missing", "a stream ends before its finish reason");
 
@@ -41,4 +44,9 @@ export function emptyNeedsOutput(howToRecord: string): Visibility {
     "Without the recorded output, an empty answer shows only when it has 0 output tokens.",
     `${howToRecord} Lastword reads the output in memory and stores none of it while capture is off.`,
   );
+}
+
+/** Lets a sentence follow a comma. */
+export function uncapitalized(sentence: string): string {
+  return sentence.charAt(0).toLowerCase() + sentence.slice(1);
 }

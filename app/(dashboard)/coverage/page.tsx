@@ -1,0 +1,74 @@
+import { Radar } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { RangeControl } from "@/components/causes/controls";
+import { FilterNote } from "@/components/causes/filter-note";
+import { CoverageSummary } from "@/components/coverage/coverage-summary";
+import { MishandlingNeeds } from "@/components/coverage/mishandling-needs";
+import { SenderCards, ServicesWithoutCalls } from "@/components/coverage/sender-card";
+import { SenderMatrix } from "@/components/coverage/sender-matrix";
+import { UnusedInput } from "@/components/coverage/unused-input";
+import { orBadFilter } from "@/components/traces/bad-filter";
+import { ButtonLink } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Page, PageHeader, Section } from "@/components/ui/page-layout";
+import { coverageReport } from "@/db/queries/coverage";
+import { pageContext, type RequestScope, type SearchParams } from "@/lib/server/access";
+import { denominatorOf, parseFilter } from "@/lib/traces/filter";
+import { href, tracesHref } from "@/lib/traces/links";
+
+export const metadata: Metadata = { title: "Coverage" };
+
+function NoCalls({ project, hasSpans }: { project: string; hasSpans: boolean }): ReactNode {
+  const setUp = <ButtonLink href={tracesHref(project)}>Set up a sender</ButtonLink>;
+  return (
+    <div className="rounded-lg border">
+      <EmptyState
+        icon={<Radar />}
+        title={hasSpans ? "No model calls in this range" : "No spans yet"}
+        actions={!hasSpans && setUp}
+      >
+        {hasSpans
+          ? "Widen the range to see each service and the library that it reports through."
+          : "Once calls arrive, each service is listed here with what its library can reveal."}
+      </EmptyState>
+    </div>
+  );
+}
+
+async function coverageScreen(scope: RequestScope): Promise<ReactNode> {
+  const filter = denominatorOf(parseFilter(scope.query));
+  const project = scope.project.slug;
+  const report = await coverageReport(scope, filter);
+  const shown = { project, filter, report };
+  return (
+    <Page>
+      <PageHeader
+        title="Coverage"
+        description="What your instrumentation tells about how calls end, what it cannot, and how to close the gap."
+        actions={<RangeControl time={filter.time} />}
+      />
+      <FilterNote filter={filter} clearHref={href("/coverage", project, { time: filter.time })} />
+      <CoverageSummary {...shown} />
+      <Section title="Your senders" description="Where a sender cannot reveal a chip, a rate of zero proves nothing.">
+        {report.calls > 0 ? <SenderCards {...shown} /> : <NoCalls project={project} hasSpans={!!report.lastSpanTime} />}
+        <ServicesWithoutCalls {...shown} />
+      </Section>
+      <Section
+        title="Mishandled endings"
+        description="These checks run once a trace's root span has arrived. Without its evidence, a check stays silent."
+      >
+        <MishandlingNeeds {...shown} />
+      </Section>
+      <UnusedInput {...shown} />
+      <Section title="All senders" description="The chips that each library can reveal without help.">
+        <SenderMatrix inUse={report.sources.map(({ sender }) => sender)} />
+      </Section>
+    </Page>
+  );
+}
+
+export default async function CoveragePage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+  const scope = await pageContext(searchParams);
+  return orBadFilter("/coverage", scope.query, () => coverageScreen(scope));
+}

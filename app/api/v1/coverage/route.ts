@@ -1,0 +1,14 @@
+import { coverageReport } from "@/db/queries/coverage";
+import { coverageJson, coverageSchema } from "@/lib/server/api/coverage-json";
+import { apiRoute } from "@/lib/server/api/route";
+import { parseFilter } from "@/lib/traces/filter";
+
+export const GET = apiRoute(
+  {
+    summary: "Report how many calls tell their ending, and what each sender cannot reveal",
+    role: "viewer",
+    filters: true,
+    response: coverageSchema,
+  },
+  async ({ scope }) => coverageJson(await coverageReport(scope, parseFilter(scope.query))),
+);

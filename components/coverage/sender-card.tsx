@@ -1,0 +1,118 @@
+import type { ReactNode } from "react";
+import { Prose } from "@/components/causes/prose";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import { Timestamp } from "@/components/ui/timestamp";
+import { addEndings, type EndingCounts, groupBy, reportedShare, type Source } from "@/lib/coverage/report";
+import { senderProfile } from "@/lib/spans/coverage";
+import { NO_VALUE, type TraceFilter } from "@/lib/traces/filter";
+import { formatCount, formatNumber, formatPercent } from "@/lib/traces/format";
+import { tracesHref } from "@/lib/traces/links";
+import { manyUnreported } from "@/lib/traces/rates";
+import type { CoverageProps } from "./coverage-summary";
+import { ChipTable } from "./visibility";
+
+const MOST_NAMED = 12;
+
+function SourceRow({ project, filter, source }: { project: string; filter: TraceFilter; source: Source }): ReactNode {
+  const { calls, notReported, last } = source;
+  const service = source.service ?? NO_VALUE;
+  const own = { ...filter, service: [service], sender: [source.sender] };
+  const share = reportedShare(source) ?? 0;
+  return (
+    <li className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-1 px-4 py-2 tabular-nums md:grid-cols-[15rem_minmax(0,1fr)_9rem_7rem_6.5rem]">
+      <span title={service} className="truncate font-medium">
+        {service}
+      </span>
+      <span className="flex items-center gap-3 max-md:col-span-2 max-md:row-start-2">
+        <span className="flex h-1.5 flex-1 overflow-hidden rounded-full bg-ink/10">
+          <span className="bg-accent" style={{ width: `${100 * share}%` }} />
+        </span>
+        <span className="w-28 text-right">{`${formatPercent(share)} reported`}</span>
+      </span>
+      <span className="text-faint max-md:col-start-2 max-md:row-start-3 text-right">
+        {notReported > 0 && (
+          <Link href={tracesHref(project, { ...own, outcome: ["not_reported"] })} className="link">
+            {`${formatNumber(notReported)} not reported`}
+          </Link>
+        )}
+      </span>
+      <span className="max-md:col-start-1 max-md:row-start-3 md:text-right">
+        <Link href={tracesHref(project, own)} className="link">
+          {formatCount(calls, "call")}
+        </Link>
+      </span>
+      <span className="text-right text-faint max-md:col-start-2 max-md:row-start-1">
+        <span className="sr-only">Last call </span>
+        {last && <Timestamp time={last.time} show="age" />}
+      </span>
+    </li>
+  );
+}
+
+function gapSentence({ notReported, notReportedStreams }: EndingCounts): string {
+  const noun = notReportedStreams === notReported ? "streamed call" : "call";
+  const streams =
+    notReportedStreams > 0 && noun === "call" ? `, ${formatNumber(notReportedStreams)} of them streamed` : "";
+  return `No ending on ${formatCount(notReported, noun)}${streams}.`;
+}
+
+/** A card for each sender in use: its services, why endings are missing, and the chips that it can reveal. */
+export function SenderCards({ project, filter, report }: CoverageProps): ReactNode {
+  const cards = groupBy(report.sources, ({ sender }) => sender).map(([sender, sources]) => {
+    const profile = senderProfile(sender);
+    const total = addEndings(sources);
+    return (
+      <article key={sender} aria-label={profile.name} className="overflow-hidden rounded-lg border">
+        <header className="flex flex-wrap items-baseline justify-between gap-x-4 border-b bg-surface px-4 py-2.5">
+          <h3 className="font-semibold text-base">{profile.name}</h3>
+          <span className="text-faint">{formatCount(sources.length, "service")}</span>
+        </header>
+        <ul className="py-1.5">
+          {sources.map((source) => (
+            <SourceRow key={source.service} project={project} filter={filter} source={source} />
+          ))}
+        </ul>
+        {total.notReported > 0 && (
+          <Notice
+            tone={sources.some(({ notReported, calls }) => manyUnreported(notReported, calls)) ? "warning" : "neutral"}
+            className="mx-4 mb-4"
+          >
+            <strong className="font-medium">{gapSentence(total)}</strong> <Prose text={profile.unreported} />
+          </Notice>
+        )}
+        <div className="md:border-t">
+          <ChipTable profile={profile} />
+        </div>
+      </article>
+    );
+  });
+  return (
+    <div className="flex flex-col gap-4">
+      {cards}
+      {report.sourcesLeftOut > 0 && (
+        <Notice>{`${formatNumber(report.sourcesLeftOut)} more pairs of a service and a sender are counted above, but not listed.`}</Notice>
+      )}
+    </div>
+  );
+}
+
+export function ServicesWithoutCalls({ project, filter, report }: CoverageProps): ReactNode {
+  const services = report.servicesWithoutCalls.map((service) => service ?? NO_VALUE);
+  if (services.length === 0) return null;
+  return (
+    <Notice>
+      <strong className="font-medium">Traces, but no model call, from</strong>{" "}
+      {services.slice(0, MOST_NAMED).map((service, index) => (
+        <span key={service}>
+          {index > 0 && ", "}
+          <Link href={tracesHref(project, { ...filter, service: [service] })} className="link">
+            {service}
+          </Link>
+        </span>
+      ))}
+      {services.length > MOST_NAMED && ` and ${formatNumber(services.length - MOST_NAMED)} more`}. If a service calls a
+      model, load its instrumentation before the provider's client.
+    </Notice>
+  );
+}

@@ -1,0 +1,46 @@
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { OutcomeIcon } from "@/components/ui/outcome-chip";
+import { Table } from "@/components/ui/table";
+import { OUTCOME_LABELS } from "@/lib/outcome/labels";
+import { CHIPS } from "@/lib/outcome/names";
+import { SENDER_PROFILES } from "@/lib/spans/coverage";
+import { Level } from "./visibility";
+
+export function SenderMatrix({ inUse }: { inUse: string[] }): ReactNode {
+  return (
+    <Table label="All senders">
+      <thead>
+        <tr>
+          <th className="sticky left-0 bg-surface">Sender</th>
+          {CHIPS.map((chip) => (
+            <th key={chip} className="lg:w-36">
+              <span className="flex items-center gap-1.5">
+                <OutcomeIcon outcome={chip} />
+                {OUTCOME_LABELS[chip].label}
+              </span>
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {SENDER_PROFILES.map(({ key, name, chips }) => (
+          <tr key={key}>
+            <td className="sticky left-0 min-w-40 bg-canvas py-1.5">
+              <span className="mr-2">{name}</span>
+              {inUse.includes(key) && <Badge tone="accent">In use</Badge>}
+            </td>
+            {CHIPS.map((chip) => {
+              const seen = chips[chip];
+              return (
+                <td key={chip} title={seen.level === "yes" ? undefined : seen.why.replaceAll("`", "")}>
+                  <Level level={seen.level} />
+                </td>
+              );
+            })}
+          </tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}

@@ -1,0 +1,106 @@
+import { otlpJson } from "./support/spans";
+import { call, expect, expectAccessible, span, test } from "./support/test";
+
+const LANGFUSE = { "langfuse.observation.type": "generation", "langfuse.observation.model.name": "gpt-4o" };
+
+function traffic() {
+  const resource = { "service.name": "<b>chat</b>" };
+  const stream = { ...LANGFUSE, "langfuse.observation.model.parameters": '{"stream":true}' };
+  const root = span({ durationMs: 5000 });
+  const novel = call({ finish: "sunset", start: Date.now() - 30_000 });
+  const spans = [
+    ...[1, 2, 3].map(() => span({ resource, attributes: stream })),
+    span({ resource, attributes: { ...LANGFUSE, "langfuse.observation.metadata.status": "completed" } }),
+    call({ finish: "length" }),
+    call({ finish: "sunset", start: Date.now() - 5 * 3_600_000 }),
+    novel,
+    call({ attributes: { "lastword.http_status": 700, "lastword.truncated": "yes" } }),
+    root,
+    call({ parent: root, finish: "pause_turn", durationMs: 100 }),
+    span({ resource: { "service.name": "gateway" } }),
+  ];
+  return { spans, novel };
+}
+
+test.describe("with traffic", () => {
+  let novel: ReturnType<typeof call>;
+
+  test.beforeEach(async ({ project, request }) => {
+    const made = traffic();
+    novel = made.novel;
+    await project.send(made.spans);
+    const headers = { "content-type": "application/json", "x-lastword-project": project.slug };
+    await request.post("/v1/traces", { headers, data: otlpJson([span({ traceId: "12" }), span({ spanId: "34" })]) });
+  });
+
+  test("the API reports each service and sender, and what could not be used", async ({ project, request }) => {
+    const get = async (query = "") => (await request.get(project.url(`/api/v1/coverage${query}`))).json();
+    const last = { time: new Date(novel.start).toISOString(), trace_id: novel.traceId, span_id: novel.spanId };
+    expect(await get()).toMatchObject({
+      calls: 9,
+      not_reported: 3,
+      reported_rate: 6 / 9,
+      last_span_time: last.time,
+      sources: [
+        {
+          service: "<b>chat</b>",
+          sender: "langfuse",
+          calls: 4,
+          not_reported_streams: 3,
+          fix: expect.stringContaining("carry no finish reason"),
+          chips: { truncated: { level: "partly" } },
+        },
+        { service: "checkout", sender: "otel", calls: 5, reported_rate: 1, fix: null, last },
+      ],
+      services_without_calls: ["gateway"],
+      mishandling: [{ calls: 0 }, { calls: 0 }, { mark: "pause_abandoned", calls: 1 }, { calls: 0 }],
+      unknown_finish_words: [{ word: "sunset", count: 2, services: ["checkout"], last }],
+      dropped_fields: [
+        { field: "truncated", count: 1 },
+        { field: "http_status", count: 1 },
+      ],
+      rejections: [{ reason: "invalid_id", records: 2 }],
+    });
+    expect(await get("?service=checkout&range=1h&outcome=truncated")).toMatchObject({ calls: 4, not_reported: 0 });
+  });
+
+  test("the note beside a rate leads to the fix, and each count to its list", async ({ page, project }) => {
+    await page.goto(project.url("/causes/output_truncated"));
+    await expect(page.getByRole("link", { name: "33.3% of calls report no ending" })).toBeVisible();
+    await page.goto(project.url("/traces?outcome=truncated"));
+    await page.getByRole("link", { name: "33.3% of calls report no ending" }).click();
+
+    const card = page.getByRole("article", { name: "Langfuse SDK" });
+    await expect(card.getByRole("listitem")).toContainText(["<b>chat</b>25% reported"]);
+    await expect(card).toContainText("No ending on 3 streamed calls. Chat Completions spans carry no finish reason.");
+    await expect(card.getByRole("row", { name: /Stream cut/ })).toContainText("Partly");
+    await expect(page.getByRole("list", { name: "What each check needs" }).getByRole("listitem")).toContainText([
+      "a span for each tool",
+      "the tool call in the output",
+      /pause_turn.*1 call/,
+      "lastword.request_hash",
+    ]);
+    await expect(page.getByRole("region", { name: "Unknown finish words" })).toContainText("sunset from checkout");
+    await expect(page.getByRole("region", { name: "Dropped field values" })).toContainText("from 100 to 599");
+    await expect(page.getByRole("region", { name: "Rejected spans" })).toContainText("2 records");
+    await expectAccessible(page);
+
+    await card.getByRole("link", { name: "3 not reported" }).click();
+    await expect(page.getByRole("heading", { name: "3 calls in 3 traces" })).toBeVisible();
+  });
+
+  test("it fits a phone", async ({ page, project }) => {
+    await page.setViewportSize({ width: 390, height: 800 });
+    await page.goto(project.url("/coverage"));
+    await expect(page.getByRole("link", { name: "3 not reported" })).toBeVisible();
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+    await expectAccessible(page);
+  });
+});
+
+test("a project with no spans is not shown as fully covered", async ({ page, project }) => {
+  await page.goto(project.url("/coverage"));
+  await expect(page.getByRole("heading", { name: "No spans yet" })).toBeVisible();
+  await expect(page.getByRole("main")).not.toContainText("100%");
+  await expect(page.getByRole("table", { name: "All senders" })).toContainText("Spring AI");
+});

@@ -1,0 +1,119 @@
+import { z } from "zod";
+import {
+  type CoverageReport,
+  type EndingCounts,
+  type Oddity,
+  reportedShare,
+  type Sighting,
+} from "@/lib/coverage/report";
+import { REJECTIONS, type RejectionReason } from "@/lib/otlp/errors";
+import { CHIPS, MISHANDLING_MARKS } from "@/lib/outcome/names";
+import { MISHANDLING_NEEDS, senderProfile } from "@/lib/spans/coverage";
+
+const endings = {
+  calls: z.int(),
+  not_reported: z.int().describe("Calls whose ending is unknown"),
+  not_reported_streams: z.int().describe("Of those, the ones known to have been streamed"),
+  reported_rate: z.number().nullable().describe("From 0 to 1; null without calls"),
+};
+
+const sighting = z
+  .object({ time: z.iso.datetime(), trace_id: z.string(), span_id: z.string() })
+  .nullable()
+  .describe("The newest such span in the range");
+
+const oddity = { count: z.int(), services: z.array(z.string().nullable()), last: sighting };
+
+const visibility = z.object({
+  level: z.enum(["yes", "partly", "no"]),
+  why: z.string().optional(),
+  fix: z.string().optional(),
+});
+
+export const coverageSchema = z
+  .object({
+    ...endings,
+    last_span_time: z.iso.datetime().nullable().describe("The start of the project's newest span, whatever the filter"),
+    sources: z
+      .array(
+        z.object({
+          service: z.string().nullable(),
+          sender: z.string(),
+          sender_name: z.string(),
+          ...endings,
+          last: sighting,
+          fix: z.string().nullable().describe("How to get the unreported endings; null when there are none"),
+          chips: z.record(z.enum(CHIPS), visibility).describe("Which chips this sender can reveal"),
+        }),
+      )
+      .describe("One for each service and sender, those with the most unreported calls first"),
+    sources_left_out: z.int().describe("Sources past the first 200. Their calls are in the totals"),
+    services_without_calls: z.array(z.string().nullable()),
+    mishandling: z.array(z.object({ mark: z.enum(MISHANDLING_MARKS), calls: z.int(), needs: z.string() })),
+    unknown_finish_words: z.array(z.object({ word: z.string(), ...oddity })).describe("The 50 most frequent"),
+    dropped_fields: z.array(z.object({ field: z.string(), ...oddity })),
+    rejections: z
+      .array(
+        z.object({
+          reason: z.enum(Object.keys(REJECTIONS) as RejectionReason[]),
+          description: z.string(),
+          records: z.int(),
+          last_seen: z.iso.datetime().nullable(),
+        }),
+      )
+      .describe("Spans and log records of the whole project, by the hour in which they were received"),
+  })
+  .meta({ id: "Coverage" });
+
+type CoverageJson = z.infer<typeof coverageSchema>;
+
+function endingsJson(counts: EndingCounts): z.infer<z.ZodObject<typeof endings>> {
+  return {
+    calls: counts.calls,
+    not_reported: counts.notReported,
+    not_reported_streams: counts.notReportedStreams,
+    reported_rate: reportedShare(counts),
+  };
+}
+
+function sightingJson(last: Sighting | null): z.infer<typeof sighting> {
+  return last && { time: last.time.toISOString(), trace_id: last.traceId, span_id: last.spanId };
+}
+
+function oddityJson({ count, services, last }: Oddity): z.infer<z.ZodObject<typeof oddity>> {
+  return { count, services, last: sightingJson(last) };
+}
+
+export function coverageJson(report: CoverageReport): CoverageJson {
+  return {
+    ...endingsJson(report),
+    last_span_time: report.lastSpanTime?.toISOString() ?? null,
+    sources: report.sources.map((source) => {
+      const { name, chips, unreported } = senderProfile(source.sender);
+      return {
+        service: source.service,
+        sender: source.sender,
+        sender_name: name,
+        ...endingsJson(source),
+        last: sightingJson(source.last),
+        fix: source.notReported > 0 ? unreported : null,
+        chips,
+      };
+    }),
+    sources_left_out: report.sourcesLeftOut,
+    services_without_calls: report.servicesWithoutCalls,
+    mishandling: MISHANDLING_MARKS.map((mark) => ({
+      mark,
+      calls: report.mishandled[mark],
+      needs: MISHANDLING_NEEDS[mark],
+    })),
+    unknown_finish_words: report.unknownFinishWords.map((word) => ({ word: word.value, ...oddityJson(word) })),
+    dropped_fields: report.droppedFields.map((field) => ({ field: field.value, ...oddityJson(field) })),
+    rejections: report.rejections.map(({ reason, records, lastSeen }) => ({
+      reason,
+      description: REJECTIONS[reason],
+      records,
+      last_seen: lastSeen?.toISOString() ?? null,
+    })),
+  };
+}
