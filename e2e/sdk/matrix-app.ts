@@ -1,0 +1,70 @@
+// Runs in a folder where the packed SDK is installed. Makes every call twice, bare and wrapped, and prints what it got.
+import { flush, nextStep, setup, traceAgent } from "lastword-sdk";
+import { drivers } from "./drivers";
+import { CASES, type Case } from "./matrix";
+import { script } from "./stand-in";
+
+const { PROVIDER_URL = "", LASTWORD_URL, PROJECT } = process.env;
+const VARIES = new Set(["timestamp", "date", "performance", "toolCallId", "id"]);
+
+/** A value as the application sees it, with the class of every object in it. */
+function describe(value: unknown): string {
+  return JSON.stringify(value, (key, item) => {
+    if (VARIES.has(key)) return undefined;
+    if (item instanceof Error) return { thrown: item.constructor.name, message: item.message };
+    if (typeof item === "string") return item.replace(/\b(?:bare|wrapped)\.|(?<=_)(?:bare|wrapped)\./g, "");
+    const isInstance = item?.constructor && ![Object, Array, Number, Boolean].includes(item.constructor);
+    return isInstance ? { class: item.constructor.name, ...item } : item;
+  });
+}
+
+async function run(driver: ReturnType<typeof drivers>[Case["driver"]], one: Case, side: string) {
+  const id = `${side}.${one.driver}.${one.scenario}`;
+  const abort = new AbortController();
+  if (one.application === "abort" && !one.streams) setTimeout(() => abort.abort(), 20);
+
+  async function read(stream: AsyncIterable<unknown>): Promise<unknown[]> {
+    const chunks = [];
+    for await (const chunk of stream) {
+      chunks.push(chunk);
+      if (!JSON.stringify(chunk).includes("has shipped")) continue;
+      if (one.application === "break") break;
+      if (one.application === "abort") abort.abort();
+      if (one.scenario === "reset") await fetch(`${PROVIDER_URL}/reset/${id}`);
+    }
+    return chunks;
+  }
+
+  const timeout = one.application === "time_out" ? 50 : undefined;
+  const ask = {
+    prompt: script(id, ...one.turns),
+    signal: abort.signal,
+    maxRetries: one.turns.length - 1,
+    timeout,
+    read,
+  };
+  const watchdog = setTimeout(() => console.error(`${id} hangs`) ?? process.exit(1), 30_000);
+  const got = await driver(ask).catch((error) => error);
+  clearTimeout(watchdog);
+  return { got: describe(got), action: nextStep(got).action };
+}
+
+async function runAll(side: "bare" | "wrapped") {
+  const all = drivers(PROVIDER_URL, side === "wrapped");
+  const within = side === "wrapped" ? traceAgent : <Result>(_: string, work: () => Result) => work();
+  const results: Record<string, object> = {};
+  for (const [name, driver] of Object.entries(all)) {
+    const runOne = async (one: Case) => {
+      results[`${name} ${one.scenario}`] = await within(one.scenario, () => run(driver, one, side));
+    };
+    await within(name, () => Promise.all(CASES.filter((one) => one.driver === name).map(runOne)));
+  }
+  return results;
+}
+
+const bare = await runAll("bare");
+setup({ endpoint: LASTWORD_URL, project: PROJECT, service: "matrix" });
+const wrapped = await runAll("wrapped");
+await flush();
+// Google's client leaves a stream's connection open when a loop leaves it, which would keep the process alive.
+process.stdout.write(JSON.stringify({ bare, wrapped }), () => process.exit());
