@@ -171,7 +171,9 @@ describe("a helper that runs tools gives a call for each request", () => {
     // The runner sends only the new messages, so the script goes where every request has it.
     const model = prompt("tool_call", "stop");
     await anthropic.beta.messages.toolRunner({ ...ask("tool_call", "stop"), model, tools, stream: stream as false });
-    expect(endings()).toEqual(["tool_calls", "stop"]);
+    const refused = anthropic.beta.messages.toolRunner({ ...ask("quota"), tools, stream: stream as false });
+    await expect(refused.runUntilDone()).rejects.toThrow(Anthropic.BadRequestError);
+    expect(endings()).toEqual(["tool_calls", "stop", "quota"]);
   });
 
   test("Gemini", async () => {

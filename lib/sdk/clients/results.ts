@@ -22,6 +22,28 @@ export function watchPromise(promise: PromiseLike<unknown>, call: Call, see = re
   );
 }
 
+const handedOver = new WeakMap<object, (parsed: PromiseLike<unknown>) => PromiseLike<unknown>>();
+const patchedClasses = new WeakSet<object>();
+
+/**
+ * Anthropic's threads and tool runner take the response out of the promise and parse it in a new one, which only a hook
+ * on the class can see. The hook does nothing to responses other than those handed over here.
+ */
+function watchHandover(promise: object, call: Call, see: typeof receive): void {
+  patch(promise, "_responseProps", (responseProps) =>
+    watchPromise(responseProps() as PromiseLike<unknown>, call, (_, props) => {
+      const inherited = Object.getPrototypeOf(promise);
+      if (isObject(props)) handedOver.set(props, (parsed) => watchPromise(parsed, call, see));
+      if (patchedClasses.has(inherited)) return;
+      patchedClasses.add(inherited);
+      patch(inherited, "parseResponseTraced", (parse, args) => {
+        const parsed = parse(...args) as PromiseLike<unknown>;
+        return handedOver.get(args[0] as object)?.(parsed) ?? parsed;
+      });
+    }),
+  );
+}
+
 /**
  * OpenAI's and Anthropic's promise reads the body only once it is awaited, and hands it over unread for asResponse().
  * So this never awaits it, and follows whichever way the application takes.
@@ -41,6 +63,7 @@ function watchApiPromise(promise: object, call: Call, state = { parsing: false, 
   patch(promise, "asResponse", (asResponse) =>
     watchPromise(asResponse() as PromiseLike<unknown>, call, () => state.parsing || call.unseen()),
   );
+  watchHandover(promise, call, receiveOnce);
   // This is how the parse() helpers add their step, which throws on a cut-off: the reply is seen before it.
   patch(promise, "_thenUnwrap", (thenUnwrap, [transform, ...rest]) => {
     const seeFirst: Method = (data, ...more) => {
