@@ -28,6 +28,10 @@ export function connect(url: string): Database {
         TimeZone: "UTC",
         jit: "off",
         plan_cache_mode: "force_custom_plan",
+        // A copy of the app whose machine vanishes would otherwise hold its locks for two hours.
+        tcp_keepalives_idle: 20,
+        tcp_keepalives_interval: 5,
+        tcp_keepalives_count: 3,
         ...settings,
       },
     });

@@ -2,7 +2,7 @@ import { type Project, retentionStart } from "@/lib/traces/project";
 import { DAY_MS, floorTo } from "@/lib/traces/time-range";
 import { errorCode } from "@/lib/user-error";
 import type { Database } from "./connect";
-import { GRAINS_MINUTES, MINUTE_COUNTS_KEPT_MS } from "./counts/segments";
+import { fineCountsKeptFrom, GRAINS_MINUTES } from "./counts/segments";
 import { purgeTraces, TRACES_PER_DELETE } from "./ingest/delete-traces";
 import { lockTraces } from "./ingest/lock-traces";
 import { LOCKS } from "./locks";
@@ -64,13 +64,13 @@ async function pruneCounts(db: Database, project: Project, now: Date): Promise<v
   await db.writer.begin(async (sql) => {
     await sql`select pg_advisory_xact_lock(${LOCKS.counts})`;
     for (const grain of GRAINS_MINUTES) {
-      const before = (coarse: Date): Date => (grain === 1 ? new Date(+now - MINUTE_COUNTS_KEPT_MS) : coarse);
+      const fineFrom = fineCountsKeptFrom(grain, now);
       const own = sql`project_id = ${project.id} and grain_minutes = ${grain}`;
       // Traces still stored must stay counted, in case the retention is raised before they are deleted.
       const oldestTrace = sql`(select date_bin('1 day', min(start_time), 'epoch') from traces where project_id = ${project.id})`;
-      const unused = grain === 1 ? sql`true` : sql`bucket < coalesce(${oldestTrace}, 'infinity')`;
-      await sql`delete from entry_counts where ${own} and bucket < ${before(historyFrom)} and ${unused}`;
-      await sql`delete from trace_counts where ${own} and bucket < ${before(spansFrom)} and ${unused}`;
+      const unused = fineFrom ? sql`true` : sql`bucket < coalesce(${oldestTrace}, 'infinity')`;
+      await sql`delete from entry_counts where ${own} and bucket < ${fineFrom ?? historyFrom} and ${unused}`;
+      await sql`delete from trace_counts where ${own} and bucket < ${fineFrom ?? spansFrom} and ${unused}`;
     }
   });
   // A row is in use a little after it was last marked: marks are cached, and a span may be a day ahead.

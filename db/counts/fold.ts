@@ -2,7 +2,7 @@ import type { Database, Sql } from "../connect";
 import { issueChangesOf } from "../issues/changes";
 import { LOCKS } from "../locks";
 import { TOKEN_COLUMNS } from "./changes";
-import { GRAINS_MINUTES, MINUTE_COUNTS_KEPT_MS } from "./segments";
+import { fineCountsKeptFrom, GRAINS_MINUTES } from "./segments";
 
 interface CountTable {
   counts: string;
@@ -46,15 +46,15 @@ async function foldTable(
       insert into ${counts} as counts (project_id, grain_minutes, bucket, ${Object.keys(identity)}, ${measures})
       select project_id, grain, date_bin(grain * interval '1 minute', bucket, 'epoch'), ${Object.values(identity)},
         ${measures.map((measure) => `sum(${measure})`)}
-      from moved, unnest(array[${GRAINS_MINUTES}]) as grain
-      where grain > 1 or bucket >= $1
+      from moved, unnest(array[${GRAINS_MINUTES}], $1::text[]::timestamptz[]) as grains (grain, kept_from)
+      where bucket >= kept_from
       group by 1, 2, 3, 4
       on conflict (project_id, grain_minutes, bucket, ${key})
       do update set ${measures.map((measure) => `${measure} = counts.${measure} + excluded.${measure}`)}
       returning ctid as location, ${measures[0]} as remaining
     )
     select (select count(*)::int from moved) as folded, array(select location::text from written where remaining = 0) as emptied`,
-    [new Date(+now - MINUTE_COUNTS_KEPT_MS)],
+    [GRAINS_MINUTES.map((grain) => fineCountsKeptFrom(grain, now)?.toISOString() ?? "-infinity")],
   );
   if (result?.emptied.length) await sql`delete from ${sql(counts)} where ctid = any(${result.emptied}::text[]::tid[])`;
   return result?.folded ?? 0;

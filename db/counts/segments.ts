@@ -1,11 +1,17 @@
-import { DAY_MS, floorTo, MINUTE_MS, type TimeWindow } from "@/lib/traces/time-range";
+import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/traces/time-range";
 
-export const GRAINS_MINUTES = [1440, 60, 1] as const;
+export const GRAINS_MINUTES = [1440, 60, 15, 1] as const;
 
-/** Counts by the minute are about as many as the calls themselves, so they are kept only this long. */
-export const MINUTE_COUNTS_KEPT_MS = 3 * DAY_MS;
-// A day short of that, so that a reader never meets a minute that is being pruned.
-const MINUTE_COUNTS_READ_MS = MINUTE_COUNTS_KEPT_MS - DAY_MS;
+/** The fine grains have nearly as many rows as there are calls, so they are read only this far back. */
+const READ_BACK_MS: Record<number, number | undefined> = { 15: 2 * DAY_MS + HOUR_MS, 1: DAY_MS + HOUR_MS };
+/** Kept for longer than that, so that a reader with a slow clock never meets a bucket that is being pruned. */
+const CLOCK_MARGIN_MS = 3 * HOUR_MS;
+
+/** Where a fine grain's counts begin. Null for a grain that is kept as long as any. */
+export function fineCountsKeptFrom(grainMinutes: number, now: Date): Date | null {
+  const readBack = READ_BACK_MS[grainMinutes];
+  return readBack ? floorTo(+now - readBack - CLOCK_MARGIN_MS, HOUR_MS) : null;
+}
 
 export interface Segment extends TimeWindow {
   /** Null where no count is fine enough and the rows themselves must be read. */
@@ -18,7 +24,7 @@ export function segmentsOf(window: TimeWindow, now: Date, bucketMs = DAY_MS): Se
     if (from >= to) return [];
     if (!grainMinutes) return [{ from, to, grainMinutes: null }];
     const grainMs = grainMinutes * MINUTE_MS;
-    const earliest = grainMinutes === 1 ? Math.max(+from, +now - MINUTE_COUNTS_READ_MS) : +from;
+    const earliest = Math.max(+from, +now - (READ_BACK_MS[grainMinutes] ?? Number.POSITIVE_INFINITY));
     const [start, end] = [floorTo(earliest + grainMs - 1, grainMs), floorTo(to, grainMs)];
     if (start >= end) return split(from, to, finer);
     return [...split(from, start, finer), { from: start, to: end, grainMinutes }, ...split(end, to, finer)];

@@ -158,7 +158,7 @@ begin
 end $$;
 
 -- Ingest appends to the two tables of changes, where batches never wait for each other, and a job folds them
--- into the counts by minute, hour and day. Readers add the two up.
+-- into the counts by minute, quarter of an hour, hour and day. Readers add the two up.
 create table entry_count_changes (
   bucket timestamptz not null,
   series_id bigint not null,

@@ -86,7 +86,7 @@ async function searchConditions(
   // Past the limit on distinct values, only the trace itself knows its name.
   return {
     entry: sql`(e.series_id in (select s.id from series s where s.project_id = ${project.id} and ${named})
-      or exists (select from traces t where t.trace_id = e.trace_id and t.project_id = e.project_id and t.name ilike ${pattern}))`,
+      or exists (select from traces t where t.trace_id = e.trace_id and (t.project_id = ${project.id} and t.name ilike ${pattern}) is true))`,
   };
 }
 

@@ -53,17 +53,23 @@ export async function countTraces(scope: QueryScope, filter: TraceFilter): Promi
   const { entryCondition, baseCondition, facetConditions, retained } = selection;
   if (retained.from >= retained.to) return countFacets([], [], filter);
   const sources = entryCondition ? fromEntries(scope, selection, entryCondition) : fromCounts(scope, selection);
-  const groups = await sql<TraceGroup[]>`
-    select series, sum(by_trace)::float8 as "byTrace", sum(by_span)::float8 as "bySpan"
-    from (${joined(sql, sources, "union all")}) as source (series, by_trace, by_span) group by series`;
+  // As one JSON text, since tens of thousands of rows take the driver several times longer.
+  const [{ groups }] = await sql<[{ groups: TraceGroup[] }]>`
+    select ('[' || coalesce(string_agg(concat('[[', array_to_string(series, ','), '],', by_trace, ',', by_span, ']'), ','), '') || ']')::json as groups
+    from (
+      select series, sum(by_trace) as by_trace, sum(by_span) as by_span
+      from (${joined(sql, sources, "union all")}) as source (series, by_trace, by_span) group by series
+    ) grouped`;
+  const ids = new Set<number>();
+  for (const [held] of groups) for (const id of held) ids.add(id);
   const failures = facetConditions.map(
     ([key, condition]) => sql`case when (${condition}) is not true then ${key}::text end`,
   );
   const failed = joined(sql, [sql`null::text`, ...failures], ",");
   const series = await sql<FacetSeries[]>`
-    select s.id, s.outcomes, ${sql(FACET_KEYS.filter((key) => key !== "outcome"))}, coalesce(${failed}) as fails
+    select s.id::float8, s.outcomes, ${sql(FACET_KEYS.filter((key) => key !== "outcome"))}, coalesce(${failed}) as fails
     from series s
-    where s.id = any(${[...new Set(groups.flatMap((group) => group.series))]}::bigint[]) and ${baseCondition} and num_nonnulls(${failed}) <= 1`;
+    where s.id = any((select ${`{${[...ids]}}`}::text::bigint[])::bigint[]) and ${baseCondition} and num_nonnulls(${failed}) <= 1`;
   return countFacets(groups, series, filter);
 }
 

@@ -30,6 +30,13 @@ function entryCondition(scope: QueryScope, { retained: { from, to }, bySpan, ent
   return sql`e.start_time >= ${from} and ${until} and ${entryCondition ? sql`e.project_id = ${scope.project.id} and ${entryCondition}` : sql`true`}`;
 }
 
+// "is true" and "offset 0" keep a look-up on its key, whatever the statistics say of a new table or project.
+
+/** On `entries e`. */
+function hasSeries({ db }: QueryScope, { seriesCondition }: Selection): Fragment {
+  return db.reader`exists (select from series s where s.id = e.series_id and (${seriesCondition}) is true offset 0)`;
+}
+
 async function inOrder(
   scope: QueryScope,
   condition: Fragment,
@@ -44,13 +51,13 @@ async function inOrder(
     order by ${orderedBy(sql, "t.", order)} offset ${skip} limit ${limit}`;
 }
 
-/** Null when the budget ran out before the page was full. */
+/** With `ranOutAt` when the budget ended before the page was full. */
 async function walk(
   scope: QueryScope,
   selection: Selection,
   order: TraceOrder,
   limit: number,
-): Promise<Position[] | null> {
+): Promise<{ found: Position[]; ranOutAt?: Position }> {
   const sql = scope.db.reader;
   const { retained, bySpan, seriesCondition } = selection;
   // Any other sort must keep to its own index, which does not hold the time.
@@ -65,20 +72,27 @@ async function walk(
     select from entries e
     where e.trace_id = t.trace_id and e.project_id = t.project_id and e.start_time between t.start_time and t.last_entry_time
       and (${entryCondition(scope, selection)}) is true
-      and exists (select from series s where s.id = e.series_id and (${seriesCondition}) is true offset 0)
+      and ${hasSeries(scope, selection)}
     offset 0)`;
   const whollyInside = bySpan
     ? sql`t.start_time >= ${retained.from} and t.last_entry_time < ${retained.to}`
     : sql`true`;
   const matches = selection.entryCondition ? hasEntry : sql`${holdsSeries} and (${whollyInside} or ${hasEntry})`;
   const found = await inOrder(scope, sql`${inTime} and ${inBudget} and ${matches}`, order, limit);
-  return found.length === limit || !end ? found : null;
+  return { found, ranOutAt: found.length < limit ? end : undefined };
 }
 
-async function gather(scope: QueryScope, selection: Selection, order: TraceOrder, limit: number): Promise<Position[]> {
+/** With `since`, only traces that began at or after it. */
+async function gather(
+  scope: QueryScope,
+  selection: Selection,
+  order: TraceOrder,
+  limit: number,
+  since?: Date,
+): Promise<Position[]> {
   const sql = scope.db.reader;
   const inSeries = selection.entryCondition
-    ? sql`exists (select from series s where s.id = e.series_id and ${selection.seriesCondition})`
+    ? hasSeries(scope, selection)
     : sql`e.series_id = any((select array_agg(s.id) from series s where ${selection.seriesCondition})::bigint[])`;
   const found = new Map<string, Position>();
   // Taking the first rows is far cheaper than making all of them distinct, but one trace may have many.
@@ -86,6 +100,7 @@ async function gather(scope: QueryScope, selection: Selection, order: TraceOrder
     const entries = await sql<Position[]>`
       select ${positionColumns(sql, "e.trace_", order)} from entries e
       where ${inSeries} and ${entryCondition(scope, selection)} and ${comesAfter(sql, "e.trace_", order, after)}
+        ${since && since > selection.retained.from ? sql`and e.start_time >= ${since} and e.trace_start_time >= ${since}` : sql``}
       order by ${orderedBy(sql, "e.trace_", order)} limit ${rows}`;
     for (const entry of entries) found.set(entry.traceId, entry);
     if (entries.length < rows) break;
@@ -115,7 +130,16 @@ export async function findTraceIds(
     );
   }
   if ((await scope.db.reader`select from series s where ${selection.seriesCondition} limit 1`).count === 0) return [];
-  const isRare = selection.entryCondition && (await hasFewEntries(scope, selection));
-  const walked = isRare ? null : await walk(scope, selection, order, limit);
-  return idsOf(walked ?? (await gather(scope, selection, order, limit)));
+  if (selection.entryCondition && (await hasFewEntries(scope, selection)))
+    return idsOf(await gather(scope, selection, order, limit));
+  const { found, ranOutAt } = await walk(scope, selection, order, limit);
+  if (!ranOutAt) return idsOf(found);
+  const [first] = found;
+  if (first && order.key === "time" && order.descending) {
+    // The walk saw how often matches come, so a stretch that should hold a few pages is tried before the whole range.
+    const since = new Date(ranOutAt.value - ((first.value - ranOutAt.value) * 4 * limit) / found.length);
+    const recent = await gather(scope, selection, order, limit, since);
+    if (recent.length === limit) return idsOf(recent);
+  }
+  return idsOf(await gather(scope, selection, order, limit));
 }

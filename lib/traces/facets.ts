@@ -4,19 +4,23 @@ import { filtersBySpan, NO_VALUE, SPAN_KEYS, type TraceFilter } from "./filter";
 import { outcomesOf } from "./outcome-bits";
 import { FACET_KEYS, type FacetKey, type FacetValue, type TraceCounts } from "./types";
 
-/** Traces that hold the same set of series. The two counts differ only for traces that cross an end of the window. */
-export interface TraceGroup {
-  series: string[];
-  /** By the trace's start. */
-  byTrace: number;
-  /** By the start of each series' spans. */
-  bySpan: number;
-}
+/**
+ * Traces that hold the same set of series, counted by the trace's start and by the start of each series' spans. The two
+ * differ only for traces that cross an end of the window.
+ */
+export type TraceGroup = [series: number[], byTrace: number, bySpan: number];
 
 /** A series that passes every filter, or all but the one named. */
 export interface FacetSeries extends Pick<Series, Exclude<FacetKey, "outcome"> | "outcomes"> {
-  id: string;
+  id: number;
   fails: FacetKey | null;
+}
+
+interface Counter {
+  bySpan: boolean;
+  traces: number;
+  /** The group that was added last, since several of its series may have the same value. */
+  lastGroup?: TraceGroup;
 }
 
 function valuesOf(series: FacetSeries, key: FacetKey, countsAbsent: boolean): string[] {
@@ -30,34 +34,41 @@ function valuesOf(series: FacetSeries, key: FacetKey, countsAbsent: boolean): st
 /** Each value's count is the length of the list that choosing only that value would give. */
 export function countFacets(groups: TraceGroup[], series: FacetSeries[], filter: TraceFilter): TraceCounts {
   const filterBySpan = filtersBySpan(filter);
-  const seriesById = new Map(series.map((row) => [row.id, row]));
-  const counts = FACET_KEYS.map((key) => ({
+  const total: Counter = { bySpan: filterBySpan, traces: 0 };
+  const facets = FACET_KEYS.map((key) => ({
     key,
     bySpan: filterBySpan || isOneOf(SPAN_KEYS, key),
     countsAbsent: isOneOf(filter[key], NO_VALUE),
-    traces: new Map<string, number>(),
+    counters: new Map<string, Counter>(),
   }));
-  let total = 0;
+  const countersOf = (row: FacetSeries): Counter[] => {
+    const own = row.fails === null ? [total] : [];
+    for (const { key, bySpan, countsAbsent, counters } of facets) {
+      if (row.fails !== null && row.fails !== key) continue;
+      for (const value of valuesOf(row, key, countsAbsent)) {
+        if (!counters.has(value)) counters.set(value, { bySpan, traces: 0 });
+        own.push(counters.get(value) as Counter);
+      }
+    }
+    return own;
+  };
+  const countersById = new Map(series.map((row) => [row.id, countersOf(row)]));
   for (const group of groups) {
-    const members = group.series.flatMap((id) => seriesById.get(id) ?? []);
-    if (members.length === 0) continue;
-    if (members.some((member) => member.fails === null)) total += filterBySpan ? group.bySpan : group.byTrace;
-    for (const { key, bySpan, countsAbsent, traces } of counts) {
-      const values = members.flatMap((member) =>
-        member.fails === null || member.fails === key ? valuesOf(member, key, countsAbsent) : [],
-      );
-      for (const value of members.length > 1 ? new Set(values) : values) {
-        traces.set(value, (traces.get(value) ?? 0) + (bySpan ? group.bySpan : group.byTrace));
+    const [ids, byTrace, bySpan] = group;
+    for (const id of ids) {
+      for (const counter of countersById.get(id) ?? []) {
+        if (counter.lastGroup !== group) counter.traces += counter.bySpan ? bySpan : byTrace;
+        counter.lastGroup = group;
       }
     }
   }
-  const listed = (traces: Map<string, number>): FacetValue[] =>
-    [...traces]
-      .filter(([, count]) => count > 0)
-      .map(([value, count]) => ({ value, traces: count }))
+  const listed = (counters: Map<string, Counter>): FacetValue[] =>
+    [...counters]
+      .map(([value, { traces }]) => ({ value, traces }))
+      .filter(({ traces }) => traces > 0)
       .sort((a, b) => b.traces - a.traces || (a.value < b.value ? -1 : 1));
   return {
-    total,
-    facets: Object.fromEntries(counts.map(({ key, traces }) => [key, listed(traces)])) as TraceCounts["facets"],
+    total: total.traces,
+    facets: Object.fromEntries(facets.map(({ key, counters }) => [key, listed(counters)])) as TraceCounts["facets"],
   };
 }
