@@ -6,12 +6,15 @@ import { FirstRun } from "@/components/first-run/first-run";
 import { BreakdownTable } from "@/components/overview/breakdown-table";
 import { CountLink, type Place } from "@/components/overview/count-link";
 import { Impact, UsersFigure } from "@/components/overview/impact";
+import { NoIncidents, OpenIncidents } from "@/components/overview/incidents";
 import { NoCalls } from "@/components/overview/no-calls";
 import { OtherMarks } from "@/components/overview/other-marks";
 import { RateTiles } from "@/components/overview/rate-tiles";
 import { RatesOverTime } from "@/components/overview/rates-over-time";
 import { ScopeSelect } from "@/components/overview/scope-select";
 import { Page, PageHeader } from "@/components/ui/page-layout";
+import { listOpenIncidents } from "@/db/alerts/incidents";
+import { listRules } from "@/db/alerts/rules";
 import { latestTraceTime } from "@/db/queries/activity";
 import { affectedUsers, type OverviewCounts, overviewCounts } from "@/db/queries/overview";
 import type { Outcome } from "@/lib/outcome/names";
@@ -26,6 +29,8 @@ import { formatCount } from "@/lib/traces/format";
 import { href } from "@/lib/traces/links";
 import { retentionStart } from "@/lib/traces/project";
 import { countOutcomes, totalOf } from "@/lib/traces/rates";
+import { OpenIssues } from "./overview-issues";
+import { WhatChanged } from "./what-changed";
 
 interface PartProps {
   scope: RequestScope;
@@ -35,7 +40,8 @@ interface PartProps {
   counts: OverviewCounts;
 }
 
-function Header({ place, picked, counts: { overTime, byOperation, earlier } }: PartProps): ReactNode {
+function Header({ place, picked, counts, children }: PartProps & { children: ReactNode }): ReactNode {
+  const { overTime, byOperation, earlier } = counts;
   const { project, filter } = place;
   const calls = totalOf(byOperation);
   const distinct = (values: (string | null)[]): string[] => [...new Set(values)].filter((value) => value !== null);
@@ -58,6 +64,7 @@ function Header({ place, picked, counts: { overTime, byOperation, earlier } }: P
         notReported={countOutcomes(byOperation).not_reported}
         className="text-sm"
       />
+      {children}
       <FilterNote filter={filter} clearHref={href("/", project, { time: filter.time, outcome: picked })} />
     </div>
   );
@@ -134,19 +141,34 @@ function Breakdowns({ place, picked, counts: { timeline, overTime, byModel, byOp
 export async function overviewScreen(scope: RequestScope): Promise<ReactNode> {
   const asked = parseFilter(scope.query);
   const place = { project: scope.project.slug, filter: denominatorOf(asked) };
-  const [latest, counts] = await Promise.all([latestTraceTime(scope), overviewCounts(scope, place.filter)]);
+  const [latest, incidents, rules, counts] = await Promise.all([
+    latestTraceTime(scope),
+    listOpenIncidents(scope),
+    listRules(scope),
+    overviewCounts(scope, place.filter),
+  ]);
   if (!latest) return <FirstRun endpoint={getRuntime().settings.publicUrl} project={place.project} />;
 
   const parts = { scope, place, picked: asked.outcome, counts };
   return (
     <Page width="wide">
-      <Header {...parts} />
+      <Header {...parts}>
+        {incidents.length === 0 && (
+          <NoIncidents project={place.project} watched={rules.some(({ enabled }) => enabled)} />
+        )}
+      </Header>
+      <OpenIncidents project={place.project} incidents={incidents} />
       {counts.overTime.length === 0 ? (
         <NoCalls {...place} latest={latest} now={scope.now} />
       ) : (
         <>
           <Rates {...parts} />
           <ChartAndImpact {...parts} />
+          <WhatChanged
+            scope={scope}
+            filter={{ ...place.filter, outcome: asked.outcome.length > 0 ? asked.outcome : BAD_ENDINGS }}
+          />
+          <OpenIssues scope={scope} filter={{ ...place.filter, outcome: asked.outcome }} />
           <Breakdowns {...parts} />
         </>
       )}

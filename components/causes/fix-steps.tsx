@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
 import { CodeBlock } from "@/components/ui/code-block";
 import { API_LABELS, type Api, LANGUAGE_LABELS, type Language, textFor } from "@/lib/causes/apis";
 import { renderSnippet } from "@/lib/causes/render-snippet";
@@ -22,7 +23,13 @@ function SnippetBlock({ snippet, api, values }: Reader & { snippet: Snippet }): 
   return <InLanguage typescript={block("typescript")} python={block("python")} />;
 }
 
-export function FixSteps({ fixes, api, values }: Reader & { fixes: Fix[] }): ReactNode {
+interface FixStepsProps extends Reader {
+  fixes: Fix[];
+  /** The id of the fix that the evidence points to. */
+  fitting?: string;
+}
+
+export function FixSteps({ fixes, fitting, api, values }: FixStepsProps): ReactNode {
   return (
     <ol className="mt-2 flex flex-col gap-7">
       {fixes.map(({ id, title, body, notes, snippet }, index) => (
@@ -30,7 +37,10 @@ export function FixSteps({ fixes, api, values }: Reader & { fixes: Fix[] }): Rea
           <span className="grid size-6 place-items-center rounded-full border bg-surface font-medium text-muted text-xs tabular-nums">
             {index + 1}
           </span>
-          <h3 className="font-semibold text-base/6">{title}</h3>
+          <div className="flex flex-wrap items-center gap-x-2.5">
+            <h3 className="font-semibold text-base/6">{title}</h3>
+            {id === fitting && <Badge tone="accent">Fits your calls</Badge>}
+          </div>
           <div className="col-span-2 flex flex-col gap-3 sm:col-span-1 sm:col-start-2">
             <p className={PROSE}>
               <Prose text={body} />

@@ -32,3 +32,12 @@ export function apiOf(provider: string, finishWord = ""): Api {
   if (/gemini|google|vertex|gcp/i.test(provider)) return "gemini";
   return /responses/i.test(provider) || RESPONSES_WORDS.includes(finishWord) ? "openai_responses" : "openai";
 }
+
+/** What each API calls its output limit. */
+export const LIMIT_PARAMETERS: Record<Api, string> = {
+  openai: "max_completion_tokens",
+  openai_responses: "max_output_tokens",
+  anthropic: "max_tokens",
+  gemini: "maxOutputTokens",
+  bedrock: "maxTokens",
+};

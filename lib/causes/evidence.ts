@@ -1,6 +1,9 @@
-import { type CauseKey, isOneOf } from "@/lib/outcome/names";
+import { OUTCOME_LABELS } from "@/lib/outcome/labels";
+import { type CauseKey, isOneOf, type Outcome } from "@/lib/outcome/names";
 import type { DerivedSpan } from "@/lib/spans/types";
+import type { TraceFilter } from "@/lib/traces/filter";
 import { APIS, type Api, apiOf } from "./apis";
+import type { CallRecord } from "./fit/types";
 import { outcomeOfCause } from "./groups";
 
 type Evidence = Pick<DerivedSpan, "cause" | "chips" | "marks"> & { span: { spanId: string } };
@@ -24,14 +27,25 @@ export function evidenceSpan<Span extends Evidence>(
   return candidates.find(({ span }) => span.spanId === spanId) ?? candidates[0];
 }
 
+/** The filter on how calls ended that picks out those to explain: the cause, or the chip or mark that led here. */
+export function endingsOf(key: CauseKey, asked: TraceFilter, span?: Evidence): Pick<TraceFilter, "cause" | "outcome"> {
+  const came: Outcome[] = span ? [...span.chips, ...span.marks] : asked.outcome;
+  const outcome = came.filter((name) => OUTCOME_LABELS[name].cause === key);
+  const byOutcome = span ? span.cause !== key : outcome.includes("likely_truncated");
+  return byOutcome && outcome.length > 0 ? { cause: [], outcome } : { cause: [key], outcome: span ? [] : outcome };
+}
+
 interface ApiClues {
   chosen: string | null;
   call?: Pick<DerivedSpan, "provider" | "outcome">;
+  /** One of the calls that the fix was fitted to. */
+  fitted?: Pick<CallRecord, "provider" | "finishRaw">;
   /** The filter's providers, then the most affected ones. */
   providers: string[];
 }
 
-export function apiFor({ chosen, call, providers }: ApiClues): Api {
+export function apiFor({ chosen, call, fitted, providers }: ApiClues): Api {
   if (isOneOf(APIS, chosen)) return chosen;
-  return call?.provider ? apiOf(call.provider, call.outcome.finish_raw) : apiOf(providers[0] ?? "openai");
+  if (call?.provider) return apiOf(call.provider, call.outcome.finish_raw);
+  return fitted?.provider ? apiOf(fitted.provider, fitted.finishRaw ?? "") : apiOf(providers[0] ?? "openai");
 }

@@ -26,7 +26,7 @@ export const OUTPUT_TRUNCATED: CauseGuide = {
     {
       id: "raise-limit",
       title: "Raise the output limit above your longest complete answers",
-      body: "If a release lowered the limit, put it back. Otherwise take the longest answers that did finish and add half again. You pay for tokens written and not for the limit, so treat it as a guard against runaway output and ask for brevity in the prompt.",
+      body: "If a release lowered the limit, putting it back ends the incident. To size it, take the longest answers that did finish and add half again. You pay for tokens written and not for the limit, so treat it as a guard against runaway output and ask for brevity in the prompt.",
       notes: {
         openai:
           "The parameter is `max_completion_tokens`. Reasoning models reject the older `max_tokens`, which many compatible servers still expect.",

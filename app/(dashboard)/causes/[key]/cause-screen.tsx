@@ -4,6 +4,7 @@ import { CauseBreakdowns, CauseTotal } from "@/components/causes/cause-counts";
 import { CauseLink } from "@/components/causes/cause-links";
 import { RangeControl } from "@/components/causes/controls";
 import { Examples } from "@/components/causes/examples";
+import { FitPanel } from "@/components/causes/fit-panel";
 import { Guide } from "@/components/causes/guide";
 import { readPreferences } from "@/components/shell/read-preferences";
 import { Notice } from "@/components/ui/notice";
@@ -13,12 +14,14 @@ import { countTraces } from "@/db/queries/trace-counts";
 import { getTrace } from "@/db/queries/trace-detail";
 import { listTraces } from "@/db/queries/trace-list";
 import { CAUSE_GUIDES } from "@/lib/causes";
-import { apiFor, evidenceSpan } from "@/lib/causes/evidence";
+import { apiFor, endingsOf, evidenceSpan } from "@/lib/causes/evidence";
+import { typicalCall } from "@/lib/causes/fit/fitted-cause";
 import { valuesAfter } from "@/lib/causes/render-snippet";
 import type { CauseKey } from "@/lib/outcome/names";
 import type { RequestScope } from "@/lib/server/access";
 import { denominatorOf, parseFilter } from "@/lib/traces/filter";
 import { href, traceHref } from "@/lib/traces/links";
+import { loadFit } from "./load-fit";
 
 const EXAMPLES = 6;
 
@@ -26,7 +29,8 @@ export async function causeScreen(scope: RequestScope, cause: CauseKey): Promise
   const { query } = scope;
   const project = scope.project.slug;
   const guide = CAUSE_GUIDES[cause];
-  const context = denominatorOf(parseFilter(query));
+  const asked = parseFilter(query);
+  const context = denominatorOf(asked);
   const filter = { ...context, cause: [cause] };
   const traceId = query.get("trace");
   const [traces, calls, examples, trace, { language }] = await Promise.all([
@@ -37,9 +41,12 @@ export async function causeScreen(scope: RequestScope, cause: CauseKey): Promise
     readPreferences(),
   ]);
   const call = evidenceSpan(trace?.spans ?? [], cause, query.get("span"));
+  const origin = trace && call ? { traceId: trace.traceId, spanId: call.span.spanId } : undefined;
+  const fitted = await loadFit(scope, cause, { ...context, ...endingsOf(cause, asked, call) }, origin);
   const providers = [...filter.provider, ...traces.facets.provider.map(({ value }) => value)];
-  const api = apiFor({ chosen: query.get("api"), call, providers });
-  const limitReached = call?.chips.includes("truncated") ? call.maxTokens : undefined;
+  const api = apiFor({ chosen: query.get("api"), call, fitted: fitted && typicalCall(fitted), providers });
+  const suggested = fitted?.cutOff?.suggestion?.limit;
+  const values = suggested ? { limit: suggested } : valuesAfter(fitted?.cutOff?.limit ?? undefined);
   const counts = { project, cause, filter, traces, calls };
 
   return (
@@ -57,7 +64,17 @@ export async function causeScreen(scope: RequestScope, cause: CauseKey): Promise
         <div className="flex min-w-0 flex-col gap-9 lg:col-start-1 lg:row-span-2 lg:row-start-1">
           {trace && call && <CallEvidence call={call} href={traceHref(project, trace.traceId, call.span.spanId)} />}
           {traceId && !trace && <Notice>The trace in this link is not in this project, or has expired.</Notice>}
-          <Guide guide={guide} api={api} language={language} values={valuesAfter(limitReached)} />
+          {fitted && (
+            <FitPanel
+              {...fitted}
+              project={project}
+              cause={cause}
+              filter={context}
+              api={api}
+              ofTrace={Boolean(origin)}
+            />
+          )}
+          <Guide guide={guide} fit={fitted?.fit} api={api} language={language} values={values} />
           <Examples project={project} filter={filter} traces={examples.traces} total={traces.total} />
         </div>
         <div className="flex min-w-0 flex-col gap-6 lg:col-start-2">

@@ -1,0 +1,49 @@
+import { type ReactNode, Suspense } from "react";
+import { CompactIssues } from "@/components/issues/compact-issues";
+import { Link } from "@/components/ui/link";
+import { SkeletonRows } from "@/components/ui/load-states";
+import { Section } from "@/components/ui/page-layout";
+import { listIssues } from "@/db/issues/list";
+import type { QueryScope } from "@/db/queries/scope";
+import type { TraceFilter } from "@/lib/traces/filter";
+import { formatCount } from "@/lib/traces/format";
+import { href } from "@/lib/traces/links";
+
+const SHOWN = 4;
+
+interface OpenIssuesProps {
+  scope: QueryScope;
+  filter: TraceFilter;
+}
+
+async function IssueSection({ scope, filter }: OpenIssuesProps): Promise<ReactNode> {
+  const project = scope.project.slug;
+  const { issues, total } = await listIssues(scope, filter, { state: "open", inRange: true, limit: SHOWN });
+  const seeAll = (
+    <Link href={href("/issues", project, filter)} className="link">
+      {total > SHOWN ? `See ${formatCount(total, "issue")}` : "See all issues"}
+    </Link>
+  );
+  return (
+    <Section title="Open issues" actions={seeAll}>
+      {total === 0 ? (
+        <p className="text-muted">No open issue has a call in this range.</p>
+      ) : (
+        <CompactIssues project={project} filter={filter} now={scope.now} issues={issues} />
+      )}
+    </Section>
+  );
+}
+
+export function OpenIssues(props: OpenIssuesProps): ReactNode {
+  const loading = (
+    <Section title="Open issues">
+      <SkeletonRows count={7} />
+    </Section>
+  );
+  return (
+    <Suspense fallback={loading}>
+      <IssueSection {...props} />
+    </Suspense>
+  );
+}

@@ -1,0 +1,61 @@
+import type { Page } from "@playwright/test";
+import { call, expect, expectAccessible, span, test } from "./support/test";
+
+const diagnosis = (page: Page) => page.getByRole("region", { name: "Diagnosis" });
+const firstFix = (page: Page) => page.locator("#fix").getByRole("heading", { level: 3 }).first();
+
+function cutOff(operation: string, attributes = {}) {
+  return call({ finish: "length", attributes: { "gen_ai.agent.name": operation, ...attributes } });
+}
+
+test("each operation, and each call, gets the fix that fits it", async ({ page, project }) => {
+  const thinking = { "gen_ai.usage.reasoning.output_tokens": 250 };
+  const full = cutOff("plan", {
+    "gen_ai.response.finish_reasons": ["model_context_window_exceeded"],
+    "gen_ai.usage.output_tokens": 40,
+  });
+  await project.send([
+    cutOff("plan", thinking),
+    cutOff("plan", thinking),
+    cutOff("plan", thinking),
+    full,
+    cutOff("title"),
+  ]);
+  await page.goto(project.url("/causes/output_truncated"));
+  await expect(diagnosis(page).getByRole("heading")).toHaveText("Reasoning used the budget");
+  await expect(firstFix(page)).toContainText("If reasoning used the budget");
+  await expectAccessible(page);
+
+  await diagnosis(page).getByRole("link", { name: "title" }).click();
+  await expect(diagnosis(page).getByRole("heading")).toHaveText("The limit of 256 is too low for these answers");
+  await expect(page.getByRole("region", { name: "Suggested limit" })).toContainText(/1024or more.*only a lower bound/);
+
+  await page.goto(project.url(`/causes/output_truncated?trace=${full.traceId}&span=${full.spanId}`));
+  await expect(diagnosis(page).getByRole("heading")).toHaveText("The context window filled");
+  await expect(firstFix(page)).toContainText("shorten the input");
+  await expect(page.getByRole("region", { name: "Suggested limit" })).toHaveCount(0);
+});
+
+test("a rate limit is explained by how it was retried", async ({ page, project }) => {
+  const parent = span({ durationMs: 5000 });
+  const attributes = { "lastword.error_kind": "rate_limit", "lastword.retry_after_ms": 4000 };
+  const attempt = (afterMs: number) =>
+    call({ parent, failed: true, start: parent.start + afterMs, durationMs: 100, attributes });
+  await project.send([parent, attempt(0), attempt(350), attempt(700)]);
+  await page.goto(project.url("/causes/rate_limit"));
+  await expect(diagnosis(page)).toContainText("It asked for 4.00 s, and the next call came after 250 ms.");
+  await expect(diagnosis(page)).toContainText("Retried in vain 3");
+  await expect(firstFix(page)).toContainText("wait as long as the provider asks");
+});
+
+test("a blocked answer is told from a blocked prompt", async ({ page, project }) => {
+  const prompt = call({
+    attributes: { "lastword.finish_normalized": "content_filter", "lastword.block_source": "provider_prompt" },
+  });
+  await project.send([prompt, call({ finish: "content_filter" }), call({ finish: "content_filter" })]);
+  await page.goto(project.url("/causes/provider_refusal"));
+  await expect(diagnosis(page)).toContainText("Blocked on the prompt 1Blocked on the answer 2");
+  await expect(firstFix(page)).toContainText("If the answer was blocked");
+  await page.goto(project.url(`/causes/provider_refusal?trace=${prompt.traceId}`));
+  await expect(firstFix(page)).toContainText("If the prompt was declined");
+});

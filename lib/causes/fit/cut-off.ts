@@ -1,0 +1,223 @@
+import { MEANINGS, meaningOf } from "@/lib/outcome/finish-words";
+import { formatCount, formatNumber, formatRate } from "@/lib/traces/format";
+import { type Growth, growthPast, shareReaching } from "./growth";
+import { type LimitChange, limitAfter, limitBefore } from "./limit-history";
+import { commonest, has, isComplete, isCut, percentile, someOf } from "./measures";
+import { type LimitSuggestion, suggestLimit } from "./suggest-limit";
+import type { CallRecord, Diagnosis, Fit } from "./types";
+
+export type CutOffKind =
+  | "limit_lowered"
+  | "limit_raised"
+  | "answers_grew"
+  | "reasoning"
+  | "context_full"
+  | "tool_call"
+  | "rare_long_answers"
+  | "limit_too_low";
+type CutOffDiagnosis = Diagnosis<CutOffKind>;
+
+export interface CutOffEvidence {
+  /** The cut-off calls to explain. */
+  cuts: CallRecord[];
+  /** Calls of the same operation, however they ended, before and after those too. */
+  calls: CallRecord[];
+  contextWindowOf: (call: CallRecord) => number | null;
+}
+
+export interface CutOffFit extends Fit<CutOffKind> {
+  /** The limit that the calls set. Null where they set none, or many. */
+  limit: number | null;
+  /** Absent where a higher limit would not help. */
+  suggestion?: LimitSuggestion;
+  /** The answers of the same kind as the cut ones. */
+  answers: CallRecord[];
+}
+
+/** The share of the cut-offs from which a trait explains them, and from which it is worth a mention. */
+const MOST = 0.5;
+const SOME = 0.1;
+const NEARLY_ALL = 0.98;
+
+function filledWindow(call: CallRecord, { contextWindowOf }: CutOffEvidence): boolean {
+  const { finishRaw, input, output, limit } = call;
+  if (finishRaw && meaningOf(finishRaw) === MEANINGS.windowFull) return true;
+  if (!input || output === null || (limit !== null && output >= limit * NEARLY_ALL)) return false;
+  const window = contextWindowOf(call);
+  // Far past the listed window, the model has a larger one than we know of.
+  return window !== null && Math.abs(input + output - window) <= window * (1 - NEARLY_ALL);
+}
+
+function median(calls: CallRecord[], key: "input" | "output" | "reasoning"): string {
+  return formatNumber(
+    percentile(
+      calls.map((call) => call[key]),
+      0.5,
+    ),
+  );
+}
+
+interface Trait extends CutOffDiagnosis {
+  share: number;
+}
+
+/** What single calls show, without any history. */
+function traitsOf(evidence: CutOffEvidence): Record<"window" | "reasoning" | "tool", Trait> {
+  const { cuts } = evidence;
+  const full = cuts.filter((call) => filledWindow(call, evidence));
+  const thought = cuts.filter(({ reasoning, output }) => reasoning && output && reasoning >= output * MOST);
+  const tools = cuts.filter(({ askedForTool }) => askedForTool);
+  const among = (some: CallRecord[]): string =>
+    cuts.length === 1 ? "In this call" : `In ${someOf(some.length, cuts.length)} cut-offs`;
+  const typically = cuts.length === 1 ? "" : "typically ";
+  const empty = thought.filter((call) => has(call, "empty_response")).length;
+  const ran = tools.filter((call) => has(call, "tool_after_cutoff")).length;
+  const sizes = full.some(({ input }) => input)
+    ? `: the input ${typically}took ${median(full, "input")} tokens and left ${median(full, "output")} for the answer`
+    : "";
+  return {
+    window: {
+      kind: "context_full",
+      fix: "shrink-input",
+      share: full.length / cuts.length,
+      title: "The context window filled",
+      detail: `${among(full)} the model ran out of room${sizes}. A higher output limit will change nothing there.`,
+    },
+    reasoning: {
+      kind: "reasoning",
+      fix: "reasoning-budget",
+      share: thought.length / cuts.length,
+      title: "Reasoning used the budget",
+      detail: `${among(thought)} reasoning ${typically}took ${median(thought, "reasoning")} of the ${median(thought, "output")} output tokens.${empty > 0 ? ` ${formatCount(empty, "call")} wrote no answer at all.` : ""}`,
+    },
+    tool: {
+      kind: "tool_call",
+      fix: "cut-tool-call",
+      share: tools.length / cuts.length,
+      title: "A tool call was cut",
+      detail: `${among(tools)} the model was writing a tool call, so its arguments are incomplete.${ran > 0 ? ` The tool ran anyway after ${formatCount(ran, "call")}.` : ""}`,
+    },
+  };
+}
+
+function cutShare(calls: CallRecord[]): string {
+  const [cut, complete] = [calls.filter(isCut).length, calls.filter(isComplete).length];
+  return cut + complete === 0 ? "none" : formatRate(cut, cut + complete);
+}
+
+function loweredFrom({ limit: was, calls, release }: LimitChange, limit: number, since: CallRecord[]): CutOffDiagnosis {
+  const from = was === null ? "" : ` from ${was}`;
+  return {
+    kind: "limit_lowered",
+    fix: "raise-limit",
+    title: `The limit was lowered${from} to ${limit}${release ? ` in release ${release}` : ""}`,
+    detail: `Cut-off answers went from ${cutShare(calls)} to ${cutShare(since)}.`,
+  };
+}
+
+function raisedTo({ limit, calls, release }: LimitChange): CutOffDiagnosis {
+  return {
+    kind: "limit_raised",
+    fix: "check-finish",
+    title: `The limit has since been raised to ${limit}${release ? ` in release ${release}` : ""}`,
+    detail: `Of the answers since, ${cutShare(calls)} were cut off.`,
+  };
+}
+
+function grew({ detail }: Growth): CutOffDiagnosis {
+  return { kind: "answers_grew", fix: "split-task", title: "Answers grew", detail };
+}
+
+function unexplained(own: CallRecord[], limit: number | null, room: number, roomy: boolean): CutOffDiagnosis {
+  if (roomy) {
+    const usual = formatNumber(
+      percentile(
+        own.filter(isComplete).map(({ output }) => output),
+        0.99,
+      ),
+    );
+    return {
+      kind: "rare_long_answers",
+      fix: "check-finish",
+      title: "A few answers run far longer than the rest",
+      detail: `Nearly all complete answers take at most ${usual} tokens, yet these ran to ${room}. The model may be repeating itself: read one before you raise the limit.`,
+    };
+  }
+  const unset = own.every((call) => call.limit === null)
+    ? " The calls record no limit, so this may be a default of the provider or SDK."
+    : "";
+  return {
+    kind: "limit_too_low",
+    fix: "raise-limit",
+    title: limit === null ? `Answers stop at ${room} tokens` : `The limit of ${limit} is too low for these answers`,
+    detail: `Of the answers${limit === null ? "" : " with this limit"}, ${cutShare(own)} were cut off.${unset} The calls read show no change in the limit or in the length of answers.`,
+  };
+}
+
+/** Tells apart the reasons for a cut-off. Undefined where the calls record neither a limit nor a length. */
+export function fitCutOff(evidence: CutOffEvidence): CutOffFit | undefined {
+  const { cuts, calls } = evidence;
+  const usual = commonest(cuts.map((call) => call.limit));
+  if (!usual) return undefined;
+  // Some applications work out a limit for each call.
+  const varies = usual.share < 0.3;
+  const limit = varies ? null : usual.value;
+  const room = limit ?? Math.max(...cuts.map((call) => call.output ?? call.limit ?? 0));
+  const traits = traitsOf(evidence);
+  const main = (trait: Trait): Trait | false => trait.share >= MOST && trait;
+  const lesser = Object.values(traits).filter(({ share }) => share >= SOME);
+  if (room === 0) {
+    const [first, ...rest] = lesser;
+    return first && { diagnoses: [first, ...rest], limit, answers: [] };
+  }
+
+  const own = calls.filter((call) => varies || call.limit === limit);
+  const [before, after] = limit === null ? [] : [limitBefore(calls, limit), limitAfter(calls, limit)];
+  const related = new Set([...own, ...(before?.calls ?? []), ...(after?.calls ?? [])]);
+  const answers = calls.filter((call) => related.has(call) && (isCut(call) || isComplete(call)));
+  const since = new Set(after?.calls);
+  // Where the last answers under the old limit would not have fitted the new one either, the limit is all there is to it.
+  const lastOld = before?.calls.filter(isComplete).slice(-50) ?? [];
+  const limitExplains = shareReaching(lastOld, room) >= own.filter(isCut).length / own.length / 2;
+  const growth =
+    varies || limitExplains
+      ? undefined
+      : growthPast(
+          answers.filter((call) => !since.has(call)),
+          room,
+        );
+
+  // The calls that had the most room show the most of how long answers are. Those from before they grew mislead.
+  let suggestion = suggestLimit(growth?.calls ?? own, room, growth && " since they grew");
+  if (after?.calls.some(isComplete))
+    suggestion = suggestLimit(after.calls, after.limit ?? room, " since the limit was raised");
+  else if (before?.calls.some(isComplete) && !growth) {
+    const earlier = suggestLimit(before.calls, before.limit ?? room, " under the old limit");
+    if (earlier.limit > room) suggestion = earlier;
+  }
+  const roomy = suggestion.limit <= room;
+  const useless = roomy || main(traits.window) || suggestion.limit <= (after?.limit ?? 0);
+
+  const lowered = before && loweredFrom(before, room, own);
+  const explanations = [
+    main(traits.window),
+    !growth && lowered,
+    main(traits.reasoning),
+    main(traits.tool),
+    growth && grew(growth),
+    lowered,
+  ].filter((diagnosis) => diagnosis !== undefined && diagnosis !== false);
+  const [first = unexplained(own, limit, room, roomy), ...rest] = explanations;
+  const others = [...new Set([...rest, ...lesser])].filter((diagnosis) => diagnosis !== first);
+  return {
+    diagnoses: [first, ...(after ? [raisedTo(after)] : []), ...others],
+    limit,
+    suggestion: useless ? undefined : suggestion,
+    answers,
+  };
+}
+
+/** Whether the explanation rests on how calls differ over time. */
+export function foundChange({ diagnoses }: CutOffFit): boolean {
+  return diagnoses.some(({ kind }) => kind === "limit_lowered" || kind === "limit_raised" || kind === "answers_grew");
+}

@@ -1,0 +1,88 @@
+import { describe, expect, test } from "vitest";
+import type { CauseKey } from "@/lib/outcome/names";
+import { CAUSE_GUIDES } from "..";
+import { BLOCK_CAUSES, fitBlocks } from "./blocks";
+import { type FailedCall, fitRetries, RETRY_FIXES } from "./retries";
+import { record } from "./testing";
+
+const fixesOf = (cause: CauseKey) => CAUSE_GUIDES[cause].fixes.map(({ id }) => id);
+
+describe("retries", () => {
+  const failed = (given: Partial<FailedCall> = {}): FailedCall => ({
+    ...record({ impact: "final" }, "failed"),
+    nextCallAfterMs: null,
+    ...given,
+  });
+  const waited = { retryAfterMs: 2000, nextCallAfterMs: 2010 };
+
+  test.each([
+    ["not_retried", "back-off", [failed(), failed()]],
+    ["repaired", "limit-concurrency", [failed({ ...waited, impact: "repaired" })]],
+    ["retries_run_out", "limit-concurrency", [failed({ ...waited, traceId: "a" }), failed({ traceId: "a" }), failed()]],
+    ["retries_run_out", "limit-concurrency", [failed({ attempt: 3 })]],
+    ["wait_ignored", "back-off", [failed({ retryAfterMs: 5000, nextCallAfterMs: 100, impact: "repaired" })]],
+    ["long_waits", "raise-allowance", [failed({ retryAfterMs: 120_000 })]],
+  ])("%s leads to %s", (kind, fix, calls) => {
+    expect(fitRetries("rate_limit", calls)?.diagnoses[0]).toMatchObject({ kind, fix });
+    expect(fixesOf("rate_limit")).toContain(fix);
+  });
+
+  test("the parts add up, and the facts are the calls' own", () => {
+    const calls = [
+      failed({ ...waited, impact: "repaired" }),
+      failed({ retryAfterMs: 6000, attempt: 2 }),
+      failed({ retryAfterMs: 3000 }),
+    ];
+    const fit = fitRetries("rate_limit", calls);
+    expect(fit?.parts?.map((part) => part.calls)).toEqual([1, 1, 1]);
+    expect(fit?.facts?.map(([, value]) => value)).toEqual(["3.00 s", "6.00 s", "2.01 s", "2"]);
+  });
+
+  test("every fix named is in its guide", () => {
+    for (const [cause, fixes] of Object.entries(RETRY_FIXES)) {
+      expect(fixesOf(cause as CauseKey)).toEqual(expect.arrayContaining(Object.values(fixes)));
+    }
+  });
+});
+
+describe("blocks", () => {
+  const blocked = (blockSource: string | null, user: string | null = null) => record({ blockSource, user }, "blocked");
+
+  test("the prompt is told from the answer and from a refusal, commonest first", () => {
+    const calls = [
+      blocked("provider_prompt"),
+      ...[1, 2, 3].map(() => blocked("provider_output")),
+      record({}, "refusal"),
+      record({}, "refusal"),
+    ];
+    expect(fitBlocks("provider_refusal", calls)?.diagnoses).toMatchObject([
+      { fix: "change-output", detail: expect.stringContaining("3 of 6 calls") },
+      { kind: "model_declined" },
+      { kind: "prompt_blocked", fix: "change-prompt" },
+    ]);
+  });
+
+  test("one user is pointed out only where most of all the calls are theirs", () => {
+    const from = (...users: (string | null)[]) =>
+      fitBlocks(
+        "provider_refusal",
+        users.map((user) => blocked("provider_prompt", user)),
+      )?.diagnoses.at(-1)?.kind;
+    expect(from("a", "a", "a", "a", "b")).toBe("one_user");
+    expect(from("a", "a", null, null, null)).toBe("prompt_blocked");
+  });
+
+  test("nothing is claimed of blocks that do not say where they were", () => {
+    expect(fitBlocks("provider_refusal", [blocked(null)])).toBeUndefined();
+  });
+
+  test.each(BLOCK_CAUSES)("every fix named is in the guide of %s", (cause) => {
+    const calls = [
+      record({ user: "a" }, "refusal"),
+      ...["prompt", "output", "output", "output"].map((where) => blocked(`provider_${where}`, "a")),
+    ];
+    const named = fitBlocks(cause, calls)?.diagnoses.map(({ fix }) => fix) ?? [];
+    expect(named).toHaveLength(4);
+    expect(fixesOf(cause)).toEqual(expect.arrayContaining(named));
+  });
+});

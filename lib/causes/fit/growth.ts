@@ -1,0 +1,70 @@
+import { formatNumber, formatPercent } from "@/lib/traces/format";
+import { commonest, isComplete, isCut, percentile, steepestRise } from "./measures";
+import type { CallRecord } from "./types";
+
+/** A log-likelihood ratio. The best of thousands of splits reaches it by chance less than once in a thousand. */
+const CLEAR_RISE = 11;
+const LEAST_FACTOR = 2;
+const LONGER_INPUT = 1.3;
+
+export interface Growth {
+  /** The answers since they grew. */
+  calls: CallRecord[];
+  detail: string;
+}
+
+const COMPANIONS = [
+  ["model", "the model"],
+  ["promptVersion", "the prompt version"],
+  ["release", "the release"],
+] as const;
+
+function changesBetween(before: CallRecord[], after: CallRecord[]): string[] {
+  const changes = COMPANIONS.flatMap(([key, name]) => {
+    // The calls on either side of the step: what changed long before or after it is not to blame.
+    const [was, is] = [before.slice(-50), after.slice(0, 50)].map(
+      (calls) => commonest(calls.map((call) => call[key]))?.value,
+    );
+    return was && is && was !== is ? [`${name} went from ${was} to ${is}`] : [];
+  });
+  const [was, is] = [before, after].map((calls) =>
+    percentile(
+      calls.map(({ input }) => input),
+      0.5,
+    ),
+  );
+  const longer = was && is && is >= was * LONGER_INPUT;
+  return longer
+    ? [...changes, `the median input grew from ${formatNumber(was)} to ${formatNumber(is)} tokens`]
+    : changes;
+}
+
+/** The share of the answers that reach a length, or were cut. */
+export function shareReaching(answers: CallRecord[], length: number): number {
+  return answers.filter((call) => isCut(call) || (call.output ?? 0) >= length).length / answers.length;
+}
+
+/** Whether answers reach a length more often than they did, whatever limit they had then. */
+export function growthPast(calls: CallRecord[], length: number): Growth | undefined {
+  const answers = calls.filter((call) => isCut(call) || isComplete(call));
+  const rise = steepestRise(answers.map((call) => ({ bad: shareReaching([call], length), calls: 1 })));
+  if (!rise || rise.evidence < CLEAR_RISE) return undefined;
+  const [earlier, later] = [answers.slice(0, rise.at), answers.slice(rise.at)];
+  const [before, after] = [shareReaching(earlier, length), shareReaching(later, length)];
+  if (after < before * LEAST_FACTOR) return undefined;
+
+  const [was = 0, is = 0] = [earlier, later].map((side) =>
+    percentile(
+      side.map(({ output }) => output),
+      0.5,
+    ),
+  );
+  const median = `The median answer went from ${formatNumber(was)} to ${after >= 0.5 ? "at least " : ""}${formatNumber(is)} tokens.`;
+  const changes = changesBetween(earlier, later);
+  const sentences = [
+    `${formatPercent(after)} of answers reach ${length} tokens, up from ${formatPercent(before)}.`,
+    is > was * 1.1 && median,
+    changes.length > 0 && `At the same time ${new Intl.ListFormat("en").format(changes)}.`,
+  ];
+  return { calls: later, detail: sentences.filter(Boolean).join(" ") };
+}

@@ -1,0 +1,58 @@
+import type { Rate } from "@/lib/changes/source";
+import { bestOf, evidenceOfHigher, groupsOf, quantileOf, sumOf } from "@/lib/changes/statistics";
+import { CHIPS, type Outcome } from "@/lib/outcome/names";
+import { formatNumber } from "@/lib/traces/format";
+import { outcomeBits } from "@/lib/traces/outcome-bits";
+import type { CallRecord } from "./types";
+
+export function has({ outcomes }: Pick<CallRecord, "outcomes">, ...any: Outcome[]): boolean {
+  return (outcomes & outcomeBits(any)) !== 0;
+}
+
+export function isCut(call: Pick<CallRecord, "outcomes">): boolean {
+  return has(call, "truncated", "likely_truncated");
+}
+
+/** The model wrote all that it meant to. Below its limit, that holds where no ending was reported too. */
+export function isComplete(call: CallRecord): boolean {
+  return (
+    Boolean(call.output) &&
+    !has(call, ...CHIPS, "likely_truncated", "failed", "finish_error", "incomplete", "cancelled")
+  );
+}
+
+/** Of the values that are known. */
+export function percentile(values: readonly (number | null)[], share: number): number | undefined {
+  return quantileOf(
+    values.flatMap((value) => (value === null ? [] : [{ value, weight: 1 }])),
+    share,
+  );
+}
+
+/** The most frequent value, and what share of all has it. */
+export function commonest<Value>(values: readonly Value[]): { value: Value; share: number } | undefined {
+  const best = bestOf(
+    groupsOf(values, (value) => value),
+    ([, group]) => group.length,
+  );
+  return best && { value: best[0], share: best[1].length / values.length };
+}
+
+/** "12 of 40". */
+export function someOf(count: number, total: number): string {
+  return `${formatNumber(count)} of ${formatNumber(total)}`;
+}
+
+/** Where a rate most clearly steps up: the first position of the worse side. Undefined if it never rises. */
+export function steepestRise(steps: readonly Rate[]): { at: number; evidence: number } | undefined {
+  const earlier = { bad: 0, calls: 0 };
+  const [bad, calls] = [sumOf(steps, (step) => step.bad), sumOf(steps, (step) => step.calls)];
+  let best: { at: number; evidence: number } | undefined;
+  steps.forEach((step, at) => {
+    const evidence = evidenceOfHigher({ bad: bad - earlier.bad, calls: calls - earlier.calls }, earlier);
+    if (step.calls > 0 && evidence > (best?.evidence ?? 0)) best = { at, evidence };
+    earlier.bad += step.bad;
+    earlier.calls += step.calls;
+  });
+  return best;
+}

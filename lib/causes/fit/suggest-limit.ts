@@ -1,0 +1,54 @@
+import { formatCount, formatNumber, formatPercent } from "@/lib/traces/format";
+import { valuesAfter } from "../render-snippet";
+import { isComplete, isCut, percentile, someOf } from "./measures";
+import type { CallRecord } from "./types";
+
+const FEWEST_ANSWERS = 20;
+/** With more than this share cut, the complete answers are only the short ones. */
+const MOST_CUT = 0.02;
+const HEADROOM = 1.5;
+
+export interface LimitSuggestion {
+  limit: number;
+  /** Cut answers hide how long the longest would be, so this may not be enough. */
+  lowerBound: boolean;
+  /** How it was worked out. */
+  basis: string;
+}
+
+/** Up to a power of two, or half-way between two: 1024, 1536, 2048. */
+function roundUp(tokens: number): number {
+  const power = 2 ** Math.max(4, Math.floor(Math.log2(tokens)));
+  return [power, power * 1.5].find((round) => round >= tokens) ?? power * 2;
+}
+
+/** From calls that had room for `room` tokens. `when` says which they are, as in " before the change". */
+export function suggestLimit(calls: CallRecord[], room: number, when = ""): LimitSuggestion {
+  const complete = calls.filter(isComplete);
+  const cut = calls.filter(isCut).length;
+  const answers = complete.length + cut;
+  const longest =
+    percentile(
+      complete.map(({ output }) => output),
+      0.99,
+    ) ?? 0;
+  if (complete.length > 0 && (cut === 0 || (complete.length >= FEWEST_ANSWERS && cut / answers <= MOST_CUT))) {
+    const few = complete.length < FEWEST_ANSWERS;
+    const which =
+      complete.length < 100
+        ? `The ${formatCount(complete.length, "complete answer")}`
+        : `99% of ${formatNumber(complete.length)} complete answers`;
+    const rest =
+      cut > 0 ? ` Another ${formatPercent(cut / answers)} were cut at ${room}, so their length is unknown.` : "";
+    return {
+      limit: roundUp(longest * HEADROOM),
+      lowerBound: few,
+      basis: `${which}${when} took at most ${formatNumber(longest)} tokens. This adds half again and rounds up.${rest}${few ? " So few answers give only a lower bound." : ""}`,
+    };
+  }
+  return {
+    limit: roundUp(cut > complete.length ? valuesAfter(room).limit : room * 2),
+    lowerBound: true,
+    basis: `${someOf(cut, answers)} ${answers === 1 ? "answer" : "answers"}${when} stopped at ${room} tokens. A cut answer hides its full length, so they give only a lower bound. Start here, and look again once the longest ones finish.`,
+  };
+}

@@ -1,0 +1,53 @@
+import type { Outcome } from "@/lib/outcome/names";
+import type { Impact } from "@/lib/spans/types";
+
+/** What a cause page reads of one call. Lists of them are oldest first. */
+export interface CallRecord {
+  traceId: string;
+  spanId: string;
+  start: Date;
+  /** A bit set: see `outcomesOf`. */
+  outcomes: number;
+  impact: Impact | null;
+  service: string | null;
+  operation: string | null;
+  model: string | null;
+  provider: string | null;
+  release: string | null;
+  promptVersion: string | null;
+  user: string | null;
+  limit: number | null;
+  input: number | null;
+  /** Reasoning included. */
+  output: number | null;
+  reasoning: number | null;
+  askedForTool: boolean;
+  finishRaw: string | null;
+  blockSource: string | null;
+  retryAfterMs: number | null;
+  attempt: number | null;
+}
+
+/** What the evidence says, in plain text. */
+export interface Diagnosis<Kind extends string = string> {
+  kind: Kind;
+  /** The id of the guide's fix that answers it. */
+  fix: string;
+  title: string;
+  detail: string;
+}
+
+/** Calls told apart by one fact. */
+export interface Part {
+  label: string;
+  calls: number;
+  /** Gives it its colour. */
+  outcome: Outcome;
+}
+
+export interface Fit<Kind extends string = string> {
+  /** The best explanation first. */
+  diagnoses: [Diagnosis<Kind>, ...Diagnosis<Kind>[]];
+  parts?: Part[];
+  facts?: [label: string, value: string][];
+}
