@@ -8,4 +8,5 @@ export const LOCKS = {
   issues: 4_318_190,
   /** With a project's id as the second key. */
   alerts: 4_318_010,
+  firstAdmin: 4_318_040,
 } as const;

@@ -84,9 +84,9 @@ test("names an unreachable database, without its password", async ({ lastword })
   expect(command.output()).not.toContain("hunter2");
 });
 
-test("names a bad setting, and will not leave local mode unprotected", async ({ lastword }) => {
+test("names a bad setting", async ({ lastword }) => {
   await expectOneLineRefusal(await lastword.run([], { RETENTION_DAYS: "week" }), /RETENTION_DAYS must be/);
-  await expectOneLineRefusal(await lastword.run([], { PUBLIC_URL: "https://lastword.example.com" }), /loopback/);
+  await expectOneLineRefusal(await lastword.run([], { OIDC_CLIENT_ID: "lastword" }), /also needs OIDC_ISSUER_URL/);
 });
 
 test("has --help and --version", async ({ lastword }) => {

@@ -1,4 +1,5 @@
 import { alertJobs } from "./alerts/jobs";
+import { expiryJob } from "./auth/expiry-job";
 import { demoJob } from "./demo";
 import { ingestJobs } from "./ingest/jobs";
 import { issueJobs } from "./issues/jobs";
@@ -7,5 +8,5 @@ import type { Job } from "./scheduler";
 
 /** Everything that a server does in the background. */
 export function backgroundJobs(runtime: Runtime): Job[] {
-  return [...ingestJobs(runtime), ...issueJobs(runtime), ...alertJobs(runtime), demoJob(runtime)];
+  return [...ingestJobs(runtime), ...issueJobs(runtime), ...alertJobs(runtime), demoJob(runtime), expiryJob(runtime)];
 }

@@ -1,4 +1,5 @@
 import type { Database } from "@/db/connect";
+import type { Auth } from "./auth/auth";
 import type { Ingest } from "./ingest/ingest";
 import type { Logger } from "./log";
 import type { Settings } from "./settings";
@@ -9,6 +10,8 @@ export interface Runtime {
   db: Database;
   log: Logger;
   ingest: Ingest;
+  /** Only a server in team mode has it. */
+  auth?: Auth;
 }
 
 // Next bundles its own copy of this module, so a module variable would not reach the pages.

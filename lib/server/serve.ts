@@ -1,4 +1,5 @@
-import { UserError } from "@/lib/user-error";
+import { createAuth } from "./auth/auth";
+import { setupLink, warnOfExposure } from "./auth/start";
 import { banner } from "./banner";
 import { buildPagesIfStale } from "./build-pages";
 import { startDemo } from "./demo";
@@ -22,9 +23,6 @@ export interface ServeOptions {
 
 /** Runs the server until it is told to stop, then drains it. */
 export async function serve(settings: Settings, options: ServeOptions): Promise<void> {
-  if (settings.mode !== "local") {
-    throw new UserError("HOST and PUBLIC_URL must be loopback addresses: this release has no sign-in to protect it.");
-  }
   const stopping = stopSignal();
   await withRuntime(settings, (runtime) => run(runtime, options, stopping), "server");
 }
@@ -42,13 +40,14 @@ async function run(
     routeConsoleErrors(runtime.log);
   }
   if (stopping.aborted) return;
-  setRuntime(runtime);
+  setRuntime(runtime.settings.mode === "team" ? { ...runtime, auth: await createAuth(runtime) } : runtime);
+  await warnOfExposure(runtime);
   const services = [await startHttp(runtime, dev), startScheduler(backgroundJobs(runtime).map(measured), runtime.log)];
   try {
     const { hosts, grpcPort } = runtime.settings;
     const grpc = grpcPort === null ? null : await startGrpc(runtime.ingest, hosts, grpcPort);
     if (grpc) services.push(grpc);
-    console.log(banner(runtime.settings, demo, grpc?.port ?? null));
+    console.log(banner(runtime.settings, demo, grpc?.port ?? null, await setupLink(runtime)));
     if (demo)
       await startDemo(runtime).catch((err: unknown) => runtime.log.error({ err }, "The demo could not be filled"));
     await untilAborted(stopping);

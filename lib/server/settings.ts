@@ -4,6 +4,7 @@ import envPaths from "env-paths";
 import { z } from "zod";
 import { MAX_RETENTION_DAYS } from "@/lib/traces/project";
 import { UserError } from "@/lib/user-error";
+import { type OidcSettings, oidcSettings, oidcVariables } from "./auth/oidc-settings";
 import { isLoopback } from "./loopback";
 
 const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;
@@ -31,6 +32,10 @@ export interface Settings {
   /** What a scrape of /metrics must send. Without one, only local mode serves them. */
   metricsToken: string | null;
   logLevel: (typeof LOG_LEVELS)[number];
+  /** Addresses, ranges or named ranges whose X-Forwarded-For is believed. */
+  trustedProxies: string[];
+  /** Null when single sign-on is off. */
+  oidc: OidcSettings | null;
   mode: "local" | "team";
 }
 
@@ -39,6 +44,12 @@ type Environment = Record<string, string | undefined>;
 function wholeNumber(min: number, max: number): z.ZodType<number, string> {
   const error = `must be a whole number from ${min} to ${max}`;
   return z.string().regex(/^\d+$/, error).transform(Number).pipe(z.number(error).min(min, error).max(max, error));
+}
+
+function areProxies(entries: string[]): boolean {
+  const proxy = z.union([z.enum(["loopback", "linklocal", "uniquelocal"]), z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()]);
+  // Trusting every address would let any client choose its own.
+  return entries.every((entry) => proxy.safeParse(entry).success && !entry.endsWith("/0"));
 }
 
 const port = wholeNumber(1, 65_535);
@@ -75,6 +86,15 @@ const variables = z.object({
     )
     .optional(),
   METRICS_TOKEN: z.string().min(16, "must be at least 16 characters, as from `openssl rand -hex 16`").optional(),
+  TRUSTED_PROXIES: z
+    .string()
+    .transform((list) => list.toLowerCase().match(/[^\s,]+/g) ?? [])
+    .refine(
+      areProxies,
+      "must be addresses or ranges separated by commas, such as 10.0.0.0/8, or loopback or uniquelocal",
+    )
+    .default([]),
+  ...oidcVariables.shape,
   LOG_LEVEL: z
     .string()
     .toLowerCase()
@@ -108,6 +128,8 @@ export function readSettings(environment: Environment = process.env): Settings {
     secretKey: values.SECRET_KEY ?? null,
     metricsToken: values.METRICS_TOKEN ?? null,
     logLevel: values.LOG_LEVEL,
+    trustedProxies: values.TRUSTED_PROXIES,
+    oidc: oidcSettings(values),
     mode: isLoopback(values.HOST) && isLoopback(publicUrl.hostname) ? "local" : "team",
   };
 }

@@ -49,7 +49,13 @@ export function withRuntime<T>(
     settings,
     async (db, log) => {
       await migrate(db, MIGRATIONS_FOLDER);
-      return work({ settings, db, log, ingest: createIngest({ db, log, retentionDays: settings.retentionDays }) });
+      const ingest = createIngest({
+        db,
+        log,
+        retentionDays: settings.retentionDays,
+        requireKey: settings.mode === "team",
+      });
+      return work({ settings, db, log, ingest });
     },
     role,
   );

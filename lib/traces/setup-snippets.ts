@@ -4,14 +4,19 @@ export interface SetupTarget {
   /** The server's address, without a trailing slash. */
   endpoint: string;
   project: string;
+  /** In team mode: an ingest key, or KEY_PLACEHOLDER. */
+  ingestKey?: string;
 }
 
+export const KEY_PLACEHOLDER = "YOUR_INGEST_KEY";
+
 /** The headers that send spans to this project. */
-function headersFor({ project }: SetupTarget): [name: string, value: string][] {
+function headersFor({ project, ingestKey }: SetupTarget): [name: string, value: string][] {
+  if (ingestKey) return [["Authorization", `Bearer ${ingestKey}`]];
   return project === DEFAULT_PROJECT ? [] : [["x-lastword-project", project]];
 }
 
-function exporterSettings(target: SetupTarget): string {
+export function exporterSettings(target: SetupTarget): string {
   const headers = headersFor(target).map(([name, value]) => `${name}=${encodeURIComponent(value)}`);
   return [
     `OTEL_EXPORTER_OTLP_ENDPOINT=${target.endpoint}`,

@@ -24,6 +24,7 @@ export const problemSchema = z
 /** Thrown by a route to answer with an RFC 9457 problem. The message is for the caller. */
 export class ApiProblem extends Error {
   override name = "ApiProblem";
+  readonly headers: Record<string, string> = {};
 
   constructor(
     readonly status: number,
@@ -31,6 +32,11 @@ export class ApiProblem extends Error {
     readonly errors?: FieldError[],
   ) {
     super(message);
+  }
+
+  withHeader(name: string, value: string): this {
+    this.headers[name] = value;
+    return this;
   }
 }
 
@@ -65,9 +71,9 @@ function toProblem(error: unknown, log: Logger): ApiProblem {
 }
 
 export function problemResponse(error: unknown, log: Logger): Response {
-  const { status, message, errors } = toProblem(error, log);
+  const { status, message, errors, headers } = toProblem(error, log);
   return Response.json(
     { type: "about:blank", title: STATUS_CODES[status], status, detail: message, errors },
-    { status, headers: { "content-type": "application/problem+json" } },
+    { status, headers: { ...headers, "content-type": "application/problem+json" } },
   );
 }

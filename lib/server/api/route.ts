@@ -1,7 +1,10 @@
 import type { z } from "zod";
-import { openProject, type RequestScope, type Role } from "../access";
-import { type Caller, LOCAL_CALLER } from "../auth/caller";
+import { hasRole } from "@/lib/access/roles";
+import { openProject, type RequestScope, type Role, requestedSlug } from "../access";
+import type { Caller } from "../auth/caller";
+import { identify, whyUnknown } from "../auth/identify";
 import { getRuntime } from "../runtime";
+import { type AuditNote, recordChange } from "./audit";
 import { readJsonBody } from "./json-body";
 import { ApiProblem, problemResponse } from "./problem";
 
@@ -30,6 +33,8 @@ interface Input<Query, Body> {
   body: Body;
   params: Record<string, string>;
   request: Request;
+  /** Adds to the audit log's entry, which by itself names a change after the `name` of the reply or the body. */
+  audit(note: AuditNote): void;
 }
 
 export type RouteInput<Query, Body> = Input<Query, Body> & { scope: RequestScope };
@@ -41,7 +46,7 @@ export interface RouteHandler {
 
 type Handle<Given, Reply> = (input: Given) => Promise<NoInfer<Reply> | Response>;
 
-function route<Query, Body, Reply, Admitted>(
+function route<Query, Body, Reply, Admitted extends { caller?: Caller; scope?: RequestScope }>(
   spec: RouteSpec<Query, Body, Reply>,
   admit: (request: Request) => Promise<Admitted>,
   handle: Handle<Input<Query, Body> & Admitted, Reply>,
@@ -53,7 +58,13 @@ function route<Query, Body, Reply, Admitted>(
       const query = spec.query?.parse(Object.fromEntries([...searchParams].filter(([, value]) => value))) as Query;
       const body = spec.body?.parse(await readJsonBody(request)) as Body;
       const params = ((await context.params) ?? {}) as Record<string, string>;
-      const reply = await handle({ ...admitted, query, body, params, request });
+      const note: AuditNote = { project: admitted.scope?.project };
+      const audit = (more: AuditNote): void => void Object.assign(note, more);
+      const reply = await handle({ ...admitted, query, body, params, request, audit });
+      const changed = !["GET", "HEAD"].includes(request.method) && (!(reply instanceof Response) || reply.ok);
+      if (changed && spec.audit !== false) {
+        await recordChange({ action: spec.summary, request, caller: admitted.caller, body, reply, ...note });
+      }
       return reply instanceof Response
         ? reply
         : Response.json(reply, { status: spec.status, headers: { "cache-control": "no-store" } });
@@ -64,16 +75,32 @@ function route<Query, Body, Reply, Admitted>(
   return Object.assign(handler, { spec });
 }
 
-/** Opens the project, validates the input and turns any failure into a problem. A handler may return its own Response. */
+async function authenticate({ headers }: Request): Promise<Caller> {
+  const caller = await identify(headers);
+  if (!caller) throw new ApiProblem(401, whyUnknown(headers)).withHeader("www-authenticate", "Bearer");
+  return caller;
+}
+
+/**
+ * Checks the caller's role in the project, validates the input, records a change in the audit log and turns any failure
+ * into a problem. A handler may return its own Response.
+ */
 export function apiRoute<Query, Body, Reply>(
   spec: RouteSpec<Query, Body, Reply, Role>,
   handle: Handle<RouteInput<Query, Body>, Reply>,
 ): RouteHandler {
-  async function admit(request: Request): Promise<{ scope: RequestScope }> {
+  async function admit(request: Request): Promise<{ caller: Caller; scope: RequestScope }> {
+    const caller = await authenticate(request);
     const { searchParams } = new URL(request.url);
-    const scope = await openProject(LOCAL_CALLER, searchParams);
-    if (!scope) throw new ApiProblem(404, `There is no project "${searchParams.get("project")}".`);
-    return { scope };
+    const scope = await openProject(caller, searchParams);
+    if (!scope) {
+      const closed = caller.serverAdmin ? "" : ", or you have no access to it";
+      throw new ApiProblem(404, `There is no project "${requestedSlug(caller, searchParams)}"${closed}.`);
+    }
+    if (!hasRole(scope.role, spec.role)) {
+      throw new ApiProblem(403, `This needs the ${spec.role} role in the project. Yours is ${scope.role}.`);
+    }
+    return { caller, scope };
   }
   return route(spec, admit, handle);
 }
@@ -83,5 +110,18 @@ export function serverRoute<Query, Body, Reply>(
   spec: RouteSpec<Query, Body, Reply, ServerRole>,
   handle: Handle<Input<Query, Body> & { caller: Caller }, Reply>,
 ): RouteHandler {
-  return route(spec, async () => ({ caller: LOCAL_CALLER }), handle);
+  async function admit(request: Request): Promise<{ caller: Caller }> {
+    const caller = await authenticate(request);
+    if (spec.role === "server_admin" && !caller.serverAdmin) throw new ApiProblem(403, "This needs a server admin.");
+    return { caller };
+  }
+  return route(spec, admit, handle);
+}
+
+/** The same for a way in. The handler must check a password or a link's token itself. */
+export function openRoute<Query, Body, Reply>(
+  spec: RouteSpec<Query, Body, Reply, "anyone">,
+  handle: Handle<Input<Query, Body>, Reply>,
+): RouteHandler {
+  return route(spec, async () => ({}), handle);
 }

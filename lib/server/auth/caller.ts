@@ -1,4 +1,6 @@
+import type { UsedCredential } from "@/db/access/credentials";
 import type { Role } from "@/lib/access/roles";
+import type { User } from "@/lib/access/types";
 
 interface Named {
   /** For attributing notes and changes. */
@@ -7,16 +9,13 @@ interface Named {
   serverAdmin: boolean;
 }
 
-export interface Person extends Named {
+export interface Person extends User {
   kind: "person";
-  id: string;
-  email: string;
+  sessionId: string;
 }
 
-export interface TokenHolder extends Named {
+export interface TokenHolder extends Named, Pick<UsedCredential, "id" | "projectId" | "projectSlug"> {
   kind: "token";
-  id: string;
-  projectId: number;
   role: Role;
 }
 
@@ -24,3 +23,8 @@ export interface TokenHolder extends Named {
 export type Caller = Person | TokenHolder | (Named & { kind: "local" });
 
 export const LOCAL_CALLER: Caller = { kind: "local", name: "Local user", serverAdmin: true };
+
+/** Names a caller in records that must not be mistaken: anyone may change their display name. */
+export function signature(caller: Caller): string {
+  return caller.kind === "person" ? caller.email : caller.name;
+}

@@ -5,6 +5,7 @@ import { distributeCommand } from "./distribute";
 import { importCommand } from "./import";
 import { reclassifyCommand } from "./reclassify";
 import { restoreCommand } from "./restore";
+import { resetPasswordCommand } from "./reset-password";
 import { startCommand } from "./start";
 
 /** In the order of `--help`. A command that needs the database wraps its work in `withRuntime`. */
@@ -15,5 +16,6 @@ export const COMMANDS: ((program: Command) => void)[] = [
   restoreCommand,
   reclassifyCommand,
   distributeCommand,
+  resetPasswordCommand,
   buildCommand,
 ];

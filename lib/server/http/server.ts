@@ -3,21 +3,33 @@ import type { Duplex } from "node:stream";
 import { handleOtlpHttp, isOtlpPath } from "../ingest/http";
 import { METRICS_PATH, metricsEndpoint } from "../metrics/endpoint";
 import type { Runtime } from "../runtime";
+import { clientAddressReader } from "./client-address";
 import { type Listener, listen } from "./listen";
 import { localRefusal } from "./local-guard";
 import { startPages } from "./pages";
 import { sendProblem } from "./send-problem";
+import { CLIENT_ADDRESS_HEADER, REQUEST_TARGET_HEADER } from "./request-facts";
+import { setSecurityHeaders } from "./security-headers";
+import { teamRefusal } from "./team-guard";
 
 /** Pages, API and OTLP/HTTP on one port. OTLP is answered in front of Next, at a fraction of the cost. */
 export async function startHttp({ settings, db, log, ingest }: Runtime, dev: boolean): Promise<Listener> {
   const pages = await startPages(settings.port, dev);
   const metrics = metricsEndpoint({ db, settings });
+  const guard = settings.mode === "local" ? localRefusal : teamRefusal;
+  const addressOf = clientAddressReader(settings, log);
 
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const refusal = localRefusal(request, settings.publicUrl);
+    const refusal = guard(request, settings.publicUrl);
     if (refusal) return sendProblem(response, 403, refusal);
     if (isOtlpPath(request.url?.split("?")[0] ?? "")) return handleOtlpHttp(ingest, request, response);
     if (request.url?.split("?")[0] === METRICS_PATH) return metrics(request, response);
+    request.headers[CLIENT_ADDRESS_HEADER] = addressOf(request);
+    request.headers[REQUEST_TARGET_HEADER] = request.url;
+    setSecurityHeaders(request, response, {
+      https: settings.mode === "team" && settings.publicUrl.startsWith("https:"),
+      dev,
+    });
     return pages.request(request, response);
   }
 
@@ -30,7 +42,7 @@ export async function startHttp({ settings, db, log, ingest }: Runtime, dev: boo
   }
 
   function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
-    if (localRefusal(request, settings.publicUrl)) socket.destroy();
+    if (guard(request, settings.publicUrl)) socket.destroy();
     else pages.upgrade(request, socket, head);
   }
 

@@ -104,6 +104,7 @@ export async function handleOtlpHttp(
     const { kind, message } = toRefusal(error, ingest.log);
     answered(kind);
     if (kind === "unavailable") response.setHeader("retry-after", RETRY_AFTER_SECONDS);
+    if (kind === "unauthenticated") response.setHeader("www-authenticate", "Bearer");
     if (kind === "wrong_method") response.setHeader("allow", "POST");
     // Discard the rest: many clients read no answer until they have sent their whole body.
     request.unpipe().resume();

@@ -13,6 +13,7 @@ import { isSlug, type Project, retentionStart } from "@/lib/traces/project";
 import { MAX_CLOCK_SKEW_MS } from "@/lib/traces/time-range";
 import { countIngested } from "../metrics/ingest";
 import { Admission } from "./admission";
+import { createIngestKeys, type IngestKeys } from "./keys";
 import { readLogs, readSpans, takeBatch } from "./read-records";
 import { Refusal } from "./refusal";
 
@@ -32,6 +33,8 @@ export interface Ingest {
   accept(project: Project, signal: Signal, encoding: Encoding, body: Uint8Array): Promise<IngestResult>;
   acceptParsed(project: Project, signal: Signal, request: WireObject): Promise<IngestResult>;
   admission: Admission;
+  /** In team mode, where a sender's key chooses the project. */
+  keys?: IngestKeys;
   log: Logger;
 }
 
@@ -39,6 +42,7 @@ interface IngestOptions {
   db: Database;
   log: Logger;
   retentionDays: number;
+  requireKey?: boolean;
 }
 
 type Tally = Pick<IngestResult, "stored" | "duplicate" | "rejections">;
@@ -79,7 +83,7 @@ function warningFor(signal: Signal, request: WireObject): string {
   return `Nothing was stored: the body has no ${expected} field. OTLP/JSON keys are lowerCamelCase.`;
 }
 
-export function createIngest({ db, log, retentionDays }: IngestOptions): Ingest {
+export function createIngest({ db, log, retentionDays, requireKey }: IngestOptions): Ingest {
   async function project(slug: string): Promise<Project | null> {
     if (!isSlug(slug)) return null;
     const known = await findProject(db, slug, retentionDays);
@@ -117,6 +121,7 @@ export function createIngest({ db, log, retentionDays }: IngestOptions): Ingest 
       store(target, await policyOf(target), signal, parseBody(signal, encoding, body)),
     acceptParsed: async (target, signal, request) => store(target, await policyOf(target), signal, request),
     admission: new Admission(),
+    keys: requireKey ? createIngestKeys(db, retentionDays) : undefined,
     log,
   };
 }

@@ -8,6 +8,7 @@ export type HeaderReader = (name: string) => string | undefined;
 
 /** The project that a request's spans go to. */
 export async function targetProject(ingest: Ingest, header: HeaderReader): Promise<Project> {
+  if (ingest.keys) return ingest.keys.project(header("authorization"));
   const project = await ingest.project(header("x-lastword-project")?.trim() || DEFAULT_PROJECT);
   if (!project) throw new Refusal("bad_request", `The x-lastword-project header must be ${SLUG_RULE}.`);
   return project;

@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { apiRoute } from "@/lib/server/api/route";
+import { serverRoute } from "@/lib/server/api/route";
 import { DEMO_PROJECT, startDemo } from "@/lib/server/demo";
 import { getRuntime } from "@/lib/server/runtime";
 
-export const POST = apiRoute(
+export const POST = serverRoute(
   {
     summary: "Fill the demo project with generated traffic, and keep a trickle coming",
-    role: "admin",
+    role: "server_admin",
     response: z.object({ project: z.string().describe("The demo project's slug") }),
   },
   async () => {

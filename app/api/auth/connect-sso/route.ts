@@ -1,0 +1,11 @@
+import { z } from "zod";
+import { serverRoute } from "@/lib/server/api/route";
+import { departureResponse, requirePerson, requireSso } from "@/lib/server/auth/team-auth";
+
+export const POST = serverRoute(
+  { summary: "Start to connect single sign-on", role: "signed_in", audit: false, response: z.object({ url: z.url() }) },
+  async ({ caller, request }) => {
+    requirePerson(caller);
+    return departureResponse(await requireSso().leaveToConnect(request.headers));
+  },
+);

@@ -1,0 +1,19 @@
+import { z } from "zod";
+import { resetPassword } from "@/db/access/links";
+import { accessFields, emptyReply } from "@/lib/server/api/access-fields";
+import { openRoute } from "@/lib/server/api/route";
+import { redeemLink } from "@/lib/server/auth/links";
+
+export const POST = openRoute(
+  {
+    summary: "Reset a password",
+    role: "anyone",
+    body: z.object({ token: accessFields.token, password: accessFields.newPassword }),
+    response: emptyReply,
+  },
+  async ({ body, request, audit }) => {
+    const { user, response } = await redeemLink("reset", body, request, resetPassword);
+    audit({ email: user.email });
+    return response;
+  },
+);

@@ -1,0 +1,11 @@
+import { emptyReply } from "@/lib/server/api/access-fields";
+import { serverRoute } from "@/lib/server/api/route";
+import { requirePerson, teamAuth, withCookies } from "@/lib/server/auth/team-auth";
+
+export const POST = serverRoute(
+  { summary: "Sign out", role: "signed_in", response: emptyReply },
+  async ({ caller, request }) => {
+    requirePerson(caller);
+    return withCookies({}, await teamAuth().signOut(request.headers));
+  },
+);

@@ -1,0 +1,16 @@
+import { z } from "zod";
+import { returnAddress } from "@/lib/access/return-address";
+import { openRoute } from "@/lib/server/api/route";
+import { departureResponse, requireSso } from "@/lib/server/auth/team-auth";
+
+export const POST = openRoute(
+  {
+    summary: "Start single sign-on",
+    role: "anyone",
+    audit: false,
+    body: z.object({ next: z.string().optional() }),
+    response: z.object({ url: z.url() }),
+  },
+  async ({ body, request }) =>
+    departureResponse(await requireSso().leaveToSignIn(returnAddress(body.next), request.headers)),
+);

@@ -1,0 +1,24 @@
+import { z } from "zod";
+import { findAccount } from "@/db/access/users";
+import { ApiProblem } from "@/lib/server/api/problem";
+import { serverRoute } from "@/lib/server/api/route";
+import { issueLink } from "@/lib/server/auth/links";
+import { teamAuth } from "@/lib/server/auth/team-auth";
+import { getRuntime } from "@/lib/server/runtime";
+
+export const POST = serverRoute(
+  {
+    summary: "Create a password reset link",
+    role: "server_admin",
+    response: z.object({ url: z.url().describe("Given only this once"), expires_at: z.iso.datetime() }),
+    status: 201,
+  },
+  async ({ caller, params: { id = "" }, audit }) => {
+    teamAuth();
+    const account = await findAccount(getRuntime().db, { id });
+    if (!account) throw new ApiProblem(404, "There is no account with this id.");
+    const { url, expiresAt } = await issueLink(getRuntime(), { kind: "reset", email: account.email }, caller);
+    audit({ subject: account.email });
+    return { url, expires_at: expiresAt.toISOString() };
+  },
+);

@@ -1,0 +1,7 @@
+import { credentialSchema, revoke } from "@/lib/server/api/credentials";
+import { apiRoute } from "@/lib/server/api/route";
+
+export const DELETE = apiRoute(
+  { summary: "Revoke an API token", role: "admin", response: credentialSchema },
+  ({ scope, params }) => revoke(scope, "api_token", params.id),
+);

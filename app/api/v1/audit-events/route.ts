@@ -1,0 +1,13 @@
+import { listAuditEvents } from "@/db/access/audit";
+import { auditPageJson, auditPageSchema, auditQuery } from "@/lib/server/api/access-json";
+import { apiRoute } from "@/lib/server/api/route";
+
+export const GET = apiRoute(
+  {
+    summary: "List the project's audit log, newest first",
+    role: "admin",
+    query: auditQuery,
+    response: auditPageSchema,
+  },
+  async ({ scope: { db, project }, query }) => auditPageJson(await listAuditEvents(db, project.id, query)),
+);

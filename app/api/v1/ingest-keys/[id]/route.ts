@@ -1,0 +1,7 @@
+import { credentialSchema, revoke } from "@/lib/server/api/credentials";
+import { apiRoute } from "@/lib/server/api/route";
+
+export const DELETE = apiRoute(
+  { summary: "Revoke an ingest key", role: "admin", response: credentialSchema },
+  ({ scope, params }) => revoke(scope, "ingest_key", params.id),
+);

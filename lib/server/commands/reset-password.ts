@@ -1,0 +1,31 @@
+import type { Command } from "commander";
+import { insertAuditEvent } from "@/db/access/audit";
+import { findAccount } from "@/db/access/users";
+import { UserError } from "@/lib/user-error";
+import { COMMAND_LINE, issueLink } from "../auth/links";
+import type { Runtime } from "../runtime";
+import { readSettings } from "../settings";
+import { withRuntime } from "../with-runtime";
+
+async function printResetLink(runtime: Runtime, email: string): Promise<void> {
+  if (!(await findAccount(runtime.db, { email }))) {
+    throw new UserError(`No account has the email ${email}. Use the server's DATABASE_URL or DATA_DIR.`);
+  }
+  const { url } = await issueLink(runtime, { kind: "reset", email });
+  const action = "Create a password reset link";
+  await insertAuditEvent(runtime.db, { actorKind: "command", actor: COMMAND_LINE, action, subject: email });
+  console.error(`This link sets a new password for ${email}. It works once, for an hour.`);
+  if (runtime.settings.mode === "local")
+    console.error("PUBLIC_URL is not set here: put the server's address in the link.");
+  console.log(url);
+}
+
+export function resetPasswordCommand(program: Command): void {
+  program
+    .command("reset-password")
+    .description("print a one-time link that sets a new password for an account")
+    .argument("<email>")
+    .action((email: string) =>
+      withRuntime(readSettings(), (runtime) => printResetLink(runtime, email.trim().toLowerCase())),
+    );
+}
