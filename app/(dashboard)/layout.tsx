@@ -1,8 +1,14 @@
 import type { ReactNode } from "react";
 import { Shell } from "@/components/shell/shell";
-import { visibleProjects } from "@/lib/server/access";
+import { UserMenu } from "@/components/shell/user-menu";
+import { pageCaller, visibleProjects } from "@/lib/server/access";
 
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
-  const projects = await visibleProjects();
-  return <Shell projects={projects.map(({ slug, name }) => ({ slug, name }))}>{children}</Shell>;
+  const [caller, projects] = await Promise.all([pageCaller(), visibleProjects()]);
+  const menu = caller.kind === "person" && <UserMenu name={caller.name} email={caller.email} />;
+  return (
+    <Shell projects={projects.map(({ slug, name }) => ({ slug, name }))} end={menu}>
+      {children}
+    </Shell>
+  );
 }

@@ -10,7 +10,7 @@ export default function NotFound(): ReactNode {
       title="Nothing at this address"
       actions={<ButtonLink href="/">Go to the start page</ButtonLink>}
     >
-      The page, or the project that the link names, does not exist.
+      The page does not exist, or its project is missing or not open to you.
     </EmptyState>
   );
 }

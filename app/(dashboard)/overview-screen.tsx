@@ -2,7 +2,6 @@ import { type ReactNode, Suspense } from "react";
 import { RangeControl } from "@/components/causes/controls";
 import { FilterNote } from "@/components/causes/filter-note";
 import { UnreportedNote } from "@/components/coverage/unreported-note";
-import { FirstRun } from "@/components/first-run/first-run";
 import { BreakdownTable } from "@/components/overview/breakdown-table";
 import { CountLink, type Place } from "@/components/overview/count-link";
 import { Impact, UsersFigure } from "@/components/overview/impact";
@@ -23,12 +22,12 @@ import { BAD_ENDINGS, withOutcome } from "@/lib/overview/outcomes";
 import { rateTiles } from "@/lib/overview/tiles";
 import { spendOf } from "@/lib/prices/cost";
 import type { RequestScope } from "@/lib/server/access";
-import { getRuntime } from "@/lib/server/runtime";
 import { denominatorOf, parseFilter } from "@/lib/traces/filter";
 import { formatCount } from "@/lib/traces/format";
 import { href } from "@/lib/traces/links";
 import { retentionStart } from "@/lib/traces/project";
 import { countOutcomes, totalOf } from "@/lib/traces/rates";
+import { firstRunScreen } from "./first-run-screen";
 import { OpenIssues } from "./overview-issues";
 import { WhatChanged } from "./what-changed";
 
@@ -147,7 +146,7 @@ export async function overviewScreen(scope: RequestScope): Promise<ReactNode> {
     listRules(scope),
     overviewCounts(scope, place.filter),
   ]);
-  if (!latest) return <FirstRun endpoint={getRuntime().settings.publicUrl} project={place.project} />;
+  if (!latest) return firstRunScreen(scope);
 
   const parts = { scope, place, picked: asked.outcome, counts };
   return (

@@ -1,16 +1,25 @@
 import type { ReactNode } from "react";
 import { Code } from "@/components/ui/code";
 import { CodeBlock } from "@/components/ui/code-block";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
 import { OutcomeChip } from "@/components/ui/outcome-chip";
 import { Page, Section } from "@/components/ui/page-layout";
 import { Tabs } from "@/components/ui/tabs";
 import { CHIPS } from "@/lib/outcome/names";
+import { href } from "@/lib/traces/links";
 import { collectorSetup, nodeSetup, pythonSetup, type SetupTarget, testRequest } from "@/lib/traces/setup-snippets";
 import { DemoButton } from "./demo-button";
 import { WaitingForSpans } from "./waiting";
 
+interface FirstRunProps {
+  target: SetupTarget;
+  canCreateKey: boolean;
+  canLoadDemo: boolean;
+}
+
 /** What a project shows until its first span arrives. */
-export function FirstRun(target: SetupTarget): ReactNode {
+export function FirstRun({ target, canCreateKey, canLoadDemo }: FirstRunProps): ReactNode {
   const setups = [
     { label: "Node", content: <CodeBlock language="bash" code={nodeSetup(target)} /> },
     { label: "Python", content: <CodeBlock language="bash" code={pythonSetup(target)} /> },
@@ -30,13 +39,15 @@ export function FirstRun(target: SetupTarget): ReactNode {
           ))}
         </div>
       </div>
-      <div className="flex flex-wrap items-center justify-between gap-3 rounded-lg border bg-surface px-4 py-3.5">
-        <div>
-          <h2 className="font-semibold text-base">Look around first</h2>
-          <p className="text-muted">A day of sample traffic with an incident in it, in a project of its own.</p>
+      {canLoadDemo && (
+        <div className="flex flex-wrap items-center justify-between gap-3 rounded-lg border bg-surface px-4 py-3.5">
+          <div>
+            <h2 className="font-semibold text-base">Look around first</h2>
+            <p className="text-muted">A day of sample traffic with an incident in it, in a project of its own.</p>
+          </div>
+          <DemoButton />
         </div>
-        <DemoButton />
-      </div>
+      )}
       <Section
         title="Connect your application"
         description={
@@ -46,6 +57,19 @@ export function FirstRun(target: SetupTarget): ReactNode {
         }
         actions={<WaitingForSpans project={target.project} />}
       >
+        {target.ingestKey && (
+          <Notice tone="accent">
+            Exporters need an ingest key.{" "}
+            {canCreateKey ? (
+              <Link href={href("/settings/keys", target.project)} className="link">
+                Create one
+              </Link>
+            ) : (
+              "Ask an admin of this project for one"
+            )}
+            , and put it in place of <Code>{target.ingestKey}</Code>.
+          </Notice>
+        )}
         <Tabs label="Set-up" tabs={setups} />
       </Section>
       <Section

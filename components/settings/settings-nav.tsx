@@ -7,12 +7,19 @@ import { Link } from "@/components/ui/link";
 import { href } from "@/lib/traces/links";
 import type { SettingsEntry } from "./settings-entries";
 
-export function SettingsNav({ entries }: { entries: SettingsEntry[] }): ReactNode {
+interface SettingsNavProps {
+  entries: SettingsEntry[];
+  /** The slugs of the projects in which the viewer is an admin. A layout cannot tell which one is open. */
+  administered: string[];
+}
+
+export function SettingsNav({ entries, administered }: SettingsNavProps): ReactNode {
   const [project, pathname] = [useProject(), usePathname()];
   const section = pathname.split("/").slice(0, 3).join("/");
+  const shown = entries.filter(({ onlyFor }) => !onlyFor || administered.includes(project));
   return (
     <nav aria-label="Settings" className="flex flex-wrap gap-0.5 max-md:border-b max-md:pb-3 md:flex-col">
-      {entries.map(({ path, label }) => (
+      {shown.map(({ path, label }) => (
         <Link
           key={path}
           href={href(path, project)}

@@ -1,17 +1,20 @@
-import { connection } from "next/server";
 import type { ReactNode } from "react";
 import { SETTINGS_ENTRIES } from "@/components/settings/settings-entries";
 import { SettingsNav } from "@/components/settings/settings-nav";
-import { getRuntime } from "@/lib/server/runtime";
+import { pageCaller, visibleProjects } from "@/lib/server/access";
 
 /** A page inside it is a PageHeader followed by Sections. */
 export default async function SettingsLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
-  await connection();
-  const { mode } = getRuntime().settings;
+  const [caller, projects] = await Promise.all([pageCaller(), visibleProjects()]);
+  const entries = SETTINGS_ENTRIES.filter(
+    ({ teamOnly, onlyFor }) =>
+      !(teamOnly && caller.kind === "local") && (onlyFor !== "server_admin" || caller.serverAdmin),
+  );
+  const administered = projects.flatMap(({ slug, role }) => (role === "admin" ? slug : []));
   return (
     <div className="mx-auto grid max-w-6xl items-start gap-x-10 gap-y-6 px-4 pt-4 pb-16 md:grid-cols-[11rem_minmax(0,1fr)] md:px-8 md:pt-8">
       <div className="md:sticky md:top-20">
-        <SettingsNav entries={SETTINGS_ENTRIES.filter(({ teamOnly }) => mode === "team" || !teamOnly)} />
+        <SettingsNav entries={entries} administered={administered} />
       </div>
       <div className="flex min-w-0 flex-col gap-8">{children}</div>
     </div>

@@ -1,6 +1,5 @@
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
-import { FirstRun } from "@/components/first-run/first-run";
 import { readPreferences } from "@/components/shell/read-preferences";
 import { orBadFilter } from "@/components/traces/bad-filter";
 import { FilterRail } from "@/components/traces/filter-rail";
@@ -16,10 +15,10 @@ import { callHistogram, callMetrics } from "@/db/queries/call-counts";
 import { countTraces } from "@/db/queries/trace-counts";
 import { listTraces } from "@/db/queries/trace-list";
 import type { RequestScope } from "@/lib/server/access";
-import { getRuntime } from "@/lib/server/runtime";
 import { loadTraceView } from "@/lib/server/trace-view";
 import { listHref, PAGE_SIZE, parseListState } from "@/lib/traces/list-state";
 import { resolveTime } from "@/lib/traces/time-range";
+import { firstRunScreen } from "../first-run-screen";
 import { WhatChangedStrip } from "../what-changed";
 
 const HISTOGRAM_BARS = 100;
@@ -38,7 +37,7 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
     traceId ? loadTraceView(scope, traceId, filter, query.get("span")) : null,
     readPreferences(),
   ]);
-  if (!latest) return <FirstRun endpoint={getRuntime().settings.publicUrl} project={project.slug} />;
+  if (!latest) return firstRunScreen(scope);
 
   // The panel stepped over the edge of a page, and could not know which trace lies there.
   const edge = query.has("open") && page.traces.at(query.get("open") === "last" ? -1 : 0);

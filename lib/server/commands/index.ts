@@ -4,8 +4,8 @@ import { buildCommand } from "./build";
 import { distributeCommand } from "./distribute";
 import { importCommand } from "./import";
 import { reclassifyCommand } from "./reclassify";
-import { restoreCommand } from "./restore";
 import { resetPasswordCommand } from "./reset-password";
+import { restoreCommand } from "./restore";
 import { startCommand } from "./start";
 
 /** In the order of `--help`. A command that needs the database wraps its work in `withRuntime`. */
