@@ -7,9 +7,9 @@ import { clientAddressReader } from "./client-address";
 import { type Listener, listen } from "./listen";
 import { localRefusal } from "./local-guard";
 import { startPages } from "./pages";
-import { sendProblem } from "./send-problem";
 import { CLIENT_ADDRESS_HEADER, REQUEST_TARGET_HEADER } from "./request-facts";
 import { setSecurityHeaders } from "./security-headers";
+import { sendProblem } from "./send-problem";
 import { teamRefusal } from "./team-guard";
 
 /** Pages, API and OTLP/HTTP on one port. OTLP is answered in front of Next, at a fraction of the cost. */
