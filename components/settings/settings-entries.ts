@@ -10,7 +10,7 @@ export interface SettingsEntry {
 /** The sections of the settings, in order. Each is a page under app/(dashboard)/settings. */
 export const SETTINGS_ENTRIES: SettingsEntry[] = [
   { path: "/settings", label: "Project" },
-  { path: "/settings/data", label: "Data" },
+  { path: "/settings/data", label: "Data", onlyFor: "admin" },
   { path: "/settings/content", label: "Content" },
   { path: "/settings/members", label: "Members", onlyFor: "admin" },
   { path: "/settings/keys", label: "Ingest keys", teamOnly: true, onlyFor: "admin" },
