@@ -12,10 +12,24 @@ export async function appliedMigrations(sql: Sql): Promise<string[]> {
   return (await sql<{ name: string }[]>`select name from migrations order by name`).map((row) => row.name);
 }
 
+/** Citus sends a statement on to its workers only if it came alone. One ends with a line's last `;`, outside `$$`. */
+function statementsOf(script: string): string[] {
+  const statements = [""];
+  for (const line of script.split("\n")) {
+    const statement = `${statements.pop()}${line}\n`;
+    const ends =
+      line.trimEnd().endsWith(";") && !line.trimStart().startsWith("--") && statement.split("$$").length % 2 === 1;
+    statements.push(statement, ...(ends ? [""] : []));
+  }
+  return statements.filter((statement) => statement.trim());
+}
+
 /** Applies those of `files` that the database lacks, in the caller's transaction. Copies that start together take turns. */
 export async function applyMigrations(sql: Sql, folder: string, files: string[]): Promise<void> {
   await sql`select pg_advisory_xact_lock(${LOCKS.migrations})`;
   await sql`create table if not exists migrations (name text primary key, applied_at timestamptz not null default now())`;
+  // Lets one transaction on Citus change both sharded and copied tables. Postgres itself ignores it.
+  await sql`set local citus.multi_shard_modify_mode = 'sequential'`;
   const applied = await appliedMigrations(sql);
   const newer = applied.find((name) => !files.includes(name));
   if (newer) {
@@ -24,7 +38,7 @@ export async function applyMigrations(sql: Sql, folder: string, files: string[])
     );
   }
   for (const file of files.filter((name) => !applied.includes(name))) {
-    await sql.unsafe(await readFile(join(folder, file), "utf8"));
+    for (const statement of statementsOf(await readFile(join(folder, file), "utf8"))) await sql.unsafe(statement);
     await sql`insert into migrations (name) values (${file})`;
   }
 }

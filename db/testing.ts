@@ -10,6 +10,7 @@ export type TestDatabase = Database & { url: string };
 
 /** With Citus, the coordinator and then its workers: each needs the database. */
 const nodes = await listNodes(inject("postgresUrl"));
+export const ON_CITUS: boolean = nodes.length > 1;
 const created = new Map<string, Database>();
 
 afterAll(async () => {
@@ -24,7 +25,7 @@ afterAll(async () => {
 export async function createTestDatabase(): Promise<TestDatabase> {
   const db = await createEmptyDatabase();
   await migrate(db, path.join(import.meta.dirname, "migrations"));
-  if (nodes.length > 1) await distribute(db, nodes.length - 1);
+  if (ON_CITUS) await distribute(db, nodes.length - 1);
   return db;
 }
 

@@ -3,6 +3,7 @@ import type { Database, Sql } from "../connect";
 import { LOCKS } from "../locks";
 import { appliedMigrations } from "../migrate";
 import { listPartitions } from "../partitions";
+import { inSnapshot } from "../shard-snapshot";
 import { listTables } from "../tables";
 import { countRows, FORMAT, line, type Manifest, type RowCounts } from "./format";
 import { prepareForCopy } from "./session";
@@ -71,11 +72,13 @@ export async function writeBackup(db: Database, { about, save, onProgress }: Bac
     );
   }
   const rows: RowCounts = {};
-  await db.writer.begin("isolation level repeatable read, read only", async (sql) => {
+  const begin = async (sql: Sql): Promise<void> => {
     await prepareForCopy(sql);
     // Before the first query takes the snapshot: a partition dropped after that would lose its rows even in there.
     await sql`lock table ${sql(names)} in access share mode`;
     await sql`select pg_advisory_xact_lock_shared(${LOCKS.backup})`;
+  };
+  await inSnapshot(db, begin, async (sql) => {
     const [manifest, expected] = [await describe(sql, about), await expectedRows(sql)];
 
     async function* bytes(): AsyncGenerator<Buffer> {

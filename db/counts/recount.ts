@@ -2,6 +2,7 @@ import { type Project, retentionStart } from "@/lib/traces/project";
 import { DAY_MS, floorTo } from "@/lib/traces/time-range";
 import type { Database } from "../connect";
 import { LOCKS } from "../locks";
+import { holdShardsStill } from "../shard-snapshot";
 import { countEntries, countTraces } from "./changes";
 import { foldCounts } from "./fold";
 
@@ -20,6 +21,7 @@ export async function recount(db: Database, project: Project, now: Date): Promis
   for (const { day } of days) {
     await db.writer.begin(async (sql) => {
       await sql`select pg_advisory_xact_lock(${LOCKS.counts})`;
+      await holdShardsStill(sql);
       const inDay = (column: string): string => `project_id = $1 and ${column} >= $2 and ${column} < $3`;
       const tables = ["entry_counts", "entry_count_changes", "trace_counts", "trace_count_changes"];
       // One statement sees one snapshot: a batch is either in the recount or in the changes that it leaves.

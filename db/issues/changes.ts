@@ -1,11 +1,7 @@
-import { MISHANDLING_MARKS } from "@/lib/outcome/names";
-import { outcomeBits } from "@/lib/traces/outcome-bits";
-
-/** Constant SQL for the rows of `issue_changes` that some changes to the entry counts amount to. */
+/**
+ * Constant SQL for the rows of `issue_changes` that some changes to the entry counts amount to. Healthy series are
+ * left out only later, since Citus cannot read `series` in a statement that empties a queue.
+ */
 export function issueChangesOf(countChanges: string): string {
-  return `
-    select c.series_id, min(c.bucket), max(c.bucket), bool_or(c.entries < 0)
-    from ${countChanges} c join series s on s.id = c.series_id
-    where s.cause <> 'cancelled' or (s.outcomes & ${outcomeBits(MISHANDLING_MARKS)}) <> 0
-    group by c.series_id`;
+  return `select series_id, min(bucket), max(bucket), bool_or(entries < 0) from ${countChanges} group by series_id`;
 }

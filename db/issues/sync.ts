@@ -1,6 +1,8 @@
 import { type GroupedSeries, groupKey, groupsOf, issueFilter } from "@/lib/issues/group";
 import type { IssueGroup } from "@/lib/issues/types";
+import { MISHANDLING_MARKS } from "@/lib/outcome/names";
 import type { EntryKind } from "@/lib/traces/entries";
+import { outcomeBits } from "@/lib/traces/outcome-bits";
 import { MINUTE_MS } from "@/lib/traces/time-range";
 import { withRows } from "../bulk";
 import type { Database, Sql } from "../connect";
@@ -29,12 +31,17 @@ interface Touched extends IssueGroup {
 
 /** The queue is taken and the changes that wait to be folded are only read, in one snapshot, so none is missed. */
 async function takeChanges(sql: Sql): Promise<Touched[]> {
+  const [{ taken }] = await sql<[{ taken: string | null }]>`
+    with queued as (delete from issue_changes returning *)
+    select json_agg(changes)::text as taken
+    from (select * from queued union all ${sql.unsafe(issueChangesOf("entry_count_changes"))}) changes`;
+  if (!taken) return [];
   const changes = await sql<Change[]>`
-    with taken as (delete from issue_changes returning *),
-    changes as (select * from taken union all ${sql.unsafe(issueChangesOf("entry_count_changes"))})
     select s.id::text as "seriesId", s.project_id as "projectId", s.kind, s.cause, s.outcomes, s.service, s.environment, s.operation,
       min(first_minute) as from, max(last_minute) + interval '1 minute' as to, bool_or(removed) as removed
-    from changes join series s on s.id = changes.series_id join projects p on p.id = s.project_id
+    from json_to_recordset(${taken}::text::json) as c (series_id bigint, first_minute timestamptz, last_minute timestamptz, removed boolean)
+      join series s on s.id = c.series_id join projects p on p.id = s.project_id
+    where s.cause <> 'cancelled' or (s.outcomes & ${outcomeBits(MISHANDLING_MARKS)}) <> 0
     group by s.id`;
   const touched = new Map<string, Touched>();
   for (const change of changes) {

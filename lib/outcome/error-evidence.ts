@@ -43,7 +43,7 @@ const RETRY_WAIT =
 
 /** `RateLimitError` and `httpx.ReadTimeout` are classes; `insufficient_quota` and `ECONNRESET` are codes. */
 function isClassName(name: string): boolean {
-  return /(?:^|\.|^AI_)[A-Z][A-Za-z0-9]*[a-z][A-Za-z0-9]*$/.test(name);
+  return /(?:^|\.|^AI_)[A-Z][A-Z0-9]*[a-z][A-Za-z0-9]*$/.test(name);
 }
 
 function statusIn(message: string): number | undefined {

@@ -33,7 +33,7 @@ function tracesUrl(endpoint: string): string {
   if (!/^https?:\/\//i.test(endpoint) || !URL.canParse(endpoint)) {
     throw new TypeError(`The endpoint must be an http or https URL, such as http://localhost:4318, not "${endpoint}".`);
   }
-  return `${endpoint.replace(/(?:\/v1\/traces)?\/*$/, "")}/v1/traces`;
+  return `${endpoint.replace(/(?<!\/)\/+$/, "").replace(/\/v1\/traces$/, "")}/v1/traces`;
 }
 
 function warnOfLoss(error: unknown): void {

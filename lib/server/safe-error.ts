@@ -22,7 +22,9 @@ export function safeError(error: unknown): SafeError {
   return {
     type: error.name,
     code: errorCode(error),
-    message: mayQuoteData(error) ? WITHHELD : error.message.replace(/\/\/\S*@/g, "//***@"),
+    message: mayQuoteData(error)
+      ? WITHHELD
+      : error.message.replace(/\/\/\S*/g, (url) => url.replace(/^\S*@/, "//***@")),
     stack: frames.filter((line) => /^\s+at /.test(line)).map((line) => line.trim()),
   };
 }

@@ -121,7 +121,7 @@ export function readSettings(environment: Environment = process.env): Settings {
     grpcPort: values.GRPC_PORT === "off" ? null : values.GRPC_PORT,
     databaseUrl: values.DATABASE_URL ?? null,
     dataDir: resolveDataDir(values.DATA_DIR),
-    publicUrl: publicUrl.href.replace(/\/+$/, ""),
+    publicUrl: publicUrl.href.replace(/(?<!\/)\/+$/, ""),
     retentionDays: values.RETENTION_DAYS,
     alertIntervalSeconds: values.ALERT_INTERVAL_SECONDS,
     allowPrivateChannels: values.ALLOW_PRIVATE_CHANNELS,

@@ -14,7 +14,7 @@ const COLORS: Record<Message["type"], number> = {
 };
 
 function literal(text: string, length: number): string {
-  return clip(unlinked(text).replace(/[\\*_~`|<>[\]#]|^-/g, "\\$&"), length).replace(/\\+…$/, "…");
+  return clip(unlinked(text).replace(/[\\*_~`|<>[\]#]|^-/g, "\\$&"), length).replace(/(?<!\\)\\+…$/, "…");
 }
 
 function payload({ type, title, lines, links, timestamp }: Message): object {
