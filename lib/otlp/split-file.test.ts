@@ -15,6 +15,13 @@ async function split(text) {
 test.each([
   ["one line with no newline", line, [request]],
   ["CRLF and blank lines", `\r\n${line}\r\n\r\n  \r\n${line}\r\n`, [request, request]],
+  ["CR alone", `${line}\r${line}\r`, [request, request]],
+  ["a CRLF across two chunks", `      \r\noops\r\n${line}`, ["line 2: not valid JSON", request]],
+  [
+    "an array of requests",
+    JSON.stringify([request, request], null, 2),
+    [{ resourceSpans: [...request.resourceSpans, ...request.resourceSpans], resourceLogs: [] }],
+  ],
   ["files joined with their byte-order marks", `${line}\n\uFEFF${line}\n`, [request, request]],
   ["one request over many lines", `${pretty}\n`, [request]],
   ["the same with no indentation", pretty.replaceAll(/^ +/gm, ""), [request]],

@@ -14,8 +14,11 @@ const TOO_LARGE = `larger than ${MAX_BODY_BYTES / 1024 / 1024} MiB. Export JSON 
 
 async function* linesOf(chunks: AsyncIterable<string>): AsyncGenerator<Line> {
   let line: Line = { number: 1, text: "" };
+  let endedInReturn = false;
   for await (const chunk of chunks) {
-    for (const [index, piece] of chunk.split("\n").entries()) {
+    const rest = endedInReturn && chunk.startsWith("\n") ? chunk.slice(1) : chunk;
+    endedInReturn = chunk.endsWith("\r");
+    for (const [index, piece] of rest.split(/\r\n?|\n/).entries()) {
       if (index > 0) {
         yield line;
         line = { number: line.number + 1, text: "" };
@@ -26,16 +29,25 @@ async function* linesOf(chunks: AsyncIterable<string>): AsyncGenerator<Line> {
   yield line;
 }
 
+function isRequest(value: unknown): value is WireObject {
+  return (
+    isWireObject(value) && ("resourceSpans" in value || "resourceLogs" in value || Object.keys(value).length === 0)
+  );
+}
+
+/** Tools such as `jq --slurp` gather requests into an array. */
+function merged(requests: WireObject[]): WireObject {
+  const all = (key: string): unknown[] => requests.flatMap((request) => request[key] ?? []);
+  return { resourceSpans: all("resourceSpans"), resourceLogs: all("resourceLogs") };
+}
+
 function parse(place: string, text: string): FilePart {
   try {
     // Files joined with cat keep each one's byte-order mark, which trim removes.
     const request: unknown = JSON.parse(text.trim());
-    if (
-      isWireObject(request) &&
-      ("resourceSpans" in request || "resourceLogs" in request || Object.keys(request).length === 0)
-    ) {
-      return { place, request, size: text.length };
-    }
+    if (isRequest(request)) return { place, request, size: text.length };
+    if (Array.isArray(request) && request.every(isRequest))
+      return { place, request: merged(request), size: text.length };
     return { place, problem: "not an OTLP request: expected an object with resourceSpans or resourceLogs" };
   } catch (error) {
     // V8 quotes the input after the first comma, and that may be a prompt.

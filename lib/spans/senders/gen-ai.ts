@@ -45,13 +45,18 @@ const FIRST_CHUNK_EVENTS = new Set([
 const LIST_PUNCTUATION = /['"()[\]]/g;
 
 export function kindOfOperation(operation: unknown): SpanKind | undefined {
-  return KIND_BY_OPERATION.get(operation as string);
+  if (typeof operation !== "string") return undefined;
+  return KIND_BY_OPERATION.get(operation) ?? KIND_BY_OPERATION.get(operation.trim().toLowerCase());
 }
 
 /** The first generation had no operation name: there, a model beside a provider, a finish or a count makes a call. */
 function kindOf(attributes: Attributes): SpanKind | undefined {
   const operation = attributes["gen_ai.operation.name"] ?? attributes["llm.request.type"];
-  if (operation !== undefined) return kindOfOperation(operation);
+  if (operation !== undefined) {
+    // The conventions allow names of a sender's own. Only a completion has both a model and a finish.
+    const completes = attributes[FINISH_ATTRIBUTE] !== undefined && attributes["gen_ai.request.model"] !== undefined;
+    return kindOfOperation(operation) ?? (completes ? "call" : undefined);
+  }
   if (attributes[FINISH_ATTRIBUTE] !== undefined) return "call";
   if ((attributes["gen_ai.request.model"] ?? attributes["gen_ai.response.model"]) === undefined) return undefined;
   const provider = attributes["gen_ai.system"] ?? attributes["gen_ai.provider.name"];

@@ -62,6 +62,8 @@ describe("the conventions", () => {
       chat(undefined, { "gen_ai.response.finish_reasons": "['length']" }),
       "length truncated",
     ],
+    ["an operation in capitals", chat(undefined, { "gen_ai.operation.name": " Chat" }), "unknown not_reported"],
+    ["an operation of the sender's own", chat("length", { "gen_ai.operation.name": "draft" }), "length truncated"],
     ["a printed null", chat("None"), "unknown not_reported"],
     [
       "a stream with no finish from an unknown sender",
