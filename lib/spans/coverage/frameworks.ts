@@ -11,7 +11,7 @@ import {
   YES,
 } from "./profile";
 
-const MIDDLEWARE = "Add the `lastword-sdk` middleware to the model.";
+const MIDDLEWARE = "Add the Lastword SDK's middleware to the model.";
 const AI_SDK_REFUSAL = partly(
   "Anthropic's refusals show. OpenAI's read as a block from version 6, and as a normal stop in version 5.",
   MIDDLEWARE,

@@ -28,7 +28,7 @@ export function no(why: string, fix: string): Visibility {
   return { level: "no", why, fix };
 }
 
-export const USE_SDK = "Wrap the client with `lastword-sdk`, beside this library.";
+export const USE_SDK = "Wrap the client with the Lastword SDK as well.";
 
 export function stateField(field: string, when: string): string {
   return `Set the span attribute \`lastword.${field}\` to true when ${when}.`;

@@ -1,0 +1,53 @@
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { OUTCOME_LABELS } from "@/lib/outcome/labels";
+import { CHIPS } from "@/lib/outcome/names";
+import { DIMENSION_KEYS } from "../dimensions";
+import { SENDER_PROFILES } from ".";
+import { LEVEL_LABELS } from "./profile";
+
+const DOC = fileURLToPath(new URL("../../../docs/senders.md", import.meta.url));
+const BASES = { recorded: "Exports", described: "Source" };
+
+const code = (text) => `\`${text}\``;
+const table = (head, rows) => [head, head.map(() => "-"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n");
+const anchor = (title) =>
+  title
+    .toLowerCase()
+    .replaceAll(/[^\w ]/g, "")
+    .replaceAll(" ", "-");
+
+function senderSection({ key, name, setup, unreported, chips }) {
+  const gaps = CHIPS.filter((chip) => chips[chip].level !== "yes");
+  const rows = gaps.map((chip) => [OUTCOME_LABELS[chip].label, chips[chip].why, chips[chip].fix]);
+  return [
+    `### ${name}`,
+    `${setup.join(" ")} Filter by it with ${code(`sender=${key}`)}.`,
+    `**If endings are not reported:** ${unreported}`,
+    ...(rows.length > 0 ? [table(["Chip", "Gap", "Fix"], rows)] : []),
+  ];
+}
+
+test("docs/senders.md says what the profiles say", async () => {
+  const [written] = readFileSync(DOC, "utf8").split(/(?<=-->)/);
+  const filters = Object.entries(DIMENSION_KEYS).map(([name, keys]) => [
+    code(name.replace("promptVersion", "prompt_version")),
+    keys.map(code).join(", "),
+  ]);
+  const matrix = SENDER_PROFILES.map(({ name, chips, basis }) => [
+    `[${name}](#${anchor(name)})`,
+    ...CHIPS.map((chip) => LEVEL_LABELS[chips[chip].level]),
+    BASES[basis],
+  ]);
+  const blocks = [
+    written,
+    table(["Filter", "Attributes"], filters),
+    "## What each sender can reveal",
+    table(["Sender", ...CHIPS.map((chip) => OUTCOME_LABELS[chip].label), "Checked against"], matrix),
+    "Exports are what the library sent while it talked to a simulated provider. Source means that the reader follows the library's code, and has not been run against it.",
+    "## Set-up and gaps",
+    ...SENDER_PROFILES.flatMap(senderSection),
+  ];
+  await expect(`${blocks.join("\n\n")}\n`).toMatchFileSnapshot(DOC);
+});
