@@ -7,7 +7,7 @@ import { LEVEL_LABELS, type SenderProfile, type Visibility } from "@/lib/spans/c
 
 const ICONS = {
   yes: <CircleCheck className="text-success" />,
-  partly: <Contrast className="text-warning" />,
+  partly: <Contrast className="text-warning [&>path]:fill-current" />,
   no: <Circle className="text-faint" />,
 };
 
@@ -28,7 +28,7 @@ export function ChipTable({ profile: { name, chips } }: { profile: SenderProfile
         <tr>
           <th className="w-40">Chip</th>
           <th className="w-24">Visible</th>
-          <th>Why not</th>
+          <th>Gap</th>
           <th>Fix</th>
         </tr>
       </thead>

@@ -81,7 +81,7 @@ export function KeptAttributesForm({ keys, readOnly }: { keys: string[]; readOnl
     <Form form={form} submit="Save keys" success="Saved" disabled={readOnly} className="max-w-xl">
       <Field
         label="Attribute keys"
-        hint="One on each line, spelled exactly as sent. Values are stored as they come, so list none that holds user text."
+        hint="One on each line, exactly as sent. List none that holds user text."
         error={form.fieldError("kept_attributes")}
       >
         <Textarea

@@ -1,7 +1,7 @@
 import { MAX_ATTEMPT, MAX_RETRY_AFTER_MS } from "./fields";
 import { BLOCK_SOURCES, ERROR_KINDS, FINISHES, type OutcomeFields } from "./names";
 
-const oneOf = (values: readonly string[]): string => `one of ${values.map((value) => `\`${value}\``).join(", ")}`;
+const oneOf = (values: readonly string[]): string => `one of ${values.join(", ")}`;
 const integer = (min: number, max: number): string => `an integer from ${min} to ${max.toLocaleString("en-US")}`;
 const CODE = "1 to 64 ASCII letters, digits and `_.:-`";
 

@@ -23,7 +23,7 @@ export default async function ContentSettingsPage({
     <>
       <PageHeader
         title="Content"
-        description="Lastword reads prompts and answers in memory to tell how a call ended. Here you choose what it stores."
+        description="Prompts and answers are read in memory to tell how a call ended. Choose what is stored."
       />
       {readOnly && <Notice className="max-w-xl">Only an admin of the project can change these settings.</Notice>}
       <Section
