@@ -11,12 +11,18 @@ const DOC = fileURLToPath(new URL("../../../docs/senders.md", import.meta.url));
 const BASES = { recorded: "Exports", described: "Source" };
 
 const code = (text) => `\`${text}\``;
-const table = (head, rows) => [head, head.map(() => "-"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n");
 const anchor = (title) =>
   title
     .toLowerCase()
     .replaceAll(/[^\w ]/g, "")
     .replaceAll(" ", "-");
+
+/** Aligned as the formatter aligns it. */
+function table(head, rows) {
+  const widths = head.map((title, at) => Math.max(title.length, ...rows.map((row) => row[at].length)));
+  const line = (row) => `| ${row.map((cell, at) => cell.padEnd(widths[at])).join(" | ")} |`;
+  return [head, widths.map((width) => "-".repeat(width)), ...rows].map(line).join("\n");
+}
 
 function senderSection({ key, name, setup, unreported, chips }) {
   const gaps = CHIPS.filter((chip) => chips[chip].level !== "yes");
