@@ -83,7 +83,7 @@ test("the overview's numbers are right, and each agrees with the list that it li
   await expect(figure(page, "Tokens spent")).toContainText("12.5K");
   // Ten calls of 900 tokens in at $2.50 a million, and 256 out at $10.
   await expect(figure(page, "Money spent")).toHaveText("Money spent$0.05Without 980 tokens that have no price");
-  await expect(page.getByRole("row", { name: "house-model" })).toHaveText("house-model–100%1 of 1");
+  await expect(page.getByRole("row", { name: /^house-model/ })).toHaveText("house-model–100%1 of 1");
   await expect(page.getByRole("table", { name: "By release" }).getByRole("row").nth(1)).toHaveText(
     "v2docs100%10 of 10",
   );

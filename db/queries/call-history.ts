@@ -26,13 +26,17 @@ async function aroundRise(scope: QueryScope, filter: TraceFilter, time: TimeWind
  * Calls to compare a cut-off with, oldest first: those that led up to it, those from before cut-offs rose in the
  * week before, and the latest. At a low volume that is every call of the week.
  */
-export async function callsAround(scope: QueryScope, filter: TraceFilter, cutAt: Date): Promise<CallRecord[]> {
+export async function callsAround(
+  scope: QueryScope,
+  filter: TraceFilter,
+  cutAt: Date,
+  each = CALLS_AT_EACH_POINT,
+): Promise<CallRecord[]> {
   const week = { from: new Date(+cutAt - LOOK_BACK_MS), to: new Date(+cutAt + 1) };
-  const newestIn = (time: TraceFilter["time"]): Promise<CallRecord[]> =>
-    newestCalls(scope, { ...filter, time }, CALLS_AT_EACH_POINT);
+  const newestIn = (time: TraceFilter["time"]): Promise<CallRecord[]> => newestCalls(scope, { ...filter, time }, each);
   const [leadingUp, latest] = await Promise.all([newestIn(week), newestIn({ from: week.to })]);
   const [oldest] = leadingUp;
-  if (!oldest || leadingUp.length < CALLS_AT_EACH_POINT) return [...leadingUp, ...latest];
+  if (!oldest || leadingUp.length < each) return [...leadingUp, ...latest];
   // By the hour, then by the minute.
   const rise = await aroundRise(scope, filter, await aroundRise(scope, filter, week));
   const before = await newestIn({ from: week.from, to: new Date(Math.min(+rise.from, +oldest.start)) });
