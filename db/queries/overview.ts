@@ -3,7 +3,7 @@ import { newReleases, type ReleaseStart } from "@/lib/overview/releases";
 import { filterWith, type TraceFilter } from "@/lib/traces/filter";
 import { DAY_MS, floorTo, resolveTime, type TimeWindow } from "@/lib/traces/time-range";
 import type { QueryScope } from "./scope";
-import { fromMatchingEntries, select } from "./selection";
+import { select } from "./selection";
 import { type Tally, tallyCalls } from "./tally";
 
 const MOST_BUCKETS = 60;
@@ -69,12 +69,16 @@ export async function affectedUsers(
   mostCalls = MOST_CALLS_FOR_USERS,
 ): Promise<AffectedUsers> {
   const sql = scope.db.reader;
-  const matching = fromMatchingEntries(scope, await select(scope, filter));
+  const { retained, seriesCondition, entryCondition } = await select(scope, filter);
+  // Joined to `series`, bad calls look common to the planner, and it reads through all the good ones.
+  const matching = sql`from entries e
+    where e.series_id = any(array(select s.id from series s where ${seriesCondition} and s.kind = 'call'))
+      and e.start_time >= ${retained.from} and e.start_time < ${retained.to} and ${entryCondition ?? sql`true`}`;
   const [row] = await sql<AffectedUsers[]>`
     select count(user_id)::int as users, coalesce(sum(calls) filter (where user_id is null), 0)::int as anonymous,
       coalesce(sum(calls), 0) > ${mostCalls} as "atLeast"
     from (
-      select user_id, count(*) as calls from (select e.user_id ${matching} and s.kind = 'call' limit ${mostCalls + 1}) calls
+      select user_id, count(*) as calls from (select e.user_id ${matching} limit ${mostCalls + 1}) calls
       group by user_id
     ) users`;
   return row ?? { users: 0, anonymous: 0, atLeast: false };

@@ -86,6 +86,16 @@ test("grown answers are told from a lowered limit, with what changed beside them
   expect(suggestion).toMatchObject({ limit: 2048, lowerBound: true, basis: expect.stringContaining("lower bound") });
 });
 
+test("models that merely take turns are not said to have changed, and one long trace is no trend", () => {
+  const random = new Random("turns");
+  const mixed = [...answers(400, 300), ...answers(200, 900)].map((call) => ({
+    ...call,
+    model: `m${random.integer(1, 5)}`,
+  }));
+  expect(fit(mixed).diagnoses[0].detail).not.toContain("the model");
+  expect(kinds([...answers(400, 300), ...answers(30, 2000, { traceId: "one" })])).not.toContain("answers_grew");
+});
+
 test("a limit that was lowered harmlessly is not blamed when answers grow later", () => {
   expect(kinds([...answers(300, 200, { limit: 4096 }), ...answers(300, 200), ...answers(200, 1000)])[0]).toBe(
     "answers_grew",

@@ -1,3 +1,4 @@
+import { bestOf, groupsOf } from "@/lib/changes/statistics";
 import { formatNumber, formatPercent } from "@/lib/traces/format";
 import { commonest, isComplete, isCut, percentile, steepestRise } from "./measures";
 import type { CallRecord } from "./types";
@@ -5,6 +6,8 @@ import type { CallRecord } from "./types";
 /** A log-likelihood ratio. The best of thousands of splits reaches it by chance less than once in a thousand. */
 const CLEAR_RISE = 11;
 const LEAST_FACTOR = 2;
+/** Below this share, a short run of cut-offs is more likely one hard job than longer answers. */
+const LEAST_SHARE = 0.05;
 const LONGER_INPUT = 1.3;
 
 export interface Growth {
@@ -22,10 +25,13 @@ const COMPANIONS = [
 function changesBetween(before: CallRecord[], after: CallRecord[]): string[] {
   const changes = COMPANIONS.flatMap(([key, name]) => {
     // The calls on either side of the step: what changed long before or after it is not to blame.
-    const [was, is] = [before.slice(-50), after.slice(0, 50)].map(
-      (calls) => commonest(calls.map((call) => call[key]))?.value,
+    const [earlier = [], later = []] = [before.slice(-50), after.slice(0, 50)].map((calls) =>
+      calls.map((call) => call[key]),
     );
-    return was && is && was !== is ? [`${name} went from ${was} to ${is}`] : [];
+    const [was, is] = [commonest(earlier)?.value, commonest(later)];
+    const tookOver =
+      is?.value && is.share > 0.5 && earlier.filter((value) => value === is.value).length < earlier.length / 4;
+    return was && tookOver ? [`${name} went from ${was} to ${is.value}`] : [];
   });
   const [was, is] = [before, after].map((calls) =>
     percentile(
@@ -46,12 +52,16 @@ export function shareReaching(answers: CallRecord[], length: number): number {
 
 /** Whether answers reach a length more often than they did, whatever limit they had then. */
 export function growthPast(calls: CallRecord[], length: number): Growth | undefined {
-  const answers = calls.filter((call) => isCut(call) || isComplete(call));
+  // One long run of an agent must not pass for many separate findings, so a trace counts once.
+  const finished = calls.filter((call) => isCut(call) || isComplete(call));
+  const answers = [...groupsOf(finished, ({ traceId }) => traceId).values()].flatMap(
+    (trace) => bestOf(trace, ({ output }) => output ?? 0) ?? [],
+  );
   const rise = steepestRise(answers.map((call) => ({ bad: shareReaching([call], length), calls: 1 })));
   if (!rise || rise.evidence < CLEAR_RISE) return undefined;
   const [earlier, later] = [answers.slice(0, rise.at), answers.slice(rise.at)];
   const [before, after] = [shareReaching(earlier, length), shareReaching(later, length)];
-  if (after < before * LEAST_FACTOR) return undefined;
+  if (after < Math.max(LEAST_SHARE, before * LEAST_FACTOR)) return undefined;
 
   const [was = 0, is = 0] = [earlier, later].map((side) =>
     percentile(
