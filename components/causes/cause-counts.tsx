@@ -48,7 +48,7 @@ export function CauseTotal({ project, cause, filter, traces, calls }: CauseCount
   );
 }
 
-export function CauseBreakdowns({ project, cause, filter, traces }: CauseCountsProps): ReactNode {
+export function CauseBreakdowns({ project, cause, filter, traces }: Omit<CauseCountsProps, "calls">): ReactNode {
   const background = outcomeColor(outcomeOfCause(cause));
   return BREAKDOWNS.map(([key, title]) => {
     // A facet is counted without its own filter, so it also offers values that the reader has left out.

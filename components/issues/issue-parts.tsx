@@ -11,7 +11,7 @@ import type { TraceFilter } from "@/lib/traces/filter";
 import { causeLabel } from "@/lib/traces/filter-terms";
 import { formatCompact, formatPercent } from "@/lib/traces/format";
 import { tracesHref } from "@/lib/traces/links";
-import { DAY_MS } from "@/lib/traces/time-range";
+import { widerDays } from "@/lib/traces/time-range";
 
 export interface IssueProps {
   project: string;
@@ -45,9 +45,7 @@ export function IssueBadge({ issue, now }: { issue: Issue; now: Date }): ReactNo
 
 /** The filter over the shortest round range that reaches back to when the issue was last seen. */
 export function reachingLastSeen({ issue, filter, now }: Omit<IssueProps, "project">): TraceFilter {
-  const days = Math.floor((+now - +issue.lastSeen) / DAY_MS) + 1;
-  const range = days <= 1 ? "24h" : `${[7, 30, 90].find((round) => round >= days) ?? days + 7}d`;
-  return { ...filter, time: { range } };
+  return { ...filter, time: { range: `${widerDays({ range: "1m" }, issue.lastSeen, now)}d` } };
 }
 
 export function IssueTitleLink(props: IssueProps): ReactNode {

@@ -7,6 +7,7 @@ interface NavEntry {
 export const NAV_ENTRIES: NavEntry[] = [
   { path: "/", label: "Overview" },
   { path: "/traces", label: "Traces" },
+  { path: "/issues", label: "Issues" },
   { path: "/causes", label: "Causes" },
   { path: "/coverage", label: "Coverage" },
   { path: "/settings", label: "Settings" },

@@ -91,7 +91,9 @@ export async function listIssues(
     listed.slice(offset, offset + limit).map(({ id }) => id),
   );
   const counted = page.map((issue) => ({ ...issue, ...(counts.get(groupKey(issue)) ?? NO_COUNTS) }));
-  return { issues: await describe(scope, filter, counted), states, total: listed.length };
+  const among = (key: keyof IssuePage["choices"]): string[] => [...new Set(all.map((issue) => issue[key]))];
+  const choices = { cause: among("cause"), service: among("service"), environment: among("environment") };
+  return { issues: await describe(scope, filter, counted), states, total: listed.length, choices };
 }
 
 /** One issue, counted under a filter's time range and its other terms. */

@@ -1,3 +1,4 @@
+import type { Timeline } from "@/lib/charts/timeline";
 import type { CauseKey } from "@/lib/outcome/names";
 
 export const ISSUE_STATES = ["open", "resolved", "ignored"] as const;
@@ -109,4 +110,15 @@ export interface IssuePage {
   states: Record<IssueState, number>;
   /** How many match the state too. */
   total: number;
+  /** The values among all of the project's issues. */
+  choices: Record<"cause" | "service" | "environment", string[]>;
+}
+
+/** Each list has a number for every bucket. */
+export interface IssueHistory {
+  timeline: Timeline;
+  calls: number[];
+  steps: number[];
+  totalCalls: number[];
+  notReported: number;
 }

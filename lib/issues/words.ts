@@ -1,7 +1,7 @@
 import { NO_VALUE } from "@/lib/traces/filter";
 import { causeLabel } from "@/lib/traces/filter-terms";
 import { formatCount, formatNumber, formatPercent, formatRate } from "@/lib/traces/format";
-import type { Fix, IssueCounts, IssueGroup, Open, UserCount } from "./types";
+import type { Fix, IssueCounts, IssueGroup, IssueState, Open, UserCount } from "./types";
 
 export function valueOrNull(value: string): string | null {
   return value === NO_VALUE ? null : value;
@@ -42,3 +42,5 @@ export function resolvedLabel(fix: Fix): string {
 export function riseLabel({ sample, baseline }: NonNullable<Open["rise"]>): string {
   return `rose to ${formatRate(sample.bad, sample.total)}, against a baseline of ${formatPercent(baseline)}`;
 }
+
+export const STATE_LABELS: Record<IssueState, string> = { open: "Open", resolved: "Resolved", ignored: "Ignored" };

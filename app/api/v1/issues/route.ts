@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { listIssues } from "@/db/issues/list";
+import { parseOffset } from "@/lib/issues/list-state";
 import { ISSUE_SORTS, ISSUE_STATES } from "@/lib/issues/types";
+import { limitParameter } from "@/lib/server/api/paging";
 import { apiRoute } from "@/lib/server/api/route";
 import { issueJson, toIssueJson } from "@/lib/server/issues/issue-json";
 import { parseFilter } from "@/lib/traces/filter";
-
-const limitRule = "must be a whole number from 1 to 500";
 
 export const GET = apiRoute(
   {
@@ -15,16 +15,13 @@ export const GET = apiRoute(
     query: z.object({
       state: z.enum(ISSUE_STATES).optional().describe("Every state unless given"),
       sort: z.enum(ISSUE_SORTS).default("count"),
-      limit: z.coerce.number(limitRule).int(limitRule).min(1, limitRule).max(500, limitRule).default(100),
-      cursor: z
-        .string()
-        .regex(/^\d{1,9}$/, "must be the next_cursor of an earlier page")
-        .optional(),
+      limit: limitParameter.unwrap().default(100),
+      cursor: z.string().optional(),
     }),
     response: z.object({ issues: z.array(issueJson), total: z.int(), next_cursor: z.string().nullable() }),
   },
   async ({ scope, query: { cursor, ...options } }) => {
-    const [filter, offset] = [parseFilter(scope.query), Number(cursor ?? 0)];
+    const [filter, offset] = [parseFilter(scope.query), parseOffset(cursor)];
     const { issues, total } = await listIssues(scope, filter, { ...options, offset });
     const next = offset + options.limit;
     return {

@@ -1,0 +1,125 @@
+import type { ReactNode } from "react";
+import { CauseBreakdowns } from "@/components/causes/cause-counts";
+import { RangeControl } from "@/components/causes/controls";
+import { Examples } from "@/components/causes/examples";
+import { TermsNote } from "@/components/causes/filter-note";
+import { IssueCharts } from "@/components/issues/issue-charts";
+import { IssueFigures } from "@/components/issues/issue-figures";
+import { IssueBadge, reachingLastSeen } from "@/components/issues/issue-parts";
+import { IssueActivity, IssueStatus } from "@/components/issues/issue-status";
+import { TriageControls, UndoButton } from "@/components/issues/triage-controls";
+import { readPreferences } from "@/components/shell/read-preferences";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import { Page, PageHeader } from "@/components/ui/page-layout";
+import { issueHistory } from "@/db/issues/history";
+import { describeIssue } from "@/db/issues/list";
+import { listReleases } from "@/db/issues/periods";
+import { listActivity } from "@/db/issues/store";
+import { countTraces } from "@/db/queries/trace-counts";
+import { listTraces } from "@/db/queries/trace-list";
+import { hasRole } from "@/lib/access/roles";
+import { issueFilter, issueHref, withoutGroup } from "@/lib/issues/group";
+import { canUndo } from "@/lib/issues/transitions";
+import type { Issue } from "@/lib/issues/types";
+import { issueTitle, placeLabel } from "@/lib/issues/words";
+import type { RequestScope } from "@/lib/server/access";
+import { readProgress } from "@/lib/server/issues/triage";
+import { parseFilter } from "@/lib/traces/filter";
+import { withTerms } from "@/lib/traces/filter-terms";
+import { href } from "@/lib/traces/links";
+import { retentionStart } from "@/lib/traces/project";
+import { WhatChanged } from "../../what-changed";
+import { IssueFixes } from "./issue-fixes";
+
+const EXAMPLES = 6;
+const RELEASES_OFFERED = 20;
+
+export async function issueScreen(scope: RequestScope, found: Issue): Promise<ReactNode> {
+  const { now } = scope;
+  const project = scope.project.slug;
+  const filter = withoutGroup(parseFilter(scope.query));
+  const own = issueFilter(found, filter);
+  const [issue, history, traces, examples, progress, activity, releases, { zone }] = await Promise.all([
+    describeIssue(scope, filter, found),
+    issueHistory(scope, own),
+    countTraces(scope, own),
+    listTraces(scope, own, { limit: EXAMPLES }),
+    readProgress(scope, found),
+    listActivity(scope, found.id),
+    listReleases(scope, found),
+    readPreferences(),
+  ]);
+  const props = { project, issue, filter, now };
+  const target = { id: issue.id, title: issueTitle(issue), state: issue.triage.state };
+  const canTriage = hasRole(scope.role, "member");
+  const keptFrom = retentionStart(scope.project, now);
+  const seen = issue.calls + issue.steps > 0;
+
+  return (
+    <Page>
+      <PageHeader
+        back={{ href: href("/issues", project, filter), label: "Issues" }}
+        title={target.title}
+        description={
+          <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+            <IssueBadge issue={issue} now={now} />
+            <span className="wrap-anywhere">{placeLabel(issue)}</span>
+            <TermsNote filter={filter} clearHref={issueHref(project, issue.id, withTerms(filter, []))} />
+          </div>
+        }
+        actions={
+          <>
+            {canTriage && <TriageControls issue={target} releases={releases.slice(0, RELEASES_OFFERED)} />}
+            <RangeControl time={filter.time} />
+          </>
+        }
+      />
+      <div className="-mt-3 flex flex-col gap-3">
+        <IssueStatus
+          {...props}
+          progress={progress}
+          undo={canTriage && canUndo(activity[0]) && <UndoButton issue={target} />}
+        />
+        {!seen && (
+          <Notice>
+            {issue.lastSeen < keptFrom
+              ? "Its traces are past the retention. Its hourly counts are kept."
+              : "It has no traces in this range."}{" "}
+            {issue.lastSeen < history.timeline.window.from && (
+              <Link href={issueHref(project, issue.id, reachingLastSeen(props))} className="link">
+                Show when it was last seen
+              </Link>
+            )}
+          </Notice>
+        )}
+        <IssueFigures {...props} traces={traces.total} />
+      </div>
+      <IssueCharts {...props} history={history} activity={activity} keptFrom={keptFrom} zone={zone} />
+      {issue.calls > 0 && <WhatChanged scope={scope} filter={own} />}
+      <div className="grid gap-x-12 gap-y-8 lg:grid-cols-[minmax(0,1fr)_16rem]">
+        <div className="flex min-w-0 flex-col gap-9">
+          <IssueFixes
+            scope={scope}
+            cause={issue.cause}
+            filter={own}
+            providers={traces.facets.provider.map(({ value }) => value)}
+          />
+          <Examples project={project} filter={own} traces={examples.traces} total={traces.total} />
+        </div>
+        <div className="flex min-w-0 flex-col gap-6">
+          <CauseBreakdowns
+            project={project}
+            cause={issue.cause}
+            filter={own}
+            traces={{ ...traces, facets: { ...traces.facets, operation: [] } }}
+          />
+          <div>
+            <h2 className="mb-2 text-faint text-xs">Activity</h2>
+            <IssueActivity issue={issue} activity={activity} />
+          </div>
+        </div>
+      </div>
+    </Page>
+  );
+}

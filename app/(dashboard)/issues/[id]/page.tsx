@@ -1,0 +1,24 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
+import { orBadFilter } from "@/components/traces/bad-filter";
+import { findIssue } from "@/db/issues/store";
+import { issueTitle } from "@/lib/issues/words";
+import { pageContext, type SearchParams } from "@/lib/server/access";
+import { issueScreen } from "./issue-screen";
+
+interface IssuePageProps {
+  params: Promise<{ id: string }>;
+  searchParams: SearchParams;
+}
+
+export async function generateMetadata({ params, searchParams }: IssuePageProps): Promise<Metadata> {
+  const issue = await findIssue(await pageContext(searchParams), (await params).id);
+  return issue ? { title: issueTitle(issue) } : {};
+}
+
+export default async function IssuePage({ params, searchParams }: IssuePageProps): Promise<ReactNode> {
+  const scope = await pageContext(searchParams);
+  const issue = (await findIssue(scope, (await params).id)) ?? notFound();
+  return orBadFilter(`/issues/${issue.id}`, scope.query, () => issueScreen(scope, issue));
+}

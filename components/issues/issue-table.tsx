@@ -1,0 +1,113 @@
+import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
+import { Timestamp } from "@/components/ui/timestamp";
+import { issueFilter } from "@/lib/issues/group";
+import type { IssueRow } from "@/lib/issues/types";
+import { issueTitle, placeLabel, usersLabel } from "@/lib/issues/words";
+import { DASH, formatNumber } from "@/lib/traces/format";
+import { causeHref, tracesHref } from "@/lib/traces/links";
+import { TriageRow } from "./handled-rows";
+import { IssueCount, IssueIcon, type IssueProps, IssueTitleLink, IssueTrend } from "./issue-parts";
+
+function Reached({ project, issue, filter }: IssueProps): ReactNode {
+  if (issue.final + issue.repaired === 0) return <span className="text-faint">{DASH}</span>;
+  if (issue.final === 0) return <span className="text-muted">All repaired</span>;
+  return (
+    <Link
+      href={tracesHref(project, issueFilter(issue, { ...filter, impact: ["final"] }))}
+      aria-label={`${formatNumber(issue.final)} reached the user`}
+      className="inline-block min-w-6 py-0.5 hover:text-accent hover:underline"
+    >
+      {formatNumber(issue.final)}
+    </Link>
+  );
+}
+
+function Cells({ note, ...props }: IssueProps & { note: ReactNode }): ReactNode {
+  const { project, issue, filter } = props;
+  return (
+    <>
+      <td className="max-md:col-span-2 md:w-full md:max-w-0">
+        <div className="flex gap-3 md:items-center md:py-2">
+          <IssueIcon issue={issue} />
+          <div className="min-w-0 flex-1">
+            <IssueTitleLink {...props} />
+            <div className="flex flex-wrap items-baseline gap-x-3 text-muted text-xs/5">
+              <span className="max-w-full truncate">{placeLabel(issue)}</span>
+              <Timestamp time={issue.lastSeen} show="age" className="md:hidden" />
+              <Link
+                href={causeHref(project, issue.cause, issueFilter(issue, filter))}
+                className="text-faint underline decoration-line-strong underline-offset-3 hover:text-accent max-md:hidden"
+              >
+                Fix steps
+              </Link>
+              {note}
+            </div>
+          </div>
+          <IssueTrend issue={issue} className="h-6 w-14 md:hidden" />
+        </div>
+      </td>
+      <td className="max-lg:hidden">
+        <IssueTrend issue={issue} className="h-7 w-28" />
+      </td>
+      <td className="numeric max-md:pl-10!">
+        <div className="flex flex-wrap items-baseline gap-x-2 md:flex-col md:items-end">
+          <IssueCount {...props} />
+        </div>
+      </td>
+      <td className="numeric max-xl:hidden">
+        <Reached {...props} />
+      </td>
+      <td className="numeric max-md:hidden">{usersLabel(issue) ?? <span className="text-faint">{DASH}</span>}</td>
+      <td className="numeric max-md:hidden">
+        <Timestamp time={issue.lastSeen} show="age" className="block" />
+        <span className="block text-faint text-xs">
+          first <Timestamp time={issue.firstSeen} show="age" />
+        </span>
+      </td>
+    </>
+  );
+}
+
+interface IssueTableProps extends Omit<IssueProps, "issue"> {
+  issues: IssueRow[];
+  canTriage: boolean;
+  /** What has become of a handled issue. */
+  noteOf: (issue: IssueRow) => ReactNode;
+}
+
+export function IssueTable({ issues, canTriage, noteOf, ...context }: IssueTableProps): ReactNode {
+  return (
+    <table
+      aria-label="Issues"
+      className="data-table max-md:block max-md:[&_td]:h-auto! max-md:[&_td]:border-0! max-md:[&_td]:px-0 md:[&_tr>:first-child]:pl-2!"
+    >
+      <thead className="max-md:hidden">
+        <tr>
+          <th>Issue</th>
+          <th className="max-lg:hidden">Trend</th>
+          <th className="numeric">In range</th>
+          <th className="numeric max-xl:hidden">Reached the user</th>
+          <th className="numeric">Users</th>
+          <th className="numeric">Last seen</th>
+          {canTriage && (
+            <th className="min-w-38">
+              <span className="sr-only">Actions</span>
+            </th>
+          )}
+        </tr>
+      </thead>
+      <tbody className="max-md:block max-md:*:grid max-md:*:grid-cols-[minmax(0,1fr)_auto] max-md:*:items-center max-md:*:border-b max-md:*:py-2.5">
+        {issues.map((issue) => (
+          <TriageRow
+            key={issue.id}
+            issue={{ id: issue.id, title: issueTitle(issue), state: issue.triage.state }}
+            canTriage={canTriage}
+          >
+            <Cells issue={issue} note={noteOf(issue)} {...context} />
+          </TriageRow>
+        ))}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,31 @@
+import { countsByBucket, timelineOf } from "@/lib/charts/timeline";
+import type { IssueHistory } from "@/lib/issues/types";
+import { denominatorOf, type TraceFilter } from "@/lib/traces/filter";
+import { countOutcomes } from "@/lib/traces/rates";
+import { resolveTime } from "@/lib/traces/time-range";
+import type { QueryScope } from "../queries/scope";
+import { tallyCalls } from "../queries/tally";
+
+const MOST_BUCKETS = 60;
+
+/** Reaches past the retention, where only the hourly counts are left. */
+export async function issueHistory(scope: QueryScope, filter: TraceFilter): Promise<IssueHistory> {
+  const timeline = timelineOf(resolveTime(filter.time, scope.now), MOST_BUCKETS);
+  const options = { bucketMs: timeline.bucketMs, history: true };
+  const [own, all] = await Promise.all([
+    tallyCalls(scope, filter, { ...options, by: ["kind"], kinds: ["call", "step"] }),
+    tallyCalls(scope, denominatorOf(filter), { ...options, by: ["outcomes"] }),
+  ]);
+  const ofKind = (kind: string): number[] =>
+    countsByBucket(
+      timeline,
+      own.filter((tally) => tally.kind === kind),
+    );
+  return {
+    timeline,
+    calls: ofKind("call"),
+    steps: ofKind("step"),
+    totalCalls: countsByBucket(timeline, all),
+    notReported: countOutcomes(all).not_reported,
+  };
+}
