@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { ImpactNote } from "@/components/ui/impact-note";
 import { ErrorBadge, OutcomeChip } from "@/components/ui/outcome-chip";
 import { OUTCOME_LABELS } from "@/lib/outcome/labels";
 import { formatNumber } from "@/lib/traces/format";
@@ -11,13 +12,9 @@ import { useRowLink } from "./row-link";
 const MAX_CHIPS = 2;
 
 function evidence({ focus }: TraceRow): string {
-  const notes: string[] = [];
-  if (focus?.cause === "output_truncated" && focus.outputTokens !== null) {
-    const limit = focus.maxTokens === null ? "" : ` / ${formatNumber(focus.maxTokens)}`;
-    notes.push(`${formatNumber(focus.outputTokens)}${limit} tokens`);
-  }
-  if (focus?.impact === "repaired") notes.push("repaired");
-  return notes.join(" · ");
+  if (focus?.cause !== "output_truncated" || focus.outputTokens === null) return "";
+  const limit = focus.maxTokens === null ? "" : ` / ${formatNumber(focus.maxTokens)}`;
+  return `${formatNumber(focus.outputTokens)}${limit} tokens`;
 }
 
 export function OutcomeCell({ trace }: { trace: TraceRow }): ReactNode {
@@ -55,6 +52,7 @@ export function OutcomeCell({ trace }: { trace: TraceRow }): ReactNode {
         </span>
       )}
       {note && <span className="truncate text-faint text-xs tabular-nums">{note}</span>}
+      <ImpactNote focus={trace.focus} />
     </div>
   );
 }

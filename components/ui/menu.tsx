@@ -67,12 +67,21 @@ export function MenuItem({
   );
 }
 
-export function MenuLink({ current, children, ...props }: ItemProps & { href: string; download?: boolean }): ReactNode {
+export function MenuLink({ current, children, ...props }: ItemProps & { href: string }): ReactNode {
   return (
     <Link role="menuitem" aria-current={current || undefined} className={ITEM} {...props}>
       {children}
       {current && <Check className="ml-auto" />}
     </Link>
+  );
+}
+
+/** A file, which the router must not take for a page. */
+export function MenuDownload({ href, children }: { href: string; children: ReactNode }): ReactNode {
+  return (
+    <a role="menuitem" href={href} download className={ITEM}>
+      {children}
+    </a>
   );
 }
 

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { CopyButton } from "@/components/ui/copy-button";
+import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
 import { formatCount, formatDuration, formatNumber } from "@/lib/traces/format";
 import type { TraceView } from "@/lib/traces/view-types";
@@ -25,6 +26,11 @@ export function TraceHeading({ trace, level: Heading }: { trace: TraceView; leve
           <span>
             {formatNumber(trace.inputTokens)} tokens in, {formatNumber(trace.outputTokens)} out
           </span>
+        )}
+        {trace.sessionHref && (
+          <Link href={trace.sessionHref} className="link">
+            Whole session
+          </Link>
         )}
       </p>
     </>

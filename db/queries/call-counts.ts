@@ -11,6 +11,8 @@ export interface CallMetrics {
   calls: number;
   /** Calls that pass the whole filter. */
   matching: number;
+  /** Only under a filter on how spans ended: the matching calls by impact, and the matching failed steps. */
+  endings: { final: number; repaired: number; steps: number } | null;
   /** Of `calls`. */
   counts: OutcomeCounts;
   rates: Record<RateName, number | null>;
@@ -25,10 +27,17 @@ export async function callMetrics(
   const narrows = `${filterParams(denominator)}` !== `${filterParams(filter)}`;
   const [all, matching] = await Promise.all([
     tallyCalls(scope, denominator, { by: ["outcomes"], history }),
-    narrows ? tallyCalls(scope, filter, { by: [], history }) : null,
+    narrows ? tallyCalls(scope, filter, { by: ["kind", "impact"], kinds: ["call", "step"], history }) : null,
   ]);
   const [calls, counts] = [totalOf(all), countOutcomes(all)];
-  return { calls, matching: totalOf(matching ?? all), counts, rates: ratesOf(counts, calls) };
+  const where = (key: "kind" | "impact", value: string): number =>
+    totalOf(matching?.filter((tally) => tally[key] === value) ?? []);
+  const endings = matching && {
+    final: where("impact", "final"),
+    repaired: where("impact", "repaired"),
+    steps: where("kind", "step"),
+  };
+  return { calls, matching: matching ? where("kind", "call") : calls, endings, counts, rates: ratesOf(counts, calls) };
 }
 
 export async function callHistogram(scope: QueryScope, filter: TraceFilter, maxBuckets: number): Promise<Histogram> {

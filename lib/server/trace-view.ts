@@ -3,6 +3,7 @@ import type { QueryScope } from "@/db/queries/scope";
 import { getTrace } from "@/db/queries/trace-detail";
 import { CAUSE_GUIDES } from "@/lib/causes";
 import type { TraceFilter } from "@/lib/traces/filter";
+import { sessionHref } from "@/lib/traces/links";
 import { openingSpan } from "@/lib/traces/opening-span";
 import type { DetailSpan, TraceDetail } from "@/lib/traces/types";
 import type { SpanView, TraceView } from "@/lib/traces/view-types";
@@ -45,7 +46,14 @@ export async function loadTraceView(
   const opening = trace && (findSpan(trace, spanId) ?? openingSpan(trace.spans, filter));
   if (!trace || !opening) return null;
   const { spans, resources: _, startTime, ...summary } = trace;
-  return { ...summary, startMs: +startTime, rows: waterfallRows(spans), opening: toSpanView(trace, opening) };
+  const session = [opening, ...spans].find(({ dimensions }) => dimensions.session)?.dimensions.session;
+  return {
+    ...summary,
+    startMs: +startTime,
+    sessionHref: session ? sessionHref(scope.project.slug, session, trace.traceId) : null,
+    rows: waterfallRows(spans),
+    opening: toSpanView(trace, opening),
+  };
 }
 
 export async function loadSpanView(scope: QueryScope, traceId: string, spanId: string): Promise<SpanView | null> {

@@ -31,3 +31,8 @@ export function traceHref(
 export function causeHref(project: string, cause: CauseKey, filter?: Partial<TraceFilter>, extra?: Extra): string {
   return href(`/causes/${cause}`, project, filter, extra);
 }
+
+/** The id is in the query, since a sender may put anything in it. `traceId` is the trace that the reader comes from. */
+export function sessionHref(project: string, session: string, traceId: string): string {
+  return `${href("/sessions", project, { session: [session] }, { trace: traceId })}#${traceId}`;
+}

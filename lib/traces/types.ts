@@ -20,7 +20,7 @@ export interface TraceSummary {
   hasRoot: boolean;
 }
 
-/** The call or failed step that a row stands for: of those matching the filter, the first that ended worst. */
+/** The call or failed step that a row stands for: of those matching the filter, the first that ended worst, and unrepaired if any. */
 export interface FocusSpan {
   spanId: string;
   model: string | null;

@@ -19,6 +19,8 @@ export interface SpanView extends DerivedSpan {
 
 export interface TraceView extends Omit<TraceSummary, "startTime"> {
   startMs: number;
+  /** Of the session that the opening span, or else any span, belongs to. */
+  sessionHref: string | null;
   rows: WaterfallRow[];
   /** Only the span that the trace opens on comes with its detail. */
   opening: SpanView;

@@ -2,7 +2,6 @@ import { ChevronLeft, ChevronRight } from "lucide-react";
 import { type ReactElement, type ReactNode, Suspense } from "react";
 import { RangeControl } from "@/components/causes/controls";
 import { TermsNote } from "@/components/causes/filter-note";
-import { FirstRun } from "@/components/first-run/first-run";
 import { HandledRows, StateTabs } from "@/components/issues/handled-rows";
 import { IssueFilters } from "@/components/issues/issue-filters";
 import { IgnoredUntil, ProgressLine } from "@/components/issues/issue-status";
@@ -19,10 +18,10 @@ import type { Issue, IssueState } from "@/lib/issues/types";
 import { resolvedLabel } from "@/lib/issues/words";
 import type { RequestScope } from "@/lib/server/access";
 import { readProgress } from "@/lib/server/issues/triage";
-import { getRuntime } from "@/lib/server/runtime";
 import { denominatorOf } from "@/lib/traces/filter";
 import { withTerms } from "@/lib/traces/filter-terms";
 import { formatNumber } from "@/lib/traces/format";
+import { firstRunScreen } from "../first-run-screen";
 
 /** Each resolved issue is counted from its own time. They stream in one after another, to spare the database. */
 function handledNotes(scope: RequestScope): (issue: Issue) => ReactNode {
@@ -78,7 +77,7 @@ export async function issuesScreen(scope: RequestScope): Promise<ReactNode> {
   const { project, filter } = list;
   const { issues, states, total, choices } = await listIssues(scope, filter, { ...list, limit: ISSUES_PER_PAGE });
   if (choices.cause.length === 0 && !(await latestTraceTime(scope))) {
-    return <FirstRun endpoint={getRuntime().settings.publicUrl} project={project} />;
+    return firstRunScreen(scope);
   }
   const tab = (state: IssueState): string => issueListHref({ ...list, state, offset: 0 });
   const hrefs = { open: tab("open"), resolved: tab("resolved"), ignored: tab("ignored") };

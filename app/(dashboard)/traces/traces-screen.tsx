@@ -4,6 +4,7 @@ import { readPreferences } from "@/components/shell/read-preferences";
 import { orBadFilter } from "@/components/traces/bad-filter";
 import { FilterRail } from "@/components/traces/filter-rail";
 import { CallHistogram } from "@/components/traces/histogram";
+import { ListActions } from "@/components/traces/list-actions";
 import { DimWhilePending, ListProvider } from "@/components/traces/list-context";
 import { ListSummary } from "@/components/traces/list-summary";
 import { NewTraces } from "@/components/traces/new-traces";
@@ -14,6 +15,7 @@ import { latestTraceTime } from "@/db/queries/activity";
 import { callHistogram, callMetrics } from "@/db/queries/call-counts";
 import { countTraces } from "@/db/queries/trace-counts";
 import { listTraces } from "@/db/queries/trace-list";
+import { hasRole } from "@/lib/access/roles";
 import type { RequestScope } from "@/lib/server/access";
 import { loadTraceView } from "@/lib/server/trace-view";
 import { listHref, PAGE_SIZE, parseListState } from "@/lib/traces/list-state";
@@ -54,7 +56,13 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
       <div className="group/list flex md:h-[calc(100dvh-3rem)]">
         <FilterRail {...filters} />
         <div className="@container flex min-w-0 flex-1 flex-col md:has-data-panel:mr-(--panel-width)">
-          <Toolbar {...filters} timeWindow={timeWindow} />
+          <Toolbar
+            {...filters}
+            timeWindow={timeWindow}
+            actions={
+              <ListActions traces={counts.total} calls={metrics.matching} canEdit={hasRole(scope.role, "member")} />
+            }
+          />
           <DimWhilePending className="relative z-2">
             <div className="flex min-h-11 items-center gap-3 px-4 py-2">
               <ListSummary
@@ -62,6 +70,7 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
                 traces={counts.total}
                 matching={metrics.matching}
                 calls={metrics.calls}
+                endings={metrics.endings}
                 notReported={metrics.counts.not_reported}
               />
               {timeWindow.to >= now && <NewTraces since={newest} />}

@@ -1,0 +1,93 @@
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { ImpactNote } from "@/components/ui/impact-note";
+import { Link } from "@/components/ui/link";
+import { ErrorBadge, OutcomeChip } from "@/components/ui/outcome-chip";
+import { outcomeColor } from "@/components/ui/outcome-style";
+import { Timestamp } from "@/components/ui/timestamp";
+import type { TraceFilter } from "@/lib/traces/filter";
+import { formatCount, formatDuration, formatNumber, formatSpan } from "@/lib/traces/format";
+import { causeHref } from "@/lib/traces/links";
+import { type ListState, listHref } from "@/lib/traces/list-state";
+import { rowChips } from "@/lib/traces/row-chips";
+import type { TraceRow } from "@/lib/traces/types";
+
+function Chips({ project, filter, trace }: { project: string; filter: TraceFilter; trace: TraceRow }): ReactNode {
+  const chips = rowChips(trace, filter);
+  return (
+    <>
+      {trace.errored && chips.every(({ outcome }) => outcome === "not_reported") && <ErrorBadge />}
+      {chips.map(({ cause, ...chip }) => (
+        <OutcomeChip
+          key={chip.outcome}
+          {...chip}
+          href={cause && causeHref(project, cause, {}, { trace: trace.traceId })}
+        />
+      ))}
+      <ImpactNote focus={trace.focus} />
+    </>
+  );
+}
+
+function facts({ models, callCount, durationMs, inputTokens, outputTokens }: TraceRow): string {
+  const hasTokens = inputTokens !== null || outputTokens !== null;
+  const tokens = hasTokens && `${formatNumber(inputTokens)} tokens in, ${formatNumber(outputTokens)} out`;
+  return [models.join(", "), formatCount(callCount, "call"), formatDuration(durationMs), tokens]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** The time from one trace's end to the next one's start, when there is any to speak of. */
+function pauseBetween(previous: TraceRow | undefined, trace: TraceRow): string | null {
+  const ms = previous ? +trace.startTime - +previous.startTime - previous.durationMs : 0;
+  return ms >= 1000 ? `${formatSpan(ms)} later` : null;
+}
+
+interface SessionTurnsProps {
+  /** The list of the session's traces, which a trace's next and previous then follow. */
+  list: ListState;
+  traces: TraceRow[];
+  /** The trace that the reader came from. */
+  currentId: string | null;
+}
+
+export function SessionTurns({ list, traces, currentId }: SessionTurnsProps): ReactNode {
+  return (
+    <ol aria-label="Traces of the session">
+      {traces.map((trace, index) => {
+        const [worst] = [...trace.chips, ...trace.marks];
+        const dot = outcomeColor(worst ?? (trace.errored ? "failed" : "ok"));
+        const current = trace.traceId === currentId;
+        return (
+          <li
+            key={trace.traceId}
+            id={trace.traceId}
+            aria-current={current || undefined}
+            className="group/turn relative scroll-mt-40 pb-2 pl-6"
+          >
+            <span className="absolute top-6 -bottom-4 left-1 border-l group-last/turn:hidden" />
+            <span className="absolute top-4 left-0 size-2.25 rounded-full" style={{ background: dot }} />
+            <div className={clsx("rounded-lg border px-3.5 py-2.5", current && "border-accent/50 bg-accent-soft")}>
+              <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+                <Link
+                  href={listHref({ ...list, cursor: null }, { span: trace.focus?.spanId }, `/traces/${trace.traceId}`)}
+                  className="wrap-anywhere min-w-0 font-medium hover:text-accent hover:underline"
+                >
+                  {trace.name || "Unnamed trace"}
+                </Link>
+                {current && <Badge tone="accent">You came from here</Badge>}
+                <Chips project={list.project} filter={list.filter} trace={trace} />
+                <Timestamp time={trace.startTime} className="ml-auto text-muted" />
+              </div>
+              <div className="mt-0.5 flex flex-wrap justify-between gap-x-4 text-faint text-xs/5 tabular-nums">
+                <span className="wrap-anywhere">{facts(trace)}</span>
+                <span>{pauseBetween(traces[index - 1], trace)}</span>
+              </div>
+            </div>
+          </li>
+        );
+      })}
+    </ol>
+  );
+}

@@ -1,0 +1,19 @@
+import type { ReactNode } from "react";
+import { IMPACT_LABELS } from "@/lib/traces/filter-terms";
+import type { FocusSpan } from "@/lib/traces/types";
+
+const LOOKS = {
+  final: { text: "reached user", className: "text-muted" },
+  repaired: { text: "repaired", className: "text-success" },
+};
+
+/** Whether a row's bad call was its trace's last word. A user who pressed Stop was not let down, so that says nothing. */
+export function ImpactNote({ focus }: { focus: FocusSpan | null }): ReactNode {
+  if (!focus?.impact || focus.cause === "cancelled") return null;
+  const { text, className } = LOOKS[focus.impact];
+  return (
+    <span title={IMPACT_LABELS[focus.impact]} className={`truncate text-xs ${className}`}>
+      {text}
+    </span>
+  );
+}

@@ -1,0 +1,146 @@
+import type { Page } from "@playwright/test";
+import { call, expect, expectAccessible, span, type TestProject, test } from "./support/test";
+
+const issueRows = (page: Page) => page.getByRole("table", { name: "Issues" }).locator("tbody tr");
+const status = (page: Page) => page.getByRole("region", { name: "Status" });
+
+function traffic(bad: number, total: number, { release = "v42", start = Date.now() - 60_000 } = {}) {
+  const resource = { "service.name": "docs", "service.version": release };
+  return Array.from({ length: total }, (_, n) =>
+    call({
+      name: "summarize",
+      start,
+      resource,
+      finish: n < bad ? "length" : "stop",
+      attributes: { "user.id": `u${n % 7}` },
+    }),
+  );
+}
+
+async function issuesOf(project: TestProject, count: number) {
+  const read = async () => (await (await fetch(project.url("/api/v1/issues"))).json()).issues;
+  await expect.poll(read).toHaveLength(count);
+  return read();
+}
+
+/** The first click may come before the page listens. */
+async function openMenu(page: Page, name: string): Promise<void> {
+  await expect(async () => {
+    await page.getByRole("button", { name }).first().click();
+    await expect(page.getByRole("menu")).toBeVisible({ timeout: 1000 });
+  }).toPass();
+}
+
+test("the list groups bad endings, and each count is that of the traces it links to", async ({ page, project }) => {
+  const agent = span({ name: "agent", resource: {} });
+  const production = { "service.name": "docs", "deployment.environment.name": "production" };
+  await project.send([
+    ...traffic(12, 40),
+    call({ name: "summarize", finish: "length", resource: production }),
+    call({ failed: true, attributes: { "lastword.error_kind": "cancelled" } }),
+    agent,
+    ...[1, 2].map(() => span({ parent: agent, failed: true, attributes: { "gen_ai.operation.name": "execute_tool" } })),
+  ]);
+  expect(await issuesOf(project, 3)).toMatchObject([
+    { state: "open", cause: "output_truncated", environment: null, calls: 12, total_calls: 40, rate: 0.3, users: 7 },
+    { state: "open", cause: "tool_error", service: null, steps: 2, rate: null },
+    { environment: "production", calls: 1 },
+  ]);
+
+  await page.goto(project.url("/issues"));
+  await expect(issueRows(page).first()).toContainText(/Output truncated in summarize.*New.*12 calls.*30% of 40/);
+  await expectAccessible(page);
+  await page.getByRole("link", { name: "12 calls" }).click();
+  await expect(page.getByRole("heading", { name: "12 calls in 12 traces" })).toBeVisible();
+  await page.goBack();
+  await page.getByRole("link", { name: "2 steps" }).click();
+  await expect(page.getByText("2 failed steps")).toBeVisible();
+  await page.goBack();
+  await page.getByLabel("Environment").selectOption("production");
+  await expect(issueRows(page)).toHaveCount(1);
+});
+
+test("a row is handled in place, and that can be undone", async ({ page, project }) => {
+  await project.send(traffic(3, 10));
+  await issuesOf(project, 1);
+  await page.goto(project.url("/issues"));
+  await openMenu(page, "More actions");
+  await page.getByRole("menuitem", { name: "Until it escalates" }).click();
+  await expect(issueRows(page).getByRole("status")).toHaveText("Ignored");
+  await expect(page.getByRole("navigation", { name: "State" })).toHaveText(/Open 0Resolved 0Ignored 1/);
+  await page.getByRole("button", { name: "Undo" }).click();
+  await page.getByRole("button", { name: "Resolve" }).click();
+  await page.getByRole("link", { name: "Resolved 1" }).click();
+  await expect(issueRows(page)).toContainText("0 of 0 since, too few calls to tell");
+  await page.getByRole("link", { name: "Open 0" }).click();
+  await expect(page.getByText("10 calls checked in this range.")).toBeVisible();
+});
+
+test("an issue is resolved in a release, is seen to be fixed, and regresses on a rise", async ({ page, project }) => {
+  await project.send([...traffic(2, 300, { release: "v41", start: Date.now() - 7_200_000 }), ...traffic(30, 100)]);
+  const [{ id }] = await issuesOf(project, 1);
+  await page.goto(project.url("/issues"));
+  await page.getByRole("link", { name: "Output truncated in summarize" }).click();
+  await expect(page.getByRole("heading", { name: "How to fix it" })).toBeVisible();
+  await expect(page.getByText(/rose from .* to 30%/)).toBeVisible();
+  await expect(page.getByRole("table", { name: "Recent examples" }).locator("tbody tr")).toHaveCount(6);
+
+  await openMenu(page, "Ways to resolve");
+  await page.getByRole("menuitem", { name: "In a release" }).click();
+  await page.getByLabel("First release with the fix").fill("v43");
+  await page.keyboard.press("Enter");
+  await expect(status(page)).toContainText("too few calls to tell");
+
+  const after = (release: string) => ({ release, start: Date.now() });
+  await project.send([...traffic(30, 60, after("v42")), ...traffic(2, 310, after("v43"))]);
+  await page.reload();
+  await expectAccessible(page);
+  await status(page).getByRole("link", { name: "2 of 310 since, back to baseline" }).click();
+  await expect(page.getByRole("heading", { name: "2 calls in 2 traces" })).toBeVisible();
+
+  await project.send(traffic(40, 50, after("v44")));
+  const detail = async () => (await fetch(project.url(`/api/v1/issues/${id}`))).json();
+  await expect.poll(detail, { timeout: 15_000 }).toMatchObject({ state: "open", reopened: "regressed" });
+  await page.setViewportSize({ width: 390, height: 800 });
+  await page.goto(project.url(`/issues/${id}`));
+  await expect(status(page)).toContainText("Regressed after a fix");
+  await expect(page.getByRole("list", { name: "Activity" })).toContainText(/Regressed.*Resolved in v43.*First seen/);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+});
+
+test("the API lists a backdated issue, manages it, and names what is wrong with a request", async ({
+  request,
+  project,
+}) => {
+  await project.send(traffic(1, 1, { start: Date.now() - 5 * 86_400_000 }));
+  const [issue] = await issuesOf(project, 1);
+  expect(issue).toMatchObject({ state: "open", is_new: false, calls: 0, rate: null });
+  const url = project.url(`/api/v1/issues/${issue.id}`);
+  const patch = async (data: object) => (await request.patch(url, { data })).json();
+  const undo = () => request.post(project.url(`/api/v1/issues/${issue.id}/undo`));
+
+  expect((await undo()).status()).toBe(409);
+  const until = new Date(Date.now() + 3_600_000).toISOString();
+  expect(await patch({ state: "ignored", until })).toMatchObject({ state: "ignored", until });
+  expect(await patch({ state: "resolved", next_release: true })).toMatchObject({
+    state: "resolved",
+    next_release: true,
+  });
+  expect(await (await undo()).json()).toMatchObject({ state: "ignored", until, activity: [{ undo: true }, {}, {}] });
+  expect(await (await request.get(project.url("/api/v1/issues?state=open"))).json()).toMatchObject({
+    issues: [],
+    total: 0,
+  });
+
+  expect(await patch({ state: "ignored", until: "2020-01-01T00:00:00Z" })).toMatchObject({
+    status: 400,
+    errors: [{ field: "until" }],
+  });
+  expect(await patch({ state: "resolved", release: " " })).toMatchObject({
+    status: 400,
+    errors: [{ field: "release" }],
+  });
+  expect((await patch({ state: "done" })).detail).toMatch(/open.*resolved.*ignored/);
+  expect((await request.get(`/api/v1/issues/${issue.id}`)).status()).toBe(404);
+  expect((await request.get(project.url("/api/v1/issues/%00"))).status()).toBe(404);
+});
