@@ -8,7 +8,7 @@ const RESPONSES_STATUS = "On the Responses API the finish is only `incomplete`, 
 const SDK: SenderProfile = {
   key: "lastword-sdk",
   name: "Lastword SDK",
-  basis: "described",
+  basis: "recorded",
   chips: { truncated: YES, blocked: YES, refusal: YES, empty_response: YES, stream_cut: YES },
   unreported: "The provider's reply held no finish word. Check whether a gateway on the way removes it.",
   setup: ["Wrap the provider's client. The SDK states every outcome field and sends no content."],

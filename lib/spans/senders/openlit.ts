@@ -25,6 +25,8 @@ function observe(span: OtlpSpan): Observation {
       turns: [...(output?.turns ?? []), { role: "assistant", parts }],
     });
   }
+  if (seen.usage && seen.provider === "anthropic" && span.scope.name.startsWith("@openlit/"))
+    seen.usage.cacheExcluded = true;
   const seconds = asNumber(attributes["gen_ai.server.time_to_first_token"]);
   if (seen.streaming && seconds) seen.firstChunkMs ??= seconds * 1000;
   return seen;

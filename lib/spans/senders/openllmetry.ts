@@ -56,6 +56,7 @@ function observe(span: OtlpSpan): Observation {
   if (seen.kind !== "call") return seen;
   if (attributes["gen_ai.output.messages"] === undefined) seen.replies?.push(indexedReply(attributes));
   seen.prompt ??= indexedPrompt(attributes);
+  if (seen.usage && scope.name === "@traceloop/instrumentation-anthropic") seen.usage.cacheExcluded = true;
   if (scope.name.startsWith("opentelemetry.instrumentation.openai")) seen.variant = "python-openai";
   return seen;
 }

@@ -53,6 +53,19 @@ function endings(scope, rows, shared = {}) {
   );
 }
 
+test.each([
+  ["@traceloop/instrumentation-anthropic", 110],
+  ["@openlit/instrumentation-anthropic", 110],
+  ["com.anthropic.sdk.typescript", 90],
+])("%s's 90 input tokens beside 20 from the cache are %i", (scope, input) => {
+  const counts = { ...tokens(90, 30), "gen_ai.usage.cache_read.input_tokens": 20, "gen_ai.provider.name": "anthropic" };
+  expect(callsOf([otlpSpan("a", chat("stop", counts), { scope })])[0].usage).toEqual({
+    input,
+    output: 30,
+    cacheRead: 20,
+  });
+});
+
 describe("the conventions", () => {
   const first = { "gen_ai.system": "openai", "gen_ai.request.model": "m" };
   const choice = (body) => ({ events: [event("gen_ai.choice", { "gen_ai.event.content": json(body) })] });
