@@ -4,6 +4,7 @@ import { CLIENT, signInAtProvider, startIdentityProvider } from "./support/ident
 import { ADMIN_EMAIL, createAdmin, signInOn, startTeam, test } from "./support/team";
 
 test("single sign-on through a real OIDC provider", async ({ lastword, page, context }) => {
+  test.slow();
   const providerPort = await freePort();
   const oidc = { ...CLIENT, OIDC_ISSUER_URL: `http://127.0.0.1:${providerPort}`, OIDC_ALLOWED_DOMAINS: "Example.com" };
   const team = await startTeam(lastword, oidc);

@@ -18,6 +18,7 @@ export async function startIdentityProvider(port: number, publicUrl: string): Pr
       },
     ],
     jwks: { keys: [privateKey.export({ format: "jwk" })] },
+    cookies: { keys: ["the provider signs its cookies with this"] },
     pkce: { required: () => true },
     claims: { email: ["email", "email_verified"], profile: ["name"] },
     ttl: { AccessToken: 600, Grant: 600, IdToken: 600, Interaction: 600, Session: 600 },
