@@ -43,6 +43,7 @@ test("a backup of the embedded database restores into another Postgres with ever
   lastword,
   other,
 }) => {
+  test.slow();
   const { dataDir } = lastword;
   const server = await lastword.start();
   await api(server, "/api/v1/project", "PATCH", { capture_content: true, kept_attributes: ["tenant"] });

@@ -76,7 +76,10 @@ async function reach(url: string): Promise<Database> {
 function parseAndConnect(url: string): Database {
   try {
     return connect(url);
-  } catch {
+  } catch (error) {
+    if (error instanceof Error && "syscall" in error) {
+      throw new UserError(`Cannot read a certificate file that DATABASE_URL names: ${error.message}`);
+    }
     throw new UserError("DATABASE_URL is not a valid URL. Percent-encode any @ : / ? # or % in its password.");
   }
 }
