@@ -53,3 +53,18 @@ test("retention hides at once, then drops days and deletes the rest, and keeps t
   const raised = { ...short, project: await findProject(db, short.project.slug, 0) };
   expect(await seen(raised)).toEqual({ listed: 1, counted: 1, calls: 1 });
 });
+
+test("a query that holds the spans delays the drop of a day, and nothing else", async () => {
+  const scope = await newProject();
+  await scope.send([0.5, 15].map((days) => call({ start: +scope.now - days * DAY_MS })));
+  const days = async () => (await listPartitions(db.writer)).length;
+  const before = await days();
+  scope.project.retentionDays = 10;
+  await db.writer.begin(async (query) => {
+    await query`lock table spans, entries in access share mode`;
+    await applyRetention(db, [scope.project], scope.now);
+  });
+  expect([await stored(scope), await days()]).toEqual([[1, 1, 1], before]);
+  await applyRetention(db, [scope.project], scope.now);
+  expect(await days()).toBe(before - 2);
+});

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import {
   DASH,
   formatAge,
+  formatBytes,
   formatCompact,
   formatDuration,
   formatPercent,
@@ -74,4 +75,9 @@ test("ticks fall on the viewer's round hours, and on midnight across a change of
     timeTicks({ from: new Date(from), to: now }, zone, 4).map(({ label }) => label);
   expect(labels("2026-03-09T02:00:00Z", "Asia/Kolkata")).toEqual(["12:00", "18:00", "Mar 10", "06:00"]);
   expect(labels("2026-03-06T02:00:00Z", "America/New_York")).toEqual(["Mar 6", "Mar 7", "Mar 8", "Mar 9"]);
+});
+
+test("bytes keep about three digits", () => {
+  const sizes = [0, 999, 1000, 999_600, 1_236_000_000, 5e15];
+  expect(sizes.map(formatBytes)).toEqual(["0 B", "999 B", "1 kB", "1 MB", "1.24 GB", "5000 TB"]);
 });

@@ -1,4 +1,5 @@
 import { Gauge, Registry } from "prom-client";
+import { alertingHealth } from "@/db/alerts/health";
 import { countPendingChanges } from "@/db/counts/fold";
 import { databaseBytes } from "@/db/queries/disk-use";
 import { FOLD_JOB } from "../ingest/jobs";
@@ -8,7 +9,11 @@ import { lastSuccessOf } from "./jobs";
 type Reading = [name: string, help: string, value: number];
 
 async function read({ db }: Pick<Runtime, "db">, now: Date): Promise<Reading[]> {
-  const [pending, bytes] = await Promise.all([countPendingChanges(db), databaseBytes(db)]);
+  const [pending, bytes, alerting] = await Promise.all([
+    countPendingChanges(db),
+    databaseBytes(db),
+    alertingHealth(db, now),
+  ]);
   return [
     ["database_size_bytes", "The database on disk, without the write-ahead log", bytes],
     ["rollup_pending_changes", "Changes that wait to be folded into the counts", pending],
@@ -17,6 +22,15 @@ async function read({ db }: Pick<Runtime, "db">, now: Date): Promise<Reading[]> 
       "How long changes have waited to be folded, at most",
       pending === 0 ? 0 : (+now - +lastSuccessOf(FOLD_JOB)) / 1000,
     ],
+    [
+      "evaluator_heartbeat_age_seconds",
+      "Since the rule that has waited longest was evaluated",
+      alerting.heartbeatSeconds,
+    ],
+    ["alert_rules_in_error", "Enabled rules whose last evaluation failed", alerting.rulesInError],
+    ["deliveries_pending", "Notifications waiting to be sent or retried", alerting.pendingDeliveries],
+    ["deliveries_failed", "Notifications given up in the last 24 hours", alerting.failedDeliveries],
+    ["channels_failing", "Enabled channels whose last attempts all failed", alerting.failingChannels],
   ];
 }
 
