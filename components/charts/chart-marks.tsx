@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { positionOf, type Timeline } from "@/lib/charts/timeline";
-import { formatPercent } from "@/lib/traces/format";
+import { formatExactPercent } from "@/lib/traces/format";
 import { timeTicks } from "@/lib/traces/time-labels";
 
 // What is drawn around a chart's lines. Each part places itself within the plot, by shares of its size.
@@ -18,14 +18,21 @@ export function percent(share: number): string {
   return `${(100 * share).toFixed(2)}%`;
 }
 
-export function RateGrid({ ticks, top }: { ticks: number[]; top: number }): ReactNode {
+interface Scale {
+  /** The value at the top edge. */
+  top: number;
+  /** For values that are not rates. */
+  format?: (value: number) => string;
+}
+
+export function RateGrid({ ticks, top, format = formatExactPercent }: Scale & { ticks: number[] }): ReactNode {
   return ticks.map((tick) => (
     <div
       key={tick}
       className={clsx("absolute inset-x-0 border-b", tick === 0 && "border-line-strong")}
       style={{ bottom: percent(tick / top) }}
     >
-      <span className="absolute right-full -translate-y-1/2 pr-2">{`${Number((100 * tick).toFixed(2))}%`}</span>
+      <span className="absolute right-full -translate-y-1/2 whitespace-nowrap pr-2">{format(tick)}</span>
     </div>
   ));
 }
@@ -70,11 +77,11 @@ export function Markers({ timeline, markers }: { timeline: Timeline; markers: Ch
   });
 }
 
-export function Threshold({ value, top }: { value: number; top: number }): ReactNode {
+export function Threshold({ value, top, format = formatExactPercent }: Scale & { value: number }): ReactNode {
   return (
     <div className="absolute inset-x-0 border-danger border-b border-dashed" style={{ bottom: percent(value / top) }}>
       <span className="absolute bottom-0.5 left-1 rounded-sm bg-canvas/80 px-1 font-medium text-danger">
-        Threshold {formatPercent(value)}
+        Threshold {format(value)}
       </span>
     </div>
   );

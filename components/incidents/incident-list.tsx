@@ -1,3 +1,4 @@
+import { SeverityBadge } from "@/components/alerts/severity";
 import type { ReactNode } from "react";
 import { metricColor } from "@/components/alerts/metric-color";
 import { Sparkline } from "@/components/charts/sparkline";
@@ -8,7 +9,7 @@ import type { Incident } from "@/lib/alerts/schemas/incident";
 import { describeMeasurement } from "@/lib/alerts/wording";
 import { causeLabel } from "@/lib/traces/filter-terms";
 import { formatSpan } from "@/lib/traces/format";
-import { IncidentStateBadge, SeverityBadge } from "./incident-badges";
+import { IncidentStateBadge } from "./incident-state";
 
 function IncidentRow({ project, incident }: { project: string; incident: Incident }): ReactNode {
   const { id, title, state, severity, cause, metric, figures, explanation, started_at, resolved_at } = incident;

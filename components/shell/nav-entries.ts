@@ -8,6 +8,8 @@ export const NAV_ENTRIES: NavEntry[] = [
   { path: "/", label: "Overview" },
   { path: "/traces", label: "Traces" },
   { path: "/issues", label: "Issues" },
+  { path: "/incidents", label: "Incidents" },
+  { path: "/alerts", label: "Alerts" },
   { path: "/causes", label: "Causes" },
   { path: "/coverage", label: "Coverage" },
   { path: "/settings", label: "Settings" },

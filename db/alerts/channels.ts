@@ -32,6 +32,11 @@ export function updateChannel({ db }: Store, id: string, changes: Partial<Channe
   return onlyRow(db.orm.update(channels).set(changes).where(eq(channels.id, id)).returning());
 }
 
+export async function addChannelToRules(store: Store, id: string): Promise<void> {
+  const channel_ids = sql`array_append(${alertRules.channel_ids}, ${id}::uuid)`;
+  await store.db.orm.update(alertRules).set({ channel_ids }).where(inProject(alertRules, store));
+}
+
 /** Also takes it off the rules that use it. */
 export async function deleteChannel(store: Store, id: string): Promise<void> {
   await store.db.orm.delete(channels).where(eq(channels.id, id));

@@ -71,7 +71,7 @@ function* slide(plan: BacktestPlan, steps: Map<number, Totals>): Generator<[numb
 }
 
 /** Replays a rule over past calls, with the verdicts and the state machine that the evaluator uses. */
-export function backtest(plan: BacktestPlan, history: History): Backtest {
+export function backtest(plan: BacktestPlan, history: History): Omit<Backtest, "sentence"> {
   const { rule, approximate } = plan;
   const iso = (ms: number): string => new Date(ms).toISOString();
   const worse = watchesAbsence(rule) ? Math.min : Math.max;
@@ -103,6 +103,7 @@ export function backtest(plan: BacktestPlan, history: History): Backtest {
     (_, index) => firstHour + index * HOUR_MS,
   );
   return {
+    metric: rule.metric,
     from: from.toISOString(),
     to: to.toISOString(),
     step_minutes: plan.stepMs / MINUTE_MS,

@@ -30,7 +30,10 @@ export function defaultDelaySeconds(intervalSeconds: number): number {
   return Math.min(60, Math.max(5, 2 * intervalSeconds));
 }
 
-/** A rule for each chip that none watches across the project: calm enough for production, where a healthy service stays near 1%. */
+/** For a rate: calm enough for production, where a healthy service stays near 1%. */
+export const SENSIBLE = { threshold: 0.05, window_minutes: 15, min_calls: 30, resolve_after_seconds: 300 } as const;
+
+/** A rule for each chip that none watches across the whole project. */
 export function missingRecommendations(existing: Pick<RuleFields, "metric" | "filter">[]): RuleFields[] {
   const metrics = CHIPS.flatMap((chip) => METRICS.filter((metric) => METRIC_INFO[metric].outcome === chip));
   return metrics
@@ -39,9 +42,6 @@ export function missingRecommendations(existing: Pick<RuleFields, "metric" | "fi
       ...RULE_DEFAULTS,
       name: METRIC_INFO[metric].label,
       metric,
-      threshold: 0.05,
-      window_minutes: 15,
-      min_calls: 30,
-      resolve_after_seconds: 300,
+      ...SENSIBLE,
     }));
 }

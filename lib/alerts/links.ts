@@ -1,6 +1,7 @@
-import type { TraceFilter } from "@/lib/traces/filter";
+import { parseFilter, type TraceFilter } from "@/lib/traces/filter";
 import { href } from "@/lib/traces/links";
 import { windowOf } from "./measurement";
+import type { Incident } from "./schemas/incident";
 import type { Measurement } from "./schemas/rule";
 import { countedFilter, type Subject } from "./scope";
 
@@ -15,4 +16,11 @@ export function incidentHref(project: string, id: string): string {
 
 export function ruleHref(project: string, id: string): string {
   return href(`/alerts/rules/${id}`, project);
+}
+
+/** The calls to fit the fix steps to: those that the best finding names, else all of the incident's. */
+export function fixFilter(incident: Incident): TraceFilter {
+  const [finding] = incident.explanation?.findings ?? [];
+  if (finding) return parseFilter(finding.filter);
+  return incident.figures ? measuredFilter(incident, incident.figures.total) : countedFilter(incident);
 }

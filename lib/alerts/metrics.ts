@@ -1,6 +1,6 @@
 import { OUTCOME_LABELS } from "@/lib/outcome/labels";
 import type { Outcome } from "@/lib/outcome/names";
-import { formatCount, formatDuration, formatMoney, formatPercent } from "@/lib/traces/format";
+import { formatCount, formatDuration, formatExactPercent, formatMoney, formatPercent } from "@/lib/traces/format";
 import { RATE_OUTCOMES, type RateName } from "@/lib/traces/rates";
 import type { Metric } from "./names";
 
@@ -55,4 +55,18 @@ const FORMATS: Record<Unit, (value: number) => string> = {
 
 export function formatValue(metric: Metric, value: number): string {
   return FORMATS[METRIC_INFO[metric].unit](value);
+}
+
+const EXACT = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 10 });
+
+const LIMIT_FORMATS: Record<Unit, (value: number) => string> = {
+  share: formatExactPercent,
+  calls: EXACT.format,
+  ms: (value) => `${EXACT.format(value / 1000)} s`,
+  usd: (value) => `$${EXACT.format(value)}`,
+};
+
+/** A threshold or a tick, which must not be rounded. */
+export function formatLimit(metric: Metric, value: number): string {
+  return LIMIT_FORMATS[METRIC_INFO[metric].unit](value);
 }

@@ -25,6 +25,8 @@ export type GroupKey = (typeof GROUP_KEYS)[number];
 export const RULE_STATES = ["ok", "pending", "firing", "no_data", "error"] as const;
 export type RuleState = (typeof RULE_STATES)[number];
 
+export const RULE_STATE_LABELS: Record<RuleState, string> = { ok: "OK", pending: "Pending", firing: "Firing", no_data: "No data", error: "Error" };
+
 /** Why an alert ended. Only `recovered` says that things are better. */
 export const RESOLUTIONS = ["recovered", "by_hand", "rule_changed"] as const;
 export type Resolution = (typeof RESOLUTIONS)[number];
@@ -62,6 +64,16 @@ export const CHANNEL_LABELS: Record<ChannelType, string> = {
 };
 
 export const SEVERITY_LABELS: Record<Severity, string> = { info: "Info", warning: "Warning", critical: "Critical" };
+
+export const EVENT_LABELS: Record<EventKind, string> = {
+  opened: "Opened",
+  alert_fired: "Alert fired",
+  alert_resolved: "Alert ended",
+  acknowledged: "Acknowledged",
+  note: "Note",
+  resolved: "Resolved",
+  reopened: "Reopened",
+};
 
 export const MESSAGE_TYPES = ["alert.firing", "alert.resolved", "alert.test"] as const;
 export type MessageType = (typeof MESSAGE_TYPES)[number];

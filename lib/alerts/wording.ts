@@ -2,7 +2,7 @@ import { denominatorOf } from "@/lib/traces/filter";
 import { type FilterTerm, filterLabel, termsOf, valueLabel } from "@/lib/traces/filter-terms";
 import { formatCount, formatNumber, formatTime } from "@/lib/traces/format";
 import { MINUTE_MS } from "@/lib/traces/time-range";
-import { formatValue, isRate, METRIC_INFO } from "./metrics";
+import { formatLimit, formatValue, isRate, METRIC_INFO } from "./metrics";
 import type { Resolution } from "./names";
 import type { Explanation } from "./schemas/incident";
 import type { Measurement, RuleFields } from "./schemas/rule";
@@ -48,7 +48,7 @@ export function ruleSentence(rule: RuleCondition): string {
     group_by && `in any one ${group_by}`,
   ];
   const window = formatSpan(window_minutes);
-  const limit = METRIC_INFO[metric].unit === "calls" ? formatNumber(threshold) : formatValue(metric, threshold);
+  const limit = formatLimit(metric, threshold);
   const comparison = isRate(metric) && threshold === 1 ? "is" : `is ${direction}`;
   const condition =
     metric === "silence"

@@ -1,9 +1,11 @@
+import { latestTraceTime } from "@/db/queries/activity";
 import { projectCreatedAt } from "@/db/queries/project-age";
 import { ensureProject, findProject } from "@/db/queries/projects";
 import { exportRequest } from "@/lib/demo/export-request";
 import { demoTraces, incidentStart } from "@/lib/demo/traffic";
 import type { Project } from "@/lib/traces/project";
 import { DAY_MS, HOUR_MS, type TimeWindow } from "@/lib/traces/time-range";
+import { addRecommendedRules } from "./alerts/rules";
 import type { Runtime } from "./runtime";
 import type { Job } from "./scheduler";
 
@@ -39,9 +41,12 @@ async function fill(runtime: Runtime, now: Date): Promise<void> {
   await ensureProject(runtime.db, { slug: DEMO_PROJECT, name: "Demo" });
   const project = await findProject(runtime.db, DEMO_PROJECT, runtime.settings.retentionDays);
   if (!project) return;
+  const isNew = !(await latestTraceTime({ db: runtime.db, project, now }));
   // Stops an hour short of the retention, which ingest would report as rejected spans.
   const keptMs = project.retentionDays > 0 ? project.retentionDays * DAY_MS - HOUR_MS : HISTORY_MS;
   await send(runtime, project, { from: new Date(+now - keptMs), to: now });
+  // Only at first: rules that were deleted since should stay deleted.
+  if (isNew) await addRecommendedRules({ db: runtime.db, project, now }, []);
   feed.sentUntil = now;
 }
 

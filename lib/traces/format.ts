@@ -37,6 +37,11 @@ export function formatPercent(share: number | Missing): string {
   return `${Number((share * 100).toFixed(1))}%`;
 }
 
+/** For a share that was chosen rather than measured, such as a threshold or a tick. */
+export function formatExactPercent(share: number): string {
+  return `${Number((share * 100).toPrecision(10))}%`;
+}
+
 /** "4.2% (21 of 500)". */
 export function formatRate(count: number, total: number): string {
   return total === 0 ? DASH : `${formatPercent(count / total)} (${formatNumber(count)} of ${formatNumber(total)})`;

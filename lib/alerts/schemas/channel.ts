@@ -2,6 +2,8 @@ import { z } from "zod";
 import { CHANNEL_TYPES, type ChannelType, DELIVERY_STATES, MESSAGE_TYPES } from "../names";
 import { isoTime, line, oneOf, wholeNumber } from "./fields";
 
+export const MAX_CHANNELS = 100;
+
 const URL_ERROR = "Give an http or https URL.";
 const url = z
   .url({ protocol: /^https?$/, error: URL_ERROR })
@@ -40,7 +42,7 @@ export const CHANNEL_CONFIGS = {
       .trim()
       .pipe(z.union([z.ipv6(), z.hostname()], "Give a host name or an IP address, without a port.")),
     port: wholeNumber(1, 65_535).default(587),
-    security: oneOf(["starttls", "tls", "none"]).optional().describe("tls on port 465, else starttls"),
+    security: oneOf(["auto", "starttls", "tls", "none"]).default("auto").describe("auto is tls on port 465, else starttls"),
     username: z.string().trim().max(500).default(""),
     password: z.string().max(500).default(""),
     from: mailbox,
@@ -52,8 +54,10 @@ export type ChannelConfig<Type extends ChannelType = ChannelType> = z.infer<(typ
 
 const common = { name: line("the channel a name", 120), enabled: z.boolean("Use true or false.").optional() };
 
+const addToRules = z.boolean("Use true or false.").optional().describe("Also adds it to every existing rule");
+
 const [first, ...others] = CHANNEL_TYPES.map((type) =>
-  z.strictObject({ type: z.literal(type), ...common, ...CHANNEL_CONFIGS[type].shape }),
+  z.strictObject({ type: z.literal(type), ...common, add_to_rules: addToRules, ...CHANNEL_CONFIGS[type].shape }),
 );
 
 export const channelBody = z.discriminatedUnion(

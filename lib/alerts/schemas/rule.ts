@@ -5,6 +5,7 @@ import { defaultMinCalls, RULE_DEFAULTS } from "../defaults";
 import { isRate, METRIC_INFO } from "../metrics";
 import { DIRECTIONS, GROUP_KEYS, METRICS, RULE_STATES, SEVERITIES } from "../names";
 import { filtersByEnding } from "../scope";
+import { MAX_CHANNELS } from "./channel";
 import { isoTime, line, oneOf, scopeField, wholeNumber } from "./fields";
 
 const DAY_MINUTES = 1440;
@@ -35,7 +36,7 @@ const fields = z.strictObject({
   enabled: z.boolean("Use true or false."),
   channel_ids: z
     .array(z.string("Give a channel's id."), "Give a list of channel ids.")
-    .max(20, "Use at most 20 channels.")
+    .max(MAX_CHANNELS, `Use at most ${MAX_CHANNELS} channels.`)
     .transform((ids) => [...new Set(ids)])
     .readonly(),
 });
@@ -104,6 +105,8 @@ export const ruleSchema = z
 export type Rule = z.infer<typeof ruleSchema>;
 
 export const backtestSchema = z.object({
+  metric: z.enum(METRICS),
+  sentence: z.string().describe("The rule in words"),
   from: isoTime,
   to: isoTime,
   step_minutes: z.int().describe("How often the rule was replayed"),

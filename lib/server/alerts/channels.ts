@@ -1,6 +1,7 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { isIP } from "node:net";
 import {
+  addChannelToRules,
   type ChannelRow,
   deleteChannel,
   findChannelRow,
@@ -17,6 +18,7 @@ import { FAILING_AFTER, TURNED_OFF } from "@/lib/alerts/retry";
 import {
   type Attempt,
   CHANNEL_CONFIGS,
+  MAX_CHANNELS,
   type Channel,
   type ChannelBody,
   type ChannelConfig,
@@ -32,8 +34,6 @@ import { allowsPrivate, sealChannel, UNREADABLE, unsealChannel } from "./channel
 import { checkRoom, found } from "./checks";
 import { siteOf } from "./context";
 import { channelAfter, sendThrough } from "./deliver";
-
-export const MAX_CHANNELS = 100;
 
 function toChannel(settings: Settings, row: ChannelRow): Channel {
   const { id, type, name, enabled, target, last_error, last_delivered_at, created_at } = row;
@@ -81,7 +81,7 @@ function newSecret(type: ChannelType): string | null {
 export function createChannel(
   scope: QueryScope,
   settings: Settings,
-  { type, name, enabled, ...config }: ChannelBody,
+  { type, name, enabled, add_to_rules, ...config }: ChannelBody,
 ): Promise<SavedChannel> {
   return changeAlerting(scope, async (store) => {
     checkRoom(await listChannelRows(store), MAX_CHANNELS, "channels");
@@ -92,6 +92,7 @@ export function createChannel(
       enabled,
       ...columnsFor(settings, type, config as ChannelConfig, secret),
     });
+    if (add_to_rules) await addChannelToRules(store, row.id);
     return { ...toChannel(settings, row), secret };
   });
 }

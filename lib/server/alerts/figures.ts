@@ -2,6 +2,7 @@ import { reachOfCalls } from "@/db/alerts/call-facts";
 import { claimIncidentToRefresh, type IncidentRow, saveRefresh } from "@/db/alerts/incidents";
 import type { QueryScope } from "@/db/queries/scope";
 import { tallyCalls } from "@/db/queries/tally";
+import { defaultDelaySeconds } from "@/lib/alerts/defaults";
 import { NO_CALLS, valueFrom } from "@/lib/alerts/measurement";
 import type { Figures } from "@/lib/alerts/schemas/incident";
 import { countedFilter } from "@/lib/alerts/scope";
@@ -62,19 +63,21 @@ function nextRefresh({ opened_at, resolved_at }: IncidentRow, now: Date, interva
   return new Date(Math.min(finalAt, +now + waitMs)).toISOString();
 }
 
-async function refresh(scope: QueryScope, incident: IncidentRow, intervalMs: number): Promise<void> {
+async function refresh(scope: QueryScope, incident: IncidentRow, intervalSeconds: number): Promise<void> {
   const { now } = scope;
   const from = new Date(incident.started_at);
   // Its first calls have expired, so counting again would shrink the figures.
   if (incident.figures && from < retentionStart(scope.project, now))
     return saveRefresh(scope, incident, { refresh_at: null });
-  const window = { from, to: new Date(Math.max(+from + 1, +new Date(incident.resolved_at ?? now))) };
+  // The last moments are left out while spans are still on their way, so that the counts agree with their links.
+  const settled = Math.max(Date.parse(incident.opened_at), +now - defaultDelaySeconds(intervalSeconds) * 1000);
+  const window = { from, to: new Date(Math.max(+from + 1, +new Date(incident.resolved_at ?? settled))) };
   const figures = await figuresOf(scope, incident, window);
   // The alert that opened it brings the first explanation.
   const unexplained = incident.explanation ? incident.explanation.findings.length === 0 : incident.threshold === null;
   const isYoung = !incident.resolved_at && +now - Date.parse(incident.opened_at) < EXPLAIN_FOR_MS;
   const explanation = unexplained && isYoung ? await explain(scope, incident, window) : undefined;
-  await saveRefresh(scope, incident, { figures, explanation, refresh_at: nextRefresh(incident, now, intervalMs) });
+  await saveRefresh(scope, incident, { figures, explanation, refresh_at: nextRefresh(incident, now, intervalSeconds * 1000) });
 }
 
 /** Copies what the calls show into the incidents that are due, so that it outlives the calls. */
@@ -83,6 +86,6 @@ export async function refreshIncidents(context: AlertContext, now: Date): Promis
     const incident = await claimIncidentToRefresh(context.db, now, new Date(+now + MINUTE_MS));
     const scope = incident && (await scopeOf(context, incident.project_id, now));
     if (!incident || !scope) return;
-    await refresh(scope, incident, context.settings.alertIntervalSeconds * 1000);
+    await refresh(scope, incident, context.settings.alertIntervalSeconds);
   }
 }

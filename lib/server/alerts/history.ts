@@ -5,7 +5,7 @@ import { BACKTEST_DAYS, backtest, type History, planBacktest } from "@/lib/alert
 import { NO_CALLS, type Totals } from "@/lib/alerts/measurement";
 import type { Backtest } from "@/lib/alerts/schemas/rule";
 import { countedFilter, filtersByEnding } from "@/lib/alerts/scope";
-import type { RuleCondition } from "@/lib/alerts/wording";
+import { type RuleCondition, ruleSentence } from "@/lib/alerts/wording";
 import { spendOf } from "@/lib/prices/cost";
 import { denominatorOf, NO_VALUE } from "@/lib/traces/filter";
 import { totalOf } from "@/lib/traces/rates";
@@ -51,5 +51,6 @@ export async function previewRule(scope: QueryScope, rule: RuleCondition): Promi
   ]);
   const groups = await tallyCalls(scope, recent, { by: [...by] });
   const plan = planBacktest(rule, scope.now, { calls: totalOf(groups), groups: groups.length });
-  return backtest(plan, await measureHistory(scope, { ...rule, window: plan.window }, plan.stepMs));
+  const history = await measureHistory(scope, { ...rule, window: plan.window }, plan.stepMs);
+  return { sentence: ruleSentence(rule), ...backtest(plan, history) };
 }

@@ -1,3 +1,4 @@
+import { escapeMarkdown } from "@/lib/alerts/markdown";
 import type { Message } from "@/lib/alerts/message";
 import { judgeReply, postJson } from "./post";
 import { hostOf, type Sender, type SendResult } from "./sender";
@@ -14,7 +15,7 @@ const COLORS: Record<Message["type"], number> = {
 };
 
 function literal(text: string, length: number): string {
-  return clip(unlinked(text).replace(/[\\*_~`|<>[\]#]|^-/g, "\\$&"), length).replace(/(?<!\\)\\+…$/, "…");
+  return clip(escapeMarkdown(unlinked(text)), length).replace(/(?<!\\)\\+…$/, "…");
 }
 
 function payload({ type, title, lines, links, timestamp }: Message): object {

@@ -82,7 +82,7 @@ test("a wrong password is final and is not quoted, and a busy server is tried ag
 });
 
 test.each([
-  ["offers no STARTTLS", {}, undefined],
+  ["offers no STARTTLS", {}, "auto"],
   ["offers STARTTLS with a certificate that is not trusted", { disabledCommands: [] }, "starttls"],
   ["speaks TLS with a certificate that is not trusted", { secure: true }, "tls"],
 ])("nothing is sent to a server that %s", async (_, options, security) => {

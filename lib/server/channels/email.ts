@@ -48,7 +48,7 @@ export const EMAIL: Sender<"email"> = {
   secrets: ["password"],
   target: ({ to }) => to.join(", "),
   async send({ host, port, security, username, password, from, to }, { id, message }, network): Promise<SendResult> {
-    const mode = security ?? (port === IMPLICIT_TLS_PORT ? "tls" : "starttls");
+    const mode = security === "auto" ? (port === IMPLICIT_TLS_PORT ? "tls" : "starttls") : security;
     const connection = connect({ host, port, ...(await checkedRoute(host, network)) });
     await once(connection, "connect");
     const transport = createTransport({

@@ -1,7 +1,7 @@
 import { Check, Eye, Siren } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge, type Tone } from "@/components/ui/badge";
-import { INCIDENT_STATE_LABELS, type IncidentState, SEVERITY_LABELS, type Severity } from "@/lib/alerts/names";
+import { INCIDENT_STATE_LABELS, type IncidentState } from "@/lib/alerts/names";
 
 const LOOKS: Record<IncidentState, { tone: Tone; icon: ReactNode }> = {
   open: { tone: "danger", icon: <Siren /> },
@@ -15,14 +15,5 @@ export function IncidentStateBadge({ state }: { state: IncidentState }): ReactNo
       {LOOKS[state].icon}
       {INCIDENT_STATE_LABELS[state]}
     </Badge>
-  );
-}
-
-/** The usual severity goes without saying. */
-export function SeverityBadge({ severity }: { severity: Severity }): ReactNode {
-  return (
-    severity !== "warning" && (
-      <Badge tone={severity === "critical" ? "danger" : "neutral"}>{SEVERITY_LABELS[severity]}</Badge>
-    )
   );
 }

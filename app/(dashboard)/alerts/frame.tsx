@@ -1,0 +1,66 @@
+import type { ReactNode } from "react";
+import { FailingChannels, StalledRules } from "@/components/alerts/alerting-trouble";
+import { Page, PageHeader } from "@/components/ui/page-layout";
+import { LinkTabs } from "@/components/ui/tabs";
+import { listRules } from "@/db/alerts/rules";
+import { listSilences } from "@/db/alerts/silences";
+import type { Channel } from "@/lib/alerts/schemas/channel";
+import type { Rule } from "@/lib/alerts/schemas/rule";
+import type { Silence } from "@/lib/alerts/schemas/silence";
+import type { RequestScope } from "@/lib/server/access";
+import { listChannels } from "@/lib/server/alerts/channels";
+import { getRuntime } from "@/lib/server/runtime";
+import { href } from "@/lib/traces/links";
+
+export interface Alerting {
+  scope: RequestScope;
+  project: string;
+  rules: Rule[];
+  channels: Channel[];
+  silences: Silence[];
+}
+
+export async function loadAlerting(scope: RequestScope): Promise<Alerting> {
+  const [rules, channels, silences] = await Promise.all([listRules(scope), listChannels(scope, getRuntime().settings), listSilences(scope)]);
+  return { scope, project: scope.project.slug, rules, channels, silences };
+}
+
+interface FrameProps {
+  alerting: Alerting;
+  tab: "Rules" | "Channels" | "Deliveries" | "Silences";
+  actions?: ReactNode;
+  children: ReactNode;
+}
+
+/** What the four tabs of /alerts share. */
+export function AlertsFrame({ alerting, tab, actions, children }: FrameProps): ReactNode {
+  const { scope, project, rules, channels, silences } = alerting;
+  const tabs = [
+    { name: "Rules", path: "/alerts", count: rules.length },
+    { name: "Channels", path: "/alerts/channels", count: channels.length },
+    { name: "Deliveries", path: "/alerts/deliveries", count: 0 },
+    { name: "Silences", path: "/alerts/silences", count: silences.length },
+  ].map(({ name, path, count }) => ({
+    href: href(path, project),
+    current: name === tab,
+    label: (
+      <>
+        {name}
+        {count > 0 && <span className="font-normal text-faint tabular-nums">{count}</span>}
+      </>
+    ),
+  }));
+  return (
+    <Page>
+      <div className="flex flex-col gap-4">
+        <div className="min-h-8">
+          <PageHeader title="Alerts" actions={actions} />
+        </div>
+        <LinkTabs label="Alerts" tabs={tabs} />
+        <StalledRules rules={rules} now={scope.now} intervalSeconds={getRuntime().settings.alertIntervalSeconds} />
+        {tab !== "Channels" && <FailingChannels project={project} channels={channels} />}
+        {children}
+      </div>
+    </Page>
+  );
+}

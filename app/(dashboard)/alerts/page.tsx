@@ -1,0 +1,59 @@
+import { Bell, Plus, Sparkles } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { RuleList } from "@/components/alerts/rule-list";
+import { ActionButton } from "@/components/ui/action-button";
+import { ButtonLink } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import { RefreshOnChange } from "@/components/ui/refresh-on-change";
+import { hasRole } from "@/lib/access/roles";
+import { missingRecommendations, SENSIBLE } from "@/lib/alerts/defaults";
+import { pageContext, type SearchParams } from "@/lib/server/access";
+import { formatPercent } from "@/lib/traces/format";
+import { href } from "@/lib/traces/links";
+import { AlertsFrame, loadAlerting } from "./frame";
+
+export const metadata: Metadata = { title: "Alerts" };
+
+export default async function RulesPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+  const alerting = await loadAlerting(await pageContext(searchParams));
+  const { scope, project, rules, channels, silences } = alerting;
+  const isEmpty = rules.length === 0;
+  const actions = hasRole(scope.role, "member") && (
+    <>
+      {missingRecommendations(rules).length > 0 && (
+        <ActionButton method="POST" path="/api/v1/alert-rules/recommended" variant={isEmpty ? "primary" : "secondary"} icon={<Sparkles />}>
+          Add recommended rules
+        </ActionButton>
+      )}
+      <ButtonLink href={href("/alerts/rules/new", project)} variant={isEmpty ? "secondary" : "primary"}>
+        <Plus />
+        New rule
+      </ButtonLink>
+    </>
+  );
+  return (
+    <AlertsFrame alerting={alerting} tab="Rules" actions={!isEmpty && actions}>
+      {isEmpty ? (
+        <EmptyState icon={<Bell />} title="No rule is watching this project" actions={actions}>
+          The recommended rules fire when more than {formatPercent(SENSIBLE.threshold)} of calls in {SENSIBLE.window_minutes} minutes are truncated, blocked, refused, empty or cut off mid-stream.
+        </EmptyState>
+      ) : (
+        <>
+          {channels.length === 0 && (
+            <Notice>
+              These rules open incidents, but tell nobody yet.{" "}
+              <Link href={href("/alerts/channels", project)} className="link">
+                Add a channel
+              </Link>
+            </Notice>
+          )}
+          <RuleList project={project} rules={rules} channels={channels} silences={silences} />
+          <RefreshOnChange url={href("/api/v1/alert-rules", project)} />
+        </>
+      )}
+    </AlertsFrame>
+  );
+}

@@ -1,0 +1,77 @@
+import { Pause, Play } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { notFound } from "next/navigation";
+import { AlertHistory } from "@/components/alerts/alert-history";
+import { Backtest } from "@/components/alerts/backtest";
+import { RuleEditor } from "@/components/alerts/rule-editor";
+import { RuleReading, RuleStateBadge, SilencedBadge } from "@/components/alerts/rule-status";
+import { SilenceDialog } from "@/components/alerts/silence-dialog";
+import { ActionButton } from "@/components/ui/action-button";
+import { ConfirmButton } from "@/components/ui/confirm-button";
+import { Page, PageHeader, Section } from "@/components/ui/page-layout";
+import { RefreshOnChange } from "@/components/ui/refresh-on-change";
+import { listRuleAlerts } from "@/db/alerts/alerts";
+import { hasRole } from "@/lib/access/roles";
+import type { Rule } from "@/lib/alerts/schemas/rule";
+import { silenceOf } from "@/lib/alerts/silences";
+import { ruleSentence } from "@/lib/alerts/wording";
+import { pageContext, type SearchParams } from "@/lib/server/access";
+import { previewRule } from "@/lib/server/alerts/history";
+import { href } from "@/lib/traces/links";
+import { filterSuggestions } from "../../../filter-suggestions";
+import { loadAlerting } from "../../frame";
+
+export const metadata: Metadata = { title: "Alert rule" };
+
+function RuleActions({ project, rule }: { project: string; rule: Rule }): ReactNode {
+  const path = `/api/v1/alert-rules/${rule.id}`;
+  return (
+    <>
+      <SilenceDialog rules={[rule]} ruleId={rule.id} size="sm" />
+      <ActionButton method="PATCH" path={path} body={{ enabled: !rule.enabled }} size="sm" icon={rule.enabled ? <Pause /> : <Play />}>
+        {rule.enabled ? "Pause" : "Resume"}
+      </ActionButton>
+      <ConfirmButton label="Delete" subject={rule.name} path={path} doneHref={href("/alerts", project)}>
+        Its incidents stay. If it is firing, its channels are told that the alert has ended.
+      </ConfirmButton>
+    </>
+  );
+}
+
+export default async function RulePage({ params, searchParams }: { params: Promise<{ id: string }>; searchParams: SearchParams }): Promise<ReactNode> {
+  const { scope, project, rules, channels, silences } = await loadAlerting(await pageContext(searchParams));
+  const { id } = await params;
+  const rule = rules.find((one) => one.id === id) ?? notFound();
+  const alerts = await listRuleAlerts(scope, id, 20);
+  const canEdit = hasRole(scope.role, "member");
+  const status = (
+    <div className="flex flex-wrap items-start gap-x-2 gap-y-1 text-sm">
+      <RuleStateBadge rule={rule} />
+      <SilencedBadge silence={silenceOf(silences, id)} />
+      <div className="wrap-anywhere">
+        <RuleReading project={project} rule={rule} />
+      </div>
+    </div>
+  );
+  return (
+    <Page>
+      <PageHeader back={{ href: href("/alerts", project), label: "Alerts" }} title={rule.name} description={status} actions={canEdit && <RuleActions project={project} rule={rule} />} />
+      {canEdit ? (
+        <>
+          <RuleEditor key={id} rule={rule} channels={channels} suggestions={await filterSuggestions(scope)} />
+          <RefreshOnChange url={href(`/api/v1/alert-rules/${id}`, project)} />
+        </>
+      ) : (
+        <Section title={ruleSentence(rule)}>
+          <Backtest replay={await previewRule(scope, rule)} />
+        </Section>
+      )}
+      {alerts.length > 0 && (
+        <Section title="Recent alerts">
+          <AlertHistory project={project} alerts={alerts} />
+        </Section>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,29 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { RuleEditor } from "@/components/alerts/rule-editor";
+import { orBadFilter } from "@/components/traces/bad-filter";
+import { Page, PageHeader } from "@/components/ui/page-layout";
+import { proposedRule } from "@/lib/alerts/draft";
+import { pageContext, type SearchParams } from "@/lib/server/access";
+import { listChannels } from "@/lib/server/alerts/channels";
+import { getRuntime } from "@/lib/server/runtime";
+import { parseFilter } from "@/lib/traces/filter";
+import { href } from "@/lib/traces/links";
+import { filterSuggestions } from "../../../filter-suggestions";
+
+export const metadata: Metadata = { title: "New rule" };
+
+export default async function NewRulePage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+  const scope = await pageContext(searchParams, "member");
+  return orBadFilter("/alerts/rules/new", scope.query, async () => {
+    const [channels, suggestions] = await Promise.all([listChannels(scope, getRuntime().settings), filterSuggestions(scope)]);
+    // Where there is a choice, it is not ours to make: one of them may wake somebody.
+    const rule = proposedRule(parseFilter(scope.query), channels.length === 1 ? channels.map(({ id }) => id) : []);
+    return (
+      <Page>
+        <PageHeader back={{ href: href("/alerts", scope.project.slug), label: "Alerts" }} title="New rule" />
+        <RuleEditor key={rule.metric + rule.filter} rule={rule} channels={channels} suggestions={suggestions} />
+      </Page>
+    );
+  });
+}

@@ -1,0 +1,73 @@
+import type { ReactNode } from "react";
+import { Examples } from "@/components/causes/examples";
+import { Diagnosis, IncidentFixes } from "@/components/incidents/diagnosis";
+import { IncidentChart } from "@/components/incidents/incident-chart";
+import { IncidentImpact } from "@/components/incidents/incident-impact";
+import { CompactIssues } from "@/components/issues/compact-issues";
+import { Notice } from "@/components/ui/notice";
+import { Section } from "@/components/ui/page-layout";
+import { listIssues } from "@/db/issues/list";
+import { listTraces } from "@/db/queries/trace-list";
+import { measuredFilter } from "@/lib/alerts/links";
+import { windowOf } from "@/lib/alerts/measurement";
+import { addsUp, formatValue } from "@/lib/alerts/metrics";
+import type { Figures, IncidentDetail } from "@/lib/alerts/schemas/incident";
+import { filtersByEnding } from "@/lib/alerts/scope";
+import { describeMeasurement } from "@/lib/alerts/wording";
+import type { RequestScope } from "@/lib/server/access";
+import { formatSpan } from "@/lib/traces/format";
+import { retentionStart } from "@/lib/traces/project";
+
+interface StoryProps {
+  scope: RequestScope;
+  incident: IncidentDetail;
+}
+
+/** What is read from the calls themselves, while they are kept. */
+async function Evidence({ scope, incident, figures }: StoryProps & { figures: Figures }): Promise<ReactNode> {
+  const project = scope.project.slug;
+  const filter = measuredFilter(incident, figures.total);
+  const [linked, examples] = await Promise.all([
+    filtersByEnding(filter) ? listIssues(scope, filter, { inRange: true, limit: 5 }) : null,
+    listTraces(scope, filter, { limit: 5, ...(incident.metric === "p95_latency" && { sort: { key: "duration", descending: true } }) }),
+  ]);
+  return (
+    <>
+      {linked && linked.issues.length > 0 && (
+        <Section title="Linked issues">
+          <CompactIssues project={project} filter={filter} now={scope.now} issues={linked.issues} />
+        </Section>
+      )}
+      <Examples title="Example traces" project={project} filter={filter} traces={examples.traces} />
+    </>
+  );
+}
+
+function chartNote({ metric, explanation }: IncidentDetail, { bucket_ms }: Figures): string | undefined {
+  if (addsUp(metric)) return `Drawn per ${formatSpan(bucket_ms)}, with any threshold scaled to match.`;
+  return explanation?.usual == null ? undefined : `Usually ${formatValue(metric, explanation.usual)}, going by the day before.`;
+}
+
+export function IncidentStory({ scope, incident }: StoryProps): ReactNode {
+  const { figures } = incident;
+  const project = scope.project.slug;
+  const expired = new Date(incident.started_at) < retentionStart(scope.project, scope.now);
+  const stored = figures && { incident, figures, project: expired ? undefined : project };
+  const [firstWindow] = incident.alerts.map(({ at_firing }) => windowOf(at_firing));
+  return (
+    <div className="flex min-w-0 flex-col gap-8">
+      <Diagnosis project={project} incident={incident} expired={expired} />
+      {stored ? (
+        <Section title={describeMeasurement(incident, figures.total)} description={chartNote(incident, figures)}>
+          <IncidentChart {...stored} windowMs={firstWindow && +firstWindow.to - +firstWindow.from} />
+          <IncidentImpact {...stored} />
+        </Section>
+      ) : (
+        <p className="text-muted">Counting its calls…</p>
+      )}
+      <IncidentFixes project={project} incident={incident} />
+      {expired && <Notice>Its traces have expired. The figures above were saved while they were kept.</Notice>}
+      {figures && !expired && <Evidence scope={scope} incident={incident} figures={figures} />}
+    </div>
+  );
+}

@@ -1,0 +1,26 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { NewIncident } from "@/components/incidents/new-incident";
+import { orBadFilter } from "@/components/traces/bad-filter";
+import { Page, PageHeader } from "@/components/ui/page-layout";
+import { pageContext, type SearchParams } from "@/lib/server/access";
+import { parseFilter } from "@/lib/traces/filter";
+import { termsOf } from "@/lib/traces/filter-terms";
+import { href } from "@/lib/traces/links";
+import { filterSuggestions } from "../../filter-suggestions";
+
+export const metadata: Metadata = { title: "Open an incident" };
+
+export default async function NewIncidentPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+  const scope = await pageContext(searchParams, "member");
+  return orBadFilter("/incidents/new", scope.query, async () => (
+    <Page width="narrow">
+      <PageHeader
+        back={{ href: href("/incidents", scope.project.slug), label: "Incidents" }}
+        title="Open an incident"
+        description="It tracks the calls that you choose, or the failed ones if you name no outcome or cause. It notifies nobody, and stays open until you resolve it."
+      />
+      <NewIncident initialTerms={termsOf(parseFilter(scope.query))} suggestions={await filterSuggestions(scope)} />
+    </Page>
+  ));
+}

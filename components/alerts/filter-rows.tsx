@@ -1,0 +1,96 @@
+"use client";
+
+import { Plus, X } from "lucide-react";
+import { type ReactNode, useId } from "react";
+import { Button } from "@/components/ui/button";
+import { Input, Select } from "@/components/ui/input";
+import { ENUM_VALUES, FILTER_KEYS } from "@/lib/traces/filter";
+import { type FilterTerm, filterLabel, valueLabel } from "@/lib/traces/filter-terms";
+
+/** For each filter that is typed, the values that have been seen. A kept attribute is offered by being a key. */
+export type Suggestions = Record<string, string[]>;
+
+const CHOICES: Record<string, readonly string[] | undefined> = ENUM_VALUES;
+
+interface RowProps {
+  term: FilterTerm;
+  suggestions: Suggestions;
+  invalid: boolean;
+  onChange: (term: FilterTerm | null) => void;
+}
+
+function FilterRow({ term, suggestions, invalid, onChange }: RowProps): ReactNode {
+  const listId = useId();
+  const { key, value } = term;
+  const choices = CHOICES[key];
+  const control = { name: "filter", "aria-label": filterLabel(key), "aria-invalid": invalid || undefined, value };
+  return (
+    <div className="grid grid-cols-[minmax(0,2fr)_minmax(0,3fr)_auto] items-center gap-2">
+      <Select aria-label="Filter by" value={key} onChange={({ target }) => onChange({ key: target.value, value: CHOICES[target.value]?.[0] ?? "" })}>
+        {[...new Set([...FILTER_KEYS, "q", ...Object.keys(suggestions), key])].map((option) => (
+          <option key={option} value={option}>
+            {filterLabel(option)}
+          </option>
+        ))}
+      </Select>
+      {choices ? (
+        <Select {...control} onChange={({ target }) => onChange({ key, value: target.value })}>
+          {choices.map((choice) => (
+            <option key={choice} value={choice}>
+              {valueLabel({ key, value: choice })}
+            </option>
+          ))}
+        </Select>
+      ) : (
+        <Input {...control} list={listId} placeholder="Any" maxLength={1000} autoComplete="off" onChange={({ target }) => onChange({ key, value: target.value })} />
+      )}
+      <datalist id={listId}>
+        {suggestions[key]?.map((suggestion) => (
+          <option key={suggestion} value={suggestion} />
+        ))}
+      </datalist>
+      <Button variant="ghost" size="icon" aria-label={`Remove the ${filterLabel(key)} filter`} onClick={() => onChange(null)}>
+        <X />
+      </Button>
+    </div>
+  );
+}
+
+interface FilterRowsProps {
+  terms: FilterTerm[];
+  suggestions: Suggestions;
+  error?: string;
+  onChange: (terms: FilterTerm[]) => void;
+}
+
+export function FilterRows({ terms, suggestions, error, onChange }: FilterRowsProps): ReactNode {
+  return (
+    <fieldset className="flex min-w-0 flex-col gap-2">
+      <legend className="mb-1.5 font-medium">Which calls</legend>
+      {terms.map((term, index) => (
+        <FilterRow
+          key={index}
+          term={term}
+          suggestions={suggestions}
+          invalid={Boolean(error)}
+          onChange={(changed) => onChange(changed ? terms.with(index, changed) : terms.toSpliced(index, 1))}
+        />
+      ))}
+      <div className="flex items-center gap-3">
+        <Button name="filter" size="sm" onClick={() => onChange([...terms, { key: "service", value: "" }])}>
+          <Plus />
+          Add a filter
+        </Button>
+        <span className="text-faint text-xs">
+          {terms.length === 0 && "All calls of the project."}
+          {terms.length > 1 && "Values of one filter are OR; filters are AND."}
+        </span>
+      </div>
+      {error && (
+        <p role="alert" className="text-danger text-xs">
+          {error}
+        </p>
+      )}
+    </fieldset>
+  );
+}

@@ -1,0 +1,70 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { useProject } from "@/components/shell/viewer";
+import { ButtonLink } from "@/components/ui/button";
+import { Form } from "@/components/ui/form";
+import { useApiForm } from "@/components/ui/use-api-form";
+import { bodyOf, conditionOf, draftOf } from "@/lib/alerts/draft";
+import type { Channel } from "@/lib/alerts/schemas/channel";
+import type { RuleFields } from "@/lib/alerts/schemas/rule";
+import { href } from "@/lib/traces/links";
+import type { Suggestions } from "./filter-rows";
+import { ConditionFields, type Editing, NotifyFields, TimingFields } from "./rule-fields";
+import { RulePreview, usePreview } from "./rule-preview";
+
+interface RuleEditorProps {
+  /** Without an id, it is a new one. */
+  rule: RuleFields & { id?: string };
+  channels: Channel[];
+  suggestions: Suggestions;
+}
+
+function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <section className="flex min-w-0 flex-col gap-4 lg:col-start-1">
+      <h2 className="border-b pb-2 font-semibold text-base">{title}</h2>
+      {children}
+    </section>
+  );
+}
+
+export function RuleEditor({ rule, channels, suggestions }: RuleEditorProps): ReactNode {
+  const [router, list] = [useRouter(), href("/alerts", useProject())];
+  const [draft, setDraft] = useState(() => draftOf(rule));
+  const preview = usePreview(conditionOf(draft));
+  const form = useApiForm({
+    method: rule.id ? "PATCH" : "POST",
+    path: rule.id ? `/api/v1/alert-rules/${rule.id}` : "/api/v1/alert-rules",
+    body: () => bodyOf(draft),
+    onSuccess: () => router.push(list),
+    refresh: false,
+  });
+  const editing: Editing = {
+    draft,
+    change: (changes) => {
+      form.reset();
+      setDraft({ ...draft, ...changes });
+    },
+    errorOf: (name) => form.fieldError(name) ?? preview.error?.fields.find(({ field }) => field === name && !preview.stale)?.message,
+  };
+  return (
+    <Form form={form} submit={rule.id ? "Save rule" : "Create rule"} actions={<ButtonLink href={list} variant="ghost">Cancel</ButtonLink>}>
+      <div className="mb-2 grid gap-x-10 gap-y-8 lg:grid-cols-[26rem_minmax(0,1fr)]">
+        <Part title="Condition">
+          <ConditionFields {...editing} suggestions={suggestions} />
+        </Part>
+        <div className="min-w-0 self-start lg:sticky lg:top-16 lg:col-start-2 lg:row-span-3 lg:row-start-1">
+          <RulePreview {...preview} />
+        </div>
+        <Part title="Notification">
+          <NotifyFields {...editing} channels={channels} />
+        </Part>
+        <Part title="Timing">
+          <TimingFields {...editing} />
+        </Part>
+      </div>
+    </Form>
+  );
+}

@@ -1,0 +1,143 @@
+"use client";
+
+import type { ComponentProps, ReactNode } from "react";
+import { useProject } from "@/components/shell/viewer";
+import { Field } from "@/components/ui/field";
+import { Checkbox, Input, Select } from "@/components/ui/input";
+import { Link } from "@/components/ui/link";
+import { type NumberField, type RuleDraft, suggestedName, TYPED_UNITS, withMetric } from "@/lib/alerts/draft";
+import { METRIC_INFO } from "@/lib/alerts/metrics";
+import { CHANNEL_LABELS, type Direction, GROUP_KEYS, type GroupKey, METRICS, type Metric, type Severity } from "@/lib/alerts/names";
+import type { Channel } from "@/lib/alerts/schemas/channel";
+import { watchesAbsence } from "@/lib/alerts/verdict";
+import { filterLabel } from "@/lib/traces/filter-terms";
+import { href } from "@/lib/traces/links";
+import { FilterRows, type Suggestions } from "./filter-rows";
+import { SeverityOptions } from "./severity";
+
+export interface Editing {
+  draft: RuleDraft;
+  change: (changes: Partial<RuleDraft>) => void;
+  errorOf: (field: string) => string | undefined;
+}
+
+const PAIR = "grid grid-cols-2 gap-x-3 gap-y-4";
+
+function UnitInput({ unit, ...props }: ComponentProps<"input"> & { unit: string }): ReactNode {
+  return (
+    <span className="relative grid items-center">
+      <Input inputMode="decimal" autoComplete="off" className="w-full pr-16 tabular-nums" {...props} />
+      <span className="pointer-events-none absolute right-2.5 text-faint">{unit}</span>
+    </span>
+  );
+}
+
+interface NumberProps extends Editing {
+  field: NumberField;
+  label: string;
+  unit: string;
+  hint?: string;
+  placeholder?: string;
+}
+
+function NumberInput({ draft, change, errorOf, field, label, hint, ...input }: NumberProps): ReactNode {
+  return (
+    <Field label={label} hint={hint} error={errorOf(field)}>
+      <UnitInput name={field} value={draft[field]} onChange={({ target }) => change({ [field]: target.value })} {...input} />
+    </Field>
+  );
+}
+
+export function ConditionFields({ suggestions, ...editing }: Editing & { suggestions: Suggestions }): ReactNode {
+  const { draft, change, errorOf } = editing;
+  const { metric, direction } = draft;
+  return (
+    <>
+      <div className={PAIR}>
+        <Field label="Metric" error={errorOf("metric")} className={metric === "call_count" ? undefined : "col-span-2"}>
+          <Select name="metric" value={metric} onChange={({ target }) => change(withMetric(draft, target.value as Metric))}>
+            {METRICS.map((option) => (
+              <option key={option} value={option}>
+                {METRIC_INFO[option].label}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        {metric === "call_count" && (
+          <Field label="Fires when it is" error={errorOf("direction")}>
+            <Select name="direction" value={direction} onChange={({ target }) => change({ direction: target.value as Direction })}>
+              <option value="above">Above the threshold</option>
+              <option value="below">Below the threshold</option>
+            </Select>
+          </Field>
+        )}
+        {metric !== "silence" && <NumberInput {...editing} field="threshold" label="Threshold" unit={TYPED_UNITS[METRIC_INFO[metric].unit].label} />}
+        <NumberInput {...editing} field="window_minutes" label="Window" unit="minutes" />
+        {direction === "above" && (
+          <NumberInput
+            {...editing}
+            field="min_calls"
+            label="Minimum calls"
+            unit="calls"
+            hint={watchesAbsence(draft) ? "It resolves on this many." : "With fewer, it neither fires nor resolves."}
+          />
+        )}
+        <Field label="Group by" hint="Each group fires by itself." error={errorOf("group_by")}>
+          <Select name="group_by" value={draft.group_by ?? ""} onChange={({ target }) => change({ group_by: (target.value as GroupKey) || null })}>
+            <option value="">Nothing</option>
+            {GROUP_KEYS.map((key) => (
+              <option key={key} value={key}>
+                {filterLabel(key)}
+              </option>
+            ))}
+          </Select>
+        </Field>
+      </div>
+      <FilterRows terms={draft.terms} suggestions={suggestions} error={errorOf("filter")} onChange={(terms) => change({ terms })} />
+    </>
+  );
+}
+
+export function TimingFields(editing: Editing): ReactNode {
+  return (
+    <div className={PAIR}>
+      <NumberInput {...editing} field="for_minutes" label="Hold before firing" unit="minutes" hint="0 fires at once." />
+      <NumberInput {...editing} field="resolve_after_seconds" label="Hold before resolving" unit="seconds" />
+      <NumberInput {...editing} field="repeat_minutes" label="Remind every" unit="minutes" hint="Until acknowledged. 0 never does." />
+      <NumberInput {...editing} field="delay_seconds" label="Wait for exporters" unit="seconds" placeholder="Auto" hint="Raise it if your calls run long." />
+    </div>
+  );
+}
+
+export function NotifyFields({ draft, change, errorOf, channels }: Editing & { channels: Channel[] }): ReactNode {
+  const toggle = (id: string, on: boolean): void => change({ channel_ids: on ? [...draft.channel_ids, id] : draft.channel_ids.filter((other) => other !== id) });
+  return (
+    <>
+      <div className="grid grid-cols-[minmax(0,1fr)_7.5rem] gap-3">
+        <Field label="Name" error={errorOf("name")}>
+          <Input name="name" value={draft.name} placeholder={suggestedName(draft)} autoComplete="off" onChange={({ target }) => change({ name: target.value })} />
+        </Field>
+        <Field label="Severity" error={errorOf("severity")}>
+          <Select name="severity" value={draft.severity} onChange={({ target }) => change({ severity: target.value as Severity })}>
+            <SeverityOptions />
+          </Select>
+        </Field>
+      </div>
+      <fieldset className="flex min-w-0 flex-col gap-1">
+        <legend className="mb-1 font-medium">Channels</legend>
+        {channels.map(({ id, name, type, enabled }) => (
+          <Checkbox key={id} checked={draft.channel_ids.includes(id)} onChange={({ target }) => toggle(id, target.checked)}>
+            <span className="truncate">{name}</span>
+            <span className="shrink-0 text-faint">{CHANNEL_LABELS[type] + (enabled ? "" : ", turned off")}</span>
+          </Checkbox>
+        ))}
+        <p className="text-faint text-xs/5">
+          {draft.channel_ids.length === 0 && "With none, it opens incidents but tells nobody. "}
+          <Link href={href("/alerts/channels", useProject())} target="_blank" className="link">
+            {channels.length === 0 ? "Add a channel" : "Manage channels"}
+          </Link>
+        </p>
+      </fieldset>
+    </>
+  );
+}

@@ -1,0 +1,65 @@
+import { BellOff, Check, CircleAlert, CircleDashed, Clock, Pause, Siren } from "lucide-react";
+import type { ReactNode } from "react";
+import { Badge, type Tone } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
+import { Timestamp } from "@/components/ui/timestamp";
+import { measuredFilter } from "@/lib/alerts/links";
+import { RULE_STATE_LABELS, type RuleState } from "@/lib/alerts/names";
+import type { Rule } from "@/lib/alerts/schemas/rule";
+import type { Silence } from "@/lib/alerts/schemas/silence";
+import { subjectOf } from "@/lib/alerts/scope";
+import { judge } from "@/lib/alerts/verdict";
+import { describeMeasurement } from "@/lib/alerts/wording";
+import { tracesHref } from "@/lib/traces/links";
+
+const LOOKS: Record<RuleState, { tone: Tone; icon: ReactNode }> = {
+  ok: { tone: "success", icon: <Check /> },
+  pending: { tone: "warning", icon: <Clock /> },
+  firing: { tone: "danger", icon: <Siren /> },
+  no_data: { tone: "neutral", icon: <CircleDashed /> },
+  error: { tone: "danger", icon: <CircleAlert /> },
+};
+
+export function RuleStateBadge({ rule: { state, enabled } }: { rule: Pick<Rule, "state" | "enabled"> }): ReactNode {
+  const { tone, icon } = enabled ? LOOKS[state] : { tone: "neutral" as const, icon: <Pause /> };
+  return (
+    <Badge tone={tone}>
+      {icon}
+      {enabled ? RULE_STATE_LABELS[state] : "Paused"}
+    </Badge>
+  );
+}
+
+export function SilencedBadge({ silence }: { silence?: Silence }): ReactNode {
+  if (!silence) return null;
+  return (
+    <Badge>
+      <BellOff />
+      Silenced until <Timestamp time={new Date(silence.ends_at)} show="minute" />
+    </Badge>
+  );
+}
+
+function remarkOn(rule: Rule, reading: NonNullable<Rule["reading"]>): string | null {
+  const verdict = judge(rule, reading);
+  if (verdict === "unknown") return reading.calls > 0 ? "Too few calls to judge" : null;
+  return verdict === "good" && rule.state === "firing" ? "Waiting for the recovery to hold" : null;
+}
+
+/** The last measurement, as a link to its calls, and why it has not settled the matter. */
+export function RuleReading({ project, rule }: { project: string; rule: Rule }): ReactNode {
+  const { reading, error, enabled, evaluated_at } = rule;
+  if (!enabled) return <span className="text-faint">Not evaluated while paused</span>;
+  if (error) return <span className="text-danger">Its query failed: {error}</span>;
+  if (!reading) return <span className="text-faint">{evaluated_at ? "No calls to judge" : "Not evaluated yet"}</span>;
+  const subject = subjectOf(rule, reading.group);
+  const notes = [reading.group && `Worst ${rule.group_by}: ${reading.group}`, remarkOn(rule, reading)].filter(Boolean);
+  return (
+    <>
+      <Link href={tracesHref(project, measuredFilter(subject, reading))} className="relative tabular-nums underline decoration-line-strong underline-offset-3 hover:text-accent hover:decoration-accent">
+        {describeMeasurement(subject, reading)}
+      </Link>
+      {notes.length > 0 && <span className="block text-faint text-xs/5">{notes.join(". ")}</span>}
+    </>
+  );
+}

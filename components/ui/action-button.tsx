@@ -1,0 +1,31 @@
+"use client";
+
+import { LoaderCircle } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button, type ButtonProps } from "./button";
+import { useApiForm } from "./use-api-form";
+
+interface ActionButtonProps extends Omit<ButtonProps, "onClick"> {
+  method: "POST" | "PATCH" | "DELETE";
+  path: string;
+  body?: object;
+  icon?: ReactNode;
+}
+
+/** A change that takes one click and is easy to undo. */
+export function ActionButton({ method, path, body, icon, children, ...button }: ActionButtonProps): ReactNode {
+  const action = useApiForm({ method, path });
+  return (
+    <>
+      <Button aria-busy={action.pending} onClick={() => action.send(body)} {...button}>
+        {action.pending && icon ? <LoaderCircle className="motion-safe:animate-spin" /> : icon}
+        {children}
+      </Button>
+      {action.error && (
+        <span role="alert" className="max-w-60 whitespace-normal text-danger text-xs">
+          {action.error}
+        </span>
+      )}
+    </>
+  );
+}

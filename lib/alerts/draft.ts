@@ -1,0 +1,89 @@
+import { parseFilter, searchedId, type TraceFilter } from "@/lib/traces/filter";
+import { type FilterTerm, termsOf } from "@/lib/traces/filter-terms";
+import { defaultMinCalls, RULE_DEFAULTS, SENSIBLE } from "./defaults";
+import { METRIC_INFO, type Unit } from "./metrics";
+import type { Metric } from "./names";
+import type { RuleFields } from "./schemas/rule";
+import { metricFor, scopeQuery } from "./scope";
+import { describeEnding, describeOrigin, oneLine } from "./wording";
+
+// A rule as it stands in the editor, where a number is whatever has been typed so far.
+
+export const NUMBER_FIELDS = ["threshold", "window_minutes", "min_calls", "for_minutes", "resolve_after_seconds", "delay_seconds", "repeat_minutes"] as const;
+export type NumberField = (typeof NUMBER_FIELDS)[number];
+
+export type RuleDraft = Omit<RuleFields, NumberField | "filter" | "enabled"> & Record<NumberField, string> & { terms: FilterTerm[] };
+
+/** People type a threshold in the unit that they read it in. */
+export const TYPED_UNITS: Record<Unit, { label: string; size: number; start: string }> = {
+  share: { label: "%", size: 0.01, start: "5" },
+  calls: { label: "calls", size: 1, start: "100" },
+  ms: { label: "seconds", size: 1000, start: "10" },
+  usd: { label: "US dollars", size: 1, start: "10" },
+};
+
+const typedUnit = (metric: Metric): (typeof TYPED_UNITS)[Unit] => TYPED_UNITS[METRIC_INFO[metric].unit];
+const tidy = (value: number): number => Number(value.toPrecision(12));
+
+export function draftOf({ filter, enabled: _, ...rule }: RuleFields): RuleDraft {
+  const { name, metric, direction, severity, group_by, channel_ids } = rule;
+  const typed = { ...rule, threshold: tidy(rule.threshold / typedUnit(metric).size) };
+  const numbers = Object.fromEntries(NUMBER_FIELDS.map((field) => [field, String(typed[field] ?? "")])) as Record<NumberField, string>;
+  return { name, metric, direction, severity, group_by, channel_ids, ...numbers, terms: termsOf(parseFilter(filter)) };
+}
+
+/** The rule that "Alert on this" proposes for a list. */
+export function proposedRule(listed: TraceFilter, channelIds: string[]): RuleFields {
+  const metric = termsOf(listed).length === 0 ? "truncated_rate" : metricFor(listed);
+  const filter = scopeQuery({ ...listed, ...(METRIC_INFO[metric].outcome && { outcome: [] }), ...(searchedId(listed) && { q: "" }) });
+  return { ...RULE_DEFAULTS, ...SENSIBLE, name: "", metric, filter, channel_ids: channelIds };
+}
+
+/** A threshold in one unit means nothing in another, and a rate of one outcome cannot be narrowed to another. */
+export function withMetric(draft: RuleDraft, metric: Metric): RuleDraft {
+  const terms = draft.terms.filter(({ key }) => key !== "outcome" || !METRIC_INFO[metric].outcome);
+  const changed = { ...draft, metric, terms, direction: "above" as const };
+  if (typedUnit(metric) === typedUnit(draft.metric)) return changed;
+  return { ...changed, threshold: typedUnit(metric).start, min_calls: String(defaultMinCalls(metric)) };
+}
+
+/** "1,000", "5%" and "$2" are numbers. Anything else goes to the API as it is, whose error names the field. */
+function typedNumber(text: string, size = 1): number | string {
+  const [, digits] = /^\$?\s*(-?(?:[1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.\d+)?)\s*%?$/.exec(text.trim()) ?? [];
+  return digits && digits !== "-" ? tidy(Number(digits.replaceAll(",", "")) * size) : text;
+}
+
+export function suggestedName({ metric, terms }: RuleDraft): string {
+  const subject = { metric, filter: queryOf(terms.filter(({ value }) => value.length <= 120)) };
+  const origin = describeOrigin(subject);
+  const what = metric === "matching_rate" ? `${describeEnding(subject) || "Matching"} rate` : METRIC_INFO[metric].label;
+  return oneLine(origin ? `${what} for ${origin}` : what).slice(0, 120).toWellFormed();
+}
+
+export function queryOf(terms: FilterTerm[]): string {
+  return `${new URLSearchParams(terms.map(({ key, value }) => [key, value.trim()]))}`;
+}
+
+/** What decides when it fires, as the API takes it. */
+export function conditionOf(draft: RuleDraft): Record<string, unknown> {
+  const { metric, direction, group_by, terms } = draft;
+  return {
+    ...{ metric, direction, group_by, filter: queryOf(terms) },
+    threshold: metric === "silence" ? 0 : typedNumber(draft.threshold, typedUnit(metric).size),
+    window_minutes: typedNumber(draft.window_minutes),
+    min_calls: typedNumber(draft.min_calls),
+    for_minutes: typedNumber(draft.for_minutes),
+    resolve_after_seconds: typedNumber(draft.resolve_after_seconds),
+  };
+}
+
+export function bodyOf(draft: RuleDraft): Record<string, unknown> {
+  return {
+    ...conditionOf(draft),
+    name: draft.name.trim() || suggestedName(draft),
+    severity: draft.severity,
+    channel_ids: draft.channel_ids,
+    repeat_minutes: typedNumber(draft.repeat_minutes),
+    delay_seconds: draft.delay_seconds.trim() ? typedNumber(draft.delay_seconds) : null,
+  };
+}

@@ -1,0 +1,70 @@
+import { CAUSE_GUIDES } from "@/lib/causes";
+import { formatCount, formatDuration, formatMoney, formatNumber } from "@/lib/traces/format";
+import { causeHref, tracesHref } from "@/lib/traces/links";
+import { fixFilter, incidentHref, measuredFilter } from "./links";
+import { escapeMarkdown } from "./markdown";
+import type { Site } from "./message";
+import { addsUp, formatValue } from "./metrics";
+import { EVENT_LABELS, INCIDENT_STATE_LABELS, SEVERITY_LABELS } from "./names";
+import type { Figures, IncidentDetail, IncidentEvent } from "./schemas/incident";
+import { describeMeasurement, describeOrigin, oneLine } from "./wording";
+
+type Lines = (string | false | null | undefined)[];
+
+const plain = (text: string): string => escapeMarkdown(oneLine(text));
+const utc = (time: string): string => `${time.slice(0, 10)} ${time.slice(11, 19)} UTC`;
+
+function bullets(lines: Lines): string {
+  return lines.flatMap((line) => (line ? [`- ${line}`] : [])).join("\n");
+}
+
+function section(title: string, ...paragraphs: Lines): string {
+  return paragraphs.some(Boolean) ? [`## ${title}`, ...paragraphs.filter(Boolean)].join("\n\n") : "";
+}
+
+function impactLines(incident: IncidentDetail, figures: Figures): Lines {
+  const { total, traces, users, sessions, at_least, reached_user, repaired, cost } = figures;
+  const usual = incident.explanation?.usual;
+  const reach = [formatCount(traces, "trace"), users > 0 && formatCount(users, "user"), sessions > 0 && formatCount(sessions, "session")];
+  return [
+    plain(describeMeasurement(incident, total)) + (usual == null || addsUp(incident.metric) ? "" : `, usually ${plain(formatValue(incident.metric, usual))}`),
+    `${at_least ? "At least " : ""}${reach.filter(Boolean).join(", ")}`,
+    reached_user + repaired > 0 && `${formatNumber(reached_user)} reached the user, and ${formatNumber(repaired)} were repaired by a retry`,
+    cost !== null && `${plain(formatMoney(cost))} spent on these calls, at list prices`,
+  ];
+}
+
+function eventLine({ time, kind, author, text }: IncidentEvent): string {
+  const detail = text && `: ${escapeMarkdown(text).replace(/\r?\n/g, "\n  ")}`;
+  return `${utc(time)}, ${EVENT_LABELS[kind].toLowerCase()}${author ? ` by ${plain(author)}` : ""}${detail}`;
+}
+
+/** An incident in Markdown, as the start of a post-mortem. */
+export function incidentSummary(incident: IncidentDetail, { publicUrl, project }: Site): string {
+  const { id, title, state, severity, cause, started_at, opened_at, resolved_at, explanation, figures, timeline } = incident;
+  const guide = cause && CAUSE_GUIDES[cause];
+  const origin = describeOrigin(incident);
+  const links = [
+    `[Incident](${publicUrl + incidentHref(project, id)})`,
+    figures && `[Traces](${publicUrl + tracesHref(project, measuredFilter(incident, figures.total))})`,
+    cause && `[Fix steps](${publicUrl + causeHref(project, cause, fixFilter(incident))})`,
+  ];
+  const parts = [
+    `# ${plain(title)}`,
+    bullets([
+      `State: ${INCIDENT_STATE_LABELS[state]}`,
+      `Severity: ${SEVERITY_LABELS[severity]}`,
+      `Where: project ${project}${origin && `, ${plain(origin)}`}`,
+      `Began: ${utc(started_at)}`,
+      `Opened: ${utc(opened_at)}`,
+      resolved_at && `Resolved: ${utc(resolved_at)}, after ${formatDuration(Date.parse(resolved_at) - Date.parse(started_at))}`,
+    ]),
+    links.filter(Boolean).join(" · "),
+    section("Cause", guide && `${guide.title}. ${guide.summary}`),
+    section("What changed", explanation?.rise && plain(explanation.rise), bullets(explanation?.findings.map(({ sentence }) => plain(sentence)) ?? [])),
+    section("Impact", figures && bullets(impactLines(incident, figures))),
+    section("Fix steps", guide?.fixes.map((fix, index) => `${index + 1}. ${plain(fix.title)}`).join("\n")),
+    section("Timeline", bullets(timeline.map(eventLine))),
+  ];
+  return `${parts.filter(Boolean).join("\n\n")}\n`;
+}
