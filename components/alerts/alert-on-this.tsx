@@ -4,7 +4,15 @@ import { ButtonLink } from "@/components/ui/button";
 import { filterWith, type TraceFilter } from "@/lib/traces/filter";
 import { href } from "@/lib/traces/links";
 
-export function AlertOnThis({ project, filter, className }: { project: string; filter: TraceFilter; className?: string }): ReactNode {
+export function AlertOnThis({
+  project,
+  filter,
+  className,
+}: {
+  project: string;
+  filter: TraceFilter;
+  className?: string;
+}): ReactNode {
   const address = href("/alerts/rules/new", project, { ...filter, time: filterWith().time });
   return (
     <ButtonLink href={address} title="Alert on this" variant="ghost" size="sm" className={className}>

@@ -21,12 +21,23 @@ export function FailingChannels({ project, channels }: { project: string; channe
 }
 
 /** A state that is not being kept up to date must not pass for good news. */
-export function StalledRules({ rules, now, intervalSeconds }: { rules: Rule[]; now: Date; intervalSeconds: number }): ReactNode {
-  const oldest = Math.min(...rules.flatMap(({ enabled, evaluated_at }) => (enabled && evaluated_at ? [Date.parse(evaluated_at)] : [])));
+export function StalledRules({
+  rules,
+  now,
+  intervalSeconds,
+}: {
+  rules: Rule[];
+  now: Date;
+  intervalSeconds: number;
+}): ReactNode {
+  const oldest = Math.min(
+    ...rules.flatMap(({ enabled, evaluated_at }) => (enabled && evaluated_at ? [Date.parse(evaluated_at)] : [])),
+  );
   if (+now - oldest < 3 * intervalSeconds * 1000 + MINUTE_MS) return null;
   return (
     <Notice tone="danger">
-      Rules were last evaluated <Timestamp time={new Date(oldest)} show="age" />, so their states may be out of date. The server's log has the cause.
+      Rules were last evaluated <Timestamp time={new Date(oldest)} show="age" />, so their states may be out of date.
+      The server's log has the cause.
     </Notice>
   );
 }

@@ -17,7 +17,12 @@ function verdict({ firings, calls, points }: Replay): string {
 export function Backtest({ replay }: { replay: Replay }): ReactNode {
   const { metric, threshold, points, firings, calls, step_minutes, approximate } = replay;
   const window = { from: new Date(replay.from), to: new Date(replay.to) };
-  const timeline = { window, start: new Date(points[0]?.time ?? replay.from), bucketMs: HOUR_MS, length: points.length };
+  const timeline = {
+    window,
+    start: new Date(points[0]?.time ?? replay.from),
+    bucketMs: HOUR_MS,
+    length: points.length,
+  };
   return (
     <div className="flex flex-col gap-2">
       <p role="status" className="font-medium">
@@ -34,8 +39,8 @@ export function Backtest({ replay }: { replay: Replay }): ReactNode {
         firings={firings.slice(-500).map(({ from, to }) => ({ from: new Date(from), to: new Date(to ?? replay.to) }))}
       />
       <p className="text-faint text-xs">
-        The worst window of each hour, from {formatCount(calls, "call")} replayed in steps of {formatSpan(step_minutes)}.
-        {approximate && " At this volume the window is rounded up to whole hours, which can hide a short burst."}
+        The worst window of each hour, from {formatCount(calls, "call")} replayed in steps of {formatSpan(step_minutes)}
+        .{approximate && " At this volume the window is rounded up to whole hours, which can hide a short burst."}
       </p>
     </div>
   );

@@ -25,7 +25,13 @@ function TypeChoice({ type, onChange }: { type: ChannelType; onChange: (type: Ch
             key={option}
             className="relative flex flex-col items-center gap-1 rounded-md border border-line-strong py-2 font-medium text-muted hover:bg-hover has-checked:border-accent has-checked:bg-accent-soft has-checked:text-ink has-focus-visible:outline-2 has-focus-visible:outline-accent"
           >
-            <input type="radio" name="type" checked={option === type} onChange={() => onChange(option)} className="absolute inset-0 size-full cursor-pointer opacity-0" />
+            <input
+              type="radio"
+              name="type"
+              checked={option === type}
+              onChange={() => onChange(option)}
+              className="absolute inset-0 size-full cursor-pointer opacity-0"
+            />
             <Icon />
             {CHANNEL_LABELS[option]}
           </label>
@@ -81,7 +87,11 @@ interface ChannelFormProps {
   rules?: Pick<Rule, "channel_ids">[];
 }
 
-function ChannelForm({ channel, rules = [], onSaved }: ChannelFormProps & { onSaved: (saved: SavedChannel) => void }): ReactNode {
+function ChannelForm({
+  channel,
+  rules = [],
+  onSaved,
+}: ChannelFormProps & { onSaved: (saved: SavedChannel) => void }): ReactNode {
   const [type, setType] = useState(channel?.type ?? "webhook");
   const { fields } = CHANNEL_KINDS[type];
   const form = useApiForm<SavedChannel>({
@@ -91,7 +101,9 @@ function ChannelForm({ channel, rules = [], onSaved }: ChannelFormProps & { onSa
       type,
       name: data.get("name") || CHANNEL_LABELS[type],
       ...configOf(fields, data),
-      ...(channel ? { enabled: data.has("enabled"), rotate_secret: data.has("rotate_secret") } : { add_to_rules: data.has("add_to_rules") }),
+      ...(channel
+        ? { enabled: data.has("enabled"), rotate_secret: data.has("rotate_secret") }
+        : { add_to_rules: data.has("add_to_rules") }),
     }),
     onSuccess: onSaved,
   });
@@ -153,7 +165,11 @@ export function ChannelDialog({ channel, rules, trigger }: ChannelFormProps & { 
           </Button>
         </div>
       ) : (
-        <ChannelForm channel={channel} rules={rules} onSaved={(saved) => (saved.secret ? setSecret(saved.secret) : setOpen(false))} />
+        <ChannelForm
+          channel={channel}
+          rules={rules}
+          onSaved={(saved) => (saved.secret ? setSecret(saved.secret) : setOpen(false))}
+        />
       )}
     </Dialog>
   );

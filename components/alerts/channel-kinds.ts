@@ -14,17 +14,35 @@ export interface ChannelField {
   half?: boolean;
 }
 
-const url = (placeholder: string, hint: string): ChannelField[] => [{ name: "url", label: "URL", placeholder, hint, secret: "text" }];
+const url = (placeholder: string, hint: string): ChannelField[] => [
+  { name: "url", label: "URL", placeholder, hint, secret: "text" },
+];
 
 /** How each type of channel is drawn, and the fields of its form. */
 export const CHANNEL_KINDS: Record<ChannelType, { icon: LucideIcon; fields: ChannelField[] }> = {
-  webhook: { icon: Webhook, fields: url("https://example.com/hooks/lastword", "It gets JSON, signed as Standard Webhooks.") },
-  slack: { icon: Hash, fields: url("https://hooks.slack.com/services/…", "From Incoming Webhooks in a Slack app's settings.") },
+  webhook: {
+    icon: Webhook,
+    fields: url("https://example.com/hooks/lastword", "It gets JSON, signed as Standard Webhooks."),
+  },
+  slack: {
+    icon: Hash,
+    fields: url("https://hooks.slack.com/services/…", "From Incoming Webhooks in a Slack app's settings."),
+  },
   pagerduty: {
     icon: PhoneCall,
     fields: [
-      { name: "routing_key", label: "Integration key", hint: "Of a service's Events API v2 integration.", secret: "text" },
-      { name: "url", label: "Events URL", placeholder: "https://events.pagerduty.com/v2/enqueue", hint: "In the EU: https://events.eu.pagerduty.com/v2/enqueue" },
+      {
+        name: "routing_key",
+        label: "Integration key",
+        hint: "Of a service's Events API v2 integration.",
+        secret: "text",
+      },
+      {
+        name: "url",
+        label: "Events URL",
+        placeholder: "https://events.pagerduty.com/v2/enqueue",
+        hint: "In the EU: https://events.eu.pagerduty.com/v2/enqueue",
+      },
     ],
   },
   email: {
@@ -34,11 +52,25 @@ export const CHANNEL_KINDS: Record<ChannelType, { icon: LucideIcon; fields: Chan
       { name: "from", label: "From", placeholder: "lastword@example.com" },
       { name: "host", label: "SMTP server", placeholder: "smtp.example.com" },
       { name: "port", label: "Port", placeholder: "587", number: true, half: true },
-      { name: "security", label: "Security", half: true, options: { auto: "By the port", starttls: "STARTTLS", tls: "TLS", none: "None" } },
+      {
+        name: "security",
+        label: "Security",
+        half: true,
+        options: { auto: "By the port", starttls: "STARTTLS", tls: "TLS", none: "None" },
+      },
       { name: "username", label: "User name", half: true },
       { name: "password", label: "Password", secret: "password", half: true },
     ],
   },
-  discord: { icon: MessageCircle, fields: url("https://discord.com/api/webhooks/…", "From Integrations in a Discord channel's settings.") },
-  teams: { icon: Users, fields: url("https://….api.powerplatform.com/…", "From a Teams workflow that posts to a channel when a webhook request is received.") },
+  discord: {
+    icon: MessageCircle,
+    fields: url("https://discord.com/api/webhooks/…", "From Integrations in a Discord channel's settings."),
+  },
+  teams: {
+    icon: Users,
+    fields: url(
+      "https://….api.powerplatform.com/…",
+      "From a Teams workflow that posts to a channel when a webhook request is received.",
+    ),
+  },
 };

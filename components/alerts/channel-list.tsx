@@ -21,7 +21,12 @@ interface ChannelListProps {
   rules: Rule[];
 }
 
-function ChannelRow({ project, role, rules, channel }: Omit<ChannelListProps, "channels"> & { channel: Channel }): ReactNode {
+function ChannelRow({
+  project,
+  role,
+  rules,
+  channel,
+}: Omit<ChannelListProps, "channels"> & { channel: Channel }): ReactNode {
   const { id, type, name, target, enabled, health, last_error, last_delivered_at } = channel;
   const Icon = CHANNEL_KINDS[type].icon;
   const users = rules.filter(({ channel_ids }) => channel_ids.includes(id)).length;
@@ -39,7 +44,10 @@ function ChannelRow({ project, role, rules, channel }: Omit<ChannelListProps, "c
         </div>
         <p className="text-muted text-xs/5">
           {CHANNEL_LABELS[type]} to {target} · {users > 0 ? formatCount(users, "rule") : "No rule uses it"} ·{" "}
-          <Link href={href("/alerts/deliveries", project, {}, { channel_id: id })} className="underline decoration-line-strong underline-offset-3 hover:text-ink">
+          <Link
+            href={href("/alerts/deliveries", project, {}, { channel_id: id })}
+            className="underline decoration-line-strong underline-offset-3 hover:text-ink"
+          >
             {last_delivered_at ? (
               <>
                 Last delivered <Timestamp time={new Date(last_delivered_at)} show="age" />

@@ -19,9 +19,17 @@ interface DeliveryListProps {
   canRetry: boolean;
 }
 
-function DeliveryRow({ project, canRetry, delivery }: Omit<DeliveryListProps, "deliveries"> & { delivery: Delivery }): ReactNode {
+function DeliveryRow({
+  project,
+  canRetry,
+  delivery,
+}: Omit<DeliveryListProps, "deliveries"> & { delivery: Delivery }): ReactNode {
   const { id, title, channel_name, state, attempts, created_at, next_attempt_at, incident_id } = delivery;
-  const facts = [`To ${channel_name}`, attempts.at(-1)?.result, attempts.length > 1 && formatCount(attempts.length, "attempt")];
+  const facts = [
+    `To ${channel_name}`,
+    attempts.at(-1)?.result,
+    attempts.length > 1 && formatCount(attempts.length, "attempt"),
+  ];
   return (
     <li>
       <details className="group">

@@ -26,7 +26,11 @@ function FilterRow({ term, suggestions, invalid, onChange }: RowProps): ReactNod
   const control = { name: "filter", "aria-label": filterLabel(key), "aria-invalid": invalid || undefined, value };
   return (
     <div className="grid grid-cols-[minmax(0,2fr)_minmax(0,3fr)_auto] items-center gap-2">
-      <Select aria-label="Filter by" value={key} onChange={({ target }) => onChange({ key: target.value, value: CHOICES[target.value]?.[0] ?? "" })}>
+      <Select
+        aria-label="Filter by"
+        value={key}
+        onChange={({ target }) => onChange({ key: target.value, value: CHOICES[target.value]?.[0] ?? "" })}
+      >
         {[...new Set([...FILTER_KEYS, "q", ...Object.keys(suggestions), key])].map((option) => (
           <option key={option} value={option}>
             {filterLabel(option)}
@@ -42,14 +46,26 @@ function FilterRow({ term, suggestions, invalid, onChange }: RowProps): ReactNod
           ))}
         </Select>
       ) : (
-        <Input {...control} list={listId} placeholder="Any" maxLength={1000} autoComplete="off" onChange={({ target }) => onChange({ key, value: target.value })} />
+        <Input
+          {...control}
+          list={listId}
+          placeholder="Any"
+          maxLength={1000}
+          autoComplete="off"
+          onChange={({ target }) => onChange({ key, value: target.value })}
+        />
       )}
       <datalist id={listId}>
         {suggestions[key]?.map((suggestion) => (
           <option key={suggestion} value={suggestion} />
         ))}
       </datalist>
-      <Button variant="ghost" size="icon" aria-label={`Remove the ${filterLabel(key)} filter`} onClick={() => onChange(null)}>
+      <Button
+        variant="ghost"
+        size="icon"
+        aria-label={`Remove the ${filterLabel(key)} filter`}
+        onClick={() => onChange(null)}
+      >
         <X />
       </Button>
     </div>

@@ -47,10 +47,19 @@ export function RuleEditor({ rule, channels, suggestions }: RuleEditorProps): Re
       form.reset();
       setDraft({ ...draft, ...changes });
     },
-    errorOf: (name) => form.fieldError(name) ?? preview.error?.fields.find(({ field }) => field === name && !preview.stale)?.message,
+    errorOf: (name) =>
+      form.fieldError(name) ?? preview.error?.fields.find(({ field }) => field === name && !preview.stale)?.message,
   };
   return (
-    <Form form={form} submit={rule.id ? "Save rule" : "Create rule"} actions={<ButtonLink href={list} variant="ghost">Cancel</ButtonLink>}>
+    <Form
+      form={form}
+      submit={rule.id ? "Save rule" : "Create rule"}
+      actions={
+        <ButtonLink href={list} variant="ghost">
+          Cancel
+        </ButtonLink>
+      }
+    >
       <div className="mb-2 grid gap-x-10 gap-y-8 lg:grid-cols-[26rem_minmax(0,1fr)]">
         <Part title="Condition">
           <ConditionFields {...editing} suggestions={suggestions} />

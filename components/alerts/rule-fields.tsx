@@ -7,7 +7,15 @@ import { Checkbox, Input, Select } from "@/components/ui/input";
 import { Link } from "@/components/ui/link";
 import { type NumberField, type RuleDraft, suggestedName, TYPED_UNITS, withMetric } from "@/lib/alerts/draft";
 import { METRIC_INFO } from "@/lib/alerts/metrics";
-import { CHANNEL_LABELS, type Direction, GROUP_KEYS, type GroupKey, METRICS, type Metric, type Severity } from "@/lib/alerts/names";
+import {
+  CHANNEL_LABELS,
+  type Direction,
+  GROUP_KEYS,
+  type GroupKey,
+  METRICS,
+  type Metric,
+  type Severity,
+} from "@/lib/alerts/names";
 import type { Channel } from "@/lib/alerts/schemas/channel";
 import { watchesAbsence } from "@/lib/alerts/verdict";
 import { filterLabel } from "@/lib/traces/filter-terms";
@@ -43,7 +51,12 @@ interface NumberProps extends Editing {
 function NumberInput({ draft, change, errorOf, field, label, hint, ...input }: NumberProps): ReactNode {
   return (
     <Field label={label} hint={hint} error={errorOf(field)}>
-      <UnitInput name={field} value={draft[field]} onChange={({ target }) => change({ [field]: target.value })} {...input} />
+      <UnitInput
+        name={field}
+        value={draft[field]}
+        onChange={({ target }) => change({ [field]: target.value })}
+        {...input}
+      />
     </Field>
   );
 }
@@ -55,7 +68,11 @@ export function ConditionFields({ suggestions, ...editing }: Editing & { suggest
     <>
       <div className={PAIR}>
         <Field label="Metric" error={errorOf("metric")} className={metric === "call_count" ? undefined : "col-span-2"}>
-          <Select name="metric" value={metric} onChange={({ target }) => change(withMetric(draft, target.value as Metric))}>
+          <Select
+            name="metric"
+            value={metric}
+            onChange={({ target }) => change(withMetric(draft, target.value as Metric))}
+          >
             {METRICS.map((option) => (
               <option key={option} value={option}>
                 {METRIC_INFO[option].label}
@@ -65,13 +82,24 @@ export function ConditionFields({ suggestions, ...editing }: Editing & { suggest
         </Field>
         {metric === "call_count" && (
           <Field label="Fires when it is" error={errorOf("direction")}>
-            <Select name="direction" value={direction} onChange={({ target }) => change({ direction: target.value as Direction })}>
+            <Select
+              name="direction"
+              value={direction}
+              onChange={({ target }) => change({ direction: target.value as Direction })}
+            >
               <option value="above">Above the threshold</option>
               <option value="below">Below the threshold</option>
             </Select>
           </Field>
         )}
-        {metric !== "silence" && <NumberInput {...editing} field="threshold" label="Threshold" unit={TYPED_UNITS[METRIC_INFO[metric].unit].label} />}
+        {metric !== "silence" && (
+          <NumberInput
+            {...editing}
+            field="threshold"
+            label="Threshold"
+            unit={TYPED_UNITS[METRIC_INFO[metric].unit].label}
+          />
+        )}
         <NumberInput {...editing} field="window_minutes" label="Window" unit="minutes" />
         {direction === "above" && (
           <NumberInput
@@ -83,7 +111,11 @@ export function ConditionFields({ suggestions, ...editing }: Editing & { suggest
           />
         )}
         <Field label="Group by" hint="Each group fires by itself." error={errorOf("group_by")}>
-          <Select name="group_by" value={draft.group_by ?? ""} onChange={({ target }) => change({ group_by: (target.value as GroupKey) || null })}>
+          <Select
+            name="group_by"
+            value={draft.group_by ?? ""}
+            onChange={({ target }) => change({ group_by: (target.value as GroupKey) || null })}
+          >
             <option value="">Nothing</option>
             {GROUP_KEYS.map((key) => (
               <option key={key} value={key}>
@@ -93,7 +125,12 @@ export function ConditionFields({ suggestions, ...editing }: Editing & { suggest
           </Select>
         </Field>
       </div>
-      <FilterRows terms={draft.terms} suggestions={suggestions} error={errorOf("filter")} onChange={(terms) => change({ terms })} />
+      <FilterRows
+        terms={draft.terms}
+        suggestions={suggestions}
+        error={errorOf("filter")}
+        onChange={(terms) => change({ terms })}
+      />
     </>
   );
 }
@@ -103,22 +140,46 @@ export function TimingFields(editing: Editing): ReactNode {
     <div className={PAIR}>
       <NumberInput {...editing} field="for_minutes" label="Hold before firing" unit="minutes" hint="0 fires at once." />
       <NumberInput {...editing} field="resolve_after_seconds" label="Hold before resolving" unit="seconds" />
-      <NumberInput {...editing} field="repeat_minutes" label="Remind every" unit="minutes" hint="Until acknowledged. 0 never does." />
-      <NumberInput {...editing} field="delay_seconds" label="Wait for exporters" unit="seconds" placeholder="Auto" hint="Raise it if your calls run long." />
+      <NumberInput
+        {...editing}
+        field="repeat_minutes"
+        label="Remind every"
+        unit="minutes"
+        hint="Until acknowledged. 0 never does."
+      />
+      <NumberInput
+        {...editing}
+        field="delay_seconds"
+        label="Wait for exporters"
+        unit="seconds"
+        placeholder="Auto"
+        hint="Raise it if your calls run long."
+      />
     </div>
   );
 }
 
 export function NotifyFields({ draft, change, errorOf, channels }: Editing & { channels: Channel[] }): ReactNode {
-  const toggle = (id: string, on: boolean): void => change({ channel_ids: on ? [...draft.channel_ids, id] : draft.channel_ids.filter((other) => other !== id) });
+  const toggle = (id: string, on: boolean): void =>
+    change({ channel_ids: on ? [...draft.channel_ids, id] : draft.channel_ids.filter((other) => other !== id) });
   return (
     <>
       <div className="grid grid-cols-[minmax(0,1fr)_7.5rem] gap-3">
         <Field label="Name" error={errorOf("name")}>
-          <Input name="name" value={draft.name} placeholder={suggestedName(draft)} autoComplete="off" onChange={({ target }) => change({ name: target.value })} />
+          <Input
+            name="name"
+            value={draft.name}
+            placeholder={suggestedName(draft)}
+            autoComplete="off"
+            onChange={({ target }) => change({ name: target.value })}
+          />
         </Field>
         <Field label="Severity" error={errorOf("severity")}>
-          <Select name="severity" value={draft.severity} onChange={({ target }) => change({ severity: target.value as Severity })}>
+          <Select
+            name="severity"
+            value={draft.severity}
+            onChange={({ target }) => change({ severity: target.value as Severity })}
+          >
             <SeverityOptions />
           </Select>
         </Field>
@@ -126,7 +187,11 @@ export function NotifyFields({ draft, change, errorOf, channels }: Editing & { c
       <fieldset className="flex min-w-0 flex-col gap-1">
         <legend className="mb-1 font-medium">Channels</legend>
         {channels.map(({ id, name, type, enabled }) => (
-          <Checkbox key={id} checked={draft.channel_ids.includes(id)} onChange={({ target }) => toggle(id, target.checked)}>
+          <Checkbox
+            key={id}
+            checked={draft.channel_ids.includes(id)}
+            onChange={({ target }) => toggle(id, target.checked)}
+          >
             <span className="truncate">{name}</span>
             <span className="shrink-0 text-faint">{CHANNEL_LABELS[type] + (enabled ? "" : ", turned off")}</span>
           </Checkbox>

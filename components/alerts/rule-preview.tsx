@@ -42,8 +42,16 @@ export function usePreview(condition: object): Preview & { stale: boolean } {
 
 export function RulePreview({ replay, error, stale }: ReturnType<typeof usePreview>): ReactNode {
   return (
-    <section aria-label="Preview" aria-busy={stale} className="flex min-h-88 flex-col gap-4 rounded-lg border bg-surface p-4">
-      {error && <Notice tone="warning">{error.fields.length > 0 ? "Correct the marked field to see this rule's preview." : error.message}</Notice>}
+    <section
+      aria-label="Preview"
+      aria-busy={stale}
+      className="flex min-h-88 flex-col gap-4 rounded-lg border bg-surface p-4"
+    >
+      {error && (
+        <Notice tone="warning">
+          {error.fields.length > 0 ? "Correct the marked field to see this rule's preview." : error.message}
+        </Notice>
+      )}
       {replay ? (
         <div className={clsx("flex flex-col gap-4 transition-opacity", error && "hidden", stale && "opacity-85")}>
           <p className="wrap-anywhere border-b pb-4 font-medium text-lg">{replay.sentence}</p>

@@ -56,7 +56,10 @@ export function RuleReading({ project, rule }: { project: string; rule: Rule }):
   const notes = [reading.group && `Worst ${rule.group_by}: ${reading.group}`, remarkOn(rule, reading)].filter(Boolean);
   return (
     <>
-      <Link href={tracesHref(project, measuredFilter(subject, reading))} className="relative tabular-nums underline decoration-line-strong underline-offset-3 hover:text-accent hover:decoration-accent">
+      <Link
+        href={tracesHref(project, measuredFilter(subject, reading))}
+        className="relative tabular-nums underline decoration-line-strong underline-offset-3 hover:text-accent hover:decoration-accent"
+      >
         {describeMeasurement(subject, reading)}
       </Link>
       {notes.length > 0 && <span className="block text-faint text-xs/5">{notes.join(". ")}</span>}

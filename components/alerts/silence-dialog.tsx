@@ -21,14 +21,25 @@ interface SilenceDialogProps extends Pick<ButtonProps, "variant" | "size" | "chi
   group?: string;
 }
 
-export function SilenceDialog({ rules, ruleId = "", group, children = "Silence", ...button }: SilenceDialogProps): ReactNode {
+export function SilenceDialog({
+  rules,
+  ruleId = "",
+  group,
+  children = "Silence",
+  ...button
+}: SilenceDialogProps): ReactNode {
   const [open, setOpen] = useState(false);
   const [chosen, setChosen] = useState(ruleId);
   const groupBy = rules.find(({ id }) => id === chosen)?.group_by;
   const form = useApiForm({
     method: "POST",
     path: "/api/v1/silences",
-    body: (data) => ({ rule_id: chosen || null, group: data.get("group") || null, minutes: Number(data.get("minutes")), reason: data.get("reason") }),
+    body: (data) => ({
+      rule_id: chosen || null,
+      group: data.get("group") || null,
+      minutes: Number(data.get("minutes")),
+      reason: data.get("reason"),
+    }),
     onSuccess: () => setOpen(false),
   });
   const trigger = (
@@ -38,7 +49,13 @@ export function SilenceDialog({ rules, ruleId = "", group, children = "Silence",
     </Button>
   );
   return (
-    <Dialog title="Silence notifications" description="Rules are still evaluated, and still open incidents." trigger={trigger} open={open} onOpenChange={setOpen}>
+    <Dialog
+      title="Silence notifications"
+      description="Rules are still evaluated, and still open incidents."
+      trigger={trigger}
+      open={open}
+      onOpenChange={setOpen}
+    >
       <Form form={form} submit="Silence">
         <Field label="Rule" error={form.fieldError("rule_id")}>
           <Select name="rule_id" value={chosen} onChange={({ target }) => setChosen(target.value)}>

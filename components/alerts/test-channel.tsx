@@ -11,7 +11,10 @@ export function TestChannel({ id, name }: { id: string; name: string }): ReactNo
   const { send, pending, reply, error } = useApiForm<Attempt>({ method: "POST", path: `/api/v1/channels/${id}/test` });
   return (
     <>
-      <span role="status" className={clsx("text-xs empty:hidden max-md:order-last md:mr-2", reply?.ok ? "text-success" : "text-danger")}>
+      <span
+        role="status"
+        className={clsx("text-xs empty:hidden max-md:order-last md:mr-2", reply?.ok ? "text-success" : "text-danger")}
+      >
         {!pending && (error ?? (reply && (reply.ok ? "Test delivered" : "Test failed")))}
       </span>
       <Button size="sm" aria-label={`Test ${name}`} aria-busy={pending} onClick={() => send()}>

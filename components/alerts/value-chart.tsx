@@ -9,9 +9,9 @@ import { axisTicks } from "@/lib/charts/geometry";
 import { periodOf, positionOf, type Timeline } from "@/lib/charts/timeline";
 import { formatWindow } from "@/lib/traces/time-labels";
 import type { TimeWindow } from "@/lib/traces/time-range";
-import { type ChartMarker, Markers, percent, RateGrid, Threshold, TimeAxis } from "./chart-marks";
-import { RateLine } from "./rate-line";
-import { useBucketPointer } from "./use-bucket-pointer";
+import { type ChartMarker, Markers, percent, RateGrid, Threshold, TimeAxis } from "@/components/charts/chart-marks";
+import { RateLine } from "@/components/charts/rate-line";
+import { useBucketPointer } from "@/components/charts/use-bucket-pointer";
 
 interface ValueChartProps {
   label: string;
@@ -52,7 +52,10 @@ export function ValueChart(props: ValueChartProps): ReactNode {
               <div
                 key={index}
                 className="absolute inset-y-0 min-w-[3px] bg-danger"
-                style={{ right: percent(1 - positionOf(timeline, to)), width: percent(positionOf(timeline, to) - positionOf(timeline, from)) }}
+                style={{
+                  right: percent(1 - positionOf(timeline, to)),
+                  width: percent(positionOf(timeline, to) - positionOf(timeline, from)),
+                }}
               />
             ))}
           </div>
@@ -61,11 +64,21 @@ export function ValueChart(props: ValueChartProps): ReactNode {
           <Markers timeline={timeline} markers={markers} />
           <RateLine values={values} top={scale.top} color={color} />
           {threshold !== undefined && <Threshold value={threshold} {...scale} />}
-          {run && <div className="absolute inset-y-0 border-ink/40 border-l" style={{ left: percent((run[0] + 0.5) / timeline.length) }} />}
+          {run && (
+            <div
+              className="absolute inset-y-0 border-ink/40 border-l"
+              style={{ left: percent((run[0] + 0.5) / timeline.length) }}
+            />
+          )}
         </div>
         <div aria-live="polite">
           {run && (
-            <div className={clsx("popup pointer-events-none absolute top-0 z-10 px-2.5 py-1.5 text-xs tabular-nums", run[0] < timeline.length / 2 ? "right-0" : "left-2")}>
+            <div
+              className={clsx(
+                "popup pointer-events-none absolute top-0 z-10 px-2.5 py-1.5 text-xs tabular-nums",
+                run[0] < timeline.length / 2 ? "right-0" : "left-2",
+              )}
+            >
               <div className="text-muted">{formatWindow(periodOf(timeline, run[0]), zone, now)}</div>
               <div className="font-medium">{pointed == null ? "Too few calls" : formatValue(metric, pointed)}</div>
             </div>

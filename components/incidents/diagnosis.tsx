@@ -25,9 +25,16 @@ function Part({ title, children }: { title: string; children: ReactNode }): Reac
   );
 }
 
-function WhatChanged({ project, incident: { explanation }, expired }: DiagnosisProps & { expired: boolean }): ReactNode {
+function WhatChanged({
+  project,
+  incident: { explanation },
+  expired,
+}: DiagnosisProps & { expired: boolean }): ReactNode {
   if (!explanation) return <p className="text-muted">Looking for what changed…</p>;
-  if (!explanation.rise) return <p className="text-muted">No rise stands out from the calls before it, or there were too few to compare with.</p>;
+  if (!explanation.rise)
+    return (
+      <p className="text-muted">No rise stands out from the calls before it, or there were too few to compare with.</p>
+    );
   const [first, ...others] = explanation.findings;
   return (
     <>
@@ -84,7 +91,9 @@ export function IncidentFixes({ project, incident }: DiagnosisProps): ReactNode 
       <ol className="flex flex-col gap-2.5">
         {CAUSE_GUIDES[incident.cause].fixes.map(({ id, title, body }, index) => (
           <li key={id} className="flex gap-3">
-            <span className="grid size-6 shrink-0 place-items-center rounded-full border bg-surface font-medium text-muted text-xs tabular-nums">{index + 1}</span>
+            <span className="grid size-6 shrink-0 place-items-center rounded-full border bg-surface font-medium text-muted text-xs tabular-nums">
+              {index + 1}
+            </span>
             <div className="min-w-0">
               <Link href={`${page}#${id}`} className="font-medium text-base/6 underline-offset-2 hover:underline">
                 {title}

@@ -30,7 +30,12 @@ export function HeadingFields({ form, title, severity }: Heading & { form: ApiFo
 
 export function EditIncident({ id, ...heading }: Heading & { id: string }): ReactNode {
   const [open, setOpen] = useState(false);
-  const form = useApiForm({ method: "PATCH", path: `/api/v1/incidents/${id}`, body: Object.fromEntries, onSuccess: () => setOpen(false) });
+  const form = useApiForm({
+    method: "PATCH",
+    path: `/api/v1/incidents/${id}`,
+    body: Object.fromEntries,
+    onSuccess: () => setOpen(false),
+  });
   const trigger = (
     <Button variant="ghost" size="icon" aria-label="Edit the title and severity" title="Edit the title and severity">
       <Pencil />

@@ -19,7 +19,14 @@ export function IncidentActions({ incident: { id, state, title, severity } }: { 
         </ActionButton>
       )}
       {state === "open" && (
-        <ActionButton {...patch} body={{ state: "acknowledged" }} variant="primary" icon={<Eye />} title="Stops the reminders" className="max-sm:order-first">
+        <ActionButton
+          {...patch}
+          body={{ state: "acknowledged" }}
+          variant="primary"
+          icon={<Eye />}
+          title="Stops the reminders"
+          className="max-sm:order-first"
+        >
           Acknowledge
         </ActionButton>
       )}

@@ -45,7 +45,9 @@ export function IncidentAlerts({ project, alerts, rules, silences, canSilence }:
             </div>
             <p className="text-muted text-xs/5">{standing(alert, rule)}.</p>
             {!alert.resolved_at && <SilencedBadge silence={silence} />}
-            {!alert.resolved_at && !silence && rule && canSilence && <SilenceDialog rules={[rule]} ruleId={rule.id} group={alert.group} size="sm" />}
+            {!alert.resolved_at && !silence && rule && canSilence && (
+              <SilenceDialog rules={[rule]} ruleId={rule.id} group={alert.group} size="sm" />
+            )}
           </li>
         );
       })}

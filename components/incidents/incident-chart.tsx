@@ -16,20 +16,50 @@ interface IncidentChartProps {
   windowMs?: number;
 }
 
-export function IncidentChart({ project, incident, figures: { points, bucket_ms, total }, windowMs }: IncidentChartProps): ReactNode {
+export function IncidentChart({
+  project,
+  incident,
+  figures: { points, bucket_ms, total },
+  windowMs,
+}: IncidentChartProps): ReactNode {
   const { metric, explanation, opened_at, resolved_at } = incident;
   const start = new Date(points[0]?.time ?? total.from);
-  const timeline = { start, bucketMs: bucket_ms, length: points.length, window: { from: start, to: new Date(+start + points.length * bucket_ms) } };
+  const timeline = {
+    start,
+    bucketMs: bucket_ms,
+    length: points.length,
+    window: { from: start, to: new Date(+start + points.length * bucket_ms) },
+  };
   const onset = explanation?.onset ? new Date(explanation.onset) : null;
   const moments = { Onset: onset, Opened: opened_at, Resolved: resolved_at };
   const markers = Object.entries(moments).flatMap(([label, time]) => (time ? [{ label, time: new Date(time) }] : []));
   const threshold = metric === "silence" ? undefined : (incident.threshold ?? undefined);
   const chart = { label: `${METRIC_INFO[metric].label} around the incident`, timeline, markers, className: "h-56" };
   if (!isRate(metric)) {
-    const perBucket = threshold && windowMs && addsUp(metric) ? Number(((threshold * bucket_ms) / windowMs).toPrecision(3)) : threshold;
-    return <ValueChart {...chart} metric={metric} values={points.map(({ value }) => value)} color={metricColor(metric)} threshold={perBucket} />;
+    const perBucket =
+      threshold && windowMs && addsUp(metric) ? Number(((threshold * bucket_ms) / windowMs).toPrecision(3)) : threshold;
+    return (
+      <ValueChart
+        {...chart}
+        metric={metric}
+        values={points.map(({ value }) => value)}
+        color={metricColor(metric)}
+        threshold={perBucket}
+      />
+    );
   }
-  const series = [{ label: describeEnding(incident), color: metricColor(metric), counts: points.map(({ count }) => count) }];
+  const series = [
+    { label: describeEnding(incident), color: metricColor(metric), counts: points.map(({ count }) => count) },
+  ];
   const link = project ? { project, filter: countedFilter(incident) } : undefined;
-  return <RateChart {...chart} calls={points.map(({ calls }) => calls)} series={series} threshold={threshold} onset={onset} link={link} />;
+  return (
+    <RateChart
+      {...chart}
+      calls={points.map(({ calls }) => calls)}
+      series={series}
+      threshold={threshold}
+      onset={onset}
+      link={link}
+    />
+  );
 }

@@ -7,13 +7,26 @@ import type { TraceFilter } from "@/lib/traces/filter";
 import { DASH, formatCount, formatMoney, formatNumber } from "@/lib/traces/format";
 import { tracesHref } from "@/lib/traces/links";
 
-function Tile({ label, note, href, children }: { label: string; note: string; href?: string; children: string }): ReactNode {
+function Tile({
+  label,
+  note,
+  href,
+  children,
+}: {
+  label: string;
+  note: string;
+  href?: string;
+  children: string;
+}): ReactNode {
   return (
     <div className="flex min-w-0 flex-col gap-0.5 bg-canvas px-3.5 py-3">
       <dt className="truncate text-muted text-xs">{label}</dt>
       <dd className="font-semibold text-xl tabular-nums tracking-tight">
         {href ? (
-          <Link href={href} className="underline decoration-1 decoration-line-strong underline-offset-4 hover:text-accent hover:decoration-accent">
+          <Link
+            href={href}
+            className="underline decoration-1 decoration-line-strong underline-offset-4 hover:text-accent hover:decoration-accent"
+          >
             {children}
           </Link>
         ) : (
@@ -26,23 +39,52 @@ function Tile({ label, note, href, children }: { label: string; note: string; hr
 }
 
 /** Without `project`, as once the calls have expired, nothing is a link. */
-export function IncidentImpact({ project, incident, figures }: { project?: string; incident: Incident; figures: Figures }): ReactNode {
+export function IncidentImpact({
+  project,
+  incident,
+  figures,
+}: {
+  project?: string;
+  incident: Incident;
+  figures: Figures;
+}): ReactNode {
   const { total, traces, users, sessions, at_least, reached_user, repaired, cost } = figures;
   const filter = measuredFilter(incident, total);
-  const link = (only: Partial<TraceFilter> = {}): string | undefined => project && tracesHref(project, { ...filter, ...only });
+  const link = (only: Partial<TraceFilter> = {}): string | undefined =>
+    project && tracesHref(project, { ...filter, ...only });
   const ending = describeEnding(incident);
   const more = at_least ? "+" : "";
   return (
-    <dl aria-label="Impact" className="grid grid-cols-2 gap-px overflow-hidden rounded-lg border bg-line sm:auto-cols-fr sm:grid-flow-col sm:grid-cols-none max-sm:*:last:odd:col-span-2">
-      <Tile label={ending ? `Calls: ${ending}` : "Calls"} note={`In ${at_least ? "at least " : ""}${formatCount(traces, "trace")}`} href={link()}>
+    <dl
+      aria-label="Impact"
+      className="grid grid-cols-2 gap-px overflow-hidden rounded-lg border bg-line sm:auto-cols-fr sm:grid-flow-col sm:grid-cols-none max-sm:*:last:odd:col-span-2"
+    >
+      <Tile
+        label={ending ? `Calls: ${ending}` : "Calls"}
+        note={`In ${at_least ? "at least " : ""}${formatCount(traces, "trace")}`}
+        href={link()}
+      >
         {formatNumber(total.count)}
       </Tile>
       {ending && (
-        <Tile label="Reached the user" note={`${formatNumber(repaired)} repaired by a retry`} href={reached_user > 0 ? link({ impact: ["final"] }) : undefined}>
+        <Tile
+          label="Reached the user"
+          note={`${formatNumber(repaired)} repaired by a retry`}
+          href={reached_user > 0 ? link({ impact: ["final"] }) : undefined}
+        >
           {formatNumber(reached_user)}
         </Tile>
       )}
-      <Tile label="Users" note={sessions > 0 ? `In ${at_least ? "at least " : ""}${formatCount(sessions, "session")}` : users > 0 ? "By their user.id" : "No call had a user.id"}>
+      <Tile
+        label="Users"
+        note={
+          sessions > 0
+            ? `In ${at_least ? "at least " : ""}${formatCount(sessions, "session")}`
+            : users > 0
+              ? "By their user.id"
+              : "No call had a user.id"
+        }
+      >
         {users > 0 ? formatNumber(users) + more : DASH}
       </Tile>
       <Tile label="Spent on them" note={cost === null ? "No price is known" : "At list prices"}>

@@ -1,6 +1,6 @@
-import { SeverityBadge } from "@/components/alerts/severity";
 import type { ReactNode } from "react";
 import { metricColor } from "@/components/alerts/metric-color";
+import { SeverityBadge } from "@/components/alerts/severity";
 import { Sparkline } from "@/components/charts/sparkline";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";

@@ -14,7 +14,13 @@ import type { Incident } from "@/lib/alerts/schemas/incident";
 import type { FilterTerm } from "@/lib/traces/filter-terms";
 import { HeadingFields } from "./edit-incident";
 
-export function NewIncident({ initialTerms, suggestions }: { initialTerms: FilterTerm[]; suggestions: Suggestions }): ReactNode {
+export function NewIncident({
+  initialTerms,
+  suggestions,
+}: {
+  initialTerms: FilterTerm[];
+  suggestions: Suggestions;
+}): ReactNode {
   const [router, project] = [useRouter(), useProject()];
   const [terms, setTerms] = useState(initialTerms);
   const form = useApiForm<Incident>({
@@ -33,7 +39,11 @@ export function NewIncident({ initialTerms, suggestions }: { initialTerms: Filte
     <Form form={form} submit="Open the incident">
       <HeadingFields form={form} title="" severity="warning" />
       <FilterRows terms={terms} suggestions={suggestions} error={form.fieldError("filter")} onChange={setTerms} />
-      <Field label="Began" hint="In your time zone. Left empty, it began an hour ago." error={form.fieldError("started_at")}>
+      <Field
+        label="Began"
+        hint="In your time zone. Left empty, it began an hour ago."
+        error={form.fieldError("started_at")}
+      >
         <Input name="started_at" type="datetime-local" className="self-start" />
       </Field>
     </Form>

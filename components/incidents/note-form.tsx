@@ -8,7 +8,12 @@ import { useApiForm } from "@/components/ui/use-api-form";
 
 export function NoteForm({ incidentId }: { incidentId: string }): ReactNode {
   const [added, setAdded] = useState(0);
-  const form = useApiForm({ method: "POST", path: `/api/v1/incidents/${incidentId}/notes`, body: Object.fromEntries, onSuccess: () => setAdded(added + 1) });
+  const form = useApiForm({
+    method: "POST",
+    path: `/api/v1/incidents/${incidentId}/notes`,
+    body: Object.fromEntries,
+    onSuccess: () => setAdded(added + 1),
+  });
   return (
     <Form form={form} submit="Add the note" variant="secondary" className="gap-2!">
       <Field label={<span className="sr-only">Note</span>} error={form.fieldError("text")}>

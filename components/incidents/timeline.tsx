@@ -26,7 +26,9 @@ function Moment({ icon, label, time, author, children }: MomentProps): ReactNode
   return (
     <li className="group relative flex gap-2.5 not-last:pb-4">
       <span className="absolute top-6 bottom-0 left-3 border-l group-last:hidden" />
-      <span className="grid size-6 shrink-0 place-items-center rounded-full border bg-surface text-muted *:size-3!">{icon}</span>
+      <span className="grid size-6 shrink-0 place-items-center rounded-full border bg-surface text-muted *:size-3!">
+        {icon}
+      </span>
       <div className="wrap-anywhere min-w-0 flex-1 pt-0.5">
         <div className="flex items-baseline justify-between gap-2">
           <span>
@@ -47,7 +49,15 @@ export function Timeline({ incident: { explanation, timeline } }: { incident: In
       {explanation?.onset && <Moment icon={<TrendingUp />} label="The rise began" time={explanation.onset} />}
       {timeline.map(({ id, kind, time, author, text }) => (
         <Moment key={id} icon={ICONS[kind]} label={EVENT_LABELS[kind]} time={time} author={author}>
-          {text && <p className={kind === "note" ? "mt-1 whitespace-pre-wrap rounded-md border bg-surface px-2.5 py-1.5" : "text-muted"}>{text}</p>}
+          {text && (
+            <p
+              className={
+                kind === "note" ? "mt-1 whitespace-pre-wrap rounded-md border bg-surface px-2.5 py-1.5" : "text-muted"
+              }
+            >
+              {text}
+            </p>
+          )}
         </Moment>
       ))}
     </ol>

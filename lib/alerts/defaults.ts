@@ -31,7 +31,7 @@ export function defaultDelaySeconds(intervalSeconds: number): number {
 }
 
 /** For a rate: calm enough for production, where a healthy service stays near 1%. */
-export const SENSIBLE = { threshold: 0.05, window_minutes: 15, min_calls: 30, resolve_after_seconds: 300 } as const;
+export const SENSIBLE = { threshold: 0.05, window_minutes: 30, min_calls: 60, resolve_after_seconds: 300 } as const;
 
 /** A rule for each chip that none watches across the whole project. */
 export function missingRecommendations(existing: Pick<RuleFields, "metric" | "filter">[]): RuleFields[] {

@@ -9,10 +9,19 @@ import { describeEnding, describeOrigin, oneLine } from "./wording";
 
 // A rule as it stands in the editor, where a number is whatever has been typed so far.
 
-export const NUMBER_FIELDS = ["threshold", "window_minutes", "min_calls", "for_minutes", "resolve_after_seconds", "delay_seconds", "repeat_minutes"] as const;
+export const NUMBER_FIELDS = [
+  "threshold",
+  "window_minutes",
+  "min_calls",
+  "for_minutes",
+  "resolve_after_seconds",
+  "delay_seconds",
+  "repeat_minutes",
+] as const;
 export type NumberField = (typeof NUMBER_FIELDS)[number];
 
-export type RuleDraft = Omit<RuleFields, NumberField | "filter" | "enabled"> & Record<NumberField, string> & { terms: FilterTerm[] };
+export type RuleDraft = Omit<RuleFields, NumberField | "filter" | "enabled"> &
+  Record<NumberField, string> & { terms: FilterTerm[] };
 
 /** People type a threshold in the unit that they read it in. */
 export const TYPED_UNITS: Record<Unit, { label: string; size: number; start: string }> = {
@@ -28,14 +37,21 @@ const tidy = (value: number): number => Number(value.toPrecision(12));
 export function draftOf({ filter, enabled: _, ...rule }: RuleFields): RuleDraft {
   const { name, metric, direction, severity, group_by, channel_ids } = rule;
   const typed = { ...rule, threshold: tidy(rule.threshold / typedUnit(metric).size) };
-  const numbers = Object.fromEntries(NUMBER_FIELDS.map((field) => [field, String(typed[field] ?? "")])) as Record<NumberField, string>;
+  const numbers = Object.fromEntries(NUMBER_FIELDS.map((field) => [field, String(typed[field] ?? "")])) as Record<
+    NumberField,
+    string
+  >;
   return { name, metric, direction, severity, group_by, channel_ids, ...numbers, terms: termsOf(parseFilter(filter)) };
 }
 
 /** The rule that "Alert on this" proposes for a list. */
 export function proposedRule(listed: TraceFilter, channelIds: string[]): RuleFields {
   const metric = termsOf(listed).length === 0 ? "truncated_rate" : metricFor(listed);
-  const filter = scopeQuery({ ...listed, ...(METRIC_INFO[metric].outcome && { outcome: [] }), ...(searchedId(listed) && { q: "" }) });
+  const filter = scopeQuery({
+    ...listed,
+    ...(METRIC_INFO[metric].outcome && { outcome: [] }),
+    ...(searchedId(listed) && { q: "" }),
+  });
   return { ...RULE_DEFAULTS, ...SENSIBLE, name: "", metric, filter, channel_ids: channelIds };
 }
 
@@ -57,7 +73,9 @@ export function suggestedName({ metric, terms }: RuleDraft): string {
   const subject = { metric, filter: queryOf(terms.filter(({ value }) => value.length <= 120)) };
   const origin = describeOrigin(subject);
   const what = metric === "matching_rate" ? `${describeEnding(subject) || "Matching"} rate` : METRIC_INFO[metric].label;
-  return oneLine(origin ? `${what} for ${origin}` : what).slice(0, 120).toWellFormed();
+  return oneLine(origin ? `${what} for ${origin}` : what)
+    .slice(0, 120)
+    .toWellFormed();
 }
 
 export function queryOf(terms: FilterTerm[]): string {

@@ -25,7 +25,13 @@ export type GroupKey = (typeof GROUP_KEYS)[number];
 export const RULE_STATES = ["ok", "pending", "firing", "no_data", "error"] as const;
 export type RuleState = (typeof RULE_STATES)[number];
 
-export const RULE_STATE_LABELS: Record<RuleState, string> = { ok: "OK", pending: "Pending", firing: "Firing", no_data: "No data", error: "Error" };
+export const RULE_STATE_LABELS: Record<RuleState, string> = {
+  ok: "OK",
+  pending: "Pending",
+  firing: "Firing",
+  no_data: "No data",
+  error: "Error",
+};
 
 /** Why an alert ended. Only `recovered` says that things are better. */
 export const RESOLUTIONS = ["recovered", "by_hand", "rule_changed"] as const;

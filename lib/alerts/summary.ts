@@ -25,11 +25,17 @@ function section(title: string, ...paragraphs: Lines): string {
 function impactLines(incident: IncidentDetail, figures: Figures): Lines {
   const { total, traces, users, sessions, at_least, reached_user, repaired, cost } = figures;
   const usual = incident.explanation?.usual;
-  const reach = [formatCount(traces, "trace"), users > 0 && formatCount(users, "user"), sessions > 0 && formatCount(sessions, "session")];
+  const reach = [
+    formatCount(traces, "trace"),
+    users > 0 && formatCount(users, "user"),
+    sessions > 0 && formatCount(sessions, "session"),
+  ];
   return [
-    plain(describeMeasurement(incident, total)) + (usual == null || addsUp(incident.metric) ? "" : `, usually ${plain(formatValue(incident.metric, usual))}`),
+    plain(describeMeasurement(incident, total)) +
+      (usual == null || addsUp(incident.metric) ? "" : `, usually ${plain(formatValue(incident.metric, usual))}`),
     `${at_least ? "At least " : ""}${reach.filter(Boolean).join(", ")}`,
-    reached_user + repaired > 0 && `${formatNumber(reached_user)} reached the user, and ${formatNumber(repaired)} were repaired by a retry`,
+    reached_user + repaired > 0 &&
+      `${formatNumber(reached_user)} reached the user, and ${formatNumber(repaired)} were repaired by a retry`,
     cost !== null && `${plain(formatMoney(cost))} spent on these calls, at list prices`,
   ];
 }
@@ -41,7 +47,8 @@ function eventLine({ time, kind, author, text }: IncidentEvent): string {
 
 /** An incident in Markdown, as the start of a post-mortem. */
 export function incidentSummary(incident: IncidentDetail, { publicUrl, project }: Site): string {
-  const { id, title, state, severity, cause, started_at, opened_at, resolved_at, explanation, figures, timeline } = incident;
+  const { id, title, state, severity, cause, started_at, opened_at, resolved_at, explanation, figures, timeline } =
+    incident;
   const guide = cause && CAUSE_GUIDES[cause];
   const origin = describeOrigin(incident);
   const links = [
@@ -57,11 +64,16 @@ export function incidentSummary(incident: IncidentDetail, { publicUrl, project }
       `Where: project ${project}${origin && `, ${plain(origin)}`}`,
       `Began: ${utc(started_at)}`,
       `Opened: ${utc(opened_at)}`,
-      resolved_at && `Resolved: ${utc(resolved_at)}, after ${formatDuration(Date.parse(resolved_at) - Date.parse(started_at))}`,
+      resolved_at &&
+        `Resolved: ${utc(resolved_at)}, after ${formatDuration(Date.parse(resolved_at) - Date.parse(started_at))}`,
     ]),
     links.filter(Boolean).join(" · "),
     section("Cause", guide && `${guide.title}. ${guide.summary}`),
-    section("What changed", explanation?.rise && plain(explanation.rise), bullets(explanation?.findings.map(({ sentence }) => plain(sentence)) ?? [])),
+    section(
+      "What changed",
+      explanation?.rise && plain(explanation.rise),
+      bullets(explanation?.findings.map(({ sentence }) => plain(sentence)) ?? []),
+    ),
     section("Impact", figures && bullets(impactLines(incident, figures))),
     section("Fix steps", guide?.fixes.map((fix, index) => `${index + 1}. ${plain(fix.title)}`).join("\n")),
     section("Timeline", bullets(timeline.map(eventLine))),

@@ -21,7 +21,11 @@ export interface Alerting {
 }
 
 export async function loadAlerting(scope: RequestScope): Promise<Alerting> {
-  const [rules, channels, silences] = await Promise.all([listRules(scope), listChannels(scope, getRuntime().settings), listSilences(scope)]);
+  const [rules, channels, silences] = await Promise.all([
+    listRules(scope),
+    listChannels(scope, getRuntime().settings),
+    listSilences(scope),
+  ]);
   return { scope, project: scope.project.slug, rules, channels, silences };
 }
 

@@ -24,7 +24,12 @@ export default async function RulesPage({ searchParams }: { searchParams: Search
   const actions = hasRole(scope.role, "member") && (
     <>
       {missingRecommendations(rules).length > 0 && (
-        <ActionButton method="POST" path="/api/v1/alert-rules/recommended" variant={isEmpty ? "primary" : "secondary"} icon={<Sparkles />}>
+        <ActionButton
+          method="POST"
+          path="/api/v1/alert-rules/recommended"
+          variant={isEmpty ? "primary" : "secondary"}
+          icon={<Sparkles />}
+        >
           Add recommended rules
         </ActionButton>
       )}
@@ -38,7 +43,8 @@ export default async function RulesPage({ searchParams }: { searchParams: Search
     <AlertsFrame alerting={alerting} tab="Rules" actions={!isEmpty && actions}>
       {isEmpty ? (
         <EmptyState icon={<Bell />} title="No rule is watching this project" actions={actions}>
-          The recommended rules fire when more than {formatPercent(SENSIBLE.threshold)} of calls in {SENSIBLE.window_minutes} minutes are truncated, blocked, refused, empty or cut off mid-stream.
+          The recommended rules fire when more than {formatPercent(SENSIBLE.threshold)} of calls in{" "}
+          {SENSIBLE.window_minutes} minutes are truncated, blocked, refused, empty or cut off mid-stream.
         </EmptyState>
       ) : (
         <>

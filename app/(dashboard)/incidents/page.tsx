@@ -22,11 +22,19 @@ export const metadata: Metadata = { title: "Incidents" };
 function NoneOpen({ project, rules }: { project: string; rules: Rule[] }): ReactNode {
   const watching = rules.filter(({ enabled }) => enabled);
   const blind = watching.filter(({ state }) => state === "no_data" || state === "error").length;
-  const toRules = <ButtonLink href={href("/alerts", project)}>{watching.length > 0 ? "See the rules" : "Set up alerts"}</ButtonLink>;
+  const toRules = (
+    <ButtonLink href={href("/alerts", project)}>{watching.length > 0 ? "See the rules" : "Set up alerts"}</ButtonLink>
+  );
   return (
     <div className="rounded-lg border">
-      <EmptyState icon={blind < watching.length ? <CircleCheck /> : <BellOff />} title="No open incidents" actions={toRules}>
-        {watching.length === 0 ? "No rule is watching this project, so none will open by itself." : `Watched by ${formatCount(watching.length, "rule")}.`}
+      <EmptyState
+        icon={blind < watching.length ? <CircleCheck /> : <BellOff />}
+        title="No open incidents"
+        actions={toRules}
+      >
+        {watching.length === 0
+          ? "No rule is watching this project, so none will open by itself."
+          : `Watched by ${formatCount(watching.length, "rule")}.`}
         {blind > 0 && ` ${blind} cannot judge right now, for lack of calls or a failed query.`}
       </EmptyState>
     </div>
@@ -53,13 +61,20 @@ export default async function IncidentsPage({ searchParams }: { searchParams: Se
         <PageHeader title="Incidents" actions={byHand} />
         <StalledRules rules={rules} now={scope.now} intervalSeconds={getRuntime().settings.alertIntervalSeconds} />
         <FailingChannels project={project} channels={channels} />
-        {open.length > 0 ? <IncidentList project={project} incidents={open} /> : <NoneOpen project={project} rules={rules} />}
+        {open.length > 0 ? (
+          <IncidentList project={project} incidents={open} />
+        ) : (
+          <NoneOpen project={project} rules={rules} />
+        )}
       </div>
       {resolved.incidents.length > 0 && (
         <Section title={cursor ? "Resolved earlier" : "Resolved"}>
           <IncidentList project={project} incidents={resolved.incidents} />
           {resolved.next_cursor && (
-            <ButtonLink href={href("/incidents", project, {}, { cursor: resolved.next_cursor })} className="self-center">
+            <ButtonLink
+              href={href("/incidents", project, {}, { cursor: resolved.next_cursor })}
+              className="self-center"
+            >
               Older incidents
             </ButtonLink>
           )}

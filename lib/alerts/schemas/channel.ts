@@ -42,7 +42,9 @@ export const CHANNEL_CONFIGS = {
       .trim()
       .pipe(z.union([z.ipv6(), z.hostname()], "Give a host name or an IP address, without a port.")),
     port: wholeNumber(1, 65_535).default(587),
-    security: oneOf(["auto", "starttls", "tls", "none"]).default("auto").describe("auto is tls on port 465, else starttls"),
+    security: oneOf(["auto", "starttls", "tls", "none"])
+      .default("auto")
+      .describe("auto is tls on port 465, else starttls"),
     username: z.string().trim().max(500).default(""),
     password: z.string().max(500).default(""),
     from: mailbox,

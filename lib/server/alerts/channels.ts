@@ -18,11 +18,11 @@ import { FAILING_AFTER, TURNED_OFF } from "@/lib/alerts/retry";
 import {
   type Attempt,
   CHANNEL_CONFIGS,
-  MAX_CHANNELS,
   type Channel,
   type ChannelBody,
   type ChannelConfig,
   type ChannelPatch,
+  MAX_CHANNELS,
   type SavedChannel,
 } from "@/lib/alerts/schemas/channel";
 import { invalidFields } from "../api/problem";

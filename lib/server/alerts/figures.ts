@@ -77,7 +77,11 @@ async function refresh(scope: QueryScope, incident: IncidentRow, intervalSeconds
   const unexplained = incident.explanation ? incident.explanation.findings.length === 0 : incident.threshold === null;
   const isYoung = !incident.resolved_at && +now - Date.parse(incident.opened_at) < EXPLAIN_FOR_MS;
   const explanation = unexplained && isYoung ? await explain(scope, incident, window) : undefined;
-  await saveRefresh(scope, incident, { figures, explanation, refresh_at: nextRefresh(incident, now, intervalSeconds * 1000) });
+  await saveRefresh(scope, incident, {
+    figures,
+    explanation,
+    refresh_at: nextRefresh(incident, now, intervalSeconds * 1000),
+  });
 }
 
 /** Copies what the calls show into the incidents that are due, so that it outlives the calls. */

@@ -26,8 +26,24 @@ export default async function DeliveriesPage({ searchParams }: { searchParams: S
     <AlertsFrame alerting={alerting} tab="Deliveries">
       {(isNarrowed || deliveries.length > 0) && (
         <div className="flex gap-2">
-          <ParamSelect name="channel_id" label="Channel" value={chosen.channel_id ?? ""} options={[["", "Every channel"], ...channels.map(({ id, name }) => [id, name] as const)]} className="max-w-56" />
-<ParamSelect name="state" label="State" value={chosen.state ?? ""} options={[["", "Any state"], ["pending", "Queued or retrying"], ["delivered", "Delivered"], ["failed", "Failed"]]} />
+          <ParamSelect
+            name="channel_id"
+            label="Channel"
+            value={chosen.channel_id ?? ""}
+            options={[["", "Every channel"], ...channels.map(({ id, name }) => [id, name] as const)]}
+            className="max-w-56"
+          />
+          <ParamSelect
+            name="state"
+            label="State"
+            value={chosen.state ?? ""}
+            options={[
+              ["", "Any state"],
+              ["pending", "Queued or retrying"],
+              ["delivered", "Delivered"],
+              ["failed", "Failed"],
+            ]}
+          />
         </div>
       )}
       {deliveries.length > 0 ? (
@@ -38,7 +54,10 @@ export default async function DeliveriesPage({ searchParams }: { searchParams: S
         </EmptyState>
       )}
       {next_cursor && (
-        <ButtonLink href={href("/alerts/deliveries", project, {}, { ...chosen, cursor: next_cursor })} className="self-center">
+        <ButtonLink
+          href={href("/alerts/deliveries", project, {}, { ...chosen, cursor: next_cursor })}
+          className="self-center"
+        >
           Older deliveries
         </ButtonLink>
       )}

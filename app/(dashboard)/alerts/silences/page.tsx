@@ -25,7 +25,8 @@ export default async function SilencesPage({ searchParams }: { searchParams: Sea
         <SilenceList silences={silences} rules={rules} canEnd={canEdit} />
       ) : (
         <EmptyState icon={<BellOff />} title="Nothing is silenced">
-          A silence holds notifications back for a while, as during a migration. What is still firing when it expires is announced then.
+          A silence holds notifications back for a while, as during a migration. What is still firing when it expires is
+          announced then.
         </EmptyState>
       )}
     </AlertsFrame>

@@ -1,7 +1,7 @@
 import { ClipboardList } from "lucide-react";
 import type { Metadata } from "next";
-import type { ReactNode } from "react";
 import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
 import { FailingChannels } from "@/components/alerts/alerting-trouble";
 import { SeverityBadge } from "@/components/alerts/severity";
 import { IncidentActions } from "@/components/incidents/incident-actions";
@@ -37,37 +37,66 @@ function Standing({ incident, now }: { incident: Incident; now: Date }): ReactNo
       <IncidentStateBadge state={state} />
       <SeverityBadge severity={severity} />
       <span className="wrap-anywhere">
-        From <Timestamp time={new Date(started_at)} show="minute" />, {resolved_at ? `lasted ${length}` : `${length} so far`}
+        From <Timestamp time={new Date(started_at)} show="minute" />,{" "}
+        {resolved_at ? `lasted ${length}` : `${length} so far`}
         {origin && ` · ${origin}`}
       </span>
     </div>
   );
 }
 
-export default async function IncidentPage({ params, searchParams }: { params: Promise<{ id: string }>; searchParams: SearchParams }): Promise<ReactNode> {
+export default async function IncidentPage({
+  params,
+  searchParams,
+}: {
+  params: Promise<{ id: string }>;
+  searchParams: SearchParams;
+}): Promise<ReactNode> {
   const scope = await pageContext(searchParams);
   const { id } = await params;
   const incident = (await findIncidentDetail(scope, id)) ?? notFound();
   const { project, rules, channels, silences } = await loadAlerting(scope);
   const canEdit = hasRole(scope.role, "member");
   const summary = incidentSummary(incident, siteOf(scope, getRuntime().settings));
-  const used = channels.filter((channel) => rules.some(({ id, channel_ids }) => channel_ids.includes(channel.id) && incident.alerts.some(({ rule_id }) => rule_id === id)));
+  const used = channels.filter((channel) =>
+    rules.some(
+      ({ id, channel_ids }) =>
+        channel_ids.includes(channel.id) && incident.alerts.some(({ rule_id }) => rule_id === id),
+    ),
+  );
   const actions = (
     <>
-      <CopyButton text={summary} label="Copy summary" icon={<ClipboardList />} size="sm" className="max-sm:order-last" />
+      <CopyButton
+        text={summary}
+        label="Copy summary"
+        icon={<ClipboardList />}
+        size="sm"
+        className="max-sm:order-last"
+      />
       {canEdit && <IncidentActions incident={incident} />}
     </>
   );
   return (
     <Page>
-      <PageHeader back={{ href: href("/incidents", project), label: "Incidents" }} title={incident.title} description={<Standing incident={incident} now={scope.now} />} actions={actions} />
+      <PageHeader
+        back={{ href: href("/incidents", project), label: "Incidents" }}
+        title={incident.title}
+        description={<Standing incident={incident} now={scope.now} />}
+        actions={actions}
+      />
       {!incident.resolved_at && <FailingChannels project={project} channels={used} />}
       <div className="grid gap-x-10 gap-y-8 lg:grid-cols-[minmax(0,1fr)_18.5rem]">
         <IncidentStory scope={scope} incident={incident} />
         <div className="flex min-w-0 flex-col gap-8">
           {incident.alerts.length > 0 && (
             <Section title="Alerts">
-              <IncidentAlerts project={project} alerts={incident.alerts} rules={rules} silences={silences} canSilence={canEdit} />
+              <IncidentAlerts
+                project={project}
+                alerts={incident.alerts}
+                rules={rules}
+                silences={silences}
+                canSilence={canEdit}
+              />
             </Section>
           )}
           <Section title="Timeline">

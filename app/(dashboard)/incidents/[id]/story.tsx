@@ -7,6 +7,7 @@ import { CompactIssues } from "@/components/issues/compact-issues";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page-layout";
 import { listIssues } from "@/db/issues/list";
+import { countTraces } from "@/db/queries/trace-counts";
 import { listTraces } from "@/db/queries/trace-list";
 import { measuredFilter } from "@/lib/alerts/links";
 import { windowOf } from "@/lib/alerts/measurement";
@@ -27,9 +28,10 @@ interface StoryProps {
 async function Evidence({ scope, incident, figures }: StoryProps & { figures: Figures }): Promise<ReactNode> {
   const project = scope.project.slug;
   const filter = measuredFilter(incident, figures.total);
-  const [linked, examples] = await Promise.all([
+  const [linked, examples, counts] = await Promise.all([
     filtersByEnding(filter) ? listIssues(scope, filter, { inRange: true, limit: 5 }) : null,
-    listTraces(scope, filter, { limit: 5, ...(incident.metric === "p95_latency" && { sort: { key: "duration", descending: true } }) }),
+    listTraces(scope, filter, { limit: 5 }),
+    countTraces(scope, filter),
   ]);
   return (
     <>
@@ -38,14 +40,16 @@ async function Evidence({ scope, incident, figures }: StoryProps & { figures: Fi
           <CompactIssues project={project} filter={filter} now={scope.now} issues={linked.issues} />
         </Section>
       )}
-      <Examples title="Example traces" project={project} filter={filter} traces={examples.traces} />
+      <Examples project={project} filter={filter} traces={examples.traces} total={counts.total} />
     </>
   );
 }
 
 function chartNote({ metric, explanation }: IncidentDetail, { bucket_ms }: Figures): string | undefined {
   if (addsUp(metric)) return `Drawn per ${formatSpan(bucket_ms)}, with any threshold scaled to match.`;
-  return explanation?.usual == null ? undefined : `Usually ${formatValue(metric, explanation.usual)}, going by the day before.`;
+  return explanation?.usual == null
+    ? undefined
+    : `Usually ${formatValue(metric, explanation.usual)}, going by the day before.`;
 }
 
 export function IncidentStory({ scope, incident }: StoryProps): ReactNode {

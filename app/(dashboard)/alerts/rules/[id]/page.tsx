@@ -1,7 +1,7 @@
 import { Pause, Play } from "lucide-react";
 import type { Metadata } from "next";
-import type { ReactNode } from "react";
 import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
 import { AlertHistory } from "@/components/alerts/alert-history";
 import { Backtest } from "@/components/alerts/backtest";
 import { RuleEditor } from "@/components/alerts/rule-editor";
@@ -29,17 +29,29 @@ function RuleActions({ project, rule }: { project: string; rule: Rule }): ReactN
   return (
     <>
       <SilenceDialog rules={[rule]} ruleId={rule.id} size="sm" />
-      <ActionButton method="PATCH" path={path} body={{ enabled: !rule.enabled }} size="sm" icon={rule.enabled ? <Pause /> : <Play />}>
+      <ActionButton
+        method="PATCH"
+        path={path}
+        body={{ enabled: !rule.enabled }}
+        size="sm"
+        icon={rule.enabled ? <Pause /> : <Play />}
+      >
         {rule.enabled ? "Pause" : "Resume"}
       </ActionButton>
-      <ConfirmButton label="Delete" subject={rule.name} path={path} doneHref={href("/alerts", project)}>
+      <ConfirmButton label="Delete" subject={rule.name} path={path}>
         Its incidents stay. If it is firing, its channels are told that the alert has ended.
       </ConfirmButton>
     </>
   );
 }
 
-export default async function RulePage({ params, searchParams }: { params: Promise<{ id: string }>; searchParams: SearchParams }): Promise<ReactNode> {
+export default async function RulePage({
+  params,
+  searchParams,
+}: {
+  params: Promise<{ id: string }>;
+  searchParams: SearchParams;
+}): Promise<ReactNode> {
   const { scope, project, rules, channels, silences } = await loadAlerting(await pageContext(searchParams));
   const { id } = await params;
   const rule = rules.find((one) => one.id === id) ?? notFound();
@@ -56,7 +68,12 @@ export default async function RulePage({ params, searchParams }: { params: Promi
   );
   return (
     <Page>
-      <PageHeader back={{ href: href("/alerts", project), label: "Alerts" }} title={rule.name} description={status} actions={canEdit && <RuleActions project={project} rule={rule} />} />
+      <PageHeader
+        back={{ href: href("/alerts", project), label: "Alerts" }}
+        title={rule.name}
+        description={status}
+        actions={canEdit && <RuleActions project={project} rule={rule} />}
+      />
       {canEdit ? (
         <>
           <RuleEditor key={id} rule={rule} channels={channels} suggestions={await filterSuggestions(scope)} />

@@ -16,7 +16,10 @@ export const metadata: Metadata = { title: "New rule" };
 export default async function NewRulePage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
   const scope = await pageContext(searchParams, "member");
   return orBadFilter("/alerts/rules/new", scope.query, async () => {
-    const [channels, suggestions] = await Promise.all([listChannels(scope, getRuntime().settings), filterSuggestions(scope)]);
+    const [channels, suggestions] = await Promise.all([
+      listChannels(scope, getRuntime().settings),
+      filterSuggestions(scope),
+    ]);
     // Where there is a choice, it is not ours to make: one of them may wake somebody.
     const rule = proposedRule(parseFilter(scope.query), channels.length === 1 ? channels.map(({ id }) => id) : []);
     return (

@@ -1,0 +1,164 @@
+import type { APIRequestContext } from "@playwright/test";
+import { Webhook } from "standardwebhooks";
+import { answer, type Receiver, startReceiver } from "./support/receiver";
+import { test as base, call, expect, expectAccessible, type TestProject } from "./support/test";
+
+const test = base.extend<{ receiver: Receiver }>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  receiver: async ({}, use) => {
+    const receiver = await startReceiver();
+    await use(receiver);
+    await receiver[Symbol.asyncDispose]();
+  },
+});
+
+const calls = (count: number, options?: Parameters<typeof call>[0]) => Array.from({ length: count }, () => call(options));
+
+async function create(request: APIRequestContext, project: TestProject, path: string, data: object) {
+  const response = await request.post(project.url(`/api/v1/${path}`), { data });
+  expect(response.status(), await response.text()).toBe(201);
+  return response.json();
+}
+
+test("a burst of cut-offs goes from a webhook to the same count on a phone, and its incident to resolved", async ({ page, context, request, project, receiver }) => {
+  const channel = await create(request, project, "channels", { type: "webhook", name: "On call", url: receiver.url });
+  const rule = await create(request, project, "alert-rules", {
+    ...{ name: "Cut-offs", metric: "truncated_rate", threshold: 0.2, window_minutes: 10, min_calls: 20, for_minutes: 0 },
+    ...{ filter: "service=checkout", channel_ids: [channel.id] },
+  });
+  await project.send([...calls(24, { finish: "length", attributes: { "user.id": "u1" } }), ...calls(16)]);
+
+  await expect.poll(() => receiver.received.length).toBe(1);
+  const [{ body, headers, json }] = receiver.received;
+  expect(new Webhook(channel.secret).verify(body, headers as Record<string, string>)).toMatchObject({
+    type: "alert.firing",
+    data: { rule_id: rule.id, metric: "truncated_rate", value: 0.6, count: 24, calls: 40, cause: "output_truncated" },
+  });
+  const listed = await request.get(`/api/v1/traces${new URL(json.data.link).search}`);
+  expect((await listed.json()).traces).toHaveLength(24);
+
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.goto(json.data.link);
+  await expect(page.getByRole("heading", { name: "24 calls in 24 traces" })).toBeInViewport();
+
+  await page.goto(json.data.incident_link);
+  await expect(page.getByRole("heading", { name: "Truncated 60% (24 of 40 calls)" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "How to fix it" })).toBeVisible();
+  await expect(page.getByRole("list", { name: "Issues" }).getByRole("listitem")).toHaveCount(1);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  await expectAccessible(page);
+
+  const timeline = page.getByRole("list", { name: "Timeline" });
+  await page.getByRole("textbox", { name: "Note" }).fill("Raised <max_tokens> to 1024");
+  await page.getByRole("button", { name: "Add the note" }).click();
+  await expect(timeline).toContainText("Raised <max_tokens> to 1024");
+  await page.getByRole("button", { name: "Acknowledge" }).click();
+  await expect(timeline).toContainText("Acknowledged");
+
+  await project.send(calls(120));
+  await expect.poll(() => receiver.received.map(({ json }) => json.type)).toEqual(["alert.firing", "alert.resolved"]);
+  await expect(timeline).toContainText("Enough good calls have arrived");
+  const { incidents } = await (await request.get(project.url("/api/v1/incidents"))).json();
+  expect(incidents).toMatchObject([{ id: json.data.incident_id, state: "resolved", cause: "output_truncated" }]);
+
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.getByRole("button", { name: "Copy summary" }).click();
+  const summary = await page.evaluate(() => navigator.clipboard.readText());
+  for (const part of ["# Cut-offs", "- State: Resolved", "## Fix steps", "24 traces, 1 user", "Raised \\<max\\_tokens\\>"]) expect(summary).toContain(part);
+});
+
+test("Alert on this makes a rule from a list, with a preview and errors on its fields", async ({ page, project }) => {
+  const bursts = [2, 20, 50].flatMap((hours) => {
+    const start = Date.now() - hours * 3_600_000;
+    return [...calls(15, { start, finish: "length" }), ...calls(45, { start }), ...calls(60, { start: start + 2_700_000 })];
+  });
+  await project.send(bursts);
+  await page.goto(project.url("/traces?outcome=truncated&service=checkout"));
+  await page.getByRole("link", { name: "Alert on this" }).click();
+
+  const preview = page.getByRole("region", { name: "Preview" });
+  await expect(preview).toContainText("Fires when the truncated rate for service checkout is above 5% over 30 minutes, with at least 60 calls.");
+  await expect(preview).toContainText("Would have fired 3 times");
+  await expectAccessible(page);
+
+  const threshold = page.getByLabel("Threshold", { exact: true });
+  await page.getByLabel("Name").fill("Checkout cut-offs");
+  await threshold.fill("150");
+  await page.getByRole("button", { name: "Create rule" }).click();
+  await expect(threshold).toHaveAccessibleDescription(/0% to 100%/);
+  await expect(threshold).toBeFocused();
+  await expect(page.getByLabel("Name")).toHaveValue("Checkout cut-offs");
+
+  await threshold.fill("30%");
+  await expect(preview).toContainText("Would not have fired");
+  await page.getByRole("button", { name: "Create rule" }).click();
+  const rules = page.getByRole("list", { name: "Rules" }).getByRole("listitem");
+  await expect(rules).toHaveText([/No data.*Checkout cut-offs.*above 30%/]);
+
+  await page.getByRole("button", { name: "Add recommended rules" }).click();
+  await expect(rules).toHaveCount(6);
+  await expectAccessible(page);
+
+  await page.getByRole("link", { name: "Checkout cut-offs" }).click();
+  await expect(threshold).toHaveValue("30");
+  await page.getByRole("button", { name: "Silence" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Silence" }).click();
+  await expect(page.getByText("Silenced until")).toBeVisible();
+  await page.getByRole("button", { name: "Delete Checkout cut-offs" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
+  await expect(rules).toHaveCount(5);
+});
+
+test("a channel shows its secret once, can be tested, and is flagged while it fails", async ({ page, request, project, receiver }) => {
+  await page.goto(project.url("/alerts/channels"));
+  const dialog = page.getByRole("dialog");
+  await expect(async () => {
+    await page.getByRole("button", { name: "Add a channel" }).click();
+    await expect(dialog).toBeVisible({ timeout: 1000 });
+  }).toPass();
+  await dialog.getByLabel("Name").fill("Ops hook");
+  await dialog.getByLabel("URL").fill("example.com/hook");
+  await dialog.getByRole("button", { name: "Add channel" }).click();
+  await expect(dialog.getByLabel("URL")).toHaveAccessibleDescription("Give an http or https URL.");
+  await expect(dialog.getByLabel("Name")).toHaveValue("Ops hook");
+  await expectAccessible(page);
+  await dialog.getByLabel("URL").fill(receiver.url);
+  await dialog.getByRole("button", { name: "Add channel" }).click();
+  const secret = await dialog.getByText(/^whsec_/).innerText();
+  await dialog.getByRole("button", { name: "Done" }).click();
+
+  receiver.answers.push(answer(500));
+  const channels = page.getByRole("list", { name: "Channels" });
+  await page.getByRole("button", { name: "Test Ops hook" }).click();
+  await expect(channels).toContainText(/Failing.*HTTP 500/);
+  for (const path of ["/alerts/channels", "/api/v1/channels", "/api/v1/deliveries"]) {
+    const text = await (await request.get(project.url(path))).text();
+    for (const hidden of [secret, "secret-path"]) expect(text).not.toContain(hidden);
+  }
+
+  await page.getByRole("link", { name: "Deliveries" }).click();
+  await expect(page.getByText("Notifications are not reaching Ops hook")).toBeVisible();
+  await page.getByText("Test from Lastword").click();
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Try again now" }).click();
+  await expect(page.getByRole("list", { name: "Deliveries" })).toContainText("Delivered");
+  await expect(page.getByText("Notifications are not reaching")).toBeHidden();
+  const { body, headers } = receiver.received[1];
+  expect(new Webhook(secret).verify(body, headers as Record<string, string>)).toMatchObject({ type: "alert.test" });
+});
+
+test("an incident is opened, resolved and reopened by hand", async ({ page, project }) => {
+  await project.send([...calls(3, { finish: "content_filter" }), ...calls(7)]);
+  await page.goto(project.url("/incidents/new?outcome=blocked"));
+  await page.getByRole("button", { name: "Open the incident" }).click();
+  await expect(page.getByLabel("Title")).toHaveAccessibleDescription("Give the incident a title.");
+  await page.getByLabel("Title").fill("Blocked answers");
+  await page.getByRole("button", { name: "Open the incident" }).click();
+  await expect(page.getByRole("heading", { name: "Blocked 30% (3 of 10 calls)" })).toBeVisible();
+  await page.getByRole("button", { name: "Resolve" }).click();
+  await page.getByRole("button", { name: "Reopen" }).click();
+  await expect(page.getByRole("list", { name: "Timeline" }).getByRole("listitem")).toHaveText([/^Opened/, /^Resolved/, /^Reopened/]);
+  await page.getByRole("main").getByRole("link", { name: "Incidents" }).click();
+  await expect(page.getByRole("list", { name: "Incidents" })).toContainText(/Blocked answers.*Open/);
+  await expectAccessible(page);
+});
