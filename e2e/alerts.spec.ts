@@ -12,7 +12,8 @@ const test = base.extend<{ receiver: Receiver }>({
   },
 });
 
-const calls = (count: number, options?: Parameters<typeof call>[0]) => Array.from({ length: count }, () => call(options));
+const calls = (count: number, options?: Parameters<typeof call>[0]) =>
+  Array.from({ length: count }, () => call(options));
 
 async function create(request: APIRequestContext, project: TestProject, path: string, data: object) {
   const response = await request.post(project.url(`/api/v1/${path}`), { data });
@@ -20,10 +21,23 @@ async function create(request: APIRequestContext, project: TestProject, path: st
   return response.json();
 }
 
-test("a burst of cut-offs goes from a webhook to the same count on a phone, and its incident to resolved", async ({ page, context, request, project, receiver }) => {
+test("a burst of cut-offs goes from a webhook to the same count on a phone, and its incident to resolved", async ({
+  page,
+  context,
+  request,
+  project,
+  receiver,
+}) => {
   const channel = await create(request, project, "channels", { type: "webhook", name: "On call", url: receiver.url });
   const rule = await create(request, project, "alert-rules", {
-    ...{ name: "Cut-offs", metric: "truncated_rate", threshold: 0.2, window_minutes: 10, min_calls: 20, for_minutes: 0 },
+    ...{
+      name: "Cut-offs",
+      metric: "truncated_rate",
+      threshold: 0.2,
+      window_minutes: 10,
+      min_calls: 20,
+      for_minutes: 0,
+    },
     ...{ filter: "service=checkout", channel_ids: [channel.id] },
   });
   await project.send([...calls(24, { finish: "length", attributes: { "user.id": "u1" } }), ...calls(16)]);
@@ -64,20 +78,33 @@ test("a burst of cut-offs goes from a webhook to the same count on a phone, and 
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await page.getByRole("button", { name: "Copy summary" }).click();
   const summary = await page.evaluate(() => navigator.clipboard.readText());
-  for (const part of ["# Cut-offs", "- State: Resolved", "## Fix steps", "24 traces, 1 user", "Raised \\<max\\_tokens\\>"]) expect(summary).toContain(part);
+  for (const part of [
+    "# Cut-offs",
+    "- State: Resolved",
+    "## Fix steps",
+    "24 traces, 1 user",
+    "Raised \\<max\\_tokens\\>",
+  ])
+    expect(summary).toContain(part);
 });
 
 test("Alert on this makes a rule from a list, with a preview and errors on its fields", async ({ page, project }) => {
   const bursts = [2, 20, 50].flatMap((hours) => {
     const start = Date.now() - hours * 3_600_000;
-    return [...calls(15, { start, finish: "length" }), ...calls(45, { start }), ...calls(60, { start: start + 2_700_000 })];
+    return [
+      ...calls(15, { start, finish: "length" }),
+      ...calls(45, { start }),
+      ...calls(60, { start: start + 2_700_000 }),
+    ];
   });
   await project.send(bursts);
   await page.goto(project.url("/traces?outcome=truncated&service=checkout"));
   await page.getByRole("link", { name: "Alert on this" }).click();
 
   const preview = page.getByRole("region", { name: "Preview" });
-  await expect(preview).toContainText("Fires when the truncated rate for service checkout is above 5% over 30 minutes, with at least 60 calls.");
+  await expect(preview).toContainText(
+    "Fires when the truncated rate for service checkout is above 5% over 30 minutes, with at least 60 calls.",
+  );
   await expect(preview).toContainText("Would have fired 3 times");
   await expectAccessible(page);
 
@@ -109,7 +136,12 @@ test("Alert on this makes a rule from a list, with a preview and errors on its f
   await expect(rules).toHaveCount(5);
 });
 
-test("a channel shows its secret once, can be tested, and is flagged while it fails", async ({ page, request, project, receiver }) => {
+test("a channel shows its secret once, can be tested, and is flagged while it fails", async ({
+  page,
+  request,
+  project,
+  receiver,
+}) => {
   await page.goto(project.url("/alerts/channels"));
   const dialog = page.getByRole("dialog");
   await expect(async () => {
@@ -157,7 +189,11 @@ test("an incident is opened, resolved and reopened by hand", async ({ page, proj
   await expect(page.getByRole("heading", { name: "Blocked 30% (3 of 10 calls)" })).toBeVisible();
   await page.getByRole("button", { name: "Resolve" }).click();
   await page.getByRole("button", { name: "Reopen" }).click();
-  await expect(page.getByRole("list", { name: "Timeline" }).getByRole("listitem")).toHaveText([/^Opened/, /^Resolved/, /^Reopened/]);
+  await expect(page.getByRole("list", { name: "Timeline" }).getByRole("listitem")).toHaveText([
+    /^Opened/,
+    /^Resolved/,
+    /^Reopened/,
+  ]);
   await page.getByRole("main").getByRole("link", { name: "Incidents" }).click();
   await expect(page.getByRole("list", { name: "Incidents" })).toContainText(/Blocked answers.*Open/);
   await expectAccessible(page);

@@ -107,7 +107,7 @@ export function ConditionFields({ suggestions, ...editing }: Editing & { suggest
             field="min_calls"
             label="Minimum calls"
             unit="calls"
-            hint={watchesAbsence(draft) ? "It resolves on this many." : "With fewer, it neither fires nor resolves."}
+            hint={watchesAbsence(draft) ? "It resolves on this many." : "Fewer neither fire nor resolve it."}
           />
         )}
         <Field label="Group by" hint="Each group fires by itself." error={errorOf("group_by")}>

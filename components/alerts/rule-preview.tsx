@@ -54,7 +54,7 @@ export function RulePreview({ replay, error, stale }: ReturnType<typeof usePrevi
       )}
       {replay ? (
         <div className={clsx("flex flex-col gap-4 transition-opacity", error && "hidden", stale && "opacity-85")}>
-          <p className="wrap-anywhere border-b pb-4 font-medium text-lg">{replay.sentence}</p>
+          <p className="wrap-anywhere text-pretty border-b pb-4 font-medium text-lg">{replay.sentence}</p>
           <Backtest replay={replay} />
         </div>
       ) : (

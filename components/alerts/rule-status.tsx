@@ -4,13 +4,16 @@ import { Badge, type Tone } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
 import { measuredFilter } from "@/lib/alerts/links";
+import { isChipRate } from "@/lib/alerts/metrics";
 import { RULE_STATE_LABELS, type RuleState } from "@/lib/alerts/names";
 import type { Rule } from "@/lib/alerts/schemas/rule";
 import type { Silence } from "@/lib/alerts/schemas/silence";
 import { subjectOf } from "@/lib/alerts/scope";
 import { judge } from "@/lib/alerts/verdict";
 import { describeMeasurement } from "@/lib/alerts/wording";
+import { formatPercent } from "@/lib/traces/format";
 import { tracesHref } from "@/lib/traces/links";
+import { manyUnreported } from "@/lib/traces/rates";
 
 const LOOKS: Record<RuleState, { tone: Tone; icon: ReactNode }> = {
   ok: { tone: "success", icon: <Check /> },
@@ -53,7 +56,13 @@ export function RuleReading({ project, rule }: { project: string; rule: Rule }):
   if (error) return <span className="text-danger">Its query failed: {error}</span>;
   if (!reading) return <span className="text-faint">{evaluated_at ? "No calls to judge" : "Not evaluated yet"}</span>;
   const subject = subjectOf(rule, reading.group);
-  const notes = [reading.group && `Worst ${rule.group_by}: ${reading.group}`, remarkOn(rule, reading)].filter(Boolean);
+  const notes = [
+    reading.group && `Worst ${rule.group_by}: ${reading.group}`,
+    isChipRate(rule.metric) &&
+      manyUnreported(reading.not_reported, reading.calls) &&
+      `${formatPercent(reading.not_reported / reading.calls)} report no ending`,
+    remarkOn(rule, reading),
+  ].filter(Boolean);
   return (
     <>
       <Link

@@ -2,6 +2,9 @@
 
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import { type ChartMarker, Markers, percent, RateGrid, Threshold, TimeAxis } from "@/components/charts/chart-marks";
+import { RateLine } from "@/components/charts/rate-line";
+import { useBucketPointer } from "@/components/charts/use-bucket-pointer";
 import { useViewer } from "@/components/shell/viewer";
 import { formatLimit, formatValue, isRate } from "@/lib/alerts/metrics";
 import type { Metric } from "@/lib/alerts/names";
@@ -9,9 +12,6 @@ import { axisTicks } from "@/lib/charts/geometry";
 import { periodOf, positionOf, type Timeline } from "@/lib/charts/timeline";
 import { formatWindow } from "@/lib/traces/time-labels";
 import type { TimeWindow } from "@/lib/traces/time-range";
-import { type ChartMarker, Markers, percent, RateGrid, Threshold, TimeAxis } from "@/components/charts/chart-marks";
-import { RateLine } from "@/components/charts/rate-line";
-import { useBucketPointer } from "@/components/charts/use-bucket-pointer";
 
 interface ValueChartProps {
   label: string;

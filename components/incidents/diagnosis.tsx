@@ -18,7 +18,7 @@ interface DiagnosisProps {
 
 function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
-    <section className="wrap-anywhere flex min-w-0 flex-1 flex-col gap-1 p-4">
+    <section className="wrap-anywhere flex min-w-0 flex-col gap-1 p-4">
       <h2 className="text-faint text-xs">{title}</h2>
       {children}
     </section>
@@ -61,7 +61,7 @@ export function Diagnosis({ project, incident, expired }: DiagnosisProps & { exp
   const { cause } = incident;
   if (!cause) return null;
   return (
-    <div className="flex rounded-lg border bg-surface max-md:flex-col max-md:divide-y md:divide-x">
+    <div className="grid rounded-lg border bg-surface max-md:divide-y md:grid-cols-[minmax(0,1fr)_minmax(0,2fr)] md:divide-x">
       <Part title="Cause">
         <p className="flex items-center gap-2 font-semibold text-lg *:size-4!">
           <OutcomeIcon outcome={outcomeOfCause(cause)} />

@@ -37,7 +37,13 @@ export function EditIncident({ id, ...heading }: Heading & { id: string }): Reac
     onSuccess: () => setOpen(false),
   });
   const trigger = (
-    <Button variant="ghost" size="icon" aria-label="Edit the title and severity" title="Edit the title and severity">
+    <Button
+      variant="ghost"
+      size="icon"
+      className="max-sm:order-last"
+      aria-label="Edit the title and severity"
+      title="Edit the title and severity"
+    >
       <Pencil />
     </Button>
   );

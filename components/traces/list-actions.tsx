@@ -3,6 +3,7 @@
 import { Bookmark, Download } from "lucide-react";
 import dynamic from "next/dynamic";
 import { type ReactNode, useState } from "react";
+import { AlertOnThis } from "@/components/alerts/alert-on-this";
 import { Button } from "@/components/ui/button";
 import { Menu, MenuDownload, MenuLabel } from "@/components/ui/menu";
 import { Popover } from "@/components/ui/popover";
@@ -44,9 +45,11 @@ export function ListActions({
   calls: number;
   canEdit: boolean;
 }): ReactNode {
+  const { project, filter } = useList();
   const [viewsOpen, setViewsOpen] = useState(false);
   return (
     <>
+      {canEdit && <AlertOnThis project={project} filter={filter} className={ICON_WHEN_NARROW} />}
       <Popover
         label="Saved views"
         align="end"

@@ -1,5 +1,6 @@
 "use client";
 
+import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { Button } from "./button";
 import { Dialog } from "./dialog";
@@ -13,14 +14,22 @@ interface ConfirmButtonProps {
   subject: string;
   /** The route that is sent a DELETE. */
   path: string;
+  /** Where to go afterwards, from a page that is about the subject itself. */
+  doneHref?: string;
   /** What follows from it. */
   children: ReactNode;
 }
 
 /** A row's destructive action, which asks first. */
-export function ConfirmButton({ label, subject, path, children }: ConfirmButtonProps): ReactNode {
+export function ConfirmButton({ label, subject, path, doneHref, children }: ConfirmButtonProps): ReactNode {
   const [open, setOpen] = useState(false);
-  const form = useApiForm({ method: "DELETE", path, onSuccess: () => setOpen(false) });
+  const router = useRouter();
+  const form = useApiForm({
+    method: "DELETE",
+    path,
+    refresh: !doneHref,
+    onSuccess: () => (doneHref ? router.replace(doneHref) : setOpen(false)),
+  });
   function toggle(opening: boolean): void {
     if (opening) form.reset();
     setOpen(opening);

@@ -2,6 +2,7 @@
 import { cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { DAY_MS } from "@/lib/traces/time-range";
+import { reportAlertRules } from "./scale/alert-rules";
 import { reportIngest, reportLongTraces, reportReads, reportReadsUnderIngest, reportSize } from "./scale/measures";
 import { figure, heading } from "./scale/report";
 import { startTarget, type Target } from "./scale/target";
@@ -42,6 +43,9 @@ await withTarget(async (target) => {
 
   heading(`Reads with ${spans.toLocaleString("en-US")} spans`);
   figure("List p95 against a tenth of the spans", (await reportReads(target)) / smallP95, 2);
+
+  heading("Alert rules");
+  await reportAlertRules(target.db);
 
   heading("Ingest into the full database");
   const fullRate = await ingest(target, { spans: spans / 25 });

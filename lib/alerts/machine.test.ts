@@ -38,8 +38,10 @@ test("on any timeline, it fires only on a breach, resolves only on good calls, a
     fc.property(timelines, fc.nat(3), fc.nat(3), (timeline, hold, resolveHold) => {
       const states = run(timeline, hold, resolveHold);
       expect(states).toMatch(/^([op?!]|Ff*R)*(Ff*)?$/);
-      for (const { index } of states.matchAll(/F/g)) expect(timeline.slice(index - hold, index + 1)).toMatch(/^[x!]*x$/);
-      for (const { index } of states.matchAll(/R/g)) expect(timeline.slice(index - resolveHold, index + 1)).toMatch(/^o+$/);
+      for (const { index } of states.matchAll(/F/g))
+        expect(timeline.slice(index - hold, index + 1)).toMatch(/^[x!]*x$/);
+      for (const { index } of states.matchAll(/R/g))
+        expect(timeline.slice(index - resolveHold, index + 1)).toMatch(/^o+$/);
     }),
     { seed: 5 },
   );

@@ -70,8 +70,16 @@ export function toMeasurement(
   metric: Metric,
   { from, to }: TimeWindow,
   totals: Totals = NO_CALLS,
-  cause: CauseKey | null = null,
+  { cause, not_reported }: Pick<Measurement, "cause" | "not_reported"> = { cause: null, not_reported: 0 },
 ): Measurement {
   const { count, calls } = totals;
-  return { from: from.toISOString(), to: to.toISOString(), value: valueFrom(metric, totals), count, calls, cause };
+  return {
+    from: from.toISOString(),
+    to: to.toISOString(),
+    value: valueFrom(metric, totals),
+    count,
+    calls,
+    not_reported,
+    cause,
+  };
 }

@@ -4,7 +4,8 @@ import { bodyOf, draftOf, proposedRule, withMetric } from "./draft";
 import { completeRule, ruleBody } from "./schemas/rule";
 import { ruleSentence } from "./wording";
 
-const parse = (fields: object) => completeRule(ruleBody.parse({ name: "Rule", metric: "truncated_rate", threshold: 0.05, ...fields }));
+const parse = (fields: object) =>
+  completeRule(ruleBody.parse({ name: "Rule", metric: "truncated_rate", threshold: 0.05, ...fields }));
 
 function wrongFields(fields: object): string[] {
   try {
@@ -17,8 +18,14 @@ function wrongFields(fields: object): string[] {
 
 test.each([
   [{ threshold: 0.0025 }, "Fires when the truncated rate is above 0.25% over 5 minutes, with at least 20 calls."],
-  [{ metric: "p95_latency", threshold: 2500, group_by: "model", for_minutes: 10, min_calls: 1 }, "Fires when the p95 latency in any one model is above 2.5 s over 5 minutes, for 10 minutes running."],
-  [{ metric: "cost", threshold: 1500, window_minutes: 1440, filter: "service=a&service=b" }, "Fires when the cost for service a or b is above $1,500 over 1 day."],
+  [
+    { metric: "p95_latency", threshold: 2500, group_by: "model", for_minutes: 10, min_calls: 1 },
+    "Fires when the p95 latency in any one model is above 2.5 s over 5 minutes, for 10 minutes running.",
+  ],
+  [
+    { metric: "cost", threshold: 1500, window_minutes: 1440, filter: "service=a&service=b" },
+    "Fires when the cost for service a or b is above $1,500 over 1 day.",
+  ],
   [{ metric: "silence", window_minutes: 120 }, "Fires when no calls arrive in 2 hours."],
 ])("%j reads as a sentence", (fields, sentence) => {
   expect(ruleSentence(parse(fields))).toBe(sentence);
@@ -41,17 +48,26 @@ test.each([
   expect(wrongFields(fields)).toEqual([field]);
 });
 
-test.each(["service=a", "?service=a", " service=a&range=7d&project=p ", "http://localhost:4318/traces?service=a&sort=duration&order=asc"])("the filter %j is service=a", (filter) => {
+test.each([
+  "service=a",
+  "?service=a",
+  " service=a&range=7d&project=p ",
+  "http://localhost:4318/traces?service=a&sort=duration&order=asc",
+])("the filter %j is service=a", (filter) => {
   expect(parse({ filter }).filter).toBe("service=a");
 });
 
-test.each(["", "model=a%2Cb", "outcome=truncated", "outcome=refusal,blocked", "cause=rate_limit&attr.tenant=x", `q=${"ab".repeat(16)}`])(
-  "the list %j proposes a rule that passes through the editor unchanged",
-  (query) => {
-    const rule = proposedRule(parseFilter(query), []);
-    expect(parse(bodyOf(draftOf(rule)))).toEqual({ ...rule, name: expect.stringMatching(/rate/) });
-  },
-);
+test.each([
+  "",
+  "model=a%2Cb",
+  "outcome=truncated",
+  "outcome=refusal,blocked",
+  "cause=rate_limit&attr.tenant=x",
+  `q=${"ab".repeat(16)}`,
+])("the list %j proposes a rule that passes through the editor unchanged", (query) => {
+  const rule = proposedRule(parseFilter(query), []);
+  expect(parse(bodyOf(draftOf(rule)))).toEqual({ ...rule, name: expect.stringMatching(/rate/) });
+});
 
 test.each([
   ["truncated_rate", " 7 %", 0.07],

@@ -10,6 +10,7 @@ const MEASUREMENT: Measurement = {
   value: 0.219,
   count: 219,
   calls: 1000,
+  not_reported: 0,
   cause: "output_truncated",
 };
 

@@ -1,4 +1,4 @@
-import { isRate } from "./metrics";
+import { isChipRate, isRate } from "./metrics";
 import type { Measurement, Rule } from "./schemas/rule";
 
 /** `unknown` is too few calls to tell, and `error` a failed query. Neither is good news. */
@@ -13,7 +13,7 @@ export function watchesAbsence({ metric, direction }: Pick<Rule, "metric" | "dir
 
 export function judge(
   rule: Condition,
-  { value, count, calls }: Pick<Measurement, "value" | "count" | "calls">,
+  { value, count, calls, not_reported = 0 }: Pick<Measurement, "value" | "count" | "calls"> & Partial<Measurement>,
 ): Verdict {
   const { metric, direction, threshold } = rule;
   const enough = Math.max(1, rule.min_calls);
@@ -25,7 +25,9 @@ export function judge(
   // A percentile is taken over the counted calls alone.
   if (value === null || (metric === "p95_latency" ? count : calls) < enough) return "unknown";
   // No rate is above 100%, so that threshold means "every call".
-  return value > threshold || (isRate(metric) && value === 1) ? "bad" : "good";
+  if (value > threshold || (isRate(metric) && value === 1)) return "bad";
+  // A call that does not say how it ended may have been cut off too, so it is no evidence of health.
+  return isChipRate(metric) && calls - not_reported < enough ? "unknown" : "good";
 }
 
 /** How many calls are known now that were not known then. */

@@ -19,8 +19,14 @@ const THRESHOLDS = { call_count: 5000, p95_latency: 20_000, cost: 100 };
 /** Every metric, over four windows, filtered and grouped in turn. A few rates watch a whole day. */
 function ruleAt(index: number): RuleFields {
   const metric = METRICS[index % METRICS.length];
-  const origins = ["", `service=service-${index % 20}`, `model=model-${index % 30}`, `service=service-${index % 20}&provider=openai`];
-  const [origin, group_by] = index % 7 < 4 ? [origins[index % 7], null] : ["", (["service", "model", "operation"] as const)[(index % 7) - 4]];
+  const origins = [
+    "",
+    `service=service-${index % 20}`,
+    `model=model-${index % 30}`,
+    `service=service-${index % 20}&provider=openai`,
+  ];
+  const [origin, group_by] =
+    index % 7 < 4 ? [origins[index % 7], null] : ["", (["service", "model", "operation"] as const)[(index % 7) - 4]];
   return completeRule({
     name: `Rule ${index}`,
     metric,
@@ -45,13 +51,17 @@ export async function reportAlertRules(db: Database): Promise<void> {
   const rules = [];
   for (let index = 0; index < RULES; index++) rules.push(await createRule(scope, ruleAt(index)));
   const passes: number[] = [];
-  for (let pass = PASSES; pass > 0; pass--) passes.push(await elapsedMs(() => evaluateRules(context, new Date(+now - pass * 15_000))));
+  for (let pass = PASSES; pass > 0; pass--)
+    passes.push(await elapsedMs(() => evaluateRules(context, new Date(+now - pass * 15_000))));
   const [first, sorted] = [passes[0], passes.toSorted((a, b) => a - b)];
   figure(`Evaluating ${RULES} alert rules, ms`, `first ${first}, p50 ${sorted[PASSES / 2]}, slowest ${sorted.at(-1)}`);
   figure("  alerts firing", (await listFiringAlerts(scope)).length);
   for (const rule of rules) await removeRule(scope, context.settings, rule.id);
   for (const filter of ["", "service=service-7"]) {
     const rule = completeRule({ name: "Preview", metric: "truncated_rate", threshold: 0.05, filter });
-    figure(`Replaying a rule over 7 days, ${filter || "all calls"}, ms`, await elapsedMs(() => previewRule(scope, rule)));
+    figure(
+      `Replaying a rule over 7 days, ${filter || "all calls"}, ms`,
+      await elapsedMs(() => previewRule(scope, rule)),
+    );
   }
 }

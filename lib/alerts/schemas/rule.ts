@@ -82,6 +82,7 @@ export const measurementSchema = z.object({
   value: z.number().nullable(),
   count: z.int().describe("The calls that were counted"),
   calls: z.int().describe("All calls in scope, however they ended"),
+  not_reported: z.int().describe("Those of `calls` that did not say how they ended"),
   cause: z.enum(CAUSE_KEYS).nullable(),
 });
 export type Measurement = z.infer<typeof measurementSchema>;

@@ -47,17 +47,22 @@ test("failures are retried with growing waits and the same id and body, and flag
   expect(await t.log()).toMatchObject([{ state: "delivered", attempts: [{ ok: false }, {}, {}, { ok: true }] }]);
 });
 
-test.each(["seconds", "a date"])("Retry-After is heeded, given as %s, and resolved never overtakes firing", async (form) => {
-  const t = await start();
-  t.receiver.answers.push(answer(429, { "retry-after": form === "seconds" ? "600" : new Date(Date.now() + 600_000).toUTCString() }));
-  await t.deliver();
-  await t.send(100);
-  await t.tick();
-  await t.after(500);
-  expect(t.types()).toEqual(["firing"]);
-  await t.after(85);
-  expect(t.types()).toEqual(["firing", "firing", "resolved"]);
-});
+test.each(["seconds", "a date"])(
+  "Retry-After is heeded, given as %s, and resolved never overtakes firing",
+  async (form) => {
+    const t = await start();
+    t.receiver.answers.push(
+      answer(429, { "retry-after": form === "seconds" ? "600" : new Date(Date.now() + 600_000).toUTCString() }),
+    );
+    await t.deliver();
+    await t.send(100);
+    await t.tick();
+    await t.after(500);
+    expect(t.types()).toEqual(["firing"]);
+    await t.after(85);
+    expect(t.types()).toEqual(["firing", "firing", "resolved"]);
+  },
+);
 
 test("a message is given up after a day, and cannot be sent again once a later one has replaced it", async () => {
   const t = await start();
@@ -96,7 +101,12 @@ test("a receiver that hangs does not hold up another channel", async () => {
   const t = await startAlertingTest(ingest);
   await using other = await startReceiver();
   await t.addRule();
-  await createChannel(t.scope, t.context.settings, { type: "teams", name: "Other", url: other.url, add_to_rules: true });
+  await createChannel(t.scope, t.context.settings, {
+    type: "teams",
+    name: "Other",
+    url: other.url,
+    add_to_rules: true,
+  });
   const arrived = [];
   // Neither answers until both have been asked.
   const hold = (response) => arrived.push(response) === 2 && arrived.map(answer(200));
@@ -109,7 +119,14 @@ test("a receiver that hangs does not hold up another channel", async () => {
 test("secrets are in no table, reply or log line, and another key cannot read them", async () => {
   const t = await start();
   const add = (body) => createChannel(t.scope, t.settings, channelBody.parse({ name: "Other", ...body }));
-  const mail = await add({ type: "email", host: "127.0.0.1", username: "me", password: "pa55word", from: "a@example.com", to: "b@example.com; c@example.com" });
+  const mail = await add({
+    type: "email",
+    host: "127.0.0.1",
+    username: "me",
+    password: "pa55word",
+    from: "a@example.com",
+    to: "b@example.com; c@example.com",
+  });
   const pager = await add({ type: "pagerduty", routing_key: "R0UT1NG", url: new URL("/enqueue", t.receiver.url).href });
   t.receiver.answers.push(answer(500, {}, t.receiver.url));
   await t.deliver();
@@ -118,7 +135,9 @@ test("secrets are in no table, reply or log line, and another key cannot read th
   for (const secret of ["pa55word", "R0UT1NG", "secret-path", t.channel.secret]) expect(visible).not.toContain(secret);
   expect(mail.target).toBe("b@example.com, c@example.com");
 
-  await expect(editChannel(t.scope, t.settings, mail.id, { host: "localhost" })).rejects.toThrow("password: Enter it again");
+  await expect(editChannel(t.scope, t.settings, mail.id, { host: "localhost" })).rejects.toThrow(
+    "password: Enter it again",
+  );
 
   const rekeyed = { ...t.settings, secretKey: "x".repeat(32) };
   expect((await getChannel(t.scope, rekeyed, t.channel.id)).health).toBe("unreadable");
@@ -131,7 +150,8 @@ test("a channel belongs to its project, and deleting it takes it off its rules",
   const t = await start();
   const stranger = await startAlertingTest(ingest);
   await expect(stranger.addRule({ channel_ids: [t.channel.id] })).rejects.toThrow("channel_ids");
-  for (const id of [t.channel.id, "not an id"]) await expect(removeChannel(stranger.scope, t.settings, id)).rejects.toThrow("no such channel");
+  for (const id of [t.channel.id, "not an id"])
+    await expect(removeChannel(stranger.scope, t.settings, id)).rejects.toThrow("no such channel");
   await removeChannel(t.scope, t.settings, t.channel.id);
   expect((await findRule(t.scope, t.rule.id)).channel_ids).toEqual([]);
 });

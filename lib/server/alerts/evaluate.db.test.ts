@@ -121,6 +121,19 @@ describe("what is no recovery", () => {
     expect(t.types()).toEqual(["firing", "resolved"]);
   });
 
+  test("calls that stop saying how they ended", async () => {
+    const t = await start();
+    await t.send(10, CUT);
+    await t.tick();
+    await t.tick(300);
+    await t.send(50, { attributes: { "gen_ai.response.finish_reasons": [] } });
+    await t.tick();
+    expect(await findRule(t.scope, t.rule.id)).toMatchObject({
+      state: "firing",
+      reading: { value: 0, not_reported: 50 },
+    });
+  });
+
   test("a failed query, which shows on the rule", async () => {
     const t = await start();
     const quiet = await t.addRule({ metric: "refusal_rate" });

@@ -15,7 +15,8 @@ async function start() {
   const t = await startAlertingTest(ingest);
   const all = async () => (await listIncidents(t.scope, { limit: 9 })).incidents;
   const newest = async () => findIncidentDetail(t.scope, (await all())[0].id);
-  const setState = async (state) => editIncident(t.scope, t.context.settings, (await newest()).id, { state }, "someone");
+  const setState = async (state) =>
+    editIncident(t.scope, t.context.settings, (await newest()).id, { state }, "someone");
   return { ...t, all, newest, setState };
 }
 
@@ -35,8 +36,17 @@ test("the message and the incident name the onset, what is usual and what change
   await t.scope.send(spans);
   await t.tick(0);
   const { data } = t.receiver.received[0].json;
-  expect(data).toMatchObject({ since: new Date(onset).toISOString(), usual: 0.01, what_changed: expect.stringContaining("v42"), first_step: expect.stringMatching(/limit/) });
-  expect(await t.newest()).toMatchObject({ started_at: data.since, explanation: { findings: [{ sentence: expect.stringContaining("v42") }] }, figures: { total: { count: 50, calls: 100 }, traces: 50 } });
+  expect(data).toMatchObject({
+    since: new Date(onset).toISOString(),
+    usual: 0.01,
+    what_changed: expect.stringContaining("v42"),
+    first_step: expect.stringMatching(/limit/),
+  });
+  expect(await t.newest()).toMatchObject({
+    started_at: data.since,
+    explanation: { findings: [{ sentence: expect.stringContaining("v42") }] },
+    figures: { total: { count: 50, calls: 100 }, traces: 50 },
+  });
 });
 
 test("related rules share an incident, which resolves when the last of them does", async () => {
@@ -47,7 +57,8 @@ test("related rules share an incident, which resolves when the last of them does
   await t.send(20, CUT);
   await t.send(1, { finish: "content_filter" });
   await t.tick();
-  const states = async () => (await t.all()).map(({ cause, state, severity }) => `${cause} ${state} ${severity}`).sort();
+  const states = async () =>
+    (await t.all()).map(({ cause, state, severity }) => `${cause} ${state} ${severity}`).sort();
   await t.send(50);
   await t.tick();
   expect(await states()).toEqual(["output_truncated open critical", "provider_refusal open warning"]);
@@ -67,7 +78,13 @@ test("acknowledging stops reminders, and after resolving by hand only new calls 
   await t.setState("resolved");
   await t.tick();
   expect(t.types()).toEqual(["firing", "resolved"]);
-  expect((await t.newest()).timeline.map(({ kind }) => kind)).toEqual(["alert_fired", "acknowledged", "note", "alert_resolved", "resolved"]);
+  expect((await t.newest()).timeline.map(({ kind }) => kind)).toEqual([
+    "alert_fired",
+    "acknowledged",
+    "note",
+    "alert_resolved",
+    "resolved",
+  ]);
   await expect(t.setState("acknowledged")).rejects.toThrow("already resolved");
 
   await t.send(12, CUT);
@@ -97,7 +114,10 @@ test("its figures outlive the spans, open or resolved, and it is kept for 13 mon
   expect(figures).toMatchObject({ total: { count: 10 }, users: 1, reached_user: 10 });
 
   await ingest.db.writer`update projects set retention_days = 1 where id = ${t.scope.project.id}`;
-  const projects = [{ ...t.scope.project, retentionDays: 1 }, { ...t.scope.project, id: 1, retentionDays: 0 }];
+  const projects = [
+    { ...t.scope.project, retentionDays: 1 },
+    { ...t.scope.project, id: 1, retentionDays: 0 },
+  ];
   await applyRetention(ingest.db, projects, new Date(+t.scope.now + 3 * DAY_MS));
   expect(await ingest.db.reader`select from entries where project_id = ${t.scope.project.id}`).toHaveLength(0);
   await t.tick(3 * 86_400);

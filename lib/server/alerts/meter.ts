@@ -7,6 +7,7 @@ import type { Measurement } from "@/lib/alerts/schemas/rule";
 import { countedFilter, type Subject } from "@/lib/alerts/scope";
 import { spendOf } from "@/lib/prices/cost";
 import { filterParams, filterWith, NO_VALUE, type TraceFilter } from "@/lib/traces/filter";
+import { outcomeBits } from "@/lib/traces/outcome-bits";
 import { totalOf } from "@/lib/traces/rates";
 import type { TimeWindow } from "@/lib/traces/time-range";
 
@@ -32,6 +33,7 @@ const ORIGIN_COLUMNS = [
   "operation",
   "prompt_version",
 ] as const;
+const NOT_REPORTED = outcomeBits(["not_reported"]);
 const MEASURES = ["count", "input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens"] as const;
 type OriginColumn = (typeof ORIGIN_COLUMNS)[number];
 type Row = Tally<OriginColumn | (typeof ENDING_COLUMNS)[number]>;
@@ -104,7 +106,8 @@ export function createMeter(scope: QueryScope, expected: Question[] = []): Meter
         const counted = rows.filter(isCounted);
         const amount = metric === "cost" ? costOfRows(counted, window.to) : (p95s.get(group) ?? null);
         const totals = { calls: totalOf(rows), count: totalOf(counted), amount };
-        return [group, toMeasurement(metric, window, totals, leadingCause(filter, counted))];
+        const not_reported = totalOf(rows.filter(({ outcomes }) => outcomes & NOT_REPORTED));
+        return [group, toMeasurement(metric, window, totals, { cause: leadingCause(filter, counted), not_reported })];
       }),
     );
   }

@@ -71,7 +71,7 @@ export default async function IncidentPage({
         label="Copy summary"
         icon={<ClipboardList />}
         size="sm"
-        className="max-sm:order-last"
+        className="max-sm:order-last max-sm:gap-0 max-sm:text-[0px]"
       />
       {canEdit && <IncidentActions incident={incident} />}
     </>

@@ -38,7 +38,7 @@ function RuleActions({ project, rule }: { project: string; rule: Rule }): ReactN
       >
         {rule.enabled ? "Pause" : "Resume"}
       </ActionButton>
-      <ConfirmButton label="Delete" subject={rule.name} path={path}>
+      <ConfirmButton label="Delete" subject={rule.name} path={path} doneHref={href("/alerts", project)}>
         Its incidents stay. If it is firing, its channels are told that the alert has ended.
       </ConfirmButton>
     </>
