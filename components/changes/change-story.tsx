@@ -65,18 +65,22 @@ export function FixLink({ project, change: { during } }: ChangeProps): ReactNode
   );
 }
 
-export function FurtherFindings({ project, change: { findings } }: ChangeProps): ReactNode {
+export function FurtherFindings({ project, change: { findings, before, during } }: ChangeProps): ReactNode {
   if (findings.length < 2) return null;
+  const repeatsFirst = (finding: Comparison): boolean =>
+    finding.before.calls === before.calls && finding.during.calls === during.calls;
   return (
     <div className="flex min-w-0 flex-col gap-1.5">
       <h3 className="font-medium text-faint text-xs">Also</h3>
-      <ul className="flex flex-col gap-2">
+      <ul className="flex flex-col gap-1">
         {findings.slice(1).map((finding) => (
           <li key={`${finding.dimension} ${finding.value}`} className="wrap-anywhere">
             {finding.claim}
-            <span className="block text-muted">
-              The rate went <Rates project={project} comparison={finding} />.
-            </span>
+            {!repeatsFirst(finding) && (
+              <span className="block text-muted">
+                The rate went <Rates project={project} comparison={finding} />.
+              </span>
+            )}
           </li>
         ))}
       </ul>

@@ -28,7 +28,7 @@ export function ChangeStrip({ project, change, zone, now }: ChangeProps & { zone
           </span>
           <ChevronDown className="ml-auto text-muted group-open/change:rotate-180" />
         </summary>
-        <div className="px-4 pt-1 pb-4 md:max-h-[45dvh] md:overflow-auto">
+        <div className="px-4 pt-2 pb-4 md:max-h-[45dvh] md:overflow-auto">
           <ChangePanel project={project} change={change} />
         </div>
       </details>

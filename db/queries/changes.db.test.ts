@@ -137,6 +137,24 @@ test("a broken route is not blamed on its usual model, nor on a release an hour 
   expect((await ask()).findings).toMatchObject([{ dimension: "operation", value: "chat" }]);
 });
 
+test("a model that serves the broken route and nothing else is named beside it", async () => {
+  const { ask } = await twoHours((ago, random) => {
+    const route = anyRoute(random);
+    return { route, model: route === "chat" ? "o3" : "gpt-4o", risk: route === "chat" && ago < 40 ? 0.5 : 0.01 };
+  });
+  expect((await ask()).findings.map(({ value }) => value)).toEqual(["chat", "o3"]);
+});
+
+test("a release in the middle of a rise is not its onset", async () => {
+  const { ask, minutesAgo } = await twoHours((ago, random) => {
+    const route = anyRoute(random);
+    return { route, release: ago < 25 ? "v2" : "v1", risk: route === "chat" && ago < 60 ? 0.5 : 0.01 };
+  });
+  const { onset, findings } = await ask();
+  expect(findings).toMatchObject([{ dimension: "operation", value: "chat" }]);
+  expect(Math.abs(minutesAgo(onset) - 60)).toBeLessThan(6);
+});
+
 test.each<[string, (late: boolean, random: Random) => Plan]>([
   ["user=acme", (late, random) => (random.chance(0.12) ? { user: "acme", risk: late ? 0.9 : 0.01 } : { risk: 0.01 })],
   [

@@ -9,7 +9,7 @@ import {
 } from "@/lib/changes/source";
 import type { Change } from "@/lib/changes/types";
 import { isOneOf } from "@/lib/outcome/names";
-import { ENDING_KEYS, type TraceFilter } from "@/lib/traces/filter";
+import { ENDING_KEYS, searchedId, type TraceFilter } from "@/lib/traces/filter";
 import type { TimeWindow } from "@/lib/traces/time-range";
 import { callMetrics } from "./call-counts";
 import type { QueryScope } from "./scope";
@@ -29,7 +29,7 @@ async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallS
   const entriesIn = (window: TimeWindow): Fragment => sql`
     from entries e where e.project_id = ${project.id} and e.start_time >= ${kept(window).from} and e.start_time < ${window.to}
       and ${entryCondition ?? sql`true`}`;
-  const ofSeries = (ids: string[]): Fragment => sql`e.series_id = any(${`{${ids}}`}::text::bigint[])`;
+  const ofSeries = (ids: string[]): Fragment => sql`e.series_id = any(${ids}::bigint[])`;
   const startMs = sql`floor(date_part('epoch', e.start_time) * 1000)`;
 
   return {
@@ -44,7 +44,7 @@ async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallS
       return await sql<SeriesCounts[]>`
         select s.id, s.outcomes, ${sql(COUNTED_DIMENSIONS)}, (${matches}) is true as matches, minutes, counts
         from (
-          select series_id, to_json(array_agg(minute)) as minutes, to_json(array_agg(entries)) as counts from (${bucketed}) c
+          select series_id, json_agg(minute) as minutes, json_agg(entries) as counts from (${bucketed}) c
           where series_id in (select id from series s where ${isCounted}) group by series_id
         ) c join series s on s.id = c.series_id`;
     },
@@ -66,9 +66,14 @@ async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallS
     },
 
     async callers(seriesIds, window, leastCalls, limit): Promise<CallerCalls[]> {
+      // Series by series, or the limit would tempt the planner into scanning every call.
       return await sql<CallerCalls[]>`
         select e.user_id as "user", json_agg(e.series_id::text) as "seriesIds", json_agg(${startMs}) as "startsMs"
-        from (select e.* ${entriesIn(window)} and ${ofSeries(seriesIds)} limit ${limit}) e
+        from (
+          select e.* from unnest(${seriesIds}::bigint[]) as wanted (id),
+            lateral (select e.* ${entriesIn(window)} and e.series_id = wanted.id offset 0) e
+          limit ${limit}
+        ) e
         group by e.user_id, coalesce(e.user_id, e.session_id, e.trace_id::text) having count(*) >= ${leastCalls}`;
     },
 
@@ -81,6 +86,7 @@ async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallS
 
 /** The filter says how the bad calls ended (outcome, cause, error kind or impact) and which calls to look at. */
 export async function whatChanged(scope: QueryScope, filter: TraceFilter): Promise<Change | null> {
-  if (!namesBadEnding(filter)) return null;
+  // A search for one id leaves one trace, which has no rate.
+  if (!namesBadEnding(filter) || searchedId(filter)) return null;
   return findChange(await callSource(scope, filter), filter, scope.now);
 }

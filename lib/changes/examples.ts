@@ -5,7 +5,7 @@ import type { Change, ExampleCall } from "./types";
 
 const OK = outcomeBits(["ok"]);
 
-function exampleOf({ cell, outcomes, seriesId: _id, bad: _bad, weight: _weight, ...call }: SampledCall): ExampleCall {
+function exampleOf({ cell, outcomes, stored: { seriesId: _seriesId, ...call } }: SampledCall): ExampleCall {
   const values = {
     ...cell.dimensions,
     user: call.user,
@@ -25,7 +25,7 @@ export function examplesOf(bad: SampledCall[], unaffected: SampledCall[]): Chang
     100 * Number(call.cell.route === typical.cell.route) +
     4 * Number(call.cell.dimensions.model === typical.cell.dimensions.model) +
     // An answer at least as long shows what the bad call could not do.
-    2 * Number((call.outputTokens ?? 0) >= (typical.outputTokens ?? 0)) -
+    2 * Number((call.stored.outputTokens ?? 0) >= (typical.stored.outputTokens ?? 0)) -
     logGap(call.inputTokens, typical.inputTokens) -
     Math.log1p(Math.abs(call.startMs - typical.startMs)) / 2;
   const good = bestOf(

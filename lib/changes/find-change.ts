@@ -7,13 +7,14 @@ import { refineRise } from "./onset";
 import { placeOfSegment } from "./place";
 import { badCallsOf, rankSuspects } from "./rank";
 import { findRise, type Rise } from "./rise";
-import { cellsInvolved, findMixShift, routeChanges } from "./routes";
+import { cellsInvolved } from "./routes";
 import { sampleCalls } from "./sample";
 import { labelOf, riseSentence } from "./sentences";
 import type { CallSource } from "./source";
+import { shareOf } from "./statistics";
 import { stratify } from "./strata";
 import type { Suspect } from "./suspects";
-import type { Change } from "./types";
+import type { Change, Comparison } from "./types";
 
 /** How long before the range an onset may lie. As much again is read for its baseline. */
 const LOOK_BACK_MS = DAY_MS;
@@ -34,14 +35,16 @@ function arrivalMs(first: Suspect | undefined, onsetMs: number): number {
   return Math.abs(firstMs - onsetMs) < HOUR_MS ? firstMs : onsetMs;
 }
 
-async function explain(source: CallSource, history: History, rise: Rise, now: Date): Promise<Change> {
-  const { filter, segment } = rise;
-  const routes = routeChanges(rise.tracks, rise);
-  const sample = await sampleCalls(source, history, rise, cellsInvolved(rise, routes));
+function isRise({ before, during }: Comparison): boolean {
+  return before.calls > 0 && shareOf(during) > shareOf(before);
+}
+
+async function explain(source: CallSource, history: History, rise: Rise, now: Date): Promise<Change | null> {
+  const { filter, segment, routes, mix } = rise;
+  const sample = await sampleCalls(source, history, rise, cellsInvolved(rise, segment, routes));
   const refined = refineRise(rise, history.buckets, sample);
   const strata = stratify(sample, refined);
-  const mix = findMixShift(rise, routes);
-  const suspects = mix ? [] : rankSuspects({ rise, strata, routes });
+  const suspects = mix ? [] : rankSuspects({ rise, strata });
   const [first] = suspects;
 
   const baselineMs = (history.buckets[rise.baselineFrom] as Bucket).fromMs;
@@ -50,15 +53,15 @@ async function explain(source: CallSource, history: History, rise: Rise, now: Da
   const until = end ?? ("to" in filter.time ? filter.time.to : undefined);
   const compare = comparer(source, filter, windowOf(baselineMs, +onset), { from: onset, to: until });
   const rose = placeOfSegment(segment);
-  const claims = await (mix
-    ? mixClaims(mix, history.cells, rose, compare)
-    : claimsOf(suspects, history.cells, compare));
+  const drafts = mix ? mixClaims(mix, history.cells, rose, compare) : claimsOf(suspects, history.cells, compare);
+  // The suspects were ranked on a sample. Nothing is said that the exact counts do not bear out.
+  const claims = (await drafts).filter(isRise);
   const own = claims[0] ?? (await compare(rose));
-  const { where, before, during } = own.before.calls > 0 ? own : await compare(rose, {});
+  const { where, before, during } = isRise(own) ? own : await compare(rose, {});
+  if (!isRise({ where, before, during })) return null;
 
   const label = labelOf(filter);
-  const sentenceOf = (comparison: Parameters<typeof riseSentence>[1]): string =>
-    riseSentence(label, comparison, { onset, end }, now);
+  const sentenceOf = (comparison: Comparison): string => riseSentence(label, comparison, { onset, end }, now);
   const inMix = sample.filter(({ cell }) => !mix || cell.route === mix.cell.route);
   const bad = first ? badCallsOf(first) : inMix.filter((call) => call.bad && strata.isDuring(call));
   const affected = first?.parts[0]?.test ?? strata.isDuring;

@@ -6,6 +6,7 @@ import { type Place, placeOf } from "./place";
 import { badCallsOf } from "./rank";
 import type { MixShift } from "./routes";
 import { rateOf } from "./sample";
+import { LEAST_BASELINE_CALLS } from "./scan";
 import { isNamed } from "./segments";
 import { claimOf, mixClaim, whereOf } from "./sentences";
 import type { CallSource } from "./source";
@@ -54,7 +55,7 @@ async function compareSuspect(compare: Compare, suspect: Suspect, place: Place):
   if (dimension === "service" || dimension === "environment") return compare({ [dimension]: [value] });
   const own = { ...place, [dimension]: [value] };
   const comparison = await compare(own);
-  return comparison.before.calls > 0 ? comparison : compare(own, place);
+  return comparison.before.calls >= LEAST_BASELINE_CALLS ? comparison : compare(own, place);
 }
 
 export async function claimsOf(suspects: Suspect[], cells: Cell[], compare: Compare): Promise<Claim[]> {

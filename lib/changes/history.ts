@@ -1,5 +1,5 @@
 import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/traces/time-range";
-import { type CallSource, COUNTED_DIMENSIONS, type Dimensions, type SeriesCounts } from "./source";
+import type { CallSource, Dimensions, SeriesCounts } from "./source";
 import { sumOf } from "./statistics";
 
 const HOURLY_MS = 9 * DAY_MS;
@@ -82,11 +82,18 @@ function fineStretch(hourly: SeriesCounts[]): Bucket | undefined {
   return stretch;
 }
 
+/** The dearest read, so its halves are made at once. */
+async function readHours(source: CallSource, fromMs: number, toMs: number): Promise<SeriesCounts[]> {
+  const middleMs = +floorTo((fromMs + toMs) / 2, HOUR_MS);
+  const halves = [windowOf(fromMs, middleMs), windowOf(middleMs, toMs)];
+  return (await Promise.all(halves.map((half) => source.counts(half, HOUR_MS)))).flat();
+}
+
 async function readTiers(source: CallSource, { from, to }: TimeWindow): Promise<Tier[]> {
   const hourlyFrom = Math.max(+from, +floorTo(+to - HOURLY_MS, DAY_MS));
   const [daily, hourly] = await Promise.all([
     hourlyFrom > +from ? source.counts(windowOf(+from, hourlyFrom), DAY_MS) : [],
-    source.counts(windowOf(hourlyFrom, +to), HOUR_MS),
+    readHours(source, hourlyFrom, +to),
   ]);
   const fine = fineStretch(hourly);
   const days: Tier = { series: daily, widthAt: () => DAY_MS };
@@ -104,8 +111,10 @@ async function readTiers(source: CallSource, { from, to }: TimeWindow): Promise<
 }
 
 function bucketsOf({ series, widthAt }: Tier, endMs: number): Map<number, Bucket> {
+  const distinct = new Set<number>();
+  for (const { minutes } of series) for (const minute of minutes) distinct.add(minute);
   const byMinute = new Map<number, Bucket>();
-  for (const minute of new Set(series.flatMap(({ minutes }) => minutes))) {
+  for (const minute of distinct) {
     const widthMs = widthAt(minute * MINUTE_MS);
     if (!widthMs) continue;
     const fromMs = +floorTo(minute * MINUTE_MS, widthMs);
@@ -114,14 +123,12 @@ function bucketsOf({ series, widthAt }: Tier, endMs: number): Map<number, Bucket
   return byMinute;
 }
 
-function seriesIn(history: History, cells: Map<string, Cell>, read: SeriesCounts): CountedSeries {
-  const { id, outcomes, matches, minutes: _minutes, counts: _counts, ...dimensions } = read;
-  const known = history.series.get(id);
-  if (known) return known;
-  const key = JSON.stringify(COUNTED_DIMENSIONS.map((dimension) => dimensions[dimension]));
+function addSeries(history: History, cells: Map<string, Cell>, read: SeriesCounts): CountedSeries {
+  const { id, outcomes, matches, service, environment, operation, release, prompt_version, model, provider } = read;
+  const key = JSON.stringify([service, environment, operation, release, prompt_version, model, provider]);
   const cell = cells.get(key) ?? {
-    dimensions,
-    route: JSON.stringify([dimensions.service, dimensions.environment, dimensions.operation]),
+    dimensions: { service, environment, operation, release, prompt_version, model, provider },
+    route: JSON.stringify([service, environment, operation]),
     series: [],
     calls: new Float64Array(history.buckets.length),
   };
@@ -159,7 +166,7 @@ export async function readHistory(source: CallSource, window: TimeWindow): Promi
   for (const tier of tiers) {
     const positions = new Map([...tier.byMinute].map(([minute, { fromMs }]) => [minute, bucketAt(buckets, fromMs)]));
     for (const read of tier.series) {
-      const series = seriesIn(history, cells, read);
+      const series = history.series.get(read.id) ?? addSeries(history, cells, read);
       read.minutes.forEach((minute, at) => {
         const position = positions.get(minute);
         if (position === undefined) return;

@@ -2,13 +2,12 @@ import { isOneOf, type Outcome } from "@/lib/outcome/names";
 import { outcomeBits } from "@/lib/traces/outcome-bits";
 import type { Cell } from "./history";
 import type { Rise } from "./rise";
-import type { RouteChange } from "./routes";
 import { rateOf, type SampledCall } from "./sample";
-import { totalOf } from "./segments";
+import { ROUTE, totalOf } from "./segments";
 import { COUNTED_DIMENSIONS } from "./source";
 import { groupsOf, shareOf, sumOf } from "./statistics";
 import type { Strata } from "./strata";
-import { partsOf, type Suspect, suspectsOf, valueIn } from "./suspects";
+import { partsOf, type Suspect, suspectsOf } from "./suspects";
 import type { Dimension } from "./types";
 
 /**
@@ -39,6 +38,12 @@ const WAS_THERE: Partial<Record<Dimension, number>> = {
 const EVERYTHING = 3.5;
 /** For a limit that moved in a direction that cannot cause the outcome. */
 const BYSTANDER = 3;
+/** The clock's fit is flattered by each end of the rise that was chosen to suit it. */
+const LEFT_WITH_THE_RISE = 2.5;
+/** What false alarms can take from a head start. */
+const MOST_DOUBT = 8;
+/** A suspect that spans many routes gathers every stray rise among them, so false alarms can take this much of its fit. */
+const WIDE_DOUBT = 0.7;
 
 const OF_A_LOWER_LIMIT: Outcome[] = [
   "truncated",
@@ -51,10 +56,12 @@ const OF_A_HIGHER_LIMIT: Outcome[] = ["failed", "stream_cut", "cancelled"];
 
 /** A further finding must fit this share of what the first does. */
 const [AS_GOOD, WORTH_NAMING] = [0.85, 0.2];
+/** A suspect with less than this share of the best fit cannot come first. */
+const CONTENDER = 0.1;
 const MOST_FINDINGS = 4;
 
 export function badCallsOf({ parts }: Pick<Suspect, "parts">): SampledCall[] {
-  return parts.flatMap(({ stratum, test }) => stratum.during.filter((call) => call.bad && test(call)));
+  return parts.flatMap(({ stratum, test }) => stratum.bad.filter(test));
 }
 
 function headStart(suspect: Suspect): number {
@@ -68,81 +75,86 @@ function headStart(suspect: Suspect): number {
 export interface RankInput {
   rise: Rise;
   strata: Strata;
-  routes: Map<string, RouteChange>;
 }
 
 /** The bad calls that a suspect predicts on routes which stayed well. This is what clears a model that only goes along. */
-function falseAlarms(
-  { rise, routes }: RankInput,
-  suspect: Pick<Suspect, "parts">,
-  has: (cell: Cell) => boolean,
-): number {
-  const explained = suspect.parts.flatMap(({ stratum, test }) => stratum.during.filter(test));
+function falseAlarms({ rise }: RankInput, { parts }: Pick<Suspect, "parts">, has: (cell: Cell) => boolean): number {
+  const explained = parts.flatMap(({ stratum, test }) => stratum.during.filter(test));
   const rate = shareOf(rateOf(explained));
   const troubled = new Set(explained.map(({ cell }) => cell.route));
+  const spared = [...rise.routes].flatMap(([route, { tracks }]) => (troubled.has(route) ? [] : tracks));
   return sumOf(
-    [...routes].flatMap(([route, { tracks }]) => (troubled.has(route) ? [] : tracks.filter(({ cell }) => has(cell)))),
+    spared.filter(({ cell }) => has(cell)),
     ({ calls, bad }) => Math.max(0, rate * totalOf(calls, rise.from, rise.to) - totalOf(bad, rise.from, rise.to)),
   );
 }
 
-function scoreOf(fit: number, start: number, alarms: number): number {
-  const bonus = start - Math.min(8, 1.5 * Math.log1p(alarms));
-  return fit * (1 + bonus / 100) + bonus;
+function scoreOf(suspect: Pick<Suspect, "parts" | "fit">, start: number, alarms: number, isWide: boolean): number {
+  const bonus = start - Math.min(MOST_DOUBT, 1.5 * Math.log1p(alarms));
+  const wrong = isWide && alarms > 0 ? alarms / (alarms + rateOf(badCallsOf(suspect)).bad) : 0;
+  return suspect.fit * (1 + bonus / 100) * (1 - WIDE_DOUBT * wrong) + bonus;
+}
+
+function scoreSuspect(input: RankInput, suspect: Suspect): number {
+  const { dimension, value, arrived } = suspect;
+  const start = headStart(suspect) + (arrived && input.strata.hasEnded ? LEFT_WITH_THE_RISE : 0);
+  const isCounted = !arrived && isOneOf(COUNTED_DIMENSIONS, dimension);
+  const alarms = isCounted ? falseAlarms(input, suspect, (cell) => cell.dimensions[dimension] === value) : 0;
+  return scoreOf(suspect, start, alarms, dimension !== "model" && dimension !== "operation");
 }
 
 /** Something that holds for every call during the rise singles nothing out. */
 function singlesOut({ rise, strata }: RankInput, { dimension, value }: Suspect): boolean {
-  if (dimension === "user") return strata.strata.some(({ during }) => during.some(({ user }) => user !== value));
-  if (!isOneOf(COUNTED_DIMENSIONS, dimension)) return true;
+  if (!isOneOf(COUNTED_DIMENSIONS, dimension)) {
+    return strata.strata.some(({ during }) => during.some(({ user }) => user !== value));
+  }
   return rise.tracks.some(
     ({ cell, calls }) => cell.dimensions[dimension] !== value && totalOf(calls, rise.from, rise.to) > 0,
   );
 }
 
-function overlap(one: Suspect, other: Suspect): number {
-  const [own, theirs] = [badCallsOf(one), new Set(badCallsOf(other))];
-  return own.filter((call) => theirs.has(call)).length / Math.max(1, own.length);
+function arrivedWith(first: Suspect, other: Suspect): boolean {
+  if (!first.arrived || !other.arrived || other.fit < AS_GOOD * first.fit) return false;
+  // A new model brings its provider along, which is no news.
+  if (other.dimension === first.dimension || other.dimension === "provider") return false;
+  const [own, theirs] = [badCallsOf(first), new Set(badCallsOf(other))];
+  return own.filter((call) => theirs.has(call)).length >= AS_GOOD * own.length;
+}
+
+/** A model that serves all of an operation's calls and no others cannot be told from it, so both are named. */
+function isTwin(input: RankInput, first: Suspect, other: Suspect): boolean {
+  if (first.dimension !== "operation" || other.dimension !== "model" || other.arrived) return false;
+  const has = (cell: Cell): boolean => cell.dimensions.model === other.value;
+  const servesAll = first.parts.every(({ stratum, test }) =>
+    stratum.during.every((call) => test(call) === has(call.cell)),
+  );
+  return servesAll && falseAlarms(input, other, has) === 0;
 }
 
 /** The first finding, then what arrived together with it, then the operations that it fell on. Empty if nothing stands out. */
 export function rankSuspects(input: RankInput): Suspect[] {
-  const everything = partsOf(input.strata, input.strata.isDuring);
-  const scored = suspectsOf(input.strata)
-    .filter((suspect) => suspect.arrived || singlesOut(input, suspect))
-    .map((suspect) => {
-      const { dimension, value, arrived, fit } = suspect;
-      const counted = !arrived && isOneOf(COUNTED_DIMENSIONS, dimension);
-      const alarms = counted ? falseAlarms(input, suspect, (cell) => cell.dimensions[dimension] === value) : 0;
-      return { suspect, score: scoreOf(fit, headStart(suspect), alarms) };
-    })
+  const candidates = suspectsOf(input.strata);
+  const mostFit = Math.max(...candidates.map(({ fit }) => fit));
+  const scored = candidates
+    .filter((suspect) => suspect.fit >= CONTENDER * mostFit && (suspect.arrived || singlesOut(input, suspect)))
+    .map((suspect) => ({ suspect, score: scoreSuspect(input, suspect) }))
     .sort((one, other) => other.score - one.score);
-  const [best, ...rest] = scored;
-  const toBeat = scoreOf(
-    everything.fit,
-    EVERYTHING,
-    falseAlarms(input, everything, () => true),
-  );
-  const operations = scored
-    .map(({ suspect }) => suspect)
-    .filter(
-      ({ dimension, arrived, fit }) => dimension === "operation" && !arrived && fit >= WORTH_NAMING * everything.fit,
-    );
-  if (!best || best.score < toBeat) {
-    const named = operations.slice(0, MOST_FINDINGS);
-    const calls = input.strata.strata.flatMap(({ during }) => during);
-    const leftOver = calls.some((call) => named.every(({ value }) => valueIn(call, "operation") !== value));
-    const spared = leftOver || falseAlarms(input, everything, () => true) > 0;
-    return spared && sumOf(named, ({ fit }) => fit) >= AS_GOOD * everything.fit ? named : [];
-  }
+  const everything = partsOf(input.strata, input.strata.isDuring);
+  const spared = falseAlarms(input, everything, () => true);
+  const [best] = scored;
+  if (!best || best.score < scoreOf(everything, EVERYTHING, spared, true)) return [];
 
   const first = best.suspect;
-  const companions = rest
-    .map(({ suspect }) => suspect)
-    .filter((suspect) => suspect.arrived && suspect.dimension !== "provider" && headStart(suspect) > 0)
-    .filter((suspect) => first.arrived && suspect.fit >= AS_GOOD * first.fit && overlap(first, suspect) >= AS_GOOD);
-  const isPlace = ["service", "environment", "operation"].includes(first.dimension);
-  const places = operations.filter(({ fit }) => isPlace || (first.arrived && fit >= AS_GOOD * first.fit));
-  const distinct = groupsOf([first, ...companions, ...places], ({ dimension, value }) => `${dimension} ${value}`);
+  const suspects = scored.map(({ suspect }) => suspect);
+  const leastFit = (isOneOf(ROUTE, first.dimension) ? WORTH_NAMING : AS_GOOD) * first.fit;
+  const operations = suspects.filter(
+    ({ dimension, arrived, fit }) => dimension === "operation" && !arrived && fit >= leastFit,
+  );
+  const all = [
+    first,
+    ...suspects.filter((other) => arrivedWith(first, other) || isTwin(input, first, other)),
+    ...operations,
+  ];
+  const distinct = groupsOf(all, ({ dimension, value }) => `${dimension} ${value}`);
   return [...distinct.values()].flatMap((same) => same.slice(0, 1)).slice(0, MOST_FINDINGS);
 }

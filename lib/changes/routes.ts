@@ -1,15 +1,18 @@
+import { isOneOf } from "@/lib/outcome/names";
 import type { Cell } from "./history";
-import type { Rise } from "./rise";
-import { LEAST_ODDS_RATIO } from "./scan";
-import { type Track, totalOf } from "./segments";
+import { LEAST_ODDS_RATIO, type SignificantStretch, type Stretch } from "./scan";
+import { ROUTE, type Segment, type Track, totalOf } from "./segments";
 import type { Rate } from "./source";
 import { bestOf, evidenceOfHigher, groupsOf, oddsRatio, shareOf, sumOf } from "./statistics";
 
 /** A route outside the segment is examined too when it rose with this much evidence, and this share of the rise's. */
-const [EVIDENCE_TO_JOIN, SHARE_TO_JOIN] = [7, 0.05];
+const [EVIDENCE_TO_JOIN, SHARE_TO_JOIN] = [7, 0.08];
 /** From this share of the extra bad calls, the rise is put down to the mix of routes. */
 const MIX_SHARE = 0.6;
-const LEAST_KNOWN_CALLS = 10;
+const LEAST_MIX_GROWTH = 2;
+/** Of the bar that a rise cleared, the share that it must still clear against the rates of its own routes. */
+const ADJUSTED_SHARE = 0.8;
+const LEAST_KNOWN_CALLS = 40;
 
 export interface RouteChange {
   tracks: Track[];
@@ -24,7 +27,7 @@ function rateBetween(tracks: Track[], from: number, to: number): Rate {
   };
 }
 
-export function routeChanges(tracks: Track[], { baselineFrom, from, to }: Rise): Map<string, RouteChange> {
+export function routeChanges(tracks: Track[], { baselineFrom, from, to }: Stretch): Map<string, RouteChange> {
   return new Map(
     [...groupsOf(tracks, ({ cell }) => cell.route)].map(([route, onRoute]) => [
       route,
@@ -34,8 +37,8 @@ export function routeChanges(tracks: Track[], { baselineFrom, from, to }: Rise):
 }
 
 /** Every cell of the routes that took part in the rise. */
-export function cellsInvolved(rise: Rise, routes: Map<string, RouteChange>): Cell[] {
-  const inSegment = routeChanges(rise.segment.tracks, rise);
+export function cellsInvolved(rise: Stretch, segment: Segment, routes: Map<string, RouteChange>): Cell[] {
+  const inSegment = routeChanges(segment.tracks, rise);
   return [...routes]
     .filter(([route, { before, during }]) => {
       if (inSegment.get(route)?.during.bad) return true;
@@ -43,6 +46,36 @@ export function cellsInvolved(rise: Rise, routes: Map<string, RouteChange>): Cel
       return evidenceOfHigher(during, before) >= least && oddsRatio(during, before) >= LEAST_ODDS_RATIO;
     })
     .flatMap(([, { tracks }]) => tracks.map(({ cell }) => cell));
+}
+
+/** The segment's calls on each route, with the rate that they would have if the route had stayed as it was. */
+function expectations(
+  rise: Stretch,
+  segment: Segment,
+  routes: Map<string, RouteChange>,
+): { whole: RouteChange; during: Rate; usual: number }[] {
+  return [...routeChanges(segment.tracks, rise)].map(([route, { before, during }]) => {
+    const whole = routes.get(route) as RouteChange;
+    // A new route has no rate to have kept: all that it brings is a change of mix.
+    const known = [before, whole.before].find(({ calls }) => calls >= LEAST_KNOWN_CALLS);
+    return {
+      whole,
+      during,
+      usual: shareOf(known ?? (whole.before.calls >= LEAST_KNOWN_CALLS / 5 ? whole.before : during)),
+    };
+  });
+}
+
+/** A model's or a release's rate also moves when its callers change. That is no rise of its own. */
+export function roseWithinRoutes(
+  rise: SignificantStretch,
+  segment: Segment,
+  routes: Map<string, RouteChange>,
+): boolean {
+  const { before, during, bar } = rise;
+  const expected = sumOf(expectations(rise, segment, routes), (route) => route.usual * route.during.calls);
+  const adjusted = { calls: before.calls, bad: (before.calls * expected) / during.calls };
+  return oddsRatio(during, adjusted) >= LEAST_ODDS_RATIO && evidenceOfHigher(during, adjusted) >= ADJUSTED_SHARE * bar;
 }
 
 export interface MixShift {
@@ -53,31 +86,20 @@ export interface MixShift {
 }
 
 /** The route whose growth explains the rise, if routes kept their own rates and only their shares moved. */
-export function findMixShift(rise: Rise, routes: Map<string, RouteChange>): MixShift | undefined {
-  if (rise.segment.user) return undefined;
-  const usual = shareOf(rise.before);
-  const parts = [...routeChanges(rise.segment.tracks, rise)].map(([route, { during }]) => {
-    const whole = routes.get(route) as RouteChange;
-    // A new route has no rate to have kept: all that it brings is a change of mix.
-    const ownRate = shareOf(whole.before.calls >= LEAST_KNOWN_CALLS ? whole.before : during);
-    return { whole, extra: during.bad - usual * during.calls, byMix: (ownRate - usual) * during.calls };
-  });
-  const extra = sumOf(parts, (part) => part.extra);
-  const top = bestOf(parts, ({ byMix }) => byMix);
-  if (
-    !top ||
-    extra <= 0 ||
-    Math.min(
-      top.byMix,
-      sumOf(parts, (part) => part.byMix),
-    ) <
-      MIX_SHARE * extra
-  )
-    return undefined;
+export function findMixShift(rise: Stretch, segment: Segment, routes: Map<string, RouteChange>): MixShift | undefined {
+  if (segment.user || segment.grouping.some((dimension) => !isOneOf(ROUTE, dimension))) return undefined;
+  const overall = shareOf(rise.before);
+  const parts = expectations(rise, segment, routes).map(({ whole, during, usual }) => ({
+    whole,
+    extra: during.bad - overall * during.calls,
+    byMix: (usual - overall) * during.calls,
+  }));
+  const [extra, byMix] = [sumOf(parts, (part) => part.extra), sumOf(parts, (part) => part.byMix)];
+  const top = bestOf(parts, (part) => part.byMix);
+  if (!top || extra <= 0 || Math.min(top.byMix, byMix) < MIX_SHARE * extra) return undefined;
   const all = [...routes.values()];
   const shareBefore = top.whole.before.calls / sumOf(all, ({ before }) => before.calls);
   const shareDuring = top.whole.during.calls / sumOf(all, ({ during }) => during.calls);
-  return shareDuring > shareBefore
-    ? { cell: (top.whole.tracks[0] as Track).cell, shareBefore, shareDuring }
-    : undefined;
+  if (shareDuring < LEAST_MIX_GROWTH * shareBefore) return undefined;
+  return { cell: (top.whole.tracks[0] as Track).cell, shareBefore, shareDuring };
 }

@@ -5,12 +5,14 @@ import type { CallSource, Rate, StoredCall } from "./source";
 import { sumOf } from "./statistics";
 
 /** For each period, of good calls and of bad ones. Up to here the sample is every call. */
-const SAMPLE_CALLS = 800;
+const SAMPLE_CALLS = 600;
 const SLICES = 16;
 const GOLDEN_RATIO = 0.618;
 const AFTERMATH_MS = 3 * HOUR_MS;
 
-export interface SampledCall extends StoredCall {
+/** What the ranking reads, in one shape: it is read millions of times. */
+export interface SampledCall extends Pick<StoredCall, "startMs" | "user" | "maxTokens" | "inputTokens"> {
+  stored: StoredCall;
   cell: Cell;
   outcomes: number;
   bad: boolean;
@@ -57,7 +59,8 @@ export async function sampleCalls(
   const customerCalls = "calls" in segment ? segment.calls : [];
   const weighted = (call: StoredCall, weight: number): SampledCall => {
     const series = history.series.get(call.seriesId) as CountedSeries;
-    return { ...call, cell: series.cell, outcomes: series.outcomes, bad: isBad(series), weight };
+    const [{ startMs, user, maxTokens, inputTokens }, { cell, outcomes }] = [call, series];
+    return { stored: call, startMs, user, maxTokens, inputTokens, cell, outcomes, bad: isBad(series), weight };
   };
 
   async function sample(from: number, to: number, bad: boolean): Promise<SampledCall[]> {
@@ -89,5 +92,9 @@ export async function sampleCalls(
 
   const cuts = cutsOf(rise, buckets);
   const reads = cuts.slice(1).flatMap((to, at) => [true, false].map((bad) => sample(cuts[at] as number, to, bad)));
-  return (await Promise.all(reads)).flat().sort((one, other) => one.startMs - other.startMs);
+  const repeated = new Set([...rise.repeated].map(({ series, startMs }) => `${series.id} ${startMs}`));
+  return (await Promise.all(reads))
+    .flat()
+    .filter(({ stored, startMs }) => !repeated.has(`${stored.seriesId} ${startMs}`))
+    .sort((one, other) => one.startMs - other.startMs);
 }

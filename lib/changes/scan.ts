@@ -1,23 +1,26 @@
-import { DAY_MS, HOUR_MS } from "@/lib/traces/time-range";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/traces/time-range";
 import { type Bucket, bucketAt } from "./history";
 import type { Rate } from "./source";
 import { evidenceOfHigher, groupsOf, oddsRatio, shareOf, sumOf } from "./statistics";
 
-export const LEAST_BAD_CALLS = 6;
+export const LEAST_BAD_CALLS = 7;
 export const LEAST_BASELINE_CALLS = 20;
 /** A baseline is one day, so one full daily cycle. It reaches further back only to hold this many calls. */
 const FULL_BASELINE_CALLS = 200;
 export const LEAST_ODDS_RATIO = 2;
 /** Real rates wander from hour to hour. Without this floor, enough calls would make any wobble significant. */
-const LEAST_WANDER = 0.15;
+const LEAST_WANDER = 0.22;
 /** The evidence that the calls after a rise have a lower rate, from which it counts as over. */
 const EVIDENCE_OF_END = 6;
+const LEAST_SILENCE_MS = 5 * MINUTE_MS;
 const MOST_TRIES = 4;
 
 /** Calls and bad calls for each bucket. */
 export interface Timeline {
   calls: Float64Array;
   bad: Float64Array;
+  /** The buckets before this position are borrowed: they can be a baseline, but no part of a rise. */
+  ownFrom?: number;
 }
 
 /** Positions of buckets: the baseline runs up to `from`, and the rise from there up to `to`. */
@@ -28,6 +31,11 @@ export interface Stretch {
   before: Rate;
   during: Rate;
   evidence: number;
+}
+
+export interface SignificantStretch extends Stretch {
+  /** The evidence that it had to reach, after allowing for how much its rate usually varies. */
+  bar: number;
 }
 
 export interface ScanLimits {
@@ -46,28 +54,49 @@ function runningTotals(values: Float64Array): Float64Array {
   return totals;
 }
 
-function rateReader(timeline: Timeline): Between {
-  const [calls, bad] = [runningTotals(timeline.calls), runningTotals(timeline.bad)];
+function runningTotalsOf({ calls, bad }: Timeline): Timeline {
+  return { calls: runningTotals(calls), bad: runningTotals(bad) };
+}
+
+function rateReader({ calls, bad }: Timeline): Between {
   return (from, to) => ({
     calls: (calls[to] as number) - (calls[from] as number),
     bad: (bad[to] as number) - (bad[from] as number),
   });
 }
 
+/** Where calls stopped coming for much longer than their usual gap, as when a canary is withdrawn. Else the end. */
+function endOfCalls({ calls }: Timeline, { from, to, during }: Stretch, buckets: Bucket[]): number {
+  const last = calls.findLastIndex((count) => count > 0);
+  const gapMs = ((buckets[to - 1] as Bucket).toMs - (buckets[from] as Bucket).fromMs) / during.calls;
+  const silenceMs = (buckets.at(-1) as Bucket).toMs - (buckets[last] as Bucket).toMs;
+  return silenceMs > Math.max(EVIDENCE_OF_END * gapMs, LEAST_SILENCE_MS) ? last + 1 : buckets.length;
+}
+
 /** Tries every start, with lengths that grow by half, and then every end for the best start. */
-function strongestStretch(timeline: Timeline, buckets: Bucket[]): Stretch | undefined {
-  const between = rateReader(timeline);
+function strongestStretch(timeline: Timeline, { buckets, leastEvidence }: ScanLimits): Stretch | undefined {
+  const totals = runningTotalsOf(timeline);
+  const between = rateReader(totals);
   const count = buckets.length;
   let best: Stretch | undefined;
   const consider = (baselineFrom: number, from: number, to: number, before: Rate): void => {
-    const during = between(from, to);
-    if (during.bad < LEAST_BAD_CALLS || oddsRatio(during, before) < LEAST_ODDS_RATIO) return;
+    // This runs millions of times, and nearly every stretch fails here.
+    const bad = (totals.bad[to] as number) - (totals.bad[from] as number);
+    const calls = (totals.calls[to] as number) - (totals.calls[from] as number);
+    if (bad < LEAST_BAD_CALLS || bad * (before.calls - before.bad) < LEAST_ODDS_RATIO * before.bad * (calls - bad))
+      return;
+    // Pearson's chi-squared bounds the evidence from above, and needs no logarithm.
+    const expected = (calls * (bad + before.bad)) / (calls + before.calls);
+    const least = best?.evidence ?? leastEvidence;
+    const pooled = expected / calls;
+    if (((bad - expected) ** 2 * (1 + calls / before.calls)) / (expected * (1 - pooled)) < least) return;
+    const during = { bad, calls };
     const evidence = evidenceOfHigher(during, before);
-    if (evidence > (best?.evidence ?? 0)) best = { baselineFrom, from, to, before, during, evidence };
+    if (evidence > least) best = { baselineFrom, from, to, before, during, evidence };
   };
 
   let baselineFrom = 0;
-  for (let from = 1; from < count; from++) {
+  for (let from = timeline.ownFrom ?? 1; from < count; from++) {
     if (!timeline.bad[from]) continue;
     const dayBefore = (buckets[from] as Bucket).fromMs - DAY_MS;
     while ((buckets[baselineFrom] as Bucket).toMs <= dayBefore) {
@@ -85,11 +114,16 @@ function strongestStretch(timeline: Timeline, buckets: Bucket[]): Stretch | unde
   const start = best;
   for (let to = start.from + 1; to < count; to++) consider(start.baselineFrom, start.from, to, start.before);
   const hasEnded = evidenceOfHigher(best.during, between(best.to, count)) >= EVIDENCE_OF_END;
-  return hasEnded ? best : { ...best, to: count };
+  const to = hasEnded ? best.to : endOfCalls(timeline, best, buckets);
+  return { ...best, to, during: between(best.from, to) };
 }
 
 /** How many times chance alone the count of bad calls varies, judged by the baseline's hours. */
-function dispersionOf({ baselineFrom, from, before, during }: Stretch, between: Between, buckets: Bucket[]): number {
+function dispersionOf(
+  { baselineFrom, from, to, before, during }: Stretch,
+  between: Between,
+  buckets: Bucket[],
+): number {
   const usual = (before.bad + 0.5) / (before.calls + 1);
   const positions = Array.from({ length: from - baselineFrom }, (_, offset) => baselineFrom + offset);
   const hours = [...groupsOf(positions, (at) => Math.floor((buckets[at] as Bucket).fromMs / HOUR_MS)).values()]
@@ -102,7 +136,9 @@ function dispersionOf({ baselineFrom, from, before, during }: Stretch, between: 
   const clumping = expected >= LEAST_BAD_CALLS ? squared / expected : 1;
   const perHour = Math.max(1, expected / Math.max(1, plain.length));
   const expectedDuring = usual * during.calls;
-  const wander = Math.max(LEAST_WANDER ** 2, (clumping - 1) / perHour);
+  // Over a long rise, the swings of single hours partly cancel.
+  const lengthMs = (buckets[to - 1] as Bucket).toMs - (buckets[from] as Bucket).fromMs;
+  const wander = Math.max(LEAST_WANDER ** 2, (clumping - 1) / perHour / Math.sqrt(Math.max(1, lengthMs / HOUR_MS)));
   // The baseline's own rate is no surer than its length allows.
   const exposed = 1 / (1 / expectedDuring + 1 / (before.bad + 0.5));
   return Math.max(clumping, 1 + wander * exposed * (1 - usual));
@@ -121,25 +157,28 @@ function isDaily({ from, to, during, before }: Stretch, between: Between, bucket
   });
 }
 
-function without({ calls, bad }: Timeline, from: number, to: number): Timeline {
-  return { calls: calls.slice().fill(0, from, to), bad: bad.slice().fill(0, from, to) };
+function without({ calls, bad, ownFrom }: Timeline, from: number, to: number): Timeline {
+  return { ownFrom, calls: calls.slice().fill(0, from, to), bad: bad.slice().fill(0, from, to) };
 }
 
 /** The strongest significant rise. One that is too old, or daily, is set aside so that it cannot hide another. */
-export function findStretch(whole: Timeline, limits: ScanLimits): Stretch | undefined {
+export function findStretch(whole: Timeline, limits: ScanLimits): SignificantStretch | undefined {
   const { buckets, earliestOnsetMs, earliestEndMs, leastEvidence } = limits;
   let timeline = whole;
   for (let tries = 0; tries < MOST_TRIES; tries++) {
-    const stretch = strongestStretch(timeline, buckets);
-    if (!stretch || stretch.evidence < leastEvidence) return undefined;
+    const stretch = strongestStretch(timeline, limits);
+    if (!stretch) return undefined;
     const { from, to } = stretch;
-    if ((buckets[to - 1] as Bucket).toMs <= earliestEndMs || isDaily(stretch, rateReader(whole), buckets)) {
+    if (
+      (buckets[to - 1] as Bucket).toMs <= earliestEndMs ||
+      isDaily(stretch, rateReader(runningTotalsOf(whole)), buckets)
+    ) {
       timeline = without(timeline, from, to);
     } else if ((buckets[from] as Bucket).toMs <= earliestOnsetMs) {
       timeline = without(timeline, 0, from);
     } else {
-      const dispersion = dispersionOf(stretch, rateReader(timeline), buckets);
-      return stretch.evidence / dispersion >= leastEvidence ? stretch : undefined;
+      const bar = leastEvidence * dispersionOf(stretch, rateReader(runningTotalsOf(timeline)), buckets);
+      return stretch.evidence >= bar ? { ...stretch, bar } : undefined;
     }
   }
   return undefined;

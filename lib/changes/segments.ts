@@ -2,7 +2,7 @@ import { OVERFLOW_VALUE } from "@/lib/traces/value-limit";
 import type { BadCall } from "./callers";
 import { addCounts, bucketAt, type Cell, type CountedSeries, type History } from "./history";
 import { LEAST_BAD_CALLS, type Timeline } from "./scan";
-import { COUNTED_DIMENSIONS, type CountedDimension } from "./source";
+import type { CountedDimension } from "./source";
 import { groupsOf, sumOf } from "./statistics";
 
 /** A cell's calls and bad calls over time, for one outcome. */
@@ -21,11 +21,17 @@ export interface Segment {
 
 export type IsBad = (series: CountedSeries) => boolean;
 
-const ROUTE = ["service", "environment", "operation"] as const;
+export const ROUTE = ["service", "environment", "operation"] as const;
 const GROUPINGS: (readonly CountedDimension[])[] = [
   [],
-  ...COUNTED_DIMENSIONS.map((dimension) => [dimension]),
+  ["service"],
+  ["environment"],
+  ["operation"],
+  ["model"],
+  ["provider"],
   ROUTE,
+  ["release"],
+  ["prompt_version"],
   ["service", "release"],
   [...ROUTE, "model"],
   [...ROUTE, "release"],
@@ -46,11 +52,13 @@ export function emptyTimeline(length: number): Timeline {
   return { calls: new Float64Array(length), bad: new Float64Array(length) };
 }
 
+function addValues(sum: Float64Array, values: Float64Array, weight: number, to: number): void {
+  for (let at = 0; at < to; at++) (sum[at] as number) += weight * (values[at] as number);
+}
+
 function addTimeline(sum: Timeline, { calls, bad }: Timeline, weight = 1, to = calls.length): void {
-  for (let at = 0; at < to; at++) {
-    (sum.calls[at] as number) += weight * (calls[at] as number);
-    (sum.bad[at] as number) += weight * (bad[at] as number);
-  }
+  addValues(sum.calls, calls, weight, to);
+  addValues(sum.bad, bad, weight, to);
 }
 
 function sumTimelines(timelines: Timeline[], length: number): Timeline {
@@ -64,13 +72,15 @@ export function tracksOf({ cells, buckets }: History, isBad: IsBad, repeated: It
   for (const cell of cells) {
     const bad = new Float64Array(buckets.length);
     for (const series of cell.series) if (isBad(series)) addCounts(bad, series);
-    tracks.set(cell, { cell, bad, calls: cell.calls.slice() });
+    tracks.set(cell, { cell, bad, calls: cell.calls });
   }
   for (const { series, startMs } of repeated) {
-    const [{ bad, calls }, at] = [tracks.get(series.cell) as Track, bucketAt(buckets, startMs)];
-    if (!isBad(series) || !bad[at]) continue;
-    (bad[at] as number)--;
-    (calls[at] as number)--;
+    const [track, at] = [tracks.get(series.cell) as Track, bucketAt(buckets, startMs)];
+    if (!isBad(series) || !track.bad[at]) continue;
+    // The cell's own counts serve the other outcomes too.
+    if (track.calls === series.cell.calls) track.calls = track.calls.slice();
+    (track.bad[at] as number)--;
+    (track.calls[at] as number)--;
   }
   return [...tracks.values()];
 }
@@ -86,7 +96,7 @@ export function routeTimelines(tracks: Track[]): Map<string, Timeline> {
  */
 export function withBorrowedPast(tracks: Track[], routes: Map<string, Timeline>): Timeline {
   const timeline = sumTimelines(tracks, tracks[0]?.calls.length ?? 0);
-  const first = timeline.calls.findIndex((calls) => calls > 0);
+  const first = timeline.calls.findIndex(Boolean);
   if (first <= 0) return timeline;
   const uses = [...groupsOf(tracks, ({ cell }) => cell.route)].map(([route, onRoute]) => {
     const past = routes.get(route) as Timeline;
@@ -96,21 +106,33 @@ export function withBorrowedPast(tracks: Track[], routes: Map<string, Timeline>)
   for (const use of uses) {
     if (use.earlier > 0) addTimeline(timeline, use.past, Math.min(1, use.own / own / (use.earlier / earlier)), first);
   }
-  return timeline;
+  return { ...timeline, ownFrom: first };
+}
+
+export interface CellGroup extends Pick<Segment, "grouping"> {
+  positions: number[];
 }
 
 /** Each distinct group of cells once, however many dimensions lead to it. */
-export function segmentsOf(tracks: Track[], routes: Map<string, Timeline>): Segment[] {
-  const facts = new Map(tracks.map((track, position) => [track, { position, bad: totalOf(track.bad) }]));
-  const groups = new Map<string, Segment>();
+export function cellGroups(cells: Cell[]): CellGroup[] {
+  const distinct = new Map<string, CellGroup>();
   for (const grouping of GROUPINGS) {
-    const keyOf = ({ cell }: Track): string => grouping.map((dimension) => cell.dimensions[dimension]).join("\0");
-    for (const group of groupsOf(tracks, keyOf).values()) {
-      if (sumOf(group, (track) => facts.get(track)?.bad ?? 0) < LEAST_BAD_CALLS) continue;
-      const members = group.map((track) => facts.get(track)?.position).join();
-      if (groups.has(members)) continue;
-      groups.set(members, { tracks: group, grouping, timeline: withBorrowedPast(group, routes) });
+    const keyOf = (position: number): string => grouping.map((key) => cells[position]?.dimensions[key]).join("\0");
+    for (const positions of groupsOf(cells.keys(), keyOf).values()) {
+      const members = positions.join();
+      if (!distinct.has(members)) distinct.set(members, { grouping, positions });
     }
   }
-  return [...groups.values()];
+  return [...distinct.values()];
+}
+
+/** The groups with enough bad calls to show a rise. `tracks` are in the order of the cells. */
+export function segmentsOf(groups: CellGroup[], tracks: Track[], routes: Map<string, Timeline>): Segment[] {
+  const bad = tracks.map((track) => totalOf(track.bad));
+  return groups
+    .filter(({ positions }) => sumOf(positions, (position) => bad[position] as number) >= LEAST_BAD_CALLS)
+    .map(({ grouping, positions }) => {
+      const own = positions.map((position) => tracks[position] as Track);
+      return { tracks: own, grouping, timeline: withBorrowedPast(own, routes) };
+    });
 }

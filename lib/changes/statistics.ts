@@ -31,6 +31,17 @@ export function groupsOf<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =
   return groups;
 }
 
+/** How many of some ascending values are below a limit. */
+export function countBelow(sorted: readonly number[], limit: number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((sorted[middle] as number) < limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 export function shareOf({ bad, calls }: Rate): number {
   return calls > 0 ? bad / calls : 0;
 }
@@ -59,13 +70,13 @@ export function evidenceOfHigher(one: Rate, other: Rate): number {
   return logLikelihood(one.bad, one.calls) + logLikelihood(other.bad, other.calls) - shared;
 }
 
-/** Undefined without values. */
-export function quantileOf(values: readonly { value: number; weight: number }[], share: number): number | undefined {
-  let left = share * sumOf(values, ({ weight }) => weight);
-  return values
-    .toSorted((one, other) => one.value - other.value)
-    .find(({ weight }) => {
-      left -= weight;
-      return left <= 1e-9;
-    })?.value;
+/** Empty without values. */
+export function quantilesOf(values: readonly { value: number; weight: number }[], shares: readonly number[]): number[] {
+  const sorted = values.toSorted((one, other) => one.value - other.value);
+  let total = 0;
+  const reached = sorted.map(({ weight }) => {
+    total += weight;
+    return total;
+  });
+  return shares.flatMap((share) => sorted[countBelow(reached, share * total)]?.value ?? []);
 }

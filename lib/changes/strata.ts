@@ -14,11 +14,14 @@ export interface Stratum {
   calls: SampledCall[];
   before: SampledCall[];
   during: SampledCall[];
+  /** Of `during`. */
+  bad: SampledCall[];
 }
 
 export interface Strata {
   strata: Stratum[];
   isDuring: Test;
+  hasEnded: boolean;
   /** How well a test parts a route's bad calls from its good ones, over baseline and rise together. */
   fitOn(stratum: Stratum, test: Test): number;
 }
@@ -49,6 +52,7 @@ export function stratify(sample: SampledCall[], { fromMs, toMs }: Bucket): Strat
     calls,
     before: calls.filter(({ startMs }) => startMs < fromMs),
     during: calls.filter(isDuring),
+    bad: calls.filter((call) => call.bad && isDuring(call)),
   }));
-  return { strata, isDuring, fitOn };
+  return { strata, isDuring, hasEnded: Number.isFinite(toMs), fitOn };
 }

@@ -1,7 +1,7 @@
 import { rateOf, type SampledCall } from "./sample";
 import { isNamed } from "./segments";
-import { COUNTED_DIMENSIONS } from "./source";
-import { bestOf, evidenceOfHigher, groupsOf, quantileOf, sumOf } from "./statistics";
+import { COUNTED_DIMENSIONS, type Rate } from "./source";
+import { bestOf, evidenceOfHigher, groupsOf, quantilesOf, shareOf, sumOf } from "./statistics";
 import type { Strata, Stratum, Test } from "./strata";
 import type { Dimension, NamedDimension } from "./types";
 
@@ -42,16 +42,18 @@ export function commonValues<Value>(calls: SampledCall[], read: (call: SampledCa
     .map(({ value }) => value);
 }
 
-function hasArrived({ before, during }: Stratum, test: Test): boolean {
-  const share = (calls: SampledCall[]): number => rateOf(calls.filter(test)).calls / rateOf(calls).calls;
-  const sampled = (calls: SampledCall[]): { bad: number; calls: number } => ({
-    bad: share(calls) * calls.length,
-    calls: calls.length,
-  });
-  return (
-    share(during) > LEAST_GROWTH * share(before) &&
-    evidenceOfHigher(sampled(during), sampled(before)) >= EVIDENCE_OF_ARRIVAL
-  );
+/** The calls that pass a test, as a rate with as much evidence as the sample has. */
+function passing(calls: SampledCall[], test: Test): Rate {
+  const share = sumOf(calls, (call) => (test(call) ? call.weight : 0)) / sumOf(calls, ({ weight }) => weight);
+  return { bad: share * calls.length, calls: calls.length };
+}
+
+function hasArrived(stratum: Stratum, test: Test): boolean {
+  const during = passing(stratum.during, test);
+  if (!during.bad) return false;
+  const before = passing(stratum.before, test);
+  const grew = shareOf(during) > LEAST_GROWTH * shareOf(before);
+  return grew && evidenceOfHigher(during, before) >= EVIDENCE_OF_ARRIVAL;
 }
 
 function ranked(parts: Part[]): Pick<Suspect, "parts" | "fit"> {
@@ -70,34 +72,39 @@ export function partsOf({ strata, fitOn }: Strata, test: Test, only = strata): P
  * What was there before is judged by its calls during the rise.
  */
 function namedSuspects(all: Strata, dimension: NamedDimension): Suspect[] {
-  const bad = all.strata.flatMap(({ during }) => during.filter((call) => call.bad));
-  const values = commonValues(bad, (call) => valueIn(call, dimension)).filter(isNamed);
+  const read = (call: SampledCall): string | null => valueIn(call, dimension);
+  const values = commonValues(
+    all.strata.flatMap(({ bad }) => bad),
+    read,
+  ).filter(isNamed);
   return values.slice(0, MOST_VALUES).flatMap((value) => {
-    const has: Test = (call) => valueIn(call, dimension) === value;
-    const reached = all.strata.filter((stratum) => hasArrived(stratum, has));
+    const has: Test = (call) => read(call) === value;
+    const touched = all.strata.filter(({ bad }) => bad.some(has));
+    const reached = touched.filter((stratum) => hasArrived(stratum, has));
     return [
       { dimension, value, arrived: true, ...partsOf(all, has, reached) },
-      { dimension, value, arrived: false, ...partsOf(all, (call) => has(call) && all.isDuring(call)) },
+      { dimension, value, arrived: false, ...partsOf(all, (call) => all.isDuring(call) && has(call), touched) },
     ];
   });
 }
 
 type NumberOf = (call: SampledCall) => number | null;
 
-function quantile(calls: SampledCall[], read: NumberOf, share: number): number | undefined {
-  const values = calls.flatMap((call) => {
-    const value = read(call);
-    return value === null ? [] : [{ value, weight: call.weight }];
-  });
-  return quantileOf(values, share);
+function valuesOf(calls: SampledCall[], read: NumberOf): { value: number; weight: number }[] {
+  return calls
+    .filter((call) => read(call) !== null)
+    .map((call) => ({ value: read(call) as number, weight: call.weight }));
+}
+
+function median(calls: SampledCall[], read: NumberOf): number | undefined {
+  return quantilesOf(valuesOf(calls, read), [0.5])[0];
 }
 
 /** Tests for being at or past a cut through the bad calls' values, upwards or downwards. */
 function cutsThrough(bad: SampledCall[], read: NumberOf, direction: 1 | -1): Test[] {
   const signed: NumberOf = (call) => (read(call) === null ? null : direction * (read(call) as number));
-  return [...new Set(CUTS.map((share) => quantile(bad, signed, share)))].flatMap((cut) =>
-    cut === undefined ? [] : [(call: SampledCall) => (signed(call) ?? Number.NEGATIVE_INFINITY) >= cut],
-  );
+  const cuts = new Set(quantilesOf(valuesOf(bad, signed), CUTS));
+  return [...cuts].map((cut) => (call) => (signed(call) ?? Number.NEGATIVE_INFINITY) >= cut);
 }
 
 /** Each route may have a number of its own, as when a release halves every limit. The best route's is reported. */
@@ -105,28 +112,27 @@ function numberSuspect(
   { strata, fitOn }: Strata,
   dimension: Dimension,
   read: NumberOf,
-  testsOn: (stratum: Stratum, bad: SampledCall[]) => Test[],
+  testsOn: (stratum: Stratum) => Test[],
 ): Suspect[] {
   const { parts, fit } = ranked(
     strata.flatMap((stratum) => {
-      const bad = stratum.during.filter((call) => call.bad);
-      const tests = testsOn(stratum, bad).filter((test) => hasArrived(stratum, test));
+      const tests = testsOn(stratum).filter((test) => hasArrived(stratum, test));
       const options = tests.map((test) => ({ stratum, test, fit: fitOn(stratum, test) }));
       return bestOf(options, (option) => option.fit) ?? [];
     }),
   );
   if (!parts[0]) return [];
   const { stratum, test } = parts[0];
-  const value = quantile(stratum.during.filter(test), read, 0.5);
+  const value = median(stratum.during.filter(test), read);
   // A limit that was replaced is compared with the calls that did not have the new one.
   const earlier = dimension === "max_tokens" ? stratum.before.filter((call) => !test(call)) : stratum.before;
-  const previous = quantile(earlier, read, 0.5);
+  const previous = median(earlier, read);
   return value === undefined ? [] : [{ dimension, value: String(value), previous, arrived: true, parts, fit }];
 }
 
 function limitSuspects(all: Strata): Suspect[] {
   const read: NumberOf = ({ maxTokens }) => maxTokens;
-  return numberSuspect(all, "max_tokens", read, (_, bad) => [
+  return numberSuspect(all, "max_tokens", read, ({ bad }) => [
     ...commonValues(bad, read)
       .slice(0, 2)
       .flatMap((limit) => (limit === null ? [] : [(call: SampledCall) => call.maxTokens === limit])),
@@ -138,9 +144,8 @@ function limitSuspects(all: Strata): Suspect[] {
 function inputSuspects(all: Strata): Suspect[] {
   const read: NumberOf = ({ inputTokens }) => inputTokens;
   const grew = (earlier: SampledCall[], later: SampledCall[]): boolean =>
-    (quantile(later, read, 0.5) ?? 0) >=
-    LEAST_INPUT_GROWTH * (quantile(earlier, read, 0.5) ?? Number.POSITIVE_INFINITY);
-  const suspects = numberSuspect(all, "input_tokens", read, ({ before, during }, bad) => [
+    (median(later, read) ?? 0) >= LEAST_INPUT_GROWTH * (median(earlier, read) ?? Number.POSITIVE_INFINITY);
+  const suspects = numberSuspect(all, "input_tokens", read, ({ before, during, bad }) => [
     ...cutsThrough(bad, read, 1),
     // Sizes overlap, and a failed call reports none: that the typical size jumped with the rise counts too.
     ...(grew(before, during) && grew(before.slice(-Math.max(20, before.length >> 3)), during) ? [all.isDuring] : []),

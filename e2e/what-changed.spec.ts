@@ -1,0 +1,65 @@
+import { call, expect, expectAccessible, type TestSpan, test } from "./support/test";
+
+/** 400 calls over 100 minutes. For the last 40, release v42 gives summarize a lower limit, and half are cut off. */
+function loweredLimit(): TestSpan[] {
+  const now = Date.now();
+  return Array.from({ length: 400 }, (_, position) => {
+    const [route, isLate] = [position % 2 === 0 ? "summarize" : "chat", position >= 240];
+    const isLowered = route === "summarize" && isLate;
+    return call({
+      name: route,
+      start: now - (404 - position) * 15_000,
+      finish: (isLowered && position % 4 === 0) || position === 20 ? "length" : "stop",
+      resource: { "service.name": "docs", "service.version": isLate ? "v42" : "v41" },
+      attributes: { "gen_ai.request.max_tokens": isLowered ? 256 : 1024 },
+    });
+  });
+}
+
+const CLAIM = "On summarize, max_tokens went from 1024 to 256 with release v42.";
+
+test("the filtered list says what changed, and each number opens its traces", async ({ page, project }) => {
+  await project.send(loweredLimit());
+  await page.goto(project.url("/traces?outcome=truncated"));
+  const changed = page.getByRole("region", { name: "What changed" });
+  await changed.locator("summary", { hasText: CLAIM }).click();
+
+  const pair = changed.getByRole("table", { name: "A good call beside a bad one" });
+  await expect(pair.getByRole("row", { name: "max_tokens" }).getByRole("cell")).toHaveText(["1024", "256"]);
+  await expect(changed.getByRole("link", { name: "How to fix" })).toHaveAttribute(
+    "href",
+    /^\/causes\/output_truncated\?.*operation=summarize/,
+  );
+  await expectAccessible(page);
+
+  await changed
+    .getByRole("link", { name: /\(40 of \d+\)/ })
+    .first()
+    .click();
+  await expect(page.getByRole("heading", { name: "40 calls in 40 traces" })).toBeVisible();
+
+  await page.goto(project.url("/traces?outcome=refusal"));
+  await expect(page.getByText("No rise stands out from chance in this range.").filter({ visible: true })).toBeVisible();
+});
+
+test("the API gives the onset and findings, or neither", async ({ request, project }) => {
+  const spans = loweredLimit();
+  await project.send(spans);
+  const get = async (path: string) => (await request.get(project.url(path))).json();
+
+  const { onset, findings } = await get("/api/v1/changes?outcome=truncated&range=30m");
+  expect(Math.abs(Date.parse(onset) - spans[240].start)).toBeLessThan(60_000);
+  expect(findings[0]).toMatchObject({
+    dimension: "max_tokens",
+    value: "256",
+    sentence: expect.stringContaining(CLAIM),
+  });
+  for (const { count, calls, filter } of [findings[0].before, findings[0].during]) {
+    expect(await get(`/api/v1/metrics?${filter}`)).toMatchObject({ calls, matching_calls: count });
+  }
+
+  expect(await get("/api/v1/changes?outcome=truncated&operation=chat")).toEqual({ onset: null, findings: [] });
+  for (const query of ["", "outcome=truncated,refusal", "outcome=cut"]) {
+    expect(await get(`/api/v1/changes?${query}`)).toMatchObject({ status: 400, errors: [{ field: "outcome" }] });
+  }
+});

@@ -1,0 +1,26 @@
+import { expect, test } from "vitest";
+import { INCIDENT_KINDS } from "@/e2e/support/simulation/incidents";
+import { incidentDay, isTrueCause, planOf, quietDay } from "@/e2e/support/simulation/scenarios";
+import { changeIn } from "@/e2e/support/simulation/trial";
+
+// A slice of e2e/bench/changes.ts, with less traffic.
+const plans = (count: number) => Array.from({ length: count }, (_, number) => planOf("slice", number, 6000));
+
+test("the true cause comes first in at least 90% of planted incidents", async () => {
+  const missed: string[] = [];
+  const incidents = plans(5 * INCIDENT_KINDS.length);
+  for (const plan of incidents) {
+    const { calls, incident } = incidentDay(plan);
+    if (!isTrueCause(incident, (await changeIn(calls, plan.nowMs))?.findings[0])) missed.push(incident.kind);
+  }
+  expect(missed.length, missed.join()).toBeLessThanOrEqual(0.1 * incidents.length);
+});
+
+test("at most 2% of quiet days have a rise", async () => {
+  const said: string[] = [];
+  for (const plan of plans(50)) {
+    const change = await changeIn(quietDay(plan), plan.nowMs);
+    if (change) said.push(change.sentence);
+  }
+  expect(said.length, said.join()).toBeLessThanOrEqual(1);
+});
