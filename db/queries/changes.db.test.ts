@@ -175,6 +175,19 @@ test("finds inputs that grew", async () => {
   expect(Number(value) / 8000).toBeCloseTo(1, 0);
 });
 
+test("a limit or an input size that changed for some calls only is said to", async () => {
+  const claimWith = async (some: Partial<Plan>) => {
+    const { ask } = await twoHours((ago, random) =>
+      ago < 50 && random.chance(0.25) ? { ...some, risk: 0.8 } : { risk: 0.01 },
+    );
+    return (await ask()).findings[0].claim;
+  };
+  expect(await claimWith({ limit: 64 })).toBe("On summarize, max_tokens went from 1024 to 64 for some calls.");
+  expect(await claimWith({ input: 30_000 })).toMatch(
+    /^On summarize, inputs of about \d\d,\d{3} tokens became common, where \d{3} was typical/,
+  );
+});
+
 test("finds traffic moving to a route that was always bad", async () => {
   const { ask } = await twoHours((ago, random) =>
     random.chance(ago < 50 ? 0.6 : 0.08) ? { route: "export", risk: 0.5 } : { risk: 0.01 },

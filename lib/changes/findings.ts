@@ -15,7 +15,7 @@ import type { Comparison, Finding, LinkedRate } from "./types";
 
 const NUMBERS = ["max_tokens", "input_tokens"] as const;
 /** From this share of its routes' calls, a value has replaced the one before it. Below it, it is a canary. */
-const TAKEN_OVER = 0.7;
+const TAKEN_OVER = 0.6;
 
 export type Claim = Omit<Finding, "sentence">;
 
@@ -38,10 +38,17 @@ export function comparer(source: CallSource, filter: TraceFilter, baseline: Time
   };
 }
 
-function replacedBy({ dimension, arrived, parts }: Suspect): string | undefined {
-  if (!arrived || isOneOf(NUMBERS, dimension) || dimension === "user" || !parts[0]) return undefined;
+function hasTakenOver({ parts: [best] }: Suspect): boolean {
+  if (!best) return false;
+  const { during } = best.stratum;
+  return rateOf(during.filter(best.test)).calls >= TAKEN_OVER * rateOf(during).calls;
+}
+
+function replacedBy(suspect: Suspect): string | undefined {
+  const { dimension, arrived, parts } = suspect;
+  if (!arrived || isOneOf(NUMBERS, dimension) || dimension === "user") return undefined;
+  if (!parts[0] || !hasTakenOver(suspect)) return undefined;
   const { stratum, test } = parts[0];
-  if (rateOf(stratum.during.filter(test)).calls < TAKEN_OVER * rateOf(stratum.during).calls) return undefined;
   const earlier = stratum.before.filter((call) => !test(call));
   // The one that ran last, not the one that ran longest.
   const latest = earlier.slice(-Math.ceil(earlier.length / 10));
@@ -69,6 +76,7 @@ export async function claimsOf(suspects: Suspect[], cells: Cell[], compare: Comp
         suspect,
         place,
         release: arrived && suspect !== release ? release?.value : undefined,
+        hasTakenOver: hasTakenOver(suspect),
         replaced: replacedBy(suspect),
         own: comparison.during,
         all: whole.during,

@@ -68,7 +68,9 @@ export interface ClaimFacts {
   place: Place;
   /** The release that arrived with it. */
   release?: string;
-  /** The value that it took over from, if it now has most of its routes' calls. */
+  /** It now has most of its routes' calls. */
+  hasTakenOver: boolean;
+  /** The value that it took over from. */
   replaced?: string;
   /** During the rise: its own calls, and all of the filter's. */
   own: Rate;
@@ -81,17 +83,18 @@ function inPlace(place: Place, text: string): string {
   return `${text.startsWith("max_tokens") ? text : capitalized(text)}.`;
 }
 
-export function claimOf({ suspect, place, release, replaced, own, all }: ClaimFacts): string {
+export function claimOf({ suspect, place, release, hasTakenOver, replaced, own, all }: ClaimFacts): string {
   const { dimension, value, previous, arrived } = suspect;
   const noun = DIMENSION_NOUNS[dimension];
   const withRelease = release ? ` with release ${release}` : "";
   if (dimension === "max_tokens") {
     const moved = previous === undefined ? "was set" : `went from ${previous}`;
-    return inPlace(place, `max_tokens ${moved} to ${value}${withRelease}`);
+    return inPlace(place, `max_tokens ${moved} to ${value}${hasTakenOver ? "" : " for some calls"}${withRelease}`);
   }
   if (dimension === "input_tokens") {
-    const sizes = `${formatNumber(previous)} to ${formatNumber(Number(value))} tokens`;
-    return inPlace(place, `the typical input grew from ${sizes}${withRelease}`);
+    const [usual, size] = [formatNumber(previous), formatNumber(Number(value))];
+    if (hasTakenOver) return inPlace(place, `the typical input grew from ${usual} to ${size} tokens${withRelease}`);
+    return inPlace(place, `inputs of about ${size} tokens became common${withRelease}, where ${usual} was typical`);
   }
   if (replaced) return inPlace(place, `the ${noun} went from ${replaced} to ${value}${withRelease}`);
   const shares = `${formatPercent(own.bad / all.bad)} of these endings, from ${formatPercent(own.calls / all.calls)} of the calls`;

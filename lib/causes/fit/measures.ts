@@ -1,5 +1,5 @@
 import type { Rate } from "@/lib/changes/source";
-import { bestOf, evidenceOfHigher, groupsOf, quantileOf, sumOf } from "@/lib/changes/statistics";
+import { bestOf, evidenceOfHigher, groupsOf, quantilesOf, sumOf } from "@/lib/changes/statistics";
 import { CHIPS, type Outcome } from "@/lib/outcome/names";
 import { formatNumber } from "@/lib/traces/format";
 import { outcomeBits } from "@/lib/traces/outcome-bits";
@@ -23,10 +23,10 @@ export function isComplete(call: CallRecord): boolean {
 
 /** Of the values that are known. */
 export function percentile(values: readonly (number | null)[], share: number): number | undefined {
-  return quantileOf(
+  return quantilesOf(
     values.flatMap((value) => (value === null ? [] : [{ value, weight: 1 }])),
-    share,
-  );
+    [share],
+  )[0];
 }
 
 /** The most frequent value, and what share of all has it. */
