@@ -15,7 +15,7 @@ import { call, span } from "./support/spans";
 import { ADMIN_EMAIL, type Client, createAdmin, signInOn, startTeam, test, watchForFaults } from "./support/team";
 
 // Satisfies the routes that have a required query parameter.
-const QUERY = "outcome=truncated&user=user-1&since=2026-01-01T00:00:00Z";
+const QUERY = "outcome=truncated&user=user-1&session=session-1&since=2026-01-01T00:00:00Z";
 
 const nameOf = ({ method, pattern }: AppRoute): string => `${method} ${pattern}`;
 const parametersOf = ({ pattern }: AppRoute): string[] => [...pattern.matchAll(/([^/]*)\/\[/g)].map(([, name]) => name);
@@ -156,7 +156,7 @@ test("every page and route checks its caller", async ({ lastword, page }) => {
     await page.waitForURL("**/account");
     for (const route of guarded.filter(({ isPage }) => isPage)) {
       await page.context().clearCookies({ name: /zone$/ });
-      await page.goto(team.publicUrl + pathOf(route));
+      await page.goto(`${team.publicUrl}${pathOf(route)}?${QUERY}`);
       // The last thing that hydration does is to save the time zone.
       await expect.poll(() => page.evaluate(() => document.cookie), route.pattern).toContain("zone=");
     }

@@ -105,6 +105,12 @@ test("local mode refuses a foreign Host, and a write from a foreign Origin", asy
   expect(write.status()).toBe(403);
 });
 
+test("refuses a path that is not text", async ({ request }) => {
+  for (const route of ["/api/v1/members/%00", "/api/v1/members/%ff"]) {
+    expect((await request.delete(route)).status()).toBe(400);
+  }
+});
+
 test("the build holds no symlink, which npm pack would drop", async () => {
   const entries = await readdir(path.join(ROOT, ".next"), { recursive: true, withFileTypes: true });
   const inBuild = (entry: (typeof entries)[number]) => path.relative(ROOT, path.join(entry.parentPath, entry.name));

@@ -9,5 +9,9 @@ export function ActionsHeader(): ReactNode {
 }
 
 export function ActionsCell({ children }: { children: ReactNode }): ReactNode {
-  return <td className="w-0 whitespace-nowrap pr-1.5 pl-0 text-right">{children}</td>;
+  return (
+    <td className="w-0 whitespace-nowrap pr-1.5 pl-0">
+      <div className="flex items-end justify-end max-sm:flex-col sm:items-center">{children}</div>
+    </td>
+  );
 }

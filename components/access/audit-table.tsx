@@ -18,7 +18,7 @@ export function AuditTable({ events, showProject }: { events: AuditEvent[]; show
   }
   return (
     <Table label="Audit log">
-      <thead>
+      <thead className="max-sm:hidden">
         <tr>
           <th>Change</th>
           <th>By</th>
@@ -27,14 +27,14 @@ export function AuditTable({ events, showProject }: { events: AuditEvent[]; show
       </thead>
       <tbody>
         {events.map(({ id, time, projectSlug, actor, actorKind, address, action, subject, request, fields }) => (
-          <tr key={id} className="*:py-2 *:align-top">
-            <td className="wrap-anywhere min-w-56">
+          <tr key={id} className="max-sm:flex max-sm:flex-wrap max-sm:*:h-auto *:py-2 *:align-top">
+            <td className="wrap-anywhere min-w-56 max-sm:w-full max-sm:border-b-0 max-sm:pb-0">
               <span className="font-medium">{action}</span>
               {subject && <span className="text-muted">: {subject}</span>}{" "}
               {showProject && projectSlug && <Badge>{projectSlug}</Badge>}
               <code className="block text-2xs text-faint">{[request, ...fields].filter(Boolean).join(" · ")}</code>
             </td>
-            <td className="whitespace-nowrap">
+            <td className="wrap-anywhere min-w-44 max-sm:flex-1">
               {actor} {actorKind === "token" && <Badge>Token</Badge>}
               <div className="text-faint text-xs">{address}</div>
             </td>

@@ -27,7 +27,7 @@ export function IssueDialog<Reply>({ path, submit, fields, result, ...dialog }: 
     setOpen(opening);
   }
   return (
-    <Dialog {...dialog} open={open} onOpenChange={toggle}>
+    <Dialog {...dialog} open={open} onOpenChange={toggle} disablePointerDismissal={form.succeeded}>
       {form.reply ? (
         <div className="flex flex-col gap-4">
           <Notice tone="warning">Copy it now. Only its hash is stored, so it cannot be shown again.</Notice>

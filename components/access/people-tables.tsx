@@ -12,9 +12,11 @@ import { MemberRole, ServerAdminSwitch } from "./role-controls";
 
 function PersonCell({ user, ownId }: { user: User; ownId?: string }): ReactNode {
   return (
-    <td className="w-full max-w-0 min-w-40">
+    <td className="w-full min-w-32 max-w-0">
       <div className="flex items-center gap-2.5 py-2">
-        <Avatar name={user.name} />
+        <span className="max-sm:hidden">
+          <Avatar name={user.name} />
+        </span>
         <div className="min-w-0">
           <div className="flex items-center gap-1.5">
             <span className="truncate font-medium">{user.name}</span>

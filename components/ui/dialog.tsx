@@ -11,6 +11,8 @@ interface DialogProps {
   /** A Button. Leave it out to control the dialog with `open`. */
   trigger?: ReactElement;
   open?: boolean;
+  /** Keeps a stray click outside from closing it. */
+  disablePointerDismissal?: boolean;
   onOpenChange?: (open: boolean) => void;
   children: ReactNode;
 }

@@ -109,6 +109,7 @@ export async function createSamples(
     spans: root.spanId,
     causes: "output_truncated",
     issues: await firstId(admin, "issues", "issues"),
+    views: await create("views", { name: MARKER, query: "outcome=truncated" }),
     channels: channel,
     "alert-rules": rule,
     rules: rule,

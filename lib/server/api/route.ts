@@ -58,8 +58,6 @@ function route<Query, Body, Reply, Admitted extends { caller?: Caller; scope?: R
       const query = spec.query?.parse(Object.fromEntries([...searchParams].filter(([, value]) => value))) as Query;
       const body = spec.body?.parse(await readJsonBody(request)) as Body;
       const params = ((await context.params) ?? {}) as Record<string, string>;
-      // Postgres would fail on it.
-      if (Object.values(params).some((value) => value.includes("\0"))) throw new ApiProblem(404, "No id holds a NUL.");
       const note: AuditNote = { project: admitted.scope?.project };
       const audit = (more: AuditNote): void => void Object.assign(note, more);
       const reply = await handle({ ...admitted, query, body, params, request, audit });

@@ -26,6 +26,11 @@ function nullIfWrong(error: { body?: { code?: string } }): null {
   throw error;
 }
 
+/** better-auth logs the cause and hides it. The code makes the API answer 503, as for any lost database. */
+function sessionUnreadable(): never {
+  throw Object.assign(new Error("The session could not be read"), { code: "CONNECTION_FAILED" });
+}
+
 export async function createAuth(runtime: AuthRuntime): Promise<Auth> {
   // Local mode never loads it.
   const { betterAuth } = await import("better-auth/minimal");
@@ -34,7 +39,7 @@ export async function createAuth(runtime: AuthRuntime): Promise<Auth> {
   const { oidc } = runtime.settings;
   return {
     person: async (headers) => {
-      const found = await api.getSession({ headers });
+      const found = await api.getSession({ headers }).catch(sessionUnreadable);
       if (!found) return null;
       const { id, name, email, serverAdmin } = found.user as typeof found.user & User;
       return { kind: "person", id, name, email, serverAdmin, sessionId: found.session.id };

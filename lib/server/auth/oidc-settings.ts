@@ -20,7 +20,7 @@ export const oidcVariables = z.object({
   OIDC_ISSUER_URL: z
     .url({ protocol: /^https?$/, error: ISSUER_RULE, abort: true })
     .refine((url) => new URL(url).protocol === "https:" || isLoopback(new URL(url).hostname), ISSUER_RULE)
-    .transform((url) => url.replace(/(\/\.well-known\/openid-configuration)?\/*$/, ""))
+    .transform((url) => url.replace(/\/$/, "").replace(/\/\.well-known\/openid-configuration$/, ""))
     .optional(),
   OIDC_CLIENT_ID: z.string().optional(),
   OIDC_CLIENT_SECRET: z.string().optional(),

@@ -12,6 +12,15 @@ import { setSecurityHeaders } from "./security-headers";
 import { sendProblem } from "./send-problem";
 import { teamRefusal } from "./team-guard";
 
+/** Next answers 500 to a parameter that it cannot decode, and Postgres fails on a NUL. */
+function isText(path: string): boolean {
+  try {
+    return !decodeURIComponent(path).includes("\0");
+  } catch {
+    return false;
+  }
+}
+
 /** Pages, API and OTLP/HTTP on one port. OTLP is answered in front of Next, at a fraction of the cost. */
 export async function startHttp({ settings, db, log, ingest }: Runtime, dev: boolean): Promise<Listener> {
   const pages = await startPages(settings.port, dev);
@@ -22,8 +31,10 @@ export async function startHttp({ settings, db, log, ingest }: Runtime, dev: boo
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const refusal = guard(request, settings.publicUrl);
     if (refusal) return sendProblem(response, 403, refusal);
-    if (isOtlpPath(request.url?.split("?")[0] ?? "")) return handleOtlpHttp(ingest, request, response);
-    if (request.url?.split("?")[0] === METRICS_PATH) return metrics(request, response);
+    const path = request.url?.split("?")[0] ?? "";
+    if (isOtlpPath(path)) return handleOtlpHttp(ingest, request, response);
+    if (path === METRICS_PATH) return metrics(request, response);
+    if (!isText(path)) return sendProblem(response, 400, "The path holds a NUL, or a % escape that is not UTF-8.");
     request.headers[CLIENT_ADDRESS_HEADER] = addressOf(request);
     request.headers[REQUEST_TARGET_HEADER] = request.url;
     setSecurityHeaders(request, response, {

@@ -6,6 +6,7 @@ import { MAX_BODY_BYTES } from "@/lib/otlp/limits";
 import type { Signal } from "@/lib/otlp/parse-body";
 import { timeIngestRequest } from "../metrics/ingest";
 import type { Ingest } from "./ingest";
+import type { IngestKeys } from "./keys";
 import { REFUSALS, toRefusal } from "./refusal";
 import { targetProject } from "./target";
 
@@ -37,10 +38,28 @@ async function handleExport(ingest: Ingest, signal: Signal, { request, metadata 
   }
 }
 
+/** Checks the key on the headers, so that a stranger's body is never read into memory. */
+function refuseWithoutKey(keys: IngestKeys, log: Ingest["log"]): grpc.ServerInterceptor {
+  return (_method, call) => {
+    const answered = timeIngestRequest("grpc");
+    const refuse = (error: unknown): void => {
+      const { kind, message } = toRefusal(error, log);
+      answered(kind);
+      call.sendStatus({ code: REFUSALS[kind].grpc, details: message });
+    };
+    const listener: grpc.ServerListener = {
+      onReceiveMetadata: (metadata, next) =>
+        void keys.project(metadata.get("authorization")[0]?.toString()).then(() => next(metadata), refuse),
+    };
+    return new grpc.ServerInterceptingCall(call, { start: (next) => next(listener) });
+  };
+}
+
 function createServer(ingest: Ingest): grpc.Server {
   const server = new grpc.Server({
     "grpc.max_receive_message_length": MAX_BODY_BYTES,
     "grpc.max_concurrent_streams": 16,
+    interceptors: ingest.keys ? [refuseWithoutKey(ingest.keys, ingest.log)] : [],
   });
   const asBytes = (bytes: Buffer): Buffer => bytes;
   for (const signal of ["traces", "logs"] as const) {

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { connect } from "node:http2";
 import { Metadata } from "@grpc/grpc-js";
 import { OTLPTraceExporter as GrpcExporter } from "@opentelemetry/exporter-trace-otlp-grpc";
 import { OTLPTraceExporter as HttpExporter } from "@opentelemetry/exporter-trace-otlp-proto";
@@ -62,6 +63,15 @@ describe.each([
       expect(await exportOne(exporter(headers))).toEqual({ code, inOwn: false, inOther: false });
     }
   });
+});
+
+test("gRPC refuses a stranger without waiting for the body", async () => {
+  const session = connect(`http://127.0.0.1:${grpc.port}`);
+  const path = "/opentelemetry.proto.collector.trace.v1.TraceService/Export";
+  const unfinished = session.request({ ":method": "POST", ":path": path, "content-type": "application/grpc" });
+  const [headers] = await once(unfinished, "response");
+  session.destroy();
+  expect(headers["grpc-status"]).toBe("16");
 });
 
 test("the settings that the pages show work as they are", async () => {
