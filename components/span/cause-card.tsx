@@ -2,10 +2,18 @@ import { ArrowRight } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { outcomeColor } from "@/components/ui/outcome-style";
+import type { CauseKey, MishandlingMark } from "@/lib/outcome/names";
 import { IMPACT_LABELS } from "@/lib/traces/filter-terms";
 import { formatNumber } from "@/lib/traces/format";
 import { causeOfOutcome } from "@/lib/traces/row-chips";
 import type { CauseSummary, SpanView } from "@/lib/traces/view-types";
+
+const OTHER_SPAN_LABELS: Partial<Record<CauseKey, string>> = {
+  tool_after_cutoff: "The tool that ran",
+  tool_call_dropped: "The span that ended without running it",
+  pause_abandoned: "The span that ended without resuming it",
+  declined_retried: "Sent again in",
+} satisfies Record<MishandlingMark, string>;
 
 function TokenMeter({ used, limit }: { used: number; limit: number }): ReactNode {
   return (
@@ -44,7 +52,11 @@ export function CauseCard({ cause, view, href, otherSpan }: CauseCardProps): Rea
             <TokenMeter used={usage.output} limit={maxTokens} />
           ) : null}
           {cause.key === view.cause && impact && <span>{IMPACT_LABELS[impact]}</span>}
-          {otherSpan && <span>The other span: {otherSpan}</span>}
+          {otherSpan && (
+            <span>
+              {OTHER_SPAN_LABELS[cause.key]}: {otherSpan}
+            </span>
+          )}
         </p>
       </div>
       <ButtonLink href={href} size="sm">

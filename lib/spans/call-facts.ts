@@ -3,7 +3,7 @@ import { isIntegerIn, isShortCode, MAX_ATTEMPT } from "@/lib/outcome/fields";
 import { unrepeated } from "@/lib/outcome/finish-words";
 import { addAnswerFacts, idTail, toolRefs } from "./answer-facts";
 import type { SpanFacts } from "./facts";
-import { promptHash } from "./prompt-hash";
+import { keyedHash, promptHash } from "./prompt-hash";
 import { normalizeProvider, providerOfModel } from "./providers";
 import type { Observation } from "./senders/sender";
 import type { ContentPolicy } from "./types";
@@ -46,7 +46,7 @@ function addStreamFacts(facts: SpanFacts, { streaming, firstChunkMs }: Observati
 }
 
 /** The attributes by which a sender that exports no content tells of tool calls and repeated requests. */
-function addStatedRequestFacts(facts: SpanFacts, { attributes }: OtlpSpan): void {
+function addStatedRequestFacts(facts: SpanFacts, { attributes }: OtlpSpan, policy: ContentPolicy): void {
   const names = asList(attributes["lastword.tool_call.names"]);
   const ids = asList(attributes["lastword.tool_call.ids"]);
   if (names.length || ids.length) {
@@ -55,13 +55,14 @@ function addStatedRequestFacts(facts: SpanFacts, { attributes }: OtlpSpan): void
   }
   if (attributes["lastword.tool_choice_forced"] === true) facts.toolChoiceForced = true;
   const requestHash = attributes["lastword.request_hash"];
-  if (isShortCode(requestHash)) facts.promptHash = requestHash;
+  // A sender may have used no key, and a short prompt can be guessed from a plain hash.
+  if (isShortCode(requestHash)) facts.promptHash = keyedHash(requestHash, policy.hashKey);
 }
 
 export function addCallFacts(facts: SpanFacts, span: OtlpSpan, seen: Observation, policy: ContentPolicy): void {
   addAnswerFacts(facts, seen.replies ?? []);
   addStreamFacts(facts, seen);
-  addStatedRequestFacts(facts, span);
+  addStatedRequestFacts(facts, span, policy);
   const responseId = idTail(seen.responseId);
   const resends = span.attributes["http.request.resend_count"];
   if (seen.variant) facts.variant = seen.variant;

@@ -1,9 +1,16 @@
 import { observeGenAi } from "./gen-ai";
-import type { Sender } from "./sender";
+import type { Observation, Sender } from "./sender";
+
+/** The value of `lastword.client` on a call that our middleware saw inside the Vercel AI SDK. */
+export const AI_SDK_MIDDLEWARE = "ai-sdk";
 
 /** Our own SDK: the standard attributes, with the ending stated as `lastword.*` fields. */
 export const lastwordSdk: Sender = {
   key: "lastword-sdk",
   matches: ({ scope }) => scope.name === "lastword-sdk",
-  observe: (span) => observeGenAi(span),
+  observe(span): Observation {
+    const seen = observeGenAi(span);
+    if (span.attributes["lastword.client"] === AI_SDK_MIDDLEWARE) seen.variant = AI_SDK_MIDDLEWARE;
+    return seen;
+  },
 };

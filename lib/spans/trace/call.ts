@@ -14,6 +14,8 @@ export interface Call {
   toolChoiceForced: boolean;
   /** Its finish word may be the sender's default and not the provider's. */
   finishInDoubt: boolean;
+  /** The application was given a library's finish word, and never saw the provider's. */
+  finishTranslated: boolean;
 }
 
 /** Senders take a span's start from a clock that counts whole milliseconds. */
@@ -21,4 +23,13 @@ const CLOCK_SLACK_US = 2_000;
 
 export function startsAfter(later: Call, earlier: Call): boolean {
   return later !== earlier && later.startUs >= earlier.startUs && later.startUs >= earlier.endUs - CLOCK_SLACK_US;
+}
+
+export function outlives({ span }: SpanNode, call: Call): boolean {
+  return span.endUs >= call.endUs - CLOCK_SLACK_US;
+}
+
+/** A quick tool and the next call can start in the same millisecond. That tool is over long before the call is. */
+export function ranAfter({ span }: SpanNode, call: Call): boolean {
+  return span.startUs > call.startUs || (span.startUs === call.startUs && span.endUs >= call.endUs);
 }

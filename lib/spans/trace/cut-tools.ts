@@ -1,5 +1,5 @@
 import type { ToolRef } from "../facts";
-import type { Call } from "./call";
+import { type Call, ranAfter } from "./call";
 import type { SpanNode } from "./tree";
 
 /** The calls so far that a tool's run could answer: the latest for each id and name. */
@@ -43,8 +43,7 @@ export function findToolsAfterCutoff(calls: Call[], tools: SpanNode[]): [Call, S
 
   let next = 0;
   for (const tool of tools) {
-    for (let call = calls[next]; call && call.startUs <= tool.span.startUs; call = calls[++next])
-      remember(askers, call);
+    for (let call = calls[next]; call && ranAfter(tool, call); call = calls[++next]) remember(askers, call);
     const call = cutCallBehind(askers, tool.facts.tools?.[0] ?? {});
     if (call) pairs.push([call, tool]);
   }

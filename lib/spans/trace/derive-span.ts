@@ -1,5 +1,6 @@
 import { type Classification, classifyCall, classifyStep } from "@/lib/outcome/classify";
 import type { SpanFacts } from "../facts";
+import { AI_SDK_MIDDLEWARE } from "../senders/lastword-sdk";
 import type { DerivedSpan, Dimensions, SpanRole } from "../types";
 import type { Call } from "./call";
 import { mergedEnding } from "./ending";
@@ -92,5 +93,6 @@ export function deriveRequest({ carrier, members }: Request, dimensions: Dimensi
     promptHash: first("promptHash"),
     toolChoiceForced: first("toolChoiceForced") === true,
     finishInDoubt: ending.trust === "default" && !ending.stated?.finish_raw,
+    finishTranslated: carrier.facts.variant === AI_SDK_MIDDLEWARE,
   };
 }

@@ -17,6 +17,9 @@ const prompt = (content) => ({
   "gen_ai.input.messages": JSON.stringify([{ role: "user", parts: [{ type: "text", content }] }]),
 });
 const input = (count) => ({ "gen_ai.usage.input_tokens": count });
+const CLIPPED = {
+  "gen_ai.input.messages": prompt("You are a helpful assistant")["gen_ai.input.messages"].slice(0, -12),
+};
 const OTHER_MODEL = { "gen_ai.request.model": "claude-sonnet-4-6" };
 
 describe("mishandling", () => {
@@ -71,6 +74,39 @@ describe("mishandling", () => {
       "",
     ],
     ["the same prompt in parallel", [call("a", 1, "refusal", prompt("p")), call("b", 1.1, "stop", prompt("p"))], ""],
+    ["prompts that were recorded blank", [call("a", 1, "refusal", prompt("")), call("b", 3, "stop", prompt(""))], ""],
+    ["prompts that were clipped alike", [call("a", 1, "refusal", CLIPPED), call("b", 3, "stop", CLIPPED)], ""],
+    [
+      "a change that only the token count shows",
+      [
+        call("a", 1, "refusal", { ...prompt("p"), ...input(40) }),
+        call("b", 3, "stop", { ...prompt("p"), ...input(55) }),
+      ],
+      "",
+    ],
+    [
+      "the same model at another provider",
+      [
+        call("a", 1, "content_filter", { ...prompt("p"), "gen_ai.provider.name": "azure.ai.openai" }),
+        call("b", 3, "stop", prompt("p")),
+      ],
+      "",
+    ],
+    [
+      "a quick tool in the millisecond before a cut-off call",
+      [{ ...tool(1, "x"), endUs: 1_000_200 }, call("a", 1, "length", asks(["x"]))],
+      "",
+    ],
+    [
+      "a quick tool in the millisecond before a dropped tool call",
+      [{ ...tool(1, "x"), endUs: 1_000_200 }, call("a", 1, "STOP", asks(["x"]))],
+      "tool_call_dropped root",
+    ],
+    [
+      "a tool call under STOP that the AI SDK translated",
+      [call("a", 1, "STOP", { ...asks(["x"]), "lastword.client": "ai-sdk" }, { scope: "lastword-sdk" })],
+      "",
+    ],
     ["prompts that were not recorded", [call("a", 1, "refusal"), call("b", 3, "refusal")], ""],
   ])("%s", (_, spans, expected) => {
     expect(found([root(), ...spans])).toBe(expected);
@@ -83,6 +119,16 @@ describe("mishandling", () => {
     ["the call is its own trace", [], { parentSpanId: null }],
   ])("an unresumed pause is not marked when %s", (_, others, sketch) => {
     expect(found([...others, call("a", 1, "pause_turn", {}, sketch)])).toBe("");
+  });
+
+  test("a parent that ends with its call outlives it, though its clock is a little behind", () => {
+    expect(found([root({ at: [0, 1.9992] }), call("a", 1, "pause_turn")])).toBe("pause_abandoned root");
+  });
+
+  test("a stated hash is stored only under our own key", () => {
+    const { a } = deriveById([root(), call("a", 1, "refusal", { "lastword.request_hash": "5d41402abc4b2a76" })]);
+    expect(a.span.facts.promptHash).toHaveLength(12);
+    expect(JSON.stringify(a.span)).not.toContain("5d41402");
   });
 
   test("the mark is also a filter value, with a reason", () => {

@@ -1,6 +1,7 @@
 import { MEANINGS, meaningOf } from "@/lib/outcome/finish-words";
 import { MARKS, type MishandlingMark } from "@/lib/outcome/names";
-import { type Call, startsAfter } from "./call";
+import { lastwordSdk } from "../senders/lastword-sdk";
+import { type Call, outlives, ranAfter, startsAfter } from "./call";
 import { findToolsAfterCutoff } from "./cut-tools";
 import type { SpanNode } from "./tree";
 
@@ -22,14 +23,15 @@ function mark({ derived }: Call, name: MishandlingMark, other: string): void {
 
 /** A call that is its own trace may go on in another, and one whose parent failed had no chance to. */
 function parentThatMovedOn(call: Call, owner: SpanNode | undefined): string | undefined {
-  return owner && !owner.span.errored && owner.span.endUs >= call.endUs ? owner.span.spanId : undefined;
+  return owner && !owner.span.errored && outlives(owner, call) ? owner.span.spanId : undefined;
 }
 
-function askedUnderStop({ derived, toolChoiceForced, finishInDoubt }: Call): boolean {
+function askedUnderStop({ derived, toolChoiceForced, finishInDoubt, finishTranslated }: Call): boolean {
   const { finish_normalized, finish_raw } = derived.outcome;
   if (finish_normalized !== "tool_calls" || !finish_raw || toolChoiceForced || finishInDoubt) return false;
-  // The Responses API says `completed` for every tool call, so no loop can have been misled by it.
-  return meaningOf(finish_raw, derived.provider) === MEANINGS.stop && finish_raw.toLowerCase() !== "completed";
+  // No loop is misled by a word that it never saw, nor by `completed`, which the Responses API says for every tool call.
+  if (finishTranslated || finish_raw.toLowerCase() === "completed") return false;
+  return meaningOf(finish_raw, derived.provider) === MEANINGS.stop;
 }
 
 export function isPaused({ derived: { outcome } }: Call): boolean {
@@ -38,24 +40,32 @@ export function isPaused({ derived: { outcome } }: Call): boolean {
 
 function markUnfollowed(calls: Call[], tools: SpanNode[], ownerOf: (call: Call) => SpanNode | undefined): void {
   const lastCall = calls.at(-1);
-  const lastToolStartUs = tools.at(-1)?.span.startUs ?? -1;
+  const lastTool = tools.at(-1);
   for (const call of calls) {
     if (lastCall && startsAfter(lastCall, call)) continue;
     const parent = parentThatMovedOn(call, ownerOf(call));
     if (!parent) continue;
     if (isPaused(call)) mark(call, "pause_abandoned", parent);
-    else if (askedUnderStop(call) && lastToolStartUs < call.startUs) mark(call, "tool_call_dropped", parent);
+    else if (askedUnderStop(call) && !(lastTool && ranAfter(lastTool, call))) mark(call, "tool_call_dropped", parent);
   }
+}
+
+/** A recorded prompt can be clipped or lack a part. One model counts one request the same way every time. */
+function countsDiffer({ derived: a }: Call, { derived: b }: Call): boolean {
+  // Our SDK hashes the request itself, and the provider's own tools make the count vary.
+  if (a.sender === lastwordSdk.key) return false;
+  return Boolean(a.usage.input && b.usage.input) && a.usage.input !== b.usage.input;
 }
 
 function markRepeats(calls: Call[]): void {
   const declined = new Map<string, Call>();
   for (const call of calls) {
-    const { model, chips, span } = call.derived;
+    const { provider, model, chips, span } = call.derived;
     if (!call.promptHash || !model) continue;
-    const key = `${call.promptHash} ${model}`;
+    // Azure and OpenAI serve the same model behind different filters, so going from one to the other is a fallback.
+    const key = `${call.promptHash} ${provider} ${model}`;
     const earlier = declined.get(key);
-    if (earlier && startsAfter(call, earlier)) {
+    if (earlier && startsAfter(call, earlier) && !countsDiffer(earlier, call)) {
       mark(earlier, "declined_retried", span.spanId);
       declined.delete(key);
     }
