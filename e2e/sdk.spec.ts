@@ -1,8 +1,18 @@
+import { execFile } from "node:child_process";
+import { once } from "node:events";
+import { readFile, writeFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import path from "node:path";
+import { promisify } from "node:util";
 import type { APIRequestContext } from "@playwright/test";
-import { test } from "./sdk/installed";
+import { test } from "./sdk/fixtures";
 import { CASES } from "./sdk/matrix";
-import { SECRET } from "./sdk/wire/wire";
+import { script } from "./sdk/stand-in";
+import { SECRET, TEXT } from "./sdk/wire/wire";
+import { ROOT } from "./support/command";
 import { expect, type TestProject } from "./support/test";
+import { rows, visit } from "./support/trace-pages";
 
 interface ApiSpan {
   span_id: string;
@@ -10,6 +20,9 @@ interface ApiSpan {
   name: string;
   is_call: boolean;
   marks: string[];
+  chips: string[];
+  cause: string | null;
+  mishandlings: { mark: string; other_span_id: string }[];
   outcome: Record<string, unknown>;
   attributes: Record<string, unknown>;
 }
@@ -17,7 +30,7 @@ interface ApiSpan {
 async function tracesOf(
   request: APIRequestContext,
   project: TestProject,
-): Promise<{ name: string; spans: ApiSpan[] }[]> {
+): Promise<{ trace_id: string; name: string; spans: ApiSpan[] }[]> {
   const { traces } = await (await request.get(project.url("/api/v1/traces?limit=500"))).json();
   const whole = async ({ trace_id }: { trace_id: string }) =>
     (await request.get(project.url(`/api/v1/traces/${trace_id}`))).json();
@@ -52,4 +65,144 @@ test("the server shows the true outcome of every ending, with every client", asy
 
   expect(tap.exported()).toContain("lastword.finish_normalized");
   expect(tap.exported()).not.toContain(SECRET);
+});
+
+test("a mishandled ending is marked, found, opened as an issue and linked to its other span", async ({
+  app,
+  provider,
+  tap,
+  project,
+  request,
+  page,
+}) => {
+  await app.run("e2e/sdk/mishandling-app.ts", {
+    PROVIDER_URL: provider.url,
+    LASTWORD_URL: tap.url,
+    PROJECT: project.slug,
+  });
+  const json = async (route: string) => (await request.get(project.url(route))).json();
+  const traces = await tracesOf(request, project);
+  expect(traces).toHaveLength(11);
+  expect(tap.exported()).not.toContain(SECRET);
+
+  const found = traces.flatMap(({ name, spans }) =>
+    spans.flatMap(({ mishandlings }) =>
+      mishandlings.map(({ mark, other_span_id }) => [
+        name,
+        mark,
+        spans.find((span) => span.span_id === other_span_id)?.name,
+      ]),
+    ),
+  );
+  expect(found.sort()).toEqual([
+    ["invoke_agent declined_retried", "declined_retried", "chat claude-test"],
+    ["invoke_agent pause_abandoned", "pause_abandoned", "invoke_agent pause_abandoned"],
+    ["invoke_agent tool_after_cutoff", "tool_after_cutoff", "execute_tool look_up"],
+    ["invoke_agent tool_call_dropped", "tool_call_dropped", "invoke_agent tool_call_dropped"],
+  ]);
+  const marks = found.map(([, mark]) => mark);
+  for (const mark of marks) {
+    const listed = await json(`/api/v1/traces?outcome=${mark}&user=user-1&session=session-1&service=agents`);
+    expect(listed.traces).toMatchObject([{ name: `invoke_agent ${mark}` }]);
+  }
+  const issues = async () => (await json("/api/v1/issues")).issues.map(({ cause }: { cause: string }) => cause);
+  await expect.poll(issues).toEqual(expect.arrayContaining([...marks, "guardrail_blocked"]));
+  expect((await json("/api/v1/metrics")).rates.blocked_rate).toBe(0);
+
+  const ran = traces.find(({ name }) => name.endsWith("tool_after_cutoff"));
+  const tool = ran?.spans.find(({ name }) => name.startsWith("execute_tool"));
+  await visit(page, project.url(`/traces/${ran?.trace_id}`));
+  await page.getByText("The tool that ran").getByRole("button", { name: "execute_tool look_up" }).click();
+  await expect(page).toHaveURL(new RegExp(`span=${tool?.span_id}`));
+});
+
+test("beside other instrumentation, each call counts once and has the SDK's outcome", async ({
+  app,
+  provider,
+  project,
+  request,
+  baseURL,
+}) => {
+  await app.run("e2e/sdk/beside-app.ts", { PROVIDER_URL: provider.url, LASTWORD_URL: baseURL, PROJECT: project.slug });
+  const causes = { refusal: "provider_refusal", cut_off: "output_truncated", quota: "quota" };
+  const traces = await tracesOf(request, project);
+  expect(traces).toHaveLength(12);
+  for (const { name, spans } of traces) {
+    const cause = causes[name.split(" ").at(-1) as keyof typeof causes];
+    expect.soft(spans.length, `${name} was seen by both`).toBeGreaterThan(2);
+    expect
+      .soft(
+        spans.filter((span) => span.is_call),
+        name,
+      )
+      .toMatchObject([{ cause, attributes: { "lastword.attempt": 1 } }]);
+  }
+});
+
+test("the documented code compiles, and its loop handles every ending", async ({
+  app,
+  provider,
+  project,
+  request,
+  baseURL,
+}) => {
+  const doc = await readFile(path.join(ROOT, "docs", "sdk.md"), "utf8");
+  const samples = [...doc.matchAll(/```ts\n(.*?)```/gs)].map(([, code]) => code ?? "");
+  const files = Object.fromEntries(samples.map((code, index) => [`sample-${index}.mts`, code]));
+  files["common.cts"] = `import { nextStep } from "lastword-sdk";
+    const { action } = nextStep({});
+    // @ts-expect-error: a switch that left out the other actions would end up here.
+    if (action !== "answer" && action !== "run_tools") action satisfies never;`;
+  for (const [name, code] of Object.entries(files)) await writeFile(path.join(app.folder, name), code);
+  const flags = "--strict --skipLibCheck --module nodenext --target es2023 --types node".split(" ");
+  const tsc = path.join(ROOT, "node_modules", "typescript", "bin", "tsc");
+  const compiled = promisify(execFile)(process.execPath, [tsc, ...flags, ...Object.keys(files)], { cwd: app.folder });
+  expect((await compiled.catch((error) => error)).stdout).toBe("");
+
+  const env = {
+    ANTHROPIC_BASE_URL: provider.url,
+    ANTHROPIC_API_KEY: "unused",
+    OTEL_EXPORTER_OTLP_ENDPOINT: baseURL,
+    OTEL_EXPORTER_OTLP_HEADERS: `x-lastword-project=${project.slug}`,
+  };
+  const loop = (question: string) => app.run(`sample-${samples.length - 1}.mjs`, env, [question]);
+  expect((await loop(script("long", "tool_call", "pause", "stop"))).stdout).toBe(`${TEXT}\n`);
+  expect(provider.requests("long").at(-1)?.messages).toMatchObject(
+    ["user", "assistant", "user", "assistant"].map((role) => ({ role })),
+  );
+  expect((await tracesOf(request, project))[0]).toMatchObject({ call_count: 3, marks: ["incomplete"] });
+  await expect(loop(script("cut", "cut_off_in_tool_call"))).rejects.toThrow(/No answer: cut_off/);
+});
+
+test("the package stands alone, and a Lastword that never answers costs only a warning", async ({ app, provider }) => {
+  const manifest = JSON.parse(await readFile(path.join(app.folder, "node_modules/lastword-sdk/package.json"), "utf8"));
+  expect(Object.keys(manifest.dependencies).filter((name) => !name.startsWith("@opentelemetry/"))).toEqual([]);
+
+  const silent = createServer(() => {});
+  await once(silent.listen(0, "127.0.0.1"), "listening");
+  const code = `const { flush, setup, wrap } = require("lastword-sdk");
+    const { OpenAI } = require("openai");
+    setup({ endpoint: "http://127.0.0.1:${(silent.address() as AddressInfo).port}" });
+    const openai = wrap(new OpenAI({ baseURL: "${provider.url}", apiKey: "unused" }));
+    const ask = async () => console.log((await openai.responses.create({ input: "${script("down", "stop")}" })).output_text);
+    ask().then(() => Promise.all([flush().then(() => console.log("flushed")), ask()])).then(() => process.exit());`;
+  await writeFile(path.join(app.folder, "down.cjs"), code);
+  const { stdout, stderr } = await app
+    .run("down.cjs", { OTEL_EXPORTER_OTLP_TIMEOUT: "300" })
+    .finally(() => silent.close().closeAllConnections());
+  expect(stdout.split("\n").sort()).toEqual(["", TEXT, TEXT, "flushed"]);
+  expect(stderr.match(/LastwordWarning: Spans could not be sent/g)).toHaveLength(1);
+});
+
+test("the first-run page's code records a call", async ({ app, provider, project, page }) => {
+  await page.goto(project.url("/traces"));
+  const code = page.locator("pre", { hasText: "wrap(new OpenAI())" });
+  await expect(async () => {
+    await page.getByRole("tab", { name: "Lastword SDK" }).click();
+    await expect(code).toBeVisible({ timeout: 1_000 });
+  }).toPass();
+  const call = `await openai.responses.create({ model: "gpt-test", input: "${script("first", "refusal")}" });`;
+  await writeFile(path.join(app.folder, "first.mjs"), `${await code.innerText()}\n${call}`);
+  await app.run("first.mjs", { OPENAI_BASE_URL: provider.url, OPENAI_API_KEY: "unused" });
+  await expect(rows(page)).toHaveText([/chat gpt-test.*Refusal/]);
 });

@@ -10,6 +10,7 @@ import { CHIPS } from "@/lib/outcome/names";
 import { href } from "@/lib/traces/links";
 import { collectorSetup, nodeSetup, pythonSetup, type SetupTarget, testRequest } from "@/lib/traces/setup-snippets";
 import { DemoButton } from "./demo-button";
+import { SdkSetup } from "./sdk-setup";
 import { WaitingForSpans } from "./waiting";
 
 interface FirstRunProps {
@@ -22,6 +23,7 @@ interface FirstRunProps {
 export function FirstRun({ target, canCreateKey, canLoadDemo }: FirstRunProps): ReactNode {
   const setups = [
     { label: "Node", content: <CodeBlock language="bash" code={nodeSetup(target)} /> },
+    { label: "Lastword SDK", content: <SdkSetup target={target} /> },
     { label: "Python", content: <CodeBlock language="bash" code={pythonSetup(target)} /> },
     { label: "Collector", content: <CodeBlock language="yaml" code={collectorSetup(target)} /> },
   ];

@@ -24,7 +24,7 @@ export interface SetupOptions extends ExportOptions {
 
 const BATCH_DELAY_MS = 1_000;
 /** Bounds one export with its retries, and so the wait in flush() and at exit when Lastword is down. */
-const EXPORT_TIMEOUT_MS = 3_000;
+const EXPORT_TIMEOUT_MS = 5_000;
 const MAX_QUEUED_SPANS = 8_192;
 
 let isSetUp = false;
@@ -51,7 +51,7 @@ export function lastwordSpanProcessor({ endpoint, apiKey, project }: ExportOptio
       ...(apiKey && { authorization: `Bearer ${apiKey}` }),
       ...(project && { "x-lastword-project": project }),
     },
-    timeoutMillis: EXPORT_TIMEOUT_MS,
+    timeoutMillis: process.env.OTEL_EXPORTER_OTLP_TIMEOUT ? undefined : EXPORT_TIMEOUT_MS,
   });
   const batches = new BatchSpanProcessor(
     {
@@ -108,4 +108,6 @@ export async function flush(): Promise<void> {
   } catch {
     warnOnce("The application's tracer provider could not send all of its spans.");
   }
+  // Node prints a warning on the next tick, which a process.exit() right after this would cut off.
+  await new Promise((resolve) => process.nextTick(resolve));
 }

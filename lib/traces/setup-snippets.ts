@@ -38,6 +38,29 @@ ${exporterSettings(target)}
 node --require @opentelemetry/auto-instrumentations-node/register app.js`;
 }
 
+export const SDK_INSTALL = `# In a clone of Lastword
+npm run pack:sdk -- --pack-destination /path/to/my-app
+
+cd /path/to/my-app && npm install ./lastword-sdk-*.tgz`;
+
+export function sdkSetup({ endpoint, project, ingestKey }: SetupTarget): string {
+  const options = {
+    endpoint,
+    ...(ingestKey ? { apiKey: ingestKey } : project !== DEFAULT_PROJECT && { project }),
+    service: "my-app",
+  };
+  const lines = Object.entries(options).map(([name, value]) => `  ${name}: ${JSON.stringify(value)},`);
+  return `import { setup, wrap } from "lastword-sdk";
+import OpenAI from "openai";
+
+setup({
+${lines.join("\n")}
+});
+
+// Or new Anthropic(), or new GoogleGenAI(). The AI SDK takes lastwordMiddleware().
+const openai = wrap(new OpenAI());`;
+}
+
 export function pythonSetup(target: SetupTarget): string {
   return `pip install opentelemetry-distro opentelemetry-exporter-otlp-proto-http \\
   opentelemetry-instrumentation-openai-v2

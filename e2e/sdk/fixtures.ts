@@ -1,0 +1,50 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { buffer } from "node:stream/consumers";
+import { test as base } from "../support/test";
+import { type App, installSdk } from "./install";
+import { type StandIn, startStandIn } from "./stand-in";
+
+/** Stands between the exporter and the server, and keeps every byte that was exported. */
+export interface Tap {
+  url: string;
+  exported(): string;
+}
+
+export const test = base.extend<{ provider: StandIn; tap: Tap }, { app: App }>({
+  app: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const app = await installSdk();
+      await use(app);
+      await app.remove();
+    },
+    { scope: "worker", timeout: 120_000 },
+  ],
+  // biome-ignore lint/correctness/noEmptyPattern: as above.
+  provider: async ({}, use) => {
+    const provider = await startStandIn();
+    await use(provider);
+    provider.close();
+  },
+  tap: async ({ request }, use) => {
+    const bodies: Buffer[] = [];
+    const server = createServer(async (incoming, response) => {
+      const data = await buffer(incoming);
+      const { "content-type": type = "", "x-lastword-project": project } = incoming.headers;
+      bodies.push(data);
+      const answer = await request.post(incoming.url ?? "", {
+        data,
+        headers: { "content-type": type, "x-lastword-project": String(project) },
+      });
+      response.writeHead(answer.status()).end();
+    });
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    await use({
+      url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+      exported: () => Buffer.concat(bodies).toString("latin1"),
+    });
+    server.close().closeAllConnections();
+  },
+});
