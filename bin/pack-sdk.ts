@@ -59,7 +59,7 @@ function manifest(packages: string[]): object {
     version: root.version,
     description: "Records how every model call ended, for Lastword",
     type: "commonjs",
-    engines: { node: ">=20.6" },
+    engines: root.engines,
     main: "./index.js",
     types: "./index.d.ts",
     exports: { ".": { import: "./index.mjs", default: "./index.js" }, "./package.json": "./package.json" },

@@ -1,5 +1,5 @@
-import type { Attributes } from "@opentelemetry/api";
-import { STATED_PREFIX } from "../outcome/fields";
+import { type Attributes, type AttributeValue, type Span, SpanStatusCode } from "@opentelemetry/api";
+import { FIELD_NAMES, STATED_PREFIX } from "../outcome/fields";
 import type { OutcomeFields } from "../outcome/names";
 import { asCount, asLabel, asNumber } from "../spans/values";
 import type { Format, Request } from "./formats/format";
@@ -14,46 +14,55 @@ export interface Target {
   port?: number;
 }
 
-export function requestAttributes(target: Target, format: Format, request: Request, stream: boolean): Attributes {
+/** What a sampler may want to see. The rest is set afterwards, which costs less. */
+export function startAttributes(target: Target, format: Format, request: Request): Attributes {
   return {
     "gen_ai.operation.name": format.operation,
     "gen_ai.provider.name": target.provider,
     "gen_ai.request.model": asLabel(request.model),
-    "gen_ai.request.max_tokens": asCount(request.maxTokens),
-    "gen_ai.request.temperature": asNumber(request.temperature),
-    "gen_ai.request.top_p": asNumber(request.topP),
-    "gen_ai.request.stream": stream,
-    "openai.api.type": format.openAiApi,
-    "server.address": target.host,
-    "server.port": target.port,
-    "lastword.client": target.client,
-    "lastword.tool_choice_forced": request.toolChoiceForced || undefined,
   };
 }
 
-export function replyAttributes(reply: Reply, outcome: OutcomeFields): Attributes {
-  const { usage = {}, tools, finishWords } = reply;
-  const attributes: Attributes = {
-    "gen_ai.response.id": typeof reply.id === "string" && /^\S{1,200}$/.test(reply.id) ? reply.id : undefined,
-    "gen_ai.response.model": asLabel(reply.model),
-    "gen_ai.response.finish_reasons": finishWords.length ? finishWords : undefined,
-    "gen_ai.usage.input_tokens": usage.input,
-    "gen_ai.usage.output_tokens": usage.output,
-    "gen_ai.usage.cache_read.input_tokens": usage.cacheRead,
-    "gen_ai.usage.cache_creation.input_tokens": usage.cacheWrite,
-    "gen_ai.usage.reasoning.output_tokens": usage.reasoning,
-    "lastword.tool_call.names": tools.length ? tools.map(({ name }) => name) : undefined,
-    "lastword.tool_call.ids": tools.some(({ id }) => id) ? tools.map(({ id }) => id) : undefined,
-  };
-  if (hasFailed(outcome)) {
-    attributes["error.type"] = outcome.error_class ?? outcome.provider_code ?? outcome.error_kind;
-    attributes["http.response.status_code"] = outcome.http_status;
-  }
-  for (const [field, value] of Object.entries(outcome)) attributes[STATED_PREFIX + field] = value;
-  return attributes;
+function set(span: Span, key: string, value: AttributeValue | undefined): void {
+  if (value !== undefined) span.setAttribute(key, value);
 }
 
-/** A user who presses Stop has not made the call fail. */
-export function hasFailed({ error_kind }: OutcomeFields): boolean {
-  return error_kind !== undefined && error_kind !== "cancelled";
+export function recordRequest(span: Span, target: Target, format: Format, request: Request, stream: boolean): void {
+  set(span, "gen_ai.request.max_tokens", asCount(request.maxTokens));
+  set(span, "gen_ai.request.temperature", asNumber(request.temperature));
+  set(span, "gen_ai.request.top_p", asNumber(request.topP));
+  set(span, "gen_ai.request.stream", stream);
+  set(span, "openai.api.type", format.openAiApi);
+  set(span, "server.address", target.host);
+  set(span, "server.port", target.port);
+  set(span, "lastword.client", target.client);
+  if (request.toolChoiceForced) set(span, "lastword.tool_choice_forced", true);
+}
+
+export function recordReply(span: Span, reply: Reply): void {
+  const { id, usage, tools, finishWords } = reply;
+  if (typeof id === "string" && /^\S{1,200}$/.test(id)) set(span, "gen_ai.response.id", id);
+  set(span, "gen_ai.response.model", asLabel(reply.model));
+  if (finishWords.length) set(span, "gen_ai.response.finish_reasons", finishWords);
+  set(span, "gen_ai.usage.input_tokens", usage?.input);
+  set(span, "gen_ai.usage.output_tokens", usage?.output);
+  set(span, "gen_ai.usage.cache_read.input_tokens", usage?.cacheRead);
+  set(span, "gen_ai.usage.cache_creation.input_tokens", usage?.cacheWrite);
+  set(span, "gen_ai.usage.reasoning.output_tokens", usage?.reasoning);
+  if (!tools.length) return;
+  const [names, ids] = [tools.map((tool) => tool.name), tools.map((tool) => tool.id)];
+  set(span, "lastword.tool_call.names", names);
+  if (ids.some(Boolean)) set(span, "lastword.tool_call.ids", ids);
+}
+
+const STATED_KEYS = FIELD_NAMES.map((field) => [field, STATED_PREFIX + field] as const);
+
+/** An error's message is never recorded: it can quote the prompt. */
+export function recordOutcome(span: Span, outcome: OutcomeFields): void {
+  for (const [field, key] of STATED_KEYS) set(span, key, outcome[field]);
+  // A user who presses Stop has not made the call fail.
+  if (outcome.error_kind === undefined || outcome.error_kind === "cancelled") return;
+  span.setStatus({ code: SpanStatusCode.ERROR });
+  set(span, "error.type", outcome.error_class ?? outcome.provider_code ?? outcome.error_kind);
+  set(span, "http.response.status_code", outcome.http_status);
 }

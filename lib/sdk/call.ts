@@ -1,17 +1,9 @@
-import {
-  type Context,
-  context,
-  createContextKey,
-  type Span,
-  SpanKind,
-  SpanStatusCode,
-  trace,
-} from "@opentelemetry/api";
+import { type Context, context, createContextKey, type Span, SpanKind, trace } from "@opentelemetry/api";
 import { isIntegerIn, MAX_RETRY_AFTER_MS } from "../outcome/fields";
 import type { OutcomeFields } from "../outcome/names";
 import { causeOf } from "../outcome/verdict";
 import { asCount, asLabel, asObject, isObject } from "../spans/values";
-import { hasFailed, replyAttributes, requestAttributes, type Target } from "./attributes";
+import { recordOutcome, recordReply, recordRequest, startAttributes, type Target } from "./attributes";
 import { startSpan } from "./context";
 import { classOf, retryAfterMs } from "./errors";
 import type { Format } from "./formats/format";
@@ -64,7 +56,8 @@ export class Call {
     const request = format.request(asObject(body));
     const parent = within ? trace.setSpan(context.active(), within) : context.active();
     const name = `${format.operation} ${asLabel(request.model) ?? ""}`.trimEnd();
-    this.span = startSpan(name, SpanKind.CLIENT, requestAttributes(target, format, request, stream), parent);
+    this.span = startSpan(name, SpanKind.CLIENT, startAttributes(target, format, request), parent);
+    recordRequest(this.span, target, format, request, stream);
     this.context = trace.setSpan(parent, this.span).setValue(CURRENT_CALL, this);
     this.target = target;
     this.format = format;
@@ -177,10 +170,10 @@ export class Call {
     else this.end({ cancelled: true }, this.lastChunkAt);
   }
 
-  private outcome(how: Circumstances): OutcomeFields {
+  private outcome({ cancelled, thrown }: Circumstances): OutcomeFields {
     const { streamed, maxTokens, attempt, askedWaitMs } = this;
     const provider = this.target.client === "google-genai" ? "gemini" : this.target.provider;
-    const outcome = outcomeOf(this.reply, { ...how, provider, maxTokens, streamed });
+    const outcome = outcomeOf(this.reply, { cancelled, thrown, provider, maxTokens, streamed });
     if (attempt !== undefined) outcome.attempt = attempt;
     if (isIntegerIn(askedWaitMs, 0, MAX_RETRY_AFTER_MS)) outcome.retry_after_ms ??= askedWaitMs;
     return outcome;
@@ -194,8 +187,8 @@ export class Call {
     safely(() => {
       if (!span.isRecording()) return;
       const outcome = this.outcome(how);
-      span.setAttributes(replyAttributes(this.reply, outcome));
-      if (hasFailed(outcome)) span.setStatus({ code: SpanStatusCode.ERROR });
+      recordReply(span, this.reply);
+      recordOutcome(span, outcome);
       const hash = prompt && requestHash(prompt, span.spanContext().traceId, causeOf(outcome) !== null);
       if (hash) span.setAttribute("lastword.request_hash", hash);
     });

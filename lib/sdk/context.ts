@@ -33,9 +33,10 @@ export function withContext<Result>(values: CallContext, work: () => Result): Re
 }
 
 /** The tracer is looked up each time, since the application may register its provider after it wraps a client. */
-export function startSpan(name: string, kind: SpanKind, own: Attributes, parent: Context): Span {
-  const attributes = { ...(parent.getValue(LABELS) as Attributes | undefined), ...own };
+export function startSpan(name: string, kind: SpanKind, attributes: Attributes, parent: Context): Span {
   const span = trace.getTracer("lastword-sdk", version).startSpan(name, { kind, attributes }, parent);
+  const labels = parent.getValue(LABELS) as Attributes | undefined;
+  if (labels) span.setAttributes(labels);
   if (!span.isRecording() && !hasProvider() && process.env.OTEL_SDK_DISABLED !== "true") {
     warnOnce("Nothing is recorded: call setup() from lastword-sdk, or register an OpenTelemetry tracer provider.");
   }

@@ -1,9 +1,9 @@
-import { createHmac, randomBytes } from "node:crypto";
+import { hash, randomBytes } from "node:crypto";
 
 const MAX_TRACES = 1_000;
 
 /** It never leaves the process, so nobody can test a guess at a prompt against its hash. */
-const KEY = randomBytes(32);
+const KEY = randomBytes(32).toString("hex");
 
 const troubledTraces = new Set<string>();
 
@@ -15,5 +15,5 @@ export function requestHash(prompt: unknown[], traceId: string, endedBadly: bool
   if (endedBadly) troubledTraces.add(traceId);
   else if (!troubledTraces.has(traceId)) return undefined;
   if (troubledTraces.size > MAX_TRACES) troubledTraces.delete(troubledTraces.values().next().value ?? "");
-  return createHmac("sha256", KEY).update(JSON.stringify(prompt)).digest("hex").slice(0, 24);
+  return hash("sha256", KEY + JSON.stringify(prompt)).slice(0, 24);
 }

@@ -8,37 +8,41 @@ type Step = IteratorResult<unknown> | ReadableStreamReadResult<unknown>;
 /** Follows the reads of one stream. Each chunk is looked at as it passes, and none is kept or read ahead. */
 class Watch {
   private pendingReads = 0;
+  private aborted: boolean;
 
   constructor(
     private readonly call: Call,
     private readonly signal: AbortSignal | undefined,
   ) {
+    this.aborted = signal?.aborted ?? false;
     call.streamOpened();
     signal?.addEventListener("abort", this);
   }
 
   /** A client also aborts its own request when a read fails, so during a read it is the read that tells. */
   handleEvent(): void {
+    this.aborted = true;
     if (this.pendingReads === 0) this.cancel();
   }
 
-  read<Result extends Step>(read: () => Promise<Result>): Promise<Result> {
+  read<Result extends Step>(pending: Promise<Result>): Promise<Result> {
     this.pendingReads++;
-    return read().then(
-      (step) => {
-        this.pendingReads--;
-        if (!step.done) this.call.chunk(step.value);
-        if (this.signal?.aborted) this.cancel();
-        else if (step.done) this.close().streamEnded();
-        return step;
-      },
-      (error) => {
-        this.pendingReads--;
-        this.close().fail(error);
-        throw error;
-      },
-    );
+    return pending.then(this.onStep, this.onError);
   }
+
+  private readonly onStep = <Result extends Step>(step: Result): Result => {
+    this.pendingReads--;
+    if (!step.done) this.call.chunk(step.value);
+    if (this.aborted) this.cancel();
+    else if (step.done) this.close().streamEnded();
+    return step;
+  };
+
+  private readonly onError = (error: unknown): never => {
+    this.pendingReads--;
+    this.close().fail(error);
+    throw error;
+  };
 
   cancel(): void {
     this.close().cancel();
@@ -64,7 +68,7 @@ function handleOf(call: Call, signal: AbortSignal | undefined): Handle {
 }
 
 function watchIterator<Iterator extends object>(iterator: Iterator, handle: Handle): Iterator {
-  patch(iterator, "next", (next, args) => handle.watch.read(() => next(...args) as Promise<Step>));
+  patch(iterator, "next", (next, args) => handle.watch.read(next(...args) as Promise<Step>));
   for (const leave of ["return", "throw"]) {
     patch(iterator, leave, (original, args) => {
       handle.watch.cancel();
@@ -107,7 +111,7 @@ export function watchedReadable<Chunk>(source: ReadableStream<Chunk>, call: Call
   return new ReadableStream<Chunk>(
     {
       async pull(controller): Promise<void> {
-        const step = await handle.watch.read(() => reader.read());
+        const step = await handle.watch.read(reader.read());
         if (cancelled) return;
         if (step.done) controller.close();
         else controller.enqueue(step.value);

@@ -23,8 +23,9 @@ function readMessage(message: Json, reply: Reply): void {
     reply.text(message.content);
   }
   reply.text(message.refusal, "refusal");
-  if (message.audio || objectsIn(message.images).length) reply.holds("answer");
+  if (message.audio || (message.images && objectsIn(message.images).length)) reply.holds("answer");
   if (isObject(message.function_call)) reply.toolCall(message.function_call.name, undefined);
+  if (!message.tool_calls) return;
   for (const call of objectsIn(message.tool_calls))
     reply.toolCall(asObject(call.function ?? call.custom).name, call.id);
 }
