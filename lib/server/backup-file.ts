@@ -1,5 +1,5 @@
-import { createReadStream, createWriteStream, existsSync } from "node:fs";
-import { rename, rm, stat } from "node:fs/promises";
+import { createReadStream, existsSync } from "node:fs";
+import { open, rename, rm, stat } from "node:fs/promises";
 import type { Readable, Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { constants, createGunzip, createGzip } from "node:zlib";
@@ -29,7 +29,9 @@ export async function saveBackupFile(file: string, bytes: AsyncIterable<Buffer>,
   const draft = `${file}.${process.pid}.partial`;
   try {
     if (file === STREAM) return await compressInto(process.stdout, bytes, signal);
-    await compressInto(createWriteStream(draft, { mode: 0o600, flush: true }), bytes, signal);
+    // Opened first, or an early failure would look for the draft before it exists.
+    const output = await open(draft, "w", 0o600);
+    await compressInto(output.createWriteStream({ flush: true }), bytes, signal);
     await rename(draft, file);
   } catch (error) {
     if (existsSync(draft)) await rm(draft);

@@ -3,6 +3,14 @@ import { figure, spread } from "./report";
 import type { Target } from "./target";
 import { bareCopy, ingest, ingestLongTrace } from "./writes";
 
+const SCOPES = [
+  "",
+  "service=service-7",
+  "model=model-4",
+  "provider=openai",
+  "environment=production",
+  "service=absent",
+];
 const RANGES = ["range=24h", "range=7d"];
 
 /** Returns the plain rate. */
@@ -39,6 +47,10 @@ export async function reportReads(target: Target): Promise<number> {
   const listP95 = spread("List", await timeLists(target));
   spread("Facets and rates", await timeFiltered(target, "/api/v1/metrics"));
   spread("Traces page: list, facets, histogram", await timeFiltered(target, "/traces"));
+  spread("Overview page", await timeFiltered(target, "/", SCOPES));
+  spread("Issues page", await timeFiltered(target, "/issues", SCOPES));
+  const outcomes = ["truncated", "failed"].flatMap((outcome) => SCOPES.map((scope) => `outcome=${outcome}&${scope}`));
+  spread("What changed", await timeFiltered(target, "/api/v1/changes", outcomes));
   return listP95;
 }
 
