@@ -17,11 +17,18 @@ export interface Target {
   stop(): Promise<void>;
 }
 
-/** The real command with its embedded database. A directory that is given is kept, with whatever it holds. */
-export async function startTarget(keptDataDir?: string): Promise<Target> {
-  const dataDir = keptDataDir ?? (await mkdtemp(path.join(tmpdir(), "lastword-bench-")));
+/** The real command with its embedded database. Rules are left for the benchmark to evaluate, so that it can time them. */
+export async function startTarget(): Promise<Target> {
+  const dataDir = await mkdtemp(path.join(tmpdir(), "lastword-bench-"));
   const port = await freePort();
-  const env = { PATH: process.env.PATH, PORT: String(port), GRPC_PORT: "off", DATA_DIR: dataDir, LOG_LEVEL: "warn" };
+  const env = {
+    PATH: process.env.PATH,
+    PORT: String(port),
+    GRPC_PORT: "off",
+    DATA_DIR: dataDir,
+    LOG_LEVEL: "warn",
+    ALERT_INTERVAL_SECONDS: "3600",
+  };
   const server = spawn(process.execPath, [path.join(PACKAGE_ROOT, "bin", "lastword.js")], {
     env,
     stdio: ["ignore", "ignore", "inherit"],
@@ -42,7 +49,7 @@ export async function startTarget(keptDataDir?: string): Promise<Target> {
       await postgres.close();
       server.kill();
       await once(server, "exit");
-      if (!keptDataDir) await rm(dataDir, { recursive: true, force: true });
+      await rm(dataDir, { recursive: true, force: true });
     },
   };
 }

@@ -9,7 +9,7 @@ import { batchesOf, encodeRequest, makeTrace, SPANS_PER_BATCH, type TrafficPlan 
 
 const SENDERS = 4;
 
-function post(url: string, body: Uint8Array): Promise<number | undefined> {
+export function post(url: string, body: Uint8Array): Promise<number | undefined> {
   return new Promise((resolve, reject) => {
     const options = { method: "POST", headers: { "content-type": "application/x-protobuf" } };
     request(`${url}/v1/traces`, options, (response) => response.resume().on("end", () => resolve(response.statusCode)))
