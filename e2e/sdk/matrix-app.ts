@@ -5,7 +5,7 @@ import { CASES, type Case } from "./matrix";
 import { script } from "./stand-in";
 
 const { PROVIDER_URL = "", LASTWORD_URL, PROJECT } = process.env;
-const VARIES = new Set(["timestamp", "date", "performance", "toolCallId", "id"]);
+const VARIES = new Set(["timestamp", "date", "performance", "callId", "toolCallId", "id"]);
 
 /** A value as the application sees it, with the class of every object in it. */
 function describe(value: unknown): string {

@@ -8,7 +8,7 @@ import type { WrapOptions } from "../wrap";
 
 interface ModelRequest {
   params: object;
-  model: { provider: string; modelId: string };
+  model: { provider: string; modelId: string; specificationVersion?: string };
 }
 
 /** Fits the AI SDK's `LanguageModelMiddleware`, without needing that package. */
@@ -43,13 +43,15 @@ export function lastwordMiddleware(options: WrapOptions = {}): LastwordMiddlewar
     const call = Call.start({ target, format: aiSdk, body: { ...params, model: model.modelId }, stream, signal });
     if (!call) return send();
     const key = Array.isArray(prompt) ? prompt : params;
-    call.attempt = (failedTries.get(key) ?? 0) + 1;
+    const attempt = (failedTries.get(key) ?? 0) + 1;
+    // Version 7 builds a stream's prompt anew for each try, so there a retry looks like a first try.
+    if (attempt > 1 || !stream || model.specificationVersion !== "v4") call.attempt = attempt;
     failedTries.delete(key);
     try {
       const result = await call.run(send);
       return safely(() => see(result, call)) ?? result;
     } catch (error) {
-      failedTries.set(key, call.attempt);
+      failedTries.set(key, attempt);
       call.fail(error);
       throw error;
     }

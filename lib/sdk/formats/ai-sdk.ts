@@ -5,6 +5,7 @@ import type { Reply } from "../reply";
 import { type Format, forcesTool, objectsIn, type Request } from "./format";
 import { readPromptFeedback } from "./gemini";
 
+const NO_FINISH = new Set<unknown>(["unknown", "interrupted"]);
 const INCOMPLETE_REASONS = new Set<unknown>(["max_output_tokens", "content_filter"]);
 
 /** A model gives both words in one object, the result of `generateText` gives them apart, and version 5 has only its own. */
@@ -16,7 +17,7 @@ function readFinish(ended: Json, reply: Reply, responsesApi: boolean): void {
   const { unified, raw } = wordsOf(ended);
   const native = isShortCode(raw) ? meaningOf(raw) : undefined;
   // The Responses API has no word for a normal end, only its status.
-  const completed = responsesApi && !native && unified !== "other" && unified !== "error" && unified !== "unknown";
+  const completed = responsesApi && !native && unified !== "other" && unified !== "error" && !NO_FINISH.has(unified);
   const hasOwnWord = isObject(ended.finishReason) || "rawFinishReason" in ended;
 
   // After an error event, `error` is the AI SDK's word and not the provider's.
@@ -25,8 +26,8 @@ function readFinish(ended: Json, reply: Reply, responsesApi: boolean): void {
   // Structured output from Anthropic is a tool call that the AI SDK turns into the answer.
   else if (native === MEANINGS.toolCalls && unified === "stop") reply.choice(0, unified);
   else if (native && (native !== MEANINGS.unlisted || unified === "other")) reply.choice(0, raw);
-  // With no word from the provider, `other` is what is left when a stream ends early.
-  else reply.choice(0, unified === "unknown" || (unified === "other" && hasOwnWord) ? undefined : unified);
+  // With no word from the provider, `other` too is what is left when a stream ends early.
+  else reply.choice(0, NO_FINISH.has(unified) || (unified === "other" && hasOwnWord) ? undefined : unified);
 
   // OpenAI refuses under a normal stop, which the AI SDK calls a content filter.
   if (unified === "content-filter" && (native === MEANINGS.stop || (completed && hasOwnWord))) reply.holds("refusal");
