@@ -68,6 +68,14 @@ test("a blank answer is empty however many tokens were billed, and a queued one 
   expect(nextStep(response("queued")).outcome).toEqual({ finish_normalized: "unknown", finish_raw: "queued" });
 });
 
+test("a reply that was not awaited is not taken for an empty one", () => {
+  const warn = vi.spyOn(process, "emitWarning").mockReturnValue();
+  expect(nextStep(Promise.resolve(chat({ content: "Hi" }, "stop"))).action).toBe("failed");
+  expect(nextStep({ textStream: [], finishReason: Promise.resolve("stop") }).action).toBe("failed");
+  expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringContaining("Await the call"), "LastwordWarning");
+  warn.mockRestore();
+});
+
 test("the worst of several choices wins", () => {
   const choices = ["stop", "length"].map((finish_reason) => ({ finish_reason, message: { content: "Hi" } }));
   expect(nextStep({ choices }).action).toBe("cut_off");

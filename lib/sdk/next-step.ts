@@ -9,7 +9,7 @@ import { geminiInteractions } from "./formats/gemini-interactions";
 import { openAiChat } from "./formats/openai-chat";
 import { openAiResponses } from "./formats/openai-responses";
 import { outcomeOf, Reply } from "./reply";
-import { safely } from "./warn";
+import { safely, warnOnce } from "./warn";
 
 /**
  * - `run_tools`: run the tool calls and send their results back.
@@ -48,6 +48,11 @@ function actionOf(outcome: OutcomeFields, reply: Reply, unfinishedToolCall: bool
 
 function stepAfter(sent: unknown): NextStep | undefined {
   if (!isObject(sent)) return undefined;
+  // Reading a field of the AI SDK's stream result would start to consume it.
+  if ("then" in sent || "textStream" in sent || Symbol.asyncIterator in sent) {
+    warnOnce("nextStep() takes a whole reply. Await the call, or a stream helper's final reply, first.");
+    return undefined;
+  }
   const reply = new Reply();
   if (classOf(sent) !== undefined || sent instanceof Error) {
     const outcome = outcomeOf(reply, { thrown: sent });

@@ -26,6 +26,22 @@ describe("calls", () => {
     expect(inner.role).toBe("wrapper");
   });
 
+  test.each([
+    ["the same call", [1.001, 2.002], 40, ["sdk"]],
+    ["a call that ends later", [1, 2.5], 40, ["langfuse", "sdk"]],
+    ["a call with another prompt", [1, 2], 90, ["langfuse", "sdk"]],
+  ])("Langfuse's span of %s, beside our SDK's", (_, at, input, expected) => {
+    const generation = {
+      "langfuse.observation.type": "generation",
+      "langfuse.observation.usage_details": JSON.stringify({ input }),
+    };
+    const spans = [
+      otlpSpan("sdk", chat("stop", { ...USAGE, "lastword.finish_normalized": "refusal" }), { scope: "lastword-sdk" }),
+      otlpSpan("langfuse", generation, { scope: "langfuse-sdk", at }),
+    ];
+    expect(callIds(spans)).toEqual(expected);
+  });
+
   test("each try inside one span is a call", () => {
     const tries = [1, 3].map((start) =>
       otlpSpan(`try${start}`, chat("stop"), { parentSpanId: "outer", at: [start, start + 1] }),

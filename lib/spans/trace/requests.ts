@@ -1,3 +1,4 @@
+import { pairSideBySide } from "./side-by-side";
 import type { SpanNode, SpanTree } from "./tree";
 
 /** The spans that describe one request to a model. */
@@ -60,6 +61,13 @@ export function findRequests(tree: SpanTree): Map<SpanNode, Request> {
     if (stated?.finish_normalized && !request.carrier.facts.stated?.finish_normalized) request.carrier = node;
     requests.set(node, request);
     if (responseId) byResponse.set(responseId, request);
+  }
+
+  for (const [other, own] of pairSideBySide(tree.nodes)) {
+    const request = requests.get(own);
+    if (!request || requests.get(other)?.members.length !== 1) continue;
+    request.members.push(other);
+    requests.set(other, request);
   }
 
   for (const node of tree.nodes) {
