@@ -37,7 +37,12 @@ export function RuleEditor({ rule, channels, suggestions }: RuleEditorProps): Re
   const form = useApiForm({
     method: rule.id ? "PATCH" : "POST",
     path: rule.id ? `/api/v1/alert-rules/${rule.id}` : "/api/v1/alert-rules",
-    body: () => bodyOf(draft),
+    // A channel that was deleted meanwhile has no checkbox left to untick.
+    body: () =>
+      bodyOf({
+        ...draft,
+        channel_ids: draft.channel_ids.filter((id) => channels.some((channel) => channel.id === id)),
+      }),
     onSuccess: () => router.push(list),
     refresh: false,
   });

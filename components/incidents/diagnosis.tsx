@@ -4,6 +4,7 @@ import { PROSE, Prose } from "@/components/causes/prose";
 import { Link } from "@/components/ui/link";
 import { OutcomeIcon } from "@/components/ui/outcome-chip";
 import { Section } from "@/components/ui/page-layout";
+import { fixesFor } from "@/lib/alerts/fixes";
 import { fixFilter } from "@/lib/alerts/links";
 import type { Incident } from "@/lib/alerts/schemas/incident";
 import { CAUSE_GUIDES } from "@/lib/causes";
@@ -89,7 +90,7 @@ export function IncidentFixes({ project, incident }: DiagnosisProps): ReactNode 
   return (
     <Section title="How to fix it" actions={withCode}>
       <ol className="flex flex-col gap-2.5">
-        {CAUSE_GUIDES[incident.cause].fixes.map(({ id, title, body }, index) => (
+        {fixesFor(incident.cause, incident.explanation).map(({ id, title, body }, index) => (
           <li key={id} className="flex gap-3">
             <span className="grid size-6 shrink-0 place-items-center rounded-full border bg-surface font-medium text-muted text-xs tabular-nums">
               {index + 1}

@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, isNull } from "drizzle-orm";
+import { and, asc, desc, eq, isNull, sql } from "drizzle-orm";
 import { type Alert, alertSchema } from "@/lib/alerts/schemas/incident";
 import type { Database } from "../connect";
 import { alerts, incidents } from "../schema/alerts";
@@ -49,6 +49,15 @@ export function insertAlert(
 
 export function updateAlert({ db }: Store, id: string, changes: Partial<Alert>): Promise<Alert> {
   return onlyRow(db.orm.update(alerts).set(changes).where(eq(alerts.id, id)).returning(shown));
+}
+
+/** Saves what an evaluation changes of alerts that go on firing. */
+export async function saveAlertProgress({ db }: Store, continuing: Alert[]): Promise<void> {
+  await db.orm.execute(sql`
+    update alerts a
+    set (rule_name, severity, cause, first_step, latest, last_breach, notified_at)
+      = (c.rule_name, c.severity, c.cause, c.first_step, c.latest, c.last_breach, c.notified_at)
+    from jsonb_populate_recordset(null::alerts, ${JSON.stringify(continuing)}::text::jsonb) c where a.id = c.id`);
 }
 
 /** Of every project, oldest first. */

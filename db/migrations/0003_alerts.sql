@@ -112,7 +112,8 @@ create table alerts (
   since timestamptz not null,
   usual double precision,
   what_changed text,
-  -- The three columns above are worked out just after it fires.
+  first_step text,
+  -- The four columns above are worked out just after it fires.
   explained boolean not null default false,
   at_firing jsonb not null,
   last_breach jsonb not null,

@@ -123,6 +123,7 @@ export const alerts = pgTable("alerts", {
   since: isoTime().notNull(),
   usual: doublePrecision(),
   what_changed: text(),
+  first_step: text(),
   explained: boolean().notNull().default(false),
   at_firing: jsonb().$type<Measurement>().notNull(),
   last_breach: jsonb().$type<Measurement>().notNull(),

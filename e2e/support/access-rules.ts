@@ -32,7 +32,7 @@ export const EXCEPTIONS: Record<Level, string[]> = {
     "GET /api/v1/projects",
   ],
   viewer: [],
-  member: [],
+  member: ["/alerts/rules/new", "/incidents/new"],
   admin: [
     "/settings/audit",
     "/settings/data",

@@ -69,7 +69,7 @@ function dataOf(alert: Alert, { publicUrl, project }: Site, now: string): AlertD
     link: publicUrl + tracesHref(project, measuredFilter(alert, alert.latest)),
     ...{ alert_id: alert.id, incident_id, project, rule_name, severity, threshold, group: alert.group || null },
     ...{ from, to, since, usual, summary: summarize(alert, now), what_changed: alert.what_changed },
-    first_step: cause && firstStep(cause),
+    first_step: cause && (alert.first_step ?? firstStep(cause)),
     fix_link: cause && publicUrl + causeHref(project, cause, measuredFilter(alert, alert.last_breach)),
     incident_link: publicUrl + incidentHref(project, incident_id),
     reminder: !resolution && alert.notified_at !== null,

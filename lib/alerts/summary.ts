@@ -1,6 +1,7 @@
 import { CAUSE_GUIDES } from "@/lib/causes";
 import { formatCount, formatDuration, formatMoney, formatNumber } from "@/lib/traces/format";
 import { causeHref, tracesHref } from "@/lib/traces/links";
+import { fixesFor } from "./fixes";
 import { fixFilter, incidentHref, measuredFilter } from "./links";
 import { escapeMarkdown } from "./markdown";
 import type { Site } from "./message";
@@ -75,7 +76,13 @@ export function incidentSummary(incident: IncidentDetail, { publicUrl, project }
       bullets(explanation?.findings.map(({ sentence }) => plain(sentence)) ?? []),
     ),
     section("Impact", figures && bullets(impactLines(incident, figures))),
-    section("Fix steps", guide?.fixes.map((fix, index) => `${index + 1}. ${plain(fix.title)}`).join("\n")),
+    section(
+      "Fix steps",
+      cause &&
+        fixesFor(cause, explanation)
+          .map((fix, index) => `${index + 1}. ${plain(fix.title)}`)
+          .join("\n"),
+    ),
     section("Timeline", bullets(timeline.map(eventLine))),
   ];
   return `${parts.filter(Boolean).join("\n\n")}\n`;

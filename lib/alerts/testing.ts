@@ -30,6 +30,7 @@ export function testAlert(changes: Partial<Alert> = {}): Alert {
     since: "2026-03-10T14:00:00.000Z",
     usual: 0.008,
     what_changed: "On summarize, max_tokens went from 1024 to 256.",
+    first_step: null,
     at_firing: MEASUREMENT,
     last_breach: MEASUREMENT,
     latest: MEASUREMENT,

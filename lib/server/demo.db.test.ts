@@ -1,5 +1,7 @@
 import pino from "pino";
 import { expect, test } from "vitest";
+import { listOpenIncidents } from "@/db/alerts/incidents";
+import { listRules } from "@/db/alerts/rules";
 import { callMetrics } from "@/db/queries/call-counts";
 import { findProject } from "@/db/queries/projects";
 import { countTraces } from "@/db/queries/trace-counts";
@@ -7,6 +9,7 @@ import { createTestDatabase } from "@/db/testing";
 import { CHIPS } from "@/lib/outcome/names";
 import { parseFilter } from "@/lib/traces/filter";
 import { HOUR_MS } from "@/lib/traces/time-range";
+import { evaluateRules } from "./alerts/evaluate";
 import { demoJob, startDemo } from "./demo";
 import { createIngest } from "./ingest/ingest";
 
@@ -24,6 +27,10 @@ test("the demo fills once, shows every chip and the incident, and trickles on", 
   for (const outcome of [...CHIPS, "failed", "not_reported"]) expect(day.counts[outcome], outcome).toBeGreaterThan(0);
   expect((await metrics("operation=summarize&release=v41")).rates.truncated_rate).toBeLessThan(0.04);
   expect((await metrics("operation=summarize&range=2h")).rates.truncated_rate).toBeGreaterThan(0.4);
+
+  await evaluateRules({ ...runtime, settings: { ...runtime.settings, alertIntervalSeconds: 15 } }, now);
+  expect(await listRules(scope)).toHaveLength(CHIPS.length);
+  expect((await listOpenIncidents(scope)).map(({ cause }) => cause)).toContain("output_truncated");
 
   const later = new Date(+now + HOUR_MS / 2);
   const count = async () => (await countTraces({ ...scope, now: later }, parseFilter("range=20h"))).total;

@@ -29,6 +29,7 @@ export const explanationSchema = z.object({
   onset: isoTime.nullable(),
   usual: z.number().nullable().describe("The value over the 24 hours before"),
   rise: z.string().nullable().describe("What rose, where and when, in a sentence"),
+  fix: z.string().nullable().describe("The id of the fix that fits the calls, where one could be told"),
   findings: z.array(z.object({ sentence: z.string(), filter: z.string().describe("A query string for its traces") })),
 });
 export type Explanation = z.infer<typeof explanationSchema>;
@@ -62,6 +63,7 @@ export const alertSchema = z.object({
   since: isoTime.describe("The onset, else when the breach was first seen"),
   usual: z.number().nullable(),
   what_changed: z.string().nullable(),
+  first_step: z.string().nullable().describe("The fix that fits its calls, where one could be told"),
   at_firing: measurementSchema,
   last_breach: measurementSchema,
   latest: measurementSchema,

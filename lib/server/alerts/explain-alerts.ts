@@ -3,6 +3,7 @@ import { releaseMessage } from "@/db/alerts/deliveries";
 import { findIncident, updateIncident } from "@/db/alerts/incidents";
 import { changeAlerting, type Store } from "@/db/alerts/store";
 import type { QueryScope } from "@/db/queries/scope";
+import { fixesFor } from "@/lib/alerts/fixes";
 import { windowOf } from "@/lib/alerts/measurement";
 import { alertMessage } from "@/lib/alerts/message";
 import type { Alert, Explanation } from "@/lib/alerts/schemas/incident";
@@ -14,7 +15,7 @@ import { createMeter } from "./meter";
 
 const ALERTS_PER_RUN = 10;
 
-const NOTHING_FOUND: Explanation = { onset: null, usual: null, rise: null, findings: [] };
+const NOTHING_FOUND: Explanation = { onset: null, usual: null, rise: null, fix: null, findings: [] };
 
 /** A burst may have been half delivered when the rule fired, and the message must count what its link will list. */
 async function recount(scope: QueryScope, alert: Alert): Promise<Measurement> {
@@ -33,6 +34,7 @@ async function explainAlert({ settings, log }: AlertContext, scope: QueryScope, 
       since: onset ?? fired.since,
       usual,
       what_changed: whatChangedSentence(explanation),
+      first_step: fired.cause && explanation.fix && fixesFor(fired.cause, explanation)[0].title,
       at_firing,
     });
     if (!alert) return;

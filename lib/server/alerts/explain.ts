@@ -3,8 +3,10 @@ import type { QueryScope } from "@/db/queries/scope";
 import { addsUp, isRate } from "@/lib/alerts/metrics";
 import type { Explanation } from "@/lib/alerts/schemas/incident";
 import { countedFilter, type Subject } from "@/lib/alerts/scope";
+import type { CauseKey } from "@/lib/outcome/names";
 import { filterParams } from "@/lib/traces/filter";
 import { DAY_MS, type TimeWindow } from "@/lib/traces/time-range";
+import { loadFit } from "../load-fit";
 import { createMeter } from "./meter";
 
 /** Fewer calls than this say nothing about what is usual. */
@@ -26,10 +28,18 @@ async function usualBefore(
 }
 
 /** What the calls can tell about a high value in this window. Only a rise in bad endings has a "what changed". */
-export async function explain(scope: QueryScope, subject: Subject, window: TimeWindow): Promise<Explanation> {
+export async function explain(
+  scope: QueryScope,
+  subject: Subject & { cause: CauseKey | null },
+  window: TimeWindow,
+): Promise<Explanation> {
+  const filter = { ...countedFilter(subject), time: window };
   const countsEndings = isRate(subject.metric) || subject.metric === "call_count";
-  const change = countsEndings ? await whatChanged(scope, { ...countedFilter(subject), time: window }) : null;
+  const change = countsEndings ? await whatChanged(scope, filter) : null;
+  const { cause } = subject;
+  const fitted = cause && (await loadFit(scope, cause, { ...(change?.during.filter ?? filter), cause: [cause] }));
   return {
+    fix: fitted?.fit.diagnoses[0].fix ?? null,
     onset: change?.onset.toISOString() ?? null,
     usual: await usualBefore(scope, subject, change?.onset ?? window.from, window),
     rise: change?.sentence ?? null,

@@ -63,6 +63,12 @@ function nextRefresh({ opened_at, resolved_at }: IncidentRow, now: Date, interva
   return new Date(Math.min(finalAt, +now + waitMs)).toISOString();
 }
 
+function needsExplaining({ explanation, threshold, opened_at, resolved_at }: IncidentRow, now: Date): boolean {
+  // The alert that opens an incident brings its first explanation.
+  if (!explanation) return threshold === null;
+  return explanation.findings.length === 0 && !resolved_at && +now - Date.parse(opened_at) < EXPLAIN_FOR_MS;
+}
+
 async function refresh(scope: QueryScope, incident: IncidentRow, intervalSeconds: number): Promise<void> {
   const { now } = scope;
   const from = new Date(incident.started_at);
@@ -73,10 +79,7 @@ async function refresh(scope: QueryScope, incident: IncidentRow, intervalSeconds
   const settled = Math.max(Date.parse(incident.opened_at), +now - defaultDelaySeconds(intervalSeconds) * 1000);
   const window = { from, to: new Date(Math.max(+from + 1, +new Date(incident.resolved_at ?? settled))) };
   const figures = await figuresOf(scope, incident, window);
-  // The alert that opened it brings the first explanation.
-  const unexplained = incident.explanation ? incident.explanation.findings.length === 0 : incident.threshold === null;
-  const isYoung = !incident.resolved_at && +now - Date.parse(incident.opened_at) < EXPLAIN_FOR_MS;
-  const explanation = unexplained && isYoung ? await explain(scope, incident, window) : undefined;
+  const explanation = needsExplaining(incident, now) ? await explain(scope, incident, window) : undefined;
   await saveRefresh(scope, incident, {
     figures,
     explanation,

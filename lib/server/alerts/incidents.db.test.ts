@@ -49,6 +49,14 @@ test("the message and the incident name the onset, what is usual and what change
   });
 });
 
+test("the first step is the one that fits the calls", async () => {
+  const t = await start();
+  await t.addRule();
+  await t.send(10, { ...CUT, attributes: { "gen_ai.usage.reasoning.output_tokens": 250 } });
+  await t.tick();
+  expect(t.receiver.received[0].json.data.first_step).toMatch(/^If reasoning used the budget/);
+});
+
 test("related rules share an incident, which resolves when the last of them does", async () => {
   const t = await start();
   await t.addRule({ threshold: 0.5 });

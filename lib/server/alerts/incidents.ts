@@ -8,6 +8,7 @@ import type { IncidentState } from "@/lib/alerts/names";
 import type { Alert, Incident, IncidentBody, IncidentEvent, IncidentPatch } from "@/lib/alerts/schemas/incident";
 import { metricFor } from "@/lib/alerts/scope";
 import { parseFilter } from "@/lib/traces/filter";
+import { retentionStart } from "@/lib/traces/project";
 import { HOUR_MS } from "@/lib/traces/time-range";
 import { ApiProblem, invalidFields } from "../api/problem";
 import { found } from "./checks";
@@ -20,8 +21,8 @@ type Author = string | null;
 export async function openIncident(scope: QueryScope, body: IncidentBody, author: Author): Promise<Incident> {
   const { title, severity, filter } = body;
   const from = new Date(body.started_at ?? +scope.now - HOUR_MS);
-  if (from >= scope.now || +from < 0)
-    throw invalidFields([{ field: "started_at", message: "Give a time in the past, from 1970 on." }]);
+  if (from >= scope.now || from < retentionStart(scope.project, scope.now))
+    throw invalidFields([{ field: "started_at", message: "Give a time in the past whose calls are still kept." }]);
   const subject = { metric: metricFor(parseFilter(filter)), filter };
   const cause = body.cause ?? (await createMeter(scope).whole(subject, { from, to: scope.now })).cause;
   return changeAlerting(scope, async (store) => {

@@ -1,4 +1,10 @@
-import { insertAlert, listIncidentAlerts, listUnresolvedIncidentAlerts, updateAlert } from "@/db/alerts/alerts";
+import {
+  insertAlert,
+  listIncidentAlerts,
+  listUnresolvedIncidentAlerts,
+  saveAlertProgress,
+  updateAlert,
+} from "@/db/alerts/alerts";
 import { channelsTold, queueMessage } from "@/db/alerts/deliveries";
 import { addEvent, insertIncident, listOpenIncidents, updateIncident } from "@/db/alerts/incidents";
 import type { RuleRow } from "@/db/alerts/rules";
@@ -13,6 +19,7 @@ import type { Alert, Incident } from "@/lib/alerts/schemas/incident";
 import type { Measurement } from "@/lib/alerts/schemas/rule";
 import { subjectOf } from "@/lib/alerts/scope";
 import { silenceOf } from "@/lib/alerts/silences";
+import type { Verdict } from "@/lib/alerts/verdict";
 import { alertName, describeMeasurement, RESOLUTION_LABELS } from "@/lib/alerts/wording";
 import { type SiteSettings, siteOf } from "./context";
 
@@ -108,6 +115,17 @@ async function resolveIfRecovered(store: Store, incident: Incident): Promise<voi
   await markResolved(store, incident.id, "Enough good calls have arrived.");
 }
 
+function withReading(alert: Alert, { name, severity }: RuleRow, verdict: Verdict, latest: Measurement): Alert {
+  const current = { ...alert, rule_name: name, severity, latest };
+  if (verdict !== "bad") return current;
+  return {
+    ...current,
+    last_breach: latest,
+    cause: latest.cause,
+    first_step: latest.cause === alert.cause ? alert.first_step : null,
+  };
+}
+
 /** Starts, continues and ends alerts, with their incidents and messages. */
 export async function applySteps(
   store: Store,
@@ -124,6 +142,7 @@ export async function applySteps(
     incidents: new Map((await listOpenIncidents(store)).map((incident) => [incident.id, incident])),
     alerts: await listUnresolvedIncidentAlerts(store),
   };
+  const continuing: Alert[] = [];
   const recovering = new Set<string>();
 
   for (const { rule, step } of active) {
@@ -146,20 +165,15 @@ export async function applySteps(
       notifiedAt: alert.notified_at ? Date.parse(alert.notified_at) : null,
     };
     const notify = rule.channel_ids.length > 0 && isNotificationDue(standing, rule.repeat_minutes, +now);
-    const changes = {
-      rule_name: rule.name,
-      severity: rule.severity,
-      latest: measurement,
-      ...(verdict === "bad" && { last_breach: measurement, cause: measurement.cause }),
-    };
+    const current = withReading(alert, rule, verdict, measurement);
     if (notify) {
-      const message = alertMessage({ ...alert, ...changes }, siteOf(store, settings), now);
+      const message = alertMessage(current, siteOf(store, settings), now);
       await queueMessage(store, rule.channel_ids, message, new Date(+now + (event ? EXPLAIN_WAIT_MS : 0)));
     }
-    if (notify || !event)
-      await updateAlert(store, alert.id, { ...changes, ...(notify && { notified_at: now.toISOString() }) });
+    continuing.push(notify ? { ...current, notified_at: now.toISOString() } : current);
   }
 
+  await saveAlertProgress(store, continuing);
   for (const incident of unresolved.incidents.values()) {
     if (recovering.has(incident.id)) await resolveIfRecovered(store, incident);
   }

@@ -19,9 +19,9 @@ import { typicalCall } from "@/lib/causes/fit/fitted-cause";
 import { valuesAfter } from "@/lib/causes/render-snippet";
 import type { CauseKey } from "@/lib/outcome/names";
 import type { RequestScope } from "@/lib/server/access";
+import { loadFit } from "@/lib/server/load-fit";
 import { denominatorOf, parseFilter } from "@/lib/traces/filter";
 import { href, traceHref } from "@/lib/traces/links";
-import { loadFit } from "./load-fit";
 
 const EXAMPLES = 6;
 

@@ -9,6 +9,7 @@ import { IncidentAlerts } from "@/components/incidents/incident-alerts";
 import { IncidentStateBadge } from "@/components/incidents/incident-state";
 import { NoteForm } from "@/components/incidents/note-form";
 import { Timeline } from "@/components/incidents/timeline";
+import { ConfirmButton } from "@/components/ui/confirm-button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Page, PageHeader, Section } from "@/components/ui/page-layout";
 import { RefreshOnChange } from "@/components/ui/refresh-on-change";
@@ -103,6 +104,18 @@ export default async function IncidentPage({
             <Timeline incident={incident} />
             {canEdit && <NoteForm incidentId={id} />}
           </Section>
+          {incident.resolved_at && hasRole(scope.role, "admin") && (
+            <div className="-ml-2">
+              <ConfirmButton
+                label="Delete"
+                subject="this incident"
+                path={`/api/v1/incidents/${id}`}
+                doneHref={href("/incidents", project)}
+              >
+                Its figures, notes and deliveries go with it. Its traces stay.
+              </ConfirmButton>
+            </div>
+          )}
         </div>
       </div>
       <RefreshOnChange url={href(`/api/v1/incidents/${id}`, project)} />

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { AlertOnThis } from "@/components/alerts/alert-on-this";
 import { CauseBreakdowns } from "@/components/causes/cause-counts";
 import { RangeControl } from "@/components/causes/controls";
 import { Examples } from "@/components/causes/examples";
@@ -70,6 +71,7 @@ export async function issueScreen(scope: RequestScope, found: Issue): Promise<Re
         }
         actions={
           <>
+            {canTriage && <AlertOnThis project={project} filter={own} />}
             {canTriage && <TriageControls issue={target} releases={releases.slice(0, RELEASES_OFFERED)} />}
             <RangeControl time={filter.time} />
           </>

@@ -23,5 +23,8 @@ export const GET = apiRoute(
 
 export const POST = apiRoute(
   { summary: "Open an incident by hand", role: "member", body: incidentBody, response: incidentSchema, status: 201 },
-  ({ scope, body }) => openIncident(scope, body, scope.actor),
+  ({ scope, body, audit }) => {
+    audit({ subject: body.title });
+    return openIncident(scope, body, scope.actor);
+  },
 );

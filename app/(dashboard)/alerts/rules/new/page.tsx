@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { RuleEditor } from "@/components/alerts/rule-editor";
 import { orBadFilter } from "@/components/traces/bad-filter";
 import { Page, PageHeader } from "@/components/ui/page-layout";
+import { RefreshOnChange } from "@/components/ui/refresh-on-change";
 import { proposedRule } from "@/lib/alerts/draft";
 import { pageContext, type SearchParams } from "@/lib/server/access";
 import { listChannels } from "@/lib/server/alerts/channels";
@@ -26,6 +27,7 @@ export default async function NewRulePage({ searchParams }: { searchParams: Sear
       <Page>
         <PageHeader back={{ href: href("/alerts", scope.project.slug), label: "Alerts" }} title="New rule" />
         <RuleEditor key={rule.metric + rule.filter} rule={rule} channels={channels} suggestions={suggestions} />
+        <RefreshOnChange url={href("/api/v1/channels", scope.project.slug)} />
       </Page>
     );
   });

@@ -17,10 +17,18 @@ export const PATCH = apiRoute(
     body: incidentPatch,
     response: incidentSchema,
   },
-  ({ scope, params: { id = "" }, body }) => editIncident(scope, getRuntime().settings, id, body, scope.actor),
+  async ({ scope, params: { id = "" }, body, audit }) => {
+    const incident = await editIncident(scope, getRuntime().settings, id, body, scope.actor);
+    audit({ subject: incident.title });
+    return incident;
+  },
 );
 
 export const DELETE = apiRoute(
   { summary: "Delete a resolved incident", role: "admin", response: incidentSchema },
-  ({ scope, params: { id = "" } }) => removeIncident(scope, id),
+  async ({ scope, params: { id = "" }, audit }) => {
+    const incident = await removeIncident(scope, id);
+    audit({ subject: incident.title });
+    return incident;
+  },
 );
