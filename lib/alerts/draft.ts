@@ -65,8 +65,12 @@ export function withMetric(draft: RuleDraft, metric: Metric): RuleDraft {
 
 /** "1,000", "5%" and "$2" are numbers. Anything else goes to the API as it is, whose error names the field. */
 function typedNumber(text: string, size = 1): number | string {
-  const [, digits] = /^\$?\s*(-?(?:[1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.\d+)?)\s*%?$/.exec(text.trim()) ?? [];
-  return digits && digits !== "-" ? tidy(Number(digits.replaceAll(",", "")) * size) : text;
+  const digits = text
+    .trim()
+    .replace(/^\$|%$/g, "")
+    .trim();
+  const isNumber = /^-?(?:[1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.\d+)?$/.test(digits) && /\d/.test(digits);
+  return isNumber ? tidy(Number(digits.replaceAll(",", "")) * size) : text;
 }
 
 export function suggestedName({ metric, terms }: RuleDraft): string {

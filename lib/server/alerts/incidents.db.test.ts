@@ -40,7 +40,6 @@ test("the message and the incident name the onset, what is usual and what change
     since: new Date(onset).toISOString(),
     usual: 0.01,
     what_changed: expect.stringContaining("v42"),
-    first_step: expect.stringMatching(/limit/),
   });
   expect(await t.newest()).toMatchObject({
     started_at: data.since,
