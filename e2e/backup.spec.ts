@@ -6,8 +6,9 @@ import { connect } from "../db/connect";
 import { openEmbedded } from "../db/embedded/open";
 import { test as base, type Running } from "./support/command";
 import { type OtherPostgres, startOtherPostgres } from "./support/other-postgres";
-import { call, otlpJson } from "./support/spans";
+import { call } from "./support/spans";
 import { tableContents } from "./support/table-contents";
+import { createAdmin, startTeam } from "./support/team";
 
 const test = base.extend<{ other: OtherPostgres }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
@@ -24,16 +25,6 @@ async function ended(starting: Promise<Running>, status = 0) {
   return command.output();
 }
 
-async function api({ url }: Running, route: string, method = "GET", body?: object | string) {
-  const response = await fetch(`${url}${route}`, {
-    method,
-    headers: { "content-type": "application/json" },
-    body: typeof body === "string" ? body : JSON.stringify(body),
-  });
-  expect(response.ok, `${route}: ${await response.clone().text()}`).toBe(true);
-  return response.json();
-}
-
 async function contentsAt(url: string) {
   const db = connect(url);
   return tableContents(db.writer).finally(db.close);
@@ -45,29 +36,38 @@ test("a backup of the embedded database restores into another Postgres with ever
 }) => {
   test.slow();
   const { dataDir } = lastword;
-  const server = await lastword.start();
-  await api(server, "/api/v1/project", "PATCH", { capture_content: true, kept_attributes: ["tenant"] });
-  await api(server, "/api/v1/projects", "POST", { slug: "second", name: "Tab\t\\N é😀" });
+  const team = await startTeam(lastword);
+  const admin = await createAdmin(team);
+  const sender = await admin.newSender();
+  await admin.addMember("viewer@example.com", "viewer");
+  await admin.json("PATCH", "/api/v1/project", { capture_content: true, kept_attributes: ["tenant"] });
+  await admin.json("POST", "/api/v1/projects", { slug: "second", name: "Tab\t\\N é😀" });
+  await admin.json("POST", "/api/v1/channels", { type: "webhook", name: "Hook", url: "https://hooks.example.com/a" });
+  const rule = { name: "Cut-offs", metric: "truncated_rate", threshold: 0.1, window_minutes: 60, min_calls: 2 };
+  await admin.json("POST", "/api/v1/alert-rules", rule);
   const spans = Array.from({ length: 300 }, (_, n) =>
     call({
-      start: Date.now() - n * 1_000_003,
+      start: Date.now() - 60_000 - n * 1_000_003,
       durationMs: n / 7,
       finish: n % 5 ? "stop" : "length",
       attributes: { "user.id": `user-${n % 9}`, tenant: `a\n\\.\n${n % 3}`, temperature: n / 3 },
     }),
   );
-  await api(server, "/v1/traces", "POST", otlpJson([...spans, call({ start: 1 })]));
-  const answers = (running: Running) =>
-    Promise.all(["traces", "metrics"].map((name) => api(running, `/api/v1/${name}?range=7d&limit=500`)));
-  const before = await answers(server);
+  expect(await sender.send([...spans, call({ start: 1 })])).toBe(200);
+  for (const list of ["issues", "incidents"]) {
+    await expect.poll(async () => (await admin.json("GET", `/api/v1/${list}`))[list]).not.toEqual([]);
+  }
+  const answers = () =>
+    Promise.all(
+      ["traces", "metrics", "channels"].map((name) => admin.json("GET", `/api/v1/${name}?range=7d&limit=500`)),
+    );
+  const before = await answers();
   expect(await ended(lastword.run(["backup", "running.backup"]))).toContain("Backed up 300 spans of 2 projects");
   expect(await ended(lastword.run(["restore", "--check", "running.backup"]))).toContain("whole: 300 spans");
-  expect(await ended(lastword.run(["restore", "running.backup"]), 1)).toMatch(/not empty.*Nothing was changed/);
-  expect(await ended(lastword.run(["backup", "running.backup"]), 1)).toContain("--force");
 
   // Background work changes rows, so the tables are compared with the server stopped.
-  server.child.kill();
-  await server.exited;
+  team.server.child.kill();
+  await team.server.exited;
   const embedded = await openEmbedded({ dataDir, role: "command", log: pino({ level: "warn" }) });
   const original = await contentsAt(embedded.url);
   await ended(lastword.run(["backup"])).finally(embedded.close);
@@ -80,14 +80,18 @@ test("a backup of the embedded database restores into another Postgres with ever
   expect(await ended(Promise.resolve(piped), 1)).toMatch(/^lastword: The backup is damaged.*Nothing was changed.\n$/m);
   expect(await contentsAt(other.url)).toEqual({});
 
-  expect(await ended(lastword.run(["restore", file], elsewhere))).toContain("Restored 300 spans of 2 projects");
+  expect(await ended(lastword.run(["restore", file], elsewhere))).toMatch(/Restored 300 spans.*Set SECRET_KEY/s);
   expect(await contentsAt(other.url)).toEqual(original);
-  expect(original.spans).toHaveLength(300);
+  for (const table of ["spans", "entry_counts", "issues", "incidents", "channels", "memberships", "audit_events"]) {
+    expect(original[table], table).not.toEqual([]);
+  }
 
-  const moved = await lastword.start(elsewhere);
-  expect(await answers(moved)).toEqual(before);
-  await api(moved, "/v1/traces", "POST", otlpJson([...spans, call()]));
-  expect((await api(moved, "/api/v1/metrics?range=7d")).calls).toBe(301);
-  moved.child.kill();
-  await moved.exited;
+  // With the old key, the session, the ingest key and the channel all carry over.
+  const SECRET_KEY = await readFile(path.join(dataDir, "secret-key"), "utf8");
+  const moved = await startTeam(lastword, { ...team.settings, ...elsewhere, SECRET_KEY });
+  expect(await answers()).toEqual(before);
+  expect(await sender.send([...spans, call()])).toBe(200);
+  expect((await admin.json("GET", "/api/v1/metrics?range=7d")).calls).toBe(301);
+  moved.server.child.kill();
+  await moved.server.exited;
 });

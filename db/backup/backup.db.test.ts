@@ -145,6 +145,19 @@ test("a backup that fails leaves no file", async () => {
   expect(await readdir(folder)).toEqual(before);
 });
 
+test("a disk that fills up at any point is reported as such", async () => {
+  for (const room of [0, 1, 2, 5, 8, 11, 14]) {
+    const save = async (bytes) => {
+      for (let piece = 0; piece < room; piece++) await bytes.next();
+      // A stream reads ahead of what it has written.
+      bytes.next();
+      await new Promise(setImmediate);
+      throw new Error("no space left");
+    };
+    await expect(writeBackup(source, { about, save })).rejects.toThrow("no space left");
+  }
+});
+
 test("ingest and retention go on during a backup, and change nothing in it", async () => {
   const file = await backUp(source, async () => {
     await project.send([call(), call({ start: Date.now() - 3 * DAY_MS })]);

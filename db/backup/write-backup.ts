@@ -50,15 +50,21 @@ async function expectedRows(sql: Sql): Promise<number> {
 
 async function* blocksOf(sql: Sql, { name, columns }: Manifest["tables"][number]): AsyncGenerator<Buffer> {
   // A query, unlike the table's own name, also reaches partitions and shards.
-  const copy = await sql`copy (select ${sql(columns)} from ${sql(name)}) to stdout`.readable();
+  const query = sql`copy (select ${sql(columns)} from ${sql(name)}) to stdout`;
+  const copy = await query.readable();
   const held: Buffer[] = [];
   let size = 0;
-  for await (const rows of copy as AsyncIterable<Buffer>) {
-    held.push(rows);
-    size += rows.length;
-    if (size < BLOCK_BYTES) continue;
-    yield Buffer.concat(held.splice(0));
-    size = 0;
+  try {
+    for await (const rows of copy as AsyncIterable<Buffer>) {
+      held.push(rows);
+      size += rows.length;
+      if (size < BLOCK_BYTES) continue;
+      yield Buffer.concat(held.splice(0));
+      size = 0;
+    }
+  } finally {
+    // Otherwise a backup that failed or was stopped would wait for the rest of the table.
+    if (!copy.readableEnded) await query.cancel();
   }
   if (size > 0) yield Buffer.concat(held);
 }
@@ -96,7 +102,9 @@ export async function writeBackup(db: Database, { about, save, onProgress }: Bac
       }
       yield line({ end: true, rows });
     }
-    await save(bytes());
+    const stream = bytes();
+    // A read may be under way when saving fails, and the rollback cannot start in the middle of it.
+    await save(stream).finally(() => stream.return(undefined));
   });
   return rows;
 }

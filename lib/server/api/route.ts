@@ -24,6 +24,8 @@ export interface RouteSpec<Query = unknown, Body = unknown, Reply = unknown, Nee
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
   response: z.ZodType<Reply>;
+  /** The reply's media types, for a download. JSON unless stated. */
+  produces?: string[];
   /** Of a success; 200 unless stated. */
   status?: number;
 }

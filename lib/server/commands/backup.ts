@@ -43,7 +43,7 @@ async function backup(given: string, { force = false }: { force?: boolean }): Pr
       save: (bytes) => saveBackupFile(file, bytes, stopping),
       onProgress: (table, done, expected) =>
         progress.update(
-          `Reading ${table}: ${formatNumber(done)} rows${done < expected ? ` of about ${formatNumber(expected)}` : ""}`,
+          `${formatNumber(done)} rows so far${done < expected ? ` of about ${formatNumber(expected)}` : ""}, reading ${table}`,
         ),
     }),
   )

@@ -16,9 +16,10 @@ function adviceOnKey(settings: Settings, { secret_key_fingerprint: theirs }: Man
   const ours = secretKeyFingerprint(settings);
   if (theirs === null) return [];
   if (theirs === ours) return ["The secret key here is the one the backup was made with."];
+  const file = settings.secretKey ? "" : ` or copy the old secret-key file to ${secretKeyFile(settings)}`;
   return [
     `The backup was made with ${ours ? "another secret key than this one" : "a secret key that is not here"}, so its channels cannot send yet.`,
-    `Set SECRET_KEY to the old key or copy the old secret-key file to ${secretKeyFile(settings)}, or else enter each channel again.`,
+    `Set SECRET_KEY to the old key${file}, or else enter each channel again.`,
   ];
 }
 

@@ -15,7 +15,7 @@ function digest(text: string): Buffer {
 }
 
 /** A token of its own, checked without the database, so that a scrape still works while that is down. */
-function mayScrape({ headers }: IncomingMessage, { mode, metricsToken }: Settings): boolean {
+export function mayScrape({ headers }: IncomingMessage, { mode, metricsToken }: Settings): boolean {
   if (!metricsToken) return mode === "local";
   const [, given = ""] = /^Bearer +(\S.*)$/i.exec(headers.authorization ?? "") ?? [];
   return timingSafeEqual(digest(given), digest(metricsToken));

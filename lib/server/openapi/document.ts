@@ -44,7 +44,7 @@ function reference({ name }: Parameter): { $ref: string } {
 }
 
 function operation(method: string, path: string, spec: RouteSpec, schemas: Schemas): object {
-  const { summary, role, filters, query, body, response, status = 200 } = spec;
+  const { summary, role, filters, query, body, response, produces = ["application/json"], status = 200 } = spec;
   const id = operationId(method, path);
   const own = query ? queryParameters(schemas.convert(query, "input", id)) : [];
   const shared = [...(isOneOf(ROLES, role) ? [PROJECT_PARAMETER] : []), ...(filters ? FILTER_PARAMETERS : [])];
@@ -65,7 +65,10 @@ function operation(method: string, path: string, spec: RouteSpec, schemas: Schem
       content: { "application/json": { schema: schemas.convert(body, "input", id) } },
     },
     responses: {
-      [status]: { description: STATUS_CODES[status], content: { "application/json": reply } },
+      [status]: {
+        description: STATUS_CODES[status],
+        content: Object.fromEntries(produces.map((type) => [type, reply])),
+      },
       default: { $ref: "#/components/responses/Problem" },
     },
   };

@@ -18,6 +18,7 @@ export const GET = apiRoute(
       sort: z.enum(SORT_KEYS).default("time").describe("Calls are sorted by time only"),
       order: z.enum(["desc", "asc"]).default("desc"),
     }),
+    produces: ["text/csv", "application/jsonl"],
     response: z.string().describe("CSV with a header, or one JSON object a line"),
   },
   async ({ scope, query: { format, rows, sort, order } }) => {
