@@ -1,5 +1,5 @@
+import clsx from "clsx";
 import type { CSSProperties, ReactNode } from "react";
-import { Sparkline } from "@/components/charts/sparkline";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { OUTCOME_ICONS, outcomeColor } from "@/components/ui/outcome-style";
@@ -70,9 +70,29 @@ export function IssueTitleLink(props: IssueProps): ReactNode {
   );
 }
 
-export function IssueTrend({ issue, className }: { issue: IssueRow; className?: string }): ReactNode {
-  const color = issue.calls + issue.steps > 0 ? outcomeColor(outcomeOfCause(issue.cause)) : "var(--color-line-strong)";
-  return <Sparkline values={issue.trend} color={color} minTop={4} className={className} />;
+const TREND_HEIGHT = 24;
+/** So that a single span does not look like a spike. */
+const LEAST_TREND_TOP = 4;
+
+/** Bars, with the last one pale: as a line, a bucket that is still filling would look like a recovery. */
+export function IssueTrend({ issue: { cause, trend }, className }: { issue: IssueRow; className?: string }): ReactNode {
+  const top = Math.max(LEAST_TREND_TOP, ...trend);
+  const bars = trend.map((count, index) =>
+    count > 0 ? `M${index + 0.5} ${TREND_HEIGHT}v-${Math.max(2, Math.round((TREND_HEIGHT * count) / top))}` : "",
+  );
+  return (
+    <svg
+      aria-hidden
+      viewBox={`0 0 ${trend.length} ${TREND_HEIGHT}`}
+      preserveAspectRatio="none"
+      strokeWidth={0.7}
+      className={clsx("shrink-0 border-b", className)}
+      style={{ stroke: outcomeColor(outcomeOfCause(cause)) }}
+    >
+      <path d={bars.slice(0, -1).join("")} />
+      <path d={bars.at(-1)} opacity={0.45} />
+    </svg>
+  );
 }
 
 /** The count, which links to its traces, above the rate. */

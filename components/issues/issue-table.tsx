@@ -48,7 +48,7 @@ function Cells({ note, ...props }: IssueProps & { note: ReactNode }): ReactNode 
         </div>
       </td>
       <td className="max-lg:hidden">
-        <IssueTrend issue={issue} className="h-7 w-28" />
+        <IssueTrend issue={issue} className="h-7 w-28 max-w-none xl:w-36" />
       </td>
       <td className="numeric max-md:pl-10!">
         <div className="flex flex-wrap items-baseline gap-x-2 md:flex-col md:items-end">

@@ -3,7 +3,7 @@ import { IMPACT_LABELS } from "@/lib/traces/filter-terms";
 import type { FocusSpan } from "@/lib/traces/types";
 
 const LOOKS = {
-  final: { text: "reached user", className: "text-muted" },
+  final: { text: "reached user", className: "font-medium text-muted" },
   repaired: { text: "repaired", className: "text-success" },
 };
 

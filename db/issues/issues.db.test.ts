@@ -16,6 +16,7 @@ import { applyRetention } from "../retention";
 import { listIssues } from "./list";
 import { changeTriage, pruneIssues } from "./store";
 import { syncIssues } from "./sync";
+import { countUsers } from "./users";
 
 const { db, newProject } = await createTestIngest();
 
@@ -53,6 +54,7 @@ test("groups by cause, service, environment and operation, and each count is tha
     ["rate_limit", "checkout", "(none)", "summarize", 1, 4, 0],
   ]);
   for (const issue of issues) {
+    expect(issue.trend.reduce((all, count) => all + count)).toBe(issue.calls);
     const link = parseFilter(filterParams(issueFilter(issue)));
     expect(await callMetrics(scope, link)).toMatchObject({ matching: issue.calls, calls: issue.totalCalls });
     expect((await listTraces(scope, link, { limit: 50 })).traces).toHaveLength(issue.calls);
@@ -134,6 +136,29 @@ test("terms beyond cause and place narrow the counts, and leave out issues with 
   expect(await issuesOf(scope, "operation=classify")).toMatchObject([{ cause: "provider_refusal" }]);
   expect(await issuesOf(scope, "", { limit: 1, offset: 1 })).toMatchObject([{ cause: "provider_refusal" }]);
   expect(await issuesOf(await newProject())).toEqual([]);
+});
+
+test("the most frequent come first, after any that has regressed", async () => {
+  const scope = await newProject();
+  await scope.send(
+    ["a", "b", "b", "c", "c", "c"].map((name, index) => cut({ name, start: +scope.now - index * HOUR_MS })),
+  );
+  const order = async (sort) => (await issuesOf(scope, "", { sort })).map(({ operation }) => operation).join("");
+  expect([await order("count"), await order("last_seen"), await order("first_seen")]).toEqual(["cba", "abc", "abc"]);
+  const { id } = (await issuesOf(scope)).at(-1);
+  await changeTriage(scope, id, { actor: null }, () => ({ state: "open", rise: { reason: "regressed" } }));
+  expect(await order("count")).toBe("acb");
+});
+
+test("when there are too many spans to read, only the larger issues' users are a lower bound", async () => {
+  const scope = await newProject();
+  await scope.send([..."aabbbbbbbb"].map((name, index) => cut({ name, attributes: { "user.id": `user-${index}` } })));
+  const issues = await issuesOf(scope);
+  const users = await countUsers(scope, issueFilter(issues), issues, 7);
+  expect(issues.map(({ id }) => users.get(id))).toEqual([
+    { users: 5, atLeast: true },
+    { users: 2, atLeast: false },
+  ]);
 });
 
 test("issues depend only on the spans received, with several copies syncing and folding meanwhile", async () => {

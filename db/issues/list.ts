@@ -34,13 +34,20 @@ async function countByGroup(scope: QueryScope, filter: TraceFilter): Promise<Map
   return byGroup;
 }
 
-async function describe(scope: QueryScope, filter: TraceFilter, issues: (Issue & IssueCounts)[]): Promise<IssueRow[]> {
+async function describe(
+  scope: QueryScope,
+  filter: TraceFilter,
+  issues: (Issue & IssueCounts)[],
+  withTrends: boolean,
+): Promise<IssueRow[]> {
   if (issues.length === 0) return [];
   const narrowed = issueFilter(issues, filter);
   const timeline = timelineOf(resolveTime(filter.time, scope.now), TREND_POINTS);
   const [totals, trends, users] = await Promise.all([
     tallyCalls(scope, denominatorOf(narrowed), { by: [...PLACE_KEYS] }),
-    tallyCalls(scope, narrowed, { by: [...GROUP_COLUMNS], kinds: ["call", "step"], bucketMs: timeline.bucketMs }),
+    withTrends
+      ? tallyCalls(scope, narrowed, { by: [...GROUP_COLUMNS], kinds: ["call", "step"], bucketMs: timeline.bucketMs })
+      : [],
     countUsers(scope, narrowed, issues),
   ]);
   const totalCalls = new Map<string, number>();
@@ -48,13 +55,13 @@ async function describe(scope: QueryScope, filter: TraceFilter, issues: (Issue &
     const key = placeKey(placeOf(tally));
     totalCalls.set(key, (totalCalls.get(key) ?? 0) + tally.count);
   }
-  const talliesOf = new Map(issues.map((issue): [string, typeof trends] => [groupKey(issue), []]));
+  const talliesOf = new Map(issues.map((issue): [string, { bucket: Date; count: number }[]] => [groupKey(issue), []]));
   for (const tally of trends) for (const group of groupsOf(tally)) talliesOf.get(groupKey(group))?.push(tally);
   return issues.map((issue) => ({
     ...issue,
     ...(users.get(issue.id) ?? { users: 0, atLeast: false }),
     totalCalls: totalCalls.get(placeKey(placeOf(issue))) ?? 0,
-    trend: countsByBucket(timeline, talliesOf.get(groupKey(issue)) ?? []),
+    trend: withTrends ? countsByBucket(timeline, talliesOf.get(groupKey(issue)) ?? []) : [],
   }));
 }
 
@@ -66,6 +73,8 @@ export interface IssueListOptions {
   sort?: IssueSort;
   limit: number;
   offset?: number;
+  /** False saves the costliest query, and leaves each `trend` empty. */
+  trends?: boolean;
 }
 
 /** The counts are read at the same time as a list's would be, and from the same source, so each agrees with its link. */
@@ -74,10 +83,10 @@ export async function listIssues(
   filter: TraceFilter,
   options: IssueListOptions,
 ): Promise<IssuePage> {
-  const { state, limit, offset = 0 } = options;
+  const { state, limit, offset = 0, trends = true } = options;
   const [all, counts] = await Promise.all([
     scope.db.reader<ListedIssue[]>`
-      select id, cause, service, environment, operation, triage ->> 'state' as state,
+      select id, cause, service, environment, operation, triage ->> 'state' as state, triage -> 'rise' is not null as reopened,
         date_part('epoch', first_seen) as "firstSeen", date_part('epoch', last_seen) as "lastSeen"
       from issues where project_id = ${scope.project.id} and last_seen is not null`,
     countByGroup(scope, filter),
@@ -93,12 +102,12 @@ export async function listIssues(
   const counted = page.map((issue) => ({ ...issue, ...(counts.get(groupKey(issue)) ?? NO_COUNTS) }));
   const among = (key: keyof IssuePage["choices"]): string[] => [...new Set(all.map((issue) => issue[key]))];
   const choices = { cause: among("cause"), service: among("service"), environment: among("environment") };
-  return { issues: await describe(scope, filter, counted), states, total: listed.length, choices };
+  return { issues: await describe(scope, filter, counted, trends), states, total: listed.length, choices };
 }
 
 /** One issue, counted under a filter's time range and its other terms. */
 export async function describeIssue(scope: QueryScope, filter: TraceFilter, issue: Issue): Promise<IssueRow> {
   const counts = await countByGroup(scope, issueFilter(issue, filter));
-  const [row] = await describe(scope, filter, [{ ...issue, ...(counts.get(groupKey(issue)) ?? NO_COUNTS) }]);
+  const [row] = await describe(scope, filter, [{ ...issue, ...(counts.get(groupKey(issue)) ?? NO_COUNTS) }], false);
   return row as IssueRow;
 }

@@ -2,20 +2,20 @@ import { type GroupedSeries, groupKey, groupsOf } from "@/lib/issues/group";
 import type { Issue, IssueCounts, UserCount } from "@/lib/issues/types";
 import type { TraceFilter } from "@/lib/traces/filter";
 import type { QueryScope } from "../queries/scope";
-import { joined, select } from "../queries/selection";
+import { type Fragment, joined, select } from "../queries/selection";
 
 /** Users cannot be added up from counts, so spans are read: at most this many for all the issues together. */
-const MAX_SPANS_READ = 50_000;
+const MAX_SPANS_READ = 30_000;
 
 /** The most spans to read of any one issue. What small issues leave of their share goes to the larger ones. */
-function spansPerIssue(sizes: number[]): number {
-  let left = MAX_SPANS_READ;
+function spansPerIssue(sizes: number[], mostSpans: number): number {
+  let left = mostSpans;
   for (const [index, size] of sizes.toSorted((a, b) => a - b).entries()) {
     const share = Math.floor(left / (sizes.length - index));
     if (size > share) return share;
     left -= size;
   }
-  return MAX_SPANS_READ;
+  return mostSpans;
 }
 
 /** The distinct users of each issue's spans that pass the filter, by the issue's id. */
@@ -23,6 +23,7 @@ export async function countUsers(
   scope: QueryScope,
   filter: TraceFilter,
   issues: (Issue & IssueCounts)[],
+  mostSpans = MAX_SPANS_READ,
 ): Promise<Map<string, UserCount>> {
   const sql = scope.db.reader;
   const seen = issues.filter(({ calls, steps }) => calls + steps > 0);
@@ -33,18 +34,26 @@ export async function countUsers(
   const seriesOf = new Map(seen.map((issue): [string, string[]] => [groupKey(issue), []]));
   for (const row of series) for (const group of groupsOf(row)) seriesOf.get(groupKey(group))?.push(row.id);
 
-  const limit = spansPerIssue(seen.map(({ calls, steps }) => calls + steps));
-  const counts = seen.map(
-    (issue) => sql`
-      select ${issue.id}::text as id, count(distinct user_id collate "C")::int as users from (
-        select user_id from entries e
-        where series_id = any(${`{${seriesOf.get(groupKey(issue))}}`}::text::bigint[])
-          and start_time >= ${retained.from} and start_time < ${retained.to} and ${entryCondition ?? sql`true`}
-        limit ${limit}) e`,
+  const limit = spansPerIssue(
+    seen.map(({ calls, steps }) => calls + steps),
+    mostSpans,
   );
-  const rows = await sql<{ id: string; users: number }[]>`${joined(sql, counts, "union all")}`;
+  const spansOf = (some: Issue[]): Fragment => {
+    const pairs = some.flatMap((issue) => (seriesOf.get(groupKey(issue)) ?? []).map((id) => [id, issue.id] as const));
+    const ids = sql`${`{${pairs.map(([id]) => id)}}`}::text::bigint[]`;
+    return sql`
+      select owner.id, user_id from entries e
+      join unnest(${ids}, ${pairs.map(([, issueId]) => issueId)}::text[]) as owner (series_id, id) on owner.series_id = e.series_id
+      where e.series_id = any(${ids}) and start_time >= ${retained.from} and start_time < ${retained.to}
+        and ${entryCondition ?? sql`true`}`;
+  };
+  const isLarge = ({ calls, steps }: IssueCounts): boolean => calls + steps > limit;
+  const sources = [
+    spansOf(seen.filter((issue) => !isLarge(issue))),
+    ...seen.filter(isLarge).map((issue) => sql`(${spansOf([issue])} limit ${limit})`),
+  ];
+  const rows = await sql<{ id: string; users: number }[]>`
+    select id, count(distinct user_id collate "C")::int as users from (${joined(sql, sources, "union all")}) spans group by id`;
   const users = new Map(rows.map((row) => [row.id, row.users]));
-  return new Map(
-    seen.map(({ id, calls, steps }) => [id, { users: users.get(id) ?? 0, atLeast: calls + steps > limit }]),
-  );
+  return new Map(seen.map((issue) => [issue.id, { users: users.get(issue.id) ?? 0, atLeast: isLarge(issue) }]));
 }

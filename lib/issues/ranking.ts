@@ -9,6 +9,7 @@ export const NO_COUNTS: IssueCounts = { calls: 0, steps: 0, final: 0, repaired: 
 export interface ListedIssue extends IssueGroup {
   id: string;
   state: IssueState;
+  reopened: boolean;
   firstSeen: number;
   lastSeen: number;
 }
@@ -29,9 +30,14 @@ export function rankIssues(
     .filter((issue) => keys.every((key) => (filter[key] as string[]).includes(issue[key])))
     .map((issue) => {
       const { calls, steps } = counts.get(groupKey(issue)) ?? NO_COUNTS;
-      return { issue, count: calls + steps, last_seen: issue.lastSeen, first_seen: issue.firstSeen };
+      // Someone took it for handled, so it must not hide behind the noisier ones.
+      const first = Number(sort === "count" && issue.reopened && calls + steps > 0);
+      return { issue, first, count: calls + steps, last_seen: issue.lastSeen, first_seen: issue.firstSeen };
     })
     .filter(({ count }) => count > 0 || !needsSpan)
-    .sort((a, b) => b[sort] - a[sort] || b.last_seen - a.last_seen || (a.issue.id < b.issue.id ? -1 : 1))
+    .sort(
+      (a, b) =>
+        b.first - a.first || b[sort] - a[sort] || b.last_seen - a.last_seen || (a.issue.id < b.issue.id ? -1 : 1),
+    )
     .map(({ issue }) => issue);
 }

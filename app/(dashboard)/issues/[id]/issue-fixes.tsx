@@ -1,15 +1,18 @@
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
+import { FitPanel } from "@/components/causes/fit-panel";
 import { FixSteps } from "@/components/causes/fix-steps";
 import { ButtonLink } from "@/components/ui/button";
 import { Section } from "@/components/ui/page-layout";
 import { CAUSE_GUIDES } from "@/lib/causes";
 import { apiFor } from "@/lib/causes/evidence";
+import { fittedFirst, typicalCall } from "@/lib/causes/fit/fitted-cause";
 import { valuesAfter } from "@/lib/causes/render-snippet";
 import type { CauseKey } from "@/lib/outcome/names";
 import type { RequestScope } from "@/lib/server/access";
-import type { TraceFilter } from "@/lib/traces/filter";
+import { denominatorOf, type TraceFilter } from "@/lib/traces/filter";
 import { causeHref } from "@/lib/traces/links";
+import { loadFit } from "../../causes/[key]/load-fit";
 
 interface IssueFixesProps {
   scope: RequestScope;
@@ -19,20 +22,30 @@ interface IssueFixesProps {
   providers: string[];
 }
 
-/** The steps in words. Their code is on the cause's page. */
-export function IssueFixes({ scope, cause, filter, providers }: IssueFixesProps): ReactNode {
+const STEPS_SHOWN = 3;
+
+/** What the issue's calls say, and the first steps in words. The rest, and their code, are on the cause's page. */
+export async function IssueFixes({ scope, cause, filter, providers }: IssueFixesProps): Promise<ReactNode> {
+  const project = scope.project.slug;
   const { summary, fixes } = CAUSE_GUIDES[cause];
-  const withCode = (
-    <ButtonLink size="sm" href={causeHref(scope.project.slug, cause, filter)}>
-      Fix steps with code
+  const fitted = await loadFit(scope, cause, filter);
+  const api = apiFor({ chosen: null, fitted: fitted && typicalCall(fitted), providers });
+  const shown = (fitted ? fittedFirst(fixes, fitted.fit) : fixes).filter(
+    ({ id }, index) => index < STEPS_SHOWN || fitted?.fit.diagnoses.some(({ fix }) => fix === id),
+  );
+  const allSteps = (
+    <ButtonLink size="sm" href={causeHref(project, cause, filter)}>
+      All steps, with code
       <ArrowRight />
     </ButtonLink>
   );
   return (
-    <Section title="How to fix it" description={summary} actions={withCode}>
+    <Section title="How to fix it" description={summary} actions={allSteps}>
+      {fitted && <FitPanel {...fitted} {...{ project, cause, api }} filter={denominatorOf(filter)} ofTrace={false} />}
       <FixSteps
-        fixes={fixes.map((fix) => ({ ...fix, snippet: undefined }))}
-        api={apiFor({ chosen: null, providers })}
+        fixes={shown.map((fix) => ({ ...fix, snippet: undefined }))}
+        fitting={fitted?.fit.diagnoses[0].fix}
+        api={api}
         values={valuesAfter(undefined)}
       />
     </Section>

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, Suspense } from "react";
 import { AlertOnThis } from "@/components/alerts/alert-on-this";
 import { CauseBreakdowns } from "@/components/causes/cause-counts";
 import { RangeControl } from "@/components/causes/controls";
@@ -11,6 +11,7 @@ import { IssueActivity, IssueStatus } from "@/components/issues/issue-status";
 import { TriageControls, UndoButton } from "@/components/issues/triage-controls";
 import { readPreferences } from "@/components/shell/read-preferences";
 import { Link } from "@/components/ui/link";
+import { SkeletonRows } from "@/components/ui/load-states";
 import { Notice } from "@/components/ui/notice";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { issueHistory } from "@/db/issues/history";
@@ -101,12 +102,14 @@ export async function issueScreen(scope: RequestScope, found: Issue): Promise<Re
       {issue.calls > 0 && <WhatChanged scope={scope} filter={own} />}
       <div className="grid gap-x-12 gap-y-8 lg:grid-cols-[minmax(0,1fr)_16rem]">
         <div className="flex min-w-0 flex-col gap-9">
-          <IssueFixes
-            scope={scope}
-            cause={issue.cause}
-            filter={own}
-            providers={traces.facets.provider.map(({ value }) => value)}
-          />
+          <Suspense fallback={<SkeletonRows count={6} />}>
+            <IssueFixes
+              scope={scope}
+              cause={issue.cause}
+              filter={own}
+              providers={traces.facets.provider.map(({ value }) => value)}
+            />
+          </Suspense>
           <Examples project={project} filter={own} traces={examples.traces} total={traces.total} />
         </div>
         <div className="flex min-w-0 flex-col gap-6">

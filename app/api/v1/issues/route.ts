@@ -22,7 +22,7 @@ export const GET = apiRoute(
   },
   async ({ scope, query: { cursor, ...options } }) => {
     const [filter, offset] = [parseFilter(scope.query), parseOffset(cursor)];
-    const { issues, total } = await listIssues(scope, filter, { ...options, offset });
+    const { issues, total } = await listIssues(scope, filter, { ...options, offset, trends: false });
     const next = offset + options.limit;
     return {
       issues: issues.map((issue) => toIssueJson(issue, filter, scope.now)),
