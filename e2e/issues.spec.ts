@@ -71,7 +71,7 @@ test("a row is handled in place, and that can be undone", async ({ page, project
   await page.getByRole("button", { name: "Undo" }).click();
   await page.getByRole("button", { name: "Resolve" }).click();
   await page.getByRole("link", { name: "Resolved 1" }).click();
-  await expect(issueRows(page)).toContainText("0 of 0 since, too few calls to tell");
+  await expect(issueRows(page)).toContainText("No traffic since, too few calls to tell");
   await page.getByRole("link", { name: "Open 0" }).click();
   await expect(page.getByText("10 calls checked in this range.")).toBeVisible();
 });

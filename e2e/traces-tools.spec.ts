@@ -13,6 +13,7 @@ test("the list tells a repaired call from one that reached the user", async ({ p
       call({ parent, start: parent.start + 200, durationMs: 100 }),
     ]),
     call({ parent: mixed, start: mixed.start + 400, ...RATE_LIMITED }),
+    call({ failed: true, attributes: { "lastword.error_kind": "cancelled" } }),
   ]);
   await visit(page, project.url("/traces?outcome=failed"));
   await expect(rows(page)).toHaveText([/retried.*repaired/, /mixed.*reached user/]);
@@ -22,6 +23,8 @@ test("the list tells a repaired call from one that reached the user", async ({ p
   await expect(page.getByRole("heading", { name: "1 call in 1 trace" })).toBeVisible();
   await rows(page).getByRole("link", { name: "mixed" }).click();
   await expect(spanDetail(page)).toContainText("Reached the user");
+  const { traces } = await (await page.request.get(project.url("/api/v1/traces?impact=final"))).json();
+  expect(traces).toMatchObject([{ name: "mixed" }]);
 });
 
 test("a trace leads to its whole session, in order", async ({ page, project }) => {

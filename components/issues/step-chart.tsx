@@ -4,6 +4,9 @@ import { periodOf, type Timeline } from "@/lib/charts/timeline";
 import { formatCount, formatNumber } from "@/lib/traces/format";
 import { formatWindow } from "@/lib/traces/time-labels";
 
+/** So that a single step does not fill the chart. */
+const LEAST_TOP = 4;
+
 interface StepChartProps {
   timeline: Timeline;
   counts: number[];
@@ -14,7 +17,7 @@ interface StepChartProps {
 
 /** Steps that went well are not counted, so those that failed are drawn as counts and not as a rate. */
 export function StepChart({ timeline, counts, color, zone, now }: StepChartProps): ReactNode {
-  const top = Math.max(1, ...counts);
+  const top = Math.max(LEAST_TOP, ...counts);
   const bars = counts.map((count, index) => ({ count, period: periodOf(timeline, index) }));
   return (
     <div role="img" aria-label="Failed steps over time" className="@container h-48 pt-2 pb-6 pl-10">

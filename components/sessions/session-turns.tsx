@@ -30,12 +30,20 @@ function Chips({ project, filter, trace }: { project: string; filter: TraceFilte
   );
 }
 
-function facts({ models, callCount, durationMs, inputTokens, outputTokens }: TraceRow): string {
-  const hasTokens = inputTokens !== null || outputTokens !== null;
-  const tokens = hasTokens && `${formatNumber(inputTokens)} tokens in, ${formatNumber(outputTokens)} out`;
-  return [models.join(", "), formatCount(callCount, "call"), formatDuration(durationMs), tokens]
-    .filter(Boolean)
-    .join(" · ");
+function TurnFacts({
+  trace: { models, callCount, durationMs, inputTokens, outputTokens },
+}: {
+  trace: TraceRow;
+}): ReactNode {
+  const facts = [models.join(", "), formatCount(callCount, "call"), formatDuration(durationMs)];
+  return (
+    <p className="wrap-anywhere text-faint text-xs/5">
+      {facts.filter(Boolean).join(" · ")}
+      {(inputTokens !== null || outputTokens !== null) && (
+        <span className="max-sm:hidden">{` · ${formatNumber(inputTokens)} tokens in, ${formatNumber(outputTokens)} out`}</span>
+      )}
+    </p>
+  );
 }
 
 /** The time from one trace's end to the next one's start, when there is any to speak of. */
@@ -68,7 +76,12 @@ export function SessionTurns({ list, traces, currentId }: SessionTurnsProps): Re
           >
             <span className="absolute top-6 -bottom-4 left-1 border-l group-last/turn:hidden" />
             <span className="absolute top-4 left-0 size-2.25 rounded-full" style={{ background: dot }} />
-            <div className={clsx("rounded-lg border px-3.5 py-2.5", current && "border-accent/50 bg-accent-soft")}>
+            <div
+              className={clsx(
+                "grid grid-cols-[minmax(0,1fr)_auto] gap-x-4 gap-y-0.5 rounded-lg border px-3.5 py-2.5 tabular-nums",
+                current && "border-accent/50 bg-accent-soft",
+              )}
+            >
               <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
                 <Link
                   href={listHref({ ...list, cursor: null }, { span: trace.focus?.spanId }, `/traces/${trace.traceId}`)}
@@ -78,12 +91,10 @@ export function SessionTurns({ list, traces, currentId }: SessionTurnsProps): Re
                 </Link>
                 {current && <Badge tone="accent">You came from here</Badge>}
                 <Chips project={list.project} filter={list.filter} trace={trace} />
-                <Timestamp time={trace.startTime} className="ml-auto text-muted" />
               </div>
-              <div className="mt-0.5 flex flex-wrap justify-between gap-x-4 text-faint text-xs/5 tabular-nums">
-                <span className="wrap-anywhere">{facts(trace)}</span>
-                <span>{pauseBetween(traces[index - 1], trace)}</span>
-              </div>
+              <Timestamp time={trace.startTime} className="text-muted" />
+              <TurnFacts trace={trace} />
+              <p className="text-right text-faint text-xs/5">{pauseBetween(traces[index - 1], trace)}</p>
             </div>
           </li>
         );

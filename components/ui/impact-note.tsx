@@ -7,9 +7,9 @@ const LOOKS = {
   repaired: { text: "repaired", className: "text-success" },
 };
 
-/** Whether a row's bad call was its trace's last word. A user who pressed Stop was not let down, so that says nothing. */
+/** Whether a row's bad call was its trace's last word. */
 export function ImpactNote({ focus }: { focus: FocusSpan | null }): ReactNode {
-  if (!focus?.impact || focus.cause === "cancelled") return null;
+  if (!focus?.impact) return null;
   const { text, className } = LOOKS[focus.impact];
   return (
     <span title={IMPACT_LABELS[focus.impact]} className={`truncate text-xs ${className}`}>

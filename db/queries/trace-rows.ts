@@ -18,7 +18,7 @@ interface EntryGroup extends FocusSpan, Pick<Series, "kind" | "outcomes" | "envi
 function focusOf(groups: EntryGroup[]): EntryGroup | undefined {
   const rank = (group: EntryGroup): number => OUTCOMES_BY_SEVERITY.indexOf(worstOutcome(group.outcomes));
   // A row must not say "repaired" while another of its calls reached the user.
-  const reached = ({ impact, cause }: EntryGroup): number => Number(impact === "final" && cause !== "cancelled");
+  const reached = ({ impact }: EntryGroup): number => Number(impact === "final");
   return groups.toSorted(
     (a, b) => Number(b.matches) - Number(a.matches) || reached(b) - reached(a) || rank(a) - rank(b),
   )[0];

@@ -160,7 +160,7 @@ describe("after a fix", () => {
   const sentence = (triage, ...periods) => progressSentence(progressOf(triage, periods), false);
 
   test.each([
-    [0, 0, "0 of 0 since, too few calls to tell"],
+    [0, 0, "No traffic since, too few calls to tell"],
     [0, 8, "0 of 8 since, too few calls to tell"],
     [3, 25, "3 of 25 since, too few calls to tell"],
     [2, 310, "2 of 310 since, back to baseline"],

@@ -49,5 +49,6 @@ export function progressOf(resolved: Resolved, periods: readonly Period[]): Prog
 
 /** "2 of 310 since, back to baseline". Steps that went well are not counted, so an issue with steps has no "of". */
 export function progressSentence({ bad, total, verdict }: Progress, hasSteps: boolean): string {
+  if (total === 0) return `No traffic since, ${VERDICT_WORDS[verdict]}`;
   return `${formatNumber(bad)}${hasSteps ? "" : ` of ${formatNumber(total)}`} since, ${VERDICT_WORDS[verdict]}`;
 }

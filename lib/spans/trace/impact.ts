@@ -68,7 +68,8 @@ export function judgeImpact(calls: Call[], tools: SpanNode[], scopeOf: (call: Ca
   for (const call of calls.toReversed()) {
     const same = call.promptHash ? lastGoodByPrompt.get(call.promptHash) : undefined;
     if (call.promptHash && !same && endedWell(call)) lastGoodByPrompt.set(call.promptHash, call);
-    if (!call.derived.cause) continue;
+    // A user who pressed Stop was not let down.
+    if (!call.derived.cause || call.derived.cause === "cancelled") continue;
     const next = nextOf.get(call);
     const retried = next && (endedWell(next) || next.derived.impact === "repaired") && isSecondTry(call, next);
     call.derived.impact = retried || (same && startsAfter(same, call)) ? "repaired" : "final";

@@ -10,9 +10,9 @@ import { fittedFirst, typicalCall } from "@/lib/causes/fit/fitted-cause";
 import { valuesAfter } from "@/lib/causes/render-snippet";
 import type { CauseKey } from "@/lib/outcome/names";
 import type { RequestScope } from "@/lib/server/access";
+import { loadFit } from "@/lib/server/load-fit";
 import { denominatorOf, type TraceFilter } from "@/lib/traces/filter";
 import { causeHref } from "@/lib/traces/links";
-import { loadFit } from "../../causes/[key]/load-fit";
 
 interface IssueFixesProps {
   scope: RequestScope;
