@@ -6,7 +6,6 @@ import { reportAlertRules } from "./scale/alert-rules";
 import { reportIngest, reportLongTraces, reportReads, reportReadsUnderIngest, reportSize } from "./scale/measures";
 import { reportOverload } from "./scale/overload";
 import { figure, heading } from "./scale/report";
-import { reportRules } from "./scale/rules";
 import { startTarget, type Target } from "./scale/target";
 import { ingest, settle } from "./scale/writes";
 
@@ -57,9 +56,6 @@ await withTarget(async (target) => {
 
   heading("Long traces, sent 100 spans at a time");
   await reportLongTraces(target);
-
-  heading("Alert rules");
-  await reportRules(target, 100);
 
   heading("Ten times the capacity");
   await reportOverload(target, emptyRate * 10);

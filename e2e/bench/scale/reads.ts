@@ -6,6 +6,8 @@ import { INCIDENT, releaseOf } from "./traffic";
 export interface Timing {
   path: string;
   ms: number;
+  /** To the start of the answer, which for a page is all but the parts that it streams in later. */
+  firstMs?: number;
 }
 
 export const FILTERS = [
@@ -43,14 +45,18 @@ export const FILTERS = [
 export async function timed({ url }: Target, path: string): Promise<Timing & { body: string }> {
   const began = performance.now();
   const response = await fetch(url + path);
+  const firstMs = performance.now() - began;
   const body = await response.text();
   if (!response.ok) throw new Error(`${path} answered ${response.status}: ${body.slice(0, 200)}`);
-  return { path, body, ms: performance.now() - began };
+  return { path, body, firstMs, ms: performance.now() - began };
 }
 
 export async function timeEach(target: Target, paths: string[]): Promise<Timing[]> {
   const timings: Timing[] = [];
-  for (const path of paths) timings.push({ path, ms: (await timed(target, path)).ms });
+  for (const path of paths) {
+    const { body: _, ...timing } = await timed(target, path);
+    timings.push(timing);
+  }
   return timings;
 }
 

@@ -17,9 +17,12 @@ export interface Target {
   stop(): Promise<void>;
 }
 
-/** The real command with its embedded database. Rules are left for the benchmark to evaluate, so that it can time them. */
-export async function startTarget(): Promise<Target> {
-  const dataDir = await mkdtemp(path.join(tmpdir(), "lastword-bench-"));
+/**
+ * The real command with its embedded database. A directory that is given is kept. Rules are left for the benchmark to
+ * evaluate, so that it can time them.
+ */
+export async function startTarget(keptDataDir?: string): Promise<Target> {
+  const dataDir = keptDataDir ?? (await mkdtemp(path.join(tmpdir(), "lastword-bench-")));
   const port = await freePort();
   const env = {
     PATH: process.env.PATH,
@@ -49,7 +52,7 @@ export async function startTarget(): Promise<Target> {
       await postgres.close();
       server.kill();
       await once(server, "exit");
-      await rm(dataDir, { recursive: true, force: true });
+      if (!keptDataDir) await rm(dataDir, { recursive: true, force: true });
     },
   };
 }
