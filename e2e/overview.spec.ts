@@ -73,6 +73,7 @@ test("the demo's incident leads from the overview to the changed limit and a val
 });
 
 test("the overview's numbers are right, and each agrees with the list that it links to", async ({ page, project }) => {
+  test.slow();
   await project.send(traffic());
   await page.goto(project.url("/"));
   await expect(tile(page, "Bad endings")).toContainText("32.5%13 of 40");

@@ -36,7 +36,7 @@ export function UsersFigure({ outcome, calls, affected, ...place }: UsersProps):
     );
   }
   const { users, anonymous, atLeast } = affected;
-  const unnamed = anonymous > 0 ? `${formatCount(anonymous, "call")} had no user.id` : "By calls that reached them";
+  const unnamed = anonymous > 0 ? `${formatCount(anonymous, "call")} had no user.id` : "Each counted once";
   return (
     <Figure label={label} note={atLeast ? "Too many calls to count them all" : unnamed}>
       <CountLink {...place} only={{ outcome, impact: ["final"] }} calls={calls}>

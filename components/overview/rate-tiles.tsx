@@ -4,7 +4,6 @@ import type { ReactNode } from "react";
 import { Sparkline } from "@/components/charts/sparkline";
 import { OutcomeIcon } from "@/components/ui/outcome-chip";
 import { outcomeColor } from "@/components/ui/outcome-style";
-import { trendOf } from "@/lib/overview/compare";
 import { outcomesLabel } from "@/lib/overview/outcomes";
 import type { RateTile } from "@/lib/overview/tiles";
 import { formatCompact, formatPercent } from "@/lib/traces/format";
@@ -23,9 +22,8 @@ const TRENDS = {
 };
 
 function Change({ tile, listedBefore, ...place }: TilesProps & { tile: RateTile }): ReactNode {
-  const trend = trendOf(tile.before, tile);
-  if (!trend) return <span className="text-faint">No calls before</span>;
-  const { icon, words, className } = TRENDS[trend];
+  if (!tile.trend) return <span className="text-faint">No calls before</span>;
+  const { icon, words, className } = TRENDS[tile.trend];
   const text = `${words} ${formatPercent(tile.before.count / tile.before.calls)}`;
   return (
     <span className={clsx("flex items-center gap-0.5 [&>svg]:size-3", className)}>

@@ -29,7 +29,7 @@ function OutcomePicker({ project, filter, picked, counts }: RatesOverTimeProps):
     (outcome) => counts[outcome] > 0 || picked.includes(outcome),
   );
   return (
-    <nav aria-label="Outcome" className="-mx-2 flex flex-wrap gap-0.5">
+    <nav aria-label="Outcome" className="flex flex-wrap gap-0.5">
       {[undefined, ...offered].map((outcome) => (
         <Link
           key={outcome ?? "all"}

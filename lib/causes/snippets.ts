@@ -1,5 +1,5 @@
 import { code } from "./code";
-import type { Snippet } from "./types";
+import type { Snippet, SnippetValues } from "./types";
 
 // Snippets that more than one guide shows.
 
@@ -9,9 +9,14 @@ export function clientWith(settings: { retries: number; timeoutSeconds?: number 
 
 export const LIST_MODELS: Snippet = { typescript: (sdk) => sdk.listModels, python: (sdk) => sdk.listModels };
 
+/** Above the thinking budget that the snippets set, and generous where nothing was measured. */
+function roomToReason({ limit, measured }: SnippetValues): number {
+  return Math.max(limit, measured ? 2048 : 8192);
+}
+
 export const LOWER_REASONING: Snippet = {
-  typescript: (sdk, { limit }) => `const reply = ${sdk.ask({ limit: Math.max(limit, 8192), lowReasoning: true })};`,
-  python: (sdk, { limit }) => `reply = ${sdk.ask({ limit: Math.max(limit, 8192), lowReasoning: true })}`,
+  typescript: (sdk, values) => `const reply = ${sdk.ask({ limit: roomToReason(values), lowReasoning: true })};`,
+  python: (sdk, values) => `reply = ${sdk.ask({ limit: roomToReason(values), lowReasoning: true })}`,
 };
 
 export const REQUIRE_FINISH: Snippet = {

@@ -6,6 +6,8 @@ import type { Sdk } from "./sdks/sdk";
 export interface SnippetValues {
   /** The output limit to suggest. */
   limit: number;
+  /** The limit comes from the reader's own answers, reasoning included. */
+  measured?: boolean;
 }
 
 export type Snippet = Record<Language, (sdk: Sdk, values: SnippetValues) => string> & {

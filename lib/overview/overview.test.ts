@@ -1,10 +1,12 @@
 import { describe, expect, test } from "vitest";
+import { timelineOf } from "@/lib/charts/timeline";
 import type { Outcome } from "@/lib/outcome/names";
 import { outcomeBits } from "@/lib/traces/outcome-bits";
 import { breakdown } from "./breakdown";
 import { trendOf } from "./compare";
 import { BAD_ENDINGS } from "./outcomes";
 import { newReleases } from "./releases";
+import { rateTiles } from "./tiles";
 
 test.each([
   ["a clear rise", [8, 1000], [220, 1000], "up"],
@@ -17,6 +19,18 @@ test.each([
   ["no calls before", [0, 0], [5, 10], null],
 ])("the trend of %s", (_, [was, of], [count, calls], trend) => {
   expect(trendOf({ count: was, calls: of }, { count, calls })).toBe(trend);
+});
+
+test("a rate that fell because endings are no longer reported is not shown as better", () => {
+  const tally = (count: number, ...outcomes: Outcome[]) => ({
+    count,
+    outcomes: outcomeBits(outcomes),
+    bucket: new Date(0),
+  });
+  const timeline = timelineOf({ from: new Date(0), to: new Date(60_000) }, 1);
+  const trendAfter = (...outcomes: Outcome[]) =>
+    rateTiles(timeline, [tally(500, ...outcomes)], [tally(100, "truncated"), tally(400)])[0].trend;
+  expect([trendAfter("ok"), trendAfter("not_reported")]).toEqual(["down", "level"]);
 });
 
 describe("a breakdown", () => {

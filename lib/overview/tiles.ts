@@ -1,12 +1,14 @@
 import { countsByBucket, ratesByBucket, type Timeline } from "@/lib/charts/timeline";
 import type { Outcome } from "@/lib/outcome/names";
 import { totalOf } from "@/lib/traces/rates";
-import type { Share } from "./compare";
+import { type Share, type Trend, trendOf } from "./compare";
 import { BAD_ENDINGS, RATED_OUTCOMES, withOutcome } from "./outcomes";
 
 export interface RateTile extends Share {
   outcome: Outcome[];
   before: Share;
+  /** Null without calls in the period before. */
+  trend: Trend | null;
   /** For each bucket. */
   rates: (number | null)[];
 }
@@ -16,14 +18,18 @@ type Tallies = readonly { outcomes: number; bucket: Date; count: number }[];
 /** All bad endings together, then each outcome with a rate of its own. */
 export function rateTiles(timeline: Timeline, during: Tallies, before: Tallies): RateTile[] {
   const calls = countsByBucket(timeline, during);
-  return [BAD_ENDINGS, ...RATED_OUTCOMES.map((outcome) => [outcome])].map((outcome) => {
-    const matching = withOutcome(during, outcome);
-    return {
-      outcome,
-      count: totalOf(matching),
-      calls: totalOf(during),
-      before: { count: totalOf(withOutcome(before, outcome)), calls: totalOf(before) },
-      rates: ratesByBucket(countsByBucket(timeline, matching), calls),
-    };
+  const share = (tallies: Tallies, outcome: Outcome[]): Share => ({
+    count: totalOf(withOutcome(tallies, outcome)),
+    calls: totalOf(tallies),
   });
+  const trend = (outcome: Outcome[]): Trend | null => trendOf(share(before, outcome), share(during, outcome));
+  // A rate also falls when senders stop reporting endings, and that is no good news.
+  const wentBlind = trend(["not_reported"]) === "up";
+  return [BAD_ENDINGS, ...RATED_OUTCOMES.map((outcome) => [outcome])].map((outcome) => ({
+    outcome,
+    ...share(during, outcome),
+    before: share(before, outcome),
+    trend: wentBlind && trend(outcome) === "down" ? "level" : trend(outcome),
+    rates: ratesByBucket(countsByBucket(timeline, withOutcome(during, outcome)), calls),
+  }));
 }

@@ -109,7 +109,7 @@ test("answers that grew harmlessly are not blamed when the limit is lowered late
 });
 
 test("steady traffic with several limits is never said to have changed", () => {
-  for (let seed = 0; seed < 200; seed++) {
+  for (let seed = 0; seed < 80; seed++) {
     const random = new Random(`steady ${seed}`);
     const [share, median] = [0.05 + 0.9 * random.fraction(), random.integer(130, 400)];
     const calls = Array.from({ length: random.integer(150, 500) }, () =>

@@ -57,14 +57,14 @@ export function fitRetries(cause: CauseKey, calls: FailedCall[]): Fit<RetryKind>
       kind: "repaired",
       fix: cause === "rate_limit" ? fixes.beyond : fixes.retry,
       title: "Retries are working",
-      detail: `${ofAll(repaired.length)} ended well on a retry or fallback, which cost the user only a wait.`,
+      detail: `${ofAll(repaired.length)} ended well on a retry or fallback, which cost the user only a wait.${cause === "rate_limit" ? " To spare them that too, send less at once." : ""}`,
     };
   } else if (inVain > once) {
     outcome = {
       kind: "retries_run_out",
       fix: fixes.beyond,
       title: "Retries are running out",
-      detail: `${ofAll(inVain)} belonged to a request that was tried again and still failed. More retries are unlikely to help.`,
+      detail: `${ofAll(inVain)} belonged to a request that was tried again and still ended badly.`,
     };
   }
   const leading: Diagnosis<RetryKind>[] = [];
@@ -108,7 +108,7 @@ export function fitRetries(cause: CauseKey, calls: FailedCall[]): Fit<RetryKind>
         ),
       ],
       ["Median gap to the next call", formatDuration(gap)],
-      ["Highest attempt", formatNumber(attempts)],
+      ["Highest attempt", formatNumber(attempts && attempts > 1 ? attempts : null)],
     ],
   };
 }

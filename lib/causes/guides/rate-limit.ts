@@ -38,7 +38,7 @@ export const RATE_LIMIT: CauseGuide = {
     },
     {
       id: "limit-concurrency",
-      title: "If retries run out, cap how many calls run at once",
+      title: "Cap how many calls run at once",
       body: "Retries smooth a burst, but cannot help when demand stays above the limit. Put fan-out behind a small pool, remembering that each replica has its own.",
       snippet: {
         typescript: (sdk) => code`

@@ -46,7 +46,7 @@ export async function causeScreen(scope: RequestScope, cause: CauseKey): Promise
   const providers = [...filter.provider, ...traces.facets.provider.map(({ value }) => value)];
   const api = apiFor({ chosen: query.get("api"), call, fitted: fitted && typicalCall(fitted), providers });
   const suggested = fitted?.cutOff?.suggestion?.limit;
-  const values = suggested ? { limit: suggested } : valuesAfter(fitted?.cutOff?.limit ?? undefined);
+  const values = suggested ? { limit: suggested, measured: true } : valuesAfter(fitted?.cutOff?.limit ?? undefined);
   const counts = { project, cause, filter, traces, calls };
 
   return (
