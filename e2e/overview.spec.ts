@@ -113,8 +113,8 @@ test("the overview narrows by outcome, value and time, and a bar opens its trace
   await project.send(traffic());
   await page.goto(project.url("/"));
   await page.getByRole("navigation", { name: "Outcome" }).getByRole("link", { name: "Failed" }).click();
-  await expect(page.getByRole("table", { name: "By service" }).getByRole("row", { name: "docs" })).toContainText(
-    "1 of 38",
+  await expect(page.getByRole("table", { name: "By service" }).getByRole("row", { name: "docs" })).toHaveText(
+    "docs2.6%1 of 38",
   );
   await page.getByRole("combobox", { name: "Service" }).selectOption("checkout");
   await expect(tile(page, "Failed")).toContainText("50%1 of 2No calls before");
