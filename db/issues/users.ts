@@ -43,7 +43,8 @@ export async function countUsers(
     const ids = sql`${`{${pairs.map(([id]) => id)}}`}::text::bigint[]`;
     return sql`
       select owner.id, user_id from entries e
-      join unnest(${ids}, ${pairs.map(([, issueId]) => issueId)}::text[]) as owner (series_id, id) on owner.series_id = e.series_id
+      join (select unnest(${ids}) as series_id, unnest(${pairs.map(([, issueId]) => issueId)}::text[]) as id) owner
+        on owner.series_id = e.series_id
       where e.series_id = any(${ids}) and start_time >= ${retained.from} and start_time < ${retained.to}
         and ${entryCondition ?? sql`true`}`;
   };
@@ -53,7 +54,8 @@ export async function countUsers(
     ...seen.filter(isLarge).map((issue) => sql`(${spansOf([issue])} limit ${limit})`),
   ];
   const rows = await sql<{ id: string; users: number }[]>`
-    select id, count(distinct user_id collate "C")::int as users from (${joined(sql, sources, "union all")}) spans group by id`;
+    select id, count(user_id)::int as users
+    from (select distinct id, user_id from (${joined(sql, sources, "union all")}) spans) users group by id`;
   const users = new Map(rows.map((row) => [row.id, row.users]));
   return new Map(seen.map((issue) => [issue.id, { users: users.get(issue.id) ?? 0, atLeast: isLarge(issue) }]));
 }
