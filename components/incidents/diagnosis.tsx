@@ -32,6 +32,8 @@ function WhatChanged({
   expired,
 }: DiagnosisProps & { expired: boolean }): ReactNode {
   if (!explanation) return <p className="text-muted">Looking for what changed…</p>;
+  if (!explanation.rise && explanation.incomplete)
+    return <p className="text-muted">It could not be worked out. The server's log has the cause.</p>;
   if (!explanation.rise)
     return (
       <p className="text-muted">No rise stands out from the calls before it, or there were too few to compare with.</p>

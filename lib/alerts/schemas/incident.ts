@@ -29,6 +29,7 @@ export const explanationSchema = z.object({
   onset: isoTime.nullable(),
   usual: z.number().nullable().describe("The value over the 24 hours before"),
   rise: z.string().nullable().describe("What rose, where and when, in a sentence"),
+  incomplete: z.boolean().describe("A query failed, so what is missing may yet exist"),
   fix: z.string().nullable().describe("The id of the fix that fits the calls, where one could be told"),
   findings: z.array(z.object({ sentence: z.string(), filter: z.string().describe("A query string for its traces") })),
 });

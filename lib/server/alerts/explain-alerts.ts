@@ -15,8 +15,6 @@ import { createMeter } from "./meter";
 
 const ALERTS_PER_RUN = 10;
 
-const NOTHING_FOUND: Explanation = { onset: null, usual: null, rise: null, fix: null, findings: [] };
-
 /** A burst may have been half delivered when the rule fired, and the message must count what its link will list. */
 async function recount(scope: QueryScope, alert: Alert): Promise<Measurement> {
   const measurement = await createMeter(scope).whole(alert, windowOf(alert.at_firing));
@@ -25,9 +23,8 @@ async function recount(scope: QueryScope, alert: Alert): Promise<Measurement> {
 
 async function explainAlert({ settings, log }: AlertContext, scope: QueryScope, fired: Alert): Promise<void> {
   const window = windowOf(fired.at_firing);
-  const warn = (err: unknown): void => log.warn({ err, alert: fired.id }, "An alert could not be explained");
-  const explanation = (await explain(scope, fired, window).catch(warn)) ?? NOTHING_FOUND;
-  const at_firing = (await recount(scope, fired).catch(warn)) ?? fired.at_firing;
+  const explanation = await explain(scope, fired, window, log);
+  const at_firing = await recount(scope, fired).catch(() => fired.at_firing);
   const { onset, usual } = explanation;
   await changeAlerting(scope, async (store) => {
     const alert = await saveAlertExplanation(store, fired.id, {

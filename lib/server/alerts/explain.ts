@@ -7,6 +7,7 @@ import type { CauseKey } from "@/lib/outcome/names";
 import { filterParams } from "@/lib/traces/filter";
 import { DAY_MS, type TimeWindow } from "@/lib/traces/time-range";
 import { loadFit } from "../load-fit";
+import type { Logger } from "../log";
 import { createMeter } from "./meter";
 
 /** Fewer calls than this say nothing about what is usual. */
@@ -27,25 +28,37 @@ async function usualBefore(
   return addsUp(subject.metric) ? (value * (+window.to - +window.from)) / DAY_MS : value;
 }
 
-/** What the calls can tell about a high value in this window. Only a rise in bad endings has a "what changed". */
+/**
+ * What the calls can tell about a high value in this window. Only a rise in bad endings has a "what changed".
+ * A query that fails costs only its own part.
+ */
 export async function explain(
   scope: QueryScope,
   subject: Subject & { cause: CauseKey | null },
   window: TimeWindow,
+  log: Logger,
 ): Promise<Explanation> {
+  let incomplete = false;
+  function giveUp(err: unknown): null {
+    log.warn({ err }, "An alert or incident could not be fully explained");
+    incomplete = true;
+    return null;
+  }
+  const { metric, cause } = subject;
   const filter = { ...countedFilter(subject), time: window };
-  const countsEndings = isRate(subject.metric) || subject.metric === "call_count";
-  const change = countsEndings ? await whatChanged(scope, filter) : null;
-  const { cause } = subject;
-  const fitted = cause && (await loadFit(scope, cause, { ...(change?.during.filter ?? filter), cause: [cause] }));
+  const change = isRate(metric) || metric === "call_count" ? await whatChanged(scope, filter).catch(giveUp) : null;
+  const fitted =
+    cause && (await loadFit(scope, cause, { ...(change?.during.filter ?? filter), cause: [cause] }).catch(giveUp));
+  const usual = await usualBefore(scope, subject, change?.onset ?? window.from, window).catch(giveUp);
   return {
-    fix: fitted?.fit.diagnoses[0].fix ?? null,
     onset: change?.onset.toISOString() ?? null,
-    usual: await usualBefore(scope, subject, change?.onset ?? window.from, window),
+    usual,
     rise: change?.sentence ?? null,
+    fix: fitted?.fit.diagnoses[0].fix ?? null,
     findings: (change?.findings ?? []).map(({ claim, during }) => ({
       sentence: claim,
       filter: `${filterParams(during.filter)}`,
     })),
+    incomplete,
   };
 }

@@ -69,7 +69,8 @@ function needsExplaining({ explanation, threshold, opened_at, resolved_at }: Inc
   return explanation.findings.length === 0 && !resolved_at && +now - Date.parse(opened_at) < EXPLAIN_FOR_MS;
 }
 
-async function refresh(scope: QueryScope, incident: IncidentRow, intervalSeconds: number): Promise<void> {
+async function refresh({ settings, log }: AlertContext, scope: QueryScope, incident: IncidentRow): Promise<void> {
+  const intervalSeconds = settings.alertIntervalSeconds;
   const { now } = scope;
   const from = new Date(incident.started_at);
   // Its first calls have expired, so counting again would shrink the figures.
@@ -79,7 +80,7 @@ async function refresh(scope: QueryScope, incident: IncidentRow, intervalSeconds
   const settled = Math.max(Date.parse(incident.opened_at), +now - defaultDelaySeconds(intervalSeconds) * 1000);
   const window = { from, to: new Date(Math.max(+from + 1, +new Date(incident.resolved_at ?? settled))) };
   const figures = await figuresOf(scope, incident, window);
-  const explanation = needsExplaining(incident, now) ? await explain(scope, incident, window) : undefined;
+  const explanation = needsExplaining(incident, now) ? await explain(scope, incident, window, log) : undefined;
   await saveRefresh(scope, incident, {
     figures,
     explanation,
@@ -93,6 +94,6 @@ export async function refreshIncidents(context: AlertContext, now: Date): Promis
     const incident = await claimIncidentToRefresh(context.db, now, new Date(+now + MINUTE_MS));
     const scope = incident && (await scopeOf(context, incident.project_id, now));
     if (!incident || !scope) return;
-    await refresh(scope, incident, context.settings.alertIntervalSeconds);
+    await refresh(context, scope, incident);
   }
 }

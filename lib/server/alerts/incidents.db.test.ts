@@ -1,10 +1,13 @@
 import { expect, test } from "vitest";
 import { findIncidentDetail, listIncidents } from "@/db/alerts/incidents";
 import { pruneAlertHistory } from "@/db/alerts/retention";
+import { connect } from "@/db/connect";
 import { applyRetention } from "@/db/retention";
 import { call } from "@/e2e/support/spans";
 import { DAY_MS, MINUTE_MS } from "@/lib/traces/time-range";
 import { createTestIngest } from "../ingest/testing";
+import { evaluateRules } from "./evaluate";
+import { explainAlerts } from "./explain-alerts";
 import { addNote, editIncident, openIncident } from "./incidents";
 import { startAlertingTest } from "./testing";
 
@@ -54,6 +57,19 @@ test("the first step is the one that fits the calls", async () => {
   await t.send(10, { ...CUT, attributes: { "gen_ai.usage.reasoning.output_tokens": 250 } });
   await t.tick();
   expect(t.receiver.received[0].json.data.first_step).toMatch(/^If reasoning used the budget/);
+});
+
+test("when the explanation's queries fail, the message still goes and the incident says so", async () => {
+  const t = await start();
+  await t.addRule();
+  await t.send(10, CUT);
+  await evaluateRules(t.context, t.scope.now);
+  const closed = connect(ingest.db.url);
+  await closed.close();
+  await explainAlerts({ ...t.context, db: { ...ingest.db, reader: closed.reader } }, t.scope.now);
+  await t.deliver();
+  expect(t.receiver.received[0].json.data).toMatchObject({ count: 10, what_changed: null });
+  expect((await t.newest()).explanation).toMatchObject({ rise: null, incomplete: true });
 });
 
 test("related rules share an incident, which resolves when the last of them does", async () => {
