@@ -29,7 +29,6 @@ async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallS
   const entriesIn = (window: TimeWindow): Fragment => sql`
     from entries e where e.project_id = ${project.id} and e.start_time >= ${kept(window).from} and e.start_time < ${window.to}
       and ${entryCondition ?? sql`true`}`;
-  const ofSeries = (ids: string[]): Fragment => sql`e.series_id = any(${ids}::bigint[])`;
   const startMs = sql`floor(date_part('epoch', e.start_time) * 1000)`;
 
   return {
@@ -52,28 +51,21 @@ async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallS
     async calls({ seriesIds, user, windows, limit }): Promise<StoredCall[]> {
       const [first, last] = [windows[0], windows.at(-1)];
       if (!first || !last) return [];
-      const times = (edge: keyof TimeWindow): Date[] => windows.map((window) => window[edge]);
+      const slices = windows.map(({ from, to }) => sql`(e.start_time >= ${from} and e.start_time < ${to})`);
       return await sql<StoredCall[]>`
         select e.series_id as "seriesId", replace(e.trace_id::text, '-', '') as "traceId", encode(e.span_id, 'hex') as "spanId",
           ${startMs} as "startMs", e.duration_ms as "durationMs", e.user_id as "user", e.max_tokens as "maxTokens",
           e.input_tokens as "inputTokens", e.output_tokens as "outputTokens", e.finish_raw as "finishRaw"
-        from unnest(${times("from")}::timestamptz[], ${times("to")}::timestamptz[]) as slice (starts, ends), lateral (
-          select e.* ${entriesIn({ from: first.from, to: last.to })}
-            and e.start_time >= slice.starts and e.start_time < slice.ends
-            and ${seriesIds ? ofSeries(seriesIds) : sql`true`} and ${user === undefined ? sql`true` : sql`e.user_id = ${user}`}
-          limit ${limit}
-        ) e`;
+        ${entriesIn({ from: first.from, to: last.to })} and (${joined(sql, slices, "or")})
+          and ${seriesIds ? sql`e.series_id = any(${seriesIds}::bigint[])` : sql`true`} and ${user === undefined ? sql`true` : sql`e.user_id = ${user}`}
+        limit ${limit}`;
     },
 
-    async callers(seriesIds, window, leastCalls, limit): Promise<CallerCalls[]> {
-      // Series by series, or the limit would tempt the planner into scanning every call.
+    async callers(seriesIds, window, leastCalls): Promise<CallerCalls[]> {
+      // Bad endings are rare, but the planner takes every series for an average one. Hiding the list keeps it on the index.
       return await sql<CallerCalls[]>`
         select e.user_id as "user", json_agg(e.series_id::text) as "seriesIds", json_agg(${startMs}) as "startsMs"
-        from (
-          select e.* from unnest(${seriesIds}::bigint[]) as wanted (id),
-            lateral (select e.* ${entriesIn(window)} and e.series_id = wanted.id offset 0) e
-          limit ${limit}
-        ) e
+        ${entriesIn(window)} and e.series_id = any((select ${seriesIds}::bigint[])::bigint[])
         group by e.user_id, coalesce(e.user_id, e.session_id, e.trace_id::text) having count(*) >= ${leastCalls}`;
     },
 

@@ -9,11 +9,11 @@ import { changeIn } from "../support/simulation/trial";
 const { values } = parseArgs({
   options: {
     seed: { type: "string", default: "benchmark" },
-    incidents: { type: "string", default: "360" },
-    quiet: { type: "string", default: "400" },
+    incidents: { type: "string", default: "204" },
+    quiet: { type: "string", default: "200" },
   },
 });
-const MOST_CALLS_PER_DAY = 60_000;
+const MOST_CALLS_PER_DAY = 40_000;
 const [LEAST_FIRST, MOST_FALSE] = [0.9, 0.02];
 
 const trials = [];

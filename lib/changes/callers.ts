@@ -28,11 +28,11 @@ export async function readCallers(source: CallSource, { buckets, series }: Histo
   for (const one of bad) addCounts(totals, one);
   let [from, total] = [buckets.length - 1, totals.at(-1) ?? 0];
   while (from > 0 && total + (totals[from - 1] as number) <= MOST_BAD_CALLS) total += totals[--from] as number;
-  if (total < LEAST_BURST_CALLS) return { callers: [], from };
+  if (total < LEAST_BURST_CALLS || total > MOST_BAD_CALLS) return { callers: [], from };
 
   const window = windowOf((buckets[from] as Bucket).fromMs, (buckets.at(-1) as Bucket).toMs);
   const ids = bad.map(({ id }) => id);
-  const read = await source.callers(ids, window, LEAST_BURST_CALLS, MOST_BAD_CALLS);
+  const read = await source.callers(ids, window, LEAST_BURST_CALLS);
   const callers = read.map(({ user, seriesIds, startsMs }) => ({
     user,
     calls: seriesIds

@@ -6,6 +6,8 @@ import { sumOf } from "./statistics";
 
 /** For each period, of good calls and of bad ones. Up to here the sample is every call. */
 const SAMPLE_CALLS = 600;
+/** Slices that fall on peaks hold more than was planned. */
+const MOST_SLICED_CALLS = 5 * SAMPLE_CALLS;
 const SLICES = 16;
 const GOLDEN_RATIO = 0.618;
 const AFTERMATH_MS = 3 * HOUR_MS;
@@ -76,7 +78,7 @@ export async function sampleCalls(
     const sliced = await source.calls({
       seriesIds,
       windows: slicesOf(period, SAMPLE_CALLS / total),
-      limit: SAMPLE_CALLS,
+      limit: MOST_SLICED_CALLS,
     });
     // Traffic that comes in a few short batches can fall between the slices.
     const missed = sliced.length < Math.min(total, SAMPLE_CALLS) / 8;

@@ -49,8 +49,8 @@ export interface CallQuery {
   /** Every series unless stated. */
   seriesIds?: string[];
   user?: string;
+  /** In order of time. */
   windows: TimeWindow[];
-  /** For each window. */
   limit: number;
 }
 
@@ -63,8 +63,8 @@ export interface Rate {
 export interface CallSource {
   counts(window: TimeWindow, bucketMs: number): Promise<SeriesCounts[]>;
   calls(query: CallQuery): Promise<StoredCall[]>;
-  /** The callers with at least `leastCalls` among the first `limit` calls found. */
-  callers(seriesIds: string[], window: TimeWindow, leastCalls: number, limit: number): Promise<CallerCalls[]>;
+  /** The callers with at least `leastCalls`. */
+  callers(seriesIds: string[], window: TimeWindow, leastCalls: number): Promise<CallerCalls[]>;
   /** What the traces list shows for this filter. */
   rate(filter: TraceFilter): Promise<Rate>;
 }

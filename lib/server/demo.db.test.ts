@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { listOpenIncidents } from "@/db/alerts/incidents";
 import { listRules } from "@/db/alerts/rules";
 import { callMetrics } from "@/db/queries/call-counts";
+import { whatChanged } from "@/db/queries/changes";
 import { findProject } from "@/db/queries/projects";
 import { countTraces } from "@/db/queries/trace-counts";
 import { createTestDatabase } from "@/db/testing";
@@ -27,6 +28,9 @@ test("the demo fills once, shows every chip and the incident, and trickles on", 
   for (const outcome of [...CHIPS, "failed", "not_reported"]) expect(day.counts[outcome], outcome).toBeGreaterThan(0);
   expect((await metrics("operation=summarize&release=v41")).rates.truncated_rate).toBeLessThan(0.04);
   expect((await metrics("operation=summarize&range=2h")).rates.truncated_rate).toBeGreaterThan(0.4);
+  expect((await whatChanged(scope, parseFilter("outcome=truncated")))?.findings[0]?.claim).toBe(
+    "On summarize, max_tokens went from 1024 to 256 with release v42.",
+  );
 
   await evaluateRules({ ...runtime, settings: { ...runtime.settings, alertIntervalSeconds: 15 } }, now);
   expect(await listRules(scope)).toHaveLength(CHIPS.length);

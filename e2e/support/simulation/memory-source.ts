@@ -56,13 +56,12 @@ export function memorySource(calls: Call[]): CallSource {
         return { id, ...dimensions, outcomes, matches: bad, minutes: [...buckets.keys()], counts };
       }),
     calls: async ({ seriesIds, user, windows, limit }) =>
-      windows.flatMap((window) =>
-        within(window, seriesIds)
-          .filter((row) => user === undefined || row.user === user)
-          .slice(0, limit),
-      ),
-    callers: async (seriesIds, window, leastCalls, limit) =>
-      [...groupsOf(within(window, seriesIds).slice(0, limit), ({ user }) => user)]
+      windows
+        .flatMap((window) => within(window, seriesIds))
+        .filter((row) => user === undefined || row.user === user)
+        .slice(0, limit),
+    callers: async (seriesIds, window, leastCalls) =>
+      [...groupsOf(within(window, seriesIds), ({ user }) => user)]
         .filter(([, own]) => own.length >= leastCalls)
         .map(([user, own]) => ({
           user,
