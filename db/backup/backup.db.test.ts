@@ -60,6 +60,9 @@ test("a restored database has the same rows and partitions, and its sequences go
   expect((await restore(target, backup)).rows.spans).toBe(1501);
   expect(await tableContents(target.writer)).toEqual(original);
   expect(await layout(target)).toEqual(await layout(source));
+  expect(await target.writer`select reltuples from pg_class where oid = 'traces'::regclass`).toEqual([
+    { reltuples: 1501 },
+  ]);
   expect((await createProject(target, { slug: "next", name: "Next" })).id).toBeGreaterThan(project.project.id);
 });
 

@@ -62,6 +62,10 @@ async function load(sql: Sql, reader: BackupReader, manifest: Manifest, report: 
   }
 }
 
+async function analyze(sql: Sql): Promise<void> {
+  await sql`analyze ${sql((await listTables(sql)).map(({ name }) => name))}`;
+}
+
 /** Builds the tables as they were at the backup, fills them, and migrates on from there, in one transaction. */
 export async function restoreBackup(
   db: Database,
@@ -86,11 +90,13 @@ export async function restoreBackup(
     const counts = await reader.end();
     for (const { name, value } of manifest.sequences)
       await sql`select setval(quote_ident(${name}), ${value}::text::bigint)`;
-    onProgress("Migrating and gathering statistics");
+    onProgress("Migrating");
     await applyMigrations(sql, migrationsFolder, known);
-    await sql`analyze ${sql((await listTables(sql)).map(({ name }) => name))}`;
     return counts;
   });
+  onProgress("Gathering statistics");
+  // The restore is committed, and stands without them. Citus refuses this inside the transaction.
+  await analyze(db.writer).catch(() => {});
   return { manifest, rows, upgrades: known.filter((name) => !manifest.migrations.includes(name)) };
 }
 
