@@ -9,12 +9,12 @@ import { figure, heading } from "./scale/report";
 import { startTarget, type Target } from "./scale/target";
 import { ingest, settle } from "./scale/writes";
 
-const { values } = parseArgs({ options: { spans: { type: "string", default: "10000000" } } });
+const { values } = parseArgs({ options: { spans: { type: "string", default: "10000000" }, keep: { type: "string" } } });
 const spans = Number(values.spans);
 const WEEK = { overMs: 7 * DAY_MS };
 
-async function withTarget<Result>(work: (target: Target) => Promise<Result>): Promise<Result> {
-  const target = await startTarget();
+async function withTarget<Result>(work: (target: Target) => Promise<Result>, keptDataDir?: string): Promise<Result> {
+  const target = await startTarget(keptDataDir);
   return work(target).finally(target.stop);
 }
 
@@ -59,4 +59,4 @@ await withTarget(async (target) => {
 
   heading("Ten times the capacity");
   await reportOverload(target, emptyRate * 10);
-});
+}, values.keep);
