@@ -142,5 +142,5 @@ test("the API lists a backdated issue, manages it, and names what is wrong with 
   });
   expect((await patch({ state: "done" })).detail).toMatch(/open.*resolved.*ignored/);
   expect((await request.get(`/api/v1/issues/${issue.id}`)).status()).toBe(404);
-  expect((await request.get(project.url("/api/v1/issues/%00"))).status()).toBe(404);
+  expect((await request.get(project.url("/api/v1/issues/%00"))).status()).toBe(400);
 });
