@@ -124,7 +124,7 @@ function ChannelForm({
       </div>
       {rules.length > 0 && (
         <Checkbox name="add_to_rules" defaultChecked={rules.every(({ channel_ids }) => channel_ids.length === 0)}>
-          Add it to {rules.length === 1 ? "the existing rule" : `all ${rules.length} existing rules`}
+          Add it to every existing rule
         </Checkbox>
       )}
       {channel && (

@@ -145,7 +145,7 @@ export function TimingFields(editing: Editing): ReactNode {
         field="repeat_minutes"
         label="Remind every"
         unit="minutes"
-        hint="Until acknowledged. 0 never does."
+        hint="Until acknowledged. 0 is off."
       />
       <NumberInput
         {...editing}

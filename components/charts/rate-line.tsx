@@ -11,6 +11,8 @@ interface RateLineProps {
 /** A line over a faint fill. It stretches to the nearest positioned ancestor. */
 export const RateLine = memo(function RateLine({ values, top, color }: RateLineProps): ReactNode {
   const { line, area } = linePaths(values, top);
+  // A burst between idle buckets is a single dot, which at the width of the line would be missed.
+  const lone = values.map((value, index) => ((values[index - 1] ?? values[index + 1] ?? null) === null ? value : null));
   return (
     <svg
       aria-hidden="true"
@@ -19,15 +21,10 @@ export const RateLine = memo(function RateLine({ values, top, color }: RateLineP
       className="absolute inset-0 size-full overflow-visible"
     >
       <path d={area} opacity={0.1} style={{ fill: color }} />
-      <path
-        d={line}
-        fill="none"
-        strokeWidth={1.5}
-        strokeLinecap="round"
-        strokeLinejoin="round"
-        vectorEffect="non-scaling-stroke"
-        style={{ stroke: color }}
-      />
+      <g fill="none" strokeLinecap="round" strokeLinejoin="round" style={{ stroke: color }}>
+        <path d={line} strokeWidth={1.5} vectorEffect="non-scaling-stroke" />
+        <path d={linePaths(lone, top).line} strokeWidth={4} vectorEffect="non-scaling-stroke" />
+      </g>
     </svg>
   );
 });

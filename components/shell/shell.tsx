@@ -19,7 +19,7 @@ export async function Shell({ projects, end, children }: ShellProps): Promise<Re
         Skip to content
       </a>
       <header className="top-0 z-20 border-b bg-canvas px-4 md:sticky md:h-12">
-        <div className="grid h-full grid-cols-[minmax(0,auto)_auto] items-center gap-x-3 md:grid-cols-[auto_minmax(0,1fr)_auto]">
+        <div className="grid h-full grid-cols-[minmax(0,1fr)_auto] items-center gap-x-3 md:grid-cols-[auto_minmax(0,1fr)_auto]">
           <div className="flex h-11.5 items-center gap-1.5">
             <HomeLink />
             <span aria-hidden="true" className="ml-2 h-4 w-px shrink-0 rotate-18 bg-line-strong" />

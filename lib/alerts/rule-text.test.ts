@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { parseFilter } from "@/lib/traces/filter";
 import { bodyOf, draftOf, proposedRule, withMetric } from "./draft";
 import { completeRule, ruleBody } from "./schemas/rule";
-import { ruleSentence } from "./wording";
+import { describeMeasurement, ruleSentence } from "./wording";
 
 const parse = (fields: object) =>
   completeRule(ruleBody.parse({ name: "Rule", metric: "truncated_rate", threshold: 0.05, ...fields }));
@@ -78,4 +78,12 @@ test.each([
   ["cost", "", ""],
 ])("a threshold of %s typed as %j is sent as %j", (metric, threshold, sent) => {
   expect(bodyOf({ ...withMetric(draftOf(parse({})), metric), threshold }).threshold).toBe(sent);
+});
+
+test.each([
+  ["14:05:00", "12 calls in 5 minutes"],
+  ["17:00:43", "12 calls in 3 h 01 m"],
+])("a count from 14:00:00 to %s reads %s", (end, text) => {
+  const measurement = { from: "2026-03-10T14:00:00Z", to: `2026-03-10T${end}Z`, value: 12, count: 12, calls: 12 };
+  expect(describeMeasurement({ metric: "call_count", filter: "" }, measurement)).toBe(text);
 });

@@ -1,6 +1,6 @@
 import { denominatorOf } from "@/lib/traces/filter";
 import { type FilterTerm, filterLabel, termsOf, valueLabel } from "@/lib/traces/filter-terms";
-import { formatCount, formatNumber, formatTime } from "@/lib/traces/format";
+import { formatCount, formatDuration, formatNumber, formatTime } from "@/lib/traces/format";
 import { MINUTE_MS } from "@/lib/traces/time-range";
 import { formatLimit, formatValue, isRate, METRIC_INFO } from "./metrics";
 import type { Resolution } from "./names";
@@ -68,7 +68,8 @@ export function describeMeasurement(subject: Subject, { value, count, calls, fro
   const { metric } = subject;
   const ending = describeEnding(subject);
   const counted = formatCount(count, "call") + (ending && ` (${ending})`);
-  const span = formatSpan((Date.parse(to) - Date.parse(from)) / MINUTE_MS);
+  const ms = Date.parse(to) - Date.parse(from);
+  const span = ms % MINUTE_MS === 0 ? formatSpan(ms / MINUTE_MS) : formatDuration(ms);
   if (METRIC_INFO[metric].unit === "calls" || calls === 0) return `${calls === 0 ? "No calls" : counted} in ${span}`;
   const amount = value === null ? "unknown" : formatValue(metric, value);
   if (isRate(metric)) return `${ending} ${amount} (${formatNumber(count)} of ${formatCount(calls, "call")})`;
