@@ -4,7 +4,7 @@ import { type Receiver, startReceiver } from "@/e2e/support/receiver";
 import { call } from "@/e2e/support/spans";
 import type { SavedChannel } from "@/lib/alerts/schemas/channel";
 import { completeRule, type Rule, ruleBody } from "@/lib/alerts/schemas/rule";
-import { floorTo, HOUR_MS, MINUTE_MS } from "@/lib/traces/time-range";
+import { floorTo, HOUR_MS } from "@/lib/traces/time-range";
 import type { TestIngest, TestProject } from "../ingest/testing";
 import { readSettings } from "../settings";
 import { createChannel } from "./channels";
@@ -38,7 +38,7 @@ export async function startAlertingTest({ db, newProject }: TestIngest): Promise
   const logLines: string[] = [];
   const log = pino({ level: "debug" }, { write: (line) => logLines.push(line) });
   const context = { db, log, settings: readSettings({ SECRET_KEY: "k".repeat(32) }) };
-  const scope = await newProject(floorTo(Date.now() - 12 * HOUR_MS, MINUTE_MS));
+  const scope = await newProject(floorTo(Date.now() - 12 * HOUR_MS, HOUR_MS));
   const receiver = await startReceiver();
   onTestFinished(async () => {
     await receiver[Symbol.asyncDispose]();
