@@ -16,7 +16,12 @@ const created = new Map<string, Database>();
 afterAll(async () => {
   for (const [name, db] of created) {
     await db.close();
-    for (const node of nodes) await administer(node, `drop database ${name} with (force)`);
+    for (const node of nodes) {
+      // Only a superuser may force out an autovacuum worker, which a plain drop stops by itself.
+      await administer(node, `drop database ${name} with (force)`).catch(() =>
+        administer(node, `drop database ${name}`),
+      );
+    }
   }
   created.clear();
 });
