@@ -50,21 +50,15 @@ async function expectedRows(sql: Sql): Promise<number> {
 
 async function* blocksOf(sql: Sql, { name, columns }: Manifest["tables"][number]): AsyncGenerator<Buffer> {
   // A query, unlike the table's own name, also reaches partitions and shards.
-  const query = sql`copy (select ${sql(columns)} from ${sql(name)}) to stdout`;
-  const copy = await query.readable();
+  const copy = await sql`copy (select ${sql(columns)} from ${sql(name)}) to stdout`.readable();
   const held: Buffer[] = [];
   let size = 0;
-  try {
-    for await (const rows of copy as AsyncIterable<Buffer>) {
-      held.push(rows);
-      size += rows.length;
-      if (size < BLOCK_BYTES) continue;
-      yield Buffer.concat(held.splice(0));
-      size = 0;
-    }
-  } finally {
-    // Otherwise a backup that failed or was stopped would wait for the rest of the table.
-    if (!copy.readableEnded) await query.cancel();
+  for await (const rows of copy as AsyncIterable<Buffer>) {
+    held.push(rows);
+    size += rows.length;
+    if (size < BLOCK_BYTES) continue;
+    yield Buffer.concat(held.splice(0));
+    size = 0;
   }
   if (size > 0) yield Buffer.concat(held);
 }
@@ -103,8 +97,13 @@ export async function writeBackup(db: Database, { about, save, onProgress }: Bac
       yield line({ end: true, rows });
     }
     const stream = bytes();
-    // A read may be under way when saving fails, and the rollback cannot start in the middle of it.
-    await save(stream).finally(() => stream.return(undefined));
+    const [{ pid }] = await sql<[{ pid: number }]>`select pg_backend_pid() as pid`;
+    await save(stream).catch(async (error: unknown) => {
+      // The rollback cannot start in the middle of a read, and should not wait for the rest of the table.
+      await stream.return(undefined);
+      await db.reader`select pg_cancel_backend(${pid})`.catch(() => {});
+      throw error;
+    });
   });
   return rows;
 }
