@@ -41,3 +41,21 @@ test("a phone can filter, open a trace and reach the fix steps without scrolling
   await page.goBack();
   await expect(panel(page)).toBeHidden();
 });
+
+test("a phone's top bar gives the project's name the free room", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.goto("/causes");
+  const name = page.getByRole("button", { name: "Project: Default" }).getByText("Default");
+  expect(await name.evaluate((text) => text.scrollWidth - text.clientWidth)).toBe(0);
+});
+
+test("beside an open panel on a laptop, the active filters and a row's note stay whole", async ({ page, project }) => {
+  await page.setViewportSize({ width: 1360, height: 850 });
+  await project.send(traffic());
+  await visit(page, project.url("/traces?outcome=truncated"));
+  await rows(page).getByRole("link", { name: "summarize" }).click();
+  await expect(panel(page)).toBeVisible();
+  await expect(page.getByRole("button", { name: "Remove Outcome Truncated" })).toBeInViewport({ ratio: 1 });
+  const note = rows(page).getByText(/\d+ \/ \d+ tokens/);
+  expect(await note.evaluate((text) => text.scrollWidth - text.clientWidth)).toBe(0);
+});

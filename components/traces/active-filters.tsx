@@ -1,6 +1,5 @@
 "use client";
 
-import clsx from "clsx";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
@@ -14,16 +13,14 @@ export function ActiveFilters(): ReactNode {
   return (
     <ul
       aria-label="Active filters"
-      className="flex min-w-0 items-center md:py-0.5 gap-1.5 max-md:order-last max-md:w-full max-md:flex-wrap md:@2xl:flex-wrap md:@max-2xl:overflow-x-auto"
+      className="flex min-w-0 flex-wrap items-center gap-1.5 max-md:order-last max-md:w-full md:py-0.5 md:@max-2xl:order-last md:@max-2xl:w-full"
     >
       {terms.map((term) => (
         <li
           key={`${term.key}=${term.value}`}
-          className="relative flex h-7 shrink-0 max-md:max-w-full items-center gap-1.5 rounded-md border bg-surface pl-2"
+          className="relative flex h-7 max-w-full shrink-0 items-center gap-1.5 rounded-md border bg-surface pl-2"
         >
-          <span className={clsx("shrink-0 text-faint", term.key === "outcome" && "md:@max-2xl:sr-only")}>
-            {filterLabel(term.key)}
-          </span>
+          <span className="shrink-0 text-faint">{filterLabel(term.key)}</span>
           <span className="max-w-56 truncate font-medium">{valueLabel(term)}</span>
           <button
             type="button"

@@ -52,7 +52,10 @@ export function OutcomeCell({ trace }: { trace: TraceRow }): ReactNode {
         </span>
       )}
       {note && <span className="truncate text-faint text-xs tabular-nums">{note}</span>}
-      <ImpactNote focus={trace.focus} />
+      {/* Beside an open panel the cell has room for one note, and the panel states the impact. */}
+      <span className={note ? "contents md:@max-2xl:hidden" : "contents"}>
+        <ImpactNote focus={trace.focus} />
+      </span>
     </div>
   );
 }
