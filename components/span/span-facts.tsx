@@ -24,7 +24,15 @@ const ROLE_TITLES: Record<SpanRole, string> = {
 };
 
 /** A value that links to the traces that share it, over the time range being viewed. */
-function FilterFact({ filterKey: key, value }: { filterKey: string; value?: string }): ReactNode {
+function FilterFact({
+  filterKey: key,
+  value,
+  name = value,
+}: {
+  filterKey: string;
+  value?: string;
+  name?: string;
+}): ReactNode {
   const [project, query] = [useProject(), useSearchParams()];
   if (!value) return null;
   return (
@@ -33,7 +41,7 @@ function FilterFact({ filterKey: key, value }: { filterKey: string; value?: stri
         href={tracesHref(project, withTerms(parseFilter(query), [{ key, value }]))}
         className="underline decoration-line-strong underline-offset-3 hover:text-accent hover:decoration-accent"
       >
-        {value}
+        {name}
       </Link>
     </Fact>
   );
@@ -64,7 +72,7 @@ export function SpanFacts({ view }: { view: SpanView }): ReactNode {
         <NumberFact label="Output limit" value={view.maxTokens} />
         <Fact label={view.role === "tool" ? "Tool" : "Tools asked for"}>{tools.length > 0 && tools.join(", ")}</Fact>
         <Fact label="Status">{span.errored && "Error"}</Fact>
-        <FilterFact filterKey="sender" value={view.sender} />
+        <FilterFact filterKey="sender" value={view.sender} name={view.senderName} />
         <Fact label="Span id">
           <span className="flex items-center text-xs/5">
             <code className="truncate">{span.spanId}</code>

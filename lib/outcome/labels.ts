@@ -66,6 +66,35 @@ export const ERROR_KIND_LABELS: Record<ErrorKind, string> = {
   unknown: "Failed",
 };
 
+export const CAUSE_LABELS: Record<CauseKey, string> = {
+  auth: "Credentials rejected",
+  cancelled: "Cancelled by the caller",
+  content_filter: "Rejected by a content filter",
+  context_length: "Input too long",
+  declined_retried: OUTCOME_LABELS.declined_retried.label,
+  empty_response: "Empty response",
+  finish_error: "Finished with an error",
+  guardrail_blocked: "Blocked by your guardrail",
+  invalid_request: "Invalid request",
+  model_not_found: "Model not found",
+  network: "Connection failed",
+  not_found: "Resource not found",
+  output_truncated: "Output cut off",
+  overloaded: "Provider overloaded",
+  pause_abandoned: OUTCOME_LABELS.pause_abandoned.label,
+  provider_refusal: "Declined or blocked",
+  quota: "Out of quota or credit",
+  rate_limit: "Rate limited",
+  server_error: "Provider error",
+  stream_incomplete: "Stream cut",
+  timeout: "Timed out",
+  tool_after_cutoff: OUTCOME_LABELS.tool_after_cutoff.label,
+  tool_call_dropped: OUTCOME_LABELS.tool_call_dropped.label,
+  tool_error: "Tool failed",
+  turn_incomplete: "Turn paused or unfinished",
+  unknown: "Unclassified failure",
+};
+
 export const BLOCK_SOURCE_LABELS: Record<BlockSource, string> = {
   provider_output: "Provider, on the answer",
   provider_prompt: "Provider, on the prompt",

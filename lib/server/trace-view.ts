@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { QueryScope } from "@/db/queries/scope";
 import { getTrace } from "@/db/queries/trace-detail";
 import { CAUSE_GUIDES } from "@/lib/causes";
+import { senderProfile } from "@/lib/spans/coverage";
 import type { TraceFilter } from "@/lib/traces/filter";
 import { sessionHref } from "@/lib/traces/links";
 import { openingSpan } from "@/lib/traces/opening-span";
@@ -32,7 +33,7 @@ function findSpan(trace: TraceDetail | null | undefined, spanId: string | null):
 function toSpanView({ resources }: TraceDetail, { resourceIndex, ...span }: DetailSpan): SpanView {
   const keys = new Set([...(span.cause ? [span.cause] : []), ...span.mishandlings.map(({ mark }) => mark)]);
   const causes = [...keys].map((key) => ({ key, title: CAUSE_GUIDES[key].title, summary: CAUSE_GUIDES[key].summary }));
-  return { ...span, causes, resource: resources[resourceIndex] ?? {} };
+  return { ...span, causes, senderName: senderProfile(span.sender).name, resource: resources[resourceIndex] ?? {} };
 }
 
 /** Opens on `spanId`, else on the span that best matches the filter. Always read afresh. */

@@ -1,14 +1,5 @@
-import { ERROR_KIND_LABELS, OUTCOME_LABELS } from "@/lib/outcome/labels";
-import {
-  CAUSE_KEYS,
-  type Cause,
-  type CauseKey,
-  ERROR_KINDS,
-  type ErrorKind,
-  isOneOf,
-  MISHANDLING_MARKS,
-  OUTCOMES,
-} from "@/lib/outcome/names";
+import { CAUSE_LABELS, ERROR_KIND_LABELS, OUTCOME_LABELS } from "@/lib/outcome/labels";
+import { CAUSE_KEYS, type CauseKey, ERROR_KINDS, isOneOf, OUTCOMES } from "@/lib/outcome/names";
 import type { Impact } from "@/lib/spans/types";
 import { ATTRIBUTE_PREFIX, FILTER_KEYS, type FilterKey, IMPACTS, parseFilter, type TraceFilter } from "./filter";
 
@@ -37,18 +28,8 @@ const FILTER_LABELS: Record<FilterKey, string> = {
 
 export const IMPACT_LABELS: Record<Impact, string> = { final: "Reached the user", repaired: "Repaired by a retry" };
 
-const ENDING_CAUSE_LABELS: Record<Exclude<Cause, ErrorKind>, string> = {
-  output_truncated: "Output truncated",
-  provider_refusal: "Declined or blocked",
-  empty_response: "Empty response",
-  stream_incomplete: "Stream incomplete",
-  finish_error: "Finish error",
-  turn_incomplete: "Turn incomplete",
-};
-
 export function causeLabel(cause: CauseKey): string {
-  if (isOneOf(ERROR_KINDS, cause)) return ERROR_KIND_LABELS[cause];
-  return isOneOf(MISHANDLING_MARKS, cause) ? OUTCOME_LABELS[cause].label : ENDING_CAUSE_LABELS[cause];
+  return CAUSE_LABELS[cause];
 }
 
 export function filterLabel(key: string): string {
@@ -59,7 +40,8 @@ export function filterLabel(key: string): string {
 export function valueLabel({ key, value }: FilterTerm): string {
   if (key === "outcome" && isOneOf(OUTCOMES, value)) return OUTCOME_LABELS[value].label;
   if (key === "impact" && isOneOf(IMPACTS, value)) return IMPACT_LABELS[value];
-  if ((key === "cause" || key === "error_kind") && isOneOf(CAUSE_KEYS, value)) return causeLabel(value);
+  if (key === "error_kind" && isOneOf(ERROR_KINDS, value)) return ERROR_KIND_LABELS[value];
+  if (key === "cause" && isOneOf(CAUSE_KEYS, value)) return causeLabel(value);
   return value;
 }
 

@@ -13,6 +13,7 @@ export interface CauseSummary {
 
 export interface SpanView extends DerivedSpan {
   resource: StoredAttributes;
+  senderName: string;
   /** The span's own cause, then its mishandlings. */
   causes: CauseSummary[];
 }

@@ -1,8 +1,9 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { LIST_MODELS } from "../snippets";
 import type { CauseGuide } from "../types";
 
 export const AUTH: CauseGuide = {
-  title: "Credentials rejected",
+  title: CAUSE_LABELS.auth,
   summary: "The provider does not accept these credentials, or not for this request.",
   happened: [
     "A 401 says that the key is missing, wrong or revoked. A 403 says that the key is known but may not use this model, this region or this feature. Neither mends itself.",

@@ -1,8 +1,9 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { clientWith } from "../snippets";
 import type { CauseGuide } from "../types";
 
 export const CANCELLED: CauseGuide = {
-  title: "Cancelled by the caller",
+  title: CAUSE_LABELS.cancelled,
   summary: "Your side stopped the request before it finished.",
   happened: [
     "Usually a user pressed Stop, sent another message or closed the tab. That is no fault, so cancelled calls do not count towards the error rate. They matter when there are suddenly more of them, or when no user was there to cancel.",

@@ -1,8 +1,9 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { code } from "../code";
 import type { CauseGuide } from "../types";
 
 export const CONTENT_FILTER: CauseGuide = {
-  title: "Rejected by a content filter",
+  title: CAUSE_LABELS.content_filter,
   summary: "The provider's policy filter ended the call with an error instead of a response.",
   happened: [
     "This is a block that throws. Usually the prompt was screened and turned away before the model ran. Because it is an HTTP 400, it tends to be handled as a bug in the request, and the user is told that something went wrong and to try again.",

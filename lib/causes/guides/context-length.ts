@@ -1,9 +1,10 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { code } from "../code";
 import { CHECK_INPUT_SIZE } from "../snippets";
 import type { CauseGuide } from "../types";
 
 export const CONTEXT_LENGTH: CauseGuide = {
-  title: "Input too long",
+  title: CAUSE_LABELS.context_length,
   summary: "The prompt does not fit the model's context window, so nothing was generated.",
   happened: [
     "The window must hold the system prompt, the tool definitions, the whole history and any attachments, and with some providers the output limit as well. This is about what goes in. An answer that stopped early is a cut-off, and has another fix.",

@@ -1,9 +1,10 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { code } from "../code";
 import { FALL_BACK_WHEN_DECLINED } from "../snippets";
 import type { CauseGuide } from "../types";
 
 export const DECLINED_RETRIED: CauseGuide = {
-  title: "Declined request retried",
+  title: CAUSE_LABELS.declined_retried,
   summary: "A refused or blocked request was sent again, unchanged, to the same model.",
   happened: [
     "Something in your stack took a decision for a glitch. The same prompt will be declined again, so the user waits longer for the same result, and the provider sees an account that keeps pressing a request it turned down.",

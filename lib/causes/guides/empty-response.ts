@@ -1,9 +1,10 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { code } from "../code";
 import { LOWER_REASONING } from "../snippets";
 import type { CauseGuide } from "../types";
 
 export const EMPTY_RESPONSE: CauseGuide = {
-  title: "Empty response",
+  title: CAUSE_LABELS.empty_response,
   summary: "The call succeeded, but neither text nor a tool call came back.",
   happened: [
     "The model ended its turn without writing anything you can use. The user sees a blank message, a parser gets an empty string, or an agent stops as though it had finished.",

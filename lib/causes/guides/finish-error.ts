@@ -1,8 +1,9 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { code } from "../code";
 import type { CauseGuide } from "../types";
 
 export const FINISH_ERROR: CauseGuide = {
-  title: "Finished with an error",
+  title: CAUSE_LABELS.finish_error,
   summary: "The provider accepted the request, then reported an error where the finish reason belongs.",
   happened: [
     "Generation began and went wrong. Either the model wrote a tool call or structured output that the provider could not parse, or the provider failed part-way. The status is still 200, so the SDK neither throws nor retries.",

@@ -1,8 +1,9 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { code } from "../code";
 import type { CauseGuide } from "../types";
 
 export const GUARDRAIL_BLOCKED: CauseGuide = {
-  title: "Blocked by your guardrail",
+  title: CAUSE_LABELS.guardrail_blocked,
   summary: "A check in your own application stopped the request or the answer.",
   happened: [
     "The provider had no part in this, so it is kept apart from Blocked and does not move that rate. A guardrail that fires is often doing its job. The question is whether these particular blocks were right.",

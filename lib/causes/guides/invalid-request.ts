@@ -1,8 +1,9 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { LOG_FAILURE } from "../snippets";
 import type { CauseGuide } from "../types";
 
 export const INVALID_REQUEST: CauseGuide = {
-  title: "Invalid request",
+  title: CAUSE_LABELS.invalid_request,
   summary: "The provider rejected the request as it was written, before the model saw it.",
   happened: [
     "A parameter, a message or a schema broke the API's rules. The provider's message nearly always names the field. Lastword keeps error messages only with content capture on, because they can quote the prompt.",

@@ -1,8 +1,9 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { LIST_MODELS } from "../snippets";
 import type { CauseGuide } from "../types";
 
 export const MODEL_NOT_FOUND: CauseGuide = {
-  title: "Model not found",
+  title: CAUSE_LABELS.model_not_found,
   summary: "The provider has no model by this name that your account can use.",
   happened: [
     "The name is misspelt, the model has been retired, or it exists but not for this account, region or endpoint. Providers give much the same answer to all three.",

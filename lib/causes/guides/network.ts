@@ -1,9 +1,10 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { code } from "../code";
 import { clientWith } from "../snippets";
 import type { CauseGuide } from "../types";
 
 export const NETWORK: CauseGuide = {
-  title: "Connection failed",
+  title: CAUSE_LABELS.network,
   summary: "The connection to the provider could not be made, or broke before a response arrived.",
   happened: [
     "There is no HTTP status, because no complete response came. The fault lies in DNS, TLS, a proxy, or a pooled connection that the other end had already closed. The SDK's own error says little, and the useful code is in the error that caused it.",

@@ -1,8 +1,9 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { LOG_FAILURE } from "../snippets";
 import type { CauseGuide } from "../types";
 
 export const NOT_FOUND: CauseGuide = {
-  title: "Resource not found",
+  title: CAUSE_LABELS.not_found,
   summary: "The request points at a URL, a file or an earlier response that the provider does not have.",
   happened: [
     "This is a 404 that does not name the model. Either the path is wrong, or the request refers to something stored with the provider that has expired, was deleted or belongs to another project.",

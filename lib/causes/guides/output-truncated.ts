@@ -1,9 +1,10 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { code } from "../code";
 import { CHECK_BEFORE_TOOLS, CHECK_INPUT_SIZE, LOWER_REASONING } from "../snippets";
 import type { CauseGuide } from "../types";
 
 export const OUTPUT_TRUNCATED: CauseGuide = {
-  title: "Output cut off",
+  title: CAUSE_LABELS.output_truncated,
   summary: "The model was still writing when it reached the output limit, so the answer stops part-way.",
   happened: [
     "The provider counts tokens as the model writes and stops at the limit, wherever that falls: inside a sentence, a JSON object or a tool call. The model does not know the limit and does not wrap up for it.",

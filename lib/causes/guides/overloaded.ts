@@ -1,8 +1,9 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { clientWith, FALL_BACK_ON_5XX } from "../snippets";
 import type { CauseGuide } from "../types";
 
 export const OVERLOADED: CauseGuide = {
-  title: "Provider overloaded",
+  title: CAUSE_LABELS.overloaded,
   summary: "The provider had no capacity for this model at that moment.",
   happened: [
     "Your request was fine and within your limits. The provider is shedding load from all its customers, usually on one model and for minutes. It can also happen inside a stream, as an error event after the HTTP 200.",

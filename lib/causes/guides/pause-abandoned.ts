@@ -1,9 +1,10 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { code } from "../code";
 import { RESUME_PAUSED_TURN } from "../snippets";
 import type { CauseGuide } from "../types";
 
 export const PAUSE_ABANDONED: CauseGuide = {
-  title: "Paused turn abandoned",
+  title: CAUSE_LABELS.pause_abandoned,
   summary: "The provider paused a long turn, and your application took the pause for the end.",
   happened: [
     "While the provider runs its own tools, such as web search, it may hand the turn back unfinished and wait for you to return it. No call followed this one. You paid for the searches, and the user got the model's working notes without its conclusion.",

@@ -1,9 +1,10 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { code } from "../code";
 import { FALL_BACK_WHEN_DECLINED } from "../snippets";
 import type { CauseGuide } from "../types";
 
 export const PROVIDER_REFUSAL: CauseGuide = {
-  title: "Declined or blocked",
+  title: CAUSE_LABELS.provider_refusal,
   summary: "The model declined the request, or the provider's filter stopped the prompt or the answer.",
   happened: [
     "A refusal is the model's own decision. A block comes from a filter beside the model, which either turns the prompt away or stops the answer while it is being written.",

@@ -1,8 +1,9 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { code } from "../code";
 import type { CauseGuide } from "../types";
 
 export const QUOTA: CauseGuide = {
-  title: "Out of quota or credit",
+  title: CAUSE_LABELS.quota,
   summary: "The account has spent its credit, or reached a daily or monthly cap.",
   happened: [
     "This often has the status of a rate limit, but waiting a few seconds will not clear it. Every call under the cap fails until someone pays, raises the cap, or the period ends.",

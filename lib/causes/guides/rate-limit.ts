@@ -1,9 +1,10 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { code } from "../code";
 import { clientWith } from "../snippets";
 import type { CauseGuide } from "../types";
 
 export const RATE_LIMIT: CauseGuide = {
-  title: "Rate limited",
+  title: CAUSE_LABELS.rate_limit,
   summary: "You sent more requests or tokens in a short time than the provider allows your account.",
   happened: [
     "The provider turned the request away before the model saw it. Limits apply per model, to requests and to tokens separately, and are shared by everything on the same account or project. One batch job can use up the allowance of your chat.",

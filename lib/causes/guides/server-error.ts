@@ -1,8 +1,9 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { clientWith, FALL_BACK_ON_5XX, LOG_FAILURE } from "../snippets";
 import type { CauseGuide } from "../types";
 
 export const SERVER_ERROR: CauseGuide = {
-  title: "Provider error",
+  title: CAUSE_LABELS.server_error,
   summary: "The provider, or a gateway in front of it, failed on its own side.",
   happened: [
     "A thin scatter of these is normal at any provider, and a retry clears them. Two patterns are not: a burst, which is an outage, and one request that fails every time, which has found a bug.",

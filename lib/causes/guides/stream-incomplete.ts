@@ -1,8 +1,9 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { REQUIRE_FINISH } from "../snippets";
 import type { CauseGuide } from "../types";
 
 export const STREAM_INCOMPLETE: CauseGuide = {
-  title: "Stream cut",
+  title: CAUSE_LABELS.stream_incomplete,
   summary: "The stream ended before the provider said that the answer was finished.",
   happened: [
     "A stream sends its HTTP 200 before the first token, and says how it ended in one of its last events. That event never came. Something closed the connection early: the provider, a proxy on the way, or your own process.",

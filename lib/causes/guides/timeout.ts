@@ -1,8 +1,9 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { clientWith, REQUIRE_FINISH } from "../snippets";
 import type { CauseGuide } from "../types";
 
 export const TIMEOUT: CauseGuide = {
-  title: "Timed out",
+  title: CAUSE_LABELS.timeout,
   summary: "A deadline passed before the answer arrived: yours, a gateway's or the provider's.",
   happened: [
     "A call takes about as long as its answer is long, reasoning included, and one that is not streamed sends nothing until it is done. A deadline that suits a typical answer therefore kills the long ones. The provider may still finish the work and bill for it.",

@@ -1,8 +1,9 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { CHECK_BEFORE_TOOLS } from "../snippets";
 import type { CauseGuide } from "../types";
 
 export const TOOL_AFTER_CUTOFF: CauseGuide = {
-  title: "Tool ran after a cut-off",
+  title: CAUSE_LABELS.tool_after_cutoff,
   summary: "The model was cut off while writing a tool call, and your application ran that tool anyway.",
   happened: [
     "The reply held a tool call, so the loop ran it without asking how the reply ended. The arguments were only what had been written by then. Lenient parsers and streaming helpers turn such a fragment into a valid object.",

@@ -1,8 +1,9 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { code } from "../code";
 import type { CauseGuide } from "../types";
 
 export const TOOL_CALL_DROPPED: CauseGuide = {
-  title: "Tool call dropped",
+  title: CAUSE_LABELS.tool_call_dropped,
   summary: "The model asked for a tool, and your agent ended the turn instead of running it.",
   happened: [
     "The reply held a tool call under an ordinary finish word. A loop that runs tools only when the finish word says so took it for a final answer. The user got nothing, or a promise to look something up, and no error was raised.",

@@ -1,8 +1,9 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { code } from "../code";
 import type { CauseGuide } from "../types";
 
 export const TOOL_ERROR: CauseGuide = {
-  title: "Tool failed",
+  title: CAUSE_LABELS.tool_error,
   summary: "A tool that the model asked for ended in an error.",
   happened: [
     "The model call was fine. Either the tool's own work failed, or the model gave it arguments that it could not use, or named a tool that does not exist. What the user got depends on what your loop did next: models recover well from a failure that they are told about.",

@@ -1,9 +1,10 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { code } from "../code";
 import { RESUME_PAUSED_TURN } from "../snippets";
 import type { CauseGuide } from "../types";
 
 export const TURN_INCOMPLETE: CauseGuide = {
-  title: "Turn paused or unfinished",
+  title: CAUSE_LABELS.turn_incomplete,
   summary: "The provider handed the turn back before the model was done, for a reason other than the output limit.",
   happened: [
     "Most often this is a pause. The provider was running its own tools for the model, such as web search, reached the most that it does in one request, and returned the work so far. Nothing is wrong, provided that you send it back.",

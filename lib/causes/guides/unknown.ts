@@ -1,9 +1,10 @@
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { code } from "../code";
 import { LOG_FAILURE } from "../snippets";
 import type { CauseGuide } from "../types";
 
 export const UNKNOWN: CauseGuide = {
-  title: "Unclassified failure",
+  title: CAUSE_LABELS.unknown,
   summary: "The call failed, and its span does not say enough to tell why.",
   happened: [
     "The span has an error, but no status, code or class that Lastword recognises. Either the instrumentation left those out, or the error did not come from the provider: your own callback or parser may have thrown inside the span.",
