@@ -1,4 +1,5 @@
-import { calcPrice, type PriceCalculationResult, type Usage } from "@pydantic/genai-prices";
+import { calcPrice, type PriceCalculationResult, type Provider, type Usage } from "@pydantic/genai-prices";
+import { LRUCache } from "lru-cache";
 
 // The prices are those bundled with the library. Nothing calls its updater, so no request is ever made.
 // The bundle is large: keep this file out of client components.
@@ -26,10 +27,19 @@ export interface Spend {
   unpricedTokens: number;
 }
 
+const MATCHED = "matched";
+/** For each name, its provider with that one model, which answers to MATCHED. Finding a model tries every pattern of every provider. */
+const matches = new LRUCache<string, Provider | false>({ max: 10_000 });
+
 function lookUp({ model, provider }: ModelName, usage: Usage, at?: Date): PriceCalculationResult {
   if (!model) return null;
-  const providerId = provider === "azure-ai" ? "azure" : (provider ?? undefined);
-  return calcPrice(usage, model.replace(/^models\//, ""), { providerId, timestamp: at });
+  const [name, key] = [model.replace(/^models\//, ""), JSON.stringify([provider, model])];
+  if (!matches.has(key)) {
+    const found = calcPrice({}, name, { providerId: provider === "azure-ai" ? "azure" : (provider ?? undefined) });
+    matches.set(key, found ? { ...found.provider, models: [{ ...found.model, match: { equals: MATCHED } }] } : false);
+  }
+  const only = matches.get(key);
+  return only ? calcPrice(usage, MATCHED, { provider: only, timestamp: at }) : null;
 }
 
 /** US dollars at the list prices in force at a time. Null for a model with no known price. */

@@ -6,7 +6,7 @@ import { INCIDENT, releaseOf } from "./traffic";
 export interface Timing {
   path: string;
   ms: number;
-  /** To the start of the answer, which for a page is all but the parts that it streams in later. */
+  /** To a page's heading, which comes with all but the parts that the page streams in later. */
   firstMs?: number;
 }
 
@@ -45,8 +45,11 @@ export const FILTERS = [
 export async function timed({ url }: Target, path: string): Promise<Timing & { body: string }> {
   const began = performance.now();
   const response = await fetch(url + path);
-  const firstMs = performance.now() - began;
-  const body = await response.text();
+  let [body, firstMs]: [string, number?] = [""];
+  for await (const text of response.body.pipeThrough(new TextDecoderStream())) {
+    if (text.includes("<h1")) firstMs ??= performance.now() - began;
+    body += text;
+  }
   if (!response.ok) throw new Error(`${path} answered ${response.status}: ${body.slice(0, 200)}`);
   return { path, body, firstMs, ms: performance.now() - began };
 }

@@ -191,9 +191,14 @@ export interface TrafficPlan extends TraceShape {
   scattered?: boolean;
 }
 
-export function* batchesOf(plan: TrafficPlan): Generator<Uint8Array> {
-  const perRound = plan.scattered ? SPANS_PER_TRACE : 1;
-  const rounds = Math.ceil(plan.spans / SPANS_PER_BATCH / perRound);
+/** A trace's pieces come this many batches apart. An exporter sends them seconds apart, not at the same instant. */
+const BATCHES_BETWEEN_PIECES = 8;
+
+function* roundsOf(
+  plan: TrafficPlan,
+  tracesARound: number,
+): Generator<{ service: number; from: number; traces: Buffer[][] }> {
+  const rounds = Math.ceil(plan.spans / SPANS_PER_TRACE / tracesARound);
   const began = Date.now();
   for (let round = 0; round < rounds; round++) {
     const service = round % SERVICES;
@@ -201,16 +206,23 @@ export function* batchesOf(plan: TrafficPlan): Generator<Uint8Array> {
     const from = plan.overMs
       ? began - 60_000 - plan.overMs + Math.floor(round / SERVICES) * windowMs
       : Date.now() - 10_000;
-    const traces = Array.from({ length: (SPANS_PER_BATCH / SPANS_PER_TRACE) * perRound }, () =>
+    const traces = Array.from({ length: tracesARound }, () =>
       makeTrace(service, Math.min(from + Math.random() * windowMs, Date.now() - 5000), plan),
     );
-    if (!plan.scattered) yield encodeRequest(service, from, traces.flat());
-    else
-      for (let piece = 0; piece < SPANS_PER_TRACE; piece++)
-        yield encodeRequest(
-          service,
-          from,
-          traces.map((trace) => trace[piece]),
-        );
+    yield { service, from, traces };
+  }
+}
+
+export function* batchesOf(plan: TrafficPlan): Generator<Uint8Array> {
+  if (!plan.scattered) {
+    for (const { service, from, traces } of roundsOf(plan, SPANS_PER_BATCH / SPANS_PER_TRACE))
+      yield encodeRequest(service, from, traces.flat());
+    return;
+  }
+  for (const { service, from, traces } of roundsOf(plan, SPANS_PER_BATCH * BATCHES_BETWEEN_PIECES)) {
+    for (let piece = 0; piece < SPANS_PER_TRACE; piece++) {
+      const spans = traces.map((trace) => trace[piece]);
+      while (spans.length > 0) yield encodeRequest(service, from, spans.splice(0, SPANS_PER_BATCH));
+    }
   }
 }
