@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { createAuth } from "./auth/auth";
 import { setupLink, warnOfExposure } from "./auth/start";
 import { banner } from "./banner";
@@ -23,6 +24,8 @@ export interface ServeOptions {
 
 /** Runs the server until it is told to stop, then drains it. */
 export async function serve(settings: Settings, options: ServeOptions): Promise<void> {
+  // On a machine with much memory, V8 lets the heap grow to four times what is live before it collects.
+  setFlagsFromString("--heap-growing-percent=60");
   const stopping = stopSignal();
   await withRuntime(settings, (runtime) => run(runtime, options, stopping), "server");
 }

@@ -6,23 +6,32 @@ import { batchesOf, SPANS_PER_BATCH } from "./traffic";
 import { post } from "./writes";
 
 const SECONDS = 20;
+const SENDERS = 240;
 
-/** Offers batches at a fixed rate whatever the answers, and reads the list meanwhile. A refused batch is offered again. */
+/**
+ * Many senders, each on its own connection and heedless of Retry-After, offer this rate between them. One that is kept
+ * waiting falls behind, so the rate that was really offered is reported. The list is read meanwhile.
+ */
 export async function reportOverload(target: Target, spansASecond: number): Promise<void> {
   const fresh = batchesOf({ spans: spansASecond * SECONDS * 2 });
-  const [refused, refusals, lists]: [Uint8Array[], Timing[], Timing[]] = [[], [], []];
-  const offers: Promise<void>[] = [];
-  let [stored, peakMegabytes] = [0, 0];
+  const [refusals, lists]: [Timing[], Timing[]] = [[], []];
+  const pauseMs = (1000 * SENDERS * SPANS_PER_BATCH) / spansASecond;
+  let [stored, unanswered, peakMegabytes] = [0, 0, 0];
+  await Promise.all(Array.from({ length: SENDERS }, () => post(target.url, new Uint8Array())));
   const began = performance.now();
   const seconds = (): number => (performance.now() - began) / 1000;
 
-  async function offer(body: Uint8Array): Promise<void> {
-    const sent = performance.now();
-    const status = await post(target.url, body);
-    if (status === 200) return void stored++;
-    if (status !== 503) throw new Error(`Ingest answered ${status}`);
-    refusals.push({ path: "/v1/traces", ms: performance.now() - sent });
-    refused.push(body);
+  async function send(index: number): Promise<void> {
+    let body: Uint8Array = fresh.next().value;
+    for (let due = began + (pauseMs * index) / SENDERS; seconds() < SECONDS; due += pauseMs) {
+      await sleep(Math.max(0, due - performance.now()));
+      const sent = performance.now();
+      const status = await post(target.url, body).catch(() => null);
+      if (status === 200) [stored, body] = [stored + 1, fresh.next().value];
+      else if (status === 503) refusals.push({ path: "/v1/traces", ms: performance.now() - sent });
+      else if (status === null) unanswered++;
+      else throw new Error(`Ingest answered ${status}`);
+    }
   }
 
   async function read(): Promise<void> {
@@ -33,15 +42,10 @@ export async function reportOverload(target: Target, spansASecond: number): Prom
     }
   }
 
-  const reading = read();
-  while (seconds() < SECONDS) {
-    while (offers.length * SPANS_PER_BATCH < seconds() * spansASecond && seconds() < SECONDS)
-      offers.push(offer(refused.pop() ?? fresh.next().value));
-    await sleep(10);
-  }
-  await Promise.all([reading, ...offers]);
-  figure("Offered, spans a second", (offers.length * SPANS_PER_BATCH) / SECONDS);
+  await Promise.all([read(), ...Array.from({ length: SENDERS }, (_, index) => send(index))]);
+  figure("Offered, spans a second", ((stored + refusals.length + unanswered) * SPANS_PER_BATCH) / seconds());
   figure("Stored, spans a second", (stored * SPANS_PER_BATCH) / seconds());
+  figure("Requests whose connection broke", unanswered);
   spread("503", refusals);
   spread("List", lists);
   figure("Peak memory of the app, MB", peakMegabytes);
