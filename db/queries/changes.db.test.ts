@@ -3,7 +3,7 @@ import { call, type TestSpan } from "@/e2e/support/spans";
 import { Random } from "@/lib/demo/random";
 import { createTestIngest, type TestIngest } from "@/lib/server/ingest/testing";
 import { parseFilter } from "@/lib/traces/filter";
-import { MINUTE_MS } from "@/lib/traces/time-range";
+import { floorTo, HOUR_MS, MINUTE_MS } from "@/lib/traces/time-range";
 import { whatChanged } from "./changes";
 import { countTraces } from "./trace-counts";
 
@@ -25,7 +25,8 @@ interface Plan {
 
 /** Two hours of calls in one request. `plan` is told how many minutes ago each call began. */
 async function twoHours(plan: (ago: number, random: Random) => Plan, { calls = 600, finish = "length" } = {}) {
-  const project = await ingest.newProject();
+  // Buckets are aligned to the clock, so with the real time the seeded calls would fall into them differently on each run.
+  const project = await ingest.newProject(new Date(+floorTo(Date.now() - HOUR_MS, HOUR_MS) + 17.3 * MINUTE_MS));
   const random = new Random("two hours");
   const spans = Array.from({ length: calls }, (_, position): TestSpan => {
     const ago = 121 - (position / calls) * 120;
