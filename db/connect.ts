@@ -1,5 +1,6 @@
 import { drizzle, type PostgresJsDatabase } from "drizzle-orm/postgres-js";
 import postgres from "postgres";
+import { createReadCache, type ReadCache } from "./read-cache";
 
 /** A pool or an open transaction. */
 export type Sql = postgres.ISql;
@@ -11,6 +12,8 @@ export interface Database {
   writer: postgres.Sql;
   /** Drizzle replaces its client's date and JSON serializers, so it cannot share a client with raw SQL. */
   orm: PostgresJsDatabase;
+  /** Kept here, since each of Next's bundles has its own copy of a module's variables. */
+  cache: ReadCache;
   close(): Promise<void>;
 }
 
@@ -43,6 +46,7 @@ export function connect(url: string): Database {
     reader,
     writer,
     orm: drizzle(ormClient, { casing: "snake_case" }),
+    cache: createReadCache(),
     close: async () => {
       await Promise.all([reader, writer, ormClient].map((client) => client.end({ timeout: 5 })));
     },

@@ -68,9 +68,12 @@ async function pruneCounts(db: Database, project: Project, now: Date): Promise<v
       const own = sql`project_id = ${project.id} and grain_minutes = ${grain}`;
       // Traces still stored must stay counted, in case the retention is raised before they are deleted.
       const oldestTrace = sql`(select date_bin('1 day', min(start_time), 'epoch') from traces where project_id = ${project.id})`;
-      const unused = fineFrom ? sql`true` : sql`bucket < coalesce(${oldestTrace}, 'infinity')`;
-      await sql`delete from entry_counts where ${own} and bucket < ${fineFrom ?? historyFrom} and ${unused}`;
-      await sql`delete from trace_counts where ${own} and bucket < ${fineFrom ?? spansFrom} and ${unused}`;
+      for (const [counts, keptFrom] of Object.entries({ entry_counts: historyFrom, trace_counts: spansFrom })) {
+        const [{ before }] = await sql<[{ before: Date }]>`
+          select least(${fineFrom ?? keptFrom}::timestamptz, ${fineFrom ? null : oldestTrace}) as before`;
+        await sql`delete from ${sql(counts)} where ${own} and bucket < ${before}`;
+        await sql`delete from count_versions where counts = ${counts} and ${own} and bucket < ${before}`;
+      }
     }
   });
   // A row is in use a little after it was last marked: marks are cached, and a span may be a day ahead.

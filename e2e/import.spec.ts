@@ -81,6 +81,7 @@ test("reclassify goes on where it stopped with no server running, and mends the 
   await inDatabase(lastword, async (db) => {
     await reword(db, "length", "refusal");
     await db.writer`update entry_counts set entries = entries + 7`;
+    await db.writer`update count_versions set version = default`;
   });
   expect((await metrics(server)).calls).toBe(607);
   const headers = { "content-type": "application/json" };

@@ -51,7 +51,12 @@ async function foldTable(
       group by 1, 2, 3, 4
       on conflict (project_id, grain_minutes, bucket, ${key})
       do update set ${measures.map((measure) => `${measure} = counts.${measure} + excluded.${measure}`)}
-      returning ctid as location, ${measures[0]} as remaining
+      returning ctid as location, ${measures[0]} as remaining, project_id, grain_minutes, bucket
+    ),
+    versioned as (
+      insert into count_versions (project_id, counts, grain_minutes, bucket)
+      select distinct project_id, '${counts}', grain_minutes, bucket from written
+      on conflict (project_id, counts, grain_minutes, bucket) do update set version = excluded.version
     )
     select (select count(*)::int from moved) as folded, array(select location::text from written where remaining = 0) as emptied`,
     [GRAINS_MINUTES.map((grain) => fineCountsKeptFrom(grain, now)?.toISOString() ?? "-infinity")],

@@ -23,7 +23,7 @@ export async function recount(db: Database, project: Project, now: Date): Promis
       await sql`select pg_advisory_xact_lock(${LOCKS.counts})`;
       await holdShardsStill(sql);
       const inDay = (column: string): string => `project_id = $1 and ${column} >= $2 and ${column} < $3`;
-      const tables = ["entry_counts", "entry_count_changes", "trace_counts", "trace_count_changes"];
+      const tables = ["entry_counts", "entry_count_changes", "trace_counts", "trace_count_changes", "count_versions"];
       // One statement sees one snapshot: a batch is either in the recount or in the changes that it leaves.
       await sql.unsafe(
         `with ${tables.map((table) => `cleared_${table} as (delete from ${table} where ${inDay("bucket")})`)},

@@ -3,6 +3,7 @@ import type { Issue, IssueCounts, UserCount } from "@/lib/issues/types";
 import type { TraceFilter } from "@/lib/traces/filter";
 import type { QueryScope } from "../queries/scope";
 import { type Fragment, joined, select } from "../queries/selection";
+import { idList } from "../queries/series";
 
 /** Users cannot be added up from counts, so spans are read: at most this many for all the issues together. */
 const MAX_SPANS_READ = 30_000;
@@ -40,12 +41,12 @@ export async function countUsers(
   );
   const spansOf = (some: Issue[]): Fragment => {
     const pairs = some.flatMap((issue) => (seriesOf.get(groupKey(issue)) ?? []).map((id) => [id, issue.id] as const));
-    const ids = sql`${`{${pairs.map(([id]) => id)}}`}::text::bigint[]`;
+    const ids = pairs.map(([id]) => id);
     return sql`
       select owner.id, user_id from entries e
-      join (select unnest(${ids}) as series_id, unnest(${pairs.map(([, issueId]) => issueId)}::text[]) as id) owner
+      join (select unnest(${`{${ids}}`}::text::bigint[]) as series_id, unnest(${pairs.map(([, issueId]) => issueId)}::text[]) as id) owner
         on owner.series_id = e.series_id
-      where e.series_id = any(${ids}) and start_time >= ${retained.from} and start_time < ${retained.to}
+      where e.series_id = any(${idList(sql, ids)}) and start_time >= ${retained.from} and start_time < ${retained.to}
         and ${entryCondition ?? sql`true`}`;
   };
   const isLarge = ({ calls, steps }: IssueCounts): boolean => calls + steps > limit;

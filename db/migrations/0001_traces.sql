@@ -192,6 +192,17 @@ create table trace_counts (
   primary key (project_id, grain_minutes, bucket, series_hash)
 ) with (fillfactor = 85);
 
+-- One row for each bucket that a table of counts holds. Whatever changes the bucket replaces its version in the same
+-- transaction, so a copy of the app can tell whether the counts that it has in memory are still the stored ones.
+create table count_versions (
+  bucket timestamptz not null,
+  project_id integer not null,
+  grain_minutes integer not null,
+  version uuid not null default gen_random_uuid(),
+  counts text not null,
+  primary key (project_id, counts, grain_minutes, bucket)
+) with (fillfactor = 85);
+
 -- Where an interrupted `lastword reclassify` goes on.
 create table reclassify_progress (
   project_id integer primary key references projects on delete cascade,

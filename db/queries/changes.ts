@@ -1,12 +1,5 @@
 import { findChange, namesBadEnding } from "@/lib/changes/find-change";
-import {
-  type CallerCalls,
-  type CallSource,
-  COUNTED_DIMENSIONS,
-  type Rate,
-  type SeriesCounts,
-  type StoredCall,
-} from "@/lib/changes/source";
+import type { CallerCalls, CallSource, Rate, SeriesCounts, StoredCall } from "@/lib/changes/source";
 import type { Change } from "@/lib/changes/types";
 import { isOneOf } from "@/lib/outcome/names";
 import { ENDING_KEYS, searchedId, type TraceFilter } from "@/lib/traces/filter";
@@ -14,7 +7,8 @@ import type { TimeWindow } from "@/lib/traces/time-range";
 import { callMetrics } from "./call-counts";
 import type { QueryScope } from "./scope";
 import { type Fragment, joined, select } from "./selection";
-import { countedRows } from "./tally";
+import { idList } from "./series";
+import { countsBySeries } from "./series-counts";
 
 async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallSource> {
   const { db, project } = scope;
@@ -32,21 +26,8 @@ async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallS
   const startMs = sql`floor(date_part('epoch', e.start_time) * 1000)`;
 
   return {
-    async counts(window, bucketMs): Promise<SeriesCounts[]> {
-      const rows = countedRows(scope, { ...selection, window, retained: kept(window) }, { bucketMs });
-      if (!rows) return [];
-      const minute = sql`(floor(date_part('epoch', bucket) / ${bucketMs / 1000}::float8) * ${bucketMs / 60_000}::float8)::int`;
-      // Stored counts come one to a bucket already. Calls that are read one by one must be added up first.
-      const bucketed = entryCondition
-        ? sql`select series_id, ${minute} as minute, sum(entries)::bigint as entries from (${rows}) c group by 1, 2`
-        : sql`select series_id, ${minute} as minute, entries from (${rows}) c`;
-      return await sql<SeriesCounts[]>`
-        select s.id, s.outcomes, ${sql(COUNTED_DIMENSIONS)}, (${matches}) is true as matches, minutes, counts
-        from (
-          select series_id, json_agg(minute) as minutes, json_agg(entries) as counts from (${bucketed}) c
-          where series_id in (select id from series s where ${isCounted}) group by series_id
-        ) c join series s on s.id = c.series_id`;
-    },
+    counts: (window, bucketMs): Promise<SeriesCounts[]> =>
+      countsBySeries(scope, { ...selection, window, retained: kept(window) }, { isCounted, matches }, bucketMs),
 
     async calls({ seriesIds, user, windows, limit }): Promise<StoredCall[]> {
       const [first, last] = [windows[0], windows.at(-1)];
@@ -62,10 +43,9 @@ async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallS
     },
 
     async callers(seriesIds, window, leastCalls): Promise<CallerCalls[]> {
-      // Bad endings are rare, but the planner takes every series for an average one. Hiding the list keeps it on the index.
       return await sql<CallerCalls[]>`
         select e.user_id as "user", json_agg(e.series_id::text) as "seriesIds", json_agg(${startMs}) as "startsMs"
-        ${entriesIn(window)} and e.series_id = any((select ${seriesIds}::bigint[])::bigint[])
+        ${entriesIn(window)} and e.series_id = any(${idList(sql, seriesIds)})
         group by e.user_id, coalesce(e.user_id, e.session_id, e.trace_id::text) having count(*) >= ${leastCalls}`;
     },
 

@@ -1,9 +1,10 @@
 import { type Timeline, timelineOf } from "@/lib/charts/timeline";
-import { newReleases, type ReleaseStart } from "@/lib/overview/releases";
+import { newReleases, type ReleaseStart, type ServiceRelease } from "@/lib/overview/releases";
 import { filterWith, type TraceFilter } from "@/lib/traces/filter";
 import { DAY_MS, floorTo, resolveTime, type TimeWindow } from "@/lib/traces/time-range";
 import type { QueryScope } from "./scope";
 import { select } from "./selection";
+import { groupSeries, idList } from "./series";
 import { type Tally, tallyCalls } from "./tally";
 
 const MOST_BUCKETS = 60;
@@ -27,12 +28,20 @@ export interface OverviewCounts {
 /** Moves each release from the start of its first bucket to its first call. */
 async function timeReleases(scope: QueryScope, starts: ReleaseStart[], bucketMs: number): Promise<ReleaseStart[]> {
   const sql = scope.db.reader;
+  const series = await groupSeries<ServiceRelease>(
+    sql,
+    sql`project_id = ${scope.project.id} and kind = 'call' and release = any(${starts.map(({ release }) => release)}::text[])`,
+    [sql`service`, sql`release`],
+  );
   const timed = starts.map(async (start) => {
+    const own = series.find(({ values }) => values.service === start.service && values.release === start.release);
     const [first] = await sql<{ time: Date | null }[]>`
-      select min(start_time) as time from entries
-      where start_time >= ${start.time} and start_time < ${new Date(+start.time + bucketMs)} and series_id = any(array(
-        select id from series where project_id = ${scope.project.id} and kind = 'call'
-          and release = ${start.release} and service is not distinct from ${start.service}))`;
+      select min(start_time) as time from (
+        select start_time from entries
+        where start_time >= ${start.time} and start_time < ${new Date(+start.time + bucketMs)}
+          and series_id = any(${idList(sql, own?.ids ?? [])})
+        offset 0
+      ) e`;
     return { ...start, time: first?.time ?? start.time };
   });
   return await Promise.all(timed);

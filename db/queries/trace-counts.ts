@@ -1,26 +1,25 @@
-import { countFacets, type FacetSeries, type TraceGroup } from "@/lib/traces/facets";
+import { countFacets, seriesIn, type TraceGroups } from "@/lib/traces/facets";
 import type { TraceFilter } from "@/lib/traces/filter";
 import { resolveTime } from "@/lib/traces/time-range";
-import { FACET_KEYS, type TraceCounts } from "@/lib/traces/types";
-import { segmentsOf } from "../counts/segments";
+import type { FacetKey, TraceCounts } from "@/lib/traces/types";
+import type { Sql } from "../connect";
+import { inSnapshot, packTraceGroup, unpack, visitBlocks } from "../counts/blocks";
+import { type Segment, segmentsOf } from "../counts/segments";
 import { tracesCrossing } from "./crossing";
 import type { QueryScope } from "./scope";
 import { type Fragment, joined, type Selection, select } from "./selection";
+import { describeSeries, groupSeries } from "./series";
 
-// Each source yields (series, by_trace, by_span): see TraceGroup.
+// Each source yields (series, by_trace, by_span): see TraceGroups.
 
-function fromCounts(scope: QueryScope, { retained }: Selection): Fragment[] {
-  const { db, project, now } = scope;
+function besideCounts(scope: QueryScope, { retained }: Selection, segments: Segment[]): Fragment[] {
+  const { db, project } = scope;
   const sql = db.reader;
-  const sources = segmentsOf(retained, now).map(({ from, to, grainMinutes }) => {
-    if (!grainMinutes) {
-      return sql`select series, 1, 1 from traces where project_id = ${project.id} and start_time >= ${from} and start_time < ${to}`;
-    }
-    const within = sql`project_id = ${project.id} and bucket >= ${from} and bucket < ${to}`;
-    return sql`
-      select series, traces, traces from trace_counts where grain_minutes = ${grainMinutes} and ${within}
-      union all select series, traces, traces from trace_count_changes where ${within}`;
-  });
+  const sources = segments.map(({ from, to, grainMinutes }) =>
+    grainMinutes
+      ? sql`select series, traces, traces from trace_count_changes where project_id = ${project.id} and bucket >= ${from} and bucket < ${to}`
+      : sql`select series, 1, 1 from traces where project_id = ${project.id} and start_time >= ${from} and start_time < ${to}`,
+  );
   // The counts go by a trace's start. For one that crosses an end of the window, only some of its series are inside.
   const crossingEnd = sql`(select * from ${tracesCrossing(scope, retained.to)} t where start_time >= ${retained.from})`;
   return [
@@ -47,30 +46,55 @@ function fromEntries({ db, project }: QueryScope, { retained }: Selection, entry
   ];
 }
 
-export async function countTraces(scope: QueryScope, filter: TraceFilter): Promise<TraceCounts> {
-  const sql = scope.db.reader;
-  const selection = await select(scope, filter);
-  const { entryCondition, baseCondition, facetConditions, retained } = selection;
-  if (retained.from >= retained.to) return countFacets([], [], filter);
-  const sources = entryCondition ? fromEntries(scope, selection, entryCondition) : fromCounts(scope, selection);
-  // As one JSON text, since tens of thousands of rows take the driver several times longer.
-  const [{ groups }] = await sql<[{ groups: TraceGroup[] }]>`
-    select ('[' || coalesce(string_agg(concat('[[', array_to_string(series, ','), '],', by_trace, ',', by_span, ']'), ','), '') || ']')::json as groups
-    from (
-      select series, sum(by_trace) as by_trace, sum(by_span) as by_span
-      from (${joined(sql, sources, "union all")}) as source (series, by_trace, by_span) group by series
-    ) grouped`;
-  const ids = new Set<number>();
-  for (const [held] of groups) for (const id of held) ids.add(id);
+/** The series that pass every filter, or all but one, with that one. */
+async function nearMatches(
+  sql: Sql,
+  { baseCondition, facetConditions }: Selection,
+): Promise<Map<number, FacetKey | null>> {
   const failures = facetConditions.map(
     ([key, condition]) => sql`case when (${condition}) is not true then ${key}::text end`,
   );
   const failed = joined(sql, [sql`null::text`, ...failures], ",");
-  const series = await sql<FacetSeries[]>`
-    select s.id::float8, s.outcomes, ${sql(FACET_KEYS.filter((key) => key !== "outcome"))}, coalesce(${failed}) as fails
-    from series s
-    where s.id = any((select ${`{${[...ids]}}`}::text::bigint[])::bigint[]) and ${baseCondition} and num_nonnulls(${failed}) <= 1`;
-  return countFacets(groups, series, filter);
+  const groups = await groupSeries<{ fails: FacetKey | null }>(
+    sql,
+    sql`${baseCondition} and num_nonnulls(${failed}) <= 1`,
+    [sql`coalesce(${failed}) as fails`],
+  );
+  const fails = new Map<number, FacetKey | null>();
+  for (const { values, ids } of groups) for (const id of ids) fails.set(id, values.fails);
+  return fails;
+}
+
+export async function countTraces(scope: QueryScope, filter: TraceFilter): Promise<TraceCounts> {
+  const selection = await select(scope, filter);
+  const { entryCondition, retained } = selection;
+  if (retained.from >= retained.to) return countFacets([], [], filter);
+  const segments = entryCondition ? [] : segmentsOf(retained, scope.now);
+  const sources = entryCondition
+    ? fromEntries(scope, selection, entryCondition)
+    : besideCounts(scope, selection, segments);
+  const groups: TraceGroups[] = [];
+  const fails = await inSnapshot(scope.db, async (sql) => {
+    const [[{ loose }], near] = await Promise.all([
+      sql<[{ loose: string | null }]>`
+        select string_agg(${sql.unsafe(packTraceGroup("by_trace", "by_span"))}, ',') as loose
+        from (
+          select series, sum(by_trace) as by_trace, sum(by_span) as by_span
+          from (${joined(sql, sources, "union all")}) as source (series, by_trace, by_span) where series <> '{}' group by series
+        ) grouped`,
+      nearMatches(sql, selection),
+      visitBlocks(scope, sql, "trace_counts", segments, (_, block) => groups.push(block)),
+    ]);
+    groups.push(unpack(loose));
+    return near;
+  });
+  const held = [...seriesIn(groups)].filter((id) => fails.has(id));
+  const series = await describeSeries(scope.db, held);
+  return countFacets(
+    groups,
+    series.map((row) => ({ series: row, fails: fails.get(row.id) ?? null })),
+    filter,
+  );
 }
 
 /** Matching traces that began after `since`, which is the start of the newest trace that the reader has seen. */

@@ -82,18 +82,11 @@ function fineStretch(hourly: SeriesCounts[]): Bucket | undefined {
   return stretch;
 }
 
-/** The dearest read, so its halves are made at once. */
-async function readHours(source: CallSource, fromMs: number, toMs: number): Promise<SeriesCounts[]> {
-  const middleMs = +floorTo((fromMs + toMs) / 2, HOUR_MS);
-  const halves = [windowOf(fromMs, middleMs), windowOf(middleMs, toMs)];
-  return (await Promise.all(halves.map((half) => source.counts(half, HOUR_MS)))).flat();
-}
-
 async function readTiers(source: CallSource, { from, to }: TimeWindow): Promise<Tier[]> {
   const hourlyFrom = Math.max(+from, +floorTo(+to - HOURLY_MS, DAY_MS));
   const [daily, hourly] = await Promise.all([
     hourlyFrom > +from ? source.counts(windowOf(+from, hourlyFrom), DAY_MS) : [],
-    readHours(source, hourlyFrom, +to),
+    source.counts(windowOf(hourlyFrom, +to), HOUR_MS),
   ]);
   const fine = fineStretch(hourly);
   const days: Tier = { series: daily, widthAt: () => DAY_MS };
