@@ -8,6 +8,7 @@ import type { QueryScope } from "@/db/queries/scope";
 import type { TraceFilter } from "@/lib/traces/filter";
 import { formatCount } from "@/lib/traces/format";
 import { href } from "@/lib/traces/links";
+import { afterThePage } from "./head-start";
 
 const SHOWN = 4;
 
@@ -17,6 +18,7 @@ interface OpenIssuesProps {
 }
 
 async function IssueSection({ scope, filter }: OpenIssuesProps): Promise<ReactNode> {
+  await afterThePage();
   const project = scope.project.slug;
   const { issues, total } = await listIssues(scope, filter, { state: "open", inRange: true, limit: SHOWN });
   const seeAll = (

@@ -1,4 +1,5 @@
 import type { SeriesCounts } from "@/lib/changes/source";
+import { SeriesIndex } from "@/lib/traces/series-index";
 import { MINUTE_MS } from "@/lib/traces/time-range";
 import { ENTRY_COUNT_WIDTH, inSnapshot, visitBlocks } from "../counts/blocks";
 import { countSources } from "./count-sources";
@@ -6,7 +7,7 @@ import type { QueryScope } from "./scope";
 import type { Fragment, Selection } from "./selection";
 import { describeSeries, groupSeries } from "./series";
 
-type Counts = Pick<SeriesCounts, "matches" | "minutes" | "counts">;
+type Counts = Pick<SeriesCounts, "matches" | "minutes" | "counts"> & { id: number };
 
 /** Each counted series over time. Both conditions are on `series s`. */
 export async function countsBySeries(
@@ -17,13 +18,7 @@ export async function countsBySeries(
 ): Promise<SeriesCounts[]> {
   const { segments, rows } = countSources(scope, selection, { bucketMs });
   if (!rows) return [];
-  const bySeries = new Map<number, Counts>();
-  const add = (id: number, minute: number, count: number): void => {
-    const series = bySeries.get(id);
-    series?.minutes.push(minute);
-    series?.counts.push(count);
-  };
-  await inSnapshot(scope.db, async (sql) => {
+  const { all, index } = await inSnapshot(scope.db, async (sql) => {
     const minute = sql`floor(date_part('epoch', bucket) / ${bucketMs / 1000}::float8) * ${bucketMs / MINUTE_MS}::float8`;
     const [[{ loose }], groups] = await Promise.all([
       sql<[{ loose: [id: number, minute: number, count: number][] | null }]>`
@@ -33,35 +28,42 @@ export async function countsBySeries(
         ) c`,
       groupSeries<{ matches: boolean }>(sql, isCounted, [sql`(${matches}) is true as matches`]),
     ]);
-    for (const { values, ids } of groups) {
-      for (const id of ids) bySeries.set(id, { matches: values.matches, minutes: [], counts: [] });
-    }
+    const all = groups.flatMap(({ values, ids }) =>
+      ids.map((id): Counts => ({ id, matches: values.matches, minutes: [], counts: [] })),
+    );
+    const index = new SeriesIndex(all.map(({ id }) => [id]));
+    const add = (id: number, minute: number, count: number): void => {
+      const position = index.positionOf(id);
+      if (position < 0) return;
+      const { minutes, counts } = all[position] as Counts;
+      minutes.push(minute);
+      counts.push(count);
+    };
     for (const row of loose ?? []) add(...row);
     await visitBlocks(scope, sql, "entry_counts", segments, (startMs, block) => {
       const minute = Math.round((startMs - (startMs % bucketMs)) / MINUTE_MS);
       for (let at = 0; at < block.length; at += ENTRY_COUNT_WIDTH)
         add(block[at] as number, minute, block[at + 1] as number);
     });
+    return { all, index };
   });
-  for (const [id, { counts }] of bySeries) if (counts.length === 0) bySeries.delete(id);
-  const described = await describeSeries(scope.db, bySeries.keys());
-  return described.map(
-    ({ id, outcomes, service, environment, operation, release, prompt_version, model, provider }) => {
-      const { matches, minutes, counts } = bySeries.get(id) as Counts;
-      return {
-        id: String(id),
-        outcomes,
-        service,
-        environment,
-        operation,
-        release,
-        prompt_version,
-        model,
-        provider,
-        matches,
-        minutes,
-        counts,
-      };
-    },
-  );
+  const seen = all.filter(({ counts }) => counts.length > 0).map(({ id }) => id);
+  return (await describeSeries(scope.db, seen)).map((series) => {
+    const { id, outcomes, service, environment, operation, release, prompt_version, model, provider } = series;
+    const { matches, minutes, counts } = all[index.positionOf(id)] as Counts;
+    return {
+      id: String(id),
+      outcomes,
+      service,
+      environment,
+      operation,
+      release,
+      prompt_version,
+      model,
+      provider,
+      matches,
+      minutes,
+      counts,
+    };
+  });
 }

@@ -1,5 +1,6 @@
 import { countFacets, seriesIn, type TraceGroups } from "@/lib/traces/facets";
 import type { TraceFilter } from "@/lib/traces/filter";
+import { SeriesIndex } from "@/lib/traces/series-index";
 import { resolveTime } from "@/lib/traces/time-range";
 import type { FacetKey, TraceCounts } from "@/lib/traces/types";
 import type { Sql } from "../connect";
@@ -8,7 +9,7 @@ import { type Segment, segmentsOf } from "../counts/segments";
 import { tracesCrossing } from "./crossing";
 import type { QueryScope } from "./scope";
 import { type Fragment, joined, type Selection, select } from "./selection";
-import { describeSeries, groupSeries } from "./series";
+import { describeSeries, groupSeries, type SeriesGroup } from "./series";
 
 // Each source yields (series, by_trace, by_span): see TraceGroups.
 
@@ -47,35 +48,28 @@ function fromEntries({ db, project }: QueryScope, { retained }: Selection, entry
 }
 
 /** The series that pass every filter, or all but one, with that one. */
-async function nearMatches(
+function nearMatches(
   sql: Sql,
   { baseCondition, facetConditions }: Selection,
-): Promise<Map<number, FacetKey | null>> {
+): Promise<SeriesGroup<{ fails: FacetKey | null }>[]> {
   const failures = facetConditions.map(
     ([key, condition]) => sql`case when (${condition}) is not true then ${key}::text end`,
   );
   const failed = joined(sql, [sql`null::text`, ...failures], ",");
-  const groups = await groupSeries<{ fails: FacetKey | null }>(
-    sql,
-    sql`${baseCondition} and num_nonnulls(${failed}) <= 1`,
-    [sql`coalesce(${failed}) as fails`],
-  );
-  const fails = new Map<number, FacetKey | null>();
-  for (const { values, ids } of groups) for (const id of ids) fails.set(id, values.fails);
-  return fails;
+  return groupSeries(sql, sql`${baseCondition} and num_nonnulls(${failed}) <= 1`, [sql`coalesce(${failed}) as fails`]);
 }
 
 export async function countTraces(scope: QueryScope, filter: TraceFilter): Promise<TraceCounts> {
   const selection = await select(scope, filter);
   const { entryCondition, retained } = selection;
-  if (retained.from >= retained.to) return countFacets([], [], filter);
+  if (retained.from >= retained.to) return countFacets([], [], filter, () => null);
   const segments = entryCondition ? [] : segmentsOf(retained, scope.now);
   const sources = entryCondition
     ? fromEntries(scope, selection, entryCondition)
     : besideCounts(scope, selection, segments);
   const groups: TraceGroups[] = [];
-  const fails = await inSnapshot(scope.db, async (sql) => {
-    const [[{ loose }], near] = await Promise.all([
+  const near = await inSnapshot(scope.db, async (sql) => {
+    const [[{ loose }], series] = await Promise.all([
       sql<[{ loose: string | null }]>`
         select string_agg(${sql.unsafe(packTraceGroup("by_trace", "by_span"))}, ',') as loose
         from (
@@ -86,15 +80,12 @@ export async function countTraces(scope: QueryScope, filter: TraceFilter): Promi
       visitBlocks(scope, sql, "trace_counts", segments, (_, block) => groups.push(block)),
     ]);
     groups.push(unpack(loose));
-    return near;
+    return series;
   });
-  const held = [...seriesIn(groups)].filter((id) => fails.has(id));
-  const series = await describeSeries(scope.db, held);
-  return countFacets(
-    groups,
-    series.map((row) => ({ series: row, fails: fails.get(row.id) ?? null })),
-    filter,
-  );
+  const lists = near.map(({ ids }) => ids);
+  const index = new SeriesIndex(lists);
+  const series = await describeSeries(scope.db, seriesIn(groups, ([] as number[]).concat(...lists)));
+  return countFacets(groups, series, filter, (id) => near[index.positionOf(id)]?.values.fails ?? null);
 }
 
 /** Matching traces that began after `since`, which is the start of the newest trace that the reader has seen. */

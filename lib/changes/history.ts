@@ -25,6 +25,9 @@ export interface Cell {
   series: CountedSeries[];
   /** For each bucket. */
   calls: Float64Array;
+  /** It has no calls outside these positions. Most cells last for one release, so sums skip the rest. */
+  from: number;
+  to: number;
 }
 
 export interface CountedSeries extends Pick<SeriesCounts, "id" | "outcomes" | "matches"> {
@@ -124,6 +127,8 @@ function addSeries(history: History, cells: Map<string, Cell>, read: SeriesCount
     route: JSON.stringify([service, environment, operation]),
     series: [],
     calls: new Float64Array(history.buckets.length),
+    from: 0,
+    to: 0,
   };
   const series = { id, outcomes, matches, cell, buckets: [], counts: [] };
   cells.set(key, cell);
@@ -169,6 +174,10 @@ export async function readHistory(source: CallSource, window: TimeWindow): Promi
     }
   }
   for (const series of history.series.values()) addCounts(series.cell.calls, series);
+  for (const cell of cells.values()) {
+    cell.from = Math.max(0, cell.calls.findIndex(Boolean));
+    cell.to = cell.calls.findLastIndex(Boolean) + 1;
+  }
   // Sorted, so that ties fall the same way whatever order the rows came in.
   const ordered = [...cells].sort(([one], [other]) => (one < other ? -1 : 1));
   return { ...history, cells: ordered.map(([, cell]) => cell) };

@@ -49,21 +49,21 @@ export function totalOf(values: Float64Array, from = 0, to = values.length): num
 }
 
 export function emptyTimeline(length: number): Timeline {
-  return { calls: new Float64Array(length), bad: new Float64Array(length) };
+  // Thousands are made, and each buffer is an allocation outside the heap.
+  const both = new Float64Array(2 * length);
+  return { calls: both.subarray(0, length), bad: both.subarray(length) };
 }
 
-function addValues(sum: Float64Array, values: Float64Array, weight: number, to: number): void {
-  for (let at = 0; at < to; at++) (sum[at] as number) += weight * (values[at] as number);
+function addTimeline(sum: Timeline, { calls, bad }: Timeline, from: number, to: number, weight = 1): void {
+  for (let at = from; at < to; at++) {
+    (sum.calls[at] as number) += weight * (calls[at] as number);
+    (sum.bad[at] as number) += weight * (bad[at] as number);
+  }
 }
 
-function addTimeline(sum: Timeline, { calls, bad }: Timeline, weight = 1, to = calls.length): void {
-  addValues(sum.calls, calls, weight, to);
-  addValues(sum.bad, bad, weight, to);
-}
-
-function sumTimelines(timelines: Timeline[], length: number): Timeline {
-  const sum = emptyTimeline(length);
-  for (const timeline of timelines) addTimeline(sum, timeline);
+function sumTracks(tracks: Track[]): Timeline {
+  const sum = emptyTimeline(tracks[0]?.calls.length ?? 0);
+  for (const track of tracks) addTimeline(sum, track, track.cell.from, track.cell.to);
   return sum;
 }
 
@@ -87,7 +87,7 @@ export function tracksOf({ cells, buckets }: History, isBad: IsBad, repeated: It
 
 export function routeTimelines(tracks: Track[]): Map<string, Timeline> {
   const routes = groupsOf(tracks, ({ cell }) => cell.route);
-  return new Map([...routes].map(([route, onRoute]) => [route, sumTimelines(onRoute, onRoute[0]?.calls.length ?? 0)]));
+  return new Map([...routes].map(([route, onRoute]) => [route, sumTracks(onRoute)]));
 }
 
 /**
@@ -95,16 +95,21 @@ export function routeTimelines(tracks: Track[]): Map<string, Timeline> {
  * mixed as it uses them, so that a first appearance on a route that was always bad is no rise.
  */
 export function withBorrowedPast(tracks: Track[], routes: Map<string, Timeline>): Timeline {
-  const timeline = sumTimelines(tracks, tracks[0]?.calls.length ?? 0);
+  const timeline = sumTracks(tracks);
   const first = timeline.calls.findIndex(Boolean);
   if (first <= 0) return timeline;
   const uses = [...groupsOf(tracks, ({ cell }) => cell.route)].map(([route, onRoute]) => {
     const past = routes.get(route) as Timeline;
-    return { past, earlier: totalOf(past.calls, 0, first), own: sumOf(onRoute, ({ calls }) => totalOf(calls)) };
+    return {
+      past,
+      earlier: totalOf(past.calls, 0, first),
+      own: sumOf(onRoute, ({ calls, cell }) => totalOf(calls, cell.from, cell.to)),
+    };
   });
   const [earlier, own] = [sumOf(uses, (use) => use.earlier), sumOf(uses, (use) => use.own)];
   for (const use of uses) {
-    if (use.earlier > 0) addTimeline(timeline, use.past, Math.min(1, use.own / own / (use.earlier / earlier)), first);
+    if (use.earlier > 0)
+      addTimeline(timeline, use.past, 0, first, Math.min(1, use.own / own / (use.earlier / earlier)));
   }
   return { ...timeline, ownFrom: first };
 }
@@ -128,7 +133,7 @@ export function cellGroups(cells: Cell[]): CellGroup[] {
 
 /** The groups with enough bad calls to show a rise. `tracks` are in the order of the cells. */
 export function segmentsOf(groups: CellGroup[], tracks: Track[], routes: Map<string, Timeline>): Segment[] {
-  const bad = tracks.map((track) => totalOf(track.bad));
+  const bad = tracks.map(({ bad, cell }) => totalOf(bad, cell.from, cell.to));
   return groups
     .filter(({ positions }) => sumOf(positions, (position) => bad[position] as number) >= LEAST_BAD_CALLS)
     .map(({ grouping, positions }) => {

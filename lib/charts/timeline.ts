@@ -22,7 +22,7 @@ export function countsByBucket(
 ): number[] {
   const counts = new Array<number>(length).fill(0);
   for (const { bucket, count } of tallies) {
-    const index = Math.min(Math.floor((+bucket - +start) / bucketMs), length - 1);
+    const index = Math.min(Math.floor((bucket.getTime() - start.getTime()) / bucketMs), length - 1);
     if (index >= 0) counts[index] = (counts[index] ?? 0) + count;
   }
   return counts;

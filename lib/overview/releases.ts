@@ -20,7 +20,7 @@ export function newReleases(
   const known = new Set(before.map(idOf));
   const firstBuckets = new Map(before.map(({ service }) => [service, Number.NEGATIVE_INFINITY]));
   const starts: ReleaseStart[] = [];
-  for (const { service, release, bucket } of during.toSorted((a, b) => +a.bucket - +b.bucket)) {
+  for (const { service, release, bucket } of during.toSorted((a, b) => a.bucket.getTime() - b.bucket.getTime())) {
     const first = firstBuckets.get(service) ?? +bucket;
     firstBuckets.set(service, first);
     if (release === null || known.has(idOf({ service, release }))) continue;

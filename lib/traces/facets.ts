@@ -2,6 +2,7 @@ import { isOneOf, MISHANDLING_MARKS } from "@/lib/outcome/names";
 import type { Series } from "./entries";
 import { filtersBySpan, NO_VALUE, SPAN_KEYS, type TraceFilter } from "./filter";
 import { outcomesOf } from "./outcome-bits";
+import { SeriesIndex } from "./series-index";
 import { FACET_KEYS, type FacetKey, type FacetValue, type TraceCounts } from "./types";
 
 /**
@@ -16,17 +17,18 @@ export interface FacetValues extends Pick<Series, Exclude<FacetKey, "outcome"> |
   id: number;
 }
 
-/** A series that passes every filter, or all but the one named. */
-export interface FacetSeries {
-  series: FacetValues;
-  fails: FacetKey | null;
-}
-
 interface Counter {
   bySpan: boolean;
   traces: number;
   /** The group that was added last, since several of its series may have the same value. */
   lastGroup: number;
+}
+
+interface Facet {
+  key: FacetKey;
+  bySpan: boolean;
+  countsAbsent: boolean;
+  counters: Map<string, Counter>;
 }
 
 function eachMember(
@@ -45,22 +47,48 @@ function eachMember(
   }
 }
 
-export function seriesIn(groups: TraceGroups[]): Set<number> {
-  const ids = new Set<number>();
-  eachMember(groups, (id) => ids.add(id));
-  return ids;
+/** Those of the ids that some group holds. */
+export function seriesIn(groups: TraceGroups[], ids: number[]): number[] {
+  const [index, held] = [new SeriesIndex(ids.map((id) => [id])), new Uint8Array(ids.length)];
+  eachMember(groups, (id) => {
+    const position = index.positionOf(id);
+    if (position >= 0) held[position] = 1;
+  });
+  return ids.filter((_, position) => held[position]);
 }
 
-function valuesOf(series: FacetValues, key: FacetKey, countsAbsent: boolean): string[] {
-  if (key === "outcome") return outcomesOf(series.outcomes);
-  const value = series[key] ?? (countsAbsent ? NO_VALUE : null);
-  const mishandlings =
-    key === "cause" ? outcomesOf(series.outcomes).filter((outcome) => isOneOf(MISHANDLING_MARKS, outcome)) : [];
-  return value === null ? mishandlings : [value, ...mishandlings];
+function counterOf({ counters, bySpan }: Facet, value: string): Counter {
+  const known = counters.get(value);
+  if (known) return known;
+  const counter = { bySpan, traces: 0, lastGroup: 0 };
+  counters.set(value, counter);
+  return counter;
+}
+
+/** The counters that a series' traces go to. `fails` is the one filter that it does not pass, if any. */
+function countersOf(series: FacetValues, fails: FacetKey | null, total: Counter, facets: Facet[]): Counter[] {
+  const own = fails === null ? [total] : [];
+  const outcomes = outcomesOf(series.outcomes);
+  for (const facet of facets) {
+    const { key, countsAbsent } = facet;
+    if (fails !== null && fails !== key) continue;
+    const value = key === "outcome" ? null : (series[key] ?? (countsAbsent ? NO_VALUE : null));
+    if (value !== null) own.push(counterOf(facet, value));
+    for (const outcome of outcomes) {
+      if (key === "outcome" || (key === "cause" && isOneOf(MISHANDLING_MARKS, outcome)))
+        own.push(counterOf(facet, outcome));
+    }
+  }
+  return own;
 }
 
 /** Each value's count is the length of the list that choosing only that value would give. */
-export function countFacets(groups: TraceGroups[], series: FacetSeries[], filter: TraceFilter): TraceCounts {
+export function countFacets(
+  groups: TraceGroups[],
+  series: FacetValues[],
+  filter: TraceFilter,
+  failedBy: (id: number) => FacetKey | null,
+): TraceCounts {
   const filterBySpan = filtersBySpan(filter);
   const total: Counter = { bySpan: filterBySpan, traces: 0, lastGroup: 0 };
   const facets = FACET_KEYS.map((key) => ({
@@ -69,20 +97,12 @@ export function countFacets(groups: TraceGroups[], series: FacetSeries[], filter
     countsAbsent: isOneOf(filter[key], NO_VALUE),
     counters: new Map<string, Counter>(),
   }));
-  const countersOf = (row: FacetSeries): Counter[] => {
-    const own = row.fails === null ? [total] : [];
-    for (const { key, bySpan, countsAbsent, counters } of facets) {
-      if (row.fails !== null && row.fails !== key) continue;
-      for (const value of valuesOf(row.series, key, countsAbsent)) {
-        if (!counters.has(value)) counters.set(value, { bySpan, traces: 0, lastGroup: 0 });
-        own.push(counters.get(value) as Counter);
-      }
-    }
-    return own;
-  };
-  const countersById = new Map(series.map((row) => [row.series.id, countersOf(row)]));
+  const index = new SeriesIndex(series.map(({ id }) => [id]));
+  const counters = series.map((row) => countersOf(row, failedBy(row.id), total, facets));
   eachMember(groups, (id, group, byTrace, bySpan) => {
-    for (const counter of countersById.get(id) ?? []) {
+    const position = index.positionOf(id);
+    if (position < 0) return;
+    for (const counter of counters[position] as Counter[]) {
       if (counter.lastGroup !== group) counter.traces += counter.bySpan ? bySpan : byTrace;
       counter.lastGroup = group;
     }

@@ -93,8 +93,11 @@ export function parseFilter(source: URLSearchParams | string): TraceFilter {
   };
 }
 
+/** Shared, since a page builds a filter for each of its hundreds of links. */
+const NO_FILTER = parseFilter("");
+
 export function filterWith(values: Partial<TraceFilter> = {}): TraceFilter {
-  return { ...parseFilter(""), ...values };
+  return { ...NO_FILTER, ...values };
 }
 
 /** The inverse of `parseFilter`, leaving defaults out. */
