@@ -43,7 +43,8 @@ await withTarget(async (target) => {
   await reportSize(target);
 
   heading(`Reads with ${spans.toLocaleString("en-US")} spans`);
-  figure("List p95 against a tenth of the spans", (await reportReads(target)) / smallP95, 2);
+  const ratios = (await reportReads(target)).map((p95, pass) => (p95 / smallP95[pass]).toFixed(2));
+  figure("List p95 against a tenth of the spans, in each pass", ratios.join(", "));
 
   heading("Alert rules");
   await reportAlertRules(target.db);

@@ -41,10 +41,10 @@ async function timeFiltered(target: Target, path: string, filters = FILTERS): Pr
   );
 }
 
-/** Returns the list's p95. */
-export async function reportReads(target: Target): Promise<number> {
+/** Returns the list's p95 in each of two passes. The first may have to read its pages from disk. */
+export async function reportReads(target: Target): Promise<number[]> {
   await timed(target, "/api/v1/traces?range=1h");
-  const listP95 = spread("List", await timeLists(target));
+  const listP95 = [spread("List", await timeLists(target)), spread("  asked again", await timeLists(target))];
   spread("Facets and rates", await timeFiltered(target, "/api/v1/metrics"));
   for (const [name, path, filters] of [
     ["Traces page", "/traces", FILTERS],

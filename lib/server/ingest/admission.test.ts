@@ -32,3 +32,26 @@ test("behind stuck work, a request waits a while, newcomers are refused at once,
   await Promise.all(working);
   expect(await next).toBe("ran");
 });
+
+test.each([
+  [20, false],
+  [200, true],
+])("behind 100 requests of %i ms each, a newcomer is refused at once: %s", async (turnMs, refused) => {
+  vi.useFakeTimers();
+  const admission = new Admission();
+  const queue = (length: number, ms: number) =>
+    Promise.all(
+      Array.from({ length }, () => admission.inTurn(() => new Promise((resolve) => setTimeout(resolve, ms)))),
+    );
+  const slowAndOver = queue(16, 1000);
+  await vi.advanceTimersByTimeAsync(4000);
+  await slowAndOver;
+
+  const turns = queue(100, turnMs).catch(() => {});
+  expect(() => admission.checkRoom()).not.toThrow();
+  await vi.advanceTimersByTimeAsync(3 * turnMs);
+  if (refused) expect(() => admission.checkRoom()).toThrow(/again shortly/);
+  else expect(() => admission.checkRoom()).not.toThrow();
+  await vi.runAllTimersAsync();
+  await turns;
+});

@@ -8,6 +8,8 @@ const MAX_HELD_BYTES = 2 * MAX_BODY_BYTES;
 const MAX_WAITING = 1024;
 /** Well inside an exporter's 10 seconds, so that it gets an answer and retries. */
 const MAX_WAIT_MS = 4000;
+/** Work ends in clumps of `MAX_WORKING`, so the pace of the queue is taken over two of them. */
+const TURNS_FOR_PACE = 2 * MAX_WORKING;
 
 function overloaded(): Refusal {
   return new Refusal("unavailable", "Lastword is receiving more than it can store. Send the batch again shortly.");
@@ -18,11 +20,17 @@ export class Admission {
   private heldBytes = 0;
   private working = 0;
   private readonly waiting: { since: number; start(): void }[] = [];
+  /** When the latest turns were handed on. Only the present queue counts: earlier requests may have been of another size. */
+  private handedOnAt: number[] = [];
 
   /** Refuses before the body is read, when the queue is already too slow to join. */
   checkRoom(): void {
     const oldest = this.waiting[0];
-    if (this.waiting.length >= MAX_WAITING || (oldest && performance.now() - oldest.since > MAX_WAIT_MS / 2))
+    if (!oldest) return;
+    const now = performance.now();
+    const [since = now] = this.handedOnAt.length > TURNS_FOR_PACE ? this.handedOnAt : [];
+    const expectedMs = (this.waiting.length * (now - since)) / TURNS_FOR_PACE;
+    if (this.waiting.length >= MAX_WAITING || Math.max(now - oldest.since, expectedMs) > MAX_WAIT_MS / 2)
       throw overloaded();
   }
 
@@ -42,12 +50,14 @@ export class Admission {
       return await work();
     } finally {
       const next = this.waiting.shift();
+      this.handedOnAt = [...this.handedOnAt.slice(-TURNS_FOR_PACE), performance.now()];
       if (next) next.start();
       else this.working--;
     }
   }
 
   private waitForTurn(): Promise<void> {
+    if (this.waiting.length === 0) this.handedOnAt = [];
     return new Promise((resolve, reject) => {
       const timer = setTimeout(() => {
         this.waiting.splice(this.waiting.indexOf(place), 1);
