@@ -1,22 +1,23 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import path from "node:path";
-import { findOtherPostgres, NPM_PACKAGE, NPM_PREFIX } from "./other-postgres";
+import { findOtherPostgres, INSTALL_DIR, NPM_PACKAGE } from "./other-postgres";
 
 const APT =
   "apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends postgresql";
-// Postgres 15 from the makers of the embedded one, for whoever may not install Debian's.
+const CONDA = "micromamba create --yes --quiet --prefix ./conda --override-channels -c conda-forge postgresql=15";
+// The last resort, a third party's build: from the packagers of the embedded one.
 const NPM = [
   `npm install --prefix . --no-save --ignore-scripts --no-audit --no-fund ${NPM_PACKAGE}@15.18.0-beta.17`,
   `cd ${path.join("node_modules", NPM_PACKAGE)}`,
   "node scripts/hydrate-symlinks.js",
 ].join(" && ");
 
-for (const command of process.getuid?.() === 0 ? [APT, NPM] : [NPM]) {
+for (const command of process.getuid?.() === 0 ? [APT, CONDA, NPM] : [CONDA, NPM]) {
   if (findOtherPostgres()) break;
   console.log(`The backup test needs a second Postgres. Running: ${command}`);
-  mkdirSync(NPM_PREFIX, { recursive: true });
-  spawnSync(command, { shell: true, stdio: "inherit", cwd: NPM_PREFIX });
+  mkdirSync(INSTALL_DIR, { recursive: true });
+  spawnSync(command, { shell: true, stdio: "inherit", cwd: INSTALL_DIR });
 }
 if (!findOtherPostgres()) {
   console.error(
