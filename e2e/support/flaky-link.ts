@@ -10,6 +10,17 @@ export interface FlakyLink {
   close(): void;
 }
 
+// The protocol's messages: a letter, four bytes of length, then a name and its SQL, or an empty portal and a name.
+const PARSE = /P\0.{3}(\w+)\0([^\0]+)\0/gs;
+const BIND = /B\0.{3}\0(\w+)\0/gs;
+
+/** What a client sent, with the SQL of each prepared statement that it runs: a connection sends that text only once. */
+function spellOut(chunk: Buffer, prepared: Map<string, string>): string {
+  const sent = chunk.toString("latin1");
+  for (const [, name = "", text = ""] of sent.matchAll(PARSE)) prepared.set(name, text);
+  return [sent, ...Array.from(sent.matchAll(BIND), ([, name = ""]) => prepared.get(name))].join("\n");
+}
+
 /** A TCP relay to a Postgres on this machine. */
 export async function startFlakyLink(databaseUrl: string): Promise<FlakyLink> {
   const url = new URL(databaseUrl);
@@ -19,10 +30,12 @@ export async function startFlakyLink(databaseUrl: string): Promise<FlakyLink> {
 
   const server = createServer({ noDelay: true }, (client) => {
     const database = connect({ ...target, noDelay: true });
+    const prepared = new Map<string, string>();
     clients.add(client);
     client.on("data", (chunk) => {
       database.write(chunk);
-      if (!trap?.sent.test(chunk.toString("latin1"))) return;
+      const sent = spellOut(chunk, prepared);
+      if (!trap?.sent.test(sent)) return;
       client.resetAndDestroy();
       trap.sprung();
       trap = undefined;
