@@ -1,4 +1,4 @@
-// Links, scripts and senders rely on these names. The database stores chips and marks by position: append only.
+// Links, scripts and senders rely on these names.
 
 export const FINISHES = [
   "stop",
