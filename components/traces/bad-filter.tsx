@@ -2,7 +2,7 @@ import { CircleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
-import { FilterError } from "@/lib/traces/filter-error";
+import type { FilterError } from "@/lib/traces/filter-error";
 
 const TIME_KEYS = ["range", "from", "to"];
 
@@ -12,7 +12,7 @@ interface BadFilterProps {
   query: URLSearchParams;
 }
 
-function BadFilter({ error, path, query }: BadFilterProps): ReactNode {
+export function BadFilter({ error, path, query }: BadFilterProps): ReactNode {
   const rest = new URLSearchParams(query);
   const aboutTime = TIME_KEYS.includes(error.key);
   for (const key of aboutTime ? TIME_KEYS : [error.key]) rest.delete(key);
@@ -26,18 +26,4 @@ function BadFilter({ error, path, query }: BadFilterProps): ReactNode {
       </EmptyState>
     </div>
   );
-}
-
-/** Renders a page, or says why its query string cannot be read: an empty list would look like good news. */
-export async function orBadFilter(
-  path: string,
-  query: URLSearchParams,
-  render: () => Promise<ReactNode>,
-): Promise<ReactNode> {
-  try {
-    return await render();
-  } catch (error) {
-    if (error instanceof FilterError) return <BadFilter error={error} path={path} query={query} />;
-    throw error;
-  }
 }

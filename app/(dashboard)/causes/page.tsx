@@ -3,7 +3,6 @@ import type { ReactNode } from "react";
 import { ActiveCauses, CauseLink } from "@/components/causes/cause-links";
 import { RangeControl } from "@/components/causes/controls";
 import { FilterNote } from "@/components/causes/filter-note";
-import { orBadFilter } from "@/components/traces/bad-filter";
 import { Notice } from "@/components/ui/notice";
 import { Page, PageHeader, Section } from "@/components/ui/page-layout";
 import { callMetrics } from "@/db/queries/call-counts";
@@ -15,6 +14,7 @@ import { pageContext, type RequestScope, type SearchParams } from "@/lib/server/
 import { denominatorOf, parseFilter } from "@/lib/traces/filter";
 import { formatCount } from "@/lib/traces/format";
 import { href } from "@/lib/traces/links";
+import { filteredPage } from "../filtered-page";
 
 export const metadata: Metadata = { title: "Causes" };
 
@@ -63,5 +63,5 @@ async function causesIndex(scope: RequestScope): Promise<ReactNode> {
 
 export default async function CausesPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
   const scope = await pageContext(searchParams);
-  return orBadFilter("/causes", scope.query, () => causesIndex(scope));
+  return filteredPage(scope, { path: "/causes", counts: true }, () => causesIndex(scope));
 }

@@ -8,7 +8,6 @@ import { MishandlingNeeds } from "@/components/coverage/mishandling-needs";
 import { SenderCards, ServicesWithoutCalls } from "@/components/coverage/sender-card";
 import { SenderMatrix } from "@/components/coverage/sender-matrix";
 import { UnusedInput } from "@/components/coverage/unused-input";
-import { orBadFilter } from "@/components/traces/bad-filter";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page, PageHeader, Section } from "@/components/ui/page-layout";
@@ -16,6 +15,7 @@ import { coverageReport } from "@/db/queries/coverage";
 import { pageContext, type RequestScope, type SearchParams } from "@/lib/server/access";
 import { denominatorOf, parseFilter } from "@/lib/traces/filter";
 import { href, tracesHref } from "@/lib/traces/links";
+import { filteredPage } from "../filtered-page";
 
 export const metadata: Metadata = { title: "Coverage" };
 
@@ -70,5 +70,5 @@ async function coverageScreen(scope: RequestScope): Promise<ReactNode> {
 
 export default async function CoveragePage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
   const scope = await pageContext(searchParams);
-  return orBadFilter("/coverage", scope.query, () => coverageScreen(scope));
+  return filteredPage(scope, { path: "/coverage", counts: true }, () => coverageScreen(scope));
 }

@@ -10,11 +10,12 @@ import { RefreshOnChange } from "@/components/ui/refresh-on-change";
 import { listIncidents, listOpenIncidents } from "@/db/alerts/incidents";
 import { hasRole } from "@/lib/access/roles";
 import type { Rule } from "@/lib/alerts/schemas/rule";
-import { pageContext, type SearchParams } from "@/lib/server/access";
+import { pageContext, type RequestScope, type SearchParams } from "@/lib/server/access";
 import { getRuntime } from "@/lib/server/runtime";
 import { formatCount } from "@/lib/traces/format";
 import { href } from "@/lib/traces/links";
 import { loadAlerting } from "../alerts/frame";
+import { filteredPage } from "../filtered-page";
 
 export const metadata: Metadata = { title: "Incidents" };
 
@@ -41,8 +42,7 @@ function NoneOpen({ project, rules }: { project: string; rules: Rule[] }): React
   );
 }
 
-export default async function IncidentsPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
-  const scope = await pageContext(searchParams);
+async function incidentsScreen(scope: RequestScope): Promise<ReactNode> {
   const cursor = scope.query.get("cursor");
   const [{ project, rules, channels }, open, resolved] = await Promise.all([
     loadAlerting(scope),
@@ -83,4 +83,9 @@ export default async function IncidentsPage({ searchParams }: { searchParams: Se
       <RefreshOnChange url={href("/api/v1/incidents", project, {}, { limit: "10" })} />
     </Page>
   );
+}
+
+export default async function IncidentsPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+  const scope = await pageContext(searchParams);
+  return filteredPage(scope, { path: "/incidents", filters: false }, () => incidentsScreen(scope));
 }

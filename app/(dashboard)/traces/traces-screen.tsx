@@ -1,7 +1,6 @@
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { readPreferences } from "@/components/shell/read-preferences";
-import { orBadFilter } from "@/components/traces/bad-filter";
 import { FilterRail } from "@/components/traces/filter-rail";
 import { CallHistogram } from "@/components/traces/histogram";
 import { ListActions } from "@/components/traces/list-actions";
@@ -20,6 +19,7 @@ import type { RequestScope } from "@/lib/server/access";
 import { loadTraceView } from "@/lib/server/trace-view";
 import { listHref, PAGE_SIZE, parseListState } from "@/lib/traces/list-state";
 import { resolveTime } from "@/lib/traces/time-range";
+import { filteredPage } from "../filtered-page";
 import { firstRunScreen } from "../first-run-screen";
 import { WhatChangedStrip } from "../what-changed";
 
@@ -53,7 +53,7 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
   return (
     <ListProvider state={state}>
       <h1 className="sr-only">Traces</h1>
-      <div className="group/list flex md:h-[calc(100dvh-3rem)]">
+      <div className="group/list flex md:h-[calc(100dvh-3rem)] md:peer-[p]/expired:h-[calc(100dvh-5.25rem)]">
         <FilterRail {...filters} />
         <div className="@container flex min-w-0 flex-1 flex-col md:has-data-panel:mr-(--panel-width)">
           <Toolbar
@@ -91,5 +91,5 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
 }
 
 export function TracesScreen({ scope }: { scope: RequestScope }): Promise<ReactNode> {
-  return orBadFilter("/traces", scope.query, () => renderList(scope));
+  return filteredPage(scope, { path: "/traces", counts: true }, () => renderList(scope));
 }

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { hasRole } from "@/lib/access/roles";
+import { refuseUnknownKeys } from "@/lib/traces/known-keys";
 import { openProject, type RequestScope, type Role, requestedSlug } from "../access";
 import type { Caller } from "../auth/caller";
 import { identify, whyUnknown } from "../auth/identify";
@@ -21,7 +22,7 @@ export interface RouteSpec<Query = unknown, Body = unknown, Reply = unknown, Nee
   /** It takes the filter query string: read that with `parseFilter(scope.query)`. */
   filters?: boolean;
   /** The other query parameters, each given once. */
-  query?: z.ZodType<Query>;
+  query?: z.ZodType<Query> & { shape: object };
   body?: z.ZodType<Body>;
   response: z.ZodType<Reply>;
   /** The reply's media types, for a download. JSON unless stated. */
@@ -57,6 +58,10 @@ function route<Query, Body, Reply, Admitted extends { caller?: Caller; scope?: R
     try {
       const admitted = await admit(request);
       const { searchParams } = new URL(request.url);
+      // The ways in are called by identity providers too, which add parameters of their own.
+      if (spec.role !== "anyone") {
+        refuseUnknownKeys(searchParams, { filters: spec.filters ?? false, own: Object.keys(spec.query?.shape ?? {}) });
+      }
       const query = spec.query?.parse(Object.fromEntries([...searchParams].filter(([, value]) => value))) as Query;
       const body = spec.body?.parse(await readJsonBody(request)) as Body;
       const params = ((await context.params) ?? {}) as Record<string, string>;

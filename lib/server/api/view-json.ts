@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { FilterError } from "@/lib/traces/filter-error";
+import { refuseUnknownKeys } from "@/lib/traces/known-keys";
 import { DEFAULT_PROJECT } from "@/lib/traces/links";
 import { parseListState } from "@/lib/traces/list-state";
 import { MAX_VIEW_NAME_LENGTH, type SavedView, viewQuery } from "@/lib/views/view";
@@ -14,7 +15,9 @@ export const viewJson = z.object({ id: z.int(), name: z.string(), query: z.strin
 /** A whole link may be pasted in place of its query string. */
 function normalized(query: string, context: z.RefinementCtx): string {
   try {
-    return viewQuery(parseListState(DEFAULT_PROJECT, new URLSearchParams(query.replace(/^[^=]*\?/, ""))));
+    const params = new URLSearchParams(query.replace(/^[^=]*\?/, ""));
+    refuseUnknownKeys(params, { filters: true });
+    return viewQuery(parseListState(DEFAULT_PROJECT, params));
   } catch (error) {
     if (!(error instanceof FilterError)) throw error;
     context.addIssue({ code: "custom", message: error.message });

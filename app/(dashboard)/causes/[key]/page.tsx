@@ -1,10 +1,10 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { orBadFilter } from "@/components/traces/bad-filter";
 import { CAUSE_GUIDES } from "@/lib/causes";
 import { CAUSE_KEYS, isOneOf } from "@/lib/outcome/names";
 import { pageContext, type SearchParams } from "@/lib/server/access";
+import { filteredPage } from "../../filtered-page";
 import { causeScreen } from "./cause-screen";
 
 interface CausePageProps {
@@ -21,5 +21,5 @@ export default async function CausePage({ params, searchParams }: CausePageProps
   const { key } = await params;
   if (!isOneOf(CAUSE_KEYS, key)) notFound();
   const scope = await pageContext(searchParams);
-  return orBadFilter(`/causes/${key}`, scope.query, () => causeScreen(scope, key));
+  return filteredPage(scope, { path: `/causes/${key}`, counts: true, own: ["api"] }, () => causeScreen(scope, key));
 }

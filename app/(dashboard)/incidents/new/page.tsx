@@ -1,19 +1,19 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { NewIncident } from "@/components/incidents/new-incident";
-import { orBadFilter } from "@/components/traces/bad-filter";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { pageContext, type SearchParams } from "@/lib/server/access";
 import { parseFilter } from "@/lib/traces/filter";
 import { termsOf } from "@/lib/traces/filter-terms";
 import { href } from "@/lib/traces/links";
 import { filterSuggestions } from "../../filter-suggestions";
+import { filteredPage } from "../../filtered-page";
 
 export const metadata: Metadata = { title: "Open an incident" };
 
 export default async function NewIncidentPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
   const scope = await pageContext(searchParams, "member");
-  return orBadFilter("/incidents/new", scope.query, async () => (
+  return filteredPage(scope, { path: "/incidents/new" }, async () => (
     <Page width="narrow">
       <PageHeader
         back={{ href: href("/incidents", scope.project.slug), label: "Incidents" }}

@@ -1,10 +1,10 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { orBadFilter } from "@/components/traces/bad-filter";
 import { findIssue } from "@/db/issues/store";
 import { issueTitle } from "@/lib/issues/words";
 import { pageContext, type SearchParams } from "@/lib/server/access";
+import { filteredPage } from "../../filtered-page";
 import { issueScreen } from "./issue-screen";
 
 interface IssuePageProps {
@@ -20,5 +20,5 @@ export async function generateMetadata({ params, searchParams }: IssuePageProps)
 export default async function IssuePage({ params, searchParams }: IssuePageProps): Promise<ReactNode> {
   const scope = await pageContext(searchParams);
   const issue = (await findIssue(scope, (await params).id)) ?? notFound();
-  return orBadFilter(`/issues/${issue.id}`, scope.query, () => issueScreen(scope, issue));
+  return filteredPage(scope, { path: `/issues/${issue.id}`, counts: true }, () => issueScreen(scope, issue));
 }

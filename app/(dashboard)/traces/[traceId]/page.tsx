@@ -1,7 +1,6 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { orBadFilter } from "@/components/traces/bad-filter";
 import { DeleteTrace } from "@/components/waterfall/delete-trace";
 import { TraceExplorer } from "@/components/waterfall/trace-explorer";
 import { TraceHeading } from "@/components/waterfall/trace-heading";
@@ -12,6 +11,7 @@ import { loadTraceView } from "@/lib/server/trace-view";
 import { encodeCursor } from "@/lib/traces/cursor";
 import { type ListState, listHref, parseListState } from "@/lib/traces/list-state";
 import type { TraceView } from "@/lib/traces/view-types";
+import { filteredPage } from "../../filtered-page";
 
 interface TracePageProps {
   params: Promise<{ traceId: string }>;
@@ -61,5 +61,5 @@ async function renderTrace(scope: RequestScope, traceId: string): Promise<ReactN
 
 export default async function TracePage({ params, searchParams }: TracePageProps): Promise<ReactNode> {
   const [scope, { traceId }] = await Promise.all([pageContext(searchParams), params]);
-  return orBadFilter(`/traces/${traceId}`, scope.query, () => renderTrace(scope, traceId));
+  return filteredPage(scope, { path: `/traces/${traceId}` }, () => renderTrace(scope, traceId));
 }

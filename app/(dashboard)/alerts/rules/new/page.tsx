@@ -1,7 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { RuleEditor } from "@/components/alerts/rule-editor";
-import { orBadFilter } from "@/components/traces/bad-filter";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { RefreshOnChange } from "@/components/ui/refresh-on-change";
 import { proposedRule } from "@/lib/alerts/draft";
@@ -11,12 +10,13 @@ import { getRuntime } from "@/lib/server/runtime";
 import { parseFilter } from "@/lib/traces/filter";
 import { href } from "@/lib/traces/links";
 import { filterSuggestions } from "../../../filter-suggestions";
+import { filteredPage } from "../../../filtered-page";
 
 export const metadata: Metadata = { title: "New rule" };
 
 export default async function NewRulePage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
   const scope = await pageContext(searchParams, "member");
-  return orBadFilter("/alerts/rules/new", scope.query, async () => {
+  return filteredPage(scope, { path: "/alerts/rules/new" }, async () => {
     const [channels, suggestions] = await Promise.all([
       listChannels(scope, getRuntime().settings),
       filterSuggestions(scope),
