@@ -5,7 +5,7 @@ import { type ReactNode, type SubmitEvent, useState } from "react";
 import { useViewer } from "@/components/shell/viewer";
 import { formatZone, wallTime } from "@/lib/traces/format";
 import { formatTimeFilter } from "@/lib/traces/time-labels";
-import { resolveTime, type TimeFilter } from "@/lib/traces/time-range";
+import { floorTo, MINUTE_MS, resolveTime, type TimeFilter } from "@/lib/traces/time-range";
 import { Button } from "./button";
 import { Field } from "./field";
 import { Input } from "./input";
@@ -23,12 +23,16 @@ function CustomRange({ time, onChange }: TimeRangePickerProps): ReactNode {
   const { zone, now } = useViewer();
   const [error, setError] = useState<string | null>(null);
   const local = (moment: Date): string => wallTime(moment, zone).slice(0, 16);
+  const shown = { from: resolveTime(time, now).from, to: "from" in time ? time.to : undefined };
+  // A field that was left alone keeps its moment, which its text cannot tell in a repeated hour.
+  const read = (text: string, before?: Date): Date =>
+    before && text === local(before) ? floorTo(before, MINUTE_MS) : new Date(text);
 
   function apply(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
     const form = new FormData(event.currentTarget);
-    const from = new Date(String(form.get("from")));
-    const to = form.get("to") ? new Date(String(form.get("to"))) : undefined;
+    const from = read(String(form.get("from")), shown.from);
+    const to = form.get("to") ? read(String(form.get("to")), shown.to) : undefined;
     if (to && to <= from) setError("Must be later than the start.");
     else onChange({ from, to });
   }
@@ -36,24 +40,13 @@ function CustomRange({ time, onChange }: TimeRangePickerProps): ReactNode {
   return (
     <form onSubmit={apply} className="flex flex-col gap-3 p-3 max-sm:border-t sm:w-60 sm:border-l">
       <Field label="From">
-        <Input
-          type="datetime-local"
-          name="from"
-          required
-          max={LATEST}
-          defaultValue={local(resolveTime(time, now).from)}
-        />
+        <Input type="datetime-local" name="from" required max={LATEST} defaultValue={local(shown.from)} />
       </Field>
       <Field label="To" hint="Leave empty for up to now." error={error}>
-        <Input
-          type="datetime-local"
-          name="to"
-          max={LATEST}
-          defaultValue={"from" in time && time.to ? local(time.to) : ""}
-        />
+        <Input type="datetime-local" name="to" max={LATEST} defaultValue={shown.to ? local(shown.to) : ""} />
       </Field>
       <div className="mt-auto flex items-center justify-between">
-        <span className="text-faint text-xs">Times are {formatZone(zone, now)}</span>
+        <span className="text-faint text-xs">Times are {formatZone(zone, shown.from)}</span>
         <Button type="submit" variant="primary" size="sm">
           Apply
         </Button>

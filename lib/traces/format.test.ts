@@ -77,6 +77,23 @@ test("ticks fall on the viewer's round hours, and on midnight across a change of
   expect(labels("2026-03-06T02:00:00Z", "America/New_York")).toEqual(["Mar 6", "Mar 7", "Mar 8", "Mar 9"]);
 });
 
+test("the hour that comes twice at the end of summer time has two different labels", () => {
+  const [first, second] = [new Date("2026-10-25T00:30:00Z"), new Date("2026-10-25T01:30:00Z")];
+  expect(formatTime(first, "Europe/Berlin", second, "minute")).toBe("02:30 UTC+2");
+  expect(formatTime(second, "Europe/Berlin", second, "minute")).toBe("02:30 UTC+1");
+  expect(formatTimeFilter({ from: first, to: second }, "Europe/Berlin", second)).toBe("02:30 UTC+2 – 02:30 UTC+1");
+  expect(formatTime(new Date("2026-10-25T02:00:00Z"), "Europe/Berlin", second, "minute")).toBe("03:00");
+});
+
+test.each([
+  ["2026-10-24T23:00:00Z", ["01:00", "02:00 UTC+2", "02:00 UTC+1", "03:00"]],
+  ["2026-03-28T23:00:00Z", ["Mar 29", "01:00", "03:00", "04:00"]],
+])("hourly ticks from %s are evenly spaced and all differ", (start, labels) => {
+  const from = new Date(start);
+  const ticks = timeTicks({ from, to: new Date(+from + 4 * 3_600_000) }, "Europe/Berlin", 4);
+  expect(ticks).toEqual(labels.map((label, index) => ({ label, position: index / 4 })));
+});
+
 test("bytes keep about three digits", () => {
   const sizes = [0, 999, 1000, 999_600, 1_236_000_000, 5e15];
   expect(sizes.map(formatBytes)).toEqual(["0 B", "999 B", "1 kB", "1 MB", "1.24 GB", "5000 TB"]);

@@ -1,3 +1,5 @@
+import { DAY_MS } from "./time-range";
+
 /** Stands for a missing value, which must never read as 0. */
 export const DASH = "–";
 
@@ -124,9 +126,23 @@ export function formatDay(time: Date, zone: string): string {
 
 export type TimePrecision = "minute" | "second";
 
-/** "14:05" or "14:05:09". */
+/** How far the zone's clocks are ahead of UTC at a moment. */
+export function zoneOffsetMs(timeMs: number, zone: string): number {
+  return Date.parse(`${wallTime(new Date(timeMs), zone)}Z`) - Math.floor(timeMs / 1000) * 1000;
+}
+
+/** When the zone's clocks show a time, given as if it were UTC: twice as they go back, and never as they go forward. */
+export function momentsShowing(wallMs: number, zone: string): number[] {
+  const nearbyOffsets = new Set([-DAY_MS, DAY_MS].map((shift) => zoneOffsetMs(wallMs + shift, zone)));
+  const moments = [...nearbyOffsets].map((offset) => wallMs - offset);
+  return moments.length === 1 ? moments : moments.filter((moment) => moment + zoneOffsetMs(moment, zone) === wallMs);
+}
+
+/** "14:05" or "14:05:09". A time that the clocks show twice says which it is: "02:30 UTC+2". */
 export function formatClock(time: Date, zone: string, precision: TimePrecision = "minute"): string {
-  return wallTime(time, zone).slice(11, precision === "minute" ? 16 : 19);
+  const wall = wallTime(time, zone);
+  const clock = wall.slice(11, precision === "minute" ? 16 : 19);
+  return momentsShowing(Date.parse(`${wall}Z`), zone).length > 1 ? `${clock} ${formatZone(zone, time)}` : clock;
 }
 
 /** Clock time, with the day when it is not today and the year when it is not this one. */
@@ -140,7 +156,7 @@ export function formatTime(time: Date, zone: string, now: Date, precision: TimeP
 
 /** "UTC", "UTC+5:30". */
 export function formatZone(zone: string, at: Date): string {
-  const minutes = Math.round((Date.parse(`${wallTime(at, zone)}Z`) - +at) / 60_000);
+  const minutes = Math.round(zoneOffsetMs(+at, zone) / 60_000);
   if (minutes === 0) return "UTC";
   const [hours, rest] = [Math.floor(Math.abs(minutes) / 60), Math.abs(minutes) % 60];
   return `UTC${minutes > 0 ? "+" : "−"}${hours}${rest ? `:${rest}` : ""}`;

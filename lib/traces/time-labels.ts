@@ -1,5 +1,5 @@
-import { formatClock, formatCount, formatDay, formatTime, isSameDay, wallTime } from "./format";
-import { bucketMsFor, type TimeFilter, type TimeWindow } from "./time-range";
+import { formatClock, formatCount, formatDay, formatTime, isSameDay, momentsShowing, zoneOffsetMs } from "./format";
+import { bucketMsFor, HOUR_MS, type TimeFilter, type TimeWindow } from "./time-range";
 
 const UNITS: Record<string, string> = { m: "minute", h: "hour", d: "day" };
 
@@ -28,14 +28,19 @@ export interface TimeTick {
 /** Ticks at round times on the viewer's clock. Midnight is labelled with its day. */
 export function timeTicks(window: TimeWindow, zone: string, maxTicks: number): TimeTick[] {
   const stepMs = bucketMsFor(window, maxTicks);
-  const offsetAt = (ms: number): number =>
-    Date.parse(`${wallTime(new Date(ms), zone)}Z`) - Math.floor(ms / 1000) * 1000;
   const [from, to] = [+window.from, +window.to];
-  const ticks: TimeTick[] = [];
-  for (let wall = Math.ceil((from + offsetAt(from)) / stepMs) * stepMs; wall < to + offsetAt(to); wall += stepMs) {
-    const time = new Date(wall - offsetAt(wall - offsetAt(from)));
-    const clock = formatClock(time, zone);
-    ticks.push({ position: (+time - from) / (to - from), label: clock === "00:00" ? formatDay(time, zone) : clock });
+  const offsets = [from, to].map((ms) => zoneOffsetMs(ms, zone));
+  const moments: number[] = [];
+  const firstWall = Math.ceil((from + Math.min(...offsets)) / stepMs) * stepMs;
+  for (let wall = firstWall; wall < to + Math.max(...offsets); wall += stepMs) {
+    // Both passes through a repeated hour get ticks only where those would not crowd each other.
+    moments.push(...momentsShowing(wall, zone).slice(0, stepMs <= HOUR_MS ? 2 : 1));
   }
-  return ticks;
+  return moments
+    .filter((ms) => ms >= from && ms < to)
+    .sort((a, b) => a - b)
+    .map((ms) => {
+      const clock = formatClock(new Date(ms), zone);
+      return { position: (ms - from) / (to - from), label: clock === "00:00" ? formatDay(new Date(ms), zone) : clock };
+    });
 }
