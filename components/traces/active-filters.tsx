@@ -6,31 +6,43 @@ import { Button } from "@/components/ui/button";
 import { filterLabel, termsOf, toggleTerm, valueLabel, withTerms } from "@/lib/traces/filter-terms";
 import { useList } from "./list-context";
 
+function ActiveFilter({ label, value, onRemove }: { label: string; value: string; onRemove: () => void }): ReactNode {
+  return (
+    <li className="relative flex h-7 max-w-full shrink-0 items-center gap-1.5 rounded-md border bg-surface pl-2">
+      <span className="shrink-0 text-faint">{label}</span>
+      <span className="max-w-56 truncate font-medium">{value}</span>
+      <button
+        type="button"
+        aria-label={`Remove ${label} ${value}`}
+        className="-ml-1 grid size-6.5 shrink-0 place-items-center rounded-md text-faint hover:text-ink"
+        onClick={onRemove}
+      >
+        <X />
+      </button>
+    </li>
+  );
+}
+
 export function ActiveFilters(): ReactNode {
   const { filter, setFilter } = useList();
   const terms = termsOf(filter).filter(({ key }) => key !== "q");
-  if (terms.length === 0) return null;
+  const byEnd = filter.at === "end";
+  if (terms.length === 0 && !byEnd) return null;
   return (
     <ul
       aria-label="Active filters"
       className="flex min-w-0 flex-wrap items-center gap-1.5 max-md:order-last max-md:w-full md:py-0.5 md:@max-2xl:order-last md:@max-2xl:w-full"
     >
+      {byEnd && (
+        <ActiveFilter label="Time" value="When calls ended" onRemove={() => setFilter({ ...filter, at: "start" })} />
+      )}
       {terms.map((term) => (
-        <li
+        <ActiveFilter
           key={`${term.key}=${term.value}`}
-          className="relative flex h-7 max-w-full shrink-0 items-center gap-1.5 rounded-md border bg-surface pl-2"
-        >
-          <span className="shrink-0 text-faint">{filterLabel(term.key)}</span>
-          <span className="max-w-56 truncate font-medium">{valueLabel(term)}</span>
-          <button
-            type="button"
-            aria-label={`Remove ${filterLabel(term.key)} ${valueLabel(term)}`}
-            className="-ml-1 grid size-6.5 shrink-0 place-items-center rounded-md text-faint hover:text-ink"
-            onClick={() => setFilter(toggleTerm(filter, term))}
-          >
-            <X />
-          </button>
-        </li>
+          label={filterLabel(term.key)}
+          value={valueLabel(term)}
+          onRemove={() => setFilter(toggleTerm(filter, term))}
+        />
       ))}
       {terms.length > 1 && (
         <li>

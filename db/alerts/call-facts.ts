@@ -1,5 +1,6 @@
 import type { GroupKey } from "@/lib/alerts/names";
 import type { TraceFilter } from "@/lib/traces/filter";
+import { entryTime } from "../queries/entry-time";
 import type { QueryScope } from "../queries/scope";
 import { fromMatchingEntries, select } from "../queries/selection";
 
@@ -20,13 +21,14 @@ export async function p95Latencies(
   bucketMs?: number,
 ): Promise<Latency[]> {
   const sql = scope.db.reader;
+  const selection = await select(scope, filter);
   const bucket = bucketMs
-    ? sql`date_bin(${bucketMs}::float8 * interval '1 millisecond', e.start_time, 'epoch')`
+    ? sql`date_bin(${bucketMs}::float8 * interval '1 millisecond', ${entryTime(sql, selection)}, 'epoch')`
     : sql`'epoch'::timestamptz`;
   return await sql<Latency[]>`
     select ${groupBy ? sql`s.${sql(groupBy)}` : sql`''::text`} as "group", ${bucket} as bucket,
       percentile_disc(0.95) within group (order by e.duration_ms)::float8 as p95
-    ${fromMatchingEntries(scope, await select(scope, filter))} and s.kind = 'call'
+    ${fromMatchingEntries(scope, selection)} and s.kind = 'call'
     group by 1, 2`;
 }
 

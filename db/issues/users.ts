@@ -1,6 +1,7 @@
 import { type GroupedSeries, groupKey, groupsOf } from "@/lib/issues/group";
 import type { Issue, IssueCounts, UserCount } from "@/lib/issues/types";
 import type { TraceFilter } from "@/lib/traces/filter";
+import { inWindow } from "../queries/entry-time";
 import type { QueryScope } from "../queries/scope";
 import { type Fragment, joined, select } from "../queries/selection";
 import { idList } from "../queries/series";
@@ -29,7 +30,8 @@ export async function countUsers(
   const sql = scope.db.reader;
   const seen = issues.filter(({ calls, steps }) => calls + steps > 0);
   if (seen.length === 0) return new Map();
-  const { retained, seriesCondition, entryCondition } = await select(scope, filter);
+  const selection = await select(scope, filter);
+  const { seriesCondition, entryCondition } = selection;
   const series = await sql<(GroupedSeries & { id: string })[]>`
     select id::text, cause, outcomes, service, environment, operation from series s where ${seriesCondition}`;
   const seriesOf = new Map(seen.map((issue): [string, string[]] => [groupKey(issue), []]));
@@ -46,7 +48,7 @@ export async function countUsers(
       select owner.id, user_id from entries e
       join (select unnest(${`{${ids}}`}::text::bigint[]) as series_id, unnest(${pairs.map(([, issueId]) => issueId)}::text[]) as id) owner
         on owner.series_id = e.series_id
-      where e.series_id = any(${idList(sql, ids)}) and start_time >= ${retained.from} and start_time < ${retained.to}
+      where e.series_id = any(${idList(sql, ids)}) and ${inWindow(sql, selection)}
         and ${entryCondition ?? sql`true`}`;
   };
   const isLarge = ({ calls, steps }: IssueCounts): boolean => calls + steps > limit;

@@ -5,18 +5,23 @@ import { call, span } from "@/e2e/support/spans";
 import { createTestIngest } from "@/lib/server/ingest/testing";
 import { filtersBySpan, filterWith, parseFilter } from "@/lib/traces/filter";
 import { isOk } from "@/lib/traces/summarize";
-import { DAY_MS } from "@/lib/traces/time-range";
+import { DAY_MS, floorTo, MINUTE_MS } from "@/lib/traces/time-range";
 import { callHistogram, callMetrics } from "./call-counts";
+import { callPages } from "./export-pages";
+import { tallyCalls } from "./tally";
 import { countNewTraces, countTraces } from "./trace-counts";
 import { getTrace } from "./trace-detail";
 import { listTraces } from "./trace-list";
 
 const { newProject } = await createTestIngest();
 const scope = await newProject();
-const [spans] = fc.sample(randomTraces(+scope.now, 3 * DAY_MS, { minLength: 150, maxLength: 150 }), {
+const [sampled] = fc.sample(randomTraces(+scope.now, 3 * DAY_MS, { minLength: 150, maxLength: 150 }), {
   seed: 1,
   numRuns: 1,
 });
+// Calls on both sides of the minute that makes one long, and some that outlast many buckets.
+const DURATIONS_MS = [0, 5, 1200, 45_000, 60_000, 60_001, 600_000, 5 * 3_600_000];
+const spans = sampled.map((one, index) => ({ ...one, durationMs: DURATIONS_MS[index % DURATIONS_MS.length] }));
 // Half is folded into the counts and half is still pending.
 await scope.send(spans.filter((_, index) => index % 2));
 await scope.fold();
@@ -27,7 +32,8 @@ const traces = await Promise.all([...new Set(spans.map((one) => one.traceId))].m
 function expected(filter) {
   const inRange = (time) => time >= +filter.time.from && time < +filter.time.to;
   const allows = (values, ...own) => values.length === 0 || own.some((value) => values.includes(value));
-  const found = { ids: [], calls: 0 };
+  const timeOf = ({ span }) => (filter.at === "end" ? span.endUs : span.startUs) / 1000;
+  const found = { ids: [], calls: 0, times: [], tokens: 0 };
   for (const trace of traces) {
     const notable = trace.spans.filter((one) => one.role === "call" || one.cause);
     const head = trace.spans.find((one) => one.span.spanId === "1".padStart(16, "0"));
@@ -38,8 +44,12 @@ function expected(filter) {
         allows(filter.cause, one.cause) &&
         ["service", "user", "operation"].every((key) => allows(filter[key], one.dimensions[key])),
     );
-    const timely = matching.filter((one) => inRange(one.span.startUs / 1000));
-    found.calls += timely.filter((one) => one.role === "call").length;
+    const timely = matching.filter((one) => inRange(timeOf(one)));
+    for (const one of timely.filter(({ role }) => role === "call")) {
+      found.calls++;
+      found.times.push(timeOf(one));
+      found.tokens += one.usage.output ?? 0;
+    }
     if (filtersBySpan(filter) ? timely.length > 0 : matching.length > 0 && inRange(+trace.startTime))
       found.ids.push(trace.traceId);
   }
@@ -56,10 +66,10 @@ const idsOf = (pages) => pages.flatMap((page) => page.traces.map((trace) => trac
 
 const some = (...values) =>
   fc.oneof(fc.constant([]), fc.constant([]), fc.subarray(values, { minLength: 1, maxLength: 2 }));
-// A range ends on a span's very start, where a slip shows.
+// A range ends on a span's very start or end, where a slip shows.
 const instant = fc
-  .noBias(fc.tuple(fc.constantFrom(...spans), fc.constantFrom(0, 1)))
-  .map(([one, after]) => one.start + after);
+  .noBias(fc.tuple(fc.constantFrom(...spans), fc.constantFrom(0, 1), fc.boolean()))
+  .map(([one, after, atEnd]) => one.start + (atEnd ? one.durationMs : 0) + after);
 const filters = fc
   .record({
     outcome: some("ok", "truncated", "blocked", "failed"),
@@ -68,6 +78,7 @@ const filters = fc
     service: some("web", "worker"),
     operation: some("planner", "handle request"),
     user: some("u1", "u2"),
+    at: fc.constantFrom("start", "end"),
     time: fc.tuple(instant, instant).map((ends) => ({
       from: new Date(Math.min(...ends)),
       to: new Date(Math.max(...ends) + Number(ends[0] === ends[1])),
@@ -79,13 +90,21 @@ test("for any filter and range, the list, its counts and every facet agree with 
   let nonEmpty = 0;
   await fc.assert(
     fc.asyncProperty(filters, async (filter) => {
-      const { ids, calls } = expected(filter);
+      const { ids, calls, times, tokens } = expected(filter);
       nonEmpty += Number(ids.length > 0);
       expect(idsOf(await allPages(scope, filter, undefined, 500)).sort()).toEqual(ids.sort());
       expect((await callMetrics(scope, filter)).matching).toBe(calls);
-      expect((await callHistogram(scope, filter, 60)).buckets.reduce((sum, bucket) => sum + bucket.calls, 0)).toBe(
-        calls,
+      const { buckets, bucketMs } = await callHistogram(scope, filter, 60);
+      expect(buckets.reduce((sum, bucket) => sum + bucket.calls, 0)).toBe(calls);
+      expect(buckets.map((bucket) => bucket.calls)).toEqual(
+        buckets.map(({ start }) => times.filter((time) => time >= +start && time < +start + bucketMs).length),
       );
+      const byMinute = await tallyCalls(scope, filter, { by: [], bucketMs: MINUTE_MS });
+      expect(byMinute.flatMap(({ bucket, count }) => Array(count).fill(+bucket)).sort()).toEqual(
+        times.map((time) => +floorTo(time, MINUTE_MS)).sort(),
+      );
+      expect(byMinute.reduce((sum, row) => sum + row.output_tokens, 0)).toBe(tokens);
+      expect((await callPages(scope, filter, true).next()).value).toHaveLength(calls);
       const { total, facets } = await countTraces(scope, filter);
       expect(total).toBe(ids.length);
       for (const [key, value] of [
@@ -167,6 +186,20 @@ test("with thousands of matches the list takes another route to the same traces"
     expect((await countTraces(busy, filter)).total).toBe(4101);
     expect(await countNewTraces(busy, filter, new Date(from + 4089))).toBe(10);
   }
+});
+
+test("by the end, a range with no other filter lists the traces whose calls ended in it", async () => {
+  const small = await newProject();
+  const ago = (minutes) => +small.now - minutes * MINUTE_MS;
+  const slow = call({ start: ago(12), durationMs: 10 * MINUTE_MS });
+  const overnight = call({ start: ago(3000), durationMs: 2999 * MINUTE_MS });
+  await small.send([slow, overnight, call({ start: ago(12) }), call({ start: ago(4), durationMs: 10 * MINUTE_MS })]);
+  const filter = filterWith({ at: "end", time: { from: new Date(ago(5)), to: small.now } });
+  expect(idsOf(await allPages(small, filter, undefined, 1))).toEqual([slow.traceId, overnight.traceId]);
+  expect((await countTraces(small, filter)).total).toBe(2);
+  expect((await callMetrics(small, filter)).calls).toBe(2);
+  expect(idsOf(await allPages(small, { ...filter, q: slow.spanId }, undefined, 5))).toContain(slow.traceId);
+  expect(() => parseFilter("at=finish")).toThrow("Use one of: start, end.");
 });
 
 test("search finds a name as typed, and a pasted id outside the range", async () => {

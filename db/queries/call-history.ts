@@ -14,7 +14,11 @@ const MOST_BUCKETS = 200;
 /** The two buckets between which cut-offs rose most clearly, else the last two. */
 async function aroundRise(scope: QueryScope, filter: TraceFilter, time: TimeWindow): Promise<TimeWindow> {
   const timeline = timelineOf(time, MOST_BUCKETS);
-  const tallies = await tallyCalls(scope, { ...filter, time }, { by: ["outcomes"], bucketMs: timeline.bucketMs });
+  const tallies = await tallyCalls(
+    scope,
+    { ...filter, time, at: "start" },
+    { by: ["outcomes"], bucketMs: timeline.bucketMs },
+  );
   const cut = countsByBucket(timeline, tallies.filter(isCut));
   const calls = countsByBucket(timeline, tallies);
   const at =
@@ -33,7 +37,8 @@ export async function callsAround(
   each = CALLS_AT_EACH_POINT,
 ): Promise<CallRecord[]> {
   const week = { from: new Date(+cutAt - LOOK_BACK_MS), to: new Date(+cutAt + 1) };
-  const newestIn = (time: TraceFilter["time"]): Promise<CallRecord[]> => newestCalls(scope, { ...filter, time }, each);
+  const newestIn = (time: TraceFilter["time"]): Promise<CallRecord[]> =>
+    newestCalls(scope, { ...filter, time, at: "start" }, each);
   const [leadingUp, latest] = await Promise.all([newestIn(week), newestIn({ from: week.to })]);
   const [oldest] = leadingUp;
   if (!oldest || leadingUp.length < each) return [...leadingUp, ...latest];

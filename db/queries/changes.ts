@@ -5,6 +5,7 @@ import { isOneOf } from "@/lib/outcome/names";
 import { ENDING_KEYS, searchedId, type TraceFilter } from "@/lib/traces/filter";
 import type { TimeWindow } from "@/lib/traces/time-range";
 import { callMetrics } from "./call-counts";
+import { entryTime, inWindow } from "./entry-time";
 import type { QueryScope } from "./scope";
 import { type Fragment, joined, select } from "./selection";
 import { idList } from "./series";
@@ -21,9 +22,10 @@ async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallS
   const matches = joined(sql, [sql`true`, ...conditions(true)], "and");
   const kept = ({ from, to }: TimeWindow): TimeWindow => ({ from: from > retained.from ? from : retained.from, to });
   const entriesIn = (window: TimeWindow): Fragment => sql`
-    from entries e where e.project_id = ${project.id} and e.start_time >= ${kept(window).from} and e.start_time < ${window.to}
+    from entries e where e.project_id = ${project.id} and ${inWindow(sql, selection, kept(window))}
       and ${entryCondition ?? sql`true`}`;
-  const startMs = sql`floor(date_part('epoch', e.start_time) * 1000)`;
+  // Under `at=end` the whole analysis places a call at its end, as the counts and the links do.
+  const startMs = sql`floor(date_part('epoch', ${entryTime(sql, selection)}) * 1000)`;
 
   return {
     counts: (window, bucketMs): Promise<SeriesCounts[]> =>
@@ -32,7 +34,7 @@ async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallS
     async calls({ seriesIds, user, windows, limit }): Promise<StoredCall[]> {
       const [first, last] = [windows[0], windows.at(-1)];
       if (!first || !last) return [];
-      const slices = windows.map(({ from, to }) => sql`(e.start_time >= ${from} and e.start_time < ${to})`);
+      const slices = windows.map((window) => sql`(${inWindow(sql, selection, window)})`);
       return await sql<StoredCall[]>`
         select e.series_id as "seriesId", replace(e.trace_id::text, '-', '') as "traceId", encode(e.span_id, 'hex') as "spanId",
           ${startMs} as "startMs", e.duration_ms as "durationMs", e.user_id as "user", e.max_tokens as "maxTokens",

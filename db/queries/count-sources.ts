@@ -1,6 +1,7 @@
 import type { TimeWindow } from "@/lib/traces/time-range";
 import { TOKEN_COLUMNS } from "../counts/changes";
 import { type Segment, segmentsOf } from "../counts/segments";
+import { entriesCrossing, entryTime, inWindow } from "./entry-time";
 import type { QueryScope } from "./scope";
 import { type Fragment, joined, type Selection } from "./selection";
 
@@ -8,32 +9,48 @@ import { type Fragment, joined, type Selection } from "./selection";
 export interface CountSources {
   /** What the stored counts cover. */
   segments: Segment[];
-  /** Of (bucket, series_id, entries, token sums): the entries at the ragged ends, and the changes that wait. Null if the window is empty. */
+  /** Of (bucket, series_id, entries, token sums): the entries at the ragged ends, the changes that wait, and what going by the end moves. Some are negative. Null if the window is empty. */
   rows: Fragment | null;
 }
 
+/** Counts go by the start. An entry that ended across an edge is taken from where it began and added where it ended. */
+function movedToTheirEnds(scope: QueryScope, selection: Selection, bucketMs?: number): Fragment {
+  const sql = scope.db.reader;
+  const { from, to } = selection.retained;
+  return sql`
+    select move.bucket, series_id, move.sign, ${sql.unsafe(TOKEN_COLUMNS.map((column) => `move.sign * ${column}`).join(", "))}
+    from ${entriesCrossing(scope, selection, bucketMs)} e,
+      unnest(array[e.start_time, ${entryTime(sql, selection)}], array[-1, 1]::bigint[]) as move (bucket, sign)
+    where move.bucket >= ${from} and move.bucket < ${to}`;
+}
+
 export function countSources(
-  { db, project, now }: QueryScope,
-  { window, retained, entryCondition }: Selection,
+  scope: QueryScope,
+  selection: Selection,
   { bucketMs, history = false }: { bucketMs?: number; history?: boolean },
 ): CountSources {
+  const { db, project, now } = scope;
+  const { window, retained, entryCondition } = selection;
   const sql = db.reader;
-  const fromEntries = ({ from, to }: TimeWindow): Fragment => sql`
-    select start_time as bucket, series_id, 1::bigint as entries, ${sql.unsafe(TOKEN_COLUMNS.map((column) => `${column}::bigint`).join(", "))}
+  const fromEntries = ({ from, to }: TimeWindow, timing: Selection): Fragment => sql`
+    select ${entryTime(sql, timing)} as bucket, series_id, 1::bigint as entries, ${sql.unsafe(TOKEN_COLUMNS.map((column) => `${column}::bigint`).join(", "))}
     from entries e
-    where project_id = ${project.id} and start_time >= ${from > retained.from ? from : retained.from} and start_time < ${to}
+    where project_id = ${project.id} and ${inWindow(sql, timing, { from: from > retained.from ? from : retained.from, to })}
       and ${entryCondition ?? sql`true`}`;
 
   const all = entryCondition
     ? [{ ...retained, grainMinutes: null }]
     : segmentsOf(history ? window : retained, now, bucketMs);
   const segments = all.filter((segment) => segment.grainMinutes);
-  const sources = all.filter((segment) => !segment.grainMinutes).map(fromEntries);
+  // Beside stored counts, the ragged ends go by the start as those do, and all are moved together.
+  const timing: Selection = segments.length > 0 ? { ...selection, at: "start" } : selection;
+  const sources = all.filter((segment) => !segment.grainMinutes).map((segment) => fromEntries(segment, timing));
   if (segments.length > 0) {
     const within = segments.map(({ from, to }) => sql`(bucket >= ${from} and bucket < ${to})`);
     sources.push(sql`
       select bucket, series_id, entries, ${sql.unsafe(TOKEN_COLUMNS.join(", "))} from entry_count_changes
       where project_id = ${project.id} and (${joined(sql, within, "or")})`);
+    if (selection.at === "end") sources.push(movedToTheirEnds(scope, selection, bucketMs));
   }
   return { segments, rows: sources.length > 0 ? joined(sql, sources, "union all") : null };
 }

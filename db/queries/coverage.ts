@@ -14,6 +14,7 @@ import { outcomeBits } from "@/lib/traces/outcome-bits";
 import { retentionStart } from "@/lib/traces/project";
 import { countOutcomes, totalOf } from "@/lib/traces/rates";
 import { bucketMsFor, resolveTime } from "@/lib/traces/time-range";
+import { inWindow } from "./entry-time";
 import { listRejections } from "./rejections";
 import type { QueryScope } from "./scope";
 import { fromMatchingEntries, joined, type Selection, select } from "./selection";
@@ -41,7 +42,7 @@ function lastFinder(scope: QueryScope, selection: Selection, bucketMs: number): 
     const [last] = await sql<Sighting[]>`
       select e.start_time as time, replace(e.trace_id::text, '-', '') as "traceId", encode(e.span_id, 'hex') as "spanId"
       ${fromMatchingEntries(scope, selection)} and ${joined(sql, same, "and")}
-        and e.start_time >= ${row.bucket} and e.start_time < ${new Date(+row.bucket + bucketMs)}
+        and ${inWindow(sql, selection, { from: row.bucket, to: new Date(+row.bucket + bucketMs) })}
       order by e.start_time desc limit 1`;
     return last ?? null;
   };

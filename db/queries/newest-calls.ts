@@ -2,6 +2,7 @@ import type { FailedCall } from "@/lib/causes/fit/retries";
 import type { CallRecord } from "@/lib/causes/fit/types";
 import type { TraceFilter } from "@/lib/traces/filter";
 import { bucketMsFor, HOUR_MS, resolveTime, type TimeWindow } from "@/lib/traces/time-range";
+import { inWindow } from "./entry-time";
 import type { QueryScope } from "./scope";
 import { fromMatchingEntries, select } from "./selection";
 import { tallyCalls } from "./tally";
@@ -43,7 +44,7 @@ export async function newestCalls(scope: QueryScope, filter: TraceFilter, limit:
   if (!selection.entryCondition) {
     const slice = await newestSlice(scope, filter, limit);
     if (!slice) return [];
-    narrowing = sql`e.start_time >= ${slice.from} and e.start_time < ${slice.to}
+    narrowing = sql`${inWindow(sql, selection, slice)}
       and e.series_id = any(array(select s.id from series s where ${selection.seriesCondition}))`;
     byTime = slice.calls > FEW_CALLS;
   }

@@ -2,6 +2,7 @@ import { type Timeline, timelineOf } from "@/lib/charts/timeline";
 import { newReleases, type ReleaseStart, type ServiceRelease } from "@/lib/overview/releases";
 import { filterWith, type TraceFilter } from "@/lib/traces/filter";
 import { DAY_MS, floorTo, resolveTime, type TimeWindow } from "@/lib/traces/time-range";
+import { inWindow } from "./entry-time";
 import type { QueryScope } from "./scope";
 import { select } from "./selection";
 import { groupSeries, idList } from "./series";
@@ -52,7 +53,10 @@ export async function overviewCounts(scope: QueryScope, filter: TraceFilter): Pr
   const { from, to } = resolveTime(filter.time, scope.now);
   const timeline = timelineOf({ from, to }, MOST_BUCKETS);
   const window = { from: new Date(Math.max(0, 2 * +from - +to)), to: from };
-  const daysBefore = filterWith({ time: { from: floorTo(+from - RELEASE_MEMORY_MS, DAY_MS), to: from } });
+  const daysBefore = filterWith({
+    at: filter.at,
+    time: { from: floorTo(+from - RELEASE_MEMORY_MS, DAY_MS), to: from },
+  });
   const [overTime, byModel, byOperation, tallies, earlier] = await Promise.all([
     tallyCalls(scope, filter, { by: ["outcomes", "service", "release"], bucketMs: timeline.bucketMs }),
     tallyCalls(scope, filter, { by: ["outcomes", "impact", "model", "provider"] }),
@@ -78,11 +82,12 @@ export async function affectedUsers(
   mostCalls = MOST_CALLS_FOR_USERS,
 ): Promise<AffectedUsers> {
   const sql = scope.db.reader;
-  const { retained, seriesCondition, entryCondition } = await select(scope, filter);
+  const selection = await select(scope, filter);
+  const { seriesCondition, entryCondition } = selection;
   // Joined to `series`, bad calls look common to the planner, and it reads through all the good ones.
   const matching = sql`from entries e
     where e.series_id = any(array(select s.id from series s where ${seriesCondition} and s.kind = 'call'))
-      and e.start_time >= ${retained.from} and e.start_time < ${retained.to} and ${entryCondition ?? sql`true`}`;
+      and ${inWindow(sql, selection)} and ${entryCondition ?? sql`true`}`;
   const [row] = await sql<AffectedUsers[]>`
     select count(user_id)::int as users, coalesce(sum(calls) filter (where user_id is null), 0)::int as anonymous,
       coalesce(sum(calls), 0) > ${mostCalls} as "atLeast"

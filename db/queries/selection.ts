@@ -3,11 +3,12 @@ import { isOneOf, MISHANDLING_MARKS } from "@/lib/outcome/names";
 import { filtersBySpan, NO_VALUE, searchedId, type TraceFilter } from "@/lib/traces/filter";
 import { outcomeBits } from "@/lib/traces/outcome-bits";
 import { retentionStart } from "@/lib/traces/project";
-import { DAY_MS, floorTo, MAX_CLOCK_SKEW_MS, resolveTime, type TimeWindow } from "@/lib/traces/time-range";
+import { DAY_MS, floorTo, MAX_CLOCK_SKEW_MS, type Moment, resolveTime, type TimeWindow } from "@/lib/traces/time-range";
 import { FACET_KEYS, type FacetKey } from "@/lib/traces/types";
 import { OVERFLOW_VALUE } from "@/lib/traces/value-limit";
 import type { Sql } from "../connect";
 import { settleTraces } from "../ingest/settle";
+import { earliestStartOf, inWindow } from "./entry-time";
 import type { QueryScope } from "./scope";
 import { tracesWithSpan } from "./span-search";
 
@@ -19,8 +20,12 @@ export interface Selection {
   window: TimeWindow;
   /** The part of the window that retention has not hidden. */
   retained: TimeWindow;
-  /** The window applies to the matching span's start rather than the trace's. */
+  /** The window applies to the matching span rather than to the trace's start. */
   bySpan: boolean;
+  /** Which moment of that span: see `inWindow`. */
+  at: Moment;
+  /** No entry in the window began earlier. */
+  earliestStart: Date;
   /** On `series s`, one for each filter in use. */
   facetConditions: [FacetKey, Fragment][];
   /** On `series s`: the project and the search text. */
@@ -104,7 +109,11 @@ export async function select(scope: QueryScope, filter: TraceFilter): Promise<Se
   const sql = db.reader;
   const window = windowOf(filter, now);
   const retained = { from: new Date(Math.max(+window.from, +retentionStart(project, now))), to: window.to };
-  const [search] = await Promise.all([searchConditions(scope, filter, retained), settleTraces(db, sql, project.id)]);
+  await settleTraces(db, sql, project.id);
+  const { at } = filter;
+  const earliestStart =
+    at === "end" ? await earliestStartOf(scope, retained, retentionStart(project, now)) : retained.from;
+  const search = await searchConditions(scope, filter, { from: earliestStart, to: retained.to });
   const facetConditions = FACET_KEYS.filter((key) => filter[key].length > 0).map((key): [FacetKey, Fragment] => [
     key,
     facetCondition(sql, filter, key),
@@ -115,6 +124,8 @@ export async function select(scope: QueryScope, filter: TraceFilter): Promise<Se
     window,
     retained,
     bySpan: filtersBySpan(filter),
+    at,
+    earliestStart,
     facetConditions,
     baseCondition,
     seriesCondition: joined(sql, [baseCondition, ...facetConditions.map(([, condition]) => condition)], "and"),
@@ -123,13 +134,11 @@ export async function select(scope: QueryScope, filter: TraceFilter): Promise<Se
 }
 
 /** The matching rows of `entries e` joined to `series s`: follow it with `and …` or `group by …`. */
-export function fromMatchingEntries(
-  { db, project }: QueryScope,
-  { retained, seriesCondition, entryCondition }: Selection,
-): Fragment {
+export function fromMatchingEntries({ db, project }: QueryScope, selection: Selection): Fragment {
+  const { seriesCondition, entryCondition } = selection;
   const sql = db.reader;
   return sql`
     from entries e join series s on s.id = e.series_id
-    where e.project_id = ${project.id} and e.start_time >= ${retained.from} and e.start_time < ${retained.to}
+    where e.project_id = ${project.id} and ${inWindow(sql, selection)}
       and ${seriesCondition} and ${entryCondition ?? sql`true`}`;
 }

@@ -7,13 +7,26 @@ import type { Sql } from "../connect";
 import { inSnapshot, packTraceGroup, unpack, visitBlocks } from "../counts/blocks";
 import { type Segment, segmentsOf } from "../counts/segments";
 import { tracesCrossing } from "./crossing";
+import { entriesCrossing, inWindow } from "./entry-time";
 import type { QueryScope } from "./scope";
 import { type Fragment, joined, type Selection, select } from "./selection";
 import { describeSeries, groupSeries, type SeriesGroup } from "./series";
 
 // Each source yields (series, by_trace, by_span): see TraceGroups.
 
-function besideCounts(scope: QueryScope, { retained }: Selection, segments: Segment[]): Fragment[] {
+/** The traces whose start does not tell whether their entries are in the window, each once. */
+function tracesOverEdges(scope: QueryScope, selection: Selection): Fragment {
+  const sql = scope.db.reader;
+  const { from, to } = selection.retained;
+  const byStart = sql`${tracesCrossing(scope, from)} union all (select * from ${tracesCrossing(scope, to)} t where start_time >= ${from})`;
+  if (selection.at === "start") return sql`(${byStart})`;
+  return sql`(${byStart} union
+    select t.* from ${entriesCrossing(scope, selection)} e,
+      lateral (select * from traces where trace_id = e.trace_id and project_id = e.project_id offset 0) t)`;
+}
+
+function besideCounts(scope: QueryScope, selection: Selection, segments: Segment[]): Fragment[] {
+  const { retained } = selection;
   const { db, project } = scope;
   const sql = db.reader;
   const sources = segments.map(({ from, to, grainMinutes }) =>
@@ -22,28 +35,29 @@ function besideCounts(scope: QueryScope, { retained }: Selection, segments: Segm
       : sql`select series, 1, 1 from traces where project_id = ${project.id} and start_time >= ${from} and start_time < ${to}`,
   );
   // The counts go by a trace's start. For one that crosses an end of the window, only some of its series are inside.
-  const crossingEnd = sql`(select * from ${tracesCrossing(scope, retained.to)} t where start_time >= ${retained.from})`;
+  const crossing = tracesOverEdges(scope, selection);
   return [
     ...sources,
-    sql`select series, 0, -1 from ${crossingEnd} t`,
+    sql`select series, 0, -1 from ${crossing} t where start_time >= ${retained.from}`,
     sql`
       select array(
-        select distinct series_id from entries
+        select distinct series_id from entries e
         where trace_id = t.trace_id and project_id = t.project_id and start_time between t.start_time and t.last_entry_time
-          and start_time >= ${retained.from} and start_time < ${retained.to}
+          and (${inWindow(sql, selection)}) is true
       ), 0, 1
-      from (${tracesCrossing(scope, retained.from)} union all ${crossingEnd}) t`,
+      from ${crossing} t`,
   ];
 }
 
-function fromEntries({ db, project }: QueryScope, { retained }: Selection, entryCondition: Fragment): Fragment[] {
+function fromEntries({ db, project }: QueryScope, selection: Selection, entryCondition: Fragment): Fragment[] {
+  const { retained } = selection;
   const sql = db.reader;
-  const matching = sql`e.project_id = ${project.id} and e.start_time >= ${retained.from} and ${entryCondition}`;
+  const matching = sql`e.project_id = ${project.id} and ${entryCondition}`;
   return [
-    sql`select array_agg(distinct series_id), 0, 1 from entries e where ${matching} and e.start_time < ${retained.to} group by trace_id`,
+    sql`select array_agg(distinct series_id), 0, 1 from entries e where ${matching} and ${inWindow(sql, selection)} group by trace_id`,
     sql`
       select array_agg(distinct series_id), 1, 0 from entries e join traces t using (trace_id, project_id)
-      where ${matching} and t.start_time >= ${retained.from} and t.start_time < ${retained.to} group by trace_id`,
+      where ${matching} and e.start_time >= ${retained.from} and t.start_time >= ${retained.from} and t.start_time < ${retained.to} group by trace_id`,
   ];
 }
 
@@ -102,7 +116,7 @@ export async function countNewTraces(scope: QueryScope, filter: TraceFilter, sin
     select count(distinct trace_id)::int as traces
     from traces t join entries e using (trace_id, project_id) join series s on s.id = e.series_id
     where t.project_id = ${project.id} and t.start_time >= ${retained.from} and t.start_time < ${retained.to}
-      and e.start_time >= ${retained.from} and ${bySpan ? sql`e.start_time < ${retained.to}` : sql`true`}
+      and e.start_time >= ${retained.from} and ${bySpan ? inWindow(sql, selection) : sql`true`}
       and ${seriesCondition} and ${entryCondition ?? sql`true`}`;
   return row?.traces ?? 0;
 }

@@ -3,6 +3,7 @@ import type { Series } from "@/lib/traces/entries";
 import { OUTCOMES_BY_SEVERITY, outcomesOf, worstOutcome } from "@/lib/traces/outcome-bits";
 import type { FocusSpan, TraceRow, TraceSummary } from "@/lib/traces/types";
 import { groupByTrace } from "../ingest/read-stored";
+import { inWindow } from "./entry-time";
 import type { QueryScope } from "./scope";
 import type { Selection } from "./selection";
 
@@ -57,7 +58,7 @@ export async function describeTraces(
 ): Promise<TraceRow[]> {
   if (traces.length === 0) return [];
   const sql = db.reader;
-  const { retained, seriesCondition, entryCondition } = selection;
+  const { seriesCondition, entryCondition } = selection;
   const groups = await sql<EntryGroup[]>`
     select replace(t.trace_id::text, '-', '') as "traceId", encode(e.span_id, 'hex') as "spanId", e.entries,
       (e.matches and ${seriesCondition}) is true as matches, s.kind, s.outcomes, s.model, s.provider, s.cause, s.error_kind as "errorKind",
@@ -65,7 +66,7 @@ export async function describeTraces(
     from traces t,
     lateral (
       select distinct on (series_id) e.*, (count(*) over (partition by series_id))::int as entries,
-        (e.start_time >= ${retained.from} and e.start_time < ${retained.to} and ${entryCondition ?? sql`true`}) is true as matches
+        (${inWindow(sql, selection)} and ${entryCondition ?? sql`true`}) is true as matches
       from entries e
       where e.trace_id = t.trace_id and e.project_id = t.project_id and e.start_time between t.start_time and t.last_entry_time
       order by series_id, matches desc, e.start_time, e.span_id

@@ -1,5 +1,6 @@
 import type { TraceFilter } from "@/lib/traces/filter";
 import { tracesCrossing } from "./crossing";
+import { inWindow } from "./entry-time";
 import type { QueryScope } from "./scope";
 import type { Fragment, Selection } from "./selection";
 import { comesAfter, orderedBy, type Position, positionColumns, type TraceOrder } from "./trace-order";
@@ -13,7 +14,7 @@ const WALKED_PER_MATCH = 40;
 /** A user or a session with fewer entries than this is gathered straight away. */
 const FEW_ENTRIES = 2000;
 
-function timeCondition(scope: QueryScope, { retained: { from, to }, bySpan }: Selection): Fragment {
+function timeCondition(scope: QueryScope, { earliestStart: from, retained: { to }, bySpan }: Selection): Fragment {
   const sql = scope.db.reader;
   if (!bySpan) return sql`t.start_time >= ${from} and t.start_time < ${to}`;
   const earliest = sql`(select least(min(start_time), ${from}) from (select start_time from ${tracesCrossing(scope, from)} c offset 0) c)`;
@@ -21,13 +22,15 @@ function timeCondition(scope: QueryScope, { retained: { from, to }, bySpan }: Se
 }
 
 /** On `entries e`, for all but its series. */
-function entryCondition(scope: QueryScope, { retained: { from, to }, bySpan, entryCondition }: Selection): Fragment {
+function entryCondition(scope: QueryScope, selection: Selection): Fragment {
+  const { from, to } = selection.retained;
+  const { bySpan, entryCondition } = selection;
   const sql = scope.db.reader;
   const latest = sql`(select greatest(max(last_entry_time), ${to}) from (select last_entry_time from ${tracesCrossing(scope, to)} c offset 0) c)`;
-  const until = bySpan
-    ? sql`e.start_time < ${to}`
-    : sql`e.start_time <= ${latest} and e.trace_start_time >= ${from} and e.trace_start_time < ${to}`;
-  return sql`e.start_time >= ${from} and ${until} and ${entryCondition ? sql`e.project_id = ${scope.project.id} and ${entryCondition}` : sql`true`}`;
+  const inTime = bySpan
+    ? inWindow(sql, selection)
+    : sql`e.start_time >= ${from} and e.start_time <= ${latest} and e.trace_start_time >= ${from} and e.trace_start_time < ${to}`;
+  return sql`${inTime} and ${entryCondition ? sql`e.project_id = ${scope.project.id} and ${entryCondition}` : sql`true`}`;
 }
 
 // "is true" and "offset 0" keep a look-up on its key, whatever the statistics say of a new table or project.
@@ -59,12 +62,12 @@ async function walk(
   limit: number,
 ): Promise<{ found: Position[]; ranOutAt?: Position }> {
   const sql = scope.db.reader;
-  const { retained, bySpan, seriesCondition } = selection;
+  const { retained, earliestStart, bySpan, at, seriesCondition } = selection;
   // Any other sort must keep to its own index, which does not hold the time.
   const inTime =
     order.key === "time"
       ? timeCondition(scope, selection)
-      : sql`(t.start_time < ${retained.to} and ${bySpan ? sql`t.last_entry_time` : sql`t.start_time`} >= ${retained.from}) is true`;
+      : sql`(t.start_time < ${retained.to} and ${bySpan ? sql`t.last_entry_time` : sql`t.start_time`} >= ${earliestStart}) is true`;
   const [end] = await inOrder(scope, order.key === "time" ? inTime : sql`true`, order, 1, limit * WALKED_PER_MATCH);
   const inBudget = comesAfter(sql, "t.", { ...order, descending: !order.descending }, end ?? null);
   const holdsSeries = sql`exists (select from series s where s.id = any(t.series) and (${seriesCondition}) is true offset 0)`;
@@ -77,7 +80,9 @@ async function walk(
   const whollyInside = bySpan
     ? sql`t.start_time >= ${retained.from} and t.last_entry_time < ${retained.to}`
     : sql`true`;
-  const matches = selection.entryCondition ? hasEntry : sql`${holdsSeries} and (${whollyInside} or ${hasEntry})`;
+  // A trace's row does not say when its entries ended.
+  const inside = at === "end" ? hasEntry : sql`(${whollyInside} or ${hasEntry})`;
+  const matches = selection.entryCondition ? hasEntry : sql`${holdsSeries} and ${inside}`;
   const found = await inOrder(scope, sql`${inTime} and ${inBudget} and ${matches}`, order, limit);
   return { found, ranOutAt: found.length < limit ? end : undefined };
 }
@@ -124,7 +129,7 @@ export async function findTraceIds(
   limit: number,
 ): Promise<string[]> {
   const idsOf = (found: Position[]): string[] => found.map(({ traceId }) => traceId);
-  if (selection.facetConditions.length === 0 && !selection.entryCondition && !filter.q) {
+  if (selection.facetConditions.length === 0 && !selection.bySpan && !selection.entryCondition && !filter.q) {
     return idsOf(
       await inOrder(scope, scope.db.reader`${timeCondition(scope, selection)} and t.span_count > 0`, order, limit),
     );

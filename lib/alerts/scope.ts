@@ -21,11 +21,11 @@ export interface Subject {
 }
 
 /** Keys of a list's address that say nothing about which calls are meant. A rule has its own window. */
-const VIEW_KEYS = ["range", "from", "to", "project", "sort", "order", "cursor", "limit", "trace", "span"];
+const VIEW_KEYS = ["range", "from", "to", "at", "project", "sort", "order", "cursor", "limit", "trace", "span"];
 
 /** The filter without its time, as a query string. */
 export function scopeQuery(filter: TraceFilter): string {
-  return filterParams({ ...filter, time: filterWith().time })
+  return filterParams({ ...filter, time: filterWith().time, at: "start" })
     .toString()
     .replaceAll("%2C", ",");
 }

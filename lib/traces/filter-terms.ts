@@ -60,7 +60,11 @@ export function hasTerm(filter: TraceFilter, { key, value }: FilterTerm): boolea
 
 /** The same time range, narrowed by these terms alone. */
 export function withTerms(filter: TraceFilter, terms: FilterTerm[]): TraceFilter {
-  return { ...parseFilter(new URLSearchParams(terms.map(({ key, value }) => [key, value]))), time: filter.time };
+  return {
+    ...parseFilter(new URLSearchParams(terms.map(({ key, value }) => [key, value]))),
+    time: filter.time,
+    at: filter.at,
+  };
 }
 
 export function toggleTerm(filter: TraceFilter, term: FilterTerm): TraceFilter {

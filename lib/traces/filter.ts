@@ -9,7 +9,7 @@ import {
 } from "@/lib/outcome/names";
 import type { Impact } from "@/lib/spans/types";
 import { FilterError } from "./filter-error";
-import { DEFAULT_RANGE, parseTimeFilter, type TimeFilter } from "./time-range";
+import { DEFAULT_RANGE, type Moment, parseMoment, parseTimeFilter, type TimeFilter } from "./time-range";
 
 export const IMPACTS = ["final", "repaired"] as const satisfies Impact[];
 
@@ -55,6 +55,8 @@ export interface TraceFilter extends Record<TextKey, string[]> {
   attributes: [key: string, values: string[]][];
   q: string;
   time: TimeFilter;
+  /** With `end`, the time always applies to the matching span, never to its trace. */
+  at: Moment;
 }
 
 function valuesOf(query: URLSearchParams, key: string): string[] {
@@ -90,6 +92,7 @@ export function parseFilter(source: URLSearchParams | string): TraceFilter {
       .filter(([, values]) => values.length > 0),
     q: valuesOf(query, "q")[0]?.trim() ?? "",
     time: parseTimeFilter(query),
+    at: parseMoment(query),
   };
 }
 
@@ -114,11 +117,12 @@ export function filterParams(filter: TraceFilter): URLSearchParams {
   } else if (filter.time.range !== DEFAULT_RANGE) {
     query.set("range", filter.time.range);
   }
+  if (filter.at === "end") query.set("at", filter.at);
   return query;
 }
 
 export function filtersBySpan(filter: TraceFilter): boolean {
-  return SPAN_KEYS.some((key) => filter[key].length > 0);
+  return filter.at === "end" || SPAN_KEYS.some((key) => filter[key].length > 0);
 }
 
 /** The calls that a rate is taken over: how they ended never narrows a denominator. */

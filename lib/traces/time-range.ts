@@ -10,6 +10,10 @@ const UNIT_MS = { m: MINUTE_MS, h: HOUR_MS, d: DAY_MS } as const;
 /** The time as written in a query string. Without `to`, it runs up to the present. */
 export type TimeFilter = { range: string } | { from: Date; to?: Date };
 
+/** The moment of a span that a range applies to. */
+export const MOMENTS = ["start", "end"] as const;
+export type Moment = (typeof MOMENTS)[number];
+
 /** `from` is included and `to` is not. */
 export interface TimeWindow {
   from: Date;
@@ -49,6 +53,12 @@ export function parseTimeFilter(query: URLSearchParams): TimeFilter {
   const end = parseTime("to", to);
   if (end <= start) throw new FilterError("to", "to must be later than from.");
   return { from: start, to: end };
+}
+
+export function parseMoment(query: URLSearchParams): Moment {
+  const at = query.get("at") || "start";
+  if (at === "start" || at === "end") return at;
+  throw new FilterError("at", `"${at}" is not a valid at. Use one of: ${MOMENTS.join(", ")}.`);
 }
 
 /** The window as people think of it, for axes, comparisons and pinned links. */

@@ -1,6 +1,6 @@
 import { ATTRIBUTE_PREFIX, ENUM_VALUES, FILTER_KEYS } from "@/lib/traces/filter";
 import { DEFAULT_PROJECT } from "@/lib/traces/links";
-import { DEFAULT_RANGE } from "@/lib/traces/time-range";
+import { DEFAULT_RANGE, MOMENTS } from "@/lib/traces/time-range";
 import type { JsonSchema } from "./schemas";
 
 export interface Parameter {
@@ -34,6 +34,11 @@ export const FILTER_PARAMETERS: Parameter[] = [
   ),
   query("from", { type: "string", format: "date-time" }, "Included. In place of `range`"),
   query("to", { type: "string", format: "date-time" }, "Not included. Needs `from`"),
+  query(
+    "at",
+    { type: "string", enum: [...MOMENTS], default: "start" },
+    "With `end`, the time applies to the end of the matching span. Alerts count that way",
+  ),
 ];
 
 export const FILTER_NOTE: string = `Filters are AND. \`${ATTRIBUTE_PREFIX}<key>=<value>\` filters by an attribute that the project keeps.`;
