@@ -19,7 +19,7 @@ import { createEmptyDatabase, ON_CITUS } from "./testing";
 const MIGRATIONS = path.join(import.meta.dirname, "migrations");
 const db = await createEmptyDatabase();
 await migrate(db, MIGRATIONS);
-const ingest = createIngest({ db, retentionDays: 30, log: pino({ level: "silent" }) });
+const ingest = createIngest({ db, log: pino({ level: "silent" }) });
 const scope = { db, project: await ingest.project("default"), now: new Date() };
 const send = (spans) => ingest.accept(scope.project, "traces", "json", Buffer.from(otlpJson(spans)));
 

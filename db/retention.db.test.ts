@@ -50,7 +50,7 @@ test("retention hides at once, then drops days and deletes the rest, and keeps t
   expect(days).toHaveLength(2);
   expect((await callMetrics(short, filter, { history: true })).calls).toBe(4);
 
-  const raised = { ...short, project: await findProject(db, short.project.slug, 0) };
+  const raised = { ...short, project: { ...(await findProject(db, short.project.slug)), retentionDays: 0 } };
   expect(await seen(raised)).toEqual({ listed: 1, counted: 1, calls: 1 });
 });
 

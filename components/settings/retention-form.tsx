@@ -1,6 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
+import { Code } from "@/components/ui/code";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Input, Select } from "@/components/ui/input";
@@ -12,7 +13,8 @@ import { MAX_RETENTION_DAYS } from "@/lib/traces/project";
 interface RetentionFormProps {
   /** Null follows the server, and 0 keeps everything. */
   ownDays: number | null;
-  serverDays: number;
+  /** Null while none has been chosen, which keeps everything. */
+  serverDays: number | null;
 }
 
 export function RetentionForm({ ownDays, serverDays }: RetentionFormProps): ReactNode {
@@ -20,7 +22,7 @@ export function RetentionForm({ ownDays, serverDays }: RetentionFormProps): Reac
   const [typed, setTyped] = useState(String(ownDays || serverDays || 30));
   const chosen = choice === "server" ? null : choice === "always" ? 0 : Number(typed);
   const form = useApiForm({ method: "PATCH", path: "/api/v1/project", body: () => ({ retention_days: chosen }) });
-  const next = chosen ?? serverDays;
+  const next = chosen ?? serverDays ?? 0;
   const shortens = next > 0 && next < ((ownDays ?? serverDays) || Number.POSITIVE_INFINITY);
   return (
     <Form
@@ -34,7 +36,7 @@ export function RetentionForm({ ownDays, serverDays }: RetentionFormProps): Reac
         <Field label="Keep traces" className="flex-1">
           <Select value={choice} onChange={({ target }) => setChoice(target.value)}>
             <option value="server">
-              As the server is set ({serverDays === 0 ? "for ever" : formatCount(serverDays, "day")})
+              As the server is set ({serverDays ? formatCount(serverDays, "day") : "for ever"})
             </option>
             <option value="days">For a number of days</option>
             <option value="always">For ever</option>
@@ -54,6 +56,12 @@ export function RetentionForm({ ownDays, serverDays }: RetentionFormProps): Reac
           </Field>
         )}
       </div>
+      {serverDays === null && choice === "server" && (
+        <Notice tone="warning">
+          This data comes from a version that did not store its retention, so nothing is being deleted. Start the server
+          once with <Code>RETENTION_DAYS</Code> to choose one.
+        </Notice>
+      )}
       {shortens && (
         <Notice tone="warning">
           Traces older than {formatCount(next, "day")} will be deleted. Raising it again does not bring them back.

@@ -81,7 +81,7 @@ test("a deleted project is gone at once, and then leaves no row in any table", a
   expect(await tablesHolding(doomed)).toEqual(expect.arrayContaining(["spans", "entry_counts", "rejections"]));
 
   await deleteProject(db, doomed.project);
-  expect(await findProject(db, doomed.project.slug, 30)).toBeNull();
+  expect(await findProject(db, doomed.project.slug)).toBeNull();
   await expect(doomed.send([call()])).rejects.toThrow(/has been deleted/);
   await doomed.fold();
   const later = new Date(Date.now() + LATE_BATCH_MS + 60_000);
@@ -93,9 +93,9 @@ test("a deleted project is gone at once, and then leaves no row in any table", a
 });
 
 test("the default project starts again, empty", async () => {
-  const before = await findProject(db, "default", 30);
+  const before = await findProject(db, "default");
   await deleteProject(db, before);
-  expect((await findProject(db, "default", 30)).id).not.toBe(before.id);
+  expect((await findProject(db, "default")).id).not.toBe(before.id);
 });
 
 test("disk use adds up, and follows a project's traces", async () => {

@@ -1,13 +1,19 @@
-import { asc, eq, inArray } from "drizzle-orm";
+import { asc, eq, getTableColumns, inArray, type SQL, sql } from "drizzle-orm";
 import type { ContentPolicy } from "@/lib/spans/types";
 import { isSlug, type Project } from "@/lib/traces/project";
 import type { Database } from "../connect";
 import { projects } from "../schema/projects";
 
-export type ProjectRow = typeof projects.$inferSelect;
+export type ProjectRow = typeof projects.$inferSelect & { effectiveRetentionDays: number };
 
-function toProject(row: ProjectRow, defaultRetentionDays: number): Project {
-  const { id, slug, name, captureContent, keptAttributes, retentionDays, purgedBefore } = row;
+// The server's retention is read with the project, so every copy and command goes by the same one.
+const COLUMNS = {
+  ...getTableColumns(projects),
+  effectiveRetentionDays: sql<number>`coalesce(projects.retention_days, (select s.retention_days from server_settings s), 0)`,
+};
+
+function toProject(row: ProjectRow): Project {
+  const { id, slug, name, captureContent, keptAttributes, effectiveRetentionDays, purgedBefore } = row;
   return {
     id,
     slug,
@@ -15,19 +21,22 @@ function toProject(row: ProjectRow, defaultRetentionDays: number): Project {
     captureContent,
     keptAttributes,
     purgedBefore,
-    retentionDays: retentionDays ?? defaultRetentionDays,
+    retentionDays: effectiveRetentionDays,
   };
 }
 
-export async function findProject(db: Database, slug: string, defaultRetentionDays: number): Promise<Project | null> {
-  if (!isSlug(slug)) return null;
-  const [row] = await db.orm.select().from(projects).where(eq(projects.slug, slug));
-  return row ? toProject(row, defaultRetentionDays) : null;
+export async function findProjectWhere(db: Database, condition: SQL): Promise<Project | null> {
+  const [row] = await db.orm.select(COLUMNS).from(projects).where(condition);
+  return row ? toProject(row) : null;
 }
 
-export async function listProjects(db: Database, defaultRetentionDays: number): Promise<Project[]> {
-  const rows = await db.orm.select().from(projects).orderBy(asc(projects.id));
-  return rows.map((row) => toProject(row, defaultRetentionDays));
+export async function findProject(db: Database, slug: string): Promise<Project | null> {
+  return isSlug(slug) ? findProjectWhere(db, eq(projects.slug, slug)) : null;
+}
+
+export async function listProjects(db: Database): Promise<Project[]> {
+  const rows = await db.orm.select(COLUMNS).from(projects).orderBy(asc(projects.id));
+  return rows.map(toProject);
 }
 
 export async function ensureProject(db: Database, project: Pick<Project, "slug" | "name">): Promise<void> {
@@ -36,17 +45,16 @@ export async function ensureProject(db: Database, project: Pick<Project, "slug" 
 
 /** Null if the slug is taken. */
 export async function createProject(db: Database, project: Pick<Project, "slug" | "name">): Promise<ProjectRow | null> {
-  const [row] = await db.orm.insert(projects).values(project).onConflictDoNothing().returning();
+  const [row] = await db.orm.insert(projects).values(project).onConflictDoNothing().returning(COLUMNS);
   return row ?? null;
 }
 
 export function listProjectRows(db: Database, ids: number[]): Promise<ProjectRow[]> {
-  return db.orm.select().from(projects).where(inArray(projects.id, ids)).orderBy(asc(projects.id));
+  return db.orm.select(COLUMNS).from(projects).where(inArray(projects.id, ids)).orderBy(asc(projects.id));
 }
 
-/** The settings as stored, before the server's defaults apply. */
 export async function findProjectRow(db: Database, projectId: number): Promise<ProjectRow | null> {
-  const [row] = await db.orm.select().from(projects).where(eq(projects.id, projectId));
+  const [row] = await db.orm.select(COLUMNS).from(projects).where(eq(projects.id, projectId));
   return row ?? null;
 }
 
@@ -56,7 +64,7 @@ export async function updateProject(
   changes: Partial<Pick<ProjectRow, "name" | "retentionDays" | "captureContent" | "keptAttributes">>,
 ): Promise<ProjectRow | null> {
   if (Object.values(changes).every((value) => value === undefined)) return findProjectRow(db, projectId);
-  const [row] = await db.orm.update(projects).set(changes).where(eq(projects.id, projectId)).returning();
+  const [row] = await db.orm.update(projects).set(changes).where(eq(projects.id, projectId)).returning(COLUMNS);
   return row ?? null;
 }
 

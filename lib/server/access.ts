@@ -41,18 +41,15 @@ export function requestedSlug(caller: Caller, query: URLSearchParams): string {
 
 /** The one way from a request to a project's data. Null alike for a project that is missing or closed to the caller. */
 export async function openProject(caller: Caller, query: URLSearchParams): Promise<RequestScope | null> {
-  const { db, settings } = getRuntime();
-  const [project, roleIn] = await Promise.all([
-    findProject(db, requestedSlug(caller, query), settings.retentionDays),
-    rolesOf(caller),
-  ]);
+  const { db } = getRuntime();
+  const [project, roleIn] = await Promise.all([findProject(db, requestedSlug(caller, query)), rolesOf(caller)]);
   const role = project && roleIn(project);
   return project && role ? { db, project, query, now: new Date(), caller, role, actor: caller.name } : null;
 }
 
 export async function projectsOf(caller: Caller): Promise<VisibleProject[]> {
-  const { db, settings } = getRuntime();
-  const [projects, roleIn] = await Promise.all([listProjects(db, settings.retentionDays), rolesOf(caller)]);
+  const { db } = getRuntime();
+  const [projects, roleIn] = await Promise.all([listProjects(db), rolesOf(caller)]);
   return projects.flatMap((project) => {
     const role = roleIn(project);
     return role ? { ...project, role } : [];

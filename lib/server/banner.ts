@@ -1,13 +1,21 @@
 import { KEY_PLACEHOLDER } from "@/lib/traces/setup-snippets";
+import { describeRetention } from "./retention";
 import type { Settings } from "./settings";
 
+interface StartFacts {
+  demoSlug: string | null;
+  grpcPort: number | null;
+  setupLink: string | null;
+  retentionDays: number | null;
+}
+
 /** What a person needs next: where the pages are, and what to tell an exporter. */
-export function banner(settings: Settings, demo: boolean, grpcPort: number | null, setupLink: string | null): string {
+export function banner(settings: Settings, { demoSlug, grpcPort, setupLink, retentionDays }: StartFacts): string {
   const team = settings.mode === "team";
   return [
     "",
     `Lastword is ready at ${settings.publicUrl}`,
-    ...(demo ? [`The demo is at ${settings.publicUrl}/traces?project=demo`] : []),
+    ...(demoSlug ? [`The demo is at ${settings.publicUrl}/traces?project=${demoSlug}`] : []),
     "",
     ...(setupLink
       ? ["Create the first admin with this link. It works once, for 24 hours:", "", `  ${setupLink}`, ""]
@@ -22,6 +30,7 @@ export function banner(settings: Settings, demo: boolean, grpcPort: number | nul
     "",
     ...(grpcPort ? [`OTLP/gRPC is on port ${grpcPort}.`] : []),
     ...(settings.databaseUrl ? [] : [`Data is kept in ${settings.dataDir}.`]),
+    describeRetention(retentionDays),
     "Ctrl-C stops the server.",
     "",
   ].join("\n");

@@ -13,7 +13,7 @@ Settings are environment variables:
   DATABASE_URL    Postgres 15 or later (default: the embedded one)
   DATA_DIR        where the embedded database lives
   PUBLIC_URL      the base of links (default http://localhost:PORT)
-  RETENTION_DAYS  0 keeps everything (default 30)
+  RETENTION_DAYS  0 keeps everything (default: the last value set, at first 30)
 
 docs/configuration.md has them all.`;
 

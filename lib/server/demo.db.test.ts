@@ -2,9 +2,12 @@ import pino from "pino";
 import { expect, test } from "vitest";
 import { listOpenIncidents } from "@/db/alerts/incidents";
 import { listRules } from "@/db/alerts/rules";
+import { deleteProject } from "@/db/deletion/project";
 import { callMetrics } from "@/db/queries/call-counts";
 import { whatChanged } from "@/db/queries/changes";
-import { findProject } from "@/db/queries/projects";
+import { ensureDemoProject } from "@/db/queries/demo-project";
+import { createProject, findProject } from "@/db/queries/projects";
+import { setServerRetention } from "@/db/queries/server-retention";
 import { countTraces } from "@/db/queries/trace-counts";
 import { createTestDatabase } from "@/db/testing";
 import { CHIPS } from "@/lib/outcome/names";
@@ -13,15 +16,17 @@ import { HOUR_MS } from "@/lib/traces/time-range";
 import { evaluateRules } from "./alerts/evaluate";
 import { demoJob, startDemo } from "./demo";
 import { createIngest } from "./ingest/ingest";
+import { createTestIngest } from "./ingest/testing";
 
 test("the demo fills once, shows every chip and the incident, and trickles on", { timeout: 120_000 }, async () => {
   const db = await createTestDatabase();
   const log = pino({ enabled: false });
   // A day's retention keeps the test short.
-  const runtime = { db, log, settings: { retentionDays: 1 }, ingest: createIngest({ db, log, retentionDays: 1 }) };
+  await setServerRetention(db, 1);
+  const runtime = { db, log, settings: {}, ingest: createIngest({ db, log }) };
   const now = new Date();
   await Promise.all([startDemo(runtime, now), startDemo(runtime, now)]);
-  const scope = { db, project: await findProject(db, "demo", 1), now };
+  const scope = { db, project: await findProject(db, "demo"), now };
   const metrics = (query: string) => callMetrics(scope, parseFilter(query));
 
   const day = await metrics("");
@@ -45,4 +50,22 @@ test("the demo fills once, shows every chip and the incident, and trickles on", 
 
   await startDemo(runtime, later);
   expect(await count()).toBe(trickled);
+});
+
+test("the demo leaves a user's own demo alone, even one that takes the slug of a deleted demo", async () => {
+  const { db, ingest } = await createTestIngest(1);
+  const [runtime, now] = [{ db, ingest }, new Date()];
+  const tracesIn = async ({ id }) => (await db.reader`select from traces where project_id = ${id}`).count;
+  const own = await createProject(db, { slug: "demo", name: "Demo" });
+  const [first, second] = await Promise.all([ensureDemoProject(db), ensureDemoProject(db)]);
+  expect([first.slug, second.slug]).toEqual(["demo-2", "demo-2"]);
+
+  const demo = await startDemo(runtime, now);
+  expect(demo.id).toBe(first.id);
+  expect(await tracesIn(demo)).toBeGreaterThan(0);
+
+  await deleteProject(db, demo);
+  const successor = await createProject(db, { slug: demo.slug, name: demo.name });
+  await demoJob(runtime).run(new Date(+now + HOUR_MS));
+  expect([await tracesIn(own), await tracesIn(successor)]).toEqual([0, 0]);
 });

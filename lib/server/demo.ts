@@ -1,6 +1,6 @@
 import { latestTraceTime } from "@/db/queries/activity";
+import { ensureDemoProject, findDemoProject } from "@/db/queries/demo-project";
 import { projectCreatedAt } from "@/db/queries/project-age";
-import { ensureProject, findProject } from "@/db/queries/projects";
 import { exportRequest } from "@/lib/demo/export-request";
 import { demoTraces, incidentStart } from "@/lib/demo/traffic";
 import type { Project } from "@/lib/traces/project";
@@ -9,14 +9,12 @@ import { addRecommendedRules } from "./alerts/rules";
 import type { Runtime } from "./runtime";
 import type { Job } from "./scheduler";
 
-export const DEMO_PROJECT = "demo";
-
 const HISTORY_MS = 2 * DAY_MS;
 const BATCH_MS = 2 * HOUR_MS;
 const TRICKLE_MS = 5000;
 
 interface Feed {
-  filling?: Promise<void>;
+  filling?: Promise<Project>;
   /** Where the trickle goes on from. Unset until the demo is started. */
   sentUntil?: Date;
 }
@@ -37,10 +35,8 @@ async function send({ db, ingest }: Runtime, project: Project, window: TimeWindo
   }
 }
 
-async function fill(runtime: Runtime, now: Date): Promise<void> {
-  await ensureProject(runtime.db, { slug: DEMO_PROJECT, name: "Demo" });
-  const project = await findProject(runtime.db, DEMO_PROJECT, runtime.settings.retentionDays);
-  if (!project) return;
+async function fill(runtime: Runtime, now: Date): Promise<Project> {
+  const project = await ensureDemoProject(runtime.db);
   const isNew = !(await latestTraceTime({ db: runtime.db, project, now }));
   // Stops an hour short of the retention, which ingest would report as rejected spans.
   const keptMs = project.retentionDays > 0 ? project.retentionDays * DAY_MS - HOUR_MS : HISTORY_MS;
@@ -48,10 +44,11 @@ async function fill(runtime: Runtime, now: Date): Promise<void> {
   // Only at first: rules that were deleted since should stay deleted.
   if (isNew) await addRecommendedRules({ db: runtime.db, project, now }, []);
   feed.sentUntil = now;
+  return project;
 }
 
 /** Fills the demo project through ingest and turns the trickle on. Starting it again adds only what is missing. */
-export function startDemo(runtime: Runtime, now = new Date()): Promise<void> {
+export function startDemo(runtime: Runtime, now = new Date()): Promise<Project> {
   feed.filling ??= fill(runtime, now).finally(() => {
     feed.filling = undefined;
   });
@@ -62,7 +59,7 @@ export function demoJob(runtime: Runtime): Job {
   async function run(now: Date): Promise<void> {
     const from = feed.sentUntil;
     if (!from) return;
-    const project = await findProject(runtime.db, DEMO_PROJECT, runtime.settings.retentionDays);
+    const project = await findDemoProject(runtime.db);
     if (project) await send(runtime, project, { from, to: now });
     // Deleting the project ends the trickle.
     feed.sentUntil = project ? now : undefined;

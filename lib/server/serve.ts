@@ -1,4 +1,5 @@
 import { setFlagsFromString } from "node:v8";
+import { ensureDemoProject } from "@/db/queries/demo-project";
 import { createAuth } from "./auth/auth";
 import { setupLink, warnOfExposure } from "./auth/start";
 import { banner } from "./banner";
@@ -10,6 +11,7 @@ import { startGrpc } from "./ingest/grpc";
 import { backgroundJobs } from "./jobs";
 import { routeConsoleErrors } from "./log";
 import { measured } from "./metrics/jobs";
+import { adoptRetention } from "./retention";
 import { type Runtime, setRuntime } from "./runtime";
 import { startScheduler } from "./scheduler";
 import type { Settings } from "./settings";
@@ -45,12 +47,16 @@ async function run(
   if (stopping.aborted) return;
   setRuntime(runtime.settings.mode === "team" ? { ...runtime, auth: await createAuth(runtime) } : runtime);
   await warnOfExposure(runtime);
+  // Only now, so that a start that is refused changes nothing.
+  const retentionDays = await adoptRetention(runtime);
   const services = [await startHttp(runtime, dev), startScheduler(backgroundJobs(runtime).map(measured), runtime.log)];
   try {
     const { hosts, grpcPort } = runtime.settings;
     const grpc = grpcPort === null ? null : await startGrpc(runtime.ingest, hosts, grpcPort);
     if (grpc) services.push(grpc);
-    console.log(banner(runtime.settings, demo, grpc?.port ?? null, await setupLink(runtime)));
+    const demoSlug = demo ? (await ensureDemoProject(runtime.db)).slug : null;
+    const facts = { demoSlug, grpcPort: grpc?.port ?? null, setupLink: await setupLink(runtime), retentionDays };
+    console.log(banner(runtime.settings, facts));
     if (demo)
       await startDemo(runtime).catch((err: unknown) => runtime.log.error({ err }, "The demo could not be filled"));
     await untilAborted(stopping);

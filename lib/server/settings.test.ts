@@ -10,7 +10,7 @@ test("needs no setting", () => {
     grpcPort: 4317,
     databaseUrl: null,
     publicUrl: "http://localhost:4318",
-    retentionDays: 30,
+    askedRetentionDays: null,
     alertIntervalSeconds: 15,
     mode: "local",
   });
@@ -25,7 +25,7 @@ test.each([
   [{ PORT: "8080" }, { publicUrl: "http://localhost:8080" }],
   [{ GRPC_PORT: "OFF" }, { grpcPort: null }],
   [{ GRPC_PORT: "9000" }, { grpcPort: 9000 }],
-  [{ RETENTION_DAYS: "0" }, { retentionDays: 0 }],
+  [{ RETENTION_DAYS: "0" }, { askedRetentionDays: 0 }],
   [{ DATA_DIR: "~/traces" }, { dataDir: path.join(homedir(), "traces") }],
   [{ DATA_DIR: "data" }, { dataDir: path.resolve("data") }],
   [{ HOST: "[::1]" }, { hosts: ["::1"], mode: "local" }],

@@ -22,8 +22,8 @@ export interface Settings {
   dataDir: string;
   /** Without a trailing slash. */
   publicUrl: string;
-  /** 0 keeps everything. */
-  retentionDays: number;
+  /** A change to ask for, if any. The retention in force is stored, and comes with each project. */
+  askedRetentionDays: number | null;
   alertIntervalSeconds: number;
   /** Whether channels may reach private and loopback addresses in team mode too. */
   allowPrivateChannels: boolean;
@@ -75,7 +75,7 @@ const variables = z.object({
     .url({ protocol: /^https?$/, error: "must be an http or https URL, such as https://lastword.example.com" })
     .pipe(z.string().regex(/^[^@?#]*$/, "must have no credentials, query or fragment"))
     .optional(),
-  RETENTION_DAYS: wholeNumber(0, MAX_RETENTION_DAYS).default(30),
+  RETENTION_DAYS: wholeNumber(0, MAX_RETENTION_DAYS).optional(),
   ALERT_INTERVAL_SECONDS: wholeNumber(1, 3600).default(15),
   ALLOW_PRIVATE_CHANNELS: z.stringbool("must be true or false").default(false),
   SECRET_KEY: z
@@ -122,7 +122,7 @@ export function readSettings(environment: Environment = process.env): Settings {
     databaseUrl: values.DATABASE_URL ?? null,
     dataDir: resolveDataDir(values.DATA_DIR),
     publicUrl: publicUrl.href.replace(/(?<!\/)\/+$/, ""),
-    retentionDays: values.RETENTION_DAYS,
+    askedRetentionDays: values.RETENTION_DAYS ?? null,
     alertIntervalSeconds: values.ALERT_INTERVAL_SECONDS,
     allowPrivateChannels: values.ALLOW_PRIVATE_CHANNELS,
     secretKey: values.SECRET_KEY ?? null,

@@ -49,12 +49,7 @@ export function withRuntime<T>(
     settings,
     async (db, log) => {
       await migrate(db, MIGRATIONS_FOLDER);
-      const ingest = createIngest({
-        db,
-        log,
-        retentionDays: settings.retentionDays,
-        requireKey: settings.mode === "team",
-      });
+      const ingest = createIngest({ db, log, requireKey: settings.mode === "team" });
       return work({ settings, db, log, ingest });
     },
     role,

@@ -47,7 +47,7 @@ async function elapsedMs(work: () => Promise<unknown>): Promise<number> {
 export async function reportAlertRules(db: Database): Promise<void> {
   const context = { db, settings: readSettings({}), log: createLog("warn") };
   const [{ now }] = await db.reader`select max(start_time) as now from entries`;
-  const scope = { db, now, project: await findProject(db, "default", 0) } as QueryScope;
+  const scope = { db, now, project: await findProject(db, "default") } as QueryScope;
   const rules = [];
   for (let index = 0; index < RULES; index++) rules.push(await createRule(scope, ruleAt(index)));
   const passes: number[] = [];

@@ -14,11 +14,7 @@ export function siteOf({ project }: Pick<QueryScope, "project">, { publicUrl }: 
 }
 
 /** Null once the project is deleted. */
-export async function scopeOf(
-  { db, settings }: AlertContext,
-  projectId: number,
-  now: Date,
-): Promise<QueryScope | null> {
-  const project = (await listProjects(db, settings.retentionDays)).find(({ id }) => id === projectId);
+export async function scopeOf({ db }: AlertContext, projectId: number, now: Date): Promise<QueryScope | null> {
+  const project = (await listProjects(db)).find(({ id }) => id === projectId);
   return project ? { db, project, now } : null;
 }

@@ -77,11 +77,11 @@ function isAhead({ evaluated_at }: RuleRow, now: Date): boolean {
 
 /** One pass over every rule that is turned on. Any number of copies of the app may run it at once. */
 export async function evaluateRules(context: AlertContext, now: Date): Promise<void> {
-  const { db, settings } = context;
+  const { db } = context;
   const rules = (await listEnabledRules(db)).filter((rule) => !isAhead(rule, now));
   if (rules.length === 0) return;
   const failures: unknown[] = [];
-  for (const project of await listProjects(db, settings.retentionDays)) {
+  for (const project of await listProjects(db)) {
     const own = rules.filter(({ project_id }) => project_id === project.id);
     if (own.length > 0)
       await evaluateProject(context, { db, project, now }, own).catch((error) => failures.push(error));

@@ -41,12 +41,12 @@ export const projectSchema = z
   })
   .meta({ id: "Project" });
 
-export function projectJson(row: ProjectRow, defaultRetentionDays: number): z.infer<typeof projectSchema> {
+export function projectJson(row: ProjectRow): z.infer<typeof projectSchema> {
   return {
     slug: row.slug,
     name: row.name,
     retention_days: row.retentionDays,
-    effective_retention_days: row.retentionDays ?? defaultRetentionDays,
+    effective_retention_days: row.effectiveRetentionDays,
     capture_content: row.captureContent,
     kept_attributes: row.keptAttributes,
     created_at: row.createdAt.toISOString(),

@@ -27,7 +27,7 @@ export interface Sso {
 
 type Hooks = NonNullable<BetterAuthOptions["databaseHooks"]>;
 
-function hooks({ db, settings }: AuthRuntime, { defaultRole }: OidcSettings): Hooks {
+function hooks({ db }: AuthRuntime, { defaultRole }: OidcSettings): Hooks {
   async function audit(action: string, userId: string, headers?: Headers): Promise<void> {
     const actor = (await findAccount(db, { id: userId }))?.email ?? userId;
     await insertAuditEvent(db, { actorKind: "person", actor, action, address: headers?.get(CLIENT_ADDRESS_HEADER) });
@@ -40,7 +40,7 @@ function hooks({ db, settings }: AuthRuntime, { defaultRole }: OidcSettings): Ho
     user: {
       create: {
         after: async ({ id }) => {
-          const project = await findProject(db, DEFAULT_PROJECT, settings.retentionDays);
+          const project = await findProject(db, DEFAULT_PROJECT);
           if (project && defaultRole) await addMember(db.orm, project.id, id, defaultRole);
         },
       },

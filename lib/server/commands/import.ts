@@ -1,11 +1,13 @@
 import { createReadStream } from "node:fs";
 import type { Command } from "commander";
 import { foldCounts } from "@/db/counts/fold";
+import { raiseServerRetention } from "@/db/queries/server-retention";
 import { REJECTIONS, type RejectionReason } from "@/lib/otlp/errors";
 import { DEFAULT_PROJECT } from "@/lib/traces/links";
 import { SLUG_RULE } from "@/lib/traces/project";
 import { UserError } from "@/lib/user-error";
 import { type ImportTotals, importFile } from "../import/import-file";
+import { describeRetention } from "../retention";
 import type { Runtime } from "../runtime";
 import { readSettings } from "../settings";
 import { withRuntime } from "../with-runtime";
@@ -18,7 +20,12 @@ function describe({ stored, duplicate, rejected }: ImportTotals): string {
   return `${stored.traces + stored.logs} stored${logs}, ${duplicate} duplicate, ${rejected} rejected`;
 }
 
-async function importFiles({ db, ingest }: Runtime, files: string[], slug: string): Promise<void> {
+async function importFiles({ db, ingest, settings }: Runtime, files: string[], slug: string): Promise<void> {
+  // Stored, or a server would delete the old spans again. Only a server's own start may shorten it.
+  const asked = settings.askedRetentionDays;
+  if (asked !== null && (await raiseServerRetention(db, asked))) {
+    console.log(`Raised the server's retention. ${describeRetention(asked)}`);
+  }
   const project = await ingest.project(slug);
   if (!project) throw new UserError(`--project must be ${SLUG_RULE}.`);
   const totals: ImportTotals = { stored: { traces: 0, logs: 0 }, duplicate: 0, rejected: 0, rejections: {} };

@@ -8,10 +8,10 @@ import { readSettings } from "../settings";
 import { withRuntime } from "../with-runtime";
 import { startProgress } from "./progress";
 
-async function reclassify({ db, settings }: Runtime): Promise<void> {
+async function reclassify({ db }: Runtime): Promise<void> {
   const progress = startProgress();
   let traces = 0;
-  for (const project of await listProjects(db, settings.retentionDays)) {
+  for (const project of await listProjects(db)) {
     for (let done = -1; done !== 0; traces += done) {
       progress.update(`${traces} traces so far, in the project ${project.slug}`);
       done = await reclassifyBatch(db, project.id);

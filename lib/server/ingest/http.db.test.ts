@@ -32,7 +32,7 @@ async function serve(target) {
 const { url, grpcUrl, grpc } = await serve(ingest);
 const awayDb = connect(`postgres://nobody@127.0.0.1:${await freePort()}/none`);
 afterAll(() => awayDb.close());
-const away = await serve(createIngest({ db: awayDb, log: ingest.log, retentionDays: 30 }));
+const away = await serve(createIngest({ db: awayDb, log: ingest.log }));
 
 const post = (body, headers = {}, to = url) =>
   fetch(to, { method: "POST", body, duplex: "half", headers: { "content-type": "application/json", ...headers } });

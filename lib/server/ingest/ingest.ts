@@ -41,7 +41,6 @@ export interface Ingest {
 interface IngestOptions {
   db: Database;
   log: Logger;
-  retentionDays: number;
   requireKey?: boolean;
 }
 
@@ -83,13 +82,13 @@ function warningFor(signal: Signal, request: WireObject): string {
   return `Nothing was stored: the body has no ${expected} field. OTLP/JSON keys are lowerCamelCase.`;
 }
 
-export function createIngest({ db, log, retentionDays, requireKey }: IngestOptions): Ingest {
+export function createIngest({ db, log, requireKey }: IngestOptions): Ingest {
   async function project(slug: string): Promise<Project | null> {
     if (!isSlug(slug)) return null;
-    const known = await findProject(db, slug, retentionDays);
+    const known = await findProject(db, slug);
     if (known) return known;
     await ensureProject(db, { slug, name: slug });
-    return findProject(db, slug, retentionDays);
+    return findProject(db, slug);
   }
 
   // Not async: a suspended function would keep the parsed request alive until the commit.
@@ -121,7 +120,7 @@ export function createIngest({ db, log, retentionDays, requireKey }: IngestOptio
       store(target, await policyOf(target), signal, parseBody(signal, encoding, body)),
     acceptParsed: async (target, signal, request) => store(target, await policyOf(target), signal, request),
     admission: new Admission(),
-    keys: requireKey ? createIngestKeys(db, retentionDays) : undefined,
+    keys: requireKey ? createIngestKeys(db) : undefined,
     log,
   };
 }

@@ -8,14 +8,14 @@ import type { Job } from "../scheduler";
 
 export const FOLD_JOB = "fold counts";
 
-export function ingestJobs({ db, settings }: Runtime): Job[] {
+export function ingestJobs({ db }: Runtime): Job[] {
   return [
     { name: "settle long traces", everyMs: 3000, run: () => settleTraces(db, db.writer) },
     { name: FOLD_JOB, everyMs: 3000, run: (now) => foldCounts(db, now) },
     {
       name: "retention",
       everyMs: 30_000,
-      run: async (now) => applyRetention(db, await listProjects(db, settings.retentionDays), now),
+      run: async (now) => applyRetention(db, await listProjects(db), now),
     },
     { name: "purge deleted projects", everyMs: 5000, run: (now) => purgeDeletedProjects(db, now) },
   ];

@@ -18,7 +18,7 @@ import { createTestIngest } from "./testing";
 
 const { db, ingest: local, newProject } = await createTestIngest();
 const [own, other] = [await newProject(), await newProject()];
-const ingest = createIngest({ db, log: local.log, retentionDays: 30, requireKey: true });
+const ingest = createIngest({ db, log: local.log, requireKey: true });
 const server = createServer((request, response) => handleOtlpHttp(ingest, request, response)).listen(0, "127.0.0.1");
 await once(server, "listening");
 const grpc = await startGrpc(ingest, ["127.0.0.1"], 0);

@@ -16,13 +16,13 @@ export interface IngestKeys {
   forget(): void;
 }
 
-export function createIngestKeys(db: Database, retentionDays: number): IngestKeys {
+export function createIngestKeys(db: Database): IngestKeys {
   // Holding the promise lets concurrent batches share one look-up.
   const cache = new LRUCache<string, Promise<Project | null>>({ max: 10_000, ttl: KEY_CACHE_MS });
 
   async function lookUp(hash: string): Promise<Project | null> {
     const key = await presentCredential(db, "ingest_key", hash);
-    return key && findProject(db, key.projectSlug, retentionDays);
+    return key && findProject(db, key.projectSlug);
   }
 
   async function project(authorization: string | undefined): Promise<Project> {

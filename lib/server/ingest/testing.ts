@@ -1,6 +1,7 @@
 import { pino } from "pino";
 import { foldCounts } from "@/db/counts/fold";
 import type { QueryScope } from "@/db/queries/scope";
+import { setServerRetention } from "@/db/queries/server-retention";
 import { createTestDatabase, type TestDatabase } from "@/db/testing";
 import { otlpJson, type TestSpan } from "@/e2e/support/spans";
 import type { Project } from "@/lib/traces/project";
@@ -23,10 +24,10 @@ export interface TestIngest {
 /** Ingest on a database of its own, for tests. */
 export async function createTestIngest(retentionDays = 30): Promise<TestIngest> {
   const db = await createTestDatabase();
+  await setServerRetention(db, retentionDays);
   const logLines: string[] = [];
   const ingest = createIngest({
     db,
-    retentionDays,
     log: pino({ level: "debug" }, { write: (line) => logLines.push(line) }),
   });
   let projects = 0;

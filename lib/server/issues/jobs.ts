@@ -8,7 +8,7 @@ import type { Job } from "../scheduler";
 import { watchIssues } from "./watch";
 
 export function issueJobs({ db, settings }: Runtime): Job[] {
-  const projects = (): Promise<Project[]> => listProjects(db, settings.retentionDays);
+  const projects = (): Promise<Project[]> => listProjects(db);
   return [
     { name: "open issues", everyMs: 1000, run: () => syncIssues(db) },
     {

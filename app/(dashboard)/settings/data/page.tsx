@@ -8,14 +8,18 @@ import { Code } from "@/components/ui/code";
 import { PageHeader, Section } from "@/components/ui/page-layout";
 import { diskUse } from "@/db/queries/disk-use";
 import { findProjectRow } from "@/db/queries/projects";
+import { findServerRetention } from "@/db/queries/server-retention";
 import { pageContext, type SearchParams } from "@/lib/server/access";
-import { getRuntime } from "@/lib/server/runtime";
 
 export const metadata: Metadata = { title: "Data settings" };
 
 export default async function DataSettingsPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
   const { db, project, caller } = await pageContext(searchParams, "admin");
-  const [row, disk] = await Promise.all([findProjectRow(db, project.id), diskUse(db)]);
+  const [row, serverDays, disk] = await Promise.all([
+    findProjectRow(db, project.id),
+    findServerRetention(db),
+    diskUse(db),
+  ]);
   if (!row) notFound();
   return (
     <>
@@ -24,11 +28,7 @@ export default async function DataSettingsPage({ searchParams }: { searchParams:
         title="Retention"
         description="Older traces are hidden at once and deleted in the background. Hourly rates, issues and incidents stay for 13 months."
       >
-        <RetentionForm
-          key={project.slug}
-          ownDays={row.retentionDays}
-          serverDays={getRuntime().settings.retentionDays}
-        />
+        <RetentionForm key={project.slug} ownDays={row.retentionDays} serverDays={serverDays} />
       </Section>
       <Section
         title="Disk use"

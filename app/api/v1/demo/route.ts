@@ -1,16 +1,15 @@
 import { z } from "zod";
 import { serverRoute } from "@/lib/server/api/route";
-import { DEMO_PROJECT, startDemo } from "@/lib/server/demo";
+import { startDemo } from "@/lib/server/demo";
 import { getRuntime } from "@/lib/server/runtime";
 
 export const POST = serverRoute(
   {
     summary: "Fill the demo project with generated traffic, and keep a trickle coming",
     role: "server_admin",
-    response: z.object({ project: z.string().describe("The demo project's slug") }),
+    response: z.object({
+      project: z.string().describe("The demo project's slug: demo, unless another project has that"),
+    }),
   },
-  async () => {
-    await startDemo(getRuntime());
-    return { project: DEMO_PROJECT };
-  },
+  async () => ({ project: (await startDemo(getRuntime())).slug }),
 );

@@ -4,11 +4,10 @@ import { findProjectRow, type ProjectRow, updateProject } from "@/db/queries/pro
 import { ApiProblem, invalidFields } from "@/lib/server/api/problem";
 import { projectFields, projectJson, projectSchema } from "@/lib/server/api/project-json";
 import { apiRoute } from "@/lib/server/api/route";
-import { getRuntime } from "@/lib/server/runtime";
 
 function reply(row: ProjectRow | null): z.infer<typeof projectSchema> {
   if (!row) throw new ApiProblem(404, "The project has been deleted.");
-  return projectJson(row, getRuntime().settings.retentionDays);
+  return projectJson(row);
 }
 
 export const GET = apiRoute(

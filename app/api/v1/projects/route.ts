@@ -14,9 +14,9 @@ export const GET = serverRoute(
     response: z.object({ projects: z.array(projectSchema) }),
   },
   async ({ caller }) => {
-    const { db, settings } = getRuntime();
+    const { db } = getRuntime();
     const ids = (await projectsOf(caller)).map(({ id }) => id);
-    return { projects: (await listProjectRows(db, ids)).map((row) => projectJson(row, settings.retentionDays)) };
+    return { projects: (await listProjectRows(db, ids)).map((row) => projectJson(row)) };
   },
 );
 
@@ -32,10 +32,10 @@ export const POST = serverRoute(
     status: 201,
   },
   async ({ body: { slug, name = slug } }) => {
-    const { db, settings } = getRuntime();
+    const { db } = getRuntime();
     const row = await createProject(db, { slug, name });
     const message = `There is already a project with the slug ${slug}.`;
     if (!row) throw new ApiProblem(409, message, [{ field: "slug", message }]);
-    return projectJson(row, settings.retentionDays);
+    return projectJson(row);
   },
 );
