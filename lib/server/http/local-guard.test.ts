@@ -34,7 +34,7 @@ test.each(["https://example.com", "http://example.com:4318", "http://localhost:3
   (origin) => expect(post(origin)).toMatch(/another Origin/),
 );
 
-test("takes writes through a forwarded port and through a local proxy", () => {
+test("takes writes through a forwarded port and from the origin of PUBLIC_URL", () => {
   expect(post("http://localhost:9000", "localhost:9000")).toBeNull();
   expect(post("https://traces.localhost", "127.0.0.1:4318", "https://traces.localhost")).toBeNull();
 });
@@ -43,4 +43,26 @@ test("a foreign Origin may read, which browsers keep from it, but may not open a
   const headers = { host: "localhost:4318", origin: "https://example.com" };
   expect(localRefusal({ method: "GET", headers }, PUBLIC_URL)).toBeNull();
   expect(localRefusal({ method: "GET", headers: { ...headers, upgrade: "websocket" } }, PUBLIC_URL)).toMatch(/Origin/);
+});
+
+test.each(["forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"])(
+  "refuses a request with %s, and names the remedy",
+  (name) => {
+    for (const [value, isOtlp] of [
+      ["127.0.0.1", false],
+      ["", true],
+    ] as const) {
+      const refusal = localRefusal({ headers: { host: "127.0.0.1:4318", [name]: value } }, PUBLIC_URL, isOtlp);
+      expect(refusal).toMatch(new RegExp(`proxy forwarded.*${name}.*set PUBLIC_URL`));
+    }
+  },
+);
+
+test("a container may send spans to host.docker.internal, and do nothing else", () => {
+  const send = (headers: object, isOtlp = true) =>
+    localRefusal({ method: "POST", headers: { host: "host.docker.internal:4318", ...headers } }, PUBLIC_URL, isOtlp);
+  expect(send({})).toBeNull();
+  expect(send({}, false)).toMatch(/loopback Host/);
+  expect(send({ origin: "http://host.docker.internal:4318" })).toMatch(/another Origin/);
+  expect(send({ host: "host.docker.internal.example.com" })).toMatch(/host\.docker\.internal.*--network host/);
 });

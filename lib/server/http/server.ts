@@ -25,13 +25,13 @@ function isText(path: string): boolean {
 export async function startHttp({ settings, db, log, ingest }: Runtime, dev: boolean): Promise<Listener> {
   const pages = await startPages(settings.port, dev);
   const metrics = metricsEndpoint({ db, settings });
-  const guard = settings.mode === "local" ? localRefusal : teamRefusal;
+  const guard: typeof localRefusal = settings.mode === "local" ? localRefusal : teamRefusal;
   const addressOf = clientAddressReader(settings, log);
 
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const refusal = guard(request, settings.publicUrl);
-    if (refusal) return sendProblem(response, 403, refusal);
     const path = request.url?.split("?")[0] ?? "";
+    const refusal = guard(request, settings.publicUrl, isOtlpPath(path));
+    if (refusal) return sendProblem(response, 403, refusal);
     if (isOtlpPath(path)) return handleOtlpHttp(ingest, request, response);
     if (path === METRICS_PATH) return metrics(request, response);
     if (!isText(path)) return sendProblem(response, 400, "The path holds a NUL, or a % escape that is not UTF-8.");
