@@ -1,5 +1,6 @@
 import { drizzle, type PostgresJsDatabase } from "drizzle-orm/postgres-js";
 import postgres from "postgres";
+import { type Changes, joinChanges } from "./changes";
 import { createReadCache, type ReadCache } from "./read-cache";
 
 /** A pool or an open transaction. */
@@ -12,6 +13,8 @@ export interface Database {
   writer: postgres.Sql;
   /** Drizzle replaces its client's date and JSON serializers, so it cannot share a client with raw SQL. */
   orm: PostgresJsDatabase;
+  /** Makes a change and its audit record one transaction. */
+  changes: Changes;
   /** Kept here, since each of Next's bundles has its own copy of a module's variables. */
   cache: ReadCache;
   close(): Promise<void>;
@@ -42,10 +45,12 @@ export function connect(url: string): Database {
   const reader = open(6, { ...timeLimit, work_mem: "32MB" });
   const writer = open(8);
   const ormClient = open(4, timeLimit);
+  const joined = joinChanges({ orm: ormClient, writer });
   return {
     reader,
-    writer,
-    orm: drizzle(ormClient, { casing: "snake_case" }),
+    writer: joined.writer,
+    orm: drizzle(joined.orm, { casing: "snake_case" }),
+    changes: joined.changes,
     cache: createReadCache(),
     close: async () => {
       await Promise.all([reader, writer, ormClient].map((client) => client.end({ timeout: 5 })));

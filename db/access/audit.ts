@@ -1,6 +1,6 @@
 import { and, desc, eq, isNull, lt, sql } from "drizzle-orm";
 import type { AuditEvent } from "@/lib/access/types";
-import type { Database } from "../connect";
+import type { Database, Sql } from "../connect";
 import { auditEvents } from "../schema/access";
 
 export type NewAuditEvent = Omit<typeof auditEvents.$inferInsert, "id">;
@@ -11,11 +11,18 @@ export interface AuditPage {
   next: number | null;
 }
 
-export async function insertAuditEvent(db: Database, { projectId = null, ...event }: NewAuditEvent): Promise<void> {
+/** `within` is an open transaction of any pool. */
+export async function insertAuditEvent(
+  db: Database,
+  { projectId = null, ...event }: NewAuditEvent,
+  within?: Sql,
+): Promise<void> {
   // The event may be the project's own deletion.
-  await db.orm
+  const insert = db.orm
     .insert(auditEvents)
     .values({ ...event, projectId: sql`(select id from projects where id = ${projectId})` });
+  const { sql: statement, params } = insert.toSQL();
+  await (within ? within.unsafe(statement, params as never[]) : insert);
 }
 
 /** Newest first. A null project lists the server's own events. */

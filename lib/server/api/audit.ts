@@ -13,12 +13,11 @@ export interface AuditNote {
   project?: Pick<Project, "id" | "slug">;
 }
 
-interface Change extends AuditNote {
+interface Change extends Pick<AuditNote, "project"> {
   action: string;
   request: Request;
   caller?: Caller;
   body: unknown;
-  reply: unknown;
 }
 
 const MAX_TEXT_LENGTH = 200;
@@ -47,10 +46,8 @@ function clip(text: string | undefined): string | undefined {
   return text?.slice(0, MAX_TEXT_LENGTH).toWellFormed();
 }
 
-/** The change has been made, so a failure to record it is logged and does not fail the request. */
-export async function recordChange({ action, request, caller, body, reply, ...note }: Change): Promise<void> {
-  const { db, log } = getRuntime();
-  const event: NewAuditEvent = {
+function toEvent({ action, request, caller, body }: Change, note: AuditNote, reply: unknown): NewAuditEvent {
+  return {
     projectId: note.project?.id,
     projectSlug: note.project?.slug,
     actorKind: caller?.kind ?? "person",
@@ -62,7 +59,21 @@ export async function recordChange({ action, request, caller, body, reply, ...no
     request: clip(`${request.method} ${new URL(request.url).pathname}`),
     fields: describeFields(body),
   };
-  await insertAuditEvent(db, event).catch((err: unknown) =>
-    log.error({ err, action: event.action }, "A change could not be written to the audit log"),
+}
+
+/** Makes a change and its audit record in one transaction. If either fails, neither is kept. */
+export function audited<Reply>(
+  change: Change,
+  work: (audit: (note: AuditNote) => void) => Promise<Reply>,
+): Promise<Reply> {
+  const { db } = getRuntime();
+  const note: AuditNote = { project: change.project };
+  let reply: Reply | undefined;
+  return db.changes.run(
+    async () => {
+      reply = await work((more) => void Object.assign(note, more));
+      return reply;
+    },
+    (sql) => insertAuditEvent(db, toEvent(change, note, reply), sql),
   );
 }

@@ -66,6 +66,6 @@ export async function issueCredential(
 export async function revoke({ db, project }: RequestScope, kind: CredentialKind, id = ""): Promise<CredentialJson> {
   const revoked = await revokeCredential(db, project.id, kind, id);
   if (!revoked) throw new ApiProblem(404, "The project has no key or token with this id.");
-  getRuntime().ingest.keys?.forget();
+  db.changes.afterCommit(() => getRuntime().ingest.keys?.forget());
   return toJson(revoked);
 }

@@ -5,7 +5,7 @@ import { openProject, type RequestScope, type Role, requestedSlug } from "../acc
 import type { Caller } from "../auth/caller";
 import { identify, whyUnknown } from "../auth/identify";
 import { getRuntime } from "../runtime";
-import { type AuditNote, recordChange } from "./audit";
+import { type AuditNote, audited } from "./audit";
 import { readJsonBody } from "./json-body";
 import { ApiProblem, problemResponse } from "./problem";
 
@@ -65,13 +65,11 @@ function route<Query, Body, Reply, Admitted extends { caller?: Caller; scope?: R
       const query = spec.query?.parse(Object.fromEntries([...searchParams].filter(([, value]) => value))) as Query;
       const body = spec.body?.parse(await readJsonBody(request)) as Body;
       const params = ((await context.params) ?? {}) as Record<string, string>;
-      const note: AuditNote = { project: admitted.scope?.project };
-      const audit = (more: AuditNote): void => void Object.assign(note, more);
-      const reply = await handle({ ...admitted, query, body, params, request, audit });
-      const changed = !["GET", "HEAD"].includes(request.method) && (!(reply instanceof Response) || reply.ok);
-      if (changed && spec.audit !== false) {
-        await recordChange({ action: spec.summary, request, caller: admitted.caller, body, reply, ...note });
-      }
+      const work = (audit: (note: AuditNote) => void): Promise<Reply | Response> =>
+        handle({ ...admitted, query, body, params, request, audit });
+      const isChange = !["GET", "HEAD"].includes(request.method) && spec.audit !== false;
+      const change = { action: spec.summary, request, caller: admitted.caller, project: admitted.scope?.project, body };
+      const reply = await (isChange ? audited(change, work) : work(() => {}));
       return reply instanceof Response
         ? reply
         : Response.json(reply, { status: spec.status, headers: { "cache-control": "no-store" } });
@@ -90,7 +88,7 @@ async function authenticate({ headers }: Request): Promise<Caller> {
 
 /**
  * Checks the caller's role in the project, validates the input, records a change in the audit log and turns any failure
- * into a problem. A handler may return its own Response.
+ * into a problem. A handler may return its own Response, and refuses by throwing, which undoes what it wrote.
  */
 export function apiRoute<Query, Body, Reply>(
   spec: RouteSpec<Query, Body, Reply, Role>,

@@ -11,9 +11,11 @@ async function printResetLink(runtime: Runtime, email: string): Promise<void> {
   if (!(await findAccount(runtime.db, { email }))) {
     throw new UserError(`No account has the email ${email}. Use the server's DATABASE_URL or DATA_DIR.`);
   }
-  const { url } = await issueLink(runtime, { kind: "reset", email });
   const action = "Create a password reset link";
-  await insertAuditEvent(runtime.db, { actorKind: "command", actor: COMMAND_LINE, action, subject: email });
+  const { url } = await runtime.db.changes.run(
+    () => issueLink(runtime, { kind: "reset", email }),
+    (sql) => insertAuditEvent(runtime.db, { actorKind: "command", actor: COMMAND_LINE, action, subject: email }, sql),
+  );
   console.error(`This link sets a new password for ${email}. It works once, for an hour.`);
   if (runtime.settings.mode === "local")
     console.error("PUBLIC_URL is not set here: put the server's address in the link.");
