@@ -3,10 +3,10 @@
 import type { Database, Sql } from "../connect";
 import type { QueryScope } from "../queries/scope";
 import { joined } from "../queries/selection";
-import { TOKEN_COLUMNS } from "./changes";
+import { TALLIED_COLUMNS } from "./changes";
 import type { Segment } from "./segments";
 
-const ENTRY_COUNT_COLUMNS = ["series_id", "entries", ...TOKEN_COLUMNS];
+const ENTRY_COUNT_COLUMNS = ["series_id", "entries", ...TALLIED_COLUMNS];
 export const ENTRY_COUNT_WIDTH: number = ENTRY_COUNT_COLUMNS.length;
 
 /** Constant SQL for one of `TraceGroups`. */

@@ -1,7 +1,7 @@
 import type { Database, Sql } from "../connect";
 import { issueChangesOf } from "../issues/changes";
 import { LOCKS } from "../locks";
-import { TOKEN_COLUMNS } from "./changes";
+import { SUM_COLUMNS } from "./changes";
 import { fineCountsKeptFrom, GRAINS_MINUTES } from "./segments";
 
 interface CountTable {
@@ -22,7 +22,7 @@ const TABLES: CountTable[] = [
     changes: "entry_count_changes",
     key: "series_id",
     identity: { series_id: "series_id" },
-    measures: ["entries", ...TOKEN_COLUMNS],
+    measures: ["entries", ...SUM_COLUMNS],
     alongside: `insert into issue_changes ${issueChangesOf("moved")}`,
   },
   {

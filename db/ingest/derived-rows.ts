@@ -1,3 +1,4 @@
+import { priceCall } from "@/lib/prices/price-call";
 import { deriveTrace, RULES_VERSION } from "@/lib/spans/derive-trace";
 import type { DerivedSpan, StoredLog, StoredSpan, Usage } from "@/lib/spans/types";
 import { entriesOf } from "@/lib/traces/entries";
@@ -12,6 +13,7 @@ export interface EntryRow {
   trace: TraceSummary;
   startMs: number;
   seriesId: number;
+  costNanos: number | null;
   source: DerivedSpan;
 }
 
@@ -31,6 +33,7 @@ export function deriveRows(catalog: Catalog, traceId: string, stored: StoredSpan
     trace: summary,
     startMs: Math.floor(source.span.startUs / 1000),
     seriesId: catalog.seriesId(series),
+    costNanos: priceCall(source, source.usage, source.span.startUs / 1000),
     source,
   }));
   const seriesIds = [...new Set(entries.map((entry) => entry.seriesId))].sort((a, b) => a - b);
@@ -79,6 +82,7 @@ export function entryColumns(projectId: number): Columns<EntryRow> {
     cache_read_tokens: ["int", ({ source }) => source.usage.cacheRead],
     cache_write_tokens: ["int", ({ source }) => source.usage.cacheWrite],
     reasoning_tokens: ["int", ({ source }) => source.usage.reasoning],
+    cost_nanos: ["bigint", (entry) => entry.costNanos],
     max_tokens: ["int", ({ source }) => source.maxTokens],
     retry_after_ms: ["int", ({ source }) => source.outcome.retry_after_ms],
     attempt: ["smallint", ({ source }) => source.outcome.attempt],
@@ -102,10 +106,11 @@ export function groupForCounts(entries: EntryRow[]): EntryRow[][] {
 }
 
 export function entryChangeColumns(projectId: number): Columns<EntryRow[]> {
-  const tokens = (kind: keyof Usage): Column<EntryRow[]> => [
+  const sum = (of: (entry: EntryRow) => number | null | undefined): Column<EntryRow[]> => [
     "bigint",
-    (group) => group.reduce((total, { source }) => total + (source.usage[kind] ?? 0), 0),
+    (group) => group.reduce((total, entry) => total + (of(entry) ?? 0), 0),
   ];
+  const tokens = (kind: keyof Usage): Column<EntryRow[]> => sum(({ source }) => source.usage[kind]);
   return {
     project_id: ["int", () => projectId],
     bucket: ["epoch_ms", ([first]) => first && +floorTo(first.startMs, MINUTE_MS)],
@@ -115,5 +120,9 @@ export function entryChangeColumns(projectId: number): Columns<EntryRow[]> {
     output_tokens: tokens("output"),
     cache_read_tokens: tokens("cacheRead"),
     cache_write_tokens: tokens("cacheWrite"),
+    cost_nanos: sum(({ costNanos }) => costNanos),
+    priced_tokens: sum(({ costNanos, source: { usage } }) =>
+      costNanos === null ? 0 : (usage.input ?? 0) + (usage.output ?? 0),
+    ),
   };
 }

@@ -1,5 +1,5 @@
 import type { TimeWindow } from "@/lib/traces/time-range";
-import { TOKEN_COLUMNS } from "../counts/changes";
+import { ENTRY_SUMS, TALLIED_COLUMNS } from "../counts/changes";
 import { type Segment, segmentsOf } from "../counts/segments";
 import { entriesCrossing, entryTime, inWindow } from "./entry-time";
 import type { QueryScope } from "./scope";
@@ -18,7 +18,7 @@ function movedToTheirEnds(scope: QueryScope, selection: Selection, bucketMs?: nu
   const sql = scope.db.reader;
   const { from, to } = selection.retained;
   return sql`
-    select move.bucket, series_id, move.sign, ${sql.unsafe(TOKEN_COLUMNS.map((column) => `move.sign * ${column}`).join(", "))}
+    select move.bucket, series_id, move.sign, ${sql.unsafe(TALLIED_COLUMNS.map((column) => `move.sign * (${ENTRY_SUMS[column]})`).join(", "))}
     from ${entriesCrossing(scope, selection, bucketMs)} e,
       unnest(array[e.start_time, ${entryTime(sql, selection)}], array[-1, 1]::bigint[]) as move (bucket, sign)
     where move.bucket >= ${from} and move.bucket < ${to}`;
@@ -33,7 +33,7 @@ export function countSources(
   const { window, retained, entryCondition } = selection;
   const sql = db.reader;
   const fromEntries = ({ from, to }: TimeWindow, timing: Selection): Fragment => sql`
-    select ${entryTime(sql, timing)} as bucket, series_id, 1::bigint as entries, ${sql.unsafe(TOKEN_COLUMNS.map((column) => `${column}::bigint`).join(", "))}
+    select ${entryTime(sql, timing)} as bucket, series_id, 1::bigint as entries, ${sql.unsafe(TALLIED_COLUMNS.map((column) => `(${ENTRY_SUMS[column]})::bigint as ${column}`).join(", "))}
     from entries e
     where project_id = ${project.id} and ${inWindow(sql, timing, { from: from > retained.from ? from : retained.from, to })}
       and ${entryCondition ?? sql`true`}`;
@@ -48,7 +48,7 @@ export function countSources(
   if (segments.length > 0) {
     const within = segments.map(({ from, to }) => sql`(bucket >= ${from} and bucket < ${to})`);
     sources.push(sql`
-      select bucket, series_id, entries, ${sql.unsafe(TOKEN_COLUMNS.join(", "))} from entry_count_changes
+      select bucket, series_id, entries, ${sql.unsafe(TALLIED_COLUMNS.join(", "))} from entry_count_changes
       where project_id = ${project.id} and (${joined(sql, within, "or")})`);
     if (selection.at === "end") sources.push(movedToTheirEnds(scope, selection, bucketMs));
   }

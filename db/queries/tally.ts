@@ -1,9 +1,10 @@
+import type { Spending } from "@/lib/prices/cost";
 import type { Series } from "@/lib/traces/entries";
 import type { TraceFilter } from "@/lib/traces/filter";
 import { SeriesIndex } from "@/lib/traces/series-index";
 import type { Sql } from "../connect";
 import { ENTRY_COUNT_WIDTH, inSnapshot, visitBlocks } from "../counts/blocks";
-import { TOKEN_COLUMNS } from "../counts/changes";
+import { TALLIED_COLUMNS } from "../counts/changes";
 import { countSources } from "./count-sources";
 import type { QueryScope } from "./scope";
 import { type Fragment, joined, select } from "./selection";
@@ -20,21 +21,17 @@ export interface TallyOptions<By extends keyof Series> {
   history?: boolean;
 }
 
-export interface TallyMeasures {
+export interface TallyMeasures extends Spending {
   /** The bucket's start, or 1970 without `bucketMs`. */
   bucket: Date;
   count: number;
-  input_tokens: number;
-  output_tokens: number;
-  cache_read_tokens: number;
-  cache_write_tokens: number;
 }
 
 export type Tally<By extends keyof Series> = Pick<Series, By> & TallyMeasures;
 
 /** A bucket's count and token sums for each group of series that has any. */
 type Sums = (number[] | undefined)[];
-const MEASURES = ["count", ...TOKEN_COLUMNS] as const;
+const MEASURES = ["count", ...TALLIED_COLUMNS] as const;
 
 /** Each tally comes with the id of one of its series. */
 function tallyRows<By extends keyof Series>(
@@ -49,7 +46,7 @@ function tallyRows<By extends keyof Series>(
   const groups = [sql`${bucket} as bucket`, ...by.map((column) => sql`s.${sql(column as string)}`)];
   return sql<(Tally<By> & { member: number })[]>`
     select ${joined(sql, groups, ",")}, min(s.id)::float8 as member, sum(entries::float8) as count,
-      ${sql.unsafe(TOKEN_COLUMNS.map((column) => `coalesce(sum(${column}::float8), 0) as ${column}`).join(", "))}
+      ${sql.unsafe(TALLIED_COLUMNS.map((column) => `coalesce(sum(${column}::float8), 0) as ${column}`).join(", "))}
     from (${rows}) c join series s on s.id = c.series_id
     where ${seriesCondition}
     group by ${sql.unsafe(groups.map((_, index) => index + 1).join(", "))}`;
@@ -75,9 +72,8 @@ function talliesOf<By extends keyof Series>(
     const bucket = new Date(startMs);
     groups.forEach(({ values }, group) => {
       if (!sums[group]?.[0]) return;
-      const [count = 0, input_tokens = 0, output_tokens = 0, cache_read_tokens = 0, cache_write_tokens = 0] =
-        sums[group];
-      tallies.push({ bucket, count, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, ...values });
+      const [count = 0, input_tokens = 0, output_tokens = 0, cost_nanos = 0, priced_tokens = 0] = sums[group];
+      tallies.push({ bucket, count, input_tokens, output_tokens, cost_nanos, priced_tokens, ...values });
     });
   }
   return tallies;

@@ -8,6 +8,13 @@ export interface Usage {
   cacheRead?: number;
   cacheWrite?: number;
   reasoning?: number;
+  /** The part of `cacheWrite` that is kept for an hour and not five minutes. */
+  cacheWriteHour?: number;
+  /** Parts of `input` and `output` that have prices of their own. Cached audio is in `audioInput` and in `cacheRead`. */
+  audioInput?: number;
+  audioCacheRead?: number;
+  audioOutput?: number;
+  imageOutput?: number;
 }
 
 /** Why a span got a chip, a mark or its finish. */

@@ -9,7 +9,7 @@ import { commonest } from "@/lib/causes/fit/measures";
 import { fitRetries, RETRY_FIXES } from "@/lib/causes/fit/retries";
 import type { CallRecord } from "@/lib/causes/fit/types";
 import type { CauseKey } from "@/lib/outcome/names";
-import { contextWindowOf } from "@/lib/prices/cost";
+import { contextWindowOf } from "@/lib/prices/models";
 import { denominatorOf, filterWith, NO_VALUE, type TraceFilter } from "@/lib/traces/filter";
 
 const MOST_CALLS = 500;

@@ -33,14 +33,14 @@ async function figuresOf(scope: QueryScope, incident: IncidentRow, window: TimeW
   const { start, bucketMs, length } = timelineOf(shown, CHART_BUCKETS);
   const total = await createMeter(scope).whole(incident, window);
   const reach = await reachOfCalls(scope, filter);
-  const usage = await tallyCalls(scope, filter, { by: ["impact", "model", "provider"] });
+  const usage = await tallyCalls(scope, filter, { by: ["impact"] });
   const history = await measureHistory(scope, { ...incident, window: { from: start, to: shown.to } }, bucketMs);
   return {
     total,
     ...reach,
     reached_user: totalOf(usage.filter(({ impact }) => impact === "final")),
     repaired: totalOf(usage.filter(({ impact }) => impact === "repaired")),
-    cost: spendOf(usage, window.to).usd,
+    cost: spendOf(usage).usd,
     bucket_ms: bucketMs,
     points: Array.from({ length }, (_, index) => {
       const time = +start + index * bucketMs;

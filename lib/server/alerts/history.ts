@@ -16,9 +16,8 @@ export async function measureHistory(scope: QueryScope, question: Question, buck
   const { metric, window, group_by = null } = question;
   const filter = { ...countedFilter(question), time: window };
   const by = group_by ? [group_by] : [];
-  const priced = metric === "cost" ? (["model", "provider"] as const) : [];
   const [counted, all, latencies] = await Promise.all([
-    tallyCalls(scope, filter, { by: [...new Set([...by, ...priced])], bucketMs }),
+    tallyCalls(scope, filter, { by, bucketMs }),
     filtersByEnding(filter) ? tallyCalls(scope, denominatorOf(filter), { by, bucketMs }) : null,
     metric === "p95_latency" ? p95Latencies(scope, filter, group_by, bucketMs) : [],
   ]);
@@ -34,7 +33,7 @@ export async function measureHistory(scope: QueryScope, question: Question, buck
   for (const row of counted) {
     const totals = totalsAt(group_by ? row[group_by] : "", row.bucket);
     totals.count += row.count;
-    const usd = metric === "cost" ? spendOf([row], row.bucket).usd : null;
+    const usd = metric === "cost" ? spendOf([row]).usd : null;
     if (usd !== null) totals.amount = (totals.amount ?? 0) + usd;
   }
   for (const { group, bucket, p95 } of latencies) totalsAt(group, bucket).amount = p95;
@@ -44,12 +43,7 @@ export async function measureHistory(scope: QueryScope, question: Question, buck
 /** How the rule would have behaved over the last days. */
 export async function previewRule(scope: QueryScope, rule: RuleCondition): Promise<Backtest> {
   const recent = { ...denominatorOf(countedFilter(rule)), time: { range: `${BACKTEST_DAYS}d` } };
-  // Each model is a row to price, so for the size of the work it counts as a group does.
-  const by = new Set([
-    ...(rule.group_by ? [rule.group_by] : []),
-    ...(rule.metric === "cost" ? ["model" as const] : []),
-  ]);
-  const groups = await tallyCalls(scope, recent, { by: [...by] });
+  const groups = await tallyCalls(scope, recent, { by: rule.group_by ? [rule.group_by] : [] });
   const plan = planBacktest(rule, scope.now, { calls: totalOf(groups), groups: groups.length });
   const history = await measureHistory(scope, { ...rule, window: plan.window }, plan.stepMs);
   return { sentence: ruleSentence(rule), ...backtest(plan, history) };

@@ -34,7 +34,6 @@ const ORIGIN_COLUMNS = [
   "prompt_version",
 ] as const;
 const NOT_REPORTED = outcomeBits(["not_reported"]);
-const MEASURES = ["count", "input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens"] as const;
 type OriginColumn = (typeof ORIGIN_COLUMNS)[number];
 type Row = Tally<OriginColumn | (typeof ENDING_COLUMNS)[number]>;
 
@@ -46,8 +45,7 @@ function sharedFilter(question: Question): TraceFilter {
 
 function columnsNeeded(question: Question): OriginColumn[] {
   const filter = countedFilter(question);
-  const priced = question.metric === "cost" ? ["model", "provider"] : [];
-  return ORIGIN_COLUMNS.filter((key) => filter[key].length > 0 || key === question.group_by || priced.includes(key));
+  return ORIGIN_COLUMNS.filter((key) => filter[key].length > 0 || key === question.group_by);
 }
 
 function groupRows(rows: Row[], filter: TraceFilter, groupBy: GroupKey | null): Map<string, Row[]> {
@@ -62,18 +60,6 @@ function groupRows(rows: Row[], filter: TraceFilter, groupBy: GroupKey | null): 
     if (!groups.get(group)?.push(row)) groups.set(group, [row]);
   }
   return groups;
-}
-
-/** Looking up a price is slow beside adding, so each model is priced once. */
-function costOfRows(rows: Row[], at: Date): number | null {
-  const byModel = new Map<string, Row>();
-  for (const row of rows) {
-    const key = `${row.provider}\n${row.model}`;
-    const sum = byModel.get(key);
-    if (!sum) byModel.set(key, { ...row });
-    else for (const measure of MEASURES) sum[measure] += row[measure];
-  }
-  return spendOf([...byModel.values()], at).usd;
 }
 
 /** Measures calls as they are at one moment. The `expected` questions that have the same window share one query. */
@@ -104,7 +90,7 @@ export function createMeter(scope: QueryScope, expected: Question[] = []): Meter
     return new Map(
       [...groups].map(([group, rows]) => {
         const counted = rows.filter(isCounted);
-        const amount = metric === "cost" ? costOfRows(counted, window.to) : (p95s.get(group) ?? null);
+        const amount = metric === "cost" ? spendOf(counted).usd : (p95s.get(group) ?? null);
         const totals = { calls: totalOf(rows), count: totalOf(counted), amount };
         const not_reported = totalOf(rows.filter(({ outcomes }) => outcomes & NOT_REPORTED));
         return [group, toMeasurement(metric, window, totals, { cause: leadingCause(filter, counted), not_reported })];
