@@ -1,6 +1,6 @@
 import { type ReactNode, Suspense } from "react";
 import { RangeControl } from "@/components/causes/controls";
-import { FilterNote } from "@/components/causes/filter-note";
+import { TermsNote } from "@/components/causes/filter-note";
 import { UnreportedNote } from "@/components/coverage/unreported-note";
 import { BreakdownTable } from "@/components/overview/breakdown-table";
 import { CountLink, type Place } from "@/components/overview/count-link";
@@ -16,9 +16,9 @@ import { listOpenIncidents } from "@/db/alerts/incidents";
 import { listRules } from "@/db/alerts/rules";
 import { latestTraceTime } from "@/db/queries/activity";
 import { affectedUsers, type OverviewCounts, overviewCounts } from "@/db/queries/overview";
-import type { Outcome } from "@/lib/outcome/names";
 import { breakdown } from "@/lib/overview/breakdown";
-import { BAD_ENDINGS, withOutcome } from "@/lib/overview/outcomes";
+import { type Focus, focusOf } from "@/lib/overview/focus";
+import { BAD_ENDINGS } from "@/lib/overview/outcomes";
 import { rateTiles } from "@/lib/overview/tiles";
 import { spendOf } from "@/lib/prices/cost";
 import type { RequestScope } from "@/lib/server/access";
@@ -31,15 +31,16 @@ import { firstRunScreen } from "./first-run-screen";
 import { OpenIssues } from "./overview-issues";
 import { WhatChanged } from "./what-changed";
 
+const NOBODY = Promise.resolve({ users: 0, anonymous: 0, atLeast: false });
+
 interface PartProps {
   scope: RequestScope;
   place: Place;
-  /** The outcomes that the reader has picked. With none, the page is about all bad endings. */
-  picked: Outcome[];
+  focus: Focus;
   counts: OverviewCounts;
 }
 
-function Header({ place, picked, counts, children }: PartProps & { children: ReactNode }): ReactNode {
+function Header({ place, focus, counts, children }: PartProps & { children: ReactNode }): ReactNode {
   const { overTime, byOperation, earlier } = counts;
   const { project, filter } = place;
   const calls = totalOf(byOperation);
@@ -64,7 +65,10 @@ function Header({ place, picked, counts, children }: PartProps & { children: Rea
         className="text-sm"
       />
       {children}
-      <FilterNote filter={filter} clearHref={href("/", project, { time: filter.time, outcome: picked })} />
+      <TermsNote
+        filter={{ ...filter, ...focus.picked, outcome: [] }}
+        clearHref={href("/", project, { time: filter.time, outcome: focus.picked.outcome })}
+      />
     </div>
   );
   const actions = (
@@ -91,21 +95,20 @@ function Rates({ scope, place, counts: { timeline, overTime, byOperation, previo
   );
 }
 
-function ChartAndImpact({ scope, place, picked, counts }: PartProps): ReactNode {
+function ChartAndImpact({ scope, place, focus, counts }: PartProps): ReactNode {
   const { timeline, overTime, byModel, releases } = counts;
   // Only a bad ending is judged to have reached the user or not.
-  const pickedBad = picked.filter((outcome) => BAD_ENDINGS.includes(outcome));
-  const outcome = pickedBad.length > 0 ? pickedBad : BAD_ENDINGS;
-  const final = withOutcome(byModel, outcome).filter(({ impact }) => impact === "final");
-  const figure = { ...place, outcome, calls: totalOf(final) };
-  const users = affectedUsers(scope, { ...place.filter, outcome, impact: ["final"] }).then((affected) => (
-    <UsersFigure {...figure} affected={affected} />
-  ));
+  const bad = focusOf({ ...focus.picked, outcome: focus.picked.outcome.filter((one) => BAD_ENDINGS.includes(one)) });
+  const final = byModel.filter((tally) => bad.matches(tally) && tally.impact === "final");
+  const figure = { ...place, focus: bad, calls: totalOf(final) };
+  const counting =
+    final.length > 0 ? affectedUsers(scope, { ...place.filter, ...bad.filter, impact: ["final"] }) : NOBODY;
+  const users = counting.then((affected) => <UsersFigure {...figure} affected={affected} />);
   return (
     <div className="grid gap-x-12 gap-y-8 lg:grid-cols-[minmax(0,1fr)_19rem]">
       <RatesOverTime
         {...place}
-        picked={picked}
+        focus={focus}
         counts={countOutcomes(byModel)}
         timeline={timeline}
         tallies={overTime}
@@ -113,7 +116,7 @@ function ChartAndImpact({ scope, place, picked, counts }: PartProps): ReactNode 
       />
       <Impact
         {...place}
-        outcome={outcome}
+        focus={bad}
         tallies={byModel}
         pricedAt={timeline.window.to}
         users={<Suspense fallback={<UsersFigure {...figure} affected={null} />}>{users}</Suspense>}
@@ -122,17 +125,16 @@ function ChartAndImpact({ scope, place, picked, counts }: PartProps): ReactNode 
   );
 }
 
-function Breakdowns({ place, picked, counts: { timeline, overTime, byModel, byOperation } }: PartProps): ReactNode {
-  const outcome = picked.length > 0 ? picked : BAD_ENDINGS;
-  const table = { ...place, outcome, picked };
+function Breakdowns({ place, focus, counts: { timeline, overTime, byModel, byOperation } }: PartProps): ReactNode {
+  const table = { ...place, focus };
   const cost = ({ tallies }: { tallies: typeof byModel }): number | null =>
-    spendOf(tallies, timeline.window.to).usd ? spendOf(withOutcome(tallies, outcome), timeline.window.to).usd : null;
+    spendOf(tallies, timeline.window.to).usd ? spendOf(tallies.filter(focus.matches), timeline.window.to).usd : null;
   return (
     <div className="grid gap-x-12 gap-y-6 lg:grid-cols-2">
-      <BreakdownTable {...table} by="operation" rows={breakdown(byOperation, ["operation"], outcome)} />
-      <BreakdownTable {...table} by="model" rows={breakdown(byModel, ["model"], outcome)} cost={cost} />
-      <BreakdownTable {...table} by="service" rows={breakdown(overTime, ["service"], outcome)} />
-      <BreakdownTable {...table} by="release" rows={breakdown(overTime, ["service", "release"], outcome)} />
+      <BreakdownTable {...table} by="operation" rows={breakdown(byOperation, ["operation"], focus)} />
+      <BreakdownTable {...table} by="model" rows={breakdown(byModel, ["model"], focus)} cost={cost} />
+      <BreakdownTable {...table} by="service" rows={breakdown(overTime, ["service"], focus)} />
+      <BreakdownTable {...table} by="release" rows={breakdown(overTime, ["service", "release"], focus)} />
     </div>
   );
 }
@@ -148,7 +150,8 @@ export async function overviewScreen(scope: RequestScope): Promise<ReactNode> {
   ]);
   if (!latest) return firstRunScreen(scope);
 
-  const parts = { scope, place, picked: asked.outcome, counts };
+  const focus = focusOf(asked);
+  const parts = { scope, place, focus, counts };
   return (
     <Page width="wide">
       <Header {...parts}>
@@ -163,11 +166,8 @@ export async function overviewScreen(scope: RequestScope): Promise<ReactNode> {
         <>
           <Rates {...parts} />
           <ChartAndImpact {...parts} />
-          <WhatChanged
-            scope={scope}
-            filter={{ ...place.filter, outcome: asked.outcome.length > 0 ? asked.outcome : BAD_ENDINGS }}
-          />
-          <OpenIssues scope={scope} filter={{ ...place.filter, outcome: asked.outcome }} />
+          <WhatChanged scope={scope} filter={{ ...place.filter, ...focus.filter }} />
+          <OpenIssues scope={scope} filter={asked} />
           <Breakdowns {...parts} />
         </>
       )}

@@ -3,9 +3,8 @@ import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { OUTCOME_LABELS } from "@/lib/outcome/labels";
-import type { Outcome } from "@/lib/outcome/names";
 import type { BreakdownKey, BreakdownRow } from "@/lib/overview/breakdown";
-import { outcomesLabel } from "@/lib/overview/outcomes";
+import type { Focus } from "@/lib/overview/focus";
 import { NO_VALUE } from "@/lib/traces/filter";
 import { filterLabel } from "@/lib/traces/filter-terms";
 import { formatCompact, formatMoney, formatNumber, formatPercent } from "@/lib/traces/format";
@@ -19,9 +18,7 @@ const MOST_ROWS = 30;
 interface BreakdownTableProps<Row> extends Place {
   by: BreakdownKey;
   rows: BreakdownRow<Row>[];
-  outcome: Outcome[];
-  /** The outcomes that the reader has picked, which a narrowed overview keeps. */
-  picked: Outcome[];
+  focus: Focus;
   /** Adds a column of US dollars. */
   cost?: (row: BreakdownRow<Row>) => number | null;
 }
@@ -44,14 +41,7 @@ function PartsBar({ row, top }: { row: BreakdownRow; top: number }): ReactNode {
 }
 
 /** The rest of the rows fold out with a checkbox, so the table needs no script. */
-export function BreakdownTable<Row>({
-  by,
-  rows,
-  outcome,
-  picked,
-  cost,
-  ...place
-}: BreakdownTableProps<Row>): ReactNode {
+export function BreakdownTable<Row>({ by, rows, focus, cost, ...place }: BreakdownTableProps<Row>): ReactNode {
   const shown = rows.slice(0, MOST_ROWS);
   const top = Math.max(0.05, ...shown.map(({ count, calls }) => count / calls));
   const title = `By ${filterLabel(by).toLowerCase()}`;
@@ -72,7 +62,7 @@ export function BreakdownTable<Row>({
             </th>
             {cost && <th className="numeric max-sm:hidden">Spent</th>}
             <th colSpan={2} className="numeric truncate">
-              {outcomesLabel(outcome)}
+              {focus.label}
             </th>
             <th className="numeric">Calls</th>
           </tr>
@@ -82,7 +72,7 @@ export function BreakdownTable<Row>({
             const { values, count, calls } = row;
             const [value = NO_VALUE] = values[by] ?? [];
             const service = by === "release" ? values.service?.find((name) => name !== NO_VALUE) : undefined;
-            const matching = { ...place, only: { ...values, outcome }, calls: count };
+            const matching = { ...place, only: { ...values, ...focus.filter }, calls: count };
             return (
               <tr
                 key={JSON.stringify(values)}
@@ -90,7 +80,7 @@ export function BreakdownTable<Row>({
               >
                 <td className="truncate">
                   <Link
-                    href={href("/", place.project, { ...place.filter, ...values, outcome: picked })}
+                    href={href("/", place.project, { ...place.filter, ...values, ...focus.picked })}
                     title={`Narrow the overview to ${value}`}
                     className={clsx(
                       "-outline-offset-2 underline-offset-3 hover:underline",

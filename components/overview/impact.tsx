@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { Section } from "@/components/ui/page-layout";
-import type { Outcome } from "@/lib/outcome/names";
-import { outcomesLabel, withOutcome } from "@/lib/overview/outcomes";
+import type { Ending } from "@/lib/alerts/measurement";
+import type { Focus } from "@/lib/overview/focus";
 import { type ModelUsage, spendOf } from "@/lib/prices/cost";
-import type { Series } from "@/lib/traces/entries";
+import type { Impact as CallImpact } from "@/lib/spans/types";
 import { DASH, formatCompact, formatCount, formatMoney, formatNumber, formatPercent } from "@/lib/traces/format";
 import { totalOf } from "@/lib/traces/rates";
 import { CountLink, type Place } from "./count-link";
@@ -18,15 +18,28 @@ function Figure({ label, note, children }: { label: string; note: ReactNode; chi
   );
 }
 
+interface ImpactLinkProps extends Place {
+  focus: Focus;
+  impact: CallImpact;
+  calls: number;
+  children: ReactNode;
+}
+
+/** No filter finds the calls of one impact among those of another, so that 0 has no link. */
+function ImpactLink({ focus: { filter }, impact, ...link }: ImpactLinkProps): ReactNode {
+  if (filter.impact.length > 0 && !filter.impact.includes(impact)) return link.children;
+  return <CountLink {...link} only={{ ...filter, impact: [impact] }} />;
+}
+
 interface UsersProps extends Place {
-  outcome: Outcome[];
+  focus: Focus;
   /** Those that reached the user. */
   calls: number;
   /** Null while they are being counted. */
   affected: { users: number; anonymous: number; atLeast: boolean } | null;
 }
 
-export function UsersFigure({ outcome, calls, affected, ...place }: UsersProps): ReactNode {
+export function UsersFigure({ focus, calls, affected, ...place }: UsersProps): ReactNode {
   const label = "Users affected";
   if (!affected || (affected.users === 0 && affected.anonymous > 0)) {
     return (
@@ -39,27 +52,27 @@ export function UsersFigure({ outcome, calls, affected, ...place }: UsersProps):
   const unnamed = anonymous > 0 ? `${formatCount(anonymous, "call")} had no user.id` : "Each counted once";
   return (
     <Figure label={label} note={atLeast ? "Too many calls to count them all" : unnamed}>
-      <CountLink {...place} only={{ outcome, impact: ["final"] }} calls={calls}>
+      <ImpactLink {...place} focus={focus} impact="final" calls={calls}>
         {`${formatNumber(users)}${atLeast ? "+" : ""}`}
-      </CountLink>
+      </ImpactLink>
     </Figure>
   );
 }
 
 interface ImpactProps extends Place {
-  outcome: Outcome[];
-  tallies: (ModelUsage & Pick<Series, "outcomes" | "impact">)[];
+  focus: Focus;
+  tallies: (ModelUsage & Ending)[];
   pricedAt: Date;
   /** A `UsersFigure`, which takes longer than the rest. */
   users: ReactNode;
 }
 
-export function Impact({ outcome, tallies, pricedAt, users, ...place }: ImpactProps): ReactNode {
-  const bad = withOutcome(tallies, outcome);
+export function Impact({ focus, tallies, pricedAt, users, ...place }: ImpactProps): ReactNode {
+  const bad = tallies.filter(focus.matches);
   const final = totalOf(bad.filter(({ impact }) => impact === "final"));
   const repaired = totalOf(bad.filter(({ impact }) => impact === "repaired"));
   const [spent, all] = [spendOf(bad, pricedAt), spendOf(tallies, pricedAt)];
-  const badCalls = { ...place, only: { outcome }, calls: totalOf(bad) };
+  const badCalls = { ...place, only: focus.filter, calls: totalOf(bad) };
   const allCalls = { ...place, calls: totalOf(tallies) };
   const ofAll = (share: number, total: string): ReactNode => (
     <>
@@ -77,19 +90,19 @@ export function Impact({ outcome, tallies, pricedAt, users, ...place }: ImpactPr
   }
 
   return (
-    <Section title="Impact" actions={<span className="text-faint text-xs/5.5">{outcomesLabel(outcome)}</span>}>
+    <Section title="Impact" actions={<span className="text-faint text-xs/5.5">{focus.label}</span>}>
       <dl className="flex flex-1 flex-col border-b">
         <Figure
           label="Reached the user"
           note={
-            <CountLink {...place} only={{ outcome, impact: ["repaired"] }} calls={repaired}>
+            <ImpactLink {...place} focus={focus} impact="repaired" calls={repaired}>
               {formatCount(repaired, "call")} repaired by a retry
-            </CountLink>
+            </ImpactLink>
           }
         >
-          <CountLink {...place} only={{ outcome, impact: ["final"] }} calls={final}>
+          <ImpactLink {...place} focus={focus} impact="final" calls={final}>
             {formatNumber(final)}
-          </CountLink>
+          </ImpactLink>
         </Figure>
         {users}
         <Figure

@@ -3,28 +3,30 @@ import { RateChart } from "@/components/charts/rate-chart";
 import { Link } from "@/components/ui/link";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { Section } from "@/components/ui/page-layout";
+import type { Ending } from "@/lib/alerts/measurement";
 import { countsByBucket, type Timeline } from "@/lib/charts/timeline";
 import { OUTCOME_LABELS } from "@/lib/outcome/labels";
-import type { Outcome } from "@/lib/outcome/names";
-import { BAD_ENDINGS, outcomesLabel, RATED_OUTCOMES, withOutcome } from "@/lib/overview/outcomes";
+import type { Focus } from "@/lib/overview/focus";
+import { BAD_ENDINGS, RATED_OUTCOMES } from "@/lib/overview/outcomes";
 import type { ReleaseStart } from "@/lib/overview/releases";
 import { formatSpan } from "@/lib/traces/format";
 import { href } from "@/lib/traces/links";
-import { outcomeBits, worstOutcome } from "@/lib/traces/outcome-bits";
+import { OUTCOMES_BY_SEVERITY } from "@/lib/traces/outcome-bits";
 import type { OutcomeCounts } from "@/lib/traces/rates";
 import type { Place } from "./count-link";
 
 interface RatesOverTimeProps extends Place {
-  /** The outcomes that the reader has picked, if any. */
-  picked: Outcome[];
+  focus: Focus;
   counts: OutcomeCounts;
   timeline: Timeline;
-  tallies: { outcomes: number; bucket: Date; count: number }[];
+  tallies: (Ending & { bucket: Date; count: number })[];
   releases: ReleaseStart[];
 }
 
 /** The chart's legend, which also picks the outcome that the rest of the page is about. */
-function OutcomePicker({ project, filter, picked, counts }: RatesOverTimeProps): ReactNode {
+function OutcomePicker({ project, filter, focus, counts }: RatesOverTimeProps): ReactNode {
+  const picked = focus.picked.outcome;
+  const isAll = Object.values(focus.picked).flat().length === 0;
   const offered = [...new Set([...BAD_ENDINGS, ...RATED_OUTCOMES, ...picked])].filter(
     (outcome) => counts[outcome] > 0 || picked.includes(outcome),
   );
@@ -35,7 +37,7 @@ function OutcomePicker({ project, filter, picked, counts }: RatesOverTimeProps):
           key={outcome ?? "all"}
           href={href("/", project, { ...filter, outcome: outcome ? [outcome] : [] })}
           scroll={false}
-          aria-current={(outcome ? picked.includes(outcome) : picked.length === 0) || undefined}
+          aria-current={(outcome ? picked.includes(outcome) : isAll) || undefined}
           className="flex h-7 items-center gap-1.5 rounded-md px-2 font-medium text-muted text-xs transition-colors hover:text-ink aria-[current]:bg-hover aria-[current]:text-ink"
         >
           {outcome && <span className="size-2 rounded-full" style={{ background: outcomeColor(outcome) }} />}
@@ -47,17 +49,16 @@ function OutcomePicker({ project, filter, picked, counts }: RatesOverTimeProps):
 }
 
 export function RatesOverTime(props: RatesOverTimeProps): ReactNode {
-  const { project, filter, picked, timeline, tallies, releases } = props;
-  const focus = picked.length > 0 ? picked : BAD_ENDINGS;
-  const bits = outcomeBits(focus);
-  const matching = withOutcome(tallies, focus);
+  const { project, filter, focus, timeline, tallies, releases } = props;
+  const matching = tallies.filter(focus.matches);
+  const drawn = new Set([...focus.filter.outcome, ...matching.map(focus.outcomeOf)]);
   // Each call stands under its most serious outcome only, so that a bar's height is the rate of them all.
-  const series = focus.map((outcome) => ({
+  const series = OUTCOMES_BY_SEVERITY.filter((outcome) => drawn.has(outcome)).map((outcome) => ({
     label: OUTCOME_LABELS[outcome].label,
     color: outcomeColor(outcome),
     counts: countsByBucket(
       timeline,
-      matching.filter(({ outcomes }) => worstOutcome(outcomes & bits) === outcome),
+      matching.filter((tally) => focus.outcomeOf(tally) === outcome),
     ),
   }));
   const markers = releases.map(({ service, release, time }) => ({
@@ -70,7 +71,7 @@ export function RatesOverTime(props: RatesOverTimeProps): ReactNode {
     <Section title="Rates over time" actions={<span className="text-faint text-xs/5.5">{note}</span>}>
       <OutcomePicker {...props} />
       <RateChart
-        label={`${outcomesLabel(focus)}, as a share of calls over time`}
+        label={`${focus.label}, as a share of calls over time`}
         timeline={timeline}
         calls={countsByBucket(timeline, tallies)}
         series={series}
@@ -78,9 +79,9 @@ export function RatesOverTime(props: RatesOverTimeProps): ReactNode {
         markers={markers}
         link={{
           project,
-          filter: { ...filter, outcome: focus },
+          filter: { ...filter, ...focus.filter },
           zoomPath: "/",
-          zoomFilter: { ...filter, outcome: picked },
+          zoomFilter: { ...filter, ...focus.picked },
         }}
         className="h-56"
       />

@@ -1,3 +1,4 @@
+import type { Ending } from "@/lib/alerts/measurement";
 import { type Timeline, timelineOf } from "@/lib/charts/timeline";
 import { newReleases, type ReleaseStart, type ServiceRelease } from "@/lib/overview/releases";
 import { filterWith, type TraceFilter } from "@/lib/traces/filter";
@@ -8,6 +9,7 @@ import { select } from "./selection";
 import { groupSeries, idList } from "./series";
 import { type Tally, tallyCalls } from "./tally";
 
+const ENDING = ["outcomes", "cause", "error_kind", "impact"] as const;
 const MOST_BUCKETS = 60;
 const MOST_RELEASES = 20;
 /** A release that made no call for this long before the window counts as new in it. */
@@ -16,9 +18,9 @@ const MOST_CALLS_FOR_USERS = 50_000;
 
 export interface OverviewCounts {
   timeline: Timeline;
-  overTime: Tally<"outcomes" | "service" | "release">[];
-  byModel: Tally<"outcomes" | "impact" | "model" | "provider">[];
-  byOperation: Tally<"outcomes" | "operation" | "environment">[];
+  overTime: Tally<keyof Ending | "service" | "release">[];
+  byModel: Tally<keyof Ending | "model" | "provider">[];
+  byOperation: Tally<keyof Ending | "operation" | "environment">[];
   /** The same length of time, just before. It may reach past the retention, where only counts are left. */
   previous: { window: TimeWindow; tallies: Tally<"outcomes">[] };
   /** The days before the window, under no filter. */
@@ -58,9 +60,9 @@ export async function overviewCounts(scope: QueryScope, filter: TraceFilter): Pr
     time: { from: floorTo(+from - RELEASE_MEMORY_MS, DAY_MS), to: from },
   });
   const [overTime, byModel, byOperation, tallies, earlier] = await Promise.all([
-    tallyCalls(scope, filter, { by: ["outcomes", "service", "release"], bucketMs: timeline.bucketMs }),
-    tallyCalls(scope, filter, { by: ["outcomes", "impact", "model", "provider"] }),
-    tallyCalls(scope, filter, { by: ["outcomes", "operation", "environment"] }),
+    tallyCalls(scope, filter, { by: [...ENDING, "service", "release"], bucketMs: timeline.bucketMs }),
+    tallyCalls(scope, filter, { by: [...ENDING, "model", "provider"] }),
+    tallyCalls(scope, filter, { by: [...ENDING, "operation", "environment"] }),
     tallyCalls(scope, { ...filter, time: window }, { by: ["outcomes"], history: true }),
     tallyCalls(scope, daysBefore, { by: ["service", "release", "environment"], history: true }),
   ]);

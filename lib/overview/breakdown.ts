@@ -1,8 +1,9 @@
+import type { Ending } from "@/lib/alerts/measurement";
 import type { Outcome } from "@/lib/outcome/names";
 import type { Series } from "@/lib/traces/entries";
 import { NO_VALUE } from "@/lib/traces/filter";
-import { outcomeBits, worstOutcome } from "@/lib/traces/outcome-bits";
 import type { Share } from "./compare";
+import type { Focus } from "./focus";
 
 export type BreakdownKey = "model" | "operation" | "service" | "release";
 
@@ -19,13 +20,12 @@ function rankOf({ count, calls }: Share): number {
   return calls >= 30 || count >= 5 ? count / calls : 0;
 }
 
-/** The rate of some outcomes for each value, highest first. */
-export function breakdown<Key extends BreakdownKey, Row extends Pick<Series, Key | "outcomes"> & { count: number }>(
+/** The rate of the calls in focus for each value, highest first. */
+export function breakdown<Key extends BreakdownKey, Row extends Pick<Series, Key> & Ending & { count: number }>(
   tallies: readonly Row[],
   keys: Key[],
-  outcomes: Outcome[],
+  focus: Focus,
 ): BreakdownRow<Row>[] {
-  const bits = outcomeBits(outcomes);
   const rows = new Map<string, BreakdownRow<Row>>();
   for (const tally of tallies) {
     const id = keys.map((key) => tally[key] ?? NO_VALUE).join("\0");
@@ -39,8 +39,8 @@ export function breakdown<Key extends BreakdownKey, Row extends Pick<Series, Key
     rows.set(id, row);
     row.tallies.push(tally);
     row.calls += tally.count;
-    if (!(tally.outcomes & bits)) continue;
-    const outcome = worstOutcome(tally.outcomes & bits);
+    if (!focus.matches(tally)) continue;
+    const outcome = focus.outcomeOf(tally);
     row.count += tally.count;
     row.parts.set(outcome, (row.parts.get(outcome) ?? 0) + tally.count);
   }

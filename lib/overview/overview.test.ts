@@ -4,7 +4,7 @@ import type { Outcome } from "@/lib/outcome/names";
 import { outcomeBits } from "@/lib/traces/outcome-bits";
 import { breakdown } from "./breakdown";
 import { trendOf } from "./compare";
-import { BAD_ENDINGS } from "./outcomes";
+import { focusOf } from "./focus";
 import { newReleases } from "./releases";
 import { rateTiles } from "./tiles";
 
@@ -47,7 +47,7 @@ describe("a breakdown", () => {
       ...[tally("rare", 1, "failed"), tally("rare", 1)],
       ...[tally("retired", 6, "failed"), tally(null, 500)],
     ];
-    const rows = breakdown(tallies, ["model"], BAD_ENDINGS);
+    const rows = breakdown(tallies, ["model"], focusOf({}));
     expect(rows.map(({ values, count, calls }) => `${values.model} ${count}/${calls}`)).toEqual([
       "retired 6/6",
       "broken 40/100",
@@ -57,14 +57,31 @@ describe("a breakdown", () => {
     ]);
   });
 
+  test("follows a cause, an error kind and an impact, and keeps every call in the denominator", () => {
+    const tallies = [
+      { ...tally("a", 3, "failed"), cause: "rate_limit", error_kind: "rate_limit", impact: "repaired" },
+      { ...tally("a", 2, "failed"), cause: "timeout", error_kind: "timeout", impact: "final" },
+      { ...tally("a", 1, "cancelled"), cause: "cancelled", error_kind: "cancelled" },
+      tally("a", 4),
+    ];
+    const focuses = [{ cause: ["rate_limit"] }, { error_kind: ["cancelled"] }, { impact: ["final"] }].map(focusOf);
+    expect(focuses.map((focus) => breakdown(tallies, ["model"], focus)[0])).toMatchObject([
+      { count: 3, calls: 10 },
+      { count: 1, calls: 10, parts: new Map([["cancelled", 1]]) },
+      { count: 2, calls: 10 },
+    ]);
+  });
+
   test("counts a call with two outcomes once", () => {
     const tallies = [tally("a", 3, "truncated", "empty_response"), tally("a", 2, "cancelled")];
-    expect(breakdown(tallies, ["model"], BAD_ENDINGS)[0]).toMatchObject({
+    expect(breakdown(tallies, ["model"], focusOf({}))[0]).toMatchObject({
       count: 3,
       calls: 5,
       parts: new Map([["truncated", 3]]),
     });
-    expect(breakdown(tallies, ["model"], ["empty_response"])[0].parts).toEqual(new Map([["empty_response", 3]]));
+    expect(breakdown(tallies, ["model"], focusOf({ outcome: ["empty_response"] }))[0].parts).toEqual(
+      new Map([["empty_response", 3]]),
+    );
   });
 });
 

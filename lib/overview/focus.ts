@@ -1,0 +1,38 @@
+import { type Ending, endingMatcher } from "@/lib/alerts/measurement";
+import type { Outcome } from "@/lib/outcome/names";
+import { ENDING_KEYS, filterWith, type TraceFilter } from "@/lib/traces/filter";
+import { valueLabel } from "@/lib/traces/filter-terms";
+import { outcomeBits, worstOutcome } from "@/lib/traces/outcome-bits";
+import { BAD_ENDINGS, outcomesLabel } from "./outcomes";
+
+export type EndingFilter = Pick<TraceFilter, (typeof ENDING_KEYS)[number]>;
+
+/** The calls that the overview is about, by how they ended. */
+export interface Focus {
+  /** As the reader gave it, which a narrowed or zoomed overview keeps. */
+  picked: EndingFilter;
+  /** The same, or all bad endings where the reader named no outcome, cause or error kind. */
+  filter: EndingFilter;
+  label: string;
+  matches(ending: Ending): boolean;
+  /** The one outcome that a matching call is drawn under. */
+  outcomeOf(ending: Ending): Outcome;
+}
+
+export function focusOf({ outcome = [], cause = [], error_kind = [], impact = [] }: Partial<EndingFilter>): Focus {
+  const picked = { outcome, cause, error_kind, impact };
+  const filter = [outcome, cause, error_kind].flat().length > 0 ? picked : { ...picked, outcome: BAD_ENDINGS };
+  const labels = ENDING_KEYS.map((key) =>
+    key === "outcome"
+      ? outcomesLabel(filter.outcome)
+      : filter[key].map((value) => valueLabel({ key, value })).join(" or "),
+  );
+  const bits = outcomeBits(filter.outcome);
+  return {
+    picked,
+    filter,
+    label: [...new Set(labels)].filter(Boolean).join(", "),
+    matches: endingMatcher(filterWith(filter)),
+    outcomeOf: ({ outcomes }) => worstOutcome(outcomes & bits || outcomes),
+  };
+}
