@@ -1,6 +1,6 @@
 import { defineConfig } from "vitest/config";
 
-const SOURCE = "{app,bin,components,db,lib}/**";
+const SOURCE = "{app,bin,components,db,lib,testing}/**";
 
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },

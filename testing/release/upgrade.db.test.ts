@@ -1,0 +1,210 @@
+import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import path from "node:path";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { restoreBackup } from "@/db/backup/restore-backup";
+import { migrate } from "@/db/migrate";
+import { findDemoProject } from "@/db/queries/demo-project";
+import { createEmptyDatabase } from "@/db/testing";
+import { unsealChannel } from "@/lib/server/alerts/channel-secrets";
+import { createAuth } from "@/lib/server/auth/auth";
+import { createIngest } from "@/lib/server/ingest/ingest";
+import { ingestJobs } from "@/lib/server/ingest/jobs";
+import { issueJobs } from "@/lib/server/issues/jobs";
+import { createLog } from "@/lib/server/log";
+import { adoptRetention } from "@/lib/server/retention";
+import { type Runtime, setRuntime } from "@/lib/server/runtime";
+import { readSettings } from "@/lib/server/settings";
+import { loadReleaseDatabase, MIGRATIONS, readReleaseBackup } from "./database";
+import { FACTS, readFixture } from "./fixture";
+
+const REPLIES = readFixture("replies.json");
+const ROUTES = import.meta.glob("/app/api/v1/**/route.ts");
+
+// What a user stored, by route. All else in a reply is worked out, and may be corrected.
+const TRACE = "trace_id start_time duration_ms span_count call_count input_tokens output_tokens chips marks";
+const SPAN =
+  "span_id parent_span_id name start_time duration_ms is_call model chips marks cause outcome attributes resource content user session";
+const INCIDENT = "id title state severity cause metric filter threshold opened_at resolved_at";
+const RULE =
+  "id name metric direction threshold window_minutes min_calls for_minutes resolve_after_seconds delay_seconds repeat_minutes severity group_by filter enabled channel_ids";
+const CREDENTIAL = "id name role prefix created_by created_at revoked_at";
+const STORED = {
+  projects: "slug name retention_days capture_content kept_attributes created_at",
+  accounts: "id name email server_admin has_password",
+  members: "id email role",
+  invitations: "id email role expires_at",
+  "ingest-keys": CREDENTIAL,
+  "api-tokens": CREDENTIAL,
+  views: "id name query",
+  channels: "id type name enabled target settings health",
+  "alert-rules": RULE,
+  silences: "id rule_id reason author ends_at",
+  deliveries: "id channel_id incident_id type state attempts",
+  incidents: INCIDENT,
+  issues: "cause service environment state release first_seen last_seen calls",
+  "audit-events": "id time actor action subject",
+  "server/audit-events": "id time actor action subject",
+  traces: TRACE,
+};
+
+function pick(item, fields) {
+  return Object.fromEntries(fields.split(" ").map((field) => [field, item[field]]));
+}
+
+/** Each value's place and type, as in ".traces[].chips[] string". Null fits any type, so it gives only its place. */
+function shapeOf(value, place = "") {
+  if (value === null) return [place];
+  if (typeof value !== "object") return [place, `${place} ${typeof value}`];
+  const inside = Object.entries(value).flatMap(([key, one]) =>
+    shapeOf(one, Array.isArray(value) ? `${place}[]` : `${place}.${key}`),
+  );
+  return [place, ...inside];
+}
+
+function findRoute(pathname) {
+  const matches = Object.keys(ROUTES).map((file) => {
+    const pattern = file.replace(/^\/app|\/route\.ts$/g, "").replaceAll(/\[(\w+)\]/g, "(?<$1>[^/]+)");
+    return { file, match: new RegExp(`^${pattern}$`).exec(pathname) };
+  });
+  const { file, match } = matches.find(({ match }) => match);
+  return { load: ROUTES[file], params: { ...match.groups } };
+}
+
+// The clock is set back to when the fixture was made, so that it never ages out of a range or a retention.
+beforeAll(() => vi.useFakeTimers({ toFake: ["Date"], now: new Date(FACTS.made_at), shouldAdvanceTime: true }));
+afterAll(() => vi.useRealTimers());
+
+test("the release's migrations are as they were", async () => {
+  const names = ["0001_traces", "0002_issues", "0003_alerts", "0004_team", "0005_operations"];
+  const texts = await Promise.all(names.map((name) => readFile(path.join(MIGRATIONS, `${name}.sql`), "utf8")));
+  expect(createHash("sha256").update(texts.join("").replaceAll("\r", "")).digest("hex")).toBe(
+    "99f992cc26bf442fddaacdbccc29d7c537e8d3129b652d4d6159a60627b6ff8b",
+  );
+});
+
+describe.each([
+  [
+    "a backup of the release, restored",
+    (db) => restoreBackup(db, readReleaseBackup(), { migrationsFolder: MIGRATIONS }),
+  ],
+  ["a database of the release, migrated in place", (db) => loadReleaseDatabase(db).then(() => migrate(db, MIGRATIONS))],
+])("%s", (_, upgrade) => {
+  let runtime: Runtime;
+  let admin: Record<string, string>;
+
+  async function signIn(email) {
+    const cookies = await runtime.auth.signIn(email, FACTS.password, new Headers());
+    return { cookie: cookies.map((cookie) => cookie.split(";")[0]).join("; ") };
+  }
+
+  async function request(method, address, headers, body) {
+    const url = new URL(`/api/v1/${address}`, runtime.settings.publicUrl);
+    const { load, params } = findRoute(url.pathname);
+    const init = { method, headers: { "content-type": "application/json", ...headers }, body: JSON.stringify(body) };
+    return (await load())[method](new Request(url, init), { params: Promise.resolve(params) });
+  }
+
+  async function get(address, headers = admin) {
+    const response = await request("GET", address, headers);
+    const reply = await response.json();
+    expect(response.status, `${address}: ${reply.detail}`).toBe(200);
+    return reply;
+  }
+
+  async function runJobs() {
+    for (const job of [...ingestJobs(runtime), ...issueJobs(runtime)]) await job.run(new Date());
+  }
+
+  // A first start with no RETENTION_DAYS.
+  beforeAll(async () => {
+    const [db, log] = [await createEmptyDatabase(), createLog("error")];
+    await upgrade(db);
+    const settings = readSettings({ PUBLIC_URL: "http://lastword.test", SECRET_KEY: FACTS.secret_key });
+    runtime = { db, log, settings, ingest: createIngest({ db, log, requireKey: true }) };
+    runtime.auth = await createAuth(runtime);
+    setRuntime(runtime);
+    await adoptRetention(runtime);
+    await runJobs();
+    admin = await signIn("admin@example.com");
+  });
+
+  test("answers with every field that the release did, of the same type", async () => {
+    for (const [address, then] of Object.entries(REPLIES)) {
+      const now = new Set(shapeOf(await get(address)));
+      expect(
+        [...new Set(shapeOf(then))].filter((field) => !now.has(field)),
+        address,
+      ).toEqual([]);
+    }
+  });
+
+  test.each(Object.entries(STORED))("keeps its %s", async (route, fields) => {
+    const addresses = Object.keys(REPLIES).filter((address) => address.split("?")[0] === route);
+    expect(addresses).not.toEqual([]);
+    for (const address of addresses) {
+      const [key, then] = Object.entries(REPLIES[address]).find(([, value]) => Array.isArray(value));
+      const now = (await get(address))[key];
+      expect(then, address).not.toEqual([]);
+      for (const item of then)
+        expect(
+          now.map((one) => pick(one, fields)),
+          address,
+        ).toContainEqual(pick(item, fields));
+      // Only the audit log grows, by the sign-in and the restore.
+      if (key !== "events") expect(now, address).toHaveLength(then.length);
+    }
+  });
+
+  test("keeps every span, with its outcome, attributes and content", async () => {
+    for (const [address, then] of Object.entries(REPLIES).filter(([address]) => address.startsWith("traces/"))) {
+      const facts = (trace) => ({ ...pick(trace, TRACE), spans: trace.spans.map((span) => pick(span, SPAN)) });
+      expect(facts(await get(address)), address).toEqual(facts(then));
+    }
+  });
+
+  test("keeps each incident's alerts and timeline", async () => {
+    for (const { id } of REPLIES.incidents.incidents) {
+      const [then, now] = [REPLIES[`incidents/${id}`], await get(`incidents/${id}`)];
+      expect(now.timeline).toEqual(then.timeline);
+      expect(now.alerts).toMatchObject(then.alerts.map((alert) => pick(alert, "id rule_id fired_at resolved_at")));
+    }
+  });
+
+  test("counts as before, and finds each outcome's trace", async () => {
+    const { calls, counts, trace_counts } = REPLIES[`metrics?${FACTS.range}`];
+    expect(await get(`metrics?${FACTS.range}`)).toMatchObject({ calls, counts, trace_counts });
+    for (const outcome of Object.keys(counts)) {
+      const found = (await get(`traces?${FACTS.range}&outcome=${outcome}`)).traces.map(({ trace_id }) => trace_id);
+      expect(found, outcome).toContain(FACTS.traces[outcome]);
+      expect(found, outcome).toHaveLength(trace_counts[outcome]);
+    }
+  });
+
+  test("keeps everything until a retention is chosen, and knows that its demo is the user's own", async () => {
+    const days = (await get("projects")).projects.map((project) => project.effective_retention_days);
+    expect(days).toEqual([0, 20_000, 0]);
+    expect(await findDemoProject(runtime.db)).toBeNull();
+  });
+
+  test("its passwords, tokens, keys and channel secrets work as they did", async () => {
+    await get("views", { authorization: `Bearer ${FACTS.api_token}` });
+    const viewer = await signIn("viewer@example.com");
+    await get("views", viewer);
+    expect((await request("GET", "ingest-keys", viewer)).status).toBe(403);
+    await expect(runtime.ingest.keys.project(`Bearer ${FACTS.revoked_key}`)).rejects.toThrow(/revoked/);
+    const [webhook] = await runtime.db.reader`select sealed from channels where type = 'webhook'`;
+    expect(unsealChannel(runtime.settings, webhook).secret).toBe(FACTS.webhook_secret);
+  });
+
+  test("spans that are sent again count once, and new rows get new ids", async () => {
+    const project = await runtime.ingest.keys.project(`Bearer ${FACTS.ingest_key}`);
+    const result = await runtime.ingest.acceptParsed(project, "traces", readFixture("request.json"));
+    expect(result.rejected).toBe(0);
+    await runJobs();
+    const { calls, counts } = REPLIES[`metrics?${FACTS.range}`];
+    expect(await get(`metrics?${FACTS.range}`)).toMatchObject({ calls, counts });
+    expect((await request("POST", "views", admin, { name: "New", query: "outcome=ok" })).status).toBe(201);
+    expect((await request("POST", "projects", admin, { slug: "new" })).status).toBe(201);
+  });
+});
