@@ -120,7 +120,7 @@ test("Alert on this makes a rule from a list, with a preview and errors on its f
   await expect(preview).toContainText("Would not have fired");
   await page.getByRole("button", { name: "Create rule" }).click();
   const rules = page.getByRole("list", { name: "Rules" }).getByRole("listitem");
-  await expect(rules).toHaveText([/No data.*Checkout cut-offs.*above 30%/]);
+  await expect(rules).toHaveText([/Cannot judge.*Checkout cut-offs.*above 30%/]);
 
   await page.getByRole("button", { name: "Add recommended rules" }).click();
   await expect(rules).toHaveCount(6);

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Notice } from "@/components/ui/notice";
 import type { Backtest as Replay } from "@/lib/alerts/schemas/rule";
 import { formatSpan } from "@/lib/alerts/wording";
 import { formatCount } from "@/lib/traces/format";
@@ -6,16 +7,17 @@ import { HOUR_MS } from "@/lib/traces/time-range";
 import { metricColor } from "./metric-color";
 import { ValueChart } from "./value-chart";
 
-function verdict({ firings, calls, points }: Replay): string {
+function verdict({ firings, calls, points, unjudged_hours }: Replay): string {
   if (calls === 0) return "No calls matched in the last 7 days";
-  if (points.every(({ value }) => value === null)) return "No window of the last 7 days had enough calls to judge";
+  if (points.every(({ value }) => value === null))
+    return `No window of the last 7 days had enough ${unjudged_hours > 0 ? "known about its calls" : "calls"} to judge`;
   if (firings.length === 0) return "Would not have fired in the last 7 days";
   return `Would have fired ${firings.length === 1 ? "once" : formatCount(firings.length, "time")} in the last 7 days`;
 }
 
 /** A rule's threshold over the last week, with the times at which it would have fired. */
 export function Backtest({ replay }: { replay: Replay }): ReactNode {
-  const { metric, threshold, points, firings, calls, step_minutes, approximate } = replay;
+  const { metric, threshold, points, firings, calls, step_minutes, approximate, unjudged_hours } = replay;
   const window = { from: new Date(replay.from), to: new Date(replay.to) };
   const timeline = {
     window,
@@ -29,6 +31,12 @@ export function Backtest({ replay }: { replay: Replay }): ReactNode {
         {verdict(replay)}
         {firings.some(({ to }) => !to) && <span className="text-danger">, and would be firing now</span>}.
       </p>
+      {unjudged_hours > 0 && (
+        <Notice tone="warning">
+          In {formatCount(unjudged_hours, "hour")} it could not have judged, since too few calls had a known{" "}
+          {metric === "cost" ? "price or ending" : "ending"}.
+        </Notice>
+      )}
       <ValueChart
         label="The rule's value over the last 7 days"
         metric={metric}

@@ -4,16 +4,13 @@ import { Badge, type Tone } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
 import { measuredFilter } from "@/lib/alerts/links";
-import { isChipRate } from "@/lib/alerts/metrics";
-import { RULE_STATE_LABELS, type RuleState } from "@/lib/alerts/names";
+import { DOUBT_LABELS, RULE_STATE_LABELS, type RuleState } from "@/lib/alerts/names";
 import type { Rule } from "@/lib/alerts/schemas/rule";
 import type { Silence } from "@/lib/alerts/schemas/silence";
 import { subjectOf } from "@/lib/alerts/scope";
 import { judge } from "@/lib/alerts/verdict";
 import { describeMeasurement } from "@/lib/alerts/wording";
-import { formatPercent } from "@/lib/traces/format";
 import { tracesHref } from "@/lib/traces/links";
-import { manyUnreported } from "@/lib/traces/rates";
 
 const LOOKS: Record<RuleState, { tone: Tone; icon: ReactNode }> = {
   ok: { tone: "success", icon: <Check /> },
@@ -44,9 +41,8 @@ export function SilencedBadge({ silence }: { silence?: Silence }): ReactNode {
 }
 
 function remarkOn(rule: Rule, reading: NonNullable<Rule["reading"]>): string | null {
-  const verdict = judge(rule, reading);
-  if (verdict === "unknown") return reading.calls > 0 ? "Too few calls to judge" : null;
-  return verdict === "good" && rule.state === "firing" ? "Waiting for the recovery to hold" : null;
+  if (reading.cannot_judge) return reading.calls > 0 ? DOUBT_LABELS[reading.cannot_judge] : null;
+  return rule.state === "firing" && judge(rule, reading) === "good" ? "Waiting for the recovery to hold" : null;
 }
 
 /** The last measurement, as a link to its calls, and why it has not settled the matter. */
@@ -56,13 +52,7 @@ export function RuleReading({ project, rule }: { project: string; rule: Rule }):
   if (error) return <span className="text-danger">Its query failed: {error}</span>;
   if (!reading) return <span className="text-faint">{evaluated_at ? "No calls to judge" : "Not evaluated yet"}</span>;
   const subject = subjectOf(rule, reading.group);
-  const notes = [
-    reading.group && `Worst ${rule.group_by}: ${reading.group}`,
-    isChipRate(rule.metric) &&
-      manyUnreported(reading.not_reported, reading.calls) &&
-      `${formatPercent(reading.not_reported / reading.calls)} report no ending`,
-    remarkOn(rule, reading),
-  ].filter(Boolean);
+  const notes = [reading.group && `Worst ${rule.group_by}: ${reading.group}`, remarkOn(rule, reading)].filter(Boolean);
   return (
     <>
       <Link

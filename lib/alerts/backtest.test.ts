@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { backtest, planBacktest } from "./backtest";
+import { NO_CALLS } from "./measurement";
 import { completeRule } from "./schemas/rule";
 
 const now = new Date("2026-03-10T14:00:00Z");
@@ -13,7 +14,7 @@ function firings(fields: object, truncated: (minute: number) => number | null) {
   const steps = new Map();
   for (let minute = 0; minute < 600; minute++) {
     const count = truncated(minute);
-    if (count !== null) steps.set(start + minute * 60_000, { calls: 10, count, amount: null });
+    if (count !== null) steps.set(start + minute * 60_000, { ...NO_CALLS, calls: 10, evidence_calls: 10, count });
   }
   const minuteOf = (time) => time && (Date.parse(time) - start) / 60_000;
   const replay = backtest(planBacktest(ruleWith(fields), now, SMALL), new Map([["", steps]]));

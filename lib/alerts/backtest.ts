@@ -1,9 +1,9 @@
 import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/traces/time-range";
 import { advance, type Phase, QUIET } from "./machine";
-import { NO_CALLS, type Totals, valueFrom } from "./measurement";
+import { NO_CALLS, type Totals, type Values, valuesFrom } from "./measurement";
 import { addsUp } from "./metrics";
 import type { Backtest } from "./schemas/rule";
-import { judge, provesRecovery, watchesAbsence } from "./verdict";
+import { judge, judgedValue, judgeRecovery, watchesAbsence } from "./verdict";
 import type { RuleCondition } from "./wording";
 
 export const BACKTEST_DAYS = 7;
@@ -46,16 +46,15 @@ export function planBacktest(asked: RuleCondition, now: Date, size: { calls: num
   return { window, stepMs, rule, approximate: rule.window_minutes !== asked.window_minutes };
 }
 
-/** The rule's window at the end of each step, from the group's first call on. */
-function* slide(plan: BacktestPlan, steps: Map<number, Totals>): Generator<[number, Totals, number]> {
+const TOTALS_KEYS = Object.keys(NO_CALLS) as (keyof Totals)[];
+
+/** The rule's window at the end of each step, from the group's first call on, with the evidence that the step brought. */
+function* slide(plan: BacktestPlan, steps: Map<number, Totals>): Generator<[number, Values, number]> {
   const { rule } = plan;
   const windowMs = rule.window_minutes * MINUTE_MS;
-  const sum = { calls: 0, count: 0, amount: 0, known: 0 };
-  const add = ({ calls, count, amount }: Totals, sign: number): void => {
-    sum.calls += sign * calls;
-    sum.count += sign * count;
-    sum.amount += sign * (amount ?? 0);
-    sum.known += amount === null ? 0 : sign;
+  const sum = { ...NO_CALLS };
+  const add = (totals: Totals, sign: number): void => {
+    for (const key of TOTALS_KEYS) sum[key] += sign * totals[key];
   };
   // A step that is not over would look like a drop in calls.
   const end = +plan.window.to - (watchesAbsence(rule) ? plan.stepMs : 0);
@@ -63,10 +62,11 @@ function* slide(plan: BacktestPlan, steps: Map<number, Totals>): Generator<[numb
   for (let start = first; start < end; start += plan.stepMs) {
     const entering = steps.get(start) ?? NO_CALLS;
     add(steps.get(start - windowMs) ?? NO_CALLS, -1);
-    if (sum.known === 0) sum.amount = 0;
+    // Or rounding would leave a little of what has gone.
+    if (sum.count === 0) sum.amount = 0;
     add(entering, 1);
     if (watchesAbsence(rule) && start - first < windowMs) continue;
-    yield [start + plan.stepMs, { ...sum, amount: sum.known > 0 ? sum.amount : null }, entering.calls];
+    yield [start + plan.stepMs, valuesFrom(rule.metric, sum), entering.evidence_calls];
   }
 }
 
@@ -77,21 +77,27 @@ export function backtest(plan: BacktestPlan, history: History): Omit<Backtest, "
   const worse = watchesAbsence(rule) ? Math.min : Math.max;
   const worst = new Map<number, number>();
   const firings: Backtest["firings"] = [];
+  const unjudged = new Set<number>();
   let calls = 0;
   for (const [group, steps] of history) {
     let phase: Phase = QUIET;
+    let atFiring: Values | undefined;
     const news = { sinceLastBreach: 0, sinceFiring: 0 };
     for (const step of steps.values()) calls += step.calls;
-    for (const [time, totals, entered] of slide(plan, steps)) {
-      const value = valueFrom(rule.metric, totals);
-      let verdict = judge(rule, { ...totals, value });
+    for (const [time, values, entered] of slide(plan, steps)) {
+      const value = judgedValue(rule, values);
+      let verdict = judge(rule, values);
       const hour = +floorTo(time - 1, HOUR_MS);
-      if (value !== null && verdict !== "unknown") worst.set(hour, worse(worst.get(hour) ?? value, value));
+      if (value !== null && (verdict === "bad" || verdict === "good"))
+        worst.set(hour, worse(worst.get(hour) ?? value, value));
       news.sinceLastBreach = verdict === "bad" ? 0 : news.sinceLastBreach + entered;
       news.sinceFiring = phase.name === "firing" ? news.sinceFiring + entered : 0;
-      if (phase.name === "firing" && verdict === "good" && !provesRecovery(rule, totals, news)) verdict = "unknown";
+      if (phase.name === "firing" && atFiring && verdict === "good")
+        verdict = judgeRecovery(rule, atFiring, values, news);
+      if (verdict === "blind") unjudged.add(hour);
       const step = advance(phase, verdict, rule, time);
       phase = step.phase;
+      if (step.event === "fired") atFiring = values;
       if (step.event === "fired") firings.push({ group, from: iso(time), to: null });
       if (step.event === "resolved") Object.assign(firings.at(-1) ?? {}, { to: iso(time) });
     }
@@ -111,6 +117,7 @@ export function backtest(plan: BacktestPlan, history: History): Omit<Backtest, "
     approximate,
     threshold: rule.threshold,
     calls,
+    unjudged_hours: unjudged.size,
     points: hours.map((hour) => ({ time: iso(hour), value: worst.get(hour) ?? null })),
   };
 }

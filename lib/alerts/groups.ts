@@ -1,7 +1,7 @@
 import type { TimeWindow } from "@/lib/traces/time-range";
 import { advance, type Holds, type Phase, QUIET, type Step } from "./machine";
 import type { Measurement, Rule } from "./schemas/rule";
-import { type Verdict, watchesAbsence } from "./verdict";
+import { judgedValue, type Verdict, watchesAbsence } from "./verdict";
 
 /** Senders choose the names that make groups, and one rule must not send a thousand messages. */
 export const MAX_FIRING_GROUPS = 25;
@@ -23,17 +23,17 @@ export interface Reading {
 
 export type GroupStep = Reading & Step & Pick<TrackedGroup, "countsFrom">;
 
-const URGENCY: Record<Verdict, number> = { bad: 0, error: 1, good: 2, unknown: 3 };
+const URGENCY: Record<Verdict, number> = { bad: 0, error: 1, blind: 2, good: 3, unknown: 4 };
 
 /** Advances every group of a rule. The result has the worst first. */
 export function advanceGroups(
-  rule: Holds & Pick<Rule, "metric" | "direction">,
+  rule: Holds & Pick<Rule, "metric" | "direction" | "min_calls">,
   tracked: TrackedGroup[],
   readings: Reading[],
   now: number,
 ): GroupStep[] {
   const sign = watchesAbsence(rule) ? 1 : -1;
-  const badness = ({ measurement }: Reading): number => sign * (measurement?.value ?? 0);
+  const badness = ({ measurement }: Reading): number => sign * ((measurement && judgedValue(rule, measurement)) ?? 0);
   const before = new Map(tracked.map((one) => [one.group, one]));
   let room = MAX_FIRING_GROUPS - tracked.filter(({ phase }) => phase.name === "firing").length;
   return readings

@@ -6,8 +6,8 @@ import type { Measurement } from "./schemas/rule";
 import { countedFilter, type Subject } from "./scope";
 
 /** The calls that a measurement counted, pinned to its times. */
-export function measuredFilter(subject: Subject, window: Pick<Measurement, "from" | "to">): TraceFilter {
-  return { ...countedFilter(subject), time: windowOf(window) };
+export function measuredFilter(subject: Subject, window: Pick<Measurement, "from" | "to" | "at">): TraceFilter {
+  return { ...countedFilter(subject), time: windowOf(window), at: window.at };
 }
 
 export function incidentHref(project: string, id: string): string {

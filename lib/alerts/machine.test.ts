@@ -54,10 +54,16 @@ test.each([
   [{ metric: "truncated_rate", threshold: 1 }, { value: 1, count: 20, calls: 20 }, "bad"],
   [{ metric: "call_count", threshold: 5, min_calls: 0 }, { value: 0, count: 0, calls: 0 }, "unknown"],
   [{ metric: "call_count", threshold: 5, direction: "below" }, { value: 0, count: 0, calls: 0 }, "bad"],
-  [{ metric: "cost", threshold: 5 }, { value: null, count: 99, calls: 99 }, "unknown"],
+  [{ metric: "cost", threshold: 5 }, { value: null, count: 99, calls: 99, unpriced_share: 1 }, "blind"],
+  [{ metric: "cost", threshold: 5 }, { value: 1, count: 99, calls: 99, unpriced_share: 0.3 }, "blind"],
+  [{ metric: "cost", threshold: 5 }, { value: 6, count: 99, calls: 99, unpriced_share: 0.3 }, "bad"],
+  [{ metric: "cost", threshold: 5 }, { value: 1, count: 99, calls: 99, unpriced_share: 0.02 }, "good"],
+  [{ metric: "cost", threshold: 5 }, { value: 4.99, count: 99, calls: 99, unpriced_share: 0.02 }, "blind"],
   [{ metric: "p95_latency", threshold: 5 }, { value: 9, count: 3, calls: 99 }, "unknown"],
   [{ metric: "silence" }, { value: 0, count: 0, calls: 0 }, "bad"],
   [{ metric: "silence" }, { value: 19, count: 19, calls: 19 }, "unknown"],
 ])("%j judges %j as %s", (rule, measurement, verdict) => {
-  expect(judge({ direction: "above", min_calls: 20, ...rule }, measurement)).toBe(verdict);
+  expect(
+    judge({ direction: "above", min_calls: 20, ...rule }, { known: null, unpriced_share: 0, ...measurement }),
+  ).toBe(verdict);
 });

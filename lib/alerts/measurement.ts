@@ -10,19 +10,37 @@ import type { Metric } from "./names";
 import type { Measurement, Rule } from "./schemas/rule";
 import { filtersByEnding } from "./scope";
 
-export type Ending = Pick<Series, "outcomes" | "cause" | "error_kind" | "impact">;
+export const ENDING_COLUMNS = ["outcomes", "cause", "error_kind", "impact"] as const;
+export type Ending = Pick<Series, (typeof ENDING_COLUMNS)[number]>;
 
-/** What a metric is worked out from. */
+/** What a metric is worked out from. Those of neighbouring windows add up, but for a p95. */
 export interface Totals {
   /** Before the filter on how they ended. */
   calls: number;
   /** Calls that pass the whole filter. */
   count: number;
-  /** Of the counted calls: their cost or their p95. Null where it is not known. */
-  amount: number | null;
+  /** Of the counted calls: their cost or their p95. */
+  amount: number;
+  not_reported: number;
+  /** Calls that might have been counted, had they said how they ended. */
+  hidden: number;
+  /** `calls` and `count` among the calls with a known ending. */
+  known_calls: number;
+  known_count: number;
+  evidence_calls: number;
+  /** For a cost: the counted calls that must have spent tokens, and the tokens that they report. */
+  billed_calls: number;
+  tokens: number;
+  unpriced_tokens: number;
 }
 
-export const NO_CALLS: Totals = { calls: 0, count: 0, amount: null };
+export const NO_CALLS: Totals = {
+  ...{ calls: 0, count: 0, amount: 0, not_reported: 0, hidden: 0, known_calls: 0, known_count: 0, evidence_calls: 0 },
+  ...{ billed_calls: 0, tokens: 0, unpriced_tokens: 0 },
+};
+
+/** A measurement without its place in time: all that a verdict rests on. */
+export type Values = Omit<Measurement, "from" | "to" | "at" | "cause">;
 
 /** Ends on a whole second, a little in the past, since exporters send spans in batches. */
 export function windowAt(
@@ -50,9 +68,27 @@ export function endingMatcher({ outcome, cause, error_kind, impact }: TraceFilte
     allows(impact, ending.impact);
 }
 
-export function valueFrom(metric: Metric, { calls, count, amount }: Totals): number | null {
+/** Calls that report no tokens at all were not free. */
+function unpricedShare({ billed_calls, tokens, unpriced_tokens }: Totals): number {
+  return tokens > 0 ? unpriced_tokens / tokens : Number(billed_calls > 0);
+}
+
+export function valueFrom(metric: Metric, totals: Totals): number | null {
+  const { calls, count, amount } = totals;
   if (isRate(metric)) return calls > 0 ? count / calls : null;
-  return metric === "cost" || metric === "p95_latency" ? amount : count;
+  if (metric === "cost") return calls > 0 && unpricedShare(totals) < 1 ? amount : null;
+  if (metric === "p95_latency") return count > 0 ? amount : null;
+  return count;
+}
+
+export function valuesFrom(metric: Metric, totals: Totals): Values {
+  const { count, calls, not_reported, hidden, known_calls, known_count, evidence_calls } = totals;
+  const knownRate = isRate(metric) && known_calls > 0 ? known_count / known_calls : null;
+  return {
+    ...{ value: valueFrom(metric, totals), count, calls, not_reported, evidence_calls },
+    known: hidden > 0 ? { value: knownRate, count: known_count, calls: known_calls } : null,
+    unpriced_share: unpricedShare(totals),
+  };
 }
 
 /** The commonest cause among the counted calls. A filter that takes every ending is about none of them. */
@@ -70,16 +106,7 @@ export function toMeasurement(
   metric: Metric,
   { from, to }: TimeWindow,
   totals: Totals = NO_CALLS,
-  { cause, not_reported }: Pick<Measurement, "cause" | "not_reported"> = { cause: null, not_reported: 0 },
+  cause: CauseKey | null = null,
 ): Measurement {
-  const { count, calls } = totals;
-  return {
-    from: from.toISOString(),
-    to: to.toISOString(),
-    value: valueFrom(metric, totals),
-    count,
-    calls,
-    not_reported,
-    cause,
-  };
+  return { from: from.toISOString(), to: to.toISOString(), at: "end", ...valuesFrom(metric, totals), cause };
 }

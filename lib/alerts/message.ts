@@ -6,6 +6,7 @@ import { incidentHref, measuredFilter } from "./links";
 import { formatValue } from "./metrics";
 import type { MessageType, Metric, Resolution, Severity } from "./names";
 import type { Alert } from "./schemas/incident";
+import type { Measurement } from "./schemas/rule";
 import { alertName, describeMeasurement, describeOrigin, formatUtc, oneLine, RESOLUTION_LABELS } from "./wording";
 
 /** The facts of an alert. This is a webhook's `data`, so fields may be added but never renamed. */
@@ -15,6 +16,8 @@ export interface AlertData {
   value: number | null;
   count: number;
   calls: number;
+  known: Measurement["known"];
+  unpriced_share: number;
   cause: CauseKey | null;
   link: string;
   alert_id: string;
@@ -58,14 +61,14 @@ function summarize(alert: Alert, now: string): string {
   const since = formatUtc(alert.since, now);
   if (alert.resolution === "recovered") return `Recovered: ${measured}. It began at ${since}`;
   if (alert.resolution) return `${RESOLUTION_LABELS[alert.resolution]}. Last measured: ${measured}`;
-  return `${measured}${alert.usual === null ? "" : `, usually ${formatValue(alert.metric, alert.usual)}`}, since ${since}`;
+  return `${measured}${alert.usual === null ? "" : `, usually ${formatValue(alert.metric, alert.usual)}${alert.latest.known?.value ? " of all" : ""}`}, since ${since}`;
 }
 
 function dataOf(alert: Alert, { publicUrl, project }: Site, now: string): AlertData {
   const { rule_id, metric, cause, incident_id, rule_name, severity, threshold, since, usual, resolution } = alert;
-  const { value, count, calls, from, to } = alert.latest;
+  const { value, count, calls, known, unpriced_share, from, to } = alert.latest;
   return {
-    ...{ rule_id, metric, value, count, calls, cause },
+    ...{ rule_id, metric, value, count, calls, known, unpriced_share, cause },
     link: publicUrl + tracesHref(project, measuredFilter(alert, alert.latest)),
     ...{ alert_id: alert.id, incident_id, project, rule_name, severity, threshold, group: alert.group || null },
     ...{ from, to, since, usual, summary: summarize(alert, now), what_changed: alert.what_changed },

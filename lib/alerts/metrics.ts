@@ -1,5 +1,5 @@
 import { OUTCOME_LABELS } from "@/lib/outcome/labels";
-import { CHIPS, isOneOf, type Outcome } from "@/lib/outcome/names";
+import type { Outcome } from "@/lib/outcome/names";
 import { formatCount, formatDuration, formatExactPercent, formatMoney, formatPercent } from "@/lib/traces/format";
 import { RATE_OUTCOMES, type RateName } from "@/lib/traces/rates";
 import type { Metric } from "./names";
@@ -39,10 +39,6 @@ export const METRIC_INFO: Record<Metric, MetricInfo> = {
 
 export function isRate(metric: Metric): boolean {
   return METRIC_INFO[metric].unit === "share";
-}
-
-export function isChipRate(metric: Metric): boolean {
-  return isOneOf(CHIPS, METRIC_INFO[metric].outcome);
 }
 
 /** Whether its value grows with the length of the window. */

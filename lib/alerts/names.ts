@@ -29,8 +29,18 @@ export const RULE_STATE_LABELS: Record<RuleState, string> = {
   ok: "OK",
   pending: "Pending",
   firing: "Firing",
-  no_data: "No data",
+  no_data: "Cannot judge",
   error: "Error",
+};
+
+/** Why a measurement shows neither a breach nor health. */
+export const DOUBTS = ["too_few_calls", "endings_unknown", "prices_unknown"] as const;
+export type Doubt = (typeof DOUBTS)[number];
+
+export const DOUBT_LABELS: Record<Doubt, string> = {
+  too_few_calls: "Too few calls to judge",
+  endings_unknown: "Too few endings are reported to judge",
+  prices_unknown: "Too little of the cost is known to judge",
 };
 
 /** Why an alert ended. Only `recovered` says that things are better. */

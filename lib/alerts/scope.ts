@@ -47,10 +47,10 @@ export function filtersByEnding(filter: TraceFilter): boolean {
   return termsOf(filter).length > termsOf(denominatorOf(filter)).length;
 }
 
-/** The calls that a subject counts, which are those that its link lists. */
+/** The calls that a subject counts, which are those that its link lists. A call belongs to the window in which it ended. */
 export function countedFilter({ metric, filter }: Subject): TraceFilter {
   const { outcome } = METRIC_INFO[metric];
-  return { ...parseFilter(filter), ...(outcome && { outcome: [outcome] }) };
+  return { ...parseFilter(filter), at: "end", ...(outcome && { outcome: [outcome] }) };
 }
 
 /** One group of a grouped rule. The group "" is the whole of an ungrouped one. */

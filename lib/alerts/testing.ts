@@ -10,7 +10,11 @@ const MEASUREMENT: Measurement = {
   value: 0.219,
   count: 219,
   calls: 1000,
+  at: "end",
   not_reported: 0,
+  known: null,
+  evidence_calls: 1000,
+  unpriced_share: 0,
   cause: "output_truncated",
 };
 

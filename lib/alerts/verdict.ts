@@ -1,8 +1,11 @@
-import { isChipRate, isRate } from "./metrics";
-import type { Measurement, Rule } from "./schemas/rule";
+import { manyUnreported } from "@/lib/traces/rates";
+import type { Values } from "./measurement";
+import { addsUp, isRate } from "./metrics";
+import type { Doubt } from "./names";
+import type { Rule } from "./schemas/rule";
 
-/** `unknown` is too few calls to tell, and `error` a failed query. Neither is good news. */
-export type Verdict = "bad" | "good" | "unknown" | "error";
+/** `unknown` is too few calls to tell, `blind` too little known about them, and `error` a failed query. None is good news. */
+export type Verdict = "bad" | "good" | "unknown" | "blind" | "error";
 
 export type Condition = Pick<Rule, "metric" | "direction" | "threshold" | "min_calls">;
 
@@ -11,36 +14,75 @@ export function watchesAbsence({ metric, direction }: Pick<Rule, "metric" | "dir
   return metric === "silence" || direction === "below";
 }
 
-export function judge(
-  rule: Condition,
-  { value, count, calls, not_reported = 0 }: Pick<Measurement, "value" | "count" | "calls"> & Partial<Measurement>,
-): Verdict {
+function enoughFor({ min_calls }: Pick<Rule, "min_calls">): number {
+  return Math.max(1, min_calls);
+}
+
+/** What is held against the threshold: the value, or the rate among enough calls with a known ending if that is higher. */
+export function judgedValue(rule: Pick<Rule, "min_calls">, { value, known }: Values): number | null {
+  return known?.value && known.calls >= enoughFor(rule) ? Math.max(value ?? 0, known.value) : value;
+}
+
+function unknownEndings({ known, calls }: Values): number {
+  return known ? calls - known.calls : 0;
+}
+
+/** A sum leaves out what is not known. It is trusted when that is little, and would not tip it at the same pace. */
+function mayBeHigher({ threshold }: Condition, { value }: Values, missingShare: number): boolean {
+  return manyUnreported(missingShare, 1) || (value ?? 0) / (1 - missingShare) > threshold;
+}
+
+/** Why a measurement that shows no breach does not show health either. */
+function blindSpot(rule: Condition, values: Values): Doubt | null {
+  if (values.known && values.evidence_calls < enoughFor(rule)) return "endings_unknown";
+  if (!addsUp(rule.metric)) return null;
+  if (mayBeHigher(rule, values, unknownEndings(values) / values.calls)) return "endings_unknown";
+  return mayBeHigher(rule, values, values.unpriced_share) ? "prices_unknown" : null;
+}
+
+export function judge(rule: Condition, values: Values): Verdict {
   const { metric, direction, threshold } = rule;
-  const enough = Math.max(1, rule.min_calls);
+  const { count, calls } = values;
+  const enough = enoughFor(rule);
   if (metric === "silence") {
     if (count === 0) return "bad";
     return count >= enough ? "good" : "unknown";
   }
   if (direction === "below") return count < threshold ? "bad" : "good";
   // A percentile is taken over the counted calls alone.
-  if (value === null || (metric === "p95_latency" ? count : calls) < enough) return "unknown";
+  if ((metric === "p95_latency" ? count : calls) < enough) return "unknown";
+  const value = judgedValue(rule, values);
   // No rate is above 100%, so that threshold means "every call".
-  if (value > threshold || (isRate(metric) && value === 1)) return "bad";
-  // A call that does not say how it ended may have been cut off too, so it is no evidence of health.
-  return isChipRate(metric) && calls - not_reported < enough ? "unknown" : "good";
+  if (value !== null && (value > threshold || (isRate(metric) && value === 1))) return "bad";
+  return blindSpot(rule, values) ? "blind" : "good";
 }
 
-/** How many calls are known now that were not known then. */
+/** Why a verdict settles nothing. A measurement that looks good is `blind` only through `judgeRecovery`. */
+export function doubtOf(rule: Condition, verdict: Verdict, values: Values): Doubt | null {
+  if (verdict === "unknown") return "too_few_calls";
+  return verdict === "blind" ? (blindSpot(rule, values) ?? "endings_unknown") : null;
+}
+
+/** How many calls that could show health are known now and were not known then. */
 export interface NewCalls {
   sinceLastBreach: number;
   sinceFiring: number;
 }
 
+/** The calls that were going wrong may be the ones that no longer say so, while others go on reporting. */
+function endingsWentMissing(atFiring: Values, now: Values): boolean {
+  const expected = (now.calls * unknownEndings(atFiring)) / Math.max(1, atFiring.calls);
+  return now.evidence_calls < atFiring.evidence_calls && manyUnreported(unknownEndings(now) - expected, now.calls);
+}
+
 /**
- * When ingest dies, the window drains, and what is left of it can look fine. So a firing alert takes a good
- * measurement as recovery only if new calls brought it about, or enough have come and none in the window is bad.
+ * The verdict of a firing alert on a good measurement. When ingest dies or endings stop being reported, the window
+ * drains, and what is left of it can look fine. So it is recovery only if new calls brought it about, or enough have
+ * come and none in the window is bad.
  */
-export function provesRecovery(rule: Condition, { count }: Pick<Measurement, "count">, news: NewCalls): boolean {
-  if (watchesAbsence(rule) || news.sinceLastBreach > 0) return true;
-  return isRate(rule.metric) && count === 0 && news.sinceFiring >= Math.max(1, rule.min_calls);
+export function judgeRecovery(rule: Condition, atFiring: Values, now: Values, news: NewCalls): Verdict {
+  if (watchesAbsence(rule)) return "good";
+  if (endingsWentMissing(atFiring, now)) return "blind";
+  if (news.sinceLastBreach > 0) return "good";
+  return isRate(rule.metric) && now.count === 0 && news.sinceFiring >= enoughFor(rule) ? "good" : "unknown";
 }

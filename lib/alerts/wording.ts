@@ -1,6 +1,6 @@
 import { denominatorOf } from "@/lib/traces/filter";
 import { type FilterTerm, filterLabel, termsOf, valueLabel } from "@/lib/traces/filter-terms";
-import { formatCount, formatDuration, formatNumber, formatTime } from "@/lib/traces/format";
+import { formatCount, formatDuration, formatNumber, formatPercent, formatTime } from "@/lib/traces/format";
 import { MINUTE_MS } from "@/lib/traces/time-range";
 import { formatLimit, formatValue, isRate, METRIC_INFO } from "./metrics";
 import type { Resolution } from "./names";
@@ -63,8 +63,7 @@ export function ruleSentence(rule: RuleCondition): string {
   return `Fires when ${clauses.filter(Boolean).join(", ")}.`;
 }
 
-/** "Truncated 21.9% (219 of 1,000 calls)". */
-export function describeMeasurement(subject: Subject, { value, count, calls, from, to }: Measurement): string {
+function describeValue(subject: Subject, { value, count, calls, from, to }: Measurement): string {
   const { metric } = subject;
   const ending = describeEnding(subject);
   const counted = formatCount(count, "call") + (ending && ` (${ending})`);
@@ -74,6 +73,24 @@ export function describeMeasurement(subject: Subject, { value, count, calls, fro
   const amount = value === null ? "unknown" : formatValue(metric, value);
   if (isRate(metric)) return `${ending} ${amount} (${formatNumber(count)} of ${formatCount(calls, "call")})`;
   return `${METRIC_INFO[metric].label} ${amount} over ${counted} in ${span}`;
+}
+
+/** What the value leaves out, as the end of its sentence. */
+function describeUnknown({ metric }: Subject, { value, calls, known, unpriced_share }: Measurement): string {
+  const unpriced =
+    value !== null && unpriced_share > 0
+      ? `, not counting the ${formatPercent(unpriced_share)} of tokens that have no price`
+      : "";
+  if (!known) return unpriced;
+  if (known.calls === 0) return `${unpriced}, but none has a known ending`;
+  if (known.value === null)
+    return `${unpriced}, with a known ending for ${formatNumber(known.calls)} of ${formatCount(calls, "call")}`;
+  return `, and ${formatValue(metric, known.value)} of those with a known ending (${formatNumber(known.count)} of ${formatNumber(known.calls)})`;
+}
+
+/** "Truncated 4% (40 of 1,000 calls), and 40% of those with a known ending (40 of 100)". */
+export function describeMeasurement(subject: Subject, measurement: Measurement): string {
+  return describeValue(subject, measurement) + describeUnknown(subject, measurement);
 }
 
 /** A message has no reader's zone to go by. */

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { CAUSE_KEYS } from "@/lib/outcome/names";
 import { parseFilter } from "@/lib/traces/filter";
+import { MOMENTS } from "@/lib/traces/time-range";
 import { defaultMinCalls, RULE_DEFAULTS } from "../defaults";
 import { isRate, METRIC_INFO } from "../metrics";
-import { DIRECTIONS, GROUP_KEYS, METRICS, RULE_STATES, SEVERITIES } from "../names";
+import { DIRECTIONS, DOUBTS, GROUP_KEYS, METRICS, RULE_STATES, SEVERITIES } from "../names";
 import { filtersByEnding } from "../scope";
 import { MAX_CHANNELS } from "./channel";
 import { isoTime, line, oneOf, scopeField, wholeNumber } from "./fields";
@@ -79,10 +80,19 @@ export function patchRule(rule: Rule, patch: RulePatch): RuleFields {
 export const measurementSchema = z.object({
   from: isoTime,
   to: isoTime,
+  at: z.enum(MOMENTS).describe("The moment that placed a call in the window"),
   value: z.number().nullable(),
   count: z.int().describe("The calls that were counted"),
   calls: z.int().describe("All calls in scope, however they ended"),
   not_reported: z.int().describe("Those of `calls` that did not say how they ended"),
+  known: z
+    .object({ value: z.number().nullable().describe("For a rate"), count: z.int(), calls: z.int() })
+    .nullable()
+    .describe("The same among the calls with a known ending. Null when no unknown ending could change the value"),
+  evidence_calls: z
+    .int()
+    .describe("Those of `calls` that can show health: where the value depends on the finish, those that report one"),
+  unpriced_share: z.number().describe("For a cost, the share of the tokens that have no price. 1 if none are reported"),
   cause: z.enum(CAUSE_KEYS).nullable(),
 });
 export type Measurement = z.infer<typeof measurementSchema>;
@@ -97,7 +107,10 @@ export const ruleSchema = z
     error: z.string().nullable().describe("Why the last evaluation failed"),
     evaluated_at: isoTime.nullable(),
     reading: measurementSchema
-      .extend({ group: z.string() })
+      .extend({
+        group: z.string(),
+        cannot_judge: z.enum(DOUBTS).nullable().describe("Why it shows neither a breach nor health"),
+      })
       .nullable()
       .describe("The last measurement, of the worst group if there are groups"),
     created_at: isoTime,
@@ -117,6 +130,7 @@ export const backtestSchema = z.object({
     .describe("There were too many calls for finer steps, so the window was rounded up to whole hours"),
   threshold: z.number().describe("As replayed: that of a count or a cost grows with a rounded window"),
   calls: z.int(),
+  unjudged_hours: z.int().describe("Hours in which a window had enough calls, but too few known endings or prices"),
   points: z
     .array(z.object({ time: isoTime, value: z.number().nullable() }))
     .describe("The worst value that the rule could have acted on, hour by hour"),

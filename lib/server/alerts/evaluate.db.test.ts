@@ -233,7 +233,7 @@ test("groups fire and resolve apart, each with a link of its own, even calls wit
 test("a flood of names makes a bounded number of alerts", async () => {
   const t = await start({ group_by: "model", min_calls: 1, channel_ids: [] });
   await t.scope.send(
-    Array.from({ length: 40 }, (_, n) => call({ ...CUT, model: `m${n}`, start: +t.scope.now - 1000 })),
+    Array.from({ length: 40 }, (_, n) => call({ ...CUT, model: `m${n}`, start: +t.scope.now - 3000 })),
   );
   await evaluateRules(t.context, t.scope.now);
   await evaluateRules(t.context, t.scope.now);

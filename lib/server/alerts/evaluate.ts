@@ -7,6 +7,7 @@ import type { QueryScope } from "@/db/queries/scope";
 import { advanceGroups, type GroupStep, groupsToTrack, type Reading } from "@/lib/alerts/groups";
 import { ruleStateOf } from "@/lib/alerts/machine";
 import { windowAt } from "@/lib/alerts/measurement";
+import { doubtOf } from "@/lib/alerts/verdict";
 import { MINUTE_MS, type TimeWindow } from "@/lib/traces/time-range";
 import { safeError } from "../safe-error";
 import type { AlertContext } from "./context";
@@ -24,7 +25,9 @@ function toSaved(rule: RuleRow, steps: GroupStep[], window: TimeWindow, error: s
     version: rule.version,
     state: ruleStateOf(steps),
     error,
-    reading: worst?.measurement ? { ...worst.measurement, group: worst.group } : null,
+    reading: worst?.measurement
+      ? { ...worst.measurement, group: worst.group, cannot_judge: doubtOf(rule, worst.verdict, worst.measurement) }
+      : null,
     groups: groupsToTrack(steps, window),
   };
 }

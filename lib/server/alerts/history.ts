@@ -2,11 +2,11 @@ import { p95Latencies } from "@/db/alerts/call-facts";
 import type { QueryScope } from "@/db/queries/scope";
 import { tallyCalls } from "@/db/queries/tally";
 import { BACKTEST_DAYS, backtest, type History, planBacktest } from "@/lib/alerts/backtest";
-import { NO_CALLS, type Totals } from "@/lib/alerts/measurement";
+import { ENDING_COLUMNS } from "@/lib/alerts/measurement";
 import type { Backtest } from "@/lib/alerts/schemas/rule";
-import { countedFilter, filtersByEnding } from "@/lib/alerts/scope";
+import { countedFilter } from "@/lib/alerts/scope";
+import { type CountRow, totalizer } from "@/lib/alerts/totals";
 import { type RuleCondition, ruleSentence } from "@/lib/alerts/wording";
-import { spendOf } from "@/lib/prices/cost";
 import { denominatorOf, NO_VALUE } from "@/lib/traces/filter";
 import { totalOf } from "@/lib/traces/rates";
 import type { Question } from "./meter";
@@ -15,29 +15,26 @@ import type { Question } from "./meter";
 export async function measureHistory(scope: QueryScope, question: Question, bucketMs: number): Promise<History> {
   const { metric, window, group_by = null } = question;
   const filter = { ...countedFilter(question), time: window };
-  const by = group_by ? [group_by] : [];
-  const [counted, all, latencies] = await Promise.all([
-    tallyCalls(scope, filter, { by, bucketMs }),
-    filtersByEnding(filter) ? tallyCalls(scope, denominatorOf(filter), { by, bucketMs }) : null,
+  // Each further column multiplies the rows, and only those that the filter asks about are read.
+  const endings = ENDING_COLUMNS.filter((column) => column === "outcomes" || filter[column].length > 0);
+  const [rows, latencies] = await Promise.all([
+    tallyCalls(scope, denominatorOf(filter), { by: group_by ? [...endings, group_by] : endings, bucketMs }),
     metric === "p95_latency" ? p95Latencies(scope, filter, group_by, bucketMs) : [],
   ]);
-
-  const history: History = new Map();
-  function totalsAt(group: string | null, bucket: Date): Totals {
-    const steps = history.get(group ?? NO_VALUE) ?? new Map<number, Totals>();
-    const totals = steps.get(+bucket) ?? { ...NO_CALLS };
-    history.set(group ?? NO_VALUE, steps.set(+bucket, totals));
-    return totals;
+  const p95s = new Map(latencies.map(({ group, bucket, p95 }) => [`${+bucket} ${group ?? NO_VALUE}`, p95]));
+  const groups = new Map<string, Map<number, CountRow[]>>();
+  for (const row of rows) {
+    const group = group_by ? (row[group_by] ?? NO_VALUE) : "";
+    const steps = groups.get(group) ?? new Map<number, CountRow[]>();
+    if (!steps.get(+row.bucket)?.push(row)) groups.set(group, steps.set(+row.bucket, [row]));
   }
-  for (const row of all ?? counted) totalsAt(group_by ? row[group_by] : "", row.bucket).calls += row.count;
-  for (const row of counted) {
-    const totals = totalsAt(group_by ? row[group_by] : "", row.bucket);
-    totals.count += row.count;
-    const usd = metric === "cost" ? spendOf([row]).usd : null;
-    if (usd !== null) totals.amount = (totals.amount ?? 0) + usd;
-  }
-  for (const { group, bucket, p95 } of latencies) totalsAt(group, bucket).amount = p95;
-  return history;
+  const totalsOf = totalizer(metric, filter);
+  return new Map(
+    [...groups].map(([group, steps]) => [
+      group,
+      new Map([...steps].map(([time, own]) => [time, totalsOf(own, p95s.get(`${time} ${group}`))])),
+    ]),
+  );
 }
 
 /** How the rule would have behaved over the last days. */

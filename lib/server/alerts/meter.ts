@@ -1,14 +1,12 @@
 import { p95Latencies } from "@/db/alerts/call-facts";
 import type { QueryScope } from "@/db/queries/scope";
 import { type Tally, tallyCalls } from "@/db/queries/tally";
-import { endingMatcher, leadingCause, toMeasurement } from "@/lib/alerts/measurement";
+import { ENDING_COLUMNS, endingMatcher, leadingCause, toMeasurement } from "@/lib/alerts/measurement";
 import type { GroupKey } from "@/lib/alerts/names";
 import type { Measurement } from "@/lib/alerts/schemas/rule";
 import { countedFilter, type Subject } from "@/lib/alerts/scope";
-import { spendOf } from "@/lib/prices/cost";
+import { totalizer } from "@/lib/alerts/totals";
 import { filterParams, filterWith, NO_VALUE, type TraceFilter } from "@/lib/traces/filter";
-import { outcomeBits } from "@/lib/traces/outcome-bits";
-import { totalOf } from "@/lib/traces/rates";
 import type { TimeWindow } from "@/lib/traces/time-range";
 
 export interface Question extends Subject {
@@ -22,7 +20,6 @@ export interface Meter {
   whole(subject: Subject, window: TimeWindow): Promise<Measurement>;
 }
 
-const ENDING_COLUMNS = ["outcomes", "cause", "error_kind", "impact"] as const;
 const ORIGIN_COLUMNS = [
   "model",
   "provider",
@@ -33,14 +30,13 @@ const ORIGIN_COLUMNS = [
   "operation",
   "prompt_version",
 ] as const;
-const NOT_REPORTED = outcomeBits(["not_reported"]);
 type OriginColumn = (typeof ORIGIN_COLUMNS)[number];
 type Row = Tally<OriginColumn | (typeof ENDING_COLUMNS)[number]>;
 
 /** The part of a question that the database must filter by. The rest can be applied to the counts that come back. */
 function sharedFilter(question: Question): TraceFilter {
-  const { user, session, attributes, q } = countedFilter(question);
-  return filterWith({ user, session, attributes, q, time: question.window });
+  const { user, session, attributes, q, at } = countedFilter(question);
+  return filterWith({ user, session, attributes, q, at, time: question.window });
 }
 
 function columnsNeeded(question: Question): OriginColumn[] {
@@ -86,14 +82,11 @@ export function createMeter(scope: QueryScope, expected: Question[] = []): Meter
     const groups = groupRows(await rowsFor(question), filter, group_by);
     const latencies = metric === "p95_latency" && groups.size > 0 ? await p95Latencies(scope, filter, group_by) : [];
     const p95s = new Map(latencies.map(({ group, p95 }) => [group ?? NO_VALUE, p95]));
-    const isCounted = endingMatcher(filter);
+    const [isCounted, totalsOf] = [endingMatcher(filter), totalizer(metric, filter)];
     return new Map(
       [...groups].map(([group, rows]) => {
-        const counted = rows.filter(isCounted);
-        const amount = metric === "cost" ? spendOf(counted).usd : (p95s.get(group) ?? null);
-        const totals = { calls: totalOf(rows), count: totalOf(counted), amount };
-        const not_reported = totalOf(rows.filter(({ outcomes }) => outcomes & NOT_REPORTED));
-        return [group, toMeasurement(metric, window, totals, { cause: leadingCause(filter, counted), not_reported })];
+        const cause = leadingCause(filter, rows.filter(isCounted));
+        return [group, toMeasurement(metric, window, totalsOf(rows, p95s.get(group)), cause)];
       }),
     );
   }

@@ -3,8 +3,8 @@ import type { Reading, TrackedGroup } from "@/lib/alerts/groups";
 import { toMeasurement } from "@/lib/alerts/measurement";
 import type { Alert } from "@/lib/alerts/schemas/incident";
 import type { Measurement } from "@/lib/alerts/schemas/rule";
-import { subjectOf } from "@/lib/alerts/scope";
-import { judge, provesRecovery, watchesAbsence } from "@/lib/alerts/verdict";
+import { countedFilter, scopeQuery, subjectOf } from "@/lib/alerts/scope";
+import { judge, judgeRecovery, type Verdict, watchesAbsence } from "@/lib/alerts/verdict";
 import { DAY_MS, floorTo, HOUR_MS, type TimeWindow } from "@/lib/traces/time-range";
 import type { Meter, Question } from "./meter";
 
@@ -19,19 +19,19 @@ export function questionsOf(rule: RuleRow, window: TimeWindow): Question[] {
   return [{ ...rule, window }, groupsExpected(rule, window) ?? []].flat();
 }
 
-/** Calls that are known now and were not when `then` was measured. Late arrivals count. */
+/** Calls that can show health, which are known now and were not when `then` was measured. Late arrivals count. */
 async function callsSince(meter: Meter, alert: Alert, then: Measurement, to: Date): Promise<number> {
-  const subject = { metric: "call_count" as const, filter: alert.filter };
+  const subject = { metric: "call_count" as const, filter: scopeQuery(countedFilter(alert)) };
   const window = { from: new Date(then.from), to: new Date(Math.max(+to, Date.parse(then.to))) };
-  return (await meter.whole(subject, window)).calls - then.calls;
+  return (await meter.whole(subject, window)).evidence_calls - then.evidence_calls;
 }
 
-async function hasRecovered(meter: Meter, rule: RuleRow, alert: Alert, measurement: Measurement): Promise<boolean> {
-  if (watchesAbsence(rule)) return true;
+async function readRecovery(meter: Meter, rule: RuleRow, alert: Alert, measurement: Measurement): Promise<Verdict> {
+  if (watchesAbsence(rule)) return "good";
   const to = new Date(measurement.to);
   const sinceLastBreach = await callsSince(meter, alert, alert.last_breach, to);
   const sinceFiring = sinceLastBreach > 0 ? 0 : await callsSince(meter, alert, alert.at_firing, to);
-  return provesRecovery(rule, measurement, { sinceLastBreach, sinceFiring });
+  return judgeRecovery(rule, alert.at_firing, measurement, { sinceLastBreach, sinceFiring });
 }
 
 /** For a group that was resolved by hand less than a window ago. */
@@ -57,7 +57,7 @@ export async function readRule(meter: Meter, rule: RuleRow, window: TimeWindow, 
         : { group, verdict: judge(rule, measurement), measurement };
     const alert = firing.find((one) => one.group === group);
     const claimsRecovery = alert && reading.verdict === "good" && reading.measurement;
-    if (claimsRecovery && !(await hasRecovered(meter, rule, alert, claimsRecovery))) reading.verdict = "unknown";
+    if (claimsRecovery) reading.verdict = await readRecovery(meter, rule, alert, claimsRecovery);
     readings.push(reading);
   }
   return readings;

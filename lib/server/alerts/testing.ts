@@ -24,7 +24,7 @@ export interface AlertingTest {
   logLines: string[];
   /** A truncated rate above 20% of at least 10 calls in 5 minutes, with no holds, unless told otherwise. */
   addRule(fields?: object): Promise<Rule>;
-  /** Calls that began a second ago. */
+  /** Calls that ended a second ago. */
   send(count: number, options?: Parameters<typeof call>[0]): Promise<void>;
   /** Moves the clock on, and runs every job once. */
   tick(seconds?: number): Promise<void>;
@@ -59,7 +59,10 @@ export async function startAlertingTest({ db, newProject }: TestIngest): Promise
     addRule: (fields) =>
       createRule(scope, completeRule(ruleBody.parse({ ...usual, channel_ids: [channel.id], ...fields }))),
     send: async (count, options) => {
-      await scope.send(Array.from({ length: count }, () => call({ start: +scope.now - 1000, ...options })));
+      const durationMs = options?.durationMs ?? 1200;
+      await scope.send(
+        Array.from({ length: count }, () => call({ start: +scope.now - 1000 - durationMs, durationMs, ...options })),
+      );
     },
     tick: async (seconds = 15) => {
       scope.now = new Date(+scope.now + seconds * 1000);
