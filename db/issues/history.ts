@@ -1,8 +1,9 @@
 import { countsByBucket, timelineOf } from "@/lib/charts/timeline";
 import type { IssueHistory } from "@/lib/issues/types";
 import { denominatorOf, type TraceFilter } from "@/lib/traces/filter";
+import { retentionStart } from "@/lib/traces/project";
 import { countOutcomes } from "@/lib/traces/rates";
-import { resolveTime } from "@/lib/traces/time-range";
+import { HOUR_MS, resolveTime } from "@/lib/traces/time-range";
 import type { QueryScope } from "../queries/scope";
 import { tallyCalls } from "../queries/tally";
 
@@ -10,7 +11,9 @@ const MOST_BUCKETS = 60;
 
 /** Reaches past the retention, where only the hourly counts are left. */
 export async function issueHistory(scope: QueryScope, filter: TraceFilter): Promise<IssueHistory> {
-  const timeline = timelineOf(resolveTime(filter.time, scope.now), MOST_BUCKETS);
+  const window = resolveTime(filter.time, scope.now);
+  const isPast = window.from < retentionStart(scope.project, scope.now);
+  const timeline = timelineOf(window, MOST_BUCKETS, isPast ? HOUR_MS : 0);
   const options = { bucketMs: timeline.bucketMs, history: true };
   const [own, all] = await Promise.all([
     tallyCalls(scope, filter, { ...options, by: ["kind"], kinds: ["call", "step"] }),

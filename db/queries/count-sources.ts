@@ -1,4 +1,4 @@
-import type { TimeWindow } from "@/lib/traces/time-range";
+import { floorTo, HOUR_MS, type TimeWindow } from "@/lib/traces/time-range";
 import { ENTRY_SUMS, TALLIED_COLUMNS } from "../counts/changes";
 import { type Segment, segmentsOf } from "../counts/segments";
 import { entriesCrossing, entryTime, inWindow } from "./entry-time";
@@ -24,13 +24,20 @@ function movedToTheirEnds(scope: QueryScope, selection: Selection, bucketMs?: nu
     where move.bucket >= ${from} and move.bucket < ${to}`;
 }
 
+/** Past the retention only whole hours are left, so an end that lies there moves out to one. */
+export function historyWindow({ window: { from, to }, retained }: Selection): TimeWindow {
+  if (from >= retained.from) return { from, to };
+  const hourEnd = floorTo(+to + HOUR_MS - 1, HOUR_MS);
+  return { from: floorTo(from, HOUR_MS), to: +hourEnd - HOUR_MS < +retained.from ? hourEnd : to };
+}
+
 export function countSources(
   scope: QueryScope,
   selection: Selection,
   { bucketMs, history = false }: { bucketMs?: number; history?: boolean },
 ): CountSources {
   const { db, project, now } = scope;
-  const { window, retained, entryCondition } = selection;
+  const { retained, entryCondition } = selection;
   const sql = db.reader;
   const fromEntries = ({ from, to }: TimeWindow, timing: Selection): Fragment => sql`
     select ${entryTime(sql, timing)} as bucket, series_id, 1::bigint as entries, ${sql.unsafe(TALLIED_COLUMNS.map((column) => `(${ENTRY_SUMS[column]})::bigint as ${column}`).join(", "))}
@@ -40,7 +47,7 @@ export function countSources(
 
   const all = entryCondition
     ? [{ ...retained, grainMinutes: null }]
-    : segmentsOf(history ? window : retained, now, bucketMs);
+    : segmentsOf(history ? historyWindow(selection) : retained, now, bucketMs);
   const segments = all.filter((segment) => segment.grainMinutes);
   // Beside stored counts, the ragged ends go by the start as those do, and all are moved together.
   const timing: Selection = segments.length > 0 ? { ...selection, at: "start" } : selection;

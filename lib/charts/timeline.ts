@@ -9,8 +9,8 @@ export interface Timeline {
   length: number;
 }
 
-export function timelineOf(window: TimeWindow, maxBuckets: number): Timeline {
-  const bucketMs = bucketMsFor(window, maxBuckets);
+export function timelineOf(window: TimeWindow, maxBuckets: number, leastBucketMs = 0): Timeline {
+  const bucketMs = Math.max(bucketMsFor(window, maxBuckets), leastBucketMs);
   const start = floorTo(window.from, bucketMs);
   return { window, start, bucketMs, length: Math.ceil((+window.to - +start) / bucketMs) };
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { whatChanged } from "@/db/queries/changes";
 import { DIMENSIONS, type LinkedRate } from "@/lib/changes/types";
+import { pastRetentionJson, readPastRetention } from "@/lib/server/api/past-retention";
 import { apiRoute } from "@/lib/server/api/route";
 import { filterParams, parseFilter } from "@/lib/traces/filter";
 import { FilterError } from "@/lib/traces/filter-error";
@@ -40,6 +41,7 @@ export const GET = apiRoute(
       end: z.iso.datetime().optional().describe("Of a rise that is over"),
       summary: z.string().optional().describe("The rise in a sentence"),
       examples: z.object({ good: call, bad: call }).optional(),
+      past_retention: pastRetentionJson,
     }),
   },
   async ({ scope }) => {
@@ -48,7 +50,8 @@ export const GET = apiRoute(
       throw new FilterError("outcome", "Give one outcome, such as outcome=truncated, or a cause or error_kind.");
     }
     const change = await whatChanged(scope, filter);
-    if (!change) return { onset: null, findings: [] };
+    const past_retention = await readPastRetention(scope);
+    if (!change) return { onset: null, findings: [], past_retention };
     const { onset, end, sentence, findings, examples } = change;
     return {
       onset: onset.toISOString(),
@@ -61,6 +64,7 @@ export const GET = apiRoute(
       })),
       end: end?.toISOString(),
       summary: sentence,
+      past_retention,
       examples: examples
         ? {
             good: { trace_id: examples.good.traceId, span_id: examples.good.spanId },

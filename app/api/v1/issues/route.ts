@@ -3,6 +3,7 @@ import { listIssues } from "@/db/issues/list";
 import { parseOffset } from "@/lib/issues/list-state";
 import { ISSUE_SORTS, ISSUE_STATES } from "@/lib/issues/types";
 import { limitParameter } from "@/lib/server/api/paging";
+import { pastRetentionJson, readPastRetention } from "@/lib/server/api/past-retention";
 import { apiRoute } from "@/lib/server/api/route";
 import { issueJson, toIssueJson } from "@/lib/server/issues/issue-json";
 import { parseFilter } from "@/lib/traces/filter";
@@ -18,7 +19,12 @@ export const GET = apiRoute(
       limit: limitParameter.unwrap().default(100),
       cursor: z.string().optional(),
     }),
-    response: z.object({ issues: z.array(issueJson), total: z.int(), next_cursor: z.string().nullable() }),
+    response: z.object({
+      issues: z.array(issueJson),
+      total: z.int(),
+      next_cursor: z.string().nullable(),
+      past_retention: pastRetentionJson,
+    }),
   },
   async ({ scope, query: { cursor, ...options } }) => {
     const [filter, offset] = [parseFilter(scope.query), parseOffset(cursor)];
@@ -28,6 +34,7 @@ export const GET = apiRoute(
       issues: issues.map((issue) => toIssueJson(issue, filter, scope.now)),
       total,
       next_cursor: next < total ? String(next) : null,
+      past_retention: await readPastRetention(scope),
     };
   },
 );

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { callMetrics } from "@/db/queries/call-counts";
 import { countTraces } from "@/db/queries/trace-counts";
 import { OUTCOMES } from "@/lib/outcome/names";
+import { pastRetentionJson, readPastRetention } from "@/lib/server/api/past-retention";
 import { apiRoute } from "@/lib/server/api/route";
 import { parseFilter } from "@/lib/traces/filter";
 import { countOutcomes, RATE_OUTCOMES, type RateName } from "@/lib/traces/rates";
@@ -20,6 +21,7 @@ export const GET = apiRoute(
       trace_counts: byOutcome.describe("The traces listed for each outcome, under every other filter"),
       matching_calls: z.int(),
       matching_traces: z.int(),
+      past_retention: pastRetentionJson,
     }),
   },
   async ({ scope }) => {
@@ -32,6 +34,14 @@ export const GET = apiRoute(
       ...countOutcomes([]),
       ...Object.fromEntries(facets.outcome.map(({ value, traces }) => [value, traces])),
     };
-    return { calls, counts, rates, trace_counts: traceCounts, matching_calls: matching, matching_traces: total };
+    return {
+      calls,
+      counts,
+      rates,
+      trace_counts: traceCounts,
+      matching_calls: matching,
+      matching_traces: total,
+      past_retention: await readPastRetention(scope, true),
+    };
   },
 );

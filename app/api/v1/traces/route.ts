@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { listTraces } from "@/db/queries/trace-list";
 import { limitParameter } from "@/lib/server/api/paging";
+import { pastRetentionJson, readPastRetention } from "@/lib/server/api/past-retention";
 import { apiRoute } from "@/lib/server/api/route";
 import { toTraceJson, traceJson } from "@/lib/server/api/trace-json";
 import { parseFilter } from "@/lib/traces/filter";
@@ -17,7 +18,11 @@ export const GET = apiRoute(
       sort: z.enum(SORT_KEYS).default("time"),
       order: z.enum(["desc", "asc"]).default("desc"),
     }),
-    response: z.object({ traces: z.array(traceJson), next_cursor: z.string().nullable() }),
+    response: z.object({
+      traces: z.array(traceJson),
+      next_cursor: z.string().nullable(),
+      past_retention: pastRetentionJson,
+    }),
   },
   async ({ scope, query: { limit, cursor, sort, order } }) => {
     const page = await listTraces(scope, parseFilter(scope.query), {
@@ -25,6 +30,10 @@ export const GET = apiRoute(
       cursor,
       sort: { key: sort, descending: order === "desc" },
     });
-    return { traces: page.traces.map(toTraceJson), next_cursor: page.nextCursor };
+    return {
+      traces: page.traces.map(toTraceJson),
+      next_cursor: page.nextCursor,
+      past_retention: await readPastRetention(scope),
+    };
   },
 );
