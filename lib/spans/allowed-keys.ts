@@ -1,20 +1,23 @@
 import { FIELD_NAMES, STATED_PREFIX } from "@/lib/outcome/fields";
-import { DIMENSION_KEYS } from "./dimensions";
+import { DIMENSION_KEYS } from "./dimension-keys";
 
 /**
- * - `label`: a name or id, free of content.
+ * - `name`: what the application calls a tool, an agent or a route. It is kept without any data in it.
+ * - `label`: an id, a model or a version. It is kept unless it reads as text.
  * - `code`: kept only if it is a short code, or a list of them.
  * - `message`: part of the conversation, which is stored as content and never as an attribute.
  * - `content`: the user's data even when it is a number.
+ * - `input`: a parameter, an argument or a fact about a person, which is content too.
  * - `unlisted`: kept if it is a number or a boolean.
  */
-export type KeyRule = "label" | "code" | "message" | "content" | "unlisted";
+export type KeyRule = "name" | "label" | "code" | "message" | "content" | "input" | "unlisted";
 
-const LABELS = `gen_ai.request.model gen_ai.response.model gen_ai.tool.name gen_ai.agent.id gen_ai.workflow.name
-  gen_ai.prompt.name gen_ai.data_source.id gen_ai.guardrail.name llm.model_name llm.request.model_name
-  llm.response.model_name embedding.model_name tool.name ai.model.id ai.response.model ai.toolCall.name
-  langfuse.observation.model.name langfuse.observation.prompt.name traceloop.workflow.name traceloop.entity.name
-  spring.ai.tool.definition.name spring.ai.advisor.name guardrail_name lastword.guardrail http.route server.address
+const NAMES = `gen_ai.tool.name gen_ai.workflow.name gen_ai.prompt.name gen_ai.guardrail.name tool.name ai.toolCall.name
+  langfuse.observation.prompt.name traceloop.workflow.name traceloop.entity.name spring.ai.tool.definition.name
+  spring.ai.advisor.name guardrail_name lastword.guardrail http.route`;
+
+const LABELS = `gen_ai.request.model gen_ai.response.model gen_ai.agent.id gen_ai.data_source.id llm.model_name llm.request.model_name
+  llm.response.model_name embedding.model_name ai.model.id ai.response.model langfuse.observation.model.name server.address
   rpc.service rpc.method db.collection.name db.namespace messaging.destination.name code.function.name code.function
   code.namespace service.namespace service.instance.id host.name container.name k8s.cluster.name k8s.namespace.name
   k8s.deployment.name k8s.pod.name faas.name process.runtime.name process.runtime.version`;
@@ -34,6 +37,7 @@ const CODES = `gen_ai.operation.name gen_ai.system gen_ai.provider.name gen_ai.r
 
 const LISTED = new Map<string, KeyRule>([
   ...[...LABELS.split(/\s+/), ...Object.values(DIMENSION_KEYS).flat()].map((key) => [key, "label"] as const),
+  ...[...NAMES.split(/\s+/), ...DIMENSION_KEYS.operation].map((key) => [key, "name"] as const),
   ...[...CODES.split(/\s+/), ...FIELD_NAMES.map((name) => STATED_PREFIX + name)].map((key) => [key, "code"] as const),
 ]);
 
@@ -49,6 +53,12 @@ const PATTERNS: [RegExp, KeyRule][] = [
   [
     /^(?:gen_ai\.(?:prompt|completion|tool\.call\.|tool\.args|task\.)|(?:in|out)put\.value|llm\.prompt_template\.|embedding\.embeddings\.|ai\.(?:toolCall\.|value|embedding)|traceloop\.entity\.|langfuse\.\w+\.(?:in|out)put|tool_arguments|tool_response|final_result)/,
     "content",
+  ],
+  // Measures of an input say nothing of what it was.
+  [/(?:^|\.)(?:usage|token_count|cost)[._]|[._](?:tokens|size|length|count|duration|ms)$/, "unlisted"],
+  [
+    /(?:^|\.)(?:(?:query_|path_|route_)?param(?:eter)?s?|(?:kw)?args?|arguments?|variables|bindings?|query|statement|body|payload|form|headers?|cookies?|inputs?|outputs?|result|answer|prompt)(?:[.[]|$)|^(?:user|enduser|geo)\.|^rpc\..*\.metadata\./i,
+    "input",
   ],
 ];
 

@@ -1,6 +1,7 @@
 import type { Attributes, AttributeValue, OtlpSpan } from "@/lib/otlp/types";
 import { isShortCode } from "@/lib/outcome/fields";
 import { type KeyRule, ruleOfKey } from "./allowed-keys";
+import { isPlainKey, keptId, keptName } from "./names";
 import { cleanText, toText } from "./text";
 import type { ContentPolicy, StoredAttributes, StoredEvent, StoredValue } from "./types";
 import { asList, asStructure, MAX_LABEL_LENGTH } from "./values";
@@ -19,12 +20,15 @@ function codesOf(value: AttributeValue): StoredValue | undefined {
     : undefined;
 }
 
-function storedValue(value: AttributeValue, rule: KeyRule | "kept", capture: boolean): StoredValue | undefined {
-  if (value === null || rule === "message" || (rule === "content" && !capture)) return undefined;
+function storedValue(value: AttributeValue, rule: KeyRule | "kept", policy: ContentPolicy): StoredValue | undefined {
+  const capture = policy.captureContent;
+  if (value === null || rule === "message" || ((rule === "content" || rule === "input") && !capture)) return undefined;
   if (typeof value === "boolean") return value;
   if (typeof value === "number") return Number.isFinite(value) ? value : undefined;
   if (rule === "code") return codesOf(value);
-  if (rule === "label" && typeof value === "string") return value ? cleanText(value, MAX_LABEL_LENGTH) : undefined;
+  if ((rule === "name" || rule === "label") && typeof value === "string") {
+    return value ? (rule === "name" ? keptName : keptId)(cleanText(value, MAX_LABEL_LENGTH), policy) : undefined;
+  }
   return capture || rule === "kept" ? cleanText(toText(value), MAX_CAPTURED_VALUE_LENGTH) : undefined;
 }
 
@@ -35,20 +39,26 @@ export function keptAttributes(attributes: Attributes, policy: ContentPolicy): S
   for (const key in attributes) {
     const isProjectKey = policy.keptAttributes.includes(key);
     if ((room <= 0 && !isProjectKey) || key === "__proto__") continue;
-    const value = storedValue(attributes[key] ?? null, isProjectKey ? "kept" : ruleOfKey(key), policy.captureContent);
+    const value = storedValue(attributes[key] ?? null, isProjectKey ? "kept" : ruleOfKey(key), policy);
     if (value === undefined) continue;
-    kept[cleanText(key, MAX_LABEL_LENGTH)] = value;
+    const storedKey = cleanText(key, MAX_LABEL_LENGTH);
+    if (!isProjectKey && !policy.captureContent && !isPlainKey(storedKey)) continue;
+    kept[storedKey] = value;
     room--;
   }
   return kept;
 }
 
 /** Logging bridges use the log's text as the event's name, so a name is kept only if it is a code. */
+export function keptEventName(name: string, policy: ContentPolicy): string {
+  const isSafe = policy.captureContent || isShortCode(name) || name === "First Token Stream Event";
+  return isSafe ? cleanText(name, MAX_LABEL_LENGTH) : "event";
+}
+
 export function keptEvents({ events, startUs }: OtlpSpan, policy: ContentPolicy): StoredEvent[] {
   const kept: StoredEvent[] = [];
   for (const event of events) {
-    const isSafe = policy.captureContent || isShortCode(event.name) || event.name === "First Token Stream Event";
-    const name = isSafe ? cleanText(event.name, MAX_LABEL_LENGTH) : "event";
+    const name = keptEventName(event.name, policy);
     if (name.endsWith(".chunk") && kept.at(-1)?.name === name) continue;
     const offsetMs = Math.max(0, Math.round(event.timeUs - startUs) / 1000) || 0;
     if (kept.push({ name, offsetMs }) === MAX_EVENTS) break;

@@ -9,6 +9,7 @@ import { captureContent } from "./content";
 import { readDimensions } from "./dimensions";
 import type { SpanFacts, SpanKind } from "./facts";
 import type { Turn } from "./messages/turns";
+import { keptSpanName } from "./names";
 import { resourceDimensions } from "./resource";
 import { senderOf } from "./senders";
 import { observeGenAi } from "./senders/gen-ai";
@@ -16,6 +17,7 @@ import type { Observation } from "./senders/sender";
 import { type SpanError, spanError } from "./span-error";
 import type { ContentPolicy, SpanContent, SpanReading } from "./types";
 import { asLabel, compact } from "./values";
+import { withholdTextIn } from "./without-content";
 
 /** A span of no known kind is a guardrail or a call if what it states can only be said of one. */
 function statedKind({ attributes }: OtlpSpan, stated: OutcomeFields | undefined): SpanKind | undefined {
@@ -67,6 +69,7 @@ export function readSpan(span: OtlpSpan, policy: ContentPolicy): SpanReading {
 
   const facts: SpanFacts = kind ? { sender: sender.key, kind } : {};
   addKindFacts(facts, span, seen, policy);
+  withholdTextIn(facts, policy);
   if (error && (kind === "call" || kind === "embedding" || kind === "tool")) addErrorFacts(facts, error);
   if (stated) facts.stated = stated;
   if (dropped) facts.droppedFields = dropped;
@@ -76,6 +79,7 @@ export function readSpan(span: OtlpSpan, policy: ContentPolicy): SpanReading {
   if (resource) facts.resource = resource;
 
   const reading: SpanReading = {
+    name: keptSpanName(span.name, kind, policy),
     facts,
     attributes: keptAttributes(span.attributes, policy),
     events: keptEvents(span, policy),

@@ -47,9 +47,9 @@ export function chat(finish: string | undefined, attributes: Attributes = {}): A
 
 /** Passes through JSON, as what is stored does. */
 export function storedSpan(span: OtlpSpan, policy = CAPTURE_OFF): StoredSpan {
-  const { spanId, parentSpanId, name, startUs, endUs } = span;
+  const { spanId, parentSpanId, startUs, endUs } = span;
   const reading = JSON.parse(JSON.stringify(readSpan(span, policy)));
-  return { ...reading, spanId, parentSpanId, name, startUs, endUs, errored: span.statusCode === 2 };
+  return { ...reading, spanId, parentSpanId, startUs, endUs, errored: span.statusCode === 2 };
 }
 
 export function derive(spans: OtlpSpan[], logs: OtlpLog[] = [], policy = CAPTURE_OFF): DerivedSpan[] {

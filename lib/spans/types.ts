@@ -44,6 +44,7 @@ export interface SpanContent {
 }
 
 export interface SpanReading {
+  name: string;
   facts: SpanFacts;
   attributes: StoredAttributes;
   events: StoredEvent[];
@@ -58,7 +59,6 @@ export interface LogReading {
 export interface StoredSpan extends SpanReading {
   spanId: string;
   parentSpanId: string | null;
-  name: string;
   startUs: number;
   endUs: number;
   /** The span's own status was an error. */

@@ -6,10 +6,14 @@ import { gzipSync } from "node:zlib";
 import { Client, credentials, Metadata } from "@grpc/grpc-js";
 import { afterAll, describe, expect, test } from "vitest";
 import { foldCounts } from "@/db/counts/fold";
+import { ATTRIBUTE_KEYS } from "@/db/ingest/packed-keys";
+import { syncIssues } from "@/db/issues/sync";
 import { updateProject } from "@/db/queries/projects";
 import { getTrace } from "@/db/queries/trace-detail";
+import { rowsHolding } from "@/db/search-tables";
 import { keyValues } from "@/e2e/support/spans";
 import { messageType } from "@/lib/otlp/schema";
+import { DIMENSION_KEYS } from "@/lib/spans/dimension-keys";
 import { event, MARKER, SAMPLE_CALLS } from "@/lib/spans/senders/samples";
 import { otlpSpan } from "@/lib/spans/testing";
 import { importFile } from "../import/import-file";
@@ -106,18 +110,7 @@ const WAYS_IN = [
   ["import", JSON_FORM, importBody],
 ];
 
-/** Packed columns keep their values as JSON text, and a row prints its binary columns in hex. */
-async function rowsWithMarker() {
-  const tables = await db.reader`
-    select relname from pg_class where relnamespace = 'public'::regnamespace and relkind in ('r', 'p') and not relispartition`;
-  const forms = [MARKER, Buffer.from(MARKER).toString("hex")].map((form) => `%${form}%`);
-  const found = {};
-  for (const { relname } of tables) {
-    const { count } = await db.reader`select from ${db.reader(relname)} t where t::text ilike any(${forms}::text[])`;
-    if (count > 0) found[relname] = count;
-  }
-  return found;
-}
+const rowsWithMarker = () => rowsHolding(db, MARKER);
 
 async function sendAll(scope, { encodeId, encode }, send) {
   const { traceIds, ...bodies } = requests(encodeId);
@@ -141,6 +134,88 @@ describe("with capture off", () => {
     expect(stored.map(({ spans }) => [spans.length, spans[0].sender])).toEqual(SAMPLE_CALLS.map(([key]) => [3, key]));
     expect(await rowsWithMarker()).toEqual({});
     expect(JSON.stringify([stored, logLines])).not.toContain(MARKER);
+  });
+});
+
+describe("with capture off and text in every field", () => {
+  const PIN = 7_391_046_285;
+  const keysOfSamples = SAMPLE_CALLS.flatMap(([, sample]) => Object.keys(sample.attributes));
+  const keys = [
+    ...ATTRIBUTE_KEYS,
+    ...Object.values(DIMENSION_KEYS).flat(),
+    ...keysOfSamples,
+    "http.route",
+    "tool.name",
+  ];
+
+  test.each([
+    `Why does ${MARKER} have a rash?`,
+    `GET /search?q=${MARKER}`,
+    `SELECT * FROM patients WHERE name = '${MARKER}'`,
+    `患者${MARKER}昨天确诊二型糖尿病需要治疗`,
+    `Research recent lawsuits against ${MARKER} today.task`,
+  ])("%s reaches no table and no log", async (text) => {
+    const scope = await newProject();
+    const everywhere = {
+      ...Object.fromEntries(keys.map((key) => [key, text])),
+      [text]: 1,
+      "db.query.parameter.0": PIN,
+    };
+    const attributes = keyValues(everywhere);
+    const { "gen_ai.operation.name": _, ...unnamed } = everywhere;
+    const kinds = ["chat", "execute_tool", "invoke_agent", "embeddings"].map((kind) => ({
+      "gen_ai.operation.name": kind,
+    }));
+    const sketches = [
+      ...[{}, ...kinds].map((own) => ({ scope: { name: text }, own })),
+      ...SAMPLE_CALLS.flatMap(([, { scope, attributes }]) => [
+        { scope, own: attributes },
+        { scope, own: kinds[0] },
+      ]),
+    ];
+    const ids = sketches.map(() => ({ traceId: String(++traces).padStart(32, "0"), spanId: "1".repeat(16) }));
+    const scopeSpans = sketches.map(({ scope, own }, index) => ({
+      scope: { name: scope.name, version: text, attributes },
+      schemaUrl: text,
+      spans: [
+        {
+          ...ids[index],
+          name: text,
+          traceState: text,
+          startTimeUnixNano: nanos(),
+          endTimeUnixNano: nanos(900),
+          status: { code: 2, message: text },
+          attributes: keyValues({ ...unnamed, ...own }),
+          events: [text, "exception", "gen_ai.choice"].map((name) => ({ name, attributes })),
+          links: [{ ...ids[0], traceState: text, attributes }],
+        },
+      ],
+    }));
+    const choice = {
+      finish_reason: text,
+      message: { tool_calls: [{ id: text, function: { name: text, arguments: text } }] },
+    };
+    const logRecords = [text, `gen_ai.${text}`, "gen_ai.choice", "gen_ai.client.inference.operation.details"].map(
+      (eventName) => ({
+        ...ids[1],
+        eventName,
+        severityText: text,
+        attributes,
+        body: { stringValue: JSON.stringify(choice) },
+      }),
+    );
+    const source = { resource: { attributes }, schemaUrl: text };
+    const sent = await ingest.acceptParsed(scope.project, "traces", { resourceSpans: [{ ...source, scopeSpans }] });
+    const logged = await ingest.acceptParsed(scope.project, "logs", {
+      resourceLogs: [{ ...source, scopeLogs: [{ scope: scopeSpans[0].scope, logRecords }] }],
+    });
+    await scope.fold();
+    await syncIssues(db);
+
+    expect([sent.stored, logged.stored > 0]).toEqual([sketches.length, true]);
+    expect(await rowsWithMarker()).toEqual({});
+    expect(await rowsHolding(db, String(PIN))).toEqual({});
+    expect(logLines.join()).not.toContain(MARKER);
   });
 });
 

@@ -4,10 +4,8 @@ import type { Attributes, OtlpLog, OtlpSpan } from "@/lib/otlp/types";
 import { readLog } from "@/lib/spans/read-log";
 import { readSpan } from "@/lib/spans/read-span";
 import { keptResourceAttributes, resourceDimensions } from "@/lib/spans/resource";
-import { cleanText } from "@/lib/spans/text";
 import type { ContentPolicy, StoredSpan } from "@/lib/spans/types";
 
-const MAX_NAME_LENGTH = 200;
 const STATUS_ERROR = 2;
 
 /**
@@ -28,11 +26,11 @@ export function readSpans(spans: OtlpSpan[], projectId: number, policy: ContentP
       resources.get(sent.resource) ??
       toResource(projectId, keptResourceAttributes(sent.resource, policy), resourceDimensions(sent.resource, policy));
     resources.set(sent.resource, resource);
-    const { facts, attributes, events, content } = readSpan(sent, policy);
+    const { name, facts, attributes, events, content } = readSpan(sent, policy);
     const span: StoredSpan = {
       spanId: sent.spanId,
       parentSpanId: sent.parentSpanId,
-      name: cleanText(sent.name, MAX_NAME_LENGTH),
+      name,
       startUs: sent.startUs,
       endUs: sent.endUs,
       errored: sent.statusCode === STATUS_ERROR,

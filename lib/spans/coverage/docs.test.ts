@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { OUTCOME_LABELS } from "@/lib/outcome/labels";
 import { CHIPS } from "@/lib/outcome/names";
-import { DIMENSION_KEYS } from "../dimensions";
+import { DIMENSION_KEYS } from "../dimension-keys";
 import { SENDER_PROFILES } from ".";
 import { LEVEL_LABELS } from "./profile";
 
