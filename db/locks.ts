@@ -8,7 +8,6 @@ export const LOCKS = {
   issues: 4_318_190,
   /** With a project's id as the second key. */
   alerts: 4_318_010,
-  /** With a project's id as the second key. */
   reclassify: 4_318_060,
   firstAdmin: 4_318_040,
 } as const;

@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import { connect } from "../db/connect";
 import { openEmbedded } from "../db/embedded/open";
-import { reclassifyBatch } from "../db/ingest/reclassify";
+import { outdateEveryTrace, reclassifyBatch } from "../db/ingest/reclassify";
 import { createLog } from "../lib/server/log";
 import { test } from "./support/command";
 import { call, otlpJson } from "./support/spans";
@@ -69,7 +69,8 @@ test("reclassify goes on where it stopped with no server running, and mends the 
   const reword = ({ writer }, from, to) => writer`update spans set facts = replace(facts, ${from}::text, ${to}::text)`;
   await inDatabase(lastword, async (db) => {
     await reword(db, "sunset", "length");
-    expect(await reclassifyBatch(db, 1)).toBe(500);
+    await outdateEveryTrace(db, 1);
+    expect(await reclassifyBatch(db, 1)).toEqual({ traces: 500, finished: false });
   });
   expect(await finish(lastword, ["reclassify"])).toEqual({
     status: 0,

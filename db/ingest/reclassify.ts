@@ -1,45 +1,125 @@
 import { RULES_VERSION } from "@/lib/spans/derive-trace";
-import type { Database } from "../connect";
+import type { Database, Sql } from "../connect";
+import { LOCKS } from "../locks";
+import { deriveRows } from "./derived-rows";
 import { lockTraces } from "./lock-traces";
+import { noteRevisions } from "./revisions";
 import { TraceWriter } from "./trace-writer";
 
 const TRACES_PER_BATCH = 500;
-/** Ends a batch early, so that long traces cannot fill the memory. */
-const SPANS_PER_BATCH = 20_000;
+/** Ends a batch early, so that long traces cannot fill the memory or hold up ingest. */
+const SPANS_PER_BATCH = 5000;
+
+interface Progress {
+  everyTrace: boolean;
+  time: Date | null;
+  traceId: string | null;
+  finished: boolean;
+}
+
+interface NextTrace {
+  id: string;
+  start: Date;
+  spans: number;
+  outdated: boolean;
+}
+
+export interface Batch {
+  /** How many were derived again. */
+  traces: number;
+  finished: boolean;
+}
+
+const START: Progress = { everyTrace: false, time: null, traceId: null, finished: false };
+
+async function readProgress(sql: Sql, projectId: number): Promise<Progress> {
+  const [progress] = await sql<Progress[]>`
+    select every_trace as "everyTrace", reached_time as time, reached_trace_id as "traceId", finished
+    from reclassify_progress where project_id = ${projectId} and rules_version = ${RULES_VERSION}`;
+  return progress ?? START;
+}
+
+async function saveProgress(sql: Sql, projectId: number, { everyTrace, time, traceId, finished }: Progress): Promise<void> {
+  await sql`
+    insert into reclassify_progress (project_id, rules_version, every_trace, reached_time, reached_trace_id, finished)
+    values (${projectId}, ${RULES_VERSION}, ${everyTrace}, ${time}, ${traceId}, ${finished})
+    on conflict (project_id) do update set (rules_version, every_trace, reached_time, reached_trace_id, finished) =
+      (excluded.rules_version, excluded.every_trace, excluded.reached_time, excluded.reached_trace_id, excluded.finished)`;
+}
+
+/** Newest first. A trace that retention has begun to take is left alone, or its counts would go with its spans. */
+async function nextTraces(sql: Sql, projectId: number, { everyTrace, time, traceId }: Progress): Promise<NextTrace[]> {
+  const [project] = await sql<{ purged: Date | null }[]>`select purged_before as purged from projects where id = ${projectId}`;
+  if (!project) return [];
+  return await sql<NextTrace[]>`
+    select replace(trace_id::text, '-', '') as id, start_time as start, span_count as spans,
+      ${everyTrace} or rules_version < ${RULES_VERSION} as outdated
+    from traces
+    where project_id = ${projectId} ${project.purged ? sql`and start_time >= ${project.purged}` : sql``}
+      ${time ? sql`and (start_time, trace_id) < (${time}, ${traceId}::uuid)` : sql``}
+    order by start_time desc, trace_id desc limit ${TRACES_PER_BATCH}`;
+}
+
+async function deriveAgain(writer: TraceWriter, traces: NextTrace[]): Promise<number> {
+  if (traces.length === 0) return 0;
+  const { sql, projectId, catalog } = writer;
+  const ids = traces.map(({ id }) => id);
+  await lockTraces(sql, projectId, ids);
+  const stored = await writer.readBack(ids);
+  const derived = traces.flatMap(({ id, spans }) => {
+    const trace = stored.get(id);
+    const whole = trace && trace.spans.size >= Math.max(1, spans);
+    return whole ? deriveRows(catalog, id, [...trace.spans.values()], trace.logs) : [];
+  });
+  await noteRevisions(sql, projectId, derived);
+  await writer.replace(derived);
+  return derived.length;
+}
 
 /**
- * Derives the project's next traces again by the current rules, and notes how far it got in the same transaction.
- * Returns how many it did, which is 0 at the end.
+ * Derives the project's next outdated traces by the current rules, and notes how far it got in the same transaction.
+ * Null when another copy of the app is at it.
  */
-export function reclassifyBatch(db: Database, projectId: number): Promise<number> {
+export function reclassifyBatch(db: Database, projectId: number): Promise<Batch | null> {
   return TraceWriter.run(db, db.writer, projectId, async (writer) => {
     const { sql } = writer;
-    const [progress] = await sql<{ after: string }[]>`
-      select after_trace_id as after from reclassify_progress where project_id = ${projectId} and rules_version = ${RULES_VERSION}`;
-    const next = await sql<{ id: string; spans: number }[]>`
-      select replace(trace_id::text, '-', '') as id, span_count as spans from traces
-      where project_id = ${projectId} ${progress ? sql`and trace_id > ${progress.after}` : sql``}
-      order by trace_id limit ${TRACES_PER_BATCH}`;
-    const ids: string[] = [];
+    const [turn] = await sql<{ ours: boolean }[]>`select pg_try_advisory_xact_lock(${LOCKS.reclassify}) as ours`;
+    if (!turn?.ours) return null;
+    const progress = await readProgress(sql, projectId);
+    const next = progress.finished ? [] : await nextTraces(sql, projectId, progress);
+    // An unused database stays free of rows, so that a backup can be restored into it.
+    if (progress.finished || (next.length === 0 && progress === START)) return { traces: 0, finished: true };
+
+    const taken: NextTrace[] = [];
     let spans = 0;
     for (const trace of next) {
-      ids.push(trace.id);
-      spans += trace.spans;
+      taken.push(trace);
+      if (trace.outdated) spans += trace.spans;
       if (spans >= SPANS_PER_BATCH) break;
     }
-    await lockTraces(sql, projectId, ids);
-    await writer.derive(ids);
-    const last = ids.at(-1);
-    if (last) {
-      await sql`
-        insert into reclassify_progress values (${projectId}, ${RULES_VERSION}, ${last})
-        on conflict (project_id) do update set rules_version = excluded.rules_version, after_trace_id = excluded.after_trace_id`;
-    }
-    return ids.length;
+    const [last, finished] = [taken.at(-1), taken.length === next.length && next.length < TRACES_PER_BATCH];
+    await saveProgress(sql, projectId, { ...progress, time: last?.start ?? null, traceId: last?.id ?? null, finished });
+    return { traces: await deriveAgain(writer, taken.filter(({ outdated }) => outdated)), finished };
   });
 }
 
-/** Forgets the places reached, so that the next run starts from the beginning. */
-export async function finishReclassify(db: Database): Promise<void> {
-  await db.writer`delete from reclassify_progress`;
+/** Makes the next batches take every trace, whatever rules it was derived by. A run that was stopped goes on. */
+export async function outdateEveryTrace(db: Database, projectId: number): Promise<void> {
+  await db.writer.begin(async (sql) => {
+    await sql`select pg_advisory_xact_lock(${LOCKS.reclassify})`;
+    const { everyTrace, finished } = await readProgress(sql, projectId);
+    if (everyTrace && !finished) return;
+    const stored = await sql`select from traces where project_id = ${projectId} limit 1`;
+    if (stored.count > 0) await saveProgress(sql, projectId, { ...START, everyTrace: true });
+  });
+}
+
+/** The projects that may hold traces of older rules, or counts with no cost. */
+export async function listOutdatedProjects(db: Database): Promise<number[]> {
+  const rows = await db.writer<{ id: number }[]>`
+    select id from projects
+    where id not in (select project_id from reclassify_progress where finished and rules_version >= ${RULES_VERSION})
+      or id in (select project_id from unpriced_days)
+    order by id`;
+  return rows.map(({ id }) => id);
 }

@@ -13,7 +13,7 @@ import { getTrace } from "../queries/trace-detail";
 import { listTraces } from "../queries/trace-list";
 import { deleteTraces } from "./delete-traces";
 import { MAX_SPANS_PER_TRACE } from "./extend-traces";
-import { finishReclassify, reclassifyBatch } from "./reclassify";
+import { reclassifyBatch } from "./reclassify";
 
 const { db, ingest, newProject } = await createTestIngest();
 const list = async (scope, query = "") => (await listTraces(scope, parseFilter(query), { limit: 500 })).traces;
@@ -153,10 +153,11 @@ test("reclassifying mends what older rules derived and the counts, and goes on w
   await db.writer`update entry_counts set entries = entries + 7 where project_id = ${id}`;
   await db.writer`delete from trace_counts where project_id = ${id} and grain_minutes = 60`;
   expect([await reclassifyBatch(db, id), await reclassifyBatch(db, id), await reclassifyBatch(db, id)]).toEqual([
-    500, 100, 0,
+    { traces: 500, finished: false },
+{ traces: 100, finished: true },
+{ traces: 0, finished: true },
   ]);
   await recount(db, scope.project, scope.now);
-  await finishReclassify(db);
   expect(await dump(scope)).toEqual(expected);
 });
 

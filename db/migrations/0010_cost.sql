@@ -19,3 +19,15 @@ from (
 ) counted
 where project_id in (select id from projects);
 
+-- How far back a project's traces have been derived again. The place was by trace id, and is now by time.
+delete from reclassify_progress;
+alter table reclassify_progress drop column after_trace_id,
+  -- Also those of the current rules, as `lastword reclassify` asks.
+  add column every_trace boolean not null,
+  -- The last trace that was looked at. Null before the first.
+  add column reached_time timestamptz,
+  add column reached_trace_id uuid,
+  add column finished boolean not null,
+  -- The end of the newest entry that came out with another ending, or with another price.
+  add column endings_revised_until timestamptz,
+  add column prices_revised_until timestamptz;

@@ -5,6 +5,7 @@ import { listProjects } from "@/db/queries/projects";
 import { applyRetention } from "@/db/retention";
 import type { Runtime } from "../runtime";
 import type { Job } from "../scheduler";
+import { reclassifyJob } from "./reclassify-job";
 
 export const FOLD_JOB = "fold counts";
 
@@ -17,6 +18,7 @@ export function ingestJobs({ db }: Runtime): Job[] {
       everyMs: 30_000,
       run: async (now) => applyRetention(db, await listProjects(db), now),
     },
+    reclassifyJob(db),
     { name: "purge deleted projects", everyMs: 5000, run: (now) => purgeDeletedProjects(db, now) },
   ];
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Database } from "@/db/connect";
+import { readRevisions } from "@/db/ingest/revisions";
 import { readRecentPeriods } from "@/db/issues/periods";
 import { changeTriage, findIssue, listDueIssues, setUnchecked } from "@/db/issues/store";
 import type { QueryScope } from "@/db/queries/scope";
@@ -19,12 +20,12 @@ import type { Project } from "@/lib/traces/project";
 /** A run stops after this long, and the next begins with the issues that it left. */
 const RUN_BUDGET_MS = 2000;
 
-async function observe(scope: QueryScope, issue: Issue): Promise<Observation> {
+async function observe(scope: QueryScope, issue: Issue, revisedUntil: number): Promise<Observation> {
   const { triage } = issue;
   const nothing = { periods: [], traces: 0 };
   if (triage.state === "open" || (triage.state === "ignored" && triage.until !== null)) return nothing;
   if (+issue.lastSeen < triage.since) return nothing;
-  const periods = await readRecentPeriods(scope, issue, triage.since);
+  const periods = await readRecentPeriods(scope, issue, Math.max(triage.since, revisedUntil));
   const bad = periodsSince(triage, periods).filter((period) => period.bad > 0);
   if (sum(bad).bad < MIN_SPANS_TO_REOPEN) return nothing;
   const filter = issueFilter(issue, {
@@ -38,8 +39,11 @@ async function observe(scope: QueryScope, issue: Issue): Promise<Observation> {
 async function check(scope: QueryScope, id: string): Promise<void> {
   const issue = await findIssue(scope, id);
   if (!issue) return;
-  const next = advance(issue.triage, await observe(scope, issue), scope.now);
+  // Spans that newer rules have moved into the issue are no news.
+  const { endings } = await readRevisions(scope);
+  const next = advance(issue.triage, await observe(scope, issue, endings), scope.now);
   if (next === issue.triage) return;
+  if ((await readRevisions(scope)).endings !== endings) return await check(scope, id);
   // A person, or another copy of the app, may have changed it meanwhile.
   await changeTriage(scope, id, { actor: null }, (current) => (isDeepStrictEqual(current, issue.triage) ? next : null));
 }
