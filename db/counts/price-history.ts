@@ -56,7 +56,12 @@ export function priceOldDay(db: Database, projectId: number): Promise<boolean> {
       cost_nanos: ["bigint", estimate],
       priced_tokens: ["bigint", unpricedIn],
     };
-    await copyRows(sql, "entry_count_changes", change, hours.filter((hour) => estimate(hour) !== null));
+    await copyRows(
+      sql,
+      "entry_count_changes",
+      change,
+      hours.filter((hour) => estimate(hour) !== null),
+    );
     return true;
   });
 }

@@ -39,7 +39,11 @@ async function readProgress(sql: Sql, projectId: number): Promise<Progress> {
   return progress ?? START;
 }
 
-async function saveProgress(sql: Sql, projectId: number, { everyTrace, time, traceId, finished }: Progress): Promise<void> {
+async function saveProgress(
+  sql: Sql,
+  projectId: number,
+  { everyTrace, time, traceId, finished }: Progress,
+): Promise<void> {
   await sql`
     insert into reclassify_progress (project_id, rules_version, every_trace, reached_time, reached_trace_id, finished)
     values (${projectId}, ${RULES_VERSION}, ${everyTrace}, ${time}, ${traceId}, ${finished})
@@ -49,7 +53,9 @@ async function saveProgress(sql: Sql, projectId: number, { everyTrace, time, tra
 
 /** Newest first. A trace that retention has begun to take is left alone, or its counts would go with its spans. */
 async function nextTraces(sql: Sql, projectId: number, { everyTrace, time, traceId }: Progress): Promise<NextTrace[]> {
-  const [project] = await sql<{ purged: Date | null }[]>`select purged_before as purged from projects where id = ${projectId}`;
+  const [project] = await sql<
+    { purged: Date | null }[]
+  >`select purged_before as purged from projects where id = ${projectId}`;
   if (!project) return [];
   return await sql<NextTrace[]>`
     select replace(trace_id::text, '-', '') as id, start_time as start, span_count as spans,
@@ -99,7 +105,13 @@ export function reclassifyBatch(db: Database, projectId: number): Promise<Batch 
     }
     const [last, finished] = [taken.at(-1), taken.length === next.length && next.length < TRACES_PER_BATCH];
     await saveProgress(sql, projectId, { ...progress, time: last?.start ?? null, traceId: last?.id ?? null, finished });
-    return { traces: await deriveAgain(writer, taken.filter(({ outdated }) => outdated)), finished };
+    return {
+      traces: await deriveAgain(
+        writer,
+        taken.filter(({ outdated }) => outdated),
+      ),
+      finished,
+    };
   });
 }
 

@@ -154,8 +154,8 @@ test("reclassifying mends what older rules derived and the counts, and goes on w
   await db.writer`delete from trace_counts where project_id = ${id} and grain_minutes = 60`;
   expect([await reclassifyBatch(db, id), await reclassifyBatch(db, id), await reclassifyBatch(db, id)]).toEqual([
     { traces: 500, finished: false },
-{ traces: 100, finished: true },
-{ traces: 0, finished: true },
+    { traces: 100, finished: true },
+    { traces: 0, finished: true },
   ]);
   await recount(db, scope.project, scope.now);
   expect(await dump(scope)).toEqual(expected);

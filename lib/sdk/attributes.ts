@@ -49,6 +49,11 @@ export function recordReply(span: Span, reply: Reply): void {
   set(span, "gen_ai.usage.cache_read.input_tokens", usage?.cacheRead);
   set(span, "gen_ai.usage.cache_creation.input_tokens", usage?.cacheWrite);
   set(span, "gen_ai.usage.reasoning.output_tokens", usage?.reasoning);
+  set(span, "gen_ai.usage.cache_creation.ephemeral_1h_input_tokens", usage?.cacheWriteHour || undefined);
+  set(span, "gen_ai.usage.audio.input_tokens", usage?.audioInput || undefined);
+  set(span, "gen_ai.usage.audio.cache_read.input_tokens", usage?.audioCacheRead || undefined);
+  set(span, "gen_ai.usage.audio.output_tokens", usage?.audioOutput || undefined);
+  set(span, "gen_ai.usage.image.output_tokens", usage?.imageOutput || undefined);
   if (!tools.length) return;
   const [names, ids] = [tools.map((tool) => tool.name), tools.map((tool) => tool.id)];
   set(span, "lastword.tool_call.names", names);

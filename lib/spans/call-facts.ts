@@ -30,7 +30,7 @@ function isForced(toolChoice: unknown): boolean {
 export function addModelFacts(facts: SpanFacts, seen: Observation): void {
   const model = modelName(seen.model);
   const provider = normalizeProvider(seen.provider) ?? providerOfModel(model);
-  const usage = seen.usage && normalizeUsage(seen.usage);
+  const usage = seen.usage && normalizeUsage(seen.usage, model);
   if (provider) facts.provider = provider;
   if (model) facts.model = model;
   if (usage) facts.usage = usage;

@@ -1,4 +1,4 @@
-import type { Usage } from "./types";
+import type { Usage } from "../outcome/evidence";
 import { asCount, compact } from "./values";
 
 export interface SentUsage extends Usage {
@@ -9,24 +9,39 @@ export interface SentUsage extends Usage {
   reasoningExcluded?: boolean;
 }
 
+/** Their total holds the thinking that their output count leaves out, and many senders pass on nothing else of it. */
+const THINKS_APART = /gemini|grok/i;
+
 /** Brings counts to one rule: cache inside input, reasoning inside output. Senders differ, but their sums tell. */
-export function normalizeUsage(sent: SentUsage): Usage | undefined {
-  let { input, output } = sent;
-  const cache = (sent.cacheRead ?? 0) + (sent.cacheWrite ?? 0);
-  const reasoning = sent.reasoning ?? 0;
-  const surplus = (sent.total ?? 0) - (input ?? 0) - (output ?? 0);
+export function normalizeUsage(sent: SentUsage, model = ""): Usage | undefined {
+  let { input, output, reasoning = 0 } = sent;
+  const cacheWrite = Math.max(sent.cacheWrite ?? 0, sent.cacheWriteHour ?? 0);
+  const cache = (sent.cacheRead ?? 0) + cacheWrite;
+  const surplus = (): number => (sent.total ?? 0) - (input ?? 0) - (output ?? 0);
+  const atFirst = surplus();
   const outside = (part: number, whole = 0): boolean =>
-    part > 0 && (part > whole || surplus === part || surplus === cache + reasoning);
+    part > 0 && (part > whole || atFirst === part || atFirst === cache + reasoning);
 
   if (outside(cache, input) || (cache > 0 && sent.cacheExcluded)) input = asCount((input ?? 0) + cache);
-  if (outside(reasoning, output) || (reasoning > 0 && sent.reasoningExcluded))
-    output = asCount((output ?? 0) + reasoning);
+  const reasoningApart = outside(reasoning, output) || (reasoning > 0 && sent.reasoningExcluded);
+  if (reasoningApart) output = asCount((output ?? 0) + reasoning);
+  if (input && surplus() > 0 && THINKS_APART.test(model)) {
+    reasoning ||= surplus();
+    if (!reasoningApart && reasoning <= surplus()) output = (output ?? 0) + reasoning;
+    // What is left are the results of the provider's own tools, which the model read.
+    input += surplus();
+  }
   return compact({
     input,
     output,
     cacheRead: sent.cacheRead || undefined,
-    cacheWrite: sent.cacheWrite || undefined,
-    reasoning: sent.reasoning || undefined,
+    cacheWrite: cacheWrite || undefined,
+    reasoning: reasoning || undefined,
+    cacheWriteHour: sent.cacheWriteHour || undefined,
+    audioInput: sent.audioInput || undefined,
+    audioCacheRead: sent.audioCacheRead || undefined,
+    audioOutput: sent.audioOutput || undefined,
+    imageOutput: sent.imageOutput || undefined,
   });
 }
 

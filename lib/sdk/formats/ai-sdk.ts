@@ -1,5 +1,6 @@
 import { isShortCode } from "../../outcome/fields";
 import { MEANINGS, meaningOf } from "../../outcome/finish-words";
+import { usageDetailsOf } from "../../spans/usage-details";
 import { asCount, asObject, isObject, type Json } from "../../spans/values";
 import type { Reply } from "../reply";
 import { type Format, forcesTool, objectsIn, type Request } from "./format";
@@ -40,6 +41,7 @@ function readFinish(ended: Json, reply: Reply, responsesApi: boolean): void {
 function readUsage(usage: Json, reply: Reply): void {
   const [input, output] = [asObject(usage.inputTokens), asObject(usage.outputTokens)];
   reply.usage = {
+    ...usageDetailsOf(asObject(usage.raw)),
     input: asCount(input.total ?? usage.inputTokens),
     output: asCount(output.total ?? usage.outputTokens),
     cacheRead: asCount(input.cacheRead ?? usage.cachedInputTokens),

@@ -1,3 +1,4 @@
+import { usageDetailsOf } from "../../spans/usage-details";
 import { asCount, asObject, asText, isObject, type Json } from "../../spans/values";
 import type { Reply } from "../reply";
 import { type Format, forcesTool, objectsIn, type Request, sum } from "./format";
@@ -23,6 +24,7 @@ function readUsage(usage: unknown, reply: Reply): void {
     output: asCount(usage.output_tokens) ?? before.output,
     cacheRead,
     cacheWrite,
+    cacheWriteHour: usageDetailsOf(usage).cacheWriteHour ?? before.cacheWriteHour,
     reasoning: asCount(asObject(usage.output_tokens_details).thinking_tokens) ?? before.reasoning,
   };
 }

@@ -1,3 +1,4 @@
+import { usageDetailsOf } from "../../spans/usage-details";
 import { asCount, asObject, isObject, type Json } from "../../spans/values";
 import type { Reply } from "../reply";
 import { type Format, forcesTool, objectsIn, type Request, sum } from "./format";
@@ -26,6 +27,7 @@ function read(interaction: Json, reply: Reply): void {
   for (const step of steps.slice(turn)) readStep(step, reply);
   if (isObject(usage)) {
     reply.usage = {
+      ...usageDetailsOf(usage),
       input: sum(usage.total_input_tokens, usage.total_tool_use_tokens),
       output: sum(usage.total_output_tokens, usage.total_thought_tokens),
       cacheRead: asCount(usage.total_cached_tokens),

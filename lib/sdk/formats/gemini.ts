@@ -1,3 +1,4 @@
+import { usageDetailsOf } from "../../spans/usage-details";
 import { asCount, asObject, asText, isObject, type Json } from "../../spans/values";
 import type { Reply } from "../reply";
 import { type Format, objectsIn, type Request, sum } from "./format";
@@ -29,6 +30,7 @@ function read(body: Json, reply: Reply): void {
   }
   if (isObject(usage) && usage.promptTokenCount !== undefined) {
     reply.usage = {
+      ...usageDetailsOf(usage),
       input: sum(usage.promptTokenCount, usage.toolUsePromptTokenCount),
       // Gemini leaves out a count of zero.
       output: sum(usage.candidatesTokenCount, usage.thoughtsTokenCount) ?? 0,

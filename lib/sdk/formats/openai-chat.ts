@@ -1,5 +1,7 @@
 import { isShortCode } from "../../outcome/fields";
 import { MEANINGS, meaningOf } from "../../outcome/finish-words";
+import { normalizeUsage } from "../../spans/usage";
+import { usageDetailsOf } from "../../spans/usage-details";
 import { asCount, asObject, asStructure, asText, isObject, type Json } from "../../spans/values";
 import type { Reply } from "../reply";
 import { type Format, forcesTool, objectsIn, type Request } from "./format";
@@ -44,12 +46,16 @@ function read(body: Json, reply: Reply): void {
     readMessage(asObject(choice.delta ?? choice.message), reply);
   }
   if (isObject(usage)) {
-    reply.usage = {
+    const sent = {
+      ...usageDetailsOf(usage),
       input: asCount(usage.prompt_tokens),
       output: asCount(usage.completion_tokens),
       cacheRead: asCount(asObject(usage.prompt_tokens_details).cached_tokens),
       reasoning: asCount(asObject(usage.completion_tokens_details).reasoning_tokens),
+      total: asCount(usage.total_tokens),
     };
+    // Behind this API, Gemini and Grok count their thinking only in the total.
+    reply.usage = { ...sent, ...normalizeUsage(sent, asText(reply.model)) };
   }
 }
 

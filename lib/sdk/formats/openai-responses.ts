@@ -1,3 +1,4 @@
+import { usageDetailsOf } from "../../spans/usage-details";
 import { asCount, asObject, asText, isObject, type Json } from "../../spans/values";
 import type { Reply } from "../reply";
 import { type Format, forcesTool, objectsIn, type Request } from "./format";
@@ -51,6 +52,7 @@ function read(response: Json, reply: Reply): void {
   reply.text(response.output_text);
   if (isObject(usage)) {
     reply.usage = {
+      ...usageDetailsOf(usage),
       input: asCount(usage.input_tokens),
       output: asCount(usage.output_tokens),
       cacheRead: asCount(asObject(usage.input_tokens_details).cached_tokens),

@@ -29,7 +29,8 @@ export async function discountRevisedCalls(
   const checked: Reading[] = [];
   for (const reading of readings) {
     const stands =
-      !isNews(reading) || (share > 0 && judge(forRest, await meter.whole(subjectOf(rule, reading.group), rest)) === "bad");
+      !isNews(reading) ||
+      (share > 0 && judge(forRest, await meter.whole(subjectOf(rule, reading.group), rest)) === "bad");
     checked.push(stands ? reading : { ...reading, verdict: "unknown" });
   }
   return checked;

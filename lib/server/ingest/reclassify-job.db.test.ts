@@ -63,7 +63,9 @@ test("a total is the sum of its calls' prices, from the entries, the queue and t
   await scope.fold();
   expect(await spend(scope)).toEqual(expected);
   expect(await spend(scope, "range=3h&at=end", MINUTE_MS)).toEqual(expected);
-  expect(await spend(scope, `from=${new Date(start).toISOString()}&to=${new Date(start + 1).toISOString()}`)).toEqual(expected);
+  expect(await spend(scope, `from=${new Date(start).toISOString()}&to=${new Date(start + 1).toISOString()}`)).toEqual(
+    expected,
+  );
   await recount(db, scope.project, scope.now);
   expect(await spend(scope)).toEqual(expected);
 });

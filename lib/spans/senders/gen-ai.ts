@@ -30,8 +30,20 @@ const CACHE_READ = usageKeys("cache_read.input_tokens cache_read_input_tokens de
 const CACHE_WRITE = usageKeys(
   "cache_creation.input_tokens cache_write.input_tokens cache_creation_input_tokens cache_write_input_tokens details.cache_write_tokens",
 );
+const CACHE_WRITE_HOUR = usageKeys(
+  "cache_creation.ephemeral_1h_input_tokens cache_creation_1h.input_tokens cache_write_1h_tokens details.cache_write_1h_tokens",
+);
+const AUDIO_INPUT = usageKeys("audio.input_tokens input_audio_tokens audio_input_tokens details.input_audio_tokens");
+const AUDIO_CACHE_READ = usageKeys("audio.cache_read.input_tokens details.cache_audio_read_tokens");
+const AUDIO_OUTPUT = usageKeys(
+  "audio.output_tokens output_audio_tokens audio_output_tokens details.output_audio_tokens",
+);
+const IMAGE_OUTPUT = usageKeys("image.output_tokens details.image_candidates_tokens");
+/** Gemini's own name, for a count that it keeps apart from the answer's. */
+const THOUGHTS = usageKeys("thoughts_token_count");
 const REASONING = [
   ...usageKeys("reasoning.output_tokens reasoning_tokens details.reasoning_tokens details.thoughts_tokens"),
+  ...THOUGHTS,
   "llm.usage.reasoning_tokens",
 ];
 const STREAMING = ["gen_ai.request.stream", "gen_ai.request.is_stream", "gen_ai.is_streaming", "llm.is_streaming"];
@@ -73,13 +85,21 @@ export function finishReply(attributes: Attributes, from: string): Reply | undef
 }
 
 function usageOf(attributes: Attributes): SentUsage {
+  const total = firstOf(attributes, TOTAL, asCount);
   return {
     input: firstOf(attributes, INPUT, asCount),
     output: firstOf(attributes, OUTPUT, asCount),
-    total: firstOf(attributes, TOTAL, asCount),
+    total,
     cacheRead: firstOf(attributes, CACHE_READ, asCount),
     cacheWrite: firstOf(attributes, CACHE_WRITE, asCount),
     reasoning: firstOf(attributes, REASONING, asCount),
+    // Where there is a total, it tells.
+    reasoningExcluded: total === undefined && firstOf(attributes, THOUGHTS, asCount) !== undefined,
+    cacheWriteHour: firstOf(attributes, CACHE_WRITE_HOUR, asCount),
+    audioInput: firstOf(attributes, AUDIO_INPUT, asCount),
+    audioCacheRead: firstOf(attributes, AUDIO_CACHE_READ, asCount),
+    audioOutput: firstOf(attributes, AUDIO_OUTPUT, asCount),
+    imageOutput: firstOf(attributes, IMAGE_OUTPUT, asCount),
   };
 }
 

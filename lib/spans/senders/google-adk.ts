@@ -5,7 +5,8 @@ import { promptOf } from "../messages/events";
 import type { Reply } from "../messages/reply";
 import { readTurns } from "../messages/turns";
 import type { SentUsage } from "../usage";
-import { asCount, asObject, asText, type Json } from "../values";
+import { usageDetailsOf } from "../usage-details";
+import { asCount, asObject, asText, compact, type Json } from "../values";
 import { observeGenAi } from "./gen-ai";
 import type { Observation, Sender } from "./sender";
 
@@ -40,11 +41,13 @@ function usageOf({ attributes }: OtlpSpan, response: Json, standard: SentUsage =
   const apart = thoughts !== undefined && (answer !== undefined || standard.reasoning === undefined);
   return {
     ...standard,
+    ...compact(usageDetailsOf(counts)),
+    total: asCount(counts.total_token_count) ?? standard.total,
     input: standard.input ?? asCount(counts.prompt_token_count),
     output: answer ?? standard.output,
     cacheRead: standard.cacheRead ?? asCount(counts.cached_content_token_count),
     reasoning: thoughts ?? standard.reasoning,
-    reasoningExcluded: apart,
+    reasoningExcluded: apart || standard.reasoningExcluded,
   };
 }
 

@@ -3,8 +3,8 @@ import type { SpanKind } from "../facts";
 import { promptOf } from "../messages/events";
 import { type Reply, readResponseBody, replyOfTurns, responsesEnding } from "../messages/reply";
 import { readTurns } from "../messages/turns";
-import type { SentUsage } from "../usage";
 import { asBoolean, asCount, asLabel, asList, asObject, asStructure, asText, isObject } from "../values";
+import { langfuseUsage } from "./langfuse-usage";
 import type { Observation, Sender } from "./sender";
 
 const PREFIX = "langfuse.observation.";
@@ -43,18 +43,6 @@ function statusReply(attributes: Attributes): Reply | undefined {
   return responsesEnding(STATUS, status, details, attributes[`${PREFIX}metadata.error`]);
 }
 
-/** Langfuse takes each detail out of `input` and `output`, so that its counts add up to the total. */
-function usageOf(value: unknown): SentUsage {
-  const sent = asObject(value);
-  const input = asCount(sent.input ?? sent.input_tokens ?? sent.prompt_tokens);
-  const output = asCount(sent.output ?? sent.output_tokens ?? sent.completion_tokens);
-  const cacheRead = asCount(sent.input_cached_tokens ?? sent.input_cache_read ?? sent.cache_read_input_tokens);
-  const cacheWrite = asCount(sent.input_cache_creation ?? sent.cache_creation_input_tokens);
-  const reasoning = asCount(sent.output_reasoning_tokens ?? sent.output_reasoning);
-  const parts = [input, output, cacheRead, cacheWrite, reasoning].reduce((sum: number, part) => sum + (part ?? 0), 0);
-  return { input, output, cacheRead, cacheWrite, reasoning, total: asCount(sent.total ?? sent.total_tokens) ?? parts };
-}
-
 function observeModel({ attributes, name, startUs }: OtlpSpan, kind: SpanKind): Observation {
   const settings = asObject(attributes[`${PREFIX}model.parameters`]);
   const firstChunk = asText(attributes[`${PREFIX}completion_start_time`]);
@@ -65,7 +53,7 @@ function observeModel({ attributes, name, startUs }: OtlpSpan, kind: SpanKind): 
     model: attributes[`${PREFIX}model.name`],
     replies: [statusReply(attributes), outputReply(attributes[OUTPUT])],
     prompt: promptOf(attributes[`${PREFIX}input`]),
-    usage: usageOf(attributes[`${PREFIX}usage_details`]),
+    usage: langfuseUsage(attributes[`${PREFIX}usage_details`]),
     maxTokens: asCount(settings.max_tokens ?? settings.max_completion_tokens ?? settings.max_output_tokens),
     streaming: asBoolean(settings.stream),
     firstChunkMs: firstChunk ? Math.max(0, Date.parse(firstChunk.replaceAll('"', "")) - startUs / 1000) : undefined,

@@ -3,7 +3,8 @@ import { OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
 import type { SpanFacts } from "../facts";
 import { readPythonLiteral } from "../messages/python-literal";
 import { readResponseBody } from "../messages/reply";
-import { asCount, asObject, type Json } from "../values";
+import { usageDetailsOf } from "../usage-details";
+import { asCount, asObject, compact, type Json } from "../values";
 import { kindOfOperation, observeGenAi } from "./gen-ai";
 import { indexedPrompt, indexedReply } from "./openllmetry";
 import type { Observation, Sender, SenderEnding } from "./sender";
@@ -30,7 +31,11 @@ function observeRawReply(attributes: Attributes): Observation {
   return {
     kind: "detail",
     replies: [readResponseBody(from, body) ?? (body.stop_reason ? { from, finish: [body.stop_reason] } : undefined)],
-    usage: { reasoning: asCount(reasoning), output: asCount(usage.completion_tokens) },
+    usage: {
+      ...usageDetailsOf(asObject(body.usageMetadata ?? usage)),
+      reasoning: asCount(reasoning),
+      output: asCount(usage.completion_tokens),
+    },
     toolChoice: body.tool_choice,
   };
 }
@@ -41,6 +46,8 @@ function addUsageDetails({ usage }: Observation, printed: unknown): void {
   usage.cacheRead ??= asCount(/'cached_tokens': (\d+)/.exec(printed)?.[1]);
   usage.cacheWrite ??= asCount(/'cache_creation_input_tokens': (\d+)/.exec(printed)?.[1]);
   usage.reasoning ??= asCount(/'reasoning_tokens': (\d+)/.exec(printed)?.[1]);
+  if (/'(?:audio|image|ephemeral_1h_input)_tokens': [1-9]/.test(printed))
+    Object.assign(usage, compact(usageDetailsOf(asObject(readPythonLiteral(printed)))));
 }
 
 function observe(span: OtlpSpan): Observation {

@@ -4,7 +4,8 @@ import { type PromptSource, promptOf } from "../messages/events";
 import { itemsOf, unflatten } from "../messages/flattened";
 import { type Reply, readResponseBody, replyOfTurns } from "../messages/reply";
 import { readTurns, type Turn } from "../messages/turns";
-import { asBoolean, asCount, asLabel, asObject, asStructure, asText, type Json } from "../values";
+import { usageDetailsOf } from "../usage-details";
+import { asBoolean, asCount, asLabel, asObject, asStructure, asText, compact, type Json } from "../values";
 import { abortedStream, isUnfinishedStream, missingFinish } from "./clues";
 import { finishReply, observeGenAi } from "./gen-ai";
 import type { Observation, Sender, SenderEnding } from "./sender";
@@ -77,12 +78,22 @@ function observeModel(span: OtlpSpan, seen: Observation): Observation {
     replies: [finishReply(attributes, FINISH), ...outputReplies(attributes), ...(seen.replies ?? [])],
     prompt: promptFrom(attributes) ?? seen.prompt,
     usage: {
-      input: count("prompt") ?? seen.usage?.input,
-      output: count("completion") ?? seen.usage?.output,
-      total: count("total"),
-      cacheRead: count("prompt_details.cache_read"),
-      cacheWrite: count("prompt_details.cache_write"),
-      reasoning: count("completion_details.reasoning"),
+      ...seen.usage,
+      ...compact({
+        input: count("prompt"),
+        output: count("completion"),
+        total: count("total"),
+        cacheRead: count("prompt_details.cache_read"),
+        cacheWrite: count("prompt_details.cache_write"),
+        reasoning: count("completion_details.reasoning"),
+        audioInput: count("prompt_details.audio"),
+        audioOutput: count("completion_details.audio"),
+        imageOutput: count("completion_details.image"),
+        // Only the reply itself says for how long the cache was written.
+        cacheWriteHour:
+          count("prompt_details.cache_write") &&
+          usageDetailsOf(asObject(asObject(attributes["output.value"]).usage)).cacheWriteHour,
+      }),
     },
     maxTokens: asCount(limit ?? settings.maxOutputTokens ?? settings.maxTokens) ?? seen.maxTokens,
     streaming: asBoolean(settings.stream),

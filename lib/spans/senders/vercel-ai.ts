@@ -4,6 +4,7 @@ import { promptOf } from "../messages/events";
 import { textPart, toolCallPart } from "../messages/parts";
 import { promptBlock, type Reply } from "../messages/reply";
 import type { SentUsage } from "../usage";
+import { usageDetailsOf } from "../usage-details";
 import { asCount, asLabel, asList, asNumber, asObject, asStructure, asText, firstOf, isObject } from "../values";
 import { abortedStream, isUnfinishedStream } from "./clues";
 import { finishReply, observeGenAi } from "./gen-ai";
@@ -33,7 +34,11 @@ function outputReply(attributes: Attributes): Reply | undefined {
 }
 
 function usageOf(attributes: Attributes, standard: SentUsage | undefined, provider: string): SentUsage {
+  const keepsOwnUsage = /anthropic|^google|bedrock/.test(provider);
+  const { anthropic, google, vertex, bedrock } = asObject(keepsOwnUsage ? attributes[METADATA] : undefined);
+  const native = asObject(asObject(anthropic ?? bedrock).usage ?? asObject(google ?? vertex).usageMetadata);
   const usage: SentUsage = {
+    ...usageDetailsOf(native),
     input: standard?.input ?? asCount(attributes["ai.usage.inputTokens"] ?? attributes["ai.usage.tokens"]),
     output: standard?.output ?? asCount(attributes["ai.usage.outputTokens"]),
     total: asCount(attributes["ai.usage.totalTokens"]),
@@ -45,12 +50,10 @@ function usageOf(attributes: Attributes, standard: SentUsage | undefined, provid
 
   // Version 5 passes each provider's own counts on, and leaves the rest in its metadata.
   if (provider.includes("anthropic")) {
-    const native = asObject(asObject(asObject(attributes[METADATA]).anthropic).usage);
     usage.cacheRead ??= asCount(native.cache_read_input_tokens);
     usage.cacheWrite ??= asCount(native.cache_creation_input_tokens);
     usage.cacheExcluded = true;
   } else if (provider.startsWith("google")) {
-    const native = asObject(asObject(asObject(attributes[METADATA]).google).usageMetadata);
     usage.reasoning ??= asCount(native.thoughtsTokenCount);
     usage.total ??= asCount(native.totalTokenCount);
   }
