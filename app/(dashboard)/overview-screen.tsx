@@ -118,17 +118,16 @@ function ChartAndImpact({ scope, place, focus, counts }: PartProps): ReactNode {
         {...place}
         focus={bad}
         tallies={byModel}
-        pricedAt={timeline.window.to}
         users={<Suspense fallback={<UsersFigure {...figure} affected={null} />}>{users}</Suspense>}
       />
     </div>
   );
 }
 
-function Breakdowns({ place, focus, counts: { timeline, overTime, byModel, byOperation } }: PartProps): ReactNode {
+function Breakdowns({ place, focus, counts: { overTime, byModel, byOperation } }: PartProps): ReactNode {
   const table = { ...place, focus };
   const cost = ({ tallies }: { tallies: typeof byModel }): number | null =>
-    spendOf(tallies, timeline.window.to).usd ? spendOf(tallies.filter(focus.matches), timeline.window.to).usd : null;
+    spendOf(tallies).usd ? spendOf(tallies.filter(focus.matches)).usd : null;
   return (
     <div className="grid gap-x-12 gap-y-6 lg:grid-cols-2">
       <BreakdownTable {...table} by="operation" rows={breakdown(byOperation, ["operation"], focus)} />

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Section } from "@/components/ui/page-layout";
 import type { Ending } from "@/lib/alerts/measurement";
 import type { Focus } from "@/lib/overview/focus";
-import { type ModelUsage, spendOf } from "@/lib/prices/cost";
+import { type Spending, spendOf } from "@/lib/prices/cost";
 import type { Impact as CallImpact } from "@/lib/spans/types";
 import { DASH, formatCompact, formatCount, formatMoney, formatNumber, formatPercent } from "@/lib/traces/format";
 import { totalOf } from "@/lib/traces/rates";
@@ -61,17 +61,16 @@ export function UsersFigure({ focus, calls, affected, ...place }: UsersProps): R
 
 interface ImpactProps extends Place {
   focus: Focus;
-  tallies: (ModelUsage & Ending)[];
-  pricedAt: Date;
+  tallies: (Spending & Ending)[];
   /** A `UsersFigure`, which takes longer than the rest. */
   users: ReactNode;
 }
 
-export function Impact({ focus, tallies, pricedAt, users, ...place }: ImpactProps): ReactNode {
+export function Impact({ focus, tallies, users, ...place }: ImpactProps): ReactNode {
   const bad = tallies.filter(focus.matches);
   const final = totalOf(bad.filter(({ impact }) => impact === "final"));
   const repaired = totalOf(bad.filter(({ impact }) => impact === "repaired"));
-  const [spent, all] = [spendOf(bad, pricedAt), spendOf(tallies, pricedAt)];
+  const [spent, all] = [spendOf(bad), spendOf(tallies)];
   const badCalls = { ...place, only: focus.filter, calls: totalOf(bad) };
   const allCalls = { ...place, calls: totalOf(tallies) };
   const ofAll = (share: number, total: string): ReactNode => (

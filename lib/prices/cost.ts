@@ -16,9 +16,7 @@ export interface Spend {
   unpricedTokens: number;
 }
 
-export type ModelUsage = Spending & { count: number };
-
-export function spendOf(rows: readonly Spending[], _at?: Date): Spend {
+export function spendOf(rows: readonly Spending[]): Spend {
   let [nanos, tokens, priced] = [0, 0, 0];
   for (const row of rows) {
     nanos += row.cost_nanos;

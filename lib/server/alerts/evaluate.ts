@@ -13,6 +13,7 @@ import { safeError } from "../safe-error";
 import type { AlertContext } from "./context";
 import { createMeter } from "./meter";
 import { questionsOf, readRule } from "./read-rule";
+import { discountRevisedCalls } from "./revised-calls";
 import { applySteps } from "./transitions";
 
 /** Leaves half of the readers' pool to the pages. */
@@ -51,11 +52,13 @@ async function evaluateProject({ settings, log }: AlertContext, scope: QueryScop
   const evaluations = await pLimit(RULES_AT_ONCE).map(rules, async (rule) => {
     let error: string | null = null;
     const alerts = firing.filter(({ rule_id }) => rule_id === rule.id);
-    const readings = await readRule(meter, rule, windowOf(rule), alerts).catch((err: unknown) => {
-      error = safeError(err).message;
-      if (error !== rule.error) log.error({ err, rule: rule.id }, "An alert rule could not be evaluated");
-      return failedReadings(rule);
-    });
+    const readings = await readRule(meter, rule, windowOf(rule), alerts)
+      .then((read) => discountRevisedCalls(scope, meter, rule, windowOf(rule), read))
+      .catch((err: unknown) => {
+        error = safeError(err).message;
+        if (error !== rule.error) log.error({ err, rule: rule.id }, "An alert rule could not be evaluated");
+        return failedReadings(rule);
+      });
     const steps = advanceGroups(rule, rule.groups, readings, +scope.now);
     return { rule, steps, saved: toSaved(rule, steps, windowOf(rule), error) };
   });

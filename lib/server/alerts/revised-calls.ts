@@ -2,6 +2,7 @@ import type { RuleRow } from "@/db/alerts/rules";
 import { readRevisions } from "@/db/ingest/revisions";
 import type { QueryScope } from "@/db/queries/scope";
 import type { Reading } from "@/lib/alerts/groups";
+import { addsUp } from "@/lib/alerts/metrics";
 import { subjectOf } from "@/lib/alerts/scope";
 import { judge } from "@/lib/alerts/verdict";
 import type { TimeWindow } from "@/lib/traces/time-range";
@@ -24,8 +25,7 @@ export async function discountRevisedCalls(
   const rest = { from: new Date(revisedUntil), to: window.to };
   const share = (+rest.to - +rest.from) / (+window.to - +window.from);
   // A sum is held to the same pace, and a rate or a latency to the same threshold.
-  const isSum = rule.metric === "cost" || rule.metric === "call_count";
-  const forRest = isSum ? { ...rule, threshold: rule.threshold * share } : rule;
+  const forRest = addsUp(rule.metric) ? { ...rule, threshold: rule.threshold * share } : rule;
   const checked: Reading[] = [];
   for (const reading of readings) {
     const stands =
