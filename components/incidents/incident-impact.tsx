@@ -4,7 +4,7 @@ import { measuredFilter } from "@/lib/alerts/links";
 import type { Figures, Incident } from "@/lib/alerts/schemas/incident";
 import { describeEnding } from "@/lib/alerts/wording";
 import type { TraceFilter } from "@/lib/traces/filter";
-import { DASH, formatCount, formatMoney, formatNumber } from "@/lib/traces/format";
+import { DASH, formatCompact, formatCount, formatMoney, formatNumber } from "@/lib/traces/format";
 import { tracesHref } from "@/lib/traces/links";
 
 function Tile({
@@ -48,7 +48,8 @@ export function IncidentImpact({
   incident: Incident;
   figures: Figures;
 }): ReactNode {
-  const { total, traces, users, sessions, at_least, reached_user, repaired, cost } = figures;
+  const { total, traces, users, sessions, at_least, reached_user, repaired, cost, unpriced_tokens } = figures;
+  const priceNote = unpriced_tokens ? `Without ${formatCompact(unpriced_tokens)} unpriced tokens` : "At list prices";
   const filter = measuredFilter(incident, total);
   const link = (only: Partial<TraceFilter> = {}): string | undefined =>
     project && tracesHref(project, { ...filter, ...only });
@@ -87,7 +88,7 @@ export function IncidentImpact({
       >
         {users > 0 ? formatNumber(users) + more : DASH}
       </Tile>
-      <Tile label="Spent on them" note={cost === null ? "No price is known" : "At list prices"}>
+      <Tile label="Spent on them" note={cost === null ? "No price is known" : priceNote}>
         {formatMoney(cost)}
       </Tile>
     </dl>

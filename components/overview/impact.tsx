@@ -61,7 +61,7 @@ export function UsersFigure({ focus, calls, affected, ...place }: UsersProps): R
 
 interface ImpactProps extends Place {
   focus: Focus;
-  tallies: (Spending & Ending)[];
+  tallies: (Spending & Ending & { count: number })[];
   /** A `UsersFigure`, which takes longer than the rest. */
   users: ReactNode;
 }

@@ -24,7 +24,7 @@ function section(title: string, ...paragraphs: Lines): string {
 }
 
 function impactLines(incident: IncidentDetail, figures: Figures): Lines {
-  const { total, traces, users, sessions, at_least, reached_user, repaired, cost } = figures;
+  const { total, traces, users, sessions, at_least, reached_user, repaired, cost, unpriced_tokens } = figures;
   const usual = incident.explanation?.usual;
   const reach = [
     formatCount(traces, "trace"),
@@ -37,7 +37,8 @@ function impactLines(incident: IncidentDetail, figures: Figures): Lines {
     `${at_least ? "At least " : ""}${reach.filter(Boolean).join(", ")}`,
     reached_user + repaired > 0 &&
       `${formatNumber(reached_user)} reached the user, and ${formatNumber(repaired)} were repaired by a retry`,
-    cost !== null && `${plain(formatMoney(cost))} spent on these calls, at list prices`,
+    cost !== null &&
+      `${unpriced_tokens ? "At least " : ""}${plain(formatMoney(cost))} spent on these calls, at list prices`,
   ];
 }
 

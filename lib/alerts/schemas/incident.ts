@@ -44,6 +44,7 @@ export const figuresSchema = z.object({
   reached_user: z.int().describe("Counted calls that no retry made up for"),
   repaired: z.int(),
   cost: z.number().nullable().describe("Of the counted calls, in US dollars"),
+  unpriced_tokens: z.int().optional().describe("Their tokens that `cost` leaves out, for want of a price"),
   bucket_ms: z.int(),
   points: z.array(z.object({ time: isoTime, value: z.number().nullable(), count: z.int(), calls: z.int() })),
 });

@@ -34,13 +34,15 @@ async function figuresOf(scope: QueryScope, incident: IncidentRow, window: TimeW
   const total = await createMeter(scope).whole(incident, window);
   const reach = await reachOfCalls(scope, filter);
   const usage = await tallyCalls(scope, filter, { by: ["impact"] });
+  const spend = spendOf(usage);
   const history = await measureHistory(scope, { ...incident, window: { from: start, to: shown.to } }, bucketMs);
   return {
     total,
     ...reach,
     reached_user: totalOf(usage.filter(({ impact }) => impact === "final")),
     repaired: totalOf(usage.filter(({ impact }) => impact === "repaired")),
-    cost: spendOf(usage).usd,
+    cost: spend.usd,
+    unpriced_tokens: spend.unpricedTokens,
     bucket_ms: bucketMs,
     points: Array.from({ length }, (_, index) => {
       const time = +start + index * bucketMs;
