@@ -26,7 +26,8 @@ async function bundle(folder: string): Promise<string[]> {
   });
   await writeFile(path.join(folder, "index.mjs"), 'export * from "./index.js";\n');
   const imports = Object.values(metafile.outputs).flatMap((output) => output.imports.map((one) => one.path));
-  return [...new Set(imports)].filter((name) => !name.startsWith("node:")).sort();
+  const packages = imports.map((name) => name.split("/", name.startsWith("@") ? 2 : 1).join("/"));
+  return [...new Set(packages)].filter((name) => !name.startsWith("node:")).sort();
 }
 
 /** The compiler leaves `@/` paths as they are, which is why lib/sdk imports by relative ones. */
@@ -82,7 +83,8 @@ try {
   await copyFile(path.join(ROOT, "docs", "sdk.md"), path.join(folder, "README.md"));
   await mkdir(destination, { recursive: true });
   const env = { ...process.env, npm_config_pack_destination: destination };
-  execSync("npm pack --loglevel=warn", { cwd: folder, env, stdio: "inherit" });
+  // An outer npm passes its flags down.
+  execSync("npm pack --loglevel=warn --dry-run=false --global=false", { cwd: folder, env, stdio: "inherit" });
 } finally {
   await rm(folder, { recursive: true, force: true });
 }

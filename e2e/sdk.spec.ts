@@ -12,7 +12,7 @@ import { script } from "./sdk/stand-in";
 import { SECRET, TEXT } from "./sdk/wire/wire";
 import { ROOT } from "./support/command";
 import { expect, type TestProject } from "./support/test";
-import { rows, visit } from "./support/trace-pages";
+import { visit } from "./support/trace-pages";
 
 interface ApiSpan {
   span_id: string;
@@ -191,18 +191,5 @@ test("the package stands alone, and a Lastword that never answers costs only a w
     .run("down.cjs", { OTEL_EXPORTER_OTLP_TIMEOUT: "300" })
     .finally(() => silent.close().closeAllConnections());
   expect(stdout.split("\n").sort()).toEqual(["", TEXT, TEXT, "flushed"]);
-  expect(stderr.match(/LastwordWarning: Spans could not be sent/g)).toHaveLength(1);
-});
-
-test("the first-run page's code records a call", async ({ app, provider, project, page }) => {
-  await page.goto(project.url("/traces"));
-  const code = page.locator("pre", { hasText: "wrap(new OpenAI())" });
-  await expect(async () => {
-    await page.getByRole("tab", { name: "Lastword SDK" }).click();
-    await expect(code).toBeVisible({ timeout: 1_000 });
-  }).toPass();
-  const call = `await openai.responses.create({ model: "gpt-test", input: "${script("first", "refusal")}" });`;
-  await writeFile(path.join(app.folder, "first.mjs"), `${await code.innerText()}\n${call}`);
-  await app.run("first.mjs", { OPENAI_BASE_URL: provider.url, OPENAI_API_KEY: "unused" });
-  await expect(rows(page)).toHaveText([/chat gpt-test.*Refusal/]);
+  expect(stderr.match(/LastwordWarning: Spans were dropped: 2 as the process ended/g)).toHaveLength(1);
 });

@@ -17,7 +17,7 @@ const CLIENTS = [
   "@ai-sdk/anthropic",
   "@ai-sdk/google",
 ];
-const SDK_NEEDS = ["api", "exporter-trace-otlp-proto", "resources", "sdk-trace-node"].map(
+const SDK_NEEDS = ["api", "core", "otlp-exporter-base", "otlp-transformer", "resources", "sdk-trace-node"].map(
   (name) => `@opentelemetry/${name}`,
 );
 const OTHERS = ["@opentelemetry/instrumentation-openai", "@types/node"];

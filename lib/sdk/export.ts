@@ -1,9 +1,10 @@
 import { trace } from "@opentelemetry/api";
-import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-proto";
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from "@opentelemetry/resources";
-import { BatchSpanProcessor, NodeTracerProvider, type SpanProcessor } from "@opentelemetry/sdk-trace-node";
-import { asObject, asText, compact } from "../spans/values";
+import { NodeTracerProvider, type SpanProcessor } from "@opentelemetry/sdk-trace-node";
+import { compact } from "../spans/values";
 import { hasProvider } from "./context";
+import { SpanQueue } from "./span-queue";
+import { httpTransport } from "./transport";
 import { warnOnce } from "./warn";
 
 export interface ExportOptions {
@@ -22,11 +23,6 @@ export interface SetupOptions extends ExportOptions {
   release?: string;
 }
 
-const BATCH_DELAY_MS = 1_000;
-/** Bounds one export with its retries, and so the wait in flush() and at exit when Lastword is down. */
-const EXPORT_TIMEOUT_MS = 5_000;
-const MAX_QUEUED_SPANS = 8_192;
-
 let isSetUp = false;
 
 function tracesUrl(endpoint: string): string {
@@ -36,42 +32,17 @@ function tracesUrl(endpoint: string): string {
   return `${endpoint.replace(/(?<!\/)\/+$/, "").replace(/\/v1\/traces$/, "")}/v1/traces`;
 }
 
-function warnOfLoss(error: unknown): void {
-  const { code, message } = asObject(error);
-  const reason = typeof code === "number" ? `HTTP ${code}` : (asText(code) ?? asText(message));
-  const hint = code === 401 || code === 403 ? " Check the apiKey." : "";
-  warnOnce(`Spans could not be sent to Lastword (${reason}) and were dropped.${hint}`);
+function queueFor({ endpoint, apiKey, project }: ExportOptions): SpanQueue {
+  const headers = {
+    ...(apiKey && { authorization: `Bearer ${apiKey}` }),
+    ...(project && { "x-lastword-project": project }),
+  };
+  return new SpanQueue(httpTransport(endpoint ? tracesUrl(endpoint) : undefined, headers));
 }
 
 /** Sends spans to Lastword from an OpenTelemetry set-up of your own: add it to the provider's `spanProcessors`. */
-export function lastwordSpanProcessor({ endpoint, apiKey, project }: ExportOptions = {}): SpanProcessor {
-  const exporter = new OTLPTraceExporter({
-    url: endpoint ? tracesUrl(endpoint) : undefined,
-    headers: {
-      ...(apiKey && { authorization: `Bearer ${apiKey}` }),
-      ...(project && { "x-lastword-project": project }),
-    },
-    timeoutMillis: process.env.OTEL_EXPORTER_OTLP_TIMEOUT ? undefined : EXPORT_TIMEOUT_MS,
-  });
-  const batches = new BatchSpanProcessor(
-    {
-      export(spans, done): void {
-        exporter.export(spans, (result) => {
-          if (result.error) warnOfLoss(result.error);
-          done(result);
-        });
-      },
-      shutdown: () => exporter.shutdown(),
-    },
-    { scheduledDelayMillis: BATCH_DELAY_MS, maxQueueSize: MAX_QUEUED_SPANS },
-  );
-  return {
-    onStart(): void {},
-    onEnd: (span) => batches.onEnd(span),
-    // A batch that is already on its way is known only to the exporter.
-    forceFlush: async () => void (await Promise.allSettled([batches.forceFlush(), exporter.forceFlush()])),
-    shutdown: async () => void (await Promise.allSettled([batches.shutdown()])),
-  };
+export function lastwordSpanProcessor(options: ExportOptions = {}): SpanProcessor {
+  return queueFor(options);
 }
 
 /** Sets up export to Lastword, for an application with no OpenTelemetry set-up. Call it once, before the first call. */
@@ -91,9 +62,10 @@ export function setup(options: SetupOptions = {}): void {
   const resource = defaultResource()
     .merge(detectResources({ detectors: [envDetector] }))
     .merge(resourceFromAttributes(given ?? {}));
-  new NodeTracerProvider({ resource, spanProcessors: [lastwordSpanProcessor(options)] }).register();
+  const queue = queueFor(options);
+  new NodeTracerProvider({ resource, spanProcessors: [queue] }).register();
   isSetUp = true;
-  process.on("beforeExit", flush);
+  process.on("beforeExit", () => queue.flushBeforeExit());
 }
 
 /**

@@ -7,6 +7,11 @@ export function warnOnce(message: string): void {
   process.emitWarning(message, "LastwordWarning");
 }
 
+/** Also works while the process exits, where `emitWarning` would wait for a tick that never comes. */
+export function warnNow(message: string): void {
+  process.emit("warning", Object.assign(new Error(message), { name: "LastwordWarning" }));
+}
+
 /** Runs tracing code that sits on the application's path. The error's message is left out: it could quote a prompt. */
 export function safely<Result>(work: () => Result): Result | undefined {
   try {
