@@ -14,9 +14,29 @@ const SDK: SenderProfile = {
   setup: ["Wrap the provider's client. The SDK states every outcome field and sends no content."],
 };
 
+const LEFT_OR_CUT = "A stream that broke off cleanly has no finish, just like one that the application left.";
+
+const OTEL_PYTHON_GENAI: SenderProfile = {
+  key: "otel-python-genai",
+  name: "OpenTelemetry GenAI instrumentations (Python)",
+  basis: "recorded",
+  chips: {
+    truncated: YES,
+    blocked: YES,
+    refusal: partly("Anthropic's refusals show. OpenAI's are recorded as plain text and a normal stop.", STATE_REFUSAL),
+    empty_response: emptyNeedsOutput("Set `OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=SPAN_ONLY`."),
+    stream_cut: partly(`A failed connection shows. ${LEFT_OR_CUT}`, STATE_CUT),
+  },
+  unreported: `${LEFT_OR_CUT} Read each stream to its end.`,
+  setup: [
+    "Install `opentelemetry-instrumentation-genai-openai`, or its sibling `-anthropic`, `-bedrock` or `-langchain`.",
+    "Start the application with `opentelemetry-instrument`. Finishes are on the span, so no logs are needed.",
+  ],
+};
+
 const OTEL_PYTHON: SenderProfile = {
   key: "otel-python",
-  name: "OpenTelemetry GenAI instrumentations (Python)",
+  name: "Earlier OpenTelemetry instrumentations (Python)",
   basis: "described",
   chips: {
     truncated: partly(
@@ -29,7 +49,11 @@ const OTEL_PYTHON: SenderProfile = {
     stream_cut: partly("A stream with no finish is written as `error`, which is marked Finish error.", STATE_CUT),
   },
   unreported: "By default a stream's finish is only in a log record. Export logs to Lastword as well as traces.",
-  setup: ["Export logs as well as traces, or set `OTEL_SEMCONV_STABILITY_OPT_IN=gen_ai_latest_experimental`."],
+  setup: [
+    "These are `opentelemetry-instrumentation-openai-v2`, `-google-genai` and `-botocore`.",
+    "The first is deprecated and does not load with `openai` 3: use `opentelemetry-instrumentation-genai-openai`.",
+    "Export logs as well as traces, or set `OTEL_SEMCONV_STABILITY_OPT_IN=gen_ai_latest_experimental`.",
+  ],
 };
 
 const OTEL: SenderProfile = {
@@ -60,6 +84,7 @@ export const SENDER_PROFILES: readonly SenderProfile[] = [
   SDK,
   ...INSTRUMENTATION_PROFILES,
   ...FRAMEWORK_PROFILES,
+  OTEL_PYTHON_GENAI,
   OTEL_PYTHON,
   OTEL,
 ];

@@ -23,6 +23,7 @@ export const INSTRUMENTATION_PROFILES: SenderProfile[] = [
     unreported: `Responses streams that do not complete carry no finish. ${USE_SDK}`,
     setup: [
       "Register `OpenAIInstrumentation` from `@opentelemetry/instrumentation-openai` before the `openai` package loads.",
+      "Up to 0.22 it patches only `openai` 4.19 to 6. For `openai` 7, use the Lastword SDK or OpenInference.",
       "Ask streams for usage with `stream_options: { include_usage: true }`.",
     ],
   },
@@ -41,7 +42,10 @@ export const INSTRUMENTATION_PROFILES: SenderProfile[] = [
       ),
     },
     unreported: `In Node, Anthropic streams and Responses streams never carry a finish. Anthropic's client adds a span with one from version 0.134.0. Otherwise, ${uncapitalized(USE_SDK)}`,
-    setup: ["Set `TRACELOOP_BASE_URL` to Lastword's address, or use the instrumentations with your own exporter."],
+    setup: [
+      "Set `TRACELOOP_BASE_URL` to Lastword's address, or use the instrumentations with your own exporter.",
+      "In Node, 0.27 patches only `openai` 4 to 6. For `openai` 7, use the Lastword SDK or OpenInference.",
+    ],
   },
   {
     key: "openinference",

@@ -8,7 +8,7 @@ import { microsoftAi } from "./microsoft-ai";
 import { openInference } from "./openinference";
 import { openLit } from "./openlit";
 import { openLlmetry } from "./openllmetry";
-import { otel, otelOpenAi, otelPython } from "./otel";
+import { otel, otelOpenAi, otelPython, otelPythonGenAi } from "./otel";
 import { pydanticAi } from "./pydantic-ai";
 import { semanticKernel } from "./semantic-kernel";
 import type { Sender } from "./sender";
@@ -23,6 +23,7 @@ export const SENDERS: readonly Sender[] = [
   anthropicSdk,
   otelOpenAi,
   otelPython,
+  otelPythonGenAi,
   liteLlm,
   vercelAi,
   vercelAi7,

@@ -39,3 +39,19 @@ export const otelPython: Sender = {
   matches: ({ scope }) => PYTHON_SCOPES.test(scope.name),
   observe: observePython,
 };
+
+/** The packages `opentelemetry-instrumentation-genai-<library>`, which succeed those above. */
+export const otelPythonGenAi: Sender = {
+  key: "otel-python-genai",
+  matches: ({ scope }) => scope.name.startsWith("opentelemetry.instrumentation.genai."),
+  observe: observePython,
+  correct(ending: SenderEnding, facts: SpanFacts): void {
+    if (!facts.streaming || facts.error) return;
+    // With content recorded, an OpenAI stream that had no finish is given `error`.
+    if (facts.provider === "openai" && facts.finish?.every((word) => word === "error")) ending.finish = undefined;
+    if (ending.finish?.length) return;
+    // A stream that the caller left looks just like one that broke off, and its output is only what had been read.
+    ending.cut = undefined;
+    ending.output = undefined;
+  },
+};

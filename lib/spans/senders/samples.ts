@@ -28,6 +28,7 @@ const SKETCHES: Record<string, [Attributes, SpanSketch]> = {
   ],
   "otel-openai": [CURRENT, { scope: "@opentelemetry/instrumentation-openai" }],
   "otel-python": [CURRENT, { scope: "opentelemetry.util.genai.handler" }],
+  "otel-python-genai": [CURRENT, { scope: "opentelemetry.instrumentation.genai.openai" }],
   otel: [
     {
       "gen_ai.system": "openai",
