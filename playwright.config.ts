@@ -38,6 +38,10 @@ const webServer = process.env.E2E_URL ? undefined : await ownServer();
 export default defineConfig({
   testDir: "e2e",
   testMatch: "*.spec.ts",
+  projects: [
+    { name: "node", testIgnore: "e2e/python/**" },
+    { name: "python", testDir: "e2e/python" },
+  ],
   webServer,
   workers: 2,
   forbidOnly: Boolean(process.env.CI),

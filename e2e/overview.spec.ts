@@ -51,7 +51,7 @@ test("the demo's incident leads from the overview to the changed limit and a val
 }) => {
   test.slow();
   await page.goto(project.url("/"));
-  await expect(page.getByText("Waiting for the first span")).toBeVisible();
+  await expect(page.getByText("Waiting for the first model call")).toBeVisible();
   expect((await page.request.post("/api/v1/demo", { timeout: 0 })).ok()).toBe(true);
 
   await page.goto("/?project=demo");

@@ -5,28 +5,23 @@ import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { OutcomeChip } from "@/components/ui/outcome-chip";
 import { Page, Section } from "@/components/ui/page-layout";
-import { Tabs } from "@/components/ui/tabs";
 import { CHIPS } from "@/lib/outcome/names";
+import type { Arrivals } from "@/lib/traces/arrivals";
 import { href } from "@/lib/traces/links";
-import { collectorSetup, nodeSetup, pythonSetup, type SetupTarget, testRequest } from "@/lib/traces/setup-snippets";
+import { type SetupTarget, testRequest } from "@/lib/traces/setup-snippets";
 import { DemoButton } from "./demo-button";
-import { SdkSetup } from "./sdk-setup";
-import { WaitingForSpans } from "./waiting";
+import { SetupTabs } from "./setup-tabs";
+import { WaitingForCall } from "./waiting";
 
 interface FirstRunProps {
   target: SetupTarget;
+  arrivals: Arrivals;
   canCreateKey: boolean;
   canLoadDemo: boolean;
 }
 
-/** What a project shows until its first span arrives. */
-export function FirstRun({ target, canCreateKey, canLoadDemo }: FirstRunProps): ReactNode {
-  const setups = [
-    { label: "Node", content: <CodeBlock language="bash" code={nodeSetup(target)} /> },
-    { label: "Lastword SDK", content: <SdkSetup target={target} /> },
-    { label: "Python", content: <CodeBlock language="bash" code={pythonSetup(target)} /> },
-    { label: "Collector", content: <CodeBlock language="yaml" code={collectorSetup(target)} /> },
-  ];
+/** What a project shows until its first model call arrives. */
+export function FirstRun({ target, arrivals, canCreateKey, canLoadDemo }: FirstRunProps): ReactNode {
   return (
     <Page width="narrow">
       <div className="flex flex-col gap-3 md:pt-4">
@@ -57,8 +52,8 @@ export function FirstRun({ target, canCreateKey, canLoadDemo }: FirstRunProps): 
             Point any OTLP exporter at <Code>{target.endpoint}</Code>.
           </>
         }
-        actions={<WaitingForSpans project={target.project} />}
       >
+        <WaitingForCall key={target.project} project={target.project} initial={arrivals} />
         {target.ingestKey && (
           <Notice tone="accent">
             Exporters need an ingest key.{" "}
@@ -72,7 +67,7 @@ export function FirstRun({ target, canCreateKey, canLoadDemo }: FirstRunProps): 
             , and put it in place of <Code>{target.ingestKey}</Code>.
           </Notice>
         )}
-        <Tabs label="Set-up" tabs={setups} />
+        <SetupTabs target={target} />
       </Section>
       <Section
         title="Or send a test span"

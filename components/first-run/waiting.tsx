@@ -1,23 +1,62 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { type ReactNode, useTransition } from "react";
+import { type ReactNode, useState, useTransition } from "react";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
 import { usePoll } from "@/components/ui/use-json";
-import { href } from "@/lib/traces/links";
+import { type Arrivals, MAX_COUNTED_ARRIVALS } from "@/lib/traces/arrivals";
+import { formatCount, formatNumber } from "@/lib/traces/format";
+import { href, traceHref, tracesHref } from "@/lib/traces/links";
 
-/** Reloads the page as soon as the project has a trace, however old. */
-export function WaitingForSpans({ project }: { project: string }): ReactNode {
+function OtherTraces({ project, arrivals }: { project: string; arrivals: Arrivals }): ReactNode {
+  const { traces, since, newest } = arrivals;
+  if (!since) return null;
+  const count =
+    traces > MAX_COUNTED_ARRIVALS
+      ? `More than ${formatNumber(MAX_COUNTED_ARRIVALS)} traces`
+      : formatCount(traces, "trace");
+  const filter = { time: { from: new Date(since) } };
+  return (
+    <Notice tone="warning">
+      <p>
+        <Link href={tracesHref(project, filter)} className="link font-medium">
+          {count}
+        </Link>{" "}
+        arrived, with no model call. Your exporter reaches Lastword, but so far nothing has recorded a call of the
+        model's client. The steps below add that.
+      </p>
+      <ul aria-label="Newest traces" className="mt-1.5 flex flex-col gap-0.5">
+        {newest.map(({ traceId, name, service }) => (
+          <li key={traceId} className="truncate">
+            <Link href={traceHref(project, traceId, null, filter)} className="link">
+              {name}
+            </Link>
+            {service && <span className="text-muted"> from {service}</span>}
+          </li>
+        ))}
+      </ul>
+    </Notice>
+  );
+}
+
+/** Says what has arrived, and reloads the page as soon as that includes a model call, however old. */
+export function WaitingForCall({ project, initial }: { project: string; initial: Arrivals }): ReactNode {
   const router = useRouter();
-  const url = href("/api/v1/traces", project, { time: { from: new Date(0) } }, { limit: "1" });
+  const [arrivals, setArrivals] = useState(initial);
   // A new refresh restarts the one under way, so on a slow machine the page would never change.
   const [refreshing, startRefresh] = useTransition();
-  usePoll<{ traces: unknown[] }>(url, 1500, ({ traces }) => {
-    if (traces.length > 0 && !refreshing) startRefresh(() => router.refresh());
+  usePoll<Arrivals>(href("/api/ui/arrivals", project), 1500, (latest) => {
+    if (!latest.hasCalls) setArrivals(latest);
+    else if (!refreshing) startRefresh(() => router.refresh());
   });
   return (
-    <p role="status" className="flex items-center gap-2 text-muted">
-      <span className="size-2 rounded-full bg-accent ring-3 ring-accent/20 motion-safe:animate-pulse" />
-      Waiting for the first span
-    </p>
+    <div role="status" className="flex flex-col gap-3">
+      <p className="flex items-center gap-2 text-muted">
+        <span className="size-2 rounded-full bg-accent ring-3 ring-accent/20 motion-safe:animate-pulse" />
+        Waiting for the first model call
+      </p>
+      {!arrivals.hasCalls && <OtherTraces project={project} arrivals={arrivals} />}
+    </div>
   );
 }

@@ -8,7 +8,8 @@ const ANSWER_TOKENS = 400;
 /** A loopback stand-in for Chat Completions. Its answer takes 400 tokens, so a lower limit cuts it off. */
 export async function startOpenAiStandIn(): Promise<{ url: string; close(): void }> {
   const server = createServer(async (request, response) => {
-    const { model, max_tokens: limit } = (await json(request)) as { model: string; max_tokens: number };
+    const asked = (await json(request)) as { model: string; max_tokens?: number; max_completion_tokens?: number };
+    const { model, max_tokens = ANSWER_TOKENS, max_completion_tokens: limit = max_tokens } = asked;
     const tokens = Math.min(limit, ANSWER_TOKENS);
     const message = { role: "assistant", content: "The order left the warehouse on", refusal: null };
     response.setHeader("content-type", "application/json").end(

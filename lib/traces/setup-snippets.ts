@@ -29,62 +29,96 @@ export function exporterSettings(target: SetupTarget): string {
     .join("\n");
 }
 
-export function nodeSetup(target: SetupTarget): string {
-  return `npm install @opentelemetry/api @opentelemetry/auto-instrumentations-node
+/** Where a server hands out its SDK. */
+export const SDK_PATH = "/lastword-sdk.tgz";
 
-${exporterSettings(target)}
-
-# For ES modules, also pass --experimental-loader=@opentelemetry/instrumentation/hook.mjs
-node --require @opentelemetry/auto-instrumentations-node/register app.js`;
+/** Downloaded first, so that the application's later installs do not depend on this server. */
+export function nodeInstall({ endpoint }: SetupTarget): string {
+  return `curl -fO ${endpoint}${SDK_PATH}
+npm install .${SDK_PATH} openai`;
 }
 
-export const SDK_INSTALL = `# In a clone of Lastword
-npm run pack:sdk -- --pack-destination /path/to/my-app
+export const NODE_FILES = { esm: "app.mjs", commonjs: "app.cjs" };
+export type ModuleSystem = keyof typeof NODE_FILES;
 
-cd /path/to/my-app && npm install ./lastword-sdk-*.tgz`;
+const NODE_IMPORTS: Record<ModuleSystem, string> = {
+  esm: 'import { setup, wrap } from "lastword-sdk";\nimport OpenAI from "openai";',
+  commonjs: 'const { setup, wrap } = require("lastword-sdk");\nconst { OpenAI } = require("openai");',
+};
 
-export function sdkSetup({ endpoint, project, ingestKey }: SetupTarget): string {
+export function nodeApp({ endpoint, project, ingestKey }: SetupTarget, modules: ModuleSystem): string {
   const options = {
     endpoint,
     ...(ingestKey ? { apiKey: ingestKey } : project !== DEFAULT_PROJECT && { project }),
     service: "my-app",
   };
-  const lines = Object.entries(options).map(([name, value]) => `  ${name}: ${JSON.stringify(value)},`);
-  return `import { setup, wrap } from "lastword-sdk";
-import OpenAI from "openai";
+  const settings = Object.entries(options).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+  return `${NODE_IMPORTS[modules]}
 
-setup({
-${lines.join("\n")}
-});
+setup({ ${settings.join(", ")} });
+const openai = wrap(new OpenAI());
 
-// Or new Anthropic(), or new GoogleGenAI(). The AI SDK takes lastwordMiddleware().
-const openai = wrap(new OpenAI());`;
+// The limit is too low on purpose: this call will show as Truncated.
+const messages = [{ role: "user", content: "Explain how tides work." }];
+openai.chat.completions
+  .create({ model: "gpt-4o-mini", messages, max_completion_tokens: 16 })
+  .then((reply) => console.log(reply.choices[0].message.content));`;
 }
 
-export function pythonSetup(target: SetupTarget): string {
-  return `pip install opentelemetry-distro opentelemetry-exporter-otlp-proto-http \\
-  opentelemetry-instrumentation-openai-v2
+export const PYTHON_INSTALL = `pip install openai opentelemetry-distro opentelemetry-exporter-otlp-proto-http \\
+  opentelemetry-instrumentation-genai-openai`;
 
-${exporterSettings(target)}
+export const PYTHON_APP = `from openai import OpenAI
+
+# The limit is too low on purpose: this call will show as Truncated.
+reply = OpenAI().chat.completions.create(
+    model="gpt-4o-mini",
+    messages=[{"role": "user", "content": "Explain how tides work."}],
+    max_completion_tokens=16,
+)
+print(reply.choices[0].message.content)`;
+
+export function pythonRun(target: SetupTarget): string {
+  return `${exporterSettings(target)}
 
 opentelemetry-instrument python app.py`;
 }
 
+export const COLLECTOR_PORTS = { grpc: 14317, http: 14318 };
+
 export function collectorSetup(target: SetupTarget): string {
   const headers = headersFor(target).map(([name, value]) => `\n      ${name}: "${value}"`);
-  return `exporters:
-  otlphttp/lastword:
+  return `receivers:
+  otlp:
+    # The usual ports, 4317 and 4318, are also Lastword's.
+    protocols:
+      grpc:
+        endpoint: localhost:${COLLECTOR_PORTS.grpc}
+      http:
+        endpoint: localhost:${COLLECTOR_PORTS.http}
+
+exporters:
+  # Before Collector 0.144, write otlphttp for otlp_http, here and below.
+  otlp_http/lastword:
     endpoint: ${target.endpoint}${headers.length > 0 ? `\n    headers:${headers.join("")}` : ""}
 
 service:
   pipelines:
     traces:
       receivers: [otlp]
-      exporters: [otlphttp/lastword]
+      exporters: [otlp_http/lastword]
     # Some libraries report a call's ending only in a log record.
     logs:
       receivers: [otlp]
-      exporters: [otlphttp/lastword]`;
+      exporters: [otlp_http/lastword]`;
+}
+
+/** This server as a container on its machine names it, or null if its own address works there too. */
+export function dockerEndpoint({ endpoint }: SetupTarget): string | null {
+  const url = new URL(endpoint);
+  if (!/^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname)) return null;
+  url.hostname = "host.docker.internal";
+  return url.origin;
 }
 
 /** Sends one cut-off call, timed by the shell so that the command still works tomorrow. */

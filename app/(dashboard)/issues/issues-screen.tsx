@@ -10,7 +10,7 @@ import { NoIssues } from "@/components/issues/no-issues";
 import { ButtonLink } from "@/components/ui/button";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { listIssues } from "@/db/issues/list";
-import { latestTraceTime } from "@/db/queries/activity";
+import { hasCalls } from "@/db/queries/arrivals";
 import { callMetrics } from "@/db/queries/call-counts";
 import { hasRole } from "@/lib/access/roles";
 import { ISSUES_PER_PAGE, type IssueListState, issueListHref, parseIssueList } from "@/lib/issues/list-state";
@@ -76,7 +76,7 @@ export async function issuesScreen(scope: RequestScope): Promise<ReactNode> {
   const list = parseIssueList(scope.project.slug, scope.query);
   const { project, filter } = list;
   const { issues, states, total, choices } = await listIssues(scope, filter, { ...list, limit: ISSUES_PER_PAGE });
-  if (choices.cause.length === 0 && !(await latestTraceTime(scope))) {
+  if (choices.cause.length === 0 && !(await hasCalls(scope))) {
     return firstRunScreen(scope);
   }
   const tab = (state: IssueState): string => issueListHref({ ...list, state, offset: 0 });

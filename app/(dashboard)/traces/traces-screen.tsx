@@ -11,6 +11,7 @@ import { NoTraces } from "@/components/traces/no-traces";
 import { Toolbar } from "@/components/traces/toolbar";
 import { TraceList } from "@/components/traces/trace-list";
 import { latestTraceTime } from "@/db/queries/activity";
+import { hasCalls } from "@/db/queries/arrivals";
 import { callHistogram, callMetrics } from "@/db/queries/call-counts";
 import { countTraces } from "@/db/queries/trace-counts";
 import { listTraces } from "@/db/queries/trace-list";
@@ -30,8 +31,9 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
   const state = parseListState(project.slug, query);
   const { filter, sort, cursor } = state;
   const traceId = query.get("trace");
-  const [latest, page, counts, metrics, histogram, openTrace, preferences] = await Promise.all([
+  const [latest, called, page, counts, metrics, histogram, openTrace, preferences] = await Promise.all([
     latestTraceTime(scope),
+    hasCalls(scope),
     listTraces(scope, filter, { sort, cursor, limit: PAGE_SIZE }),
     countTraces(scope, filter),
     callMetrics(scope, filter),
@@ -39,7 +41,9 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
     traceId ? loadTraceView(scope, traceId, filter, query.get("span")) : null,
     readPreferences(),
   ]);
-  if (!latest) return firstRunScreen(scope);
+  // Before the first call, the other traces are listed for any link that asks for some.
+  const asksForTraces = [...query.keys()].some((key) => key !== "project");
+  if (!latest || !(called || asksForTraces)) return firstRunScreen(scope);
 
   // The panel stepped over the edge of a page, and could not know which trace lies there.
   const edge = query.has("open") && page.traces.at(query.get("open") === "last" ? -1 : 0);

@@ -1,0 +1,119 @@
+import type { ReactNode } from "react";
+import { Code } from "@/components/ui/code";
+import { CodeBlock } from "@/components/ui/code-block";
+import { Tabs } from "@/components/ui/tabs";
+import {
+  COLLECTOR_PORTS,
+  collectorSetup,
+  dockerEndpoint,
+  exporterSettings,
+  type ModuleSystem,
+  NODE_FILES,
+  nodeApp,
+  nodeInstall,
+  PYTHON_APP,
+  PYTHON_INSTALL,
+  pythonRun,
+  type SetupTarget,
+} from "@/lib/traces/setup-snippets";
+
+function Steps({ children }: { children: ReactNode }): ReactNode {
+  return <div className="flex flex-col gap-3 [&>p]:max-w-[78ch] [&>p]:text-muted">{children}</div>;
+}
+
+const RUN_TITLE = "Run it, with OPENAI_API_KEY set";
+
+function nodeExample(target: SetupTarget, modules: ModuleSystem): ReactNode {
+  return (
+    <Steps>
+      <CodeBlock language="typescript" title={NODE_FILES[modules]} code={nodeApp(target, modules)} />
+      <CodeBlock language="bash" title={RUN_TITLE} code={`node ${NODE_FILES[modules]}`} />
+    </Steps>
+  );
+}
+
+function nodeTab(target: SetupTarget): ReactNode {
+  return (
+    <Steps>
+      <p>Lastword's SDK sees every ending, refusals and cut streams too, and sends no prompt or answer.</p>
+      <CodeBlock language="bash" title="Install, in your application's folder" code={nodeInstall(target)} />
+      <Tabs
+        label="Module system"
+        tabs={[
+          { label: "ES modules", content: nodeExample(target, "esm") },
+          { label: "CommonJS", content: nodeExample(target, "commonjs") },
+        ]}
+      />
+      <p>
+        <Code>wrap</Code> also takes Anthropic's and Google's clients, and the AI SDK takes{" "}
+        <Code>lastwordMiddleware()</Code>. OpenTelemetry's own instrumentation (0.22) and OpenLLMetry's (0.27) record no
+        call from <Code>openai</Code> 7.
+      </p>
+    </Steps>
+  );
+}
+
+function pythonTab(target: SetupTarget): ReactNode {
+  return (
+    <Steps>
+      <p>OpenTelemetry's own instrumentation needs no change to your code. Use Python 3.10 or later.</p>
+      <CodeBlock language="bash" title="Install, in your virtual environment" code={PYTHON_INSTALL} />
+      <CodeBlock language="python" title="app.py" code={PYTHON_APP} />
+      <CodeBlock language="bash" title={RUN_TITLE} code={pythonRun(target)} />
+      <p>
+        For other clients, end the last package's name with <Code>-anthropic</Code>, <Code>-bedrock</Code> or{" "}
+        <Code>-langchain</Code> in place of <Code>-openai</Code>.
+      </p>
+    </Steps>
+  );
+}
+
+function exporterTab(target: SetupTarget): ReactNode {
+  return (
+    <Steps>
+      <p>If your model calls are traced already, in any language, these settings send their spans here.</p>
+      <CodeBlock language="bash" code={exporterSettings(target)} />
+    </Steps>
+  );
+}
+
+function collectorTab(target: SetupTarget): ReactNode {
+  return (
+    <Steps>
+      <p>
+        Start it with <Code>otelcol --config collector.yaml</Code>, and point your applications at{" "}
+        <Code>http://localhost:{COLLECTOR_PORTS.http}</Code>. To a Collector that you have, add only the exporter.
+      </p>
+      <CodeBlock language="yaml" title="collector.yaml" code={collectorSetup(target)} />
+    </Steps>
+  );
+}
+
+function dockerTab(endpoint: string): ReactNode {
+  return (
+    <Steps>
+      <p>
+        In a container, <Code>localhost</Code> is the container itself. With Docker Desktop, give the other tabs' steps
+        this address:
+      </p>
+      <CodeBlock code={endpoint} />
+      <p>
+        On Linux that name leads to Docker's bridge, where Lastword does not listen by default. Keep the other tabs'
+        address, and share the host's network (<Code>network_mode: host</Code> in Compose):
+      </p>
+      <CodeBlock language="bash" code="docker run --network host my-app" />
+    </Steps>
+  );
+}
+
+export function SetupTabs({ target }: { target: SetupTarget }): ReactNode {
+  const fromDocker = dockerEndpoint(target);
+  const tabs = [
+    { label: "Node", content: nodeTab(target) },
+    { label: "Python", content: pythonTab(target) },
+    { label: "Any exporter", content: exporterTab(target) },
+    { label: "Collector", content: collectorTab(target) },
+    ...(fromDocker ? [{ label: "Docker", content: dockerTab(fromDocker) }] : []),
+  ];
+  return <Tabs label="Set-up" tabs={tabs} />;
+}
