@@ -1,6 +1,7 @@
 import { drizzle, type PostgresJsDatabase } from "drizzle-orm/postgres-js";
 import postgres from "postgres";
 import { type Changes, joinChanges } from "./changes";
+import { preferringTls, withParameters } from "./database-url";
 import { createReadCache, type ReadCache } from "./read-cache";
 
 /** A pool or an open transaction. */
@@ -22,16 +23,30 @@ export interface Database {
 
 export const QUERY_TIME_LIMIT_SECONDS = 15;
 
+/** What our SQL and the driver's parsers take for granted, whatever the server, database, user or URL has set. */
+const ASSUMED_SETTINGS = {
+  TimeZone: "UTC",
+  DateStyle: "ISO,MDY",
+  IntervalStyle: "postgres",
+  extra_float_digits: "3",
+  bytea_output: "hex",
+  standard_conforming_strings: "on",
+  array_nulls: "on",
+  transform_null_equals: "off",
+  quote_all_identifiers: "off",
+  default_transaction_isolation: "read committed",
+};
+
 export function connect(url: string): Database {
+  const address = withParameters(preferringTls(url, process.env), ASSUMED_SETTINGS);
   const open = (max: number, settings: Record<string, string | number> = {}): postgres.Sql =>
-    postgres(url, {
+    postgres(address, {
       max,
       connect_timeout: 5,
       onnotice: () => {},
       // Filters differ too much for one cached plan, and compiling a query takes longer than running it.
       connection: {
         application_name: "lastword",
-        TimeZone: "UTC",
         jit: "off",
         plan_cache_mode: "force_custom_plan",
         // A copy of the app whose machine vanishes would otherwise hold its locks for two hours.

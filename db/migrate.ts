@@ -1,6 +1,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { UserError } from "@/lib/user-error";
+import { checkRights } from "./check-rights";
 import type { Database, Sql } from "./connect";
 import { LOCKS } from "./locks";
 
@@ -24,9 +25,19 @@ function statementsOf(script: string): string[] {
   return statements.filter((statement) => statement.trim());
 }
 
+function tablesMadeBy(script: string): string[] {
+  return script.match(/(?<=^create table )\w+/gm) ?? [];
+}
+
 /** Applies those of `files` that the database lacks, in the caller's transaction. Copies that start together take turns. */
 export async function applyMigrations(sql: Sql, folder: string, files: string[]): Promise<void> {
+  const scripts = new Map<string, string>();
+  for (const file of files) scripts.set(file, await readFile(join(folder, file), "utf8"));
+  // A time limit that was set for the user would stop a long migration at every start.
+  await sql`set local statement_timeout = 0`;
+  await sql`set local lock_timeout = 0`;
   await sql`select pg_advisory_xact_lock(${LOCKS.migrations})`;
+  await checkRights(sql, ["migrations", ...[...scripts.values()].flatMap(tablesMadeBy)]);
   await sql`create table if not exists migrations (name text primary key, applied_at timestamptz not null default now())`;
   // Lets one transaction on Citus change both sharded and copied tables. Postgres itself ignores it.
   await sql`set local citus.multi_shard_modify_mode = 'sequential'`;
@@ -37,8 +48,9 @@ export async function applyMigrations(sql: Sql, folder: string, files: string[])
       `A newer Lastword has upgraded this database (migration ${newer}). Run that version or a later one.`,
     );
   }
-  for (const file of files.filter((name) => !applied.includes(name))) {
-    for (const statement of statementsOf(await readFile(join(folder, file), "utf8"))) await sql.unsafe(statement);
+  for (const [file, script] of scripts) {
+    if (applied.includes(file)) continue;
+    for (const statement of statementsOf(script)) await sql.unsafe(statement);
     await sql`insert into migrations (name) values (${file})`;
   }
 }

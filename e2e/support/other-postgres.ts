@@ -31,7 +31,7 @@ export interface OtherPostgres {
 }
 
 /** A server that is not the embedded one, with settings that differ from it wherever that could garble a value. */
-export async function startOtherPostgres(): Promise<OtherPostgres> {
+export async function startOtherPostgres({ tls = false } = {}): Promise<OtherPostgres> {
   const bin = findOtherPostgres();
   if (!bin) throw new Error("No second Postgres found. Run `npm run test:e2e`, or set POSTGRES_BIN.");
   const [data, port] = [await mkdtemp(path.join(tmpdir(), "lastword-other-")), await freePort()];
@@ -40,7 +40,11 @@ export async function startOtherPostgres(): Promise<OtherPostgres> {
   const run = (program: string, ...args: string[]) =>
     promisify(execFile)(path.join(bin, program), ["-D", data, ...args], { ...user, cwd: data });
   await run("initdb", "-U", "postgres", "--auth=trust", "-E", "UTF8", "--locale=C", "--no-sync");
-  const settings = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c timezone=Pacific/Chatham`;
+  if (tls) {
+    const request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout server.key -out server.crt";
+    await promisify(execFile)("openssl", request.split(" "), { ...user, cwd: data });
+  }
+  const settings = `-p ${port} -c ssl=${tls} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c timezone=Pacific/Chatham`;
   await run("pg_ctl", "start", "--wait", "-l", path.join(data, "log"), "-o", settings);
   const admin = postgres(`postgres://postgres@127.0.0.1:${port}/postgres`, { max: 1 });
   await admin`create role lastword login`;

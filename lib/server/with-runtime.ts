@@ -1,12 +1,12 @@
 import path from "node:path";
-import { checkServer } from "@/db/check-server";
-import { connect, type Database } from "@/db/connect";
+import type { Database } from "@/db/connect";
 import { type DatabaseServer, openEmbedded } from "@/db/embedded/open";
 import { migrate } from "@/db/migrate";
 import { UserError } from "@/lib/user-error";
 import { createIngest } from "./ingest/ingest";
 import { createLog, type Logger } from "./log";
 import { PACKAGE_ROOT } from "./package-root";
+import { reachDatabase } from "./reach-database";
 import type { Runtime } from "./runtime";
 import { safeError } from "./safe-error";
 import type { Settings } from "./settings";
@@ -31,7 +31,7 @@ export async function withDatabase<T>(
   const server = await openDatabaseServer(settings, log, role);
   let db: Database | undefined;
   try {
-    db = await reach(server.url);
+    db = await reachDatabase(server.url);
     return await work(db, log);
   } finally {
     await db?.close();
@@ -48,7 +48,7 @@ export function withRuntime<T>(
   return withDatabase(
     settings,
     async (db, log) => {
-      await migrate(db, MIGRATIONS_FOLDER);
+      await migrate(db, MIGRATIONS_FOLDER).catch(explainFailedMigration);
       const ingest = createIngest({ db, log, requireKey: settings.mode === "team" });
       return work({ settings, db, log, ingest });
     },
@@ -56,25 +56,8 @@ export function withRuntime<T>(
   );
 }
 
-async function reach(url: string): Promise<Database> {
-  const db = parseAndConnect(url);
-  try {
-    await checkServer(db.reader);
-    return db;
-  } catch (error) {
-    await db.close();
-    const { host, port, database } = db.reader.options;
-    throw new UserError(`Cannot use the database at ${host}:${port}/${database}: ${safeError(error).message}`);
-  }
-}
-
-function parseAndConnect(url: string): Database {
-  try {
-    return connect(url);
-  } catch (error) {
-    if (error instanceof Error && "syscall" in error) {
-      throw new UserError(`Cannot read a certificate file that DATABASE_URL names: ${error.message}`);
-    }
-    throw new UserError("DATABASE_URL is not a valid URL. Percent-encode any @ : / ? # or % in its password.");
-  }
+function explainFailedMigration(error: unknown): never {
+  const { code, message } = safeError(error);
+  if (error instanceof UserError || !code) throw error;
+  throw new UserError(`Cannot bring the database's tables up to date: ${message} (${code}). Nothing was changed.`);
 }
