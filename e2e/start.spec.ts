@@ -84,6 +84,14 @@ test("names an unreachable database, without its password", async ({ lastword })
   expect(command.output()).not.toContain("hunter2");
 });
 
+test("refuses a database password with an unencoded slash, and prints no part of it", async ({ lastword }) => {
+  const command = await lastword.run([], {
+    DATABASE_URL: `postgres://me:hunter/two2@127.0.0.1:${await freePort()}/db`,
+  });
+  await expectOneLineRefusal(command, /Percent-encode/);
+  expect(command.output()).not.toMatch(/hunter|two2/);
+});
+
 test("names a bad setting", async ({ lastword }) => {
   await expectOneLineRefusal(await lastword.run([], { RETENTION_DAYS: "week" }), /RETENTION_DAYS must be/);
   await expectOneLineRefusal(await lastword.run([], { OIDC_CLIENT_ID: "lastword" }), /also needs OIDC_ISSUER_URL/);

@@ -1,10 +1,11 @@
 import { execFile, spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
-import { chown, mkdtemp, rm } from "node:fs/promises";
+import { chown, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
 import postgres from "postgres";
+import tlsOptions from "smtp-server/lib/tls-options";
 import { freePort } from "../../db/embedded/free-port";
 
 const DEBIAN = "/usr/lib/postgresql";
@@ -41,8 +42,12 @@ export async function startOtherPostgres({ tls = false } = {}): Promise<OtherPos
     promisify(execFile)(path.join(bin, program), ["-D", data, ...args], { ...user, cwd: data });
   await run("initdb", "-U", "postgres", "--auth=trust", "-E", "UTF8", "--locale=C", "--no-sync");
   if (tls) {
-    const request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout server.key -out server.crt";
-    await promisify(execFile)("openssl", request.split(" "), { ...user, cwd: data });
+    // The test mail server's self-signed pair, so that no other program is needed to make one.
+    const { key, cert } = tlsOptions();
+    for (const [name, text] of Object.entries({ "server.key": key, "server.crt": cert })) {
+      await writeFile(path.join(data, name), text, { mode: 0o600 });
+      if (user) await chown(path.join(data, name), user.uid, user.gid);
+    }
   }
   const settings = `-p ${port} -c ssl=${tls} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c timezone=Pacific/Chatham`;
   await run("pg_ctl", "start", "--wait", "-l", path.join(data, "log"), "-o", settings);

@@ -108,6 +108,6 @@ test("a read-only database is refused with the reason", async () => {
 
 test("the rest of a password that an & cut off is not repeated", async () => {
   const { url } = await createEmptyDatabase();
-  const cut = withParameters(url, { password: decodeURIComponent(new URL(url).password), secretrest: "" });
+  const cut = withParameters(url, { password: decodeURIComponent(new URL(url).password), secretrest: "x" });
   await expect(start(cut)).rejects.toThrow(/^DATABASE_URL has a parameter that Postgres does not know/);
 });
