@@ -46,7 +46,7 @@ test("the set-up stays until a model call arrives, and says what came instead", 
   await expect(status).toContainText("2 traces arrived, with no model call");
   await expectAccessible(page);
 
-  for (const route of ["/issues", "/traces"]) {
+  for (const route of ["/", "/issues", "/traces"]) {
     await page.goto(project.url(route));
     await expect(status.getByRole("listitem")).toContainText(["GET /health", "GET /ready"]);
     await expect(page.getByRole("tab", { name: "Python" })).toBeVisible();

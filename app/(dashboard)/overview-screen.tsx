@@ -15,6 +15,7 @@ import { Page, PageHeader } from "@/components/ui/page-layout";
 import { listOpenIncidents } from "@/db/alerts/incidents";
 import { listRules } from "@/db/alerts/rules";
 import { latestTraceTime } from "@/db/queries/activity";
+import { hasCalls } from "@/db/queries/arrivals";
 import { affectedUsers, type OverviewCounts, overviewCounts } from "@/db/queries/overview";
 import { breakdown } from "@/lib/overview/breakdown";
 import { type Focus, focusOf } from "@/lib/overview/focus";
@@ -141,13 +142,14 @@ function Breakdowns({ place, focus, counts: { overTime, byModel, byOperation } }
 export async function overviewScreen(scope: RequestScope): Promise<ReactNode> {
   const asked = parseFilter(scope.query);
   const place = { project: scope.project.slug, filter: denominatorOf(asked) };
-  const [latest, incidents, rules, counts] = await Promise.all([
+  const [latest, called, incidents, rules, counts] = await Promise.all([
     latestTraceTime(scope),
+    hasCalls(scope),
     listOpenIncidents(scope),
     listRules(scope),
     overviewCounts(scope, place.filter),
   ]);
-  if (!latest) return firstRunScreen(scope);
+  if (!latest || (!called && incidents.length === 0)) return firstRunScreen(scope);
 
   const focus = focusOf(asked);
   const parts = { scope, place, focus, counts };

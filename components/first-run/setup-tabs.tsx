@@ -61,8 +61,8 @@ function pythonTab(target: SetupTarget): ReactNode {
       <CodeBlock language="python" title="app.py" code={PYTHON_APP} />
       <CodeBlock language="bash" title={RUN_TITLE} code={pythonRun(target)} />
       <p>
-        For other clients, end the last package's name with <Code>-anthropic</Code>, <Code>-bedrock</Code> or{" "}
-        <Code>-langchain</Code> in place of <Code>-openai</Code>.
+        For other clients, end the instrumentation's name with <Code>anthropic</Code>, <Code>bedrock</Code> or{" "}
+        <Code>langchain</Code>.
       </p>
     </Steps>
   );
@@ -93,8 +93,8 @@ function dockerTab(endpoint: string): ReactNode {
   return (
     <Steps>
       <p>
-        In a container, <Code>localhost</Code> is the container itself. With Docker Desktop, give the other tabs' steps
-        this address:
+        In a container, <Code>localhost</Code> is the container itself. With Docker Desktop, send its spans to this
+        address:
       </p>
       <CodeBlock code={endpoint} />
       <p>
