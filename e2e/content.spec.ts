@@ -74,3 +74,27 @@ test("a kept key is stored with capture off, and filters the list", async ({ pag
   await expect(spanDetail(page)).toContainText("acme");
   await expect(spanDetail(page)).not.toContainText("private");
 });
+
+test("turning capture off offers to erase what was captured", async ({ page, request, project }) => {
+  const capture = (capture_content) => request.patch(project.url("/api/v1/project"), { data: { capture_content } });
+  const erase = (confirm) => request.post(project.url("/api/v1/erasure"), { data: { confirm } });
+  const captured = cutOff();
+  await capture(true);
+  await project.send([captured]);
+  expect([(await erase(project.slug)).status(), (await erase("another")).status()]).toEqual([409, 400]);
+
+  await page.goto(project.url("/settings/content"));
+  await page.getByRole("radio", { name: /^Outcomes only/ }).check();
+  await save(page, "Save capture");
+  await page.getByRole("button", { name: "Erase stored content" }).click();
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Erase content" }).click();
+  await expect(page.getByText("Erasing: 0 of 1 trace done")).toBeVisible();
+  expect((await capture(true)).status()).toBe(409);
+  await expect(page.getByText(/^Last erased on .*, in 1 trace/)).toBeVisible({ timeout: 30_000 });
+
+  await page.goto(project.url(`/traces/${captured.traceId}`));
+  await expect(spanDetail(page)).toContainText("Truncated");
+  await expect(spanDetail(page)).not.toContainText("parcel");
+  expect(await (await request.get(project.url("/api/v1/audit-events"))).text()).toContain("Erase stored content");
+});

@@ -21,19 +21,28 @@ function Confirmation({ user }: { user: string }): ReactNode {
   if (form.reply) {
     return (
       <Notice tone="success">
-        Deleted {formatCount(form.reply.traces, "trace")} of {id}.
+        Deleted {formatCount(form.reply.traces, "trace")} of {id}, and every mention of the id.
       </Notice>
     );
   }
   if (found.error) return <Notice tone="danger">{found.error}</Notice>;
   if (!found.data) return <p className="text-muted">Counting…</p>;
-  if (found.data.traces === 0) return <Notice>No trace has the user {id}. The id must match exactly.</Notice>;
+  if (found.data.traces === 0) {
+    return (
+      <Form form={form} submit="Remove the id" variant="danger">
+        <p>
+          No trace has the user {id}. The id must match exactly. Alerts and incidents outlive their traces, and may
+          still name it.
+        </p>
+      </Form>
+    );
+  }
   const traces = formatCount(found.data.traces, "trace");
   return (
     <Form form={form} submit={`Delete ${traces}`} variant="danger">
       <p>
-        {id} has {traces} in this project. Each is deleted whole, and leaves the counts and rates. This cannot be
-        undone.
+        {id} has {traces} in this project. Each is deleted whole, and leaves the counts and rates. The id leaves alerts
+        and incidents too. This cannot be undone.
       </p>
     </Form>
   );
@@ -45,7 +54,7 @@ export function DeleteUser(): ReactNode {
 
   function find(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
-    setUser(String(new FormData(event.currentTarget).get("user")));
+    setUser(String(new FormData(event.currentTarget).get("user")).trim());
     setOpen(true);
   }
 

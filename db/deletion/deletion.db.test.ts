@@ -42,7 +42,10 @@ test("after deleting a user and a trace, all reads as if they had never come, an
   await Promise.all([deleting.send(spans), bystander.send(spans)]);
   await deleting.fold();
   const untouched = await seen(bystander);
-  const users = await listed(deleting, parseFilter("range=7d&user=u1"));
+  const theirs = spans.filter(({ attributes, resource }) =>
+    [attributes["user.id"], resource["user.id"]].includes("u1"),
+  );
+  const users = [...new Set(theirs.map(({ traceId }) => traceId))];
   const single = (await listed(deleting)).find((id) => !users.includes(id));
   expect(users.length).toBeGreaterThan(10);
 

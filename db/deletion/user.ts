@@ -1,25 +1,102 @@
+import { oneLine } from "@/lib/alerts/wording";
+import { DIMENSION_KEYS } from "@/lib/spans/dimension-keys";
+import { asUserId } from "@/lib/spans/dimensions";
+import { keptId } from "@/lib/spans/names";
+import type { Dimensions, StoredAttributes } from "@/lib/spans/types";
+import { ATTRIBUTE_PREFIX } from "@/lib/traces/filter";
 import { deleteTraces, TRACES_PER_DELETE } from "../ingest/delete-traces";
-import { settleTraces } from "../ingest/settle";
+import { type Resource, type SpanRow, toStoredSpan } from "../ingest/span-rows";
+import { findContentPolicy } from "../queries/projects";
 import type { QueryScope } from "../queries/scope";
+import { type Rewriter, rewriteMentions, wholeWords } from "./mentions";
+import { sweepProject } from "./sweep";
 
-/** The traces that the filter `user=` finds, at any time: also those that retention has hidden but not yet deleted. */
-export async function countUserTraces({ db, project }: QueryScope, user: string): Promise<number> {
-  await settleTraces(db, db.writer, project.id);
-  const [{ traces }] = await db.reader<[{ traces: number }]>`
-    select count(distinct trace_id)::int as traces from entries where project_id = ${project.id} and user_id = ${user}`;
-  return traces;
+/** Takes the id's place. A filter keeps it as its value, since one without a value would match everybody. */
+export const DELETED_USER = "[deleted]";
+
+const USER_FILTERS = ["user", "q", ...DIMENSION_KEYS.user.map((key) => ATTRIBUTE_PREFIX + key)];
+const ROWS_PER_READ = 1000;
+
+/** The id as it is stored with capture on, and with capture off. */
+async function storedForms({ db, project }: QueryScope, user: string): Promise<string[]> {
+  const [id, policy] = [asUserId(user), await findContentPolicy(db, project.id)];
+  return id && policy ? [...new Set([id, keptId(id, { ...policy, captureContent: false })])] : [];
 }
 
-/** Deletes those traces whole, a batch at a time, and returns how many. If it is cut off, asking again goes on. */
-export async function deleteUserTraces({ db, project }: QueryScope, user: string): Promise<number> {
-  await settleTraces(db, db.writer, project.id);
-  // Listed once, so that a user who is still sending cannot keep this going.
-  const traces = await db.writer<{ id: string }[]>`
-    select distinct trace_id as id from entries where project_id = ${project.id} and user_id = ${user}`;
-  let deleted = 0;
-  while (traces.length > 0) {
-    const ids = traces.splice(-TRACES_PER_DELETE).map((row) => row.id);
-    deleted += await deleteTraces(db, project.id, ids);
+/** Reads the spans themselves: the entries know only the users of calls and of failed steps. */
+async function tracesNaming({ db: { writer: sql }, project }: QueryScope, ids: string[]): Promise<string[]> {
+  const namesUser = (attributes: StoredAttributes, dimensions: Dimensions | undefined): boolean =>
+    [dimensions?.user, ...DIMENSION_KEYS.user.map((key) => attributes[key])].some((sent) =>
+      ids.includes(asUserId(sent) ?? ""),
+    );
+  const patterns = ids.map(
+    (id) =>
+      `%${JSON.stringify(id)
+        .slice(1, -1)
+        .replace(/[\\%_]/g, "\\$&")}%`,
+  );
+  const resources = await sql<Resource[]>`
+    select id::float8, attributes, dimensions from resources
+    where project_id = ${project.id} and concat(attributes, dimensions) like any(${patterns}::text[])`;
+  const theirs = new Set(
+    resources
+      .filter(({ attributes, dimensions }) => namesUser(JSON.parse(attributes), JSON.parse(dimensions ?? "{}")))
+      .map(({ id }) => id),
+  );
+  const suspects = sql<SpanRow[]>`
+    select trace_id as "traceId", resource_id::float8 as "resourceId", facts, details from spans
+    where project_id = ${project.id} and (resource_id = any(${[...theirs]}::bigint[])
+      or facts like '%"user":%' and facts || details like any(${patterns}::text[]))`;
+  const traceIds = new Set<string>();
+  for await (const rows of suspects.cursor(ROWS_PER_READ)) {
+    for (const row of rows) {
+      const { attributes, facts } = toStoredSpan(row, undefined);
+      if (theirs.has(row.resourceId) || namesUser(attributes, facts.own)) traceIds.add(row.traceId);
+    }
   }
+  return [...traceIds];
+}
+
+function forgetting(ids: string[]): Rewriter {
+  // An id such as "42" is the user's only where the text says so. Anywhere else it is a count.
+  const isDistinct = (id: string): boolean => id.length >= (/\p{L}/u.test(id) ? 3 : 6);
+  const afterUser = String.raw`(?<=\b[Uu]ser(?:\.id)? (?:\S{1,200}(?:,| or| and) ){0,50})`;
+  const mention = new RegExp(
+    ids.map((id) => (isDistinct(id) ? "" : afterUser) + wholeWords([id, oneLine(id)])).join("|"),
+    "gu",
+  );
+  return {
+    term: (key, value) => (USER_FILTERS.includes(key) && ids.includes(asUserId(value) ?? "") ? DELETED_USER : value),
+    prose: (text) => text.replace(mention, DELETED_USER),
+    group: (name) => name,
+  };
+}
+
+/** The traces in which any span or resource names the user, also those that retention has hidden but not yet deleted. */
+export async function countUserTraces(scope: QueryScope, user: string): Promise<number> {
+  return (await tracesNaming(scope, await storedForms(scope, user))).length;
+}
+
+/**
+ * Deletes those traces whole, a batch at a time, and then the id from all that outlives them. Returns how many traces
+ * there were. If it is cut off, asking again goes on.
+ */
+export async function deleteUserTraces(scope: QueryScope, user: string): Promise<number> {
+  const { db, project, now } = scope;
+  const ids = await storedForms(scope, user);
+  if (ids.length === 0) return 0;
+  // Listed once, so that a user who is still sending cannot keep this going.
+  const traceIds = await tracesNaming(scope, ids);
+  let deleted = 0;
+  while (traceIds.length > 0) deleted += await deleteTraces(db, project.id, traceIds.splice(-TRACES_PER_DELETE));
+  await sweepProject(db, project.id, now);
+  await rewriteMentions(db, project.id, forgetting(ids));
   return deleted;
+}
+
+/** For work that read a user's calls a while ago, and is about to store the id. */
+export async function hasCalls({ db, project }: QueryScope, user: string): Promise<boolean> {
+  return (
+    (await db.reader`select from entries where project_id = ${project.id} and user_id = ${user} limit 1`).count > 0
+  );
 }

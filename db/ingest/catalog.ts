@@ -5,6 +5,7 @@ import { type KnownValue, LIMITED_DIMENSIONS, ValueLimit } from "@/lib/traces/va
 import { type Columns, withRows } from "../bulk";
 import type { Database, Sql } from "../connect";
 import { contentId } from "../content-id";
+import { LOCKS } from "../locks";
 import type { Resource } from "./span-rows";
 
 export interface SeriesRow extends Series {
@@ -14,7 +15,7 @@ export interface SeriesRow extends Series {
 interface Memory {
   limits: LRUCache<number, ValueLimit>;
   series: LRUCache<string, SeriesRow>;
-  /** Ids known to be committed. They expire so that `last_used` stays fresh. */
+  /** Ids that were committed, though a sweep may have deleted them since. They expire so that `last_used` stays fresh. */
   saved: LRUCache<number, true>;
 }
 
@@ -42,7 +43,7 @@ const SERIES_TEXT_COLUMNS = [
 
 function insertOrTouch(table: string): (names: string, select: string) => string {
   return (names, select) =>
-    `insert into ${table} (${names}) ${select} order by id on conflict (id) do update set last_used = excluded.last_used`;
+    `insert into ${table} (${names}) ${select} order by id on conflict (id) do update set last_used = excluded.last_used, doubted_by = null`;
 }
 
 function keyOf(projectId: number, series: Series): string {
@@ -83,16 +84,31 @@ export class Catalog {
       row = { ...limited, id: contentId(keyOf(this.projectId, limited)) };
       this.memory.series.set(key, row);
     }
-    if (!this.memory.saved.has(row.id)) this.series.set(row.id, row);
+    this.series.set(row.id, row);
     return row.id;
   }
 
   addResource(resource: Resource): void {
-    if (!this.memory.saved.has(resource.id)) this.resources.set(resource.id, resource);
+    this.resources.set(resource.id, resource);
+  }
+
+  /** Leaves the rows that need writing. The lock keeps a sweep from deleting the others before the commit. */
+  private async forgetStored(sql: Sql): Promise<void> {
+    const saved = (rows: Map<number, unknown>): number[] => [...rows.keys()].filter((id) => this.memory.saved.has(id));
+    const [, stored] = await Promise.all([
+      sql`select pg_advisory_xact_lock_shared(${LOCKS.counts}, ${this.projectId})`,
+      sql<{ id: number; isSeries: boolean }[]>`
+        select id::float8, true as "isSeries" from series where id = any(${saved(this.series)}::bigint[]) and doubted_by is null
+        union all
+        select id::float8, false from resources where id = any(${saved(this.resources)}::bigint[]) and doubted_by is null`,
+    ]);
+    for (const { id, isSeries } of stored) (isSeries ? this.series : this.resources).delete(id);
   }
 
   /** Runs last in its transaction, after every trace lock, so that these rows cannot take part in a deadlock. */
   async save(sql: Sql): Promise<void> {
+    if (this.series.size + this.resources.size === 0) return;
+    await this.forgetStored(sql);
     const keys: Columns<{ id: number }> = {
       id: ["bigint", (row) => row.id],
       project_id: ["int", () => this.projectId],

@@ -1,4 +1,5 @@
 import type { Database, Sql } from "../connect";
+import { requestSweep } from "../deletion/sweep";
 import { lockTraces } from "./lock-traces";
 import { TraceWriter } from "./trace-writer";
 
@@ -23,6 +24,7 @@ export function deleteTraces(db: Database, projectId: number, traceIds: string[]
     const stored = await lockTraces(writer.sql, projectId, traceIds);
     await writer.removeEntries(traceIds);
     await purgeTraces(writer.sql, projectId, traceIds);
+    if (stored > 0) await requestSweep(writer.sql, projectId);
     return stored;
   });
 }

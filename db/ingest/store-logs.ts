@@ -1,6 +1,6 @@
 import type { StoredLog } from "@/lib/spans/types";
 import { type Columns, withRows } from "../bulk";
-import type { Database } from "../connect";
+import type { Database, Sql } from "../connect";
 import { contentId } from "../content-id";
 import { lockOrReserveTraces } from "./lock-traces";
 import { MAX_SPANS_DERIVED_AT_ONCE, TraceWriter } from "./trace-writer";
@@ -9,8 +9,8 @@ export interface IncomingLog extends StoredLog {
   traceId: string;
 }
 
-/** Commits log records beside their spans, which may come before or after. Returns how many were not stored already. */
-export function storeLogs(db: Database, projectId: number, logs: IncomingLog[]): Promise<number> {
+/** Returns the trace id of each record that was not stored already. */
+export function insertLogs(sql: Sql, projectId: number, logs: IncomingLog[]): Promise<{ id: string }[]> {
   const columns: Columns<IncomingLog> = {
     project_id: ["int", () => projectId],
     trace_id: ["uuid", (log) => log.traceId],
@@ -20,6 +20,17 @@ export function storeLogs(db: Database, projectId: number, logs: IncomingLog[]):
     facts: ["text", (log) => JSON.stringify(log.facts)],
     content: ["text", (log) => log.content && JSON.stringify(log.content)],
   };
+  return withRows<IncomingLog, { id: string }>(
+    sql,
+    columns,
+    logs,
+    (names, select) => `
+      insert into span_logs (${names}) ${select} on conflict do nothing returning replace(trace_id::text, '-', '') as id`,
+  );
+}
+
+/** Commits log records beside their spans, which may come before or after. Returns how many were not stored already. */
+export function storeLogs(db: Database, projectId: number, logs: IncomingLog[]): Promise<number> {
   return TraceWriter.run(db, db.writer, projectId, async (writer) => {
     // A row with no spans holds the trace's lock, and tells the first span that there is something to read back.
     await lockOrReserveTraces(
@@ -27,13 +38,7 @@ export function storeLogs(db: Database, projectId: number, logs: IncomingLog[]):
       projectId,
       logs.map((log) => log.traceId),
     );
-    const stored = await withRows<IncomingLog, { id: string }>(
-      writer.sql,
-      columns,
-      logs,
-      (names, select) => `
-      insert into span_logs (${names}) ${select} on conflict do nothing returning replace(trace_id::text, '-', '') as id`,
-    );
+    const stored = await insertLogs(writer.sql, projectId, logs);
     const changed = [...new Set(stored.map((row) => row.id))];
     const long = await writer.sql<{ id: string }[]>`
       update traces set unsettled = true

@@ -5,10 +5,20 @@ import type { TraceDetail } from "@/lib/traces/types";
 import { readLogs, readSpans } from "../ingest/read-stored";
 import type { QueryScope } from "./scope";
 
+const TRACE_ID = /^[0-9a-f]{32}$/i;
+
+/** Changes whenever the trace does, since all that changes it rewrites its row. Null once it is deleted. */
+export async function traceVersion({ db, project }: QueryScope, traceId: string): Promise<string | null> {
+  if (!TRACE_ID.test(traceId)) return null;
+  const [row] = await db.reader<{ version: string }[]>`
+    select xmin::text as version from traces where trace_id = ${traceId} and project_id = ${project.id}`;
+  return row?.version ?? null;
+}
+
 /** Derived afresh from the stored spans. Null for an id that is malformed, unknown or past the retention. */
 export async function getTrace({ db, project, now }: QueryScope, id: string): Promise<TraceDetail | null> {
   const traceId = id.toLowerCase();
-  if (!/^[0-9a-f]{32}$/.test(traceId)) return null;
+  if (!TRACE_ID.test(traceId)) return null;
   const sql = db.reader;
   const [{ byTrace, resources }, logs] = await Promise.all([
     readSpans(sql, project.id, [traceId], "all"),

@@ -1,5 +1,6 @@
 import { alertJobs } from "./alerts/jobs";
 import { expiryJob } from "./auth/expiry-job";
+import { deletionJobs } from "./deletion-jobs";
 import { demoJob } from "./demo";
 import { ingestJobs } from "./ingest/jobs";
 import { issueJobs } from "./issues/jobs";
@@ -8,5 +9,12 @@ import type { Job } from "./scheduler";
 
 /** Everything that a server does in the background. */
 export function backgroundJobs(runtime: Runtime): Job[] {
-  return [...ingestJobs(runtime), ...issueJobs(runtime), ...alertJobs(runtime), demoJob(runtime), expiryJob(runtime)];
+  return [
+    ...ingestJobs(runtime),
+    ...deletionJobs(runtime),
+    ...issueJobs(runtime),
+    ...alertJobs(runtime),
+    demoJob(runtime),
+    expiryJob(runtime),
+  ];
 }

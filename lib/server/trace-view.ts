@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { QueryScope } from "@/db/queries/scope";
-import { getTrace } from "@/db/queries/trace-detail";
+import { getTrace, traceVersion } from "@/db/queries/trace-detail";
 import { CAUSE_GUIDES } from "@/lib/causes";
 import { senderProfile } from "@/lib/spans/coverage";
 import type { TraceFilter } from "@/lib/traces/filter";
@@ -13,15 +13,20 @@ import { waterfallRows } from "@/lib/traces/waterfall";
 const LONG_TRACE_SPANS = 500;
 
 /** Stepping through a long trace would otherwise read and derive all of it for every span. */
-const longTraces = new LRUCache<string, TraceDetail>({ max: 2, ttl: 30_000, ttlAutopurge: true });
+const longTraces = new LRUCache<string, { trace: TraceDetail; version: string | null }>({
+  max: 2,
+  ttl: 30_000,
+  ttlAutopurge: true,
+});
 
 function cacheKey({ project }: QueryScope, traceId: string): string {
   return `${project.id}/${traceId.toLowerCase()}`;
 }
 
 async function readTrace(scope: QueryScope, traceId: string): Promise<TraceDetail | null> {
+  const version = await traceVersion(scope, traceId);
   const trace = await getTrace(scope, traceId);
-  if (trace && trace.spans.length >= LONG_TRACE_SPANS) longTraces.set(cacheKey(scope, traceId), trace);
+  if (trace && trace.spans.length >= LONG_TRACE_SPANS) longTraces.set(cacheKey(scope, traceId), { trace, version });
   else longTraces.delete(cacheKey(scope, traceId));
   return trace;
 }
@@ -59,7 +64,9 @@ export async function loadTraceView(
 
 export async function loadSpanView(scope: QueryScope, traceId: string, spanId: string): Promise<SpanView | null> {
   const cached = longTraces.get(cacheKey(scope, traceId));
-  const trace = findSpan(cached, spanId) ? cached : await readTrace(scope, traceId);
+  // Any copy of the app may have deleted the trace or erased its content.
+  const isCurrent = cached && findSpan(cached.trace, spanId) && cached.version === (await traceVersion(scope, traceId));
+  const trace = isCurrent ? cached.trace : await readTrace(scope, traceId);
   const span = findSpan(trace, spanId);
   return trace && span ? toSpanView(trace, span) : null;
 }

@@ -1,8 +1,10 @@
+import { hasCalls } from "@/db/deletion/user";
 import { whatChanged } from "@/db/queries/changes";
 import type { QueryScope } from "@/db/queries/scope";
 import { addsUp, isRate } from "@/lib/alerts/metrics";
 import type { Explanation } from "@/lib/alerts/schemas/incident";
 import { countedFilter, type Subject } from "@/lib/alerts/scope";
+import type { Finding } from "@/lib/changes/types";
 import type { CauseKey } from "@/lib/outcome/names";
 import { filterParams } from "@/lib/traces/filter";
 import { DAY_MS, type TimeWindow } from "@/lib/traces/time-range";
@@ -50,12 +52,17 @@ export async function explain(
   const fitted =
     cause && (await loadFit(scope, cause, { ...(change?.during.filter ?? filter), cause: [cause] }).catch(giveUp));
   const usual = await usualBefore(scope, subject, change?.onset ?? window.from, window).catch(giveUp);
+  // This takes seconds, in which a user that it names may have been deleted.
+  const findings: Finding[] = [];
+  for (const finding of change?.findings ?? []) {
+    if (finding.dimension !== "user" || (await hasCalls(scope, finding.value).catch(giveUp))) findings.push(finding);
+  }
   return {
     onset: change?.onset.toISOString() ?? null,
     usual,
     rise: change?.sentence ?? null,
     fix: fitted?.fit.diagnoses[0].fix ?? null,
-    findings: (change?.findings ?? []).map(({ claim, during }) => ({
+    findings: findings.map(({ claim, during }) => ({
       sentence: claim,
       filter: `${filterParams(during.filter)}`,
     })),

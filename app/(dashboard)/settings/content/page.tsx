@@ -1,9 +1,11 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { CaptureForm, KeptAttributesForm } from "@/components/settings/content-forms";
+import { EraseContent } from "@/components/settings/erase-content";
 import { Code } from "@/components/ui/code";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader, Section } from "@/components/ui/page-layout";
+import { findErasure } from "@/db/deletion/erasure";
 import { hasRole } from "@/lib/access/roles";
 import { pageContext, type SearchParams } from "@/lib/server/access";
 import { CONTENT_CAPS } from "@/lib/spans/content";
@@ -16,7 +18,7 @@ export default async function ContentSettingsPage({
 }: {
   searchParams: SearchParams;
 }): Promise<ReactNode> {
-  const { project, role } = await pageContext(searchParams);
+  const { db, project, role } = await pageContext(searchParams);
   const readOnly = !hasRole(role, "admin");
   const caps = `${formatNumber(CONTENT_CAPS.input)} characters of input and ${formatNumber(CONTENT_CAPS.output)} of output`;
   return (
@@ -28,10 +30,23 @@ export default async function ContentSettingsPage({
       {readOnly && <Notice className="max-w-xl">Only an admin of the project can change these settings.</Notice>}
       <Section
         title="Capture"
-        description="A change applies to spans that arrive after it. Stored spans stay as they are."
+        description="A change applies to spans that arrive after it. What is stored stays until it is erased."
       >
         <CaptureForm key={project.slug} capture={project.captureContent} caps={caps} readOnly={readOnly} />
       </Section>
+      {!readOnly && (
+        <Section
+          title="Erase"
+          description="Removes what was captured from the stored traces, and keeps their outcomes."
+        >
+          <EraseContent
+            key={project.slug}
+            name={project.name}
+            capture={project.captureContent}
+            erasure={await findErasure(db, project.id)}
+          />
+        </Section>
+      )}
       <Section
         title="Kept attributes"
         description={

@@ -41,7 +41,8 @@ export default async function DataSettingsPage({ searchParams }: { searchParams:
         title="Delete a user's traces"
         description={
           <>
-            Finds the traces by <Code>user.id</Code>, at any time. To delete a single trace, open its page.
+            Finds the traces by <Code>user.id</Code> on any span, and removes the id from alerts and incidents too. To
+            delete a single trace, open its page.
           </>
         }
       >

@@ -2,7 +2,12 @@ import { z } from "zod";
 import { countUserTraces, deleteUserTraces } from "@/db/deletion/user";
 import { apiRoute } from "@/lib/server/api/route";
 
-const user = z.string("Enter a user id.").min(1, "Enter a user id.").max(1000).describe("As in the filter `user`");
+const user = z
+  .string("Enter a user id.")
+  .trim()
+  .min(1, "Enter a user id.")
+  .max(1000)
+  .describe("As any span or resource of a trace gives it");
 
 export const GET = apiRoute(
   {
@@ -16,7 +21,7 @@ export const GET = apiRoute(
 
 export const POST = apiRoute(
   {
-    summary: "Delete a user's traces",
+    summary: "Delete a user's traces. The id also leaves alerts, incidents and deliveries",
     role: "admin",
     body: z.strictObject({ user }),
     response: z.object({ traces: z.int().describe("How many were deleted") }),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { findErasure } from "@/db/deletion/erasure";
 import { deleteProject } from "@/db/deletion/project";
 import { findProjectRow, type ProjectRow, updateProject } from "@/db/queries/projects";
 import { ApiProblem, invalidFields } from "@/lib/server/api/problem";
@@ -22,15 +23,19 @@ export const PATCH = apiRoute(
     body: z.strictObject(projectFields).partial(),
     response: projectSchema,
   },
-  async ({ scope: { db, project }, body }) =>
-    reply(
+  async ({ scope: { db, project }, body }) => {
+    if (body.capture_content && (await findErasure(db, project.id))?.finished_at === null) {
+      throw new ApiProblem(409, "Stored content is being erased. Turn capture on once that has finished.");
+    }
+    return reply(
       await updateProject(db, project.id, {
         name: body.name,
         retentionDays: body.retention_days,
         captureContent: body.capture_content,
         keptAttributes: body.kept_attributes && [...new Set(body.kept_attributes)],
       }),
-    ),
+    );
+  },
 );
 
 export const DELETE = apiRoute(
