@@ -9,5 +9,7 @@ export const LOCKS = {
   /** With a project's id as the second key. */
   alerts: 4_318_010,
   reclassify: 4_318_060,
+  /** With a project's id as the second key. Shared by batches, and taken alone to delete series and resources. */
+  catalog: 4_318_011,
   firstAdmin: 4_318_040,
 } as const;

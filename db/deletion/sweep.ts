@@ -37,7 +37,7 @@ const unusedResources: FindUnused = async (sql, projectId) => {
 async function deleteUnused(db: Database, projectId: number, table: string, findUnused: FindUnused): Promise<void> {
   const betweenBatches = (work: (sql: Sql) => PromiseLike<unknown>): Promise<unknown> =>
     db.writer.begin(async (sql) => {
-      await sql`select pg_advisory_xact_lock(${LOCKS.counts}, ${projectId})`;
+      await sql`select pg_advisory_xact_lock(${LOCKS.catalog}, ${projectId})`;
       await work(sql);
     });
   const sweep = randomUUID();

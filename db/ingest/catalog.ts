@@ -96,7 +96,7 @@ export class Catalog {
   private async forgetStored(sql: Sql): Promise<void> {
     const saved = (rows: Map<number, unknown>): number[] => [...rows.keys()].filter((id) => this.memory.saved.has(id));
     const [, stored] = await Promise.all([
-      sql`select pg_advisory_xact_lock_shared(${LOCKS.counts}, ${this.projectId})`,
+      sql`select pg_advisory_xact_lock_shared(${LOCKS.catalog}, ${this.projectId})`,
       sql<{ id: number; isSeries: boolean }[]>`
         select id::float8, true as "isSeries" from series where id = any(${saved(this.series)}::bigint[]) and doubted_by is null
         union all
