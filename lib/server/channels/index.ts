@@ -4,6 +4,7 @@ import { errorCode, UserError } from "@/lib/user-error";
 import { DISCORD } from "./discord";
 import { EMAIL } from "./email";
 import { PAGERDUTY } from "./pagerduty";
+import { ProxyRefusal } from "./proxy";
 import type { Envelope, Sender, SendResult } from "./sender";
 import { SLACK } from "./slack";
 import { TEAMS } from "./teams";
@@ -40,6 +41,7 @@ export async function sendMessage(
     return await SENDERS[type].send(config, envelope, { allowPrivate, signal });
   } catch (error) {
     if (error instanceof UserError) return { ok: false, result: error.message, final: true };
+    if (error instanceof ProxyRefusal) return { ok: false, result: error.message };
     if (signal.aborted) return { ok: false, result: `No answer within ${timeoutMs / 1000} seconds` };
     const code = errorCode(error) ?? "no error code";
     return { ok: false, result: NETWORK_ERRORS[code] ?? `The connection failed (${code})` };

@@ -3,7 +3,9 @@ import http, { type IncomingMessage, STATUS_CODES } from "node:http";
 import https from "node:https";
 import { parseRetryAfter } from "@/lib/alerts/retry";
 import { checkedRoute } from "./connect";
+import { ProxyRefusal, proxyFor } from "./proxy";
 import type { Network, SendResult } from "./sender";
+import { tunnelRoute } from "./tunnel";
 
 const MOST_REPLY_BYTES = 4096;
 
@@ -31,15 +33,21 @@ export async function postJson(
   headers: Record<string, string> = {},
 ): Promise<Reply> {
   const url = new URL(address);
+  const proxy = proxyFor(url);
   const request = (url.protocol === "https:" ? https : http).request(url, {
-    ...(await checkedRoute(url.hostname, network)),
-    method: "POST",
     agent: false,
-    headers: { "content-type": "application/json", "user-agent": "Lastword", ...headers },
+    ...(await (proxy ? tunnelRoute(url, proxy, network) : checkedRoute(url.hostname, network))),
+    method: "POST",
+    headers: { host: url.host, "content-type": "application/json", "user-agent": "Lastword", ...headers },
   });
-  const [response] = (await once(request.end(body), "response")) as [IncomingMessage];
-  // The status has decided the matter. A failure while the body is read changes nothing.
+  request.once("proxyConnect", ({ statusCode }: { statusCode: number }) => {
+    // Else the proxy's answer would pass for the receiver's, and a refusal for a final one.
+    if (statusCode !== 200)
+      request.emit("error", new ProxyRefusal(`The proxy refused the connection (HTTP ${statusCode})`));
+  });
+  // Once there is a status or a first error, a later failure changes nothing.
   request.on("error", () => {});
+  const [response] = (await once(request.end(body), "response")) as [IncomingMessage];
   return {
     status: response.statusCode ?? 0,
     retryAfterMs: parseRetryAfter(response.headers["retry-after"], Date.now()),
