@@ -46,6 +46,7 @@ test.each([
   [{ HOST: "localhost:4318" }, "HOST must be a host name or an IP address, without a port"],
   [{ RETENTION_DAYS: "30d" }, "RETENTION_DAYS must be a whole number"],
   [{ ALERT_INTERVAL_SECONDS: "0" }, "ALERT_INTERVAL_SECONDS must be a whole number from 1"],
+  [{ PUBLIC_URL: "https://example.com/lastword/" }, "PUBLIC_URL must have no path"],
   [{ PUBLIC_URL: "lastword.example.com" }, "PUBLIC_URL must be an http or https URL"],
   [{ LOG_LEVEL: "loud" }, "LOG_LEVEL must be one of debug, info"],
 ])("refuses %j", (environment, reason) => {

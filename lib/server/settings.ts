@@ -20,7 +20,7 @@ export interface Settings {
   /** Null starts the embedded Postgres. */
   databaseUrl: string | null;
   dataDir: string;
-  /** Without a trailing slash. */
+  /** An origin: no path and no trailing slash. */
   publicUrl: string;
   /** A change to ask for, if any. The retention in force is stored, and comes with each project. */
   askedRetentionDays: number | null;
@@ -74,6 +74,10 @@ const variables = z.object({
   PUBLIC_URL: z
     .url({ protocol: /^https?$/, error: "must be an http or https URL, such as https://lastword.example.com" })
     .pipe(z.string().regex(/^[^@?#]*$/, "must have no credentials, query or fragment"))
+    .refine(
+      (url) => /^\/*$/.test(URL.parse(url)?.pathname ?? ""),
+      "must have no path, since Lastword cannot be served under one. Give it a host name or a port of its own, such as https://lastword.example.com",
+    )
     .optional(),
   RETENTION_DAYS: wholeNumber(0, MAX_RETENTION_DAYS).optional(),
   ALERT_INTERVAL_SECONDS: wholeNumber(1, 3600).default(15),
@@ -121,7 +125,7 @@ export function readSettings(environment: Environment = process.env): Settings {
     grpcPort: values.GRPC_PORT === "off" ? null : values.GRPC_PORT,
     databaseUrl: values.DATABASE_URL ?? null,
     dataDir: resolveDataDir(values.DATA_DIR),
-    publicUrl: publicUrl.href.replace(/(?<!\/)\/+$/, ""),
+    publicUrl: publicUrl.origin,
     askedRetentionDays: values.RETENTION_DAYS ?? null,
     alertIntervalSeconds: values.ALERT_INTERVAL_SECONDS,
     allowPrivateChannels: values.ALLOW_PRIVATE_CHANNELS,
