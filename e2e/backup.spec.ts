@@ -8,7 +8,7 @@ import { test as base, type Running } from "./support/command";
 import { type OtherPostgres, startOtherPostgres } from "./support/other-postgres";
 import { call } from "./support/spans";
 import { tableContents } from "./support/table-contents";
-import { createAdmin, startTeam } from "./support/team";
+import { ADMIN_EMAIL, createAdmin, startTeam } from "./support/team";
 
 const test = base.extend<{ other: OtherPostgres }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
@@ -30,7 +30,7 @@ async function contentsAt(url: string) {
   return tableContents(db.writer).finally(db.close);
 }
 
-test("a backup of the embedded database restores into another Postgres with every table equal", async ({
+test("a backup of the embedded database restores into another Postgres with all its data", async ({
   lastword,
   other,
 }) => {
@@ -57,9 +57,9 @@ test("a backup of the embedded database restores into another Postgres with ever
   for (const list of ["issues", "incidents"]) {
     await expect.poll(async () => (await admin.json("GET", `/api/v1/${list}`))[list]).not.toEqual([]);
   }
-  const answers = () =>
+  const answers = (client = admin) =>
     Promise.all(
-      ["traces", "metrics", "channels"].map((name) => admin.json("GET", `/api/v1/${name}?range=7d&limit=500`)),
+      ["traces", "metrics", "channels"].map((name) => client.json("GET", `/api/v1/${name}?range=7d&limit=500`)),
     );
   const before = await answers();
   expect(await ended(lastword.run(["backup", "running.backup"]))).toContain("Backed up 300 spans of 2 projects");
@@ -81,17 +81,20 @@ test("a backup of the embedded database restores into another Postgres with ever
   expect(await contentsAt(other.url)).toEqual({});
 
   expect(await ended(lastword.run(["restore", file], elsewhere))).toMatch(/Restored 300 spans.*Set SECRET_KEY/s);
-  expect(await contentsAt(other.url)).toEqual(original);
+  const closed = { auth_sessions: [], channels: [expect.any(String)] };
+  expect(await contentsAt(other.url)).toEqual({ ...original, ...closed });
   for (const table of ["spans", "entry_counts", "issues", "incidents", "channels", "memberships", "audit_events"]) {
     expect(original[table], table).not.toEqual([]);
   }
 
-  // With the old key, the session, the ingest key and the channel all carry over.
+  // With the old key, the password, the ingest key and the channel all carry over.
   const SECRET_KEY = await readFile(path.join(dataDir, "secret-key"), "utf8");
   const moved = await startTeam(lastword, { ...team.settings, ...elsewhere, SECRET_KEY });
-  expect(await answers()).toEqual(before);
+  const again = await moved.stranger.signIn(ADMIN_EMAIL);
+  const held = before[2].channels.map((channel) => ({ ...channel, held_since: expect.any(String) }));
+  expect(await answers(again)).toEqual(before.with(2, { channels: held }));
   expect(await sender.send([...spans, call()])).toBe(200);
-  expect((await admin.json("GET", "/api/v1/metrics?range=7d")).calls).toBe(301);
+  expect((await again.json("GET", "/api/v1/metrics?range=7d")).calls).toBe(301);
   moved.server.child.kill();
   await moved.server.exited;
 });

@@ -55,33 +55,47 @@ export function CredentialsTable({
         </tr>
       </thead>
       <tbody>
-        {credentials.map(({ id, name, role, prefix, createdAt, createdBy, lastUsedAt, revokedAt }) => (
-          <tr key={id} className={revokedAt ? "text-faint" : undefined}>
-            <td className="py-2">
-              <div className="wrap-anywhere font-medium">{name}</div>
-              <code className="text-faint text-xs">{prefix}…</code>
-            </td>
-            {role && <td>{ROLE_LABELS[role]}</td>}
-            <td className="max-lg:hidden">
-              <Timestamp time={createdAt} show="age" />
-              <div className="text-faint text-xs">by {createdBy}</div>
-            </td>
-            <td>
-              {lastUsedAt ? <Timestamp time={lastUsedAt} show="age" /> : <span className="text-faint">Never</span>}
-            </td>
-            <ActionsCell>
-              {revokedAt ? (
-                <span className="pr-1.5">
-                  <Badge>Revoked</Badge>
-                </span>
-              ) : (
-                <ConfirmButton label="Revoke" subject={name} path={`${path}/${id}`}>
-                  {consequence}
-                </ConfirmButton>
-              )}
-            </ActionsCell>
-          </tr>
-        ))}
+        {credentials.map(({ id, name, role, prefix, createdAt, createdBy, lastUsedAt, revokedAt, expiresAt }) => {
+          const ended = revokedAt ? "Revoked" : expiresAt && +expiresAt <= Date.now() && "Expired";
+          return (
+            <tr key={id} className={ended ? "text-faint" : undefined}>
+              <td className="py-2">
+                <div className="wrap-anywhere font-medium">{name}</div>
+                <code className="text-faint text-xs">{prefix}…</code>
+                {kind === "api_token" && !revokedAt && (
+                  <div className="text-faint text-xs">
+                    {expiresAt ? (
+                      <>
+                        {ended || "Expires"} <Timestamp time={expiresAt} />
+                      </>
+                    ) : (
+                      "Never expires"
+                    )}
+                  </div>
+                )}
+              </td>
+              {role && <td>{ROLE_LABELS[role]}</td>}
+              <td className="max-lg:hidden">
+                <Timestamp time={createdAt} show="age" />
+                <div className="text-faint text-xs">by {createdBy}</div>
+              </td>
+              <td>
+                {lastUsedAt ? <Timestamp time={lastUsedAt} show="age" /> : <span className="text-faint">Never</span>}
+              </td>
+              <ActionsCell>
+                {ended ? (
+                  <span className="pr-1.5">
+                    <Badge>{ended}</Badge>
+                  </span>
+                ) : (
+                  <ConfirmButton label="Revoke" subject={name} path={`${path}/${id}`}>
+                    {consequence}
+                  </ConfirmButton>
+                )}
+              </ActionsCell>
+            </tr>
+          );
+        })}
       </tbody>
     </Table>
   );

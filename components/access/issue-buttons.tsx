@@ -7,6 +7,7 @@ import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import type { User } from "@/lib/access/types";
 import { exporterSettings, type SetupTarget } from "@/lib/traces/setup-snippets";
+import { ExpiryField, withExpiry } from "./expiry-field";
 import { IssueDialog } from "./issue-dialog";
 import { RoleField } from "./role-controls";
 import { ShownOnce } from "./shown-once";
@@ -82,12 +83,14 @@ export function NewTokenButton({ endpoint }: { endpoint: string }): ReactNode {
       description="It acts in this project with the role that you give it."
       path="/api/v1/api-tokens"
       submit="Create token"
+      body={withExpiry}
       fields={(form) => (
         <>
           <Field label="Name" hint="The audit log shows it beside the token's changes." error={form.fieldError("name")}>
             <Input name="name" placeholder="Weekly report" required autoComplete="off" />
           </Field>
           <RoleField initial="viewer" />
+          <ExpiryField error={form.fieldError("expires_at")} />
         </>
       )}
       result={({ secret }) => (

@@ -15,13 +15,22 @@ interface IssueDialogProps<Reply> {
   path: string;
   submit: string;
   fields?: (form: ApiForm<Reply>) => ReactNode;
+  /** The fields as they are, unless given. */
+  body?: (data: FormData) => object;
   result: (reply: Reply) => ReactNode;
 }
 
 /** Asks for a key, a token or a link, and then shows it for the only time. */
-export function IssueDialog<Reply>({ path, submit, fields, result, ...dialog }: IssueDialogProps<Reply>): ReactNode {
+export function IssueDialog<Reply>({
+  path,
+  submit,
+  fields,
+  body = Object.fromEntries,
+  result,
+  ...dialog
+}: IssueDialogProps<Reply>): ReactNode {
   const [open, setOpen] = useState(false);
-  const form = useApiForm<Reply>({ method: "POST", path, body: (data) => Object.fromEntries(data) });
+  const form = useApiForm<Reply>({ method: "POST", path, body });
   function toggle(opening: boolean): void {
     if (opening) form.reset();
     setOpen(opening);

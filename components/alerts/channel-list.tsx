@@ -40,6 +40,7 @@ function ChannelRow({
           <span className="font-medium">{name}</span>
           {health === "failing" && <Badge tone="danger">Failing</Badge>}
           {health === "unreadable" && <Badge tone="danger">Unreadable</Badge>}
+          {enabled && channel.held_since && <Badge tone="warning">Held</Badge>}
           {!enabled && <Badge>Turned off</Badge>}
         </div>
         <p className="text-muted text-xs/5">

@@ -17,14 +17,17 @@ interface DeliveryListProps {
   project: string;
   deliveries: Delivery[];
   canRetry: boolean;
+  heldChannelIds: string[];
 }
 
 function DeliveryRow({
   project,
   canRetry,
+  heldChannelIds,
   delivery,
 }: Omit<DeliveryListProps, "deliveries"> & { delivery: Delivery }): ReactNode {
   const { id, title, channel_name, state, attempts, created_at, next_attempt_at, incident_id } = delivery;
+  const isHeld = heldChannelIds.includes(delivery.channel_id);
   const facts = [
     `To ${channel_name}`,
     attempts.at(-1)?.result,
@@ -40,7 +43,7 @@ function DeliveryRow({
             <span className="block truncate text-muted text-xs/5">{facts.filter(Boolean).join(" · ")}</span>
           </span>
           <span className="flex shrink-0 flex-col items-end gap-0.5">
-            <StateBadge {...delivery} />
+            {isHeld && state === "pending" ? <Badge tone="warning">Held</Badge> : <StateBadge {...delivery} />}
             <Timestamp time={new Date(created_at)} className="text-faint text-xs" />
           </span>
         </summary>
@@ -52,7 +55,7 @@ function DeliveryRow({
                 <span className={ok ? undefined : "wrap-anywhere text-danger"}>{result}</span>
               </li>
             ))}
-            {next_attempt_at && (
+            {next_attempt_at && !isHeld && (
               <li>
                 <Timestamp time={new Date(next_attempt_at)} className="text-muted" />
                 <span className="text-muted">Next attempt</span>
@@ -60,7 +63,7 @@ function DeliveryRow({
             )}
           </ol>
           <div className="flex flex-wrap items-center gap-2 empty:hidden">
-            {canRetry && state !== "delivered" && (
+            {canRetry && !isHeld && state !== "delivered" && (
               <ActionButton method="POST" path={`/api/v1/deliveries/${id}/retry`} size="sm" icon={<RotateCw />}>
                 Try again now
               </ActionButton>

@@ -1,15 +1,19 @@
-import { and, desc, eq, isNull, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, gt, isNull, type SQL, sql } from "drizzle-orm";
 import type { Credential, CredentialKind } from "@/lib/access/types";
 import type { Database } from "../connect";
 import { accessLinks, credentials } from "../schema/access";
 import { projects } from "../schema/projects";
 
-const { id, name, role, prefix, createdBy, createdAt, lastUsedAt, revokedAt } = credentials;
-const COLUMNS = { id, name, role, prefix, createdBy, createdAt, lastUsedAt, revokedAt };
+const { id, name, role, prefix, createdBy, createdAt, lastUsedAt, revokedAt, expiresAt } = credentials;
+const COLUMNS = { id, name, role, prefix, createdBy, createdAt, lastUsedAt, revokedAt, expiresAt };
 
 const LAST_USE_PRECISION_MS = 60_000;
 
 export type UsedCredential = Credential & { projectId: number; projectSlug: string };
+
+function works(): SQL {
+  return sql`(${isNull(revokedAt)} and (${isNull(expiresAt)} or ${gt(expiresAt, new Date())}))`;
+}
 
 function ofProject(projectId: number, kind: CredentialKind): SQL | undefined {
   return and(eq(credentials.projectId, projectId), eq(credentials.kind, kind));
@@ -26,7 +30,7 @@ export function listCredentials(db: Database, projectId: number, kind: Credentia
     .select(COLUMNS)
     .from(credentials)
     .where(ofProject(projectId, kind))
-    .orderBy(desc(isNull(revokedAt)), desc(createdAt));
+    .orderBy(desc(works()), desc(createdAt));
 }
 
 /** A token's open invitations go with it. */
@@ -47,7 +51,7 @@ export function revokeCredential(
   });
 }
 
-/** Finds a credential that is not revoked, and notes its use. */
+/** Finds a credential that is neither revoked nor expired, and notes its use. */
 export async function presentCredential(
   db: Database,
   kind: CredentialKind,
@@ -57,10 +61,17 @@ export async function presentCredential(
     .select({ ...COLUMNS, projectId: projects.id, projectSlug: projects.slug })
     .from(credentials)
     .innerJoin(projects, eq(projects.id, credentials.projectId))
-    .where(and(eq(credentials.secretHash, secretHash), eq(credentials.kind, kind), isNull(revokedAt)));
+    .where(and(eq(credentials.secretHash, secretHash), eq(credentials.kind, kind), works()));
   const now = new Date();
   if (found && +now - +(found.lastUsedAt ?? 0) > LAST_USE_PRECISION_MS) {
     await db.orm.update(credentials).set({ lastUsedAt: now }).where(eq(id, found.id));
   }
   return found ?? null;
+}
+
+/** Null for one that is unknown, revoked or without an expiry. */
+export async function findExpiry(db: Database, secretHash: string): Promise<Date | null> {
+  const unrevoked = and(eq(credentials.secretHash, secretHash), isNull(revokedAt));
+  const [found] = await db.orm.select({ expiresAt }).from(credentials).where(unrevoked);
+  return found?.expiresAt ?? null;
 }

@@ -43,6 +43,10 @@ export async function hasServerAdmin(orm: Orm): Promise<boolean> {
   return (await orm.select({ id: users.id }).from(users).where(eq(users.serverAdmin, true)).limit(1)).length > 0;
 }
 
+export async function hasAccounts(db: Database): Promise<boolean> {
+  return (await db.orm.select({ id: users.id }).from(users).limit(1)).length > 0;
+}
+
 /** Null when the email has an account. */
 export async function insertUser(orm: Orm, user: Omit<User, "id">, passwordHash: string): Promise<User | null> {
   const [created] = await orm
@@ -64,6 +68,11 @@ export async function setPassword(orm: Orm, userId: string, password: string): P
       set: { password, updatedAt: new Date() },
     });
   await orm.delete(sessions).where(eq(sessions.userId, userId));
+}
+
+/** For when the password has changed: an older link would let its holder take the account back. */
+export async function deleteResetLinks(db: Database, email: string): Promise<void> {
+  await db.orm.delete(accessLinks).where(and(eq(accessLinks.kind, "reset"), eq(accessLinks.email, email)));
 }
 
 export async function renameUser(db: Database, id: string, name: string): Promise<void> {

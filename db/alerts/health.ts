@@ -10,6 +10,7 @@ export interface AlertingHealth {
   /** Given up in the last 24 hours. */
   failedDeliveries: number;
   failingChannels: number;
+  heldChannels: number;
 }
 
 export async function alertingHealth({ reader: sql }: Database, now: Date): Promise<AlertingHealth> {
@@ -19,7 +20,8 @@ export async function alertingHealth({ reader: sql }: Database, now: Date): Prom
       count(*) filter (where state = 'error')::int as "rulesInError",
       (select count(*)::int from deliveries where state = 'pending') as "pendingDeliveries",
       (select count(*)::int from deliveries where state = 'failed' and ${now}::timestamptz - interval '24 hours' < (attempts -> -1 ->> 'time')::timestamptz) as "failedDeliveries",
-      (select count(*)::int from channels where enabled and failures >= ${FAILING_AFTER}) as "failingChannels"
+      (select count(*)::int from channels where enabled and failures >= ${FAILING_AFTER}) as "failingChannels",
+      (select count(*)::int from channels where enabled and held_since is not null) as "heldChannels"
     from alert_rules where enabled`;
   return health;
 }

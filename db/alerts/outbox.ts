@@ -1,4 +1,4 @@
-import { and, asc, eq, inArray, lte, type SQL, sql } from "drizzle-orm";
+import { and, asc, eq, inArray, isNull, lte, type SQL, sql } from "drizzle-orm";
 import { TURNED_OFF } from "@/lib/alerts/retry";
 import type { Database } from "../connect";
 import { channels, deliveries } from "../schema/alerts";
@@ -15,13 +15,13 @@ function isDue(now: Date): SQL {
       and earlier.position < deliveries.position and earlier.state = 'pending')`;
 }
 
-/** Takes idle channels that have something due. Until the lease ends, no other copy of the app sends to them. */
+/** Takes idle channels that have something due and are not held. Until the lease ends, no other copy of the app sends to them. */
 export function leaseChannels(db: Database, now: Date, until: Date, limit: number): Promise<ChannelRow[]> {
   const waiting = db.orm.select({ id: deliveries.channel_id }).from(deliveries).where(isDue(now));
   const idle = db.orm
     .select({ id: channels.id })
     .from(channels)
-    .where(and(inArray(channels.id, waiting), lte(channels.busy_until, now.toISOString())))
+    .where(and(inArray(channels.id, waiting), isNull(channels.held_since), lte(channels.busy_until, now.toISOString())))
     .orderBy(asc(channels.busy_until))
     .limit(limit)
     .for("no key update", { skipLocked: true });

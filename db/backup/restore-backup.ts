@@ -6,6 +6,7 @@ import { LOCKS } from "../locks";
 import { appliedMigrations, applyMigrations, listMigrations } from "../migrate";
 import { createPartition, listPartitions } from "../partitions";
 import { listTables } from "../tables";
+import { type ClosedDoors, closeDoors } from "./close-doors";
 import { BackupReader, type Manifest, type RowCounts } from "./format";
 import { prepareForCopy } from "./session";
 
@@ -22,6 +23,7 @@ export interface Restored {
   rows: RowCounts;
   /** The migrations that came after the backup. */
   upgrades: string[];
+  closed: ClosedDoors;
 }
 
 function notEmpty(why: string): UserError {
@@ -78,7 +80,7 @@ export async function restoreBackup(
   if (unknown) {
     throw new UserError(`A newer Lastword made this backup (migration ${unknown}). Restore it with that version.`);
   }
-  const rows = await db.writer.begin(async (sql) => {
+  const { rows, closed } = await db.writer.begin(async (sql) => {
     await prepareForCopy(sql);
     await claimEmpty(sql, manifest);
     await applyMigrations(sql, migrationsFolder, manifest.migrations);
@@ -92,12 +94,12 @@ export async function restoreBackup(
       await sql`select setval(quote_ident(${name}), ${value}::text::bigint)`;
     onProgress("Migrating");
     await applyMigrations(sql, migrationsFolder, known);
-    return counts;
+    return { rows: counts, closed: await closeDoors(sql) };
   });
   onProgress("Gathering statistics");
   // The restore is committed, and stands without them. Citus refuses this inside the transaction.
   await analyze(db.writer).catch(() => {});
-  return { manifest, rows, upgrades: known.filter((name) => !manifest.migrations.includes(name)) };
+  return { manifest, rows, closed, upgrades: known.filter((name) => !manifest.migrations.includes(name)) };
 }
 
 /** SQLSTATE classes 22 and 23: a value or a row that does not fit. */

@@ -38,6 +38,7 @@ export const credentials = pgTable("credentials", {
   createdAt: timestamp(TIME).notNull().defaultNow(),
   lastUsedAt: timestamp(TIME),
   revokedAt: timestamp(TIME),
+  expiresAt: timestamp(TIME),
 });
 
 export const signInAttempts = pgTable("sign_in_attempts", {

@@ -38,6 +38,7 @@ export const channels = pgTable("channels", {
   failures: integer().notNull().default(0),
   last_error: text(),
   last_delivered_at: isoTime(),
+  held_since: isoTime(),
   busy_until: isoTime().notNull().default(sql`'epoch'`),
   created_at: isoTime().notNull().default(sql`now()`),
 });

@@ -46,6 +46,7 @@ export const EXCEPTIONS: Record<Level, string[]> = {
     "PATCH /api/v1/channels/[id]",
     "DELETE /api/v1/channels/[id]",
     "/api/v1/deletions",
+    "/api/v1/deliveries/release",
     "DELETE /api/v1/incidents/[id]",
     "/api/v1/ingest-keys",
     "/api/v1/ingest-keys/[id]",
@@ -66,6 +67,7 @@ export const EXCEPTIONS: Record<Level, string[]> = {
     "/api/v1/disk-use",
     "POST /api/v1/projects",
     "/api/v1/server/audit-events",
+    "/api/v1/server/deliveries/release",
   ],
 };
 

@@ -2,6 +2,10 @@ const EXPIRED = "That sign-in took too long, or began in another browser. Try ag
 
 const MESSAGES = new Map([
   ["domain_not_allowed", "Your email's domain may not sign in here. Ask an admin for an invitation."],
+  [
+    "workspace_not_allowed",
+    "That Google account is not managed by an organization that may sign in here. Use your work account.",
+  ],
   ["email_not_verified", "The identity provider has not verified your email."],
   ["email_not_found", "The identity provider sent no email."],
   ["not_set_up", "This server has no admin yet. Open the link that it printed at start."],

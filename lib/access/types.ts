@@ -48,6 +48,8 @@ export interface Credential {
   createdAt: Date;
   lastUsedAt: Date | null;
   revokedAt: Date | null;
+  /** Only a token can have one. */
+  expiresAt: Date | null;
 }
 
 export interface AuditEvent {

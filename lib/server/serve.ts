@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { ensureDemoProject } from "@/db/queries/demo-project";
 import { createAuth } from "./auth/auth";
-import { setupLink, warnOfExposure } from "./auth/start";
+import { refuseTeamDatabase, setupLink, warnOfExposure, watchForAccounts } from "./auth/start";
 import { banner } from "./banner";
 import { buildPagesIfStale } from "./build-pages";
 import { startDemo } from "./demo";
@@ -37,6 +37,7 @@ async function run(
   { demo = false, dev = false }: ServeOptions,
   stopping: AbortSignal,
 ): Promise<void> {
+  await refuseTeamDatabase(runtime);
   await checkPortIsFree(runtime.settings.hosts, runtime.settings.port);
   if (!dev) {
     await buildPagesIfStale(stopping).catch((error: unknown) => {
@@ -46,7 +47,7 @@ async function run(
   }
   if (stopping.aborted) return;
   setRuntime(runtime.settings.mode === "team" ? { ...runtime, auth: await createAuth(runtime) } : runtime);
-  await warnOfExposure(runtime);
+  warnOfExposure(runtime);
   // Only now, so that a start that is refused changes nothing.
   const retentionDays = await adoptRetention(runtime);
   const services = [await startHttp(runtime, dev), startScheduler(backgroundJobs(runtime).map(measured), runtime.log)];
@@ -59,7 +60,7 @@ async function run(
     console.log(banner(runtime.settings, facts));
     if (demo)
       await startDemo(runtime).catch((err: unknown) => runtime.log.error({ err }, "The demo could not be filled"));
-    await untilAborted(stopping);
+    await Promise.race([untilAborted(stopping), watchForAccounts(runtime, stopping)]);
   } finally {
     await Promise.all(services.map((service) => service.stop()));
   }

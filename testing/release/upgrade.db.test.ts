@@ -89,7 +89,9 @@ describe.each([
     (db) => restoreBackup(db, readReleaseBackup(), { migrationsFolder: MIGRATIONS }),
   ],
   ["a database of the release, migrated in place", (db) => loadReleaseDatabase(db).then(() => migrate(db, MIGRATIONS))],
-])("%s", (_, upgrade) => {
+])("%s", (way, upgrade) => {
+  /** A restore ends one-time links. */
+  const isEnded = (address) => way.endsWith("restored") && address.startsWith("invitations");
   let runtime: Runtime;
   let admin: Record<string, string>;
 
@@ -130,7 +132,7 @@ describe.each([
   });
 
   test("answers with every field that the release did, of the same type", async () => {
-    for (const [address, then] of Object.entries(REPLIES)) {
+    for (const [address, then] of Object.entries(REPLIES).filter(([address]) => !isEnded(address))) {
       const now = new Set(shapeOf(await get(address)));
       expect(
         [...new Set(shapeOf(then))].filter((field) => !now.has(field)),
@@ -143,9 +145,10 @@ describe.each([
     const addresses = Object.keys(REPLIES).filter((address) => address.split("?")[0] === route);
     expect(addresses).not.toEqual([]);
     for (const address of addresses) {
-      const [key, then] = Object.entries(REPLIES[address]).find(([, value]) => Array.isArray(value));
+      const [key, stored] = Object.entries(REPLIES[address]).find(([, value]) => Array.isArray(value));
+      const then = isEnded(address) ? [] : stored;
       const now = (await get(address))[key];
-      expect(then, address).not.toEqual([]);
+      expect(stored, address).not.toEqual([]);
       for (const item of then)
         expect(
           now.map((one) => pick(one, fields)),

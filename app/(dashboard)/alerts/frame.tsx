@@ -11,6 +11,7 @@ import type { RequestScope } from "@/lib/server/access";
 import { listChannels } from "@/lib/server/alerts/channels";
 import { getRuntime } from "@/lib/server/runtime";
 import { href } from "@/lib/traces/links";
+import { HoldNotice } from "./hold-notice";
 
 export interface Alerting {
   scope: RequestScope;
@@ -61,6 +62,7 @@ export function AlertsFrame({ alerting, tab, actions, children }: FrameProps): R
           <PageHeader title="Alerts" actions={actions} />
         </div>
         <LinkTabs label="Alerts" tabs={tabs} />
+        <HoldNotice scope={scope} channels={channels} />
         <StalledRules rules={rules} now={scope.now} intervalSeconds={getRuntime().settings.alertIntervalSeconds} />
         {tab !== "Channels" && <FailingChannels project={project} channels={channels} />}
         {children}

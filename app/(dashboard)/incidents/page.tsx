@@ -15,6 +15,7 @@ import { getRuntime } from "@/lib/server/runtime";
 import { formatCount } from "@/lib/traces/format";
 import { href } from "@/lib/traces/links";
 import { loadAlerting } from "../alerts/frame";
+import { HoldNotice } from "../alerts/hold-notice";
 import { filteredPage } from "../filtered-page";
 
 export const metadata: Metadata = { title: "Incidents" };
@@ -60,6 +61,7 @@ async function incidentsScreen(scope: RequestScope): Promise<ReactNode> {
       <div className="flex flex-col gap-4">
         <PageHeader title="Incidents" actions={byHand} />
         <StalledRules rules={rules} now={scope.now} intervalSeconds={getRuntime().settings.alertIntervalSeconds} />
+        <HoldNotice scope={scope} channels={channels} />
         <FailingChannels project={project} channels={channels} />
         {open.length > 0 ? (
           <IncidentList project={project} incidents={open} />

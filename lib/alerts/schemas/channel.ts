@@ -88,6 +88,7 @@ export const channelSchema = z.object({
     .describe("unreadable: its secrets were encrypted under another SECRET_KEY"),
   last_error: z.string().nullable(),
   last_delivered_at: isoTime.nullable(),
+  held_since: isoTime.nullable().describe("Set by a restore: it is sent no alert until deliveries are resumed"),
   created_at: isoTime,
 });
 export type Channel = z.infer<typeof channelSchema>;
@@ -113,6 +114,13 @@ export const deliverySchema = z.object({
   next_attempt_at: isoTime.nullable(),
 });
 export type Delivery = z.infer<typeof deliverySchema>;
+
+export const releaseSchema = z.object({
+  channels: z.int().describe("Those that were held"),
+  queued: z.int().describe("Messages that now go out"),
+  dropped: z.int().describe("Messages that were out of date"),
+});
+export type Release = z.infer<typeof releaseSchema>;
 
 export type ChannelBody = z.infer<typeof channelBody>;
 export type ChannelPatch = z.infer<typeof channelPatch>;

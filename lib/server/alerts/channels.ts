@@ -36,8 +36,19 @@ import { siteOf } from "./context";
 import { channelAfter, sendThrough } from "./deliver";
 
 function toChannel(settings: Settings, row: ChannelRow): Channel {
-  const { id, type, name, enabled, target, last_error, last_delivered_at, created_at } = row;
-  const shown = { id, type, name, enabled, target, settings: row.settings, last_error, last_delivered_at, created_at };
+  const { id, type, name, enabled, target, last_error, last_delivered_at, held_since, created_at } = row;
+  const shown = {
+    id,
+    type,
+    name,
+    enabled,
+    target,
+    settings: row.settings,
+    last_error,
+    last_delivered_at,
+    held_since,
+    created_at,
+  };
   if (!unsealChannel(settings, row)) return { ...shown, health: "unreadable", last_error: UNREADABLE };
   return { ...shown, health: row.failures >= FAILING_AFTER ? "failing" : last_delivered_at ? "ok" : "untried" };
 }

@@ -44,7 +44,8 @@ async function deliverNext({ db, settings, log }: AlertContext, channel: Channel
   const after = (ms: number): string => new Date(+now + ms).toISOString();
   const { ok, result, final, retryAfterMs = 0 } = sent;
   const attempts = [...delivery.attempts, { time: now.toISOString(), ok, result }];
-  const ageMs = +now - Date.parse(delivery.created_at);
+  // From the first attempt, so that a message that was held still gets its retries.
+  const ageMs = +now - Date.parse(delivery.attempts[0]?.time ?? now.toISOString());
   const waitMs =
     ok || final ? null : retryWaitMs({ attempt: attempts.length, ageMs, retryAfterMs, random: Math.random() });
   const state = ok ? "delivered" : waitMs === null ? "failed" : "pending";

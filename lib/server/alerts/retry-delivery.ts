@@ -10,8 +10,9 @@ export function retryDelivery(scope: QueryScope, id: string): Promise<Delivery> 
   return changeAlerting(scope, async (store) => {
     const delivery = found((await listDeliveries(store, { id, limit: 1 })).deliveries[0], "delivery");
     if (delivery.state === "delivered") throw new ApiProblem(409, "It has already been delivered.");
-    if (!(await findChannelRow(store, delivery.channel_id))?.enabled)
-      throw new ApiProblem(409, "Turn its channel on first.");
+    const channel = await findChannelRow(store, delivery.channel_id);
+    if (!channel?.enabled) throw new ApiProblem(409, "Turn its channel on first.");
+    if (channel.held_since) throw new ApiProblem(409, "Deliveries are held since a restore. An admin can resume them.");
     // Sent after its "resolved", a "firing" would open a page that nothing closes.
     if (await isSuperseded(store, id)) throw new ApiProblem(409, "A later message about this alert has replaced it.");
     await requeueDelivery(store, id);

@@ -8,7 +8,7 @@ import { signature } from "../auth/caller";
 import { teamAuth } from "../auth/team-auth";
 import { getRuntime } from "../runtime";
 import { accessFields } from "./access-fields";
-import { ApiProblem } from "./problem";
+import { ApiProblem, invalidFields } from "./problem";
 
 const PREFIX_LENGTH = 10;
 
@@ -21,6 +21,7 @@ const fields = {
   created_at: z.iso.datetime(),
   last_used_at: z.iso.datetime().nullable().describe("Right to about a minute"),
   revoked_at: z.iso.datetime().nullable(),
+  expires_at: z.iso.datetime().nullable().describe("Null never expires, as for every ingest key"),
 };
 
 export const credentialSchema = z.object(fields).meta({ id: "Credential" });
@@ -28,7 +29,8 @@ export const newCredentialSchema = z.object({ ...fields, secret: z.string().desc
 
 type CredentialJson = z.infer<typeof credentialSchema>;
 
-function toJson({ id, name, role, prefix, createdBy, createdAt, lastUsedAt, revokedAt }: Credential): CredentialJson {
+function toJson(credential: Credential): CredentialJson {
+  const { id, name, role, prefix, createdBy, createdAt, lastUsedAt, revokedAt, expiresAt } = credential;
   return {
     id,
     name,
@@ -38,6 +40,7 @@ function toJson({ id, name, role, prefix, createdBy, createdAt, lastUsedAt, revo
     created_at: createdAt.toISOString(),
     last_used_at: lastUsedAt?.toISOString() ?? null,
     revoked_at: revokedAt?.toISOString() ?? null,
+    expires_at: expiresAt?.toISOString() ?? null,
   };
 }
 
@@ -45,10 +48,25 @@ export async function credentialList({ db, project }: RequestScope, kind: Creden
   return (await listCredentials(db, project.id, kind)).map(toJson);
 }
 
+/** A token that could make a later one would never really expire, so its own expiry is the default and the limit. */
+export function tokenExpiry({ caller, now }: RequestScope, given?: string | null): Date | null {
+  const limit = caller.kind === "token" ? caller.expiresAt : null;
+  if (given === undefined) return limit;
+  const wanted = given === null ? null : new Date(given);
+  const refuse = (message: string): never => {
+    throw invalidFields([{ field: "expires_at", message }]);
+  };
+  if (wanted && wanted <= now) refuse("Give a time in the future.");
+  if (wanted && wanted.getUTCFullYear() > 9999) refuse("Give a time before the year 10000, or null for never.");
+  if (limit && (!wanted || wanted > limit))
+    refuse(`A token cannot outlive the one that creates it, which expires at ${limit.toISOString()}.`);
+  return wanted;
+}
+
 export async function issueCredential(
   { db, project, caller }: RequestScope,
   kind: CredentialKind,
-  wanted: { name: string; role?: Role },
+  wanted: { name: string; role?: Role; expiresAt?: Date | null },
 ): Promise<z.infer<typeof newCredentialSchema>> {
   teamAuth();
   const secret = newSecret(kind);

@@ -82,7 +82,7 @@ function route<Query, Body, Reply, Admitted extends { caller?: Caller; scope?: R
 
 async function authenticate({ headers }: Request): Promise<Caller> {
   const caller = await identify(headers);
-  if (!caller) throw new ApiProblem(401, whyUnknown(headers)).withHeader("www-authenticate", "Bearer");
+  if (!caller) throw new ApiProblem(401, await whyUnknown(headers)).withHeader("www-authenticate", "Bearer");
   return caller;
 }
 

@@ -1,3 +1,4 @@
+import { deleteResetLinks } from "@/db/access/users";
 import type { User } from "@/lib/access/types";
 import type { Person } from "./caller";
 import { type AuthRuntime, authOptions } from "./options";
@@ -9,7 +10,7 @@ export interface Auth {
   /** Null for a wrong email or password. It has no rate limit: see `limitGuesses`. */
   signIn(email: string, password: string, headers: Headers): Promise<string[] | null>;
   signOut(headers: Headers): Promise<string[]>;
-  /** Ends every other session. Null when the current password is wrong. */
+  /** Ends every other session, and any reset link. Null when the current password is wrong. */
   changePassword(current: string, next: string, headers: Headers): Promise<string[] | null>;
   hashPassword(password: string): Promise<string>;
   sso: Sso | null;
@@ -54,7 +55,10 @@ export async function createAuth(runtime: AuthRuntime): Promise<Auth> {
           headers,
           returnHeaders: true,
         })
-        .then(cookiesOf, nullIfWrong),
+        .then(async (changed) => {
+          await deleteResetLinks(runtime.db, changed.response.user.email);
+          return cookiesOf(changed);
+        }, nullIfWrong),
     hashPassword: password.hash,
     sso: oidc && (await createSso(runtime, oidc)),
   };

@@ -14,7 +14,7 @@ export interface Person extends User {
   sessionId: string;
 }
 
-export interface TokenHolder extends Named, Pick<UsedCredential, "id" | "projectId" | "projectSlug"> {
+export interface TokenHolder extends Named, Pick<UsedCredential, "id" | "projectId" | "projectSlug" | "expiresAt"> {
   kind: "token";
   role: Role;
 }

@@ -1,4 +1,4 @@
-import { presentCredential } from "@/db/access/credentials";
+import { findExpiry, presentCredential } from "@/db/access/credentials";
 import { getRuntime } from "../runtime";
 import { readAuthorization } from "./bearer";
 import { type Caller, LOCAL_CALLER } from "./caller";
@@ -12,14 +12,16 @@ export async function identify(headers: Headers): Promise<Caller | null> {
   if (!presented) return teamAuth().person(headers);
   const token = await presentCredential(db, "api_token", presented.hash);
   if (!token?.role) return null;
-  const { id, name, role, projectId, projectSlug } = token;
-  return { kind: "token", id, name, role, projectId, projectSlug, serverAdmin: false };
+  const { id, name, role, projectId, projectSlug, expiresAt } = token;
+  return { kind: "token", id, name, role, projectId, projectSlug, expiresAt, serverAdmin: false };
 }
 
 /** What to tell a caller that `identify` did not know. */
-export function whyUnknown(headers: Headers): string {
-  const { kind } = readAuthorization(headers.get("authorization")) ?? {};
+export async function whyUnknown(headers: Headers): Promise<string> {
+  const { kind, hash } = readAuthorization(headers.get("authorization")) ?? {};
   if (kind === "ingest_key") return "An ingest key can only send spans. The API takes an API token.";
+  const expiry = hash && (await findExpiry(getRuntime().db, hash));
+  if (expiry) return `This API token expired at ${expiry.toISOString()}. Create a new one under Settings, API tokens.`;
   if (kind === "api_token") return "This API token is not known, or has been revoked.";
   return "Sign in, or send an API token as `Authorization: Bearer <token>`.";
 }

@@ -7,6 +7,7 @@ import { OIDC_PROVIDER } from "@/db/schema/auth";
 import { signInHref } from "@/lib/access/return-address";
 import { DEFAULT_PROJECT } from "@/lib/traces/links";
 import { CLIENT_ADDRESS_HEADER } from "../http/request-facts";
+import { identityRefusal } from "./admit-identity";
 import type { OidcSettings } from "./oidc-settings";
 import { type AuthRuntime, authOptions } from "./options";
 
@@ -66,26 +67,14 @@ export async function createSso(runtime: AuthRuntime, oidc: OidcSettings): Promi
   ]);
   const options = await authOptions(runtime);
 
-  async function refusal({
-    email = "",
-    emailVerified,
-  }: {
-    email?: string;
-    emailVerified?: boolean;
-  }): Promise<string | null> {
-    if (!(await hasServerAdmin(runtime.db.orm))) return "not_set_up";
-    if (!emailVerified) return "email_not_verified";
-    const [, domain = ""] = /^[^@]+@([^@]+)$/.exec(email.toLowerCase()) ?? [];
-    return oidc.allowedDomains.includes(domain) ? null : "domain_not_allowed";
-  }
-
   const { api, handler } = betterAuth({
     ...options,
     databaseHooks: hooks(runtime, oidc),
     user: {
       ...options.user,
-      validateUserInfo: async ({ user }) => {
-        const error = await refusal(user);
+      validateUserInfo: async ({ user, source }) => {
+        const identity = { ...user, hostedDomain: source.oauth?.profile?.hd };
+        const error = (await hasServerAdmin(runtime.db.orm)) ? identityRefusal(oidc, identity) : "not_set_up";
         return error ? { error } : undefined;
       },
     },
@@ -134,7 +123,9 @@ export async function createSso(runtime: AuthRuntime, oidc: OidcSettings): Promi
     },
     callback: ({ url, headers }) => {
       const { pathname, search } = new URL(url);
-      return handler(new Request(new URL(pathname + search, runtime.settings.publicUrl), { headers }));
+      const request = new Request(new URL(pathname + search, runtime.settings.publicUrl), { headers });
+      // The hooks write the audit records, which join the account and the session in one transaction.
+      return runtime.db.changes.run(() => handler(request));
     },
   };
 }

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
+import type { ClosedDoors } from "@/db/backup/close-doors";
 import { checkBackup, type Manifest } from "@/db/backup/format";
 import { restoreBackup } from "@/db/backup/restore-backup";
-import { formatBytes, formatDuration } from "@/lib/traces/format";
+import { formatBytes, formatCount, formatDuration } from "@/lib/traces/format";
 import { UserError } from "@/lib/user-error";
 import { backupFileSize, readBackupFile, STREAM } from "../backup-file";
 import { safeError } from "../safe-error";
@@ -21,6 +22,36 @@ function adviceOnKey(settings: Settings, { secret_key_fingerprint: theirs }: Man
     `The backup was made with ${ours ? "another secret key than this one" : "a secret key that is not here"}, so its channels cannot send yet.`,
     `Set SECRET_KEY to the old key${file}, or else enter each channel again.`,
   ];
+}
+
+const KIND_NAMES = { ingest_key: "ingest key", api_token: "API token " };
+
+function adviceOnAccess({ sessions, links, heldChannels, credentials }: ClosedDoors): string[] {
+  const advice: string[] = [];
+  if (sessions + links > 0) {
+    advice.push(
+      "",
+      `Ended ${formatCount(sessions, "session")} and ${formatCount(links, "one-time link")}. Accounts, passwords and roles are as they were at the backup.`,
+    );
+  }
+  if (credentials.length > 0) {
+    advice.push(
+      "",
+      "These keys and tokens work again, even if they were revoked after the backup. Revoke those again under Settings:",
+      // Quoted, so that a name cannot steer the terminal.
+      ...credentials.map(
+        ({ kind, prefix, name, project }) => `  ${KIND_NAMES[kind]}  ${prefix}…  ${JSON.stringify(name)} in ${project}`,
+      ),
+    );
+  }
+  if (heldChannels > 0) {
+    advice.push(
+      "",
+      `Deliveries to ${formatCount(heldChannels, "channel")} are held, so alerts notify nobody.`,
+      'If this is to be the live server, start it and have an admin press "Resume deliveries" on /alerts.',
+    );
+  }
+  return advice;
 }
 
 async function restore(file: string, { check = false }: { check?: boolean }): Promise<void> {
@@ -50,14 +81,14 @@ async function restore(file: string, { check = false }: { check?: boolean }): Pr
     step = next;
     progress.update(step);
   };
-  const { manifest, rows, upgrades } = await withDatabase(settings, (db) =>
+  const { manifest, rows, upgrades, closed } = await withDatabase(settings, (db) =>
     restoreBackup(db, read(), { migrationsFolder: MIGRATIONS_FOLDER, onProgress }),
   ).catch(fail);
   progress.clear();
   const took = formatDuration(performance.now() - started);
   console.log(`Restored ${describeRows(rows)}, as of ${manifest.created_at}, in ${took}.`);
   if (upgrades.length > 0) console.log(`Upgraded it from Lastword ${manifest.app_version}: ${upgrades.join(", ")}.`);
-  for (const advice of adviceOnKey(settings, manifest)) console.log(advice);
+  for (const advice of [...adviceOnKey(settings, manifest), ...adviceOnAccess(closed)]) console.log(advice);
 }
 
 function describeFailure(error: unknown): string {

@@ -31,6 +31,7 @@ async function read({ db }: Pick<Runtime, "db">, now: Date): Promise<Reading[]> 
     ["deliveries_pending", "Notifications waiting to be sent or retried", alerting.pendingDeliveries],
     ["deliveries_failed", "Notifications given up in the last 24 hours", alerting.failedDeliveries],
     ["channels_failing", "Enabled channels whose last attempts all failed", alerting.failingChannels],
+    ["channels_held", "Enabled channels that are sent nothing since a restore", alerting.heldChannels],
   ];
 }
 

@@ -47,7 +47,12 @@ export default async function DeliveriesPage({ searchParams }: { searchParams: S
         </div>
       )}
       {deliveries.length > 0 ? (
-        <DeliveryList project={project} deliveries={deliveries} canRetry={hasRole(scope.role, "member")} />
+        <DeliveryList
+          project={project}
+          deliveries={deliveries}
+          canRetry={hasRole(scope.role, "member")}
+          heldChannelIds={channels.flatMap(({ id, held_since }) => (held_since ? id : []))}
+        />
       ) : (
         <EmptyState icon={<Inbox />} title={isNarrowed ? "No deliveries match" : "Nothing has been sent"}>
           Every notification and each attempt to deliver it is listed here for {DELIVERY_LOG_DAYS} days.

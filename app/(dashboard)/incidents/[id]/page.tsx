@@ -25,6 +25,7 @@ import { getRuntime } from "@/lib/server/runtime";
 import { formatSpan } from "@/lib/traces/format";
 import { href } from "@/lib/traces/links";
 import { loadAlerting } from "../../alerts/frame";
+import { HoldNotice } from "../../alerts/hold-notice";
 import { IncidentStory } from "./story";
 
 export const metadata: Metadata = { title: "Incident" };
@@ -85,6 +86,7 @@ export default async function IncidentPage({
         description={<Standing incident={incident} now={scope.now} />}
         actions={actions}
       />
+      {!incident.resolved_at && <HoldNotice scope={scope} channels={used} />}
       {!incident.resolved_at && <FailingChannels project={project} channels={used} />}
       <div className="grid gap-x-10 gap-y-8 lg:grid-cols-[minmax(0,1fr)_18.5rem]">
         <IncidentStory scope={scope} incident={incident} />

@@ -1,6 +1,12 @@
 import { z } from "zod";
 import { accessFields } from "@/lib/server/api/access-fields";
-import { credentialList, credentialSchema, issueCredential, newCredentialSchema } from "@/lib/server/api/credentials";
+import {
+  credentialList,
+  credentialSchema,
+  issueCredential,
+  newCredentialSchema,
+  tokenExpiry,
+} from "@/lib/server/api/credentials";
 import { apiRoute } from "@/lib/server/api/route";
 
 export const GET = apiRoute(
@@ -12,9 +18,17 @@ export const POST = apiRoute(
   {
     summary: "Create an API token",
     role: "admin",
-    body: z.strictObject({ name: accessFields.name, role: accessFields.role }),
+    body: z.strictObject({
+      name: accessFields.name,
+      role: accessFields.role,
+      expires_at: z.iso
+        .datetime({ offset: true, error: "Give a time such as 2030-01-31T00:00:00Z." })
+        .nullish()
+        .describe("Without it, the token never expires, unless the token that creates it does"),
+    }),
     response: newCredentialSchema,
     status: 201,
   },
-  ({ scope, body }) => issueCredential(scope, "api_token", body),
+  ({ scope, body: { expires_at, ...wanted } }) =>
+    issueCredential(scope, "api_token", { ...wanted, expiresAt: tokenExpiry(scope, expires_at) }),
 );

@@ -1,0 +1,45 @@
+import { Play } from "lucide-react";
+import type { ReactNode } from "react";
+import { ActionButton } from "@/components/ui/action-button";
+import { Notice } from "@/components/ui/notice";
+import { Timestamp } from "@/components/ui/timestamp";
+import { formatCount } from "@/lib/traces/format";
+
+interface HeldDeliveriesProps {
+  /** Null when only other projects are held. */
+  since: Date | null;
+  canResume: boolean;
+  /** How many other projects are held that the reader may resume. */
+  otherProjects: number;
+}
+
+export function HeldDeliveries({ since, canResume, otherProjects }: HeldDeliveriesProps): ReactNode {
+  if (!since && otherProjects === 0) return null;
+  return (
+    <Notice tone="warning">
+      {since ? (
+        <p>
+          <strong className="font-medium">Notifications are held,</strong> because a backup was restored{" "}
+          <Timestamp time={since} show="age" />. Rules still run, but the restored channels are sent nothing.{" "}
+          {canResume
+            ? "Resume if this is the live server: each alert then sends only its latest message."
+            : "An admin can resume them."}
+        </p>
+      ) : (
+        <p>Notifications have been held in {formatCount(otherProjects, "other project")} since a restore.</p>
+      )}
+      <div className="mt-2 mb-1 flex flex-wrap items-center gap-2 empty:hidden">
+        {since && canResume && (
+          <ActionButton method="POST" path="/api/v1/deliveries/release" size="sm" icon={<Play />}>
+            Resume deliveries
+          </ActionButton>
+        )}
+        {otherProjects > 0 && (
+          <ActionButton method="POST" path="/api/v1/server/deliveries/release" size="sm">
+            Resume in every project
+          </ActionButton>
+        )}
+      </div>
+    </Notice>
+  );
+}
