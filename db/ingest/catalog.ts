@@ -19,15 +19,21 @@ interface Memory {
   saved: LRUCache<number, true>;
 }
 
-const memories = new WeakMap<Database, Memory>();
+/**
+ * Deriving `history` again is no use of its series: they keep the day of their entries, no stored value counts as
+ * new however old it is, and none is taken from the allowance of what `arrives`.
+ */
+export type Source = "arrives" | "history";
 
-function memoryOf(db: Database): Memory {
-  const memory = memories.get(db) ?? {
+const memories = { arrives: new WeakMap<Database, Memory>(), history: new WeakMap<Database, Memory>() };
+
+function memoryOf(db: Database, source: Source): Memory {
+  const memory = memories[source].get(db) ?? {
     limits: new LRUCache({ max: 1000, ttl: DAY_MS }),
     series: new LRUCache({ max: 50_000, ttl: DAY_MS }),
     saved: new LRUCache({ max: 100_000, ttl: 6 * HOUR_MS }),
   };
-  memories.set(db, memory);
+  memories[source].set(db, memory);
   return memory;
 }
 
@@ -43,7 +49,7 @@ const SERIES_TEXT_COLUMNS = [
 
 function insertOrTouch(table: string): (names: string, select: string) => string {
   return (names, select) =>
-    `insert into ${table} (${names}) ${select} order by id on conflict (id) do update set last_used = excluded.last_used, doubted_by = null`;
+    `insert into ${table} (${names}) ${select} order by id on conflict (id) do update set last_used = greatest(${table}.last_used, excluded.last_used), doubted_by = null`;
 }
 
 function keyOf(projectId: number, series: Series): string {
@@ -56,27 +62,29 @@ function keyOf(projectId: number, series: Series): string {
 export class Catalog {
   private readonly series = new Map<number, SeriesRow>();
   private readonly resources = new Map<number, Resource>();
+  private readonly lastUsedMs = new Map<number, number>();
 
   private constructor(
     private readonly memory: Memory,
     private readonly limit: ValueLimit,
     readonly projectId: number,
+    private readonly source: Source,
   ) {}
 
-  static async open(db: Database, projectId: number): Promise<Catalog> {
-    const memory = memoryOf(db);
+  static async open(db: Database, projectId: number, source: Source = "arrives"): Promise<Catalog> {
+    const memory = memoryOf(db, source);
     if (!memory.limits.has(projectId)) {
       const dimensions = LIMITED_DIMENSIONS.map((dimension) => `('${dimension}', s.${dimension})`).join(", ");
       const known = await db.reader<KnownValue[]>`
         select distinct s.service, dimension, value
         from series s, lateral (values ${db.reader.unsafe(dimensions)}) as known (dimension, value)
-        where s.project_id = ${projectId} and s.last_used > current_date - 30 and value is not null`;
+        where s.project_id = ${projectId} and (${source === "history"} or s.last_used > current_date - 30) and value is not null`;
       if (!memory.limits.has(projectId)) memory.limits.set(projectId, new ValueLimit(known));
     }
-    return new Catalog(memory, memory.limits.get(projectId) as ValueLimit, projectId);
+    return new Catalog(memory, memory.limits.get(projectId) as ValueLimit, projectId, source);
   }
 
-  seriesId(series: Series): number {
+  seriesId(series: Series, startMs: number = Date.now()): number {
     const key = keyOf(this.projectId, series);
     let row = this.memory.series.get(key);
     if (!row) {
@@ -85,6 +93,7 @@ export class Catalog {
       this.memory.series.set(key, row);
     }
     this.series.set(row.id, row);
+    if (this.source === "history") this.lastUsedMs.set(row.id, Math.max(startMs, this.lastUsedMs.get(row.id) ?? 0));
     return row.id;
   }
 
@@ -115,6 +124,7 @@ export class Catalog {
     };
     const seriesColumns: Columns<SeriesRow> = {
       ...keys,
+      ...(this.source === "history" && { last_used: ["epoch_ms", (row) => this.lastUsedMs.get(row.id)] }),
       outcomes: ["int", (row) => row.outcomes],
       streaming: ["boolean", (row) => row.streaming],
       ...Object.fromEntries(SERIES_TEXT_COLUMNS.map((column) => [column, ["text", (row: SeriesRow) => row[column]]])),
@@ -129,6 +139,7 @@ export class Catalog {
   }
 
   markCommitted(): void {
+    if (this.source === "history") return;
     for (const id of [...this.series.keys(), ...this.resources.keys()]) this.memory.saved.set(id, true);
   }
 }

@@ -32,7 +32,7 @@ export function deriveRows(catalog: Catalog, traceId: string, stored: StoredSpan
   const entries = entriesOf(summary, spans).map(({ series, source }) => ({
     trace: summary,
     startMs: Math.floor(source.span.startUs / 1000),
-    seriesId: catalog.seriesId(series),
+    seriesId: catalog.seriesId(series, Math.floor(source.span.startUs / 1000)),
     costNanos: priceCall(source, source.usage, source.span.startUs / 1000),
     source,
   }));

@@ -82,37 +82,39 @@ async function deriveAgain(writer: TraceWriter, traces: NextTrace[]): Promise<nu
   return derived.length;
 }
 
+async function nextBatch(writer: TraceWriter): Promise<Batch | null> {
+  const { sql, projectId } = writer;
+  const [turn] = await sql<{ ours: boolean }[]>`select pg_try_advisory_xact_lock(${LOCKS.reclassify}) as ours`;
+  if (!turn?.ours) return null;
+  const progress = await readProgress(sql, projectId);
+  const next = progress.finished ? [] : await nextTraces(sql, projectId, progress);
+  // An unused database stays free of rows, so that a backup can be restored into it.
+  if (progress.finished || (next.length === 0 && progress === START)) return { traces: 0, finished: true };
+
+  const taken: NextTrace[] = [];
+  let spans = 0;
+  for (const trace of next) {
+    taken.push(trace);
+    if (trace.outdated) spans += trace.spans;
+    if (spans >= SPANS_PER_BATCH) break;
+  }
+  const [last, finished] = [taken.at(-1), taken.length === next.length && next.length < TRACES_PER_BATCH];
+  await saveProgress(sql, projectId, { ...progress, time: last?.start ?? null, traceId: last?.id ?? null, finished });
+  return {
+    traces: await deriveAgain(
+      writer,
+      taken.filter(({ outdated }) => outdated),
+    ),
+    finished,
+  };
+}
+
 /**
  * Derives the project's next outdated traces by the current rules, and notes how far it got in the same transaction.
  * Null when another copy of the app is at it.
  */
 export function reclassifyBatch(db: Database, projectId: number): Promise<Batch | null> {
-  return TraceWriter.run(db, db.writer, projectId, async (writer) => {
-    const { sql } = writer;
-    const [turn] = await sql<{ ours: boolean }[]>`select pg_try_advisory_xact_lock(${LOCKS.reclassify}) as ours`;
-    if (!turn?.ours) return null;
-    const progress = await readProgress(sql, projectId);
-    const next = progress.finished ? [] : await nextTraces(sql, projectId, progress);
-    // An unused database stays free of rows, so that a backup can be restored into it.
-    if (progress.finished || (next.length === 0 && progress === START)) return { traces: 0, finished: true };
-
-    const taken: NextTrace[] = [];
-    let spans = 0;
-    for (const trace of next) {
-      taken.push(trace);
-      if (trace.outdated) spans += trace.spans;
-      if (spans >= SPANS_PER_BATCH) break;
-    }
-    const [last, finished] = [taken.at(-1), taken.length === next.length && next.length < TRACES_PER_BATCH];
-    await saveProgress(sql, projectId, { ...progress, time: last?.start ?? null, traceId: last?.id ?? null, finished });
-    return {
-      traces: await deriveAgain(
-        writer,
-        taken.filter(({ outdated }) => outdated),
-      ),
-      finished,
-    };
-  });
+  return TraceWriter.run(db, db.writer, projectId, nextBatch, "history");
 }
 
 /** Makes the next batches take every trace, whatever rules it was derived by. A run that was stopped goes on. */

@@ -3,7 +3,7 @@ import type { StoredLog, StoredSpan } from "@/lib/spans/types";
 import { copyRows, withRows } from "../bulk";
 import type { Database, Sql } from "../connect";
 import { countEntries, countTraces } from "../counts/changes";
-import { Catalog } from "./catalog";
+import { Catalog, type Source } from "./catalog";
 import {
   type DerivedRows,
   deriveRows,
@@ -38,8 +38,9 @@ export class TraceWriter {
     pool: postgres.Sql,
     projectId: number,
     work: (writer: TraceWriter) => Promise<Result>,
+    source: Source = "arrives",
   ): Promise<Result> {
-    const catalog = await Catalog.open(db, projectId);
+    const catalog = await Catalog.open(db, projectId, source);
     const result = await pool.begin(async (sql) => {
       const done = await work(new TraceWriter(sql, catalog));
       await catalog.save(sql);

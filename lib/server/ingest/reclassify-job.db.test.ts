@@ -1,17 +1,20 @@
 import { expect, test } from "vitest";
+import { connect } from "@/db/connect";
 import { recount } from "@/db/counts/recount";
 import { listOutdatedProjects, outdateEveryTrace, reclassifyBatch } from "@/db/ingest/reclassify";
 import { findIssue } from "@/db/issues/store";
 import { syncIssues } from "@/db/issues/sync";
 import { tallyCalls } from "@/db/queries/tally";
 import { applyRetention } from "@/db/retention";
-import { call } from "@/e2e/support/spans";
+import { call, otlpJson } from "@/e2e/support/spans";
 import { spendOf } from "@/lib/prices/cost";
 import { parseFilter } from "@/lib/traces/filter";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/traces/time-range";
 import { startAlertingTest } from "../alerts/testing";
 import { actOnIssue } from "../issues/triage";
 import { watchIssues } from "../issues/watch";
+import { createLog } from "../log";
+import { createIngest } from "./ingest";
 import { reclassifyJob } from "./reclassify-job";
 import { createTestIngest } from "./testing";
 
@@ -100,6 +103,31 @@ test("traces of the current rules are passed over, and an empty project leaves n
   await send([call()]);
   expect(await reclassifyBatch(db, project.id)).toEqual({ traces: 0, finished: true });
   expect(await listOutdatedProjects(db)).not.toContain(project.id);
+});
+
+test("old series keep their values past a day's allowance, and do not look newly used", async () => {
+  const scope = await newProject();
+  const { id } = scope.project;
+  const start = +scope.now - 60 * DAY_MS;
+  const named = (prefix) =>
+    Array.from({ length: 600 }, (_, n) => call({ start, model: `${prefix}-${n}`, name: "chat" }));
+  // Each connection has an allowance of its own, as each day has.
+  const [nextDay, upgraded] = [connect(db.url), connect(db.url)];
+  await scope.send(named("a"));
+  await createIngest({ db: nextDay, log: createLog("error") }).accept(
+    scope.project,
+    "traces",
+    "json",
+    Buffer.from(otlpJson(named("b"))),
+  );
+  await db.writer`update series set last_used = current_date - 59 where project_id = ${id}`;
+  await forgetPrices(scope);
+  const series = () => db.writer`select id, model, last_used from series where project_id = ${id} order by id`;
+  const before = [...(await series())];
+  expect(before).toHaveLength(1200);
+  while (!(await reclassifyBatch(upgraded, id)).finished);
+  expect([...(await series())]).toEqual(before);
+  await Promise.all([nextDay.close(), upgraded.close()]);
 });
 
 test("reclassified spans reopen no issue, and later ones still do", async () => {
