@@ -198,3 +198,31 @@ test("an incident is opened, resolved and reopened by hand", async ({ page, proj
   await expect(page.getByRole("list", { name: "Incidents" })).toContainText(/Blocked answers.*Open/);
   await expectAccessible(page);
 });
+
+test("rules give both figures or say that they cannot judge, and their lists go by the end", async ({
+  page,
+  request,
+  project,
+}) => {
+  await create(request, project, "alert-rules", { name: "Cut-offs", metric: "truncated_rate", threshold: 0.1 });
+  const spend = await create(request, project, "alert-rules", { name: "Spend", metric: "cost", threshold: 50 });
+  await project.send([
+    ...calls(40, { finish: "length", start: Date.now() - 660_000, durationMs: 600_000 }),
+    ...calls(60),
+    ...calls(900, { model: "our-own-model", attributes: { "gen_ai.response.finish_reasons": [] } }),
+  ]);
+  const rules = async () => (await (await request.get(project.url("/api/v1/alert-rules"))).json()).alert_rules;
+  await expect.poll(async () => (await rules()).map(({ reading }) => reading?.calls)).toEqual([1000, 1000]);
+
+  await page.goto(project.url(`/alerts/rules/${spend.id}`));
+  await expect(
+    page.getByText("In 1 hour it could not have judged").or(page.getByText("In 2 hours it could not")),
+  ).toBeVisible();
+  await page.goto(project.url("/alerts"));
+  await expect(page.getByText("Too little of the cost is known to judge")).toBeVisible();
+  await page.getByRole("link", { name: "4% (40 of 1,000 calls), and 40% of those with a known ending" }).click();
+  await expect(page.getByRole("heading", { name: "40 calls in 40 traces" })).toBeVisible();
+  await page.getByRole("button", { name: "Remove Time When calls ended" }).click();
+  await expect(page).not.toHaveURL(/at=end/);
+  await expect(page.getByRole("heading", { name: "40 calls in 40 traces" })).toBeHidden();
+});

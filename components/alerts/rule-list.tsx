@@ -28,7 +28,7 @@ export function RuleList({ project, rules, channels, silences }: RuleListProps):
         return (
           <li
             key={rule.id}
-            className="relative grid gap-x-4 gap-y-1.5 px-3.5 py-3 hover:bg-hover md:grid-cols-[5rem_minmax(0,1fr)_18rem]"
+            className="relative grid gap-x-4 gap-y-1.5 px-3.5 py-3 hover:bg-hover md:grid-cols-[6.75rem_minmax(0,1fr)_18rem]"
           >
             <div className="flex max-md:absolute max-md:top-3 max-md:right-3.5">
               <RuleStateBadge rule={rule} />

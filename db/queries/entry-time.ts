@@ -49,15 +49,18 @@ export async function earliestStartOf({ db, project }: QueryScope, window: TimeW
   return first ?? shortFrom;
 }
 
-/** Where a short entry must have begun to run over an end of the window or of a bucket in it. */
+/** Where a short entry must have begun to run over an end of the window or of a bucket in it. No two overlap. */
 function beforeEdges({ from, to }: TimeWindow, bucketMs?: number): TimeWindow[] {
-  const edges = [+from, +to];
+  const edges = [+from];
   if (bucketMs) {
     if (bucketMs < CLOSEST_EDGES_MS || (+to - +from) / bucketMs > MOST_EDGES)
       return [{ from: new Date(+from - SHORT_MS), to }];
     for (let edge = +floorTo(from, bucketMs) + bucketMs; edge < +to; edge += bucketMs) edges.push(edge);
   }
-  return edges.map((edge) => ({ from: new Date(edge - SHORT_MS), to: new Date(edge) }));
+  return [...edges, +to].map((edge, index) => ({
+    from: new Date(Math.max(edge - SHORT_MS, edges[index - 1] ?? Number.NEGATIVE_INFINITY)),
+    to: new Date(edge),
+  }));
 }
 
 /** The rows of `entries` that began on one side of an end of the window, or of a bucket in it, and ended on the other. */
@@ -67,15 +70,15 @@ export function entriesCrossing({ db, project }: QueryScope, timing: Timing, buc
   const [start, end] = [sql`e.start_time`, entryTime(sql, { at: "end" })];
   const bucketOf = (time: Fragment): Fragment =>
     bucketMs ? sql`date_bin(${bucketMs}::float8 * interval '1 millisecond', ${time}, 'epoch')` : sql`0`;
-  const crossing = sql`
-    select * from entries e
-    where e.project_id = ${project.id} and ${start} >= ${timing.earliestStart} and ${start} < ${to} and ${end} >= ${from}
-      and (${start} < ${from} or ${end} >= ${to} or ${bucketOf(start)} <> ${bucketOf(end)})`;
-  const nearAnEdge = beforeEdges(timing.retained, bucketMs)
-    .map((slice) => sql`(${start} >= ${slice.from} and ${start} < ${slice.to})`)
-    .reduce((all, next) => sql`${all} or ${next}`);
+  const crosses = sql`e.project_id = ${project.id} and ${start} >= ${timing.earliestStart} and ${start} < ${to} and ${end} >= ${from}
+    and (${start} < ${from} or ${end} >= ${to} or ${bucketOf(start)} <> ${bucketOf(end)})`;
+  const slices = beforeEdges(timing.retained, bucketMs);
+  const times = (key: keyof TimeWindow): Fragment =>
+    sql`${`{${slices.map((slice) => slice[key].toISOString())}}`}::text::timestamptz[]`;
   return sql`(
-    ${crossing} and ${sql.unsafe(IS_LONG)} and ${sql.unsafe(INDEXED_END)} >= ${from}
+    select e.* from entries e where ${crosses} and ${sql.unsafe(IS_LONG)} and ${sql.unsafe(INDEXED_END)} >= ${from}
     union all
-    ${crossing} and not ${sql.unsafe(IS_LONG)} and (${nearAnEdge}))`;
+    select e.* from entries e
+    join unnest(${times("from")}, ${times("to")}) as slice (first, edge) on ${start} >= slice.first and ${start} < slice.edge
+    where ${crosses} and not ${sql.unsafe(IS_LONG)})`;
 }

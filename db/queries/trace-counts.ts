@@ -21,8 +21,8 @@ function tracesOverEdges(scope: QueryScope, selection: Selection): Fragment {
   const byStart = sql`${tracesCrossing(scope, from)} union all (select * from ${tracesCrossing(scope, to)} t where start_time >= ${from})`;
   if (selection.at === "start") return sql`(${byStart})`;
   return sql`(${byStart} union
-    select t.* from ${entriesCrossing(scope, selection)} e,
-      lateral (select * from traces where trace_id = e.trace_id and project_id = e.project_id offset 0) t)`;
+    select * from traces
+    where (project_id = ${scope.project.id}) is true and trace_id = any(array(select trace_id from ${entriesCrossing(scope, selection)} e)))`;
 }
 
 function besideCounts(scope: QueryScope, selection: Selection, segments: Segment[]): Fragment[] {
