@@ -171,6 +171,10 @@ describe.each([
       const [then, now] = [REPLIES[`incidents/${id}`], await get(`incidents/${id}`)];
       expect(now.timeline).toEqual(then.timeline);
       expect(now.alerts).toMatchObject(then.alerts.map((alert) => pick(alert, "id rule_id fired_at resolved_at")));
+      // They were counted by the start, so their links must still go by it.
+      const measured = now.alerts.flatMap(({ at_firing, last_breach, latest }) => [at_firing, last_breach, latest]);
+      for (const one of [...measured, now.figures.total])
+        expect(one).toMatchObject({ at: "start", known: null, evidence_calls: one.calls });
     }
   });
 
