@@ -1,8 +1,5 @@
-import { isOneOf } from "@/lib/outcome/names";
 import {
-  ATTRIBUTE_PREFIX,
   denominatorOf,
-  FILTER_KEYS,
   filterParams,
   filterWith,
   parseFilter,
@@ -11,6 +8,7 @@ import {
 } from "@/lib/traces/filter";
 import { FilterError } from "@/lib/traces/filter-error";
 import { type FilterTerm, termsOf } from "@/lib/traces/filter-terms";
+import { refuseUnknownKeys } from "@/lib/traces/known-keys";
 import { METRIC_INFO } from "./metrics";
 import type { GroupKey, Metric } from "./names";
 
@@ -20,9 +18,6 @@ export interface Subject {
   filter: string;
 }
 
-/** Keys of a list's address that say nothing about which calls are meant. A rule has its own window. */
-const VIEW_KEYS = ["range", "from", "to", "at", "project", "sort", "order", "cursor", "limit", "trace", "span"];
-
 /** The filter without its time, as a query string. */
 export function scopeQuery(filter: TraceFilter): string {
   return filterParams({ ...filter, time: filterWith().time, at: "start" })
@@ -30,14 +25,12 @@ export function scopeQuery(filter: TraceFilter): string {
     .replaceAll("%2C", ",");
 }
 
-/** Takes a query string, or a list's whole address. Stricter than a page: a misspelt key would watch every call. */
+/** Takes a query string, or a list's whole address. */
 export function normalizeScope(text: string): string {
   const query = new URLSearchParams(text.trim().replace(/^(https?:\/\/|\/)[^?]*/, ""));
-  for (const key of VIEW_KEYS) query.delete(key);
-  for (const key of query.keys()) {
-    if (key === "q" || key.startsWith(ATTRIBUTE_PREFIX) || isOneOf(FILTER_KEYS, key)) continue;
-    throw new FilterError(key, `"${key}" is not a filter. Use key=value with one of: ${FILTER_KEYS.join(", ")}, q.`);
-  }
+  refuseUnknownKeys(query, { filters: true });
+  // A rule has its own window.
+  for (const key of ["range", "from", "to", "at"]) query.delete(key);
   const filter = parseFilter(query);
   if (searchedId(filter)) throw new FilterError("q", "One trace or span cannot be watched. Remove the id from q.");
   return scopeQuery(filter);
