@@ -2,12 +2,12 @@ import type { ContentPolicy } from "@/lib/spans/types";
 import type { Erasure } from "@/lib/traces/erasure";
 import type { Database } from "../connect";
 import { lockTraces } from "../ingest/lock-traces";
-import { nextTraces } from "../ingest/next-traces";
 import { TraceWriter } from "../ingest/trace-writer";
 import { findContentPolicy } from "../queries/projects";
 import { RUN_BUDGET_MS } from "../retention";
 import { eraseOutlivingNames, eraseQuotedNames } from "./erase-names";
 import { eraseTraces } from "./erase-traces";
+import { nextTraces } from "./next-traces";
 import { requestSweep, sweepProject } from "./sweep";
 
 /** A request that was read while capture was still on has this long to be committed. */

@@ -1,8 +1,8 @@
 import type { Sql } from "../connect";
 
 const TRACES_PER_BATCH = 500;
-/** Ends a batch early, so that long traces cannot fill the memory. */
-const SPANS_PER_BATCH = 20_000;
+/** Ends a batch early, so that long traces cannot fill the memory or hold up ingest. */
+const SPANS_PER_BATCH = 5000;
 
 /** One batch of a walk through all of a project's traces. */
 export async function nextTraces(sql: Sql, projectId: number, after?: string | null): Promise<string[]> {
