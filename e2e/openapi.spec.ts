@@ -52,7 +52,7 @@ test("what the API answers fits the document", async ({ request, project }) => {
   for (const { method, route, responses } of operationsOf(document)) {
     const address = route.replace("{trace_id}", cutOff.traceId);
     if (method !== "get" || address.includes("{")) continue;
-    const response = await request.get(project.url(`${address}?outcome=truncated`));
+    const response = await request.get(project.url(address));
     const [type] = response.headers()["content-type"].split(";");
     expect(response.status(), route).toBeLessThan(500);
     const described = (responses[response.status()] ?? document.components.responses.Problem).content[type];
