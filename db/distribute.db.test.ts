@@ -13,7 +13,7 @@ import { distribute } from "./distribute";
 import { migrate } from "./migrate";
 import { countTraces } from "./queries/trace-counts";
 import { listTraces } from "./queries/trace-list";
-import { inSnapshot } from "./shard-snapshot";
+import { inSnapshotOfAllShards } from "./shard-snapshot";
 import { createEmptyDatabase, ON_CITUS } from "./testing";
 
 const MIGRATIONS = path.join(import.meta.dirname, "migrations");
@@ -63,7 +63,7 @@ if (ON_CITUS) {
 test("a snapshot lets ingest go on, and sees none of it", async () => {
   const count = async (sql) => (await sql`select count(*)::int as spans from spans`)[0].spans;
   const before = await count(db.writer);
-  await inSnapshot(
+  await inSnapshotOfAllShards(
     db,
     async (sql) => void (await sql`select 1`),
     async (sql) => {

@@ -13,7 +13,7 @@ export async function holdShardsStill(sql: Sql): Promise<void> {
  * A read-only transaction that sees one moment throughout. `begin` makes its first statements, and on Citus ingest waits
  * only until those are done.
  */
-export async function inSnapshot(
+export async function inSnapshotOfAllShards(
   db: Database,
   begin: (sql: Sql) => Promise<void>,
   read: (sql: Sql) => Promise<void>,

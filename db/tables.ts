@@ -1,6 +1,6 @@
 import type { Sql } from "./connect";
 
-export interface Table {
+export interface TableShape {
   name: string;
   /** Without generated ones. */
   columns: string[];
@@ -9,8 +9,8 @@ export interface Table {
 }
 
 /** Every table of the app's schema, each after those it refers to. A partitioned table stands for its partitions. */
-export async function listTables(sql: Sql): Promise<Table[]> {
-  const tables = await sql<Table[]>`
+export async function listTables(sql: Sql): Promise<TableShape[]> {
+  const tables = await sql<TableShape[]>`
     select c.relname::text as name,
       array(
         select attname::text from pg_attribute
@@ -25,7 +25,7 @@ export async function listTables(sql: Sql): Promise<Table[]> {
       and not exists (select from pg_depend where classid = 'pg_class'::regclass and objid = c.oid and deptype = 'e')
     order by c.relname`;
   const waiting = new Map(tables.map((table) => [table.name, table]));
-  const ordered: Table[] = [];
+  const ordered: TableShape[] = [];
   while (waiting.size > 0) {
     const ready = [...waiting.values()].filter(({ references }) => !references.some((name) => waiting.has(name)));
     if (ready.length === 0) throw new Error(`Foreign keys form a cycle among ${[...waiting.keys()].join(", ")}`);

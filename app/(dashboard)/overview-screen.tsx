@@ -3,8 +3,8 @@ import { RangeControl } from "@/components/causes/controls";
 import { TermsNote } from "@/components/causes/filter-note";
 import { UnreportedNote } from "@/components/coverage/unreported-note";
 import { BreakdownTable } from "@/components/overview/breakdown-table";
-import { CountLink, type Place } from "@/components/overview/count-link";
-import { Impact, UsersFigure } from "@/components/overview/impact";
+import { CountLink, type CountScope } from "@/components/overview/count-link";
+import { ImpactSection, UsersFigure } from "@/components/overview/impact";
 import { NoIncidents, OpenIncidents } from "@/components/overview/incidents";
 import { NoCalls } from "@/components/overview/no-calls";
 import { OtherMarks } from "@/components/overview/other-marks";
@@ -36,7 +36,7 @@ const NOBODY = Promise.resolve({ users: 0, anonymous: 0, atLeast: false });
 
 interface PartProps {
   scope: RequestScope;
-  place: Place;
+  place: CountScope;
   focus: Focus;
   counts: OverviewCounts;
 }
@@ -115,7 +115,7 @@ function ChartAndImpact({ scope, place, focus, counts }: PartProps): ReactNode {
         tallies={overTime}
         releases={releases}
       />
-      <Impact
+      <ImpactSection
         {...place}
         focus={bad}
         tallies={byModel}

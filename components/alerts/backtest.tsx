@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
 import type { Backtest as Replay } from "@/lib/alerts/schemas/rule";
-import { formatSpan } from "@/lib/alerts/wording";
+import { formatMinutes } from "@/lib/alerts/wording";
 import { formatCount } from "@/lib/traces/format";
 import { HOUR_MS } from "@/lib/traces/time-range";
 import { metricColor } from "./metric-color";
@@ -16,7 +16,7 @@ function verdict({ firings, calls, points, unjudged_hours }: Replay): string {
 }
 
 /** A rule's threshold over the last week, with the times at which it would have fired. */
-export function Backtest({ replay }: { replay: Replay }): ReactNode {
+export function BacktestResult({ replay }: { replay: Replay }): ReactNode {
   const { metric, threshold, points, firings, calls, step_minutes, approximate, unjudged_hours } = replay;
   const window = { from: new Date(replay.from), to: new Date(replay.to) };
   const timeline = {
@@ -47,8 +47,9 @@ export function Backtest({ replay }: { replay: Replay }): ReactNode {
         firings={firings.slice(-500).map(({ from, to }) => ({ from: new Date(from), to: new Date(to ?? replay.to) }))}
       />
       <p className="text-faint text-xs">
-        The worst window of each hour, from {formatCount(calls, "call")} replayed in steps of {formatSpan(step_minutes)}
-        .{approximate && " At this volume the window is rounded up to whole hours, which can hide a short burst."}
+        The worst window of each hour, from {formatCount(calls, "call")} replayed in steps of{" "}
+        {formatMinutes(step_minutes)}.
+        {approximate && " At this volume the window is rounded up to whole hours, which can hide a short burst."}
       </p>
     </div>
   );

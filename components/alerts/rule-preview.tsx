@@ -7,7 +7,7 @@ import { Notice } from "@/components/ui/notice";
 import { type ApiError, fetchJson } from "@/components/ui/use-json";
 import type { Backtest as Replay } from "@/lib/alerts/schemas/rule";
 import { href } from "@/lib/traces/links";
-import { Backtest } from "./backtest";
+import { BacktestResult } from "./backtest";
 
 const TYPING_PAUSE_MS = 350;
 
@@ -55,7 +55,7 @@ export function RulePreview({ replay, error, stale }: ReturnType<typeof usePrevi
       {replay ? (
         <div className={clsx("flex flex-col gap-4 transition-opacity", error && "hidden", stale && "opacity-85")}>
           <p className="wrap-anywhere text-pretty border-b pb-4 font-medium text-lg">{replay.sentence}</p>
-          <Backtest replay={replay} />
+          <BacktestResult replay={replay} />
         </div>
       ) : (
         !error && <p className="m-auto text-faint">Replaying the last 7 days…</p>

@@ -9,7 +9,7 @@ import { Form } from "@/components/ui/form";
 import { Input, Select } from "@/components/ui/input";
 import { useApiForm } from "@/components/ui/use-api-form";
 import type { Rule } from "@/lib/alerts/schemas/rule";
-import { formatSpan } from "@/lib/alerts/wording";
+import { formatMinutes } from "@/lib/alerts/wording";
 import { filterLabel } from "@/lib/traces/filter-terms";
 
 const LENGTHS_MINUTES = [30, 60, 240, 720, 1440, 3 * 1440, 7 * 1440, 30 * 1440];
@@ -76,7 +76,7 @@ export function SilenceDialog({
           <Select name="minutes" defaultValue={60}>
             {LENGTHS_MINUTES.map((minutes) => (
               <option key={minutes} value={minutes}>
-                {formatSpan(minutes)}
+                {formatMinutes(minutes)}
               </option>
             ))}
           </Select>

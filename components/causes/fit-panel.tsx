@@ -8,7 +8,7 @@ import { CAUSE_GUIDES } from "@/lib/causes";
 import { type Api, LIMIT_PARAMETERS } from "@/lib/causes/apis";
 import type { CutOffFit } from "@/lib/causes/fit/cut-off";
 import type { FittedCause } from "@/lib/causes/fit/fitted-cause";
-import type { Fit, Part } from "@/lib/causes/fit/types";
+import type { CallGroup, Fit } from "@/lib/causes/fit/types";
 import type { CauseKey } from "@/lib/outcome/names";
 import type { TraceFilter } from "@/lib/traces/filter";
 import { DASH, formatCount, formatNumber } from "@/lib/traces/format";
@@ -42,7 +42,7 @@ function Suggestion({ cutOff: { limit, suggestion }, api }: { cutOff: CutOffFit;
   );
 }
 
-function Parts({ parts }: { parts: Part[] }): ReactNode {
+function Parts({ parts }: { parts: CallGroup[] }): ReactNode {
   const seen = parts.filter(({ calls }) => calls > 0);
   return (
     <div className="flex flex-col gap-2">

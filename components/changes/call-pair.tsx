@@ -3,7 +3,7 @@ import { Link } from "@/components/ui/link";
 import { OutcomeChip } from "@/components/ui/outcome-chip";
 import { Table } from "@/components/ui/table";
 import { Timestamp } from "@/components/ui/timestamp";
-import type { Dimension, ExampleCall } from "@/lib/changes/types";
+import type { ExampleCall, FindingDimension } from "@/lib/changes/types";
 import { filterLabel } from "@/lib/traces/filter-terms";
 import { DASH, formatDuration, formatNumber } from "@/lib/traces/format";
 import { traceHref } from "@/lib/traces/links";
@@ -11,13 +11,13 @@ import type { ChangeProps } from "./change-story";
 
 interface Row {
   label: string;
-  dimension?: Dimension;
+  dimension?: FindingDimension;
   read: (call: ExampleCall) => string | null;
   /** Left out where the two calls agree. */
   onlyIfDifferent?: boolean;
 }
 
-function named(dimension: Dimension, onlyIfDifferent = true): Row {
+function named(dimension: FindingDimension, onlyIfDifferent = true): Row {
   return { label: filterLabel(dimension), dimension, read: ({ values }) => values[dimension], onlyIfDifferent };
 }
 
@@ -43,7 +43,7 @@ const ROWS: Row[] = [
 export function CallPair({ project, change: { examples, findings } }: ChangeProps): ReactNode {
   if (!examples) return null;
   const { good, bad } = examples;
-  const suspected = new Set<Dimension | undefined>(findings.map(({ dimension }) => dimension));
+  const suspected = new Set<FindingDimension | undefined>(findings.map(({ dimension }) => dimension));
   const rows = ROWS.filter(({ read, dimension, onlyIfDifferent }) => {
     // Any two calls have different users, which says nothing unless one is the finding.
     if (dimension === "user" && !suspected.has(dimension)) return false;

@@ -3,7 +3,7 @@ import { Prose } from "@/components/causes/prose";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Timestamp } from "@/components/ui/timestamp";
-import { addEndings, type EndingCounts, groupBy, reportedShare, type Source } from "@/lib/coverage/report";
+import { addEndings, type EndingCounts, groupBy, reportedShare, type ServiceSender } from "@/lib/coverage/report";
 import { senderProfile } from "@/lib/spans/coverage";
 import { NO_VALUE, type TraceFilter } from "@/lib/traces/filter";
 import { formatCount, formatNumber, formatPercent } from "@/lib/traces/format";
@@ -14,7 +14,15 @@ import { ChipTable } from "./visibility";
 
 const MOST_NAMED = 12;
 
-function SourceRow({ project, filter, source }: { project: string; filter: TraceFilter; source: Source }): ReactNode {
+function SourceRow({
+  project,
+  filter,
+  source,
+}: {
+  project: string;
+  filter: TraceFilter;
+  source: ServiceSender;
+}): ReactNode {
   const { calls, notReported, last } = source;
   const service = source.service ?? NO_VALUE;
   const own = { ...filter, service: [service], sender: [source.sender] };

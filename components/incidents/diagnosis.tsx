@@ -60,7 +60,7 @@ function WhatChanged({
 }
 
 /** Why it is happening, as the first thing on the page. Latency, cost and silence have no cause of their own. */
-export function Diagnosis({ project, incident, expired }: DiagnosisProps & { expired: boolean }): ReactNode {
+export function IncidentDiagnosis({ project, incident, expired }: DiagnosisProps & { expired: boolean }): ReactNode {
   const { cause } = incident;
   if (!cause) return null;
   return (

@@ -43,7 +43,7 @@ function Moment({ icon, label, time, author, children }: MomentProps): ReactNode
   );
 }
 
-export function Timeline({ incident: { explanation, timeline } }: { incident: IncidentDetail }): ReactNode {
+export function IncidentTimeline({ incident: { explanation, timeline } }: { incident: IncidentDetail }): ReactNode {
   return (
     <ol aria-label="Timeline">
       {explanation?.onset && <Moment icon={<TrendingUp />} label="The rise began" time={explanation.onset} />}

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
-import { issueFilter, rateOf } from "@/lib/issues/group";
+import { issueFilter, issueRate } from "@/lib/issues/group";
 import { spansLabel, usersLabel } from "@/lib/issues/words";
 import { denominatorOf, type TraceFilter } from "@/lib/traces/filter";
 import { DASH, formatCount, formatNumber, formatPercent } from "@/lib/traces/format";
@@ -32,7 +32,7 @@ export function IssueFigures({ project, issue, filter, traces }: IssueProps & { 
       </Link>
     );
   const { calls, steps, totalCalls, final, repaired } = issue;
-  const [rate, users, judged] = [rateOf(issue), usersLabel(issue), final + repaired > 0];
+  const [rate, users, judged] = [issueRate(issue), usersLabel(issue), final + repaired > 0];
   const noRate = totalCalls === 0 && steps === 0 ? "No calls in range" : "Rates count calls only";
   const usersNote = issue.atLeast ? "Too many to count all" : "In range";
   return (

@@ -4,7 +4,7 @@ import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { OUTCOME_ICONS, outcomeColor } from "@/components/ui/outcome-style";
 import { outcomeOfCause } from "@/lib/causes/groups";
-import { isNew, issueFilter, issueHref, rateOf } from "@/lib/issues/group";
+import { isNew, issueFilter, issueHref, issueRate } from "@/lib/issues/group";
 import type { Issue, IssueRow } from "@/lib/issues/types";
 import { spansLabel, valueOrNull } from "@/lib/issues/words";
 import type { TraceFilter } from "@/lib/traces/filter";
@@ -97,7 +97,7 @@ export function IssueTrend({ issue: { cause, trend }, className }: { issue: Issu
 
 /** The count, which links to its traces, above the rate. */
 export function IssueCount({ project, issue, filter }: IssueProps): ReactNode {
-  const rate = rateOf(issue);
+  const rate = issueRate(issue);
   if (issue.calls + issue.steps === 0) return <span className="text-faint">None in range</span>;
   return (
     <>

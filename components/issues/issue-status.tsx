@@ -6,13 +6,13 @@ import { Notice } from "@/components/ui/notice";
 import { Timestamp } from "@/components/ui/timestamp";
 import { issueFilter } from "@/lib/issues/group";
 import type { Activity, Ignored, Issue, Triage } from "@/lib/issues/types";
-import { type Progress, progressSentence, type Verdict } from "@/lib/issues/verdict";
+import { type FixVerdict, progressSentence, type SinceResolved } from "@/lib/issues/verdict";
 import { resolvedLabel, riseLabel } from "@/lib/issues/words";
 import { MAX_VALUES } from "@/lib/traces/filter";
 import { formatRate } from "@/lib/traces/format";
 import { tracesHref } from "@/lib/traces/links";
 
-const VERDICT_TONES: Record<Verdict, Tone> = {
+const VERDICT_TONES: Record<FixVerdict, Tone> = {
   too_few: "neutral",
   baseline: "success",
   lower: "warning",
@@ -22,7 +22,7 @@ const VERDICT_TONES: Record<Verdict, Tone> = {
 interface ProgressProps {
   project: string;
   issue: Issue;
-  progress: Progress;
+  progress: SinceResolved;
 }
 
 /** "2 of 310 since, back to baseline", linked to those two. */
@@ -47,7 +47,7 @@ export function IgnoredUntil({ triage: { until } }: { triage: Ignored }): ReactN
 }
 
 interface IssueStatusProps extends Omit<ProgressProps, "progress"> {
-  progress: Progress | null;
+  progress: SinceResolved | null;
   undo: ReactNode;
 }
 

@@ -10,12 +10,12 @@ import { filterLabel } from "@/lib/traces/filter-terms";
 import { formatCompact, formatMoney, formatNumber, formatPercent } from "@/lib/traces/format";
 import { href } from "@/lib/traces/links";
 import { OUTCOMES_BY_SEVERITY } from "@/lib/traces/outcome-bits";
-import { CountLink, type Place } from "./count-link";
+import { CountLink, type CountScope } from "./count-link";
 
 const SHOWN_AT_FIRST = 6;
 const MOST_ROWS = 30;
 
-interface BreakdownTableProps<Row> extends Place {
+interface BreakdownTableProps<Row> extends CountScope {
   by: BreakdownKey;
   rows: BreakdownRow<Row>[];
   focus: Focus;

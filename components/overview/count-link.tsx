@@ -6,12 +6,12 @@ import { formatCount } from "@/lib/traces/format";
 import { tracesHref } from "@/lib/traces/links";
 
 /** Whose calls a part of the overview counts. The filter does not narrow by how they ended. */
-export interface Place {
+export interface CountScope {
   project: string;
   filter: TraceFilter;
 }
 
-interface CountLinkProps extends Place {
+interface CountLinkProps extends CountScope {
   /** What picks this number's calls out of the page's. */
   only?: Partial<TraceFilter>;
   /** How many calls that leaves. */

@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { Section } from "@/components/ui/page-layout";
-import type { Ending } from "@/lib/alerts/measurement";
+import type { EndingValues } from "@/lib/alerts/measurement";
 import type { Focus } from "@/lib/overview/focus";
 import { type Spending, spendOf } from "@/lib/prices/cost";
 import type { Impact as CallImpact } from "@/lib/spans/types";
 import { DASH, formatCompact, formatCount, formatMoney, formatNumber, formatPercent } from "@/lib/traces/format";
 import { totalOf } from "@/lib/traces/rates";
-import { CountLink, type Place } from "./count-link";
+import { CountLink, type CountScope } from "./count-link";
 
 function Figure({ label, note, children }: { label: string; note: ReactNode; children: ReactNode }): ReactNode {
   return (
@@ -18,7 +18,7 @@ function Figure({ label, note, children }: { label: string; note: ReactNode; chi
   );
 }
 
-interface ImpactLinkProps extends Place {
+interface ImpactLinkProps extends CountScope {
   focus: Focus;
   impact: CallImpact;
   calls: number;
@@ -31,7 +31,7 @@ function ImpactLink({ focus: { filter }, impact, ...link }: ImpactLinkProps): Re
   return <CountLink {...link} only={{ ...filter, impact: [impact] }} />;
 }
 
-interface UsersProps extends Place {
+interface UsersProps extends CountScope {
   focus: Focus;
   /** Those that reached the user. */
   calls: number;
@@ -59,14 +59,14 @@ export function UsersFigure({ focus, calls, affected, ...place }: UsersProps): R
   );
 }
 
-interface ImpactProps extends Place {
+interface ImpactProps extends CountScope {
   focus: Focus;
-  tallies: (Spending & Ending & { count: number })[];
+  tallies: (Spending & EndingValues & { count: number })[];
   /** A `UsersFigure`, which takes longer than the rest. */
   users: ReactNode;
 }
 
-export function Impact({ focus, tallies, users, ...place }: ImpactProps): ReactNode {
+export function ImpactSection({ focus, tallies, users, ...place }: ImpactProps): ReactNode {
   const bad = tallies.filter(focus.matches);
   const final = totalOf(bad.filter(({ impact }) => impact === "final"));
   const repaired = totalOf(bad.filter(({ impact }) => impact === "repaired"));

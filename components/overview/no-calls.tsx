@@ -7,10 +7,10 @@ import { termsOf } from "@/lib/traces/filter-terms";
 import { formatCount } from "@/lib/traces/format";
 import { href, tracesHref } from "@/lib/traces/links";
 import { widerDays } from "@/lib/traces/time-range";
-import type { Place } from "./count-link";
+import type { CountScope } from "./count-link";
 
 /** The project has traces, but no model call in view. */
-export function NoCalls({ project, filter, latest, now }: Place & { latest: Date; now: Date }): ReactNode {
+export function NoCalls({ project, filter, latest, now }: CountScope & { latest: Date; now: Date }): ReactNode {
   const days = widerDays(filter.time, latest, now);
   const actions = (
     <>

@@ -5,10 +5,10 @@ import { MARKS } from "@/lib/outcome/names";
 import { RATED_OUTCOMES } from "@/lib/overview/outcomes";
 import { formatCompact } from "@/lib/traces/format";
 import type { OutcomeCounts } from "@/lib/traces/rates";
-import { CountLink, type Place } from "./count-link";
+import { CountLink, type CountScope } from "./count-link";
 
 /** The marks that have no tile, where any call has them. */
-export function OtherMarks({ counts, ...place }: Place & { counts: OutcomeCounts }): ReactNode {
+export function OtherMarks({ counts, ...place }: CountScope & { counts: OutcomeCounts }): ReactNode {
   const seen = MARKS.filter((mark) => counts[mark] > 0 && !RATED_OUTCOMES.includes(mark));
   if (seen.length === 0) return null;
   return (

@@ -8,9 +8,9 @@ import { outcomesLabel } from "@/lib/overview/outcomes";
 import type { RateTile } from "@/lib/overview/tiles";
 import { formatCompact, formatPercent } from "@/lib/traces/format";
 import type { TimeWindow } from "@/lib/traces/time-range";
-import { CountLink, type Place } from "./count-link";
+import { CountLink, type CountScope } from "./count-link";
 
-interface TilesProps extends Place {
+interface TilesProps extends CountScope {
   /** The period before, unless retention has taken some of its traces. */
   listedBefore: TimeWindow | null;
 }

@@ -3,7 +3,7 @@ import { RateChart } from "@/components/charts/rate-chart";
 import { Link } from "@/components/ui/link";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { Section } from "@/components/ui/page-layout";
-import type { Ending } from "@/lib/alerts/measurement";
+import type { EndingValues } from "@/lib/alerts/measurement";
 import { countsByBucket, type Timeline } from "@/lib/charts/timeline";
 import { OUTCOME_LABELS } from "@/lib/outcome/labels";
 import type { Focus } from "@/lib/overview/focus";
@@ -13,13 +13,13 @@ import { formatSpan } from "@/lib/traces/format";
 import { href } from "@/lib/traces/links";
 import { OUTCOMES_BY_SEVERITY } from "@/lib/traces/outcome-bits";
 import type { OutcomeCounts } from "@/lib/traces/rates";
-import type { Place } from "./count-link";
+import type { CountScope } from "./count-link";
 
-interface RatesOverTimeProps extends Place {
+interface RatesOverTimeProps extends CountScope {
   focus: Focus;
   counts: OutcomeCounts;
   timeline: Timeline;
-  tallies: (Ending & { bucket: Date; count: number })[];
+  tallies: (EndingValues & { bucket: Date; count: number })[];
   releases: ReleaseStart[];
 }
 

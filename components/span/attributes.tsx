@@ -6,7 +6,7 @@ import { DetailSection } from "./detail-section";
 
 const RAW = "grid-cols-2! font-mono text-xs/4.5";
 
-export function Attributes({ title, attributes }: { title: string; attributes: StoredAttributes }): ReactNode {
+export function AttributeList({ title, attributes }: { title: string; attributes: StoredAttributes }): ReactNode {
   const entries = Object.entries(attributes).sort(([a], [b]) => (a < b ? -1 : 1));
   if (entries.length === 0) return null;
   return (

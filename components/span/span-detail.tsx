@@ -7,11 +7,11 @@ import { causeHref } from "@/lib/traces/links";
 import { causeOfOutcome } from "@/lib/traces/row-chips";
 import type { SpanView } from "@/lib/traces/view-types";
 import type { WaterfallRow } from "@/lib/traces/waterfall";
-import { Attributes, Events } from "./attributes";
+import { AttributeList, Events } from "./attributes";
 import { CauseCard } from "./cause-card";
 import { Conversation } from "./conversation";
 import { OutcomeFacts, Reasons } from "./outcome-facts";
-import { ContextFacts, SpanFacts } from "./span-facts";
+import { ContextFacts, SpanFactList } from "./span-facts";
 
 interface SpanDetailProps {
   traceId: string;
@@ -70,7 +70,7 @@ export function SpanDetail({ traceId, view, rowsById, onSelect }: SpanDetailProp
         )}
       </div>
       <div className="grid @xl:grid-cols-2 gap-x-8 gap-y-6">
-        <SpanFacts view={view} />
+        <SpanFactList view={view} />
         <div className="flex min-w-0 flex-col gap-6">
           <OutcomeFacts outcome={outcome} />
           <ContextFacts dimensions={view.dimensions} />
@@ -79,8 +79,8 @@ export function SpanDetail({ traceId, view, rowsById, onSelect }: SpanDetailProp
       <Reasons reasons={view.reasons} />
       {view.content && <Conversation content={view.content} outcome={outcome} />}
       <Events events={span.events} />
-      <Attributes title="Attributes" attributes={span.attributes} />
-      <Attributes title="Resource" attributes={view.resource} />
+      <AttributeList title="Attributes" attributes={span.attributes} />
+      <AttributeList title="Resource" attributes={view.resource} />
     </div>
   );
 }

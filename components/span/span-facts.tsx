@@ -5,7 +5,7 @@ import { CopyButton } from "@/components/ui/copy-button";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
-import type { Dimensions, SpanRole } from "@/lib/spans/types";
+import type { SpanDimensions, SpanRole } from "@/lib/spans/types";
 import { ATTRIBUTE_PREFIX, parseFilter } from "@/lib/traces/filter";
 import { filterLabel, withTerms } from "@/lib/traces/filter-terms";
 import { formatDuration, formatNumber } from "@/lib/traces/format";
@@ -51,7 +51,7 @@ function NumberFact({ label, value }: { label: string; value?: number }): ReactN
   return <Fact label={label}>{value !== undefined && formatNumber(value)}</Fact>;
 }
 
-export function SpanFacts({ view }: { view: SpanView }): ReactNode {
+export function SpanFactList({ view }: { view: SpanView }): ReactNode {
   const { span, usage, tools, streaming, timeToFirstTokenMs } = view;
   return (
     <DetailSection title={ROLE_TITLES[view.role]}>
@@ -84,7 +84,7 @@ export function SpanFacts({ view }: { view: SpanView }): ReactNode {
   );
 }
 
-export function ContextFacts({ dimensions }: { dimensions: Dimensions }): ReactNode {
+export function ContextFacts({ dimensions }: { dimensions: SpanDimensions }): ReactNode {
   const { operation, service, environment, release, promptVersion, user, session, kept = {} } = dimensions;
   const values = [
     ...Object.entries({ operation, service, environment, release, prompt_version: promptVersion, user, session }),

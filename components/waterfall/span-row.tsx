@@ -75,7 +75,7 @@ interface SpanRowProps {
   onToggle: (spanId: string) => void;
 }
 
-export const SpanRow = memo(function SpanRow({
+export const SpanBar = memo(function SpanBar({
   row,
   top,
   totalMs,

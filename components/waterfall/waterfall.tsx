@@ -5,7 +5,7 @@ import { type ReactNode, useCallback, useEffect, useMemo, useRef } from "react";
 import { useKeys } from "@/components/keys/use-keys";
 import { formatDuration, formatNumber } from "@/lib/traces/format";
 import type { WaterfallRow } from "@/lib/traces/waterfall";
-import { ROW_GRID, ROW_HEIGHT, SpanRow, spanRowId } from "./span-row";
+import { ROW_GRID, ROW_HEIGHT, SpanBar, spanRowId } from "./span-row";
 import { useSpanTree } from "./use-span-tree";
 
 const TICKS = [0, 0.25, 0.5, 0.75, 1];
@@ -100,7 +100,7 @@ export function Waterfall({ rows, selectedId, onSelect, ownsArrows, className }:
             const row = visible[index];
             return (
               row && (
-                <SpanRow
+                <SpanBar
                   key={row.spanId}
                   row={row}
                   top={start}

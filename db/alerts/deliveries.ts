@@ -1,5 +1,5 @@
 import { and, desc, eq, gt, inArray, lt, sql } from "drizzle-orm";
-import type { Message } from "@/lib/alerts/message";
+import type { AlertMessage } from "@/lib/alerts/message";
 import type { DeliveryState, MessageType } from "@/lib/alerts/names";
 import { type Attempt, type Delivery, deliverySchema } from "@/lib/alerts/schemas/channel";
 import { channels, deliveries } from "../schema/alerts";
@@ -52,7 +52,7 @@ export async function listDeliveries(
 export async function queueMessage(
   store: Store,
   channelIds: readonly string[],
-  message: Message,
+  message: AlertMessage,
   dueAt: Date,
 ): Promise<void> {
   if (channelIds.length === 0) return;
@@ -73,7 +73,7 @@ export async function channelsTold({ db }: Store, alertId: string): Promise<stri
 }
 
 /** Replaces an alert's first message where it is still being held back, and lets it go. */
-export async function releaseMessage({ db, now }: Store, alertId: string, message: Message): Promise<void> {
+export async function releaseMessage({ db, now }: Store, alertId: string, message: AlertMessage): Promise<void> {
   const time = now.toISOString();
   const held = and(
     eq(deliveries.alert_id, alertId),

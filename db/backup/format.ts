@@ -29,7 +29,7 @@ const endSchema = z.object({ end: z.literal(true), rows: z.record(z.string(), z.
 /** Rows by table. */
 export type RowCounts = Record<string, number>;
 
-export function line(record: Manifest | z.infer<typeof blockSchema> | z.infer<typeof endSchema>): Buffer {
+export function backupLine(record: Manifest | z.infer<typeof blockSchema> | z.infer<typeof endSchema>): Buffer {
   return Buffer.from(`${JSON.stringify(record)}\n`);
 }
 

@@ -3,9 +3,9 @@ import type { Database, Sql } from "../connect";
 import { LOCKS } from "../locks";
 import { appliedMigrations } from "../migrate";
 import { listPartitions } from "../partitions";
-import { inSnapshot } from "../shard-snapshot";
+import { inSnapshotOfAllShards } from "../shard-snapshot";
 import { listTables } from "../tables";
-import { countRows, FORMAT, line, type Manifest, type RowCounts } from "./format";
+import { backupLine, countRows, FORMAT, type Manifest, type RowCounts } from "./format";
 import { prepareForCopy } from "./session";
 
 const BLOCK_BYTES = 1024 * 1024;
@@ -78,23 +78,23 @@ export async function writeBackup(db: Database, { about, save, onProgress }: Bac
     await sql`lock table ${sql(names)} in access share mode`;
     await sql`select pg_advisory_xact_lock_shared(${LOCKS.backup})`;
   };
-  await inSnapshot(db, begin, async (sql) => {
+  await inSnapshotOfAllShards(db, begin, async (sql) => {
     const [manifest, expected] = [await describe(sql, about), await expectedRows(sql)];
 
     async function* bytes(): AsyncGenerator<Buffer> {
-      yield line(manifest);
+      yield backupLine(manifest);
       let total = 0;
       for (const table of manifest.tables) {
         const before = total;
         for await (const block of blocksOf(sql, table)) {
-          yield line({ table: table.name, bytes: block.length });
+          yield backupLine({ table: table.name, bytes: block.length });
           yield block;
           total += countRows(block);
           onProgress?.(table.name, total, expected);
         }
         rows[table.name] = total - before;
       }
-      yield line({ end: true, rows });
+      yield backupLine({ end: true, rows });
     }
     const stream = bytes();
     const [{ pid }] = await sql<[{ pid: number }]>`select pg_backend_pid() as pid`;

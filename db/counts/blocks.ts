@@ -4,7 +4,7 @@ import type { Database, Sql } from "../connect";
 import type { QueryScope } from "../queries/scope";
 import { joined } from "../queries/selection";
 import { TALLIED_COLUMNS } from "./changes";
-import type { Segment } from "./segments";
+import type { WindowPart } from "./segments";
 
 const ENTRY_COUNT_COLUMNS = ["series_id", "entries", ...TALLIED_COLUMNS];
 export const ENTRY_COUNT_WIDTH: number = ENTRY_COUNT_COLUMNS.length;
@@ -39,7 +39,7 @@ export async function visitBlocks(
   { db, project }: QueryScope,
   sql: Sql,
   counts: keyof typeof PACKED_ROW,
-  segments: Segment[],
+  segments: WindowPart[],
   visit: (startMs: number, block: Float64Array) => void,
 ): Promise<void> {
   const within = segments.flatMap(({ grainMinutes, from, to }) =>

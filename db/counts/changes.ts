@@ -16,7 +16,7 @@ export const SUM_COLUMNS = Object.keys(ENTRY_SUMS) as (keyof typeof ENTRY_SUMS)[
 /** The sums that a tally reads. The cache's serve only to price counts whose calls are gone. */
 export const TALLIED_COLUMNS = ["input_tokens", "output_tokens", "cost_nanos", "priced_tokens"] as const;
 
-export function countEntries(source: string, sign: Sign): string {
+export function entryCountChanges(source: string, sign: Sign): string {
   return `
     insert into entry_count_changes (project_id, bucket, series_id, entries, ${SUM_COLUMNS.join(", ")})
     select project_id, date_bin('1 minute', start_time, 'epoch'), series_id, ${sign} * count(*),
@@ -24,7 +24,7 @@ export function countEntries(source: string, sign: Sign): string {
     from ${source} group by 1, 2, 3`;
 }
 
-export function countTraces(source: string, sign: Sign): string {
+export function traceCountChanges(source: string, sign: Sign): string {
   return `
     insert into trace_count_changes (project_id, bucket, series, traces)
     select project_id, date_bin('1 minute', start_time, 'epoch'), series, ${sign} * count(*)

@@ -3,7 +3,7 @@ import { DAY_MS, floorTo } from "@/lib/traces/time-range";
 import type { Database } from "../connect";
 import { LOCKS } from "../locks";
 import { holdShardsStill } from "../shard-snapshot";
-import { countEntries, countTraces } from "./changes";
+import { entryCountChanges, traceCountChanges } from "./changes";
 import { foldCounts } from "./fold";
 
 /** Rebuilds a project's counts from its entries and traces, a day at a time, while ingest goes on. */
@@ -29,8 +29,8 @@ export async function recount(db: Database, project: Project, now: Date): Promis
         `with ${tables.map((table) => `cleared_${table} as (delete from ${table} where ${inDay("bucket")})`)},
         day_entries as not materialized (select * from entries where ${inDay("start_time")}),
         day_traces as not materialized (select * from traces where ${inDay("start_time")}),
-        counted as (${countEntries("day_entries", 1)})
-        ${countTraces("day_traces", 1)}`,
+        counted as (${entryCountChanges("day_entries", 1)})
+        ${traceCountChanges("day_traces", 1)}`,
         [project.id, day, new Date(+day + DAY_MS)],
       );
     });

@@ -13,14 +13,14 @@ export function fineCountsKeptFrom(grainMinutes: number, now: Date): Date | null
   return readBack ? floorTo(+now - readBack - CLOCK_MARGIN_MS, HOUR_MS) : null;
 }
 
-export interface Segment extends TimeWindow {
+export interface WindowPart extends TimeWindow {
   /** Null where no count is fine enough and the rows themselves must be read. */
   grainMinutes: number | null;
 }
 
 /** Covers a window exactly with the coarsest counts that fit inside it and inside one bucket. */
-export function segmentsOf(window: TimeWindow, now: Date, bucketMs = DAY_MS): Segment[] {
-  const split = (from: Date, to: Date, [grainMinutes, ...finer]: number[]): Segment[] => {
+export function splitByGrain(window: TimeWindow, now: Date, bucketMs = DAY_MS): WindowPart[] {
+  const split = (from: Date, to: Date, [grainMinutes, ...finer]: number[]): WindowPart[] => {
     if (from >= to) return [];
     if (!grainMinutes) return [{ from, to, grainMinutes: null }];
     const grainMs = grainMinutes * MINUTE_MS;

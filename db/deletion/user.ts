@@ -2,7 +2,7 @@ import { oneLine } from "@/lib/alerts/wording";
 import { DIMENSION_KEYS } from "@/lib/spans/dimension-keys";
 import { asUserId } from "@/lib/spans/dimensions";
 import { keptId } from "@/lib/spans/names";
-import type { Dimensions, StoredAttributes } from "@/lib/spans/types";
+import type { SpanDimensions, StoredAttributes } from "@/lib/spans/types";
 import { ATTRIBUTE_PREFIX } from "@/lib/traces/filter";
 import { deleteTraces, TRACES_PER_DELETE } from "../ingest/delete-traces";
 import { type Resource, type SpanRow, toStoredSpan } from "../ingest/span-rows";
@@ -25,7 +25,7 @@ async function storedForms({ db, project }: QueryScope, user: string): Promise<s
 
 /** Reads the spans themselves: the entries know only the users of calls and of failed steps. */
 async function tracesNaming({ db: { writer: sql }, project }: QueryScope, ids: string[]): Promise<string[]> {
-  const namesUser = (attributes: StoredAttributes, dimensions: Dimensions | undefined): boolean =>
+  const namesUser = (attributes: StoredAttributes, dimensions: SpanDimensions | undefined): boolean =>
     [dimensions?.user, ...DIMENSION_KEYS.user.map((key) => attributes[key])].some((sent) =>
       ids.includes(asUserId(sent) ?? ""),
     );
@@ -95,7 +95,7 @@ export async function deleteUserTraces(scope: QueryScope, user: string): Promise
 }
 
 /** For work that read a user's calls a while ago, and is about to store the id. */
-export async function hasCalls({ db, project }: QueryScope, user: string): Promise<boolean> {
+export async function userHasCalls({ db, project }: QueryScope, user: string): Promise<boolean> {
   return (
     (await db.reader`select from entries where project_id = ${project.id} and user_id = ${user} limit 1`).count > 0
   );

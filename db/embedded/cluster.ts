@@ -50,7 +50,7 @@ export async function clusterUrl(dataDir: string, port: number): Promise<string>
   return `postgres://${USER}:${password}@127.0.0.1:${port}/postgres?sslmode=disable`;
 }
 
-export async function runTool(cluster: Cluster, tool: "initdb" | "pg_ctl", args: string[]): Promise<void> {
+export async function runPostgresTool(cluster: Cluster, tool: "initdb" | "pg_ctl", args: string[]): Promise<void> {
   try {
     await promisify(execFile)(path.join(cluster.binDir, tool), ["-D", cluster.pgdata, ...args], cluster.spawnOptions);
   } catch (error) {
@@ -99,8 +99,8 @@ async function initialize(cluster: Cluster, dataDir: string): Promise<void> {
   const access = [`--username=${USER}`, `--pwfile=${passwordFile("..")}`, "--auth=scram-sha-256"];
   const text = ["--encoding=UTF8", "--locale-provider=builtin", "--builtin-locale=C.UTF-8"];
   // With a C character type, trigram search ignores letters beyond ASCII. Not every system has C.UTF-8, though.
-  await runTool(draft, "initdb", [...access, ...text, "--locale=C.UTF-8"]).catch(() =>
-    runTool(draft, "initdb", [...access, ...text, "--locale=C"]),
+  await runPostgresTool(draft, "initdb", [...access, ...text, "--locale=C.UTF-8"]).catch(() =>
+    runPostgresTool(draft, "initdb", [...access, ...text, "--locale=C"]),
   );
   await rename(scratch, cluster.directory);
 }

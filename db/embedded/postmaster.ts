@@ -4,8 +4,8 @@ import { readFile, rm } from "node:fs/promises";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "@/lib/user-error";
-import { type Cluster, runTool } from "./cluster";
-import { serverSettings } from "./tuning";
+import { type Cluster, runPostgresTool } from "./cluster";
+import { postgresSettings } from "./tuning";
 
 export interface Postmaster {
   exited: Promise<void>;
@@ -30,7 +30,7 @@ export async function startPostmaster(cluster: Cluster, port: number): Promise<P
 }
 
 async function launch(cluster: Cluster, port: number): Promise<Postmaster | null> {
-  const settings = Object.entries({ ...serverSettings(), port }).map(([name, value]) => `--${name}=${value}`);
+  const settings = Object.entries({ ...postgresSettings(), port }).map(([name, value]) => `--${name}=${value}`);
   const log = openSync(cluster.logFile, "a", 0o600);
   // Detached, so that Ctrl-C reaches only us, and Postgres outlives the requests that are still draining.
   const child = spawn(path.join(cluster.binDir, "postgres"), ["-D", cluster.pgdata, ...settings], {
@@ -47,7 +47,7 @@ async function launch(cluster: Cluster, port: number): Promise<Postmaster | null
   });
   const stop = async (): Promise<void> => {
     if (HAS_SIGNALS) child.kill("SIGINT");
-    else if (isRunning) await runTool(cluster, "pg_ctl", ["stop", "--mode=fast"]);
+    else if (isRunning) await runPostgresTool(cluster, "pg_ctl", ["stop", "--mode=fast"]);
     await exited;
   };
   while (isRunning) {
@@ -79,7 +79,7 @@ async function stopLeftover(cluster: Cluster): Promise<void> {
   const { pid, port } = await readPidFile(cluster);
   if (pid > 0 && (await isPostmaster(pid, port))) {
     // It fails when the leftover has just ended by itself. If that is not why, the start says so.
-    await runTool(cluster, "pg_ctl", ["stop", "--mode=fast"]).catch(() => {});
+    await runPostgresTool(cluster, "pg_ctl", ["stop", "--mode=fast"]).catch(() => {});
   } else {
     await rm(pidFile(cluster), { force: true });
   }

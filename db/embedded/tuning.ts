@@ -3,7 +3,7 @@ import { totalmem } from "node:os";
 const MEGABYTE = 1024 * 1024;
 
 /** For a steady flow of writes on an SSD shared with other programs. Nothing here weakens durability. */
-export function serverSettings(): Record<string, string | number> {
+export function postgresSettings(): Record<string, string | number> {
   const memory = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY) / MEGABYTE;
   return {
     listen_addresses: "127.0.0.1",

@@ -23,11 +23,11 @@ interface Memory {
  * Deriving `history` again is no use of its series: they keep the day of their entries, no stored value counts as
  * new however old it is, and none is taken from the allowance of what `arrives`.
  */
-export type Source = "arrives" | "history";
+export type SeriesOrigin = "arrives" | "history";
 
 const memories = { arrives: new WeakMap<Database, Memory>(), history: new WeakMap<Database, Memory>() };
 
-function memoryOf(db: Database, source: Source): Memory {
+function memoryOf(db: Database, source: SeriesOrigin): Memory {
   const memory = memories[source].get(db) ?? {
     limits: new LRUCache({ max: 1000, ttl: DAY_MS }),
     series: new LRUCache({ max: 50_000, ttl: DAY_MS }),
@@ -68,10 +68,10 @@ export class Catalog {
     private readonly memory: Memory,
     private readonly limit: ValueLimit,
     readonly projectId: number,
-    private readonly source: Source,
+    private readonly source: SeriesOrigin,
   ) {}
 
-  static async open(db: Database, projectId: number, source: Source = "arrives"): Promise<Catalog> {
+  static async open(db: Database, projectId: number, source: SeriesOrigin = "arrives"): Promise<Catalog> {
     const memory = memoryOf(db, source);
     if (!memory.limits.has(projectId)) {
       const dimensions = LIMITED_DIMENSIONS.map((dimension) => `('${dimension}', s.${dimension})`).join(", ");

@@ -1,5 +1,5 @@
 import type { SpanFacts } from "@/lib/spans/facts";
-import type { Dimensions, StoredAttributes, StoredEvent, StoredSpan } from "@/lib/spans/types";
+import type { SpanDimensions, StoredAttributes, StoredEvent, StoredSpan } from "@/lib/spans/types";
 import type { Columns } from "../bulk";
 import { contentId } from "../content-id";
 import { ATTRIBUTE_KEYS, FACT_KEYS } from "./packed-keys";
@@ -54,7 +54,7 @@ export function spanColumns(projectId: number): Columns<SpanRow> {
 const FACTS = packerFor(FACT_KEYS);
 const ATTRIBUTES = packerFor(ATTRIBUTE_KEYS);
 
-export function toResource(projectId: number, kept: StoredAttributes, given: Dimensions | undefined): Resource {
+export function toResource(projectId: number, kept: StoredAttributes, given: SpanDimensions | undefined): Resource {
   const [attributes, dimensions] = [JSON.stringify(kept), given ? JSON.stringify(given) : null];
   return { id: contentId(`${projectId} ${attributes} ${dimensions}`), attributes, dimensions };
 }
@@ -80,7 +80,7 @@ export function toIncomingSpan(traceId: string, span: StoredSpan, endNanos: numb
 }
 
 /** A row read only to derive its trace has no details and no content. */
-export function toStoredSpan(row: SpanRow, resource: Dimensions | undefined): StoredSpan {
+export function toStoredSpan(row: SpanRow, resource: SpanDimensions | undefined): StoredSpan {
   const facts: SpanFacts = FACTS.unpack(JSON.parse(row.facts));
   if (resource) facts.resource = resource;
   const [attributes = [], events = []]: [unknown[]?, StoredEvent[]?] = row.details ? JSON.parse(row.details) : [];

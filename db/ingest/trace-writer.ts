@@ -2,8 +2,8 @@ import type postgres from "postgres";
 import type { StoredLog, StoredSpan } from "@/lib/spans/types";
 import { copyRows, withRows } from "../bulk";
 import type { Database, Sql } from "../connect";
-import { countEntries, countTraces } from "../counts/changes";
-import { Catalog, type Source } from "./catalog";
+import { entryCountChanges, traceCountChanges } from "../counts/changes";
+import { Catalog, type SeriesOrigin } from "./catalog";
 import {
   type DerivedRows,
   deriveRows,
@@ -38,7 +38,7 @@ export class TraceWriter {
     pool: postgres.Sql,
     projectId: number,
     work: (writer: TraceWriter) => Promise<Result>,
-    source: Source = "arrives",
+    source: SeriesOrigin = "arrives",
   ): Promise<Result> {
     const catalog = await Catalog.open(db, projectId, source);
     const result = await pool.begin(async (sql) => {
@@ -61,7 +61,7 @@ export class TraceWriter {
           insert into traces (${names}) ${select} order by trace_id
           on conflict (trace_id, project_id) do update set unsettled = true where false
           returning trace_id, project_id, start_time, series
-        ), counted as (${countTraces("inserted", 1)})
+        ), counted as (${traceCountChanges("inserted", 1)})
         select replace(trace_id::text, '-', '') as id from inserted`,
     );
     const ids = new Set(inserted.map((row) => row.id));
@@ -98,7 +98,7 @@ export class TraceWriter {
       traceColumns(this.projectId),
       traces,
       (names, select) => `
-        with fresh as (${select}), counted as (${countTraces("fresh", 1)})
+        with fresh as (${select}), counted as (${traceCountChanges("fresh", 1)})
         insert into traces (${names}) select * from fresh on conflict (trace_id, project_id)
         do update set (${names}) = row(${names.replaceAll(/\w+/g, "excluded.$&")}), unsettled = false`,
     );
@@ -110,7 +110,7 @@ export class TraceWriter {
     const { sql, projectId } = this;
     const [bounds] = await sql<{ first: Date | null; last: Date | null }[]>`
       with stale as (select * from traces where project_id = ${projectId} and trace_id = any(${traceIds}::uuid[])),
-      counted as (${sql.unsafe(countTraces("stale", -1))})
+      counted as (${sql.unsafe(traceCountChanges("stale", -1))})
       select min(start_time) as first, max(last_entry_time) as last from stale`;
     if (!bounds?.first) return;
     await sql`
@@ -118,7 +118,7 @@ export class TraceWriter {
         delete from entries
         where project_id = ${projectId} and trace_id = any(${traceIds}::uuid[]) and start_time between ${bounds.first} and ${bounds.last}
         returning *
-      ) ${sql.unsafe(countEntries("removed", -1))}`;
+      ) ${sql.unsafe(entryCountChanges("removed", -1))}`;
   }
 
   private async insertEntries(traces: DerivedRows[]): Promise<void> {

@@ -1,5 +1,13 @@
 import { countsByBucket, timelineOf } from "@/lib/charts/timeline";
-import { groupKey, groupsOf, ISSUE_CAUSES, issueFilter, PLACE_KEYS, placeKey, placeOf } from "@/lib/issues/group";
+import {
+  groupKey,
+  ISSUE_CAUSES,
+  issueFilter,
+  issueGroupsOf,
+  issuePlaceOf,
+  PLACE_KEYS,
+  placeKey,
+} from "@/lib/issues/group";
 import { type ListedIssue, NO_COUNTS, rankIssues } from "@/lib/issues/ranking";
 import type { Issue, IssueCounts, IssuePage, IssueRow, IssueSort, IssueState } from "@/lib/issues/types";
 import { denominatorOf, type TraceFilter } from "@/lib/traces/filter";
@@ -24,7 +32,7 @@ async function countByGroup(scope: QueryScope, filter: TraceFilter): Promise<Map
   );
   const byGroup = new Map<string, IssueCounts>();
   for (const tally of tallies) {
-    for (const key of groupsOf(tally).map(groupKey)) {
+    for (const key of issueGroupsOf(tally).map(groupKey)) {
       const counts = byGroup.get(key) ?? { ...NO_COUNTS };
       counts[tally.kind === "call" ? "calls" : "steps"] += tally.count;
       if (tally.impact) counts[tally.impact] += tally.count;
@@ -52,15 +60,15 @@ async function describe(
   ]);
   const totalCalls = new Map<string, number>();
   for (const tally of totals) {
-    const key = placeKey(placeOf(tally));
+    const key = placeKey(issuePlaceOf(tally));
     totalCalls.set(key, (totalCalls.get(key) ?? 0) + tally.count);
   }
   const talliesOf = new Map(issues.map((issue): [string, { bucket: Date; count: number }[]] => [groupKey(issue), []]));
-  for (const tally of trends) for (const group of groupsOf(tally)) talliesOf.get(groupKey(group))?.push(tally);
+  for (const tally of trends) for (const group of issueGroupsOf(tally)) talliesOf.get(groupKey(group))?.push(tally);
   return issues.map((issue) => ({
     ...issue,
     ...(users.get(issue.id) ?? { users: 0, atLeast: false }),
-    totalCalls: totalCalls.get(placeKey(placeOf(issue))) ?? 0,
+    totalCalls: totalCalls.get(placeKey(issuePlaceOf(issue))) ?? 0,
     trend: withTrends ? countsByBucket(timeline, talliesOf.get(groupKey(issue)) ?? []) : [],
   }));
 }

@@ -1,4 +1,4 @@
-import { type GroupedSeries, groupKey, groupsOf, issueFilter } from "@/lib/issues/group";
+import { type GroupedSeries, groupKey, issueFilter, issueGroupsOf } from "@/lib/issues/group";
 import type { IssueGroup } from "@/lib/issues/types";
 import { MISHANDLING_MARKS } from "@/lib/outcome/names";
 import type { EntryKind } from "@/lib/traces/entries";
@@ -45,7 +45,7 @@ async function takeChanges(sql: Sql): Promise<Touched[]> {
     group by s.id`;
   const touched = new Map<string, Touched>();
   for (const change of changes) {
-    for (const group of groupsOf(change)) {
+    for (const group of issueGroupsOf(change)) {
       const id = contentId(`${change.projectId}\0${groupKey(group)}`).toString(36);
       const issue = touched.get(id) ?? {
         ...group,

@@ -1,4 +1,4 @@
-import { type GroupedSeries, groupKey, groupsOf } from "@/lib/issues/group";
+import { type GroupedSeries, groupKey, issueGroupsOf } from "@/lib/issues/group";
 import type { Issue, IssueCounts, UserCount } from "@/lib/issues/types";
 import type { TraceFilter } from "@/lib/traces/filter";
 import { inWindow } from "../queries/entry-time";
@@ -35,7 +35,7 @@ export async function countUsers(
   const series = await sql<(GroupedSeries & { id: string })[]>`
     select id::text, cause, outcomes, service, environment, operation from series s where ${seriesCondition}`;
   const seriesOf = new Map(seen.map((issue): [string, string[]] => [groupKey(issue), []]));
-  for (const row of series) for (const group of groupsOf(row)) seriesOf.get(groupKey(group))?.push(row.id);
+  for (const row of series) for (const group of issueGroupsOf(row)) seriesOf.get(groupKey(group))?.push(row.id);
 
   const limit = spansPerIssue(
     seen.map(({ calls, steps }) => calls + steps),

@@ -1,6 +1,6 @@
 import { floorTo, HOUR_MS, type TimeWindow } from "@/lib/traces/time-range";
 import { ENTRY_SUMS, TALLIED_COLUMNS } from "../counts/changes";
-import { type Segment, segmentsOf } from "../counts/segments";
+import { splitByGrain, type WindowPart } from "../counts/segments";
 import { entriesCrossing, entryTime, inWindow } from "./entry-time";
 import type { QueryScope } from "./scope";
 import { type Fragment, joined, type Selection } from "./selection";
@@ -8,7 +8,7 @@ import { type Fragment, joined, type Selection } from "./selection";
 /** The two add up to a selection's window. */
 export interface CountSources {
   /** What the stored counts cover. */
-  segments: Segment[];
+  segments: WindowPart[];
   /** Of (bucket, series_id, entries, token sums): the entries at the ragged ends, the changes that wait, and what going by the end moves. Some are negative. Null if the window is empty. */
   rows: Fragment | null;
 }
@@ -47,7 +47,7 @@ export function countSources(
 
   const all = entryCondition
     ? [{ ...retained, grainMinutes: null }]
-    : segmentsOf(history ? historyWindow(selection) : retained, now, bucketMs);
+    : splitByGrain(history ? historyWindow(selection) : retained, now, bucketMs);
   const segments = all.filter((segment) => segment.grainMinutes);
   // Beside stored counts, the ragged ends go by the start as those do, and all are moved together.
   const timing: Selection = segments.length > 0 ? { ...selection, at: "start" } : selection;

@@ -4,8 +4,8 @@ import {
   type EndingCounts,
   groupBy,
   type Oddity,
+  type ServiceSender,
   type Sighting,
-  type Source,
 } from "@/lib/coverage/report";
 import { FIELD_NAMES } from "@/lib/outcome/fields";
 import { MISHANDLING_MARKS, type MishandlingMark } from "@/lib/outcome/names";
@@ -53,14 +53,17 @@ function endingsOf({ count, outcomes, streaming }: Row): EndingCounts {
   return { calls: count, notReported, notReportedStreams: streaming ? notReported : 0 };
 }
 
-async function sourcesOf(calls: Row[], findLast: FindLast): Promise<{ sources: Source[]; sourcesLeftOut: number }> {
+async function sourcesOf(
+  calls: Row[],
+  findLast: FindLast,
+): Promise<{ sources: ServiceSender[]; sourcesLeftOut: number }> {
   const groups = groupBy(calls, ({ service, sender }) => JSON.stringify([service, sender]))
     .map(([key, rows]) => ({ key, rows, counts: addEndings(rows.map(endingsOf)) }))
     .sort(
       (a, b) =>
         b.counts.notReported - a.counts.notReported || b.counts.calls - a.counts.calls || a.key.localeCompare(b.key),
     );
-  const sources: Source[] = [];
+  const sources: ServiceSender[] = [];
   // One at a time, so that a page load does not take every connection.
   for (const { rows, counts } of groups.slice(0, MAX_SOURCES)) {
     const last = await findLast(rows, ["kind", "service", "sender"]);
@@ -83,7 +86,7 @@ async function odditiesOf<Value extends string>(
 }
 
 /** The newest span is in one of the newest traces, unless it is in a long one, whose calls then tell. */
-async function lastSpanTime({ db, project, now }: QueryScope, sources: Source[]): Promise<Date | null> {
+async function lastSpanTime({ db, project, now }: QueryScope, sources: ServiceSender[]): Promise<Date | null> {
   const [newest] = await db.reader<{ time: Date | null }[]>`
     select max(last_span_time) as time from (
       select last_span_time from traces

@@ -1,4 +1,4 @@
-import type { Ending } from "@/lib/alerts/measurement";
+import type { EndingValues } from "@/lib/alerts/measurement";
 import { type Timeline, timelineOf } from "@/lib/charts/timeline";
 import { newReleases, type ReleaseStart, type ServiceRelease } from "@/lib/overview/releases";
 import { filterWith, type TraceFilter } from "@/lib/traces/filter";
@@ -18,9 +18,9 @@ const MOST_CALLS_FOR_USERS = 50_000;
 
 export interface OverviewCounts {
   timeline: Timeline;
-  overTime: Tally<keyof Ending | "service" | "release">[];
-  byModel: Tally<keyof Ending | "model" | "provider">[];
-  byOperation: Tally<keyof Ending | "operation" | "environment">[];
+  overTime: Tally<keyof EndingValues | "service" | "release">[];
+  byModel: Tally<keyof EndingValues | "model" | "provider">[];
+  byOperation: Tally<keyof EndingValues | "operation" | "environment">[];
   /** The same length of time, just before. It may reach past the retention, where only counts are left. */
   previous: { window: TimeWindow; tallies: Tally<"outcomes">[] };
   /** The days before the window, under no filter. */

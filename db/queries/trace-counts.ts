@@ -5,7 +5,7 @@ import { resolveTime } from "@/lib/traces/time-range";
 import type { FacetKey, TraceCounts } from "@/lib/traces/types";
 import type { Sql } from "../connect";
 import { inSnapshot, packTraceGroup, unpack, visitBlocks } from "../counts/blocks";
-import { type Segment, segmentsOf } from "../counts/segments";
+import { splitByGrain, type WindowPart } from "../counts/segments";
 import { tracesCrossing } from "./crossing";
 import { entriesCrossing, inWindow } from "./entry-time";
 import type { QueryScope } from "./scope";
@@ -25,7 +25,7 @@ function tracesOverEdges(scope: QueryScope, selection: Selection): Fragment {
     where (project_id = ${scope.project.id}) is true and trace_id = any(array(select trace_id from ${entriesCrossing(scope, selection)} e)))`;
 }
 
-function besideCounts(scope: QueryScope, selection: Selection, segments: Segment[]): Fragment[] {
+function besideCounts(scope: QueryScope, selection: Selection, segments: WindowPart[]): Fragment[] {
   const { retained } = selection;
   const { db, project } = scope;
   const sql = db.reader;
@@ -77,7 +77,7 @@ export async function countTraces(scope: QueryScope, filter: TraceFilter): Promi
   const selection = await select(scope, filter);
   const { entryCondition, retained } = selection;
   if (retained.from >= retained.to) return countFacets([], [], filter, () => null);
-  const segments = entryCondition ? [] : segmentsOf(retained, scope.now);
+  const segments = entryCondition ? [] : splitByGrain(retained, scope.now);
   const sources = entryCondition
     ? fromEntries(scope, selection, entryCondition)
     : besideCounts(scope, selection, segments);

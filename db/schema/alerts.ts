@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { bigint, boolean, customType, doublePrecision, integer, jsonb, pgTable, text, uuid } from "drizzle-orm/pg-core";
 import type { TrackedGroup } from "@/lib/alerts/groups";
-import type { Message } from "@/lib/alerts/message";
+import type { AlertMessage } from "@/lib/alerts/message";
 import type {
   ChannelType,
   DeliveryState,
@@ -141,7 +141,7 @@ export const deliveries = pgTable("deliveries", {
   project_id: integer().notNull(),
   channel_id: uuid().notNull(),
   alert_id: uuid(),
-  message: jsonb().$type<Message>().notNull(),
+  message: jsonb().$type<AlertMessage>().notNull(),
   state: text().$type<DeliveryState>().notNull().default("pending"),
   attempts: jsonb().$type<Attempt[]>().notNull().default([]),
   created_at: isoTime().notNull(),

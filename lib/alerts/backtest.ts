@@ -1,5 +1,5 @@
 import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/traces/time-range";
-import { advance, type Phase, QUIET } from "./machine";
+import { nextPhase, type Phase, QUIET } from "./machine";
 import { NO_CALLS, type Totals, type Values, valuesFrom } from "./measurement";
 import { addsUp } from "./metrics";
 import type { Backtest } from "./schemas/rule";
@@ -9,7 +9,7 @@ import type { RuleCondition } from "./wording";
 export const BACKTEST_DAYS = 7;
 
 /** For each group, its totals by the start of each step. */
-export type History = Map<string, Map<number, Totals>>;
+export type TotalsOverTime = Map<string, Map<number, Totals>>;
 
 export interface BacktestPlan {
   window: TimeWindow;
@@ -71,7 +71,7 @@ function* slide(plan: BacktestPlan, steps: Map<number, Totals>): Generator<[numb
 }
 
 /** Replays a rule over past calls, with the verdicts and the state machine that the evaluator uses. */
-export function backtest(plan: BacktestPlan, history: History): Omit<Backtest, "sentence"> {
+export function backtest(plan: BacktestPlan, history: TotalsOverTime): Omit<Backtest, "sentence"> {
   const { rule, approximate } = plan;
   const iso = (ms: number): string => new Date(ms).toISOString();
   const worse = watchesAbsence(rule) ? Math.min : Math.max;
@@ -95,7 +95,7 @@ export function backtest(plan: BacktestPlan, history: History): Omit<Backtest, "
       if (phase.name === "firing" && atFiring && verdict === "good")
         verdict = judgeRecovery(rule, atFiring, values, news);
       if (verdict === "blind") unjudged.add(hour);
-      const step = advance(phase, verdict, rule, time);
+      const step = nextPhase(phase, verdict, rule, time);
       phase = step.phase;
       if (step.event === "fired") atFiring = values;
       if (step.event === "fired") firings.push({ group, from: iso(time), to: null });

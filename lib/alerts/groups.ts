@@ -1,7 +1,7 @@
 import type { TimeWindow } from "@/lib/traces/time-range";
-import { advance, type Holds, type Phase, QUIET, type Step } from "./machine";
+import { type Holds, nextPhase, type Phase, QUIET, type Step } from "./machine";
 import type { Measurement, Rule } from "./schemas/rule";
-import { judgedValue, type Verdict, watchesAbsence } from "./verdict";
+import { judgedValue, type RuleVerdict, watchesAbsence } from "./verdict";
 
 /** Senders choose the names that make groups, and one rule must not send a thousand messages. */
 export const MAX_FIRING_GROUPS = 25;
@@ -16,14 +16,14 @@ export interface TrackedGroup {
 
 export interface Reading {
   group: string;
-  verdict: Verdict;
+  verdict: RuleVerdict;
   /** Null after a failed query. */
   measurement: Measurement | null;
 }
 
 export type GroupStep = Reading & Step & Pick<TrackedGroup, "countsFrom">;
 
-const URGENCY: Record<Verdict, number> = { bad: 0, error: 1, blind: 2, good: 3, unknown: 4 };
+const URGENCY: Record<RuleVerdict, number> = { bad: 0, error: 1, blind: 2, good: 3, unknown: 4 };
 
 /** Advances every group of a rule. The result has the worst first. */
 export function advanceGroups(
@@ -40,7 +40,7 @@ export function advanceGroups(
     .toSorted((a, b) => URGENCY[a.verdict] - URGENCY[b.verdict] || badness(a) - badness(b))
     .map((reading) => {
       const { phase = QUIET, countsFrom } = before.get(reading.group) ?? {};
-      const step = advance(phase, reading.verdict, rule, now);
+      const step = nextPhase(phase, reading.verdict, rule, now);
       if (step.event !== "fired" || room-- > 0) return { ...reading, ...step, countsFrom };
       return { ...reading, phase: phase.name === "pending" ? phase : { name: "pending", since: now }, countsFrom };
     });

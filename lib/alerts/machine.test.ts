@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { advance, QUIET, ruleStateOf } from "./machine";
+import { nextPhase, QUIET, ruleStateOf } from "./machine";
 import { judge } from "./verdict";
 
 const VERDICTS = { x: "bad", o: "good", "?": "unknown", "!": "error" };
@@ -11,7 +11,12 @@ function run(timeline: string, for_minutes: number, resolveMinutes: number): str
   let phase = QUIET;
   const states = [...timeline].map((character, minute) => {
     const verdict = VERDICTS[character];
-    const step = advance(phase, verdict, { for_minutes, resolve_after_seconds: 60 * resolveMinutes }, minute * 60_000);
+    const step = nextPhase(
+      phase,
+      verdict,
+      { for_minutes, resolve_after_seconds: 60 * resolveMinutes },
+      minute * 60_000,
+    );
     phase = step.phase;
     return step.event ? step.event[0].toUpperCase() : STATES[ruleStateOf([{ phase, verdict }])];
   });

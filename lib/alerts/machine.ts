@@ -1,7 +1,7 @@
 import { MINUTE_MS } from "@/lib/traces/time-range";
 import type { RuleState } from "./names";
 import type { Rule } from "./schemas/rule";
-import type { Verdict } from "./verdict";
+import type { RuleVerdict } from "./verdict";
 
 /** Where one group of one rule stands. Times are milliseconds since the epoch. */
 export type Phase =
@@ -17,7 +17,7 @@ export interface Step {
 export type Holds = Pick<Rule, "for_minutes" | "resolve_after_seconds">;
 
 /** One evaluation. A hold needs its verdict at every evaluation, and only `good` ever ends a firing. */
-export function advance(phase: Phase, verdict: Verdict, holds: Holds, now: number): Step {
+export function nextPhase(phase: Phase, verdict: RuleVerdict, holds: Holds, now: number): Step {
   if (phase.name === "firing") {
     if (verdict !== "good") return { phase: { ...phase, goodSince: null } };
     const goodSince = phase.goodSince ?? now;
@@ -33,7 +33,7 @@ export function advance(phase: Phase, verdict: Verdict, holds: Holds, now: numbe
 }
 
 /** A rule takes the most urgent state of its groups. */
-export function ruleStateOf(groups: { phase: Phase; verdict: Verdict }[]): RuleState {
+export function ruleStateOf(groups: { phase: Phase; verdict: RuleVerdict }[]): RuleState {
   if (groups.some(({ phase }) => phase.name === "firing")) return "firing";
   if (groups.some(({ verdict }) => verdict === "error")) return "error";
   if (groups.some(({ phase }) => phase.name === "pending")) return "pending";
@@ -43,7 +43,7 @@ export function ruleStateOf(groups: { phase: Phase; verdict: Verdict }[]): RuleS
 }
 
 export interface Standing {
-  verdict: Verdict;
+  verdict: RuleVerdict;
   silenced: boolean;
   acknowledged: boolean;
   /** Null while nobody has been told, as when it fired during a silence. */

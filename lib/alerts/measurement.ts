@@ -11,7 +11,7 @@ import type { Measurement, Rule } from "./schemas/rule";
 import { filtersByEnding } from "./scope";
 
 export const ENDING_COLUMNS = ["outcomes", "cause", "error_kind", "impact"] as const;
-export type Ending = Pick<Series, (typeof ENDING_COLUMNS)[number]>;
+export type EndingValues = Pick<Series, (typeof ENDING_COLUMNS)[number]>;
 
 /** What a metric is worked out from. Those of neighbouring windows add up, but for a p95. */
 export interface Totals {
@@ -57,7 +57,7 @@ export function windowOf({ from, to }: Pick<Measurement, "from" | "to">): TimeWi
 }
 
 /** The list's conditions on an ending, applied to counts, so that one query gives both sides of a rate. */
-export function endingMatcher({ outcome, cause, error_kind, impact }: TraceFilter): (ending: Ending) => boolean {
+export function endingMatcher({ outcome, cause, error_kind, impact }: TraceFilter): (ending: EndingValues) => boolean {
   const outcomes = outcomeBits(outcome);
   const mishandlings = outcomeBits(cause.filter((key) => isOneOf(MISHANDLING_MARKS, key)));
   const allows = (values: string[], value: string | null): boolean => values.length === 0 || isOneOf(values, value);
@@ -92,7 +92,7 @@ export function valuesFrom(metric: Metric, totals: Totals): Values {
 }
 
 /** The commonest cause among the counted calls. A filter that takes every ending is about none of them. */
-export function leadingCause(filter: TraceFilter, counted: (Ending & { count: number })[]): CauseKey | null {
+export function leadingCause(filter: TraceFilter, counted: (EndingValues & { count: number })[]): CauseKey | null {
   if (!filtersByEnding(filter)) return null;
   const named = soleCause(filter);
   if (isOneOf(MISHANDLING_MARKS, named)) return named;

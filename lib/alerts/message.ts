@@ -41,7 +41,7 @@ export interface AlertData {
 }
 
 /** What every channel is given. All its text is plain and may hold senders' names: each channel escapes it. */
-export interface Message {
+export interface AlertMessage {
   type: MessageType;
   timestamp: string;
   title: string;
@@ -81,7 +81,7 @@ function dataOf(alert: Alert, { publicUrl, project }: Site, now: string): AlertD
 }
 
 /** Built from names, numbers and our own advice, so it can hold no prompt, answer or error text. */
-export function alertMessage(alert: Alert, site: Site, now: Date): Message {
+export function alertMessage(alert: Alert, site: Site, now: Date): AlertMessage {
   const timestamp = now.toISOString();
   const data = dataOf(alert, site, timestamp);
   const firing = !data.resolution;
@@ -107,7 +107,7 @@ export function alertMessage(alert: Alert, site: Site, now: Date): Message {
   };
 }
 
-export function testMessage(channelName: string, { publicUrl, project }: Site, now: Date): Message {
+export function testMessage(channelName: string, { publicUrl, project }: Site, now: Date): AlertMessage {
   return {
     type: "alert.test",
     timestamp: now.toISOString(),

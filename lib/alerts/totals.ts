@@ -3,11 +3,11 @@ import { type Spending, spendOf } from "@/lib/prices/cost";
 import type { TraceFilter } from "@/lib/traces/filter";
 import { outcomeBits } from "@/lib/traces/outcome-bits";
 import { totalOf } from "@/lib/traces/rates";
-import { type Ending, endingMatcher, type Totals } from "./measurement";
+import { type EndingValues, endingMatcher, type Totals } from "./measurement";
 import type { Metric } from "./names";
 import { filtersByEnding } from "./scope";
 
-export type CountRow = Ending & Spending & { count: number };
+export type CountRow = EndingValues & Spending & { count: number };
 
 /** The sender did not say how these ended. One that reached its limit without a word may well have been cut off. */
 const UNREPORTED: Outcome[] = ["not_reported", "likely_truncated"];
@@ -28,7 +28,7 @@ function countsFailuresToo({ outcome, cause }: TraceFilter): boolean {
   return cause.length === 0 || cause.some((one) => isOneOf(ERROR_KINDS, one));
 }
 
-function without(outcomes: Outcome[]): (row: Ending) => boolean {
+function without(outcomes: Outcome[]): (row: EndingValues) => boolean {
   const bits = outcomeBits(outcomes);
   return (row) => (row.outcomes & bits) === 0;
 }
@@ -42,7 +42,7 @@ export function totalizer(metric: Metric, filter: TraceFilter): (rows: CountRow[
   const saidSomething = without(["not_reported"]);
   return (rows, p95) => {
     const [calls, counted] = [totalOf(rows), rows.filter(isCounted)];
-    const where = (test: (row: Ending) => boolean, among = rows): number => totalOf(among.filter(test));
+    const where = (test: (row: EndingValues) => boolean, among = rows): number => totalOf(among.filter(test));
     const spend = metric === "cost" ? spendOf(counted) : null;
     return {
       calls,

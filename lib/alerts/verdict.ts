@@ -5,7 +5,7 @@ import type { Doubt } from "./names";
 import type { Rule } from "./schemas/rule";
 
 /** `unknown` is too few calls to tell, `blind` too little known about them, and `error` a failed query. None is good news. */
-export type Verdict = "bad" | "good" | "unknown" | "blind" | "error";
+export type RuleVerdict = "bad" | "good" | "unknown" | "blind" | "error";
 
 export type Condition = Pick<Rule, "metric" | "direction" | "threshold" | "min_calls">;
 
@@ -40,7 +40,7 @@ function blindSpot(rule: Condition, values: Values): Doubt | null {
   return mayBeHigher(rule, values, values.unpriced_share) ? "prices_unknown" : null;
 }
 
-export function judge(rule: Condition, values: Values): Verdict {
+export function judge(rule: Condition, values: Values): RuleVerdict {
   const { metric, direction, threshold } = rule;
   const { count, calls } = values;
   const enough = enoughFor(rule);
@@ -58,7 +58,7 @@ export function judge(rule: Condition, values: Values): Verdict {
 }
 
 /** Why a verdict settles nothing. A measurement that looks good is `blind` only through `judgeRecovery`. */
-export function doubtOf(rule: Condition, verdict: Verdict, values: Values): Doubt | null {
+export function doubtOf(rule: Condition, verdict: RuleVerdict, values: Values): Doubt | null {
   if (verdict === "unknown") return "too_few_calls";
   return verdict === "blind" ? (blindSpot(rule, values) ?? "endings_unknown") : null;
 }
@@ -80,7 +80,7 @@ function endingsWentMissing(atFiring: Values, now: Values): boolean {
  * drains, and what is left of it can look fine. So it is recovery only if new calls brought it about, or enough have
  * come and none in the window is bad.
  */
-export function judgeRecovery(rule: Condition, atFiring: Values, now: Values, news: NewCalls): Verdict {
+export function judgeRecovery(rule: Condition, atFiring: Values, now: Values, news: NewCalls): RuleVerdict {
   if (watchesAbsence(rule)) return "good";
   if (endingsWentMissing(atFiring, now)) return "blind";
   if (news.sinceLastBreach > 0) return "good";

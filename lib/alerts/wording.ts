@@ -9,7 +9,7 @@ import type { Measurement, RuleFields } from "./schemas/rule";
 import { countedFilter, originTerms, type Subject } from "./scope";
 
 /** "90 seconds", "5 minutes", "2 hours": the largest unit that divides it. */
-export function formatSpan(minutes: number): string {
+export function formatMinutes(minutes: number): string {
   if (!Number.isInteger(minutes)) return formatCount(Math.round(minutes * 60), "second");
   if (minutes === 0 || minutes % 60 !== 0) return formatCount(minutes, "minute");
   return minutes % 1440 === 0 ? formatCount(minutes / 1440, "day") : formatCount(minutes / 60, "hour");
@@ -47,7 +47,7 @@ export function ruleSentence(rule: RuleCondition): string {
     origin && `for ${origin}`,
     group_by && `in any one ${group_by}`,
   ];
-  const window = formatSpan(window_minutes);
+  const window = formatMinutes(window_minutes);
   const limit = formatLimit(metric, threshold);
   const comparison = isRate(metric) && threshold === 1 ? "is" : `is ${direction}`;
   const condition =
@@ -58,7 +58,7 @@ export function ruleSentence(rule: RuleCondition): string {
   const clauses = [
     condition.filter(Boolean).join(" "),
     hasMinimum && `with at least ${formatCount(min_calls, "call")}`,
-    for_minutes > 0 && `for ${formatSpan(for_minutes)} running`,
+    for_minutes > 0 && `for ${formatMinutes(for_minutes)} running`,
   ];
   return `Fires when ${clauses.filter(Boolean).join(", ")}.`;
 }
@@ -68,7 +68,7 @@ function describeValue(subject: Subject, { value, count, calls, from, to }: Meas
   const ending = describeEnding(subject);
   const counted = formatCount(count, "call") + (ending && ` (${ending})`);
   const ms = Date.parse(to) - Date.parse(from);
-  const span = ms % MINUTE_MS === 0 ? formatSpan(ms / MINUTE_MS) : formatDuration(ms);
+  const span = ms % MINUTE_MS === 0 ? formatMinutes(ms / MINUTE_MS) : formatDuration(ms);
   if (METRIC_INFO[metric].unit === "calls" || calls === 0) return `${calls === 0 ? "No calls" : counted} in ${span}`;
   const amount = value === null ? "unknown" : formatValue(metric, value);
   if (isRate(metric)) return `${ending} ${amount} (${formatNumber(count)} of ${formatCount(calls, "call")})`;

@@ -22,7 +22,7 @@ function list(items: Item[], indent: string, padding: string): string {
 }
 
 /** A TypeScript object literal of the entries that are given. */
-export function object(...entries: Item[]): string {
+export function objectCode(...entries: Item[]): string {
   return `{${list(entries, "  ", " ")}}`;
 }
 

@@ -1,5 +1,5 @@
 import { MINUTE_MS } from "@/lib/traces/time-range";
-import { type BadCall, type Caller, LEAST_BURST_CALLS } from "./callers";
+import { type BadCall, LEAST_BURST_CALLS, type RepeatCaller } from "./callers";
 import type { Bucket } from "./history";
 import { countBelow, groupsOf } from "./statistics";
 
@@ -18,7 +18,7 @@ interface Burst extends Bucket {
   calls: BadCall[];
 }
 
-function burstsOf({ calls }: Caller, endMs: number): Burst[] {
+function burstsOf({ calls }: RepeatCaller, endMs: number): Burst[] {
   const times = calls.map(({ startMs }) => startMs);
   const bursts: Burst[] = [];
   for (let first = 0; first < calls.length; first++) {
@@ -41,7 +41,7 @@ function burstsOf({ calls }: Caller, endMs: number): Burst[] {
  * Someone who tries the same doomed request thirty times in three minutes is one event, not thirty.
  * These are the bad calls of such bursts, after the first of each.
  */
-export function repeatedCalls(callers: Caller[], badCalls: number, endMs: number): Set<BadCall> {
+export function repeatedCalls(callers: RepeatCaller[], badCalls: number, endMs: number): Set<BadCall> {
   // Where every bad call is one caller's, as while developing, there is no crowd for a burst to stand out from.
   const bursts = callers.filter(({ calls }) => calls.length < badCalls).flatMap((caller) => burstsOf(caller, endMs));
   const repeated = new Set<BadCall>();

@@ -1,4 +1,4 @@
-import { addCounts, type Bucket, type CountedSeries, type History, windowOf } from "./history";
+import { addCounts, type Bucket, type CountedSeries, type History, windowBetween } from "./history";
 import type { CallSource } from "./source";
 
 /** Only this many of the latest bad calls are read for who made them. */
@@ -11,13 +11,13 @@ export interface BadCall {
 }
 
 /** Someone with several bad calls, in order of time. */
-export interface Caller {
+export interface RepeatCaller {
   user: string | null;
   calls: BadCall[];
 }
 
 export interface Callers {
-  callers: Caller[];
+  callers: RepeatCaller[];
   /** The position of the first bucket that was read. */
   from: number;
 }
@@ -30,7 +30,7 @@ export async function readCallers(source: CallSource, { buckets, series }: Histo
   while (from > 0 && total + (totals[from - 1] as number) <= MOST_BAD_CALLS) total += totals[--from] as number;
   if (total < LEAST_BURST_CALLS || total > MOST_BAD_CALLS) return { callers: [], from };
 
-  const window = windowOf((buckets[from] as Bucket).fromMs, (buckets.at(-1) as Bucket).toMs);
+  const window = windowBetween((buckets[from] as Bucket).fromMs, (buckets.at(-1) as Bucket).toMs);
   const ids = bad.map(({ id }) => id);
   const read = await source.callers(ids, window, LEAST_BURST_CALLS);
   const callers = read.map(({ user, seriesIds, startsMs }) => ({

@@ -1,7 +1,7 @@
 import type { BadCall, Callers } from "./callers";
-import { type Bucket, bucketAt, type Cell, type History, windowOf } from "./history";
-import type { Timeline } from "./scan";
-import { emptyTimeline, type IsBad, type Segment, type Track, totalOf, withBorrowedPast } from "./segments";
+import { type Bucket, bucketAt, type Cell, type History, windowBetween } from "./history";
+import type { BucketCounts } from "./scan";
+import { emptyTimeline, type IsBad, type Segment, segmentTotal, type Track, withBorrowedPast } from "./segments";
 import type { CallSource, StoredCall } from "./source";
 import { evidenceOfHigher } from "./statistics";
 
@@ -19,12 +19,12 @@ export interface CustomerSearch extends Callers {
   history: History;
   isBad: IsBad;
   repeated: Set<BadCall>;
-  routes: Map<string, Timeline>;
+  routes: Map<string, BucketCounts>;
 }
 
 /** How far someone's bad calls crowd into one stretch of time, against everybody's. */
 function crowding(positions: number[], everybody: Float64Array, from: number): number {
-  const all = totalOf(everybody, from);
+  const all = segmentTotal(everybody, from);
   let most = 0;
   for (const [low, high] of [
     [0, 1],
@@ -33,7 +33,7 @@ function crowding(positions: number[], everybody: Float64Array, from: number): n
     [0.25, 0.75],
   ] as const) {
     const inside = positions.slice(Math.floor(low * positions.length), Math.ceil(high * positions.length));
-    const calls = totalOf(everybody, inside[0], (inside.at(-1) as number) + 1);
+    const calls = segmentTotal(everybody, inside[0], (inside.at(-1) as number) + 1);
     const outside = { bad: positions.length - inside.length, calls: all - calls };
     most = Math.max(most, evidenceOfHigher({ bad: inside.length, calls }, outside));
   }
@@ -83,7 +83,7 @@ function segmentOf(user: string, calls: StoredCall[], search: CustomerSearch): C
 /** Stored counts know nothing of users, so the likeliest few get a timeline from their own calls. */
 export async function customerSegments(source: CallSource, search: CustomerSearch): Promise<CustomerSegment[]> {
   const { buckets } = search.history;
-  const windows = [windowOf((buckets[0] as Bucket).fromMs, (buckets.at(-1) as Bucket).toMs)];
+  const windows = [windowBetween((buckets[0] as Bucket).fromMs, (buckets.at(-1) as Bucket).toMs)];
   const segments = await Promise.all(
     suspectsOf(search).map(async (user) => {
       const calls = await source.calls({ user, windows, limit: MOST_CUSTOMER_CALLS });

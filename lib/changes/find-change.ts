@@ -2,7 +2,7 @@ import { ENDING_KEYS, type TraceFilter } from "@/lib/traces/filter";
 import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, resolveTime } from "@/lib/traces/time-range";
 import { examplesOf } from "./examples";
 import { claimsOf, comparer, mixClaims } from "./findings";
-import { type Bucket, type History, readHistory, windowOf } from "./history";
+import { type Bucket, type History, readHistory, windowBetween } from "./history";
 import { refineRise } from "./onset";
 import { placeOfSegment } from "./place";
 import { badCallsOf, rankSuspects } from "./rank";
@@ -51,7 +51,7 @@ async function explain(source: CallSource, history: History, rise: Rise, now: Da
   const onset = floorTo(Math.max(arrivalMs(first, refined.fromMs), baselineMs + MINUTE_MS), MINUTE_MS);
   const end = Number.isFinite(refined.toMs) ? ceilToMinute(Math.max(refined.toMs, +onset + 1)) : null;
   const until = end ?? ("to" in filter.time ? filter.time.to : undefined);
-  const compare = comparer(source, filter, windowOf(baselineMs, +onset), { from: onset, to: until });
+  const compare = comparer(source, filter, windowBetween(baselineMs, +onset), { from: onset, to: until });
   const rose = placeOfSegment(segment);
   const drafts = mix ? mixClaims(mix, history.cells, rose, compare) : claimsOf(suspects, history.cells, compare);
   // The suspects were ranked on a sample. Nothing is said that the exact counts do not bear out.

@@ -2,7 +2,7 @@ import { isOneOf } from "@/lib/outcome/names";
 import { filterParams, type TraceFilter } from "@/lib/traces/filter";
 import type { TimeFilter } from "@/lib/traces/time-range";
 import type { Cell } from "./history";
-import { type Place, placeOf } from "./place";
+import { type Narrowing, placeOf } from "./place";
 import { badCallsOf } from "./rank";
 import type { MixShift } from "./routes";
 import { rateOf } from "./sample";
@@ -20,12 +20,12 @@ const TAKEN_OVER = 0.6;
 export type Claim = Omit<Finding, "sentence">;
 
 /** Compares a place before and during the rise. What is new is compared with the place that it arrived in. */
-export type Compare = (place: Place, arrivedIn?: Place) => Promise<Comparison>;
+export type Compare = (place: Narrowing, arrivedIn?: Narrowing) => Promise<Comparison>;
 
 /** Every number that is shown comes from here, by the filter that it links to. */
 export function comparer(source: CallSource, filter: TraceFilter, baseline: TimeFilter, rise: TimeFilter): Compare {
   const read = new Map<string, Promise<LinkedRate>>();
-  function rate(place: Place, time: TimeFilter): Promise<LinkedRate> {
+  function rate(place: Narrowing, time: TimeFilter): Promise<LinkedRate> {
     const narrowed = { ...filter, ...place, time };
     const key = `${filterParams(narrowed)}`;
     const found = read.get(key) ?? source.rate(narrowed).then((counts) => ({ ...counts, filter: narrowed }));
@@ -55,7 +55,7 @@ function replacedBy(suspect: Suspect): string | undefined {
   return commonValues(latest, (call) => valueIn(call, dimension)).find(isNamed);
 }
 
-async function compareSuspect(compare: Compare, suspect: Suspect, place: Place): Promise<Comparison> {
+async function compareSuspect(compare: Compare, suspect: Suspect, place: Narrowing): Promise<Comparison> {
   const { dimension, value, arrived } = suspect;
   if (isOneOf(NUMBERS, dimension)) return compare(place);
   if (arrived) return compare({ ...place, [dimension]: [value] }, place);
@@ -87,7 +87,7 @@ export async function claimsOf(suspects: Suspect[], cells: Cell[], compare: Comp
 }
 
 /** Names the growing route by whatever sets it apart from the others. */
-export async function mixClaims(mix: MixShift, cells: Cell[], rose: Place, compare: Compare): Promise<Claim[]> {
+export async function mixClaims(mix: MixShift, cells: Cell[], rose: Narrowing, compare: Compare): Promise<Claim[]> {
   const { dimensions } = mix.cell;
   const telling = (["operation", "service", "environment"] as const).filter(
     (dimension) =>

@@ -1,5 +1,5 @@
 import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/traces/time-range";
-import type { CallSource, Dimensions, SeriesCounts } from "./source";
+import type { CallSource, CountedValues, SeriesCounts } from "./source";
 import { sumOf } from "./statistics";
 
 const HOURLY_MS = 9 * DAY_MS;
@@ -19,7 +19,7 @@ export interface Bucket {
 
 /** The calls that share every counted dimension. */
 export interface Cell {
-  dimensions: Dimensions;
+  dimensions: CountedValues;
   /** Calls are compared within their route: one operation of one service in one environment. */
   route: string;
   series: CountedSeries[];
@@ -50,7 +50,7 @@ interface Tier {
   widthAt: (ms: number) => number | undefined;
 }
 
-export function windowOf(fromMs: number, toMs: number): TimeWindow {
+export function windowBetween(fromMs: number, toMs: number): TimeWindow {
   return { from: new Date(fromMs), to: new Date(toMs) };
 }
 
@@ -88,8 +88,8 @@ function fineStretch(hourly: SeriesCounts[]): Bucket | undefined {
 async function readTiers(source: CallSource, { from, to }: TimeWindow): Promise<Tier[]> {
   const hourlyFrom = Math.max(+from, +floorTo(+to - HOURLY_MS, DAY_MS));
   const [daily, hourly] = await Promise.all([
-    hourlyFrom > +from ? source.counts(windowOf(+from, hourlyFrom), DAY_MS) : [],
-    source.counts(windowOf(hourlyFrom, +to), HOUR_MS),
+    hourlyFrom > +from ? source.counts(windowBetween(+from, hourlyFrom), DAY_MS) : [],
+    source.counts(windowBetween(hourlyFrom, +to), HOUR_MS),
   ]);
   const fine = fineStretch(hourly);
   const days: Tier = { series: daily, widthAt: () => DAY_MS };
@@ -100,7 +100,7 @@ async function readTiers(source: CallSource, { from, to }: TimeWindow): Promise<
     days,
     { series: hourly, widthAt: (ms) => (ms < fine.fromMs ? HOUR_MS : undefined) },
     {
-      series: await source.counts(windowOf(fine.fromMs, Math.min(fine.toMs, +to)), MINUTE_MS),
+      series: await source.counts(windowBetween(fine.fromMs, Math.min(fine.toMs, +to)), MINUTE_MS),
       widthAt: (ms) => FINE_WIDTHS.find(({ ageMs }) => latestMs - ms <= ageMs)?.widthMs,
     },
   ];

@@ -11,7 +11,7 @@ const MOST_NAMED = 3;
 const NEARLY_ALL = 0.9;
 
 /** Filter values that narrow the traffic to a part of it. */
-export type Place = Partial<Pick<TraceFilter, NamedDimension>>;
+export type Narrowing = Partial<Pick<TraceFilter, NamedDimension>>;
 
 function holdingNearlyAll(bad: SampledCall[], dimension: NamedDimension): string[] | undefined {
   const values = commonValues(bad, (call) => valueIn(call, dimension)).filter(isNamed);
@@ -25,8 +25,8 @@ function holdingNearlyAll(bad: SampledCall[], dimension: NamedDimension): string
 }
 
 /** Where some bad calls are: their operations, then their service and environment where those narrow it further. */
-export function placeOf(bad: SampledCall[], cells: Cell[]): Place {
-  const place: Place = {};
+export function placeOf(bad: SampledCall[], cells: Cell[]): Narrowing {
+  const place: Narrowing = {};
   let left = cells;
   for (const dimension of ["operation", "service", "environment"] as const) {
     const values = holdingNearlyAll(bad, dimension);
@@ -39,7 +39,7 @@ export function placeOf(bad: SampledCall[], cells: Cell[]): Place {
   return place;
 }
 
-export function placeOfSegment({ tracks, grouping, user }: Segment): Place {
+export function placeOfSegment({ tracks, grouping, user }: Segment): Narrowing {
   const terms = grouping.map((dimension) => [dimension, tracks[0]?.cell.dimensions[dimension]] as const);
   const named = [...terms, ["user", user] as const].filter(([, value]) => isNamed(value));
   return Object.fromEntries(named.map(([dimension, value]) => [dimension, [value]]));

@@ -3,18 +3,18 @@ import { outcomeBits } from "@/lib/traces/outcome-bits";
 import type { Cell } from "./history";
 import type { Rise } from "./rise";
 import { rateOf, type SampledCall } from "./sample";
-import { ROUTE, totalOf } from "./segments";
+import { ROUTE, segmentTotal } from "./segments";
 import { COUNTED_DIMENSIONS } from "./source";
 import { groupsOf, shareOf, sumOf } from "./statistics";
 import type { Strata } from "./strata";
 import { partsOf, type Suspect, suspectsOf } from "./suspects";
-import type { Dimension } from "./types";
+import type { FindingDimension } from "./types";
 
 /**
  * Head starts among suspects that fit about as well, each worth as much evidence and as many percent of the fit.
  * What arrived beats what was there, and the setting that does the harm beats the release that carried it.
  */
-const ARRIVED: Record<Dimension, number> = {
+const ARRIVED: Record<FindingDimension, number> = {
   max_tokens: 10,
   prompt_version: 8,
   model: 8,
@@ -26,7 +26,7 @@ const ARRIVED: Record<Dimension, number> = {
   service: 0,
   environment: 0,
 };
-const WAS_THERE: Partial<Record<Dimension, number>> = {
+const WAS_THERE: Partial<Record<FindingDimension, number>> = {
   operation: 3,
   model: 1.5,
   user: 1,
@@ -85,7 +85,8 @@ function falseAlarms({ rise }: RankInput, { parts }: Pick<Suspect, "parts">, has
   const spared = [...rise.routes].flatMap(([route, { tracks }]) => (troubled.has(route) ? [] : tracks));
   return sumOf(
     spared.filter(({ cell }) => has(cell)),
-    ({ calls, bad }) => Math.max(0, rate * totalOf(calls, rise.from, rise.to) - totalOf(bad, rise.from, rise.to)),
+    ({ calls, bad }) =>
+      Math.max(0, rate * segmentTotal(calls, rise.from, rise.to) - segmentTotal(bad, rise.from, rise.to)),
   );
 }
 
@@ -109,7 +110,7 @@ function singlesOut({ rise, strata }: RankInput, { dimension, value }: Suspect):
     return strata.strata.some(({ during }) => during.some(({ user }) => user !== value));
   }
   return rise.tracks.some(
-    ({ cell, calls }) => cell.dimensions[dimension] !== value && totalOf(calls, rise.from, rise.to) > 0,
+    ({ cell, calls }) => cell.dimensions[dimension] !== value && segmentTotal(calls, rise.from, rise.to) > 0,
   );
 }
 

@@ -1,7 +1,7 @@
 import { isOneOf } from "@/lib/outcome/names";
 import type { Cell } from "./history";
-import { LEAST_ODDS_RATIO, type SignificantStretch, type Stretch } from "./scan";
-import { ROUTE, type Segment, type Track, totalOf } from "./segments";
+import { LEAST_ODDS_RATIO, type RiseBounds, type SignificantStretch } from "./scan";
+import { ROUTE, type Segment, segmentTotal, type Track } from "./segments";
 import type { Rate } from "./source";
 import { bestOf, evidenceOfHigher, groupsOf, oddsRatio, shareOf, sumOf } from "./statistics";
 
@@ -22,12 +22,12 @@ export interface RouteChange {
 
 function rateBetween(tracks: Track[], from: number, to: number): Rate {
   return {
-    bad: sumOf(tracks, ({ bad }) => totalOf(bad, from, to)),
-    calls: sumOf(tracks, ({ calls }) => totalOf(calls, from, to)),
+    bad: sumOf(tracks, ({ bad }) => segmentTotal(bad, from, to)),
+    calls: sumOf(tracks, ({ calls }) => segmentTotal(calls, from, to)),
   };
 }
 
-export function routeChanges(tracks: Track[], { baselineFrom, from, to }: Stretch): Map<string, RouteChange> {
+export function routeChanges(tracks: Track[], { baselineFrom, from, to }: RiseBounds): Map<string, RouteChange> {
   return new Map(
     [...groupsOf(tracks, ({ cell }) => cell.route)].map(([route, onRoute]) => [
       route,
@@ -37,7 +37,7 @@ export function routeChanges(tracks: Track[], { baselineFrom, from, to }: Stretc
 }
 
 /** Every cell of the routes that took part in the rise. */
-export function cellsInvolved(rise: Stretch, segment: Segment, routes: Map<string, RouteChange>): Cell[] {
+export function cellsInvolved(rise: RiseBounds, segment: Segment, routes: Map<string, RouteChange>): Cell[] {
   const inSegment = routeChanges(segment.tracks, rise);
   return [...routes]
     .filter(([route, { before, during }]) => {
@@ -50,7 +50,7 @@ export function cellsInvolved(rise: Stretch, segment: Segment, routes: Map<strin
 
 /** The segment's calls on each route, with the rate that they would have if the route had stayed as it was. */
 function expectations(
-  rise: Stretch,
+  rise: RiseBounds,
   segment: Segment,
   routes: Map<string, RouteChange>,
 ): { whole: RouteChange; during: Rate; usual: number }[] {
@@ -86,7 +86,11 @@ export interface MixShift {
 }
 
 /** The route whose growth explains the rise, if routes kept their own rates and only their shares moved. */
-export function findMixShift(rise: Stretch, segment: Segment, routes: Map<string, RouteChange>): MixShift | undefined {
+export function findMixShift(
+  rise: RiseBounds,
+  segment: Segment,
+  routes: Map<string, RouteChange>,
+): MixShift | undefined {
   if (segment.user || segment.grouping.some((dimension) => !isOneOf(ROUTE, dimension))) return undefined;
   const overall = shareOf(rise.before);
   const parts = expectations(rise, segment, routes).map(({ whole, during, usual }) => ({

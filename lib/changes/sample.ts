@@ -1,5 +1,13 @@
 import { HOUR_MS, type TimeWindow } from "@/lib/traces/time-range";
-import { type Bucket, bucketAt, type Cell, type CountedSeries, callsBetween, type History, windowOf } from "./history";
+import {
+  type Bucket,
+  bucketAt,
+  type Cell,
+  type CountedSeries,
+  callsBetween,
+  type History,
+  windowBetween,
+} from "./history";
 import type { Rise } from "./rise";
 import type { CallSource, Rate, StoredCall } from "./source";
 import { sumOf } from "./statistics";
@@ -33,11 +41,11 @@ export function rateOf(calls: readonly SampledCall[]): Rate {
 
 /** Short windows that cover a share of a period, unevenly spaced so that they keep in step with no cron job. */
 function slicesOf({ fromMs, toMs }: Bucket, share: number): TimeWindow[] {
-  if (share >= 1) return [windowOf(fromMs, toMs)];
+  if (share >= 1) return [windowBetween(fromMs, toMs)];
   const stepMs = (toMs - fromMs) / SLICES;
   return Array.from({ length: SLICES }, (_, slice) => {
     const startMs = fromMs + stepMs * (slice + ((slice * GOLDEN_RATIO) % 1) * (1 - share));
-    return windowOf(Math.floor(startMs), Math.ceil(startMs + stepMs * share));
+    return windowBetween(Math.floor(startMs), Math.ceil(startMs + stepMs * share));
   });
 }
 

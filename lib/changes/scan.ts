@@ -16,7 +16,7 @@ const LEAST_SILENCE_MS = 5 * MINUTE_MS;
 const MOST_TRIES = 4;
 
 /** Calls and bad calls for each bucket. */
-export interface Timeline {
+export interface BucketCounts {
   calls: Float64Array;
   bad: Float64Array;
   /** The buckets before this position are borrowed: they can be a baseline, but no part of a rise. */
@@ -24,7 +24,7 @@ export interface Timeline {
 }
 
 /** Positions of buckets: the baseline runs up to `from`, and the rise from there up to `to`. */
-export interface Stretch {
+export interface RiseBounds {
   baselineFrom: number;
   from: number;
   to: number;
@@ -33,7 +33,7 @@ export interface Stretch {
   evidence: number;
 }
 
-export interface SignificantStretch extends Stretch {
+export interface SignificantStretch extends RiseBounds {
   /** The evidence that it had to reach, after allowing for how much its rate usually varies. */
   bar: number;
 }
@@ -54,11 +54,11 @@ function runningTotals(values: Float64Array): Float64Array {
   return totals;
 }
 
-function runningTotalsOf({ calls, bad }: Timeline): Timeline {
+function runningTotalsOf({ calls, bad }: BucketCounts): BucketCounts {
   return { calls: runningTotals(calls), bad: runningTotals(bad) };
 }
 
-function rateReader({ calls, bad }: Timeline): Between {
+function rateReader({ calls, bad }: BucketCounts): Between {
   return (from, to) => ({
     calls: (calls[to] as number) - (calls[from] as number),
     bad: (bad[to] as number) - (bad[from] as number),
@@ -66,7 +66,7 @@ function rateReader({ calls, bad }: Timeline): Between {
 }
 
 /** Where calls stopped coming for much longer than their usual gap, as when a canary is withdrawn. Else the end. */
-function endOfCalls({ calls }: Timeline, { from, to, during }: Stretch, buckets: Bucket[]): number {
+function endOfCalls({ calls }: BucketCounts, { from, to, during }: RiseBounds, buckets: Bucket[]): number {
   const last = calls.findLastIndex((count) => count > 0);
   const gapMs = ((buckets[to - 1] as Bucket).toMs - (buckets[from] as Bucket).fromMs) / during.calls;
   const silenceMs = (buckets.at(-1) as Bucket).toMs - (buckets[last] as Bucket).toMs;
@@ -74,11 +74,11 @@ function endOfCalls({ calls }: Timeline, { from, to, during }: Stretch, buckets:
 }
 
 /** Tries every start, with lengths that grow by half, and then every end for the best start. */
-function strongestStretch(timeline: Timeline, { buckets, leastEvidence }: ScanLimits): Stretch | undefined {
+function strongestStretch(timeline: BucketCounts, { buckets, leastEvidence }: ScanLimits): RiseBounds | undefined {
   const totals = runningTotalsOf(timeline);
   const between = rateReader(totals);
   const count = buckets.length;
-  let best: Stretch | undefined;
+  let best: RiseBounds | undefined;
   const consider = (baselineFrom: number, from: number, to: number, before: Rate): void => {
     // This runs millions of times, and nearly every stretch fails here.
     const bad = (totals.bad[to] as number) - (totals.bad[from] as number);
@@ -120,7 +120,7 @@ function strongestStretch(timeline: Timeline, { buckets, leastEvidence }: ScanLi
 
 /** How many times chance alone the count of bad calls varies, judged by the baseline's hours. */
 function dispersionOf(
-  { baselineFrom, from, to, before, during }: Stretch,
+  { baselineFrom, from, to, before, during }: RiseBounds,
   between: Between,
   buckets: Bucket[],
 ): number {
@@ -145,7 +145,7 @@ function dispersionOf(
 }
 
 /** The same hours of the day before or after were about as bad: a nightly batch, a daily peak. */
-function isDaily({ from, to, during, before }: Stretch, between: Between, buckets: Bucket[]): boolean {
+function isDaily({ from, to, during, before }: RiseBounds, between: Between, buckets: Bucket[]): boolean {
   const [fromMs, toMs] = [(buckets[from] as Bucket).fromMs, (buckets[to - 1] as Bucket).toMs];
   if (toMs - fromMs > DAY_MS - 4 * HOUR_MS) return false;
   return [-DAY_MS, DAY_MS].some((shift) => {
@@ -157,12 +157,12 @@ function isDaily({ from, to, during, before }: Stretch, between: Between, bucket
   });
 }
 
-function without({ calls, bad, ownFrom }: Timeline, from: number, to: number): Timeline {
+function without({ calls, bad, ownFrom }: BucketCounts, from: number, to: number): BucketCounts {
   return { ownFrom, calls: calls.slice().fill(0, from, to), bad: bad.slice().fill(0, from, to) };
 }
 
 /** The strongest significant rise. One that is too old, or daily, is set aside so that it cannot hide another. */
-export function findStretch(whole: Timeline, limits: ScanLimits): SignificantStretch | undefined {
+export function findStretch(whole: BucketCounts, limits: ScanLimits): SignificantStretch | undefined {
   const { buckets, earliestOnsetMs, earliestEndMs, leastEvidence } = limits;
   let timeline = whole;
   for (let tries = 0; tries < MOST_TRIES; tries++) {

@@ -1,19 +1,19 @@
 import { OVERFLOW_VALUE } from "@/lib/traces/value-limit";
 import type { BadCall } from "./callers";
 import { addCounts, bucketAt, type Cell, type CountedSeries, type History } from "./history";
-import { LEAST_BAD_CALLS, type Timeline } from "./scan";
+import { type BucketCounts, LEAST_BAD_CALLS } from "./scan";
 import type { CountedDimension } from "./source";
 import { groupsOf, sumOf } from "./statistics";
 
 /** A cell's calls and bad calls over time, for one outcome. */
-export interface Track extends Timeline {
+export interface Track extends BucketCounts {
   cell: Cell;
 }
 
 /** A part of the traffic that is searched for a rise of its own, since a small part can break without moving the total. */
 export interface Segment {
   tracks: Track[];
-  timeline: Timeline;
+  timeline: BucketCounts;
   /** The dimensions whose values, shared by all of its tracks, set it apart. */
   grouping: readonly CountedDimension[];
   user?: string;
@@ -42,26 +42,26 @@ export function isNamed(value: string | null | undefined): value is string {
   return value != null && value !== OVERFLOW_VALUE;
 }
 
-export function totalOf(values: Float64Array, from = 0, to = values.length): number {
+export function segmentTotal(values: Float64Array, from = 0, to = values.length): number {
   let total = 0;
   for (let at = from; at < to; at++) total += values[at] as number;
   return total;
 }
 
-export function emptyTimeline(length: number): Timeline {
+export function emptyTimeline(length: number): BucketCounts {
   // Thousands are made, and each buffer is an allocation outside the heap.
   const both = new Float64Array(2 * length);
   return { calls: both.subarray(0, length), bad: both.subarray(length) };
 }
 
-function addTimeline(sum: Timeline, { calls, bad }: Timeline, from: number, to: number, weight = 1): void {
+function addTimeline(sum: BucketCounts, { calls, bad }: BucketCounts, from: number, to: number, weight = 1): void {
   for (let at = from; at < to; at++) {
     (sum.calls[at] as number) += weight * (calls[at] as number);
     (sum.bad[at] as number) += weight * (bad[at] as number);
   }
 }
 
-function sumTracks(tracks: Track[]): Timeline {
+function sumTracks(tracks: Track[]): BucketCounts {
   const sum = emptyTimeline(tracks[0]?.calls.length ?? 0);
   for (const track of tracks) addTimeline(sum, track, track.cell.from, track.cell.to);
   return sum;
@@ -85,7 +85,7 @@ export function tracksOf({ cells, buckets }: History, isBad: IsBad, repeated: It
   return [...tracks.values()];
 }
 
-export function routeTimelines(tracks: Track[]): Map<string, Timeline> {
+export function routeTimelines(tracks: Track[]): Map<string, BucketCounts> {
   const routes = groupsOf(tracks, ({ cell }) => cell.route);
   return new Map([...routes].map(([route, onRoute]) => [route, sumTracks(onRoute)]));
 }
@@ -94,16 +94,16 @@ export function routeTimelines(tracks: Track[]): Map<string, Timeline> {
  * A new release, model or customer has no past of its own. Its baseline is the past of the routes that it serves,
  * mixed as it uses them, so that a first appearance on a route that was always bad is no rise.
  */
-export function withBorrowedPast(tracks: Track[], routes: Map<string, Timeline>): Timeline {
+export function withBorrowedPast(tracks: Track[], routes: Map<string, BucketCounts>): BucketCounts {
   const timeline = sumTracks(tracks);
   const first = timeline.calls.findIndex(Boolean);
   if (first <= 0) return timeline;
   const uses = [...groupsOf(tracks, ({ cell }) => cell.route)].map(([route, onRoute]) => {
-    const past = routes.get(route) as Timeline;
+    const past = routes.get(route) as BucketCounts;
     return {
       past,
-      earlier: totalOf(past.calls, 0, first),
-      own: sumOf(onRoute, ({ calls, cell }) => totalOf(calls, cell.from, cell.to)),
+      earlier: segmentTotal(past.calls, 0, first),
+      own: sumOf(onRoute, ({ calls, cell }) => segmentTotal(calls, cell.from, cell.to)),
     };
   });
   const [earlier, own] = [sumOf(uses, (use) => use.earlier), sumOf(uses, (use) => use.own)];
@@ -132,8 +132,8 @@ export function cellGroups(cells: Cell[]): CellGroup[] {
 }
 
 /** The groups with enough bad calls to show a rise. `tracks` are in the order of the cells. */
-export function segmentsOf(groups: CellGroup[], tracks: Track[], routes: Map<string, Timeline>): Segment[] {
-  const bad = tracks.map(({ bad, cell }) => totalOf(bad, cell.from, cell.to));
+export function segmentsOf(groups: CellGroup[], tracks: Track[], routes: Map<string, BucketCounts>): Segment[] {
+  const bad = tracks.map(({ bad, cell }) => segmentTotal(bad, cell.from, cell.to));
   return groups
     .filter(({ positions }) => sumOf(positions, (position) => bad[position] as number) >= LEAST_BAD_CALLS)
     .map(({ grouping, positions }) => {

@@ -1,16 +1,16 @@
 import type { TraceFilter } from "@/lib/traces/filter";
 import { termsOf, valueLabel } from "@/lib/traces/filter-terms";
 import { formatNumber, formatPercent, formatRate, formatTime } from "@/lib/traces/format";
-import type { Place } from "./place";
+import type { Narrowing } from "./place";
 import type { MixShift } from "./routes";
 import type { Rate } from "./source";
 import { shareOf } from "./statistics";
 import type { Suspect } from "./suspects";
-import type { Comparison, Dimension } from "./types";
+import type { Comparison, FindingDimension } from "./types";
 
 const LIST = new Intl.ListFormat("en-GB");
 
-export const DIMENSION_NOUNS: Record<Dimension, string> = {
+export const DIMENSION_NOUNS: Record<FindingDimension, string> = {
   service: "service",
   environment: "environment",
   operation: "operation",
@@ -37,9 +37,9 @@ export function labelOf(filter: TraceFilter): string {
 }
 
 /** "on summarize in staging for model gpt-4o". */
-export function whereOf({ operation, service, environment, ...others }: Place): string {
+export function whereOf({ operation, service, environment, ...others }: Narrowing): string {
   const named = Object.entries(others).map(
-    ([dimension, values]) => `${DIMENSION_NOUNS[dimension as Dimension]} ${LIST.format(values)}`,
+    ([dimension, values]) => `${DIMENSION_NOUNS[dimension as FindingDimension]} ${LIST.format(values)}`,
   );
   const phrases = [
     operation && `on ${LIST.format(operation)}`,
@@ -65,7 +65,7 @@ export function riseSentence(
 export interface ClaimFacts {
   suspect: Suspect;
   /** The routes that it explains. */
-  place: Place;
+  place: Narrowing;
   /** The release that arrived with it. */
   release?: string;
   /** It now has most of its routes' calls. */
@@ -77,7 +77,7 @@ export interface ClaimFacts {
   all: Rate;
 }
 
-function inPlace(place: Place, text: string): string {
+function inPlace(place: Narrowing, text: string): string {
   const where = whereOf(place);
   if (where) return `${capitalized(where)}, ${text}.`;
   return `${text.startsWith("max_tokens") ? text : capitalized(text)}.`;
@@ -106,7 +106,7 @@ export function claimOf({ suspect, place, release, hasTakenOver, replaced, own, 
 }
 
 export function mixClaim(
-  dimension: Dimension,
+  dimension: FindingDimension,
   value: string,
   { shareBefore, shareDuring }: MixShift,
   own: Comparison,

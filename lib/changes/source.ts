@@ -13,10 +13,10 @@ export const COUNTED_DIMENSIONS = [
   "provider",
 ] as const;
 export type CountedDimension = (typeof COUNTED_DIMENSIONS)[number];
-export type Dimensions = Pick<Series, CountedDimension>;
+export type CountedValues = Pick<Series, CountedDimension>;
 
 /** One series over time. `minutes` are bucket starts since 1970, in any order, and may repeat. */
-export interface SeriesCounts extends Dimensions {
+export interface SeriesCounts extends CountedValues {
   id: string;
   outcomes: number;
   /** Its calls ended in the way that the filter asks for. */

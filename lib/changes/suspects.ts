@@ -3,7 +3,7 @@ import { isNamed } from "./segments";
 import { COUNTED_DIMENSIONS, type Rate } from "./source";
 import { bestOf, evidenceOfHigher, groupsOf, quantilesOf, shareOf, sumOf } from "./statistics";
 import type { Strata, Stratum, Test } from "./strata";
-import type { Dimension, NamedDimension } from "./types";
+import type { FindingDimension, NamedDimension } from "./types";
 
 const MOST_VALUES = 4;
 /** A value has arrived on a route when its share of the calls at least doubled, beyond chance. */
@@ -11,7 +11,7 @@ const [LEAST_GROWTH, EVIDENCE_OF_ARRIVAL] = [2, 4];
 const LEAST_INPUT_GROWTH = 1.5;
 const CUTS = [0, 0.05, 0.15, 0.3, 0.5];
 
-export interface Part {
+export interface StratumTest {
   stratum: Stratum;
   test: Test;
   fit: number;
@@ -19,14 +19,14 @@ export interface Part {
 
 /** A possible explanation: a set of calls that may have a rate of its own on each route. */
 export interface Suspect {
-  dimension: Dimension;
+  dimension: FindingDimension;
   value: string;
   /** The value arrived with the rise. Otherwise it was there before, and its calls began to end differently. */
   arrived: boolean;
   /** What a number was before. */
   previous?: number;
   /** The routes that it explains, best first. */
-  parts: Part[];
+  parts: StratumTest[];
   fit: number;
 }
 
@@ -56,7 +56,7 @@ function hasArrived(stratum: Stratum, test: Test): boolean {
   return grew && evidenceOfHigher(during, before) >= EVIDENCE_OF_ARRIVAL;
 }
 
-function ranked(parts: Part[]): Pick<Suspect, "parts" | "fit"> {
+function ranked(parts: StratumTest[]): Pick<Suspect, "parts" | "fit"> {
   return {
     parts: parts.filter(({ fit }) => fit > 0).sort((one, other) => other.fit - one.fit),
     fit: sumOf(parts, ({ fit }) => fit),
@@ -110,7 +110,7 @@ function cutsThrough(bad: SampledCall[], read: NumberOf, direction: 1 | -1): Tes
 /** Each route may have a number of its own, as when a release halves every limit. The best route's is reported. */
 function numberSuspect(
   { strata, fitOn }: Strata,
-  dimension: Dimension,
+  dimension: FindingDimension,
   read: NumberOf,
   testsOn: (stratum: Stratum) => Test[],
 ): Suspect[] {

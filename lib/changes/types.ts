@@ -3,8 +3,8 @@ import type { TraceFilter } from "@/lib/traces/filter";
 import { COUNTED_DIMENSIONS, type Rate, type StoredCall } from "./source";
 
 export const DIMENSIONS = [...COUNTED_DIMENSIONS, "user", "max_tokens", "input_tokens"] as const;
-export type Dimension = (typeof DIMENSIONS)[number];
-export type NamedDimension = Exclude<Dimension, "max_tokens" | "input_tokens">;
+export type FindingDimension = (typeof DIMENSIONS)[number];
+export type NamedDimension = Exclude<FindingDimension, "max_tokens" | "input_tokens">;
 
 /** Exact counts, with the filter that lists the bad calls' traces. */
 export interface LinkedRate extends Rate {
@@ -19,7 +19,7 @@ export interface Comparison {
 }
 
 export interface Finding extends Comparison {
-  dimension: Dimension;
+  dimension: FindingDimension;
   /** The suspect value: the new one, where it changed. */
   value: string;
   /** "On summarize, max_tokens went from 1024 to 256 with release v42." */
@@ -29,7 +29,7 @@ export interface Finding extends Comparison {
 }
 
 export interface ExampleCall extends Omit<StoredCall, "seriesId"> {
-  values: Record<Dimension, string | null>;
+  values: Record<FindingDimension, string | null>;
   outcomes: Outcome[];
 }
 

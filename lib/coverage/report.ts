@@ -16,7 +16,7 @@ export interface EndingCounts {
 }
 
 /** The calls that one service made through one sender. */
-export interface Source extends EndingCounts {
+export interface ServiceSender extends EndingCounts {
   service: string | null;
   sender: string;
   last: Sighting | null;
@@ -40,7 +40,7 @@ export interface CoverageReport extends EndingCounts {
   /** The start of the project's newest span, whatever the filter. */
   lastSpanTime: Date | null;
   /** Those with the most unreported calls first. */
-  sources: Source[];
+  sources: ServiceSender[];
   /** Sources past the limit. Their calls are in the totals. */
   sourcesLeftOut: number;
   /** Services that sent traces, none of which held a model call. */

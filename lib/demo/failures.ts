@@ -14,13 +14,17 @@ function http(kind: ErrorKind, status: number, errorClass: string, code: string,
   return { kind, status, errorClass, code, message: `${status} ${message}` };
 }
 
-export const TIMEOUT: Failure = {
+export const TIMEOUT_FAILURE: Failure = {
   kind: "timeout",
   errorClass: "APIConnectionTimeoutError",
   message: "Request timed out.",
   afterMs: 30_000,
 };
-export const NETWORK: Failure = { kind: "network", errorClass: "APIConnectionError", message: "Connection error." };
+export const NETWORK_FAILURE: Failure = {
+  kind: "network",
+  errorClass: "APIConnectionError",
+  message: "Connection error.",
+};
 export const ABORTED: Failure = {
   kind: "cancelled",
   errorClass: "APIUserAbortError",

@@ -22,7 +22,7 @@ export const GEMINI_PRO = model("gcp.gemini", "gemini-2.5-pro", 1300, 140);
 export const BEDROCK_HAIKU = model("aws.bedrock", "us.anthropic.claude-haiku-4-5-20251001-v1:0", 560, 120);
 export const BEDROCK_NOVA = model("aws.bedrock", "us.amazon.nova-lite-v1:0", 330, 190);
 
-export type Ending =
+export type ScriptedEnding =
   | "stop"
   | "tool"
   | "length"
@@ -35,7 +35,7 @@ export type Ending =
   | "stream_cut";
 
 /** Each provider's own word. A cut stream has none. */
-export const FINISH_WORDS: Record<DemoProvider, Partial<Record<Ending, string>>> = {
+export const FINISH_WORDS: Record<DemoProvider, Partial<Record<ScriptedEnding, string>>> = {
   openai: {
     stop: "stop",
     tool: "tool_calls",

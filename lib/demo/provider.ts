@@ -1,5 +1,5 @@
 import type { Failure } from "./failures";
-import type { Ending, Model } from "./models";
+import type { Model, ScriptedEnding } from "./models";
 import type { Random, Weighted } from "./random";
 
 export interface CallRequest {
@@ -17,11 +17,11 @@ export interface CallRequest {
   tool?: string;
   attempt?: number;
   /** What may go wrong, and how often. A cut-off is not among these: it follows from the length and the limit. */
-  risks?: Weighted<Failure | Ending>;
+  risks?: Weighted<Failure | ScriptedEnding>;
 }
 
 export interface Completion {
-  ending: Ending;
+  ending: ScriptedEnding;
   id: string;
   outputTokens: number;
   reasoningTokens: number;
@@ -30,17 +30,17 @@ export interface Completion {
   toolCall?: { id: string; name: string };
 }
 
-export interface Rejection {
+export interface ProviderFailure {
   ending: "failed";
   failure: Failure;
   retryAfterMs?: number;
   durationMs: number;
 }
 
-export type Reply = Completion | Rejection;
+export type ProviderReply = Completion | ProviderFailure;
 
 /** How much of the intended output is written before an ending stops it. */
-const SHARE_WRITTEN: Partial<Record<Ending, number>> = {
+const SHARE_WRITTEN: Partial<Record<ScriptedEnding, number>> = {
   empty: 0,
   prompt_blocked: 0,
   refusal: 0.08,
@@ -48,7 +48,7 @@ const SHARE_WRITTEN: Partial<Record<Ending, number>> = {
   stream_cut: 0.5,
 };
 
-function reject(random: Random, failure: Failure): Rejection {
+function reject(random: Random, failure: Failure): ProviderFailure {
   return {
     ending: "failed",
     failure,
@@ -58,7 +58,7 @@ function reject(random: Random, failure: Failure): Rejection {
 }
 
 /** What a provider would answer. */
-export function simulateReply(random: Random, request: CallRequest): Reply {
+export function simulateReply(random: Random, request: CallRequest): ProviderReply {
   const { model, maxTokens, tool } = request;
   const mishap = random.maybe(request.risks ?? []);
   if (typeof mishap === "object") return reject(random, mishap);

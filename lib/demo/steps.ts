@@ -1,18 +1,23 @@
 import { isTransient } from "./failures";
-import { type CallRequest, type Reply, simulateReply } from "./provider";
+import { type CallRequest, type ProviderReply, simulateReply } from "./provider";
 import type { DemoAttributes, DemoSpan, Recorder } from "./recorder";
-import type { Sender } from "./senders/gen-ai";
+import type { DemoSender } from "./senders/gen-ai";
 
 const MOST_ATTEMPTS = 3;
 
-export function call(trace: Recorder, sender: Sender, request: CallRequest): Reply {
+export function call(trace: Recorder, sender: DemoSender, request: CallRequest): ProviderReply {
   const reply = simulateReply(trace.random, request);
   trace.leaf(sender(request, reply), reply.durationMs);
   return reply;
 }
 
 /** Waits and tries again after a passing failure. The last try goes to `fallback`, if there is one. */
-export function callWithRetries(trace: Recorder, sender: Sender, request: CallRequest, fallback?: CallRequest): Reply {
+export function callWithRetries(
+  trace: Recorder,
+  sender: DemoSender,
+  request: CallRequest,
+  fallback?: CallRequest,
+): ProviderReply {
   let reply = call(trace, sender, request);
   for (let attempt = 2; attempt <= MOST_ATTEMPTS; attempt++) {
     if (reply.ending !== "failed" || !isTransient(reply.failure)) break;
@@ -23,7 +28,12 @@ export function callWithRetries(trace: Recorder, sender: Sender, request: CallRe
 }
 
 /** The root span of a request. Only a failure makes it a 502: every other bad ending goes out as a 200. */
-export function serve(trace: Recorder, name: string, attributes: DemoAttributes, work: () => Reply | null): void {
+export function handleRequest(
+  trace: Recorder,
+  name: string,
+  attributes: DemoAttributes,
+  work: () => ProviderReply | null,
+): void {
   trace.span({ name, scope: "@opentelemetry/instrumentation-http", kind: "server", attributes }, (span) => {
     const reply = work();
     const failed = reply?.ending === "failed" && reply.failure.kind !== "cancelled";
@@ -43,7 +53,7 @@ export function agent<Result>(trace: Recorder, name: string, identity: DemoAttri
 }
 
 /** Runs the tool that a reply asked for, if it asked for one. */
-export function runTool(trace: Recorder, reply: Reply, work: (span: DemoSpan) => void): void {
+export function runTool(trace: Recorder, reply: ProviderReply, work: (span: DemoSpan) => void): void {
   if (reply.ending === "failed" || !reply.toolCall) return;
   const { id, name } = reply.toolCall;
   const attributes = { "gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": name, "gen_ai.tool.call.id": id };

@@ -8,10 +8,10 @@ export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 export const EXPORT_ROWS = ["traces", "calls"] as const;
 export type ExportRows = (typeof EXPORT_ROWS)[number];
 
-export type Cell = string | number | boolean | string[] | null;
+export type ExportValue = string | number | boolean | string[] | null;
 
 /** In the order written. Scripts rely on the names and the order, so append only. */
-export type ExportColumns<Row> = Record<string, (row: Row) => Cell>;
+export type ExportColumns<Row> = Record<string, (row: Row) => ExportValue>;
 
 export const TRACE_COLUMNS: ExportColumns<TraceRow> = {
   trace_id: (trace) => trace.traceId,

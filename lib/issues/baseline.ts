@@ -1,5 +1,5 @@
 import { HOUR_MS } from "@/lib/traces/time-range";
-import { byTime, doubled, estimate, evidenceHigher, STRONG_EVIDENCE, sum, without } from "./samples";
+import { byTime, doubled, estimate, evidenceHigher, STRONG_EVIDENCE, sumSamples, without } from "./samples";
 import type { Period, Resolved, Sample } from "./types";
 
 /** An issue that was always this common has no healthy past to go back to, so its fix is held to this rate. */
@@ -13,12 +13,12 @@ interface Episode extends Pick<Resolved, "before" | "calm"> {
 /** The run of periods whose rate stands out most from the rest, or all of them if none does. */
 export function worstEpisode(history: readonly Period[]): Episode {
   const stretches = byTime(history);
-  const whole = sum(stretches);
+  const whole = sumSamples(stretches);
   let [worst, mostEvidence]: [Episode, number] = [{ before: whole, calm: null, end: 0 }, STRONG_EVIDENCE];
   for (let first = 0; first < stretches.length; first++) {
-    let before: Sample = sum([]);
+    let before: Sample = sumSamples([]);
     for (const stretch of stretches.slice(first)) {
-      before = sum([before, stretch]);
+      before = sumSamples([before, stretch]);
       const calm = without(whole, before);
       const evidence = evidenceHigher(before, calm);
       if (evidence > mostEvidence && estimate(before) >= doubled(estimate(calm))) {

@@ -20,12 +20,12 @@ export function causesOf({ cause, outcomes }: Pick<Series, "cause" | "outcomes">
   return cause && cause !== "cancelled" ? [cause, ...mishandlings] : mishandlings;
 }
 
-export function placeOf({ service, environment, operation }: Pick<Series, PlaceKey>): Pick<IssueGroup, PlaceKey> {
+export function issuePlaceOf({ service, environment, operation }: Pick<Series, PlaceKey>): Pick<IssueGroup, PlaceKey> {
   return { service: service ?? NO_VALUE, environment: environment ?? NO_VALUE, operation: operation ?? NO_VALUE };
 }
 
-export function groupsOf(series: GroupedSeries): IssueGroup[] {
-  return causesOf(series).map((cause) => ({ cause, ...placeOf(series) }));
+export function issueGroupsOf(series: GroupedSeries): IssueGroup[] {
+  return causesOf(series).map((cause) => ({ cause, ...issuePlaceOf(series) }));
 }
 
 export function placeKey({ service, environment, operation }: Pick<IssueGroup, PlaceKey>): string {
@@ -64,6 +64,6 @@ export function isNew({ firstSeen, triage }: Issue, now: Date): boolean {
 }
 
 /** Rates count calls only, so an issue of failed tools has none, rather than one of 0. */
-export function rateOf({ calls, totalCalls, hasSteps }: IssueRow): number | null {
+export function issueRate({ calls, totalCalls, hasSteps }: IssueRow): number | null {
   return totalCalls === 0 || (hasSteps && calls === 0) ? null : calls / totalCalls;
 }

@@ -1,6 +1,6 @@
 import { NO_VALUE } from "@/lib/traces/filter";
 import { HOUR_MS } from "@/lib/traces/time-range";
-import type { Fix, Period, Resolved } from "./types";
+import type { FixedIn, Period, Resolved } from "./types";
 
 const VERSION = /^v?\d+(\.\d+)*$/i;
 const versionOrder = new Intl.Collator("en", { numeric: true });
@@ -13,7 +13,7 @@ function compareVersions(one: string, other: string): number | null {
 }
 
 /** Of the releases known when an issue is resolved, those that cannot have the fix. */
-export function oldReleases(fix: Fix, known: readonly string[], history: readonly Period[]): string[] {
+export function oldReleases(fix: FixedIn, known: readonly string[], history: readonly Period[]): string[] {
   const startsOf = (release: string): number[] =>
     history.flatMap((period) => (period.release === release ? [period.start] : []));
   if (fix.kind === "next_release") return [...known];

@@ -3,7 +3,7 @@ import type { Period, Sample } from "./types";
 /** Evidence is a log-likelihood ratio. Chance alone reaches this much in fewer than 1 look in 10,000. */
 export const STRONG_EVIDENCE = Math.log(10_000);
 
-export function sum(samples: readonly Sample[]): Sample {
+export function sumSamples(samples: readonly Sample[]): Sample {
   return {
     bad: samples.reduce((bad, sample) => bad + sample.bad, 0),
     total: samples.reduce((total, sample) => total + sample.total, 0),
@@ -41,11 +41,12 @@ export function evidenceHigher(high: Sample, low: Sample): number {
   return divergence(high, pooled) + divergence(low, pooled);
 }
 
-export type Stretch = Omit<Period, "release">;
+export type Interval = Omit<Period, "release">;
 
 /** Adds up the releases, oldest stretch first. */
-export function byTime(periods: readonly Period[]): Stretch[] {
+export function byTime(periods: readonly Period[]): Interval[] {
   const stretches = new Map<number, Sample>();
-  for (const period of periods) stretches.set(period.start, sum([period, stretches.get(period.start) ?? sum([])]));
+  for (const period of periods)
+    stretches.set(period.start, sumSamples([period, stretches.get(period.start) ?? sumSamples([])]));
   return [...stretches].map(([start, sample]) => ({ start, ...sample })).sort((a, b) => a.start - b.start);
 }

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { Random } from "@/lib/demo/random";
 import { HOUR_MS, MINUTE_MS } from "@/lib/traces/time-range";
-import { advance, canUndo, ignore, OPEN, periodsSince, resolve } from "./transitions";
+import { canUndo, ignore, nextTriage, OPEN, periodsSince, resolve } from "./transitions";
 import { progressOf, progressSentence } from "./verdict";
 
 const NOW = new Date("2026-03-02T12:00:00Z");
@@ -19,7 +19,7 @@ const INCIDENT = pastOf([...hoursOf(-26, -2, 4, 500, "v41"), ...hoursOf(-2, 0, 1
 const resolvedNow = resolve({ kind: "now" }, INCIDENT, NOW);
 
 function after(triage, periods, { traces = 100, hours = 24 } = {}) {
-  const next = advance(triage, { periods, traces }, new Date(at(hours)));
+  const next = nextTriage(triage, { periods, traces }, new Date(at(hours)));
   return next.rise?.reason ?? next.state;
 }
 
@@ -52,7 +52,7 @@ describe("a resolved issue", () => {
 
   test("says from when, and by how much, it rose", () => {
     const periods = [...hoursOf(0, 5, 4, 500), ...hoursOf(5, 7, 100, 500)];
-    expect(advance(resolvedNow, { periods, traces: 100 }, NOW).rise).toMatchObject({
+    expect(nextTriage(resolvedNow, { periods, traces: 100 }, NOW).rise).toMatchObject({
       from: at(5),
       sample: { bad: 200, total: 1000 },
       baseline: expect.closeTo(0.008, 3),
@@ -131,7 +131,7 @@ describe("an ignored issue", () => {
   test("opens again when its time is up, and not before whatever the rate", () => {
     const ignored = ignore(new Date(at(4)), INCIDENT, NOW);
     expect(after(ignored, [period(1, 500, 500)], { hours: 4 - MINUTE_MS / HOUR_MS })).toBe("ignored");
-    expect(advance(ignored, { periods: [], traces: 0 }, new Date(at(4)))).toBe(OPEN);
+    expect(nextTriage(ignored, { periods: [], traces: 0 }, new Date(at(4)))).toBe(OPEN);
   });
 
   test("escalates only above the rate at which it was ignored", () => {

@@ -1,7 +1,7 @@
 import { baselineOf, toleratedRate, worstEpisode } from "./baseline";
 import { hasFix, oldReleases } from "./releases";
-import { byTime, doubled, estimate, evidenceAbove, STRONG_EVIDENCE, sum, without } from "./samples";
-import type { Activity, Fix, Ignored, Open, Period, Resolved, Triage } from "./types";
+import { byTime, doubled, estimate, evidenceAbove, STRONG_EVIDENCE, sumSamples, without } from "./samples";
+import type { Activity, FixedIn, Ignored, Open, Period, Resolved, Triage } from "./types";
 
 export const MIN_SPANS_TO_REOPEN = 5;
 /** One request that is retried five times is still one event. */
@@ -21,7 +21,7 @@ function startOfWatch({ lastSeen }: Past, now: Date): number {
   return Math.max(+now, +lastSeen + 1);
 }
 
-export function resolve(fix: Fix, past: Past, now: Date): Resolved {
+export function resolve(fix: FixedIn, past: Past, now: Date): Resolved {
   const { before, calm } = worstEpisode(past.history);
   const old = oldReleases(fix, past.releases, past.history);
   return { state: "resolved", since: startOfWatch(past, now), fix, oldReleases: old, before, calm };
@@ -51,11 +51,11 @@ export function periodsSince(triage: Resolved | Ignored, periods: readonly Perio
 /** The latest stretch of time, if any, whose rate is more than double the baseline or the rate that came before it. */
 function findRise(periods: readonly Period[], expected: number): Omit<NonNullable<Open["rise"]>, "reason"> | null {
   const stretches = byTime(periods);
-  const whole = sum(stretches);
+  const whole = sumSamples(stretches);
   let [rise, mostEvidence]: [ReturnType<typeof findRise>, number] = [null, STRONG_EVIDENCE];
-  let sample = sum([]);
+  let sample = sumSamples([]);
   for (const stretch of stretches.toReversed()) {
-    sample = sum([sample, stretch]);
+    sample = sumSamples([sample, stretch]);
     const earlier = without(whole, sample);
     // Two spans more than were seen, so that a lucky start does not set the bar.
     const baseline = Math.min(expected, earlier.total > 0 ? estimate({ ...earlier, bad: earlier.bad + 2 }) : 1);
@@ -65,14 +65,14 @@ function findRise(periods: readonly Period[], expected: number): Omit<NonNullabl
   return rise;
 }
 
-export interface Observation {
+export interface RecentTraffic {
   periods: readonly Period[];
   /** How many traces the bad spans among `periodsSince` are in. It need not count past MIN_TRACES_TO_REOPEN. */
   traces: number;
 }
 
 /** What time and traffic make of an issue. Returns `triage` itself when nothing changes. */
-export function advance(triage: Triage, { periods, traces }: Observation, now: Date): Triage {
+export function nextTriage(triage: Triage, { periods, traces }: RecentTraffic, now: Date): Triage {
   if (triage.state === "open") return triage;
   if (triage.state === "ignored" && triage.until !== null) return +now >= triage.until ? OPEN : triage;
   if (traces < MIN_TRACES_TO_REOPEN) return triage;

@@ -35,13 +35,13 @@ export interface Open {
 }
 
 /** Which releases have the fix. */
-export type Fix = { kind: "now" } | { kind: "next_release" } | { kind: "release"; release: string };
+export type FixedIn = { kind: "now" } | { kind: "next_release" } | { kind: "release"; release: string };
 
 export interface Resolved {
   state: "resolved";
   /** Only spans that start from here on say whether the fix worked. */
   since: number;
-  fix: Fix;
+  fix: FixedIn;
   oldReleases: string[];
   /** While it was at its worst. */
   before: Sample;

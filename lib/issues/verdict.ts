@@ -1,12 +1,12 @@
 import { formatNumber } from "@/lib/traces/format";
-import { estimate, evidenceAbove, evidenceHigher, sum } from "./samples";
+import { estimate, evidenceAbove, evidenceHigher, sumSamples } from "./samples";
 import { periodsSince } from "./transitions";
 import type { Period, Resolved, Sample } from "./types";
 
 export const VERDICTS = ["too_few", "baseline", "lower", "no_better"] as const;
-export type Verdict = (typeof VERDICTS)[number];
+export type FixVerdict = (typeof VERDICTS)[number];
 
-export const VERDICT_WORDS: Record<Verdict, string> = {
+export const VERDICT_WORDS: Record<FixVerdict, string> = {
   too_few: "too few calls to tell",
   baseline: "back to baseline",
   lower: "lower, but not back to baseline",
@@ -24,14 +24,14 @@ const RARE = 0.01;
 const MIN_EXPECTED = 10;
 
 /** How a resolved issue has gone. */
-export interface Progress extends Sample {
+export interface SinceResolved extends Sample {
   since: Date;
-  verdict: Verdict;
+  verdict: FixVerdict;
   /** The releases that were counted, when others were left out. */
   releases: string[] | null;
 }
 
-function verdictOf({ before, calm }: Resolved, since: Sample): Verdict {
+function verdictOf({ before, calm }: Resolved, since: Sample): FixVerdict {
   if (since.total < MIN_CALLS) return "too_few";
   if (evidenceHigher(before, since) < EVIDENCE_OF_A_FALL) {
     const enough = Math.min(before.bad, (since.total * before.bad) / Math.max(1, before.total)) >= MIN_EXPECTED;
@@ -40,15 +40,15 @@ function verdictOf({ before, calm }: Resolved, since: Sample): Verdict {
   return evidenceAbove(since, calm ? estimate(calm) : RARE) < EVIDENCE_ABOVE_BASELINE ? "baseline" : "lower";
 }
 
-export function progressOf(resolved: Resolved, periods: readonly Period[]): Progress {
+export function progressOf(resolved: Resolved, periods: readonly Period[]): SinceResolved {
   const counted = periodsSince(resolved, periods);
-  const sample = sum(counted);
+  const sample = sumSamples(counted);
   const releases = counted.length < periods.length ? [...new Set(counted.map(({ release }) => release))].sort() : null;
   return { ...sample, since: new Date(resolved.since), verdict: verdictOf(resolved, sample), releases };
 }
 
 /** "2 of 310 since, back to baseline". Steps that went well are not counted, so an issue with steps has no "of". */
-export function progressSentence({ bad, total, verdict }: Progress, hasSteps: boolean): string {
+export function progressSentence({ bad, total, verdict }: SinceResolved, hasSteps: boolean): string {
   if (total === 0) return `No traffic since, ${VERDICT_WORDS[verdict]}`;
   return `${formatNumber(bad)}${hasSteps ? "" : ` of ${formatNumber(total)}`} since, ${VERDICT_WORDS[verdict]}`;
 }

@@ -1,7 +1,7 @@
 import { NO_VALUE } from "@/lib/traces/filter";
 import { causeLabel } from "@/lib/traces/filter-terms";
 import { formatCount, formatNumber, formatPercent, formatRate } from "@/lib/traces/format";
-import type { Fix, IssueCounts, IssueGroup, IssueState, Open, UserCount } from "./types";
+import type { FixedIn, IssueCounts, IssueGroup, IssueState, Open, UserCount } from "./types";
 
 export function valueOrNull(value: string): string | null {
   return value === NO_VALUE ? null : value;
@@ -33,7 +33,7 @@ export function usersLabel({ users, atLeast }: UserCount): string | null {
   return users === 0 ? null : `${formatNumber(users)}${atLeast ? "+" : ""}`;
 }
 
-export function resolvedLabel(fix: Fix): string {
+export function resolvedLabel(fix: FixedIn): string {
   if (fix.kind === "now") return "Resolved";
   return fix.kind === "release" ? `Resolved in ${fix.release}` : "Resolved in the next release";
 }

@@ -1,7 +1,7 @@
 import { classifyError } from "./classify-error";
 import { conclude, type Draft, newDraft, reasonFor } from "./draft";
 import { THROWN_ENDINGS } from "./error-names";
-import { type Ending, OUTPUT_TOKENS_ATTRIBUTE, type Reason } from "./evidence";
+import { type CallEvidence, OUTPUT_TOKENS_ATTRIBUTE, type Reason } from "./evidence";
 import { MEANINGS, worstFinish } from "./finish-words";
 import { applyError, errorClue, errorDetails } from "./from-error";
 import { applyFinish, reachedLimit } from "./from-finish";
@@ -29,7 +29,7 @@ const EXPLAINED_BY: Partial<Record<Chip | Mark, keyof OutcomeFields>> = {
   not_reported: "finish_normalized",
 };
 
-function settle({ fields, clues }: Draft, ending: Ending, atLimit: boolean): Classification {
+function settle({ fields, clues }: Draft, ending: CallEvidence, atLimit: boolean): Classification {
   const chips = chipsOf(fields);
   const marks = marksOf(fields, atLimit);
   const reasons: Reason[] = [];
@@ -46,13 +46,13 @@ function settle({ fields, clues }: Draft, ending: Ending, atLimit: boolean): Cla
   return { outcome: fields, chips, marks, cause: causeOf(fields), reasons };
 }
 
-function applyStreamEnd(draft: Draft, { aborted, cut }: Ending): void {
+function applyStreamEnd(draft: Draft, { aborted, cut }: CallEvidence): void {
   if (aborted) conclude(draft, { finish_normalized: "error", error_kind: "cancelled" }, aborted);
   else if (cut) conclude(draft, { finish_normalized: "unknown", finish_missing: true }, cut);
 }
 
 /** From what is known of a call's ending to its fields, chips, marks and cause. */
-export function classifyCall(ending: Ending): Classification {
+export function classifyCall(ending: CallEvidence): Classification {
   const { stated } = ending;
   const draft = newDraft();
   const worst = worstFinish(stated?.finish_raw ? [stated.finish_raw] : ending.finish, ending.provider);
@@ -78,7 +78,7 @@ export function classifyCall(ending: Ending): Classification {
 }
 
 /** A step that is not a call has no finish. It can fail, and it keeps whatever its sender stated. */
-export function classifyStep(ending: Ending, step: "tool" | "embedding" | "other"): Classification {
+export function classifyStep(ending: CallEvidence, step: "tool" | "embedding" | "other"): Classification {
   const draft = newDraft();
   const { error, stated } = ending;
   if (error && step !== "other") {

@@ -38,7 +38,7 @@ export interface OutputShape {
 }
 
 /** Everything known about how one call ended, free of content. */
-export interface Ending {
+export interface CallEvidence {
   stated?: OutcomeFields;
   /** Matters only for numeric finish values and a few errors. */
   provider?: string;

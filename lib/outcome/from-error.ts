@@ -2,7 +2,7 @@ import { classifyError, type ErrorVerdict } from "./classify-error";
 import { conclude, type Draft } from "./draft";
 import type { ErrorEvidence } from "./error-evidence";
 import { THROWN_ENDINGS, type ThrownEnding } from "./error-names";
-import type { Clue, Ending } from "./evidence";
+import type { CallEvidence, Clue } from "./evidence";
 import { type ErrorKind, isOneOf, type OutcomeFields } from "./names";
 
 const THROWN_FIELDS: Record<ThrownEnding, OutcomeFields> = {
@@ -15,7 +15,7 @@ const THROWN_FIELDS: Record<ThrownEnding, OutcomeFields> = {
 /** The kinds that break a stream off. An error event is a signal of its own, and an abort is the caller's doing. */
 const BREAKS_STREAM: readonly ErrorKind[] = ["network", "timeout", "unknown"];
 
-export function errorClue(ending: Ending, { value, rule }: Omit<Clue, "attribute">): Clue {
+export function errorClue(ending: CallEvidence, { value, rule }: Omit<Clue, "attribute">): Clue {
   return { attribute: ending.errorFrom ?? "error.type", value, rule };
 }
 
@@ -29,7 +29,7 @@ export function errorDetails(error: ErrorEvidence, verdict: ErrorVerdict): Outco
   return fields;
 }
 
-export function applyError(draft: Draft, ending: Ending, error: ErrorEvidence): void {
+export function applyError(draft: Draft, ending: CallEvidence, error: ErrorEvidence): void {
   const verdict = classifyError(error, ending.provider);
   const clue = errorClue(ending, verdict);
   const { fields } = draft;

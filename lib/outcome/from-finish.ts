@@ -1,12 +1,12 @@
 import { conclude, type Draft } from "./draft";
-import { type Ending, FINISH_ATTRIBUTE, OUTPUT_ATTRIBUTE } from "./evidence";
+import { type CallEvidence, FINISH_ATTRIBUTE, OUTPUT_ATTRIBUTE } from "./evidence";
 import { MEANINGS, type WorstFinish } from "./finish-words";
 
-export function reachedLimit({ usage, maxTokens }: Ending): boolean {
+export function reachedLimit({ usage, maxTokens }: CallEvidence): boolean {
   return maxTokens !== undefined && maxTokens > 0 && (usage?.output ?? 0) >= maxTokens;
 }
 
-function applyWord(draft: Draft, ending: Ending, worst: WorstFinish | undefined): void {
+function applyWord(draft: Draft, ending: CallEvidence, worst: WorstFinish | undefined): void {
   const attribute = ending.stated?.finish_raw ? "lastword.finish_raw" : (ending.finishFrom ?? FINISH_ATTRIBUTE);
   const value = worst?.word;
   if (value) draft.fields.finish_raw = value;
@@ -33,7 +33,7 @@ function applyWord(draft: Draft, ending: Ending, worst: WorstFinish | undefined)
 }
 
 /** A normal stop can hide a refusal or a tool call. Neither ever hides a cut-off. */
-function applyOutput(draft: Draft, { output, outputFrom, cut, aborted }: Ending): void {
+function applyOutput(draft: Draft, { output, outputFrom, cut, aborted }: CallEvidence): void {
   const finish = draft.fields.finish_normalized;
   const attribute = outputFrom ?? OUTPUT_ATTRIBUTE;
   if (output?.refusal && !draft.fields.blocked) {
@@ -48,7 +48,7 @@ function applyOutput(draft: Draft, { output, outputFrom, cut, aborted }: Ending)
 }
 
 /** The finish and its flags, from the finish word and what the output held. */
-export function applyFinish(draft: Draft, ending: Ending, worst: WorstFinish | undefined): void {
+export function applyFinish(draft: Draft, ending: CallEvidence, worst: WorstFinish | undefined): void {
   applyWord(draft, ending, worst);
   applyOutput(draft, ending);
 }

@@ -1,5 +1,5 @@
 import { conclude, type Draft } from "./draft";
-import { type Clue, type Ending, OUTPUT_ATTRIBUTE, OUTPUT_TOKENS_ATTRIBUTE } from "./evidence";
+import { type CallEvidence, type Clue, OUTPUT_ATTRIBUTE, OUTPUT_TOKENS_ATTRIBUTE } from "./evidence";
 import { MEANINGS, type WorstFinish } from "./finish-words";
 import type { OutcomeFields } from "./names";
 
@@ -14,7 +14,10 @@ function isGapExplained(fields: OutcomeFields): boolean {
   return fields.incomplete === true && finish !== "length";
 }
 
-function emptyClue({ output, outputFrom, usage, dropsToolCalls }: Ending, fields: OutcomeFields): Clue | undefined {
+function emptyClue(
+  { output, outputFrom, usage, dropsToolCalls }: CallEvidence,
+  fields: OutcomeFields,
+): Clue | undefined {
   if (output?.answer || output?.toolCall) return undefined;
   const visible = usage?.output === undefined ? undefined : usage.output - (usage.reasoning ?? 0);
   const few = visible !== undefined && visible <= MAX_EMPTY_TOKENS;
@@ -31,7 +34,7 @@ function emptyClue({ output, outputFrom, usage, dropsToolCalls }: Ending, fields
 }
 
 /** Output that was not recorded is not an empty response. */
-export function applyEmptiness(draft: Draft, ending: Ending, worst: WorstFinish | undefined): void {
+export function applyEmptiness(draft: Draft, ending: CallEvidence, worst: WorstFinish | undefined): void {
   if (worst?.meaning === MEANINGS.housekeeping || isGapExplained(draft.fields)) return;
   const clue = emptyClue(ending, draft.fields);
   if (clue) conclude(draft, { empty_response: true }, clue);

@@ -1,7 +1,7 @@
 import { classifyError, isRetryableKind } from "./classify-error";
 import { conclude, type Draft } from "./draft";
 import { THROWN_ENDINGS } from "./error-names";
-import type { Clue, Ending } from "./evidence";
+import type { CallEvidence, Clue } from "./evidence";
 import { STATED_PREFIX } from "./fields";
 import type { WorstFinish } from "./finish-words";
 import { errorClue, errorDetails } from "./from-error";
@@ -24,7 +24,12 @@ export function applyStated(draft: Draft, stated: OutcomeFields): void {
 }
 
 /** A sender that states the finish saw the whole ending, so no flag is derived beyond those the finish implies. */
-export function applyStatedFinish(draft: Draft, ending: Ending, finish: Finish, worst: WorstFinish | undefined): void {
+export function applyStatedFinish(
+  draft: Draft,
+  ending: CallEvidence,
+  finish: Finish,
+  worst: WorstFinish | undefined,
+): void {
   const clue = statedClue("finish_normalized", finish);
   conclude(draft, IMPLIED[finish] ?? {}, clue);
   if (worst?.meaning.finish === finish) draft.fields.finish_raw = worst.word;

@@ -1,4 +1,4 @@
-import type { Ending } from "@/lib/alerts/measurement";
+import type { EndingValues } from "@/lib/alerts/measurement";
 import type { Outcome } from "@/lib/outcome/names";
 import type { Series } from "@/lib/traces/entries";
 import { NO_VALUE } from "@/lib/traces/filter";
@@ -21,7 +21,7 @@ function rankOf({ count, calls }: Share): number {
 }
 
 /** The rate of the calls in focus for each value, highest first. */
-export function breakdown<Key extends BreakdownKey, Row extends Pick<Series, Key> & Ending & { count: number }>(
+export function breakdown<Key extends BreakdownKey, Row extends Pick<Series, Key> & EndingValues & { count: number }>(
   tallies: readonly Row[],
   keys: Key[],
   focus: Focus,

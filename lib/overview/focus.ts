@@ -1,4 +1,4 @@
-import { type Ending, endingMatcher } from "@/lib/alerts/measurement";
+import { type EndingValues, endingMatcher } from "@/lib/alerts/measurement";
 import type { Outcome } from "@/lib/outcome/names";
 import { ENDING_KEYS, filterWith, type TraceFilter } from "@/lib/traces/filter";
 import { valueLabel } from "@/lib/traces/filter-terms";
@@ -14,9 +14,9 @@ export interface Focus {
   /** The same, or all bad endings where the reader named no outcome, cause or error kind. */
   filter: EndingFilter;
   label: string;
-  matches(ending: Ending): boolean;
+  matches(ending: EndingValues): boolean;
   /** The one outcome that a matching call is drawn under. */
-  outcomeOf(ending: Ending): Outcome;
+  outcomeOf(ending: EndingValues): Outcome;
 }
 
 export function focusOf({ outcome = [], cause = [], error_kind = [], impact = [] }: Partial<EndingFilter>): Focus {

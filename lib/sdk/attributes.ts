@@ -2,8 +2,8 @@ import { type Attributes, type AttributeValue, type Span, SpanStatusCode } from 
 import { FIELD_NAMES, STATED_PREFIX } from "../outcome/fields";
 import type { OutcomeFields } from "../outcome/names";
 import { asCount, asLabel, asNumber } from "../spans/values";
-import type { Format, Request } from "./formats/format";
-import type { Reply } from "./reply";
+import type { Format, ModelRequest } from "./formats/format";
+import type { ModelReply } from "./reply";
 
 /** Where a client sends its requests. */
 export interface Target {
@@ -15,7 +15,7 @@ export interface Target {
 }
 
 /** What a sampler may want to see. The rest is set afterwards, which costs less. */
-export function startAttributes(target: Target, format: Format, request: Request): Attributes {
+export function startAttributes(target: Target, format: Format, request: ModelRequest): Attributes {
   return {
     "gen_ai.operation.name": format.operation,
     "gen_ai.provider.name": target.provider,
@@ -27,7 +27,13 @@ function set(span: Span, key: string, value: AttributeValue | undefined): void {
   if (value !== undefined) span.setAttribute(key, value);
 }
 
-export function recordRequest(span: Span, target: Target, format: Format, request: Request, stream: boolean): void {
+export function recordRequest(
+  span: Span,
+  target: Target,
+  format: Format,
+  request: ModelRequest,
+  stream: boolean,
+): void {
   set(span, "gen_ai.request.max_tokens", asCount(request.maxTokens));
   set(span, "gen_ai.request.temperature", asNumber(request.temperature));
   set(span, "gen_ai.request.top_p", asNumber(request.topP));
@@ -39,7 +45,7 @@ export function recordRequest(span: Span, target: Target, format: Format, reques
   if (request.toolChoiceForced) set(span, "lastword.tool_choice_forced", true);
 }
 
-export function recordReply(span: Span, reply: Reply): void {
+export function recordReply(span: Span, reply: ModelReply): void {
   const { id, usage, tools, finishWords } = reply;
   if (typeof id === "string" && /^\S{1,200}$/.test(id)) set(span, "gen_ai.response.id", id);
   set(span, "gen_ai.response.model", asLabel(reply.model));

@@ -7,7 +7,7 @@ import { recordOutcome, recordReply, recordRequest, startAttributes, type Target
 import { startSpan } from "./context";
 import { classOf, retryAfterMs } from "./errors";
 import type { Format } from "./formats/format";
-import { type Circumstances, outcomeOf, Reply } from "./reply";
+import { type Circumstances, ModelReply, outcomeOf } from "./reply";
 import { requestHash } from "./request-hash";
 import { safely } from "./warn";
 
@@ -30,7 +30,7 @@ export interface CallStart {
 }
 
 /** One request for a completion, and its span. The first ending counts, and no method throws. */
-export class Call {
+export class RecordedCall {
   readonly signal: AbortSignal | undefined;
   readonly stream: boolean;
   /** Counts from 1. Unset where the client's retries are out of sight. */
@@ -41,7 +41,7 @@ export class Call {
   private readonly format: Format;
   private readonly target: Target;
   private readonly maxTokens: number | undefined;
-  private readonly reply = new Reply();
+  private readonly reply = new ModelReply();
   private readonly startedAt = performance.now();
   private prompt: unknown[] | undefined;
   private askedWaitMs: number | undefined;
@@ -70,13 +70,13 @@ export class Call {
   }
 
   /** Gives undefined if the span could not be started. The call then goes ahead unobserved. */
-  static start(start: CallStart): Call | undefined {
-    return safely(() => new Call(start));
+  static start(start: CallStart): RecordedCall | undefined {
+    return safely(() => new RecordedCall(start));
   }
 
   /** The call on whose behalf the client is working now. */
-  static current(): Call | undefined {
-    return context.active().getValue(CURRENT_CALL) as Call | undefined;
+  static current(): RecordedCall | undefined {
+    return context.active().getValue(CURRENT_CALL) as RecordedCall | undefined;
   }
 
   /** Runs the client's own code inside the span, so that other instrumentation's span of this call is its child. */

@@ -8,7 +8,7 @@ import { gemini } from "./formats/gemini";
 import { geminiInteractions } from "./formats/gemini-interactions";
 import { openAiChat } from "./formats/openai-chat";
 import { openAiResponses } from "./formats/openai-responses";
-import { outcomeOf, Reply } from "./reply";
+import { ModelReply, outcomeOf } from "./reply";
 import { safely, warnOnce } from "./warn";
 
 /**
@@ -31,7 +31,7 @@ export interface NextStep {
 /** The AI SDK comes first: its result also has an `output`, which throws when it is read too early. */
 const FORMATS = [aiSdk, openAiChat, anthropic, gemini, geminiInteractions, openAiResponses];
 
-function actionOf(outcome: OutcomeFields, reply: Reply, unfinishedToolCall: boolean): Action {
+function actionOf(outcome: OutcomeFields, reply: ModelReply, unfinishedToolCall: boolean): Action {
   const word = outcome.finish_raw ?? "";
   if (outcome.refusal || outcome.blocked) return "declined";
   if (outcome.finish_normalized === "error") return "failed";
@@ -53,7 +53,7 @@ function stepAfter(sent: unknown): NextStep | undefined {
     warnOnce("nextStep() takes a whole reply. Await the call, or a stream helper's final reply, first.");
     return undefined;
   }
-  const reply = new Reply();
+  const reply = new ModelReply();
   if (classOf(sent) !== undefined || sent instanceof Error) {
     const outcome = outcomeOf(reply, { thrown: sent });
     return { action: actionOf(outcome, reply, false), outcome };

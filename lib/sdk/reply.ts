@@ -1,5 +1,5 @@
 import { classifyCall } from "../outcome/classify";
-import type { Clue, Ending, OutputShape, Usage } from "../outcome/evidence";
+import type { CallEvidence, Clue, OutputShape, Usage } from "../outcome/evidence";
 import { isShortCode } from "../outcome/fields";
 import { MEANINGS, meaningOf } from "../outcome/finish-words";
 import type { OutcomeFields } from "../outcome/names";
@@ -9,7 +9,7 @@ const MAX_TOOLS = 32;
 const SEEN: Clue = { attribute: "reply", rule: "The SDK saw this beside the call." };
 
 /** What a reply has shown so far. It keeps no text, so it stays small however long the stream is. */
-export class Reply {
+export class ModelReply {
   id?: unknown;
   model?: unknown;
   usage?: Usage;
@@ -71,13 +71,13 @@ export interface Circumstances {
 
 /** The outcome fields, by the same rules as on the server. */
 export function outcomeOf(
-  reply: Reply,
+  reply: ModelReply,
   { provider, maxTokens, streamed, cancelled, thrown }: Circumstances,
 ): OutcomeFields {
   const { finished, finishWords } = reply;
   const error = reply.error ?? thrown;
   const billed = reply.usage?.output;
-  const ending: Ending = {
+  const ending: CallEvidence = {
     provider,
     maxTokens,
     finish: finishWords,

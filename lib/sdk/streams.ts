@@ -1,5 +1,5 @@
 import { isObject } from "../spans/values";
-import type { Call } from "./call";
+import type { RecordedCall } from "./call";
 import { type Method, patch } from "./clients/patch";
 import { safely } from "./warn";
 
@@ -11,7 +11,7 @@ class Watch {
   private aborted: boolean;
 
   constructor(
-    private readonly call: Call,
+    private readonly call: RecordedCall,
     private readonly signal: AbortSignal | undefined,
   ) {
     this.aborted = signal?.aborted ?? false;
@@ -48,7 +48,7 @@ class Watch {
     this.close().cancel();
   }
 
-  close(): Call {
+  close(): RecordedCall {
     this.signal?.removeEventListener("abort", this);
     return this.call;
   }
@@ -61,7 +61,7 @@ interface Handle {
 
 const abandoned = new FinalizationRegistry<Watch>((watch) => watch.close().dropped());
 
-function handleOf(call: Call, signal: AbortSignal | undefined): Handle {
+function handleOf(call: RecordedCall, signal: AbortSignal | undefined): Handle {
   const handle = { watch: new Watch(call, signal) };
   abandoned.register(handle, handle.watch);
   return handle;
@@ -90,7 +90,7 @@ function watchFirstIterator(stream: object, name: string | symbol, handle: Handl
 }
 
 /** Observes a client's stream in place, so that the application holds the very object that the client made. */
-export function watchStream(stream: unknown, call: Call): void {
+export function watchStream(stream: unknown, call: RecordedCall): void {
   if (!isObject(stream) || !(Symbol.asyncIterator in stream)) {
     call.succeed(stream);
   } else if (typeof stream.iterator === "function" && stream.controller instanceof AbortController) {
@@ -104,7 +104,7 @@ export function watchStream(stream: unknown, call: Call): void {
 }
 
 /** The same chunks, read from the source only when they are asked for. */
-export function watchedReadable<Chunk>(source: ReadableStream<Chunk>, call: Call): ReadableStream<Chunk> {
+export function watchedReadable<Chunk>(source: ReadableStream<Chunk>, call: RecordedCall): ReadableStream<Chunk> {
   const handle = handleOf(call, call.signal);
   const reader = source.getReader();
   let cancelled = false;

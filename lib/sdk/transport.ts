@@ -6,7 +6,7 @@ import { convertLegacyHttpOptions } from "@opentelemetry/otlp-exporter-base/node
 import { ProtobufTraceSerializer } from "@opentelemetry/otlp-transformer";
 import { asObject, asText } from "../spans/values";
 
-export type Delivery =
+export type ExportResult =
   | { status: "taken"; rejectedSpans: number }
   /** `away` is worth another try, and `refused` is not. */
   | { status: "away" | "refused"; reason: string; retryAfterMs?: number };
@@ -14,7 +14,7 @@ export type Delivery =
 export interface Transport {
   timeoutMs: number;
   /** Makes one try, and never rejects. */
-  send(body: Buffer): Promise<Delivery>;
+  send(body: Buffer): Promise<ExportResult>;
 }
 
 const TIMEOUT_MS = 5_000;
@@ -30,7 +30,7 @@ function rejectedSpansIn(reply: Buffer): number {
   }
 }
 
-function deliveryOf({ statusCode: code = 0, headers }: IncomingMessage, reply: Buffer): Delivery {
+function deliveryOf({ statusCode: code = 0, headers }: IncomingMessage, reply: Buffer): ExportResult {
   if (code >= 200 && code < 300) return { status: "taken", rejectedSpans: rejectedSpansIn(reply) };
   const reason = `HTTP ${code}${code === 401 || code === 403 ? ", check the apiKey" : ""}`;
   if (code <= 501 && !PASSING_STATUSES.has(code)) return { status: "refused", reason };
@@ -50,7 +50,7 @@ export function httpTransport(url: string | undefined, headers: Record<string, s
   const gzip = settings.compression === "gzip";
   let agent: ReturnType<typeof settings.agentFactory> | undefined;
 
-  async function post(body: Buffer): Promise<Delivery> {
+  async function post(body: Buffer): Promise<ExportResult> {
     const { protocol } = new URL(settings.url);
     // Loaded late, so that an application's HTTP instrumentation gets to patch them first.
     const { request } = await (protocol === "http:" ? import("node:http") : import("node:https"));
@@ -67,7 +67,7 @@ export function httpTransport(url: string | undefined, headers: Record<string, s
     return deliveryOf(response, await buffer(response));
   }
 
-  function failure(error: unknown): Delivery {
+  function failure(error: unknown): ExportResult {
     const code = asText(asObject(error).code) ?? "no connection";
     return { status: "away", reason: code === "ABORT_ERR" ? "no answer in time" : code };
   }

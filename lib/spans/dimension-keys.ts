@@ -1,9 +1,9 @@
-import type { Dimensions } from "./types";
+import type { SpanDimensions } from "./types";
 
-export type Dimension = Exclude<keyof Dimensions, "kept">;
+export type SpanDimension = Exclude<keyof SpanDimensions, "kept">;
 
 /** The standard keys first, then each sender's own. */
-export const DIMENSION_KEYS: Record<Dimension, readonly string[]> = {
+export const DIMENSION_KEYS: Record<SpanDimension, readonly string[]> = {
   service: ["service.name"],
   environment: ["deployment.environment.name", "deployment.environment", "langfuse.environment"],
   release: ["service.version", "langfuse.release"],

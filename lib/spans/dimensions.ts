@@ -1,11 +1,11 @@
 import type { Attributes } from "@/lib/otlp/types";
-import { DIMENSION_KEYS, type Dimension } from "./dimension-keys";
+import { DIMENSION_KEYS, type SpanDimension } from "./dimension-keys";
 import { keptId, keptName } from "./names";
-import type { ContentPolicy, Dimensions } from "./types";
+import type { ContentPolicy, SpanDimensions } from "./types";
 import { asLabel, compact } from "./values";
 
 const KEYS = Object.entries(DIMENSION_KEYS).flatMap(([name, keys]) =>
-  keys.map((key) => ({ name: name as Dimension, key })),
+  keys.map((key) => ({ name: name as SpanDimension, key })),
 );
 
 /** Spaces around a user's id are no part of it. */
@@ -13,14 +13,17 @@ export function asUserId(sent: unknown): string | undefined {
   return asLabel(typeof sent === "string" ? sent.trim() : sent);
 }
 
-function keptValue(name: Dimension, value: string, policy: ContentPolicy): string {
+function keptValue(name: SpanDimension, value: string, policy: ContentPolicy): string {
   return name === "operation" ? keptName(value, policy) : keptId(value, policy);
 }
 
 /** Stored values as this policy would have stored them. */
-export function keptDimensions({ kept = {}, ...stored }: Dimensions, policy: ContentPolicy): Dimensions | undefined {
-  const dimensions: Dimensions = {};
-  for (const [name, value] of Object.entries(stored) as [Dimension, string][]) {
+export function keptDimensions(
+  { kept = {}, ...stored }: SpanDimensions,
+  policy: ContentPolicy,
+): SpanDimensions | undefined {
+  const dimensions: SpanDimensions = {};
+  for (const [name, value] of Object.entries(stored) as [SpanDimension, string][]) {
     dimensions[name] = keptValue(name, value, policy);
   }
   const stillKept = Object.entries(kept).filter(([key]) => policy.keptAttributes.includes(key));
@@ -29,8 +32,8 @@ export function keptDimensions({ kept = {}, ...stored }: Dimensions, policy: Con
 }
 
 /** The values that these attributes give for each filter, or undefined if they give none. */
-export function readDimensions(attributes: Attributes, policy: ContentPolicy): Dimensions | undefined {
-  let found: Dimensions | undefined;
+export function readDimensions(attributes: Attributes, policy: ContentPolicy): SpanDimensions | undefined {
+  let found: SpanDimensions | undefined;
   for (const { name, key } of KEYS) {
     const sent = attributes[key];
     if (sent === undefined) continue;
@@ -48,7 +51,10 @@ export function readDimensions(attributes: Attributes, policy: ContentPolicy): D
 }
 
 /** `near` wins over `far`. Gives one of them unchanged where it can, so that a trace's spans share objects. */
-export function overlayDimensions(far: Dimensions | undefined, near: Dimensions | undefined): Dimensions | undefined {
+export function overlayDimensions(
+  far: SpanDimensions | undefined,
+  near: SpanDimensions | undefined,
+): SpanDimensions | undefined {
   if (!far || !near) return near ?? far;
   const merged = { ...far, ...near };
   if (far.kept && near.kept) merged.kept = { ...far.kept, ...near.kept };

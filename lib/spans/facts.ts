@@ -1,5 +1,5 @@
-import type { Ending } from "@/lib/outcome/evidence";
-import type { Dimensions } from "./types";
+import type { CallEvidence } from "@/lib/outcome/evidence";
+import type { SpanDimensions } from "./types";
 
 /** A `detail` span adds evidence to the call above it and is never a call itself. */
 export type SpanKind = "call" | "detail" | "wrapper" | "embedding" | "tool" | "agent" | "guardrail";
@@ -11,7 +11,7 @@ export interface ToolRef {
 
 /** The evidence that a span or a log record can hold about an answer. */
 export interface AnswerFacts
-  extends Pick<Ending, "finish" | "finishFrom" | "statusIncomplete" | "promptBlocked" | "output" | "outputFrom"> {
+  extends Pick<CallEvidence, "finish" | "finishFrom" | "statusIncomplete" | "promptBlocked" | "output" | "outputFrom"> {
   /** The tools that a call asked for, in order, or the one that a tool span ran. */
   tools?: ToolRef[];
   /** A keyed hash of the prompt. */
@@ -24,7 +24,7 @@ export interface AnswerFacts
  */
 export interface SpanFacts
   extends AnswerFacts,
-    Pick<Ending, "stated" | "provider" | "usage" | "maxTokens" | "error" | "errorFrom" | "attempt"> {
+    Pick<CallEvidence, "stated" | "provider" | "usage" | "maxTokens" | "error" | "errorFrom" | "attempt"> {
   sender?: string;
   /** Which of a sender's libraries wrote the span, where they behave differently. */
   variant?: string;
@@ -48,8 +48,8 @@ export interface SpanFacts
   /** The attribute and value by which a guardrail said that it blocked. */
   guardrailVerdict?: [attribute: string, value: string];
   droppedFields?: string[];
-  own?: Dimensions;
-  resource?: Dimensions;
+  own?: SpanDimensions;
+  resource?: SpanDimensions;
 }
 
 /** What one log record says of its span, free of content. */

@@ -71,7 +71,7 @@ export interface StoredLog extends LogReading {
 }
 
 /** From the span's own attributes, else its nearest ancestor's, else the resource's. */
-export interface Dimensions {
+export interface SpanDimensions {
   service?: string;
   environment?: string;
   release?: string;
@@ -112,7 +112,7 @@ export interface DerivedSpan {
   timeToFirstTokenMs?: number;
   /** The tools that a call asked for, or the tool that a tool span ran. */
   tools: string[];
-  dimensions: Dimensions;
+  dimensions: SpanDimensions;
   outcome: OutcomeFields;
   chips: Chip[];
   marks: Mark[];

@@ -1,4 +1,4 @@
-import type { Dimension } from "@/lib/changes/types";
+import type { FindingDimension } from "@/lib/changes/types";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/traces/time-range";
 import { type Call, callsPerMinute, type Tampering } from "./traffic";
 import { between, MODELS, type Model, pick, type Route, spread, type World } from "./world";
@@ -16,7 +16,7 @@ interface Setting {
 }
 
 interface Plot extends Tampering {
-  dimension: Dimension;
+  dimension: FindingDimension;
   /** Any value will do when unset. */
   value?: string;
   /** The share of a route's calls that are hit. */

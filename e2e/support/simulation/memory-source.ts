@@ -1,4 +1,4 @@
-import { type CallSource, COUNTED_DIMENSIONS, type Dimensions, type StoredCall } from "@/lib/changes/source";
+import { type CallSource, COUNTED_DIMENSIONS, type CountedValues, type StoredCall } from "@/lib/changes/source";
 import { countBelow, groupsOf } from "@/lib/changes/statistics";
 import { outcomeBits } from "@/lib/traces/outcome-bits";
 import { MINUTE_MS, type TimeWindow } from "@/lib/traces/time-range";
@@ -6,7 +6,7 @@ import type { Call } from "./traffic";
 import { MODELS } from "./world";
 
 interface Row extends StoredCall {
-  dimensions: Dimensions;
+  dimensions: CountedValues;
   bad: boolean;
 }
 

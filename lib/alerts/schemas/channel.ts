@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { CHANNEL_TYPES, type ChannelType, DELIVERY_STATES, MESSAGE_TYPES } from "../names";
-import { isoTime, line, oneOf, wholeNumber } from "./fields";
+import { isoTime, oneOf, typedLine, wholeNumber } from "./fields";
 
 export const MAX_CHANNELS = 100;
 
@@ -33,7 +33,7 @@ export const CHANNEL_CONFIGS = {
   discord: z.strictObject({ url }),
   teams: z.strictObject({ url }),
   pagerduty: z.strictObject({
-    routing_key: line("the integration key", 200).regex(/^\S*$/, "A key cannot hold a space."),
+    routing_key: typedLine("the integration key", 200).regex(/^\S*$/, "A key cannot hold a space."),
     url: url.default(PAGERDUTY_URL).describe("In the EU: https://events.eu.pagerduty.com/v2/enqueue"),
   }),
   email: z.strictObject({
@@ -54,7 +54,7 @@ export const CHANNEL_CONFIGS = {
 
 export type ChannelConfig<Type extends ChannelType = ChannelType> = z.infer<(typeof CHANNEL_CONFIGS)[Type]>;
 
-const common = { name: line("the channel a name", 120), enabled: z.boolean("Use true or false.").optional() };
+const common = { name: typedLine("the channel a name", 120), enabled: z.boolean("Use true or false.").optional() };
 
 const addToRules = z.boolean("Use true or false.").optional().describe("Also adds it to every existing rule");
 

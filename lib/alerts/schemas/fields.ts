@@ -6,7 +6,7 @@ import { normalizeScope } from "../scope";
 export const isoTime = z.iso.datetime();
 
 /** One line that a person typed. */
-export function line(what: string, maxLength: number): z.ZodString {
+export function typedLine(what: string, maxLength: number): z.ZodString {
   return z
     .string(`Give ${what}.`)
     .trim()

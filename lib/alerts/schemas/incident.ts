@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { CAUSE_KEYS } from "@/lib/outcome/names";
 import { EVENT_KINDS, INCIDENT_STATES, METRICS, RESOLUTIONS, SEVERITIES } from "../names";
-import { isoTime, line, oneOf, scopeField } from "./fields";
+import { isoTime, oneOf, scopeField, typedLine } from "./fields";
 import { measurementSchema } from "./rule";
 
-const title = line("the incident a title", 200);
+const title = typedLine("the incident a title", 200);
 
 export const incidentBody = z.strictObject({
   title,

@@ -7,13 +7,13 @@ import { isRate, METRIC_INFO } from "../metrics";
 import { DIRECTIONS, DOUBTS, GROUP_KEYS, METRICS, RULE_STATES, SEVERITIES } from "../names";
 import { filtersByEnding } from "../scope";
 import { MAX_CHANNELS } from "./channel";
-import { isoTime, line, oneOf, scopeField, wholeNumber } from "./fields";
+import { isoTime, oneOf, scopeField, typedLine, wholeNumber } from "./fields";
 
 const DAY_MINUTES = 1440;
 const HOLD_ERROR = "Use a number of minutes from 0 to 1,440.";
 
 const fields = z.strictObject({
-  name: line("the rule a name", 120),
+  name: typedLine("the rule a name", 120),
   metric: oneOf(METRICS),
   direction: oneOf(DIRECTIONS).describe("below is for call_count alone"),
   threshold: z

@@ -1,7 +1,7 @@
 import type { CauseKey } from "@/lib/outcome/names";
 import { formatCount, formatPercent } from "@/lib/traces/format";
 import { commonest, has, someOf } from "./measures";
-import type { CallRecord, Diagnosis, Fit, Part } from "./types";
+import type { CallGroup, CallRecord, Diagnosis, Fit } from "./types";
 
 export type BlockKind = "prompt_blocked" | "answer_blocked" | "model_declined" | "one_user";
 type Source = Exclude<BlockKind, "one_user">;
@@ -10,32 +10,33 @@ export const BLOCK_CAUSES: CauseKey[] = ["provider_refusal", "content_filter"];
 
 const FEWEST_FOR_USER = 5;
 
-const SOURCES: Record<Source, Omit<Part, "calls"> & { title: string; fix: string; did: string; advice: string }> = {
-  prompt_blocked: {
-    label: "Blocked on the prompt",
-    outcome: "blocked",
-    title: "The prompt was blocked",
-    fix: "change-prompt",
-    did: "stopped before the model wrote anything",
-    advice: "The trigger is in what you send: the user's words, a retrieved document or your own instructions.",
-  },
-  answer_blocked: {
-    label: "Blocked on the answer",
-    outcome: "guardrail",
-    title: "The answer was blocked",
-    fix: "change-output",
-    did: "stopped by the filter on the output",
-    advice: "The trigger is in what the model began to write.",
-  },
-  model_declined: {
-    label: "Declined by the model",
-    outcome: "refusal",
-    title: "The model declined",
-    fix: "change-prompt",
-    did: "declined by the model itself, with no filter reported",
-    advice: "The same request will be declined again, so change it or send it to another model.",
-  },
-};
+const SOURCES: Record<Source, Omit<CallGroup, "calls"> & { title: string; fix: string; did: string; advice: string }> =
+  {
+    prompt_blocked: {
+      label: "Blocked on the prompt",
+      outcome: "blocked",
+      title: "The prompt was blocked",
+      fix: "change-prompt",
+      did: "stopped before the model wrote anything",
+      advice: "The trigger is in what you send: the user's words, a retrieved document or your own instructions.",
+    },
+    answer_blocked: {
+      label: "Blocked on the answer",
+      outcome: "guardrail",
+      title: "The answer was blocked",
+      fix: "change-output",
+      did: "stopped by the filter on the output",
+      advice: "The trigger is in what the model began to write.",
+    },
+    model_declined: {
+      label: "Declined by the model",
+      outcome: "refusal",
+      title: "The model declined",
+      fix: "change-prompt",
+      did: "declined by the model itself, with no filter reported",
+      advice: "The same request will be declined again, so change it or send it to another model.",
+    },
+  };
 
 function sourceOf(call: CallRecord): Source | undefined {
   if (call.blockSource === "provider_prompt") return "prompt_blocked";

@@ -38,7 +38,7 @@ export interface Diagnosis<Kind extends string = string> {
 }
 
 /** Calls told apart by one fact. */
-export interface Part {
+export interface CallGroup {
   label: string;
   calls: number;
   /** Gives it its colour. */
@@ -48,6 +48,6 @@ export interface Part {
 export interface Fit<Kind extends string = string> {
   /** The best explanation first. */
   diagnoses: [Diagnosis<Kind>, ...Diagnosis<Kind>[]];
-  parts?: Part[];
+  parts?: CallGroup[];
   facts?: [label: string, value: string][];
 }

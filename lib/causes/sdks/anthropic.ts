@@ -1,4 +1,4 @@
-import { code, entry, invoke, object } from "../code";
+import { code, entry, invoke, objectCode } from "../code";
 import type { Sdk, SdkPair } from "./sdk";
 
 /** This API has no default: every request names a limit. */
@@ -6,7 +6,7 @@ const LIMIT = 4096;
 
 const typescript: Sdk = {
   ask: ({ model = "model", messages = "messages", limit = LIMIT, tools, lowReasoning } = {}) =>
-    `await client.messages.create(${object(
+    `await client.messages.create(${objectCode(
       entry("model", model),
       entry("messages", messages),
       tools && "tools",
@@ -16,7 +16,7 @@ const typescript: Sdk = {
   connect: ({ retries, timeoutSeconds }) => code`
     import Anthropic from "@anthropic-ai/sdk";
 
-    const client = new Anthropic(${object(`maxRetries: ${retries}`, timeoutSeconds && `timeout: ${timeoutSeconds}_000`)});`,
+    const client = new Anthropic(${objectCode(`maxRetries: ${retries}`, timeoutSeconds && `timeout: ${timeoutSeconds}_000`)});`,
   userMessage: (text) => `{ role: "user", content: ${text} }`,
   countTokens: "const { input_tokens: size } = await client.messages.countTokens({ model, messages });",
   listModels: "for await (const { id } of client.models.list()) console.log(id);",

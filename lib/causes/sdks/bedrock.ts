@@ -1,9 +1,9 @@
-import { code, entry, invoke, object } from "../code";
+import { code, entry, invoke, objectCode } from "../code";
 import type { Sdk, SdkPair } from "./sdk";
 
 const typescript: Sdk = {
   ask: ({ model = "model", messages = "messages", limit, tools, lowReasoning } = {}) =>
-    `await client.converse(${object(
+    `await client.converse(${objectCode(
       `modelId: ${model}`,
       entry("messages", messages),
       tools && "toolConfig: { tools }",
@@ -13,7 +13,7 @@ const typescript: Sdk = {
   connect: ({ retries, timeoutSeconds }) => code`
     import { BedrockRuntime } from "@aws-sdk/client-bedrock-runtime";
 
-    const client = new BedrockRuntime(${object(
+    const client = new BedrockRuntime(${objectCode(
       `maxAttempts: ${retries + 1}`,
       'retryMode: "adaptive"',
       timeoutSeconds && `requestHandler: { requestTimeout: ${timeoutSeconds}_000 }`,

@@ -1,15 +1,15 @@
-import { code, entry, invoke, object } from "../code";
+import { code, entry, invoke, objectCode } from "../code";
 import type { Sdk, SdkPair } from "./sdk";
 
 const BLOCK_WORDS = '"SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "LANGUAGE"';
 
 const typescript: Sdk = {
   ask: ({ model = "model", messages = "messages", limit, tools, lowReasoning } = {}) =>
-    `await client.models.generateContent(${object(
+    `await client.models.generateContent(${objectCode(
       entry("model", model),
       `contents: ${messages}`,
       (tools || limit) &&
-        `config: ${object(
+        `config: ${objectCode(
           tools && "tools",
           limit && `maxOutputTokens: ${limit}`,
           lowReasoning && "thinkingConfig: { thinkingBudget: 1024 }",
@@ -19,7 +19,7 @@ const typescript: Sdk = {
     import { GoogleGenAI } from "@google/genai";
 
     const client = new GoogleGenAI({
-      httpOptions: ${object(`retryOptions: { attempts: ${retries + 1} }`, timeoutSeconds && `timeout: ${timeoutSeconds}_000`)},
+      httpOptions: ${objectCode(`retryOptions: { attempts: ${retries + 1} }`, timeoutSeconds && `timeout: ${timeoutSeconds}_000`)},
     });`,
   userMessage: (text) => `{ role: "user", parts: [{ text: ${text} }] }`,
   countTokens: "const { totalTokens: size = 0 } = await client.models.countTokens({ model, contents: messages });",

@@ -1,9 +1,9 @@
-import { code, entry, invoke, object } from "../code";
+import { code, entry, invoke, objectCode } from "../code";
 import type { Sdk, SdkPair } from "./sdk";
 
 const typescript: Sdk = {
   ask: ({ model = "model", messages = "messages", limit, tools, lowReasoning } = {}) =>
-    `await client.chat.completions.create(${object(
+    `await client.chat.completions.create(${objectCode(
       entry("model", model),
       entry("messages", messages),
       tools && "tools",
@@ -13,7 +13,7 @@ const typescript: Sdk = {
   connect: ({ retries, timeoutSeconds }) => code`
     import OpenAI from "openai";
 
-    const client = new OpenAI(${object(`maxRetries: ${retries}`, timeoutSeconds && `timeout: ${timeoutSeconds}_000`)});`,
+    const client = new OpenAI(${objectCode(`maxRetries: ${retries}`, timeoutSeconds && `timeout: ${timeoutSeconds}_000`)});`,
   userMessage: (text) => `{ role: "user", content: ${text} }`,
   countTokens: code`
     // Chat Completions cannot count in advance. English runs near four characters a token.

@@ -1,11 +1,11 @@
-import { code, entry, invoke, object } from "../code";
+import { code, entry, invoke, objectCode } from "../code";
 import { OPENAI_CHAT } from "./openai-chat";
 import type { Sdk, SdkPair } from "./sdk";
 
 const typescript: Sdk = {
   ...OPENAI_CHAT.typescript,
   ask: ({ model = "model", messages = "messages", limit, tools, lowReasoning } = {}) =>
-    `await client.responses.create(${object(
+    `await client.responses.create(${objectCode(
       entry("model", model),
       `input: ${messages}`,
       tools && "tools",

@@ -1,19 +1,19 @@
 import { FINISH_WORDS } from "../models";
-import type { CallRequest, Completion, Reply } from "../provider";
+import type { CallRequest, Completion, ProviderReply } from "../provider";
 import type { DemoAttributes, SpanDraft } from "../recorder";
 
 /** Writes a call down as one instrumentation library would, blind spots included. */
-export type Sender = (request: CallRequest, reply: Reply) => SpanDraft;
+export type DemoSender = (request: CallRequest, reply: ProviderReply) => SpanDraft;
 
 export function finishWord({ model }: CallRequest, { ending }: Completion): string | undefined {
   return FINISH_WORDS[model.provider][ending];
 }
 
-export function errorOf(reply: Reply): SpanDraft["error"] {
+export function errorOf(reply: ProviderReply): SpanDraft["error"] {
   return reply.ending === "failed" ? { type: reply.failure.errorClass, message: reply.failure.message } : undefined;
 }
 
-function replyAttributes(request: CallRequest, reply: Reply): DemoAttributes {
+function replyAttributes(request: CallRequest, reply: ProviderReply): DemoAttributes {
   if (reply.ending === "failed") return { "error.type": reply.failure.errorClass };
   const word = finishWord(request, reply);
   const usage = {
@@ -32,7 +32,12 @@ function replyAttributes(request: CallRequest, reply: Reply): DemoAttributes {
 }
 
 /** A span in the OpenTelemetry GenAI conventions. An attribute set to undefined in `extra` is left out. */
-export function genAiSpan(scope: string, request: CallRequest, reply: Reply, extra: DemoAttributes = {}): SpanDraft {
+export function genAiSpan(
+  scope: string,
+  request: CallRequest,
+  reply: ProviderReply,
+  extra: DemoAttributes = {},
+): SpanDraft {
   return {
     name: `chat ${request.model.name}`,
     scope,
@@ -49,12 +54,12 @@ export function genAiSpan(scope: string, request: CallRequest, reply: Reply, ext
   };
 }
 
-export function otelOpenAi(request: CallRequest, reply: Reply): SpanDraft {
+export function otelOpenAiSpans(request: CallRequest, reply: ProviderReply): SpanDraft {
   const olderProviderKey = { "gen_ai.provider.name": undefined, "gen_ai.system": "openai" };
   return genAiSpan("@opentelemetry/instrumentation-openai", request, reply, olderProviderKey);
 }
 
-export function otelBedrock(request: CallRequest, reply: Reply): SpanDraft {
+export function otelBedrock(request: CallRequest, reply: ProviderReply): SpanDraft {
   return genAiSpan("opentelemetry.instrumentation.botocore.bedrock-runtime", request, reply, {
     "rpc.system": "aws-api",
     "rpc.method": "Converse",
@@ -62,7 +67,7 @@ export function otelBedrock(request: CallRequest, reply: Reply): SpanDraft {
 }
 
 /** This library records no finish for an Anthropic stream, however it ended. */
-export function openLlmetryAnthropicStream(request: CallRequest, reply: Reply): SpanDraft {
+export function openLlmetryAnthropicStream(request: CallRequest, reply: ProviderReply): SpanDraft {
   const noFinish = { "gen_ai.response.finish_reasons": undefined };
   return genAiSpan("@traceloop/instrumentation-anthropic", request, reply, noFinish);
 }

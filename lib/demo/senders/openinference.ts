@@ -1,4 +1,4 @@
-import { type CallRequest, type Completion, hasText, type Reply } from "../provider";
+import { type CallRequest, type Completion, hasText, type ProviderReply } from "../provider";
 import type { DemoAttributes, SpanDraft } from "../recorder";
 import { errorOf, finishWord } from "./gen-ai";
 
@@ -21,7 +21,7 @@ function completionAttributes(request: CallRequest, reply: Completion): DemoAttr
   };
 }
 
-export function openInference(request: CallRequest, reply: Reply): SpanDraft {
+export function openInferenceSpans(request: CallRequest, reply: ProviderReply): SpanDraft {
   const { model, maxTokens } = request;
   return {
     name: "OpenAI Chat Completions",

@@ -1,12 +1,12 @@
 import type { OutcomeFields } from "@/lib/outcome/names";
 import { isTransient } from "../failures";
-import type { Ending } from "../models";
-import { type CallRequest, hasText, type Reply } from "../provider";
+import type { ScriptedEnding } from "../models";
+import { type CallRequest, hasText, type ProviderReply } from "../provider";
 import { Random } from "../random";
 import type { SpanDraft } from "../recorder";
 import { finishWord, genAiSpan } from "./gen-ai";
 
-const FIELDS: Record<Ending, OutcomeFields> = {
+const FIELDS: Record<ScriptedEnding, OutcomeFields> = {
   stop: { finish_normalized: "stop" },
   tool: { finish_normalized: "tool_calls" },
   length: { finish_normalized: "length", truncated: true },
@@ -19,7 +19,7 @@ const FIELDS: Record<Ending, OutcomeFields> = {
   stream_cut: { finish_normalized: "unknown", finish_missing: true },
 };
 
-function fieldsOf(request: CallRequest, reply: Reply): OutcomeFields {
+function fieldsOf(request: CallRequest, reply: ProviderReply): OutcomeFields {
   if (reply.ending === "failed") {
     const { failure } = reply;
     return {
@@ -41,7 +41,7 @@ function fieldsOf(request: CallRequest, reply: Reply): OutcomeFields {
 }
 
 /** A sender beside the call, which sees the whole ending and states it as `lastword.*` attributes. */
-export function stated(request: CallRequest, reply: Reply): SpanDraft {
+export function stated(request: CallRequest, reply: ProviderReply): SpanDraft {
   const fields = Object.entries({ ...fieldsOf(request, reply), attempt: request.attempt ?? 1 });
   const answered = reply.ending !== "failed";
   const toolCall = answered ? reply.toolCall : undefined;

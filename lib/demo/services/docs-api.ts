@@ -1,26 +1,26 @@
-import { NETWORK, OPENAI_FAILS, TIMEOUT } from "../failures";
+import { NETWORK_FAILURE, OPENAI_FAILS, TIMEOUT_FAILURE } from "../failures";
 import { GPT, GPT_MINI } from "../models";
 import { anyUser } from "../people";
 import type { CallRequest } from "../provider";
 import type { Recorder } from "../recorder";
-import { otelOpenAi } from "../senders/gen-ai";
+import { otelOpenAiSpans } from "../senders/gen-ai";
 import { ALWAYS, hours, type Service } from "../service";
-import { callWithRetries, query, serve, tokens } from "../steps";
+import { callWithRetries, handleRequest, query, tokens } from "../steps";
 
 const RISKS: CallRequest["risks"] = [
   [OPENAI_FAILS.rateLimit, 0.006],
   [OPENAI_FAILS.server, 0.003],
-  [TIMEOUT, 0.003],
-  [NETWORK, 0.002],
+  [TIMEOUT_FAILURE, 0.003],
+  [NETWORK_FAILURE, 0.002],
   ["output_blocked", 0.002],
 ];
 
 /** The incident: release v42 lowers this route's limit, and nothing else about it changes. */
 function summarize(trace: Recorder): void {
   const { random } = trace;
-  serve(trace, "summarize", { ...anyUser(trace), "lastword.prompt_version": "summarize-12" }, () => {
+  handleRequest(trace, "summarize", { ...anyUser(trace), "lastword.prompt_version": "summarize-12" }, () => {
     query(trace, "SELECT", "documents");
-    return callWithRetries(trace, otelOpenAi, {
+    return callWithRetries(trace, otelOpenAiSpans, {
       model: random.chance(0.85) ? GPT_MINI : GPT,
       prompt: `Summarize document ${random.hex(8)}.`,
       inputTokens: tokens(trace, 3400, 0.6),
@@ -32,8 +32,8 @@ function summarize(trace: Recorder): void {
 }
 
 function suggestTitle(trace: Recorder): void {
-  serve(trace, "suggest-title", { ...anyUser(trace), "lastword.prompt_version": "title-3" }, () =>
-    callWithRetries(trace, otelOpenAi, {
+  handleRequest(trace, "suggest-title", { ...anyUser(trace), "lastword.prompt_version": "title-3" }, () =>
+    callWithRetries(trace, otelOpenAiSpans, {
       model: GPT_MINI,
       prompt: `Suggest a title for document ${trace.random.hex(8)}.`,
       inputTokens: tokens(trace, 900, 0.5),

@@ -3,10 +3,10 @@ import { anyUser } from "../people";
 import type { Recorder } from "../recorder";
 import { openLlmetryAnthropicStream } from "../senders/gen-ai";
 import { ALWAYS, type Service } from "../service";
-import { call, serve, tokens } from "../steps";
+import { call, handleRequest, tokens } from "../steps";
 
 function rewrite(trace: Recorder): void {
-  serve(trace, "rewrite", anyUser(trace), () =>
+  handleRequest(trace, "rewrite", anyUser(trace), () =>
     call(trace, openLlmetryAnthropicStream, {
       model: HAIKU,
       prompt: `Rewrite paragraph ${trace.random.hex(8)}.`,

@@ -2,7 +2,7 @@ import { OPENAI_FAILS } from "../failures";
 import { GPT_REASONING } from "../models";
 import type { CallRequest } from "../provider";
 import type { Recorder } from "../recorder";
-import { openInference } from "../senders/openinference";
+import { openInferenceSpans } from "../senders/openinference";
 import { ALWAYS, hours, type Service } from "../service";
 import { call, consume, query, tokens } from "../steps";
 
@@ -24,9 +24,9 @@ function extractInvoice(trace: Recorder, risks = RISKS): void {
       reasoning: [560, 0.68],
       risks,
     };
-    let reply = call(trace, openInference, request);
+    let reply = call(trace, openInferenceSpans, request);
     if (reply.ending === "length") {
-      reply = call(trace, openInference, { ...request, maxTokens: 6000, reasoning: [2400, 0.2], risks: [] });
+      reply = call(trace, openInferenceSpans, { ...request, maxTokens: 6000, reasoning: [2400, 0.2], risks: [] });
     }
     if (reply.ending === "stop") query(trace, "INSERT", "invoices");
   });

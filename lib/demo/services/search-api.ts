@@ -5,7 +5,7 @@ import type { CallRequest } from "../provider";
 import type { Recorder } from "../recorder";
 import { stated } from "../senders/stated";
 import { ALWAYS, hours, type Service } from "../service";
-import { callWithRetries, query, serve, tokens } from "../steps";
+import { callWithRetries, handleRequest, query, tokens } from "../steps";
 
 const EMBEDDING_MODEL = "text-embedding-3-small";
 
@@ -30,7 +30,7 @@ function embed(trace: Recorder): void {
 }
 
 function answerQuestion(trace: Recorder, overrides: Partial<CallRequest> = {}): void {
-  serve(trace, "answer-question", { ...anyUser(trace), "lastword.prompt_version": "answer-21" }, () => {
+  handleRequest(trace, "answer-question", { ...anyUser(trace), "lastword.prompt_version": "answer-21" }, () => {
     embed(trace);
     query(trace, "SELECT", "passages", 35);
     return callWithRetries(trace, stated, {

@@ -1,11 +1,11 @@
 import { ABORTED, ANTHROPIC_FAILS } from "../failures";
 import { GPT, SONNET } from "../models";
 import { openSession } from "../people";
-import type { CallRequest, Reply } from "../provider";
+import type { CallRequest, ProviderReply } from "../provider";
 import type { DemoSpan, Recorder } from "../recorder";
 import { stated } from "../senders/stated";
 import { ALWAYS, hours, type Service } from "../service";
-import { agent, call, callWithRetries, fetchFrom, query, runTool, serve, tokens } from "../steps";
+import { agent, call, callWithRetries, fetchFrom, handleRequest, query, runTool, tokens } from "../steps";
 
 const SYSTEM_PROMPT_TOKENS = 2100;
 
@@ -31,7 +31,7 @@ function overloadRisk({ storyMinute }: Recorder): number {
   return storyMinute >= hours(-9.5) && storyMinute < hours(-9) ? 0.5 : 0.004;
 }
 
-function turn(trace: Recorder, step: number, tool?: string): Reply {
+function turn(trace: Recorder, step: number, tool?: string): ProviderReply {
   const request: CallRequest = {
     model: SONNET,
     prompt: `Where is order ${trace.random.hex(8)}?`,
@@ -57,7 +57,7 @@ function turn(trace: Recorder, step: number, tool?: string): Reply {
   return tryElsewhere ? call(trace, stated, fallback) : reply;
 }
 
-function converse(trace: Recorder): Reply | null {
+function converse(trace: Recorder): ProviderReply | null {
   if (!passesGuardrail(trace)) return null;
   const tools = ["lookup_order", "track_parcel"].slice(0, trace.random.integer(0, 2));
   for (const [step, tool] of tools.entries()) {
@@ -70,7 +70,7 @@ function converse(trace: Recorder): Reply | null {
 
 function chat(trace: Recorder): void {
   const version = { "lastword.prompt_version": trace.storyMinute < hours(-6) ? "support-7" : "support-8" };
-  serve(trace, "POST /api/chat", { ...openSession(trace), "http.route": "/api/chat" }, () =>
+  handleRequest(trace, "POST /api/chat", { ...openSession(trace), "http.route": "/api/chat" }, () =>
     agent(trace, "support", version, () => converse(trace)),
   );
 }
@@ -78,7 +78,7 @@ function chat(trace: Recorder): void {
 /** A check in staging, whose key was revoked for a few hours. */
 function smokeTest(trace: Recorder): void {
   const revoked = trace.storyMinute >= hours(-15) && trace.storyMinute < hours(-11);
-  serve(trace, "smoke-test", {}, () =>
+  handleRequest(trace, "smoke-test", {}, () =>
     call(trace, stated, {
       model: SONNET,
       prompt: "Reply with one short sentence.",

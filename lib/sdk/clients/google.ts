@@ -1,6 +1,6 @@
 import { asObject, isObject, type Json } from "../../spans/values";
 import type { Target } from "../attributes";
-import { Call } from "../call";
+import { RecordedCall } from "../call";
 import { gemini } from "../formats/gemini";
 import { geminiInteractions } from "../formats/gemini-interactions";
 import { safely } from "../warn";
@@ -24,7 +24,7 @@ function patchModels(models: Json, target: Target): void {
     const traced = (original: Method, args: unknown[]): unknown => {
       const [body] = args;
       const signal = asObject(asObject(body).config).abortSignal;
-      return observe(Call.start({ target, format: gemini, body, stream, signal }), () => original(...args));
+      return observe(RecordedCall.start({ target, format: gemini, body, stream, signal }), () => original(...args));
     };
     // A long answer comes in parts that the client joins. They are one call, and none of them is a cut-off.
     const unobserved = Object.create(models, { [single]: { value: models[single] } });
@@ -34,7 +34,7 @@ function patchModels(models: Json, target: Target): void {
   }
 }
 
-async function countTry(call: Call, send: () => unknown): Promise<Response> {
+async function countTry(call: RecordedCall, send: () => unknown): Promise<Response> {
   call.trying();
   try {
     const response = (await send()) as Response;
@@ -50,7 +50,7 @@ async function countTry(call: Call, send: () => unknown): Promise<Response> {
 function patchRetries(apiClient: Json): void {
   if (typeof apiClient.apiCall !== "function" || apiClient.apiCall.length !== FETCH_ARGUMENT + 1) return;
   patch(apiClient, "apiCall", (apiCall, args) => {
-    const call = Call.current();
+    const call = RecordedCall.current();
     if (!call) return apiCall(...args);
     const send = (args[FETCH_ARGUMENT] ?? fetch) as Method;
     const counted: Method = (...request) => countTry(call, () => send(...request));
@@ -72,7 +72,7 @@ function patchInteractionRetries(resource: Json): void {
     const inner = getClient(...args);
     once(asObject(asObject(inner).interactions)._httpClient, (http) =>
       patch(http, "request", (request, given) => {
-        const call = Call.current();
+        const call = RecordedCall.current();
         return call ? countTry(call, () => request(...given)) : request(...given);
       }),
     );
@@ -84,7 +84,7 @@ function patchInteractions(resource: Json, target: Target): void {
   patch(resource, "create", (create, args) => {
     const [body, options] = [asObject(args[0]), asObject(args[1])];
     const signal = options.signal ?? asObject(options.fetchOptions ?? options.fetch_options).signal;
-    const call = Call.start({ target, format: geminiInteractions, body, stream: Boolean(body.stream), signal });
+    const call = RecordedCall.start({ target, format: geminiInteractions, body, stream: Boolean(body.stream), signal });
     return observe(call, () => create(...args));
   });
   patchInteractionRetries(resource);

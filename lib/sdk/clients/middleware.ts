@@ -1,6 +1,6 @@
 import { asObject } from "../../spans/values";
 import type { Target } from "../attributes";
-import { Call } from "../call";
+import { RecordedCall } from "../call";
 import { aiSdk } from "../formats/ai-sdk";
 import { watchedReadable } from "../streams";
 import { safely } from "../warn";
@@ -36,11 +36,17 @@ export function lastwordMiddleware(options: WrapOptions = {}): LastwordMiddlewar
     { params, model }: ModelRequest,
     stream: boolean,
     send: () => PromiseLike<Result>,
-    see: (result: Result, call: Call) => Result,
+    see: (result: Result, call: RecordedCall) => Result,
   ): Promise<Result> {
     const { prompt, abortSignal: signal } = asObject(params);
     const target: Target = { client: "ai-sdk", provider: options.provider ?? providerOf(String(model.provider)) };
-    const call = Call.start({ target, format: aiSdk, body: { ...params, model: model.modelId }, stream, signal });
+    const call = RecordedCall.start({
+      target,
+      format: aiSdk,
+      body: { ...params, model: model.modelId },
+      stream,
+      signal,
+    });
     if (!call) return send();
     const key = Array.isArray(prompt) ? prompt : params;
     const attempt = (failedTries.get(key) ?? 0) + 1;

@@ -1,15 +1,15 @@
 import { isObject } from "../../spans/values";
-import type { Call } from "../call";
+import type { RecordedCall } from "../call";
 import { watchStream } from "../streams";
 import { safely } from "../warn";
 import { type Method, patch } from "./patch";
 
-function receive(call: Call, data: unknown): void {
+function receive(call: RecordedCall, data: unknown): void {
   safely(() => (call.stream ? watchStream(data, call) : call.succeed(data)));
 }
 
 /** The same value or error, after the call has seen it. */
-export function watchPromise(promise: PromiseLike<unknown>, call: Call, see = receive): PromiseLike<unknown> {
+export function watchPromise(promise: PromiseLike<unknown>, call: RecordedCall, see = receive): PromiseLike<unknown> {
   return promise.then(
     (data) => {
       see(call, data);
@@ -29,7 +29,7 @@ const patchedClasses = new WeakSet<object>();
  * Anthropic's threads and tool runner take the response out of the promise and parse it in a new one, which only a hook
  * on the class can see. The hook does nothing to responses other than those handed over here.
  */
-function watchHandover(promise: object, call: Call, see: typeof receive): void {
+function watchHandover(promise: object, call: RecordedCall, see: typeof receive): void {
   patch(promise, "_responseProps", (responseProps) =>
     watchPromise(responseProps() as PromiseLike<unknown>, call, (_, props) => {
       const inherited = Object.getPrototypeOf(promise);
@@ -48,9 +48,9 @@ function watchHandover(promise: object, call: Call, see: typeof receive): void {
  * OpenAI's and Anthropic's promise reads the body only once it is awaited, and hands it over unread for asResponse().
  * So this never awaits it, and follows whichever way the application takes.
  */
-function watchApiPromise(promise: object, call: Call, state = { parsing: false, received: false }): void {
+function watchApiPromise(promise: object, call: RecordedCall, state = { parsing: false, received: false }): void {
   let parsed: PromiseLike<unknown> | undefined;
-  const receiveOnce = (_: Call, data: unknown): void => {
+  const receiveOnce = (_: RecordedCall, data: unknown): void => {
     if (!state.received) receive(call, data);
     state.received = true;
   };
@@ -77,7 +77,7 @@ function watchApiPromise(promise: object, call: Call, state = { parsing: false, 
 }
 
 /** Makes the request inside the call's span, and gives back what the client returned. */
-export function observe(call: Call | undefined, request: () => unknown): unknown {
+export function observe(call: RecordedCall | undefined, request: () => unknown): unknown {
   if (!call) return request();
   const result = call.run(request);
   if (!isObject(result) || typeof result.then !== "function") {

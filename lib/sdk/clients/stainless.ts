@@ -2,7 +2,7 @@
 import { context, createContextKey, type Span } from "@opentelemetry/api";
 import { asObject, asText, type Json } from "../../spans/values";
 import type { Target } from "../attributes";
-import { Call } from "../call";
+import { RecordedCall } from "../call";
 import { anthropic } from "../formats/anthropic";
 import type { Format } from "../formats/format";
 import { openAiChat, openAiCompletions } from "../formats/openai-chat";
@@ -21,7 +21,7 @@ function patchResource(resource: unknown, format: Format, target: Target): void 
     const helperSignal = context.active().getValue(HELPER_SIGNAL);
     const within = asObject(started).span as Span | undefined;
     const stream = Boolean(asObject(body).stream);
-    const call = Call.start({ target, format, body, stream, signal, helperSignal, within });
+    const call = RecordedCall.start({ target, format, body, stream, signal, helperSignal, within });
     return observe(call, () => create(...args));
   });
   // A helper aborts with a signal of its own, which loses the reason: a deadline would look like a user's Stop.
@@ -36,7 +36,7 @@ function patchResource(resource: unknown, format: Format, target: Target): void 
 /** The client retries inside one call. Its fetch is left alone, since the client behaves differently with another. */
 function patchRetries(client: Json): void {
   patch(client, "makeRequest", (makeRequest, args) => {
-    const call = Call.current();
+    const call = RecordedCall.current();
     const response = makeRequest(...args) as Promise<unknown>;
     if (!call) return response;
     call.trying();
@@ -46,7 +46,7 @@ function patchRetries(client: Json): void {
     });
   });
   patch(client, "retryRequest", (retryRequest, args) => {
-    Call.current()?.refused(args.find((arg) => typeof asObject(arg).get === "function"));
+    RecordedCall.current()?.refused(args.find((arg) => typeof asObject(arg).get === "function"));
     return retryRequest(...args);
   });
 }

@@ -2,8 +2,8 @@ import { isShortCode } from "../../outcome/fields";
 import { MEANINGS, meaningOf } from "../../outcome/finish-words";
 import { usageDetailsOf } from "../../spans/usage-details";
 import { asCount, asObject, isObject, type Json } from "../../spans/values";
-import type { Reply } from "../reply";
-import { type Format, forcesTool, objectsIn, type Request } from "./format";
+import type { ModelReply } from "../reply";
+import { type Format, forcesTool, type ModelRequest, objectsIn } from "./format";
 import { readPromptFeedback } from "./gemini";
 
 const NO_FINISH = new Set<unknown>(["unknown", "interrupted"]);
@@ -14,7 +14,7 @@ function wordsOf({ finishReason, rawFinishReason }: Json): Json {
   return isObject(finishReason) ? finishReason : { unified: finishReason, raw: rawFinishReason };
 }
 
-function readFinish(ended: Json, reply: Reply, responsesApi: boolean): void {
+function readFinish(ended: Json, reply: ModelReply, responsesApi: boolean): void {
   const { unified, raw } = wordsOf(ended);
   const native = isShortCode(raw) ? meaningOf(raw) : undefined;
   // The Responses API has no word for a normal end, only its status.
@@ -38,7 +38,7 @@ function readFinish(ended: Json, reply: Reply, responsesApi: boolean): void {
   }
 }
 
-function readUsage(usage: Json, reply: Reply): void {
+function readUsage(usage: Json, reply: ModelReply): void {
   const [input, output] = [asObject(usage.inputTokens), asObject(usage.outputTokens)];
   reply.usage = {
     ...usageDetailsOf(asObject(usage.raw)),
@@ -50,7 +50,7 @@ function readUsage(usage: Json, reply: Reply): void {
   };
 }
 
-function readPart(part: Json, reply: Reply): void {
+function readPart(part: Json, reply: ModelReply): void {
   switch (part.type) {
     case "text":
     case "text-delta":
@@ -71,12 +71,12 @@ function readPart(part: Json, reply: Reply): void {
   }
 }
 
-function readResponse({ id, modelId }: Json, reply: Reply): void {
+function readResponse({ id, modelId }: Json, reply: ModelReply): void {
   reply.id ||= id;
   reply.model ||= modelId;
 }
 
-function readEnd(ended: Json, reply: Reply): void {
+function readEnd(ended: Json, reply: ModelReply): void {
   const responseId = asObject(
     asObject(ended.providerMetadata).openai ?? asObject(ended.providerMetadata).azure,
   ).responseId;
@@ -87,7 +87,7 @@ function readEnd(ended: Json, reply: Reply): void {
 /** The Vercel AI SDK's language model interface, in which every provider's reply has one shape. */
 export const aiSdk: Format = {
   operation: "chat",
-  request: (params): Request => ({
+  request: (params): ModelRequest => ({
     model: params.model,
     maxTokens: params.maxOutputTokens,
     temperature: params.temperature,

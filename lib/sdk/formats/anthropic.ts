@@ -1,19 +1,19 @@
 import { usageDetailsOf } from "../../spans/usage-details";
 import { asCount, asObject, asText, isObject, type Json } from "../../spans/values";
-import type { Reply } from "../reply";
-import { type Format, forcesTool, objectsIn, type Request, sum } from "./format";
+import type { ModelReply } from "../reply";
+import { type Format, forcesTool, type ModelRequest, objectsIn, sum } from "./format";
 
 /** Work that Anthropic did on the way to an answer. A block of a type we don't know may be an answer. */
 const ON_THE_WAY = /^(?:(?:redacted_)?thinking|fallback|\w+_tool_(?:use|result|listing))$/;
 
-function readBlock(block: Json, reply: Reply): void {
+function readBlock(block: Json, reply: ModelReply): void {
   if (block.type === "text") reply.text(block.text);
   else if (block.type === "tool_use") reply.toolCall(block.name, block.id);
   else if (!ON_THE_WAY.test(asText(block.type) ?? "")) reply.holds("answer");
 }
 
 /** A stream's last counts are totals, and may leave out those that did not change. */
-function readUsage(usage: unknown, reply: Reply): void {
+function readUsage(usage: unknown, reply: ModelReply): void {
   if (!isObject(usage)) return;
   const before = reply.usage ?? {};
   const cacheRead = asCount(usage.cache_read_input_tokens) ?? before.cacheRead;
@@ -29,7 +29,7 @@ function readUsage(usage: unknown, reply: Reply): void {
   };
 }
 
-function read(message: Json, reply: Reply): void {
+function read(message: Json, reply: ModelReply): void {
   reply.id = message.id;
   reply.model = message.model;
   reply.choice(0, message.stop_reason);
@@ -38,7 +38,7 @@ function read(message: Json, reply: Reply): void {
   readUsage(message.usage, reply);
 }
 
-function readChunk(event: Json, reply: Reply): void {
+function readChunk(event: Json, reply: ModelReply): void {
   switch (event.type) {
     case "content_block_delta":
       reply.text(asObject(event.delta).text);
@@ -57,7 +57,7 @@ function readChunk(event: Json, reply: Reply): void {
 
 export const anthropic: Format = {
   operation: "chat",
-  request: (body): Request => ({
+  request: (body): ModelRequest => ({
     model: body.model,
     maxTokens: body.max_tokens,
     temperature: body.temperature,

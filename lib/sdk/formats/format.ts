@@ -1,8 +1,8 @@
 import { asList, isObject, type Json } from "../../spans/values";
-import type { Reply } from "../reply";
+import type { ModelReply } from "../reply";
 
 /** What a span says of a request. */
-export interface Request {
+export interface ModelRequest {
   model: unknown;
   maxTokens: unknown;
   temperature: unknown;
@@ -19,10 +19,10 @@ export interface Format {
   operation: string;
   /** The value of `openai.api.type`. */
   openAiApi?: string;
-  request(body: Json): Request;
+  request(body: Json): ModelRequest;
   recognizes(body: Json): boolean;
-  read(body: Json, reply: Reply): void;
-  readChunk(chunk: Json, reply: Reply): void;
+  read(body: Json, reply: ModelReply): void;
+  readChunk(chunk: Json, reply: ModelReply): void;
   /** The reply holds a tool call that was not written to its end, whatever its finish word says. */
   hasUnfinishedToolCall?(body: Json): boolean;
 }

@@ -1,21 +1,21 @@
 import { usageDetailsOf } from "../../spans/usage-details";
 import { asCount, asObject, isObject, type Json } from "../../spans/values";
-import type { Reply } from "../reply";
-import { type Format, forcesTool, objectsIn, type Request, sum } from "./format";
+import type { ModelReply } from "../reply";
+import { type Format, forcesTool, type ModelRequest, objectsIn, sum } from "./format";
 
 const MEDIA = new Set<unknown>(["image", "audio", "video", "document"]);
 
-function readContent(content: Json, reply: Reply): void {
+function readContent(content: Json, reply: ModelReply): void {
   if (content.type === "text") reply.text(content.text);
   else if (MEDIA.has(content.type)) reply.holds("answer");
 }
 
-function readStep(step: Json, reply: Reply): void {
+function readStep(step: Json, reply: ModelReply): void {
   if (step.type === "function_call") reply.toolCall(step.name, step.id);
   if (step.type === "model_output") for (const content of objectsIn(step.content)) readContent(content, reply);
 }
 
-function read(interaction: Json, reply: Reply): void {
+function read(interaction: Json, reply: ModelReply): void {
   const { status, usage } = interaction;
   const steps = objectsIn(interaction.steps);
   reply.id ||= interaction.id;
@@ -36,7 +36,7 @@ function read(interaction: Json, reply: Reply): void {
   }
 }
 
-function readChunk(event: Json, reply: Reply): void {
+function readChunk(event: Json, reply: ModelReply): void {
   switch (event.event_type) {
     case "step.delta":
       readContent(asObject(event.delta), reply);
@@ -58,7 +58,7 @@ function readChunk(event: Json, reply: Reply): void {
   }
 }
 
-function request(body: Json): Request {
+function request(body: Json): ModelRequest {
   const config = asObject(body.generation_config);
   return {
     model: body.model ?? body.agent,

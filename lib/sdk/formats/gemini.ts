@@ -1,24 +1,24 @@
 import { usageDetailsOf } from "../../spans/usage-details";
 import { asCount, asObject, asText, isObject, type Json } from "../../spans/values";
-import type { Reply } from "../reply";
-import { type Format, objectsIn, type Request, sum } from "./format";
+import type { ModelReply } from "../reply";
+import { type Format, type ModelRequest, objectsIn, sum } from "./format";
 
 /** The same words block a prompt here and an answer under a candidate. */
-export function readPromptFeedback(feedback: unknown, reply: Reply): void {
+export function readPromptFeedback(feedback: unknown, reply: ModelReply): void {
   const reason = asText(asObject(feedback).blockReason);
   if (!reason || reason.endsWith("_UNSPECIFIED")) return;
   reply.promptBlocked = true;
   reply.choice(0, reason);
 }
 
-function readPart(part: Json, reply: Reply): void {
+function readPart(part: Json, reply: ModelReply): void {
   if (isObject(part.functionCall)) reply.toolCall(part.functionCall.name, part.functionCall.id);
   else if (part.thought) return;
   else if (part.inlineData || part.fileData || part.executableCode || part.codeExecutionResult) reply.holds("answer");
   else reply.text(part.text);
 }
 
-function read(body: Json, reply: Reply): void {
+function read(body: Json, reply: ModelReply): void {
   const usage = body.usageMetadata;
   reply.id ||= body.responseId;
   reply.model ||= body.modelVersion;
@@ -40,7 +40,7 @@ function read(body: Json, reply: Reply): void {
   }
 }
 
-function request({ model, contents, config: sent }: Json): Request {
+function request({ model, contents, config: sent }: Json): ModelRequest {
   const config = asObject(sent);
   return {
     model,

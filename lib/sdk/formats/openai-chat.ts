@@ -3,8 +3,8 @@ import { MEANINGS, meaningOf } from "../../outcome/finish-words";
 import { normalizeUsage } from "../../spans/usage";
 import { usageDetailsOf } from "../../spans/usage-details";
 import { asCount, asObject, asStructure, asText, isObject, type Json } from "../../spans/values";
-import type { Reply } from "../reply";
-import { type Format, forcesTool, objectsIn, type Request } from "./format";
+import type { ModelReply } from "../reply";
+import { type Format, forcesTool, type ModelRequest, objectsIn } from "./format";
 
 const SAYS_NO_MORE: unknown[] = [MEANINGS.stop, MEANINGS.pending, MEANINGS.unlisted];
 
@@ -14,7 +14,7 @@ function finishWord(choice: Json): unknown {
   return isShortCode(native) && !SAYS_NO_MORE.includes(meaningOf(native)) ? native : choice.finish_reason;
 }
 
-function readMessage(message: Json, reply: Reply): void {
+function readMessage(message: Json, reply: ModelReply): void {
   if (Array.isArray(message.content)) {
     for (const part of objectsIn(message.content)) {
       if (part.type === "text") reply.text(part.text);
@@ -32,7 +32,7 @@ function readMessage(message: Json, reply: Reply): void {
     reply.toolCall(asObject(call.function ?? call.custom).name, call.id);
 }
 
-function read(body: Json, reply: Reply): void {
+function read(body: Json, reply: ModelReply): void {
   const groq = asObject(body.x_groq);
   const usage = body.usage ?? groq.usage;
   reply.id ||= body.id;
@@ -71,7 +71,7 @@ function hasUnfinishedToolCall(body: Json): boolean {
 export const openAiChat: Format = {
   operation: "chat",
   openAiApi: "chat_completions",
-  request: (body): Request => ({
+  request: (body): ModelRequest => ({
     model: body.model,
     maxTokens: body.max_completion_tokens ?? body.max_tokens,
     temperature: body.temperature,

@@ -1,7 +1,7 @@
 import { usageDetailsOf } from "../../spans/usage-details";
 import { asCount, asObject, asText, isObject, type Json } from "../../spans/values";
-import type { Reply } from "../reply";
-import { type Format, forcesTool, objectsIn, type Request } from "./format";
+import type { ModelReply } from "../reply";
+import { type Format, forcesTool, type ModelRequest, objectsIn } from "./format";
 
 const FOR_THE_APPLICATION = new Set<unknown>([
   "function_call",
@@ -23,7 +23,7 @@ function isToolCall(item: Json): boolean {
   return FOR_THE_APPLICATION.has(item.type) && !hosted;
 }
 
-function readItem(item: Json, reply: Reply): void {
+function readItem(item: Json, reply: ModelReply): void {
   if (isToolCall(item)) {
     reply.toolCall(item.name ?? item.type, item.call_id ?? item.id);
   } else if (item.type === "message") {
@@ -37,12 +37,12 @@ function readItem(item: Json, reply: Reply): void {
   }
 }
 
-function readIdentity(response: Json, reply: Reply): void {
+function readIdentity(response: Json, reply: ModelReply): void {
   reply.id ||= response.id;
   reply.model ||= response.model;
 }
 
-function read(response: Json, reply: Reply): void {
+function read(response: Json, reply: ModelReply): void {
   const { status, usage } = response;
   readIdentity(response, reply);
   reply.choice(0, (status === "incomplete" && asObject(response.incomplete_details).reason) || status);
@@ -61,7 +61,7 @@ function read(response: Json, reply: Reply): void {
   }
 }
 
-function readChunk(event: Json, reply: Reply): void {
+function readChunk(event: Json, reply: ModelReply): void {
   switch (event.type) {
     case "response.output_text.delta":
       reply.text(event.delta);
@@ -89,7 +89,7 @@ function readChunk(event: Json, reply: Reply): void {
 export const openAiResponses: Format = {
   operation: "chat",
   openAiApi: "responses",
-  request: (body): Request => ({
+  request: (body): ModelRequest => ({
     model: body.model,
     maxTokens: body.max_output_tokens,
     temperature: body.temperature,

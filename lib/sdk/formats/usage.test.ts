@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { recordReply } from "../attributes";
-import { Reply } from "../reply";
+import { ModelReply } from "../reply";
 import { anthropic } from "./anthropic";
 import { gemini } from "./gemini";
 import { openAiChat } from "./openai-chat";
@@ -27,7 +27,7 @@ test.each([
     { "audio.input_tokens": 40 },
   ],
 ])("a span holds the counts that have prices of their own: %#", (format, body, expected) => {
-  const [reply, written] = [new Reply(), {}];
+  const [reply, written] = [new ModelReply(), {}];
   format.read(body, reply);
   recordReply({ setAttribute: (key, value) => (written[key.replace("gen_ai.usage.", "")] = value) }, reply);
   expect(written).toMatchObject(expected);

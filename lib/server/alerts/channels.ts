@@ -26,7 +26,7 @@ import {
   type SavedChannel,
 } from "@/lib/alerts/schemas/channel";
 import { invalidFields } from "../api/problem";
-import { SENDERS } from "../channels";
+import { CHANNEL_SENDERS } from "../channels";
 import { addressRefusal } from "../channels/address-rule";
 import { withoutBrackets } from "../channels/connect";
 import type { Settings } from "../settings";
@@ -77,7 +77,7 @@ function columnsFor(
   const { field, host } = destinationOf(config);
   const refusal = isIP(host) && addressRefusal(host, allowsPrivate(settings));
   if (refusal) throw invalidFields([{ field, message: `${refusal}.` }]);
-  const sender = SENDERS[type];
+  const sender = CHANNEL_SENDERS[type];
   return {
     target: sender.target(config),
     settings: Object.fromEntries(Object.entries(config).filter(([name]) => !sender.secrets.includes(name))),
@@ -86,7 +86,7 @@ function columnsFor(
 }
 
 function newSecret(type: ChannelType): string | null {
-  return SENDERS[type].signs ? `whsec_${randomBytes(32).toString("base64")}` : null;
+  return CHANNEL_SENDERS[type].signs ? `whsec_${randomBytes(32).toString("base64")}` : null;
 }
 
 export function createChannel(
@@ -112,7 +112,7 @@ export function createChannel(
 function checkSecretsStay(type: ChannelType, before: ChannelConfig, after: ChannelConfig, given: object): void {
   if (destinationOf(before).host === destinationOf(after).host) return;
   const carried = Object.entries(before).filter(
-    ([name, value]) => SENDERS[type].secrets.includes(name) && value && !(name in given),
+    ([name, value]) => CHANNEL_SENDERS[type].secrets.includes(name) && value && !(name in given),
   );
   if (carried.length > 0)
     throw invalidFields(

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ChannelRow } from "@/db/alerts/channels";
 import { leaseChannels, nextDelivery, recordAttempt, releaseChannel } from "@/db/alerts/outbox";
-import type { Message } from "@/lib/alerts/message";
+import type { AlertMessage } from "@/lib/alerts/message";
 import { FAILING_AFTER, LONGEST_WAIT_MS, retryWaitMs } from "@/lib/alerts/retry";
-import { SEND_TIMEOUT_MS, SENDERS, sendMessage } from "../channels";
+import { CHANNEL_SENDERS, SEND_TIMEOUT_MS, sendMessage } from "../channels";
 import type { SendResult } from "../channels/sender";
 import type { Settings } from "../settings";
 import { allowsPrivate, UNREADABLE, unsealChannel } from "./channel-secrets";
@@ -20,7 +20,7 @@ export async function sendThrough(
   settings: Settings,
   channel: ChannelRow,
   id: string,
-  message: Message,
+  message: AlertMessage,
   now: Date,
 ): Promise<SendResult> {
   const secrets = unsealChannel(settings, channel);
@@ -50,7 +50,7 @@ async function deliverNext({ db, settings, log }: AlertContext, channel: Channel
     ok || final ? null : retryWaitMs({ attempt: attempts.length, ageMs, retryAfterMs, random: Math.random() });
   const state = ok ? "delivered" : waitMs === null ? "failed" : "pending";
   // Retry-After speaks for the receiver, so the channel's other messages wait too.
-  const pauseMs = Math.min(LONGEST_WAIT_MS, Math.max(SENDERS[channel.type].paceMs, retryAfterMs));
+  const pauseMs = Math.min(LONGEST_WAIT_MS, Math.max(CHANNEL_SENDERS[channel.type].paceMs, retryAfterMs));
   await recordAttempt(
     db,
     { ...delivery, state, attempts, next_attempt_at: waitMs === null ? null : after(waitMs) },

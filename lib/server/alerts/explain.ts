@@ -1,4 +1,4 @@
-import { hasCalls } from "@/db/deletion/user";
+import { userHasCalls } from "@/db/deletion/user";
 import { whatChanged } from "@/db/queries/changes";
 import type { QueryScope } from "@/db/queries/scope";
 import { addsUp, isRate } from "@/lib/alerts/metrics";
@@ -55,7 +55,8 @@ export async function explain(
   // This takes seconds, in which a user that it names may have been deleted.
   const findings: Finding[] = [];
   for (const finding of change?.findings ?? []) {
-    if (finding.dimension !== "user" || (await hasCalls(scope, finding.value).catch(giveUp))) findings.push(finding);
+    if (finding.dimension !== "user" || (await userHasCalls(scope, finding.value).catch(giveUp)))
+      findings.push(finding);
   }
   return {
     onset: change?.onset.toISOString() ?? null,

@@ -1,7 +1,7 @@
 import { p95Latencies } from "@/db/alerts/call-facts";
 import type { QueryScope } from "@/db/queries/scope";
 import { tallyCalls } from "@/db/queries/tally";
-import { BACKTEST_DAYS, backtest, type History, planBacktest } from "@/lib/alerts/backtest";
+import { BACKTEST_DAYS, backtest, planBacktest, type TotalsOverTime } from "@/lib/alerts/backtest";
 import { ENDING_COLUMNS } from "@/lib/alerts/measurement";
 import type { Backtest } from "@/lib/alerts/schemas/rule";
 import { countedFilter } from "@/lib/alerts/scope";
@@ -12,7 +12,7 @@ import { totalOf } from "@/lib/traces/rates";
 import type { Question } from "./meter";
 
 /** A question's totals step by step, for charts and replays. */
-export async function measureHistory(scope: QueryScope, question: Question, bucketMs: number): Promise<History> {
+export async function measureHistory(scope: QueryScope, question: Question, bucketMs: number): Promise<TotalsOverTime> {
   const { metric, window, group_by = null } = question;
   const filter = { ...countedFilter(question), time: window };
   // Each further column multiplies the rows, and only those that the filter asks about are read.

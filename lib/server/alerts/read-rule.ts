@@ -4,7 +4,7 @@ import { toMeasurement } from "@/lib/alerts/measurement";
 import type { Alert } from "@/lib/alerts/schemas/incident";
 import type { Measurement } from "@/lib/alerts/schemas/rule";
 import { countedFilter, scopeQuery, subjectOf } from "@/lib/alerts/scope";
-import { judge, judgeRecovery, type Verdict, watchesAbsence } from "@/lib/alerts/verdict";
+import { judge, judgeRecovery, type RuleVerdict, watchesAbsence } from "@/lib/alerts/verdict";
 import { DAY_MS, floorTo, HOUR_MS, type TimeWindow } from "@/lib/traces/time-range";
 import type { Meter, Question } from "./meter";
 
@@ -26,7 +26,7 @@ async function callsSince(meter: Meter, alert: Alert, then: Measurement, to: Dat
   return (await meter.whole(subject, window)).evidence_calls - then.evidence_calls;
 }
 
-async function readRecovery(meter: Meter, rule: RuleRow, alert: Alert, measurement: Measurement): Promise<Verdict> {
+async function readRecovery(meter: Meter, rule: RuleRow, alert: Alert, measurement: Measurement): Promise<RuleVerdict> {
   if (watchesAbsence(rule)) return "good";
   const to = new Date(measurement.to);
   const sinceLastBreach = await callsSince(meter, alert, alert.last_breach, to);

@@ -19,7 +19,7 @@ import type { Alert, Incident } from "@/lib/alerts/schemas/incident";
 import type { Measurement } from "@/lib/alerts/schemas/rule";
 import { subjectOf } from "@/lib/alerts/scope";
 import { silenceOf } from "@/lib/alerts/silences";
-import type { Verdict } from "@/lib/alerts/verdict";
+import type { RuleVerdict } from "@/lib/alerts/verdict";
 import { alertName, describeMeasurement, RESOLUTION_LABELS } from "@/lib/alerts/wording";
 import { type SiteSettings, siteOf } from "./context";
 
@@ -115,7 +115,7 @@ async function resolveIfRecovered(store: Store, incident: Incident): Promise<voi
   await markResolved(store, incident.id, "Enough good calls have arrived.");
 }
 
-function withReading(alert: Alert, { name, severity }: RuleRow, verdict: Verdict, latest: Measurement): Alert {
+function withReading(alert: Alert, { name, severity }: RuleRow, verdict: RuleVerdict, latest: Measurement): Alert {
   const current = { ...alert, rule_name: name, severity, latest };
   if (verdict !== "bad") return current;
   return {

@@ -1,14 +1,14 @@
 import { escapeMarkdown } from "@/lib/alerts/markdown";
-import type { Message } from "@/lib/alerts/message";
+import type { AlertMessage } from "@/lib/alerts/message";
 import { judgeReply, postJson } from "./post";
-import { hostOf, type Sender, type SendResult } from "./sender";
+import { type ChannelSender, hostOf, type SendResult } from "./sender";
 import { clip, unlinked } from "./text";
 
 const TITLE_LENGTH = 256;
 const DESCRIPTION_LENGTH = 4096;
 const LINE_LENGTH = 500;
 
-const COLORS: Record<Message["type"], number> = {
+const COLORS: Record<AlertMessage["type"], number> = {
   "alert.firing": 0xe5383f,
   "alert.resolved": 0x13733c,
   "alert.test": 0x2559d6,
@@ -18,7 +18,7 @@ function literal(text: string, length: number): string {
   return clip(escapeMarkdown(unlinked(text)), length).replace(/(?<!\\)\\+…$/, "…");
 }
 
-function payload({ type, title, lines, links, timestamp }: Message): object {
+function payload({ type, title, lines, links, timestamp }: AlertMessage): object {
   let description = `${lines.map((line) => literal(line, LINE_LENGTH)).join("\n")}\n`;
   // The incident's link is short and leads to the others, so it must be the last to be left out.
   let row = "";
@@ -36,7 +36,7 @@ function payload({ type, title, lines, links, timestamp }: Message): object {
 }
 
 // https://discord.com/developers/docs/resources/webhook#execute-webhook
-export const DISCORD: Sender<"discord"> = {
+export const DISCORD: ChannelSender<"discord"> = {
   paceMs: 500,
   secrets: ["url"],
   target: hostOf,

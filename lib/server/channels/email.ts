@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import { createTransport } from "nodemailer";
-import type { Message } from "@/lib/alerts/message";
+import type { AlertMessage } from "@/lib/alerts/message";
 import { errorCode } from "@/lib/user-error";
 import { checkedRoute } from "./connect";
-import type { Sender, SendResult } from "./sender";
+import type { ChannelSender, SendResult } from "./sender";
 import { clip, escapeMarkup, unlinked } from "./text";
 
 const IMPLICIT_TLS_PORT = 465;
@@ -12,7 +12,7 @@ const IMPLICIT_TLS_PORT = 465;
 const BUTTON =
   "display:inline-block;margin:0 8px 8px 0;padding:9px 14px;border:1px solid #d6d6db;border-radius:6px;color:#2559d6;text-decoration:none";
 
-function html({ title, lines, links }: Message): string {
+function html({ title, lines, links }: AlertMessage): string {
   const text = (line: string): string => escapeMarkup(unlinked(line));
   return [
     '<div style="max-width:600px;font:15px/1.5 system-ui,sans-serif">',
@@ -43,7 +43,7 @@ function refusal(error: unknown): SendResult {
   };
 }
 
-export const EMAIL: Sender<"email"> = {
+export const EMAIL: ChannelSender<"email"> = {
   paceMs: 0,
   secrets: ["password"],
   target: ({ to }) => to.join(", "),

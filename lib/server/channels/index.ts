@@ -5,12 +5,12 @@ import { DISCORD } from "./discord";
 import { EMAIL } from "./email";
 import { PAGERDUTY } from "./pagerduty";
 import { ProxyRefusal } from "./proxy";
-import type { Envelope, Sender, SendResult } from "./sender";
+import type { ChannelSender, Envelope, SendResult } from "./sender";
 import { SLACK } from "./slack";
 import { TEAMS } from "./teams";
 import { WEBHOOK } from "./webhook";
 
-const BY_TYPE: { [Type in ChannelType]: Sender<Type> } = {
+const BY_TYPE: { [Type in ChannelType]: ChannelSender<Type> } = {
   webhook: WEBHOOK,
   slack: SLACK,
   pagerduty: PAGERDUTY,
@@ -18,7 +18,7 @@ const BY_TYPE: { [Type in ChannelType]: Sender<Type> } = {
   discord: DISCORD,
   teams: TEAMS,
 };
-export const SENDERS: Record<ChannelType, Sender> = BY_TYPE;
+export const CHANNEL_SENDERS: Record<ChannelType, ChannelSender> = BY_TYPE;
 
 export const SEND_TIMEOUT_MS = 15_000;
 
@@ -38,7 +38,7 @@ export async function sendMessage(
 ): Promise<SendResult> {
   const signal = AbortSignal.timeout(timeoutMs);
   try {
-    return await SENDERS[type].send(config, envelope, { allowPrivate, signal });
+    return await CHANNEL_SENDERS[type].send(config, envelope, { allowPrivate, signal });
   } catch (error) {
     if (error instanceof UserError) return { ok: false, result: error.message, final: true };
     if (error instanceof ProxyRefusal) return { ok: false, result: error.message };

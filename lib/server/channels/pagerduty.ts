@@ -1,11 +1,11 @@
-import type { Message } from "@/lib/alerts/message";
+import type { AlertMessage } from "@/lib/alerts/message";
 import { judgeReply, postJson } from "./post";
-import { hostOf, type Sender, type SendResult } from "./sender";
+import { type ChannelSender, hostOf, type SendResult } from "./sender";
 import { clip } from "./text";
 
 const SUMMARY_LENGTH = 1024;
 
-function trigger({ title, lines, links, data, timestamp }: Message): object {
+function trigger({ title, lines, links, data, timestamp }: AlertMessage): object {
   return {
     event_action: "trigger",
     client: "Lastword",
@@ -24,7 +24,7 @@ function trigger({ title, lines, links, data, timestamp }: Message): object {
 }
 
 // https://developer.pagerduty.com/docs/events-api-v2-overview
-export const PAGERDUTY: Sender<"pagerduty"> = {
+export const PAGERDUTY: ChannelSender<"pagerduty"> = {
   paceMs: 500,
   secrets: ["routing_key"],
   target: hostOf,

@@ -9,7 +9,7 @@ import { tunnelRoute } from "./tunnel";
 
 const MOST_REPLY_BYTES = 4096;
 
-export interface Reply {
+export interface PostResult {
   status: number;
   retryAfterMs?: number;
   /** Its beginning. */
@@ -31,7 +31,7 @@ export async function postJson(
   body: string,
   network: Network,
   headers: Record<string, string> = {},
-): Promise<Reply> {
+): Promise<PostResult> {
   const url = new URL(address);
   const proxy = proxyFor(url);
   const request = (url.protocol === "https:" ? https : http).request(url, {
@@ -56,7 +56,7 @@ export async function postJson(
 }
 
 /** Only 2xx is success. A timeout, a rate limit or a server's error may pass; any other refusal will not. */
-export function judgeReply({ status, retryAfterMs }: Reply): SendResult {
+export function judgeReply({ status, retryAfterMs }: PostResult): SendResult {
   const redirect = status >= 300 && status < 400 ? ". Redirects are not followed" : "";
   const result = `HTTP ${status} ${STATUS_CODES[status] ?? ""}`.trim() + redirect;
   if (status >= 200 && status < 300) return { ok: true, result };

@@ -1,4 +1,4 @@
-import type { Message } from "@/lib/alerts/message";
+import type { AlertMessage } from "@/lib/alerts/message";
 import type { ChannelType } from "@/lib/alerts/names";
 import type { ChannelConfig } from "@/lib/alerts/schemas/channel";
 
@@ -22,14 +22,14 @@ export interface Network {
 export interface Envelope {
   /** The same on every attempt. */
   id: string;
-  message: Message;
+  message: AlertMessage;
   /** The channel's signing secret, if its type has one. */
   secret: string | null;
   now: Date;
 }
 
 /** One type of channel. It only sends: what to send, and when to try again, is decided elsewhere. */
-export interface Sender<Type extends ChannelType = ChannelType> {
+export interface ChannelSender<Type extends ChannelType = ChannelType> {
   /** The least pause between two messages, by the service's rate limit. */
   paceMs: number;
   /** Whether it needs a signing secret of its own. */

@@ -1,6 +1,6 @@
-import type { Message } from "@/lib/alerts/message";
+import type { AlertMessage } from "@/lib/alerts/message";
 import { judgeReply, postJson } from "./post";
-import { hostOf, type Sender, type SendResult } from "./sender";
+import { type ChannelSender, hostOf, type SendResult } from "./sender";
 import { clip, escapeMarkup, unlinked } from "./text";
 
 const HEADER_LENGTH = 150;
@@ -11,7 +11,7 @@ function plain(text: string, length: number): object {
   return { type: "plain_text", emoji: false, text: clip(escapeMarkup(unlinked(text)), length).replace(/&\w*…$/, "…") };
 }
 
-function payload({ title, lines, links }: Message): object {
+function payload({ title, lines, links }: AlertMessage): object {
   const linkTexts = links
     .map(({ label, url }) => `<${escapeMarkup(url)}|${label}>`)
     .filter(({ length }) => length <= SECTION_LENGTH);
@@ -29,7 +29,7 @@ function payload({ title, lines, links }: Message): object {
 }
 
 // https://docs.slack.dev/messaging/sending-messages-using-incoming-webhooks
-export const SLACK: Sender<"slack"> = {
+export const SLACK: ChannelSender<"slack"> = {
   paceMs: 1000,
   secrets: ["url"],
   target: hostOf,

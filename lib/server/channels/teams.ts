@@ -1,13 +1,13 @@
-import type { Message } from "@/lib/alerts/message";
+import type { AlertMessage } from "@/lib/alerts/message";
 import { judgeReply, postJson } from "./post";
-import { hostOf, type Sender } from "./sender";
+import { type ChannelSender, hostOf } from "./sender";
 import { clip, unlinked } from "./text";
 
 // With these, the largest card stays under the limit of 28 KB.
 const LINE_LENGTH = 800;
 const LINK_LENGTH = 5000;
 
-const COLORS: Record<Message["type"], string> = {
+const COLORS: Record<AlertMessage["type"], string> = {
   "alert.firing": "Attention",
   "alert.resolved": "Good",
   "alert.test": "Default",
@@ -18,7 +18,7 @@ function block(text: string, style: object = {}): object {
   return { type: "RichTextBlock", inlines: [{ type: "TextRun", text: clip(unlinked(text), LINE_LENGTH), ...style }] };
 }
 
-function payload({ type, title, lines, links }: Message): object {
+function payload({ type, title, lines, links }: AlertMessage): object {
   const content = {
     type: "AdaptiveCard",
     version: "1.4",
@@ -35,7 +35,7 @@ function payload({ type, title, lines, links }: Message): object {
 }
 
 // https://learn.microsoft.com/microsoftteams/platform/webhooks-and-connectors/how-to/add-incoming-webhook
-export const TEAMS: Sender<"teams"> = {
+export const TEAMS: ChannelSender<"teams"> = {
   paceMs: 250,
   secrets: ["url"],
   target: hostOf,

@@ -1,11 +1,11 @@
 import { Webhook } from "standardwebhooks";
 import { judgeReply, postJson } from "./post";
-import { hostOf, type Sender, type SendResult } from "./sender";
+import { type ChannelSender, hostOf, type SendResult } from "./sender";
 
 const GONE = 410;
 
 // https://github.com/standard-webhooks/standard-webhooks/blob/main/spec/standard-webhooks.md
-export const WEBHOOK: Sender<"webhook"> = {
+export const WEBHOOK: ChannelSender<"webhook"> = {
   paceMs: 0,
   signs: true,
   secrets: ["url"],

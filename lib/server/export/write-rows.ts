@@ -1,13 +1,13 @@
 import { stringify } from "csv-stringify/sync";
-import type { Cell, ExportColumns, ExportFormat } from "@/lib/export/columns";
+import type { ExportColumns, ExportFormat, ExportValue } from "@/lib/export/columns";
 
 interface Writer {
   contentType: string;
   head(names: string[]): string;
-  lines(names: string[], rows: Cell[][]): string;
+  lines(names: string[], rows: ExportValue[][]): string;
 }
 
-function csvCell(cell: Cell): Cell {
+function csvCell(cell: ExportValue): ExportValue {
   const value = Array.isArray(cell) ? cell.join(" ") : cell;
   // A spreadsheet may trim a cell before it looks for a formula.
   return typeof value === "string" && /^\s+[=+\-@]/.test(value) ? `'${value}` : value;

@@ -14,7 +14,7 @@ import { MAX_CLOCK_SKEW_MS } from "@/lib/traces/time-range";
 import { countIngested } from "../metrics/ingest";
 import { Admission } from "./admission";
 import { createIngestKeys, type IngestKeys } from "./keys";
-import { readLogs, readSpans, takeBatch } from "./read-records";
+import { readIncomingLogs, readIncomingSpans, takeBatch } from "./read-records";
 import { Refusal } from "./refusal";
 
 export interface IngestResult {
@@ -54,7 +54,11 @@ async function ingestSpans(
 ): Promise<Tally> {
   const tally: Tally = { stored: 0, duplicate: records.length, rejections };
   while (records.length > 0) {
-    const { stored, overLimit } = await storeSpans(db, projectId, readSpans(takeBatch(records), projectId, policy));
+    const { stored, overLimit } = await storeSpans(
+      db,
+      projectId,
+      readIncomingSpans(takeBatch(records), projectId, policy),
+    );
     tally.stored += stored;
     tally.duplicate -= stored + overLimit;
     if (overLimit > 0) rejections.trace_too_long = (rejections.trace_too_long ?? 0) + overLimit;
@@ -68,7 +72,7 @@ async function ingestLogs(
   policy: ContentPolicy,
   { records, rejections }: Decoded<OtlpLog>,
 ): Promise<Tally> {
-  const related = readLogs(records, policy);
+  const related = readIncomingLogs(records, policy);
   const sent = related.length;
   let stored = 0;
   while (related.length > 0) stored += await storeLogs(db, projectId, takeBatch(related));

@@ -19,7 +19,7 @@ export function takeBatch<Item>(records: Item[]): Item[] {
 }
 
 /** Past this step, nothing holds content that the policy does not allow. */
-export function readSpans(spans: OtlpSpan[], projectId: number, policy: ContentPolicy): IncomingSpan[] {
+export function readIncomingSpans(spans: OtlpSpan[], projectId: number, policy: ContentPolicy): IncomingSpan[] {
   const resources = new Map<Attributes, Resource>();
   return spans.map((sent) => {
     const resource =
@@ -44,7 +44,7 @@ export function readSpans(spans: OtlpSpan[], projectId: number, policy: ContentP
 }
 
 /** Leaves out the records that say nothing about a call. */
-export function readLogs(logs: OtlpLog[], policy: ContentPolicy): IncomingLog[] {
+export function readIncomingLogs(logs: OtlpLog[], policy: ContentPolicy): IncomingLog[] {
   return logs.flatMap((log) => {
     const reading = readLog(log, policy);
     return reading ? [{ ...reading, traceId: log.traceId, spanId: log.spanId, timeUs: log.timeUs }] : [];

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { describeIssue } from "@/db/issues/list";
 import { findIssue, listActivity } from "@/db/issues/store";
-import { isNew, issueFilter, rateOf } from "@/lib/issues/group";
+import { isNew, issueFilter, issueRate } from "@/lib/issues/group";
 import { ISSUE_STATES, type Issue, type IssueRow, REOPEN_REASONS, type Triage } from "@/lib/issues/types";
 import { progressSentence, VERDICTS } from "@/lib/issues/verdict";
 import { issueTitle, valueOrNull } from "@/lib/issues/words";
@@ -84,7 +84,7 @@ export function toIssueJson(issue: IssueRow, filter: TraceFilter, now: Date): z.
     calls,
     steps,
     total_calls: totalCalls,
-    rate: rateOf(issue),
+    rate: issueRate(issue),
     impact: { final: issue.final, repaired: issue.repaired },
     users: issue.users,
     users_at_least: issue.atLeast,

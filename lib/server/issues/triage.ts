@@ -2,11 +2,11 @@ import { readPast, readPeriods } from "@/db/issues/periods";
 import { changeTriage } from "@/db/issues/store";
 import type { QueryScope } from "@/db/queries/scope";
 import { canUndo, ignore, OPEN, resolve } from "@/lib/issues/transitions";
-import type { Fix, Issue, Triage } from "@/lib/issues/types";
-import { type Progress, progressOf } from "@/lib/issues/verdict";
+import type { FixedIn, Issue, Triage } from "@/lib/issues/types";
+import { progressOf, type SinceResolved } from "@/lib/issues/verdict";
 
 export type IssueAction =
-  { state: "open" } | { state: "resolved"; fix: Fix } | { state: "ignored"; until: Date | null };
+  { state: "open" } | { state: "resolved"; fix: FixedIn } | { state: "ignored"; until: Date | null };
 
 async function triageAfter(scope: QueryScope, issue: Issue, action: IssueAction): Promise<Triage> {
   if (action.state === "open") return OPEN;
@@ -36,7 +36,7 @@ export async function undoLastChange(scope: QueryScope, issue: Issue, actor: str
 }
 
 /** Null unless the issue is resolved. */
-export async function readProgress(scope: QueryScope, issue: Issue): Promise<Progress | null> {
+export async function readProgress(scope: QueryScope, issue: Issue): Promise<SinceResolved | null> {
   const { triage } = issue;
   if (triage.state !== "resolved") return null;
   return progressOf(triage, await readPeriods(scope, issue, { from: triage.since }));

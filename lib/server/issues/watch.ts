@@ -6,13 +6,13 @@ import { changeTriage, findIssue, listDueIssues, setUnchecked } from "@/db/issue
 import type { QueryScope } from "@/db/queries/scope";
 import { listTraces } from "@/db/queries/trace-list";
 import { issueFilter } from "@/lib/issues/group";
-import { sum } from "@/lib/issues/samples";
+import { sumSamples } from "@/lib/issues/samples";
 import {
-  advance,
   MIN_SPANS_TO_REOPEN,
   MIN_TRACES_TO_REOPEN,
-  type Observation,
+  nextTriage,
   periodsSince,
+  type RecentTraffic,
 } from "@/lib/issues/transitions";
 import type { Issue } from "@/lib/issues/types";
 import type { Project } from "@/lib/traces/project";
@@ -20,14 +20,14 @@ import type { Project } from "@/lib/traces/project";
 /** A run stops after this long, and the next begins with the issues that it left. */
 const RUN_BUDGET_MS = 2000;
 
-async function observe(scope: QueryScope, issue: Issue, revisedUntil: number): Promise<Observation> {
+async function observe(scope: QueryScope, issue: Issue, revisedUntil: number): Promise<RecentTraffic> {
   const { triage } = issue;
   const nothing = { periods: [], traces: 0 };
   if (triage.state === "open" || (triage.state === "ignored" && triage.until !== null)) return nothing;
   if (+issue.lastSeen < triage.since) return nothing;
   const periods = await readRecentPeriods(scope, issue, Math.max(triage.since, revisedUntil));
   const bad = periodsSince(triage, periods).filter((period) => period.bad > 0);
-  if (sum(bad).bad < MIN_SPANS_TO_REOPEN) return nothing;
+  if (sumSamples(bad).bad < MIN_SPANS_TO_REOPEN) return nothing;
   const filter = issueFilter(issue, {
     release: [...new Set(bad.map(({ release }) => release))],
     time: { from: new Date(Math.min(...bad.map(({ start }) => start))) },
@@ -41,7 +41,7 @@ async function check(scope: QueryScope, id: string): Promise<void> {
   if (!issue) return;
   // Spans that newer rules have moved into the issue are no news.
   const { endings } = await readRevisions(scope);
-  const next = advance(issue.triage, await observe(scope, issue, endings), scope.now);
+  const next = nextTriage(issue.triage, await observe(scope, issue, endings), scope.now);
   if (next === issue.triage) return;
   if ((await readRevisions(scope)).endings !== endings) return await check(scope, id);
   // A person, or another copy of the app, may have changed it meanwhile.

@@ -1,6 +1,6 @@
 import type { OtlpSpan } from "@/lib/otlp/types";
 import type { RawError } from "@/lib/outcome/error-evidence";
-import type { Ending } from "@/lib/outcome/evidence";
+import type { CallEvidence } from "@/lib/outcome/evidence";
 import type { SpanFacts, SpanKind, ToolRef } from "../facts";
 import type { PromptSource } from "../messages/events";
 import type { Reply } from "../messages/reply";
@@ -32,7 +32,7 @@ export interface Observation {
 }
 
 /** An ending, with what a merge needs to know about the sender's word for it. */
-export interface SenderEnding extends Ending {
+export interface SenderEnding extends CallEvidence {
   /** `native`: the provider's own word. `default`: the sender writes a normal stop also when it has no word. */
   trust?: "native" | "default";
 }

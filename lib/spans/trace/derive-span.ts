@@ -1,7 +1,7 @@
 import { type Classification, classifyCall, classifyStep } from "@/lib/outcome/classify";
 import type { SpanFacts } from "../facts";
 import { AI_SDK_MIDDLEWARE } from "../senders/lastword-sdk";
-import type { DerivedSpan, Dimensions, SpanRole } from "../types";
+import type { DerivedSpan, SpanDimensions, SpanRole } from "../types";
 import type { Call } from "./call";
 import { mergedEnding } from "./ending";
 import { fillContent } from "./join-logs";
@@ -14,7 +14,7 @@ function toolNames(tools: SpanFacts["tools"] = []): string[] {
   return tools.flatMap((tool) => tool.name ?? []);
 }
 
-function newSpan(node: SpanNode, role: SpanRole, dimensions: Dimensions, verdict?: Classification): DerivedSpan {
+function newSpan(node: SpanNode, role: SpanRole, dimensions: SpanDimensions, verdict?: Classification): DerivedSpan {
   const { span, facts, content } = node;
   return {
     span,
@@ -47,7 +47,7 @@ function classifyGuardrail({ stated, guardrailVerdict }: SpanFacts): Classificat
 }
 
 /** A span that is no part of a request to a model. */
-export function deriveStep(node: SpanNode, dimensions: Dimensions): DerivedSpan {
+export function deriveStep(node: SpanNode, dimensions: SpanDimensions): DerivedSpan {
   const { facts } = node;
   const { kind = "other" } = facts;
   if (kind === "guardrail") return newSpan(node, kind, dimensions, classifyGuardrail(facts));
@@ -58,14 +58,14 @@ export function deriveStep(node: SpanNode, dimensions: Dimensions): DerivedSpan 
 }
 
 /** A span that describes a request which another span carries. */
-export function deriveDuplicate(node: SpanNode, { carrier }: Request, dimensions: Dimensions): DerivedSpan {
+export function deriveDuplicate(node: SpanNode, { carrier }: Request, dimensions: SpanDimensions): DerivedSpan {
   const derived = newSpan(node, "wrapper", dimensions);
   derived.callSpanId = carrier.span.spanId;
   return derived;
 }
 
 /** The span that carries a call or an embedding, with what all the spans of its request say. */
-export function deriveRequest({ carrier, members }: Request, dimensions: Dimensions): Call {
+export function deriveRequest({ carrier, members }: Request, dimensions: SpanDimensions): Call {
   const nodes = members.length === 1 ? members : [carrier, ...members.filter((member) => member !== carrier)];
   const accounts = nodes.map((node) => node.facts);
   const first = <Key extends keyof SpanFacts>(key: Key): SpanFacts[Key] =>

@@ -1,7 +1,7 @@
 import { overlayDimensions } from "../dimensions";
 import type { SpanFacts } from "../facts";
 import { cleanText } from "../text";
-import type { Dimensions, SpanContent, StoredSpan } from "../types";
+import type { SpanContent, SpanDimensions, StoredSpan } from "../types";
 import { MAX_LABEL_LENGTH } from "../values";
 
 export interface SpanNode {
@@ -15,7 +15,7 @@ export interface SpanNode {
   /** The highest ancestor that has arrived, or the span itself. */
   top?: SpanNode;
   /** From the span's own attributes and its ancestors'. */
-  inherited?: Dimensions;
+  inherited?: SpanDimensions;
 }
 
 export interface SpanTree {
@@ -66,7 +66,7 @@ export function buildTree(spans: readonly StoredSpan[]): SpanTree {
 }
 
 /** Until the root arrives, the highest span that has stands in for it. */
-export function dimensionsOf(node: SpanNode, { root }: SpanTree): Dimensions {
+export function dimensionsOf(node: SpanNode, { root }: SpanTree): SpanDimensions {
   const dimensions = { ...overlayDimensions(node.facts.resource, node.inherited) };
   const top = node.top ?? node;
   const name = (top.span.parentSpanId === null ? top : (root ?? top)).span.name;

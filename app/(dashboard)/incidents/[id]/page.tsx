@@ -8,7 +8,7 @@ import { IncidentActions } from "@/components/incidents/incident-actions";
 import { IncidentAlerts } from "@/components/incidents/incident-alerts";
 import { IncidentStateBadge } from "@/components/incidents/incident-state";
 import { NoteForm } from "@/components/incidents/note-form";
-import { Timeline } from "@/components/incidents/timeline";
+import { IncidentTimeline } from "@/components/incidents/timeline";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Page, PageHeader, Section } from "@/components/ui/page-layout";
@@ -103,7 +103,7 @@ export default async function IncidentPage({
             </Section>
           )}
           <Section title="Timeline">
-            <Timeline incident={incident} />
+            <IncidentTimeline incident={incident} />
             {canEdit && <NoteForm incidentId={id} />}
           </Section>
           {incident.resolved_at && hasRole(scope.role, "admin") && (

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Examples } from "@/components/causes/examples";
-import { Diagnosis, IncidentFixes } from "@/components/incidents/diagnosis";
+import { IncidentDiagnosis, IncidentFixes } from "@/components/incidents/diagnosis";
 import { IncidentChart } from "@/components/incidents/incident-chart";
 import { IncidentImpact } from "@/components/incidents/incident-impact";
 import { CompactIssues } from "@/components/issues/compact-issues";
@@ -60,7 +60,7 @@ export function IncidentStory({ scope, incident }: StoryProps): ReactNode {
   const [firstWindow] = incident.alerts.map(({ at_firing }) => windowOf(at_firing));
   return (
     <div className="flex min-w-0 flex-col gap-8">
-      <Diagnosis project={project} incident={incident} expired={expired} />
+      <IncidentDiagnosis project={project} incident={incident} expired={expired} />
       {stored ? (
         <Section title={describeMeasurement(incident, figures.total)} description={chartNote(incident, figures)}>
           <IncidentChart {...stored} windowMs={firstWindow && +firstWindow.to - +firstWindow.from} />

@@ -3,7 +3,7 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { AlertHistory } from "@/components/alerts/alert-history";
-import { Backtest } from "@/components/alerts/backtest";
+import { BacktestResult } from "@/components/alerts/backtest";
 import { RuleEditor } from "@/components/alerts/rule-editor";
 import { RuleReading, RuleStateBadge, SilencedBadge } from "@/components/alerts/rule-status";
 import { SilenceDialog } from "@/components/alerts/silence-dialog";
@@ -81,7 +81,7 @@ export default async function RulePage({
         </>
       ) : (
         <Section title={ruleSentence(rule)}>
-          <Backtest replay={await previewRule(scope, rule)} />
+          <BacktestResult replay={await previewRule(scope, rule)} />
         </Section>
       )}
       {alerts.length > 0 && (
