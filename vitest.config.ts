@@ -1,6 +1,6 @@
 import { defineConfig } from "vitest/config";
 
-const SOURCE = "{app,bin,components,db,lib,testing}/**";
+const SOURCE = "{app,bin,components,db,lib,sdk/node/src,server,testing}/**";
 
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
@@ -10,7 +10,10 @@ export default defineConfig({
     hookTimeout: 60_000,
     projects: [
       { extends: true, test: { name: "unit", include: [`${SOURCE}/*.test.{ts,tsx}`], exclude: ["**/*.db.test.ts"] } },
-      { extends: true, test: { name: "db", include: [`${SOURCE}/*.db.test.ts`], globalSetup: "db/testing-setup.ts" } },
+      {
+        extends: true,
+        test: { name: "db", include: [`${SOURCE}/*.db.test.ts`], globalSetup: "testing/database-setup.ts" },
+      },
     ],
   },
 });

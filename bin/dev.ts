@@ -4,11 +4,11 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import path from "node:path";
 import { type BuildResult, context, type PluginBuild } from "esbuild";
-import { runAndExit } from "@/lib/server/commands/run";
-import { createLog } from "@/lib/server/log";
-import { readSettings } from "@/lib/server/settings";
-import { stopSignal, untilAborted } from "@/lib/server/stop-signal";
-import { openDatabaseServer } from "@/lib/server/with-runtime";
+import { runAndExit } from "@/server/commands/run";
+import { createLog } from "@/server/runtime/log";
+import { readSettings } from "@/server/runtime/settings";
+import { stopSignal, untilAborted } from "@/server/start/stop-signal";
+import { openDatabaseServer } from "@/server/start/with-runtime";
 import { bundleOptions, ROOT, saveBundle } from "./checkout.js";
 
 const BUNDLE = "dev.js";
@@ -34,7 +34,7 @@ async function develop(): Promise<void> {
   }
 
   const restart = { name: "restart", setup: (build: PluginBuild): void => build.onEnd(restartIfChanged) };
-  const bundler = await context({ ...bundleOptions("lib/server/cli.ts"), plugins: [restart] });
+  const bundler = await context({ ...bundleOptions("server/commands/cli.ts"), plugins: [restart] });
   await bundler.watch();
   await untilAborted(stopping);
   // Ctrl-C reaches esbuild's own process too, which then never answers.

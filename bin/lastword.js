@@ -8,9 +8,9 @@ if (major < 20 || (major === 20 && minor < 19)) {
 }
 
 const bundle = new URL("../dist/cli.js", import.meta.url);
-if (existsSync(new URL("../lib/server/cli.ts", import.meta.url))) {
+if (existsSync(new URL("../server/commands/cli.ts", import.meta.url))) {
   const { prepare } = await import("./checkout.js");
-  await prepare("lib/server/cli.ts", "cli.js");
+  await prepare("server/commands/cli.ts", "cli.js");
 } else if (!existsSync(bundle)) {
   console.error("lastword: This copy was never built. Install it again without --ignore-scripts, or from a tarball.");
   process.exit(1);

@@ -1,4 +1,4 @@
-// Builds lastword-sdk from lib/sdk and writes its tarball.
+// Builds lastword-sdk from sdk/node/src and writes its tarball.
 import { execFileSync, execSync } from "node:child_process";
 import { copyFile, mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
@@ -9,7 +9,7 @@ import { build } from "esbuild";
 import root from "../package.json";
 
 const ROOT = path.dirname(import.meta.dirname);
-const ENTRY = path.join(ROOT, "lib", "sdk", "index.ts");
+const ENTRY = path.join(ROOT, "sdk", "node", "src", "index.ts");
 
 /** One CommonJS build with an ES module in front, so that an application that loads both has one set-up. */
 async function bundle(folder: string): Promise<string[]> {
@@ -30,7 +30,7 @@ async function bundle(folder: string): Promise<string[]> {
   return [...new Set(packages)].filter((name) => !name.startsWith("node:")).sort();
 }
 
-/** The compiler leaves `@/` paths as they are, which is why lib/sdk imports by relative ones. */
+/** The compiler leaves `@/` paths as they are, which is why sdk/node/src imports by relative ones. */
 async function declareTypes(folder: string): Promise<void> {
   const config = path.join(folder, "tsconfig.json");
   const compilerOptions = {
@@ -49,7 +49,7 @@ async function declareTypes(folder: string): Promise<void> {
   const tsc = path.join(path.dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin", "tsc");
   execFileSync(process.execPath, [tsc, "--project", config], { stdio: ["ignore", process.stderr, process.stderr] });
   for (const name of ["index.d.ts", "index.d.mts"]) {
-    await writeFile(path.join(folder, name), 'export * from "./types/lib/sdk/index.js";\n');
+    await writeFile(path.join(folder, name), 'export * from "./types/sdk/node/src/index.js";\n');
   }
 }
 
@@ -64,7 +64,7 @@ function manifest(packages: string[]): object {
     main: "./index.js",
     types: "./index.d.ts",
     exports: { ".": { import: "./index.mjs", default: "./index.js" }, "./package.json": "./package.json" },
-    files: ["index.*", "types/lib/sdk", "types/lib/outcome/names.d.ts"],
+    files: ["index.*", "types/sdk/node/src", "types/lib/outcome/names.d.ts"],
     // The application and the SDK must share the API, so any recent one will do.
     dependencies: Object.fromEntries(
       packages.map((name) => [name, name === "@opentelemetry/api" ? "^1.9.0" : `^${versions[name]}`]),

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect } from "@playwright/test";
+import { call, span } from "@/testing/spans";
 import {
   BODIES,
   createSamples,
@@ -11,7 +12,6 @@ import {
   SHARED_PARAMETERS,
 } from "./support/access-rules";
 import { type AppRoute, findAppRoutes } from "./support/app-routes";
-import { call, span } from "./support/spans";
 import { ADMIN_EMAIL, type Client, createAdmin, signInOn, startTeam, test, watchForFaults } from "./support/team";
 
 // Satisfies the routes that have a required query parameter.

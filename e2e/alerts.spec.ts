@@ -1,6 +1,6 @@
 import type { APIRequestContext } from "@playwright/test";
 import { Webhook } from "standardwebhooks";
-import { answer, type Receiver, startReceiver } from "./support/receiver";
+import { answer, type Receiver, startReceiver } from "@/testing/receiver";
 import { test as base, call, expect, expectAccessible, type TestProject } from "./support/test";
 
 const test = base.extend<{ receiver: Receiver }>({

@@ -2,12 +2,12 @@ import { readdir, readFile } from "node:fs/promises";
 import path from "node:path";
 import { expect } from "@playwright/test";
 import { pino } from "pino";
-import { connect } from "../db/connect";
+import { connect } from "@/db/core/connect";
+import { call } from "@/testing/spans";
+import { tableContents } from "@/testing/table-contents";
 import { openEmbedded } from "../db/embedded/open";
 import { test as base, type Running } from "./support/command";
 import { type OtherPostgres, startOtherPostgres } from "./support/other-postgres";
-import { call } from "./support/spans";
-import { tableContents } from "./support/table-contents";
 import { ADMIN_EMAIL, createAdmin, startTeam } from "./support/team";
 
 const test = base.extend<{ other: OtherPostgres }>({

@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
+import { startReceiver } from "@/testing/receiver";
 import { test } from "./support/database";
-import { startReceiver } from "./support/receiver";
 import { expectExactlyOnce, startSenders } from "./support/senders";
 
 test("two copies on one database give the same data and send one notification", async ({ lastword, openDatabase }) => {

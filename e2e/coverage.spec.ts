@@ -1,4 +1,4 @@
-import { otlpJson } from "./support/spans";
+import { otlpJson } from "@/testing/spans";
 import { call, expect, expectAccessible, span, test } from "./support/test";
 
 const LANGFUSE = { "langfuse.observation.type": "generation", "langfuse.observation.model.name": "gpt-4o" };

@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
+import { startReceiver } from "@/testing/receiver";
 import { ROOT } from "./support/command";
-import { startReceiver } from "./support/receiver";
 import { call, expect, test } from "./support/test";
 
 // None is an address, so that no channel made here can reach anything but the test's own receiver.

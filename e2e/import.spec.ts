@@ -2,12 +2,12 @@ import { writeFile } from "node:fs/promises";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
-import { connect } from "../db/connect";
+import { connect } from "@/db/core/connect";
+import { createLog } from "@/server/runtime/log";
+import { call, otlpJson } from "@/testing/spans";
 import { openEmbedded } from "../db/embedded/open";
 import { outdateEveryTrace, reclassifyBatch } from "../db/ingest/reclassify";
-import { createLog } from "../lib/server/log";
 import { test } from "./support/command";
-import { call, otlpJson } from "./support/spans";
 
 const DAY_MS = 86_400_000;
 

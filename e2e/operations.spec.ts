@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { request as httpRequest } from "node:http";
 import { expect } from "@playwright/test";
+import { call, otlpJson } from "@/testing/spans";
 import { type Running, test } from "./support/command";
-import { call, otlpJson } from "./support/spans";
 
 const JSON_BODY = { "content-type": "application/json" };
 

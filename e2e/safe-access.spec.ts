@@ -2,12 +2,12 @@ import { request as httpRequest } from "node:http";
 import path from "node:path";
 import { expect } from "@playwright/test";
 import { pino } from "pino";
-import { connect } from "../db/connect";
+import { connect } from "@/db/core/connect";
+import { startReceiver } from "@/testing/receiver";
+import { call, otlpJson } from "@/testing/spans";
+import { tableContents } from "@/testing/table-contents";
 import { openEmbedded } from "../db/embedded/open";
 import type { Running } from "./support/command";
-import { startReceiver } from "./support/receiver";
-import { call, otlpJson } from "./support/spans";
-import { tableContents } from "./support/table-contents";
 import {
   ADMIN_EMAIL,
   Client,

@@ -5,9 +5,9 @@ import { request as httpRequest } from "node:http";
 import { type AddressInfo, createServer } from "node:net";
 import path from "node:path";
 import { expect } from "@playwright/test";
+import { call, otlpJson } from "@/testing/spans";
 import { freePort } from "../db/embedded/free-port";
 import { ROOT, type Running, test } from "./support/command";
-import { call, otlpJson } from "./support/spans";
 
 const JSON_BODY = { "content-type": "application/json" };
 

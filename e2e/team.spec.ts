@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { expect } from "@playwright/test";
-import { call } from "./support/spans";
+import { call } from "@/testing/spans";
 import { ADMIN_EMAIL, Client, openWith, PASSWORD, signInOn, startTeam, test, watchForFaults } from "./support/team";
 import { expectAccessible } from "./support/test";
 

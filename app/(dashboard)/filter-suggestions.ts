@@ -1,7 +1,7 @@
 import type { Suggestions } from "@/components/alerts/filter-rows";
-import type { QueryScope } from "@/db/queries/scope";
-import { countTraces } from "@/db/queries/trace-counts";
-import { ATTRIBUTE_PREFIX, filterWith } from "@/lib/traces/filter";
+import type { QueryScope } from "@/db/core/scope";
+import { countTraces } from "@/db/counts/trace-counts";
+import { ATTRIBUTE_PREFIX, filterWith } from "@/lib/model/filter";
 
 const MOST_VALUES = 200;
 

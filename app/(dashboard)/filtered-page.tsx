@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { BadFilter } from "@/components/traces/bad-filter";
 import { ExpiredNote } from "@/components/traces/expired-note";
-import { expiredUntil } from "@/db/queries/expired";
-import type { RequestScope } from "@/lib/server/access";
-import { parseFilter } from "@/lib/traces/filter";
-import { FilterError } from "@/lib/traces/filter-error";
-import { refuseUnknownKeys, type TakenKeys } from "@/lib/traces/known-keys";
+import { expiredUntil } from "@/db/counts/expired";
+import { parseFilter } from "@/lib/model/filter";
+import { FilterError } from "@/lib/model/filter-error";
+import { refuseUnknownKeys, type TakenKeys } from "@/lib/model/known-keys";
+import type { RequestScope } from "@/server/access/request-scope";
 
 interface PageQuery extends Partial<TakenKeys> {
   path: string;

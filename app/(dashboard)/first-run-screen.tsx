@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { FirstRun } from "@/components/first-run/first-run";
-import { findArrivals } from "@/db/queries/arrivals";
-import type { RequestScope } from "@/lib/server/access";
-import { getRuntime } from "@/lib/server/runtime";
-import { KEY_PLACEHOLDER } from "@/lib/traces/setup-snippets";
+import { findArrivals } from "@/db/traces/arrivals";
+import { KEY_PLACEHOLDER } from "@/lib/setup/snippets";
+import type { RequestScope } from "@/server/access/request-scope";
+import { getRuntime } from "@/server/runtime/runtime";
 
 export async function firstRunScreen(scope: RequestScope): Promise<ReactNode> {
   const { project, role, caller } = scope;

@@ -3,11 +3,11 @@ import { CompactIssues } from "@/components/issues/compact-issues";
 import { Link } from "@/components/ui/link";
 import { SkeletonRows } from "@/components/ui/load-states";
 import { Section } from "@/components/ui/page-layout";
+import type { QueryScope } from "@/db/core/scope";
 import { listIssues } from "@/db/issues/list";
-import type { QueryScope } from "@/db/queries/scope";
-import type { TraceFilter } from "@/lib/traces/filter";
-import { formatCount } from "@/lib/traces/format";
-import { href } from "@/lib/traces/links";
+import { formatCount } from "@/lib/base/format";
+import type { TraceFilter } from "@/lib/model/filter";
+import { href } from "@/lib/model/links";
 import { afterThePage } from "./head-start";
 
 const SHOWN = 4;

@@ -3,12 +3,12 @@ import { ChangePanel } from "@/components/changes/change-panel";
 import { ChangeStrip, StripNote } from "@/components/changes/change-strip";
 import { readPreferences } from "@/components/shell/read-preferences";
 import { Section } from "@/components/ui/page-layout";
-import { whatChanged } from "@/db/queries/changes";
-import type { QueryScope } from "@/db/queries/scope";
+import type { QueryScope } from "@/db/core/scope";
+import { whatChanged } from "@/db/what-changed/changes";
 import { namesBadEnding } from "@/lib/changes/find-change";
 import type { Change } from "@/lib/changes/types";
-import { getRuntime } from "@/lib/server/runtime";
-import { filterParams, type TraceFilter } from "@/lib/traces/filter";
+import { filterParams, type TraceFilter } from "@/lib/model/filter";
+import { getRuntime } from "@/server/runtime/runtime";
 import { afterThePage } from "./head-start";
 
 const LOOKING = "Looking for what changed…";

@@ -1,9 +1,9 @@
 import { redirect } from "next/navigation";
-import type { Database } from "@/db/connect";
-import { pageVisitor, type SearchParams } from "@/lib/server/access";
-import { hashSecret } from "@/lib/server/auth/bearer";
-import type { Person } from "@/lib/server/auth/caller";
-import { getRuntime } from "@/lib/server/runtime";
+import type { Database } from "@/db/core/connect";
+import { pageVisitor, type SearchParams } from "@/server/access/request-scope";
+import { hashSecret } from "@/server/auth/bearer";
+import type { Person } from "@/server/auth/caller";
+import { getRuntime } from "@/server/runtime/runtime";
 
 interface EntryContext {
   db: Database;

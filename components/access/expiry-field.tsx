@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/input";
-import { DAY_MS } from "@/lib/traces/time-range";
+import { DAY_MS } from "@/lib/base/time";
 
 const LIFETIMES = { "7": "In 7 days", "30": "In 30 days", "90": "In 90 days", "365": "In a year", never: "Never" };
 

@@ -6,7 +6,7 @@ import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import type { User } from "@/lib/access/types";
-import { exporterSettings, type SetupTarget } from "@/lib/traces/setup-snippets";
+import { exporterSettings, type SetupTarget } from "@/lib/setup/snippets";
 import { ExpiryField, withExpiry } from "./expiry-field";
 import { IssueDialog } from "./issue-dialog";
 import { RoleField } from "./role-controls";

@@ -6,7 +6,7 @@ import { Timestamp } from "@/components/ui/timestamp";
 import { incidentHref } from "@/lib/alerts/links";
 import type { Alert } from "@/lib/alerts/schemas/incident";
 import { describeMeasurement, RESOLUTION_LABELS } from "@/lib/alerts/wording";
-import { formatSpan } from "@/lib/traces/format";
+import { formatSpan } from "@/lib/base/format";
 
 /** The times that one rule has fired. */
 export function AlertHistory({ project, alerts }: { project: string; alerts: Alert[] }): ReactNode {

@@ -1,8 +1,8 @@
 import { BellPlus } from "lucide-react";
 import type { ReactNode } from "react";
 import { ButtonLink } from "@/components/ui/button";
-import { filterWith, type TraceFilter } from "@/lib/traces/filter";
-import { href } from "@/lib/traces/links";
+import { filterWith, type TraceFilter } from "@/lib/model/filter";
+import { href } from "@/lib/model/links";
 
 export function AlertOnThis({
   project,

@@ -4,8 +4,8 @@ import { Notice } from "@/components/ui/notice";
 import { Timestamp } from "@/components/ui/timestamp";
 import type { Channel } from "@/lib/alerts/schemas/channel";
 import type { Rule } from "@/lib/alerts/schemas/rule";
-import { href } from "@/lib/traces/links";
-import { MINUTE_MS } from "@/lib/traces/time-range";
+import { MINUTE_MS } from "@/lib/base/time";
+import { href } from "@/lib/model/links";
 
 export function FailingChannels({ project, channels }: { project: string; channels: Channel[] }): ReactNode {
   const failing = channels.filter(({ health }) => health === "failing" || health === "unreadable");

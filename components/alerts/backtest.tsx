@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
 import type { Backtest as Replay } from "@/lib/alerts/schemas/rule";
 import { formatMinutes } from "@/lib/alerts/wording";
-import { formatCount } from "@/lib/traces/format";
-import { HOUR_MS } from "@/lib/traces/time-range";
+import { formatCount } from "@/lib/base/format";
+import { HOUR_MS } from "@/lib/base/time";
 import { metricColor } from "./metric-color";
 import { ValueChart } from "./value-chart";
 

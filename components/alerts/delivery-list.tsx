@@ -6,7 +6,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Timestamp } from "@/components/ui/timestamp";
 import { incidentHref } from "@/lib/alerts/links";
 import type { Delivery } from "@/lib/alerts/schemas/channel";
-import { formatCount } from "@/lib/traces/format";
+import { formatCount } from "@/lib/base/format";
 
 function StateBadge({ state, attempts }: Delivery): ReactNode {
   if (state === "pending") return attempts.length > 0 ? <Badge tone="warning">Retrying</Badge> : <Badge>Queued</Badge>;

@@ -4,8 +4,8 @@ import { Plus, X } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { Button } from "@/components/ui/button";
 import { Input, Select } from "@/components/ui/input";
-import { ENUM_VALUES, FILTER_KEYS } from "@/lib/traces/filter";
-import { type FilterTerm, filterLabel, valueLabel } from "@/lib/traces/filter-terms";
+import { ENUM_VALUES, FILTER_KEYS } from "@/lib/model/filter";
+import { type FilterTerm, filterLabel, valueLabel } from "@/lib/model/filter-terms";
 
 /** For each filter that is typed, the values that have been seen. A kept attribute is offered by being a key. */
 export type Suggestions = Record<string, string[]>;

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { ActionButton } from "@/components/ui/action-button";
 import { Notice } from "@/components/ui/notice";
 import { Timestamp } from "@/components/ui/timestamp";
-import { formatCount } from "@/lib/traces/format";
+import { formatCount } from "@/lib/base/format";
 
 interface HeldDeliveriesProps {
   /** Null when only other projects are held. */

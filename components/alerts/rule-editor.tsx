@@ -9,7 +9,7 @@ import { useApiForm } from "@/components/ui/use-api-form";
 import { bodyOf, conditionOf, draftOf } from "@/lib/alerts/draft";
 import type { Channel } from "@/lib/alerts/schemas/channel";
 import type { RuleFields } from "@/lib/alerts/schemas/rule";
-import { href } from "@/lib/traces/links";
+import { href } from "@/lib/model/links";
 import type { Suggestions } from "./filter-rows";
 import { ConditionFields, type Editing, NotifyFields, TimingFields } from "./rule-fields";
 import { RulePreview, usePreview } from "./rule-preview";

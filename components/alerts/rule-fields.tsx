@@ -18,8 +18,8 @@ import {
 } from "@/lib/alerts/names";
 import type { Channel } from "@/lib/alerts/schemas/channel";
 import { watchesAbsence } from "@/lib/alerts/verdict";
-import { filterLabel } from "@/lib/traces/filter-terms";
-import { href } from "@/lib/traces/links";
+import { filterLabel } from "@/lib/model/filter-terms";
+import { href } from "@/lib/model/links";
 import { FilterRows, type Suggestions } from "./filter-rows";
 import { SeverityOptions } from "./severity";
 

@@ -6,7 +6,7 @@ import { useProject } from "@/components/shell/viewer";
 import { Notice } from "@/components/ui/notice";
 import { type ApiError, fetchJson } from "@/components/ui/use-json";
 import type { Backtest as Replay } from "@/lib/alerts/schemas/rule";
-import { href } from "@/lib/traces/links";
+import { href } from "@/lib/model/links";
 import { BacktestResult } from "./backtest";
 
 const TYPING_PAUSE_MS = 350;

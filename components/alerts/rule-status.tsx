@@ -10,7 +10,7 @@ import type { Silence } from "@/lib/alerts/schemas/silence";
 import { subjectOf } from "@/lib/alerts/scope";
 import { judge } from "@/lib/alerts/verdict";
 import { describeMeasurement } from "@/lib/alerts/wording";
-import { tracesHref } from "@/lib/traces/links";
+import { tracesHref } from "@/lib/model/links";
 
 const LOOKS: Record<RuleState, { tone: Tone; icon: ReactNode }> = {
   ok: { tone: "success", icon: <Check /> },

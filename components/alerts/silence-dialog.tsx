@@ -10,7 +10,7 @@ import { Input, Select } from "@/components/ui/input";
 import { useApiForm } from "@/components/ui/use-api-form";
 import type { Rule } from "@/lib/alerts/schemas/rule";
 import { formatMinutes } from "@/lib/alerts/wording";
-import { filterLabel } from "@/lib/traces/filter-terms";
+import { filterLabel } from "@/lib/model/filter-terms";
 
 const LENGTHS_MINUTES = [30, 60, 240, 720, 1440, 3 * 1440, 7 * 1440, 30 * 1440];
 

@@ -8,10 +8,10 @@ import { useBucketPointer } from "@/components/charts/use-bucket-pointer";
 import { useViewer } from "@/components/shell/viewer";
 import { formatLimit, formatValue, isRate } from "@/lib/alerts/metrics";
 import type { Metric } from "@/lib/alerts/names";
+import type { TimeWindow } from "@/lib/base/time";
 import { axisTicks } from "@/lib/charts/geometry";
 import { periodOf, positionOf, type Timeline } from "@/lib/charts/timeline";
-import { formatWindow } from "@/lib/traces/time-labels";
-import type { TimeWindow } from "@/lib/traces/time-range";
+import { formatWindow } from "@/lib/model/time-labels";
 
 interface ValueChartProps {
   label: string;

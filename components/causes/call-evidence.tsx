@@ -4,10 +4,10 @@ import { Code } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
 import { OutcomeChip } from "@/components/ui/outcome-chip";
 import { Timestamp } from "@/components/ui/timestamp";
+import { formatDuration, formatNumber } from "@/lib/base/format";
+import { IMPACT_LABELS } from "@/lib/model/filter-terms";
 import { BLOCK_SOURCE_LABELS } from "@/lib/outcome/labels";
 import type { DerivedSpan } from "@/lib/spans/types";
-import { IMPACT_LABELS } from "@/lib/traces/filter-terms";
-import { formatDuration, formatNumber } from "@/lib/traces/format";
 
 function asCode(value: string | undefined): ReactNode {
   return value && <Code>{value}</Code>;

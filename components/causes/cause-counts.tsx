@@ -2,12 +2,12 @@ import type { ReactNode } from "react";
 import { UnreportedNote } from "@/components/coverage/unreported-note";
 import { Link } from "@/components/ui/link";
 import { outcomeColor } from "@/components/ui/outcome-style";
+import { formatCount, formatNumber, formatPercent } from "@/lib/base/format";
 import { outcomeOfCause } from "@/lib/causes/groups";
+import type { TraceFilter } from "@/lib/model/filter";
+import { causeHref, tracesHref } from "@/lib/model/links";
+import type { TraceCounts } from "@/lib/model/types";
 import type { CauseKey } from "@/lib/outcome/names";
-import type { TraceFilter } from "@/lib/traces/filter";
-import { formatCount, formatNumber, formatPercent } from "@/lib/traces/format";
-import { causeHref, tracesHref } from "@/lib/traces/links";
-import type { TraceCounts } from "@/lib/traces/types";
 import { FilterNote } from "./filter-note";
 
 const BREAKDOWNS = [

@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { OutcomeIcon } from "@/components/ui/outcome-chip";
+import { formatCount } from "@/lib/base/format";
 import { CAUSE_GUIDES, firstStep } from "@/lib/causes";
 import { outcomeOfCause } from "@/lib/causes/groups";
+import type { TraceFilter } from "@/lib/model/filter";
+import { causeHref, tracesHref } from "@/lib/model/links";
 import type { CauseKey } from "@/lib/outcome/names";
-import type { TraceFilter } from "@/lib/traces/filter";
-import { formatCount } from "@/lib/traces/format";
-import { causeHref, tracesHref } from "@/lib/traces/links";
 
 interface Place {
   project: string;

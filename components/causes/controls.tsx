@@ -5,8 +5,8 @@ import { Select } from "@/components/ui/input";
 import { TimeRangePicker } from "@/components/ui/time-range-picker";
 import { useSwapParams } from "@/components/ui/use-swap-params";
 import { API_LABELS, APIS, type Api } from "@/lib/causes/apis";
-import { filterParams, filterWith } from "@/lib/traces/filter";
-import type { TimeFilter } from "@/lib/traces/time-range";
+import { filterParams, filterWith } from "@/lib/model/filter";
+import type { TimeFilter } from "@/lib/model/time-range";
 
 export function RangeControl({ time }: { time: TimeFilter }): ReactNode {
   const swap = useSwapParams();

@@ -3,10 +3,10 @@ import { Link } from "@/components/ui/link";
 import { Section } from "@/components/ui/page-layout";
 import { Table } from "@/components/ui/table";
 import { Timestamp } from "@/components/ui/timestamp";
-import type { TraceFilter } from "@/lib/traces/filter";
-import { DASH, formatCount, formatDuration, formatNumber } from "@/lib/traces/format";
-import { traceHref, tracesHref } from "@/lib/traces/links";
-import type { TraceRow } from "@/lib/traces/types";
+import { DASH, formatCount, formatDuration, formatNumber } from "@/lib/base/format";
+import type { TraceFilter } from "@/lib/model/filter";
+import { traceHref, tracesHref } from "@/lib/model/links";
+import type { TraceRow } from "@/lib/model/types";
 
 interface ExamplesProps {
   project: string;

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Code } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
-import { denominatorOf, filterParams, filterWith, type TraceFilter } from "@/lib/traces/filter";
+import { denominatorOf, filterParams, filterWith, type TraceFilter } from "@/lib/model/filter";
 
 interface FilterNoteProps {
   filter: TraceFilter;

@@ -4,15 +4,15 @@ import { LengthPlot } from "@/components/charts/length-plot";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { outcomeColor } from "@/components/ui/outcome-style";
+import { DASH, formatCount, formatNumber } from "@/lib/base/format";
 import { CAUSE_GUIDES } from "@/lib/causes";
 import { type Api, LIMIT_PARAMETERS } from "@/lib/causes/apis";
 import type { CutOffFit } from "@/lib/causes/fit/cut-off";
 import type { FittedCause } from "@/lib/causes/fit/fitted-cause";
 import type { CallGroup, Fit } from "@/lib/causes/fit/types";
+import type { TraceFilter } from "@/lib/model/filter";
+import { causeHref } from "@/lib/model/links";
 import type { CauseKey } from "@/lib/outcome/names";
-import type { TraceFilter } from "@/lib/traces/filter";
-import { DASH, formatCount, formatNumber } from "@/lib/traces/format";
-import { causeHref } from "@/lib/traces/links";
 
 const MOST_OPERATIONS = 4;
 const TEXT = "wrap-anywhere max-w-[70ch] text-base text-muted";

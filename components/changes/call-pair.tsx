@@ -3,10 +3,10 @@ import { Link } from "@/components/ui/link";
 import { OutcomeChip } from "@/components/ui/outcome-chip";
 import { Table } from "@/components/ui/table";
 import { Timestamp } from "@/components/ui/timestamp";
+import { DASH, formatDuration, formatNumber } from "@/lib/base/format";
 import type { ExampleCall, FindingDimension } from "@/lib/changes/types";
-import { filterLabel } from "@/lib/traces/filter-terms";
-import { DASH, formatDuration, formatNumber } from "@/lib/traces/format";
-import { traceHref } from "@/lib/traces/links";
+import { filterLabel } from "@/lib/model/filter-terms";
+import { traceHref } from "@/lib/model/links";
 import type { ChangeProps } from "./change-story";
 
 interface Row {

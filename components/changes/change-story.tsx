@@ -2,10 +2,10 @@ import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
+import { formatRate } from "@/lib/base/format";
 import type { Change, Comparison, LinkedRate } from "@/lib/changes/types";
-import { soleCause } from "@/lib/traces/filter-terms";
-import { formatRate } from "@/lib/traces/format";
-import { causeHref, tracesHref } from "@/lib/traces/links";
+import { soleCause } from "@/lib/model/filter-terms";
+import { causeHref, tracesHref } from "@/lib/model/links";
 
 export interface ChangeProps {
   project: string;

@@ -1,7 +1,7 @@
 import { ChevronDown, TrendingUp } from "lucide-react";
 import type { ReactNode } from "react";
+import { formatPercent, formatTime } from "@/lib/base/format";
 import { shareOf } from "@/lib/changes/statistics";
-import { formatPercent, formatTime } from "@/lib/traces/format";
 import { ChangePanel } from "./change-panel";
 import { type ChangeProps, firstClaim } from "./change-story";
 

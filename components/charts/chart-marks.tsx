@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import { formatExactPercent } from "@/lib/base/format";
 import { positionOf, type Timeline } from "@/lib/charts/timeline";
-import { formatExactPercent } from "@/lib/traces/format";
-import { timeTicks } from "@/lib/traces/time-labels";
+import { timeTicks } from "@/lib/model/time-labels";
 
 // What is drawn around a chart's lines. Each part places itself within the plot, by shares of its size.
 

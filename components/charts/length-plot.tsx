@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { Timestamp } from "@/components/ui/timestamp";
+import { formatCompact, formatCount } from "@/lib/base/format";
 import { isCut } from "@/lib/causes/fit/measures";
 import type { CallRecord } from "@/lib/causes/fit/types";
 import { groupsOf } from "@/lib/changes/statistics";
 import { axisTicks } from "@/lib/charts/geometry";
-import { formatCompact, formatCount } from "@/lib/traces/format";
 import { percent } from "./chart-marks";
 
 const MOST_DOTS = 700;

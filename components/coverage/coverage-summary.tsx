@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
+import { DASH, formatCount, formatNumber, formatPercent } from "@/lib/base/format";
 import { type CoverageReport, reportedShare } from "@/lib/coverage/report";
-import type { TraceFilter } from "@/lib/traces/filter";
-import { DASH, formatCount, formatNumber, formatPercent } from "@/lib/traces/format";
-import { tracesHref } from "@/lib/traces/links";
+import type { TraceFilter } from "@/lib/model/filter";
+import { tracesHref } from "@/lib/model/links";
 
 export interface CoverageProps {
   project: string;

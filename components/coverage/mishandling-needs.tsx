@@ -2,10 +2,10 @@ import type { ReactNode } from "react";
 import { Prose } from "@/components/causes/prose";
 import { Link } from "@/components/ui/link";
 import { OutcomeChip } from "@/components/ui/outcome-chip";
+import { formatCount } from "@/lib/base/format";
+import { causeHref, tracesHref } from "@/lib/model/links";
 import { MISHANDLING_MARKS } from "@/lib/outcome/names";
 import { MISHANDLING_NEEDS } from "@/lib/spans/coverage";
-import { formatCount } from "@/lib/traces/format";
-import { causeHref, tracesHref } from "@/lib/traces/links";
 import type { CoverageProps } from "./coverage-summary";
 
 export function MishandlingNeeds({ project, filter, report }: CoverageProps): ReactNode {

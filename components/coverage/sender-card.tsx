@@ -3,12 +3,12 @@ import { Prose } from "@/components/causes/prose";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Timestamp } from "@/components/ui/timestamp";
+import { formatCount, formatNumber, formatPercent } from "@/lib/base/format";
 import { addEndings, type EndingCounts, groupBy, reportedShare, type ServiceSender } from "@/lib/coverage/report";
+import { NO_VALUE, type TraceFilter } from "@/lib/model/filter";
+import { tracesHref } from "@/lib/model/links";
+import { manyUnreported } from "@/lib/model/rates";
 import { senderProfile } from "@/lib/spans/coverage";
-import { NO_VALUE, type TraceFilter } from "@/lib/traces/filter";
-import { formatCount, formatNumber, formatPercent } from "@/lib/traces/format";
-import { tracesHref } from "@/lib/traces/links";
-import { manyUnreported } from "@/lib/traces/rates";
 import type { CoverageProps } from "./coverage-summary";
 import { ChipTable } from "./visibility";
 

@@ -2,10 +2,10 @@ import clsx from "clsx";
 import { CircleQuestionMark } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
-import { denominatorOf, filterWith, type TraceFilter } from "@/lib/traces/filter";
-import { formatNumber, formatPercent } from "@/lib/traces/format";
-import { href } from "@/lib/traces/links";
-import { manyUnreported } from "@/lib/traces/rates";
+import { formatNumber, formatPercent } from "@/lib/base/format";
+import { denominatorOf, filterWith, type TraceFilter } from "@/lib/model/filter";
+import { href } from "@/lib/model/links";
+import { manyUnreported } from "@/lib/model/rates";
 
 interface UnreportedNoteProps {
   project: string;

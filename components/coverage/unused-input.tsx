@@ -4,13 +4,13 @@ import { Code } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
 import { Section } from "@/components/ui/page-layout";
 import { Timestamp } from "@/components/ui/timestamp";
+import { formatCount } from "@/lib/base/format";
 import type { Oddity } from "@/lib/coverage/report";
+import { NO_VALUE } from "@/lib/model/filter";
+import { traceHref } from "@/lib/model/links";
 import { REJECTIONS } from "@/lib/otlp/errors";
 import { describeRule } from "@/lib/outcome/field-rules";
 import { STATED_PREFIX } from "@/lib/outcome/fields";
-import { NO_VALUE } from "@/lib/traces/filter";
-import { formatCount } from "@/lib/traces/format";
-import { traceHref } from "@/lib/traces/links";
 import type { CoverageProps } from "./coverage-summary";
 
 const MOST_SERVICES = 3;

@@ -5,7 +5,7 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useActionState } from "react";
 import { Button } from "@/components/ui/button";
 import { fetchJson } from "@/components/ui/use-json";
-import { href } from "@/lib/traces/links";
+import { href } from "@/lib/model/links";
 
 export function DemoButton(): ReactNode {
   const router = useRouter();

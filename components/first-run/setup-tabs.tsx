@@ -15,7 +15,7 @@ import {
   PYTHON_INSTALL,
   pythonRun,
   type SetupTarget,
-} from "@/lib/traces/setup-snippets";
+} from "@/lib/setup/snippets";
 
 function Steps({ children }: { children: ReactNode }): ReactNode {
   return <div className="flex flex-col gap-3 [&>p]:max-w-[78ch] [&>p]:text-muted">{children}</div>;

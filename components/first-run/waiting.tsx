@@ -5,9 +5,9 @@ import { type ReactNode, useState, useTransition } from "react";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { usePoll } from "@/components/ui/use-json";
-import { type Arrivals, MAX_COUNTED_ARRIVALS } from "@/lib/traces/arrivals";
-import { formatCount, formatNumber } from "@/lib/traces/format";
-import { href, traceHref, tracesHref } from "@/lib/traces/links";
+import { formatCount, formatNumber } from "@/lib/base/format";
+import { href, traceHref, tracesHref } from "@/lib/model/links";
+import { type Arrivals, MAX_COUNTED_ARRIVALS } from "@/lib/setup/arrivals";
 
 function OtherTraces({ project, arrivals }: { project: string; arrivals: Arrivals }): ReactNode {
   const { traces, since, newest } = arrivals;

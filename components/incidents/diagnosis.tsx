@@ -9,8 +9,8 @@ import { fixFilter } from "@/lib/alerts/links";
 import type { Incident } from "@/lib/alerts/schemas/incident";
 import { CAUSE_GUIDES } from "@/lib/causes";
 import { outcomeOfCause } from "@/lib/causes/groups";
-import { parseFilter } from "@/lib/traces/filter";
-import { causeHref, tracesHref } from "@/lib/traces/links";
+import { parseFilter } from "@/lib/model/filter";
+import { causeHref, tracesHref } from "@/lib/model/links";
 
 interface DiagnosisProps {
   project: string;

@@ -3,9 +3,9 @@ import { Link } from "@/components/ui/link";
 import { measuredFilter } from "@/lib/alerts/links";
 import type { Figures, Incident } from "@/lib/alerts/schemas/incident";
 import { describeEnding } from "@/lib/alerts/wording";
-import type { TraceFilter } from "@/lib/traces/filter";
-import { DASH, formatCompact, formatCount, formatMoney, formatNumber } from "@/lib/traces/format";
-import { tracesHref } from "@/lib/traces/links";
+import { DASH, formatCompact, formatCount, formatMoney, formatNumber } from "@/lib/base/format";
+import type { TraceFilter } from "@/lib/model/filter";
+import { tracesHref } from "@/lib/model/links";
 
 function Tile({
   label,

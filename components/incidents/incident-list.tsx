@@ -7,8 +7,8 @@ import { Timestamp } from "@/components/ui/timestamp";
 import { incidentHref } from "@/lib/alerts/links";
 import type { Incident } from "@/lib/alerts/schemas/incident";
 import { describeMeasurement } from "@/lib/alerts/wording";
-import { causeLabel } from "@/lib/traces/filter-terms";
-import { formatSpan } from "@/lib/traces/format";
+import { formatSpan } from "@/lib/base/format";
+import { causeLabel } from "@/lib/model/filter-terms";
 import { IncidentStateBadge } from "./incident-state";
 
 function IncidentRow({ project, incident }: { project: string; incident: Incident }): ReactNode {

@@ -11,7 +11,7 @@ import { useApiForm } from "@/components/ui/use-api-form";
 import { queryOf } from "@/lib/alerts/draft";
 import { incidentHref } from "@/lib/alerts/links";
 import type { Incident } from "@/lib/alerts/schemas/incident";
-import type { FilterTerm } from "@/lib/traces/filter-terms";
+import type { FilterTerm } from "@/lib/model/filter-terms";
 import { HeadingFields } from "./edit-incident";
 
 export function NewIncident({

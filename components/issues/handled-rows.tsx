@@ -2,9 +2,9 @@
 
 import { createContext, type ReactNode, use, useState } from "react";
 import { LinkTabs } from "@/components/ui/tabs";
+import { formatNumber } from "@/lib/base/format";
 import { ISSUE_STATES, type IssueState } from "@/lib/issues/types";
 import { STATE_LABELS } from "@/lib/issues/words";
-import { formatNumber } from "@/lib/traces/format";
 import { TriageControls, type TriageTarget, UndoButton } from "./triage-controls";
 
 /** The new state of each row that has been handled since the page was loaded. */

@@ -7,7 +7,7 @@ import { outcomeOfCause } from "@/lib/causes/groups";
 import { issueFilter } from "@/lib/issues/group";
 import type { Activity, IssueHistory } from "@/lib/issues/types";
 import { STATE_LABELS } from "@/lib/issues/words";
-import { causeLabel } from "@/lib/traces/filter-terms";
+import { causeLabel } from "@/lib/model/filter-terms";
 import type { IssueProps } from "./issue-parts";
 import { StepChart } from "./step-chart";
 

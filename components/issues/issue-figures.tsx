@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
+import { DASH, formatCount, formatNumber, formatPercent } from "@/lib/base/format";
 import { issueFilter, issueRate } from "@/lib/issues/group";
 import { spansLabel, usersLabel } from "@/lib/issues/words";
-import { denominatorOf, type TraceFilter } from "@/lib/traces/filter";
-import { DASH, formatCount, formatNumber, formatPercent } from "@/lib/traces/format";
-import { tracesHref } from "@/lib/traces/links";
+import { denominatorOf, type TraceFilter } from "@/lib/model/filter";
+import { tracesHref } from "@/lib/model/links";
 import type { IssueProps } from "./issue-parts";
 
 function Figure({ label, note, children }: { label: string; note: ReactNode; children: ReactNode }): ReactNode {

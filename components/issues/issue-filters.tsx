@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import { ParamSelect } from "@/components/ui/param-select";
 import type { IssueListState } from "@/lib/issues/list-state";
 import type { IssuePage } from "@/lib/issues/types";
-import { IMPACTS } from "@/lib/traces/filter";
-import { filterLabel, valueLabel } from "@/lib/traces/filter-terms";
+import { IMPACTS } from "@/lib/model/filter";
+import { filterLabel, valueLabel } from "@/lib/model/filter-terms";
 
 const EVERY = { cause: "All causes", service: "All services", environment: "All environments", impact: "Any impact" };
 const WIDTH = "max-sm:min-w-0 max-sm:flex-1 max-sm:basis-2/5 sm:max-w-48";

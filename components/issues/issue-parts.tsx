@@ -3,15 +3,15 @@ import type { CSSProperties, ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { OUTCOME_ICONS, outcomeColor } from "@/components/ui/outcome-style";
+import { formatCompact, formatPercent } from "@/lib/base/format";
 import { outcomeOfCause } from "@/lib/causes/groups";
 import { isNew, issueFilter, issueHref, issueRate } from "@/lib/issues/group";
 import type { Issue, IssueRow } from "@/lib/issues/types";
 import { spansLabel, valueOrNull } from "@/lib/issues/words";
-import type { TraceFilter } from "@/lib/traces/filter";
-import { causeLabel } from "@/lib/traces/filter-terms";
-import { formatCompact, formatPercent } from "@/lib/traces/format";
-import { tracesHref } from "@/lib/traces/links";
-import { widerDays } from "@/lib/traces/time-range";
+import type { TraceFilter } from "@/lib/model/filter";
+import { causeLabel } from "@/lib/model/filter-terms";
+import { tracesHref } from "@/lib/model/links";
+import { widerDays } from "@/lib/model/time-range";
 
 export interface IssueProps {
   project: string;

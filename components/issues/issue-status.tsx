@@ -4,13 +4,13 @@ import type { Tone } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Timestamp } from "@/components/ui/timestamp";
+import { formatRate } from "@/lib/base/format";
 import { issueFilter } from "@/lib/issues/group";
 import type { Activity, Ignored, Issue, Triage } from "@/lib/issues/types";
 import { type FixVerdict, progressSentence, type SinceResolved } from "@/lib/issues/verdict";
 import { resolvedLabel, riseLabel } from "@/lib/issues/words";
-import { MAX_VALUES } from "@/lib/traces/filter";
-import { formatRate } from "@/lib/traces/format";
-import { tracesHref } from "@/lib/traces/links";
+import { MAX_VALUES } from "@/lib/model/filter";
+import { tracesHref } from "@/lib/model/links";
 
 const VERDICT_TONES: Record<FixVerdict, Tone> = {
   too_few: "neutral",

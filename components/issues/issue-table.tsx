@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
+import { DASH, formatNumber } from "@/lib/base/format";
 import { issueFilter } from "@/lib/issues/group";
 import type { IssueRow } from "@/lib/issues/types";
 import { issueTitle, placeLabel, usersLabel } from "@/lib/issues/words";
-import { DASH, formatNumber } from "@/lib/traces/format";
-import { causeHref, tracesHref } from "@/lib/traces/links";
+import { causeHref, tracesHref } from "@/lib/model/links";
 import { TriageRow } from "./handled-rows";
 import { IssueCount, IssueIcon, type IssueProps, IssueTitleLink, IssueTrend } from "./issue-parts";
 

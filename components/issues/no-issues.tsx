@@ -3,10 +3,10 @@ import type { ReactNode } from "react";
 import { UnreportedNote } from "@/components/coverage/unreported-note";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
+import { formatCount } from "@/lib/base/format";
 import { type IssueListState, issueListHref } from "@/lib/issues/list-state";
-import { termsOf, withTerms } from "@/lib/traces/filter-terms";
-import { formatCount } from "@/lib/traces/format";
-import { manyUnreported } from "@/lib/traces/rates";
+import { termsOf, withTerms } from "@/lib/model/filter-terms";
+import { manyUnreported } from "@/lib/model/rates";
 
 interface NoIssuesProps {
   list: IssueListState;

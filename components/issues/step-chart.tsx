@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { percent, TimeAxis } from "@/components/charts/chart-marks";
+import { formatCount, formatNumber } from "@/lib/base/format";
 import { periodOf, type Timeline } from "@/lib/charts/timeline";
-import { formatCount, formatNumber } from "@/lib/traces/format";
-import { formatWindow } from "@/lib/traces/time-labels";
+import { formatWindow } from "@/lib/model/time-labels";
 
 /** So that a single step does not fill the chart. */
 const LEAST_TOP = 4;

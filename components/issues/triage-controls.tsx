@@ -9,8 +9,8 @@ import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
 import { Menu, MenuItem, MenuLabel } from "@/components/ui/menu";
 import { useApiForm } from "@/components/ui/use-api-form";
+import { DAY_MS, HOUR_MS } from "@/lib/base/time";
 import type { IssueState } from "@/lib/issues/types";
-import { DAY_MS, HOUR_MS } from "@/lib/traces/time-range";
 
 const IGNORE_FOR = { "For 1 hour": HOUR_MS, "For 1 day": DAY_MS, "For 1 week": 7 * DAY_MS, "For 30 days": 30 * DAY_MS };
 

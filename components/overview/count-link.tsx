@@ -1,9 +1,9 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
-import type { TraceFilter } from "@/lib/traces/filter";
-import { formatCount } from "@/lib/traces/format";
-import { tracesHref } from "@/lib/traces/links";
+import { formatCount } from "@/lib/base/format";
+import type { TraceFilter } from "@/lib/model/filter";
+import { tracesHref } from "@/lib/model/links";
 
 /** Whose calls a part of the overview counts. The filter does not narrow by how they ended. */
 export interface CountScope {

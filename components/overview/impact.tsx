@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { Section } from "@/components/ui/page-layout";
 import type { EndingValues } from "@/lib/alerts/measurement";
+import { DASH, formatCompact, formatCount, formatMoney, formatNumber, formatPercent } from "@/lib/base/format";
+import { totalOf } from "@/lib/model/rates";
 import type { Focus } from "@/lib/overview/focus";
 import { type Spending, spendOf } from "@/lib/prices/cost";
 import type { Impact as CallImpact } from "@/lib/spans/types";
-import { DASH, formatCompact, formatCount, formatMoney, formatNumber, formatPercent } from "@/lib/traces/format";
-import { totalOf } from "@/lib/traces/rates";
 import { CountLink, type CountScope } from "./count-link";
 
 function Figure({ label, note, children }: { label: string; note: ReactNode; children: ReactNode }): ReactNode {

@@ -4,8 +4,8 @@ import { IncidentList } from "@/components/incidents/incident-list";
 import { Link } from "@/components/ui/link";
 import { Section } from "@/components/ui/page-layout";
 import type { Incident } from "@/lib/alerts/schemas/incident";
-import { formatCount } from "@/lib/traces/format";
-import { href } from "@/lib/traces/links";
+import { formatCount } from "@/lib/base/format";
+import { href } from "@/lib/model/links";
 
 const SHOWN = 3;
 

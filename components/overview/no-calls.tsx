@@ -3,10 +3,10 @@ import type { ReactNode } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Timestamp } from "@/components/ui/timestamp";
-import { termsOf } from "@/lib/traces/filter-terms";
-import { formatCount } from "@/lib/traces/format";
-import { href, tracesHref } from "@/lib/traces/links";
-import { widerDays } from "@/lib/traces/time-range";
+import { formatCount } from "@/lib/base/format";
+import { termsOf } from "@/lib/model/filter-terms";
+import { href, tracesHref } from "@/lib/model/links";
+import { widerDays } from "@/lib/model/time-range";
 import type { CountScope } from "./count-link";
 
 /** The project has traces, but no model call in view. */

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { OutcomeIcon } from "@/components/ui/outcome-chip";
+import { formatCompact } from "@/lib/base/format";
+import type { OutcomeCounts } from "@/lib/model/rates";
 import { OUTCOME_LABELS } from "@/lib/outcome/labels";
 import { MARKS } from "@/lib/outcome/names";
 import { RATED_OUTCOMES } from "@/lib/overview/outcomes";
-import { formatCompact } from "@/lib/traces/format";
-import type { OutcomeCounts } from "@/lib/traces/rates";
 import { CountLink, type CountScope } from "./count-link";
 
 /** The marks that have no tile, where any call has them. */

@@ -4,10 +4,10 @@ import type { ReactNode } from "react";
 import { Sparkline } from "@/components/charts/sparkline";
 import { OutcomeIcon } from "@/components/ui/outcome-chip";
 import { outcomeColor } from "@/components/ui/outcome-style";
+import { formatCompact, formatPercent } from "@/lib/base/format";
+import type { TimeWindow } from "@/lib/base/time";
 import { outcomesLabel } from "@/lib/overview/outcomes";
 import type { RateTile } from "@/lib/overview/tiles";
-import { formatCompact, formatPercent } from "@/lib/traces/format";
-import type { TimeWindow } from "@/lib/traces/time-range";
 import { CountLink, type CountScope } from "./count-link";
 
 interface TilesProps extends CountScope {

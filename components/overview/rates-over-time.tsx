@@ -4,15 +4,15 @@ import { Link } from "@/components/ui/link";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { Section } from "@/components/ui/page-layout";
 import type { EndingValues } from "@/lib/alerts/measurement";
+import { formatSpan } from "@/lib/base/format";
 import { countsByBucket, type Timeline } from "@/lib/charts/timeline";
+import { href } from "@/lib/model/links";
+import type { OutcomeCounts } from "@/lib/model/rates";
+import { OUTCOMES_BY_SEVERITY } from "@/lib/outcome/bits";
 import { OUTCOME_LABELS } from "@/lib/outcome/labels";
 import type { Focus } from "@/lib/overview/focus";
 import { BAD_ENDINGS, RATED_OUTCOMES } from "@/lib/overview/outcomes";
 import type { ReleaseStart } from "@/lib/overview/releases";
-import { formatSpan } from "@/lib/traces/format";
-import { href } from "@/lib/traces/links";
-import { OUTCOMES_BY_SEVERITY } from "@/lib/traces/outcome-bits";
-import type { OutcomeCounts } from "@/lib/traces/rates";
 import type { CountScope } from "./count-link";
 
 interface RatesOverTimeProps extends CountScope {

@@ -3,7 +3,7 @@
 import { type ReactNode, startTransition, useOptimistic } from "react";
 import { Select } from "@/components/ui/input";
 import { useSwapParams } from "@/components/ui/use-swap-params";
-import { filterLabel } from "@/lib/traces/filter-terms";
+import { filterLabel } from "@/lib/model/filter-terms";
 
 interface ScopeSelectProps {
   name: "service" | "environment";

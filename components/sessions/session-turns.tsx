@@ -6,12 +6,12 @@ import { Link } from "@/components/ui/link";
 import { ErrorBadge, OutcomeChip } from "@/components/ui/outcome-chip";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { Timestamp } from "@/components/ui/timestamp";
-import type { TraceFilter } from "@/lib/traces/filter";
-import { formatCount, formatDuration, formatNumber, formatSpan } from "@/lib/traces/format";
-import { causeHref } from "@/lib/traces/links";
+import { formatCount, formatDuration, formatNumber, formatSpan } from "@/lib/base/format";
+import type { TraceFilter } from "@/lib/model/filter";
+import { causeHref } from "@/lib/model/links";
+import type { TraceRow } from "@/lib/model/types";
 import { type ListState, listHref } from "@/lib/traces/list-state";
 import { rowChips } from "@/lib/traces/row-chips";
-import type { TraceRow } from "@/lib/traces/types";
 
 function Chips({ project, filter, trace }: { project: string; filter: TraceFilter; trace: TraceRow }): ReactNode {
   const chips = rowChips(trace, filter);

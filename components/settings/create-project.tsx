@@ -9,8 +9,8 @@ import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
 import { useApiForm } from "@/components/ui/use-api-form";
-import { href } from "@/lib/traces/links";
-import { suggestSlug } from "@/lib/traces/project";
+import { href } from "@/lib/model/links";
+import { suggestSlug } from "@/lib/model/project";
 
 function ProjectForm(): ReactNode {
   const router = useRouter();

@@ -11,8 +11,8 @@ import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { useApiForm } from "@/components/ui/use-api-form";
 import { useJson } from "@/components/ui/use-json";
-import { formatCount } from "@/lib/traces/format";
-import { href } from "@/lib/traces/links";
+import { formatCount } from "@/lib/base/format";
+import { href } from "@/lib/model/links";
 
 function Confirmation({ user }: { user: string }): ReactNode {
   const found = useJson<{ traces: number }>(href("/api/v1/deletions", useProject(), {}, { user }));

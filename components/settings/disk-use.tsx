@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { Table } from "@/components/ui/table";
-import { DISK_PARTS, type DiskPart, type DiskUse } from "@/lib/traces/disk-use";
-import { formatBytes, formatNumber } from "@/lib/traces/format";
-import { href } from "@/lib/traces/links";
+import { formatBytes, formatNumber } from "@/lib/base/format";
+import { href } from "@/lib/model/links";
+import { DISK_PARTS, type DiskPart, type DiskUse } from "@/lib/projects/disk-use";
 
 const PARTS: Record<DiskPart, { label: string; fill: string }> = {
   spans: { label: "Spans", fill: "bg-accent" },

@@ -9,9 +9,9 @@ import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { useApiForm } from "@/components/ui/use-api-form";
 import { usePoll } from "@/components/ui/use-json";
-import type { Erasure } from "@/lib/traces/erasure";
-import { formatCount, formatNumber } from "@/lib/traces/format";
-import { href } from "@/lib/traces/links";
+import { formatCount, formatNumber } from "@/lib/base/format";
+import { href } from "@/lib/model/links";
+import type { Erasure } from "@/lib/projects/erasure";
 
 const PATH = "/api/v1/erasure";
 const POLL_MS = 1500;

@@ -7,8 +7,8 @@ import { Form } from "@/components/ui/form";
 import { Input, Select } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { useApiForm } from "@/components/ui/use-api-form";
-import { formatCount } from "@/lib/traces/format";
-import { MAX_RETENTION_DAYS } from "@/lib/traces/project";
+import { formatCount } from "@/lib/base/format";
+import { MAX_RETENTION_DAYS } from "@/lib/model/project";
 
 interface RetentionFormProps {
   /** Null follows the server, and 0 keeps everything. */

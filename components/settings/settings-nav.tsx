@@ -4,7 +4,7 @@ import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { useProject } from "@/components/shell/viewer";
 import { Link } from "@/components/ui/link";
-import { href } from "@/lib/traces/links";
+import { href } from "@/lib/model/links";
 import type { SettingsEntry } from "./settings-entries";
 
 interface SettingsNavProps {

@@ -4,7 +4,7 @@ import clsx from "clsx";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
-import { href } from "@/lib/traces/links";
+import { href } from "@/lib/model/links";
 import { Logo } from "./logo";
 import { NAV_ENTRIES } from "./nav-entries";
 import { useProject } from "./viewer";

@@ -4,8 +4,8 @@ import { ChevronsUpDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Menu, MenuLabel, MenuLink } from "@/components/ui/menu";
-import { href } from "@/lib/traces/links";
-import type { Project } from "@/lib/traces/project";
+import { href } from "@/lib/model/links";
+import type { Project } from "@/lib/model/project";
 import { useSection } from "./nav";
 import { useProject } from "./viewer";
 

@@ -1,6 +1,6 @@
 import { cookies } from "next/headers";
+import { isOneOf } from "@/lib/base/values";
 import { LANGUAGES, type Language } from "@/lib/causes/apis";
-import { isOneOf } from "@/lib/outcome/names";
 import { cookieName, type PreferenceName, THEMES, type Theme } from "./preferences";
 
 export interface Preferences {

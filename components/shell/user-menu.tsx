@@ -5,7 +5,7 @@ import { type ReactNode, useState } from "react";
 import { Avatar } from "@/components/access/avatar";
 import { Button } from "@/components/ui/button";
 import { Menu, MenuItem, MenuLink } from "@/components/ui/menu";
-import { href } from "@/lib/traces/links";
+import { href } from "@/lib/model/links";
 import { useProject } from "./viewer";
 
 export function UserMenu({ name, email }: { name: string; email: string }): ReactNode {

@@ -2,8 +2,8 @@
 
 import { useRouter, useSearchParams } from "next/navigation";
 import { createContext, type ReactNode, use, useEffect, useMemo, useState } from "react";
-import { wallTime } from "@/lib/traces/format";
-import { DEFAULT_PROJECT } from "@/lib/traces/links";
+import { wallTime } from "@/lib/base/format";
+import { DEFAULT_PROJECT } from "@/lib/model/links";
 import { savePreference } from "./preferences";
 
 interface Viewer {

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Fact, Facts } from "@/components/ui/facts";
+import { formatDuration } from "@/lib/base/format";
 import type { StoredAttributes, StoredEvent } from "@/lib/spans/types";
-import { formatDuration } from "@/lib/traces/format";
 import { DetailSection } from "./detail-section";
 
 const RAW = "grid-cols-2! font-mono text-xs/4.5";

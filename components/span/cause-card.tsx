@@ -2,9 +2,9 @@ import { ArrowRight } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { outcomeColor } from "@/components/ui/outcome-style";
+import { formatNumber } from "@/lib/base/format";
+import { IMPACT_LABELS } from "@/lib/model/filter-terms";
 import type { CauseKey, MishandlingMark } from "@/lib/outcome/names";
-import { IMPACT_LABELS } from "@/lib/traces/filter-terms";
-import { formatNumber } from "@/lib/traces/format";
 import { causeOfOutcome } from "@/lib/traces/row-chips";
 import type { CauseSummary, SpanView } from "@/lib/traces/view-types";
 

@@ -3,10 +3,10 @@ import clsx from "clsx";
 import type { CSSProperties, ReactNode } from "react";
 import { BADGE_SHAPE } from "@/components/ui/badge";
 import { OUTCOME_ICONS, outcomeColor } from "@/components/ui/outcome-style";
+import { formatNumber } from "@/lib/base/format";
 import type { Chip, OutcomeFields } from "@/lib/outcome/names";
 import { CONTENT_CAPS } from "@/lib/spans/content";
 import type { Message, MessagePart, SpanContent } from "@/lib/spans/types";
-import { formatNumber } from "@/lib/traces/format";
 import { DetailSection } from "./detail-section";
 
 const PART_LABELS: Record<MessagePart["type"], string | null> = {

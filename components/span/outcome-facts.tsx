@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
 import { Code } from "@/components/ui/code";
 import { Fact, Facts } from "@/components/ui/facts";
+import { formatDuration } from "@/lib/base/format";
+import { isOneOf } from "@/lib/base/values";
 import { BLOCK_SOURCE_LABELS, OUTCOME_LABELS } from "@/lib/outcome/labels";
-import { isOneOf, OUTCOMES, type OutcomeFields } from "@/lib/outcome/names";
+import { OUTCOMES, type OutcomeFields } from "@/lib/outcome/names";
 import type { Reason } from "@/lib/spans/types";
-import { formatDuration } from "@/lib/traces/format";
 import { DetailSection } from "./detail-section";
 
 const FIELD_LABELS: Record<keyof OutcomeFields, string> = {

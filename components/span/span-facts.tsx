@@ -5,11 +5,11 @@ import { CopyButton } from "@/components/ui/copy-button";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
+import { formatDuration, formatNumber } from "@/lib/base/format";
+import { ATTRIBUTE_PREFIX, parseFilter } from "@/lib/model/filter";
+import { filterLabel, withTerms } from "@/lib/model/filter-terms";
+import { tracesHref } from "@/lib/model/links";
 import type { SpanDimensions, SpanRole } from "@/lib/spans/types";
-import { ATTRIBUTE_PREFIX, parseFilter } from "@/lib/traces/filter";
-import { filterLabel, withTerms } from "@/lib/traces/filter-terms";
-import { formatDuration, formatNumber } from "@/lib/traces/format";
-import { tracesHref } from "@/lib/traces/links";
 import type { SpanView } from "@/lib/traces/view-types";
 import { DetailSection } from "./detail-section";
 

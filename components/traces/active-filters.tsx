@@ -3,7 +3,7 @@
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { filterLabel, termsOf, toggleTerm, valueLabel, withTerms } from "@/lib/traces/filter-terms";
+import { filterLabel, termsOf, toggleTerm, valueLabel, withTerms } from "@/lib/model/filter-terms";
 import { useList } from "./list-context";
 
 function ActiveFilter({ label, value, onRemove }: { label: string; value: string; onRemove: () => void }): ReactNode {

@@ -2,7 +2,7 @@ import { CircleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
-import type { FilterError } from "@/lib/traces/filter-error";
+import type { FilterError } from "@/lib/model/filter-error";
 
 const TIME_KEYS = ["range", "from", "to"];
 

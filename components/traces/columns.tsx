@@ -1,8 +1,8 @@
 import { columnVisibilityFeature, createColumnHelper, rowSortingFeature, tableFeatures } from "@tanstack/react-table";
 import type { ReactNode } from "react";
 import { Timestamp } from "@/components/ui/timestamp";
-import { DASH, formatCompact, formatDuration, formatNumber } from "@/lib/traces/format";
-import type { TraceRow } from "@/lib/traces/types";
+import { DASH, formatCompact, formatDuration, formatNumber } from "@/lib/base/format";
+import type { TraceRow } from "@/lib/model/types";
 import { OutcomeCell } from "./outcome-cell";
 import { NameCell } from "./row-link";
 

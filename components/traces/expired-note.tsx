@@ -2,7 +2,7 @@ import { History } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
-import { href } from "@/lib/traces/links";
+import { href } from "@/lib/model/links";
 
 /** Says that a page's range begins before the retention. The list takes its height into account. */
 export function ExpiredNote({ project, until }: { project: string; until: Date }): ReactNode {

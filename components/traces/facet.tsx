@@ -5,11 +5,12 @@ import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Input } from "@/components/ui/input";
 import { OutcomeIcon } from "@/components/ui/outcome-chip";
+import { formatCompact } from "@/lib/base/format";
+import { isOneOf } from "@/lib/base/values";
+import { filterLabel, hasTerm, termsOf, toggleTerm, valueLabel } from "@/lib/model/filter-terms";
+import type { FacetValue } from "@/lib/model/types";
 import { OUTCOME_LABELS } from "@/lib/outcome/labels";
-import { isOneOf, OUTCOMES } from "@/lib/outcome/names";
-import { filterLabel, hasTerm, termsOf, toggleTerm, valueLabel } from "@/lib/traces/filter-terms";
-import { formatCompact } from "@/lib/traces/format";
-import type { FacetValue } from "@/lib/traces/types";
+import { OUTCOMES } from "@/lib/outcome/names";
 import { useList } from "./list-context";
 
 interface FacetGroupProps {

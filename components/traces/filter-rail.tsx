@@ -5,10 +5,11 @@ import { type ReactNode, useRef, useState } from "react";
 import { useKeys } from "@/components/keys/use-keys";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
-import { CHIPS, isOneOf, OUTCOMES } from "@/lib/outcome/names";
-import { ATTRIBUTE_PREFIX } from "@/lib/traces/filter";
-import { formatCount } from "@/lib/traces/format";
-import type { FacetKey, FacetValue, TraceCounts } from "@/lib/traces/types";
+import { formatCount } from "@/lib/base/format";
+import { isOneOf } from "@/lib/base/values";
+import { ATTRIBUTE_PREFIX } from "@/lib/model/filter";
+import type { FacetKey, FacetValue, TraceCounts } from "@/lib/model/types";
+import { CHIPS, OUTCOMES } from "@/lib/outcome/names";
 import { Facet, TypedFacet } from "./facet";
 
 const RAIL_ID = "filter-rail";

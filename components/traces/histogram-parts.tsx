@@ -2,10 +2,10 @@ import clsx from "clsx";
 import { memo, type ReactNode } from "react";
 import { OutcomeIcon } from "@/components/ui/outcome-chip";
 import { outcomeColor } from "@/components/ui/outcome-style";
+import { formatCount, formatNumber } from "@/lib/base/format";
+import type { HistogramBucket } from "@/lib/model/types";
 import { OUTCOME_LABELS } from "@/lib/outcome/labels";
 import { OUTCOMES, type Outcome } from "@/lib/outcome/names";
-import { formatCount, formatNumber } from "@/lib/traces/format";
-import type { HistogramBucket } from "@/lib/traces/types";
 
 /** Bad endings lie on the baseline, where small counts can still be compared. */
 const BOTTOM_UP: Outcome[] = [

@@ -2,10 +2,10 @@
 
 import { type PointerEvent, type ReactNode, useState } from "react";
 import { useViewer } from "@/components/shell/viewer";
-import { formatCount, formatSpan } from "@/lib/traces/format";
-import { formatWindow, timeTicks } from "@/lib/traces/time-labels";
-import type { TimeWindow } from "@/lib/traces/time-range";
-import type { Histogram } from "@/lib/traces/types";
+import { formatCount, formatSpan } from "@/lib/base/format";
+import type { TimeWindow } from "@/lib/base/time";
+import { formatWindow, timeTicks } from "@/lib/model/time-labels";
+import type { Histogram } from "@/lib/model/types";
 import { Bars, BucketCard } from "./histogram-parts";
 import { useList } from "./list-context";
 

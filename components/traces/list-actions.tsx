@@ -7,7 +7,7 @@ import { AlertOnThis } from "@/components/alerts/alert-on-this";
 import { Button } from "@/components/ui/button";
 import { Menu, MenuDownload, MenuLabel } from "@/components/ui/menu";
 import { Popover } from "@/components/ui/popover";
-import { formatCount } from "@/lib/traces/format";
+import { formatCount } from "@/lib/base/format";
 import { listHref } from "@/lib/traces/list-state";
 import { useList } from "./list-context";
 

@@ -2,7 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { createContext, type ReactNode, use, useMemo, useOptimistic, useTransition } from "react";
-import type { TraceFilter } from "@/lib/traces/filter";
+import type { TraceFilter } from "@/lib/model/filter";
 import { type ListState, listHref } from "@/lib/traces/list-state";
 
 interface List extends ListState {

@@ -4,8 +4,8 @@ import { KeyHelp } from "@/components/keys/key-help";
 import { useViewer } from "@/components/shell/viewer";
 import { Button } from "@/components/ui/button";
 import { Menu, MenuCheckbox } from "@/components/ui/menu";
-import { formatZone } from "@/lib/traces/format";
-import type { TracePage } from "@/lib/traces/types";
+import { formatZone } from "@/lib/base/format";
+import type { TracePage } from "@/lib/model/types";
 import { useList } from "./list-context";
 import type { TraceTable } from "./use-trace-table";
 

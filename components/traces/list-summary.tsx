@@ -2,10 +2,10 @@ import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { UnreportedNote } from "@/components/coverage/unreported-note";
 import { Link } from "@/components/ui/link";
-import { IMPACTS } from "@/lib/traces/filter";
-import { IMPACT_LABELS, soleCause } from "@/lib/traces/filter-terms";
-import { formatCount, formatNumber, formatPercent } from "@/lib/traces/format";
-import { causeHref } from "@/lib/traces/links";
+import { formatCount, formatNumber, formatPercent } from "@/lib/base/format";
+import { IMPACTS } from "@/lib/model/filter";
+import { IMPACT_LABELS, soleCause } from "@/lib/model/filter-terms";
+import { causeHref } from "@/lib/model/links";
 import { type ListState, listHref } from "@/lib/traces/list-state";
 
 interface ListSummaryProps {

@@ -3,8 +3,8 @@
 import { ArrowUp } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { usePoll } from "@/components/ui/use-json";
-import { formatCount } from "@/lib/traces/format";
-import { href } from "@/lib/traces/links";
+import { formatCount } from "@/lib/base/format";
+import { href } from "@/lib/model/links";
 import { useList } from "./list-context";
 
 const POLL_MS = 5000;

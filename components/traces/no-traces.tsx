@@ -3,11 +3,11 @@ import type { ReactNode } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Timestamp } from "@/components/ui/timestamp";
-import { filterLabel, termsOf, valueLabel, withTerms } from "@/lib/traces/filter-terms";
-import { formatCount } from "@/lib/traces/format";
-import { tracesHref } from "@/lib/traces/links";
+import { formatCount } from "@/lib/base/format";
+import { filterLabel, termsOf, valueLabel, withTerms } from "@/lib/model/filter-terms";
+import { tracesHref } from "@/lib/model/links";
+import { widerDays } from "@/lib/model/time-range";
 import { type ListState, listHref } from "@/lib/traces/list-state";
-import { widerDays } from "@/lib/traces/time-range";
 
 interface NoTracesProps {
   state: ListState;

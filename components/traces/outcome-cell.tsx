@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { ImpactNote } from "@/components/ui/impact-note";
 import { ErrorBadge, OutcomeChip } from "@/components/ui/outcome-chip";
+import { formatNumber } from "@/lib/base/format";
+import { causeHref } from "@/lib/model/links";
+import type { TraceRow } from "@/lib/model/types";
 import { OUTCOME_LABELS } from "@/lib/outcome/labels";
-import { formatNumber } from "@/lib/traces/format";
-import { causeHref } from "@/lib/traces/links";
 import { type RowChip, rowChips } from "@/lib/traces/row-chips";
-import type { TraceRow } from "@/lib/traces/types";
 import { useList } from "./list-context";
 import { useRowLink } from "./row-link";
 

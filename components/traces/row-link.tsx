@@ -1,5 +1,5 @@
 import { createContext, type ReactNode, use } from "react";
-import type { TraceRow } from "@/lib/traces/types";
+import type { TraceRow } from "@/lib/model/types";
 
 interface RowLink {
   href: string;

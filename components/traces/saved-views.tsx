@@ -9,10 +9,10 @@ import { Link } from "@/components/ui/link";
 import { LoadFailure } from "@/components/ui/load-states";
 import { useApiForm } from "@/components/ui/use-api-form";
 import { useJson } from "@/components/ui/use-json";
-import { parseFilter } from "@/lib/traces/filter";
-import { termsOf, valueLabel } from "@/lib/traces/filter-terms";
-import { href } from "@/lib/traces/links";
-import { formatTimeFilter } from "@/lib/traces/time-labels";
+import { parseFilter } from "@/lib/model/filter";
+import { termsOf, valueLabel } from "@/lib/model/filter-terms";
+import { href } from "@/lib/model/links";
+import { formatTimeFilter } from "@/lib/model/time-labels";
 import { MAX_VIEW_NAME_LENGTH, type SavedView, viewHref, viewQuery } from "@/lib/views/view";
 import { useList } from "./list-context";
 

@@ -2,8 +2,8 @@ import clsx from "clsx";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import type { MouseEvent, ReactNode } from "react";
 import { useViewer } from "@/components/shell/viewer";
-import { isSameDay } from "@/lib/traces/format";
-import type { TraceRow } from "@/lib/traces/types";
+import { isSameDay } from "@/lib/base/format";
+import type { TraceRow } from "@/lib/model/types";
 import { RowLinkContext } from "./row-link";
 import type { TraceTable } from "./use-trace-table";
 

@@ -8,7 +8,7 @@ import { useJson } from "@/components/ui/use-json";
 import { TraceExplorer } from "@/components/waterfall/trace-explorer";
 import { TraceHeading } from "@/components/waterfall/trace-heading";
 import { TraceSteps, type TraceStepsProps } from "@/components/waterfall/trace-steps";
-import { href } from "@/lib/traces/links";
+import { href } from "@/lib/model/links";
 import { listHref } from "@/lib/traces/list-state";
 import type { TraceView } from "@/lib/traces/view-types";
 import { useList } from "./list-context";

@@ -1,8 +1,8 @@
 import { functionalUpdate, type ReactTable, useTable } from "@tanstack/react-table";
 import { useMemo, useState } from "react";
 import { savePreference } from "@/components/shell/preferences";
-import { isOneOf } from "@/lib/outcome/names";
-import { SORT_KEYS, type TraceRow } from "@/lib/traces/types";
+import { isOneOf } from "@/lib/base/values";
+import { SORT_KEYS, type TraceRow } from "@/lib/model/types";
 import { columns, DEFAULT_COLUMNS, features } from "./columns";
 import { useList } from "./list-context";
 

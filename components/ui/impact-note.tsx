@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { IMPACT_LABELS } from "@/lib/traces/filter-terms";
-import type { FocusSpan } from "@/lib/traces/types";
+import { IMPACT_LABELS } from "@/lib/model/filter-terms";
+import type { FocusSpan } from "@/lib/model/types";
 
 const LOOKS = {
   final: { text: "reached user", className: "font-medium text-muted" },

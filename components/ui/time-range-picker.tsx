@@ -3,9 +3,10 @@
 import { Check, ChevronDown, Clock } from "lucide-react";
 import { type ReactNode, type SubmitEvent, useState } from "react";
 import { useViewer } from "@/components/shell/viewer";
-import { formatZone, wallTime } from "@/lib/traces/format";
-import { formatTimeFilter } from "@/lib/traces/time-labels";
-import { floorTo, MINUTE_MS, resolveTime, type TimeFilter } from "@/lib/traces/time-range";
+import { formatZone, wallTime } from "@/lib/base/format";
+import { floorTo, MINUTE_MS } from "@/lib/base/time";
+import { formatTimeFilter } from "@/lib/model/time-labels";
+import { resolveTime, type TimeFilter } from "@/lib/model/time-range";
 import { Button } from "./button";
 import { Field } from "./field";
 import { Input } from "./input";

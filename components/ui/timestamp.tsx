@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { useViewer } from "@/components/shell/viewer";
-import { formatAge, formatTime, formatZone, type TimePrecision, wallTime } from "@/lib/traces/format";
+import { formatAge, formatTime, formatZone, type TimePrecision, wallTime } from "@/lib/base/format";
 import { CopyButton } from "./copy-button";
 import { Tooltip } from "./tooltip";
 

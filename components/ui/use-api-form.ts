@@ -1,7 +1,7 @@
 import { useRouter } from "next/navigation";
 import { type SubmitEvent, useState, useTransition } from "react";
 import { useProject } from "@/components/shell/viewer";
-import { DEFAULT_PROJECT } from "@/lib/traces/links";
+import { DEFAULT_PROJECT } from "@/lib/model/links";
 import { ApiError, fetchJson } from "./use-json";
 
 interface ApiFormOptions<Reply> {

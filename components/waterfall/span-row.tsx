@@ -14,7 +14,7 @@ import {
 import { type CSSProperties, memo, type ReactNode } from "react";
 import { ErrorBadge, OutcomeChip } from "@/components/ui/outcome-chip";
 import { outcomeColor } from "@/components/ui/outcome-style";
-import { formatDuration } from "@/lib/traces/format";
+import { formatDuration } from "@/lib/base/format";
 import { hasProblem, type WaterfallRow } from "@/lib/traces/waterfall";
 
 export const ROW_HEIGHT = 28;

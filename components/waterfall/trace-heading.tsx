@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
-import { formatCount, formatDuration, formatNumber } from "@/lib/traces/format";
+import { formatCount, formatDuration, formatNumber } from "@/lib/base/format";
 import type { TraceView } from "@/lib/traces/view-types";
 
 export function TraceHeading({ trace, level: Heading }: { trace: TraceView; level: "h1" | "h2" }): ReactNode {

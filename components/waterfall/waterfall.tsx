@@ -3,7 +3,7 @@ import clsx from "clsx";
 import { ArrowDown } from "lucide-react";
 import { type ReactNode, useCallback, useEffect, useMemo, useRef } from "react";
 import { useKeys } from "@/components/keys/use-keys";
-import { formatDuration, formatNumber } from "@/lib/traces/format";
+import { formatDuration, formatNumber } from "@/lib/base/format";
 import type { WaterfallRow } from "@/lib/traces/waterfall";
 import { ROW_GRID, ROW_HEIGHT, SpanBar, spanRowId } from "./span-row";
 import { useSpanTree } from "./use-span-tree";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { createTestDatabase } from "../testing";
+import { createTestDatabase } from "@/testing/database";
 import { insertAuditEvent, listAuditEvents } from "./audit";
 import { deleteExpiredAccessRows } from "./expire";
 import { acceptInvitation, createFirstAdmin, insertLink, listInvitations, resetPassword } from "./links";

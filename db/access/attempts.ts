@@ -1,4 +1,4 @@
-import type { Database } from "../connect";
+import type { Database } from "../core/connect";
 
 export interface Attempts {
   attempts: number;

@@ -1,7 +1,7 @@
 import { and, desc, eq, isNull, lt, sql } from "drizzle-orm";
 import type { AuditEvent } from "@/lib/access/types";
-import type { Database, Sql } from "../connect";
-import { auditEvents } from "../schema/access";
+import type { Database, Sql } from "../core/connect";
+import { auditEvents } from "../core/schema/access";
 
 export type NewAuditEvent = Omit<typeof auditEvents.$inferInsert, "id">;
 

@@ -1,8 +1,8 @@
 import { and, desc, eq, gt, isNull, type SQL, sql } from "drizzle-orm";
 import type { Credential, CredentialKind } from "@/lib/access/types";
-import type { Database } from "../connect";
-import { accessLinks, credentials } from "../schema/access";
-import { projects } from "../schema/projects";
+import type { Database } from "../core/connect";
+import { accessLinks, credentials } from "../core/schema/access";
+import { projects } from "../core/schema/projects";
 
 const { id, name, role, prefix, createdBy, createdAt, lastUsedAt, revokedAt, expiresAt } = credentials;
 const COLUMNS = { id, name, role, prefix, createdBy, createdAt, lastUsedAt, revokedAt, expiresAt };

@@ -1,4 +1,4 @@
-import type { Database } from "../connect";
+import type { Database } from "../core/connect";
 
 /** Only frees space: whatever reads these tables checks the time itself. */
 export async function deleteExpiredAccessRows({ writer: sql }: Database, now: Date): Promise<void> {

@@ -1,10 +1,10 @@
 import { and, asc, eq, gt, isNull, type SQL, sql } from "drizzle-orm";
 import type { Invitation, LinkKind, User } from "@/lib/access/types";
-import type { Database } from "../connect";
-import { LOCKS } from "../locks";
-import { accessLinks } from "../schema/access";
-import { users } from "../schema/auth";
-import { projects } from "../schema/projects";
+import type { Database } from "../core/connect";
+import { LOCKS } from "../core/locks";
+import { accessLinks } from "../core/schema/access";
+import { users } from "../core/schema/auth";
+import { projects } from "../core/schema/projects";
 import { addMember } from "./members";
 import { hasServerAdmin, insertUser, type Orm, setPassword, USER_COLUMNS } from "./users";
 

@@ -1,9 +1,9 @@
 import { and, asc, eq, isNotNull, or, type SQL } from "drizzle-orm";
 import type { Role } from "@/lib/access/roles";
 import type { Member } from "@/lib/access/types";
-import type { Database } from "../connect";
-import { accessLinks, memberships } from "../schema/access";
-import { users } from "../schema/auth";
+import type { Database } from "../core/connect";
+import { accessLinks, memberships } from "../core/schema/access";
+import { users } from "../core/schema/auth";
 import { type Orm, USER_COLUMNS } from "./users";
 
 function membership(projectId: number, userId: string): SQL | undefined {

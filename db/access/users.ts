@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { and, asc, eq, exists, ne, or, type SQL } from "drizzle-orm";
 import type { Account, User } from "@/lib/access/types";
-import type { Database } from "../connect";
-import { accessLinks } from "../schema/access";
-import { OIDC_PROVIDER, PASSWORD_PROVIDER, sessions, signInMethods, users } from "../schema/auth";
+import type { Database } from "../core/connect";
+import { accessLinks } from "../core/schema/access";
+import { OIDC_PROVIDER, PASSWORD_PROVIDER, sessions, signInMethods, users } from "../core/schema/auth";
 
 /** The pool or an open transaction. */
 export type Orm = Pick<Database["orm"], "select" | "insert" | "update" | "delete">;

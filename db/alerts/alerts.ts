@@ -1,7 +1,7 @@
 import { and, asc, desc, eq, isNull, sql } from "drizzle-orm";
 import { type Alert, alertSchema } from "@/lib/alerts/schemas/incident";
-import type { Database } from "../connect";
-import { alerts, incidents } from "../schema/alerts";
+import type { Database } from "../core/connect";
+import { alerts, incidents } from "../core/schema/alerts";
 import { columnsOf, inProject, onlyRow, type Store } from "./store";
 
 const shown = columnsOf(alerts, alertSchema);

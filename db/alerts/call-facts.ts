@@ -1,8 +1,8 @@
 import type { GroupKey } from "@/lib/alerts/names";
-import type { TraceFilter } from "@/lib/traces/filter";
-import { entryTime } from "../queries/entry-time";
-import type { QueryScope } from "../queries/scope";
-import { fromMatchingEntries, select } from "../queries/selection";
+import type { TraceFilter } from "@/lib/model/filter";
+import type { QueryScope } from "../core/scope";
+import { entryTime } from "../counts/entry-time";
+import { fromMatchingEntries, select } from "../counts/selection";
 
 // What the stored counts cannot answer, read from the calls themselves.
 

@@ -1,5 +1,5 @@
 import { and, asc, eq, sql } from "drizzle-orm";
-import { alertRules, channels } from "../schema/alerts";
+import { alertRules, channels } from "../core/schema/alerts";
 import { hasId, inProject, onlyRow, type Store } from "./store";
 
 export type ChannelRow = typeof channels.$inferSelect;

@@ -2,7 +2,7 @@ import { and, desc, eq, gt, inArray, lt, sql } from "drizzle-orm";
 import type { AlertMessage } from "@/lib/alerts/message";
 import type { DeliveryState, MessageType } from "@/lib/alerts/names";
 import { type Attempt, type Delivery, deliverySchema } from "@/lib/alerts/schemas/channel";
-import { channels, deliveries } from "../schema/alerts";
+import { channels, deliveries } from "../core/schema/alerts";
 import { columnsOf, hasId, inProject, type Store } from "./store";
 
 export type DeliveryRow = typeof deliveries.$inferSelect;

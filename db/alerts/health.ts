@@ -1,5 +1,5 @@
 import { FAILING_AFTER } from "@/lib/alerts/retry";
-import type { Database } from "../connect";
+import type { Database } from "../core/connect";
 
 /** Of all projects together. */
 export interface AlertingHealth {

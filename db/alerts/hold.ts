@@ -1,7 +1,7 @@
 import { and, eq, isNotNull, sql } from "drizzle-orm";
 import type { Release } from "@/lib/alerts/schemas/channel";
-import type { Database } from "../connect";
-import { channels } from "../schema/alerts";
+import type { Database } from "../core/connect";
+import { channels } from "../core/schema/alerts";
 import { inProject, type Store } from "./store";
 
 export async function listHeldProjects(db: Database): Promise<number[]> {

@@ -7,8 +7,8 @@ import {
   type IncidentEvent,
   incidentSchema,
 } from "@/lib/alerts/schemas/incident";
-import type { Database } from "../connect";
-import { incidentEvents, incidents } from "../schema/alerts";
+import type { Database } from "../core/connect";
+import { incidentEvents, incidents } from "../core/schema/alerts";
 import { listIncidentAlerts } from "./alerts";
 import { columnsOf, hasId, inProject, onlyRow, type Store } from "./store";
 

@@ -1,7 +1,7 @@
 import { and, asc, eq, inArray, isNull, lte, type SQL, sql } from "drizzle-orm";
 import { TURNED_OFF } from "@/lib/alerts/retry";
-import type { Database } from "../connect";
-import { channels, deliveries } from "../schema/alerts";
+import type { Database } from "../core/connect";
+import { channels, deliveries } from "../core/schema/alerts";
 import type { ChannelRow } from "./channels";
 import { abandonPending, type DeliveryRow } from "./deliveries";
 

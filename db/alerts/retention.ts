@@ -1,6 +1,6 @@
-import { DAY_MS } from "@/lib/traces/time-range";
-import type { Database } from "../connect";
-import { HISTORY_DAYS } from "../retention";
+import { DAY_MS } from "@/lib/base/time";
+import { HISTORY_DAYS } from "@/lib/model/project";
+import type { Database } from "../core/connect";
 
 export const DELIVERY_LOG_DAYS = 30;
 

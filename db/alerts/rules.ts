@@ -1,8 +1,8 @@
 import { and, asc, eq, sql } from "drizzle-orm";
 import type { TrackedGroup } from "@/lib/alerts/groups";
 import { type Rule, type RuleFields, ruleSchema } from "@/lib/alerts/schemas/rule";
-import type { Database } from "../connect";
-import { alertRules } from "../schema/alerts";
+import type { Database } from "../core/connect";
+import { alertRules } from "../core/schema/alerts";
 import { columnsOf, hasId, inProject, onlyRow, type Store } from "./store";
 
 const shown = columnsOf(alertRules, ruleSchema);

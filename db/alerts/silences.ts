@@ -1,6 +1,6 @@
 import { and, asc, gt } from "drizzle-orm";
 import { type Silence, silenceSchema } from "@/lib/alerts/schemas/silence";
-import { silences } from "../schema/alerts";
+import { silences } from "../core/schema/alerts";
 import { columnsOf, hasId, inProject, onlyRow, type Store } from "./store";
 
 const shown = columnsOf(silences, silenceSchema);

@@ -1,8 +1,8 @@
 import { type Column, eq, getTableColumns, type SQL, sql, type Table } from "drizzle-orm";
 import { z } from "zod";
-import type { Database } from "../connect";
-import { LOCKS } from "../locks";
-import type { QueryScope } from "../queries/scope";
+import type { Database } from "../core/connect";
+import { LOCKS } from "../core/locks";
+import type { QueryScope } from "../core/scope";
 
 /** The pool, or an open transaction. */
 export type Orm = Pick<Database["orm"], "select" | "selectDistinct" | "insert" | "update" | "delete" | "execute">;

@@ -1,5 +1,5 @@
 import type { CredentialKind } from "@/lib/access/types";
-import type { Sql } from "../connect";
+import type { Sql } from "../core/connect";
 
 export interface WorkingCredential {
   project: string;

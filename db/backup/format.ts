@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { UserError } from "@/lib/user-error";
+import { UserError } from "@/lib/base/user-error";
 
 /** The format is described in docs/backup.md. Every later version must go on reading it. */
 export const FORMAT = { format: "lastword-backup", version: 1 } as const;

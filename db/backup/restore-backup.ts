@@ -1,11 +1,11 @@
 import { pipeline } from "node:stream/promises";
-import { DEFAULT_PROJECT } from "@/lib/traces/links";
-import { errorCode, UserError } from "@/lib/user-error";
-import type { Database, Sql } from "../connect";
-import { LOCKS } from "../locks";
-import { appliedMigrations, applyMigrations, listMigrations } from "../migrate";
-import { createPartition, listPartitions } from "../partitions";
-import { listTables } from "../tables";
+import { errorCode, UserError } from "@/lib/base/user-error";
+import { DEFAULT_PROJECT } from "@/lib/model/links";
+import type { Database, Sql } from "../core/connect";
+import { LOCKS } from "../core/locks";
+import { appliedMigrations, applyMigrations, listMigrations } from "../core/migrate";
+import { createPartition, listPartitions } from "../core/partitions";
+import { listTables } from "../core/tables";
 import { type ClosedDoors, closeDoors } from "./close-doors";
 import { BackupReader, type Manifest, type RowCounts } from "./format";
 import { prepareForCopy } from "./session";

@@ -1,4 +1,4 @@
-import type { Sql } from "../connect";
+import type { Sql } from "../core/connect";
 
 /** For this transaction: values in a text form that any server reads back exactly, and no time limit from the role. */
 export async function prepareForCopy(sql: Sql): Promise<void> {

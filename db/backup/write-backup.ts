@@ -1,10 +1,10 @@
-import { UserError } from "@/lib/user-error";
-import type { Database, Sql } from "../connect";
-import { LOCKS } from "../locks";
-import { appliedMigrations } from "../migrate";
-import { listPartitions } from "../partitions";
-import { inSnapshotOfAllShards } from "../shard-snapshot";
-import { listTables } from "../tables";
+import { UserError } from "@/lib/base/user-error";
+import type { Database, Sql } from "../core/connect";
+import { LOCKS } from "../core/locks";
+import { appliedMigrations } from "../core/migrate";
+import { listPartitions } from "../core/partitions";
+import { inSnapshotOfAllShards } from "../core/shard-snapshot";
+import { listTables } from "../core/tables";
 import { backupLine, countRows, FORMAT, type Manifest, type RowCounts } from "./format";
 import { prepareForCopy } from "./session";
 

@@ -1,14 +1,14 @@
 import { afterAll, expect, test } from "vitest";
-import { call } from "@/e2e/support/spans";
-import { createTestIngest } from "@/lib/server/ingest/testing";
-import { parseFilter } from "@/lib/traces/filter";
-import { DAY_MS } from "@/lib/traces/time-range";
-import { connect } from "../connect";
+import { DAY_MS } from "@/lib/base/time";
+import { parseFilter } from "@/lib/model/filter";
+import { createTestIngest } from "@/testing/ingest";
+import { call } from "@/testing/spans";
+import { connect } from "../core/connect";
+import { applyRetention } from "../deletion/retention";
 import { deleteTraces } from "../ingest/delete-traces";
-import { callMetrics } from "../queries/call-counts";
-import { countTraces } from "../queries/trace-counts";
-import { applyRetention } from "../retention";
+import { callMetrics } from "./call-counts";
 import { recount } from "./recount";
+import { countTraces } from "./trace-counts";
 
 const { db, newProject } = await createTestIngest(0);
 // Another copy of the app, which hears of no write.

@@ -1,10 +1,10 @@
 // A block is all the rows of one bucket of counts, as one run of numbers. Adding up a week of them takes Postgres
 // hundreds of milliseconds and the app about ten, and only the newest few change, so the app keeps them in memory.
-import type { Database, Sql } from "../connect";
-import type { QueryScope } from "../queries/scope";
-import { joined } from "../queries/selection";
+import type { Database, Sql } from "../core/connect";
+import type { QueryScope } from "../core/scope";
 import { TALLIED_COLUMNS } from "./changes";
 import type { WindowPart } from "./segments";
+import { joined } from "./selection";
 
 const ENTRY_COUNT_COLUMNS = ["series_id", "entries", ...TALLIED_COLUMNS];
 export const ENTRY_COUNT_WIDTH: number = ENTRY_COUNT_COLUMNS.length;

@@ -1,7 +1,7 @@
-import type { Database, Sql } from "../connect";
-import { issueChangesOf } from "../issues/changes";
-import { LOCKS } from "../locks";
+import type { Database, Sql } from "../core/connect";
+import { LOCKS } from "../core/locks";
 import { SUM_COLUMNS } from "./changes";
+import { issueChangesOf } from "./issue-changes";
 import { fineCountsKeptFrom, GRAINS_MINUTES } from "./segments";
 
 interface CountTable {

@@ -1,7 +1,7 @@
+import { DAY_MS } from "@/lib/base/time";
 import { priceCall } from "@/lib/prices/price-call";
-import { DAY_MS } from "@/lib/traces/time-range";
-import { type Columns, copyRows } from "../bulk";
-import type { Database } from "../connect";
+import { type Columns, copyRows } from "../core/bulk";
+import type { Database } from "../core/connect";
 import { SUM_COLUMNS } from "./changes";
 
 type Hour = Record<(typeof SUM_COLUMNS)[number] | "entries", number> & {

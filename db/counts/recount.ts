@@ -1,8 +1,8 @@
-import { type Project, retentionStart } from "@/lib/traces/project";
-import { DAY_MS, floorTo } from "@/lib/traces/time-range";
-import type { Database } from "../connect";
-import { LOCKS } from "../locks";
-import { holdShardsStill } from "../shard-snapshot";
+import { DAY_MS, floorTo } from "@/lib/base/time";
+import { type Project, retentionStart } from "@/lib/model/project";
+import type { Database } from "../core/connect";
+import { LOCKS } from "../core/locks";
+import { holdShardsStill } from "../core/shard-snapshot";
 import { entryCountChanges, traceCountChanges } from "./changes";
 import { foldCounts } from "./fold";
 

@@ -1,17 +1,17 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { randomTraces } from "@/e2e/support/random-traces";
-import { call, span } from "@/e2e/support/spans";
-import { createTestIngest } from "@/lib/server/ingest/testing";
-import { parseFilter } from "@/lib/traces/filter";
-import { DAY_MS } from "@/lib/traces/time-range";
+import { DAY_MS } from "@/lib/base/time";
+import { parseFilter } from "@/lib/model/filter";
+import { createTestIngest } from "@/testing/ingest";
+import { randomTraces } from "@/testing/random-traces";
+import { call, span } from "@/testing/spans";
+import { listTables } from "../core/tables";
+import { callMetrics } from "../counts/call-counts";
+import { countTraces } from "../counts/trace-counts";
 import { deleteTraces } from "../ingest/delete-traces";
-import { callMetrics } from "../queries/call-counts";
-import { diskUse } from "../queries/disk-use";
-import { findProject } from "../queries/projects";
-import { countTraces } from "../queries/trace-counts";
-import { listTraces } from "../queries/trace-list";
-import { listTables } from "../tables";
+import { diskUse } from "../projects/disk-use";
+import { findProject } from "../projects/projects";
+import { listTraces } from "../traces/trace-list";
 import { deleteProject, LATE_BATCH_MS, purgeDeletedProjects } from "./project";
 import { countUserTraces, deleteUserTraces } from "./user";
 

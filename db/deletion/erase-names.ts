@@ -1,6 +1,6 @@
 import { keptId, keptName, keptSpanName, standIn } from "@/lib/spans/names";
 import type { ContentPolicy } from "@/lib/spans/types";
-import type { Database } from "../connect";
+import type { Database } from "../core/connect";
 import { rewriteMentions, wholeWords } from "./mentions";
 
 type Keep = (value: string, policy: ContentPolicy) => string;

@@ -3,7 +3,7 @@ import { keptResourceAttributes } from "@/lib/spans/resource";
 import { addTo } from "@/lib/spans/trace/join-logs";
 import type { ContentPolicy, StoredSpan } from "@/lib/spans/types";
 import { withoutContent } from "@/lib/spans/without-content";
-import { withRows } from "../bulk";
+import { withRows } from "../core/bulk";
 import { deriveRows } from "../ingest/derived-rows";
 import { readLogs, readSpans } from "../ingest/read-stored";
 import {

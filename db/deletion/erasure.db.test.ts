@@ -1,15 +1,15 @@
 import { expect, test } from "vitest";
-import { call, keyValues, span } from "@/e2e/support/spans";
-import { startAlertingTest } from "@/lib/server/alerts/testing";
-import { createTestIngest } from "@/lib/server/ingest/testing";
-import { loadSpanView } from "@/lib/server/trace-view";
-import { parseFilter } from "@/lib/traces/filter";
+import { parseFilter } from "@/lib/model/filter";
+import { loadSpanView } from "@/server/traces/trace-view";
+import { startAlertingTest } from "@/testing/alerting";
+import { createTestIngest } from "@/testing/ingest";
+import { rowsHolding } from "@/testing/search-tables";
+import { call, keyValues, span } from "@/testing/spans";
+import { callMetrics } from "../counts/call-counts";
 import { purgeTraces } from "../ingest/delete-traces";
 import { syncIssues } from "../issues/sync";
-import { callMetrics } from "../queries/call-counts";
-import { updateProject } from "../queries/projects";
-import { getTrace } from "../queries/trace-detail";
-import { rowsHolding } from "../search-tables";
+import { updateProject } from "../projects/projects";
+import { getTrace } from "../traces/trace-detail";
 import { ERASURE_DELAY_MS, findErasure, requestErasure, runErasures } from "./erasure";
 
 const testIngest = await createTestIngest();

@@ -1,13 +1,13 @@
+import type { Erasure } from "@/lib/projects/erasure";
 import type { ContentPolicy } from "@/lib/spans/types";
-import type { Erasure } from "@/lib/traces/erasure";
-import type { Database } from "../connect";
+import type { Database } from "../core/connect";
 import { lockTraces } from "../ingest/lock-traces";
 import { TraceWriter } from "../ingest/trace-writer";
-import { findContentPolicy } from "../queries/projects";
-import { RUN_BUDGET_MS } from "../retention";
+import { findContentPolicy } from "../projects/projects";
 import { eraseOutlivingNames, eraseQuotedNames } from "./erase-names";
 import { eraseTraces } from "./erase-traces";
 import { nextTraces } from "./next-traces";
+import { RUN_BUDGET_MS } from "./retention";
 import { requestSweep, sweepProject } from "./sweep";
 
 /** A request that was read while capture was still on has this long to be committed. */

@@ -1,5 +1,5 @@
-import type { Database, Sql } from "../connect";
-import { LOCKS } from "../locks";
+import type { Database, Sql } from "../core/connect";
+import { LOCKS } from "../core/locks";
 
 /** How to take something out of what alerts, incidents and people have written. */
 export interface Rewriter {

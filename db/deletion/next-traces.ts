@@ -1,4 +1,4 @@
-import type { Sql } from "../connect";
+import type { Sql } from "../core/connect";
 
 const TRACES_PER_BATCH = 500;
 /** Ends a batch early, so that long traces cannot fill the memory or hold up ingest. */

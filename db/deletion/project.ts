@@ -1,11 +1,11 @@
-import { DEFAULT_PROJECT } from "@/lib/traces/links";
-import type { Project } from "@/lib/traces/project";
-import { MINUTE_MS } from "@/lib/traces/time-range";
-import type { Database } from "../connect";
+import { MINUTE_MS } from "@/lib/base/time";
+import { DEFAULT_PROJECT } from "@/lib/model/links";
+import type { Project } from "@/lib/model/project";
+import type { Database } from "../core/connect";
+import { LOCKS } from "../core/locks";
+import { listTables } from "../core/tables";
 import { purgeTraces, TRACES_PER_DELETE } from "../ingest/delete-traces";
-import { LOCKS } from "../locks";
-import { RUN_BUDGET_MS } from "../retention";
-import { listTables } from "../tables";
+import { RUN_BUDGET_MS } from "./retention";
 
 /** A batch that was on its way in may still commit, so the sweep is repeated for this long. */
 export const LATE_BATCH_MS = 2 * MINUTE_MS;

@@ -1,16 +1,16 @@
 import { expect, test } from "vitest";
-import { call, span } from "@/e2e/support/spans";
-import { addNote } from "@/lib/server/alerts/incidents";
-import { startAlertingTest } from "@/lib/server/alerts/testing";
-import { createTestIngest } from "@/lib/server/ingest/testing";
-import { loadSpanView } from "@/lib/server/trace-view";
-import { parseFilter } from "@/lib/traces/filter";
-import { MINUTE_MS } from "@/lib/traces/time-range";
+import { MINUTE_MS } from "@/lib/base/time";
+import { parseFilter } from "@/lib/model/filter";
+import { addNote } from "@/server/alerts/incidents";
+import { loadSpanView } from "@/server/traces/trace-view";
+import { startAlertingTest } from "@/testing/alerting";
+import { createTestIngest } from "@/testing/ingest";
+import { rowsHolding } from "@/testing/search-tables";
+import { call, span } from "@/testing/spans";
+import { callMetrics } from "../counts/call-counts";
 import { deleteTraces } from "../ingest/delete-traces";
 import { syncIssues } from "../issues/sync";
-import { callMetrics } from "../queries/call-counts";
-import { getTrace } from "../queries/trace-detail";
-import { rowsHolding } from "../search-tables";
+import { getTrace } from "../traces/trace-detail";
 import { runSweeps, sweepProject } from "./sweep";
 import { countUserTraces, DELETED_USER, deleteUserTraces } from "./user";
 

@@ -1,13 +1,13 @@
 import { oneLine } from "@/lib/alerts/wording";
+import { ATTRIBUTE_PREFIX } from "@/lib/model/filter";
 import { DIMENSION_KEYS } from "@/lib/spans/dimension-keys";
 import { asUserId } from "@/lib/spans/dimensions";
 import { keptId } from "@/lib/spans/names";
 import type { SpanDimensions, StoredAttributes } from "@/lib/spans/types";
-import { ATTRIBUTE_PREFIX } from "@/lib/traces/filter";
+import type { QueryScope } from "../core/scope";
 import { deleteTraces, TRACES_PER_DELETE } from "../ingest/delete-traces";
 import { type Resource, type SpanRow, toStoredSpan } from "../ingest/span-rows";
-import { findContentPolicy } from "../queries/projects";
-import type { QueryScope } from "../queries/scope";
+import { findContentPolicy } from "../projects/projects";
 import { type Rewriter, rewriteMentions, wholeWords } from "./mentions";
 import { sweepProject } from "./sweep";
 

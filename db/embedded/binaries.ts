@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { chmod, cp, mkdir, mkdtemp, readdir, readFile, rename, rm, symlink } from "node:fs/promises";
 import { createRequire } from "node:module";
 import path from "node:path";
-import { UserError } from "@/lib/user-error";
+import { UserError } from "@/lib/base/user-error";
 
 export interface Binaries {
   binDir: string;

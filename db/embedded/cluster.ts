@@ -4,7 +4,7 @@ import { existsSync, statSync } from "node:fs";
 import { chmod, chown, mkdir, readFile, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { promisify } from "node:util";
-import { UserError } from "@/lib/user-error";
+import { UserError } from "@/lib/base/user-error";
 import { installBinaries } from "./binaries";
 
 const NOBODY = { uid: 65_534, gid: 65_534 };

@@ -4,7 +4,7 @@ import { rmSync } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import { errorCode } from "@/lib/user-error";
+import { errorCode } from "@/lib/base/user-error";
 
 // The lock on a data directory is a socket in it. Unlike a recorded process id, it stops answering the moment its
 // holder dies, and it lets a second process ask where the database is.

@@ -1,7 +1,7 @@
 import { access, constants, mkdir } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
-import { errorCode, UserError } from "@/lib/user-error";
+import { errorCode, UserError } from "@/lib/base/user-error";
 import { clusterUrl, prepareCluster } from "./cluster";
 import { freePort } from "./free-port";
 import { type Lock, tryLock, visitHolder } from "./lock";

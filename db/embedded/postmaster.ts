@@ -3,7 +3,7 @@ import { closeSync, openSync } from "node:fs";
 import { readFile, rm } from "node:fs/promises";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { UserError } from "@/lib/user-error";
+import { UserError } from "@/lib/base/user-error";
 import { type Cluster, runPostgresTool } from "./cluster";
 import { postgresSettings } from "./tuning";
 

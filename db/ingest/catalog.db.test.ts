@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { createTestDatabase } from "../testing";
+import { createTestDatabase } from "@/testing/database";
 import { Catalog } from "./catalog";
 
 const db = await createTestDatabase();

@@ -1,11 +1,11 @@
 import { LRUCache } from "lru-cache";
-import type { Series } from "@/lib/traces/entries";
-import { DAY_MS, HOUR_MS } from "@/lib/traces/time-range";
-import { type KnownValue, LIMITED_DIMENSIONS, ValueLimit } from "@/lib/traces/value-limit";
-import { type Columns, withRows } from "../bulk";
-import type { Database, Sql } from "../connect";
-import { contentId } from "../content-id";
-import { LOCKS } from "../locks";
+import { DAY_MS, HOUR_MS } from "@/lib/base/time";
+import type { Series } from "@/lib/model/entries";
+import { type KnownValue, LIMITED_DIMENSIONS, ValueLimit } from "@/lib/model/value-limit";
+import { type Columns, withRows } from "../core/bulk";
+import type { Database, Sql } from "../core/connect";
+import { contentId } from "../core/content-id";
+import { LOCKS } from "../core/locks";
 import type { Resource } from "./span-rows";
 
 export interface SeriesRow extends Series {

@@ -1,4 +1,4 @@
-import type { Database, Sql } from "../connect";
+import type { Database, Sql } from "../core/connect";
 import { requestSweep } from "../deletion/sweep";
 import { lockTraces } from "./lock-traces";
 import { TraceWriter } from "./trace-writer";

@@ -1,12 +1,12 @@
+import { floorTo, MINUTE_MS } from "@/lib/base/time";
+import { entriesOf } from "@/lib/model/entries";
+import { summarizeTrace } from "@/lib/model/summarize";
+import type { TraceSummary } from "@/lib/model/types";
+import { outcomeBits } from "@/lib/outcome/bits";
 import { priceCall } from "@/lib/prices/price-call";
 import { deriveTrace, RULES_VERSION } from "@/lib/spans/derive-trace";
 import type { DerivedSpan, StoredLog, StoredSpan, Usage } from "@/lib/spans/types";
-import { entriesOf } from "@/lib/traces/entries";
-import { outcomeBits } from "@/lib/traces/outcome-bits";
-import { summarizeTrace } from "@/lib/traces/summarize";
-import { floorTo, MINUTE_MS } from "@/lib/traces/time-range";
-import type { TraceSummary } from "@/lib/traces/types";
-import type { Column, Columns } from "../bulk";
+import type { Column, Columns } from "../core/bulk";
 import type { Catalog } from "./catalog";
 
 export interface EntryRow {

@@ -1,4 +1,4 @@
-import { type Columns, copyRows, withRows } from "../bulk";
+import { type Columns, copyRows, withRows } from "../core/bulk";
 import { deriveRows } from "./derived-rows";
 import { readStoredCopies } from "./read-stored";
 import { type IncomingSpan, replaces, type SpanRow, spanColumns } from "./span-rows";

@@ -1,4 +1,4 @@
-import type { Sql } from "../connect";
+import type { Sql } from "../core/connect";
 
 /**
  * Takes these traces' locks in sorted order, with a row that has no spans for each that is not stored. Returns the ids

@@ -1,5 +1,5 @@
 import type { StoredLog, StoredSpan } from "@/lib/spans/types";
-import type { Sql } from "../connect";
+import type { Sql } from "../core/connect";
 import { type Resource, type SpanRow, toStoredSpan } from "./span-rows";
 
 export function groupByTrace<Row extends { traceId: string }>(rows: readonly Row[]): Map<string, Row[]> {

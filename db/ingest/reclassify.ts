@@ -1,6 +1,6 @@
 import { RULES_VERSION } from "@/lib/spans/derive-trace";
-import type { Database, Sql } from "../connect";
-import { LOCKS } from "../locks";
+import type { Database, Sql } from "../core/connect";
+import { LOCKS } from "../core/locks";
 import { deriveRows } from "./derived-rows";
 import { lockTraces } from "./lock-traces";
 import { noteRevisions } from "./revisions";

@@ -1,6 +1,6 @@
 // What deriving a trace again reveals is no news. Alerts and issues ask here which time they must not be moved by.
-import type { Sql } from "../connect";
-import type { QueryScope } from "../queries/scope";
+import type { Sql } from "../core/connect";
+import type { QueryScope } from "../core/scope";
 import type { DerivedRows } from "./derived-rows";
 
 /** When the newest entry ended that came out otherwise than it was stored, in milliseconds. 0 if none has. */

@@ -1,5 +1,5 @@
 import type postgres from "postgres";
-import type { Database } from "../connect";
+import type { Database } from "../core/connect";
 import { TraceWriter } from "./trace-writer";
 
 /**

@@ -1,7 +1,7 @@
 import type { SpanFacts } from "@/lib/spans/facts";
 import type { SpanDimensions, StoredAttributes, StoredEvent, StoredSpan } from "@/lib/spans/types";
-import type { Columns } from "../bulk";
-import { contentId } from "../content-id";
+import type { Columns } from "../core/bulk";
+import { contentId } from "../core/content-id";
 import { ATTRIBUTE_KEYS, FACT_KEYS } from "./packed-keys";
 import { packerFor } from "./packing";
 

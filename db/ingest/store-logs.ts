@@ -1,7 +1,7 @@
 import type { StoredLog } from "@/lib/spans/types";
-import { type Columns, withRows } from "../bulk";
-import type { Database, Sql } from "../connect";
-import { contentId } from "../content-id";
+import { type Columns, withRows } from "../core/bulk";
+import type { Database, Sql } from "../core/connect";
+import { contentId } from "../core/content-id";
 import { lockOrReserveTraces } from "./lock-traces";
 import { MAX_SPANS_DERIVED_AT_ONCE, TraceWriter } from "./trace-writer";
 

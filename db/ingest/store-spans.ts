@@ -1,6 +1,6 @@
-import { copyRows } from "../bulk";
-import type { Database } from "../connect";
-import { ensurePartitions } from "../partitions";
+import { copyRows } from "../core/bulk";
+import type { Database } from "../core/connect";
+import { ensurePartitions } from "../core/partitions";
 import { deriveRows } from "./derived-rows";
 import { extendTraces, type StoreResult } from "./extend-traces";
 import { type IncomingSpan, replaces, spanColumns } from "./span-rows";

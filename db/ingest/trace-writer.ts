@@ -1,7 +1,7 @@
 import type postgres from "postgres";
 import type { StoredLog, StoredSpan } from "@/lib/spans/types";
-import { copyRows, withRows } from "../bulk";
-import type { Database, Sql } from "../connect";
+import { copyRows, withRows } from "../core/bulk";
+import type { Database, Sql } from "../core/connect";
 import { entryCountChanges, traceCountChanges } from "../counts/changes";
 import { Catalog, type SeriesOrigin } from "./catalog";
 import {

@@ -1,11 +1,12 @@
+import { HOUR_MS } from "@/lib/base/time";
 import { countsByBucket, timelineOf } from "@/lib/charts/timeline";
 import type { IssueHistory } from "@/lib/issues/types";
-import { denominatorOf, type TraceFilter } from "@/lib/traces/filter";
-import { retentionStart } from "@/lib/traces/project";
-import { countOutcomes } from "@/lib/traces/rates";
-import { HOUR_MS, resolveTime } from "@/lib/traces/time-range";
-import type { QueryScope } from "../queries/scope";
-import { tallyCalls } from "../queries/tally";
+import { denominatorOf, type TraceFilter } from "@/lib/model/filter";
+import { retentionStart } from "@/lib/model/project";
+import { countOutcomes } from "@/lib/model/rates";
+import { resolveTime } from "@/lib/model/time-range";
+import type { QueryScope } from "../core/scope";
+import { tallyCalls } from "../counts/tally";
 
 const MOST_BUCKETS = 60;
 

@@ -10,10 +10,10 @@ import {
 } from "@/lib/issues/group";
 import { type ListedIssue, NO_COUNTS, rankIssues } from "@/lib/issues/ranking";
 import type { Issue, IssueCounts, IssuePage, IssueRow, IssueSort, IssueState } from "@/lib/issues/types";
-import { denominatorOf, type TraceFilter } from "@/lib/traces/filter";
-import { resolveTime } from "@/lib/traces/time-range";
-import type { QueryScope } from "../queries/scope";
-import { tallyCalls } from "../queries/tally";
+import { denominatorOf, type TraceFilter } from "@/lib/model/filter";
+import { resolveTime } from "@/lib/model/time-range";
+import type { QueryScope } from "../core/scope";
+import { tallyCalls } from "../counts/tally";
 import { findIssues } from "./store";
 import { countUsers } from "./users";
 

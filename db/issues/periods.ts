@@ -1,11 +1,11 @@
+import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import { causesOf, issueFilter } from "@/lib/issues/group";
 import type { Past } from "@/lib/issues/transitions";
 import type { Issue, Period } from "@/lib/issues/types";
-import { denominatorOf, NO_VALUE } from "@/lib/traces/filter";
-import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS } from "@/lib/traces/time-range";
-import type { QueryScope } from "../queries/scope";
-import { select } from "../queries/selection";
-import { tallyCalls } from "../queries/tally";
+import { denominatorOf, NO_VALUE } from "@/lib/model/filter";
+import type { QueryScope } from "../core/scope";
+import { select } from "../counts/selection";
+import { tallyCalls } from "../counts/tally";
 
 const LOOKBACK_MS = 7 * DAY_MS;
 const FINE_FOR_MS = 3 * HOUR_MS;

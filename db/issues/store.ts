@@ -1,11 +1,10 @@
 import { and, asc, desc, eq, inArray, isNotNull, lt, notExists, or, type SQL, sql } from "drizzle-orm";
+import { DAY_MS } from "@/lib/base/time";
 import type { Activity, Issue, Triage } from "@/lib/issues/types";
-import { type Project, retentionStart } from "@/lib/traces/project";
-import { DAY_MS } from "@/lib/traces/time-range";
-import type { Database } from "../connect";
-import type { QueryScope } from "../queries/scope";
-import { HISTORY_DAYS } from "../retention";
-import { issueActivity, issues } from "../schema/issues";
+import { HISTORY_DAYS, type Project, retentionStart } from "@/lib/model/project";
+import type { Database } from "../core/connect";
+import { issueActivity, issues } from "../core/schema/issues";
+import type { QueryScope } from "../core/scope";
 
 const ACTIVITY_SHOWN = 100;
 

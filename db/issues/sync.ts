@@ -1,15 +1,15 @@
+import { MINUTE_MS } from "@/lib/base/time";
 import { type GroupedSeries, groupKey, issueFilter, issueGroupsOf } from "@/lib/issues/group";
 import type { IssueGroup } from "@/lib/issues/types";
+import type { EntryKind } from "@/lib/model/entries";
+import { outcomeBits } from "@/lib/outcome/bits";
 import { MISHANDLING_MARKS } from "@/lib/outcome/names";
-import type { EntryKind } from "@/lib/traces/entries";
-import { outcomeBits } from "@/lib/traces/outcome-bits";
-import { MINUTE_MS } from "@/lib/traces/time-range";
-import { withRows } from "../bulk";
-import type { Database, Sql } from "../connect";
-import { contentId } from "../content-id";
-import { LOCKS } from "../locks";
-import { facetCondition, joined } from "../queries/selection";
-import { issueChangesOf } from "./changes";
+import { withRows } from "../core/bulk";
+import type { Database, Sql } from "../core/connect";
+import { contentId } from "../core/content-id";
+import { LOCKS } from "../core/locks";
+import { issueChangesOf } from "../counts/issue-changes";
+import { facetCondition, joined } from "../counts/selection";
 
 /** A series that gained or lost entries from `from` to `to`. */
 interface Change extends GroupedSeries {

@@ -1,10 +1,10 @@
 import { type GroupedSeries, groupKey, issueGroupsOf } from "@/lib/issues/group";
 import type { Issue, IssueCounts, UserCount } from "@/lib/issues/types";
-import type { TraceFilter } from "@/lib/traces/filter";
-import { inWindow } from "../queries/entry-time";
-import type { QueryScope } from "../queries/scope";
-import { type Fragment, joined, select } from "../queries/selection";
-import { idList } from "../queries/series";
+import type { TraceFilter } from "@/lib/model/filter";
+import type { QueryScope } from "../core/scope";
+import { inWindow } from "../counts/entry-time";
+import { type Fragment, joined, select } from "../counts/selection";
+import { idList } from "../counts/series";
 
 /** Users cannot be added up from counts, so spans are read: at most this many for all the issues together. */
 const MAX_SPANS_READ = 30_000;

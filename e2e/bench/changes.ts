@@ -1,10 +1,10 @@
 // How often "What changed" names a planted cause, and how often it speaks on a quiet day. See docs/what-changed.md.
 import { parseArgs } from "node:util";
+import { formatRate } from "@/lib/base/format";
+import { MINUTE_MS } from "@/lib/base/time";
 import { groupsOf } from "@/lib/changes/statistics";
-import { formatRate } from "@/lib/traces/format";
-import { MINUTE_MS } from "@/lib/traces/time-range";
-import { incidentDay, isTrueCause, planOf, quietDay } from "../support/simulation/scenarios";
-import { changeIn } from "../support/simulation/trial";
+import { incidentDay, isTrueCause, planOf, quietDay } from "@/testing/simulation/scenarios";
+import { changeIn } from "@/testing/simulation/trial";
 
 const { values } = parseArgs({
   options: {

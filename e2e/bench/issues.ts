@@ -1,11 +1,11 @@
 // The issues list, an issue's page and an export, over a week of traffic with thousands of issues.
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
+import { DAY_MS } from "@/lib/base/time";
 import { Random } from "@/lib/demo/random";
 import { ISSUE_CAUSES } from "@/lib/issues/group";
 import { ERROR_KINDS } from "@/lib/outcome/names";
-import { DAY_MS } from "@/lib/traces/time-range";
-import { call, otlpJson, type TestSpan } from "../support/spans";
+import { call, otlpJson, type TestSpan } from "@/testing/spans";
 import { timed, timeEach } from "./scale/reads";
 import { figure, heading, spread } from "./scale/report";
 import { startTarget } from "./scale/target";

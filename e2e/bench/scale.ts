@@ -1,7 +1,7 @@
 // Ingest, reads, memory and disk of the real command with its embedded database. See docs/performance.md.
 import { cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
-import { DAY_MS } from "@/lib/traces/time-range";
+import { DAY_MS } from "@/lib/base/time";
 import { reportAlertRules } from "./scale/alert-rules";
 import { reportIngest, reportLongTraces, reportReads, reportReadsUnderIngest, reportSize } from "./scale/measures";
 import { reportOverload } from "./scale/overload";

@@ -1,5 +1,5 @@
+import { script, type Turn } from "@/testing/provider/stand-in";
 import { test } from "../sdk/fixtures";
-import { script, type Turn } from "../sdk/stand-in";
 import { shell } from "../support/shell";
 import { expect } from "../support/test";
 import { environmentFor } from "./environment";

@@ -5,7 +5,7 @@ import { metrics } from "@opentelemetry/api";
 import { OpenAIInstrumentation } from "@opentelemetry/instrumentation-openai";
 import { NodeTracerProvider } from "@opentelemetry/sdk-trace-node";
 import { streamText, wrapLanguageModel } from "ai";
-import { script, type Turn } from "./stand-in";
+import { script, type Turn } from "@/testing/provider/stand-in";
 
 const require = createRequire(import.meta.url);
 const { flush, lastwordMiddleware, lastwordSpanProcessor, traceAgent, wrap } = require("lastword-sdk");

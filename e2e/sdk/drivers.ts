@@ -7,8 +7,8 @@ import { GoogleGenAI } from "@google/genai";
 import { generateText, jsonSchema, streamText, wrapLanguageModel } from "ai";
 import { lastwordMiddleware, wrap } from "lastword-sdk";
 import OpenAI, { AzureOpenAI } from "openai";
+import { LIMIT } from "@/testing/provider/wire/wire";
 import type { DriverName } from "./matrix";
-import { LIMIT } from "./wire/wire";
 
 export interface Ask {
   prompt: string;

@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
+import { type StandIn, startStandIn } from "@/testing/provider/stand-in";
 import { test as base } from "../support/test";
 import { type App, installSdk } from "./install";
-import { type StandIn, startStandIn } from "./stand-in";
 
 /** Stands between the exporter and the server, and keeps every byte that was exported. */
 export interface Tap {

@@ -1,8 +1,8 @@
 // Runs in a folder where the packed SDK is installed. Makes every call twice, bare and wrapped, and prints what it got.
 import { flush, nextStep, setup, traceAgent } from "lastword-sdk";
+import { script } from "@/testing/provider/stand-in";
 import { drivers } from "./drivers";
 import { CASES, type Case } from "./matrix";
-import { script } from "./stand-in";
 
 const { PROVIDER_URL = "", LASTWORD_URL, PROJECT } = process.env;
 const VARIES = new Set(["timestamp", "date", "performance", "callId", "toolCallId", "id"]);

@@ -1,7 +1,7 @@
 // Every way to make a call against every way for it to end, with the true outcome of each.
-import { RETRY_AFTER_MS, type Turn } from "./stand-in";
-import { type Api, WIRES } from "./wire";
-import type { Ending, Rejection } from "./wire/wire";
+import { RETRY_AFTER_MS, type Turn } from "@/testing/provider/stand-in";
+import { type Api, WIRES } from "@/testing/provider/wire";
+import type { Ending, Rejection } from "@/testing/provider/wire/wire";
 
 const DRIVERS = {
   openAiChat: ["chat", "chat-parse", "chat-azure", "chat-stream", "chat-helper", "ai-chat", "ai-chat-stream"],

@@ -4,7 +4,7 @@ import Anthropic from "@anthropic-ai/sdk";
 import { GoogleGenAI } from "@google/genai";
 import { generateText, jsonSchema, wrapLanguageModel } from "ai";
 import { lastwordMiddleware, recordGuardrailBlock, setup, traceAgent, traceTool, wrap } from "lastword-sdk";
-import { script, type Turn } from "./stand-in";
+import { script, type Turn } from "@/testing/provider/stand-in";
 
 const { PROVIDER_URL: baseURL, LASTWORD_URL, PROJECT } = process.env;
 setup({ endpoint: LASTWORD_URL, project: PROJECT, service: "agents" });

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { call, span } from "./spans";
+import { call, span } from "@/testing/spans";
 import type { Client } from "./team";
 
 export const LEVELS = ["anyone", "signed_in", "viewer", "member", "admin", "server_admin"] as const;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "@playwright/test";
 import type postgres from "postgres";
-import { call, otlpJson, span, type TestSpan } from "./spans";
+import { call, otlpJson, span, type TestSpan } from "@/testing/spans";
 
 const TRACES_PER_BATCH = 40;
 const EXPORT_TIMEOUT_MS = 10_000;

@@ -1,7 +1,7 @@
 import { expect, type Page } from "@playwright/test";
+import { otlpJson, type TestSpan } from "@/testing/spans";
 import { freePort } from "../../db/embedded/free-port";
 import { test as base, type Lastword, type Running } from "./command";
-import { otlpJson, type TestSpan } from "./spans";
 
 /** Not a loopback name, so it means team mode. The server still listens on loopback, where the browser is told to look. */
 export const TEAM_HOST = "lastword.test";

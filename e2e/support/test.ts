@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, type Page } from "@playwright/test";
-import { otlpJson, type TestSpan } from "./spans";
+import { otlpJson, type TestSpan } from "@/testing/spans";
 
-export { call, span, type TestSpan } from "./spans";
+export { call, span, type TestSpan } from "@/testing/spans";
 export { expect };
 
 export interface TestProject {

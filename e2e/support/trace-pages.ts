@@ -1,5 +1,5 @@
 import type { Locator, Page } from "@playwright/test";
-import { call, span, type TestSpan } from "./spans";
+import { call, span, type TestSpan } from "@/testing/spans";
 import { expect } from "./test";
 
 export const rows = (page: Page): Locator => page.getByRole("table", { name: "Traces" }).locator("tbody tr");

@@ -1,4 +1,4 @@
-import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/traces/time-range";
+import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/base/time";
 import { nextPhase, type Phase, QUIET } from "./machine";
 import { NO_CALLS, type Totals, type Values, valuesFrom } from "./measurement";
 import { addsUp } from "./metrics";

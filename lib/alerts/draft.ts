@@ -1,5 +1,5 @@
-import { parseFilter, searchedId, type TraceFilter } from "@/lib/traces/filter";
-import { type FilterTerm, termsOf } from "@/lib/traces/filter-terms";
+import { parseFilter, searchedId, type TraceFilter } from "@/lib/model/filter";
+import { type FilterTerm, termsOf } from "@/lib/model/filter-terms";
 import { defaultMinCalls, RULE_DEFAULTS, SENSIBLE } from "./defaults";
 import { METRIC_INFO, type Unit } from "./metrics";
 import type { Metric } from "./names";

@@ -1,4 +1,4 @@
-import type { TimeWindow } from "@/lib/traces/time-range";
+import type { TimeWindow } from "@/lib/base/time";
 import { type Holds, nextPhase, type Phase, QUIET, type Step } from "./machine";
 import type { Measurement, Rule } from "./schemas/rule";
 import { judgedValue, type RuleVerdict, watchesAbsence } from "./verdict";

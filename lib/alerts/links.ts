@@ -1,5 +1,5 @@
-import { parseFilter, type TraceFilter } from "@/lib/traces/filter";
-import { href } from "@/lib/traces/links";
+import { parseFilter, type TraceFilter } from "@/lib/model/filter";
+import { href } from "@/lib/model/links";
 import { windowOf } from "./measurement";
 import type { Incident } from "./schemas/incident";
 import type { Measurement } from "./schemas/rule";

@@ -1,4 +1,4 @@
-import { MINUTE_MS } from "@/lib/traces/time-range";
+import { MINUTE_MS } from "@/lib/base/time";
 import type { RuleState } from "./names";
 import type { Rule } from "./schemas/rule";
 import type { RuleVerdict } from "./verdict";

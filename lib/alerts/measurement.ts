@@ -1,9 +1,10 @@
-import { type CauseKey, isOneOf, MISHANDLING_MARKS } from "@/lib/outcome/names";
-import type { Series } from "@/lib/traces/entries";
-import type { TraceFilter } from "@/lib/traces/filter";
-import { soleCause } from "@/lib/traces/filter-terms";
-import { outcomeBits } from "@/lib/traces/outcome-bits";
-import { floorTo, MINUTE_MS, type TimeWindow } from "@/lib/traces/time-range";
+import { floorTo, MINUTE_MS, type TimeWindow } from "@/lib/base/time";
+import { isOneOf } from "@/lib/base/values";
+import type { Series } from "@/lib/model/entries";
+import type { TraceFilter } from "@/lib/model/filter";
+import { soleCause } from "@/lib/model/filter-terms";
+import { outcomeBits } from "@/lib/outcome/bits";
+import { type CauseKey, MISHANDLING_MARKS } from "@/lib/outcome/names";
 import { defaultDelaySeconds } from "./defaults";
 import { isRate } from "./metrics";
 import type { Metric } from "./names";

@@ -1,7 +1,7 @@
 import { firstStep } from "@/lib/causes";
+import { causeLabel } from "@/lib/model/filter-terms";
+import { causeHref, href, tracesHref } from "@/lib/model/links";
 import type { CauseKey } from "@/lib/outcome/names";
-import { causeLabel } from "@/lib/traces/filter-terms";
-import { causeHref, href, tracesHref } from "@/lib/traces/links";
 import { incidentHref, measuredFilter } from "./links";
 import { formatValue } from "./metrics";
 import type { MessageType, Metric, Resolution, Severity } from "./names";

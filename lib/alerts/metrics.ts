@@ -1,7 +1,7 @@
+import { formatCount, formatDuration, formatExactPercent, formatMoney, formatPercent } from "@/lib/base/format";
+import { RATE_OUTCOMES, type RateName } from "@/lib/model/rates";
 import { OUTCOME_LABELS } from "@/lib/outcome/labels";
 import type { Outcome } from "@/lib/outcome/names";
-import { formatCount, formatDuration, formatExactPercent, formatMoney, formatPercent } from "@/lib/traces/format";
-import { RATE_OUTCOMES, type RateName } from "@/lib/traces/rates";
 import type { Metric } from "./names";
 
 export type Unit = "share" | "calls" | "ms" | "usd";

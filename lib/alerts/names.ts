@@ -1,4 +1,4 @@
-import { RATE_OUTCOMES, type RateName } from "@/lib/traces/rates";
+import { RATE_OUTCOMES, type RateName } from "@/lib/model/rates";
 
 // Stored, and used by scripts: add to these lists, never rename.
 

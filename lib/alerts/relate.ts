@@ -1,5 +1,5 @@
+import { MINUTE_MS } from "@/lib/base/time";
 import type { CauseKey } from "@/lib/outcome/names";
-import { MINUTE_MS } from "@/lib/traces/time-range";
 import { originTerms } from "./scope";
 
 /** Alerts this close in time count as firing together. */

@@ -1,4 +1,4 @@
-import { DAY_MS, HOUR_MS } from "@/lib/traces/time-range";
+import { DAY_MS, HOUR_MS } from "@/lib/base/time";
 
 const FIRST_WAIT_MS = 4000;
 const GROWTH = 3;

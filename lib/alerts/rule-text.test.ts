@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseFilter } from "@/lib/traces/filter";
+import { parseFilter } from "@/lib/model/filter";
 import { bodyOf, draftOf, proposedRule, withMetric } from "./draft";
 import { completeRule, ruleBody } from "./schemas/rule";
 import { describeMeasurement, ruleSentence } from "./wording";

@@ -1,14 +1,7 @@
-import {
-  denominatorOf,
-  filterParams,
-  filterWith,
-  parseFilter,
-  searchedId,
-  type TraceFilter,
-} from "@/lib/traces/filter";
-import { FilterError } from "@/lib/traces/filter-error";
-import { type FilterTerm, termsOf } from "@/lib/traces/filter-terms";
-import { refuseUnknownKeys } from "@/lib/traces/known-keys";
+import { denominatorOf, filterParams, filterWith, parseFilter, searchedId, type TraceFilter } from "@/lib/model/filter";
+import { FilterError } from "@/lib/model/filter-error";
+import { type FilterTerm, termsOf } from "@/lib/model/filter-terms";
+import { refuseUnknownKeys } from "@/lib/model/known-keys";
 import { METRIC_INFO } from "./metrics";
 import type { GroupKey, Metric } from "./names";
 

@@ -1,6 +1,6 @@
+import { formatCount, formatDuration, formatMoney, formatNumber } from "@/lib/base/format";
 import { CAUSE_GUIDES } from "@/lib/causes";
-import { formatCount, formatDuration, formatMoney, formatNumber } from "@/lib/traces/format";
-import { causeHref, tracesHref } from "@/lib/traces/links";
+import { causeHref, tracesHref } from "@/lib/model/links";
 import { fixesFor } from "./fixes";
 import { fixFilter, incidentHref, measuredFilter } from "./links";
 import { escapeMarkdown } from "./markdown";

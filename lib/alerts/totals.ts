@@ -1,8 +1,9 @@
-import { ERROR_KINDS, isOneOf, type Outcome } from "@/lib/outcome/names";
+import { isOneOf } from "@/lib/base/values";
+import type { TraceFilter } from "@/lib/model/filter";
+import { totalOf } from "@/lib/model/rates";
+import { outcomeBits } from "@/lib/outcome/bits";
+import { ERROR_KINDS, type Outcome } from "@/lib/outcome/names";
 import { type Spending, spendOf } from "@/lib/prices/cost";
-import type { TraceFilter } from "@/lib/traces/filter";
-import { outcomeBits } from "@/lib/traces/outcome-bits";
-import { totalOf } from "@/lib/traces/rates";
 import { type EndingValues, endingMatcher, type Totals } from "./measurement";
 import type { Metric } from "./names";
 import { filtersByEnding } from "./scope";

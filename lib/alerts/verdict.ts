@@ -1,4 +1,4 @@
-import { manyUnreported } from "@/lib/traces/rates";
+import { manyUnreported } from "@/lib/model/rates";
 import type { Values } from "./measurement";
 import { addsUp, isRate } from "./metrics";
 import type { Doubt } from "./names";

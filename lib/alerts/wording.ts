@@ -1,7 +1,7 @@
-import { denominatorOf } from "@/lib/traces/filter";
-import { type FilterTerm, filterLabel, termsOf, valueLabel } from "@/lib/traces/filter-terms";
-import { formatCount, formatDuration, formatNumber, formatPercent, formatTime } from "@/lib/traces/format";
-import { MINUTE_MS } from "@/lib/traces/time-range";
+import { formatCount, formatDuration, formatNumber, formatPercent, formatTime } from "@/lib/base/format";
+import { MINUTE_MS } from "@/lib/base/time";
+import { denominatorOf } from "@/lib/model/filter";
+import { type FilterTerm, filterLabel, termsOf, valueLabel } from "@/lib/model/filter-terms";
 import { formatLimit, formatValue, isRate, METRIC_INFO } from "./metrics";
 import type { Resolution } from "./names";
 import type { Explanation } from "./schemas/incident";

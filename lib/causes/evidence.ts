@@ -1,7 +1,8 @@
+import { isOneOf } from "@/lib/base/values";
+import type { TraceFilter } from "@/lib/model/filter";
 import { OUTCOME_LABELS } from "@/lib/outcome/labels";
-import { type CauseKey, isOneOf, type Outcome } from "@/lib/outcome/names";
+import type { CauseKey, Outcome } from "@/lib/outcome/names";
 import type { DerivedSpan } from "@/lib/spans/types";
-import type { TraceFilter } from "@/lib/traces/filter";
 import { APIS, type Api, apiOf } from "./apis";
 import type { CallRecord } from "./fit/types";
 import { outcomeOfCause } from "./groups";

@@ -1,4 +1,5 @@
-import { type CauseKey, isOneOf, MISHANDLING_MARKS, type Outcome } from "@/lib/outcome/names";
+import { isOneOf } from "@/lib/base/values";
+import { type CauseKey, MISHANDLING_MARKS, type Outcome } from "@/lib/outcome/names";
 
 interface CauseGroup {
   title: string;

@@ -1,4 +1,4 @@
-import { MINUTE_MS } from "@/lib/traces/time-range";
+import { MINUTE_MS } from "@/lib/base/time";
 import { type BadCall, LEAST_BURST_CALLS, type RepeatCaller } from "./callers";
 import type { Bucket } from "./history";
 import { countBelow, groupsOf } from "./statistics";

@@ -1,4 +1,4 @@
-import { outcomeBits, outcomesOf } from "@/lib/traces/outcome-bits";
+import { outcomeBits, outcomesOf } from "@/lib/outcome/bits";
 import type { SampledCall } from "./sample";
 import { bestOf } from "./statistics";
 import type { Change, ExampleCall } from "./types";

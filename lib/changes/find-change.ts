@@ -1,5 +1,6 @@
-import { ENDING_KEYS, type TraceFilter } from "@/lib/traces/filter";
-import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, resolveTime } from "@/lib/traces/time-range";
+import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
+import { ENDING_KEYS, type TraceFilter } from "@/lib/model/filter";
+import { resolveTime } from "@/lib/model/time-range";
 import { examplesOf } from "./examples";
 import { claimsOf, comparer, mixClaims } from "./findings";
 import { type Bucket, type History, readHistory, windowBetween } from "./history";

@@ -1,6 +1,6 @@
-import { isOneOf } from "@/lib/outcome/names";
-import { filterParams, type TraceFilter } from "@/lib/traces/filter";
-import type { TimeFilter } from "@/lib/traces/time-range";
+import { isOneOf } from "@/lib/base/values";
+import { filterParams, type TraceFilter } from "@/lib/model/filter";
+import type { TimeFilter } from "@/lib/model/time-range";
 import type { Cell } from "./history";
 import { type Narrowing, placeOf } from "./place";
 import { badCallsOf } from "./rank";

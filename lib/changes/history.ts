@@ -1,4 +1,4 @@
-import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/traces/time-range";
+import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/base/time";
 import type { CallSource, CountedValues, SeriesCounts } from "./source";
 import { sumOf } from "./statistics";
 

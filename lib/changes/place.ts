@@ -1,4 +1,4 @@
-import type { TraceFilter } from "@/lib/traces/filter";
+import type { TraceFilter } from "@/lib/model/filter";
 import type { Cell } from "./history";
 import { rateOf, type SampledCall } from "./sample";
 import { isNamed, type Segment } from "./segments";

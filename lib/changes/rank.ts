@@ -1,5 +1,6 @@
-import { isOneOf, type Outcome } from "@/lib/outcome/names";
-import { outcomeBits } from "@/lib/traces/outcome-bits";
+import { isOneOf } from "@/lib/base/values";
+import { outcomeBits } from "@/lib/outcome/bits";
+import type { Outcome } from "@/lib/outcome/names";
 import type { Cell } from "./history";
 import type { Rise } from "./rise";
 import { rateOf, type SampledCall } from "./sample";

@@ -1,5 +1,5 @@
-import type { TraceFilter } from "@/lib/traces/filter";
-import { outcomeBits } from "@/lib/traces/outcome-bits";
+import type { TraceFilter } from "@/lib/model/filter";
+import { outcomeBits } from "@/lib/outcome/bits";
 import { repeatedCalls } from "./bursts";
 import { type BadCall, readCallers } from "./callers";
 import { type CustomerSegment, customerSegments } from "./customers";

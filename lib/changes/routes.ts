@@ -1,4 +1,4 @@
-import { isOneOf } from "@/lib/outcome/names";
+import { isOneOf } from "@/lib/base/values";
 import type { Cell } from "./history";
 import { LEAST_ODDS_RATIO, type RiseBounds, type SignificantStretch } from "./scan";
 import { ROUTE, type Segment, segmentTotal, type Track } from "./segments";

@@ -1,4 +1,4 @@
-import { HOUR_MS, type TimeWindow } from "@/lib/traces/time-range";
+import { HOUR_MS, type TimeWindow } from "@/lib/base/time";
 import {
   type Bucket,
   bucketAt,

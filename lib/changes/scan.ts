@@ -1,4 +1,4 @@
-import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/traces/time-range";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import { type Bucket, bucketAt } from "./history";
 import type { Rate } from "./source";
 import { evidenceOfHigher, groupsOf, oddsRatio, shareOf, sumOf } from "./statistics";

@@ -1,4 +1,4 @@
-import { OVERFLOW_VALUE } from "@/lib/traces/value-limit";
+import { OVERFLOW_VALUE } from "@/lib/model/value-limit";
 import type { BadCall } from "./callers";
 import { addCounts, bucketAt, type Cell, type CountedSeries, type History } from "./history";
 import { type BucketCounts, LEAST_BAD_CALLS } from "./scan";

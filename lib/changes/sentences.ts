@@ -1,6 +1,6 @@
-import type { TraceFilter } from "@/lib/traces/filter";
-import { termsOf, valueLabel } from "@/lib/traces/filter-terms";
-import { formatNumber, formatPercent, formatRate, formatTime } from "@/lib/traces/format";
+import { formatNumber, formatPercent, formatRate, formatTime } from "@/lib/base/format";
+import type { TraceFilter } from "@/lib/model/filter";
+import { termsOf, valueLabel } from "@/lib/model/filter-terms";
 import type { Narrowing } from "./place";
 import type { MixShift } from "./routes";
 import type { Rate } from "./source";

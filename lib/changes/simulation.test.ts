@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { INCIDENT_KINDS } from "@/e2e/support/simulation/incidents";
-import { incidentDay, isTrueCause, planOf, quietDay } from "@/e2e/support/simulation/scenarios";
-import { changeIn } from "@/e2e/support/simulation/trial";
+import { INCIDENT_KINDS } from "@/testing/simulation/incidents";
+import { incidentDay, isTrueCause, planOf, quietDay } from "@/testing/simulation/scenarios";
+import { changeIn } from "@/testing/simulation/trial";
 
 // A slice of e2e/bench/changes.ts, with less traffic.
 const plans = (count: number) => Array.from({ length: count }, (_, number) => planOf("slice", number, 6000));

@@ -1,6 +1,6 @@
-import type { Series } from "@/lib/traces/entries";
-import type { TraceFilter } from "@/lib/traces/filter";
-import type { TimeWindow } from "@/lib/traces/time-range";
+import type { TimeWindow } from "@/lib/base/time";
+import type { Series } from "@/lib/model/entries";
+import type { TraceFilter } from "@/lib/model/filter";
 
 /** The dimensions that stored counts are kept by. The others are known only from the calls themselves. */
 export const COUNTED_DIMENSIONS = [

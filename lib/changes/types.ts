@@ -1,5 +1,5 @@
+import type { TraceFilter } from "@/lib/model/filter";
 import type { Outcome } from "@/lib/outcome/names";
-import type { TraceFilter } from "@/lib/traces/filter";
 import { COUNTED_DIMENSIONS, type Rate, type StoredCall } from "./source";
 
 export const DIMENSIONS = [...COUNTED_DIMENSIONS, "user", "max_tokens", "input_tokens"] as const;

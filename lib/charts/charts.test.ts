@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { HOUR_MS } from "@/lib/traces/time-range";
+import { HOUR_MS } from "@/lib/base/time";
 import { axisTicks, linePaths } from "./geometry";
 import { countsByBucket, periodOf, ratesByBucket, timelineOf } from "./timeline";
 

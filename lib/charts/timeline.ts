@@ -1,4 +1,5 @@
-import { bucketMsFor, floorTo, type TimeWindow } from "@/lib/traces/time-range";
+import { floorTo, type TimeWindow } from "@/lib/base/time";
+import { bucketMsFor } from "@/lib/model/time-range";
 
 /** A window cut into equal buckets that are aligned to UTC, so the outer two may reach past it. */
 export interface Timeline {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { HOUR_MS } from "@/lib/traces/time-range";
+import { HOUR_MS } from "@/lib/base/time";
 import { demoTraces, incidentStart } from "./traffic";
 
 const now = new Date("2026-03-10T17:42:31Z");

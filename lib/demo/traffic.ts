@@ -1,4 +1,4 @@
-import { DAY_MS, MINUTE_MS, type TimeWindow } from "@/lib/traces/time-range";
+import { DAY_MS, MINUTE_MS, type TimeWindow } from "@/lib/base/time";
 import { Random } from "./random";
 import { type DemoTrace, Recorder } from "./recorder";
 import { hours, type Route, type Service } from "./service";

@@ -1,6 +1,6 @@
-import type { Series } from "@/lib/traces/entries";
-import { chipsAndMarksOf } from "@/lib/traces/outcome-bits";
-import type { TraceRow } from "@/lib/traces/types";
+import type { Series } from "@/lib/model/entries";
+import type { TraceRow } from "@/lib/model/types";
+import { chipsAndMarksOf } from "@/lib/outcome/bits";
 
 export const EXPORT_FORMATS = ["csv", "jsonl"] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];

@@ -1,4 +1,4 @@
-import { HOUR_MS } from "@/lib/traces/time-range";
+import { HOUR_MS } from "@/lib/base/time";
 import { byTime, doubled, estimate, evidenceHigher, STRONG_EVIDENCE, sumSamples, without } from "./samples";
 import type { Period, Resolved, Sample } from "./types";
 

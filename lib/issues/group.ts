@@ -1,9 +1,9 @@
+import { DAY_MS } from "@/lib/base/time";
+import type { Series } from "@/lib/model/entries";
+import { filterWith, NO_VALUE, type TraceFilter } from "@/lib/model/filter";
+import { href } from "@/lib/model/links";
+import { outcomeBits } from "@/lib/outcome/bits";
 import { CAUSE_KEYS, type CauseKey, MISHANDLING_MARKS } from "@/lib/outcome/names";
-import type { Series } from "@/lib/traces/entries";
-import { filterWith, NO_VALUE, type TraceFilter } from "@/lib/traces/filter";
-import { href } from "@/lib/traces/links";
-import { outcomeBits } from "@/lib/traces/outcome-bits";
-import { DAY_MS } from "@/lib/traces/time-range";
 import type { Issue, IssueGroup, IssueRow } from "./types";
 
 export const PLACE_KEYS = ["service", "environment", "operation"] as const;

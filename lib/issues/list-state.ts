@@ -1,7 +1,7 @@
-import { isOneOf } from "@/lib/outcome/names";
-import { parseFilter, type TraceFilter } from "@/lib/traces/filter";
-import { FilterError } from "@/lib/traces/filter-error";
-import { href } from "@/lib/traces/links";
+import { isOneOf } from "@/lib/base/values";
+import { parseFilter, type TraceFilter } from "@/lib/model/filter";
+import { FilterError } from "@/lib/model/filter-error";
+import { href } from "@/lib/model/links";
 import { ISSUE_SORTS, ISSUE_STATES, type IssueSort, type IssueState } from "./types";
 
 export const ISSUES_PER_PAGE = 25;

@@ -1,5 +1,5 @@
-import type { TraceFilter } from "@/lib/traces/filter";
-import { termsOf } from "@/lib/traces/filter-terms";
+import type { TraceFilter } from "@/lib/model/filter";
+import { termsOf } from "@/lib/model/filter-terms";
 import { groupKey, PLACE_KEYS, withoutGroup } from "./group";
 import type { IssueCounts, IssueGroup, IssueSort, IssueState } from "./types";
 

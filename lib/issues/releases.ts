@@ -1,5 +1,5 @@
-import { NO_VALUE } from "@/lib/traces/filter";
-import { HOUR_MS } from "@/lib/traces/time-range";
+import { HOUR_MS } from "@/lib/base/time";
+import { NO_VALUE } from "@/lib/model/filter";
 import type { FixedIn, Period, Resolved } from "./types";
 
 const VERSION = /^v?\d+(\.\d+)*$/i;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import { Random } from "@/lib/demo/random";
-import { HOUR_MS, MINUTE_MS } from "@/lib/traces/time-range";
 import { canUndo, ignore, nextTriage, OPEN, periodsSince, resolve } from "./transitions";
 import { progressOf, progressSentence } from "./verdict";
 

@@ -1,4 +1,4 @@
-import { formatNumber } from "@/lib/traces/format";
+import { formatNumber } from "@/lib/base/format";
 import { estimate, evidenceAbove, evidenceHigher, sumSamples } from "./samples";
 import { periodsSince } from "./transitions";
 import type { Period, Resolved, Sample } from "./types";

@@ -1,6 +1,6 @@
-import { NO_VALUE } from "@/lib/traces/filter";
-import { causeLabel } from "@/lib/traces/filter-terms";
-import { formatCount, formatNumber, formatPercent, formatRate } from "@/lib/traces/format";
+import { formatCount, formatNumber, formatPercent, formatRate } from "@/lib/base/format";
+import { NO_VALUE } from "@/lib/model/filter";
+import { causeLabel } from "@/lib/model/filter-terms";
 import type { FixedIn, IssueCounts, IssueGroup, IssueState, Open, UserCount } from "./types";
 
 export function valueOrNull(value: string): string | null {

@@ -1,3 +1,4 @@
+import { isOneOf } from "@/lib/base/values";
 import { classifyError } from "./classify-error";
 import { conclude, type Draft, newDraft, reasonFor } from "./draft";
 import { THROWN_ENDINGS } from "./error-names";
@@ -7,7 +8,7 @@ import { applyError, errorClue, errorDetails } from "./from-error";
 import { applyFinish, reachedLimit } from "./from-finish";
 import { applyEmptiness } from "./from-output";
 import { applyStated, applyStatedFinish, applyStatedKind } from "./from-stated";
-import { type Cause, type Chip, isOneOf, type Mark, type OutcomeFields } from "./names";
+import type { Cause, Chip, Mark, OutcomeFields } from "./names";
 import { causeOf, chipsOf, marksOf } from "./verdict";
 
 export interface Classification {

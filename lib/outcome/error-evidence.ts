@@ -1,6 +1,7 @@
+import { isIntegerIn } from "@/lib/base/values";
 import { isListedName } from "./error-names";
 import { type Phrase, phrasesIn } from "./error-phrases";
-import { isIntegerIn, isShortCode, MAX_RETRY_AFTER_MS } from "./fields";
+import { isShortCode, MAX_RETRY_AFTER_MS } from "./fields";
 
 /** An error as a sender or a provider's client gives it. */
 export interface RawError {

@@ -1,4 +1,5 @@
-import { BLOCK_SOURCES, ERROR_KINDS, FINISHES, isOneOf, type OutcomeFields } from "./names";
+import { isIntegerIn, isOneOf } from "@/lib/base/values";
+import { BLOCK_SOURCES, ERROR_KINDS, FINISHES, type OutcomeFields } from "./names";
 
 const SHORT_CODE = /^[\w.:-]{1,64}$/;
 
@@ -7,10 +8,6 @@ export const MAX_ATTEMPT = 1_000;
 
 export function isShortCode(value: unknown): value is string {
   return typeof value === "string" && SHORT_CODE.test(value);
-}
-
-export function isIntegerIn(value: unknown, min: number, max: number): value is number {
-  return typeof value === "number" && Number.isInteger(value) && value >= min && value <= max;
 }
 
 const isFlag = (value: unknown): boolean => value === true;

@@ -1,9 +1,10 @@
+import { isOneOf } from "@/lib/base/values";
 import { classifyError, type ErrorVerdict } from "./classify-error";
 import { conclude, type Draft } from "./draft";
 import type { ErrorEvidence } from "./error-evidence";
 import { THROWN_ENDINGS, type ThrownEnding } from "./error-names";
 import type { CallEvidence, Clue } from "./evidence";
-import { type ErrorKind, isOneOf, type OutcomeFields } from "./names";
+import type { ErrorKind, OutcomeFields } from "./names";
 
 const THROWN_FIELDS: Record<ThrownEnding, OutcomeFields> = {
   truncated: { finish_normalized: "length", truncated: true },

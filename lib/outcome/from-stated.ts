@@ -1,3 +1,4 @@
+import { isOneOf } from "@/lib/base/values";
 import { classifyError, isRetryableKind } from "./classify-error";
 import { conclude, type Draft } from "./draft";
 import { THROWN_ENDINGS } from "./error-names";
@@ -5,7 +6,7 @@ import type { CallEvidence, Clue } from "./evidence";
 import { STATED_PREFIX } from "./fields";
 import type { WorstFinish } from "./finish-words";
 import { errorClue, errorDetails } from "./from-error";
-import { type Finish, isOneOf, type OutcomeFields } from "./names";
+import type { Finish, OutcomeFields } from "./names";
 
 const IMPLIED: Partial<Record<Finish, OutcomeFields>> = {
   length: { truncated: true },

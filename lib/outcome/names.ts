@@ -99,7 +99,3 @@ export interface OutcomeFields {
   retry_after_ms?: number;
   attempt?: number;
 }
-
-export function isOneOf<Name extends string>(names: readonly Name[], value: unknown): value is Name {
-  return names.includes(value as Name);
-}

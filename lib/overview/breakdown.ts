@@ -1,7 +1,7 @@
 import type { EndingValues } from "@/lib/alerts/measurement";
+import type { Series } from "@/lib/model/entries";
+import { NO_VALUE } from "@/lib/model/filter";
 import type { Outcome } from "@/lib/outcome/names";
-import type { Series } from "@/lib/traces/entries";
-import { NO_VALUE } from "@/lib/traces/filter";
 import type { Share } from "./compare";
 import type { Focus } from "./focus";
 

@@ -1,8 +1,8 @@
 import { type EndingValues, endingMatcher } from "@/lib/alerts/measurement";
+import { ENDING_KEYS, filterWith, type TraceFilter } from "@/lib/model/filter";
+import { valueLabel } from "@/lib/model/filter-terms";
+import { outcomeBits, worstOutcome } from "@/lib/outcome/bits";
 import type { Outcome } from "@/lib/outcome/names";
-import { ENDING_KEYS, filterWith, type TraceFilter } from "@/lib/traces/filter";
-import { valueLabel } from "@/lib/traces/filter-terms";
-import { outcomeBits, worstOutcome } from "@/lib/traces/outcome-bits";
 import { BAD_ENDINGS, outcomesLabel } from "./outcomes";
 
 export type EndingFilter = Pick<TraceFilter, (typeof ENDING_KEYS)[number]>;

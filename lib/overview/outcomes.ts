@@ -1,6 +1,6 @@
+import { outcomeBits } from "@/lib/outcome/bits";
 import { OUTCOME_LABELS } from "@/lib/outcome/labels";
 import { CHIPS, type Outcome } from "@/lib/outcome/names";
-import { outcomeBits } from "@/lib/traces/outcome-bits";
 
 /** The call gave no usable answer, and nobody meant it to end so. */
 export const BAD_ENDINGS: Outcome[] = [...CHIPS, "failed", "finish_error"];

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { timelineOf } from "@/lib/charts/timeline";
+import { outcomeBits } from "@/lib/outcome/bits";
 import type { Outcome } from "@/lib/outcome/names";
-import { outcomeBits } from "@/lib/traces/outcome-bits";
 import { breakdown } from "./breakdown";
 import { trendOf } from "./compare";
 import { focusOf } from "./focus";

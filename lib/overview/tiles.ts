@@ -1,6 +1,6 @@
 import { countsByBucket, ratesByBucket, type Timeline } from "@/lib/charts/timeline";
+import { totalOf } from "@/lib/model/rates";
 import type { Outcome } from "@/lib/outcome/names";
-import { totalOf } from "@/lib/traces/rates";
 import { type Share, type Trend, trendOf } from "./compare";
 import { BAD_ENDINGS, RATED_OUTCOMES, withOutcome } from "./outcomes";
 

@@ -1,10 +1,10 @@
+import { cleanText, toText } from "@/lib/base/text";
+import { asList, asStructure, MAX_LABEL_LENGTH } from "@/lib/base/values";
 import type { Attributes, AttributeValue, OtlpSpan } from "@/lib/otlp/types";
 import { isShortCode } from "@/lib/outcome/fields";
 import { type KeyRule, ruleOfKey } from "./allowed-keys";
 import { isPlainKey, keptId, keptName } from "./names";
-import { cleanText, toText } from "./text";
 import type { ContentPolicy, StoredAttributes, StoredEvent, StoredValue } from "./types";
-import { asList, asStructure, MAX_LABEL_LENGTH } from "./values";
 
 const MAX_ATTRIBUTES = 128;
 const MAX_LIST_LENGTH = 32;

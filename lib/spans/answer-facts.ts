@@ -1,9 +1,9 @@
+import { cleanText } from "@/lib/base/text";
 import { FINISH_ATTRIBUTE, OUTPUT_ATTRIBUTE, type OutputShape } from "@/lib/outcome/evidence";
 import { isShortCode } from "@/lib/outcome/fields";
 import type { AnswerFacts, SpanFacts, ToolRef } from "./facts";
 import type { Part } from "./messages/parts";
 import type { Reply } from "./messages/reply";
-import { cleanText } from "./text";
 
 const MAX_FINISH_WORDS = 8;
 const MAX_TOOLS = 32;

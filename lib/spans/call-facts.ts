@@ -1,14 +1,14 @@
+import { asLabel, asList, asObject, asText, isIntegerIn } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
-import { isIntegerIn, isShortCode, MAX_ATTEMPT } from "@/lib/outcome/fields";
+import { isShortCode, MAX_ATTEMPT } from "@/lib/outcome/fields";
 import { unrepeated } from "@/lib/outcome/finish-words";
+import { normalizeUsage } from "@/lib/outcome/usage";
 import { addAnswerFacts, idTail, toolRefs } from "./answer-facts";
 import type { SpanFacts } from "./facts";
 import { keyedHash, promptHash } from "./prompt-hash";
 import { normalizeProvider, providerOfModel } from "./providers";
 import type { Observation } from "./senders/sender";
 import type { ContentPolicy } from "./types";
-import { normalizeUsage } from "./usage";
-import { asLabel, asList, asObject, asText } from "./values";
 
 const STATUS_OK = 1;
 const MAX_FIRST_CHUNK_MS = 86_400_000;

@@ -1,6 +1,6 @@
+import { cleanText, toText } from "@/lib/base/text";
 import type { Part } from "./messages/parts";
 import type { Turn } from "./messages/turns";
-import { cleanText, toText } from "./text";
 import type { Message, MessagePart, SpanContent } from "./types";
 
 /** In characters, for each span or log record. */

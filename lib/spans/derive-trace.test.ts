@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { chat, derive, deriveById, otlpSpan } from "./testing";
+import { chat, derive, deriveById, otlpSpan } from "@/testing/read-spans";
 
 const USAGE = { "gen_ai.usage.input_tokens": 40, "gen_ai.usage.output_tokens": 12 };
 const callIds = (spans) => derive(spans).flatMap(({ role, span }) => (role === "call" ? [span.spanId] : []));

@@ -1,8 +1,8 @@
+import { asLabel, compact } from "@/lib/base/values";
 import type { Attributes } from "@/lib/otlp/types";
 import { DIMENSION_KEYS, type SpanDimension } from "./dimension-keys";
 import { keptId, keptName } from "./names";
 import type { ContentPolicy, SpanDimensions } from "./types";
-import { asLabel, compact } from "./values";
 
 const KEYS = Object.entries(DIMENSION_KEYS).flatMap(([name, keys]) =>
   keys.map((key) => ({ name: name as SpanDimension, key })),

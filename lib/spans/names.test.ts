@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { CAPTURE_OFF, CAPTURE_ON, otlpSpan } from "@/testing/read-spans";
 import { keptId, keptName, keptSpanName } from "./names";
 import { readSpan } from "./read-span";
-import { CAPTURE_OFF, CAPTURE_ON, otlpSpan } from "./testing";
 
 const kept = (name, kind) => keptSpanName(name, kind, CAPTURE_OFF);
 

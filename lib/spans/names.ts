@@ -1,10 +1,10 @@
 import { LRUCache } from "lru-cache";
+import { cleanText } from "@/lib/base/text";
+import { MAX_LABEL_LENGTH } from "@/lib/base/values";
 import type { SpanKind } from "./facts";
 import { keyedHash } from "./prompt-hash";
 import { readsAsSentence } from "./sentences";
-import { cleanText } from "./text";
 import type { ContentPolicy } from "./types";
-import { MAX_LABEL_LENGTH } from "./values";
 
 /** Most names, keys and ids are one such word, and need no closer look. */
 const PLAIN_WORD = /^[A-Za-z_][\w.:-]*$/;

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
+import { toText } from "@/lib/base/text";
 import type { PromptSource } from "./messages/events";
-import { toText } from "./text";
 
 const HASH_LENGTH = 12;
 const HIDDEN = /REDACTED|redacted-by-|<elided>|\[(?:masked|redacted)\]/;

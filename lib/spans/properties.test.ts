@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { CAPTURE_OFF, CAPTURE_ON, chat, derive, otlpSpan, storedSpan } from "@/testing/read-spans";
 import { deriveTrace } from "./derive-trace";
 import { readLog } from "./read-log";
 import { readSpan } from "./read-span";
-import { CAPTURE_OFF, CAPTURE_ON, chat, derive, otlpSpan, storedSpan } from "./testing";
 
 const SECRET = "top secret";
 const words = (text) => fc.constantFrom(...text.split(/\s+/));

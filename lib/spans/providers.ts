@@ -1,4 +1,4 @@
-import { asLabel } from "./values";
+import { asLabel } from "@/lib/base/values";
 
 /** The first pattern that matches names the provider. Hosts come before the makers whose models they serve. */
 const PROVIDERS: [RegExp, string | null][] = [

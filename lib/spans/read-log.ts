@@ -1,3 +1,4 @@
+import { asObject } from "@/lib/base/values";
 import type { OtlpLog } from "@/lib/otlp/types";
 import { addAnswerFacts } from "./answer-facts";
 import { captureContent } from "./content";
@@ -5,7 +6,6 @@ import type { LogFacts } from "./facts";
 import { eventPrompt, eventReply } from "./messages/events";
 import { promptHash } from "./prompt-hash";
 import type { ContentPolicy, LogReading } from "./types";
-import { asObject } from "./values";
 
 /** Reads a GenAI event. Gives null for any other record, and for one that leaves nothing to store. */
 export function readLog(log: OtlpLog, policy: ContentPolicy): LogReading | null {

@@ -1,13 +1,13 @@
 import { describe, expect, test } from "vitest";
+import { cleanText } from "@/lib/base/text";
+import { normalizeUsage } from "@/lib/outcome/usage";
+import { CAPTURE_OFF, CAPTURE_ON, chat, derive, otlpSpan } from "@/testing/read-spans";
 import { CONTENT_CAPS } from "./content";
 import { readPythonLiteral } from "./messages/python-literal";
 import { normalizeProvider } from "./providers";
 import { readLog } from "./read-log";
 import { readSpan } from "./read-span";
 import { keptResourceAttributes } from "./resource";
-import { CAPTURE_OFF, CAPTURE_ON, chat, derive, otlpSpan } from "./testing";
-import { cleanText } from "./text";
-import { normalizeUsage } from "./usage";
 
 const read = (attributes, policy = CAPTURE_OFF, sketch = {}) => readSpan(otlpSpan("a", attributes, sketch), policy);
 const messages = (...contents) =>

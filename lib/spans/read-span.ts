@@ -1,3 +1,4 @@
+import { asLabel, compact } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
 import { errorEvidence } from "@/lib/outcome/error-evidence";
 import { readStatedFields } from "@/lib/outcome/fields";
@@ -16,7 +17,6 @@ import { observeGenAi } from "./senders/gen-ai";
 import type { Observation } from "./senders/sender";
 import { type SpanError, spanError } from "./span-error";
 import type { ContentPolicy, SpanContent, SpanReading } from "./types";
-import { asLabel, compact } from "./values";
 import { withholdTextIn } from "./without-content";
 
 /** A span of no known kind is a guardrail or a call if what it states can only be said of one. */

@@ -1,7 +1,7 @@
+import { asText } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
 import type { RawError } from "@/lib/outcome/error-evidence";
 import type { Observation } from "./senders/sender";
-import { asText } from "./values";
 
 const STATUS_ERROR = 2;
 

@@ -1,5 +1,5 @@
-import { FilterError } from "./filter-error";
-import type { TraceSort } from "./types";
+import { FilterError } from "@/lib/model/filter-error";
+import type { TraceSort } from "@/lib/model/types";
 
 /** A place in a sorted list: just after this trace or, when paging back, just before it. */
 export interface Cursor {

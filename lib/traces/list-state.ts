@@ -1,8 +1,8 @@
-import { isOneOf } from "@/lib/outcome/names";
-import { parseFilter, type TraceFilter } from "./filter";
-import { FilterError } from "./filter-error";
-import { href } from "./links";
-import { SORT_KEYS, type TraceSort } from "./types";
+import { isOneOf } from "@/lib/base/values";
+import { parseFilter, type TraceFilter } from "@/lib/model/filter";
+import { FilterError } from "@/lib/model/filter-error";
+import { href } from "@/lib/model/links";
+import { SORT_KEYS, type TraceSort } from "@/lib/model/types";
 
 export const PAGE_SIZE = 50;
 

@@ -1,6 +1,6 @@
+import { filtersBySpan, NO_VALUE, searchedId, type TraceFilter } from "@/lib/model/filter";
 import type { Outcome } from "@/lib/outcome/names";
 import type { DerivedSpan } from "@/lib/spans/types";
-import { filtersBySpan, NO_VALUE, searchedId, type TraceFilter } from "./filter";
 
 function allows(wanted: readonly string[], ...values: (string | null | undefined)[]): boolean {
   return wanted.length === 0 || values.some((value) => wanted.includes(value ?? NO_VALUE));

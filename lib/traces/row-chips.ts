@@ -1,7 +1,7 @@
+import type { TraceFilter } from "@/lib/model/filter";
+import type { TraceRow } from "@/lib/model/types";
 import { OUTCOME_LABELS } from "@/lib/outcome/labels";
 import type { CauseKey, ErrorKind, Outcome } from "@/lib/outcome/names";
-import type { TraceFilter } from "./filter";
-import type { TraceRow } from "./types";
 
 export interface RowChip {
   outcome: Outcome;

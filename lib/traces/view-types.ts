@@ -1,6 +1,6 @@
+import type { TraceSummary } from "@/lib/model/types";
 import type { CauseKey } from "@/lib/outcome/names";
 import type { DerivedSpan, StoredAttributes } from "@/lib/spans/types";
-import type { TraceSummary } from "./types";
 import type { WaterfallRow } from "./waterfall";
 
 // What the trace panel and page are sent. These travel as plain JSON, so they hold no Date.

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { parseFilter } from "@/lib/model/filter";
 import type { DerivedSpan } from "@/lib/spans/types";
-import { parseFilter } from "./filter";
 import { openingSpan } from "./opening-span";
 import { ancestorsOf, visibleRows, waterfallRows } from "./waterfall";
 

@@ -1,4 +1,4 @@
-import { DEFAULT_PROJECT } from "@/lib/traces/links";
+import { DEFAULT_PROJECT } from "@/lib/model/links";
 import { type ListState, listHref, parseListState } from "@/lib/traces/list-state";
 
 export const MAX_VIEWS = 100;

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
+import { migrate } from "@/db/core/migrate";
 import { foldCounts } from "@/db/counts/fold";
 import { listOutdatedProjects } from "@/db/ingest/reclassify";
-import { migrate } from "@/db/migrate";
-import { createEmptyDatabase } from "@/db/testing";
-import { reclassifyStep } from "@/lib/server/ingest/reclassify-job";
+import { reclassifyStep } from "@/server/ingest/reclassify-job";
+import { createEmptyDatabase } from "../database";
 import { loadReleaseDatabase, MIGRATIONS } from "./database";
 import { FACTS } from "./fixture";
 

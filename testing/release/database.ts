@@ -1,10 +1,10 @@
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
 import { BackupReader } from "@/db/backup/format";
-import type { Database } from "@/db/connect";
-import { applyMigrations } from "@/db/migrate";
-import { createPartition, listPartitions } from "@/db/partitions";
-import { readBackupFile } from "@/lib/server/backup-file";
+import type { Database } from "@/db/core/connect";
+import { applyMigrations } from "@/db/core/migrate";
+import { createPartition, listPartitions } from "@/db/core/partitions";
+import { readBackupFile } from "@/server/backup/backup-file";
 import { BACKUP_FILE } from "./fixture";
 
 export const MIGRATIONS: string = path.join(import.meta.dirname, "..", "..", "db", "migrations");

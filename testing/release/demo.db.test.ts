@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { applyMigrations, listMigrations, migrate } from "@/db/migrate";
-import { ensureDemoProject } from "@/db/queries/demo-project";
-import { createEmptyDatabase } from "@/db/testing";
+import { applyMigrations, listMigrations, migrate } from "@/db/core/migrate";
+import { ensureDemoProject } from "@/db/projects/demo-project";
+import { createEmptyDatabase } from "../database";
 import { MIGRATIONS } from "./database";
 
 const SERVICES = ["docs-api", "support-agent", "search-api", "dev-agents", "ticket-worker", "invoice-worker", "editor"];

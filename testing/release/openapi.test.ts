@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { openApiDocument } from "@/lib/server/openapi/document";
+import { openApiDocument } from "@/server/openapi/document";
 import { readFixture } from "./fixture";
 
 const release = readFixture("openapi.json");

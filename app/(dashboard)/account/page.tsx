@@ -9,9 +9,9 @@ import { Page, PageHeader, Section } from "@/components/ui/page-layout";
 import { findAccount } from "@/db/access/users";
 import { ROLE_LABELS } from "@/lib/access/roles";
 import { ssoErrorMessage } from "@/lib/access/sso-errors";
-import { pageCaller, type SearchParams, visibleProjects } from "@/lib/server/access";
-import { getRuntime } from "@/lib/server/runtime";
-import { href } from "@/lib/traces/links";
+import { href } from "@/lib/model/links";
+import { pageCaller, type SearchParams, visibleProjects } from "@/server/access/request-scope";
+import { getRuntime } from "@/server/runtime/runtime";
 
 export const metadata: Metadata = { title: "Account" };
 

@@ -7,10 +7,10 @@ import { listSilences } from "@/db/alerts/silences";
 import type { Channel } from "@/lib/alerts/schemas/channel";
 import type { Rule } from "@/lib/alerts/schemas/rule";
 import type { Silence } from "@/lib/alerts/schemas/silence";
-import type { RequestScope } from "@/lib/server/access";
-import { listChannels } from "@/lib/server/alerts/channels";
-import { getRuntime } from "@/lib/server/runtime";
-import { href } from "@/lib/traces/links";
+import { href } from "@/lib/model/links";
+import type { RequestScope } from "@/server/access/request-scope";
+import { listChannels } from "@/server/alerts/channels";
+import { getRuntime } from "@/server/runtime/runtime";
 import { HoldNotice } from "./hold-notice";
 
 export interface Alerting {

@@ -3,7 +3,7 @@ import { HeldDeliveries } from "@/components/alerts/held-deliveries";
 import { listHeldProjects } from "@/db/alerts/hold";
 import { hasRole } from "@/lib/access/roles";
 import type { Channel } from "@/lib/alerts/schemas/channel";
-import type { RequestScope } from "@/lib/server/access";
+import type { RequestScope } from "@/server/access/request-scope";
 
 export async function HoldNotice({
   scope,

@@ -10,9 +10,9 @@ import { Notice } from "@/components/ui/notice";
 import { RefreshOnChange } from "@/components/ui/refresh-on-change";
 import { hasRole } from "@/lib/access/roles";
 import { missingRecommendations, SENSIBLE } from "@/lib/alerts/defaults";
-import { pageContext, type SearchParams } from "@/lib/server/access";
-import { formatPercent } from "@/lib/traces/format";
-import { href } from "@/lib/traces/links";
+import { formatPercent } from "@/lib/base/format";
+import { href } from "@/lib/model/links";
+import { pageContext, type SearchParams } from "@/server/access/request-scope";
 import { AlertsFrame, loadAlerting } from "./frame";
 
 export const metadata: Metadata = { title: "Alerts" };

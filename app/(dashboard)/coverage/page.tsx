@@ -11,10 +11,10 @@ import { UnusedInput } from "@/components/coverage/unused-input";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page, PageHeader, Section } from "@/components/ui/page-layout";
-import { coverageReport } from "@/db/queries/coverage";
-import { pageContext, type RequestScope, type SearchParams } from "@/lib/server/access";
-import { denominatorOf, parseFilter } from "@/lib/traces/filter";
-import { href, tracesHref } from "@/lib/traces/links";
+import { coverageReport } from "@/db/coverage/coverage";
+import { denominatorOf, parseFilter } from "@/lib/model/filter";
+import { href, tracesHref } from "@/lib/model/links";
+import { pageContext, type RequestScope, type SearchParams } from "@/server/access/request-scope";
 import { filteredPage } from "../filtered-page";
 
 export const metadata: Metadata = { title: "Coverage" };

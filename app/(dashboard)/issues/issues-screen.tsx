@@ -9,18 +9,18 @@ import { IssueTable } from "@/components/issues/issue-table";
 import { NoIssues } from "@/components/issues/no-issues";
 import { ButtonLink } from "@/components/ui/button";
 import { Page, PageHeader } from "@/components/ui/page-layout";
+import { callMetrics } from "@/db/counts/call-counts";
 import { listIssues } from "@/db/issues/list";
-import { hasCalls } from "@/db/queries/arrivals";
-import { callMetrics } from "@/db/queries/call-counts";
+import { hasCalls } from "@/db/traces/arrivals";
 import { hasRole } from "@/lib/access/roles";
+import { formatNumber } from "@/lib/base/format";
 import { ISSUES_PER_PAGE, type IssueListState, issueListHref, parseIssueList } from "@/lib/issues/list-state";
 import type { Issue, IssueState } from "@/lib/issues/types";
 import { resolvedLabel } from "@/lib/issues/words";
-import type { RequestScope } from "@/lib/server/access";
-import { readProgress } from "@/lib/server/issues/triage";
-import { denominatorOf } from "@/lib/traces/filter";
-import { withTerms } from "@/lib/traces/filter-terms";
-import { formatNumber } from "@/lib/traces/format";
+import { denominatorOf } from "@/lib/model/filter";
+import { withTerms } from "@/lib/model/filter-terms";
+import type { RequestScope } from "@/server/access/request-scope";
+import { readProgress } from "@/server/issues/triage";
 import { firstRunScreen } from "../first-run-screen";
 
 /** Each resolved issue is counted from its own time. They stream in one after another, to spare the database. */

@@ -5,12 +5,12 @@ import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { Page, PageHeader } from "@/components/ui/page-layout";
-import { readSession } from "@/db/queries/session";
-import type { RequestScope } from "@/lib/server/access";
-import { parseFilter } from "@/lib/traces/filter";
-import { formatCount } from "@/lib/traces/format";
-import { href, tracesHref } from "@/lib/traces/links";
+import { readSession } from "@/db/traces/session";
+import { formatCount } from "@/lib/base/format";
+import { parseFilter } from "@/lib/model/filter";
+import { href, tracesHref } from "@/lib/model/links";
 import { listHref } from "@/lib/traces/list-state";
+import type { RequestScope } from "@/server/access/request-scope";
 
 export async function sessionScreen(scope: RequestScope): Promise<ReactNode> {
   const { query } = scope;

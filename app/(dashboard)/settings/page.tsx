@@ -5,9 +5,9 @@ import { DeleteProject } from "@/components/settings/delete-project";
 import { RenameProject } from "@/components/settings/rename-project";
 import { Fact, Facts } from "@/components/ui/facts";
 import { PageHeader, Section } from "@/components/ui/page-layout";
-import { pageContext, type SearchParams } from "@/lib/server/access";
-import { formatCount } from "@/lib/traces/format";
-import { DEFAULT_PROJECT } from "@/lib/traces/links";
+import { formatCount } from "@/lib/base/format";
+import { DEFAULT_PROJECT } from "@/lib/model/links";
+import { pageContext, type SearchParams } from "@/server/access/request-scope";
 
 export const metadata: Metadata = { title: "Project settings" };
 

@@ -6,8 +6,8 @@ import { Notice } from "@/components/ui/notice";
 import { findInvitation } from "@/db/access/links";
 import { findAccount } from "@/db/access/users";
 import { ROLE_LABELS } from "@/lib/access/roles";
-import type { SearchParams } from "@/lib/server/access";
-import { href } from "@/lib/traces/links";
+import { href } from "@/lib/model/links";
+import type { SearchParams } from "@/server/access/request-scope";
 import { entryContext } from "../entry-context";
 
 export const metadata: Metadata = { title: "Invitation" };

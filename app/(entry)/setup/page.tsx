@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { AuthCard, DeadLink } from "@/components/access/auth-card";
 import { LinkForm } from "@/components/access/entry-forms";
 import { findLink } from "@/db/access/links";
-import type { SearchParams } from "@/lib/server/access";
+import type { SearchParams } from "@/server/access/request-scope";
 import { entryContext } from "../entry-context";
 
 export const metadata: Metadata = { title: "Create the first admin" };

@@ -8,7 +8,7 @@ import { Notice } from "@/components/ui/notice";
 import { hasServerAdmin } from "@/db/access/users";
 import { returnAddress } from "@/lib/access/return-address";
 import { ssoErrorMessage } from "@/lib/access/sso-errors";
-import type { SearchParams } from "@/lib/server/access";
+import type { SearchParams } from "@/server/access/request-scope";
 import { entryContext } from "../entry-context";
 
 export const metadata: Metadata = { title: "Sign in" };

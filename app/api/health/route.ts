@@ -1,6 +1,6 @@
-import { pingDatabase } from "@/db/queries/activity";
-import { problemResponse } from "@/lib/server/api/problem";
-import { getRuntime } from "@/lib/server/runtime";
+import { pingDatabase } from "@/db/traces/activity";
+import { problemResponse } from "@/server/api/problem";
+import { getRuntime } from "@/server/runtime/runtime";
 
 export const dynamic = "force-dynamic";
 

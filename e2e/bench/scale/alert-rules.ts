@@ -1,14 +1,14 @@
 import { listFiringAlerts } from "@/db/alerts/alerts";
-import type { Database } from "@/db/connect";
-import { findProject } from "@/db/queries/projects";
-import type { QueryScope } from "@/db/queries/scope";
+import type { Database } from "@/db/core/connect";
+import type { QueryScope } from "@/db/core/scope";
+import { findProject } from "@/db/projects/projects";
 import { METRICS } from "@/lib/alerts/names";
 import { completeRule, type RuleFields } from "@/lib/alerts/schemas/rule";
-import { evaluateRules } from "@/lib/server/alerts/evaluate";
-import { previewRule } from "@/lib/server/alerts/history";
-import { createRule, removeRule } from "@/lib/server/alerts/rules";
-import { createLog } from "@/lib/server/log";
-import { readSettings } from "@/lib/server/settings";
+import { evaluateRules } from "@/server/alerts/evaluate";
+import { previewRule } from "@/server/alerts/history";
+import { createRule, removeRule } from "@/server/alerts/rules";
+import { createLog } from "@/server/runtime/log";
+import { readSettings } from "@/server/runtime/settings";
 import { figure } from "./report";
 
 const RULES = 100;

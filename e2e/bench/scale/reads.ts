@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import { DAY_MS } from "@/lib/traces/time-range";
+import { DAY_MS } from "@/lib/base/time";
 import type { Target } from "./target";
 import { INCIDENT, releaseOf } from "./traffic";
 

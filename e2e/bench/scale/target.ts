@@ -4,11 +4,11 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { connect, type Database } from "@/db/connect";
+import { connect, type Database } from "@/db/core/connect";
 import { freePort } from "@/db/embedded/free-port";
 import { openEmbedded } from "@/db/embedded/open";
-import { createLog } from "@/lib/server/log";
-import { PACKAGE_ROOT } from "@/lib/server/package-root";
+import { createLog } from "@/server/runtime/log";
+import { PACKAGE_ROOT } from "@/server/runtime/package-root";
 
 export interface Target {
   url: string;

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import protobuf from "protobufjs";
-import { DAY_MS } from "@/lib/traces/time-range";
+import { DAY_MS } from "@/lib/base/time";
 import { encodeMessage, keyValues, NUMBER_PLACEHOLDER, SpanTemplate, type Values } from "./span-template";
 
 export const SPANS_PER_BATCH = 512;

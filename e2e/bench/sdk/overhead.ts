@@ -8,8 +8,8 @@ import { GoogleGenAI } from "@google/genai";
 import { wrapLanguageModel } from "ai";
 import { flush, lastwordMiddleware, setup, traceAgent, wrap } from "lastword-sdk";
 import OpenAI from "openai";
-import { WIRES } from "../../sdk/wire";
-import type { Ending, Wire } from "../../sdk/wire/wire";
+import { WIRES } from "@/testing/provider/wire";
+import type { Ending, Wire } from "@/testing/provider/wire/wire";
 
 const GOAL_MS = 0.2;
 const ROUNDS = 15;

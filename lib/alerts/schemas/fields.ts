@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { FilterError } from "@/lib/traces/filter-error";
-import { formatNumber } from "@/lib/traces/format";
+import { formatNumber } from "@/lib/base/format";
+import { FilterError } from "@/lib/model/filter-error";
 import { normalizeScope } from "../scope";
 
 export const isoTime = z.iso.datetime();

@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { parseFilter } from "@/lib/model/filter";
+import { MOMENTS } from "@/lib/model/time-range";
 import { CAUSE_KEYS } from "@/lib/outcome/names";
-import { parseFilter } from "@/lib/traces/filter";
-import { MOMENTS } from "@/lib/traces/time-range";
 import { defaultMinCalls, RULE_DEFAULTS } from "../defaults";
 import { isRate, METRIC_INFO } from "../metrics";
 import { DIRECTIONS, DOUBTS, GROUP_KEYS, METRICS, RULE_STATES, SEVERITIES } from "../names";

@@ -1,5 +1,5 @@
+import { formatCount, formatPercent } from "@/lib/base/format";
 import type { CauseKey } from "@/lib/outcome/names";
-import { formatCount, formatPercent } from "@/lib/traces/format";
 import { commonest, has, someOf } from "./measures";
 import type { CallGroup, CallRecord, Diagnosis, Fit } from "./types";
 

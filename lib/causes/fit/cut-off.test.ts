@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { Random } from "@/lib/demo/random";
+import { answers, record } from "@/testing/fitted-calls";
 import { CAUSE_GUIDES } from "..";
 import { type CutOffFit, fitCutOff } from "./cut-off";
 import { fittedFirst } from "./fitted-cause";
 import { isCut } from "./measures";
-import { answers, record } from "./testing";
 import type { CallRecord } from "./types";
 
 function fit(calls: CallRecord[], cuts = calls.filter(isCut)): CutOffFit {

@@ -1,5 +1,5 @@
+import { formatCount, formatNumber, formatRate } from "@/lib/base/format";
 import { MEANINGS, meaningOf } from "@/lib/outcome/finish-words";
-import { formatCount, formatNumber, formatRate } from "@/lib/traces/format";
 import { type Growth, growthPast, shareReaching } from "./growth";
 import { type LimitChange, limitAfter, limitBefore } from "./limit-history";
 import { commonest, has, isComplete, isCut, percentile, someOf } from "./measures";

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import type { CauseKey } from "@/lib/outcome/names";
+import { record } from "@/testing/fitted-calls";
 import { CAUSE_GUIDES } from "..";
 import { BLOCK_CAUSES, fitBlocks } from "./blocks";
 import { type FailedCall, fitRetries, RETRY_FIXES } from "./retries";
-import { record } from "./testing";
 
 const fixesOf = (cause: CauseKey) => CAUSE_GUIDES[cause].fixes.map(({ id }) => id);
 

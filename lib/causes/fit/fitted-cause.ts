@@ -1,4 +1,4 @@
-import type { TraceFilter } from "@/lib/traces/filter";
+import type { TraceFilter } from "@/lib/model/filter";
 import type { Fix } from "../types";
 import type { CutOffFit } from "./cut-off";
 import { commonest } from "./measures";

@@ -1,5 +1,5 @@
+import { formatNumber, formatPercent } from "@/lib/base/format";
 import { bestOf, groupsOf } from "@/lib/changes/statistics";
-import { formatNumber, formatPercent } from "@/lib/traces/format";
 import { commonest, isComplete, isCut, percentile, steepestRise } from "./measures";
 import type { CallRecord } from "./types";
 

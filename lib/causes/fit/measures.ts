@@ -1,8 +1,8 @@
+import { formatNumber } from "@/lib/base/format";
 import type { Rate } from "@/lib/changes/source";
 import { bestOf, evidenceOfHigher, groupsOf, quantilesOf, sumOf } from "@/lib/changes/statistics";
+import { outcomeBits } from "@/lib/outcome/bits";
 import { CHIPS, type Outcome } from "@/lib/outcome/names";
-import { formatNumber } from "@/lib/traces/format";
-import { outcomeBits } from "@/lib/traces/outcome-bits";
 import type { CallRecord } from "./types";
 
 export function has({ outcomes }: Pick<CallRecord, "outcomes">, ...any: Outcome[]): boolean {

@@ -1,5 +1,5 @@
+import { formatDuration, formatNumber } from "@/lib/base/format";
 import type { CauseKey } from "@/lib/outcome/names";
-import { formatDuration, formatNumber } from "@/lib/traces/format";
 import { percentile, someOf } from "./measures";
 import type { CallRecord, Diagnosis, Fit } from "./types";
 

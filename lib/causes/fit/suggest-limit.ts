@@ -1,4 +1,4 @@
-import { formatCount, formatNumber, formatPercent } from "@/lib/traces/format";
+import { formatCount, formatNumber, formatPercent } from "@/lib/base/format";
 import { valuesAfter } from "../render-snippet";
 import { isComplete, isCut, percentile, someOf } from "./measures";
 import type { CallRecord } from "./types";

@@ -1,5 +1,5 @@
+import { asList, asObject, asStructure, asText, isObject, type Json } from "@/lib/base/values";
 import { OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
-import { asList, asObject, asStructure, asText, isObject, type Json } from "../values";
 import { textPart } from "./parts";
 import { type Reply, replyOfTurns } from "./reply";
 import { readPrompt, readTurns, type Turn } from "./turns";

@@ -1,5 +1,5 @@
+import { isObject, type Json } from "@/lib/base/values";
 import type { Attributes } from "@/lib/otlp/types";
-import { isObject, type Json } from "../values";
 
 const MAX_DEPTH = 8;
 

@@ -1,5 +1,5 @@
+import { asText, isObject, type Json } from "@/lib/base/values";
 import type { MessagePart } from "../types";
-import { asText, isObject, type Json } from "../values";
 
 /** A part of a message while it is in memory. `value` is turned into text only if content is captured. */
 export interface Part {

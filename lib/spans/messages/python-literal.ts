@@ -1,4 +1,4 @@
-import { asStructure } from "../values";
+import { asStructure } from "@/lib/base/values";
 
 // The closing quotes are optional so that a string with no end is scanned once, not once from every quote in it.
 const TOKEN = /'([^'\\]*(?:\\.[^'\\]*)*)'?|"([^"\\]*(?:\\.[^"\\]*)*)"?|\b(?:None|True|False)\b/gs;

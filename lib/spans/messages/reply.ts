@@ -1,4 +1,4 @@
-import { asList, asObject, asText, isObject, type Json } from "../values";
+import { asList, asObject, asText, isObject, type Json } from "@/lib/base/values";
 import { readTurns, type Turn } from "./turns";
 
 /** What came back from a call, as far as one attribute tells. */

@@ -1,4 +1,4 @@
-import { asList, asStructure, asText, isObject, type Json } from "../values";
+import { asList, asStructure, asText, isObject, type Json } from "@/lib/base/values";
 import { type Part, readPart, textPart, toolCallPart } from "./parts";
 
 /** One message, whichever convention or provider shaped it. */

@@ -1,10 +1,10 @@
+import { asBoolean, asCount, asLabel, asList, asNumber, asStructure, asText, firstOf } from "@/lib/base/values";
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
 import { FINISH_ATTRIBUTE, OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
+import type { SentUsage } from "@/lib/outcome/usage";
 import type { SpanKind } from "../facts";
 import { completionReply, outputMessagesReply, promptOf, promptOfEvents, replyOfEvents } from "../messages/events";
 import type { Reply } from "../messages/reply";
-import type { SentUsage } from "../usage";
-import { asBoolean, asCount, asLabel, asList, asNumber, asStructure, asText, firstOf } from "../values";
 import type { Observation } from "./sender";
 
 const OPERATIONS: Partial<Record<SpanKind, string>> = {

@@ -1,12 +1,12 @@
+import { asCount, asObject, asText, compact, type Json } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
 import { MEANINGS, meaningOf } from "@/lib/outcome/finish-words";
+import type { SentUsage } from "@/lib/outcome/usage";
+import { usageDetailsOf } from "@/lib/outcome/usage-details";
 import type { SpanKind } from "../facts";
 import { promptOf } from "../messages/events";
 import type { Reply } from "../messages/reply";
 import { readTurns } from "../messages/turns";
-import type { SentUsage } from "../usage";
-import { usageDetailsOf } from "../usage-details";
-import { asCount, asObject, asText, compact, type Json } from "../values";
 import { observeGenAi } from "./gen-ai";
 import type { Observation, Sender } from "./sender";
 

@@ -1,6 +1,6 @@
-import type { SentUsage } from "../usage";
-import { usageDetailsOf } from "../usage-details";
-import { asCount, asObject, type Json } from "../values";
+import { asCount, asObject, type Json } from "@/lib/base/values";
+import type { SentUsage } from "@/lib/outcome/usage";
+import { usageDetailsOf } from "@/lib/outcome/usage-details";
 
 // Langfuse's usage keys are free-form. Each is meant to be taken out of `input` or `output`, so that all add up to the
 // total, and one whose name holds either word counts on that side.

@@ -1,9 +1,9 @@
+import { asBoolean, asCount, asLabel, asList, asObject, asStructure, asText, isObject } from "@/lib/base/values";
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
 import type { SpanKind } from "../facts";
 import { promptOf } from "../messages/events";
 import { type Reply, readResponseBody, replyOfTurns, responsesEnding } from "../messages/reply";
 import { readTurns } from "../messages/turns";
-import { asBoolean, asCount, asLabel, asList, asObject, asStructure, asText, isObject } from "../values";
 import { langfuseUsage } from "./langfuse-usage";
 import type { Observation, Sender } from "./sender";
 

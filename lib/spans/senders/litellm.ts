@@ -1,10 +1,10 @@
+import { asCount, asObject, compact, type Json } from "@/lib/base/values";
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
 import { OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
+import { usageDetailsOf } from "@/lib/outcome/usage-details";
 import type { SpanFacts } from "../facts";
 import { readPythonLiteral } from "../messages/python-literal";
 import { readResponseBody } from "../messages/reply";
-import { usageDetailsOf } from "../usage-details";
-import { asCount, asObject, compact, type Json } from "../values";
 import { kindOfOperation, observeGenAi } from "./gen-ai";
 import { indexedPrompt, indexedReply } from "./openllmetry";
 import type { Observation, Sender, SenderEnding } from "./sender";

@@ -1,11 +1,11 @@
+import { asBoolean, asCount, asLabel, asObject, asStructure, asText, compact, type Json } from "@/lib/base/values";
 import type { Attributes, OtlpSpan, Scope } from "@/lib/otlp/types";
+import { usageDetailsOf } from "@/lib/outcome/usage-details";
 import type { SpanFacts, SpanKind } from "../facts";
 import { type PromptSource, promptOf } from "../messages/events";
 import { itemsOf, unflatten } from "../messages/flattened";
 import { type Reply, readResponseBody, replyOfTurns } from "../messages/reply";
 import { readTurns, type Turn } from "../messages/turns";
-import { usageDetailsOf } from "../usage-details";
-import { asBoolean, asCount, asLabel, asObject, asStructure, asText, compact, type Json } from "../values";
 import { abortedStream, isUnfinishedStream, missingFinish } from "./clues";
 import { finishReply, observeGenAi } from "./gen-ai";
 import type { Observation, Sender, SenderEnding } from "./sender";

@@ -1,8 +1,8 @@
+import { asNumber, asText } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
 import { OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
 import type { SpanFacts } from "../facts";
 import { toolCallPart } from "../messages/parts";
-import { asNumber, asText } from "../values";
 import { isUnfinishedStream, missingFinish } from "./clues";
 import { observeGenAi } from "./gen-ai";
 import type { Observation, Sender, SenderEnding } from "./sender";

@@ -1,10 +1,10 @@
+import { asLabel, asText, type Json } from "@/lib/base/values";
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
 import type { SpanFacts, SpanKind } from "../facts";
 import type { PromptSource } from "../messages/events";
 import { itemsOf, unflatten } from "../messages/flattened";
 import { type Reply, replyOfTurns } from "../messages/reply";
 import { readTurns, type Turn } from "../messages/turns";
-import { asLabel, asText, type Json } from "../values";
 import { isUnfinishedStream, missingFinish } from "./clues";
 import { observeGenAi } from "./gen-ai";
 import type { Observation, Sender, SenderEnding } from "./sender";

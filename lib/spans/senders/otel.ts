@@ -1,7 +1,7 @@
+import { asText } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
 import type { SpanFacts } from "../facts";
 import { promptBlock } from "../messages/reply";
-import { asText } from "../values";
 import { observeGenAi, withoutZeroUsage } from "./gen-ai";
 import type { Observation, Sender, SenderEnding } from "./sender";
 

@@ -1,7 +1,7 @@
+import { asList, asStructure, asText, isObject } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
 import type { SpanFacts } from "../facts";
 import { promptOfEvents, replyOfEvents } from "../messages/events";
-import { asList, asStructure, asText, isObject } from "../values";
 import { isBrokenOff, missingFinish } from "./clues";
 import { observeGenAi } from "./gen-ai";
 import type { Observation, Sender, SenderEnding } from "./sender";

@@ -1,5 +1,5 @@
+import { asCount, asText } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
-import { asCount, asText } from "../values";
 import { observeGenAi } from "./gen-ai";
 import type { Observation, Sender } from "./sender";
 

@@ -1,10 +1,10 @@
 import type { OtlpSpan } from "@/lib/otlp/types";
 import type { RawError } from "@/lib/outcome/error-evidence";
 import type { CallEvidence } from "@/lib/outcome/evidence";
+import type { SentUsage } from "@/lib/outcome/usage";
 import type { SpanFacts, SpanKind, ToolRef } from "../facts";
 import type { PromptSource } from "../messages/events";
 import type { Reply } from "../messages/reply";
-import type { SentUsage } from "../usage";
 
 /** What a reader finds in a span. It may hold text, and lives only until the facts are drawn from it. */
 export interface Observation {

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { CAPTURE_ON, chat, derive, otlpSpan } from "@/testing/read-spans";
+import { event, MARKER, SAMPLE_CALLS } from "@/testing/sender-samples";
 import { SENDER_PROFILES } from "../coverage";
-import { CAPTURE_ON, chat, derive, otlpSpan } from "../testing";
 import { SENDERS } from ".";
-import { event, MARKER, SAMPLE_CALLS } from "./samples";
 
 const json = JSON.stringify;
 const keys = SENDERS.map(({ key }) => key).sort();

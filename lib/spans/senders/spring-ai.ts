@@ -1,5 +1,5 @@
+import { asLabel, asText } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
-import { asLabel, asText } from "../values";
 import { observeGenAi, withoutZeroUsage } from "./gen-ai";
 import type { Observation, Sender } from "./sender";
 

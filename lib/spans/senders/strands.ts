@@ -1,5 +1,5 @@
+import { asNumber } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
-import { asNumber } from "../values";
 import { observeGenAi, withoutZeroUsage } from "./gen-ai";
 import type { Observation, Sender, SenderEnding } from "./sender";
 

@@ -1,11 +1,21 @@
+import {
+  asCount,
+  asLabel,
+  asList,
+  asNumber,
+  asObject,
+  asStructure,
+  asText,
+  firstOf,
+  isObject,
+} from "@/lib/base/values";
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
+import type { SentUsage } from "@/lib/outcome/usage";
+import { usageDetailsOf } from "@/lib/outcome/usage-details";
 import type { SpanFacts, SpanKind } from "../facts";
 import { promptOf } from "../messages/events";
 import { textPart, toolCallPart } from "../messages/parts";
 import { promptBlock, type Reply } from "../messages/reply";
-import type { SentUsage } from "../usage";
-import { usageDetailsOf } from "../usage-details";
-import { asCount, asLabel, asList, asNumber, asObject, asStructure, asText, firstOf, isObject } from "../values";
 import { abortedStream, isUnfinishedStream } from "./clues";
 import { finishReply, observeGenAi } from "./gen-ai";
 import type { Observation, Sender, SenderEnding } from "./sender";

@@ -1,10 +1,10 @@
 import type { ErrorEvidence } from "@/lib/outcome/error-evidence";
 import { type Clue, FINISH_ATTRIBUTE, OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
 import { MEANINGS, worstFinish } from "@/lib/outcome/finish-words";
+import { mergeUsage } from "@/lib/outcome/usage";
 import type { SpanFacts } from "../facts";
 import { senderByKey } from "../senders";
 import type { SenderEnding } from "../senders/sender";
-import { mergeUsage } from "../usage";
 
 /** The signs of a cut stream that hold whoever the sender is. */
 function cutClue(facts: SpanFacts): Clue | undefined {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { chat, deriveById, otlpSpan } from "../testing";
+import { chat, deriveById, otlpSpan } from "@/testing/read-spans";
 
 const root = (sketch = {}) => otlpSpan("root", {}, { at: [0, 100], ...sketch });
 const call = (id, start, finish, attributes = {}, sketch = {}) =>

@@ -1,8 +1,8 @@
+import { cleanText } from "@/lib/base/text";
+import { MAX_LABEL_LENGTH } from "@/lib/base/values";
 import { overlayDimensions } from "../dimensions";
 import type { SpanFacts } from "../facts";
-import { cleanText } from "../text";
 import type { SpanContent, SpanDimensions, StoredSpan } from "../types";
-import { MAX_LABEL_LENGTH } from "../values";
 
 export interface SpanNode {
   span: StoredSpan;

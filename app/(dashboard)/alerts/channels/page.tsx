@@ -6,7 +6,7 @@ import { ChannelList } from "@/components/alerts/channel-list";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { hasRole } from "@/lib/access/roles";
-import { pageContext, type SearchParams } from "@/lib/server/access";
+import { pageContext, type SearchParams } from "@/server/access/request-scope";
 import { AlertsFrame, loadAlerting } from "../frame";
 
 export const metadata: Metadata = { title: "Channels" };

@@ -10,8 +10,8 @@ import { listDeliveries } from "@/db/alerts/deliveries";
 import { DELIVERY_LOG_DAYS } from "@/db/alerts/retention";
 import { hasRole } from "@/lib/access/roles";
 import { deliveryQuery } from "@/lib/alerts/schemas/channel";
-import { pageContext, type SearchParams } from "@/lib/server/access";
-import { href } from "@/lib/traces/links";
+import { href } from "@/lib/model/links";
+import { pageContext, type SearchParams } from "@/server/access/request-scope";
 import { AlertsFrame, loadAlerting } from "../frame";
 
 export const metadata: Metadata = { title: "Deliveries" };

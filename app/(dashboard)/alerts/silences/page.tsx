@@ -5,7 +5,7 @@ import { SilenceDialog } from "@/components/alerts/silence-dialog";
 import { SilenceList } from "@/components/alerts/silence-list";
 import { EmptyState } from "@/components/ui/empty-state";
 import { hasRole } from "@/lib/access/roles";
-import { pageContext, type SearchParams } from "@/lib/server/access";
+import { pageContext, type SearchParams } from "@/server/access/request-scope";
 import { AlertsFrame, loadAlerting } from "../frame";
 
 export const metadata: Metadata = { title: "Silences" };

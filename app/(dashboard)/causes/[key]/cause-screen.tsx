@@ -9,19 +9,19 @@ import { Guide } from "@/components/causes/guide";
 import { readPreferences } from "@/components/shell/read-preferences";
 import { Notice } from "@/components/ui/notice";
 import { Page, PageHeader } from "@/components/ui/page-layout";
-import { callMetrics } from "@/db/queries/call-counts";
-import { countTraces } from "@/db/queries/trace-counts";
-import { getTrace } from "@/db/queries/trace-detail";
-import { listTraces } from "@/db/queries/trace-list";
+import { callMetrics } from "@/db/counts/call-counts";
+import { countTraces } from "@/db/counts/trace-counts";
+import { getTrace } from "@/db/traces/trace-detail";
+import { listTraces } from "@/db/traces/trace-list";
 import { CAUSE_GUIDES } from "@/lib/causes";
 import { apiFor, endingsOf, evidenceSpan } from "@/lib/causes/evidence";
 import { typicalCall } from "@/lib/causes/fit/fitted-cause";
 import { valuesAfter } from "@/lib/causes/render-snippet";
+import { denominatorOf, parseFilter } from "@/lib/model/filter";
+import { href, traceHref } from "@/lib/model/links";
 import type { CauseKey } from "@/lib/outcome/names";
-import type { RequestScope } from "@/lib/server/access";
-import { loadFit } from "@/lib/server/load-fit";
-import { denominatorOf, parseFilter } from "@/lib/traces/filter";
-import { href, traceHref } from "@/lib/traces/links";
+import type { RequestScope } from "@/server/access/request-scope";
+import { loadFit } from "@/server/causes/load-fit";
 
 const EXAMPLES = 6;
 

@@ -6,18 +6,18 @@ import { IncidentImpact } from "@/components/incidents/incident-impact";
 import { CompactIssues } from "@/components/issues/compact-issues";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page-layout";
+import { countTraces } from "@/db/counts/trace-counts";
 import { listIssues } from "@/db/issues/list";
-import { countTraces } from "@/db/queries/trace-counts";
-import { listTraces } from "@/db/queries/trace-list";
+import { listTraces } from "@/db/traces/trace-list";
 import { measuredFilter } from "@/lib/alerts/links";
 import { windowOf } from "@/lib/alerts/measurement";
 import { addsUp, formatValue } from "@/lib/alerts/metrics";
 import type { Figures, IncidentDetail } from "@/lib/alerts/schemas/incident";
 import { filtersByEnding } from "@/lib/alerts/scope";
 import { describeMeasurement } from "@/lib/alerts/wording";
-import type { RequestScope } from "@/lib/server/access";
-import { formatSpan } from "@/lib/traces/format";
-import { retentionStart } from "@/lib/traces/project";
+import { formatSpan } from "@/lib/base/format";
+import { retentionStart } from "@/lib/model/project";
+import type { RequestScope } from "@/server/access/request-scope";
 
 interface StoryProps {
   scope: RequestScope;

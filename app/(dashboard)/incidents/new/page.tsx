@@ -2,10 +2,10 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { NewIncident } from "@/components/incidents/new-incident";
 import { Page, PageHeader } from "@/components/ui/page-layout";
-import { pageContext, type SearchParams } from "@/lib/server/access";
-import { parseFilter } from "@/lib/traces/filter";
-import { termsOf } from "@/lib/traces/filter-terms";
-import { href } from "@/lib/traces/links";
+import { parseFilter } from "@/lib/model/filter";
+import { termsOf } from "@/lib/model/filter-terms";
+import { href } from "@/lib/model/links";
+import { pageContext, type SearchParams } from "@/server/access/request-scope";
 import { filterSuggestions } from "../../filter-suggestions";
 import { filteredPage } from "../../filtered-page";
 

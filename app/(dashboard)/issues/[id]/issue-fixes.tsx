@@ -8,11 +8,11 @@ import { CAUSE_GUIDES } from "@/lib/causes";
 import { apiFor } from "@/lib/causes/evidence";
 import { fittedFirst, typicalCall } from "@/lib/causes/fit/fitted-cause";
 import { valuesAfter } from "@/lib/causes/render-snippet";
+import { denominatorOf, type TraceFilter } from "@/lib/model/filter";
+import { causeHref } from "@/lib/model/links";
 import type { CauseKey } from "@/lib/outcome/names";
-import type { RequestScope } from "@/lib/server/access";
-import { loadFit } from "@/lib/server/load-fit";
-import { denominatorOf, type TraceFilter } from "@/lib/traces/filter";
-import { causeHref } from "@/lib/traces/links";
+import type { RequestScope } from "@/server/access/request-scope";
+import { loadFit } from "@/server/causes/load-fit";
 
 interface IssueFixesProps {
   scope: RequestScope;

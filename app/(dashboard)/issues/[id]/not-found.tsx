@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { useProject } from "@/components/shell/viewer";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
-import { href } from "@/lib/traces/links";
+import { href } from "@/lib/model/links";
 
 export default function IssueNotFound(): ReactNode {
   const all = <ButtonLink href={href("/issues", useProject())}>All issues</ButtonLink>;

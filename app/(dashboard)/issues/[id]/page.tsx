@@ -3,7 +3,7 @@ import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { findIssue } from "@/db/issues/store";
 import { issueTitle } from "@/lib/issues/words";
-import { pageContext, type SearchParams } from "@/lib/server/access";
+import { pageContext, type SearchParams } from "@/server/access/request-scope";
 import { filteredPage } from "../../filtered-page";
 import { issueScreen } from "./issue-screen";
 

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { AccountsTable } from "@/components/access/people-tables";
 import { PageHeader } from "@/components/ui/page-layout";
 import { listAccounts } from "@/db/access/users";
-import { type SearchParams, teamPageContext } from "@/lib/server/access";
+import { type SearchParams, teamPageContext } from "@/server/access/request-scope";
 
 export const metadata: Metadata = { title: "Accounts" };
 

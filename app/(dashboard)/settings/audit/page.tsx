@@ -5,9 +5,9 @@ import { AuditTable } from "@/components/access/audit-table";
 import { ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-layout";
 import { listAuditEvents } from "@/db/access/audit";
-import { pageContext, type SearchParams } from "@/lib/server/access";
-import { auditQuery } from "@/lib/server/api/access-json";
-import { href } from "@/lib/traces/links";
+import { href } from "@/lib/model/links";
+import { pageContext, type SearchParams } from "@/server/access/request-scope";
+import { auditQuery } from "@/server/api/access-json";
 
 export const metadata: Metadata = { title: "Audit log" };
 

@@ -7,9 +7,9 @@ import { Notice } from "@/components/ui/notice";
 import { PageHeader, Section } from "@/components/ui/page-layout";
 import { findErasure } from "@/db/deletion/erasure";
 import { hasRole } from "@/lib/access/roles";
-import { pageContext, type SearchParams } from "@/lib/server/access";
+import { formatNumber } from "@/lib/base/format";
 import { CONTENT_CAPS } from "@/lib/spans/content";
-import { formatNumber } from "@/lib/traces/format";
+import { pageContext, type SearchParams } from "@/server/access/request-scope";
 
 export const metadata: Metadata = { title: "Content settings" };
 

@@ -6,10 +6,10 @@ import { DiskByProject, DiskParts } from "@/components/settings/disk-use";
 import { RetentionForm } from "@/components/settings/retention-form";
 import { Code } from "@/components/ui/code";
 import { PageHeader, Section } from "@/components/ui/page-layout";
-import { diskUse } from "@/db/queries/disk-use";
-import { findProjectRow } from "@/db/queries/projects";
-import { findServerRetention } from "@/db/queries/server-retention";
-import { pageContext, type SearchParams } from "@/lib/server/access";
+import { diskUse } from "@/db/projects/disk-use";
+import { findProjectRow } from "@/db/projects/projects";
+import { findServerRetention } from "@/db/projects/server-retention";
+import { pageContext, type SearchParams } from "@/server/access/request-scope";
 
 export const metadata: Metadata = { title: "Data settings" };
 

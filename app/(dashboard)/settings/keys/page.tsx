@@ -4,8 +4,8 @@ import { CredentialsTable } from "@/components/access/credentials-table";
 import { NewKeyButton } from "@/components/access/issue-buttons";
 import { PageHeader } from "@/components/ui/page-layout";
 import { listCredentials } from "@/db/access/credentials";
-import { type SearchParams, teamPageContext } from "@/lib/server/access";
-import { getRuntime } from "@/lib/server/runtime";
+import { type SearchParams, teamPageContext } from "@/server/access/request-scope";
+import { getRuntime } from "@/server/runtime/runtime";
 
 export const metadata: Metadata = { title: "Ingest keys" };
 

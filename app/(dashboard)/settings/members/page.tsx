@@ -8,7 +8,7 @@ import { PageHeader, Section } from "@/components/ui/page-layout";
 import { listInvitations } from "@/db/access/links";
 import { listMembers } from "@/db/access/members";
 import { ROLE_HINTS, ROLE_LABELS, ROLES } from "@/lib/access/roles";
-import { pageContext, type SearchParams } from "@/lib/server/access";
+import { pageContext, type SearchParams } from "@/server/access/request-scope";
 
 export const metadata: Metadata = { title: "Members" };
 

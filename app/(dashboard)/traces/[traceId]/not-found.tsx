@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { useProject } from "@/components/shell/viewer";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
-import { tracesHref } from "@/lib/traces/links";
+import { tracesHref } from "@/lib/model/links";
 
 export default function TraceNotFound(): ReactNode {
   return (

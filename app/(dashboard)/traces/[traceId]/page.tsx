@@ -5,12 +5,12 @@ import { DeleteTrace } from "@/components/waterfall/delete-trace";
 import { TraceExplorer } from "@/components/waterfall/trace-explorer";
 import { TraceHeading } from "@/components/waterfall/trace-heading";
 import { TracePageBar } from "@/components/waterfall/trace-page-bar";
-import { listTraces } from "@/db/queries/trace-list";
-import { pageContext, type RequestScope, type SearchParams } from "@/lib/server/access";
-import { loadTraceView } from "@/lib/server/trace-view";
+import { listTraces } from "@/db/traces/trace-list";
 import { encodeCursor } from "@/lib/traces/cursor";
 import { type ListState, listHref, parseListState } from "@/lib/traces/list-state";
 import type { TraceView } from "@/lib/traces/view-types";
+import { pageContext, type RequestScope, type SearchParams } from "@/server/access/request-scope";
+import { loadTraceView } from "@/server/traces/trace-view";
 import { filteredPage } from "../../filtered-page";
 
 interface TracePageProps {

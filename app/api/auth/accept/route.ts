@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { acceptInvitation, findInvitation } from "@/db/access/links";
-import { accessFields, emptyReply } from "@/lib/server/api/access-fields";
-import { ApiProblem } from "@/lib/server/api/problem";
-import { serverRoute } from "@/lib/server/api/route";
-import { hashSecret } from "@/lib/server/auth/bearer";
-import { deadLink } from "@/lib/server/auth/links";
-import { requirePerson } from "@/lib/server/auth/team-auth";
-import { getRuntime } from "@/lib/server/runtime";
+import { accessFields, emptyReply } from "@/server/api/access-fields";
+import { ApiProblem } from "@/server/api/problem";
+import { serverRoute } from "@/server/api/route";
+import { hashSecret } from "@/server/auth/bearer";
+import { deadLink } from "@/server/auth/links";
+import { requirePerson } from "@/server/auth/team-auth";
+import { getRuntime } from "@/server/runtime/runtime";
 
 export const POST = serverRoute(
   {

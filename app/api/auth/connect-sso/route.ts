@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { serverRoute } from "@/lib/server/api/route";
-import { departureResponse, requirePerson, requireSso } from "@/lib/server/auth/team-auth";
+import { serverRoute } from "@/server/api/route";
+import { departureResponse, requirePerson, requireSso } from "@/server/auth/team-auth";
 
 export const POST = serverRoute(
   { summary: "Start to connect single sign-on", role: "signed_in", audit: false, response: z.object({ url: z.url() }) },

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { acceptInvitation, findInvitation } from "@/db/access/links";
 import { findAccount } from "@/db/access/users";
-import { accessFields, emptyReply } from "@/lib/server/api/access-fields";
-import { ApiProblem } from "@/lib/server/api/problem";
-import { openRoute } from "@/lib/server/api/route";
-import { hashSecret } from "@/lib/server/auth/bearer";
-import { deadLink, redeemLink } from "@/lib/server/auth/links";
-import { getRuntime } from "@/lib/server/runtime";
+import { accessFields, emptyReply } from "@/server/api/access-fields";
+import { ApiProblem } from "@/server/api/problem";
+import { openRoute } from "@/server/api/route";
+import { hashSecret } from "@/server/auth/bearer";
+import { deadLink, redeemLink } from "@/server/auth/links";
+import { getRuntime } from "@/server/runtime/runtime";
 
 const { token, name, newPassword: password } = accessFields;
 

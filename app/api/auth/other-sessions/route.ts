@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { endOtherSessions } from "@/db/access/users";
-import { serverRoute } from "@/lib/server/api/route";
-import { requirePerson } from "@/lib/server/auth/team-auth";
-import { getRuntime } from "@/lib/server/runtime";
+import { serverRoute } from "@/server/api/route";
+import { requirePerson } from "@/server/auth/team-auth";
+import { getRuntime } from "@/server/runtime/runtime";
 
 export const DELETE = serverRoute(
   { summary: "Sign out everywhere else", role: "signed_in", response: z.object({ ended: z.int() }) },

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { accessFields, emptyReply } from "@/lib/server/api/access-fields";
-import { invalidFields } from "@/lib/server/api/problem";
-import { serverRoute } from "@/lib/server/api/route";
-import { limitGuesses } from "@/lib/server/auth/guess-limit";
-import { requirePerson, teamAuth, withCookies } from "@/lib/server/auth/team-auth";
-import { clientAddress } from "@/lib/server/http/request-facts";
-import { getRuntime } from "@/lib/server/runtime";
+import { accessFields, emptyReply } from "@/server/api/access-fields";
+import { invalidFields } from "@/server/api/problem";
+import { serverRoute } from "@/server/api/route";
+import { limitGuesses } from "@/server/auth/guess-limit";
+import { requirePerson, teamAuth, withCookies } from "@/server/auth/team-auth";
+import { clientAddress } from "@/server/http/request-facts";
+import { getRuntime } from "@/server/runtime/runtime";
 
 export const PUT = serverRoute(
   {

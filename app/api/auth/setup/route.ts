@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { createFirstAdmin } from "@/db/access/links";
-import { accessFields, emptyReply } from "@/lib/server/api/access-fields";
-import { openRoute } from "@/lib/server/api/route";
-import { redeemLink } from "@/lib/server/auth/links";
+import { accessFields, emptyReply } from "@/server/api/access-fields";
+import { openRoute } from "@/server/api/route";
+import { redeemLink } from "@/server/auth/links";
 
 const { token, name, email, newPassword: password } = accessFields;
 

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { accessFields, emptyReply } from "@/lib/server/api/access-fields";
-import { ApiProblem } from "@/lib/server/api/problem";
-import { openRoute } from "@/lib/server/api/route";
-import { limitGuesses } from "@/lib/server/auth/guess-limit";
-import { teamAuth, withCookies } from "@/lib/server/auth/team-auth";
-import { clientAddress } from "@/lib/server/http/request-facts";
-import { getRuntime } from "@/lib/server/runtime";
+import { accessFields, emptyReply } from "@/server/api/access-fields";
+import { ApiProblem } from "@/server/api/problem";
+import { openRoute } from "@/server/api/route";
+import { limitGuesses } from "@/server/auth/guess-limit";
+import { teamAuth, withCookies } from "@/server/auth/team-auth";
+import { clientAddress } from "@/server/http/request-facts";
+import { getRuntime } from "@/server/runtime/runtime";
 
 export const POST = openRoute(
   {

@@ -1,6 +1,6 @@
-import { emptyReply } from "@/lib/server/api/access-fields";
-import { serverRoute } from "@/lib/server/api/route";
-import { requirePerson, teamAuth, withCookies } from "@/lib/server/auth/team-auth";
+import { emptyReply } from "@/server/api/access-fields";
+import { serverRoute } from "@/server/api/route";
+import { requirePerson, teamAuth, withCookies } from "@/server/auth/team-auth";
 
 export const POST = serverRoute(
   { summary: "Sign out", role: "signed_in", response: emptyReply },

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { returnAddress } from "@/lib/access/return-address";
-import { openRoute } from "@/lib/server/api/route";
-import { departureResponse, requireSso } from "@/lib/server/auth/team-auth";
+import { openRoute } from "@/server/api/route";
+import { departureResponse, requireSso } from "@/server/auth/team-auth";
 
 export const POST = openRoute(
   {

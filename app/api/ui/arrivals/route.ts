@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { findArrivals } from "@/db/queries/arrivals";
-import { apiRoute } from "@/lib/server/api/route";
+import { findArrivals } from "@/db/traces/arrivals";
+import { apiRoute } from "@/server/api/route";
 
 export const GET = apiRoute(
   { summary: "What the first-run page waits for. Not part of the stable API", role: "viewer", response: z.unknown() },

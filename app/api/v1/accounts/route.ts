@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { listAccounts } from "@/db/access/users";
-import { accountJson, accountSchema } from "@/lib/server/api/access-json";
-import { serverRoute } from "@/lib/server/api/route";
-import { getRuntime } from "@/lib/server/runtime";
+import { accountJson, accountSchema } from "@/server/api/access-json";
+import { serverRoute } from "@/server/api/route";
+import { getRuntime } from "@/server/runtime/runtime";
 
 export const GET = serverRoute(
   { summary: "List every account", role: "server_admin", response: z.object({ accounts: z.array(accountSchema) }) },

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { listRules } from "@/db/alerts/rules";
 import { completeRule, ruleBody, ruleSchema } from "@/lib/alerts/schemas/rule";
-import { createRule } from "@/lib/server/alerts/rules";
-import { apiRoute } from "@/lib/server/api/route";
+import { createRule } from "@/server/alerts/rules";
+import { apiRoute } from "@/server/api/route";
 
 export const GET = apiRoute(
   { summary: "List the alert rules", role: "viewer", response: z.object({ alert_rules: z.array(ruleSchema) }) },

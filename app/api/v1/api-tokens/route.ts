@@ -1,13 +1,13 @@
 import { z } from "zod";
-import { accessFields } from "@/lib/server/api/access-fields";
+import { accessFields } from "@/server/api/access-fields";
 import {
   credentialList,
   credentialSchema,
   issueCredential,
   newCredentialSchema,
   tokenExpiry,
-} from "@/lib/server/api/credentials";
-import { apiRoute } from "@/lib/server/api/route";
+} from "@/server/api/credentials";
+import { apiRoute } from "@/server/api/route";
 
 export const GET = apiRoute(
   { summary: "List API tokens", role: "admin", response: z.object({ api_tokens: z.array(credentialSchema) }) },

@@ -1,6 +1,6 @@
 import { listAuditEvents } from "@/db/access/audit";
-import { auditPageJson, auditPageSchema, auditQuery } from "@/lib/server/api/access-json";
-import { apiRoute } from "@/lib/server/api/route";
+import { auditPageJson, auditPageSchema, auditQuery } from "@/server/api/access-json";
+import { apiRoute } from "@/server/api/route";
 
 export const GET = apiRoute(
   {

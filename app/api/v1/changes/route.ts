@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { whatChanged } from "@/db/queries/changes";
+import { whatChanged } from "@/db/what-changed/changes";
 import { DIMENSIONS, type LinkedRate } from "@/lib/changes/types";
-import { pastRetentionJson, readPastRetention } from "@/lib/server/api/past-retention";
-import { apiRoute } from "@/lib/server/api/route";
-import { filterParams, parseFilter } from "@/lib/traces/filter";
-import { FilterError } from "@/lib/traces/filter-error";
+import { filterParams, parseFilter } from "@/lib/model/filter";
+import { FilterError } from "@/lib/model/filter-error";
+import { pastRetentionJson, readPastRetention } from "@/server/api/past-retention";
+import { apiRoute } from "@/server/api/route";
 
 const linkedRate = z
   .object({

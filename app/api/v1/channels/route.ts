@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { channelBody, channelSchema, savedChannelSchema } from "@/lib/alerts/schemas/channel";
-import { createChannel, listChannels } from "@/lib/server/alerts/channels";
-import { apiRoute } from "@/lib/server/api/route";
-import { getRuntime } from "@/lib/server/runtime";
+import { createChannel, listChannels } from "@/server/alerts/channels";
+import { apiRoute } from "@/server/api/route";
+import { getRuntime } from "@/server/runtime/runtime";
 
 export const GET = apiRoute(
   {

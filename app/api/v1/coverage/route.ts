@@ -1,8 +1,8 @@
-import { coverageReport } from "@/db/queries/coverage";
-import { coverageJson, coverageSchema } from "@/lib/server/api/coverage-json";
-import { pastRetentionJson, readPastRetention } from "@/lib/server/api/past-retention";
-import { apiRoute } from "@/lib/server/api/route";
-import { parseFilter } from "@/lib/traces/filter";
+import { coverageReport } from "@/db/coverage/coverage";
+import { parseFilter } from "@/lib/model/filter";
+import { coverageJson, coverageSchema } from "@/server/api/coverage-json";
+import { pastRetentionJson, readPastRetention } from "@/server/api/past-retention";
+import { apiRoute } from "@/server/api/route";
 
 export const GET = apiRoute(
   {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { countUserTraces, deleteUserTraces } from "@/db/deletion/user";
-import { apiRoute } from "@/lib/server/api/route";
+import { apiRoute } from "@/server/api/route";
 
 const user = z
   .string("Enter a user id.")

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { listDeliveries } from "@/db/alerts/deliveries";
 import { deliveryQuery, deliverySchema } from "@/lib/alerts/schemas/channel";
-import { limitParameter } from "@/lib/server/api/paging";
-import { apiRoute } from "@/lib/server/api/route";
+import { limitParameter } from "@/server/api/paging";
+import { apiRoute } from "@/server/api/route";
 
 export const GET = apiRoute(
   {

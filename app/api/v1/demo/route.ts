@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { serverRoute } from "@/lib/server/api/route";
-import { startDemo } from "@/lib/server/demo";
-import { getRuntime } from "@/lib/server/runtime";
+import { serverRoute } from "@/server/api/route";
+import { startDemo } from "@/server/demo/load-demo";
+import { getRuntime } from "@/server/runtime/runtime";
 
 export const POST = serverRoute(
   {

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { diskUse } from "@/db/queries/disk-use";
-import { serverRoute } from "@/lib/server/api/route";
-import { getRuntime } from "@/lib/server/runtime";
-import { DISK_PARTS } from "@/lib/traces/disk-use";
+import { diskUse } from "@/db/projects/disk-use";
+import { DISK_PARTS } from "@/lib/projects/disk-use";
+import { serverRoute } from "@/server/api/route";
+import { getRuntime } from "@/server/runtime/runtime";
 
 export const GET = serverRoute(
   {

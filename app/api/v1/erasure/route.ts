@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { findErasure, requestErasure } from "@/db/deletion/erasure";
-import { ApiProblem, invalidFields } from "@/lib/server/api/problem";
-import { apiRoute } from "@/lib/server/api/route";
+import { ApiProblem, invalidFields } from "@/server/api/problem";
+import { apiRoute } from "@/server/api/route";
 
 const response = z.object({
   erasure: z

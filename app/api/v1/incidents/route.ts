@@ -3,9 +3,9 @@ import { listIncidents } from "@/db/alerts/incidents";
 import { INCIDENT_STATES } from "@/lib/alerts/names";
 import { oneOf } from "@/lib/alerts/schemas/fields";
 import { incidentBody, incidentSchema } from "@/lib/alerts/schemas/incident";
-import { openIncident } from "@/lib/server/alerts/incidents";
-import { limitParameter } from "@/lib/server/api/paging";
-import { apiRoute } from "@/lib/server/api/route";
+import { openIncident } from "@/server/alerts/incidents";
+import { limitParameter } from "@/server/api/paging";
+import { apiRoute } from "@/server/api/route";
 
 export const GET = apiRoute(
   {

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { accessFields } from "@/lib/server/api/access-fields";
-import { credentialList, credentialSchema, issueCredential, newCredentialSchema } from "@/lib/server/api/credentials";
-import { apiRoute } from "@/lib/server/api/route";
+import { accessFields } from "@/server/api/access-fields";
+import { credentialList, credentialSchema, issueCredential, newCredentialSchema } from "@/server/api/credentials";
+import { apiRoute } from "@/server/api/route";
 
 export const GET = apiRoute(
   { summary: "List ingest keys", role: "admin", response: z.object({ ingest_keys: z.array(credentialSchema) }) },

@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { listInvitations } from "@/db/access/links";
 import { listMembers } from "@/db/access/members";
-import { accessFields } from "@/lib/server/api/access-fields";
-import { invitationJson, invitationSchema } from "@/lib/server/api/access-json";
-import { invalidFields } from "@/lib/server/api/problem";
-import { apiRoute } from "@/lib/server/api/route";
-import { signature } from "@/lib/server/auth/caller";
-import { issueLink } from "@/lib/server/auth/links";
-import { teamAuth } from "@/lib/server/auth/team-auth";
-import { getRuntime } from "@/lib/server/runtime";
+import { accessFields } from "@/server/api/access-fields";
+import { invitationJson, invitationSchema } from "@/server/api/access-json";
+import { invalidFields } from "@/server/api/problem";
+import { apiRoute } from "@/server/api/route";
+import { signature } from "@/server/auth/caller";
+import { issueLink } from "@/server/auth/links";
+import { teamAuth } from "@/server/auth/team-auth";
+import { getRuntime } from "@/server/runtime/runtime";
 
 export const GET = apiRoute(
   { summary: "List open invitations", role: "admin", response: z.object({ invitations: z.array(invitationSchema) }) },

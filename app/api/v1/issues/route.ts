@@ -2,11 +2,11 @@ import { z } from "zod";
 import { listIssues } from "@/db/issues/list";
 import { parseOffset } from "@/lib/issues/list-state";
 import { ISSUE_SORTS, ISSUE_STATES } from "@/lib/issues/types";
-import { limitParameter } from "@/lib/server/api/paging";
-import { pastRetentionJson, readPastRetention } from "@/lib/server/api/past-retention";
-import { apiRoute } from "@/lib/server/api/route";
-import { issueJson, toIssueJson } from "@/lib/server/issues/issue-json";
-import { parseFilter } from "@/lib/traces/filter";
+import { parseFilter } from "@/lib/model/filter";
+import { limitParameter } from "@/server/api/paging";
+import { pastRetentionJson, readPastRetention } from "@/server/api/past-retention";
+import { apiRoute } from "@/server/api/route";
+import { issueJson, toIssueJson } from "@/server/issues/issue-json";
 
 export const GET = apiRoute(
   {

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { callMetrics } from "@/db/queries/call-counts";
-import { countTraces } from "@/db/queries/trace-counts";
+import { callMetrics } from "@/db/counts/call-counts";
+import { countTraces } from "@/db/counts/trace-counts";
+import { parseFilter } from "@/lib/model/filter";
+import { countOutcomes, RATE_OUTCOMES, type RateName } from "@/lib/model/rates";
 import { OUTCOMES } from "@/lib/outcome/names";
-import { pastRetentionJson, readPastRetention } from "@/lib/server/api/past-retention";
-import { apiRoute } from "@/lib/server/api/route";
-import { parseFilter } from "@/lib/traces/filter";
-import { countOutcomes, RATE_OUTCOMES, type RateName } from "@/lib/traces/rates";
+import { pastRetentionJson, readPastRetention } from "@/server/api/past-retention";
+import { apiRoute } from "@/server/api/route";
 
 const byOutcome = z.record(z.enum(OUTCOMES), z.int());
 

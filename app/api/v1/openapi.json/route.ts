@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { type RouteHandler, serverRoute } from "@/lib/server/api/route";
-import { openApiDocument, type RouteModule } from "@/lib/server/openapi/document";
-import { getRuntime } from "@/lib/server/runtime";
+import { type RouteHandler, serverRoute } from "@/server/api/route";
+import { openApiDocument, type RouteModule } from "@/server/openapi/document";
+import { getRuntime } from "@/server/runtime/runtime";
 
 // The bundler finds the routes, so there is no list to keep.
 const others = import.meta.glob<RouteModule>(["/app/api/v1/**/route.ts", "!**/openapi.json/route.ts"], { eager: true });

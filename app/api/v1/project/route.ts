@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { findErasure } from "@/db/deletion/erasure";
 import { deleteProject } from "@/db/deletion/project";
-import { findProjectRow, type ProjectRow, updateProject } from "@/db/queries/projects";
-import { ApiProblem, invalidFields } from "@/lib/server/api/problem";
-import { projectFields, projectJson, projectSchema } from "@/lib/server/api/project-json";
-import { apiRoute } from "@/lib/server/api/route";
+import { findProjectRow, type ProjectRow, updateProject } from "@/db/projects/projects";
+import { ApiProblem, invalidFields } from "@/server/api/problem";
+import { projectFields, projectJson, projectSchema } from "@/server/api/project-json";
+import { apiRoute } from "@/server/api/route";
 
 function reply(row: ProjectRow | null): z.infer<typeof projectSchema> {
   if (!row) throw new ApiProblem(404, "The project has been deleted.");

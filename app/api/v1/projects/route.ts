@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { createProject, listProjectRows } from "@/db/queries/projects";
-import { projectsOf } from "@/lib/server/access";
-import { ApiProblem } from "@/lib/server/api/problem";
-import { projectFields, projectJson, projectSchema } from "@/lib/server/api/project-json";
-import { serverRoute } from "@/lib/server/api/route";
-import { getRuntime } from "@/lib/server/runtime";
-import { isSlug, SLUG_RULE } from "@/lib/traces/project";
+import { createProject, listProjectRows } from "@/db/projects/projects";
+import { isSlug, SLUG_RULE } from "@/lib/model/project";
+import { projectsOf } from "@/server/access/request-scope";
+import { ApiProblem } from "@/server/api/problem";
+import { projectFields, projectJson, projectSchema } from "@/server/api/project-json";
+import { serverRoute } from "@/server/api/route";
+import { getRuntime } from "@/server/runtime/runtime";
 
 export const GET = serverRoute(
   {

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { listSilences } from "@/db/alerts/silences";
 import { silenceBody, silenceSchema } from "@/lib/alerts/schemas/silence";
-import { createSilence } from "@/lib/server/alerts/silences";
-import { apiRoute } from "@/lib/server/api/route";
+import { createSilence } from "@/server/alerts/silences";
+import { apiRoute } from "@/server/api/route";
 
 export const GET = apiRoute(
   { summary: "List the silences in force", role: "viewer", response: z.object({ silences: z.array(silenceSchema) }) },

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { listTraces } from "@/db/queries/trace-list";
-import { limitParameter } from "@/lib/server/api/paging";
-import { pastRetentionJson, readPastRetention } from "@/lib/server/api/past-retention";
-import { apiRoute } from "@/lib/server/api/route";
-import { toTraceJson, traceJson } from "@/lib/server/api/trace-json";
-import { parseFilter } from "@/lib/traces/filter";
-import { SORT_KEYS } from "@/lib/traces/types";
+import { listTraces } from "@/db/traces/trace-list";
+import { parseFilter } from "@/lib/model/filter";
+import { SORT_KEYS } from "@/lib/model/types";
+import { limitParameter } from "@/server/api/paging";
+import { pastRetentionJson, readPastRetention } from "@/server/api/past-retention";
+import { apiRoute } from "@/server/api/route";
+import { toTraceJson, traceJson } from "@/server/api/trace-json";
 
 export const GET = apiRoute(
   {

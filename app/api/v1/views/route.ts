@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { createView, listViews } from "@/db/queries/saved-views";
-import { ApiProblem } from "@/lib/server/api/problem";
-import { apiRoute } from "@/lib/server/api/route";
-import { refuseTakenName, viewInput, viewJson } from "@/lib/server/api/view-json";
+import { createView, listViews } from "@/db/views/saved-views";
 import { MAX_VIEWS } from "@/lib/views/view";
+import { ApiProblem } from "@/server/api/problem";
+import { apiRoute } from "@/server/api/route";
+import { refuseTakenName, viewInput, viewJson } from "@/server/api/view-json";
 
 export const GET = apiRoute(
   { summary: "List the saved views", role: "viewer", response: z.object({ views: z.array(viewJson) }) },

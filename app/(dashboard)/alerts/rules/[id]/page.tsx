@@ -16,9 +16,9 @@ import { hasRole } from "@/lib/access/roles";
 import type { Rule } from "@/lib/alerts/schemas/rule";
 import { silenceOf } from "@/lib/alerts/silences";
 import { ruleSentence } from "@/lib/alerts/wording";
-import { pageContext, type SearchParams } from "@/lib/server/access";
-import { previewRule } from "@/lib/server/alerts/history";
-import { href } from "@/lib/traces/links";
+import { href } from "@/lib/model/links";
+import { pageContext, type SearchParams } from "@/server/access/request-scope";
+import { previewRule } from "@/server/alerts/history";
 import { filterSuggestions } from "../../../filter-suggestions";
 import { loadAlerting } from "../../frame";
 

@@ -4,11 +4,11 @@ import { RuleEditor } from "@/components/alerts/rule-editor";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { RefreshOnChange } from "@/components/ui/refresh-on-change";
 import { proposedRule } from "@/lib/alerts/draft";
-import { pageContext, type SearchParams } from "@/lib/server/access";
-import { listChannels } from "@/lib/server/alerts/channels";
-import { getRuntime } from "@/lib/server/runtime";
-import { parseFilter } from "@/lib/traces/filter";
-import { href } from "@/lib/traces/links";
+import { parseFilter } from "@/lib/model/filter";
+import { href } from "@/lib/model/links";
+import { pageContext, type SearchParams } from "@/server/access/request-scope";
+import { listChannels } from "@/server/alerts/channels";
+import { getRuntime } from "@/server/runtime/runtime";
 import { filterSuggestions } from "../../../filter-suggestions";
 import { filteredPage } from "../../../filtered-page";
 

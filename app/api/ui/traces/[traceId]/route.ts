@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { ApiProblem } from "@/lib/server/api/problem";
-import { apiRoute } from "@/lib/server/api/route";
-import { loadTraceView } from "@/lib/server/trace-view";
-import { parseFilter } from "@/lib/traces/filter";
+import { parseFilter } from "@/lib/model/filter";
+import { ApiProblem } from "@/server/api/problem";
+import { apiRoute } from "@/server/api/route";
+import { loadTraceView } from "@/server/traces/trace-view";
 
 export const GET = apiRoute(
   {

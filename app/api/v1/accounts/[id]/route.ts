@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { deleteUser, setServerAdmin, type UserChange } from "@/db/access/users";
-import { emptyReply } from "@/lib/server/api/access-fields";
-import { ApiProblem } from "@/lib/server/api/problem";
-import { serverRoute } from "@/lib/server/api/route";
-import { getRuntime } from "@/lib/server/runtime";
+import { emptyReply } from "@/server/api/access-fields";
+import { ApiProblem } from "@/server/api/problem";
+import { serverRoute } from "@/server/api/route";
+import { getRuntime } from "@/server/runtime/runtime";
 
 function emailOf(change: UserChange): string {
   if (!change) throw new ApiProblem(404, "There is no account with this id.");

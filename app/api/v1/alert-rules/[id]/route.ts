@@ -1,9 +1,9 @@
 import { findRule } from "@/db/alerts/rules";
 import { rulePatch, ruleSchema } from "@/lib/alerts/schemas/rule";
-import { found } from "@/lib/server/alerts/checks";
-import { editRule, removeRule } from "@/lib/server/alerts/rules";
-import { apiRoute } from "@/lib/server/api/route";
-import { getRuntime } from "@/lib/server/runtime";
+import { found } from "@/server/alerts/checks";
+import { editRule, removeRule } from "@/server/alerts/rules";
+import { apiRoute } from "@/server/api/route";
+import { getRuntime } from "@/server/runtime/runtime";
 
 export const GET = apiRoute(
   { summary: "Get an alert rule", role: "viewer", response: ruleSchema },

@@ -1,6 +1,6 @@
 import { backtestSchema, completeRule, previewBody } from "@/lib/alerts/schemas/rule";
-import { previewRule } from "@/lib/server/alerts/history";
-import { apiRoute } from "@/lib/server/api/route";
+import { previewRule } from "@/server/alerts/history";
+import { apiRoute } from "@/server/api/route";
 
 export const POST = apiRoute(
   {

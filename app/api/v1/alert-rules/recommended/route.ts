@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { rulePatch, ruleSchema } from "@/lib/alerts/schemas/rule";
-import { addRecommendedRules } from "@/lib/server/alerts/rules";
-import { apiRoute } from "@/lib/server/api/route";
+import { addRecommendedRules } from "@/server/alerts/rules";
+import { apiRoute } from "@/server/api/route";
 
 export const POST = apiRoute(
   {

@@ -1,5 +1,5 @@
-import { credentialSchema, revoke } from "@/lib/server/api/credentials";
-import { apiRoute } from "@/lib/server/api/route";
+import { credentialSchema, revoke } from "@/server/api/credentials";
+import { apiRoute } from "@/server/api/route";
 
 export const DELETE = apiRoute(
   { summary: "Revoke an API token", role: "admin", response: credentialSchema },

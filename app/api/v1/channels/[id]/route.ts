@@ -1,7 +1,7 @@
 import { channelPatch, channelSchema, savedChannelSchema } from "@/lib/alerts/schemas/channel";
-import { editChannel, getChannel, removeChannel } from "@/lib/server/alerts/channels";
-import { apiRoute } from "@/lib/server/api/route";
-import { getRuntime } from "@/lib/server/runtime";
+import { editChannel, getChannel, removeChannel } from "@/server/alerts/channels";
+import { apiRoute } from "@/server/api/route";
+import { getRuntime } from "@/server/runtime/runtime";
 
 export const GET = apiRoute(
   { summary: "Get a notification channel", role: "viewer", response: channelSchema },

@@ -1,9 +1,9 @@
 import { findIncidentDetail } from "@/db/alerts/incidents";
 import { incidentDetailSchema, incidentPatch, incidentSchema } from "@/lib/alerts/schemas/incident";
-import { found } from "@/lib/server/alerts/checks";
-import { editIncident, removeIncident } from "@/lib/server/alerts/incidents";
-import { apiRoute } from "@/lib/server/api/route";
-import { getRuntime } from "@/lib/server/runtime";
+import { found } from "@/server/alerts/checks";
+import { editIncident, removeIncident } from "@/server/alerts/incidents";
+import { apiRoute } from "@/server/api/route";
+import { getRuntime } from "@/server/runtime/runtime";
 
 export const GET = apiRoute(
   { summary: "Get an incident with its alerts and timeline", role: "viewer", response: incidentDetailSchema },

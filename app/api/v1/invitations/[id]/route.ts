@@ -1,7 +1,7 @@
 import { deleteInvitation } from "@/db/access/links";
-import { emptyReply } from "@/lib/server/api/access-fields";
-import { ApiProblem } from "@/lib/server/api/problem";
-import { apiRoute } from "@/lib/server/api/route";
+import { emptyReply } from "@/server/api/access-fields";
+import { ApiProblem } from "@/server/api/problem";
+import { apiRoute } from "@/server/api/route";
 
 export const DELETE = apiRoute(
   { summary: "Withdraw an invitation", role: "admin", response: emptyReply },

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { invalidFields } from "@/lib/server/api/problem";
-import { apiRoute } from "@/lib/server/api/route";
-import { issueDetailJson, readIssueDetail, requireIssue } from "@/lib/server/issues/issue-json";
-import { actOnIssue, type IssueAction } from "@/lib/server/issues/triage";
-import { MAX_LABEL_LENGTH } from "@/lib/spans/values";
-import { NO_VALUE, parseFilter } from "@/lib/traces/filter";
+import { MAX_LABEL_LENGTH } from "@/lib/base/values";
+import { NO_VALUE, parseFilter } from "@/lib/model/filter";
+import { invalidFields } from "@/server/api/problem";
+import { apiRoute } from "@/server/api/route";
+import { issueDetailJson, readIssueDetail, requireIssue } from "@/server/issues/issue-json";
+import { actOnIssue, type IssueAction } from "@/server/issues/triage";
 
 const release = z
   .string()

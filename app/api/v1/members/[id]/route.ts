@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { listMembers, setMemberRole } from "@/db/access/members";
 import type { Role } from "@/lib/access/roles";
-import { accessFields } from "@/lib/server/api/access-fields";
-import { memberJson, memberSchema } from "@/lib/server/api/access-json";
-import { ApiProblem } from "@/lib/server/api/problem";
-import { apiRoute, type RouteInput } from "@/lib/server/api/route";
+import { accessFields } from "@/server/api/access-fields";
+import { memberJson, memberSchema } from "@/server/api/access-json";
+import { ApiProblem } from "@/server/api/problem";
+import { apiRoute, type RouteInput } from "@/server/api/route";
 
 async function change(input: RouteInput<unknown, unknown>, role: Role | null): Promise<z.infer<typeof memberSchema>> {
   const { db, project } = input.scope;

@@ -1,7 +1,7 @@
 import { listAuditEvents } from "@/db/access/audit";
-import { auditPageJson, auditPageSchema, auditQuery } from "@/lib/server/api/access-json";
-import { serverRoute } from "@/lib/server/api/route";
-import { getRuntime } from "@/lib/server/runtime";
+import { auditPageJson, auditPageSchema, auditQuery } from "@/server/api/access-json";
+import { serverRoute } from "@/server/api/route";
+import { getRuntime } from "@/server/runtime/runtime";
 
 export const GET = serverRoute(
   {

@@ -1,7 +1,7 @@
 import { deleteSilence } from "@/db/alerts/silences";
 import { silenceSchema } from "@/lib/alerts/schemas/silence";
-import { found } from "@/lib/server/alerts/checks";
-import { apiRoute } from "@/lib/server/api/route";
+import { found } from "@/server/alerts/checks";
+import { apiRoute } from "@/server/api/route";
 
 export const DELETE = apiRoute(
   { summary: "End a silence", role: "member", response: silenceSchema },

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { deleteTraces } from "@/db/ingest/delete-traces";
-import { getTrace } from "@/db/queries/trace-detail";
-import { ApiProblem } from "@/lib/server/api/problem";
-import { apiRoute } from "@/lib/server/api/route";
-import { toTraceDetailJson, traceDetailJson } from "@/lib/server/api/trace-json";
+import { getTrace } from "@/db/traces/trace-detail";
+import { ApiProblem } from "@/server/api/problem";
+import { apiRoute } from "@/server/api/route";
+import { toTraceDetailJson, traceDetailJson } from "@/server/api/trace-json";
 
 function checked(traceId: string): string {
   if (/^[0-9a-f]{32}$/i.test(traceId)) return traceId;

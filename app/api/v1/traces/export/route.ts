@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { callPages, tracePages } from "@/db/queries/export-pages";
+import { callPages, tracePages } from "@/db/traces/export-pages";
 import { CALL_COLUMNS, EXPORT_FORMATS, EXPORT_ROWS, TRACE_COLUMNS } from "@/lib/export/columns";
-import { invalidFields } from "@/lib/server/api/problem";
-import { apiRoute } from "@/lib/server/api/route";
-import { download } from "@/lib/server/export/write-rows";
-import { parseFilter } from "@/lib/traces/filter";
-import { SORT_KEYS } from "@/lib/traces/types";
+import { parseFilter } from "@/lib/model/filter";
+import { SORT_KEYS } from "@/lib/model/types";
+import { invalidFields } from "@/server/api/problem";
+import { apiRoute } from "@/server/api/route";
+import { download } from "@/server/export/write-rows";
 
 export const GET = apiRoute(
   {

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { countNewTraces } from "@/db/queries/trace-counts";
-import { apiRoute } from "@/lib/server/api/route";
-import { parseFilter } from "@/lib/traces/filter";
+import { countNewTraces } from "@/db/counts/trace-counts";
+import { parseFilter } from "@/lib/model/filter";
+import { apiRoute } from "@/server/api/route";
 
 export const GET = apiRoute(
   {

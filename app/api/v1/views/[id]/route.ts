@@ -1,6 +1,6 @@
-import { deleteView, updateView } from "@/db/queries/saved-views";
-import { apiRoute } from "@/lib/server/api/route";
-import { refuseTakenName, viewInput, viewJson, withView } from "@/lib/server/api/view-json";
+import { deleteView, updateView } from "@/db/views/saved-views";
+import { apiRoute } from "@/server/api/route";
+import { refuseTakenName, viewInput, viewJson, withView } from "@/server/api/view-json";
 
 export const PATCH = apiRoute(
   { summary: "Change a saved view", role: "member", body: viewInput.partial(), response: viewJson },

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { findAccount } from "@/db/access/users";
-import { ApiProblem } from "@/lib/server/api/problem";
-import { serverRoute } from "@/lib/server/api/route";
-import { issueLink } from "@/lib/server/auth/links";
-import { teamAuth } from "@/lib/server/auth/team-auth";
-import { getRuntime } from "@/lib/server/runtime";
+import { ApiProblem } from "@/server/api/problem";
+import { serverRoute } from "@/server/api/route";
+import { issueLink } from "@/server/auth/links";
+import { teamAuth } from "@/server/auth/team-auth";
+import { getRuntime } from "@/server/runtime/runtime";
 
 export const POST = serverRoute(
   {

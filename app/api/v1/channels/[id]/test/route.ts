@@ -1,7 +1,7 @@
 import { attemptSchema } from "@/lib/alerts/schemas/channel";
-import { testChannel } from "@/lib/server/alerts/channels";
-import { apiRoute } from "@/lib/server/api/route";
-import { getRuntime } from "@/lib/server/runtime";
+import { testChannel } from "@/server/alerts/channels";
+import { apiRoute } from "@/server/api/route";
+import { getRuntime } from "@/server/runtime/runtime";
 
 export const POST = apiRoute(
   { summary: "Send a test message to a channel", role: "member", response: attemptSchema },

@@ -1,6 +1,6 @@
 import { deliverySchema } from "@/lib/alerts/schemas/channel";
-import { retryDelivery } from "@/lib/server/alerts/retry-delivery";
-import { apiRoute } from "@/lib/server/api/route";
+import { retryDelivery } from "@/server/alerts/retry-delivery";
+import { apiRoute } from "@/server/api/route";
 
 export const POST = apiRoute(
   { summary: "Try a delivery again now", role: "member", response: deliverySchema },

@@ -1,6 +1,6 @@
 import { eventSchema, noteBody } from "@/lib/alerts/schemas/incident";
-import { addNote } from "@/lib/server/alerts/incidents";
-import { apiRoute } from "@/lib/server/api/route";
+import { addNote } from "@/server/alerts/incidents";
+import { apiRoute } from "@/server/api/route";
 
 export const POST = apiRoute(
   { summary: "Add a note to an incident", role: "member", body: noteBody, response: eventSchema, status: 201 },

@@ -1,7 +1,7 @@
-import { ApiProblem } from "@/lib/server/api/problem";
-import { apiRoute } from "@/lib/server/api/route";
-import { issueDetailJson, readIssueDetail, requireIssue } from "@/lib/server/issues/issue-json";
-import { undoLastChange } from "@/lib/server/issues/triage";
+import { ApiProblem } from "@/server/api/problem";
+import { apiRoute } from "@/server/api/route";
+import { issueDetailJson, readIssueDetail, requireIssue } from "@/server/issues/issue-json";
+import { undoLastChange } from "@/server/issues/triage";
 
 export const POST = apiRoute(
   { summary: "Undo the last change to an issue", role: "member", response: issueDetailJson },

@@ -1,7 +1,7 @@
 import { releaseSchema } from "@/lib/alerts/schemas/channel";
-import { releaseAllDeliveries } from "@/lib/server/alerts/release-deliveries";
-import { serverRoute } from "@/lib/server/api/route";
-import { getRuntime } from "@/lib/server/runtime";
+import { releaseAllDeliveries } from "@/server/alerts/release-deliveries";
+import { serverRoute } from "@/server/api/route";
+import { getRuntime } from "@/server/runtime/runtime";
 
 export const POST = serverRoute(
   {

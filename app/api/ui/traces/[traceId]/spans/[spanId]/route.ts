@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { ApiProblem } from "@/lib/server/api/problem";
-import { apiRoute } from "@/lib/server/api/route";
-import { loadSpanView } from "@/lib/server/trace-view";
+import { ApiProblem } from "@/server/api/problem";
+import { apiRoute } from "@/server/api/route";
+import { loadSpanView } from "@/server/traces/trace-view";
 
 export const GET = apiRoute(
   { summary: "A span as its detail shows it. Not part of the stable API", role: "viewer", response: z.unknown() },

@@ -1,0 +1,146 @@
+import type postgres from "postgres";
+import { DAY_MS, floorTo, type TimeWindow } from "@/lib/base/time";
+import { isOneOf } from "@/lib/base/values";
+import { filtersBySpan, NO_VALUE, searchedId, type TraceFilter } from "@/lib/model/filter";
+import { retentionStart } from "@/lib/model/project";
+import { MAX_CLOCK_SKEW_MS, type Moment, resolveTime } from "@/lib/model/time-range";
+import { FACET_KEYS, type FacetKey } from "@/lib/model/types";
+import { OVERFLOW_VALUE } from "@/lib/model/value-limit";
+import { outcomeBits } from "@/lib/outcome/bits";
+import { MISHANDLING_MARKS } from "@/lib/outcome/names";
+import type { Sql } from "../core/connect";
+import type { QueryScope } from "../core/scope";
+import { settleTraces } from "../ingest/settle";
+import { earliestStartOf, inWindow } from "./entry-time";
+import { tracesWithSpan } from "./span-search";
+
+export type Fragment = postgres.Fragment;
+
+/** A filter as SQL. Every list and count is built from one of these, which is why they agree. */
+export interface Selection {
+  /** As asked for. A range is open at the top, so that a sender whose clock runs ahead is seen at once. */
+  window: TimeWindow;
+  /** The part of the window that retention has not hidden. */
+  retained: TimeWindow;
+  /** The window applies to the matching span rather than to the trace's start. */
+  bySpan: boolean;
+  /** Which moment of that span: see `inWindow`. */
+  at: Moment;
+  /** No entry in the window began earlier. */
+  earliestStart: Date;
+  /** On `series s`, one for each filter in use. */
+  facetConditions: [FacetKey, Fragment][];
+  /** On `series s`: the project and the search text. */
+  baseCondition: Fragment;
+  /** On `series s`: all of the above. */
+  seriesCondition: Fragment;
+  /** On `entries e`: the filters that the counts cannot answer, if any is in use. */
+  entryCondition: Fragment | null;
+}
+
+export function joined(sql: Sql, fragments: Fragment[], separator: "and" | "or" | "union all" | ","): Fragment {
+  return fragments.reduce((all, next) => sql`${all} ${sql.unsafe(separator)} ${next}`);
+}
+
+export function facetCondition(sql: Sql, filter: TraceFilter, key: FacetKey): Fragment {
+  if (key === "outcome") return sql`(s.outcomes & ${outcomeBits(filter.outcome)}) <> 0`;
+  if (key !== "cause") {
+    const absent = isOneOf(filter[key], NO_VALUE) ? sql`s.${sql(key)} is null` : sql`false`;
+    return sql`(s.${sql(key)} = any(${filter[key]}::text[]) or ${absent})`;
+  }
+  const mishandlings = filter.cause.filter((cause) => isOneOf(MISHANDLING_MARKS, cause));
+  return sql`(s.cause = any(${filter.cause}::text[]) or (s.outcomes & ${outcomeBits(mishandlings)}) <> 0)`;
+}
+
+function entryConditions(sql: Sql, { user, session, attributes }: TraceFilter): Fragment[] {
+  const hasKept = (key: string, value: string): Fragment =>
+    sql`e.kept @> jsonb_build_object(${key}::text, ${value}::text)`;
+  return [
+    ...(user.length > 0 ? [sql`e.user_id = any(${user}::text[])`] : []),
+    ...(session.length > 0 ? [sql`e.session_id = any(${session}::text[])`] : []),
+    ...attributes.map(
+      ([key, values]) =>
+        sql`(${joined(
+          sql,
+          values.map((value) => hasKept(key, value)),
+          "or",
+        )})`,
+    ),
+  ];
+}
+
+/** On `series s`. Every release brings new series and they are kept for months, so a query skips those long unused. */
+function seriesUsedSince({ db, project }: QueryScope, from: Date): Fragment {
+  // A series is in use a little after it was last marked: marks are cached, and a span may be a day ahead.
+  return db.reader`s.project_id = ${project.id} and s.last_used >= least(${from}::timestamptz::date, current_date) - 3`;
+}
+
+async function searchConditions(
+  scope: QueryScope,
+  filter: TraceFilter,
+  window: TimeWindow,
+): Promise<{ series?: Fragment; entry?: Fragment }> {
+  const { db, project } = scope;
+  const sql = db.reader;
+  if (!filter.q) return {};
+  const id = searchedId(filter);
+  if (id && "traceId" in id) return { entry: sql`e.trace_id = ${id.traceId}::uuid` };
+  if (id) return { entry: sql`e.trace_id = any(${await tracesWithSpan(scope, id.spanId, window)}::uuid[])` };
+  const pattern = `%${filter.q.replaceAll(/[\\%_]/g, "\\$&")}%`;
+  const named = sql`(s.trace_name ilike ${pattern} or s.operation ilike ${pattern})`;
+  const overflowed = sql`${seriesUsedSince(scope, window.from)} and s.trace_name = ${OVERFLOW_VALUE}`;
+  if ((await sql`select from series s where ${overflowed} limit 1`).count === 0) return { series: named };
+  // Past the limit on distinct values, only the trace itself knows its name.
+  return {
+    entry: sql`(e.series_id in (select s.id from series s where s.project_id = ${project.id} and ${named})
+      or exists (select from traces t where t.trace_id = e.trace_id and (t.project_id = ${project.id} and t.name ilike ${pattern}) is true))`,
+  };
+}
+
+function windowOf(filter: TraceFilter, now: Date): TimeWindow {
+  const latest = floorTo(+now + MAX_CLOCK_SKEW_MS + DAY_MS, DAY_MS);
+  // Whoever pastes a trace id wants that trace, whatever the range.
+  if ("traceId" in (searchedId(filter) ?? {})) return { from: new Date(0), to: latest };
+  const { from } = resolveTime(filter.time, now);
+  const to = "to" in filter.time && filter.time.to ? filter.time.to : latest;
+  return { from: new Date(Math.max(0, +from)), to: new Date(Math.max(0, Math.min(+to, +latest))) };
+}
+
+export async function select(scope: QueryScope, filter: TraceFilter): Promise<Selection> {
+  const { db, project, now } = scope;
+  const sql = db.reader;
+  const window = windowOf(filter, now);
+  const retained = { from: new Date(Math.max(+window.from, +retentionStart(project, now))), to: window.to };
+  await settleTraces(db, sql, project.id);
+  const { at } = filter;
+  const earliestStart =
+    at === "end" ? await earliestStartOf(scope, retained, retentionStart(project, now)) : retained.from;
+  const search = await searchConditions(scope, filter, { from: earliestStart, to: retained.to });
+  const facetConditions = FACET_KEYS.filter((key) => filter[key].length > 0).map((key): [FacetKey, Fragment] => [
+    key,
+    facetCondition(sql, filter, key),
+  ]);
+  const baseCondition = sql`${seriesUsedSince(scope, window.from)} and ${search.series ?? sql`true`}`;
+  const onEntries = [...entryConditions(sql, filter), ...(search.entry ? [search.entry] : [])];
+  return {
+    window,
+    retained,
+    bySpan: filtersBySpan(filter),
+    at,
+    earliestStart,
+    facetConditions,
+    baseCondition,
+    seriesCondition: joined(sql, [baseCondition, ...facetConditions.map(([, condition]) => condition)], "and"),
+    entryCondition: onEntries.length > 0 ? joined(sql, onEntries, "and") : null,
+  };
+}
+
+/** The matching rows of `entries e` joined to `series s`: follow it with `and …` or `group by …`. */
+export function fromMatchingEntries({ db, project }: QueryScope, selection: Selection): Fragment {
+  const { seriesCondition, entryCondition } = selection;
+  const sql = db.reader;
+  return sql`
+    from entries e join series s on s.id = e.series_id
+    where e.project_id = ${project.id} and ${inWindow(sql, selection)}
+      and ${seriesCondition} and ${entryCondition ?? sql`true`}`;
+}

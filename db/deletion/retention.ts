@@ -1,0 +1,100 @@
+import { DAY_MS, floorTo } from "@/lib/base/time";
+import { errorCode } from "@/lib/base/user-error";
+import { HISTORY_DAYS, type Project, retentionStart } from "@/lib/model/project";
+import type { Database } from "../core/connect";
+import { LOCKS } from "../core/locks";
+import { listPartitions } from "../core/partitions";
+import { fineCountsKeptFrom, GRAINS_MINUTES } from "../counts/segments";
+import { purgeTraces, TRACES_PER_DELETE } from "../ingest/delete-traces";
+import { lockTraces } from "../ingest/lock-traces";
+
+/** A run stops after this long and the next goes on, so that stopping the server never waits for it. */
+export const RUN_BUDGET_MS = 5000;
+
+const LOCK_NOT_AVAILABLE = "55P03";
+
+async function dropPartitions(db: Database, before: Date): Promise<void> {
+  for (const { name, from, to } of await listPartitions(db.writer)) {
+    if (!from || to > before) continue;
+    await db.writer.begin(async (sql) => {
+      const [turn] = await sql<{ ours: boolean }[]>`select pg_try_advisory_xact_lock(${LOCKS.backup}) as ours`;
+      if (!turn?.ours) return;
+      await sql`select pg_advisory_xact_lock(${LOCKS.partitions})`;
+      // While this waits for its lock, ingest waits behind it. The next run tries again.
+      await sql`set local lock_timeout = '500ms'`;
+      await sql`drop table if exists ${sql(name)}`;
+    });
+  }
+}
+
+/** Records how far spans are about to go, so that raising the retention cannot list traces that have lost theirs. */
+async function markPurged(db: Database, project: Project, before: Date): Promise<void> {
+  const [newest] = await db.writer<{ start: Date }[]>`
+    select start_time as start from traces where project_id = ${project.id} and start_time < ${before} and span_count > 0
+    order by start_time desc limit 1`;
+  if (!newest || (project.purgedBefore && project.purgedBefore > newest.start)) return;
+  await db.writer`update projects set purged_before = greatest(purged_before, ${newest.start}::timestamptz + interval '1 ms') where id = ${project.id}`;
+}
+
+/** Returns whether there may be more. */
+function purgeBatch(db: Database, projectId: number, before: Date): Promise<boolean> {
+  return db.writer.begin(async (sql) => {
+    const expired = async (among: string[] | null): Promise<string[]> => {
+      const rows = await sql<{ id: string }[]>`
+        select trace_id as id from traces where project_id = ${projectId} and start_time < ${before} and last_span_time < ${before}
+          ${among ? sql`and trace_id = any(${among}::uuid[])` : sql`order by start_time limit ${TRACES_PER_DELETE}`}`;
+      return rows.map((row) => row.id);
+    };
+    const candidates = await expired(null);
+    if (candidates.length === 0) return false;
+    await lockTraces(sql, projectId, candidates);
+    // A span may have come for one of them before its lock was taken.
+    const last = await purgeTraces(sql, projectId, await expired(candidates));
+    await sql`update projects set purged_before = greatest(purged_before, ${last}::timestamptz + interval '1 ms') where id = ${projectId}`;
+    return true;
+  });
+}
+
+async function pruneCounts(db: Database, project: Project, now: Date): Promise<void> {
+  const spansFrom = floorTo(retentionStart(project, now), DAY_MS);
+  const historyFrom = floorTo(Math.min(+spansFrom, +now - HISTORY_DAYS * DAY_MS), DAY_MS);
+  await db.writer.begin(async (sql) => {
+    await sql`select pg_advisory_xact_lock(${LOCKS.counts})`;
+    for (const grain of GRAINS_MINUTES) {
+      const fineFrom = fineCountsKeptFrom(grain, now);
+      const own = sql`project_id = ${project.id} and grain_minutes = ${grain}`;
+      // Traces still stored must stay counted, in case the retention is raised before they are deleted.
+      const oldestTrace = sql`(select date_bin('1 day', min(start_time), 'epoch') from traces where project_id = ${project.id})`;
+      for (const [counts, keptFrom] of Object.entries({ entry_counts: historyFrom, trace_counts: spansFrom })) {
+        const [{ before }] = await sql<[{ before: Date }]>`
+          select least(${fineFrom ?? keptFrom}::timestamptz, ${fineFrom ? null : oldestTrace}) as before`;
+        await sql`delete from ${sql(counts)} where ${own} and bucket < ${before}`;
+        await sql`delete from count_versions where counts = ${counts} and ${own} and bucket < ${before}`;
+      }
+    }
+  });
+  // A row is in use a little after it was last marked: marks are cached, and a span may be a day ahead.
+  const unusedSince = (from: Date): Date => new Date(+from - 3 * DAY_MS);
+  await db.writer`delete from series where project_id = ${project.id} and last_used < ${unusedSince(historyFrom)}::date`;
+  await db.writer`delete from resources where project_id = ${project.id} and last_used < ${unusedSince(spansFrom)}::date`;
+  await db.writer`delete from rejections where project_id = ${project.id} and hour < ${historyFrom}`;
+}
+
+/** Drops whole days once no project keeps them, and deletes the traces of projects that keep less in small batches. */
+export async function applyRetention(db: Database, projects: Project[], now: Date): Promise<void> {
+  const deadline = performance.now() + RUN_BUDGET_MS;
+  const keptFrom = ({ retentionDays }: Project): number =>
+    retentionDays === 0 ? 0 : Math.max(0, +now - retentionDays * DAY_MS);
+  const longest = Math.min(+now, ...projects.map(keptFrom));
+  for (const project of projects) await markPurged(db, project, floorTo(longest, DAY_MS));
+  await dropPartitions(db, floorTo(longest, DAY_MS)).catch((error: unknown) => {
+    // A long query holds the table. That is no reason to skip the rest.
+    if (errorCode(error) !== LOCK_NOT_AVAILABLE) throw error;
+  });
+  for (const project of projects) {
+    // Where its day is about to be dropped, deleting a span would only make work.
+    const before = keptFrom(project) === longest ? floorTo(longest, DAY_MS) : new Date(keptFrom(project));
+    while (await purgeBatch(db, project.id, before)) if (performance.now() > deadline) return;
+    await pruneCounts(db, project, now);
+  }
+}

@@ -1,0 +1,102 @@
+import type { EndingValues } from "@/lib/alerts/measurement";
+import { DAY_MS, floorTo, type TimeWindow } from "@/lib/base/time";
+import { type Timeline, timelineOf } from "@/lib/charts/timeline";
+import { filterWith, type TraceFilter } from "@/lib/model/filter";
+import { resolveTime } from "@/lib/model/time-range";
+import { newReleases, type ReleaseStart, type ServiceRelease } from "@/lib/overview/releases";
+import type { QueryScope } from "../core/scope";
+import { inWindow } from "../counts/entry-time";
+import { select } from "../counts/selection";
+import { groupSeries, idList } from "../counts/series";
+import { type Tally, tallyCalls } from "../counts/tally";
+
+const ENDING = ["outcomes", "cause", "error_kind", "impact"] as const;
+const MOST_BUCKETS = 60;
+const MOST_RELEASES = 20;
+/** A release that made no call for this long before the window counts as new in it. */
+const RELEASE_MEMORY_MS = 7 * DAY_MS;
+const MOST_CALLS_FOR_USERS = 50_000;
+
+export interface OverviewCounts {
+  timeline: Timeline;
+  overTime: Tally<keyof EndingValues | "service" | "release">[];
+  byModel: Tally<keyof EndingValues | "model" | "provider">[];
+  byOperation: Tally<keyof EndingValues | "operation" | "environment">[];
+  /** The same length of time, just before. It may reach past the retention, where only counts are left. */
+  previous: { window: TimeWindow; tallies: Tally<"outcomes">[] };
+  /** The days before the window, under no filter. */
+  earlier: Tally<"service" | "release" | "environment">[];
+  releases: ReleaseStart[];
+}
+
+/** Moves each release from the start of its first bucket to its first call. */
+async function timeReleases(scope: QueryScope, starts: ReleaseStart[], bucketMs: number): Promise<ReleaseStart[]> {
+  const sql = scope.db.reader;
+  const series = await groupSeries<ServiceRelease>(
+    sql,
+    sql`project_id = ${scope.project.id} and kind = 'call' and release = any(${starts.map(({ release }) => release)}::text[])`,
+    [sql`service`, sql`release`],
+  );
+  const timed = starts.map(async (start) => {
+    const own = series.find(({ values }) => values.service === start.service && values.release === start.release);
+    const [first] = await sql<{ time: Date | null }[]>`
+      select min(start_time) as time from (
+        select start_time from entries
+        where start_time >= ${start.time} and start_time < ${new Date(+start.time + bucketMs)}
+          and series_id = any(${idList(sql, own?.ids ?? [])})
+        offset 0
+      ) e`;
+    return { ...start, time: first?.time ?? start.time };
+  });
+  return await Promise.all(timed);
+}
+
+/** All from the stored counts. The filter must not narrow by how calls ended. */
+export async function overviewCounts(scope: QueryScope, filter: TraceFilter): Promise<OverviewCounts> {
+  const { from, to } = resolveTime(filter.time, scope.now);
+  const timeline = timelineOf({ from, to }, MOST_BUCKETS);
+  const window = { from: new Date(Math.max(0, 2 * +from - +to)), to: from };
+  const daysBefore = filterWith({
+    at: filter.at,
+    time: { from: floorTo(+from - RELEASE_MEMORY_MS, DAY_MS), to: from },
+  });
+  const [overTime, byModel, byOperation, tallies, earlier] = await Promise.all([
+    tallyCalls(scope, filter, { by: [...ENDING, "service", "release"], bucketMs: timeline.bucketMs }),
+    tallyCalls(scope, filter, { by: [...ENDING, "model", "provider"] }),
+    tallyCalls(scope, filter, { by: [...ENDING, "operation", "environment"] }),
+    tallyCalls(scope, { ...filter, time: window }, { by: ["outcomes"], history: true }),
+    tallyCalls(scope, daysBefore, { by: ["service", "release", "environment"], history: true }),
+  ]);
+  const releases = await timeReleases(scope, newReleases(earlier, overTime).slice(-MOST_RELEASES), timeline.bucketMs);
+  return { timeline, overTime, byModel, byOperation, previous: { window, tallies }, earlier, releases };
+}
+
+export interface AffectedUsers {
+  users: number;
+  /** Matching calls that name no user. */
+  anonymous: number;
+  /** There were too many calls to read them all, so there may be more users. */
+  atLeast: boolean;
+}
+
+export async function affectedUsers(
+  scope: QueryScope,
+  filter: TraceFilter,
+  mostCalls = MOST_CALLS_FOR_USERS,
+): Promise<AffectedUsers> {
+  const sql = scope.db.reader;
+  const selection = await select(scope, filter);
+  const { seriesCondition, entryCondition } = selection;
+  // Joined to `series`, bad calls look common to the planner, and it reads through all the good ones.
+  const matching = sql`from entries e
+    where e.series_id = any(array(select s.id from series s where ${seriesCondition} and s.kind = 'call'))
+      and ${inWindow(sql, selection)} and ${entryCondition ?? sql`true`}`;
+  const [row] = await sql<AffectedUsers[]>`
+    select count(user_id)::int as users, coalesce(sum(calls) filter (where user_id is null), 0)::int as anonymous,
+      coalesce(sum(calls), 0) > ${mostCalls} as "atLeast"
+    from (
+      select user_id, count(*) as calls from (select e.user_id ${matching} limit ${mostCalls + 1}) calls
+      group by user_id
+    ) users`;
+  return row ?? { users: 0, anonymous: 0, atLeast: false };
+}

@@ -1,0 +1,79 @@
+import { asc, eq, getTableColumns, inArray, type SQL, sql } from "drizzle-orm";
+import { isSlug, type Project } from "@/lib/model/project";
+import type { ContentPolicy } from "@/lib/spans/types";
+import type { Database } from "../core/connect";
+import { projects } from "../core/schema/projects";
+
+export type ProjectRow = typeof projects.$inferSelect & { effectiveRetentionDays: number };
+
+// The server's retention is read with the project, so every copy and command goes by the same one.
+const COLUMNS = {
+  ...getTableColumns(projects),
+  effectiveRetentionDays: sql<number>`coalesce(projects.retention_days, (select s.retention_days from server_settings s), 0)`,
+};
+
+function toProject(row: ProjectRow): Project {
+  const { id, slug, name, captureContent, keptAttributes, effectiveRetentionDays, purgedBefore } = row;
+  return {
+    id,
+    slug,
+    name,
+    captureContent,
+    keptAttributes,
+    purgedBefore,
+    retentionDays: effectiveRetentionDays,
+  };
+}
+
+export async function findProjectWhere(db: Database, condition: SQL): Promise<Project | null> {
+  const [row] = await db.orm.select(COLUMNS).from(projects).where(condition);
+  return row ? toProject(row) : null;
+}
+
+export async function findProject(db: Database, slug: string): Promise<Project | null> {
+  return isSlug(slug) ? findProjectWhere(db, eq(projects.slug, slug)) : null;
+}
+
+export async function listProjects(db: Database): Promise<Project[]> {
+  const rows = await db.orm.select(COLUMNS).from(projects).orderBy(asc(projects.id));
+  return rows.map(toProject);
+}
+
+export async function ensureProject(db: Database, project: Pick<Project, "slug" | "name">): Promise<void> {
+  await db.orm.insert(projects).values(project).onConflictDoNothing();
+}
+
+/** Null if the slug is taken. */
+export async function createProject(db: Database, project: Pick<Project, "slug" | "name">): Promise<ProjectRow | null> {
+  const [row] = await db.orm.insert(projects).values(project).onConflictDoNothing().returning(COLUMNS);
+  return row ?? null;
+}
+
+export function listProjectRows(db: Database, ids: number[]): Promise<ProjectRow[]> {
+  return db.orm.select(COLUMNS).from(projects).where(inArray(projects.id, ids)).orderBy(asc(projects.id));
+}
+
+export async function findProjectRow(db: Database, projectId: number): Promise<ProjectRow | null> {
+  const [row] = await db.orm.select(COLUMNS).from(projects).where(eq(projects.id, projectId));
+  return row ?? null;
+}
+
+export async function updateProject(
+  db: Database,
+  projectId: number,
+  changes: Partial<Pick<ProjectRow, "name" | "retentionDays" | "captureContent" | "keptAttributes">>,
+): Promise<ProjectRow | null> {
+  if (Object.values(changes).every((value) => value === undefined)) return findProjectRow(db, projectId);
+  const [row] = await db.orm.update(projects).set(changes).where(eq(projects.id, projectId)).returning(COLUMNS);
+  return row ?? null;
+}
+
+/** Read for every batch, so that turning capture off holds from the next one. Null once the project is deleted. */
+export async function findContentPolicy(db: Database, projectId: number): Promise<ContentPolicy | null> {
+  const { captureContent, keptAttributes, hashKey } = projects;
+  const [policy] = await db.orm
+    .select({ captureContent, keptAttributes, hashKey })
+    .from(projects)
+    .where(eq(projects.id, projectId));
+  return policy ?? null;
+}

@@ -1,0 +1,55 @@
+import type { ExportedCall } from "@/lib/export/columns";
+import type { TraceFilter } from "@/lib/model/filter";
+import type { TraceRow, TraceSort } from "@/lib/model/types";
+import type { QueryScope } from "../core/scope";
+import { fromMatchingEntries, select } from "../counts/selection";
+import { listTraces } from "./trace-list";
+
+// Each page is a query of its own, so that a slow download holds no connection and meets no time limit.
+
+export const ROWS_PER_PAGE = 2000;
+
+/** Every trace of the list, in its order. */
+export async function* tracePages(
+  scope: QueryScope,
+  filter: TraceFilter,
+  sort: TraceSort,
+  limit = ROWS_PER_PAGE,
+): AsyncGenerator<TraceRow[]> {
+  let cursor: string | null = null;
+  do {
+    const page = await listTraces(scope, filter, { sort, cursor, limit });
+    yield page.traces;
+    cursor = page.nextCursor;
+  } while (cursor);
+}
+
+/** Every call that passes the filter, by its start. */
+export async function* callPages(
+  scope: QueryScope,
+  filter: TraceFilter,
+  descending: boolean,
+  limit = ROWS_PER_PAGE,
+): AsyncGenerator<ExportedCall[]> {
+  const sql = scope.db.reader;
+  const selection = await select(scope, filter);
+  const [past, order] = descending ? ["<", sql`desc`] : [">", sql`asc`];
+  let last: ExportedCall | undefined;
+  do {
+    const pastLast = last
+      ? sql`e.start_time ${sql.unsafe(`${past}=`)} ${last.start_time}
+          and (e.start_time, e.trace_id, e.span_id) ${sql.unsafe(past)} (${last.start_time}, ${last.trace_id}::uuid, decode(${last.span_id}, 'hex'))`
+      : sql`true`;
+    const calls: ExportedCall[] = await sql<ExportedCall[]>`
+      select replace(e.trace_id::text, '-', '') as trace_id, encode(e.span_id, 'hex') as span_id, e.start_time, e.duration_ms,
+        e.input_tokens, e.output_tokens, e.reasoning_tokens, e.cache_read_tokens, e.cache_write_tokens,
+        e.max_tokens, e.attempt, e.retry_after_ms, e.finish_raw, e.block_source, e.user_id as user, e.session_id as session,
+        s.outcomes, s.cause, s.error_kind, s.impact, s.streaming, s.model, s.provider,
+        s.service, s.environment, s.release, s.operation, s.prompt_version
+      ${fromMatchingEntries(scope, selection)} and s.kind = 'call' and ${pastLast}
+      order by e.start_time ${order}, e.trace_id ${order}, e.span_id ${order}
+      limit ${limit}`;
+    yield calls;
+    last = calls[limit - 1];
+  } while (last);
+}

@@ -1,0 +1,81 @@
+import { isOneOf } from "@/lib/base/values";
+import { CAUSE_LABELS, ERROR_KIND_LABELS, OUTCOME_LABELS } from "@/lib/outcome/labels";
+import { CAUSE_KEYS, type CauseKey, ERROR_KINDS, OUTCOMES } from "@/lib/outcome/names";
+import type { Impact } from "@/lib/spans/types";
+import { ATTRIBUTE_PREFIX, FILTER_KEYS, type FilterKey, IMPACTS, parseFilter, type TraceFilter } from "./filter";
+
+/** One value of one filter, such as model = gpt-4o. `key` is the name in the query string. */
+export interface FilterTerm {
+  key: string;
+  value: string;
+}
+
+const FILTER_LABELS: Record<FilterKey, string> = {
+  outcome: "Outcome",
+  cause: "Cause",
+  error_kind: "Error kind",
+  impact: "Impact",
+  model: "Model",
+  provider: "Provider",
+  sender: "Sender",
+  service: "Service",
+  environment: "Environment",
+  release: "Release",
+  operation: "Operation",
+  prompt_version: "Prompt version",
+  session: "Session",
+  user: "User",
+};
+
+export const IMPACT_LABELS: Record<Impact, string> = { final: "Reached the user", repaired: "Repaired by a retry" };
+
+export function causeLabel(cause: CauseKey): string {
+  return CAUSE_LABELS[cause];
+}
+
+export function filterLabel(key: string): string {
+  if (key === "q") return "Search";
+  return isOneOf(FILTER_KEYS, key) ? FILTER_LABELS[key] : key.slice(ATTRIBUTE_PREFIX.length);
+}
+
+export function valueLabel({ key, value }: FilterTerm): string {
+  if (key === "outcome" && isOneOf(OUTCOMES, value)) return OUTCOME_LABELS[value].label;
+  if (key === "impact" && isOneOf(IMPACTS, value)) return IMPACT_LABELS[value];
+  if (key === "error_kind" && isOneOf(ERROR_KINDS, value)) return ERROR_KIND_LABELS[value];
+  if (key === "cause" && isOneOf(CAUSE_KEYS, value)) return causeLabel(value);
+  return value;
+}
+
+/** Everything that narrows the list, apart from time. */
+export function termsOf(filter: TraceFilter): FilterTerm[] {
+  return [
+    ...FILTER_KEYS.flatMap((key) => filter[key].map((value) => ({ key, value }))),
+    ...filter.attributes.flatMap(([key, values]) => values.map((value) => ({ key: ATTRIBUTE_PREFIX + key, value }))),
+    ...(filter.q ? [{ key: "q", value: filter.q }] : []),
+  ];
+}
+
+export function hasTerm(filter: TraceFilter, { key, value }: FilterTerm): boolean {
+  return termsOf(filter).some((term) => term.key === key && term.value === value);
+}
+
+/** The same time range, narrowed by these terms alone. */
+export function withTerms(filter: TraceFilter, terms: FilterTerm[]): TraceFilter {
+  return {
+    ...parseFilter(new URLSearchParams(terms.map(({ key, value }) => [key, value]))),
+    time: filter.time,
+    at: filter.at,
+  };
+}
+
+export function toggleTerm(filter: TraceFilter, term: FilterTerm): TraceFilter {
+  const others = termsOf(filter).filter(({ key, value }) => key !== term.key || value !== term.value);
+  return withTerms(filter, hasTerm(filter, term) ? others : [...others, term]);
+}
+
+/** The one page of fix steps that everything in the filtered list leads to, if there is one. */
+export function soleCause({ outcome, cause, error_kind }: TraceFilter): CauseKey | null {
+  const named: (CauseKey | undefined)[] = cause.length > 0 ? cause : error_kind;
+  const causes = new Set(named.length > 0 ? named : outcome.map((name) => OUTCOME_LABELS[name].cause));
+  return causes.size === 1 ? ([...causes][0] ?? null) : null;
+}

@@ -1,0 +1,132 @@
+import { isOneOf } from "@/lib/base/values";
+import { CAUSE_KEYS, type CauseKey, ERROR_KINDS, type ErrorKind, OUTCOMES, type Outcome } from "@/lib/outcome/names";
+import type { Impact } from "@/lib/spans/types";
+import { FilterError } from "./filter-error";
+import { DEFAULT_RANGE, type Moment, parseMoment, parseTimeFilter, type TimeFilter } from "./time-range";
+
+export const IMPACTS = ["final", "repaired"] as const satisfies Impact[];
+
+export const ENUM_VALUES = { outcome: OUTCOMES, cause: CAUSE_KEYS, error_kind: ERROR_KINDS, impact: IMPACTS } as const;
+const ENUM_KEYS = ["outcome", "cause", "error_kind", "impact"] as const;
+const TEXT_KEYS = [
+  "model",
+  "provider",
+  "sender",
+  "service",
+  "environment",
+  "release",
+  "operation",
+  "prompt_version",
+  "session",
+  "user",
+] as const;
+
+/** These say how a call ended. */
+export const ENDING_KEYS = ENUM_KEYS;
+export const FILTER_KEYS = [...ENUM_KEYS, ...TEXT_KEYS] as const;
+export type FilterKey = (typeof FILTER_KEYS)[number];
+type TextKey = (typeof TEXT_KEYS)[number];
+
+/** These must hold for one and the same span, and the time range then applies to that span's start. */
+export const SPAN_KEYS = [...ENUM_KEYS, "model", "provider", "sender"] as const satisfies FilterKey[];
+
+/** `attr.tenant=acme` filters by an attribute key that the project keeps. */
+export const ATTRIBUTE_PREFIX = "attr.";
+
+/** `environment=(none)` finds the spans that have no environment. Not for `user` and `session`. */
+export const NO_VALUE = "(none)";
+
+export const MAX_VALUES = 100;
+const MAX_VALUE_LENGTH = 1000;
+
+/** Values in one filter are OR and filters are AND. An empty list does not filter. */
+export interface TraceFilter extends Record<TextKey, string[]> {
+  outcome: Outcome[];
+  cause: CauseKey[];
+  error_kind: ErrorKind[];
+  impact: Impact[];
+  attributes: [key: string, values: string[]][];
+  q: string;
+  time: TimeFilter;
+  /** With `end`, the time always applies to the matching span, never to its trace. */
+  at: Moment;
+}
+
+function valuesOf(query: URLSearchParams, key: string): string[] {
+  const values = [...new Set(query.getAll(key).filter(Boolean))];
+  if (values.length > MAX_VALUES) throw new FilterError(key, `${key} takes at most ${MAX_VALUES} values.`);
+  if (values.some((value) => value.length > MAX_VALUE_LENGTH)) {
+    throw new FilterError(key, `A value of ${key} is longer than ${MAX_VALUE_LENGTH} characters.`);
+  }
+  if (`${key}${values}`.includes("\0")) throw new FilterError(key, "A filter cannot hold a NUL character.");
+  return values;
+}
+
+function enumValues<Value extends string>(query: URLSearchParams, key: string, valid: readonly Value[]): Value[] {
+  const given = valuesOf(query, key).flatMap((value) => value.split(",").map((part) => part.trim()));
+  const unknown = given.find((value) => value && !isOneOf(valid, value));
+  if (unknown) throw new FilterError(key, `"${unknown}" is not a valid ${key}. Use one of: ${valid.join(", ")}.`);
+  return valid.filter((value) => given.includes(value));
+}
+
+/** The one parser for pages, the API, alert rules and links. Throws a FilterError; ignores keys it does not own. */
+export function parseFilter(source: URLSearchParams | string): TraceFilter {
+  const query = new URLSearchParams(source);
+  const text = Object.fromEntries(TEXT_KEYS.map((key) => [key, valuesOf(query, key)])) as Record<TextKey, string[]>;
+  const attributeKeys = [...new Set(query.keys())].filter((key) => key.startsWith(ATTRIBUTE_PREFIX));
+  return {
+    ...text,
+    outcome: enumValues(query, "outcome", ENUM_VALUES.outcome),
+    cause: enumValues(query, "cause", ENUM_VALUES.cause),
+    error_kind: enumValues(query, "error_kind", ENUM_VALUES.error_kind),
+    impact: enumValues(query, "impact", ENUM_VALUES.impact),
+    attributes: attributeKeys
+      .map((key): [string, string[]] => [key.slice(ATTRIBUTE_PREFIX.length), valuesOf(query, key)])
+      .filter(([, values]) => values.length > 0),
+    q: valuesOf(query, "q")[0]?.trim() ?? "",
+    time: parseTimeFilter(query),
+    at: parseMoment(query),
+  };
+}
+
+/** Shared, since a page builds a filter for each of its hundreds of links. */
+const NO_FILTER = parseFilter("");
+
+export function filterWith(values: Partial<TraceFilter> = {}): TraceFilter {
+  return { ...NO_FILTER, ...values };
+}
+
+/** The inverse of `parseFilter`, leaving defaults out. */
+export function filterParams(filter: TraceFilter): URLSearchParams {
+  const query = new URLSearchParams();
+  for (const key of ENUM_KEYS) if (filter[key].length > 0) query.set(key, filter[key].join(","));
+  for (const key of TEXT_KEYS) for (const value of filter[key]) query.append(key, value);
+  for (const [key, values] of filter.attributes)
+    for (const value of values) query.append(ATTRIBUTE_PREFIX + key, value);
+  if (filter.q) query.set("q", filter.q);
+  if ("from" in filter.time) {
+    query.set("from", filter.time.from.toISOString());
+    if (filter.time.to) query.set("to", filter.time.to.toISOString());
+  } else if (filter.time.range !== DEFAULT_RANGE) {
+    query.set("range", filter.time.range);
+  }
+  if (filter.at === "end") query.set("at", filter.at);
+  return query;
+}
+
+export function filtersBySpan(filter: TraceFilter): boolean {
+  return filter.at === "end" || SPAN_KEYS.some((key) => filter[key].length > 0);
+}
+
+/** The calls that a rate is taken over: how they ended never narrows a denominator. */
+export function denominatorOf(filter: TraceFilter): TraceFilter {
+  return { ...filter, outcome: [], cause: [], error_kind: [], impact: [] };
+}
+
+/** The trace or span id in the search box, if that is what it holds. A W3C `traceparent` value counts too. */
+export function searchedId({ q }: TraceFilter): { traceId: string } | { spanId: string } | null {
+  const text = q.toLowerCase();
+  if (/^[0-9a-f]{16}$/.test(text)) return { spanId: text };
+  const traceId = /^00-([0-9a-f]{32})-[0-9a-f]{16}-[0-9a-f]{2}$/.exec(text)?.[1] ?? text.replaceAll("-", "");
+  return /^[0-9a-f]{32}$/.test(traceId) ? { traceId } : null;
+}

@@ -1,0 +1,53 @@
+import { chipsAndMarksOf, outcomeBits } from "@/lib/outcome/bits";
+import type { DerivedSpan } from "@/lib/spans/types";
+import type { TraceSummary } from "./types";
+
+/** The span that names the trace: its root, or while that is missing the first span whose parent is missing too. */
+export function headSpanOf(spans: DerivedSpan[]): DerivedSpan {
+  const root = spans.find(({ span }) => span.parentSpanId === null);
+  if (root) return root;
+  const ids = new Set(spans.map(({ span }) => span.spanId));
+  const head = spans.find(({ span }) => !ids.has(span.parentSpanId ?? "")) ?? spans[0];
+  if (!head) throw new Error("A trace has at least one span.");
+  return head;
+}
+
+function add(total: number | null, tokens: number | undefined): number | null {
+  return tokens === undefined ? total : (total ?? 0) + tokens;
+}
+
+/** Takes the spans in start order, as `deriveTrace` gives them. */
+export function summarizeTrace(traceId: string, spans: DerivedSpan[]): TraceSummary {
+  const head = headSpanOf(spans);
+  let [startUs, endUs, bits, callCount, errored] = [head.span.startUs, head.span.endUs, 0, 0, false];
+  let inputTokens: number | null = null;
+  let outputTokens: number | null = null;
+  for (const { span, role, usage, chips, marks } of spans) {
+    startUs = Math.min(startUs, span.startUs);
+    endUs = Math.max(endUs, span.endUs);
+    bits |= outcomeBits(chips) | outcomeBits(marks);
+    errored ||= span.errored;
+    if (role !== "call") continue;
+    callCount++;
+    inputTokens = add(inputTokens, usage.input);
+    outputTokens = add(outputTokens, usage.output);
+  }
+  return {
+    traceId,
+    name: head.span.name,
+    service: head.dimensions.service ?? null,
+    startTime: new Date(Math.floor(startUs / 1000)),
+    durationMs: (endUs - startUs) / 1000,
+    spanCount: spans.length,
+    callCount,
+    inputTokens,
+    outputTokens,
+    ...(bits === 0 ? { chips: [], marks: [] } : chipsAndMarksOf(bits)),
+    errored,
+    hasRoot: head.span.parentSpanId === null,
+  };
+}
+
+export function isOk(trace: TraceSummary): boolean {
+  return trace.callCount > 0 && !trace.errored && trace.chips.length === 0 && trace.marks.length === 0;
+}

@@ -1,0 +1,77 @@
+import { DAY_MS, HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/base/time";
+import { FilterError } from "./filter-error";
+
+export const DEFAULT_RANGE = "24h";
+const UNIT_MS = { m: MINUTE_MS, h: HOUR_MS, d: DAY_MS } as const;
+
+/** The time as written in a query string. Without `to`, it runs up to the present. */
+export type TimeFilter = { range: string } | { from: Date; to?: Date };
+
+/** The moment of a span that a range applies to. */
+export const MOMENTS = ["start", "end"] as const;
+export type Moment = (typeof MOMENTS)[number];
+
+function rangeMs(range: string): number {
+  const [, amount, unit] = /^([1-9]\d{0,6})([mhd])$/.exec(range) ?? [];
+  if (!unit)
+    throw new FilterError("range", `"${range}" is not a range. Use a whole number and m, h or d, such as 24h.`);
+  return Number(amount) * UNIT_MS[unit as keyof typeof UNIT_MS];
+}
+
+// A "+" that was not percent-encoded reaches us as a space.
+const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?)(Z|[+ -]\d\d:?\d\d)?)?$/i;
+
+function parseTime(key: string, text: string): Date {
+  const [, day = "", clock = "00:00", zone = "Z"] = ISO_TIME.exec(text.trim()) ?? [];
+  const time = new Date(`${day}T${clock}${zone.replace(" ", "+").toUpperCase()}`);
+  // Date would read 30 February as 2 March.
+  if (Number.isNaN(time.getTime()) || !new Date(day).toISOString().startsWith(day)) {
+    throw new FilterError(key, `"${text}" is not a valid ${key}. Use ISO 8601, such as 2026-01-31T14:00:00Z.`);
+  }
+  return time;
+}
+
+export function parseTimeFilter(query: URLSearchParams): TimeFilter {
+  const [range, from, to] = [query.get("range"), query.get("from"), query.get("to")];
+  if (range && (from || to)) throw new FilterError("range", "Give either range, or from and to, not both.");
+  if (!from) {
+    if (to) throw new FilterError("from", "to needs a from.");
+    rangeMs(range || DEFAULT_RANGE);
+    return { range: range || DEFAULT_RANGE };
+  }
+  const start = parseTime("from", from);
+  if (!to) return { from: start };
+  const end = parseTime("to", to);
+  if (end <= start) throw new FilterError("to", "to must be later than from.");
+  return { from: start, to: end };
+}
+
+export function parseMoment(query: URLSearchParams): Moment {
+  const at = query.get("at") || "start";
+  if (at === "start" || at === "end") return at;
+  throw new FilterError("at", `"${at}" is not a valid at. Use one of: ${MOMENTS.join(", ")}.`);
+}
+
+/** The window as people think of it, for axes, comparisons and pinned links. */
+export function resolveTime(time: TimeFilter, now: Date): TimeWindow {
+  if ("from" in time) return { from: time.from, to: time.to ?? new Date(Math.max(+now, +time.from + 1)) };
+  return { from: new Date(Math.max(0, +now - rangeMs(time.range))), to: now };
+}
+
+const BUCKET_MINUTES = [1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720, 1440];
+
+/** The smallest round bucket that cuts the window into at most `maxBuckets`. */
+export function bucketMsFor({ from, to }: TimeWindow, maxBuckets: number): number {
+  const least = (+to - +from) / maxBuckets;
+  const minutes = BUCKET_MINUTES.find((size) => size * MINUTE_MS >= least);
+  return minutes ? minutes * MINUTE_MS : Math.ceil(least / DAY_MS) * DAY_MS;
+}
+
+/** How far a sender's clock may run ahead of ours before its spans are rejected. */
+export const MAX_CLOCK_SKEW_MS = DAY_MS;
+
+/** A round number of days that is wider than a range with nothing in it, and reaches back to `latest`. */
+export function widerDays(time: TimeFilter, latest: Date, now: Date): number {
+  const reach = (+now - Math.min(+latest, +resolveTime(time, now).from)) / DAY_MS;
+  return [7, 30, 90].find((round) => round > reach) ?? Math.floor(reach) + 1;
+}

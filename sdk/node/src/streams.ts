@@ -1,0 +1,127 @@
+import { isObject } from "../../../lib/base/values";
+import type { RecordedCall } from "./call";
+import { type Method, patch } from "./clients/patch";
+import { safely } from "./warn";
+
+type Step = IteratorResult<unknown> | ReadableStreamReadResult<unknown>;
+
+/** Follows the reads of one stream. Each chunk is looked at as it passes, and none is kept or read ahead. */
+class Watch {
+  private pendingReads = 0;
+  private aborted: boolean;
+
+  constructor(
+    private readonly call: RecordedCall,
+    private readonly signal: AbortSignal | undefined,
+  ) {
+    this.aborted = signal?.aborted ?? false;
+    call.streamOpened();
+    signal?.addEventListener("abort", this);
+  }
+
+  /** A client also aborts its own request when a read fails, so during a read it is the read that tells. */
+  handleEvent(): void {
+    this.aborted = true;
+    if (this.pendingReads === 0) this.cancel();
+  }
+
+  read<Result extends Step>(pending: Promise<Result>): Promise<Result> {
+    this.pendingReads++;
+    return pending.then(this.onStep, this.onError);
+  }
+
+  private readonly onStep = <Result extends Step>(step: Result): Result => {
+    this.pendingReads--;
+    if (!step.done) this.call.chunk(step.value);
+    if (this.aborted) this.cancel();
+    else if (step.done) this.close().streamEnded();
+    return step;
+  };
+
+  private readonly onError = (error: unknown): never => {
+    this.pendingReads--;
+    this.close().fail(error);
+    throw error;
+  };
+
+  cancel(): void {
+    this.close().cancel();
+  }
+
+  close(): RecordedCall {
+    this.signal?.removeEventListener("abort", this);
+    return this.call;
+  }
+}
+
+/** Only what the application can read from refers to this, so it is collected once nothing more can be read. */
+interface Handle {
+  watch: Watch;
+}
+
+const abandoned = new FinalizationRegistry<Watch>((watch) => watch.close().dropped());
+
+function handleOf(call: RecordedCall, signal: AbortSignal | undefined): Handle {
+  const handle = { watch: new Watch(call, signal) };
+  abandoned.register(handle, handle.watch);
+  return handle;
+}
+
+function watchIterator<Iterator extends object>(iterator: Iterator, handle: Handle): Iterator {
+  patch(iterator, "next", (next, args) => handle.watch.read(next(...args) as Promise<Step>));
+  for (const leave of ["return", "throw"]) {
+    patch(iterator, leave, (original, args) => {
+      handle.watch.cancel();
+      return original(...args);
+    });
+  }
+  return iterator;
+}
+
+/** A second iterator only throws that the stream is consumed, which says nothing about the call. */
+function watchFirstIterator(stream: object, name: string | symbol, handle: Handle): void {
+  let taken = false;
+  patch(stream, name, (original: Method, args) => {
+    const iterator = original(...args) as object;
+    if (!taken) safely(() => watchIterator(iterator, handle));
+    taken = true;
+    return iterator;
+  });
+}
+
+/** Observes a client's stream in place, so that the application holds the very object that the client made. */
+export function watchStream(stream: unknown, call: RecordedCall): void {
+  if (!isObject(stream) || !(Symbol.asyncIterator in stream)) {
+    call.succeed(stream);
+  } else if (typeof stream.iterator === "function" && stream.controller instanceof AbortController) {
+    // OpenAI's and Anthropic's streams: iteration, tee() and toReadableStream() all start from `iterator`.
+    watchFirstIterator(stream, "iterator", handleOf(call, stream.controller.signal));
+  } else if (typeof stream.next === "function") {
+    watchIterator(stream, handleOf(call, call.signal));
+  } else {
+    watchFirstIterator(stream, Symbol.asyncIterator, handleOf(call, call.signal));
+  }
+}
+
+/** The same chunks, read from the source only when they are asked for. */
+export function watchedReadable<Chunk>(source: ReadableStream<Chunk>, call: RecordedCall): ReadableStream<Chunk> {
+  const handle = handleOf(call, call.signal);
+  const reader = source.getReader();
+  let cancelled = false;
+  return new ReadableStream<Chunk>(
+    {
+      async pull(controller): Promise<void> {
+        const step = await handle.watch.read(reader.read());
+        if (cancelled) return;
+        if (step.done) controller.close();
+        else controller.enqueue(step.value);
+      },
+      cancel(reason): Promise<void> {
+        cancelled = true;
+        handle.watch.cancel();
+        return reader.cancel(reason);
+      },
+    },
+    { highWaterMark: 0 },
+  );
+}

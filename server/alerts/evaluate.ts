@@ -1,0 +1,96 @@
+import pLimit from "p-limit";
+import { listFiringAlerts } from "@/db/alerts/alerts";
+import { listEnabledRules, type RuleRow, type SavedEvaluation, saveEvaluations } from "@/db/alerts/rules";
+import { changeAlerting } from "@/db/alerts/store";
+import type { QueryScope } from "@/db/core/scope";
+import { listProjects } from "@/db/projects/projects";
+import { advanceGroups, type GroupStep, groupsToTrack, type Reading } from "@/lib/alerts/groups";
+import { ruleStateOf } from "@/lib/alerts/machine";
+import { windowAt } from "@/lib/alerts/measurement";
+import { doubtOf } from "@/lib/alerts/verdict";
+import { MINUTE_MS, type TimeWindow } from "@/lib/base/time";
+import { safeError } from "../runtime/safe-error";
+import type { AlertContext } from "./context";
+import { createMeter } from "./meter";
+import { questionsOf, readRule } from "./read-rule";
+import { discountRevisedCalls } from "./revised-calls";
+import { applySteps } from "./transitions";
+
+/** Leaves half of the readers' pool to the pages. */
+const RULES_AT_ONCE = 3;
+
+function toSaved(rule: RuleRow, steps: GroupStep[], window: TimeWindow, error: string | null): SavedEvaluation {
+  const worst = steps.find(({ phase }) => phase.name === "firing") ?? steps[0];
+  return {
+    id: rule.id,
+    version: rule.version,
+    state: ruleStateOf(steps),
+    error,
+    reading: worst?.measurement
+      ? { ...worst.measurement, group: worst.group, cannot_judge: doubtOf(rule, worst.verdict, worst.measurement) }
+      : null,
+    groups: groupsToTrack(steps, window),
+  };
+}
+
+function failedReadings({ groups }: RuleRow): Reading[] {
+  return (groups.length > 0 ? groups : [{ group: "" }]).map(({ group }) => ({
+    group,
+    verdict: "error",
+    measurement: null,
+  }));
+}
+
+/** Measuring holds no lock. What it found is saved only onto rules that nobody has touched meanwhile. */
+async function evaluateProject({ settings, log }: AlertContext, scope: QueryScope, rules: RuleRow[]): Promise<void> {
+  const windowOf = (rule: RuleRow): TimeWindow => windowAt(rule, scope.now, settings.alertIntervalSeconds);
+  const meter = createMeter(
+    scope,
+    rules.flatMap((rule) => questionsOf(rule, windowOf(rule))),
+  );
+  const firing = await listFiringAlerts(scope);
+  const evaluations = await pLimit(RULES_AT_ONCE).map(rules, async (rule) => {
+    let error: string | null = null;
+    const alerts = firing.filter(({ rule_id }) => rule_id === rule.id);
+    const readings = await readRule(meter, rule, windowOf(rule), alerts)
+      .then((read) => discountRevisedCalls(scope, meter, rule, windowOf(rule), read))
+      .catch((err: unknown) => {
+        error = safeError(err).message;
+        if (error !== rule.error) log.error({ err, rule: rule.id }, "An alert rule could not be evaluated");
+        return failedReadings(rule);
+      });
+    const steps = advanceGroups(rule, rule.groups, readings, +scope.now);
+    return { rule, steps, saved: toSaved(rule, steps, windowOf(rule), error) };
+  });
+  await changeAlerting(scope, async (store) => {
+    const savedIds = await saveEvaluations(
+      store,
+      evaluations.map(({ saved }) => saved),
+    );
+    await applySteps(
+      store,
+      settings,
+      evaluations.filter(({ rule }) => savedIds.has(rule.id)),
+    );
+  });
+}
+
+/** Another copy of the app has just seen a later moment. A clock that was set far back must not stop evaluation. */
+function isAhead({ evaluated_at }: RuleRow, now: Date): boolean {
+  const leadMs = evaluated_at ? Date.parse(evaluated_at) - +now : 0;
+  return leadMs > 0 && leadMs < MINUTE_MS;
+}
+
+/** One pass over every rule that is turned on. Any number of copies of the app may run it at once. */
+export async function evaluateRules(context: AlertContext, now: Date): Promise<void> {
+  const { db } = context;
+  const rules = (await listEnabledRules(db)).filter((rule) => !isAhead(rule, now));
+  if (rules.length === 0) return;
+  const failures: unknown[] = [];
+  for (const project of await listProjects(db)) {
+    const own = rules.filter(({ project_id }) => project_id === project.id);
+    if (own.length > 0)
+      await evaluateProject(context, { db, project, now }, own).catch((error) => failures.push(error));
+  }
+  if (failures.length > 0) throw failures[0];
+}

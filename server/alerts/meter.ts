@@ -1,0 +1,99 @@
+import { p95Latencies } from "@/db/alerts/call-facts";
+import type { QueryScope } from "@/db/core/scope";
+import { type Tally, tallyCalls } from "@/db/counts/tally";
+import { ENDING_COLUMNS, endingMatcher, leadingCause, toMeasurement } from "@/lib/alerts/measurement";
+import type { GroupKey } from "@/lib/alerts/names";
+import type { Measurement } from "@/lib/alerts/schemas/rule";
+import { countedFilter, type Subject } from "@/lib/alerts/scope";
+import { totalizer } from "@/lib/alerts/totals";
+import type { TimeWindow } from "@/lib/base/time";
+import { filterParams, filterWith, NO_VALUE, type TraceFilter } from "@/lib/model/filter";
+
+export interface Question extends Subject {
+  window: TimeWindow;
+  group_by?: GroupKey | null;
+}
+
+export interface Meter {
+  /** A measurement for each group that had calls. Without `group_by`, the group is "". */
+  byGroup(question: Question): Promise<Map<string, Measurement>>;
+  whole(subject: Subject, window: TimeWindow): Promise<Measurement>;
+}
+
+const ORIGIN_COLUMNS = [
+  "model",
+  "provider",
+  "sender",
+  "service",
+  "environment",
+  "release",
+  "operation",
+  "prompt_version",
+] as const;
+type OriginColumn = (typeof ORIGIN_COLUMNS)[number];
+type Row = Tally<OriginColumn | (typeof ENDING_COLUMNS)[number]>;
+
+/** The part of a question that the database must filter by. The rest can be applied to the counts that come back. */
+function sharedFilter(question: Question): TraceFilter {
+  const { user, session, attributes, q, at } = countedFilter(question);
+  return filterWith({ user, session, attributes, q, at, time: question.window });
+}
+
+function columnsNeeded(question: Question): OriginColumn[] {
+  const filter = countedFilter(question);
+  return ORIGIN_COLUMNS.filter((key) => filter[key].length > 0 || key === question.group_by);
+}
+
+function groupRows(rows: Row[], filter: TraceFilter, groupBy: GroupKey | null): Map<string, Row[]> {
+  const conditions = ORIGIN_COLUMNS.filter((key) => filter[key].length > 0).map((key) => ({
+    key,
+    values: new Set(filter[key]),
+  }));
+  const groups = new Map<string, Row[]>();
+  for (const row of rows) {
+    if (!conditions.every(({ key, values }) => values.has(row[key] ?? NO_VALUE))) continue;
+    const group = groupBy ? (row[groupBy] ?? NO_VALUE) : "";
+    if (!groups.get(group)?.push(row)) groups.set(group, [row]);
+  }
+  return groups;
+}
+
+/** Measures calls as they are at one moment. The `expected` questions that have the same window share one query. */
+export function createMeter(scope: QueryScope, expected: Question[] = []): Meter {
+  const keyOf = (question: Question): string => `${filterParams(sharedFilter(question))}`;
+  const expectedColumns = new Map<string, OriginColumn[]>();
+  for (const question of expected) {
+    const key = keyOf(question);
+    expectedColumns.set(key, [...new Set([...(expectedColumns.get(key) ?? []), ...columnsNeeded(question)])]);
+  }
+  const tallies = new Map<string, Promise<Row[]>>();
+
+  function rowsFor(question: Question): Promise<Row[]> {
+    const columns = new Set([...(expectedColumns.get(keyOf(question)) ?? []), ...columnsNeeded(question)]);
+    const key = `${keyOf(question)} ${[...columns]}`;
+    const rows = tallies.get(key) ?? tallyCalls(scope, sharedFilter(question), { by: [...ENDING_COLUMNS, ...columns] });
+    tallies.set(key, rows);
+    return rows;
+  }
+
+  async function byGroup(question: Question): Promise<Map<string, Measurement>> {
+    const { metric, window, group_by = null } = question;
+    const filter = { ...countedFilter(question), time: window };
+    const groups = groupRows(await rowsFor(question), filter, group_by);
+    const latencies = metric === "p95_latency" && groups.size > 0 ? await p95Latencies(scope, filter, group_by) : [];
+    const p95s = new Map(latencies.map(({ group, p95 }) => [group ?? NO_VALUE, p95]));
+    const [isCounted, totalsOf] = [endingMatcher(filter), totalizer(metric, filter)];
+    return new Map(
+      [...groups].map(([group, rows]) => {
+        const cause = leadingCause(filter, rows.filter(isCounted));
+        return [group, toMeasurement(metric, window, totalsOf(rows, p95s.get(group)), cause)];
+      }),
+    );
+  }
+
+  return {
+    byGroup,
+    whole: async ({ metric, filter }, window) =>
+      (await byGroup({ metric, filter, window })).get("") ?? toMeasurement(metric, window),
+  };
+}

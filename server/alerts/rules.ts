@@ -1,0 +1,80 @@
+import { listFiringAlerts } from "@/db/alerts/alerts";
+import { listChannelRows } from "@/db/alerts/channels";
+import { deleteRule, findRule, insertRule, listRules, updateRule } from "@/db/alerts/rules";
+import { changeAlerting, type Store } from "@/db/alerts/store";
+import type { QueryScope } from "@/db/core/scope";
+import { missingRecommendations } from "@/lib/alerts/defaults";
+import { patchRule, type Rule, type RuleFields, type RulePatch } from "@/lib/alerts/schemas/rule";
+import { invalidFields } from "../api/problem";
+import { checkRoom, found } from "./checks";
+import type { SiteSettings } from "./context";
+import { endAlert } from "./transitions";
+
+export const MAX_RULES = 500;
+
+/** Changing one of these makes it another question, to which the old alerts are no answer. */
+const QUESTION_FIELDS = ["metric", "direction", "threshold", "filter", "group_by", "enabled"] as const;
+
+async function checkChannels(store: Store, ids: readonly string[]): Promise<void> {
+  const channels = await listChannelRows(store);
+  const unknown = ids.find((id) => !channels.some((channel) => channel.id === id));
+  if (unknown !== undefined)
+    throw invalidFields([{ field: "channel_ids", message: `There is no channel "${unknown}" in this project.` }]);
+}
+
+async function endAlertsOf(store: Store, settings: SiteSettings, ruleId: string): Promise<void> {
+  for (const alert of await listFiringAlerts(store)) {
+    if (alert.rule_id === ruleId) await endAlert(store, settings, alert, "rule_changed");
+  }
+}
+
+export function createRule(scope: QueryScope, fields: RuleFields): Promise<Rule> {
+  return changeAlerting(scope, async (store) => {
+    checkRoom(await listRules(store), MAX_RULES, "rules");
+    await checkChannels(store, fields.channel_ids);
+    return insertRule(store, fields);
+  });
+}
+
+/** Adds those that the project lacks, and gives them. They notify every channel unless told which. */
+export function addRecommendedRules(scope: QueryScope, channelIds?: readonly string[]): Promise<Rule[]> {
+  return changeAlerting(scope, async (store) => {
+    const rules = await listRules(store);
+    await checkChannels(store, channelIds ?? []);
+    const channel_ids = channelIds ?? (await listChannelRows(store)).map(({ id }) => id);
+    const added: Rule[] = [];
+    for (const fields of missingRecommendations(rules)) {
+      checkRoom([...rules, ...added], MAX_RULES, "rules");
+      added.push(await insertRule(store, { ...fields, channel_ids }));
+    }
+    return added;
+  });
+}
+
+export function editRule(scope: QueryScope, settings: SiteSettings, id: string, patch: RulePatch): Promise<Rule> {
+  return changeAlerting(scope, async (store) => {
+    const rule = found(await findRule(store, id), "rule");
+    const fields = patchRule(rule, patch);
+    await checkChannels(store, fields.channel_ids);
+    const changes = { ...fields, channel_ids: [...fields.channel_ids] };
+    if (QUESTION_FIELDS.every((field) => fields[field] === rule[field])) return updateRule(store, id, changes);
+    await endAlertsOf(store, settings, id);
+    return updateRule(store, id, {
+      ...changes,
+      state: "no_data",
+      error: null,
+      reading: null,
+      groups: [],
+      evaluated_at: null,
+    });
+  });
+}
+
+export function removeRule(scope: QueryScope, settings: SiteSettings, id: string): Promise<Rule> {
+  return changeAlerting(scope, async (store) => {
+    const rule = found(await findRule(store, id), "rule");
+    await endAlertsOf(store, settings, id);
+    await deleteRule(store, id);
+    return rule;
+  });
+}

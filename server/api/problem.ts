@@ -1,0 +1,79 @@
+import { STATUS_CODES } from "node:http";
+import { z } from "zod";
+import { QUERY_TIME_LIMIT_SECONDS } from "@/db/core/connect";
+import { FilterError } from "@/lib/model/filter-error";
+import type { Logger } from "../runtime/log";
+import { safeError } from "../runtime/safe-error";
+
+export interface FieldError {
+  /** The path of a body field, joined by dots, or the name of a query parameter. */
+  field: string;
+  message: string;
+}
+
+export const problemSchema = z
+  .object({
+    type: z.string(),
+    title: z.string(),
+    status: z.int(),
+    detail: z.string().describe("What went wrong, for a person"),
+    errors: z.array(z.object({ field: z.string(), message: z.string() })).optional(),
+  })
+  .meta({ id: "Problem" });
+
+/** Thrown by a route to answer with an RFC 9457 problem. The message is for the caller. */
+export class ApiProblem extends Error {
+  override name = "ApiProblem";
+  readonly headers: Record<string, string> = {};
+
+  constructor(
+    readonly status: number,
+    message: string,
+    readonly errors?: FieldError[],
+  ) {
+    super(message);
+  }
+
+  withHeader(name: string, value: string): this {
+    this.headers[name] = value;
+    return this;
+  }
+}
+
+export function invalidFields(errors: FieldError[]): ApiProblem {
+  return new ApiProblem(
+    400,
+    errors.map(({ field, message }) => (field ? `${field}: ${message}` : message)).join("; "),
+    errors,
+  );
+}
+
+const QUERY_CANCELED = "57014";
+// Lost or refused connections, in Postgres's, Node's and the driver's words, and a server out of resources.
+const DATABASE_AWAY = /^(08|53|57P|ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|CONNECT)/;
+
+function toProblem(error: unknown, log: Logger): ApiProblem {
+  if (error instanceof ApiProblem) return error;
+  if (error instanceof FilterError)
+    return new ApiProblem(400, error.message, [{ field: error.key, message: error.message }]);
+  if (error instanceof z.ZodError)
+    return invalidFields(error.issues.map(({ path, message }) => ({ field: path.join("."), message })));
+  log.error({ err: error }, "An API request failed");
+  const { code = "" } = safeError(error);
+  if (code === QUERY_CANCELED) {
+    return new ApiProblem(
+      503,
+      `The query passed the limit of ${QUERY_TIME_LIMIT_SECONDS} seconds. Narrow the range or the filter.`,
+    );
+  }
+  if (DATABASE_AWAY.test(code)) return new ApiProblem(503, "The database is not available. Try again shortly.");
+  return new ApiProblem(500, "The request failed. The server's log has the cause.");
+}
+
+export function problemResponse(error: unknown, log: Logger): Response {
+  const { status, message, errors, headers } = toProblem(error, log);
+  return Response.json(
+    { type: "about:blank", title: STATUS_CODES[status], status, detail: message, errors },
+    { status, headers: { ...headers, "content-type": "application/problem+json" } },
+  );
+}

@@ -1,0 +1,54 @@
+import { z } from "zod";
+import type { ProjectRow } from "@/db/projects/projects";
+import { MAX_LABEL_LENGTH } from "@/lib/base/values";
+import { MAX_RETENTION_DAYS } from "@/lib/model/project";
+
+const MAX_NAME_LENGTH = 80;
+const MAX_KEPT_ATTRIBUTES = 50;
+const RETENTION_RULE = `Enter a whole number of days from 0 to ${MAX_RETENTION_DAYS}.`;
+
+export const projectFields = {
+  name: z
+    .string("Enter a name.")
+    .trim()
+    .min(1, "Enter a name.")
+    .max(MAX_NAME_LENGTH, `A name has at most ${MAX_NAME_LENGTH} characters.`),
+  retention_days: z
+    .int(RETENTION_RULE)
+    .min(0, RETENTION_RULE)
+    .max(MAX_RETENTION_DAYS, RETENTION_RULE)
+    .nullable()
+    .describe("How long spans are kept. 0 keeps everything, and null follows the server's RETENTION_DAYS"),
+  capture_content: z.boolean().describe("Whether prompts, answers and error messages are stored"),
+  kept_attributes: z
+    .array(
+      z
+        .string()
+        .trim()
+        .min(1, "An attribute key cannot be empty.")
+        .max(MAX_LABEL_LENGTH, `An attribute key has at most ${MAX_LABEL_LENGTH} characters.`),
+    )
+    .max(MAX_KEPT_ATTRIBUTES, `A project keeps at most ${MAX_KEPT_ATTRIBUTES} attributes of its own.`)
+    .describe("Attribute keys that are stored even with capture off"),
+};
+
+export const projectSchema = z
+  .object({
+    slug: z.string(),
+    ...projectFields,
+    effective_retention_days: z.int().describe("The retention that applies: the project's own, else the server's"),
+    created_at: z.iso.datetime(),
+  })
+  .meta({ id: "Project" });
+
+export function projectJson(row: ProjectRow): z.infer<typeof projectSchema> {
+  return {
+    slug: row.slug,
+    name: row.name,
+    retention_days: row.retentionDays,
+    effective_retention_days: row.effectiveRetentionDays,
+    capture_content: row.captureContent,
+    kept_attributes: row.keptAttributes,
+    created_at: row.createdAt.toISOString(),
+  };
+}

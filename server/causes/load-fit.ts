@@ -1,0 +1,76 @@
+import { callsAround } from "@/db/causes/call-history";
+import { newestCalls, withNextCalls } from "@/db/causes/newest-calls";
+import type { QueryScope } from "@/db/core/scope";
+import { tallyCalls } from "@/db/counts/tally";
+import { BLOCK_CAUSES, fitBlocks } from "@/lib/causes/fit/blocks";
+import { type CutOffFit, fitCutOff, foundChange } from "@/lib/causes/fit/cut-off";
+import type { FittedCause } from "@/lib/causes/fit/fitted-cause";
+import { commonest } from "@/lib/causes/fit/measures";
+import { fitRetries, RETRY_FIXES } from "@/lib/causes/fit/retries";
+import type { CallRecord } from "@/lib/causes/fit/types";
+import { denominatorOf, filterWith, NO_VALUE, type TraceFilter } from "@/lib/model/filter";
+import type { CauseKey } from "@/lib/outcome/names";
+import { contextWindowOf } from "@/lib/prices/models";
+
+const MOST_CALLS = 500;
+
+/** The call that the reader came from. */
+interface Origin {
+  traceId: string;
+  spanId: string;
+}
+
+function placeOf({ service, operation }: Pick<CallRecord, "service" | "operation">): Partial<TraceFilter> {
+  return { service: [service ?? NO_VALUE], operation: [operation ?? NO_VALUE] };
+}
+
+/** The calls of the origin's trace that ended as the filter says. */
+function callsOfTrace(scope: QueryScope, { cause, outcome }: TraceFilter, { traceId }: Origin): Promise<CallRecord[]> {
+  return newestCalls(scope, filterWith({ cause, outcome, q: traceId }), MOST_CALLS);
+}
+
+async function explainCuts(scope: QueryScope, filter: TraceFilter, cuts: CallRecord[]): Promise<CutOffFit | undefined> {
+  const usual = commonest(cuts.map(({ limit }) => limit));
+  const last = cuts.findLast(({ limit }) => limit === usual?.value);
+  if (!last) return undefined;
+  const fitAmong = async (calls: TraceFilter): Promise<CutOffFit | undefined> =>
+    fitCutOff({ cuts, calls: await callsAround(scope, calls, last.start), contextWindowOf });
+  const own = { ...denominatorOf(filter), ...placeOf(last) };
+  // What came before a new release, prompt or model lies outside a filter that names it.
+  const wide = await fitAmong({ ...own, release: [], prompt_version: [], model: [], provider: [] });
+  const narrowed = [own.release, own.prompt_version, own.model, own.provider].some((values) => values.length > 0);
+  return narrowed && !(wide && foundChange(wide)) ? await fitAmong(own) : wide;
+}
+
+/** Each operation has its own limit and length of answer, so the one with the most cut-offs is explained. */
+async function fitCuts(scope: QueryScope, filter: TraceFilter, origin?: Origin): Promise<FittedCause | undefined> {
+  if (origin) {
+    const calls = (await callsOfTrace(scope, filter, origin)).filter(({ spanId }) => spanId === origin.spanId);
+    const fit = await explainCuts(scope, filterWith(), calls);
+    return fit && { fit, cutOff: fit, calls, operations: [] };
+  }
+  const operations = (await tallyCalls(scope, filter, { by: ["service", "operation"] })).toSorted(
+    (a, b) => b.count - a.count || `${a.service} ${a.operation}`.localeCompare(`${b.service} ${b.operation}`),
+  );
+  if (!operations[0]) return undefined;
+  const calls = await newestCalls(scope, { ...filter, ...placeOf(operations[0]) }, MOST_CALLS);
+  const fit = await explainCuts(scope, filter, calls);
+  const others = operations.slice(1).map((one) => ({ name: one.operation, count: one.count, filter: placeOf(one) }));
+  return fit && { fit, cutOff: fit, calls, operations: others };
+}
+
+/** Reads a bounded number of the calls that match, and finds the fix that fits them. Most causes have no such rule. */
+export async function loadFit(
+  scope: QueryScope,
+  cause: CauseKey,
+  filter: TraceFilter,
+  origin?: Origin,
+): Promise<FittedCause | undefined> {
+  if (cause === "output_truncated") return await fitCuts(scope, filter, origin);
+  if (!RETRY_FIXES[cause] && !BLOCK_CAUSES.includes(cause)) return undefined;
+  const read = await (origin ? callsOfTrace(scope, filter, origin) : newestCalls(scope, filter, MOST_CALLS));
+  // Retries are a matter of the whole trace, and a block of the one call.
+  const calls = read.filter(({ spanId }) => !origin || RETRY_FIXES[cause] || spanId === origin.spanId);
+  const fit = RETRY_FIXES[cause] ? fitRetries(cause, await withNextCalls(scope, calls)) : fitBlocks(cause, calls);
+  return fit && { fit, calls, operations: [] };
+}

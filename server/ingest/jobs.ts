@@ -1,0 +1,24 @@
+import { foldCounts } from "@/db/counts/fold";
+import { purgeDeletedProjects } from "@/db/deletion/project";
+import { applyRetention } from "@/db/deletion/retention";
+import { settleTraces } from "@/db/ingest/settle";
+import { listProjects } from "@/db/projects/projects";
+import type { Job } from "../jobs/scheduler";
+import type { Runtime } from "../runtime/runtime";
+import { reclassifyJob } from "./reclassify-job";
+
+export const FOLD_JOB = "fold counts";
+
+export function ingestJobs({ db }: Runtime): Job[] {
+  return [
+    { name: "settle long traces", everyMs: 3000, run: () => settleTraces(db, db.writer) },
+    { name: FOLD_JOB, everyMs: 3000, run: (now) => foldCounts(db, now) },
+    {
+      name: "retention",
+      everyMs: 30_000,
+      run: async (now) => applyRetention(db, await listProjects(db), now),
+    },
+    reclassifyJob(db),
+    { name: "purge deleted projects", everyMs: 5000, run: (now) => purgeDeletedProjects(db, now) },
+  ];
+}

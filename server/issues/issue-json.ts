@@ -1,0 +1,128 @@
+import { z } from "zod";
+import { describeIssue } from "@/db/issues/list";
+import { findIssue, listActivity } from "@/db/issues/store";
+import { isNew, issueFilter, issueRate } from "@/lib/issues/group";
+import { ISSUE_STATES, type Issue, type IssueRow, REOPEN_REASONS, type Triage } from "@/lib/issues/types";
+import { progressSentence, VERDICTS } from "@/lib/issues/verdict";
+import { issueTitle, valueOrNull } from "@/lib/issues/words";
+import { filterParams, filterWith, type TraceFilter } from "@/lib/model/filter";
+import { CAUSE_KEYS } from "@/lib/outcome/names";
+import type { RequestScope } from "../access/request-scope";
+import { ApiProblem } from "../api/problem";
+import { readProgress } from "./triage";
+
+const text = z.string().nullable();
+const time = z.iso.datetime();
+
+const triageJson = z.object({
+  state: z.enum(ISSUE_STATES),
+  reopened: z.enum(REOPEN_REASONS).nullable().describe("Why Lastword opened it again"),
+  release: text.describe("The release that it was resolved in"),
+  next_release: z.boolean().describe("It was resolved in whichever release comes next"),
+  until: time.nullable().describe("When it stops being ignored. Null on an ignored issue is until it escalates"),
+});
+
+export const issueJson = z
+  .object({
+    id: z.string(),
+    ...triageJson.shape,
+    is_new: z.boolean().describe("Open, and first seen in the last 24 hours"),
+    title: z.string(),
+    cause: z.enum(CAUSE_KEYS),
+    service: text,
+    environment: text,
+    operation: text,
+    first_seen: time,
+    last_seen: time,
+    calls: z.int().describe("Its calls in the range"),
+    steps: z.int().describe("Its failed tools, embeddings and guardrails in the range"),
+    total_calls: z.int().describe("All calls of its service, environment and operation in the range"),
+    rate: z.number().nullable().describe("calls over total_calls. Null without calls, or when it has only steps"),
+    impact: z.object({ final: z.int(), repaired: z.int() }),
+    users: z.int(),
+    users_at_least: z.boolean().describe("There were too many spans to read them all"),
+    filter: z.string().describe("The query string that gives its traces"),
+  })
+  .meta({ id: "Issue" });
+
+export const issueDetailJson = issueJson
+  .extend({
+    progress: z
+      .object({ since: time, count: z.int(), total: z.int(), verdict: z.enum(VERDICTS), sentence: z.string() })
+      .nullable()
+      .describe("How a resolved issue has gone"),
+    activity: z
+      .array(triageJson.extend({ time, actor: text.describe("Null for Lastword itself"), undo: z.boolean() }))
+      .describe("The last 100 changes, newest first"),
+  })
+  .meta({ id: "IssueDetail" });
+
+function toTriageJson(triage: Triage): z.infer<typeof triageJson> {
+  const fix = triage.state === "resolved" ? triage.fix : null;
+  return {
+    state: triage.state,
+    reopened: (triage.state === "open" && triage.rise?.reason) || null,
+    release: fix?.kind === "release" ? fix.release : null,
+    next_release: fix?.kind === "next_release",
+    until: triage.state === "ignored" && triage.until !== null ? new Date(triage.until).toISOString() : null,
+  };
+}
+
+export function toIssueJson(issue: IssueRow, filter: TraceFilter, now: Date): z.infer<typeof issueJson> {
+  const { calls, steps, totalCalls } = issue;
+  return {
+    id: issue.id,
+    ...toTriageJson(issue.triage),
+    is_new: isNew(issue, now),
+    title: issueTitle(issue),
+    cause: issue.cause,
+    service: valueOrNull(issue.service),
+    environment: valueOrNull(issue.environment),
+    operation: valueOrNull(issue.operation),
+    first_seen: issue.firstSeen.toISOString(),
+    last_seen: issue.lastSeen.toISOString(),
+    calls,
+    steps,
+    total_calls: totalCalls,
+    rate: issueRate(issue),
+    impact: { final: issue.final, repaired: issue.repaired },
+    users: issue.users,
+    users_at_least: issue.atLeast,
+    filter: filterParams(issueFilter(issue, filter)).toString(),
+  };
+}
+
+export async function requireIssue(scope: RequestScope, id = ""): Promise<Issue> {
+  const issue = await findIssue(scope, id);
+  if (!issue) throw new ApiProblem(404, `There is no issue "${id}" in this project.`);
+  return issue;
+}
+
+export async function readIssueDetail(
+  scope: RequestScope,
+  id?: string,
+  filter = filterWith(),
+): Promise<z.infer<typeof issueDetailJson>> {
+  const issue = await requireIssue(scope, id);
+  const [row, progress, activity] = await Promise.all([
+    describeIssue(scope, filter, issue),
+    readProgress(scope, issue),
+    listActivity(scope, issue.id),
+  ]);
+  return {
+    ...toIssueJson(row, filter, scope.now),
+    progress: progress && {
+      since: progress.since.toISOString(),
+      count: progress.bad,
+      total: progress.total,
+      verdict: progress.verdict,
+      sentence: progressSentence(progress, issue.hasSteps),
+    },
+    activity: activity.map(({ time, actor, undo, triage }) => ({
+      time: time.toISOString(),
+      actor,
+      undo,
+      ...toTriageJson(triage),
+    })),
+  };
+}

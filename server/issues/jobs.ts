@@ -1,0 +1,27 @@
+import { pruneIssues } from "@/db/issues/store";
+import { syncIssues } from "@/db/issues/sync";
+import { listProjects } from "@/db/projects/projects";
+import { HOUR_MS } from "@/lib/base/time";
+import type { Project } from "@/lib/model/project";
+import type { Job } from "../jobs/scheduler";
+import type { Runtime } from "../runtime/runtime";
+import { watchIssues } from "./watch";
+
+export function issueJobs({ db, settings }: Runtime): Job[] {
+  const projects = (): Promise<Project[]> => listProjects(db);
+  return [
+    { name: "open issues", everyMs: 1000, run: () => syncIssues(db) },
+    {
+      name: "watch handled issues",
+      everyMs: settings.alertIntervalSeconds * 1000,
+      run: async (now) => watchIssues(db, await projects(), now),
+    },
+    {
+      name: "prune issues",
+      everyMs: HOUR_MS,
+      run: async (now) => {
+        for (const project of await projects()) await pruneIssues({ db, project, now });
+      },
+    },
+  ];
+}

@@ -1,0 +1,94 @@
+import { expect, test } from "vitest";
+import { listIssues } from "@/db/issues/list";
+import { findIssue, listActivity } from "@/db/issues/store";
+import { syncIssues } from "@/db/issues/sync";
+import { MINUTE_MS } from "@/lib/base/time";
+import { progressSentence } from "@/lib/issues/verdict";
+import { filterWith } from "@/lib/model/filter";
+import { createTestIngest } from "@/testing/ingest";
+import { call, span } from "@/testing/spans";
+import { actOnIssue, readProgress, undoLastChange } from "./triage";
+import { watchIssues } from "./watch";
+
+const { db, newProject } = await createTestIngest();
+
+/** An issue with a calm time and then an incident, up to minute 0, which is five hours ago. */
+async function incident() {
+  const base = await newProject();
+  const time = (minute) => new Date(+base.now + (minute - 300) * MINUTE_MS);
+  const at = (minute) => ({ ...base, now: time(minute) });
+  async function traffic(minute, bad, total, release = "v42", parent = undefined) {
+    const given = { name: "summarize", start: +time(minute), resource: { "service.version": release }, parent };
+    await base.send(Array.from({ length: total }, (_, n) => call({ ...given, finish: n < bad ? "length" : "stop" })));
+    await syncIssues(db);
+  }
+  await traffic(-200, 2, 300, "v41");
+  await traffic(-10, 30, 100);
+  const [{ id }] = (await listIssues(at(0), filterWith(), { limit: 1 })).issues;
+  const issue = () => findIssue(base, id);
+  return {
+    time,
+    traffic,
+    send: base.send,
+    act: async (minute, action) => actOnIssue(at(minute), await issue(), action, "Ann"),
+    undo: async (minute) => undoLastChange(at(minute), await issue(), "Ann"),
+    progress: async (minute) => progressSentence(await readProgress(at(minute), await issue()), false),
+    activity: async () => (await listActivity(base, id)).map(({ actor, triage }) => `${actor}: ${triage.state}`),
+    async state(minute) {
+      await Promise.all([1, 2, 3].map(() => watchIssues(db, [base.project], time(minute))));
+      const { triage } = await issue();
+      return triage.rise?.reason ?? triage.state;
+    },
+  };
+}
+
+test("a fix holds through one event, late spans and an old release, and regresses once on a rise", async () => {
+  const { act, traffic, state, progress, activity, undo } = await incident();
+  await act(0, { state: "resolved", fix: { kind: "release", release: "v43" } });
+  await traffic(1, 1, 1, "v43");
+  expect([await state(2), await progress(2)]).toEqual(["resolved", "1 of 1 since, too few calls to tell"]);
+
+  await traffic(-5, 40, 40, "v43");
+  await traffic(10, 40, 100, "v42");
+  await traffic(20, 1, 309, "v43");
+  expect([await state(21), await progress(21)]).toEqual(["resolved", "2 of 310 since, back to baseline"]);
+
+  await traffic(250, 15, 50, "v44");
+  expect(await state(251)).toBe("regressed");
+  expect(await activity()).toEqual(["null: open", "Ann: resolved"]);
+  expect(await undo(252)).toBe(false);
+});
+
+test("one trace that fails again and again is not a regression", async () => {
+  const { act, traffic, state, send, time } = await incident();
+  await act(0, { state: "resolved", fix: { kind: "now" } });
+  const root = span({ name: "summarize", start: +time(1), resource: { "service.version": "v42" } });
+  await send([root]);
+  await traffic(1, 10, 10, "v42", root);
+  expect(await state(2)).toBe("resolved");
+  await traffic(3, 2, 2);
+  expect(await state(4)).toBe("regressed");
+});
+
+test("ignoring ends with its time, or when the issue escalates", async () => {
+  const { act, traffic, state, time } = await incident();
+  await act(0, { state: "ignored", until: time(60) });
+  expect([await state(59), await state(60)]).toEqual(["ignored", "open"]);
+  await act(61, { state: "ignored", until: null });
+  await traffic(70, 30, 100);
+  expect(await state(71)).toBe("ignored");
+  await traffic(80, 90, 100);
+  expect(await state(81)).toBe("escalated");
+});
+
+test("a repeated request changes nothing, and undo brings back the earlier fix with its time", async () => {
+  const { act, traffic, undo, progress, activity } = await incident();
+  const resolveNow = { state: "resolved", fix: { kind: "now" } };
+  await Promise.all([act(0, resolveNow), act(0, resolveNow)]);
+  await traffic(5, 0, 100);
+  await act(10, resolveNow);
+  await act(11, { state: "open" });
+  expect(await Promise.all([undo(12), undo(12)])).toEqual(expect.arrayContaining([true, false]));
+  expect(await progress(13)).toBe("0 of 100 since, back to baseline");
+  expect(await activity()).toEqual(["Ann: resolved", "Ann: open", "Ann: resolved"]);
+});

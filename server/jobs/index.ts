@@ -1,0 +1,20 @@
+import { alertJobs } from "../alerts/jobs";
+import { expiryJob } from "../auth/expiry-job";
+import { demoJob } from "../demo/load-demo";
+import { ingestJobs } from "../ingest/jobs";
+import { issueJobs } from "../issues/jobs";
+import { deletionJobs } from "../projects/deletion-jobs";
+import type { Runtime } from "../runtime/runtime";
+import type { Job } from "./scheduler";
+
+/** Everything that a server does in the background. */
+export function backgroundJobs(runtime: Runtime): Job[] {
+  return [
+    ...ingestJobs(runtime),
+    ...deletionJobs(runtime),
+    ...issueJobs(runtime),
+    ...alertJobs(runtime),
+    demoJob(runtime),
+    expiryJob(runtime),
+  ];
+}

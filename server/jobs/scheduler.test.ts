@@ -1,0 +1,43 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test, vi } from "vitest";
+import { createLog } from "../runtime/log";
+import { startScheduler } from "./scheduler";
+
+const PATIENT = { timeout: 30_000 };
+
+test("a slow job never overlaps itself, and stopping waits for it", async () => {
+  const events: string[] = [];
+  const run = async () => {
+    events.push("start");
+    await sleep(10);
+    events.push("end");
+  };
+  const scheduler = startScheduler([{ name: "slow", everyMs: 1, run }], createLog("silent"));
+  await vi.waitFor(() => expect(events.length).toBeGreaterThan(4), PATIENT);
+  await scheduler.stop();
+  expect(events.join(" ")).toMatch(/^(start end ?)+$/);
+});
+
+test("a failing job goes on, is logged ever more seldom, and is logged when it recovers", async () => {
+  const lines: { msg: string; failures: number }[] = [];
+  const log = createLog("info", { write: (line) => lines.push(JSON.parse(line)) });
+  let runs = 0;
+  const run = async () => {
+    if (++runs <= 5) throw new Error("away");
+  };
+  const scheduler = startScheduler([{ name: "flaky", everyMs: 1, run }], log);
+  await vi.waitFor(() => expect(runs).toBeGreaterThan(6), PATIENT);
+  await scheduler.stop();
+  expect(lines.map(({ msg, failures }) => `${msg} ${failures}`)).toEqual([
+    "Background job failed 1",
+    "Background job failed 2",
+    "Background job failed 4",
+    "Background job recovered 5",
+  ]);
+});
+
+test("stopping does not wait out the pause", async () => {
+  const run = vi.fn(async () => {});
+  await startScheduler([{ name: "hourly", everyMs: 3_600_000, run }], createLog("silent")).stop();
+  expect(run).toHaveBeenCalledOnce();
+});

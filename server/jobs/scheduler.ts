@@ -1,0 +1,42 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Logger } from "../runtime/log";
+
+export interface Job {
+  name: string;
+  /** The pause between the end of one run and the start of the next. */
+  everyMs: number;
+  run(now: Date): Promise<void>;
+}
+
+export interface Scheduler {
+  /** Resolves when the runs in progress have ended. */
+  stop(): Promise<void>;
+}
+
+/** Runs each job at once and then repeatedly. A job never overlaps itself, and a failure costs only that run. */
+export function startScheduler(jobs: Job[], log: Logger): Scheduler {
+  const stopping = new AbortController();
+  const loops = jobs.map((job) => repeat(job, log, AbortSignal.any([stopping.signal])));
+  return {
+    stop: async (): Promise<void> => {
+      stopping.abort();
+      await Promise.all(loops);
+    },
+  };
+}
+
+async function repeat(job: Job, log: Logger, signal: AbortSignal): Promise<void> {
+  let failures = 0;
+  while (!signal.aborted) {
+    try {
+      await job.run(new Date());
+      if (failures > 0) log.info({ job: job.name, failures }, "Background job recovered");
+      failures = 0;
+    } catch (err) {
+      failures += 1;
+      // The 1st, 2nd, 4th, 8th… failure in a row, so that a night without a database doesn't fill the disk.
+      if (Number.isInteger(Math.log2(failures))) log.error({ err, job: job.name, failures }, "Background job failed");
+    }
+    await sleep(job.everyMs, undefined, { signal }).catch(() => {});
+  }
+}

@@ -1,0 +1,46 @@
+import { createHash, timingSafeEqual } from "node:crypto";
+import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
+import { collectDefaultMetrics, Gauge, Registry } from "prom-client";
+import { version } from "@/package.json";
+import { sendProblem } from "../http/send-problem";
+import type { Runtime } from "../runtime/runtime";
+import type { Settings } from "../runtime/settings";
+import { databaseMetrics } from "./database";
+import { registry } from "./registry";
+
+export const METRICS_PATH = "/metrics";
+
+function digest(text: string): Buffer {
+  return createHash("sha256").update(text).digest();
+}
+
+/** A token of its own, checked without the database, so that a scrape still works while that is down. */
+export function mayScrape({ headers }: IncomingMessage, { mode, metricsToken }: Settings): boolean {
+  if (!metricsToken) return mode === "local";
+  const [, given = ""] = /^Bearer +(\S.*)$/i.exec(headers.authorization ?? "") ?? [];
+  return timingSafeEqual(digest(given), digest(metricsToken));
+}
+
+function processMetrics(): Registry {
+  const own = new Registry();
+  collectDefaultMetrics({ register: own });
+  const help = "Always 1, with the version as a label";
+  new Gauge({ name: "lastword_build_info", help, labelNames: ["version"], registers: [own] }).set({ version }, 1);
+  return own;
+}
+
+/** Prometheus's text format. */
+export function metricsEndpoint(
+  runtime: Pick<Runtime, "db" | "settings">,
+): (...exchange: Parameters<RequestListener>) => Promise<void> {
+  const own = processMetrics();
+  return async (request: IncomingMessage, response: ServerResponse) => {
+    if (!mayScrape(request, runtime.settings)) {
+      response.setHeader("www-authenticate", "Bearer");
+      return sendProblem(response, 401, "Set METRICS_TOKEN on the server, and send it as a bearer token.");
+    }
+    const all = Registry.merge([registry, await databaseMetrics(runtime, new Date()), own]);
+    const text = await all.metrics();
+    response.writeHead(200, { "content-type": all.contentType, "cache-control": "no-store" }).end(text);
+  };
+}

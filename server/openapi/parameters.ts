@@ -1,0 +1,60 @@
+import { ATTRIBUTE_PREFIX, ENUM_VALUES, FILTER_KEYS } from "@/lib/model/filter";
+import { DEFAULT_PROJECT } from "@/lib/model/links";
+import { DEFAULT_RANGE, MOMENTS } from "@/lib/model/time-range";
+import type { JsonSchema } from "./schemas";
+
+export interface Parameter {
+  name: string;
+  in: "query" | "path";
+  required?: boolean;
+  description?: string;
+  schema: JsonSchema;
+}
+
+function query(name: string, schema: JsonSchema, description?: string): Parameter {
+  return { name, in: "query", description, schema };
+}
+
+export const PROJECT_PARAMETER: Parameter = query(
+  "project",
+  { type: "string", default: DEFAULT_PROJECT },
+  "The project's slug",
+);
+
+export const FILTER_PARAMETERS: Parameter[] = [
+  ...FILTER_KEYS.map((key) => {
+    const values = (ENUM_VALUES as Record<string, readonly string[]>)[key];
+    return query(key, { type: "array", items: { type: "string", enum: values && [...values] } }, "Any of these");
+  }),
+  query("q", { type: "string" }, "A trace id, a span id, or part of a trace's name or operation"),
+  query(
+    "range",
+    { type: "string", pattern: "^[1-9]\\d*[mhd]$" },
+    `Minutes, hours or days back from now. ${DEFAULT_RANGE} unless \`from\` is given`,
+  ),
+  query("from", { type: "string", format: "date-time" }, "Included. In place of `range`"),
+  query("to", { type: "string", format: "date-time" }, "Not included. Needs `from`"),
+  query(
+    "at",
+    { type: "string", enum: [...MOMENTS], default: "start" },
+    "With `end`, the time applies to the end of the matching span. Alerts count that way",
+  ),
+];
+
+export const FILTER_NOTE: string = `Filters are AND. \`${ATTRIBUTE_PREFIX}<key>=<value>\` filters by an attribute that the project keeps.`;
+
+export function queryParameters({ properties = {}, required = [] }: JsonSchema): Parameter[] {
+  return Object.entries(properties as Record<string, JsonSchema>).map(([name, { description, ...schema }]) => ({
+    ...query(name, schema, description),
+    required: required.includes(name) || undefined,
+  }));
+}
+
+export function pathParameters(path: string): Parameter[] {
+  return [...path.matchAll(/\{(\w+)\}/g)].map(([, name = ""]) => ({
+    name,
+    in: "path",
+    required: true,
+    schema: { type: "string" },
+  }));
+}

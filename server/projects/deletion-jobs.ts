@@ -1,0 +1,11 @@
+import { runErasures } from "@/db/deletion/erasure";
+import { runSweeps } from "@/db/deletion/sweep";
+import type { Job } from "../jobs/scheduler";
+import type { Runtime } from "../runtime/runtime";
+
+export function deletionJobs({ db }: Runtime): Job[] {
+  return [
+    { name: "erase content", everyMs: 1000, run: (now) => runErasures(db, now) },
+    { name: "sweep names", everyMs: 2000, run: (now) => runSweeps(db, now) },
+  ];
+}

@@ -1,0 +1,63 @@
+import path from "node:path";
+import type { Database } from "@/db/core/connect";
+import { migrate } from "@/db/core/migrate";
+import { type DatabaseServer, openEmbedded } from "@/db/embedded/open";
+import { UserError } from "@/lib/base/user-error";
+import { createIngest } from "../ingest/ingest";
+import { createLog, type Logger } from "../runtime/log";
+import { PACKAGE_ROOT } from "../runtime/package-root";
+import type { Runtime } from "../runtime/runtime";
+import { safeError } from "../runtime/safe-error";
+import type { Settings } from "../runtime/settings";
+import { reachDatabase } from "./reach-database";
+
+export const MIGRATIONS_FOLDER: string = path.join(PACKAGE_ROOT, "db", "migrations");
+
+type Role = "server" | "command";
+
+/** DATABASE_URL if it is set, else the embedded Postgres, which a command shares with whoever already runs it. */
+export async function openDatabaseServer(settings: Settings, log: Logger, role: Role): Promise<DatabaseServer> {
+  if (settings.databaseUrl) return { url: settings.databaseUrl, close: async (): Promise<void> => {} };
+  return openEmbedded({ dataDir: settings.dataDir, role, log });
+}
+
+/** Runs `work` on the database as it is, without migrating. Works whether or not a server is running on it. */
+export async function withDatabase<T>(
+  settings: Settings,
+  work: (db: Database, log: Logger) => Promise<T>,
+  role: Role = "command",
+): Promise<T> {
+  const log = createLog(settings.logLevel);
+  const server = await openDatabaseServer(settings, log, role);
+  let db: Database | undefined;
+  try {
+    db = await reachDatabase(server.url);
+    return await work(db, log);
+  } finally {
+    await db?.close();
+    await server.close();
+  }
+}
+
+/** Like `withDatabase`, on a migrated database and with ingest ready. Most commands want this one. */
+export function withRuntime<T>(
+  settings: Settings,
+  work: (runtime: Runtime) => Promise<T>,
+  role: Role = "command",
+): Promise<T> {
+  return withDatabase(
+    settings,
+    async (db, log) => {
+      await migrate(db, MIGRATIONS_FOLDER).catch(explainFailedMigration);
+      const ingest = createIngest({ db, log, requireKey: settings.mode === "team" });
+      return work({ settings, db, log, ingest });
+    },
+    role,
+  );
+}
+
+function explainFailedMigration(error: unknown): never {
+  const { code, message } = safeError(error);
+  if (error instanceof UserError || !code) throw error;
+  throw new UserError(`Cannot bring the database's tables up to date: ${message} (${code}). Nothing was changed.`);
+}

@@ -1,0 +1,72 @@
+import { LRUCache } from "lru-cache";
+import type { QueryScope } from "@/db/core/scope";
+import { getTrace, traceVersion } from "@/db/traces/trace-detail";
+import { CAUSE_GUIDES } from "@/lib/causes";
+import type { TraceFilter } from "@/lib/model/filter";
+import { sessionHref } from "@/lib/model/links";
+import type { DetailSpan, TraceDetail } from "@/lib/model/types";
+import { senderProfile } from "@/lib/spans/coverage";
+import { openingSpan } from "@/lib/traces/opening-span";
+import type { SpanView, TraceView } from "@/lib/traces/view-types";
+import { waterfallRows } from "@/lib/traces/waterfall";
+
+const LONG_TRACE_SPANS = 500;
+
+/** Stepping through a long trace would otherwise read and derive all of it for every span. */
+const longTraces = new LRUCache<string, { trace: TraceDetail; version: string | null }>({
+  max: 2,
+  ttl: 30_000,
+  ttlAutopurge: true,
+});
+
+function cacheKey({ project }: QueryScope, traceId: string): string {
+  return `${project.id}/${traceId.toLowerCase()}`;
+}
+
+async function readTrace(scope: QueryScope, traceId: string): Promise<TraceDetail | null> {
+  const version = await traceVersion(scope, traceId);
+  const trace = await getTrace(scope, traceId);
+  if (trace && trace.spans.length >= LONG_TRACE_SPANS) longTraces.set(cacheKey(scope, traceId), { trace, version });
+  else longTraces.delete(cacheKey(scope, traceId));
+  return trace;
+}
+
+function findSpan(trace: TraceDetail | null | undefined, spanId: string | null): DetailSpan | undefined {
+  return trace?.spans.find(({ span }) => span.spanId === spanId?.toLowerCase());
+}
+
+function toSpanView({ resources }: TraceDetail, { resourceIndex, ...span }: DetailSpan): SpanView {
+  const keys = new Set([...(span.cause ? [span.cause] : []), ...span.mishandlings.map(({ mark }) => mark)]);
+  const causes = [...keys].map((key) => ({ key, title: CAUSE_GUIDES[key].title, summary: CAUSE_GUIDES[key].summary }));
+  return { ...span, causes, senderName: senderProfile(span.sender).name, resource: resources[resourceIndex] ?? {} };
+}
+
+/** Opens on `spanId`, else on the span that best matches the filter. Always read afresh. */
+export async function loadTraceView(
+  scope: QueryScope,
+  traceId: string,
+  filter: TraceFilter,
+  spanId: string | null,
+): Promise<TraceView | null> {
+  const trace = await readTrace(scope, traceId);
+  const opening = trace && (findSpan(trace, spanId) ?? openingSpan(trace.spans, filter));
+  if (!trace || !opening) return null;
+  const { spans, resources: _, startTime, ...summary } = trace;
+  const session = [opening, ...spans].find(({ dimensions }) => dimensions.session)?.dimensions.session;
+  return {
+    ...summary,
+    startMs: +startTime,
+    sessionHref: session ? sessionHref(scope.project.slug, session, trace.traceId) : null,
+    rows: waterfallRows(spans),
+    opening: toSpanView(trace, opening),
+  };
+}
+
+export async function loadSpanView(scope: QueryScope, traceId: string, spanId: string): Promise<SpanView | null> {
+  const cached = longTraces.get(cacheKey(scope, traceId));
+  // Any copy of the app may have deleted the trace or erased its content.
+  const isCurrent = cached && findSpan(cached.trace, spanId) && cached.version === (await traceVersion(scope, traceId));
+  const trace = isCurrent ? cached.trace : await readTrace(scope, traceId);
+  const span = findSpan(trace, spanId);
+  return trace && span ? toSpanView(trace, span) : null;
+}

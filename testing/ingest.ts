@@ -1,0 +1,45 @@
+import { pino } from "pino";
+import type { QueryScope } from "@/db/core/scope";
+import { foldCounts } from "@/db/counts/fold";
+import { setServerRetention } from "@/db/projects/server-retention";
+import type { Project } from "@/lib/model/project";
+import { createIngest, type Ingest, type IngestResult } from "@/server/ingest/ingest";
+import { createTestDatabase, type TestDatabase } from "./database";
+import { otlpJson, type TestSpan } from "./spans";
+
+export interface TestProject extends QueryScope {
+  /** Through the real ingest path. */
+  send(spans: TestSpan[]): Promise<IngestResult>;
+  fold(): Promise<void>;
+}
+
+export interface TestIngest {
+  db: TestDatabase;
+  ingest: Ingest;
+  /** Everything that was logged. */
+  logLines: string[];
+  newProject(now?: Date): Promise<TestProject>;
+}
+
+/** Ingest on a database of its own, for tests. */
+export async function createTestIngest(retentionDays = 30): Promise<TestIngest> {
+  const db = await createTestDatabase();
+  await setServerRetention(db, retentionDays);
+  const logLines: string[] = [];
+  const ingest = createIngest({
+    db,
+    log: pino({ level: "debug" }, { write: (line) => logLines.push(line) }),
+  });
+  let projects = 0;
+  async function newProject(now = new Date()): Promise<TestProject> {
+    const project = (await ingest.project(`test-${++projects}`)) as Project;
+    return {
+      db,
+      project,
+      now,
+      send: (spans) => ingest.accept(project, "traces", "json", Buffer.from(otlpJson(spans))),
+      fold: () => foldCounts(db, now),
+    };
+  }
+  return { db, ingest, logLines, newProject };
+}
