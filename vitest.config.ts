@@ -8,6 +8,8 @@ export default defineConfig({
     // Generous, since they only catch hangs: speed is measured by the benchmarks.
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    // The default leaves one core idle, which on two cores doubles the time.
+    maxWorkers: "100%",
     projects: [
       { extends: true, test: { name: "unit", include: [`${SOURCE}/*.test.{ts,tsx}`], exclude: ["**/*.db.test.ts"] } },
       {
