@@ -59,7 +59,9 @@ test("a backup of the embedded database restores into another Postgres with all 
   }
   const answers = (client = admin) =>
     Promise.all(
-      ["traces", "metrics", "channels"].map((name) => client.json("GET", `/api/v1/${name}?range=7d&limit=500`)),
+      ["traces?range=7d&limit=500", "metrics?range=7d", "channels"].map((path) =>
+        client.json("GET", `/api/v1/${path}`),
+      ),
     );
   const before = await answers();
   expect(await ended(lastword.run(["backup", "running.backup"]))).toContain("Backed up 300 spans of 2 projects");

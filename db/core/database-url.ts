@@ -6,7 +6,7 @@ const HOST_AND_PORT = /^(\[[^\]]*\]|[^:]*)(:\d*)?$/;
 
 /** As the driver splits it. `URL` would refuse a list of hosts, and a password with a `#`. */
 function split(url: string): { start: string; hosts: string; path: string; query: string } {
-  const [, start = "", path = "", query = ""] = /^([^/]*\/\/[^/?]*)([^?]*)\??(.*)$/s.exec(url) ?? [];
+  const [, start = "", path = "", query = ""] = /^([^/]*\/\/[^/?]*)(\/[^?]*)?(?:\?(.*))?$/s.exec(url) ?? [];
   return { start, hosts: start.slice(Math.max(start.lastIndexOf("@"), start.lastIndexOf("/")) + 1), path, query };
 }
 
