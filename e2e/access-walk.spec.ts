@@ -9,13 +9,11 @@ import {
   LEVELS,
   type Level,
   MARKER,
+  QUERIES,
   SHARED_PARAMETERS,
 } from "./support/access-rules";
 import { type AppRoute, findAppRoutes } from "./support/app-routes";
 import { ADMIN_EMAIL, type Client, createAdmin, signInOn, startTeam, test, watchForFaults } from "./support/team";
-
-// Satisfies the routes that have a required query parameter.
-const QUERY = "outcome=truncated&user=user-1&session=session-1&since=2026-01-01T00:00:00Z";
 
 const nameOf = ({ method, pattern }: AppRoute): string => `${method} ${pattern}`;
 const parametersOf = ({ pattern }: AppRoute): string[] => [...pattern.matchAll(/([^/]*)\/\[/g)].map(([, name]) => name);
@@ -66,8 +64,11 @@ test("every page and route checks its caller", async ({ lastword, page }) => {
   const pathOf = ({ pattern }: AppRoute): string =>
     pattern.replace(/([^/]*)\/\[.*?\]/g, (_match, name) => `${name}/${samples[name]}`);
 
+  const addressOf = (route: AppRoute, project: string): string =>
+    `${pathOf(route)}?${[QUERIES[nameOf(route)], `project=${project}`].filter(Boolean).join("&")}`;
+
   async function visit(client: Client, route: AppRoute, project: string) {
-    const address = `${pathOf(route)}?${QUERY}&project=${project}`;
+    const address = addressOf(route, project);
     const body = route.method === "GET" ? undefined : (BODIES[nameOf(route)] ?? {});
     const response = await client.request(route.method, address, body);
     const leaks = (await response.text()).includes(MARKER);
@@ -82,7 +83,9 @@ test("every page and route checks its caller", async ({ lastword, page }) => {
 
   await test.step("e2e/support/access-rules.ts covers what is under app/, and no more", () => {
     const names = routes.flatMap((route) => [nameOf(route), route.pattern]);
-    expect(names).toEqual(expect.arrayContaining([...Object.values(EXCEPTIONS).flat(), ...Object.keys(BODIES)]));
+    expect(names).toEqual(
+      expect.arrayContaining([...Object.values(EXCEPTIONS).flat(), ...Object.keys({ ...BODIES, ...QUERIES })]),
+    );
     const lackingSample = routes.filter((route) => parametersOf(route).some((name) => !samples[name]));
     expect(lackingSample.map(nameOf)).toEqual([]);
   });
@@ -156,7 +159,7 @@ test("every page and route checks its caller", async ({ lastword, page }) => {
     await page.waitForURL("**/account");
     for (const route of guarded.filter(({ isPage }) => isPage)) {
       await page.context().clearCookies({ name: /zone$/ });
-      await page.goto(`${team.publicUrl}${pathOf(route)}?${QUERY}`);
+      await page.goto(`${team.publicUrl}${addressOf(route, "default")}`);
       // The last thing that hydration does is to save the time zone.
       await expect.poll(() => page.evaluate(() => document.cookie), route.pattern).toContain("zone=");
     }

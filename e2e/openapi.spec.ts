@@ -1,8 +1,5 @@
-import { readdir, readFile } from "node:fs/promises";
-import path from "node:path";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import { z } from "zod";
-import { ROOT } from "./support/command";
 import { call, expect, test } from "./support/test";
 
 async function fetchDocument(request) {
@@ -26,20 +23,28 @@ test("the document is valid OpenAPI 3.1", async ({ request }) => {
   expect(ids).toEqual([...new Set(ids)]);
 });
 
-test("it has every method that a route file exports, and no other", async ({ request }) => {
-  const files = await readdir(path.join(ROOT, "app", "api", "v1"), { recursive: true });
-  const exported = [];
-  for (const file of files.filter((name) => path.basename(name) === "route.ts")) {
-    const source = await readFile(path.join(ROOT, "app", "api", "v1", file), "utf8");
-    const methods = source.match(/(?<=^export [^=(]*)\b(GET|POST|PUT|PATCH|DELETE)\b/gm) ?? [`no method in ${file}`];
-    const route = `/api/v1/${path.dirname(file).replaceAll(path.sep, "/")}`.replaceAll(/\[.*?\]/g, "{}");
-    exported.push(...methods.map((method) => `${method.toLowerCase()} ${route}`));
+test("each path answers the documented methods, and no other", async ({ request }) => {
+  const { paths } = await fetchDocument(request);
+  expect(paths["/api/v1/traces/{trace_id}"]).toHaveProperty("delete");
+  for (const [route, operations] of Object.entries(paths)) {
+    const address = route.replaceAll(/\{.*?\}/g, "any");
+    const methods = Object.keys(operations).map((method) => method.toUpperCase());
+    const allow = [...methods, ...(methods.includes("GET") ? ["HEAD"] : []), "OPTIONS"].sort().join(", ");
+    for (const [method, status] of Object.entries({ OPTIONS: 204, PUT: 405 })) {
+      const response = await request.fetch(address, { method });
+      expect([response.status(), response.headers().allow], `${method} ${route}`).toEqual([status, allow]);
+    }
   }
-  const documented = operationsOf(await fetchDocument(request)).map(
-    ({ method, route }) => `${method} ${route.replaceAll(/\{.*?\}/g, "{}")}`,
-  );
-  expect(documented.sort()).toEqual(exported.sort());
-  expect(documented).toContain("delete /api/v1/traces/{}");
+});
+
+test("HEAD answers as GET does, and an unknown path is a problem", async ({ request }) => {
+  const head = await request.head("/api/v1/views");
+  expect([head.status(), head.headers()["content-type"], await head.text()]).toEqual([200, "application/json", ""]);
+  expect((await request.head("/api/v1/demo")).status()).toBe(405);
+  expect((await request.delete("/api/v1/traces/export")).status()).toBe(405);
+  for (const address of ["/api/v1/nothing", "/api/v1/views/1/more", "/api/v1/openapi-json"]) {
+    expect(await (await request.get(address)).json(), address).toMatchObject({ status: 404 });
+  }
 });
 
 test("what the API answers fits the document", async ({ request, project }) => {

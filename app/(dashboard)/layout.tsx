@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
+import { pageCaller, visibleProjects } from "@/app/page-context";
 import { Shell } from "@/components/shell/shell";
 import { UserMenu } from "@/components/shell/user-menu";
-import { pageCaller, visibleProjects } from "@/server/access/request-scope";
 
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const [caller, projects] = await Promise.all([pageCaller(), visibleProjects()]);

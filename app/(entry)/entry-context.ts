@@ -1,6 +1,6 @@
 import { redirect } from "next/navigation";
+import { pageVisitor, type SearchParams } from "@/app/page-context";
 import type { Database } from "@/db/core/connect";
-import { pageVisitor, type SearchParams } from "@/server/access/request-scope";
 import { hashSecret } from "@/server/auth/bearer";
 import type { Person } from "@/server/auth/caller";
 import { getRuntime } from "@/server/runtime/runtime";

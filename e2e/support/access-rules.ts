@@ -47,6 +47,7 @@ export const EXCEPTIONS: Record<Level, string[]> = {
     "DELETE /api/v1/channels/[id]",
     "/api/v1/deletions",
     "/api/v1/deliveries/release",
+    "/api/v1/erasure",
     "DELETE /api/v1/incidents/[id]",
     "/api/v1/ingest-keys",
     "/api/v1/ingest-keys/[id]",
@@ -56,7 +57,7 @@ export const EXCEPTIONS: Record<Level, string[]> = {
     "/api/v1/members/[id]",
     "PATCH /api/v1/project",
     "DELETE /api/v1/project",
-    "DELETE /api/v1/traces/[traceId]",
+    "DELETE /api/v1/traces/[trace_id]",
   ],
   server_admin: [
     "/settings/accounts",
@@ -76,6 +77,14 @@ export const BODIES: Record<string, object> = {
   "POST /api/v1/incidents/[id]/notes": { text: "From outside" },
   "PATCH /api/v1/issues/[id]": { state: "resolved" },
   "PATCH /api/v1/members/[id]": { role: "admin" },
+};
+
+/** For routes with a required query parameter. Any other would refuse it as unknown. */
+export const QUERIES: Record<string, string> = {
+  "GET /api/v1/changes": "outcome=truncated",
+  "GET /api/v1/deletions": "user=user-1",
+  "GET /api/v1/traces/new": "since=2026-01-01T00:00:00Z",
+  "GET /sessions": "session=session-1",
 };
 
 /** Parameters that are not one project's ids, so that every project has an answer for them. */

@@ -81,7 +81,7 @@ export async function issueCredential(
   return { ...toJson(created), secret };
 }
 
-export async function revoke({ db, project }: RequestScope, kind: CredentialKind, id = ""): Promise<CredentialJson> {
+export async function revoke({ db, project }: RequestScope, kind: CredentialKind, id: string): Promise<CredentialJson> {
   const revoked = await revokeCredential(db, project.id, kind, id);
   if (!revoked) throw new ApiProblem(404, "The project has no key or token with this id.");
   db.changes.afterCommit(() => getRuntime().ingest.keys?.forget());

@@ -45,7 +45,7 @@ export function refuseTakenName(error: unknown): never {
 }
 
 /** Acts on the view that a path names. */
-export async function withView(id = "", act: (id: number) => Promise<SavedView | null>): Promise<SavedView> {
+export async function withView(id: string, act: (id: number) => Promise<SavedView | null>): Promise<SavedView> {
   const view = /^\d{1,9}$/.test(id) ? await act(Number(id)) : null;
   if (!view) throw new ApiProblem(404, `There is no view "${id}" in this project.`);
   return view;

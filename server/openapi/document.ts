@@ -3,7 +3,7 @@ import { ROLES } from "@/lib/access/roles";
 import { isOneOf } from "@/lib/base/values";
 import { description, version } from "@/package.json";
 import { problemSchema } from "../api/problem";
-import type { RouteHandler, RouteSpec } from "../api/route";
+import type { Operation } from "../operations/operation";
 import {
   FILTER_NOTE,
   FILTER_PARAMETERS,
@@ -14,12 +14,7 @@ import {
 } from "./parameters";
 import { Schemas } from "./schemas";
 
-const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"] as const;
-
-export type RouteModule = Partial<Record<(typeof METHODS)[number], RouteHandler>>;
-
-const WHO: Record<RouteSpec["role"], string> = {
-  anyone: "Needs no credentials.",
+const WHO: Record<Operation["role"], string> = {
   signed_in: "Needs a token or a sign-in.",
   viewer: "Needs the role viewer or higher.",
   member: "Needs the role member or higher.",
@@ -27,25 +22,12 @@ const WHO: Record<RouteSpec["role"], string> = {
   server_admin: "Needs a server admin's sign-in: no token will do.",
 };
 
-/** "/app/api/v1/traces/[traceId]/route.ts" is "/api/v1/traces/{trace_id}". */
-function pathOf(file: string): string {
-  return file
-    .replace(/^\/app|\/route\.ts$/g, "")
-    .replaceAll(/\[(\w+)\]/g, (_, name: string) => `{${name.replaceAll(/[A-Z]/g, "_$&").toLowerCase()}}`);
-}
-
-/** From the method and the path, which never change: "delete_traces_by_trace_id". */
-function operationId(method: string, path: string): string {
-  return `${method}${path.replace("/api/v1", "").replaceAll("{", "by_").replaceAll("}", "")}`.replaceAll(/\W/g, "_");
-}
-
 function reference({ name }: Parameter): { $ref: string } {
   return { $ref: `#/components/parameters/${name}` };
 }
 
-function operation(method: string, path: string, spec: RouteSpec, schemas: Schemas): object {
+function describe({ name: id, path, ...spec }: Operation, schemas: Schemas): object {
   const { summary, role, filters, query, body, response, produces = ["application/json"], status = 200 } = spec;
-  const id = operationId(method, path);
   const own = query ? queryParameters(schemas.convert(query, "input", id)) : [];
   const shared = [...(isOneOf(ROLES, role) ? [PROJECT_PARAMETER] : []), ...(filters ? FILTER_PARAMETERS : [])];
   const reply = { schema: schemas.convert(response, "output", id) };
@@ -54,7 +36,6 @@ function operation(method: string, path: string, spec: RouteSpec, schemas: Schem
     summary,
     description: filters ? `${WHO[role]} ${FILTER_NOTE}` : WHO[role],
     tags: [path.split("/")[3]],
-    security: role === "anyone" ? [] : undefined,
     parameters: [
       ...pathParameters(path),
       ...own,
@@ -74,23 +55,20 @@ function operation(method: string, path: string, spec: RouteSpec, schemas: Schem
   };
 }
 
-/** OpenAPI 3.1, from the schemas that validate the routes. `modules` are keyed by file, from the project's root. */
-export function openApiDocument(modules: Record<string, RouteModule>, publicUrl: string): Record<string, unknown> {
+/** OpenAPI 3.1, from the schemas that validate the operations. */
+export function openApiDocument(operations: Operation[], publicUrl: string): Record<string, unknown> {
   const schemas = new Schemas();
-  const paths = Object.entries(modules).map(([file, module]) => {
-    const operations = METHODS.flatMap((method) => {
-      const [spec, key] = [module[method]?.spec, method.toLowerCase()];
-      return spec ? [[key, operation(key, pathOf(file), spec, schemas)]] : [];
-    });
-    return [pathOf(file), Object.fromEntries(operations)] as const;
-  });
+  const paths: Record<string, object> = {};
+  for (const one of operations.toSorted((one, other) => one.path.localeCompare(other.path))) {
+    paths[one.path] = { ...paths[one.path], [one.method.toLowerCase()]: describe(one, schemas) };
+  }
   const problem = { "application/problem+json": { schema: schemas.convert(problemSchema, "output", "Problem") } };
   return {
     openapi: "3.1.0",
     info: { title: "Lastword", version, description },
     servers: [{ url: publicUrl }],
     security: [{ token: [] }],
-    paths: Object.fromEntries(paths.toSorted(([one], [other]) => one.localeCompare(other))),
+    paths,
     components: {
       schemas: schemas.components,
       parameters: Object.fromEntries([PROJECT_PARAMETER, ...FILTER_PARAMETERS].map((one) => [one.name, one])),

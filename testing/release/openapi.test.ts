@@ -1,11 +1,10 @@
 import { expect, test } from "vitest";
 import { openApiDocument } from "@/server/openapi/document";
+import { OPERATIONS } from "@/server/operations";
 import { readFixture } from "./fixture";
 
 const release = readFixture("openapi.json");
-const today = JSON.parse(
-  JSON.stringify(openApiDocument(import.meta.glob("/app/api/v1/**/route.ts", { eager: true }), "http://localhost")),
-);
+const today = JSON.parse(JSON.stringify(openApiDocument(OPERATIONS, "http://localhost")));
 
 /** One line for each thing that a program may rely on, and for each thing that it must send. */
 function termsOf(document) {

@@ -6,6 +6,7 @@ import { restoreBackup } from "@/db/backup/restore-backup";
 import { migrate } from "@/db/core/migrate";
 import { findDemoProject } from "@/db/projects/demo-project";
 import { unsealChannel } from "@/server/alerts/channel-secrets";
+import { rest } from "@/server/api/rest";
 import { createAuth } from "@/server/auth/auth";
 import { createIngest } from "@/server/ingest/ingest";
 import { ingestJobs } from "@/server/ingest/jobs";
@@ -19,7 +20,6 @@ import { loadReleaseDatabase, MIGRATIONS, readReleaseBackup } from "./database";
 import { FACTS, readFixture } from "./fixture";
 
 const REPLIES = readFixture("replies.json");
-const ROUTES = import.meta.glob("/app/api/v1/**/route.ts");
 
 // What a user stored, by route. All else in a reply is worked out, and may be corrected.
 const TRACE = "trace_id start_time duration_ms span_count call_count input_tokens output_tokens chips marks";
@@ -62,15 +62,6 @@ function shapeOf(value, place = "") {
   return [place, ...inside];
 }
 
-function findRoute(pathname) {
-  const matches = Object.keys(ROUTES).map((file) => {
-    const pattern = file.replace(/^\/app|\/route\.ts$/g, "").replaceAll(/\[(\w+)\]/g, "(?<$1>[^/]+)");
-    return { file, match: new RegExp(`^${pattern}$`).exec(pathname) };
-  });
-  const { file, match } = matches.find(({ match }) => match);
-  return { load: ROUTES[file], params: { ...match.groups } };
-}
-
 // The clock is set back to when the fixture was made, so that it never ages out of a range or a retention.
 beforeAll(() => vi.useFakeTimers({ toFake: ["Date"], now: new Date(FACTS.made_at), shouldAdvanceTime: true }));
 afterAll(() => vi.useRealTimers());
@@ -102,9 +93,8 @@ describe.each([
 
   async function request(method, address, headers, body) {
     const url = new URL(`/api/v1/${address}`, runtime.settings.publicUrl);
-    const { load, params } = findRoute(url.pathname);
     const init = { method, headers: { "content-type": "application/json", ...headers }, body: JSON.stringify(body) };
-    return (await load())[method](new Request(url, init), { params: Promise.resolve(params) });
+    return rest(new Request(url, init));
   }
 
   async function get(address, headers = admin) {

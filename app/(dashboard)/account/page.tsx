@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
+import { pageCaller, type SearchParams, visibleProjects } from "@/app/page-context";
 import { EndSessionsForm, PasswordForm, ProfileForm } from "@/components/access/account-forms";
 import { SsoForm } from "@/components/access/entry-forms";
 import { Link } from "@/components/ui/link";
@@ -10,7 +11,6 @@ import { findAccount } from "@/db/access/users";
 import { ROLE_LABELS } from "@/lib/access/roles";
 import { ssoErrorMessage } from "@/lib/access/sso-errors";
 import { href } from "@/lib/model/links";
-import { pageCaller, type SearchParams, visibleProjects } from "@/server/access/request-scope";
 import { getRuntime } from "@/server/runtime/runtime";
 
 export const metadata: Metadata = { title: "Account" };

@@ -1,6 +1,7 @@
 import { Bell, Plus, Sparkles } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { pageContext, type SearchParams } from "@/app/page-context";
 import { RuleList } from "@/components/alerts/rule-list";
 import { ActionButton } from "@/components/ui/action-button";
 import { ButtonLink } from "@/components/ui/button";
@@ -12,7 +13,6 @@ import { hasRole } from "@/lib/access/roles";
 import { missingRecommendations, SENSIBLE } from "@/lib/alerts/defaults";
 import { formatPercent } from "@/lib/base/format";
 import { href } from "@/lib/model/links";
-import { pageContext, type SearchParams } from "@/server/access/request-scope";
 import { AlertsFrame, loadAlerting } from "./frame";
 
 export const metadata: Metadata = { title: "Alerts" };

@@ -1,5 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { pageContext, type SearchParams } from "@/app/page-context";
 import { ActiveCauses, CauseLink } from "@/components/causes/cause-links";
 import { RangeControl } from "@/components/causes/controls";
 import { FilterNote } from "@/components/causes/filter-note";
@@ -14,7 +15,7 @@ import { CAUSE_GROUPS } from "@/lib/causes/groups";
 import { denominatorOf, parseFilter } from "@/lib/model/filter";
 import { href } from "@/lib/model/links";
 import { CAUSE_KEYS, type CauseKey } from "@/lib/outcome/names";
-import { pageContext, type RequestScope, type SearchParams } from "@/server/access/request-scope";
+import type { RequestScope } from "@/server/access/request-scope";
 import { filteredPage } from "../filtered-page";
 
 export const metadata: Metadata = { title: "Causes" };

@@ -1,6 +1,7 @@
 import { Radar } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { pageContext, type SearchParams } from "@/app/page-context";
 import { RangeControl } from "@/components/causes/controls";
 import { FilterNote } from "@/components/causes/filter-note";
 import { CoverageSummary } from "@/components/coverage/coverage-summary";
@@ -14,7 +15,7 @@ import { Page, PageHeader, Section } from "@/components/ui/page-layout";
 import { coverageReport } from "@/db/coverage/coverage";
 import { denominatorOf, parseFilter } from "@/lib/model/filter";
 import { href, tracesHref } from "@/lib/model/links";
-import { pageContext, type RequestScope, type SearchParams } from "@/server/access/request-scope";
+import type { RequestScope } from "@/server/access/request-scope";
 import { filteredPage } from "../filtered-page";
 
 export const metadata: Metadata = { title: "Coverage" };

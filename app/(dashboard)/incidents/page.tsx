@@ -1,6 +1,7 @@
 import { BellOff, CircleCheck, Plus } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { pageContext, type SearchParams } from "@/app/page-context";
 import { FailingChannels, StalledRules } from "@/components/alerts/alerting-trouble";
 import { IncidentList } from "@/components/incidents/incident-list";
 import { ButtonLink } from "@/components/ui/button";
@@ -12,7 +13,7 @@ import { hasRole } from "@/lib/access/roles";
 import type { Rule } from "@/lib/alerts/schemas/rule";
 import { formatCount } from "@/lib/base/format";
 import { href } from "@/lib/model/links";
-import { pageContext, type RequestScope, type SearchParams } from "@/server/access/request-scope";
+import type { RequestScope } from "@/server/access/request-scope";
 import { getRuntime } from "@/server/runtime/runtime";
 import { loadAlerting } from "../alerts/frame";
 import { HoldNotice } from "../alerts/hold-notice";

@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { pageContext, type SearchParams } from "@/server/access/request-scope";
+import { pageContext, type SearchParams } from "@/app/page-context";
 import { filteredPage } from "../filtered-page";
 import { sessionScreen } from "./session-screen";
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
+import { pageCaller, visibleProjects } from "@/app/page-context";
 import { SETTINGS_ENTRIES } from "@/components/settings/settings-entries";
 import { SettingsNav } from "@/components/settings/settings-nav";
-import { pageCaller, visibleProjects } from "@/server/access/request-scope";
 
 /** A page inside it is a PageHeader followed by Sections. */
 export default async function SettingsLayout({ children }: { children: ReactNode }): Promise<ReactNode> {

@@ -1,5 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { pageContext, type SearchParams } from "@/app/page-context";
 import { CreateProject } from "@/components/settings/create-project";
 import { DeleteProject } from "@/components/settings/delete-project";
 import { RenameProject } from "@/components/settings/rename-project";
@@ -7,7 +8,6 @@ import { Fact, Facts } from "@/components/ui/facts";
 import { PageHeader, Section } from "@/components/ui/page-layout";
 import { formatCount } from "@/lib/base/format";
 import { DEFAULT_PROJECT } from "@/lib/model/links";
-import { pageContext, type SearchParams } from "@/server/access/request-scope";
 
 export const metadata: Metadata = { title: "Project settings" };
 

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import { type ReactNode, Suspense } from "react";
+import { pageContext, type SearchParams } from "@/app/page-context";
 import { ListSkeleton } from "@/components/traces/list-skeleton";
-import { pageContext, type SearchParams } from "@/server/access/request-scope";
 import { TracesScreen } from "./traces-screen";
 
 export const metadata: Metadata = { title: "Traces" };

@@ -1,5 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import type { SearchParams } from "@/app/page-context";
 import { AuthCard, DeadLink, OrDivider } from "@/components/access/auth-card";
 import { AcceptForm, LinkForm, SignInForm, SignOutForm, SsoForm } from "@/components/access/entry-forms";
 import { Notice } from "@/components/ui/notice";
@@ -7,7 +8,6 @@ import { findInvitation } from "@/db/access/links";
 import { findAccount } from "@/db/access/users";
 import { ROLE_LABELS } from "@/lib/access/roles";
 import { href } from "@/lib/model/links";
-import type { SearchParams } from "@/server/access/request-scope";
 import { entryContext } from "../entry-context";
 
 export const metadata: Metadata = { title: "Invitation" };

@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import type { SearchParams } from "@/app/page-context";
 import { AuthCard, DeadLink } from "@/components/access/auth-card";
 import { LinkForm } from "@/components/access/entry-forms";
 import { findLink } from "@/db/access/links";
-import type { SearchParams } from "@/server/access/request-scope";
 import { entryContext } from "../entry-context";
 
 export const metadata: Metadata = { title: "Create the first admin" };

@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
+import type { SearchParams } from "@/app/page-context";
 import { AuthCard, OrDivider } from "@/components/access/auth-card";
 import { SignInForm, SsoForm } from "@/components/access/entry-forms";
 import { Code } from "@/components/ui/code";
@@ -8,7 +9,6 @@ import { Notice } from "@/components/ui/notice";
 import { hasServerAdmin } from "@/db/access/users";
 import { returnAddress } from "@/lib/access/return-address";
 import { ssoErrorMessage } from "@/lib/access/sso-errors";
-import type { SearchParams } from "@/server/access/request-scope";
 import { entryContext } from "../entry-context";
 
 export const metadata: Metadata = { title: "Sign in" };

@@ -1,12 +1,12 @@
 import { Plus, Send } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { pageContext, type SearchParams } from "@/app/page-context";
 import { ChannelDialog } from "@/components/alerts/channel-dialog";
 import { ChannelList } from "@/components/alerts/channel-list";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { hasRole } from "@/lib/access/roles";
-import { pageContext, type SearchParams } from "@/server/access/request-scope";
 import { AlertsFrame, loadAlerting } from "../frame";
 
 export const metadata: Metadata = { title: "Channels" };

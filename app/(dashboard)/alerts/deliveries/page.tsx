@@ -1,6 +1,7 @@
 import { Inbox } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { pageContext, type SearchParams } from "@/app/page-context";
 import { DeliveryList } from "@/components/alerts/delivery-list";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -11,7 +12,6 @@ import { DELIVERY_LOG_DAYS } from "@/db/alerts/retention";
 import { hasRole } from "@/lib/access/roles";
 import { deliveryQuery } from "@/lib/alerts/schemas/channel";
 import { href } from "@/lib/model/links";
-import { pageContext, type SearchParams } from "@/server/access/request-scope";
 import { AlertsFrame, loadAlerting } from "../frame";
 
 export const metadata: Metadata = { title: "Deliveries" };

@@ -1,11 +1,11 @@
 import { BellOff } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { pageContext, type SearchParams } from "@/app/page-context";
 import { SilenceDialog } from "@/components/alerts/silence-dialog";
 import { SilenceList } from "@/components/alerts/silence-list";
 import { EmptyState } from "@/components/ui/empty-state";
 import { hasRole } from "@/lib/access/roles";
-import { pageContext, type SearchParams } from "@/server/access/request-scope";
 import { AlertsFrame, loadAlerting } from "../frame";
 
 export const metadata: Metadata = { title: "Silences" };

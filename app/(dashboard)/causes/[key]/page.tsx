@@ -1,10 +1,10 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
+import { pageContext, type SearchParams } from "@/app/page-context";
 import { isOneOf } from "@/lib/base/values";
 import { CAUSE_GUIDES } from "@/lib/causes";
 import { CAUSE_KEYS } from "@/lib/outcome/names";
-import { pageContext, type SearchParams } from "@/server/access/request-scope";
 import { filteredPage } from "../../filtered-page";
 import { causeScreen } from "./cause-screen";
 

@@ -1,11 +1,11 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { pageContext, type SearchParams } from "@/app/page-context";
 import { NewIncident } from "@/components/incidents/new-incident";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { parseFilter } from "@/lib/model/filter";
 import { termsOf } from "@/lib/model/filter-terms";
 import { href } from "@/lib/model/links";
-import { pageContext, type SearchParams } from "@/server/access/request-scope";
 import { filterSuggestions } from "../../filter-suggestions";
 import { filteredPage } from "../../filtered-page";
 

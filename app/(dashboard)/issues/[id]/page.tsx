@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
+import { pageContext, type SearchParams } from "@/app/page-context";
 import { findIssue } from "@/db/issues/store";
 import { issueTitle } from "@/lib/issues/words";
-import { pageContext, type SearchParams } from "@/server/access/request-scope";
 import { filteredPage } from "../../filtered-page";
 import { issueScreen } from "./issue-screen";
 

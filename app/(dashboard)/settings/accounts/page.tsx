@@ -1,10 +1,10 @@
 import type { Metadata } from "next";
 import { forbidden } from "next/navigation";
 import type { ReactNode } from "react";
+import { type SearchParams, teamPageContext } from "@/app/page-context";
 import { AccountsTable } from "@/components/access/people-tables";
 import { PageHeader } from "@/components/ui/page-layout";
 import { listAccounts } from "@/db/access/users";
-import { type SearchParams, teamPageContext } from "@/server/access/request-scope";
 
 export const metadata: Metadata = { title: "Accounts" };
 

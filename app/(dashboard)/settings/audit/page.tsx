@@ -1,12 +1,12 @@
 import type { Metadata } from "next";
 import { forbidden } from "next/navigation";
 import type { ReactNode } from "react";
+import { pageContext, type SearchParams } from "@/app/page-context";
 import { AuditTable } from "@/components/access/audit-table";
 import { ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-layout";
 import { listAuditEvents } from "@/db/access/audit";
 import { href } from "@/lib/model/links";
-import { pageContext, type SearchParams } from "@/server/access/request-scope";
 import { auditQuery } from "@/server/api/access-json";
 
 export const metadata: Metadata = { title: "Audit log" };

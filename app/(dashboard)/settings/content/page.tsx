@@ -1,5 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { pageContext, type SearchParams } from "@/app/page-context";
 import { CaptureForm, KeptAttributesForm } from "@/components/settings/content-forms";
 import { EraseContent } from "@/components/settings/erase-content";
 import { Code } from "@/components/ui/code";
@@ -9,7 +10,6 @@ import { findErasure } from "@/db/deletion/erasure";
 import { hasRole } from "@/lib/access/roles";
 import { formatNumber } from "@/lib/base/format";
 import { CONTENT_CAPS } from "@/lib/spans/content";
-import { pageContext, type SearchParams } from "@/server/access/request-scope";
 
 export const metadata: Metadata = { title: "Content settings" };
 

@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
+import { pageContext, type SearchParams } from "@/app/page-context";
 import { DeleteUser } from "@/components/settings/delete-user";
 import { DiskByProject, DiskParts } from "@/components/settings/disk-use";
 import { RetentionForm } from "@/components/settings/retention-form";
@@ -9,7 +10,6 @@ import { PageHeader, Section } from "@/components/ui/page-layout";
 import { diskUse } from "@/db/projects/disk-use";
 import { findProjectRow } from "@/db/projects/projects";
 import { findServerRetention } from "@/db/projects/server-retention";
-import { pageContext, type SearchParams } from "@/server/access/request-scope";
 
 export const metadata: Metadata = { title: "Data settings" };
 

@@ -1,10 +1,10 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { type SearchParams, teamPageContext } from "@/app/page-context";
 import { CredentialsTable } from "@/components/access/credentials-table";
 import { NewKeyButton } from "@/components/access/issue-buttons";
 import { PageHeader } from "@/components/ui/page-layout";
 import { listCredentials } from "@/db/access/credentials";
-import { type SearchParams, teamPageContext } from "@/server/access/request-scope";
 import { getRuntime } from "@/server/runtime/runtime";
 
 export const metadata: Metadata = { title: "Ingest keys" };

@@ -1,5 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { pageContext, type SearchParams } from "@/app/page-context";
 import { InviteButton } from "@/components/access/issue-buttons";
 import { InvitationsTable, MembersTable } from "@/components/access/people-tables";
 import { CodeBlock } from "@/components/ui/code-block";
@@ -8,7 +9,6 @@ import { PageHeader, Section } from "@/components/ui/page-layout";
 import { listInvitations } from "@/db/access/links";
 import { listMembers } from "@/db/access/members";
 import { ROLE_HINTS, ROLE_LABELS, ROLES } from "@/lib/access/roles";
-import { pageContext, type SearchParams } from "@/server/access/request-scope";
 
 export const metadata: Metadata = { title: "Members" };
 

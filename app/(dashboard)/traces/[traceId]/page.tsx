@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
+import { pageContext, type SearchParams } from "@/app/page-context";
 import { DeleteTrace } from "@/components/waterfall/delete-trace";
 import { TraceExplorer } from "@/components/waterfall/trace-explorer";
 import { TraceHeading } from "@/components/waterfall/trace-heading";
@@ -9,7 +10,7 @@ import { listTraces } from "@/db/traces/trace-list";
 import { encodeCursor } from "@/lib/traces/cursor";
 import { type ListState, listHref, parseListState } from "@/lib/traces/list-state";
 import type { TraceView } from "@/lib/traces/view-types";
-import { pageContext, type RequestScope, type SearchParams } from "@/server/access/request-scope";
+import type { RequestScope } from "@/server/access/request-scope";
 import { loadTraceView } from "@/server/traces/trace-view";
 import { filteredPage } from "../../filtered-page";
 

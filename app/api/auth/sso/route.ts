@@ -7,7 +7,7 @@ export const POST = openRoute(
   {
     summary: "Start single sign-on",
     role: "anyone",
-    audit: false,
+    changes: false,
     body: z.object({ next: z.string().optional() }),
     response: z.object({ url: z.url() }),
   },

@@ -1,12 +1,12 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { pageContext, type SearchParams } from "@/app/page-context";
 import { RuleEditor } from "@/components/alerts/rule-editor";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { RefreshOnChange } from "@/components/ui/refresh-on-change";
 import { proposedRule } from "@/lib/alerts/draft";
 import { parseFilter } from "@/lib/model/filter";
 import { href } from "@/lib/model/links";
-import { pageContext, type SearchParams } from "@/server/access/request-scope";
 import { listChannels } from "@/server/alerts/channels";
 import { getRuntime } from "@/server/runtime/runtime";
 import { filterSuggestions } from "../../../filter-suggestions";

@@ -1,0 +1,65 @@
+import { z } from "zod";
+import { callMetrics } from "@/db/counts/call-counts";
+import { countTraces } from "@/db/counts/trace-counts";
+import { coverageReport } from "@/db/coverage/coverage";
+import { parseFilter } from "@/lib/model/filter";
+import { countOutcomes, RATE_OUTCOMES, type RateName } from "@/lib/model/rates";
+import { OUTCOMES } from "@/lib/outcome/names";
+import { coverageJson, coverageSchema } from "../api/coverage-json";
+import { pastRetentionJson, readPastRetention } from "../api/past-retention";
+import { type Operation, projectOperation } from "./operation";
+
+const byOutcome = z.record(z.enum(OUTCOMES), z.int());
+
+export const countOperations: Operation[] = [
+  projectOperation(
+    "GET /metrics",
+    {
+      summary: "Count calls and traces by outcome, with rates",
+      role: "viewer",
+      filters: true,
+      response: z.object({
+        calls: z.int().describe("The denominator: outcome, cause, error_kind and impact do not narrow it"),
+        counts: byOutcome.describe("Of those calls"),
+        rates: z.record(z.enum(Object.keys(RATE_OUTCOMES) as RateName[]), z.number().nullable()),
+        trace_counts: byOutcome.describe("The traces listed for each outcome, under every other filter"),
+        matching_calls: z.int(),
+        matching_traces: z.int(),
+        past_retention: pastRetentionJson,
+      }),
+    },
+    async ({ scope }) => {
+      const filter = parseFilter(scope.query);
+      const [{ calls, counts, rates, matching }, { total, facets }] = await Promise.all([
+        callMetrics(scope, filter, { history: true }),
+        countTraces(scope, filter),
+      ]);
+      const traceCounts = {
+        ...countOutcomes([]),
+        ...Object.fromEntries(facets.outcome.map(({ value, traces }) => [value, traces])),
+      };
+      return {
+        calls,
+        counts,
+        rates,
+        trace_counts: traceCounts,
+        matching_calls: matching,
+        matching_traces: total,
+        past_retention: await readPastRetention(scope, true),
+      };
+    },
+  ),
+  projectOperation(
+    "GET /coverage",
+    {
+      summary: "Report how many calls tell their ending, and what each sender cannot reveal",
+      role: "viewer",
+      filters: true,
+      response: coverageSchema.extend({ past_retention: pastRetentionJson }),
+    },
+    async ({ scope }) => ({
+      ...coverageJson(await coverageReport(scope, parseFilter(scope.query))),
+      past_retention: await readPastRetention(scope),
+    }),
+  ),
+];

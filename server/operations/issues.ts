@@ -1,0 +1,105 @@
+import { z } from "zod";
+import { listIssues } from "@/db/issues/list";
+import { MAX_LABEL_LENGTH } from "@/lib/base/values";
+import { parseOffset } from "@/lib/issues/list-state";
+import { ISSUE_SORTS, ISSUE_STATES } from "@/lib/issues/types";
+import { NO_VALUE, parseFilter } from "@/lib/model/filter";
+import { limitParameter } from "../api/paging";
+import { pastRetentionJson, readPastRetention } from "../api/past-retention";
+import { ApiProblem, invalidFields } from "../api/problem";
+import { issueDetailJson, issueJson, readIssueDetail, requireIssue, toIssueJson } from "../issues/issue-json";
+import { actOnIssue, type IssueAction, undoLastChange } from "../issues/triage";
+import { type Operation, projectOperation } from "./operation";
+
+const release = z
+  .string()
+  .trim()
+  .min(1, "Give the release's name, as service.version has it.")
+  .max(MAX_LABEL_LENGTH, `A release's name has at most ${MAX_LABEL_LENGTH} characters.`)
+  .refine((name) => name !== NO_VALUE, `${NO_VALUE} is not a release.`);
+
+const change = z.discriminatedUnion("state", [
+  z.strictObject({ state: z.literal("open") }),
+  z
+    .strictObject({
+      state: z.literal("resolved"),
+      release: release.nullish().describe("The first release that has the fix"),
+      next_release: z.boolean().optional().describe("The fix is in whichever release comes next"),
+    })
+    .refine((body) => !(body.release && body.next_release), "Give either release or next_release, not both."),
+  z.strictObject({
+    state: z.literal("ignored"),
+    until: z.iso.datetime({ offset: true }).nullish().describe("Leave it out to ignore it until it escalates"),
+  }),
+]);
+
+function actionOf(body: z.infer<typeof change>, now: Date): IssueAction {
+  if (body.state === "open") return body;
+  if (body.state === "resolved") {
+    if (body.release) return { state: "resolved", fix: { kind: "release", release: body.release } };
+    return { state: "resolved", fix: { kind: body.next_release ? "next_release" : "now" } };
+  }
+  const until = body.until ? new Date(body.until) : null;
+  if (until && until <= now) throw invalidFields([{ field: "until", message: "must be in the future" }]);
+  return { state: "ignored", until };
+}
+
+export const issueOperations: Operation[] = [
+  projectOperation(
+    "GET /issues",
+    {
+      summary: "List issues, with their counts in a time range",
+      role: "viewer",
+      filters: true,
+      query: z.object({
+        state: z.enum(ISSUE_STATES).optional().describe("Every state unless given"),
+        sort: z.enum(ISSUE_SORTS).default("count"),
+        limit: limitParameter.unwrap().default(100),
+        cursor: z.string().optional(),
+      }),
+      response: z.object({
+        issues: z.array(issueJson),
+        total: z.int(),
+        next_cursor: z.string().nullable(),
+        past_retention: pastRetentionJson,
+      }),
+    },
+    async ({ scope, query: { cursor, ...options } }) => {
+      const [filter, offset] = [parseFilter(scope.query), parseOffset(cursor)];
+      const { issues, total } = await listIssues(scope, filter, { ...options, offset, trends: false });
+      const next = offset + options.limit;
+      return {
+        issues: issues.map((issue) => toIssueJson(issue, filter, scope.now)),
+        total,
+        next_cursor: next < total ? String(next) : null,
+        past_retention: await readPastRetention(scope),
+      };
+    },
+  ),
+  projectOperation(
+    "GET /issues/{id}",
+    { summary: "Get an issue", role: "viewer", filters: true, response: issueDetailJson },
+    ({ scope, params }) => readIssueDetail(scope, params.id, parseFilter(scope.query)),
+  ),
+  projectOperation(
+    "PATCH /issues/{id}",
+    { summary: "Resolve, ignore or reopen an issue", role: "member", body: change, response: issueDetailJson },
+    async ({ scope, params, body }) => {
+      await actOnIssue(scope, await requireIssue(scope, params.id), actionOf(body, scope.now), scope.actor);
+      return readIssueDetail(scope, params.id);
+    },
+  ),
+  projectOperation(
+    "POST /issues/{id}/undo",
+    { summary: "Undo the last change to an issue", role: "member", response: issueDetailJson },
+    async ({ scope, params }) => {
+      if (!(await undoLastChange(scope, await requireIssue(scope, params.id), scope.actor))) {
+        throw new ApiProblem(
+          409,
+          "There is nothing to undo: only a person's change can be, once, while it is the last.",
+        );
+      }
+      return readIssueDetail(scope, params.id);
+    },
+  ),
+];
