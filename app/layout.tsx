@@ -4,6 +4,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { readPreferences } from "@/components/shell/read-preferences";
 import { ViewerProvider } from "@/components/shell/viewer";
+import { OUTCOME_COLOR_VARIABLES } from "@/components/ui/outcome-style";
 import "./globals.css";
 
 export const metadata: Metadata = {
@@ -14,7 +15,12 @@ export const metadata: Metadata = {
 export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const { theme, zone, letterKeys } = await readPreferences();
   return (
-    <html lang="en" data-theme={theme} className={`${GeistSans.variable} ${GeistMono.variable}`}>
+    <html
+      lang="en"
+      data-theme={theme}
+      style={OUTCOME_COLOR_VARIABLES}
+      className={`${GeistSans.variable} ${GeistMono.variable}`}
+    >
       <body className="bg-canvas text-ink text-sm antialiased">
         <ViewerProvider zone={zone} letterKeys={letterKeys} renderedAt={new Date()}>
           <div className="isolate">{children}</div>

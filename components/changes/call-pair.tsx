@@ -72,7 +72,7 @@ export function CallPair({ project, change: { examples, findings } }: ChangeProp
           <th scope="row">Ending</th>
           {calls.map(([title, { outcomes }]) => (
             <td key={title}>
-              <OutcomeChip outcome={outcomes[0] ?? "ok"} />
+              {outcomes[0] && outcomes[0] !== "ok" ? <OutcomeChip outcome={outcomes[0]} /> : "Ended normally"}
             </td>
           ))}
         </tr>

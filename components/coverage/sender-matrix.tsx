@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { OutcomeIcon } from "@/components/ui/outcome-chip";
 import { Table } from "@/components/ui/table";
-import { OUTCOME_LABELS } from "@/lib/outcome/labels";
-import { CHIPS } from "@/lib/outcome/names";
+import { CHIPS, OUTCOME_INFO } from "@/lib/outcome/names";
 import { SENDER_PROFILES } from "@/lib/spans/coverage";
+import { visibilityOf } from "@/lib/spans/coverage/profile";
 import { Level } from "./visibility";
 
 export function SenderMatrix({ inUse }: { inUse: string[] }): ReactNode {
@@ -17,7 +17,7 @@ export function SenderMatrix({ inUse }: { inUse: string[] }): ReactNode {
             <th key={chip} className="lg:w-36">
               <span className="flex items-center gap-1.5">
                 <OutcomeIcon outcome={chip} />
-                {OUTCOME_LABELS[chip].label}
+                {OUTCOME_INFO[chip].label}
               </span>
             </th>
           ))}
@@ -31,7 +31,7 @@ export function SenderMatrix({ inUse }: { inUse: string[] }): ReactNode {
               {inUse.includes(key) && <Badge tone="accent">In use</Badge>}
             </td>
             {CHIPS.map((chip) => {
-              const seen = chips[chip];
+              const seen = visibilityOf(chips, chip);
               return (
                 <td key={chip} title={seen.level === "yes" ? undefined : seen.why.replaceAll("`", "")}>
                   <Level level={seen.level} />

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Prose } from "@/components/causes/prose";
 import { OutcomeChip } from "@/components/ui/outcome-chip";
 import { CHIPS } from "@/lib/outcome/names";
-import { LEVEL_LABELS, type SenderProfile, type Visibility } from "@/lib/spans/coverage/profile";
+import { LEVEL_LABELS, type SenderProfile, type Visibility, visibilityOf } from "@/lib/spans/coverage/profile";
 
 const ICONS = {
   yes: <CircleCheck className="text-success" />,
@@ -34,7 +34,7 @@ export function ChipTable({ profile: { name, chips } }: { profile: SenderProfile
       </thead>
       <tbody className="max-md:block">
         {CHIPS.map((chip) => {
-          const seen = chips[chip];
+          const seen = visibilityOf(chips, chip);
           return (
             <tr
               key={chip}

@@ -7,7 +7,7 @@ import { NO_VALUE } from "@/lib/model/filter";
 import { filterLabel } from "@/lib/model/filter-terms";
 import { href } from "@/lib/model/links";
 import { OUTCOMES_BY_SEVERITY } from "@/lib/outcome/bits";
-import { OUTCOME_LABELS } from "@/lib/outcome/labels";
+import { OUTCOME_INFO } from "@/lib/outcome/names";
 import type { BreakdownKey, BreakdownRow } from "@/lib/overview/breakdown";
 import type { Focus } from "@/lib/overview/focus";
 import { CountLink, type CountScope } from "./count-link";
@@ -25,7 +25,7 @@ interface BreakdownTableProps<Row> extends CountScope {
 
 function PartsBar({ row, top }: { row: BreakdownRow; top: number }): ReactNode {
   const parts = OUTCOMES_BY_SEVERITY.filter((outcome) => row.parts.has(outcome));
-  const words = parts.map((outcome) => `${OUTCOME_LABELS[outcome].label} ${formatNumber(row.parts.get(outcome))}`);
+  const words = parts.map((outcome) => `${OUTCOME_INFO[outcome].label} ${formatNumber(row.parts.get(outcome))}`);
   return (
     <div title={words.join(", ")} className="h-1.5 rounded-full bg-ink/6">
       <div

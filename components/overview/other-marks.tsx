@@ -2,9 +2,8 @@ import type { ReactNode } from "react";
 import { OutcomeIcon } from "@/components/ui/outcome-chip";
 import { formatCompact } from "@/lib/base/format";
 import type { OutcomeCounts } from "@/lib/model/rates";
-import { OUTCOME_LABELS } from "@/lib/outcome/labels";
-import { MARKS } from "@/lib/outcome/names";
-import { RATED_OUTCOMES } from "@/lib/overview/outcomes";
+import { RATED_OUTCOMES } from "@/lib/model/rates";
+import { MARKS, OUTCOME_INFO } from "@/lib/outcome/names";
 import { CountLink, type CountScope } from "./count-link";
 
 /** The marks that have no tile, where any call has them. */
@@ -23,7 +22,7 @@ export function OtherMarks({ counts, ...place }: CountScope & { counts: OutcomeC
           className="flex items-center gap-1.5"
         >
           <OutcomeIcon outcome={mark} />
-          {OUTCOME_LABELS[mark].label} <span className="font-medium">{formatCompact(counts[mark])}</span>
+          {OUTCOME_INFO[mark].label} <span className="font-medium">{formatCompact(counts[mark])}</span>
         </CountLink>
       ))}
     </div>

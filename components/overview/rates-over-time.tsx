@@ -8,10 +8,11 @@ import { formatSpan } from "@/lib/base/format";
 import { countsByBucket, type Timeline } from "@/lib/charts/timeline";
 import { href } from "@/lib/model/links";
 import type { OutcomeCounts } from "@/lib/model/rates";
+import { RATED_OUTCOMES } from "@/lib/model/rates";
 import { OUTCOMES_BY_SEVERITY } from "@/lib/outcome/bits";
-import { OUTCOME_LABELS } from "@/lib/outcome/labels";
+import { OUTCOME_INFO } from "@/lib/outcome/names";
 import type { Focus } from "@/lib/overview/focus";
-import { BAD_ENDINGS, RATED_OUTCOMES } from "@/lib/overview/outcomes";
+import { BAD_ENDINGS } from "@/lib/overview/outcomes";
 import type { ReleaseStart } from "@/lib/overview/releases";
 import type { CountScope } from "./count-link";
 
@@ -41,7 +42,7 @@ function OutcomePicker({ project, filter, focus, counts }: RatesOverTimeProps): 
           className="flex h-7 items-center gap-1.5 rounded-md px-2 font-medium text-muted text-xs transition-colors hover:text-ink aria-[current]:bg-hover aria-[current]:text-ink"
         >
           {outcome && <span className="size-2 rounded-full" style={{ background: outcomeColor(outcome) }} />}
-          {outcome ? OUTCOME_LABELS[outcome].label : "All bad endings"}
+          {outcome ? OUTCOME_INFO[outcome].label : "All bad endings"}
         </Link>
       ))}
     </nav>
@@ -54,7 +55,7 @@ export function RatesOverTime(props: RatesOverTimeProps): ReactNode {
   const drawn = new Set([...focus.filter.outcome, ...matching.map(focus.outcomeOf)]);
   // Each call stands under its most serious outcome only, so that a bar's height is the rate of them all.
   const series = OUTCOMES_BY_SEVERITY.filter((outcome) => drawn.has(outcome)).map((outcome) => ({
-    label: OUTCOME_LABELS[outcome].label,
+    label: OUTCOME_INFO[outcome].label,
     color: outcomeColor(outcome),
     counts: countsByBucket(
       timeline,

@@ -3,8 +3,8 @@ import { Code } from "@/components/ui/code";
 import { Fact, Facts } from "@/components/ui/facts";
 import { formatDuration } from "@/lib/base/format";
 import { isOneOf } from "@/lib/base/values";
-import { BLOCK_SOURCE_LABELS, OUTCOME_LABELS } from "@/lib/outcome/labels";
-import { OUTCOMES, type OutcomeFields } from "@/lib/outcome/names";
+import { BLOCK_SOURCE_LABELS } from "@/lib/outcome/labels";
+import { OUTCOME_INFO, OUTCOMES, type OutcomeFields } from "@/lib/outcome/names";
 import type { Reason } from "@/lib/spans/types";
 import { DetailSection } from "./detail-section";
 
@@ -54,7 +54,7 @@ export function OutcomeFacts({ outcome }: { outcome: OutcomeFields }): ReactNode
 }
 
 function subjectLabel(subject: string): string {
-  if (isOneOf(OUTCOMES, subject)) return OUTCOME_LABELS[subject].label;
+  if (isOneOf(OUTCOMES, subject)) return OUTCOME_INFO[subject].label;
   return isOneOf(FIELDS, subject) ? FIELD_LABELS[subject] : subject;
 }
 

@@ -9,8 +9,7 @@ import { formatCompact } from "@/lib/base/format";
 import { isOneOf } from "@/lib/base/values";
 import { filterLabel, hasTerm, termsOf, toggleTerm, valueLabel } from "@/lib/model/filter-terms";
 import type { FacetValue } from "@/lib/model/types";
-import { OUTCOME_LABELS } from "@/lib/outcome/labels";
-import { OUTCOMES } from "@/lib/outcome/names";
+import { OUTCOME_INFO, OUTCOMES } from "@/lib/outcome/names";
 import { useList } from "./list-context";
 
 interface FacetGroupProps {
@@ -45,7 +44,7 @@ function FacetOption({ filterKey, value, traces }: { filterKey: string; value: s
   const outcome = filterKey === "outcome" && isOneOf(OUTCOMES, value) ? value : null;
   return (
     <label
-      title={outcome ? OUTCOME_LABELS[outcome].hint : valueLabel(term)}
+      title={outcome ? OUTCOME_INFO[outcome].hint : valueLabel(term)}
       className={clsx(
         "flex h-6.5 pointer-coarse:h-9 cursor-pointer items-center gap-2 rounded-md px-2 hover:bg-hover has-checked:text-ink",
         traces === 0 ? "text-faint" : "text-muted",

@@ -4,18 +4,19 @@ import { OutcomeIcon } from "@/components/ui/outcome-chip";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { formatCount, formatNumber } from "@/lib/base/format";
 import type { HistogramBucket } from "@/lib/model/types";
-import { OUTCOME_LABELS } from "@/lib/outcome/labels";
-import { OUTCOMES, type Outcome } from "@/lib/outcome/names";
+import { type CallOutcome, drawnAs } from "@/lib/outcome/bits";
+import { CHIPS, MARKS, OUTCOME_INFO } from "@/lib/outcome/names";
 
 /** Bad endings lie on the baseline, where small counts can still be compared. */
-const BOTTOM_UP: Outcome[] = [
-  ...OUTCOMES.filter((name) => name !== "ok" && name !== "not_reported"),
+const BOTTOM_UP: CallOutcome[] = [
+  ...CHIPS,
+  ...MARKS.filter((mark) => mark !== "not_reported"),
   "not_reported",
-  "ok",
+  "clean",
 ];
 
-function segments({ byOutcome }: HistogramBucket): [Outcome, number][] {
-  return BOTTOM_UP.flatMap((outcome): [Outcome, number][] =>
+function segments({ byOutcome }: HistogramBucket): [CallOutcome, number][] {
+  return BOTTOM_UP.flatMap((outcome): [CallOutcome, number][] =>
     byOutcome[outcome] ? [[outcome, byOutcome[outcome]]] : [],
   );
 }
@@ -37,7 +38,7 @@ export const Bars = memo(function Bars({ buckets, peak, lastUnfinished }: BarsPr
         style={{ height: `${(100 * bucket.calls) / peak}%`, minHeight: bucket.calls > 0 ? 2 : 0 }}
       >
         {segments(bucket).map(([outcome, calls]) => (
-          <div key={outcome} className="min-h-px" style={{ flex: calls, background: outcomeColor(outcome) }} />
+          <div key={outcome} className="min-h-px" style={{ flex: calls, background: outcomeColor(drawnAs(outcome)) }} />
         ))}
       </div>
     </div>
@@ -53,8 +54,8 @@ export function BucketCard({ bucket, period }: { bucket: HistogramBucket; period
       </div>
       {segments(bucket).map(([outcome, calls]) => (
         <div key={outcome} className="flex items-center gap-1.5 text-muted">
-          <OutcomeIcon outcome={outcome} />
-          {OUTCOME_LABELS[outcome].label}
+          <OutcomeIcon outcome={drawnAs(outcome)} />
+          {outcome === "clean" ? "Ended normally" : OUTCOME_INFO[outcome].label}
           <span className="ml-auto pl-4 text-ink">{formatNumber(calls)}</span>
         </div>
       ))}

@@ -4,7 +4,7 @@ import { ErrorBadge, OutcomeChip } from "@/components/ui/outcome-chip";
 import { formatNumber } from "@/lib/base/format";
 import { causeHref } from "@/lib/model/links";
 import type { TraceRow } from "@/lib/model/types";
-import { OUTCOME_LABELS } from "@/lib/outcome/labels";
+import { OUTCOME_INFO } from "@/lib/outcome/names";
 import { type RowChip, rowChips } from "@/lib/traces/row-chips";
 import { useList } from "./list-context";
 import { useRowLink } from "./row-link";
@@ -46,7 +46,7 @@ export function OutcomeCell({ trace }: { trace: TraceRow }): ReactNode {
       {folded.length > 0 && (
         <span
           className="text-muted text-xs"
-          title={folded.map(({ outcome }) => OUTCOME_LABELS[outcome].label).join(", ")}
+          title={folded.map(({ outcome }) => OUTCOME_INFO[outcome].label).join(", ")}
         >
           +{folded.length}
         </span>

@@ -1,15 +1,16 @@
 import clsx from "clsx";
 import { X } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
-import { ERROR_KIND_LABELS, OUTCOME_LABELS } from "@/lib/outcome/labels";
+import { ERROR_KIND_LABELS } from "@/lib/outcome/labels";
 import type { ErrorKind, Outcome } from "@/lib/outcome/names";
+import { OUTCOME_INFO, OUTCOMES } from "@/lib/outcome/names";
 import { BADGE_SHAPE, Badge } from "./badge";
 import { Link } from "./link";
 import { OUTCOME_ICONS, outcomeColor } from "./outcome-style";
 import { Tooltip } from "./tooltip";
 
 /** Nothing is known to be wrong with these, so they get no tint. */
-const QUIET: Outcome[] = ["ok", "not_reported", "cancelled"];
+const QUIET: Outcome[] = OUTCOMES.filter((outcome) => OUTCOME_INFO[outcome].severity <= 1);
 
 interface OutcomeChipProps {
   outcome: Outcome;
@@ -23,7 +24,7 @@ interface OutcomeChipProps {
 
 export function OutcomeChip({ outcome, errorKind, count = 1, href, tabIndex }: OutcomeChipProps): ReactNode {
   const Icon = OUTCOME_ICONS[outcome];
-  const { label, hint } = OUTCOME_LABELS[outcome];
+  const { label, hint } = OUTCOME_INFO[outcome];
   const look = {
     "data-outcome": outcome,
     style: { "--tone": outcomeColor(outcome) } as CSSProperties,

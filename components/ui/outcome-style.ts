@@ -18,30 +18,45 @@ import {
   Wrench,
   X,
 } from "lucide-react";
-import type { Outcome } from "@/lib/outcome/names";
+import { fromKeys } from "@/lib/base/tables";
+import { OUTCOMES, type Outcome } from "@/lib/outcome/names";
+import { OUTCOME_TABLE } from "@/lib/outcome/table";
 
-/** The icons tell outcomes apart without colour. */
-export const OUTCOME_ICONS: Record<Outcome, LucideIcon> = {
-  ok: Check,
-  truncated: Scissors,
-  blocked: Shield,
-  refusal: Hand,
-  empty_response: CircleDashed,
-  stream_cut: Unplug,
-  failed: X,
-  guardrail: OctagonMinus,
-  finish_error: TriangleAlert,
-  incomplete: CirclePause,
-  cancelled: Ban,
-  likely_truncated: ScissorsLineDashed,
-  not_reported: CircleQuestionMark,
-  tool_after_cutoff: Wrench,
-  tool_call_dropped: Unlink,
-  pause_abandoned: TimerOff,
-  declined_retried: Repeat2,
+/** Named one by one, so that pages carry no others. */
+const ICONS = {
+  Ban,
+  Check,
+  CircleDashed,
+  CirclePause,
+  CircleQuestionMark,
+  Hand,
+  OctagonMinus,
+  Repeat2,
+  Scissors,
+  ScissorsLineDashed,
+  Shield,
+  TimerOff,
+  TriangleAlert,
+  Unlink,
+  Unplug,
+  Wrench,
+  X,
 };
+
+export const OUTCOME_ICONS: Record<Outcome, LucideIcon> = fromKeys(
+  OUTCOMES,
+  (outcome) => ICONS[OUTCOME_TABLE[outcome].icon],
+);
 
 /** A CSS colour for chips and charts alike. It follows the theme. */
 export function outcomeColor(outcome: Outcome): string {
   return `var(--outcome-${outcome})`;
 }
+
+/** For the root element. Older browsers know `light-dark()` only as the build rewrites it, in style sheets. */
+export const OUTCOME_COLOR_VARIABLES: Record<string, string> = Object.fromEntries(
+  Object.entries(OUTCOME_TABLE).map(([outcome, { color }]) => [
+    `--outcome-${outcome}`,
+    `color-mix(in srgb, ${color[0]}, ${color[1]} var(--darkness))`,
+  ]),
+);

@@ -1,6 +1,6 @@
 import type { Series } from "@/lib/model/entries";
 import type { FocusSpan, TraceRow, TraceSummary } from "@/lib/model/types";
-import { OUTCOMES_BY_SEVERITY, outcomesOf, worstOutcome } from "@/lib/outcome/bits";
+import { drawnAs, OUTCOMES_BY_SEVERITY, outcomesOf, worstOutcome } from "@/lib/outcome/bits";
 import type { Outcome } from "@/lib/outcome/names";
 import type { QueryScope } from "../core/scope";
 import { inWindow } from "../counts/entry-time";
@@ -17,7 +17,7 @@ interface EntryGroup extends FocusSpan, Pick<Series, "kind" | "outcomes" | "envi
 }
 
 function focusOf(groups: EntryGroup[]): EntryGroup | undefined {
-  const rank = (group: EntryGroup): number => OUTCOMES_BY_SEVERITY.indexOf(worstOutcome(group.outcomes));
+  const rank = (group: EntryGroup): number => OUTCOMES_BY_SEVERITY.indexOf(drawnAs(worstOutcome(group.outcomes)));
   // A row must not say "repaired" while another of its calls reached the user.
   const reached = ({ impact }: EntryGroup): number => Number(impact === "final");
   return groups.toSorted(

@@ -1,7 +1,8 @@
 import { formatCount, formatDuration, formatExactPercent, formatMoney, formatPercent } from "@/lib/base/format";
-import { RATE_OUTCOMES, type RateName } from "@/lib/model/rates";
-import { OUTCOME_LABELS } from "@/lib/outcome/labels";
+import { fromKeys } from "@/lib/base/tables";
+import { RATE_NAMES, RATE_OUTCOMES, type RateName } from "@/lib/model/rates";
 import type { Outcome } from "@/lib/outcome/names";
+import { OUTCOME_INFO } from "@/lib/outcome/names";
 import type { Metric } from "./names";
 
 export type Unit = "share" | "calls" | "ms" | "usd";
@@ -18,18 +19,12 @@ interface MetricInfo {
 
 function rate(name: RateName): MetricInfo {
   const outcome = RATE_OUTCOMES[name];
-  const label = `${name === "error_rate" ? "Error" : OUTCOME_LABELS[outcome].label} rate`;
+  const label = `${name === "error_rate" ? "Error" : OUTCOME_INFO[outcome].label} rate`;
   return { label, noun: `the ${label.toLowerCase()}`, unit: "share", outcome };
 }
 
 export const METRIC_INFO: Record<Metric, MetricInfo> = {
-  truncated_rate: rate("truncated_rate"),
-  blocked_rate: rate("blocked_rate"),
-  empty_response_rate: rate("empty_response_rate"),
-  refusal_rate: rate("refusal_rate"),
-  stream_cut_rate: rate("stream_cut_rate"),
-  error_rate: rate("error_rate"),
-  not_reported_rate: rate("not_reported_rate"),
+  ...fromKeys(RATE_NAMES, rate),
   matching_rate: { label: "Share of calls that match the filter", noun: "the share of calls", unit: "share" },
   call_count: { label: "Call count", noun: "the number of calls", unit: "calls" },
   p95_latency: { label: "p95 latency", noun: "the p95 latency", unit: "ms" },

@@ -1,15 +1,8 @@
-import { RATE_OUTCOMES, type RateName } from "@/lib/model/rates";
+import { RATE_NAMES } from "@/lib/model/rates";
 
 // Stored, and used by scripts: add to these lists, never rename.
 
-export const METRICS = [
-  ...(Object.keys(RATE_OUTCOMES) as RateName[]),
-  "matching_rate",
-  "call_count",
-  "p95_latency",
-  "cost",
-  "silence",
-] as const;
+export const METRICS = [...RATE_NAMES, "matching_rate", "call_count", "p95_latency", "cost", "silence"] as const;
 export type Metric = (typeof METRICS)[number];
 
 export const DIRECTIONS = ["above", "below"] as const;

@@ -1,7 +1,7 @@
 import { isOneOf } from "@/lib/base/values";
 import type { TraceFilter } from "@/lib/model/filter";
-import { OUTCOME_LABELS } from "@/lib/outcome/labels";
 import type { CauseKey, Outcome } from "@/lib/outcome/names";
+import { OUTCOME_INFO } from "@/lib/outcome/names";
 import type { DerivedSpan } from "@/lib/spans/types";
 import { APIS, type Api, apiOf } from "./apis";
 import type { CallRecord } from "./fit/types";
@@ -31,7 +31,7 @@ export function evidenceSpan<Span extends Evidence>(
 /** The filter on how calls ended that picks out those to explain: the cause, or the chip or mark that led here. */
 export function endingsOf(key: CauseKey, asked: TraceFilter, span?: Evidence): Pick<TraceFilter, "cause" | "outcome"> {
   const came: Outcome[] = span ? [...span.chips, ...span.marks] : asked.outcome;
-  const outcome = came.filter((name) => OUTCOME_LABELS[name].cause === key);
+  const outcome = came.filter((name) => OUTCOME_INFO[name].cause === key);
   const byOutcome = span ? span.cause !== key : outcome.includes("likely_truncated");
   return byOutcome && outcome.length > 0 ? { cause: [], outcome } : { cause: [key], outcome: span ? [] : outcome };
 }

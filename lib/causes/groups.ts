@@ -1,5 +1,4 @@
-import { isOneOf } from "@/lib/base/values";
-import { type CauseKey, MISHANDLING_MARKS, type Outcome } from "@/lib/outcome/names";
+import { type CauseKey, MISHANDLING_MARKS, OUTCOME_INFO, OUTCOMES, type Outcome } from "@/lib/outcome/names";
 
 interface CauseGroup {
   title: string;
@@ -43,18 +42,7 @@ export const CAUSE_GROUPS: CauseGroup[] = [
   },
 ];
 
-const OUTCOME_OF: Partial<Record<CauseKey, Outcome>> = {
-  output_truncated: "truncated",
-  provider_refusal: "refusal",
-  empty_response: "empty_response",
-  stream_incomplete: "stream_cut",
-  finish_error: "finish_error",
-  turn_incomplete: "incomplete",
-  guardrail_blocked: "guardrail",
-  cancelled: "cancelled",
-};
-
-/** The chip or mark whose icon and colour stand for a cause. */
+/** The chip or mark whose icon and colour stand for a cause. Blocked shares Refusal's. */
 export function outcomeOfCause(cause: CauseKey): Outcome {
-  return isOneOf(MISHANDLING_MARKS, cause) ? cause : (OUTCOME_OF[cause] ?? "failed");
+  return OUTCOMES.find((outcome) => outcome !== "blocked" && OUTCOME_INFO[outcome].cause === cause) ?? "failed";
 }

@@ -1,6 +1,6 @@
 import { isOneOf } from "@/lib/base/values";
-import { CAUSE_LABELS, ERROR_KIND_LABELS, OUTCOME_LABELS } from "@/lib/outcome/labels";
-import { CAUSE_KEYS, type CauseKey, ERROR_KINDS, OUTCOMES } from "@/lib/outcome/names";
+import { CAUSE_LABELS, ERROR_KIND_LABELS } from "@/lib/outcome/labels";
+import { CAUSE_KEYS, type CauseKey, ERROR_KINDS, OUTCOME_INFO, OUTCOMES } from "@/lib/outcome/names";
 import type { Impact } from "@/lib/spans/types";
 import { ATTRIBUTE_PREFIX, FILTER_KEYS, type FilterKey, IMPACTS, parseFilter, type TraceFilter } from "./filter";
 
@@ -39,7 +39,7 @@ export function filterLabel(key: string): string {
 }
 
 export function valueLabel({ key, value }: FilterTerm): string {
-  if (key === "outcome" && isOneOf(OUTCOMES, value)) return OUTCOME_LABELS[value].label;
+  if (key === "outcome" && isOneOf(OUTCOMES, value)) return OUTCOME_INFO[value].label;
   if (key === "impact" && isOneOf(IMPACTS, value)) return IMPACT_LABELS[value];
   if (key === "error_kind" && isOneOf(ERROR_KINDS, value)) return ERROR_KIND_LABELS[value];
   if (key === "cause" && isOneOf(CAUSE_KEYS, value)) return causeLabel(value);
@@ -76,6 +76,6 @@ export function toggleTerm(filter: TraceFilter, term: FilterTerm): TraceFilter {
 /** The one page of fix steps that everything in the filtered list leads to, if there is one. */
 export function soleCause({ outcome, cause, error_kind }: TraceFilter): CauseKey | null {
   const named: (CauseKey | undefined)[] = cause.length > 0 ? cause : error_kind;
-  const causes = new Set(named.length > 0 ? named : outcome.map((name) => OUTCOME_LABELS[name].cause));
+  const causes = new Set(named.length > 0 ? named : outcome.map((name) => OUTCOME_INFO[name].cause));
   return causes.size === 1 ? ([...causes][0] ?? null) : null;
 }

@@ -1,22 +1,20 @@
+import { fromKeys, keysWith } from "@/lib/base/tables";
 import { outcomesOf } from "@/lib/outcome/bits";
-import { OUTCOMES, type Outcome } from "@/lib/outcome/names";
+import { OUTCOME_INFO, OUTCOMES, type Outcome } from "@/lib/outcome/names";
+import { OUTCOME_TABLE } from "@/lib/outcome/table";
 
-/** Each rate is the calls with this outcome over all calls. */
-export const RATE_OUTCOMES = {
-  truncated_rate: "truncated",
-  blocked_rate: "blocked",
-  empty_response_rate: "empty_response",
-  refusal_rate: "refusal",
-  stream_cut_rate: "stream_cut",
-  error_rate: "failed",
-  not_reported_rate: "not_reported",
-} as const satisfies Record<string, Outcome>;
+/** Those with a rate of their own: the calls with that outcome over all calls. */
+export const RATED_OUTCOMES: readonly Outcome[] = keysWith(OUTCOME_TABLE, "rate");
+export type RateName = Extract<(typeof OUTCOME_TABLE)[Outcome], { rate: string }>["rate"];
+export const RATE_OUTCOMES = Object.fromEntries(
+  RATED_OUTCOMES.map((outcome) => [OUTCOME_INFO[outcome].rate, outcome]),
+) as Record<RateName, Outcome>;
+export const RATE_NAMES = Object.keys(RATE_OUTCOMES) as RateName[];
 
-export type RateName = keyof typeof RATE_OUTCOMES;
 export type OutcomeCounts = Record<Outcome, number>;
 
 export function countOutcomes(tallies: readonly { outcomes: number; count: number }[]): OutcomeCounts {
-  const counts = Object.fromEntries(OUTCOMES.map((outcome) => [outcome, 0])) as OutcomeCounts;
+  const counts = fromKeys(OUTCOMES, () => 0);
   for (const { outcomes, count } of tallies) for (const outcome of outcomesOf(outcomes)) counts[outcome] += count;
   return counts;
 }
@@ -27,11 +25,7 @@ export function totalOf(tallies: readonly { count: number }[]): number {
 
 /** Null without calls: no traffic is not a healthy rate. */
 export function ratesOf(counts: OutcomeCounts, calls: number): Record<RateName, number | null> {
-  const rates = Object.entries(RATE_OUTCOMES).map(([name, outcome]) => [
-    name,
-    calls > 0 ? counts[outcome] / calls : null,
-  ]);
-  return Object.fromEntries(rates);
+  return fromKeys(RATE_NAMES, (name) => (calls > 0 ? counts[RATE_OUTCOMES[name]] / calls : null));
 }
 
 /** From this share of unreported endings, a rate may be far too low. */

@@ -1,3 +1,4 @@
+import type { CallOutcome } from "@/lib/outcome/bits";
 import type { Cause, Chip, ErrorKind, Mark, Outcome } from "@/lib/outcome/names";
 import type { DerivedSpan, StoredAttributes } from "@/lib/spans/types";
 import { FILTER_KEYS, type FilterKey } from "./filter";
@@ -87,8 +88,8 @@ export interface HistogramBucket {
   start: Date;
   /** Calls that match the filter. */
   calls: number;
-  /** The same calls, each under its most serious outcome; `ok` holds those with no chip or mark. */
-  byOutcome: Partial<Record<Outcome, number>>;
+  /** The same calls, each under its most serious chip or mark. Those with none are `clean`, whatever their trace is. */
+  byOutcome: Partial<Record<CallOutcome, number>>;
 }
 
 export interface Histogram {

@@ -1,35 +1,14 @@
-import { CHIPS, type Chip, MARKS, type Mark, OUTCOMES, type Outcome } from "./names";
-
-/** Stored history is read by these numbers, so none may change or be used again. The columns hold bits 0 to 30. */
-const BIT: Record<Outcome, number> = {
-  ok: 0,
-  truncated: 1,
-  blocked: 2,
-  refusal: 3,
-  empty_response: 4,
-  stream_cut: 5,
-  failed: 6,
-  guardrail: 7,
-  finish_error: 8,
-  incomplete: 9,
-  cancelled: 10,
-  likely_truncated: 11,
-  not_reported: 12,
-  tool_after_cutoff: 13,
-  tool_call_dropped: 14,
-  pause_abandoned: 15,
-  declined_retried: 16,
-};
+import { CHIPS, type Chip, MARKS, type Mark, OUTCOME_INFO, OUTCOMES, type Outcome } from "./names";
 
 /** A set of outcomes as stored: one bit for each. */
 export function outcomeBits(outcomes: readonly Outcome[]): number {
   let bits = 0;
-  for (const outcome of outcomes) bits |= 1 << BIT[outcome];
+  for (const outcome of outcomes) bits |= 1 << OUTCOME_INFO[outcome].bit;
   return bits;
 }
 
 export function outcomesOf(bits: number): Outcome[] {
-  return OUTCOMES.filter((outcome) => bits & (1 << BIT[outcome]));
+  return OUTCOMES.filter((outcome) => bits & (1 << OUTCOME_INFO[outcome].bit));
 }
 
 export function chipsAndMarksOf(bits: number): { chips: Chip[]; marks: Mark[] } {
@@ -40,15 +19,23 @@ export function chipsAndMarksOf(bits: number): { chips: Chip[]; marks: Mark[] } 
   };
 }
 
-/** Most serious first. A chip leads, since it says more than the failure that may come with it. */
-export const OUTCOMES_BY_SEVERITY: readonly Outcome[] = [
-  ...CHIPS,
-  ...MARKS.filter((mark) => mark !== "cancelled" && mark !== "not_reported"),
-  "cancelled",
-  "not_reported",
-  "ok",
-];
+/** Most serious first. */
+export const OUTCOMES_BY_SEVERITY: readonly Outcome[] = [...OUTCOMES].sort(
+  (a, b) => OUTCOME_INFO[b].severity - OUTCOME_INFO[a].severity,
+);
 
-export function worstOutcome(bits: number): Outcome {
-  return OUTCOMES_BY_SEVERITY.find((outcome) => bits & outcomeBits([outcome])) ?? "ok";
+export type CallOutcome = Chip | Mark | "clean";
+
+/** A span's most serious chip or mark. `ok` is not among them, since it is said of a trace. */
+export function worstOutcome(bits: number): CallOutcome {
+  return (
+    OUTCOMES_BY_SEVERITY.find(
+      (outcome): outcome is Chip | Mark => outcome !== "ok" && (bits & outcomeBits([outcome])) !== 0,
+    ) ?? "clean"
+  );
+}
+
+/** The outcome whose icon and colour a call is drawn in. */
+export function drawnAs(outcome: CallOutcome): Outcome {
+  return outcome === "clean" ? "ok" : outcome;
 }

@@ -9,6 +9,7 @@ import { applyFinish, reachedLimit } from "./from-finish";
 import { applyEmptiness } from "./from-output";
 import { applyStated, applyStatedFinish, applyStatedKind } from "./from-stated";
 import type { Cause, Chip, Mark, OutcomeFields } from "./names";
+import { OUTCOME_INFO } from "./names";
 import { causeOf, chipsOf, marksOf } from "./verdict";
 
 export interface Classification {
@@ -21,15 +22,6 @@ export interface Classification {
   unknownFinishWord?: string;
 }
 
-/** The field whose clue explains a chip or mark, where the two are named differently. */
-const EXPLAINED_BY: Partial<Record<Chip | Mark, keyof OutcomeFields>> = {
-  stream_cut: "finish_missing",
-  failed: "error_kind",
-  cancelled: "error_kind",
-  guardrail: "blocked",
-  not_reported: "finish_normalized",
-};
-
 function settle({ fields, clues }: Draft, ending: CallEvidence, atLimit: boolean): Classification {
   const chips = chipsOf(fields);
   const marks = marksOf(fields, atLimit);
@@ -40,7 +32,7 @@ function settle({ fields, clues }: Draft, ending: CallEvidence, atLimit: boolean
       reasons.push({ subject, attribute: OUTPUT_TOKENS_ATTRIBUTE, value: String(ending.usage?.output), rule });
       continue;
     }
-    const clue = clues[EXPLAINED_BY[subject] ?? (subject as keyof OutcomeFields)] ?? clues.error_kind;
+    const clue = clues[OUTCOME_INFO[subject].field ?? "error_kind"] ?? clues.error_kind;
     if (clue) reasons.push(reasonFor(subject, clue));
   }
   if (!reasons.length && clues.finish_normalized) reasons.push(reasonFor("finish_normalized", clues.finish_normalized));

@@ -1,3 +1,6 @@
+import { type KeysWhere, keysWhere } from "../base/tables";
+import { OUTCOME_TABLE, type OutcomeRecord } from "./table";
+
 // Links, scripts and senders rely on these names.
 
 export const FINISHES = [
@@ -35,34 +38,20 @@ export const ERROR_KINDS = [
 ] as const;
 export type ErrorKind = (typeof ERROR_KINDS)[number];
 
-export const CHIPS = ["truncated", "blocked", "refusal", "empty_response", "stream_cut"] as const;
-export type Chip = (typeof CHIPS)[number];
+/** What the Outcome filter offers. `ok` is a trace with calls and no chip, mark or errored span. */
+export type Outcome = keyof typeof OUTCOME_TABLE;
+export const OUTCOMES = Object.keys(OUTCOME_TABLE) as readonly Outcome[];
+export const OUTCOME_INFO: Record<Outcome, OutcomeRecord & { cause?: CauseKey }> = OUTCOME_TABLE;
 
-export const ENDING_MARKS = [
-  "failed",
-  "guardrail",
-  "finish_error",
-  "incomplete",
-  "cancelled",
-  "likely_truncated",
-  "not_reported",
-] as const;
+export type Chip = KeysWhere<typeof OUTCOME_TABLE, { kind: "chip" }>;
+export const CHIPS: readonly Chip[] = keysWhere(OUTCOME_TABLE, { kind: "chip" });
 
 /** The application mishandled an ending. Each is also the key of a page of fix steps. */
-export const MISHANDLING_MARKS = [
-  "tool_after_cutoff",
-  "tool_call_dropped",
-  "pause_abandoned",
-  "declined_retried",
-] as const;
-export type MishandlingMark = (typeof MISHANDLING_MARKS)[number];
+export type MishandlingMark = KeysWhere<typeof OUTCOME_TABLE, { kind: "mishandling" }>;
+export const MISHANDLING_MARKS: readonly MishandlingMark[] = keysWhere(OUTCOME_TABLE, { kind: "mishandling" });
 
-export const MARKS = [...ENDING_MARKS, ...MISHANDLING_MARKS] as const;
-export type Mark = (typeof MARKS)[number];
-
-/** What the Outcome filter offers. `ok` is a trace with calls and no chip, mark or errored span. */
-export const OUTCOMES = ["ok", ...CHIPS, ...MARKS] as const;
-export type Outcome = (typeof OUTCOMES)[number];
+export type Mark = Exclude<Outcome, Chip | "ok">;
+export const MARKS: readonly Mark[] = [...keysWhere(OUTCOME_TABLE, { kind: "mark" }), ...MISHANDLING_MARKS];
 
 export const CAUSES = [
   "output_truncated",

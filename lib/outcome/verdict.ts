@@ -1,17 +1,12 @@
-import type { Cause, Chip, Mark, OutcomeFields } from "./names";
+import { type Cause, CHIPS, type Chip, type Mark, type OutcomeFields } from "./names";
+import { OUTCOME_TABLE } from "./table";
 
 function isGuardrailBlock(fields: OutcomeFields): boolean {
   return fields.blocked === true && fields.block_source === "zespan_guardrail";
 }
 
 export function chipsOf(fields: OutcomeFields): Chip[] {
-  const chips: Chip[] = [];
-  if (fields.truncated) chips.push("truncated");
-  if (fields.blocked && !isGuardrailBlock(fields)) chips.push("blocked");
-  if (fields.refusal) chips.push("refusal");
-  if (fields.empty_response) chips.push("empty_response");
-  if (fields.finish_missing) chips.push("stream_cut");
-  return chips;
+  return CHIPS.filter((chip) => OUTCOME_TABLE[chip].when(fields));
 }
 
 /** The marks that one span's fields decide. `reachedLimit` says that its output tokens reached its limit. */
@@ -36,7 +31,8 @@ export function causeOf(fields: OutcomeFields): Cause | null {
   if (fields.refusal || fields.blocked) return "provider_refusal";
   if (fields.truncated) return "output_truncated";
   if (fields.finish_missing) return "stream_incomplete";
-  if (fields.empty_response) return "empty_response";
+  const [chip] = chipsOf(fields);
+  if (chip) return OUTCOME_TABLE[chip].cause;
   if (fields.finish_error) return "finish_error";
   if (fields.incomplete) return "turn_incomplete";
   return fields.error_kind ?? null;

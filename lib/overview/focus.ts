@@ -1,7 +1,7 @@
 import { type EndingValues, endingMatcher } from "@/lib/alerts/measurement";
 import { ENDING_KEYS, filterWith, type TraceFilter } from "@/lib/model/filter";
 import { valueLabel } from "@/lib/model/filter-terms";
-import { outcomeBits, worstOutcome } from "@/lib/outcome/bits";
+import { drawnAs, outcomeBits, worstOutcome } from "@/lib/outcome/bits";
 import type { Outcome } from "@/lib/outcome/names";
 import { BAD_ENDINGS, outcomesLabel } from "./outcomes";
 
@@ -33,6 +33,6 @@ export function focusOf({ outcome = [], cause = [], error_kind = [], impact = []
     filter,
     label: [...new Set(labels)].filter(Boolean).join(", "),
     matches: endingMatcher(filterWith(filter)),
-    outcomeOf: ({ outcomes }) => worstOutcome(outcomes & bits || outcomes),
+    outcomeOf: ({ outcomes }) => drawnAs(worstOutcome(outcomes & bits || outcomes)),
   };
 }

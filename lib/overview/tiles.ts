@@ -1,8 +1,8 @@
 import { countsByBucket, ratesByBucket, type Timeline } from "@/lib/charts/timeline";
-import { totalOf } from "@/lib/model/rates";
+import { RATED_OUTCOMES, totalOf } from "@/lib/model/rates";
 import type { Outcome } from "@/lib/outcome/names";
 import { type Share, type Trend, trendOf } from "./compare";
-import { BAD_ENDINGS, RATED_OUTCOMES, withOutcome } from "./outcomes";
+import { BAD_ENDINGS, withOutcome } from "./outcomes";
 
 export interface RateTile extends Share {
   outcome: Outcome[];

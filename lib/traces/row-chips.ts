@@ -1,7 +1,7 @@
 import type { TraceFilter } from "@/lib/model/filter";
 import type { TraceRow } from "@/lib/model/types";
-import { OUTCOME_LABELS } from "@/lib/outcome/labels";
 import type { CauseKey, ErrorKind, Outcome } from "@/lib/outcome/names";
+import { OUTCOME_INFO } from "@/lib/outcome/names";
 
 export interface RowChip {
   outcome: Outcome;
@@ -12,7 +12,7 @@ export interface RowChip {
 }
 
 export function causeOfOutcome(outcome: Outcome, errorKind?: ErrorKind): CauseKey | undefined {
-  return outcome === "failed" ? errorKind : OUTCOME_LABELS[outcome].cause;
+  return outcome === "failed" ? errorKind : OUTCOME_INFO[outcome].cause;
 }
 
 /** In their fixed order, except that what the list is filtered by comes first and so is never folded away. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { fromKeys } from "@/lib/base/tables";
 import {
   type CoverageReport,
   type EndingCounts,
@@ -9,6 +10,7 @@ import {
 import { REJECTIONS, type RejectionReason } from "@/lib/otlp/errors";
 import { CHIPS, MISHANDLING_MARKS } from "@/lib/outcome/names";
 import { MISHANDLING_NEEDS, senderProfile } from "@/lib/spans/coverage";
+import { visibilityOf } from "@/lib/spans/coverage/profile";
 
 const endings = {
   calls: z.int(),
@@ -97,7 +99,7 @@ export function coverageJson(report: CoverageReport): CoverageJson {
         ...endingsJson(source),
         last: sightingJson(source.last),
         fix: source.notReported > 0 ? unreported : null,
-        chips,
+        chips: fromKeys(CHIPS, (chip) => visibilityOf(chips, chip)),
       };
     }),
     sources_left_out: report.sourcesLeftOut,

@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { OUTCOME_LABELS } from "@/lib/outcome/labels";
-import { CHIPS } from "@/lib/outcome/names";
+import { CHIPS, OUTCOME_INFO } from "@/lib/outcome/names";
 import { DIMENSION_KEYS } from "../dimension-keys";
 import { SENDER_PROFILES } from ".";
 import { LEVEL_LABELS } from "./profile";
@@ -26,7 +25,7 @@ function table(head, rows) {
 
 function senderSection({ key, name, setup, unreported, chips }) {
   const gaps = CHIPS.filter((chip) => chips[chip].level !== "yes");
-  const rows = gaps.map((chip) => [OUTCOME_LABELS[chip].label, chips[chip].why, chips[chip].fix]);
+  const rows = gaps.map((chip) => [OUTCOME_INFO[chip].label, chips[chip].why, chips[chip].fix]);
   return [
     `### ${name}`,
     `${setup.join(" ")} Filter by it with ${code(`sender=${key}`)}.`,
@@ -50,7 +49,7 @@ test("docs/senders.md says what the profiles say", async () => {
     written,
     table(["Filter", "Attributes"], filters),
     "## What each sender can reveal",
-    table(["Sender", ...CHIPS.map((chip) => OUTCOME_LABELS[chip].label), "Checked against"], matrix),
+    table(["Sender", ...CHIPS.map((chip) => OUTCOME_INFO[chip].label), "Checked against"], matrix),
     "Exports are what the library sent while it talked to a simulated provider. Source means that the reader follows the library's code, and has not been run against it.",
     "## Set-up and gaps",
     ...SENDER_PROFILES.flatMap(senderSection),

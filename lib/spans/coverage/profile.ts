@@ -10,7 +10,8 @@ export interface SenderProfile {
   name: string;
   /** `recorded`: checked against what the library exported. `described`: written from its source and documentation. */
   basis: "recorded" | "described";
-  chips: Record<Chip, Visibility>;
+  /** Read through `visibilityOf`. */
+  chips: Partial<Record<Chip, Visibility>>;
   /** Why calls from this sender come with no ending, and how to get one. */
   unreported: string;
   setup: string[];
@@ -29,6 +30,11 @@ export function no(why: string, fix: string): Visibility {
 }
 
 export const USE_SDK = "Wrap the client with the Lastword SDK as well.";
+
+/** A chip that a profile leaves out is never taken to be visible. */
+export function visibilityOf(chips: SenderProfile["chips"], chip: Chip): Visibility {
+  return chips[chip] ?? partly("This sender has not been checked for it.", USE_SDK);
+}
 
 export function stateField(field: string, when: string): string {
   return `Set the span attribute \`lastword.${field}\` to true when ${when}.`;
