@@ -10,7 +10,6 @@ import { outcomeBits } from "@/lib/outcome/bits";
 import { MISHANDLING_MARKS } from "@/lib/outcome/names";
 import type { Sql } from "../core/connect";
 import type { QueryScope } from "../core/scope";
-import { settleTraces } from "../ingest/settle";
 import { earliestStartOf, inWindow } from "./entry-time";
 import { tracesWithSpan } from "./span-search";
 
@@ -111,7 +110,6 @@ export async function select(scope: QueryScope, filter: TraceFilter): Promise<Se
   const sql = db.reader;
   const window = windowOf(filter, now);
   const retained = { from: new Date(Math.max(+window.from, +retentionStart(project, now))), to: window.to };
-  await settleTraces(db, sql, project.id);
   const { at } = filter;
   const earliestStart =
     at === "end" ? await earliestStartOf(scope, retained, retentionStart(project, now)) : retained.from;

@@ -14,6 +14,7 @@ import { listTraces } from "../traces/trace-list";
 import { deleteTraces } from "./delete-traces";
 import { MAX_SPANS_PER_TRACE } from "./extend-traces";
 import { reclassifyBatch } from "./reclassify";
+import { settleTraces } from "./settle";
 
 const { db, ingest, newProject } = await createTestIngest();
 const list = async (scope, query = "") => (await listTraces(scope, parseFilter(query), { limit: 500 })).traces;
@@ -106,14 +107,15 @@ test.each(["before", "after"])("a finish in a log record that comes %s its span 
   expect(await list(scope, "outcome=truncated")).toMatchObject([{ traceId }]);
 });
 
-test("a long trace in pieces is not derived for each, yet the list is never behind", async () => {
+test("a long trace in pieces is derived once, by the job, while its own page is always current", async () => {
   const scope = await newProject();
   const root = span({ name: "long run", attributes: { "user.id": "u1" } });
   const piece = (finish) => Array.from({ length: 300 }, () => call({ parent: root, finish }));
   for (const spans of [piece("stop"), piece("stop"), piece("length"), [root]]) await scope.send(spans);
-  const [{ derived }] =
-    await db.writer`select count(*)::int as derived from entries where project_id = ${scope.project.id}`;
-  expect(derived).toBe(300);
+  expect(await list(scope, "user=u1")).toEqual([]);
+  expect(await callMetrics(scope, parseFilter(""))).toMatchObject({ calls: 300 });
+  expect((await getTrace(scope, root.traceId)).spans).toHaveLength(901);
+  await settleTraces(db);
   expect(await list(scope, "user=u1")).toMatchObject([
     { name: "long run", spanCount: 901, outcomeCounts: { truncated: 300 } },
   ]);

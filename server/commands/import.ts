@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import type { Command } from "commander";
 import { foldCounts } from "@/db/counts/fold";
+import { settleTraces } from "@/db/ingest/settle";
 import { raiseServerRetention } from "@/db/projects/server-retention";
 import { UserError } from "@/lib/base/user-error";
 import { DEFAULT_PROJECT } from "@/lib/model/links";
@@ -43,6 +44,7 @@ async function importFiles({ db, ingest, settings }: Runtime, files: string[], s
       },
     });
   }
+  await settleTraces(db);
   await foldCounts(db, new Date());
   progress.clear();
   console.log(`Imported into the project ${project.slug}: ${describe(totals)}.`);
