@@ -1,4 +1,4 @@
-import { and, asc, count, desc, eq, inArray, isNull, lte, sql } from "drizzle-orm";
+import { and, asc, desc, eq, inArray, isNull, lte, sql } from "drizzle-orm";
 import { INCIDENT_STATES, type IncidentState } from "@/lib/alerts/names";
 import {
   eventSchema,
@@ -47,16 +47,6 @@ export async function listIncidents(
 export function listOpenIncidents(store: Store): Promise<Incident[]> {
   const unresolved = and(inProject(incidents, store), isNull(incidents.resolved_at));
   return store.db.orm.select(shown).from(incidents).where(unresolved).orderBy(desc(incidents.opened_at));
-}
-
-export async function countIncidents(store: Store): Promise<{ unresolved: number; resolved: number }> {
-  const { all, resolved } = await onlyRow(
-    store.db.orm
-      .select({ all: count(), resolved: count(incidents.resolved_at) })
-      .from(incidents)
-      .where(inProject(incidents, store)),
-  );
-  return { unresolved: all - resolved, resolved };
 }
 
 export async function findIncident(store: Store, id: string): Promise<Incident | null> {

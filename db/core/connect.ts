@@ -1,6 +1,6 @@
 import { drizzle, type PostgresJsDatabase } from "drizzle-orm/postgres-js";
 import postgres from "postgres";
-import { type Changes, joinChanges } from "./changes";
+import { type AuditedTransaction, joinAuditedTransactions } from "./audited-transaction";
 import { preferringTls, withParameters } from "./database-url";
 import { createReadCache, type ReadCache } from "./read-cache";
 
@@ -15,7 +15,7 @@ export interface Database {
   /** Drizzle replaces its client's date and JSON serializers, so it cannot share a client with raw SQL. */
   orm: PostgresJsDatabase;
   /** Makes a change and its audit record one transaction. */
-  changes: Changes;
+  audited: AuditedTransaction;
   /** Kept here, since each of Next's bundles has its own copy of a module's variables. */
   cache: ReadCache;
   close(): Promise<void>;
@@ -60,12 +60,12 @@ export function connect(url: string): Database {
   const reader = open(6, { ...timeLimit, work_mem: "32MB" });
   const writer = open(8);
   const ormClient = open(4, timeLimit);
-  const joined = joinChanges({ orm: ormClient, writer });
+  const joined = joinAuditedTransactions({ orm: ormClient, writer });
   return {
     reader,
     writer: joined.writer,
     orm: drizzle(joined.orm, { casing: "snake_case" }),
-    changes: joined.changes,
+    audited: joined.audited,
     cache: createReadCache(),
     close: async () => {
       await Promise.all([reader, writer, ormClient].map((client) => client.end({ timeout: 5 })));

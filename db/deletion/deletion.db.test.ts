@@ -8,10 +8,10 @@ import { call, span } from "@/testing/spans";
 import { listTables } from "../core/tables";
 import { callMetrics } from "../counts/call-counts";
 import { countTraces } from "../counts/trace-counts";
-import { deleteTraces } from "../ingest/delete-traces";
 import { diskUse } from "../projects/disk-use";
 import { findProject } from "../projects/projects";
 import { listTraces } from "../traces/trace-list";
+import { deleteTraces } from "./delete-traces";
 import { deleteProject, LATE_BATCH_MS, purgeDeletedProjects } from "./project";
 import { countUserTraces, deleteUserTraces } from "./user";
 

@@ -6,10 +6,10 @@ import { createTestIngest } from "@/testing/ingest";
 import { rowsHolding } from "@/testing/search-tables";
 import { call, keyValues, span } from "@/testing/spans";
 import { callMetrics } from "../counts/call-counts";
-import { purgeTraces } from "../ingest/delete-traces";
-import { syncIssues } from "../issues/sync";
+import { syncIssues } from "../counts/sync-issues";
 import { updateProject } from "../projects/projects";
 import { getTrace } from "../traces/trace-detail";
+import { purgeTraces } from "./delete-traces";
 import { ERASURE_DELAY_MS, findErasure, requestErasure, runErasures } from "./erasure";
 
 const testIngest = await createTestIngest();

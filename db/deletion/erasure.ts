@@ -1,9 +1,9 @@
 import type { Erasure } from "@/lib/projects/erasure";
 import type { ContentPolicy } from "@/lib/spans/types";
 import type { Database } from "../core/connect";
+import { findContentPolicy } from "../ingest/content-policy";
 import { lockTraces } from "../ingest/lock-traces";
 import { TraceWriter } from "../ingest/trace-writer";
-import { findContentPolicy } from "../projects/projects";
 import { eraseOutlivingNames, eraseQuotedNames } from "./erase-names";
 import { eraseTraces } from "./erase-traces";
 import { nextTraces } from "./next-traces";
@@ -49,7 +49,7 @@ interface Pending {
 
 /** Notes how far it got in the same transaction. Returns whether there may be more. */
 function eraseBatch(db: Database, { projectId, requested }: Pending, policy: ContentPolicy): Promise<boolean> {
-  return TraceWriter.run(db, db.writer, projectId, async (writer) => {
+  return TraceWriter.run(db, projectId, async (writer) => {
     const { sql } = writer;
     // Copies of the app take turns.
     const [progress] = await sql<{ after: string | null }[]>`

@@ -4,7 +4,7 @@ import type { Project } from "@/lib/model/project";
 import type { Database } from "../core/connect";
 import { LOCKS } from "../core/locks";
 import { listTables } from "../core/tables";
-import { purgeTraces, TRACES_PER_DELETE } from "../ingest/delete-traces";
+import { purgeTraces, TRACES_PER_DELETE } from "./delete-traces";
 import { RUN_BUDGET_MS } from "./retention";
 
 /** A batch that was on its way in may still commit, so the sweep is repeated for this long. */

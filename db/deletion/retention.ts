@@ -5,8 +5,8 @@ import type { Database } from "../core/connect";
 import { LOCKS } from "../core/locks";
 import { listPartitions } from "../core/partitions";
 import { fineCountsKeptFrom, GRAINS_MINUTES } from "../counts/segments";
-import { purgeTraces, TRACES_PER_DELETE } from "../ingest/delete-traces";
 import { lockTraces } from "../ingest/lock-traces";
+import { purgeTraces, TRACES_PER_DELETE } from "./delete-traces";
 
 /** A run stops after this long and the next goes on, so that stopping the server never waits for it. */
 export const RUN_BUDGET_MS = 5000;

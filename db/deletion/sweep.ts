@@ -3,7 +3,7 @@ import type { Database, Sql } from "../core/connect";
 import { LOCKS } from "../core/locks";
 import { foldCounts } from "../counts/fold";
 import { GRAINS_MINUTES } from "../counts/segments";
-import { syncIssues } from "../issues/sync";
+import { syncIssues } from "../counts/sync-issues";
 
 /** By then the counts and the issues have caught up, also where another copy of the app had the turn. */
 export const SWEEP_DELAY_MS = 5000;

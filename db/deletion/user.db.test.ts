@@ -8,9 +8,9 @@ import { createTestIngest } from "@/testing/ingest";
 import { rowsHolding } from "@/testing/search-tables";
 import { call, span } from "@/testing/spans";
 import { callMetrics } from "../counts/call-counts";
-import { deleteTraces } from "../ingest/delete-traces";
-import { syncIssues } from "../issues/sync";
+import { syncIssues } from "../counts/sync-issues";
 import { getTrace } from "../traces/trace-detail";
+import { deleteTraces } from "./delete-traces";
 import { runSweeps, sweepProject } from "./sweep";
 import { countUserTraces, DELETED_USER, deleteUserTraces } from "./user";
 

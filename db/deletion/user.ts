@@ -5,9 +5,9 @@ import { asUserId } from "@/lib/spans/dimensions";
 import { keptId } from "@/lib/spans/names";
 import type { SpanDimensions, StoredAttributes } from "@/lib/spans/types";
 import type { QueryScope } from "../core/scope";
-import { deleteTraces, TRACES_PER_DELETE } from "../ingest/delete-traces";
+import { findContentPolicy } from "../ingest/content-policy";
 import { type Resource, type SpanRow, toStoredSpan } from "../ingest/span-rows";
-import { findContentPolicy } from "../projects/projects";
+import { deleteTraces, TRACES_PER_DELETE } from "./delete-traces";
 import { type Rewriter, rewriteMentions, wholeWords } from "./mentions";
 import { sweepProject } from "./sweep";
 

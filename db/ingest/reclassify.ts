@@ -114,7 +114,7 @@ async function nextBatch(writer: TraceWriter): Promise<Batch | null> {
  * Null when another copy of the app is at it.
  */
 export function reclassifyBatch(db: Database, projectId: number): Promise<Batch | null> {
-  return TraceWriter.run(db, db.writer, projectId, nextBatch, "history");
+  return TraceWriter.run(db, projectId, nextBatch, "history");
 }
 
 /** Makes the next batches take every trace, whatever rules it was derived by. A run that was stopped goes on. */

@@ -6,7 +6,7 @@ export async function settleTraces(db: Database): Promise<void> {
   const unsettled = await db.writer<{ traceId: string; projectId: number }[]>`
     select replace(trace_id::text, '-', '') as "traceId", project_id as "projectId" from traces where unsettled`;
   for (const trace of unsettled) {
-    await TraceWriter.run(db, db.writer, trace.projectId, async (writer) => {
+    await TraceWriter.run(db, trace.projectId, async (writer) => {
       const locked = await writer.sql`
         select from traces where trace_id = ${trace.traceId} and project_id = ${trace.projectId} and unsettled for update`;
       if (locked.count > 0) await writer.derive([trace.traceId]);

@@ -31,7 +31,7 @@ export function insertLogs(sql: Sql, projectId: number, logs: IncomingLog[]): Pr
 
 /** Commits log records beside their spans, which may come before or after. Returns how many were not stored already. */
 export function storeLogs(db: Database, projectId: number, logs: IncomingLog[]): Promise<number> {
-  return TraceWriter.run(db, db.writer, projectId, async (writer) => {
+  return TraceWriter.run(db, projectId, async (writer) => {
     // A row with no spans holds the trace's lock, and tells the first span that there is something to read back.
     await lockOrReserveTraces(
       writer.sql,

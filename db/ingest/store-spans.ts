@@ -26,7 +26,7 @@ export async function storeSpans(db: Database, projectId: number, spans: Incomin
     spans.map(({ row }) => row.startUs / 1000),
   );
   const traces = [...distinctByTrace(spans)].map(([traceId, byId]) => ({ traceId, sent: [...byId.values()] }));
-  return TraceWriter.run(db, db.writer, projectId, async (writer) => {
+  return TraceWriter.run(db, projectId, async (writer) => {
     for (const { resource } of spans) writer.catalog.addResource(resource);
     // Most traces come whole, so each is derived as if new, and a new one needs nothing read back.
     const newIds = await writer.insertOrLock(

@@ -1,4 +1,3 @@
-import type postgres from "postgres";
 import type { StoredLog, StoredSpan } from "@/lib/spans/types";
 import { copyRows, withRows } from "../core/bulk";
 import type { Database, Sql } from "../core/connect";
@@ -35,13 +34,12 @@ export class TraceWriter {
 
   static async run<Result>(
     db: Database,
-    pool: postgres.Sql,
     projectId: number,
     work: (writer: TraceWriter) => Promise<Result>,
     source: SeriesOrigin = "arrives",
   ): Promise<Result> {
     const catalog = await Catalog.open(db, projectId, source);
-    const result = await pool.begin(async (sql) => {
+    const result = await db.writer.begin(async (sql) => {
       const done = await work(new TraceWriter(sql, catalog));
       await catalog.save(sql);
       return done;

@@ -8,14 +8,14 @@ import { randomTraces } from "@/testing/random-traces";
 import { call, span } from "@/testing/spans";
 import { callMetrics } from "../counts/call-counts";
 import { recount } from "../counts/recount";
+import { syncIssues } from "../counts/sync-issues";
 import { countTraces } from "../counts/trace-counts";
+import { deleteTraces } from "../deletion/delete-traces";
 import { applyRetention } from "../deletion/retention";
-import { deleteTraces } from "../ingest/delete-traces";
 import { getTrace } from "../traces/trace-detail";
 import { listTraces } from "../traces/trace-list";
 import { listIssues } from "./list";
 import { changeTriage, pruneIssues } from "./store";
-import { syncIssues } from "./sync";
 import { countUsers } from "./users";
 
 const { db, newProject } = await createTestIngest();

@@ -1,6 +1,5 @@
 import { asc, eq, getTableColumns, inArray, type SQL, sql } from "drizzle-orm";
 import { isSlug, type Project } from "@/lib/model/project";
-import type { ContentPolicy } from "@/lib/spans/types";
 import type { Database } from "../core/connect";
 import { projects } from "../core/schema/projects";
 
@@ -66,14 +65,4 @@ export async function updateProject(
   if (Object.values(changes).every((value) => value === undefined)) return findProjectRow(db, projectId);
   const [row] = await db.orm.update(projects).set(changes).where(eq(projects.id, projectId)).returning(COLUMNS);
   return row ?? null;
-}
-
-/** Read for every batch, so that turning capture off holds from the next one. Null once the project is deleted. */
-export async function findContentPolicy(db: Database, projectId: number): Promise<ContentPolicy | null> {
-  const { captureContent, keptAttributes, hashKey } = projects;
-  const [policy] = await db.orm
-    .select({ captureContent, keptAttributes, hashKey })
-    .from(projects)
-    .where(eq(projects.id, projectId));
-  return policy ?? null;
 }

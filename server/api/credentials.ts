@@ -84,6 +84,6 @@ export async function issueCredential(
 export async function revoke({ db, project }: RequestScope, kind: CredentialKind, id: string): Promise<CredentialJson> {
   const revoked = await revokeCredential(db, project.id, kind, id);
   if (!revoked) throw new ApiProblem(404, "The project has no key or token with this id.");
-  db.changes.afterCommit(() => getRuntime().ingest.keys?.forget());
+  db.audited.afterCommit(() => getRuntime().ingest.keys?.forget());
   return toJson(revoked);
 }

@@ -125,7 +125,7 @@ export async function createSso(runtime: AuthRuntime, oidc: OidcSettings): Promi
       const { pathname, search } = new URL(url);
       const request = new Request(new URL(pathname + search, runtime.settings.publicUrl), { headers });
       // The hooks write the audit records, which join the account and the session in one transaction.
-      return runtime.db.changes.run(() => handler(request));
+      return runtime.db.audited.run(() => handler(request));
     },
   };
 }

@@ -12,7 +12,7 @@ async function printResetLink(runtime: Runtime, email: string): Promise<void> {
     throw new UserError(`No account has the email ${email}. Use the server's DATABASE_URL or DATA_DIR.`);
   }
   const action = "Create a password reset link";
-  const { url } = await runtime.db.changes.run(
+  const { url } = await runtime.db.audited.run(
     () => issueLink(runtime, { kind: "reset", email }),
     (sql) => insertAuditEvent(runtime.db, { actorKind: "command", actor: COMMAND_LINE, action, subject: email }, sql),
   );

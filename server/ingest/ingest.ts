@@ -1,9 +1,10 @@
 import type { Logger } from "pino";
 import type { Database } from "@/db/core/connect";
+import { findContentPolicy } from "@/db/ingest/content-policy";
 import { recordRejections } from "@/db/ingest/rejections";
 import { storeLogs } from "@/db/ingest/store-logs";
 import { storeSpans } from "@/db/ingest/store-spans";
-import { ensureProject, findContentPolicy, findProject } from "@/db/projects/projects";
+import { ensureProject, findProject } from "@/db/projects/projects";
 import { isSlug, type Project, retentionStart } from "@/lib/model/project";
 import { MAX_CLOCK_SKEW_MS } from "@/lib/model/time-range";
 import { type Decoded, decodeLogs, decodeSpans } from "@/lib/otlp/decode";

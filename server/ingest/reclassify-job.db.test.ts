@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { connect } from "@/db/core/connect";
 import { recount } from "@/db/counts/recount";
+import { syncIssues } from "@/db/counts/sync-issues";
 import { tallyCalls } from "@/db/counts/tally";
 import { applyRetention } from "@/db/deletion/retention";
 import { listOutdatedProjects, outdateEveryTrace, reclassifyBatch } from "@/db/ingest/reclassify";
 import { findIssue } from "@/db/issues/store";
-import { syncIssues } from "@/db/issues/sync";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import { parseFilter } from "@/lib/model/filter";
 import { spendOf } from "@/lib/prices/cost";

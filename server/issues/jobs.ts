@@ -1,5 +1,5 @@
+import { syncIssues } from "@/db/counts/sync-issues";
 import { pruneIssues } from "@/db/issues/store";
-import { syncIssues } from "@/db/issues/sync";
 import { listProjects } from "@/db/projects/projects";
 import { HOUR_MS } from "@/lib/base/time";
 import type { Project } from "@/lib/model/project";

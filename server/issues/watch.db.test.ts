@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { syncIssues } from "@/db/counts/sync-issues";
 import { listIssues } from "@/db/issues/list";
 import { findIssue, listActivity } from "@/db/issues/store";
-import { syncIssues } from "@/db/issues/sync";
 import { MINUTE_MS } from "@/lib/base/time";
 import { progressSentence } from "@/lib/issues/verdict";
 import { filterWith } from "@/lib/model/filter";

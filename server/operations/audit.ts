@@ -70,7 +70,7 @@ export function audited<Reply>(
   const { db } = getRuntime();
   const note: AuditNote = { project: change.project };
   let reply: Reply | undefined;
-  return db.changes.run(
+  return db.audited.run(
     async () => {
       reply = await work((more) => void Object.assign(note, more));
       return reply;

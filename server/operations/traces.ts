@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { countNewTraces } from "@/db/counts/trace-counts";
-import { deleteTraces } from "@/db/ingest/delete-traces";
+import { deleteTraces } from "@/db/deletion/delete-traces";
 import { callPages, tracePages } from "@/db/traces/export-pages";
 import { getTrace } from "@/db/traces/trace-detail";
 import { listTraces } from "@/db/traces/trace-list";

@@ -7,7 +7,7 @@ type Step = (sql: Transaction) => unknown;
 /** Writes a change's record, in the transaction that it is given. */
 export type WriteRecord = (sql: postgres.ISql) => Promise<void>;
 
-export interface Changes {
+export interface AuditedTransaction {
   /**
    * All that `work` writes through Drizzle is one transaction, which ends with `record`: both are committed, or neither.
    * It begins with the first write, so hashing a password or calling a channel before that holds no connection.
@@ -64,7 +64,10 @@ async function hasWritten(sql: Transaction): Promise<boolean> {
  * Gives the two pools that write back as pools that take part in the change under way. That is found by the async
  * context, so it also holds for a library that keeps the database, as better-auth does.
  */
-export function joinChanges(pools: { orm: postgres.Sql; writer: postgres.Sql }): typeof pools & { changes: Changes } {
+export function joinAuditedTransactions(pools: {
+  orm: postgres.Sql;
+  writer: postgres.Sql;
+}): typeof pools & { audited: AuditedTransaction } {
   const context = new AsyncLocalStorage<Change>();
 
   function current(): Change | undefined {
@@ -132,7 +135,7 @@ export function joinChanges(pools: { orm: postgres.Sql; writer: postgres.Sql }):
   return {
     orm: replacing(pools.orm, { unsafe: statement, begin: nested }),
     writer: replacing(pools.writer, { begin: writerStep }),
-    changes: { run, afterCommit: (action) => void (current()?.committed.push(action) ?? action()) },
+    audited: { run, afterCommit: (action) => void (current()?.committed.push(action) ?? action()) },
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Database, Sql } from "../core/connect";
-import { requestSweep } from "../deletion/sweep";
-import { lockTraces } from "./lock-traces";
-import { TraceWriter } from "./trace-writer";
+import { lockTraces } from "../ingest/lock-traces";
+import { TraceWriter } from "../ingest/trace-writer";
+import { requestSweep } from "./sweep";
 
 export const TRACES_PER_DELETE = 500;
 
@@ -20,7 +20,7 @@ export async function purgeTraces(sql: Sql, projectId: number, traceIds: string[
 
 /** Deletes traces as if they had never come: the counts lose them too. Returns how many there were. */
 export function deleteTraces(db: Database, projectId: number, traceIds: string[]): Promise<number> {
-  return TraceWriter.run(db, db.writer, projectId, async (writer) => {
+  return TraceWriter.run(db, projectId, async (writer) => {
     const stored = await lockTraces(writer.sql, projectId, traceIds);
     await writer.removeEntries(traceIds);
     await purgeTraces(writer.sql, projectId, traceIds);

@@ -8,8 +8,8 @@ import { withRows } from "../core/bulk";
 import type { Database, Sql } from "../core/connect";
 import { contentId } from "../core/content-id";
 import { LOCKS } from "../core/locks";
-import { issueChangesOf } from "../counts/issue-changes";
-import { facetCondition, joined } from "../counts/selection";
+import { issueChangesOf } from "./issue-changes";
+import { facetCondition, joined } from "./selection";
 
 /** A series that gained or lost entries from `from` to `to`. */
 interface Change extends GroupedSeries {

@@ -23,10 +23,10 @@ beforeEach(async () => {
 
 test("a change sees its own writes, and others see them only with the record", async () => {
   const order = [];
-  await db.changes.run(async () => {
+  await db.audited.run(async () => {
     const { id } = await create("a");
     await db.orm.transaction((orm) => orm.execute(sql`insert into projects (slug, name) values ('b', '')`));
-    db.changes.afterCommit(() => order.push("committed"));
+    db.audited.afterCommit(() => order.push("committed"));
     expect(await listProjectRows(db, [id])).toHaveLength(1);
     expect(await stored()).toEqual(NOTHING);
     order.push("worked");
@@ -44,7 +44,7 @@ test.each([
   ["a step of the writer", () => step("a")],
   ["a statement and then a step", () => create("a").then(() => step("b"))],
 ])("%s is undone when its record cannot be written", async (_name, work) => {
-  await expect(db.changes.run(work, brokenRecord)).rejects.toThrow(/actor/);
+  await expect(db.audited.run(work, brokenRecord)).rejects.toThrow(/actor/);
   expect(await stored()).toEqual(NOTHING);
 });
 
@@ -54,7 +54,7 @@ test("a change that fails leaves neither its writes nor a record", async () => {
     await create("a");
     throw new Error("refused");
   };
-  await expect(db.changes.run(work, record)).rejects.toThrow("refused");
+  await expect(db.audited.run(work, record)).rejects.toThrow("refused");
   expect(await stored()).toEqual(NOTHING);
 });
 
@@ -64,7 +64,7 @@ test("a change in steps that is cut off has one record", async () => {
     await step("b");
     throw new Error("cut off");
   };
-  await expect(db.changes.run(work, record)).rejects.toThrow("cut off");
+  await expect(db.audited.run(work, record)).rejects.toThrow("cut off");
   expect(await stored()).toEqual({ projects: ["a", "b"], records: 1 });
 });
 
@@ -75,7 +75,7 @@ test("a change whose connection is lost fails whole", async () => {
     await db.reader`select pg_terminate_backend(${pid}, 5000)`;
     await create("b");
   };
-  await expect(db.changes.run(work, record)).rejects.toThrow();
+  await expect(db.audited.run(work, record)).rejects.toThrow();
   expect(await stored()).toEqual(NOTHING);
 });
 
@@ -85,6 +85,6 @@ test("more changes than connections keep apart, and all finish", async () => {
     await listProjectRows(db, [(await create(slug)).id]);
     if (n % 2) throw new Error("refused");
   };
-  await Promise.allSettled(slugs.map((slug, n) => db.changes.run(() => work(slug, n), record)));
+  await Promise.allSettled(slugs.map((slug, n) => db.audited.run(() => work(slug, n), record)));
   expect(await stored()).toEqual({ projects: slugs.filter((_, n) => n % 2 === 0), records: 10 });
 });
