@@ -1,41 +1,29 @@
 import { FIELD_NAMES, STATED_PREFIX } from "@/lib/outcome/fields";
 import { DIMENSION_KEYS } from "./dimension-keys";
+import { SENDERS } from "./senders";
+import type { KeyRule } from "./senders/sender";
 
-/**
- * - `name`: what the application calls a tool, an agent or a route. It is kept without any data in it.
- * - `label`: an id, a model or a version. It is kept unless it reads as text.
- * - `code`: kept only if it is a short code, or a list of them.
- * - `message`: part of the conversation, which is stored as content and never as an attribute.
- * - `content`: the user's data even when it is a number.
- * - `input`: a parameter, an argument or a fact about a person, which is content too.
- * - `unlisted`: kept if it is a number or a boolean.
- */
-export type KeyRule = "name" | "label" | "code" | "message" | "content" | "input" | "unlisted";
+const NAMES = `gen_ai.tool.name gen_ai.workflow.name gen_ai.prompt.name gen_ai.guardrail.name lastword.guardrail
+  http.route`;
 
-const NAMES = `gen_ai.tool.name gen_ai.workflow.name gen_ai.prompt.name gen_ai.guardrail.name tool.name ai.toolCall.name
-  langfuse.observation.prompt.name traceloop.workflow.name traceloop.entity.name spring.ai.tool.definition.name
-  spring.ai.advisor.name guardrail_name lastword.guardrail http.route`;
-
-const LABELS = `gen_ai.request.model gen_ai.response.model gen_ai.agent.id gen_ai.data_source.id llm.model_name llm.request.model_name
-  llm.response.model_name embedding.model_name ai.model.id ai.response.model langfuse.observation.model.name server.address
+const LABELS = `gen_ai.request.model gen_ai.response.model gen_ai.agent.id gen_ai.data_source.id server.address
   rpc.service rpc.method db.collection.name db.namespace messaging.destination.name code.function.name code.function
   code.namespace service.namespace service.instance.id host.name container.name k8s.cluster.name k8s.namespace.name
   k8s.deployment.name k8s.pod.name faas.name process.runtime.name process.runtime.version`;
 
-const CODES = `gen_ai.operation.name gen_ai.system gen_ai.provider.name gen_ai.response.id gen_ai.response.finish_reasons
-  gen_ai.response.finish_reason gen_ai.output.type gen_ai.tool.type gen_ai.tool.call.id gen_ai.guardrail.status
-  gen_ai.sdk.version gen_ai.request.encoding_formats gen_ai.request.reasoning_effort anthropic.message.stop_reason
-  openai.api.type openai.request.service_tier openai.response.service_tier openai.response.system_fingerprint
-  openinference.span.kind llm.system llm.provider llm.finish_reason llm.request.type llm.is_streaming tool_call.id
-  ai.operationId ai.model.provider ai.response.id ai.response.finishReason ai.toolCall.id langfuse.observation.type
-  langfuse.observation.level langfuse.observation.metadata.status traceloop.span.kind spring.ai.kind guardrail_status
-  error.type error.code error.llm_provider exception.type http.request.method http.method http.response.status_code
-  http.status_code url.scheme network.protocol.version rpc.system db.system db.system.name db.operation.name
-  messaging.system messaging.operation.name telemetry.sdk.name telemetry.sdk.language telemetry.sdk.version
-  cloud.provider cloud.platform cloud.region host.arch os.type lastword.client
-  lastword.tool_call.names lastword.tool_call.ids`;
+const CODES = `gen_ai.operation.name gen_ai.system gen_ai.provider.name gen_ai.response.id
+  gen_ai.response.finish_reasons gen_ai.response.finish_reason gen_ai.output.type gen_ai.tool.type gen_ai.tool.call.id
+  gen_ai.guardrail.status gen_ai.sdk.version gen_ai.request.encoding_formats gen_ai.request.reasoning_effort
+  openai.api.type openai.request.service_tier openai.response.service_tier openai.response.system_fingerprint error.type
+  error.code exception.type http.request.method http.method http.response.status_code http.status_code url.scheme
+  network.protocol.version rpc.system db.system db.system.name db.operation.name messaging.system
+  messaging.operation.name telemetry.sdk.name telemetry.sdk.language telemetry.sdk.version cloud.provider cloud.platform
+  cloud.region host.arch os.type lastword.client lastword.tool_call.names lastword.tool_call.ids`;
 
 const LISTED = new Map<string, KeyRule>([
+  ...SENDERS.flatMap(({ attributes = {} }) => Object.entries(attributes)).flatMap(([rule, keys]) =>
+    keys.map((key) => [key, rule as KeyRule] as const),
+  ),
   ...[...LABELS.split(/\s+/), ...Object.values(DIMENSION_KEYS).flat()].map((key) => [key, "label"] as const),
   ...[...NAMES.split(/\s+/), ...DIMENSION_KEYS.operation].map((key) => [key, "name"] as const),
   ...[...CODES.split(/\s+/), ...FIELD_NAMES.map((name) => STATED_PREFIX + name)].map((key) => [key, "code"] as const),

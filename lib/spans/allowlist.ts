@@ -2,8 +2,9 @@ import { cleanText, toText } from "@/lib/base/text";
 import { asList, asStructure, MAX_LABEL_LENGTH } from "@/lib/base/values";
 import type { Attributes, AttributeValue, OtlpSpan } from "@/lib/otlp/types";
 import { isShortCode } from "@/lib/outcome/fields";
-import { type KeyRule, ruleOfKey } from "./allowed-keys";
+import { ruleOfKey } from "./allowed-keys";
 import { isPlainKey, keptId, keptName } from "./names";
+import type { KeyRule } from "./senders/sender";
 import type { ContentPolicy, StoredAttributes, StoredEvent, StoredValue } from "./types";
 
 const MAX_ATTRIBUTES = 128;

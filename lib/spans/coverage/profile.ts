@@ -5,8 +5,8 @@ export type Visibility = { level: "yes" } | { level: "partly" | "no"; why: strin
 
 /** In its texts, backticks mark code. */
 export interface SenderProfile {
-  /** The value of a call's `sender`. */
-  key: string;
+  /** Its place in the lists of senders, lowest first. */
+  position: number;
   name: string;
   /** `recorded`: checked against what the library exported. `described`: written from its source and documentation. */
   basis: "recorded" | "described";
@@ -56,3 +56,18 @@ export function emptyNeedsOutput(howToRecord: string): Visibility {
 export function uncapitalized(sentence: string): string {
   return sentence.charAt(0).toLowerCase() + sentence.slice(1);
 }
+
+export const MIDDLEWARE = "Add the Lastword SDK's middleware to the model.";
+export const AI_SDK_REFUSAL = partly(
+  "Anthropic's refusals show. OpenAI's read as a block from version 6, and as a normal stop in version 5.",
+  MIDDLEWARE,
+);
+export const NO_CUT = no("Nothing on the span tells a cut stream from a finish that was not recorded.", STATE_CUT);
+export const CUT_AFTER_FIRST_CHUNK = partly(
+  "Seen in releases that record the time to the first chunk. A stream that the caller leaves looks the same.",
+  `Upgrade the library, or ${uncapitalized(STATE_CUT)}`,
+);
+export const REFUSAL_WORD_ONLY = partly(
+  "Seen when the finish word is `refusal`. OpenAI's refusals say `stop`.",
+  STATE_REFUSAL,
+);

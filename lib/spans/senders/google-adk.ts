@@ -3,6 +3,7 @@ import type { OtlpSpan } from "@/lib/otlp/types";
 import { MEANINGS, meaningOf } from "@/lib/outcome/finish-words";
 import type { SentUsage } from "@/lib/outcome/usage";
 import { usageDetailsOf } from "@/lib/outcome/usage-details";
+import { emptyNeedsOutput, NO_CUT, no, partly, STATE_REFUSAL, YES } from "../coverage/profile";
 import type { SpanKind } from "../facts";
 import { promptOf } from "../messages/events";
 import type { Reply } from "../messages/reply";
@@ -83,4 +84,22 @@ export const googleAdk: Sender = {
   key: "google-adk",
   matches: ({ scope }) => scope.name === "gcp.vertex.agent",
   observe,
+  profile: {
+    position: 120,
+    name: "Google ADK",
+    basis: "described",
+    chips: {
+      truncated: YES,
+      blocked: partly(
+        "A blocked prompt is only in the recorded response.",
+        "Leave `ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS` on.",
+      ),
+      refusal: no("Gemini has no finish word for a refusal.", STATE_REFUSAL),
+      empty_response: emptyNeedsOutput("Leave `ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS` on."),
+      stream_cut: NO_CUT,
+    },
+    unreported:
+      "Early releases record no finish, and a blocked prompt has none with ADK's capture off. Upgrade ADK, and leave `ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS` on.",
+    setup: ["Set a tracer provider with an OTLP exporter before the runner starts."],
+  },
 };

@@ -1,11 +1,15 @@
 import { asBoolean, asCount, asLabel, asList, asObject, asStructure, asText, isObject } from "@/lib/base/values";
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
+import { emptyNeedsOutput, partly, USE_SDK, uncapitalized } from "../coverage/profile";
 import type { SpanKind } from "../facts";
 import { promptOf } from "../messages/events";
 import { type Reply, readResponseBody, replyOfTurns, responsesEnding } from "../messages/reply";
 import { readTurns } from "../messages/turns";
 import { langfuseUsage } from "./langfuse-usage";
 import type { Observation, Sender } from "./sender";
+
+const LANGFUSE_CHAT = "Chat Completions spans carry no finish reason. Responses spans do.";
+const LANGFUSE_FIX = `Move to the Responses API, or ${uncapitalized(USE_SDK)}`;
 
 const PREFIX = "langfuse.observation.";
 const TYPE = `${PREFIX}type`;
@@ -78,4 +82,26 @@ export const langfuse: Sender = {
   key: "langfuse",
   matches: ({ attributes }) => attributes[TYPE] !== undefined,
   observe,
+  attributes: {
+    name: ["langfuse.observation.prompt.name"],
+    label: ["langfuse.observation.model.name"],
+    code: ["langfuse.observation.type", "langfuse.observation.level", "langfuse.observation.metadata.status"],
+  },
+  profile: {
+    position: 60,
+    name: "Langfuse SDK",
+    basis: "recorded",
+    chips: {
+      truncated: partly(
+        `${LANGFUSE_CHAT} A Chat answer that reaches its limit is marked Likely truncated.`,
+        LANGFUSE_FIX,
+      ),
+      blocked: partly(`${LANGFUSE_CHAT} A blocked prompt shows on both.`, LANGFUSE_FIX),
+      refusal: partly("It is lost in a Chat stream, and when a mask replaces the output.", USE_SDK),
+      empty_response: emptyNeedsOutput("Have the mask function leave empty values as they are."),
+      stream_cut: partly("Seen on the Responses API only. A reset connection exports no span at all.", LANGFUSE_FIX),
+    },
+    unreported: `${LANGFUSE_CHAT} ${LANGFUSE_FIX}`,
+    setup: ["Add a second span processor, with an OTLP exporter for Lastword, beside `LangfuseSpanProcessor`."],
+  },
 };

@@ -2,12 +2,15 @@ import { asCount, asObject, compact, type Json } from "@/lib/base/values";
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
 import { OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
 import { usageDetailsOf } from "@/lib/outcome/usage-details";
+import { emptyNeedsOutput, no, partly, STATE_CUT, STATE_REFUSAL, stateField } from "../coverage/profile";
 import type { SpanFacts } from "../facts";
 import { readPythonLiteral } from "../messages/python-literal";
 import { readResponseBody } from "../messages/reply";
 import { kindOfOperation, observeGenAi } from "./gen-ai";
 import { indexedPrompt, indexedReply } from "./openllmetry";
 import type { Observation, Sender, SenderEnding } from "./sender";
+
+const LITELLM_STREAMS = "OpenAI and Gemini streams are written as `stop` however they ended.";
 
 const RAW_KEY = /^llm\.\w+\.(\w+)$/;
 const RAW_WORDS = new Set(["stop_reason", "stopReason", "status"]);
@@ -79,5 +82,26 @@ export const liteLlm: Sender = {
     if (facts.kind === "detail") ending.trust = "native";
     else if (facts.streaming) ending.trust = "default";
     if (facts.provider === "anthropic") ending.filterMeansRefusal = true;
+  },
+  attributes: {
+    name: ["guardrail_name"],
+    code: ["guardrail_status", "error.llm_provider"],
+  },
+  profile: {
+    position: 100,
+    name: "LiteLLM",
+    basis: "recorded",
+    chips: {
+      truncated: partly(LITELLM_STREAMS, stateField("truncated", "the last chunk says `length`")),
+      blocked: partly(LITELLM_STREAMS, stateField("blocked", "the last chunk says `content_filter`")),
+      refusal: partly(
+        "An OpenAI refusal is only in the `raw_gen_ai_request` span, which is blank for streams.",
+        STATE_REFUSAL,
+      ),
+      empty_response: emptyNeedsOutput("Leave `turn_off_message_logging` unset."),
+      stream_cut: no("A cut stream is written as `stop`, with every provider.", STATE_CUT),
+    },
+    unreported: "With message logging off, LiteLLM records no finish. Leave `turn_off_message_logging` unset.",
+    setup: ["Add `otel` to the callbacks, and set `OTEL_EXPORTER_OTLP_ENDPOINT`.", "Keep message logging on."],
   },
 };

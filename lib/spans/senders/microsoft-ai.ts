@@ -1,5 +1,6 @@
 import type { OtlpSpan } from "@/lib/otlp/types";
 import { OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
+import { CUT_AFTER_FIRST_CHUNK, emptyNeedsOutput, partly, STATE_FINISH, uncapitalized, YES } from "../coverage/profile";
 import type { SpanFacts } from "../facts";
 import { isBrokenOff, missingFinish } from "./clues";
 import { observeGenAi } from "./gen-ai";
@@ -32,5 +33,21 @@ export const microsoftAi: Sender = {
   observe,
   correct(ending: SenderEnding, facts: SpanFacts): void {
     if (isBrokenOff(facts)) ending.cut ??= missingFinish();
+  },
+  profile: {
+    position: 150,
+    name: "Microsoft.Extensions.AI",
+    basis: "described",
+    chips: {
+      truncated: YES,
+      blocked: YES,
+      refusal: partly("A refusal is a part of the output, which is off by default.", "Turn `EnableSensitiveData` on."),
+      empty_response: emptyNeedsOutput("Turn `EnableSensitiveData` on."),
+      stream_cut: CUT_AFTER_FIRST_CHUNK,
+    },
+    unreported: `Some clients leave \`FinishReason\` unset, as on the Responses API in earlier releases. Upgrade the client, or ${uncapitalized(STATE_FINISH)}`,
+    setup: [
+      "Add `UseOpenTelemetry()` to the chat client, and the source `Experimental.Microsoft.Extensions.AI` to the tracer provider.",
+    ],
   },
 };

@@ -1,6 +1,7 @@
 import { asBoolean, asCount, asLabel, asObject, asStructure, asText, compact, type Json } from "@/lib/base/values";
 import type { Attributes, OtlpSpan, Scope } from "@/lib/otlp/types";
 import { usageDetailsOf } from "@/lib/outcome/usage-details";
+import { emptyNeedsOutput, partly, USE_SDK, uncapitalized } from "../coverage/profile";
 import type { SpanFacts, SpanKind } from "../facts";
 import { type PromptSource, promptOf } from "../messages/events";
 import { itemsOf, unflatten } from "../messages/flattened";
@@ -9,6 +10,10 @@ import { readTurns, type Turn } from "../messages/turns";
 import { abortedStream, isUnfinishedStream, missingFinish } from "./clues";
 import { finishReply, observeGenAi } from "./gen-ai";
 import type { Observation, Sender, SenderEnding } from "./sender";
+
+const RESPONSES_HIDDEN =
+  "On the Responses API the ending is only in `output.value`, which is lost when outputs are hidden.";
+const SHOW_OUTPUTS = "Leave `hideOutputs` (`OPENINFERENCE_HIDE_OUTPUTS`) off.";
 
 const FINISH = "llm.finish_reason";
 const KINDS = new Map<unknown, SpanKind>([
@@ -134,5 +139,33 @@ export const openInference: Sender = {
     } else if (!openAi || (!facts.responsesApi && !facts.usage)) {
       ending.cut = missingFinish(FINISH);
     }
+  },
+  attributes: {
+    name: ["tool.name"],
+    label: ["llm.model_name", "llm.request.model_name", "llm.response.model_name", "embedding.model_name"],
+    code: ["openinference.span.kind", "llm.system", "llm.provider", "llm.finish_reason", "tool_call.id"],
+  },
+  profile: {
+    position: 40,
+    name: "OpenInference",
+    basis: "recorded",
+    chips: {
+      truncated: partly(RESPONSES_HIDDEN, SHOW_OUTPUTS),
+      blocked: partly(RESPONSES_HIDDEN, SHOW_OUTPUTS),
+      refusal: partly(
+        "An OpenAI refusal is only in `output.value`, and a Chat stream loses it.",
+        `${SHOW_OUTPUTS} For streams, ${uncapitalized(USE_SDK)}`,
+      ),
+      empty_response: emptyNeedsOutput(SHOW_OUTPUTS),
+      stream_cut: partly(
+        "An Anthropic stream that breaks exports no span, and older releases record no finish.",
+        `Upgrade the instrumentation, or ${uncapitalized(USE_SDK)}`,
+      ),
+    },
+    unreported: `${RESPONSES_HIDDEN} A long conversation can also push the ending past the limit of 128 attributes: raise \`OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT\`.`,
+    setup: [
+      "Keep the instrumentation, and point the tracer provider's OTLP exporter at Lastword.",
+      "Raise `OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT`: every message takes several attributes.",
+    ],
   },
 };

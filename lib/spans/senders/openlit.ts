@@ -1,6 +1,7 @@
 import { asNumber, asText } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
 import { OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
+import { emptyNeedsOutput, partly, USE_SDK } from "../coverage/profile";
 import type { SpanFacts } from "../facts";
 import { toolCallPart } from "../messages/parts";
 import { isUnfinishedStream, missingFinish } from "./clues";
@@ -52,5 +53,19 @@ export const openLit: Sender = {
       ending.finish = undefined;
       ending.usage = undefined;
     }
+  },
+  profile: {
+    position: 70,
+    name: "OpenLIT",
+    basis: "recorded",
+    chips: {
+      truncated: partly("A Responses stream says `completed` however it ended.", USE_SDK),
+      blocked: partly("On the Responses API a block is only `incomplete`, with no reason.", USE_SDK),
+      refusal: partly("Anthropic's refusals show. OpenAI's are dropped.", USE_SDK),
+      empty_response: emptyNeedsOutput("Leave the capture of message content on in OpenLIT."),
+      stream_cut: partly("Seen for Gemini. A cut OpenAI or Anthropic stream is written as a normal stop.", USE_SDK),
+    },
+    unreported: `A Responses stream that does not complete has no usable finish. ${USE_SDK}`,
+    setup: ["Give Lastword's address as `otlpEndpoint` when you initialise OpenLIT."],
   },
 };

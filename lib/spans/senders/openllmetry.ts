@@ -1,5 +1,6 @@
 import { asLabel, asText, type Json } from "@/lib/base/values";
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
+import { emptyNeedsOutput, partly, USE_SDK, uncapitalized } from "../coverage/profile";
 import type { SpanFacts, SpanKind } from "../facts";
 import type { PromptSource } from "../messages/events";
 import { itemsOf, unflatten } from "../messages/flattened";
@@ -79,5 +80,29 @@ export const openLlmetry: Sender = {
     } else if (isUnfinishedStream(facts) && facts.output?.answer && !facts.responsesApi && !facts.usage?.output) {
       ending.cut = missingFinish();
     }
+  },
+  attributes: {
+    name: ["traceloop.workflow.name", "traceloop.entity.name"],
+    code: ["traceloop.span.kind", "llm.request.type", "llm.is_streaming"],
+  },
+  profile: {
+    position: 30,
+    name: "OpenLLMetry",
+    basis: "recorded",
+    chips: {
+      truncated: partly("In Node, Anthropic streams and Responses streams never carry a finish.", USE_SDK),
+      blocked: partly("In Node, a failed OpenAI call exports no span, so a blocked prompt is lost.", USE_SDK),
+      refusal: partly("An OpenAI refusal shows only on plain Chat calls with content traced.", USE_SDK),
+      empty_response: emptyNeedsOutput("Leave `traceContent` (`TRACELOOP_TRACE_CONTENT`) on."),
+      stream_cut: partly(
+        "Seen from Python's OpenAI instrumentation. In Node a cut Chat stream is written as `stop`.",
+        USE_SDK,
+      ),
+    },
+    unreported: `In Node, Anthropic streams and Responses streams never carry a finish. Anthropic's client adds a span with one from version 0.134.0. Otherwise, ${uncapitalized(USE_SDK)}`,
+    setup: [
+      "Set `TRACELOOP_BASE_URL` to Lastword's address, or use the instrumentations with your own exporter.",
+      "In Node, 0.27 patches only `openai` 4 to 6. For `openai` 7, use the Lastword SDK or OpenInference.",
+    ],
   },
 };

@@ -1,12 +1,44 @@
 import { asText } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
+import { emptyNeedsOutput, no, partly, STATE_CUT, STATE_REFUSAL, stateField, USE_SDK, YES } from "../coverage/profile";
 import type { SpanFacts } from "../facts";
 import { promptBlock } from "../messages/reply";
 import { observeGenAi, withoutZeroUsage } from "./gen-ai";
 import type { Observation, Sender, SenderEnding } from "./sender";
 
+const RESPONSES_INVENTED = "On the Responses API the library makes the finish up, so it reads as a normal stop.";
+const RESPONSES_STATUS = "On the Responses API the finish is only `incomplete`, with no reason.";
+const LEFT_OR_CUT = "A stream that broke off cleanly has no finish, just like one that the application left.";
+
 /** Any span that follows the conventions and comes from no library with a reader of its own. */
-export const otel: Sender = { key: "otel", matches: () => true, observe: (span) => observeGenAi(span) };
+export const otel: Sender = {
+  key: "otel",
+  matches: () => true,
+  observe: (span) => observeGenAi(span),
+  profile: {
+    position: 190,
+    name: "OpenTelemetry GenAI conventions",
+    basis: "described",
+    chips: {
+      truncated: YES,
+      blocked: YES,
+      refusal: partly(
+        "The conventions have no word for it. A finish word or an output part named `refusal` shows.",
+        STATE_REFUSAL,
+      ),
+      empty_response: emptyNeedsOutput("Record `gen_ai.output.messages`."),
+      stream_cut: partly(
+        "It needs an empty list of finish reasons, or a failed connection after the first chunk.",
+        STATE_CUT,
+      ),
+    },
+    unreported:
+      "Set `gen_ai.response.finish_reasons` to the provider's own word, or state `lastword.finish_normalized`.",
+    setup: [
+      "Give each call's span `gen_ai.operation.name`, `gen_ai.request.model` and `gen_ai.response.finish_reasons`.",
+    ],
+  },
+};
 
 /** OpenTelemetry's own instrumentation of the `openai` package for Node. */
 export const otelOpenAi: Sender = {
@@ -18,6 +50,24 @@ export const otelOpenAi: Sender = {
     // On the Responses API the finish is made up from the last item. Without usage, the response never completed.
     ending.trust = "default";
     if (!facts.usage && facts.finish?.[0] === "stop") ending.finish = undefined;
+  },
+  profile: {
+    position: 20,
+    name: "OpenTelemetry OpenAI instrumentation (Node)",
+    basis: "recorded",
+    chips: {
+      truncated: partly(RESPONSES_INVENTED, USE_SDK),
+      blocked: partly(RESPONSES_INVENTED, USE_SDK),
+      refusal: no("The output never reaches the span, and OpenAI gives a refusal the finish word `stop`.", USE_SDK),
+      empty_response: partly("The output never reaches the span, so only 0 output tokens shows it.", USE_SDK),
+      stream_cut: partly("Seen on Chat Completions only. A reset connection exports no span at all.", USE_SDK),
+    },
+    unreported: `Responses streams that do not complete carry no finish. ${USE_SDK}`,
+    setup: [
+      "Register `OpenAIInstrumentation` from `@opentelemetry/instrumentation-openai` before the `openai` package loads.",
+      "Up to 0.22 it patches only `openai` 4.19 to 6. For `openai` 7, use the Lastword SDK or OpenInference.",
+      "Ask streams for usage with `stream_options: { include_usage: true }`.",
+    ],
   },
 };
 
@@ -38,6 +88,27 @@ export const otelPython: Sender = {
   key: "otel-python",
   matches: ({ scope }) => PYTHON_SCOPES.test(scope.name),
   observe: observePython,
+  profile: {
+    position: 180,
+    name: "Earlier OpenTelemetry instrumentations (Python)",
+    basis: "described",
+    chips: {
+      truncated: partly(
+        `${RESPONSES_STATUS} It shows when the output reaches the limit.`,
+        "Set `max_output_tokens` on each request.",
+      ),
+      blocked: partly(RESPONSES_STATUS, stateField("blocked", "`incomplete_details` names `content_filter`")),
+      refusal: no("A refusal is recorded as plain text.", STATE_REFUSAL),
+      empty_response: emptyNeedsOutput("Set `OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT`."),
+      stream_cut: partly("A stream with no finish is written as `error`, which is marked Finish error.", STATE_CUT),
+    },
+    unreported: "By default a stream's finish is only in a log record. Export logs to Lastword as well as traces.",
+    setup: [
+      "These are `opentelemetry-instrumentation-openai-v2`, `-google-genai` and `-botocore`.",
+      "The first is deprecated and does not load with `openai` 3: use `opentelemetry-instrumentation-genai-openai`.",
+      "Export logs as well as traces, or set `OTEL_SEMCONV_STABILITY_OPT_IN=gen_ai_latest_experimental`.",
+    ],
+  },
 };
 
 /** The packages `opentelemetry-instrumentation-genai-<library>`, which succeed those above. */
@@ -53,5 +124,25 @@ export const otelPythonGenAi: Sender = {
     // A stream that the caller left looks just like one that broke off, and its output is only what had been read.
     ending.cut = undefined;
     ending.output = undefined;
+  },
+  profile: {
+    position: 170,
+    name: "OpenTelemetry GenAI instrumentations (Python)",
+    basis: "recorded",
+    chips: {
+      truncated: YES,
+      blocked: YES,
+      refusal: partly(
+        "Anthropic's refusals show. OpenAI's are recorded as plain text and a normal stop.",
+        STATE_REFUSAL,
+      ),
+      empty_response: emptyNeedsOutput("Set `OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=SPAN_ONLY`."),
+      stream_cut: partly(`A failed connection shows. ${LEFT_OR_CUT}`, STATE_CUT),
+    },
+    unreported: `${LEFT_OR_CUT} Read each stream to its end.`,
+    setup: [
+      "Install `opentelemetry-instrumentation-genai-openai`, or its sibling `-anthropic`, `-bedrock` or `-langchain`.",
+      "Start the application with `opentelemetry-instrument`. Finishes are on the span, so no logs are needed.",
+    ],
   },
 };

@@ -1,5 +1,6 @@
 import { asList, asStructure, asText, isObject } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
+import { CUT_AFTER_FIRST_CHUNK, partly, STATE_REFUSAL, YES } from "../coverage/profile";
 import type { SpanFacts } from "../facts";
 import { promptOfEvents, replyOfEvents } from "../messages/events";
 import { isBrokenOff, missingFinish } from "./clues";
@@ -32,5 +33,22 @@ export const pydanticAi: Sender = {
     // Its `stop` is its own word, and the tool that returns a structured result leaves no span.
     ending.trust = "default";
     if (isBrokenOff(facts)) ending.cut ??= missingFinish();
+  },
+  profile: {
+    position: 110,
+    name: "Pydantic AI",
+    basis: "described",
+    chips: {
+      truncated: YES,
+      blocked: YES,
+      refusal: partly(
+        "Anthropic's refusals show. OpenAI's are written as `content_filter`, and read as a block.",
+        STATE_REFUSAL,
+      ),
+      empty_response: YES,
+      stream_cut: CUT_AFTER_FIRST_CHUNK,
+    },
+    unreported: "Early releases record no finish, and a paused Anthropic turn has none. Upgrade Pydantic AI.",
+    setup: ["Call `Agent.instrument_all()` once a tracer provider is set. `include_content=False` loses no ending."],
   },
 };

@@ -2,6 +2,7 @@ import type { OtlpSpan } from "@/lib/otlp/types";
 import type { RawError } from "@/lib/outcome/error-evidence";
 import type { CallEvidence } from "@/lib/outcome/evidence";
 import type { SentUsage } from "@/lib/outcome/usage";
+import type { SenderProfile } from "../coverage/profile";
 import type { SpanFacts, SpanKind, ToolRef } from "../facts";
 import type { PromptSource } from "../messages/events";
 import type { Reply } from "../messages/reply";
@@ -37,11 +38,26 @@ export interface SenderEnding extends CallEvidence {
   trust?: "native" | "default";
 }
 
+/**
+ * - `name`: what the application calls a tool, an agent or a route. It is kept without any data in it.
+ * - `label`: an id, a model or a version. It is kept unless it reads as text.
+ * - `code`: kept only if it is a short code, or a list of them.
+ * - `message`: part of the conversation, which is stored as content and never as an attribute.
+ * - `content`: the user's data even when it is a number.
+ * - `input`: a parameter, an argument or a fact about a person, which is content too.
+ * - `unlisted`: kept if it is a number or a boolean.
+ */
+export type KeyRule = "name" | "label" | "code" | "message" | "content" | "input" | "unlisted";
+
 /** A convention says where a value is; what the value means is for lib/outcome. */
 export interface Sender {
+  /** The value of a call's `sender`. */
   key: string;
   matches(span: OtlpSpan): boolean;
   observe(span: OtlpSpan): Observation;
   /** Corrects a call's ending for the sender's habits. It runs on stored facts, so a fix here improves history. */
   correct?(ending: SenderEnding, facts: SpanFacts): void;
+  /** How its own attributes are stored while capture is off. A string that is listed nowhere is dropped. */
+  attributes?: Partial<Record<KeyRule, string[]>>;
+  profile: SenderProfile;
 }

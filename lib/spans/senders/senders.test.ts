@@ -1,14 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { CAPTURE_ON, chat, derive, otlpSpan } from "@/testing/read-spans";
 import { event, MARKER, SAMPLE_CALLS } from "@/testing/sender-samples";
-import { SENDER_PROFILES } from "../coverage";
 import { SENDERS } from ".";
 
 const json = JSON.stringify;
 const keys = SENDERS.map(({ key }) => key).sort();
 
-test("every sender has a coverage profile and a sample", () => {
-  expect(SENDER_PROFILES.map(({ key }) => key).sort()).toEqual(keys);
+test("every sender has a sample", () => {
   expect(SAMPLE_CALLS.map(([key]) => key).sort()).toEqual(keys);
 });
 

@@ -1,5 +1,6 @@
 import { asLabel, asText } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
+import { NO_CUT, partly, REFUSAL_WORD_ONLY, STATE_FINISH, stateField, YES } from "../coverage/profile";
 import { observeGenAi, withoutZeroUsage } from "./gen-ai";
 import type { Observation, Sender } from "./sender";
 
@@ -30,4 +31,25 @@ export const springAi: Sender = {
   matches: ({ scope, attributes }) =>
     scope.name.startsWith("org.springframework") || attributes["spring.ai.kind"] !== undefined,
   observe,
+  attributes: {
+    name: ["spring.ai.tool.definition.name", "spring.ai.advisor.name"],
+    code: ["spring.ai.kind"],
+  },
+  profile: {
+    position: 140,
+    name: "Spring AI",
+    basis: "described",
+    chips: {
+      truncated: YES,
+      blocked: YES,
+      refusal: REFUSAL_WORD_ONLY,
+      empty_response: partly(
+        "The output is not on the span, so only 0 output tokens shows it.",
+        stateField("empty_response", "a reply has neither text nor a tool call"),
+      ),
+      stream_cut: NO_CUT,
+    },
+    unreported: `The model's client passed on no finish reason, or the stream was cut or cancelled. ${STATE_FINISH}`,
+    setup: ["Export Micrometer tracing over OTLP, and set `management.tracing.sampling.probability` to 1.0."],
+  },
 };

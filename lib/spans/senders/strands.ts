@@ -1,5 +1,6 @@
 import { asNumber } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
+import { no, partly, REFUSAL_WORD_ONLY, STATE_CUT, stateField, YES } from "../coverage/profile";
 import { observeGenAi, withoutZeroUsage } from "./gen-ai";
 import type { Observation, Sender, SenderEnding } from "./sender";
 
@@ -23,5 +24,22 @@ export const strands: Sender = {
   correct(ending: SenderEnding): void {
     // A stream starts out as `end_turn`, and most adapters give that word to any ending they do not know.
     ending.trust = "default";
+  },
+  profile: {
+    position: 130,
+    name: "Strands Agents",
+    basis: "described",
+    chips: {
+      truncated: YES,
+      blocked: partly(
+        "Seen on Bedrock. The OpenAI and Gemini adapters write a block as `end_turn`.",
+        stateField("blocked", "the provider filters an answer"),
+      ),
+      refusal: REFUSAL_WORD_ONLY,
+      empty_response: YES,
+      stream_cut: no("A stream that ends early is written as `end_turn`.", STATE_CUT),
+    },
+    unreported: "The finish is only in a span event. Make sure that no processor on the way drops span events.",
+    setup: ["Call `StrandsTelemetry().setup_otlp_exporter()`."],
   },
 };

@@ -1,4 +1,5 @@
 import type { OtlpSpan } from "@/lib/otlp/types";
+import { AI_SDK_REFUSAL, emptyNeedsOutput, MIDDLEWARE, partly, uncapitalized, YES } from "../coverage/profile";
 import type { SpanFacts } from "../facts";
 import { observeGenAi } from "./gen-ai";
 import type { Observation, Sender, SenderEnding } from "./sender";
@@ -15,5 +16,22 @@ export const vercelAi7: Sender = {
   },
   correct(ending: SenderEnding, facts: SpanFacts): void {
     if (facts.provider === "anthropic") ending.filterMeansRefusal = true;
+  },
+  profile: {
+    position: 90,
+    name: "Vercel AI SDK 7",
+    basis: "recorded",
+    chips: {
+      truncated: YES,
+      blocked: partly(
+        "With inputs and outputs off, errors lose their status and message, a blocked prompt's too.",
+        `Record outputs, or ${uncapitalized(MIDDLEWARE)}`,
+      ),
+      refusal: AI_SDK_REFUSAL,
+      empty_response: emptyNeedsOutput("Leave `recordOutputs` on."),
+      stream_cut: partly("A reset connection is an error of no known kind.", MIDDLEWARE),
+    },
+    unreported: `An aborted stream leaves a span with no finish. ${MIDDLEWARE}`,
+    setup: ["Call `registerTelemetry` with `OpenTelemetry` from `@ai-sdk/otel`."],
   },
 };

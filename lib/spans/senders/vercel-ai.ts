@@ -12,6 +12,7 @@ import {
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
 import type { SentUsage } from "@/lib/outcome/usage";
 import { usageDetailsOf } from "@/lib/outcome/usage-details";
+import { AI_SDK_REFUSAL, MIDDLEWARE, partly, YES } from "../coverage/profile";
 import type { SpanFacts, SpanKind } from "../facts";
 import { promptOf } from "../messages/events";
 import { textPart, toolCallPart } from "../messages/parts";
@@ -131,5 +132,30 @@ export const vercelAi: Sender = {
   correct(ending: SenderEnding, facts: SpanFacts): void {
     if (facts.provider === "anthropic") ending.filterMeansRefusal = true;
     correctStream(ending, facts);
+  },
+  attributes: {
+    name: ["ai.toolCall.name"],
+    label: ["ai.model.id", "ai.response.model"],
+    code: ["ai.operationId", "ai.model.provider", "ai.response.id", "ai.response.finishReason", "ai.toolCall.id"],
+  },
+  profile: {
+    position: 80,
+    name: "Vercel AI SDK 5 and 6",
+    basis: "recorded",
+    chips: {
+      truncated: YES,
+      blocked: YES,
+      refusal: AI_SDK_REFUSAL,
+      empty_response: partly(
+        "`generateText` leaves out empty text, so there only 0 output tokens shows it.",
+        MIDDLEWARE,
+      ),
+      stream_cut: partly("A reset connection exports no span for the call.", MIDDLEWARE),
+    },
+    unreported: `The provider gave a finish that the AI SDK does not know, and the SDK does not record it. ${MIDDLEWARE}`,
+    setup: [
+      "Pass `experimental_telemetry: { isEnabled: true }` to each call. Its `functionId` becomes the operation.",
+      "Version 7's `LegacyOpenTelemetry` writes the same spans.",
+    ],
   },
 };
