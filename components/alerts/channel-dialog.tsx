@@ -9,17 +9,17 @@ import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Checkbox, Input, Select } from "@/components/ui/input";
 import { useApiForm } from "@/components/ui/use-api-form";
-import { CHANNEL_LABELS, CHANNEL_TYPES, type ChannelType } from "@/lib/alerts/names";
+import { CHANNEL_KINDS, CHANNEL_TYPES, type ChannelField, type ChannelType } from "@/lib/alerts/channel-kinds";
 import type { Channel, SavedChannel } from "@/lib/alerts/schemas/channel";
 import type { Rule } from "@/lib/alerts/schemas/rule";
-import { CHANNEL_KINDS, type ChannelField } from "./channel-kinds";
+import { CHANNEL_ICONS } from "./channel-icons";
 
 function TypeChoice({ type, onChange }: { type: ChannelType; onChange: (type: ChannelType) => void }): ReactNode {
   return (
     <fieldset className="grid grid-cols-3 gap-2">
       <legend className="sr-only">Type</legend>
       {CHANNEL_TYPES.map((option) => {
-        const Icon = CHANNEL_KINDS[option].icon;
+        const Icon = CHANNEL_ICONS[CHANNEL_KINDS[option].icon];
         return (
           <label
             key={option}
@@ -33,7 +33,7 @@ function TypeChoice({ type, onChange }: { type: ChannelType; onChange: (type: Ch
               className="absolute inset-0 size-full cursor-pointer opacity-0"
             />
             <Icon />
-            {CHANNEL_LABELS[option]}
+            {CHANNEL_KINDS[option].label}
           </label>
         );
       })}
@@ -99,7 +99,7 @@ function ChannelForm({
     path: channel ? `/api/v1/channels/${channel.id}` : "/api/v1/channels",
     body: (data) => ({
       type,
-      name: data.get("name") || CHANNEL_LABELS[type],
+      name: data.get("name") || CHANNEL_KINDS[type].label,
       ...configOf(fields, data),
       ...(channel
         ? { enabled: data.has("enabled"), rotate_secret: data.has("rotate_secret") }
@@ -115,7 +115,7 @@ function ChannelForm({
     <Form form={form} submit={channel ? "Save channel" : "Add channel"}>
       {!channel && <TypeChoice type={type} onChange={choose} />}
       <Field label="Name" error={form.fieldError("name")}>
-        <Input name="name" defaultValue={channel?.name} placeholder={CHANNEL_LABELS[type]} autoComplete="off" />
+        <Input name="name" defaultValue={channel?.name} placeholder={CHANNEL_KINDS[type].label} autoComplete="off" />
       </Field>
       <div key={type} className="grid grid-cols-2 gap-x-3 gap-y-4">
         {fields.map((field) => (

@@ -5,13 +5,13 @@ import { ConfirmButton } from "@/components/ui/confirm-button";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
 import { hasRole, type Role } from "@/lib/access/roles";
-import { CHANNEL_LABELS } from "@/lib/alerts/names";
+import { CHANNEL_KINDS } from "@/lib/alerts/channel-kinds";
 import type { Channel } from "@/lib/alerts/schemas/channel";
 import type { Rule } from "@/lib/alerts/schemas/rule";
 import { formatCount } from "@/lib/base/format";
 import { href } from "@/lib/model/links";
 import { ChannelDialog } from "./channel-dialog";
-import { CHANNEL_KINDS } from "./channel-kinds";
+import { CHANNEL_ICONS } from "./channel-icons";
 import { TestChannel } from "./test-channel";
 
 interface ChannelListProps {
@@ -28,7 +28,7 @@ function ChannelRow({
   channel,
 }: Omit<ChannelListProps, "channels"> & { channel: Channel }): ReactNode {
   const { id, type, name, target, enabled, health, last_error, last_delivered_at } = channel;
-  const Icon = CHANNEL_KINDS[type].icon;
+  const Icon = CHANNEL_ICONS[CHANNEL_KINDS[type].icon];
   const users = rules.filter(({ channel_ids }) => channel_ids.includes(id)).length;
   return (
     <li className="grid grid-cols-[auto_minmax(0,1fr)] items-center gap-x-3 gap-y-2 px-3.5 py-3 md:grid-cols-[auto_minmax(0,1fr)_auto]">
@@ -44,7 +44,7 @@ function ChannelRow({
           {!enabled && <Badge>Turned off</Badge>}
         </div>
         <p className="text-muted text-xs/5">
-          {CHANNEL_LABELS[type]} to {target} · {users > 0 ? formatCount(users, "rule") : "No rule uses it"} ·{" "}
+          {CHANNEL_KINDS[type].label} to {target} · {users > 0 ? formatCount(users, "rule") : "No rule uses it"} ·{" "}
           <Link
             href={href("/alerts/deliveries", project, {}, { channel_id: id })}
             className="underline decoration-line-strong underline-offset-3 hover:text-ink"

@@ -5,17 +5,10 @@ import { useProject } from "@/components/shell/viewer";
 import { Field } from "@/components/ui/field";
 import { Checkbox, Input, Select } from "@/components/ui/input";
 import { Link } from "@/components/ui/link";
+import { CHANNEL_KINDS } from "@/lib/alerts/channel-kinds";
 import { type NumberField, type RuleDraft, suggestedName, TYPED_UNITS, withMetric } from "@/lib/alerts/draft";
 import { METRIC_INFO } from "@/lib/alerts/metrics";
-import {
-  CHANNEL_LABELS,
-  type Direction,
-  GROUP_KEYS,
-  type GroupKey,
-  METRICS,
-  type Metric,
-  type Severity,
-} from "@/lib/alerts/names";
+import { type Direction, GROUP_KEYS, type GroupKey, METRICS, type Metric, type Severity } from "@/lib/alerts/names";
 import type { Channel } from "@/lib/alerts/schemas/channel";
 import { watchesAbsence } from "@/lib/alerts/verdict";
 import { filterLabel } from "@/lib/model/filter-terms";
@@ -193,7 +186,7 @@ export function NotifyFields({ draft, change, errorOf, channels }: Editing & { c
             onChange={({ target }) => toggle(id, target.checked)}
           >
             <span className="truncate">{name}</span>
-            <span className="shrink-0 text-faint">{CHANNEL_LABELS[type] + (enabled ? "" : ", turned off")}</span>
+            <span className="shrink-0 text-faint">{CHANNEL_KINDS[type].label + (enabled ? "" : ", turned off")}</span>
           </Checkbox>
         ))}
         <p className="text-faint text-xs/5">

@@ -60,18 +60,6 @@ export const EVENT_KINDS = [
 ] as const;
 export type EventKind = (typeof EVENT_KINDS)[number];
 
-export const CHANNEL_TYPES = ["webhook", "slack", "pagerduty", "email", "discord", "teams"] as const;
-export type ChannelType = (typeof CHANNEL_TYPES)[number];
-
-export const CHANNEL_LABELS: Record<ChannelType, string> = {
-  webhook: "Webhook",
-  slack: "Slack",
-  pagerduty: "PagerDuty",
-  email: "Email",
-  discord: "Discord",
-  teams: "Teams",
-};
-
 export const SEVERITY_LABELS: Record<Severity, string> = { info: "Info", warning: "Warning", critical: "Critical" };
 
 export const EVENT_LABELS: Record<EventKind, string> = {

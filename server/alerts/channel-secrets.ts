@@ -1,5 +1,5 @@
 import type { ChannelRow } from "@/db/alerts/channels";
-import type { ChannelConfig } from "@/lib/alerts/schemas/channel";
+import type { ChannelConfig } from "../channels/sender";
 import { purposeKey, type SecretSettings, seal, unseal } from "../runtime/secrets";
 import type { Settings } from "../runtime/settings";
 

@@ -12,23 +12,16 @@ import {
 import { abandonPending, insertDelivery, retryNow } from "@/db/alerts/deliveries";
 import { changeAlerting, type Store } from "@/db/alerts/store";
 import type { QueryScope } from "@/db/core/scope";
+import type { ChannelType } from "@/lib/alerts/channel-kinds";
 import { testMessage } from "@/lib/alerts/message";
-import type { ChannelType } from "@/lib/alerts/names";
 import { FAILING_AFTER, TURNED_OFF } from "@/lib/alerts/retry";
-import {
-  type Attempt,
-  CHANNEL_CONFIGS,
-  type Channel,
-  type ChannelBody,
-  type ChannelConfig,
-  type ChannelPatch,
-  MAX_CHANNELS,
-  type SavedChannel,
-} from "@/lib/alerts/schemas/channel";
+import { type Attempt, type Channel, MAX_CHANNELS, type SavedChannel } from "@/lib/alerts/schemas/channel";
 import { invalidFields } from "../api/problem";
 import { CHANNEL_SENDERS } from "../channels";
 import { addressRefusal } from "../channels/address-rule";
+import type { ChannelBody, ChannelPatch } from "../channels/bodies";
 import { withoutBrackets } from "../channels/connect";
+import type { ChannelConfig } from "../channels/sender";
 import type { Settings } from "../runtime/settings";
 import { allowsPrivate, sealChannel, UNREADABLE, unsealChannel } from "./channel-secrets";
 import { checkRoom, found } from "./checks";
@@ -135,7 +128,7 @@ export function editChannel(
     let secret: string | null = null;
     if (rotate_secret || Object.keys(given).length > 0) {
       const before = unsealChannel(settings, row);
-      const config = CHANNEL_CONFIGS[row.type].parse({ ...row.settings, ...before?.config, ...given });
+      const config = CHANNEL_SENDERS[row.type].config.parse({ ...row.settings, ...before?.config, ...given });
       if (before) checkSecretsStay(row.type, before.config, config, given);
       if (rotate_secret || !before) secret = newSecret(row.type);
       changes = { ...changes, ...columnsFor(settings, row.type, config, secret ?? before?.secret ?? null) };

@@ -1,7 +1,7 @@
 import { escapeMarkdown } from "@/lib/alerts/markdown";
 import type { AlertMessage } from "@/lib/alerts/message";
 import { judgeReply, postJson } from "./post";
-import { type ChannelSender, hostOf, type SendResult } from "./sender";
+import { type ChannelSender, hostOf, type SendResult, urlConfig } from "./sender";
 import { clip, unlinked } from "./text";
 
 const TITLE_LENGTH = 256;
@@ -36,7 +36,8 @@ function payload({ type, title, lines, links, timestamp }: AlertMessage): object
 }
 
 // https://discord.com/developers/docs/resources/webhook#execute-webhook
-export const DISCORD: ChannelSender<"discord"> = {
+export const DISCORD: ChannelSender<{ url: string }> = {
+  config: urlConfig,
   paceMs: 500,
   secrets: ["url"],
   target: hostOf,

@@ -1,11 +1,42 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import { createTransport } from "nodemailer";
+import { z } from "zod";
 import type { AlertMessage } from "@/lib/alerts/message";
+import { oneOf, wholeNumber } from "@/lib/alerts/schemas/fields";
 import { errorCode } from "@/lib/base/user-error";
 import { checkedRoute } from "./connect";
 import type { ChannelSender, SendResult } from "./sender";
 import { clip, escapeMarkup, unlinked } from "./text";
+
+const mailbox = z
+  .string("Give an email address.")
+  .trim()
+  .pipe(
+    z.email({ pattern: z.regexes.html5Email, error: "Give a plain address, such as oncall@example.com." }).max(254),
+  );
+
+const recipients = z
+  .union(
+    [z.string().transform((text) => text.split(/[,;\s]+/).filter(Boolean)), z.array(z.string())],
+    "Give an address.",
+  )
+  .pipe(z.array(mailbox).min(1, "Give an address.").max(50, "Use at most 50 addresses."));
+
+const schema = z.strictObject({
+  host: z
+    .string("Give the SMTP server's name.")
+    .trim()
+    .pipe(z.union([z.ipv6(), z.hostname()], "Give a host name or an IP address, without a port.")),
+  port: wholeNumber(1, 65_535).default(587),
+  security: oneOf(["auto", "starttls", "tls", "none"])
+    .default("auto")
+    .describe("auto is tls on port 465, else starttls"),
+  username: z.string().trim().max(500).default(""),
+  password: z.string().max(500).default(""),
+  from: mailbox,
+  to: recipients,
+});
 
 const IMPLICIT_TLS_PORT = 465;
 
@@ -43,7 +74,8 @@ function refusal(error: unknown): SendResult {
   };
 }
 
-export const EMAIL: ChannelSender<"email"> = {
+export const EMAIL: ChannelSender<z.infer<typeof schema>> = {
+  config: schema,
   paceMs: 0,
   secrets: ["password"],
   target: ({ to }) => to.join(", "),

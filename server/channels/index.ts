@@ -1,16 +1,15 @@
-import type { ChannelType } from "@/lib/alerts/names";
-import type { ChannelConfig } from "@/lib/alerts/schemas/channel";
+import type { ChannelType } from "@/lib/alerts/channel-kinds";
 import { errorCode, UserError } from "@/lib/base/user-error";
 import { DISCORD } from "./discord";
 import { EMAIL } from "./email";
 import { PAGERDUTY } from "./pagerduty";
 import { ProxyRefusal } from "./proxy";
-import type { ChannelSender, Envelope, SendResult } from "./sender";
+import type { ChannelConfig, ChannelSender, Envelope, SendResult } from "./sender";
 import { SLACK } from "./slack";
 import { TEAMS } from "./teams";
 import { WEBHOOK } from "./webhook";
 
-const BY_TYPE: { [Type in ChannelType]: ChannelSender<Type> } = {
+export const CHANNEL_SENDERS: Record<ChannelType, ChannelSender> = {
   webhook: WEBHOOK,
   slack: SLACK,
   pagerduty: PAGERDUTY,
@@ -18,7 +17,6 @@ const BY_TYPE: { [Type in ChannelType]: ChannelSender<Type> } = {
   discord: DISCORD,
   teams: TEAMS,
 };
-export const CHANNEL_SENDERS: Record<ChannelType, ChannelSender> = BY_TYPE;
 
 export const SEND_TIMEOUT_MS = 15_000;
 

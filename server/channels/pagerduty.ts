@@ -1,7 +1,16 @@
+import { z } from "zod";
 import type { AlertMessage } from "@/lib/alerts/message";
+import { typedLine } from "@/lib/alerts/schemas/fields";
 import { judgeReply, postJson } from "./post";
-import { type ChannelSender, hostOf, type SendResult } from "./sender";
+import { type ChannelSender, hostOf, httpUrl, type SendResult } from "./sender";
 import { clip } from "./text";
+
+const schema = z.strictObject({
+  routing_key: typedLine("the integration key", 200).regex(/^\S*$/, "A key cannot hold a space."),
+  url: httpUrl
+    .default("https://events.pagerduty.com/v2/enqueue")
+    .describe("In the EU: https://events.eu.pagerduty.com/v2/enqueue"),
+});
 
 const SUMMARY_LENGTH = 1024;
 
@@ -24,7 +33,8 @@ function trigger({ title, lines, links, data, timestamp }: AlertMessage): object
 }
 
 // https://developer.pagerduty.com/docs/events-api-v2-overview
-export const PAGERDUTY: ChannelSender<"pagerduty"> = {
+export const PAGERDUTY: ChannelSender<z.infer<typeof schema>> = {
+  config: schema,
   paceMs: 500,
   secrets: ["routing_key"],
   target: hostOf,

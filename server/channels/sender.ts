@@ -1,6 +1,5 @@
+import { z } from "zod";
 import type { AlertMessage } from "@/lib/alerts/message";
-import type { ChannelType } from "@/lib/alerts/names";
-import type { ChannelConfig } from "@/lib/alerts/schemas/channel";
 
 export interface SendResult {
   ok: boolean;
@@ -28,8 +27,12 @@ export interface Envelope {
   now: Date;
 }
 
+/** What a channel needs in order to send. It always says where to. */
+export type ChannelConfig = { url: string } | { host: string };
+
 /** One type of channel. It only sends: what to send, and when to try again, is decided elsewhere. */
-export interface ChannelSender<Type extends ChannelType = ChannelType> {
+export interface ChannelSender<Config extends ChannelConfig = ChannelConfig> {
+  config: z.ZodType<Config> & { shape: z.ZodRawShape };
   /** The least pause between two messages, by the service's rate limit. */
   paceMs: number;
   /** Whether it needs a signing secret of its own. */
@@ -37,9 +40,17 @@ export interface ChannelSender<Type extends ChannelType = ChannelType> {
   /** The fields that are never shown again. */
   secrets: string[];
   /** Where it sends, without anything secret. */
-  target(config: ChannelConfig<Type>): string;
-  send(config: ChannelConfig<Type>, envelope: Envelope, network: Network): Promise<SendResult>;
+  target(config: Config): string;
+  send(config: Config, envelope: Envelope, network: Network): Promise<SendResult>;
 }
+
+const URL_ERROR = "Give an http or https URL.";
+export const httpUrl = z
+  .url({ protocol: /^https?$/, error: URL_ERROR })
+  .max(4000, "Use at most 4,000 characters.")
+  .regex(/^\S*$/, "A URL cannot hold a space.");
+
+export const urlConfig = z.strictObject({ url: httpUrl });
 
 /** The path of an incoming webhook's URL is its password. */
 export function hostOf({ url }: { url: string }): string {

@@ -1,6 +1,6 @@
 import type { AlertMessage } from "@/lib/alerts/message";
 import { judgeReply, postJson } from "./post";
-import { type ChannelSender, hostOf, type SendResult } from "./sender";
+import { type ChannelSender, hostOf, type SendResult, urlConfig } from "./sender";
 import { clip, escapeMarkup, unlinked } from "./text";
 
 const HEADER_LENGTH = 150;
@@ -29,7 +29,8 @@ function payload({ title, lines, links }: AlertMessage): object {
 }
 
 // https://docs.slack.dev/messaging/sending-messages-using-incoming-webhooks
-export const SLACK: ChannelSender<"slack"> = {
+export const SLACK: ChannelSender<{ url: string }> = {
+  config: urlConfig,
   paceMs: 1000,
   secrets: ["url"],
   target: hostOf,

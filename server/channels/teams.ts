@@ -1,6 +1,6 @@
 import type { AlertMessage } from "@/lib/alerts/message";
 import { judgeReply, postJson } from "./post";
-import { type ChannelSender, hostOf } from "./sender";
+import { type ChannelSender, hostOf, urlConfig } from "./sender";
 import { clip, unlinked } from "./text";
 
 // With these, the largest card stays under the limit of 28 KB.
@@ -35,7 +35,8 @@ function payload({ type, title, lines, links }: AlertMessage): object {
 }
 
 // https://learn.microsoft.com/microsoftteams/platform/webhooks-and-connectors/how-to/add-incoming-webhook
-export const TEAMS: ChannelSender<"teams"> = {
+export const TEAMS: ChannelSender<{ url: string }> = {
+  config: urlConfig,
   paceMs: 250,
   secrets: ["url"],
   target: hostOf,

@@ -1,11 +1,12 @@
 import { Webhook } from "standardwebhooks";
 import { judgeReply, postJson } from "./post";
-import { type ChannelSender, hostOf, type SendResult } from "./sender";
+import { type ChannelSender, hostOf, type SendResult, urlConfig } from "./sender";
 
 const GONE = 410;
 
 // https://github.com/standard-webhooks/standard-webhooks/blob/main/spec/standard-webhooks.md
-export const WEBHOOK: ChannelSender<"webhook"> = {
+export const WEBHOOK: ChannelSender<{ url: string }> = {
+  config: urlConfig,
   paceMs: 0,
   signs: true,
   secrets: ["url"],

@@ -2,8 +2,6 @@ import { z } from "zod";
 import { listDeliveries } from "@/db/alerts/deliveries";
 import {
   attemptSchema,
-  channelBody,
-  channelPatch,
   channelSchema,
   deliveryQuery,
   deliverySchema,
@@ -14,6 +12,7 @@ import { createChannel, editChannel, getChannel, listChannels, removeChannel, te
 import { releaseAllDeliveries, releaseDeliveries } from "../alerts/release-deliveries";
 import { retryDelivery } from "../alerts/retry-delivery";
 import { limitParameter } from "../api/paging";
+import { channelBody, channelPatch } from "../channels/bodies";
 import { getRuntime } from "../runtime/runtime";
 import { type Operation, projectOperation, serverOperation } from "./operation";
 

@@ -1,9 +1,9 @@
 import { sql } from "drizzle-orm";
 import { bigint, boolean, customType, doublePrecision, integer, jsonb, pgTable, text, uuid } from "drizzle-orm/pg-core";
+import type { ChannelType } from "@/lib/alerts/channel-kinds";
 import type { TrackedGroup } from "@/lib/alerts/groups";
 import type { AlertMessage } from "@/lib/alerts/message";
 import type {
-  ChannelType,
   DeliveryState,
   Direction,
   EventKind,

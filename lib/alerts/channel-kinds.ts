@@ -1,6 +1,3 @@
-import { Hash, type LucideIcon, Mail, MessageCircle, PhoneCall, Users, Webhook } from "lucide-react";
-import type { ChannelType } from "@/lib/alerts/names";
-
 export interface ChannelField {
   name: string;
   label: string;
@@ -18,18 +15,27 @@ const url = (placeholder: string, hint: string): ChannelField[] => [
   { name: "url", label: "URL", placeholder, hint, secret: "text" },
 ];
 
-/** How each type of channel is drawn, and the fields of its form. */
-export const CHANNEL_KINDS: Record<ChannelType, { icon: LucideIcon; fields: ChannelField[] }> = {
+export interface ChannelKind {
+  label: string;
+  icon: "webhook" | "hash" | "phone" | "mail" | "chat" | "people";
+  fields: ChannelField[];
+}
+
+/** Each type of channel, and the fields of its form. The keys are stored: add to them, never rename. */
+const KINDS = {
   webhook: {
-    icon: Webhook,
+    label: "Webhook",
+    icon: "webhook",
     fields: url("https://example.com/hooks/lastword", "It gets JSON, signed as Standard Webhooks."),
   },
   slack: {
-    icon: Hash,
+    label: "Slack",
+    icon: "hash",
     fields: url("https://hooks.slack.com/services/…", "From Incoming Webhooks in a Slack app's settings."),
   },
   pagerduty: {
-    icon: PhoneCall,
+    label: "PagerDuty",
+    icon: "phone",
     fields: [
       {
         name: "routing_key",
@@ -46,7 +52,8 @@ export const CHANNEL_KINDS: Record<ChannelType, { icon: LucideIcon; fields: Chan
     ],
   },
   email: {
-    icon: Mail,
+    label: "Email",
+    icon: "mail",
     fields: [
       { name: "to", label: "To", placeholder: "oncall@example.com", hint: "Separate addresses with commas." },
       { name: "from", label: "From", placeholder: "lastword@example.com" },
@@ -63,14 +70,20 @@ export const CHANNEL_KINDS: Record<ChannelType, { icon: LucideIcon; fields: Chan
     ],
   },
   discord: {
-    icon: MessageCircle,
+    label: "Discord",
+    icon: "chat",
     fields: url("https://discord.com/api/webhooks/…", "From Integrations in a Discord channel's settings."),
   },
   teams: {
-    icon: Users,
+    label: "Teams",
+    icon: "people",
     fields: url(
       "https://….api.powerplatform.com/…",
       "From a Teams workflow that posts to a channel when a webhook request is received.",
     ),
   },
-};
+} satisfies Record<string, ChannelKind>;
+
+export type ChannelType = keyof typeof KINDS;
+export const CHANNEL_KINDS: Record<ChannelType, ChannelKind> = KINDS;
+export const CHANNEL_TYPES = Object.keys(KINDS) as [ChannelType, ...ChannelType[]];
