@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import { ROLES } from "@/lib/access/roles";
 import { isOneOf } from "@/lib/base/values";
-import { description, version } from "@/package.json";
+import manifest from "@/package.json" with { type: "json" };
 import { problemSchema } from "../api/problem";
 import type { Operation } from "../operations/operation";
 import {
@@ -65,7 +65,7 @@ export function openApiDocument(operations: Operation[], publicUrl: string): Rec
   const problem = { "application/problem+json": { schema: schemas.convert(problemSchema, "output", "Problem") } };
   return {
     openapi: "3.1.0",
-    info: { title: "Lastword", version, description },
+    info: { title: "Lastword", version: manifest.version, description: manifest.description },
     servers: [{ url: publicUrl }],
     security: [{ token: [] }],
     paths,
