@@ -4,13 +4,14 @@ import { Plus, X } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { Button } from "@/components/ui/button";
 import { Input, Select } from "@/components/ui/input";
-import { ENUM_VALUES, FILTER_KEYS } from "@/lib/model/filter";
+import { fromKeys } from "@/lib/base/tables";
+import { DIMENSIONS, FILTER_KEYS } from "@/lib/model/dimensions";
 import { type FilterTerm, filterLabel, valueLabel } from "@/lib/model/filter-terms";
 
 /** For each filter that is typed, the values that have been seen. A kept attribute is offered by being a key. */
 export type Suggestions = Record<string, string[]>;
 
-const CHOICES: Record<string, readonly string[] | undefined> = ENUM_VALUES;
+const CHOICES: Record<string, readonly string[] | undefined> = fromKeys(FILTER_KEYS, (key) => DIMENSIONS[key].values);
 
 interface RowProps {
   term: FilterTerm;

@@ -5,7 +5,7 @@ import { Link } from "@/components/ui/link";
 import { OutcomeChip } from "@/components/ui/outcome-chip";
 import { Timestamp } from "@/components/ui/timestamp";
 import { formatDuration, formatNumber } from "@/lib/base/format";
-import { IMPACT_LABELS } from "@/lib/model/filter-terms";
+import { IMPACT_LABELS } from "@/lib/model/dimensions";
 import { BLOCK_SOURCE_LABELS } from "@/lib/outcome/labels";
 import type { DerivedSpan } from "@/lib/spans/types";
 

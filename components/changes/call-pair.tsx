@@ -4,6 +4,7 @@ import { OutcomeChip } from "@/components/ui/outcome-chip";
 import { Table } from "@/components/ui/table";
 import { Timestamp } from "@/components/ui/timestamp";
 import { DASH, formatDuration, formatNumber } from "@/lib/base/format";
+import { COUNTED_DIMENSIONS } from "@/lib/changes/source";
 import type { ExampleCall, FindingDimension } from "@/lib/changes/types";
 import { filterLabel } from "@/lib/model/filter-terms";
 import { traceHref } from "@/lib/model/links";
@@ -24,11 +25,7 @@ function named(dimension: FindingDimension, onlyIfDifferent = true): Row {
 const tokens = (count: number | null): string | null => (count === null ? null : formatNumber(count));
 
 const ROWS: Row[] = [
-  named("service"),
-  named("environment"),
-  named("operation"),
-  named("release"),
-  named("prompt_version"),
+  ...COUNTED_DIMENSIONS.filter((key) => key !== "provider" && key !== "model").map((key) => named(key)),
   named("provider"),
   named("model", false),
   named("user"),

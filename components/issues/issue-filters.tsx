@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { ParamSelect } from "@/components/ui/param-select";
 import type { IssueListState } from "@/lib/issues/list-state";
 import type { IssuePage } from "@/lib/issues/types";
-import { IMPACTS } from "@/lib/model/filter";
+import { IMPACTS } from "@/lib/model/dimensions";
 import { filterLabel, valueLabel } from "@/lib/model/filter-terms";
 
 const EVERY = { cause: "All causes", service: "All services", environment: "All environments", impact: "Any impact" };

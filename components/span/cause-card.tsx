@@ -3,7 +3,7 @@ import type { CSSProperties, ReactNode } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { formatNumber } from "@/lib/base/format";
-import { IMPACT_LABELS } from "@/lib/model/filter-terms";
+import { IMPACT_LABELS } from "@/lib/model/dimensions";
 import type { CauseKey, MishandlingMark } from "@/lib/outcome/names";
 import { causeOfOutcome } from "@/lib/traces/row-chips";
 import type { CauseSummary, SpanView } from "@/lib/traces/view-types";

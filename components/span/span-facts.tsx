@@ -6,6 +6,8 @@ import { Fact, Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
 import { formatDuration, formatNumber } from "@/lib/base/format";
+import { leadWith } from "@/lib/base/tables";
+import { CONTEXT_KEYS, contextValue } from "@/lib/model/dimensions";
 import { ATTRIBUTE_PREFIX, parseFilter } from "@/lib/model/filter";
 import { filterLabel, withTerms } from "@/lib/model/filter-terms";
 import { tracesHref } from "@/lib/model/links";
@@ -85,10 +87,11 @@ export function SpanFactList({ view }: { view: SpanView }): ReactNode {
 }
 
 export function ContextFacts({ dimensions }: { dimensions: SpanDimensions }): ReactNode {
-  const { operation, service, environment, release, promptVersion, user, session, kept = {} } = dimensions;
   const values = [
-    ...Object.entries({ operation, service, environment, release, prompt_version: promptVersion, user, session }),
-    ...Object.entries(kept).map(([key, value]) => [ATTRIBUTE_PREFIX + key, value] as const),
+    ...leadWith(["operation", "service", "environment", "release", "prompt_version", "user"], CONTEXT_KEYS).map(
+      (key) => [key, contextValue(dimensions, key)] as const,
+    ),
+    ...Object.entries(dimensions.kept ?? {}).map(([key, value]) => [ATTRIBUTE_PREFIX + key, value] as const),
   ].filter(([, value]) => value);
   if (values.length === 0) return null;
   return (

@@ -6,28 +6,32 @@ import { useKeys } from "@/components/keys/use-keys";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { formatCount } from "@/lib/base/format";
+import { leadWith } from "@/lib/base/tables";
 import { isOneOf } from "@/lib/base/values";
+import { DIMENSION_COLUMNS, DIMENSIONS } from "@/lib/model/dimensions";
 import { ATTRIBUTE_PREFIX } from "@/lib/model/filter";
-import type { FacetKey, FacetValue, TraceCounts } from "@/lib/model/types";
+import type { FacetValue, TraceCounts } from "@/lib/model/types";
 import { CHIPS, OUTCOMES } from "@/lib/outcome/names";
 import { Facet, TypedFacet } from "./facet";
 
 const RAIL_ID = "filter-rail";
 
-/** In the order shown, with whether each starts open. */
-const FACETS: Record<Exclude<FacetKey, "outcome">, boolean> = {
-  impact: true,
-  operation: true,
-  model: true,
-  service: false,
-  release: false,
-  environment: false,
-  provider: false,
-  cause: false,
-  error_kind: false,
-  prompt_version: false,
-  sender: false,
-};
+/** In the order shown, after the outcomes. */
+const FACETS = leadWith(
+  [
+    "impact",
+    "operation",
+    "model",
+    "service",
+    "release",
+    "environment",
+    "provider",
+    "cause",
+    "error_kind",
+    "prompt_version",
+  ],
+  DIMENSION_COLUMNS,
+);
 
 /** Outcomes keep their places. The five chips are listed even at 0, which is news too. */
 function outcomeValues(counted: FacetValue[]): FacetValue[] {
@@ -52,8 +56,8 @@ function Filters({ counts: { facets }, keptAttributes }: FiltersProps): ReactNod
         note="Traces"
         startOpen
       />
-      {Object.entries(FACETS).map(([key, startOpen]) => (
-        <Facet key={key} filterKey={key} values={facets[key as FacetKey]} startOpen={startOpen} />
+      {FACETS.map((key) => (
+        <Facet key={key} filterKey={key} values={facets[key]} startOpen={DIMENSIONS[key].open} />
       ))}
       {["user", "session", ...keptAttributes.map((key) => ATTRIBUTE_PREFIX + key)].map((key) => (
         <TypedFacet key={key} filterKey={key} />

@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import { UnreportedNote } from "@/components/coverage/unreported-note";
 import { Link } from "@/components/ui/link";
 import { formatCount, formatNumber, formatPercent } from "@/lib/base/format";
-import { IMPACTS } from "@/lib/model/filter";
-import { IMPACT_LABELS, soleCause } from "@/lib/model/filter-terms";
+import { IMPACT_LABELS, IMPACTS } from "@/lib/model/dimensions";
+import { soleCause } from "@/lib/model/filter-terms";
 import { causeHref } from "@/lib/model/links";
 import { type ListState, listHref } from "@/lib/traces/list-state";
 

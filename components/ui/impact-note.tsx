@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { IMPACT_LABELS } from "@/lib/model/filter-terms";
+import { IMPACT_LABELS } from "@/lib/model/dimensions";
 import type { FocusSpan } from "@/lib/model/types";
 
 const LOOKS = {

@@ -1,13 +1,11 @@
 import type postgres from "postgres";
 import { DAY_MS, floorTo, type TimeWindow } from "@/lib/base/time";
-import { isOneOf } from "@/lib/base/values";
+import { FACET_KEYS, type FacetKey } from "@/lib/model/dimensions";
 import { filtersBySpan, NO_VALUE, searchedId, type TraceFilter } from "@/lib/model/filter";
+import { seriesTest } from "@/lib/model/matcher";
 import { retentionStart } from "@/lib/model/project";
 import { MAX_CLOCK_SKEW_MS, type Moment, resolveTime } from "@/lib/model/time-range";
-import { FACET_KEYS, type FacetKey } from "@/lib/model/types";
 import { OVERFLOW_VALUE } from "@/lib/model/value-limit";
-import { outcomeBits } from "@/lib/outcome/bits";
-import { MISHANDLING_MARKS } from "@/lib/outcome/names";
 import type { Sql } from "../core/connect";
 import type { QueryScope } from "../core/scope";
 import { earliestStartOf, inWindow } from "./entry-time";
@@ -42,13 +40,13 @@ export function joined(sql: Sql, fragments: Fragment[], separator: "and" | "or" 
 }
 
 export function facetCondition(sql: Sql, filter: TraceFilter, key: FacetKey): Fragment {
-  if (key === "outcome") return sql`(s.outcomes & ${outcomeBits(filter.outcome)}) <> 0`;
-  if (key !== "cause") {
-    const absent = isOneOf(filter[key], NO_VALUE) ? sql`s.${sql(key)} is null` : sql`false`;
-    return sql`(s.${sql(key)} = any(${filter[key]}::text[]) or ${absent})`;
-  }
-  const mishandlings = filter.cause.filter((cause) => isOneOf(MISHANDLING_MARKS, cause));
-  return sql`(s.cause = any(${filter.cause}::text[]) or (s.outcomes & ${outcomeBits(mishandlings)}) <> 0)`;
+  const { bits, column, values } = seriesTest(filter, key);
+  const ways = [
+    ...(column ? [sql`s.${sql(column)} = any(${values}::text[])`] : []),
+    ...(column && values.includes(NO_VALUE) ? [sql`s.${sql(column)} is null`] : []),
+    ...(bits ? [sql`(s.outcomes & ${bits}) <> 0`] : []),
+  ];
+  return sql`(${joined(sql, ways, "or")})`;
 }
 
 function entryConditions(sql: Sql, { user, session, attributes }: TraceFilter): Fragment[] {

@@ -1,5 +1,5 @@
+import { DIMENSION_COLUMNS } from "@/lib/model/dimensions";
 import type { FacetValues } from "@/lib/model/facets";
-import { FACET_KEYS } from "@/lib/model/types";
 import type { Database, Sql } from "../core/connect";
 import { type Fragment, joined } from "./selection";
 
@@ -35,7 +35,7 @@ export async function describeSeries({ reader: sql, cache }: Database, ids: Iter
   }
   if (missing.length === 0) return known;
   const read = await sql<FacetValues[]>`
-    select id::float8, outcomes, ${sql(FACET_KEYS.filter((key) => key !== "outcome"))} from series s
+    select id::float8, outcomes, ${sql(DIMENSION_COLUMNS)} from series s
     where s.id = any(${idList(sql, missing)})`;
   for (const series of read) cache.series.set(series.id, series);
   return known.concat(read);

@@ -1,3 +1,5 @@
+import { fromKeys } from "@/lib/base/tables";
+import { FREE_TEXT_KEYS } from "@/lib/model/dimensions";
 import { keptId, keptName, keptSpanName, standIn } from "@/lib/spans/names";
 import type { ContentPolicy } from "@/lib/spans/types";
 import type { Database } from "../core/connect";
@@ -7,12 +9,10 @@ type Keep = (value: string, policy: ContentPolicy) => string;
 
 /** The columns of `series` that hold a sender's words. */
 const COLUMNS: Record<string, Keep> = {
-  service: keptId,
-  environment: keptId,
-  release: keptId,
-  prompt_version: keptId,
-  model: keptId,
-  provider: keptId,
+  ...fromKeys(
+    FREE_TEXT_KEYS.filter((key) => key !== "operation"),
+    () => keptId,
+  ),
   trace_name: (name, policy) => keptSpanName(name, undefined, policy),
   operation: keptName,
 };

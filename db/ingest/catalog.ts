@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { DAY_MS, HOUR_MS } from "@/lib/base/time";
+import { DIMENSION_COLUMNS } from "@/lib/model/dimensions";
 import type { Series } from "@/lib/model/entries";
 import { type KnownValue, LIMITED_DIMENSIONS, ValueLimit } from "@/lib/model/value-limit";
 import { type Columns, withRows } from "../core/bulk";
@@ -37,15 +38,16 @@ function memoryOf(db: Database, source: SeriesOrigin): Memory {
   return memory;
 }
 
-const SERIES_TEXT_COLUMNS = [
-  ...LIMITED_DIMENSIONS,
-  "kind",
-  "cause",
-  "error_kind",
-  "impact",
-  "sender",
-  "dropped_fields",
-] as const;
+/** Stored ids hash these by position, so the list never changes. */
+const FIRST_COLUMNS = [
+  ...(["service", "environment", "release", "operation", "prompt_version", "trace_name", "model", "provider"] as const),
+  ...(["unknown_finish", "kind", "cause", "error_kind", "impact", "sender", "dropped_fields"] as const),
+];
+/** Hashed by name and only when set, so that a new dimension changes no id. */
+const LATER_COLUMNS = DIMENSION_COLUMNS.filter(
+  (column): boolean => !FIRST_COLUMNS.some((first) => first === column),
+).sort();
+const SERIES_TEXT_COLUMNS = [...FIRST_COLUMNS, ...LATER_COLUMNS];
 
 function insertOrTouch(table: string): (names: string, select: string) => string {
   return (names, select) =>
@@ -53,9 +55,9 @@ function insertOrTouch(table: string): (names: string, select: string) => string
 }
 
 function keyOf(projectId: number, series: Series): string {
-  return [projectId, series.outcomes, series.streaming, ...SERIES_TEXT_COLUMNS.map((column) => series[column])].join(
-    "\0",
-  );
+  const parts = [projectId, series.outcomes, series.streaming, ...FIRST_COLUMNS.map((column) => series[column])];
+  for (const column of LATER_COLUMNS) if (series[column]) parts.push(column, series[column]);
+  return parts.join("\0");
 }
 
 /** Collects the series and resources that one transaction refers to, and saves those the database may lack. */

@@ -1,9 +1,9 @@
 import { floorTo, MINUTE_MS, type TimeWindow } from "@/lib/base/time";
 import { isOneOf } from "@/lib/base/values";
-import type { Series } from "@/lib/model/entries";
+import { ENDING_KEYS, type EndingKey } from "@/lib/model/dimensions";
 import type { TraceFilter } from "@/lib/model/filter";
 import { soleCause } from "@/lib/model/filter-terms";
-import { outcomeBits } from "@/lib/outcome/bits";
+import type { ValuesFor } from "@/lib/model/matcher";
 import { type CauseKey, MISHANDLING_MARKS } from "@/lib/outcome/names";
 import { defaultDelaySeconds } from "./defaults";
 import { isRate } from "./metrics";
@@ -11,8 +11,8 @@ import type { Metric } from "./names";
 import type { Measurement, Rule } from "./schemas/rule";
 import { filtersByEnding } from "./scope";
 
-export const ENDING_COLUMNS = ["outcomes", "cause", "error_kind", "impact"] as const;
-export type EndingValues = Pick<Series, (typeof ENDING_COLUMNS)[number]>;
+export type EndingValues = ValuesFor<EndingKey>;
+export const ENDING_COLUMNS: (keyof EndingValues)[] = ENDING_KEYS.map((key) => (key === "outcome" ? "outcomes" : key));
 
 /** What a metric is worked out from. Those of neighbouring windows add up, but for a p95. */
 export interface Totals {
@@ -55,18 +55,6 @@ export function windowAt(
 
 export function windowOf({ from, to }: Pick<Measurement, "from" | "to">): TimeWindow {
   return { from: new Date(from), to: new Date(to) };
-}
-
-/** The list's conditions on an ending, applied to counts, so that one query gives both sides of a rate. */
-export function endingMatcher({ outcome, cause, error_kind, impact }: TraceFilter): (ending: EndingValues) => boolean {
-  const outcomes = outcomeBits(outcome);
-  const mishandlings = outcomeBits(cause.filter((key) => isOneOf(MISHANDLING_MARKS, key)));
-  const allows = (values: string[], value: string | null): boolean => values.length === 0 || isOneOf(values, value);
-  return (ending) =>
-    (outcomes === 0 || (ending.outcomes & outcomes) !== 0) &&
-    (allows(cause, ending.cause) || (ending.outcomes & mishandlings) !== 0) &&
-    allows(error_kind, ending.error_kind) &&
-    allows(impact, ending.impact);
 }
 
 /** Calls that report no tokens at all were not free. */

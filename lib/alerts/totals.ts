@@ -1,10 +1,12 @@
 import { isOneOf } from "@/lib/base/values";
+import { ENDING_KEYS } from "@/lib/model/dimensions";
 import type { TraceFilter } from "@/lib/model/filter";
+import { seriesMatcher } from "@/lib/model/matcher";
 import { totalOf } from "@/lib/model/rates";
 import { outcomeBits } from "@/lib/outcome/bits";
 import { ERROR_KINDS, type Outcome } from "@/lib/outcome/names";
 import { type Spending, spendOf } from "@/lib/prices/cost";
-import { type EndingValues, endingMatcher, type Totals } from "./measurement";
+import type { EndingValues, Totals } from "./measurement";
 import type { Metric } from "./names";
 import { filtersByEnding } from "./scope";
 
@@ -36,7 +38,7 @@ function without(outcomes: Outcome[]): (row: EndingValues) => boolean {
 
 /** Adds up the counts of all calls in scope. Evaluations, previews and charts share it, so that they agree. */
 export function totalizer(metric: Metric, filter: TraceFilter): (rows: CountRow[], p95?: number) => Totals {
-  const [isCounted, canHide] = [endingMatcher(filter), needsFinish(filter)];
+  const [isCounted, canHide] = [seriesMatcher(filter, ENDING_KEYS), needsFinish(filter)];
   // Failures are seen among all calls. Set against only those that report a finish, a few would look like a flood.
   const isKnown = without(countsFailuresToo(filter) ? WITHOUT_FINISH : UNREPORTED);
   const [isReported, hasFinish, ranToItsEnd] = [without(UNREPORTED), without(WITHOUT_FINISH), without(STOPPED)];

@@ -1,5 +1,6 @@
 import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
-import { ENDING_KEYS, type TraceFilter } from "@/lib/model/filter";
+import { ENDING_KEYS } from "@/lib/model/dimensions";
+import type { TraceFilter } from "@/lib/model/filter";
 import { resolveTime } from "@/lib/model/time-range";
 import { examplesOf } from "./examples";
 import { claimsOf, comparer, mixClaims } from "./findings";

@@ -1,5 +1,6 @@
+import { fromKeys } from "@/lib/base/tables";
 import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/base/time";
-import type { CallSource, CountedValues, SeriesCounts } from "./source";
+import { type CallSource, COUNTED_DIMENSIONS, type CountedValues, type SeriesCounts } from "./source";
 import { sumOf } from "./statistics";
 
 const HOURLY_MS = 9 * DAY_MS;
@@ -120,10 +121,10 @@ function bucketsOf({ series, widthAt }: Tier, endMs: number): Map<number, Bucket
 }
 
 function addSeries(history: History, cells: Map<string, Cell>, read: SeriesCounts): CountedSeries {
-  const { id, outcomes, matches, service, environment, operation, release, prompt_version, model, provider } = read;
-  const key = JSON.stringify([service, environment, operation, release, prompt_version, model, provider]);
+  const { id, outcomes, matches, service, environment, operation } = read;
+  const key = JSON.stringify(COUNTED_DIMENSIONS.map((dimension) => read[dimension]));
   const cell = cells.get(key) ?? {
-    dimensions: { service, environment, operation, release, prompt_version, model, provider },
+    dimensions: fromKeys(COUNTED_DIMENSIONS, (dimension) => read[dimension]),
     route: JSON.stringify([service, environment, operation]),
     series: [],
     calls: new Float64Array(history.buckets.length),

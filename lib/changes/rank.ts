@@ -1,4 +1,6 @@
+import { fromKeys } from "@/lib/base/tables";
 import { isOneOf } from "@/lib/base/values";
+import { DIMENSIONS } from "@/lib/model/dimensions";
 import { outcomeBits } from "@/lib/outcome/bits";
 import type { Outcome } from "@/lib/outcome/names";
 import type { Cell } from "./history";
@@ -9,31 +11,16 @@ import { COUNTED_DIMENSIONS } from "./source";
 import { groupsOf, shareOf, sumOf } from "./statistics";
 import type { Strata } from "./strata";
 import { partsOf, type Suspect, suspectsOf } from "./suspects";
-import type { FindingDimension } from "./types";
 
 /**
  * Head starts among suspects that fit about as well, each worth as much evidence and as many percent of the fit.
  * What arrived beats what was there, and the setting that does the harm beats the release that carried it.
  */
-const ARRIVED: Record<FindingDimension, number> = {
-  max_tokens: 10,
-  prompt_version: 8,
-  model: 8,
-  user: 8,
-  input_tokens: 7,
-  release: 5.5,
-  provider: 5,
-  operation: 0,
-  service: 0,
-  environment: 0,
-};
-const WAS_THERE: Partial<Record<FindingDimension, number>> = {
-  operation: 3,
-  model: 1.5,
-  user: 1,
-  service: 2,
-  provider: 1,
-  environment: 0.5,
+const HEAD_STARTS = {
+  ...fromKeys(COUNTED_DIMENSIONS, (key) => DIMENSIONS[key].suspect),
+  max_tokens: { arrived: 10, wasThere: 0 },
+  user: { arrived: 8, wasThere: 1 },
+  input_tokens: { arrived: 7, wasThere: 0 },
 };
 /** For no suspect at all: the whole of the traffic rose. */
 const EVERYTHING = 3.5;
@@ -67,10 +54,10 @@ export function badCallsOf({ parts }: Pick<Suspect, "parts">): SampledCall[] {
 
 function headStart(suspect: Suspect): number {
   const { dimension, arrived, value, previous = Number.POSITIVE_INFINITY } = suspect;
-  if (!arrived) return WAS_THERE[dimension] ?? 0;
-  if (dimension !== "max_tokens") return ARRIVED[dimension];
+  const start = HEAD_STARTS[dimension]?.[arrived ? "arrived" : "wasThere"] ?? 0;
+  if (!arrived || dimension !== "max_tokens") return start;
   const bits = outcomeBits(Number(value) < previous ? OF_A_LOWER_LIMIT : OF_A_HIGHER_LIMIT);
-  return badCallsOf(suspect).some(({ outcomes }) => outcomes & bits) ? ARRIVED.max_tokens : BYSTANDER;
+  return badCallsOf(suspect).some(({ outcomes }) => outcomes & bits) ? start : BYSTANDER;
 }
 
 export interface RankInput {

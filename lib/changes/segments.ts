@@ -2,7 +2,7 @@ import { OVERFLOW_VALUE } from "@/lib/model/value-limit";
 import type { BadCall } from "./callers";
 import { addCounts, bucketAt, type Cell, type CountedSeries, type History } from "./history";
 import { type BucketCounts, LEAST_BAD_CALLS } from "./scan";
-import type { CountedDimension } from "./source";
+import { type CountedDimension, SETTINGS } from "./source";
 import { groupsOf, sumOf } from "./statistics";
 
 /** A cell's calls and bad calls over time, for one outcome. */
@@ -22,6 +22,7 @@ export interface Segment {
 export type IsBad = (series: CountedSeries) => boolean;
 
 export const ROUTE = ["service", "environment", "operation"] as const;
+const VERSIONS = SETTINGS.filter((key) => key !== "model" && key !== "provider");
 const GROUPINGS: (readonly CountedDimension[])[] = [
   [],
   ["service"],
@@ -30,12 +31,10 @@ const GROUPINGS: (readonly CountedDimension[])[] = [
   ["model"],
   ["provider"],
   ROUTE,
-  ["release"],
-  ["prompt_version"],
+  ...VERSIONS.map((key) => [key]),
   ["service", "release"],
   [...ROUTE, "model"],
-  [...ROUTE, "release"],
-  [...ROUTE, "prompt_version"],
+  ...VERSIONS.map((key) => [...ROUTE, key]),
 ];
 
 export function isNamed(value: string | null | undefined): value is string {

@@ -1,4 +1,6 @@
 import { formatNumber, formatPercent, formatRate, formatTime } from "@/lib/base/format";
+import { fromKeys } from "@/lib/base/tables";
+import { DIMENSIONS, SUSPECT_KEYS } from "@/lib/model/dimensions";
 import type { TraceFilter } from "@/lib/model/filter";
 import { termsOf, valueLabel } from "@/lib/model/filter-terms";
 import type { Narrowing } from "./place";
@@ -11,13 +13,7 @@ import type { Comparison, FindingDimension } from "./types";
 const LIST = new Intl.ListFormat("en-GB");
 
 export const DIMENSION_NOUNS: Record<FindingDimension, string> = {
-  service: "service",
-  environment: "environment",
-  operation: "operation",
-  release: "release",
-  prompt_version: "prompt version",
-  model: "model",
-  provider: "provider",
+  ...fromKeys(SUSPECT_KEYS, (key) => DIMENSIONS[key].label.toLowerCase()),
   user: "user",
   max_tokens: "max_tokens",
   input_tokens: "input tokens",

@@ -1,19 +1,19 @@
+import { leadWith } from "@/lib/base/tables";
 import type { TimeWindow } from "@/lib/base/time";
+import { DIMENSIONS, SUSPECT_KEYS, type SuspectKey } from "@/lib/model/dimensions";
 import type { Series } from "@/lib/model/entries";
 import type { TraceFilter } from "@/lib/model/filter";
 
 /** The dimensions that stored counts are kept by. The others are known only from the calls themselves. */
-export const COUNTED_DIMENSIONS = [
-  "service",
-  "environment",
-  "operation",
-  "release",
-  "prompt_version",
-  "model",
-  "provider",
-] as const;
-export type CountedDimension = (typeof COUNTED_DIMENSIONS)[number];
+export const COUNTED_DIMENSIONS: SuspectKey[] = leadWith(
+  ["service", "environment", "operation", "release", "prompt_version"],
+  SUSPECT_KEYS,
+);
+export type CountedDimension = SuspectKey;
 export type CountedValues = Pick<Series, CountedDimension>;
+
+/** Those that say how a route is served, and so can change under it. */
+export const SETTINGS: CountedDimension[] = COUNTED_DIMENSIONS.filter((key) => DIMENSIONS[key].suspect?.arrived);
 
 /** One series over time. `minutes` are bucket starts since 1970, in any order, and may repeat. */
 export interface SeriesCounts extends CountedValues {

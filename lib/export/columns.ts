@@ -1,3 +1,5 @@
+import { leadWith } from "@/lib/base/tables";
+import { CONTEXT_KEYS } from "@/lib/model/dimensions";
 import type { Series } from "@/lib/model/entries";
 import type { TraceRow } from "@/lib/model/types";
 import { chipsAndMarksOf } from "@/lib/outcome/bits";
@@ -68,5 +70,5 @@ export const CALL_COLUMNS: ExportColumns<ExportedCall> = {
   ...asStored("cause", "error_kind", "impact", "finish_raw", "block_source", "attempt", "retry_after_ms"),
   ...asStored("model", "provider", "streaming", "duration_ms", "max_tokens"),
   ...asStored("input_tokens", "output_tokens", "reasoning_tokens", "cache_read_tokens", "cache_write_tokens"),
-  ...asStored("service", "environment", "release", "operation", "prompt_version", "user", "session"),
+  ...asStored(...leadWith(["service", "environment", "release", "operation", "prompt_version", "user"], CONTEXT_KEYS)),
 };

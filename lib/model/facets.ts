@@ -1,10 +1,9 @@
 import { isOneOf } from "@/lib/base/values";
-import { outcomesOf } from "@/lib/outcome/bits";
-import { MISHANDLING_MARKS } from "@/lib/outcome/names";
-import type { Series } from "./entries";
-import { filtersBySpan, NO_VALUE, SPAN_KEYS, type TraceFilter } from "./filter";
+import { FACET_KEYS, type FacetKey, SPAN_KEYS } from "./dimensions";
+import { filtersBySpan, NO_VALUE, type TraceFilter } from "./filter";
+import { type ValuesFor, valuesFinding } from "./matcher";
 import { SeriesIndex } from "./series-index";
-import { FACET_KEYS, type FacetKey, type FacetValue, type TraceCounts } from "./types";
+import type { FacetValue, TraceCounts } from "./types";
 
 /**
  * Groups of traces that hold the same set of series, end to end. Each is its traces counted by the trace's start, the
@@ -14,7 +13,7 @@ import { FACET_KEYS, type FacetKey, type FacetValue, type TraceCounts } from "./
 export type TraceGroups = Float64Array;
 const GROUP_HEAD = 3;
 
-export interface FacetValues extends Pick<Series, Exclude<FacetKey, "outcome"> | "outcomes"> {
+export interface FacetValues extends ValuesFor<FacetKey> {
   id: number;
 }
 
@@ -69,16 +68,10 @@ function counterOf({ counters, bySpan }: Facet, value: string): Counter {
 /** The counters that a series' traces go to. `fails` is the one filter that it does not pass, if any. */
 function countersOf(series: FacetValues, fails: FacetKey | null, total: Counter, facets: Facet[]): Counter[] {
   const own = fails === null ? [total] : [];
-  const outcomes = outcomesOf(series.outcomes);
   for (const facet of facets) {
     const { key, countsAbsent } = facet;
     if (fails !== null && fails !== key) continue;
-    const value = key === "outcome" ? null : (series[key] ?? (countsAbsent ? NO_VALUE : null));
-    if (value !== null) own.push(counterOf(facet, value));
-    for (const outcome of outcomes) {
-      if (key === "outcome" || (key === "cause" && isOneOf(MISHANDLING_MARKS, outcome)))
-        own.push(counterOf(facet, outcome));
-    }
+    for (const value of valuesFinding(series, key, countsAbsent)) own.push(counterOf(facet, value));
   }
   return own;
 }

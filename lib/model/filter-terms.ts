@@ -1,8 +1,8 @@
 import { isOneOf } from "@/lib/base/values";
-import { CAUSE_LABELS, ERROR_KIND_LABELS } from "@/lib/outcome/labels";
-import { CAUSE_KEYS, type CauseKey, ERROR_KINDS, OUTCOME_INFO, OUTCOMES } from "@/lib/outcome/names";
-import type { Impact } from "@/lib/spans/types";
-import { ATTRIBUTE_PREFIX, FILTER_KEYS, type FilterKey, IMPACTS, parseFilter, type TraceFilter } from "./filter";
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
+import { type CauseKey, OUTCOME_INFO } from "@/lib/outcome/names";
+import { DIMENSIONS, FILTER_KEYS } from "./dimensions";
+import { ATTRIBUTE_PREFIX, parseFilter, type TraceFilter } from "./filter";
 
 /** One value of one filter, such as model = gpt-4o. `key` is the name in the query string. */
 export interface FilterTerm {
@@ -10,40 +10,19 @@ export interface FilterTerm {
   value: string;
 }
 
-const FILTER_LABELS: Record<FilterKey, string> = {
-  outcome: "Outcome",
-  cause: "Cause",
-  error_kind: "Error kind",
-  impact: "Impact",
-  model: "Model",
-  provider: "Provider",
-  sender: "Sender",
-  service: "Service",
-  environment: "Environment",
-  release: "Release",
-  operation: "Operation",
-  prompt_version: "Prompt version",
-  session: "Session",
-  user: "User",
-};
-
-export const IMPACT_LABELS: Record<Impact, string> = { final: "Reached the user", repaired: "Repaired by a retry" };
-
 export function causeLabel(cause: CauseKey): string {
   return CAUSE_LABELS[cause];
 }
 
 export function filterLabel(key: string): string {
   if (key === "q") return "Search";
-  return isOneOf(FILTER_KEYS, key) ? FILTER_LABELS[key] : key.slice(ATTRIBUTE_PREFIX.length);
+  return isOneOf(FILTER_KEYS, key) ? DIMENSIONS[key].label : key.slice(ATTRIBUTE_PREFIX.length);
 }
 
 export function valueLabel({ key, value }: FilterTerm): string {
-  if (key === "outcome" && isOneOf(OUTCOMES, value)) return OUTCOME_INFO[value].label;
-  if (key === "impact" && isOneOf(IMPACTS, value)) return IMPACT_LABELS[value];
-  if (key === "error_kind" && isOneOf(ERROR_KINDS, value)) return ERROR_KIND_LABELS[value];
-  if (key === "cause" && isOneOf(CAUSE_KEYS, value)) return causeLabel(value);
-  return value;
+  if (!isOneOf(FILTER_KEYS, key)) return value;
+  const dimension = DIMENSIONS[key];
+  return (isOneOf(dimension.values ?? [], value) && dimension.valueLabel?.(value)) || value;
 }
 
 /** Everything that narrows the list, apart from time. */

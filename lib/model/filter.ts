@@ -1,34 +1,8 @@
+import { fromKeys } from "@/lib/base/tables";
 import { isOneOf } from "@/lib/base/values";
-import { CAUSE_KEYS, type CauseKey, ERROR_KINDS, type ErrorKind, OUTCOMES, type Outcome } from "@/lib/outcome/names";
-import type { Impact } from "@/lib/spans/types";
+import { DIMENSIONS, ENDING_KEYS, FILTER_KEYS, type FilterValues, SPAN_KEYS } from "./dimensions";
 import { FilterError } from "./filter-error";
 import { DEFAULT_RANGE, type Moment, parseMoment, parseTimeFilter, type TimeFilter } from "./time-range";
-
-export const IMPACTS = ["final", "repaired"] as const satisfies Impact[];
-
-export const ENUM_VALUES = { outcome: OUTCOMES, cause: CAUSE_KEYS, error_kind: ERROR_KINDS, impact: IMPACTS } as const;
-const ENUM_KEYS = ["outcome", "cause", "error_kind", "impact"] as const;
-const TEXT_KEYS = [
-  "model",
-  "provider",
-  "sender",
-  "service",
-  "environment",
-  "release",
-  "operation",
-  "prompt_version",
-  "session",
-  "user",
-] as const;
-
-/** These say how a call ended. */
-export const ENDING_KEYS = ENUM_KEYS;
-export const FILTER_KEYS = [...ENUM_KEYS, ...TEXT_KEYS] as const;
-export type FilterKey = (typeof FILTER_KEYS)[number];
-type TextKey = (typeof TEXT_KEYS)[number];
-
-/** These must hold for one and the same span, and the time range then applies to that span's start. */
-export const SPAN_KEYS = [...ENUM_KEYS, "model", "provider", "sender"] as const satisfies FilterKey[];
 
 /** `attr.tenant=acme` filters by an attribute key that the project keeps. */
 export const ATTRIBUTE_PREFIX = "attr.";
@@ -40,11 +14,7 @@ export const MAX_VALUES = 100;
 const MAX_VALUE_LENGTH = 1000;
 
 /** Values in one filter are OR and filters are AND. An empty list does not filter. */
-export interface TraceFilter extends Record<TextKey, string[]> {
-  outcome: Outcome[];
-  cause: CauseKey[];
-  error_kind: ErrorKind[];
-  impact: Impact[];
+export interface TraceFilter extends FilterValues {
   attributes: [key: string, values: string[]][];
   q: string;
   time: TimeFilter;
@@ -62,7 +32,7 @@ function valuesOf(query: URLSearchParams, key: string): string[] {
   return values;
 }
 
-function enumValues<Value extends string>(query: URLSearchParams, key: string, valid: readonly Value[]): Value[] {
+function enumValues(query: URLSearchParams, key: string, valid: readonly string[]): string[] {
   const given = valuesOf(query, key).flatMap((value) => value.split(",").map((part) => part.trim()));
   const unknown = given.find((value) => value && !isOneOf(valid, value));
   if (unknown) throw new FilterError(key, `"${unknown}" is not a valid ${key}. Use one of: ${valid.join(", ")}.`);
@@ -72,14 +42,13 @@ function enumValues<Value extends string>(query: URLSearchParams, key: string, v
 /** The one parser for pages, the API, alert rules and links. Throws a FilterError; ignores keys it does not own. */
 export function parseFilter(source: URLSearchParams | string): TraceFilter {
   const query = new URLSearchParams(source);
-  const text = Object.fromEntries(TEXT_KEYS.map((key) => [key, valuesOf(query, key)])) as Record<TextKey, string[]>;
+  const dimensions = fromKeys(FILTER_KEYS, (key) => {
+    const { values } = DIMENSIONS[key];
+    return values ? enumValues(query, key, values) : valuesOf(query, key);
+  });
   const attributeKeys = [...new Set(query.keys())].filter((key) => key.startsWith(ATTRIBUTE_PREFIX));
   return {
-    ...text,
-    outcome: enumValues(query, "outcome", ENUM_VALUES.outcome),
-    cause: enumValues(query, "cause", ENUM_VALUES.cause),
-    error_kind: enumValues(query, "error_kind", ENUM_VALUES.error_kind),
-    impact: enumValues(query, "impact", ENUM_VALUES.impact),
+    ...(dimensions as FilterValues),
     attributes: attributeKeys
       .map((key): [string, string[]] => [key.slice(ATTRIBUTE_PREFIX.length), valuesOf(query, key)])
       .filter(([, values]) => values.length > 0),
@@ -99,8 +68,10 @@ export function filterWith(values: Partial<TraceFilter> = {}): TraceFilter {
 /** The inverse of `parseFilter`, leaving defaults out. */
 export function filterParams(filter: TraceFilter): URLSearchParams {
   const query = new URLSearchParams();
-  for (const key of ENUM_KEYS) if (filter[key].length > 0) query.set(key, filter[key].join(","));
-  for (const key of TEXT_KEYS) for (const value of filter[key]) query.append(key, value);
+  for (const key of FILTER_KEYS) {
+    if (!DIMENSIONS[key].values) for (const value of filter[key]) query.append(key, value);
+    else if (filter[key].length > 0) query.set(key, filter[key].join(","));
+  }
   for (const [key, values] of filter.attributes)
     for (const value of values) query.append(ATTRIBUTE_PREFIX + key, value);
   if (filter.q) query.set("q", filter.q);
@@ -120,7 +91,7 @@ export function filtersBySpan(filter: TraceFilter): boolean {
 
 /** The calls that a rate is taken over: how they ended never narrows a denominator. */
 export function denominatorOf(filter: TraceFilter): TraceFilter {
-  return { ...filter, outcome: [], cause: [], error_kind: [], impact: [] };
+  return { ...filter, ...fromKeys(ENDING_KEYS, () => []) };
 }
 
 /** The trace or span id in the search box, if that is what it holds. A W3C `traceparent` value counts too. */

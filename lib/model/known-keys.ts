@@ -1,5 +1,6 @@
 import { closestMatch } from "leven";
-import { ATTRIBUTE_PREFIX, FILTER_KEYS } from "./filter";
+import { FILTER_KEYS } from "./dimensions";
+import { ATTRIBUTE_PREFIX } from "./filter";
 import { FilterError } from "./filter-error";
 
 /** Every key that `parseFilter` reads, but for those of attributes. */

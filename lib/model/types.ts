@@ -1,7 +1,7 @@
 import type { CallOutcome } from "@/lib/outcome/bits";
 import type { Cause, Chip, ErrorKind, Mark, Outcome } from "@/lib/outcome/names";
 import type { DerivedSpan, StoredAttributes } from "@/lib/spans/types";
-import { FILTER_KEYS, type FilterKey } from "./filter";
+import type { FacetKey } from "./dimensions";
 
 export interface TraceSummary {
   traceId: string;
@@ -68,10 +68,6 @@ export interface TraceDetail extends TraceSummary {
   resources: StoredAttributes[];
 }
 
-/** Filters whose values are few enough to list with counts. */
-export type FacetKey = Exclude<FilterKey, "session" | "user">;
-export const FACET_KEYS: FacetKey[] = FILTER_KEYS.filter((key) => key !== "session" && key !== "user");
-
 export interface FacetValue {
   value: string;
   traces: number;
@@ -97,3 +93,5 @@ export interface Histogram {
   /** Every bucket of the window, empty ones too. */
   buckets: HistogramBucket[];
 }
+
+export type { FacetKey };

@@ -1,3 +1,5 @@
+import { leadWith } from "@/lib/base/tables";
+import { FREE_TEXT_KEYS, type FreeTextKey } from "./dimensions";
 import type { Series } from "./entries";
 
 /** What a value is filed under once its dimension has too many. */
@@ -6,18 +8,12 @@ export const OVERFLOW_VALUE = "(other)";
 export const MAX_NEW_VALUES_PER_DIMENSION = 1000;
 export const MAX_NEW_VALUES_PER_PROJECT = 50_000;
 
-export const LIMITED_DIMENSIONS = [
-  "service",
-  "environment",
-  "release",
-  "operation",
-  "prompt_version",
-  "trace_name",
-  "model",
-  "provider",
-  "unknown_finish",
-] as const satisfies (keyof Series)[];
-export type LimitedDimension = (typeof LIMITED_DIMENSIONS)[number];
+type LimitedDimension = FreeTextKey | "trace_name" | "unknown_finish";
+/** The service comes first, since the others' allowances go by it. */
+export const LIMITED_DIMENSIONS: LimitedDimension[] = leadWith<LimitedDimension>(
+  ["service"],
+  [...FREE_TEXT_KEYS, "trace_name", "unknown_finish"],
+);
 
 export interface KnownValue {
   service: string | null;

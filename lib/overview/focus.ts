@@ -1,11 +1,14 @@
-import { type EndingValues, endingMatcher } from "@/lib/alerts/measurement";
-import { ENDING_KEYS, filterWith, type TraceFilter } from "@/lib/model/filter";
+import type { EndingValues } from "@/lib/alerts/measurement";
+import { fromKeys } from "@/lib/base/tables";
+import { ENDING_KEYS, type EndingKey } from "@/lib/model/dimensions";
+import { filterWith, type TraceFilter } from "@/lib/model/filter";
 import { valueLabel } from "@/lib/model/filter-terms";
+import { seriesMatcher } from "@/lib/model/matcher";
 import { drawnAs, outcomeBits, worstOutcome } from "@/lib/outcome/bits";
 import type { Outcome } from "@/lib/outcome/names";
 import { BAD_ENDINGS, outcomesLabel } from "./outcomes";
 
-export type EndingFilter = Pick<TraceFilter, (typeof ENDING_KEYS)[number]>;
+export type EndingFilter = Pick<TraceFilter, EndingKey>;
 
 /** The calls that the overview is about, by how they ended. */
 export interface Focus {
@@ -19,8 +22,9 @@ export interface Focus {
   outcomeOf(ending: EndingValues): Outcome;
 }
 
-export function focusOf({ outcome = [], cause = [], error_kind = [], impact = [] }: Partial<EndingFilter>): Focus {
-  const picked = { outcome, cause, error_kind, impact };
+export function focusOf(given: Partial<EndingFilter>): Focus {
+  const picked = fromKeys(ENDING_KEYS, (key) => given[key] ?? []) as EndingFilter;
+  const { outcome, cause, error_kind } = picked;
   const filter = [outcome, cause, error_kind].flat().length > 0 ? picked : { ...picked, outcome: BAD_ENDINGS };
   const labels = ENDING_KEYS.map((key) =>
     key === "outcome"
@@ -32,7 +36,7 @@ export function focusOf({ outcome = [], cause = [], error_kind = [], impact = []
     picked,
     filter,
     label: [...new Set(labels)].filter(Boolean).join(", "),
-    matches: endingMatcher(filterWith(filter)),
+    matches: seriesMatcher(filterWith(filter), ENDING_KEYS),
     outcomeOf: ({ outcomes }) => drawnAs(worstOutcome(outcomes & bits || outcomes)),
   };
 }

@@ -1,9 +1,5 @@
-import type { SpanDimensions } from "./types";
-
-export type SpanDimension = Exclude<keyof SpanDimensions, "kept">;
-
-/** The standard keys first, then each sender's own. */
-export const DIMENSION_KEYS: Record<SpanDimension, readonly string[]> = {
+/** The attributes that give each value: the standard keys first, then each sender's own. Spans store these names. */
+const KEYS = {
   service: ["service.name"],
   environment: ["deployment.environment.name", "deployment.environment", "langfuse.environment"],
   release: ["service.version", "langfuse.release"],
@@ -38,3 +34,6 @@ export const DIMENSION_KEYS: Record<SpanDimension, readonly string[]> = {
     "metadata.user_api_key_user_id",
   ],
 };
+
+export type SpanDimension = keyof typeof KEYS;
+export const DIMENSION_KEYS: Record<SpanDimension, readonly string[]> = KEYS;

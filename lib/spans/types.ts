@@ -1,5 +1,6 @@
 import type { Reason, Usage } from "@/lib/outcome/evidence";
 import type { Cause, Chip, Mark, MishandlingMark, OutcomeFields } from "@/lib/outcome/names";
+import type { SpanDimension } from "./dimension-keys";
 import type { LogFacts, SpanFacts } from "./facts";
 
 export type { LogFacts, Reason, SpanFacts, Usage };
@@ -71,14 +72,7 @@ export interface StoredLog extends LogReading {
 }
 
 /** From the span's own attributes, else its nearest ancestor's, else the resource's. */
-export interface SpanDimensions {
-  service?: string;
-  environment?: string;
-  release?: string;
-  operation?: string;
-  promptVersion?: string;
-  session?: string;
-  user?: string;
+export interface SpanDimensions extends Partial<Record<SpanDimension, string>> {
   /** Values of the project's kept attribute keys, as text. */
   kept?: Record<string, string>;
 }

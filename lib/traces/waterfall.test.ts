@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseFilter } from "@/lib/model/filter";
+import { summarizeTrace } from "@/lib/model/summarize";
 import type { DerivedSpan } from "@/lib/spans/types";
 import { openingSpan } from "./opening-span";
 import { ancestorsOf, visibleRows, waterfallRows } from "./waterfall";
@@ -82,7 +83,7 @@ test.each([
   ["", "final"],
   ["impact=repaired", "repaired"],
   ["outcome=truncated&model=a", "repaired"],
-  ["outcome=ok", "fine"],
+  ["outcome=ok", "final"],
   ["model=absent", "final"],
   ["q=00000000000000aa", "00000000000000aa"],
 ])("under the filter %j a trace opens on the span %s", (query, expected) => {
@@ -92,5 +93,5 @@ test.each([
     span("repaired", null, { ...cutOff, model: "a", impact: "repaired" }),
     span("final", null, { ...cutOff, model: "b", impact: "final" }),
   ];
-  expect(openingSpan(spans, parseFilter(query))?.span.spanId).toBe(expected);
+  expect(openingSpan({ ...summarizeTrace("t", spans), spans }, parseFilter(query))?.span.spanId).toBe(expected);
 });

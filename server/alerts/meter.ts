@@ -1,13 +1,15 @@
 import { p95Latencies } from "@/db/alerts/call-facts";
 import type { QueryScope } from "@/db/core/scope";
 import { type Tally, tallyCalls } from "@/db/counts/tally";
-import { ENDING_COLUMNS, endingMatcher, leadingCause, toMeasurement } from "@/lib/alerts/measurement";
+import { ENDING_COLUMNS, type EndingValues, leadingCause, toMeasurement } from "@/lib/alerts/measurement";
 import type { GroupKey } from "@/lib/alerts/names";
 import type { Measurement } from "@/lib/alerts/schemas/rule";
 import { countedFilter, type Subject } from "@/lib/alerts/scope";
 import { totalizer } from "@/lib/alerts/totals";
 import type { TimeWindow } from "@/lib/base/time";
+import { ENDING_KEYS, ORIGIN_KEYS, type OriginKey } from "@/lib/model/dimensions";
 import { filterParams, filterWith, NO_VALUE, type TraceFilter } from "@/lib/model/filter";
+import { seriesMatcher } from "@/lib/model/matcher";
 
 export interface Question extends Subject {
   window: TimeWindow;
@@ -20,18 +22,7 @@ export interface Meter {
   whole(subject: Subject, window: TimeWindow): Promise<Measurement>;
 }
 
-const ORIGIN_COLUMNS = [
-  "model",
-  "provider",
-  "sender",
-  "service",
-  "environment",
-  "release",
-  "operation",
-  "prompt_version",
-] as const;
-type OriginColumn = (typeof ORIGIN_COLUMNS)[number];
-type Row = Tally<OriginColumn | (typeof ENDING_COLUMNS)[number]>;
+type Row = Tally<OriginKey | keyof EndingValues>;
 
 /** The part of a question that the database must filter by. The rest can be applied to the counts that come back. */
 function sharedFilter(question: Question): TraceFilter {
@@ -39,19 +30,14 @@ function sharedFilter(question: Question): TraceFilter {
   return filterWith({ user, session, attributes, q, at, time: question.window });
 }
 
-function columnsNeeded(question: Question): OriginColumn[] {
+function columnsNeeded(question: Question): OriginKey[] {
   const filter = countedFilter(question);
-  return ORIGIN_COLUMNS.filter((key) => filter[key].length > 0 || key === question.group_by);
+  return ORIGIN_KEYS.filter((key) => filter[key].length > 0 || key === question.group_by);
 }
 
 function groupRows(rows: Row[], filter: TraceFilter, groupBy: GroupKey | null): Map<string, Row[]> {
-  const conditions = ORIGIN_COLUMNS.filter((key) => filter[key].length > 0).map((key) => ({
-    key,
-    values: new Set(filter[key]),
-  }));
   const groups = new Map<string, Row[]>();
-  for (const row of rows) {
-    if (!conditions.every(({ key, values }) => values.has(row[key] ?? NO_VALUE))) continue;
+  for (const row of rows.filter(seriesMatcher(filter, ORIGIN_KEYS))) {
     const group = groupBy ? (row[groupBy] ?? NO_VALUE) : "";
     if (!groups.get(group)?.push(row)) groups.set(group, [row]);
   }
@@ -61,7 +47,7 @@ function groupRows(rows: Row[], filter: TraceFilter, groupBy: GroupKey | null): 
 /** Measures calls as they are at one moment. The `expected` questions that have the same window share one query. */
 export function createMeter(scope: QueryScope, expected: Question[] = []): Meter {
   const keyOf = (question: Question): string => `${filterParams(sharedFilter(question))}`;
-  const expectedColumns = new Map<string, OriginColumn[]>();
+  const expectedColumns = new Map<string, OriginKey[]>();
   for (const question of expected) {
     const key = keyOf(question);
     expectedColumns.set(key, [...new Set([...(expectedColumns.get(key) ?? []), ...columnsNeeded(question)])]);
@@ -82,7 +68,7 @@ export function createMeter(scope: QueryScope, expected: Question[] = []): Meter
     const groups = groupRows(await rowsFor(question), filter, group_by);
     const latencies = metric === "p95_latency" && groups.size > 0 ? await p95Latencies(scope, filter, group_by) : [];
     const p95s = new Map(latencies.map(({ group, p95 }) => [group ?? NO_VALUE, p95]));
-    const [isCounted, totalsOf] = [endingMatcher(filter), totalizer(metric, filter)];
+    const [isCounted, totalsOf] = [seriesMatcher(filter, ENDING_KEYS), totalizer(metric, filter)];
     return new Map(
       [...groups].map(([group, rows]) => {
         const cause = leadingCause(filter, rows.filter(isCounted));

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { IMPACTS } from "@/lib/model/filter";
+import { fromKeys } from "@/lib/base/tables";
+import { CONTEXT_KEYS, dimensionOf, IMPACTS } from "@/lib/model/dimensions";
 import type { DetailSpan, TraceDetail, TraceSummary } from "@/lib/model/types";
 import { BLOCK_SOURCES, CAUSES, CHIPS, ERROR_KINDS, FINISHES, MARKS, MISHANDLING_MARKS } from "@/lib/outcome/names";
 
@@ -83,13 +84,7 @@ const spanJson = z
     streaming: z.boolean().nullable(),
     time_to_first_token_ms: count,
     tools: z.array(z.string()),
-    service: text,
-    environment: text,
-    release: text,
-    operation: text,
-    prompt_version: text,
-    session: text,
-    user: text,
+    ...fromKeys(CONTEXT_KEYS, () => text),
     attributes,
     resource: attributes,
     content: z
@@ -119,7 +114,7 @@ export function toTraceJson(trace: TraceSummary): z.infer<typeof traceJson> {
 }
 
 function toSpanJson(derived: DetailSpan, trace: TraceDetail): z.infer<typeof spanJson> {
-  const { span, usage, dimensions, content } = derived;
+  const { span, usage, content } = derived;
   return {
     span_id: span.spanId,
     parent_span_id: span.parentSpanId,
@@ -147,13 +142,7 @@ function toSpanJson(derived: DetailSpan, trace: TraceDetail): z.infer<typeof spa
     streaming: derived.streaming ?? null,
     time_to_first_token_ms: derived.timeToFirstTokenMs ?? null,
     tools: derived.tools,
-    service: dimensions.service ?? null,
-    environment: dimensions.environment ?? null,
-    release: dimensions.release ?? null,
-    operation: dimensions.operation ?? null,
-    prompt_version: dimensions.promptVersion ?? null,
-    session: dimensions.session ?? null,
-    user: dimensions.user ?? null,
+    ...fromKeys(CONTEXT_KEYS, (key) => dimensionOf(derived, key)),
     attributes: span.attributes,
     resource: trace.resources[derived.resourceIndex] ?? {},
     content: content && {

@@ -2,12 +2,14 @@ import { callsAround } from "@/db/causes/call-history";
 import { newestCalls, withNextCalls } from "@/db/causes/newest-calls";
 import type { QueryScope } from "@/db/core/scope";
 import { tallyCalls } from "@/db/counts/tally";
+import { fromKeys } from "@/lib/base/tables";
 import { BLOCK_CAUSES, fitBlocks } from "@/lib/causes/fit/blocks";
 import { type CutOffFit, fitCutOff, foundChange } from "@/lib/causes/fit/cut-off";
 import type { FittedCause } from "@/lib/causes/fit/fitted-cause";
 import { commonest } from "@/lib/causes/fit/measures";
 import { fitRetries, RETRY_FIXES } from "@/lib/causes/fit/retries";
 import type { CallRecord } from "@/lib/causes/fit/types";
+import { SETTINGS } from "@/lib/changes/source";
 import { denominatorOf, filterWith, NO_VALUE, type TraceFilter } from "@/lib/model/filter";
 import type { CauseKey } from "@/lib/outcome/names";
 import { contextWindowOf } from "@/lib/prices/models";
@@ -37,8 +39,8 @@ async function explainCuts(scope: QueryScope, filter: TraceFilter, cuts: CallRec
     fitCutOff({ cuts, calls: await callsAround(scope, calls, last.start), contextWindowOf });
   const own = { ...denominatorOf(filter), ...placeOf(last) };
   // What came before a new release, prompt or model lies outside a filter that names it.
-  const wide = await fitAmong({ ...own, release: [], prompt_version: [], model: [], provider: [] });
-  const narrowed = [own.release, own.prompt_version, own.model, own.provider].some((values) => values.length > 0);
+  const wide = await fitAmong({ ...own, ...fromKeys(SETTINGS, () => []) });
+  const narrowed = SETTINGS.some((key) => own[key].length > 0);
   return narrowed && !(wide && foundChange(wide)) ? await fitAmong(own) : wide;
 }
 

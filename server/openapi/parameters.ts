@@ -1,4 +1,5 @@
-import { ATTRIBUTE_PREFIX, ENUM_VALUES, FILTER_KEYS } from "@/lib/model/filter";
+import { DIMENSIONS, FILTER_KEYS } from "@/lib/model/dimensions";
+import { ATTRIBUTE_PREFIX } from "@/lib/model/filter";
 import { DEFAULT_PROJECT } from "@/lib/model/links";
 import { DEFAULT_RANGE, MOMENTS } from "@/lib/model/time-range";
 import type { JsonSchema } from "./schemas";
@@ -23,7 +24,7 @@ export const PROJECT_PARAMETER: Parameter = query(
 
 export const FILTER_PARAMETERS: Parameter[] = [
   ...FILTER_KEYS.map((key) => {
-    const values = (ENUM_VALUES as Record<string, readonly string[]>)[key];
+    const { values } = DIMENSIONS[key];
     return query(key, { type: "array", items: { type: "string", enum: values && [...values] } }, "Any of these");
   }),
   query("q", { type: "string" }, "A trace id, a span id, or part of a trace's name or operation"),

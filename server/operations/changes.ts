@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { whatChanged } from "@/db/what-changed/changes";
-import { DIMENSIONS, type LinkedRate } from "@/lib/changes/types";
+import { FINDING_DIMENSIONS, type LinkedRate } from "@/lib/changes/types";
 import { filterParams, parseFilter } from "@/lib/model/filter";
 import { FilterError } from "@/lib/model/filter-error";
 import { pastRetentionJson, readPastRetention } from "../api/past-retention";
@@ -16,7 +16,7 @@ const linkedRate = z
 
 const finding = z
   .object({
-    dimension: z.enum(DIMENSIONS),
+    dimension: z.enum(FINDING_DIMENSIONS),
     value: z.string().describe("The suspect value: the new one, where it changed"),
     sentence: z.string(),
     before: linkedRate,

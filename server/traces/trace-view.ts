@@ -49,7 +49,7 @@ export async function loadTraceView(
   spanId: string | null,
 ): Promise<TraceView | null> {
   const trace = await readTrace(scope, traceId);
-  const opening = trace && (findSpan(trace, spanId) ?? openingSpan(trace.spans, filter));
+  const opening = trace && (findSpan(trace, spanId) ?? openingSpan(trace, filter));
   if (!trace || !opening) return null;
   const { spans, resources: _, startTime, ...summary } = trace;
   const session = [opening, ...spans].find(({ dimensions }) => dimensions.session)?.dimensions.session;

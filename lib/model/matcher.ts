@@ -1,0 +1,43 @@
+import { isOneOf } from "@/lib/base/values";
+import { outcomeBits, outcomesOf } from "@/lib/outcome/bits";
+import { DIMENSIONS, type DimensionColumn, type FacetKey } from "./dimensions";
+import type { Series } from "./entries";
+import { NO_VALUE, type TraceFilter } from "./filter";
+
+/** What a filter by these keys looks at. */
+export type ValuesFor<Key extends FacetKey> = Pick<Series, Exclude<Key, "outcome"> | "outcomes">;
+
+/** One filter, for the SQL and the matcher alike. A series passes with one of the bits, or one of the values. */
+interface SeriesTest {
+  bits: number;
+  column: DimensionColumn | null;
+  values: string[];
+}
+
+export function seriesTest(filter: TraceFilter, key: FacetKey): SeriesTest {
+  const values: string[] = filter[key];
+  const asBits = DIMENSIONS[key].bits?.filter((outcome) => values.includes(outcome)) ?? [];
+  return { bits: outcomeBits(asBits), column: key === "outcome" ? null : key, values };
+}
+
+/** Applies the filters with these keys in memory, as the database would. */
+export function seriesMatcher<Key extends FacetKey>(
+  filter: TraceFilter,
+  keys: readonly Key[],
+): (series: ValuesFor<Key>) => boolean {
+  const tests = keys.filter((key) => filter[key].length > 0).map((key) => seriesTest(filter, key));
+  return (series) =>
+    tests.every(
+      ({ bits, column, values }) =>
+        (series.outcomes & bits) !== 0 ||
+        (column !== null && values.includes((series as ValuesFor<FacetKey>)[column] ?? NO_VALUE)),
+    );
+}
+
+/** Each value of a filter that would find this series. `(none)` is among them only `withAbsent`. */
+export function valuesFinding(series: ValuesFor<FacetKey>, key: FacetKey, withAbsent: boolean): string[] {
+  const { bits } = DIMENSIONS[key];
+  const asBits = bits ? outcomesOf(series.outcomes).filter((outcome) => isOneOf(bits, outcome)) : [];
+  const value = key === "outcome" ? null : (series[key] ?? (withAbsent ? NO_VALUE : null));
+  return value === null ? asBits : [value, ...asBits];
+}
