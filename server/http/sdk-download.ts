@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import path from "node:path";
-import { version } from "@/package.json";
+import { version } from "@/sdk/node/package.json";
 import { PACKAGE_ROOT } from "../runtime/package-root";
 import { sendProblem } from "./send-problem";
 

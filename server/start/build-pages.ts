@@ -9,11 +9,10 @@ import { UserError } from "@/lib/base/user-error";
 import { SDK_TARBALL } from "../http/sdk-download";
 import { PACKAGE_ROOT } from "../runtime/package-root";
 
-const SOURCE_FOLDERS = ["app", "components", "db", "lib", "public", "sdk/node/src", "server"];
+const SOURCE_FOLDERS = ["app", "components", "db", "lib", "public", "sdk/node", "server"];
 const SOURCE_FILES = [
   "next.config.ts",
   "postcss.config.mjs",
-  "proxy.ts",
   "package.json",
   "package-lock.json",
   "bin/pack-sdk.ts",

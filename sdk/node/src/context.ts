@@ -7,7 +7,7 @@ import {
   type SpanKind,
   trace,
 } from "@opentelemetry/api";
-import { version } from "../../../package.json";
+import { version } from "../package.json";
 import { warnOnce } from "./warn";
 
 /** What the calls made inside belong to. Each is a filter in Lastword. Use ids, not names or addresses. */
