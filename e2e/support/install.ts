@@ -1,28 +1,27 @@
+// Makes sure of the programs that the browser tests need, named by their Debian packages.
 import { spawnSync } from "node:child_process";
+import { findChromium } from "./chromium";
+import { findOtherPostgres } from "./other-postgres";
 
-export const IS_ROOT = process.getuid?.() === 0;
+const PROGRAMS = {
+  chromium: {
+    find: findChromium,
+    advice: "The tests need Chromium. Install it, or run `npx playwright install chromium`, or set CHROMIUM_PATH.",
+  },
+  postgresql: {
+    find: findOtherPostgres,
+    advice: "The tests need a second Postgres. Install 15 or later, and set POSTGRES_BIN to the folder with initdb.",
+  },
+};
 
-export function aptInstall(name: string): string {
-  return `apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends ${name}`;
-}
-
-interface Program {
-  find(): string | undefined;
-  /** Shell commands that install it, the preferred one first. */
-  ways: string[];
-  cwd?: string;
-  whenMissing: string;
-  whenFailed: string;
-}
-
-/** Tries each way until the program is found, and fails the process if none works. */
-export function install({ find, ways, cwd, whenMissing, whenFailed }: Program): void {
-  for (const command of ways) {
-    if (find()) return;
-    console.log(`${whenMissing} Running: ${command}`);
-    spawnSync(command, { shell: true, stdio: "inherit", cwd });
+for (const [name, { find, advice }] of Object.entries(PROGRAMS)) {
+  if (!process.argv.includes(name) || find()) continue;
+  if (process.getuid?.() === 0) {
+    const command = `apt-get update -qq && apt-get install -y -qq --no-install-recommends ${name}`;
+    console.log(`Running: ${command}`);
+    spawnSync(command, { shell: true, stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } });
   }
-  if (find()) return;
-  console.error(whenFailed);
-  process.exit(1);
+  if (find()) continue;
+  console.error(advice);
+  process.exitCode = 1;
 }
