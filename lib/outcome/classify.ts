@@ -1,4 +1,4 @@
-import { isOneOf } from "@/lib/base/values";
+import { isOneOf } from "../base/values";
 import { classifyError } from "./classify-error";
 import { conclude, type Draft, newDraft, reasonFor } from "./draft";
 import { THROWN_ENDINGS } from "./error-names";

@@ -1,4 +1,4 @@
-import { isIntegerIn } from "@/lib/base/values";
+import { isIntegerIn } from "../base/values";
 import { isListedName } from "./error-names";
 import { type Phrase, phrasesIn } from "./error-phrases";
 import { isShortCode, MAX_RETRY_AFTER_MS } from "./fields";

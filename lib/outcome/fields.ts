@@ -1,4 +1,4 @@
-import { isIntegerIn, isOneOf } from "@/lib/base/values";
+import { isIntegerIn, isOneOf } from "../base/values";
 import { BLOCK_SOURCES, ERROR_KINDS, FINISHES, type OutcomeFields } from "./names";
 
 const SHORT_CODE = /^[\w.:-]{1,64}$/;

@@ -1,4 +1,4 @@
-import { isOneOf } from "@/lib/base/values";
+import { isOneOf } from "../base/values";
 import { classifyError, type ErrorVerdict } from "./classify-error";
 import { conclude, type Draft } from "./draft";
 import type { ErrorEvidence } from "./error-evidence";

@@ -1,4 +1,4 @@
-import { isOneOf } from "@/lib/base/values";
+import { isOneOf } from "../base/values";
 import { classifyError, isRetryableKind } from "./classify-error";
 import { conclude, type Draft } from "./draft";
 import { THROWN_ENDINGS } from "./error-names";

@@ -1,4 +1,4 @@
-import { asCount, asList, asObject, isObject, type Json } from "@/lib/base/values";
+import { asCount, asList, asObject, isObject, type Json } from "../base/values";
 import type { Usage } from "./evidence";
 
 /** The tokens that cost more than others of their direction. */

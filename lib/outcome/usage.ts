@@ -1,4 +1,4 @@
-import { asCount, compact } from "@/lib/base/values";
+import { asCount, compact } from "../base/values";
 import type { Usage } from "./evidence";
 
 export interface SentUsage extends Usage {

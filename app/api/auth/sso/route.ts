@@ -1,16 +1,1 @@
-import { z } from "zod";
-import { returnAddress } from "@/lib/access/return-address";
-import { openRoute } from "@/server/api/route";
-import { departureResponse, requireSso } from "@/server/auth/team-auth";
-
-export const POST = openRoute(
-  {
-    summary: "Start single sign-on",
-    role: "anyone",
-    changes: false,
-    body: z.object({ next: z.string().optional() }),
-    response: z.object({ url: z.url() }),
-  },
-  async ({ body, request }) =>
-    departureResponse(await requireSso().leaveToSignIn(returnAddress(body.next), request.headers)),
-);
+export { ssoRoute as POST } from "@/server/api/routes/sso";

@@ -1,8 +1,1 @@
-import { z } from "zod";
-import { findArrivals } from "@/db/traces/arrivals";
-import { apiRoute } from "@/server/api/route";
-
-export const GET = apiRoute(
-  { summary: "What the first-run page waits for. Not part of the stable API", role: "viewer", response: z.unknown() },
-  ({ scope }) => findArrivals(scope),
-);
+export { arrivalsRoute as GET } from "@/server/api/routes/arrivals";
