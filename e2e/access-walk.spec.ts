@@ -166,3 +166,13 @@ test("every page and route checks its caller", async ({ lastword, page }) => {
     expect(faults).toEqual([]);
   });
 });
+
+test("the icons, the manifest, robots.txt and the SDK need no sign-in", async ({ lastword }) => {
+  const { stranger } = await startTeam(lastword);
+  const { icons } = await stranger.json("GET", "/manifest.webmanifest");
+  for (const path of ["/favicon.ico", "/apple-touch-icon.png", ...icons.map(({ src }) => src)]) {
+    expect((await stranger.request("GET", path)).headers.get("content-type"), path).toMatch(/^image\//);
+  }
+  expect(await (await stranger.request("GET", "/robots.txt")).text()).toBe("User-agent: *\nDisallow: /\n");
+  expect(await stranger.status("GET", "/lastword-sdk.tgz")).toBe(200);
+});

@@ -1,7 +1,7 @@
 import type { APIRequestContext } from "@playwright/test";
 import { Webhook } from "standardwebhooks";
 import { answer, type Receiver, startReceiver } from "@/testing/receiver";
-import { test as base, call, expect, expectAccessible, type TestProject } from "./support/test";
+import { test as base, call, expect, expectAccessible, type ServedProject } from "./support/test";
 
 const test = base.extend<{ receiver: Receiver }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
@@ -15,7 +15,7 @@ const test = base.extend<{ receiver: Receiver }>({
 const calls = (count: number, options?: Parameters<typeof call>[0]) =>
   Array.from({ length: count }, () => call(options));
 
-async function create(request: APIRequestContext, project: TestProject, path: string, data: object) {
+async function create(request: APIRequestContext, project: ServedProject, path: string, data: object) {
   const response = await request.post(project.url(`/api/v1/${path}`), { data });
   expect(response.status(), await response.text()).toBe(201);
   return response.json();

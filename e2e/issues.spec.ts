@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { call, expect, expectAccessible, span, type TestProject, test } from "./support/test";
+import { call, expect, expectAccessible, type ServedProject, span, test } from "./support/test";
 
 const issueRows = (page: Page) => page.getByRole("table", { name: "Issues" }).locator("tbody tr");
 const status = (page: Page) => page.getByRole("region", { name: "Status" });
@@ -17,7 +17,7 @@ function traffic(bad: number, total: number, { release = "v42", start = Date.now
   );
 }
 
-async function issuesOf(project: TestProject, count: number) {
+async function issuesOf(project: ServedProject, count: number) {
   const read = async () => (await (await fetch(project.url("/api/v1/issues"))).json()).issues;
   await expect.poll(read).toHaveLength(count);
   return read();

@@ -11,7 +11,7 @@ import { SECRET, TEXT } from "@/testing/provider/wire/wire";
 import { test } from "./sdk/fixtures";
 import { CASES } from "./sdk/matrix";
 import { ROOT } from "./support/command";
-import { expect, type TestProject } from "./support/test";
+import { expect, type ServedProject } from "./support/test";
 import { visit } from "./support/trace-pages";
 
 interface ApiSpan {
@@ -29,7 +29,7 @@ interface ApiSpan {
 
 async function tracesOf(
   request: APIRequestContext,
-  project: TestProject,
+  project: ServedProject,
 ): Promise<{ trace_id: string; name: string; spans: ApiSpan[] }[]> {
   const { traces } = await (await request.get(project.url("/api/v1/traces?limit=500"))).json();
   const whole = async ({ trace_id }: { trace_id: string }) =>

@@ -5,7 +5,7 @@ import { LOCKS } from "../core/locks";
 import type { QueryScope } from "../core/scope";
 
 /** The pool, or an open transaction. */
-export type Orm = Pick<Database["orm"], "select" | "selectDistinct" | "insert" | "update" | "delete" | "execute">;
+type Orm = Pick<Database["orm"], "select" | "selectDistinct" | "insert" | "update" | "delete" | "execute">;
 
 /** One project's rules, channels and incidents. A QueryScope is one. */
 export interface Store extends Pick<QueryScope, "project" | "now"> {

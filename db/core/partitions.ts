@@ -3,7 +3,7 @@ import { DAY_MS, floorTo, MINUTE_MS } from "@/lib/base/time";
 import type { Database, Sql } from "./connect";
 import { LOCKS } from "./locks";
 
-export const PARTITIONED_TABLES = ["spans", "entries"] as const;
+const PARTITIONED_TABLES = ["spans", "entries"] as const;
 
 export interface Partition {
   name: string;

@@ -6,7 +6,7 @@ import { GRAINS_MINUTES } from "../counts/segments";
 import { syncIssues } from "../counts/sync-issues";
 
 /** By then the counts and the issues have caught up, also where another copy of the app had the turn. */
-export const SWEEP_DELAY_MS = 5000;
+const SWEEP_DELAY_MS = 5000;
 
 type FindUnused = (sql: Sql, projectId: number) => Promise<string[]>;
 

@@ -8,7 +8,7 @@ import { listTraces } from "./trace-list";
 
 // Each page is a query of its own, so that a slow download holds no connection and meets no time limit.
 
-export const ROWS_PER_PAGE = 2000;
+const ROWS_PER_PAGE = 2000;
 
 /** Every trace of the list, in its order. */
 export async function* tracePages(

@@ -7,7 +7,7 @@ import type { QueryScope } from "../core/scope";
 import { countTraces } from "../counts/trace-counts";
 import { listTraces } from "./trace-list";
 
-export const TRACES_PER_SESSION_PAGE = 100;
+const TRACES_PER_SESSION_PAGE = 100;
 const OLDEST_FIRST: TraceSort = { key: "time", descending: false };
 
 export interface Session {

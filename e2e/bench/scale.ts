@@ -6,14 +6,17 @@ import { reportAlertRules } from "./scale/alert-rules";
 import { reportIngest, reportLongTraces, reportReads, reportReadsUnderIngest, reportSize } from "./scale/measures";
 import { reportOverload } from "./scale/overload";
 import { figure, heading } from "./scale/report";
-import { startTarget, type Target } from "./scale/target";
+import { type BenchTarget, startTarget } from "./scale/target";
 import { ingest, settle } from "./scale/writes";
 
 const { values } = parseArgs({ options: { spans: { type: "string", default: "10000000" }, keep: { type: "string" } } });
 const spans = Number(values.spans);
 const WEEK = { overMs: 7 * DAY_MS };
 
-async function withTarget<Result>(work: (target: Target) => Promise<Result>, keptDataDir?: string): Promise<Result> {
+async function withTarget<Result>(
+  work: (target: BenchTarget) => Promise<Result>,
+  keptDataDir?: string,
+): Promise<Result> {
   const target = await startTarget(keptDataDir);
   return work(target).finally(target.stop);
 }

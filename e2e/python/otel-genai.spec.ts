@@ -1,4 +1,4 @@
-import { script, type Turn } from "@/testing/provider/stand-in";
+import { type ScriptedTurn, script } from "@/testing/provider/stand-in";
 import { test } from "../sdk/fixtures";
 import { shell } from "../support/shell";
 import { expect } from "../support/test";
@@ -8,7 +8,7 @@ const OPENAI = ["chat", "responses"];
 const ALL = [...OPENAI, "anthropic"];
 
 /** What the coverage profile promises: the chips and marks of each ending. */
-const ENDINGS: [apis: string[], way: string, turn: Turn, shown: string[]][] = [
+const ENDINGS: [apis: string[], way: string, turn: ScriptedTurn, shown: string[]][] = [
   [ALL, "plain", "stop", []],
   [ALL, "plain", "tool_call", []],
   [ALL, "plain", "cut_off", ["truncated"]],

@@ -5,7 +5,7 @@ import { metrics } from "@opentelemetry/api";
 import { OpenAIInstrumentation } from "@opentelemetry/instrumentation-openai";
 import { NodeTracerProvider } from "@opentelemetry/sdk-trace-node";
 import { streamText, wrapLanguageModel } from "ai";
-import { script, type Turn } from "@/testing/provider/stand-in";
+import { type ScriptedTurn, script } from "@/testing/provider/stand-in";
 
 const require = createRequire(import.meta.url);
 const { flush, lastwordMiddleware, lastwordSpanProcessor, traceAgent, wrap } = require("lastword-sdk");
@@ -39,7 +39,7 @@ const ways: Record<string, (prompt: string) => Promise<unknown>> = {
 };
 
 for (const [way, ask] of Object.entries(ways)) {
-  for (const turn of ["refusal", "cut_off", "quota"] satisfies Turn[]) {
+  for (const turn of ["refusal", "cut_off", "quota"] satisfies ScriptedTurn[]) {
     await traceAgent(`${way} ${turn}`, () => ask(script(`${way}.${turn}`, turn)).catch(() => {}));
   }
 }

@@ -10,7 +10,7 @@ import OpenAI, { AzureOpenAI } from "openai";
 import { LIMIT } from "@/testing/provider/wire/wire";
 import type { DriverName } from "./matrix";
 
-export interface Ask {
+export interface DriverAsk {
   prompt: string;
   signal: AbortSignal;
   maxRetries: number;
@@ -19,7 +19,7 @@ export interface Ask {
   read(stream: AsyncIterable<unknown>): Promise<unknown[]>;
 }
 
-type Driver = (ask: Ask) => Promise<unknown>;
+type Driver = (ask: DriverAsk) => Promise<unknown>;
 
 export function drivers(url: string, wrapped: boolean): Record<DriverName, Driver> {
   const apiKey = "unused";
@@ -29,26 +29,29 @@ export function drivers(url: string, wrapped: boolean): Record<DriverName, Drive
   const anthropic = prepare(new Anthropic({ baseURL: url, apiKey }));
   const google = prepare(new GoogleGenAI({ apiKey, httpOptions: { baseUrl: url } }));
 
-  const options = ({ signal, maxRetries, timeout }: Ask) => ({ maxRetries, ...(timeout ? { timeout } : { signal }) });
-  const messages = ({ prompt }: Ask) => [{ role: "user" as const, content: prompt }];
-  const chat = (ask: Ask) => ({ model: "gpt-test", max_completion_tokens: LIMIT, messages: messages(ask) });
-  const response = (ask: Ask) => ({ model: "gpt-test", max_output_tokens: LIMIT, input: ask.prompt });
-  const message = (ask: Ask) => ({ model: "claude-test", max_tokens: LIMIT, messages: messages(ask) });
-  const config = ({ signal, maxRetries, timeout }: Ask) => ({
+  const options = ({ signal, maxRetries, timeout }: DriverAsk) => ({
+    maxRetries,
+    ...(timeout ? { timeout } : { signal }),
+  });
+  const messages = ({ prompt }: DriverAsk) => [{ role: "user" as const, content: prompt }];
+  const chat = (ask: DriverAsk) => ({ model: "gpt-test", max_completion_tokens: LIMIT, messages: messages(ask) });
+  const response = (ask: DriverAsk) => ({ model: "gpt-test", max_output_tokens: LIMIT, input: ask.prompt });
+  const message = (ask: DriverAsk) => ({ model: "claude-test", max_tokens: LIMIT, messages: messages(ask) });
+  const config = ({ signal, maxRetries, timeout }: DriverAsk) => ({
     maxOutputTokens: LIMIT,
     abortSignal: signal,
     httpOptions: { timeout, retryOptions: { attempts: maxRetries + 1, initialDelay: 0.01 } },
   });
-  const content = (ask: Ask) => ({ model: "gemini-test", contents: ask.prompt, config: config(ask) });
-  const geminiChat = (ask: Ask) => google.chats.create({ model: "gemini-test", config: config(ask) });
-  const interaction = (ask: Ask) => ({
+  const content = (ask: DriverAsk) => ({ model: "gemini-test", contents: ask.prompt, config: config(ask) });
+  const geminiChat = (ask: DriverAsk) => google.chats.create({ model: "gemini-test", config: config(ask) });
+  const interaction = (ask: DriverAsk) => ({
     model: "gemini-test",
     input: ask.prompt,
     generation_config: { max_output_tokens: LIMIT },
   });
 
   // A helper reads ahead, so its events can be done with before the loop has seen them all.
-  async function helper(ask: Ask, stream: AsyncIterable<unknown>, final: () => Promise<unknown>) {
+  async function helper(ask: DriverAsk, stream: AsyncIterable<unknown>, final: () => Promise<unknown>) {
     const [, result] = await Promise.allSettled([ask.read(stream), final()]);
     if (result.status === "rejected") throw result.reason;
     return result.value;
@@ -56,7 +59,7 @@ export function drivers(url: string, wrapped: boolean): Record<DriverName, Drive
 
   function aiSdk(bare: Parameters<typeof wrapLanguageModel>[0]["model"]): [Driver, Driver] {
     const model = wrapped ? wrapLanguageModel({ model: bare, middleware: lastwordMiddleware() }) : bare;
-    const settings = ({ prompt, signal, maxRetries, timeout }: Ask) => ({
+    const settings = ({ prompt, signal, maxRetries, timeout }: DriverAsk) => ({
       model,
       prompt,
       maxRetries,

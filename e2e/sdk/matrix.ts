@@ -1,6 +1,6 @@
 // Every way to make a call against every way for it to end, with the true outcome of each.
-import { RETRY_AFTER_MS, type Turn } from "@/testing/provider/stand-in";
-import { type Api, WIRES } from "@/testing/provider/wire";
+import { RETRY_AFTER_MS, type ScriptedTurn } from "@/testing/provider/stand-in";
+import { WIRES, type WireApi } from "@/testing/provider/wire";
 import type { Ending, Rejection } from "@/testing/provider/wire/wire";
 
 const DRIVERS = {
@@ -16,14 +16,14 @@ const DRIVERS = {
   ],
   gemini: ["gemini", "gemini-chat", "gemini-stream", "gemini-chat-stream", "ai-gemini", "ai-gemini-stream"],
   geminiInteractions: ["interactions", "interactions-stream"],
-} as const satisfies Record<Api, readonly string[]>;
+} as const satisfies Record<WireApi, readonly string[]>;
 
-export type DriverName = (typeof DRIVERS)[Api][number];
+export type DriverName = (typeof DRIVERS)[WireApi][number];
 
 export interface Case {
   driver: DriverName;
   scenario: string;
-  turns: Turn[];
+  turns: ScriptedTurn[];
   streams: boolean;
   /** What the application does once the call is under way. */
   application?: "abort" | "break" | "time_out";
@@ -63,7 +63,7 @@ const REJECTIONS: Record<Rejection, object> = {
 
 const failed = (fields: object) => ({ finish_normalized: "error", ...fields });
 
-function scenariosOf(api: Api, driver: DriverName, streams: boolean): Record<string, Scenario> {
+function scenariosOf(api: WireApi, driver: DriverName, streams: boolean): Record<string, Scenario> {
   const { words, rejections } = WIRES[api];
   const aiSdk = driver.startsWith("ai-");
   const scenarios: Record<string, Scenario> = {};
@@ -118,7 +118,7 @@ function scenariosOf(api: Api, driver: DriverName, streams: boolean): Record<str
   return scenarios;
 }
 
-export const CASES: Case[] = (Object.keys(DRIVERS) as Api[]).flatMap((api) =>
+export const CASES: Case[] = (Object.keys(DRIVERS) as WireApi[]).flatMap((api) =>
   DRIVERS[api].flatMap((driver) => {
     const streams = /stream|helper/.test(driver);
     return Object.entries(scenariosOf(api, driver, streams)).map(([scenario, { outcome, ...rest }]) => ({

@@ -4,7 +4,7 @@ import Anthropic from "@anthropic-ai/sdk";
 import { GoogleGenAI } from "@google/genai";
 import { generateText, jsonSchema, wrapLanguageModel } from "ai";
 import { lastwordMiddleware, recordGuardrailBlock, setup, traceAgent, traceTool, wrap } from "lastword-sdk";
-import { script, type Turn } from "@/testing/provider/stand-in";
+import { type ScriptedTurn, script } from "@/testing/provider/stand-in";
 
 const { PROVIDER_URL: baseURL, LASTWORD_URL, PROJECT } = process.env;
 setup({ endpoint: LASTWORD_URL, project: PROJECT, service: "agents" });
@@ -18,7 +18,7 @@ const gemini = (contents: string, config = {}) =>
   google.models.generateContent({ model: "gemini-test", contents, config });
 const lookUp = (id?: string) => traceTool({ name: "look_up", id }, () => "shipped");
 
-function agent(name: string, turns: Turn[], loop: (prompt: string) => Promise<unknown>) {
+function agent(name: string, turns: ScriptedTurn[], loop: (prompt: string) => Promise<unknown>) {
   return traceAgent({ name, session: "session-1", user: "user-1" }, () => loop(script(name, ...turns)));
 }
 

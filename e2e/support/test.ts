@@ -6,7 +6,7 @@ import { otlpJson, type TestSpan } from "@/testing/spans";
 export { call, span, type TestSpan } from "@/testing/spans";
 export { expect };
 
-export interface TestProject {
+export interface ServedProject {
   slug: string;
   /** Sends spans through the real OTLP endpoint. They are in the list at once, and in the counts within seconds. */
   send(spans: TestSpan[]): Promise<void>;
@@ -15,7 +15,7 @@ export interface TestProject {
 }
 
 /** Each test that asks for `project` gets a new, empty one, so tests share a server and nothing else. */
-export const test = base.extend<{ project: TestProject }>({
+export const test = base.extend<{ project: ServedProject }>({
   project: async ({ request, baseURL }, use) => {
     const slug = `test-${randomBytes(6).toString("hex")}`;
     const send = async (spans: TestSpan[]): Promise<void> => {

@@ -3,7 +3,7 @@ import type { CauseKey } from "@/lib/outcome/names";
 import { originTerms } from "./scope";
 
 /** Alerts this close in time count as firing together. */
-export const TOGETHER_MS = 10 * MINUTE_MS;
+const TOGETHER_MS = 10 * MINUTE_MS;
 
 /** An alert, or an incident that was opened by hand. */
 export interface Trouble {

@@ -8,7 +8,6 @@ export const EXPORT_FORMATS = ["csv", "jsonl"] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
 export const EXPORT_ROWS = ["traces", "calls"] as const;
-export type ExportRows = (typeof EXPORT_ROWS)[number];
 
 export type ExportValue = string | number | boolean | string[] | null;
 

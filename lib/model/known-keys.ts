@@ -7,7 +7,7 @@ import { FilterError } from "./filter-error";
 export const FILTER_QUERY_KEYS: readonly string[] = [...FILTER_KEYS, "q", "range", "from", "to", "at"];
 
 /** They say what a page has open or how it is sorted, and change no number. So a page's address works in the API. */
-export const VIEW_KEYS: readonly string[] = ["project", "sort", "order", "cursor", "limit", "trace", "span", "open"];
+const VIEW_KEYS: readonly string[] = ["project", "sort", "order", "cursor", "limit", "trace", "span", "open"];
 
 /** What mail programs, chat apps, advertising and cache busters add to a link. */
 const TRACKING_KEY = /^(_|utm_|mc_|mtm_|pk_|hsa_|[a-z]{1,4}clid$|[gw]braid$|mkt_tok$|igshid$|trk$|ref$|referrer$)/i;

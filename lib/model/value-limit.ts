@@ -6,7 +6,7 @@ import type { Series } from "./entries";
 export const OVERFLOW_VALUE = "(other)";
 
 export const MAX_NEW_VALUES_PER_DIMENSION = 1000;
-export const MAX_NEW_VALUES_PER_PROJECT = 50_000;
+const MAX_NEW_VALUES_PER_PROJECT = 50_000;
 
 type LimitedDimension = FreeTextKey | "trace_name" | "unknown_finish";
 /** The service comes first, since the others' allowances go by it. */

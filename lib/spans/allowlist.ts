@@ -10,7 +10,7 @@ import type { ContentPolicy, StoredAttributes, StoredEvent, StoredValue } from "
 const MAX_ATTRIBUTES = 128;
 const MAX_LIST_LENGTH = 32;
 const MAX_EVENTS = 32;
-export const MAX_CAPTURED_VALUE_LENGTH = 1_000;
+const MAX_CAPTURED_VALUE_LENGTH = 1_000;
 
 function codesOf(value: AttributeValue): StoredValue | undefined {
   if (isShortCode(value)) return value;

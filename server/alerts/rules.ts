@@ -10,7 +10,7 @@ import { checkRoom, found } from "./checks";
 import type { SiteSettings } from "./context";
 import { endAlert } from "./transitions";
 
-export const MAX_RULES = 500;
+const MAX_RULES = 500;
 
 /** Changing one of these makes it another question, to which the old alerts are no answer. */
 const QUESTION_FIELDS = ["metric", "direction", "threshold", "filter", "group_by", "enabled"] as const;

@@ -30,7 +30,7 @@ function entriesOf(value: unknown): [string, unknown][] {
 }
 
 /** The names of the fields that were sent, with the values of flags, numbers and enums. */
-export function describeFields(body: unknown): string[] {
+function describeFields(body: unknown): string[] {
   return entriesOf(body).flatMap(([key, value]) => {
     if (value === undefined) return [];
     const isPlain = value === null || typeof value === "boolean" || typeof value === "number";

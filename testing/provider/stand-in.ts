@@ -9,10 +9,10 @@ export const RETRY_AFTER_MS = 20;
 
 /** `silence` sends nothing, and `hang` never finishes. The other three break a stream off before its finish. */
 export type Fault = "silence" | "hang" | "no_finish" | "reset" | "error_event";
-export type Turn = Ending | Rejection | Fault;
+export type ScriptedTurn = Ending | Rejection | Fault;
 
 /** A prompt that tells the stand-in how to answer each request that holds it. The last turn repeats. */
-export function script(id: string, ...turns: Turn[]): string {
+export function script(id: string, ...turns: ScriptedTurn[]): string {
   return `${SECRET} script:${id}:${turns.join(",")};`;
 }
 
@@ -27,7 +27,7 @@ function send(response: ServerResponse, status: number, body: object, headers: o
   response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
 }
 
-function stream(response: ServerResponse, wire: Wire, turn: Turn, id: string): void {
+function stream(response: ServerResponse, wire: Wire, turn: ScriptedTurn, id: string): void {
   const frame = (event: object | string): string => {
     if (typeof event === "string") return `data: ${event}\n\n`;
     const name = wire.eventName ? `event: ${Reflect.get(event, wire.eventName)}\n` : "";
@@ -58,7 +58,7 @@ export async function startStandIn(): Promise<StandIn> {
     if (!wire || !id || !turns) return send(response, 418, { error: { message: `No script for ${path}` } });
     const body = JSON.parse(sent);
     const count = requests.set(id, [...(requests.get(id) ?? []), body]).get(id)?.length ?? 1;
-    const turn = turns.split(",").slice(0, count).at(-1) as Turn;
+    const turn = turns.split(",").slice(0, count).at(-1) as ScriptedTurn;
     const replyId = `${id}-${count}`;
 
     const rejection = wire.rejections[turn as Rejection];

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 
-export const FOLDER: string = path.join(import.meta.dirname, "..", "fixtures", "release-0.1.0");
+const FOLDER: string = path.join(import.meta.dirname, "..", "fixtures", "release-0.1.0");
 export const BACKUP_FILE: string = path.join(FOLDER, "backup.gz");
 
 interface Facts {

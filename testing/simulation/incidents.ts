@@ -1,14 +1,14 @@
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import type { FindingDimension } from "@/lib/changes/types";
 import { type Call, callsPerMinute, type Tampering } from "./traffic";
-import { between, MODELS, type Model, pick, type Route, spread, type World } from "./world";
+import { between, MODELS, pick, type SimulatedModel, type SimulatedRoute, spread, type World } from "./world";
 
 /** An incident is drawn again until it is expected to add this many bad calls: fewer cannot be told from chance. */
 const LEAST_EXTRA_BAD_CALLS = 25;
 
 interface Setting {
   world: World;
-  route: Route;
+  route: SimulatedRoute;
   fromMs: number;
   isOn(atMs: number): boolean;
   /** The rate of the calls that are hit. */
@@ -20,24 +20,24 @@ interface Plot extends Tampering {
   /** Any value will do when unset. */
   value?: string;
   /** The share of a route's calls that are hit. */
-  reach(route: Route): number;
+  reach(route: SimulatedRoute): number;
   /** Run once the incident is settled on. */
   prepare?(): void;
 }
 
-export interface Incident extends Plot {
+export interface PlantedIncident extends Plot {
   kind: string;
   fromMs: number;
 }
 
-const modelShare = ({ models, usualModelShare }: Route, test: (model: Model) => boolean): number =>
+const modelShare = ({ models, usualModelShare }: SimulatedRoute, test: (model: SimulatedModel) => boolean): number =>
   (test(models[0]) ? usualModelShare : 0) + (test(models[1]) ? 1 - usualModelShare : 0);
 
 /** An incident on one route. With a release, every route of its service gets that, or every route there is. */
 function onRoute({ world, route, isOn, hit }: Setting, releaseChance: number, alter: (call: Call) => void) {
   const [released, everywhere] = [world.random.chance(releaseChance), world.random.chance(0.5)];
   return {
-    reach: (other: Route) => Number(other === route),
+    reach: (other: SimulatedRoute) => Number(other === route),
     change(call: Call) {
       if (!isOn(call.startMs)) return;
       if (released && (everywhere || call.route.service === route.service)) call.release = "v99";
@@ -86,28 +86,28 @@ const PLOTS: Record<string, (setting: Setting) => Plot | undefined> = {
     const [{ service }, share] = [setting.route, spread(random, 0.02, 0.2)];
     const isCanary = (call: Call): boolean =>
       call.route.service === service && random.chance(share) && !!Object.assign(call, { release: "v99" });
-    const reach = (route: Route): number => (route.service === service ? share : 0);
+    const reach = (route: SimulatedRoute): number => (route.service === service ? share : 0);
     return { dimension: "release", value: "v99", reach, ...onCalls(setting, isCanary) };
   },
   "model behaves differently": (setting) => {
     const model = pick(setting.world.random, setting.route.models);
-    const reach = (route: Route): number => modelShare(route, (other) => other === model);
+    const reach = (route: SimulatedRoute): number => modelShare(route, (other) => other === model);
     return { dimension: "model", value: model, reach, ...onCalls(setting, (call) => call.model === model) };
   },
   "model swapped": (setting) => {
-    const unused = (Object.keys(MODELS) as Model[]).filter((model) => !setting.route.models.includes(model));
+    const unused = (Object.keys(MODELS) as SimulatedModel[]).filter((model) => !setting.route.models.includes(model));
     const model = pick(setting.world.random, unused);
     return { dimension: "model", value: model, ...onRoute(setting, 0.5, (call) => Object.assign(call, { model })) };
   },
   "provider trouble": (setting) => {
     const provider = MODELS[setting.route.models[0]];
-    const ownModels = (Object.keys(MODELS) as Model[]).filter((model) => MODELS[model] === provider);
+    const ownModels = (Object.keys(MODELS) as SimulatedModel[]).filter((model) => MODELS[model] === provider);
     const [one, other] = ownModels.map((model) =>
       setting.world.routes.reduce((sum, route) => sum + route.share * modelShare(route, (used) => used === model), 0),
     );
     // With one of its models hardly in use, the provider and the other model are the same calls.
     if (Math.min(one, other) < 0.2 * (one + other)) return undefined;
-    const reach = (route: Route): number => modelShare(route, (model) => ownModels.includes(model));
+    const reach = (route: SimulatedRoute): number => modelShare(route, (model) => ownModels.includes(model));
     return {
       dimension: "provider",
       value: provider,
@@ -129,7 +129,7 @@ const PLOTS: Record<string, (setting: Setting) => Plot | undefined> = {
     const { random, callsPerHour } = setting.world;
     const [isNew, usesOneRoute] = [random.chance(0.3), random.chance(0.5)];
     const share = Math.min(0.2, spread(random, 10, 300) / callsPerHour / (usesOneRoute ? setting.route.share : 1));
-    const reach = (route: Route): number => (usesOneRoute && route !== setting.route ? 0 : share);
+    const reach = (route: SimulatedRoute): number => (usesOneRoute && route !== setting.route ? 0 : share);
     function change(call: Call): void {
       const isOn = setting.isOn(call.startMs);
       if ((isNew && !isOn) || !random.chance(reach(call.route))) return;
@@ -155,7 +155,7 @@ const PLOTS: Record<string, (setting: Setting) => Plot | undefined> = {
     const own = setting.world.routes.filter((route) => route.service === service).map(({ share }) => share);
     const total = own.reduce((sum, share) => sum + share);
     if (total > 0.8 || Math.max(...own) > 0.7 * total) return undefined;
-    const reach = (route: Route): number => Number(route.service === service);
+    const reach = (route: SimulatedRoute): number => Number(route.service === service);
     return {
       dimension: "service",
       value: service,
@@ -167,7 +167,7 @@ const PLOTS: Record<string, (setting: Setting) => Plot | undefined> = {
 
 export const INCIDENT_KINDS = Object.keys(PLOTS);
 
-function drawIncident(world: World, kind: string): Incident | undefined {
+function drawIncident(world: World, kind: string): PlantedIncident | undefined {
   const { random, nowMs } = world;
   const longestMs = Math.min(DAY_MS - 2 * HOUR_MS, 0.5 * (nowMs - world.fromMs));
   const fromMs = nowMs - spread(random, 20 * MINUTE_MS, longestMs);
@@ -194,7 +194,7 @@ function drawIncident(world: World, kind: string): Incident | undefined {
 }
 
 /** Undefined if this world has no room for such an incident. */
-export function plantIncident(world: World, kind: string): Incident | undefined {
+export function plantIncident(world: World, kind: string): PlantedIncident | undefined {
   for (let tries = 0; tries < 30; tries++) {
     const incident = drawIncident(world, kind);
     incident?.prepare?.();

@@ -1,6 +1,6 @@
 import { MINUTE_MS } from "@/lib/base/time";
 import { call, type TestSpan } from "../spans";
-import { INCIDENT_KINDS, type Incident, plantIncident } from "./incidents";
+import { INCIDENT_KINDS, type PlantedIncident, plantIncident } from "./incidents";
 import { type Call, trafficOf } from "./traffic";
 import { MODELS, makeWorld } from "./world";
 
@@ -21,7 +21,10 @@ export function quietDay({ seed, number, nowMs, mostCallsPerDay }: Plan): Call[]
 }
 
 /** The kinds of incident take turns. */
-export function incidentDay({ seed, number, nowMs, mostCallsPerDay }: Plan): { calls: Call[]; incident: Incident } {
+export function incidentDay({ seed, number, nowMs, mostCallsPerDay }: Plan): {
+  calls: Call[];
+  incident: PlantedIncident;
+} {
   for (let attempt = 0; ; attempt++) {
     const world = makeWorld(`${seed} incident ${number} ${attempt}`, nowMs, mostCallsPerDay);
     const incident = plantIncident(world, INCIDENT_KINDS[number % INCIDENT_KINDS.length]);
@@ -29,7 +32,10 @@ export function incidentDay({ seed, number, nowMs, mostCallsPerDay }: Plan): { c
   }
 }
 
-export function isTrueCause({ dimension, value }: Incident, first?: { dimension: string; value: string }): boolean {
+export function isTrueCause(
+  { dimension, value }: PlantedIncident,
+  first?: { dimension: string; value: string },
+): boolean {
   return first?.dimension === dimension && (value === undefined || first.value === value);
 }
 

@@ -1,14 +1,14 @@
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import type { Random } from "@/lib/demo/random";
-import { between, type Model, pick, type Route, spread, type World } from "./world";
+import { between, pick, type SimulatedModel, type SimulatedRoute, spread, type World } from "./world";
 
 export interface Call {
   startMs: number;
-  route: Route;
+  route: SimulatedRoute;
   environment: string;
   release: string;
   promptVersion: string;
-  model: Model;
+  model: SimulatedModel;
   user: string;
   maxTokens: number;
   inputTokens: number;
@@ -21,7 +21,7 @@ export interface Call {
 export interface Tampering {
   change?(call: Call): void;
   /** Multiplies a route's traffic. */
-  load?(route: Route, atMs: number): number;
+  load?(route: SimulatedRoute, atMs: number): number;
 }
 
 const WANDER_MEMORY_MINUTES = 120;
@@ -39,12 +39,12 @@ function cycle(atMs: number, peakHour: number, swing: number): number {
 }
 
 /** A route's expected calls in the minute. */
-export function callsPerMinute({ callsPerHour, surge }: World, route: Route, atMs: number): number {
+export function callsPerMinute({ callsPerHour, surge }: World, route: SimulatedRoute, atMs: number): number {
   const surging = surge && atMs >= surge.fromMs && atMs < surge.toMs;
   return (callsPerHour / 60) * route.share * cycle(atMs, route.peakHour, route.swing) * (surging ? surge.times : 1);
 }
 
-function makeCall(world: World, route: Route, startMs: number, drift: number): Call {
+function makeCall(world: World, route: SimulatedRoute, startMs: number, drift: number): Call {
   const { random } = world;
   // A few heavy users and a long tail, some of them unluckier than others.
   const user = Math.floor(world.users * random.fraction() ** 3);

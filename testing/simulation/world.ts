@@ -9,9 +9,9 @@ export const MODELS = {
   "mistral-large": "mistral",
   "mistral-small": "mistral",
 };
-export type Model = keyof typeof MODELS;
+export type SimulatedModel = keyof typeof MODELS;
 
-export interface Route {
+export interface SimulatedRoute {
   service: string;
   operation: string;
   /** Of all calls. */
@@ -20,7 +20,7 @@ export interface Route {
   /** How far its traffic swings over a day, from 0 to 1. */
   swing: number;
   risk: number;
-  models: [usual: Model, other: Model];
+  models: [usual: SimulatedModel, other: SimulatedModel];
   usualModelShare: number;
   maxTokens: number;
   inputTokens: number;
@@ -35,7 +35,7 @@ export interface World {
   fromMs: number;
   nowMs: number;
   callsPerHour: number;
-  routes: Route[];
+  routes: SimulatedRoute[];
   /** When each service had a harmless release. */
   releases: Record<string, number[]>;
   users: number;
@@ -61,9 +61,9 @@ export function spread(random: Random, least: number, most: number): number {
   return least * (most / least) ** random.fraction();
 }
 
-function makeRoute(random: Random, service: string, operation: string, fromMs: number, nowMs: number): Route {
-  const usual = pick(random, Object.keys(MODELS) as Model[]);
-  const others = (Object.keys(MODELS) as Model[]).filter((model) => model !== usual);
+function makeRoute(random: Random, service: string, operation: string, fromMs: number, nowMs: number): SimulatedRoute {
+  const usual = pick(random, Object.keys(MODELS) as SimulatedModel[]);
+  const others = (Object.keys(MODELS) as SimulatedModel[]).filter((model) => model !== usual);
   const isNightly = random.chance(0.1);
   return {
     service,

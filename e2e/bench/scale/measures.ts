@@ -1,6 +1,6 @@
 import { FILTERS, scriptKilobytes, type Timing, timed, timeEach, timeLists } from "./reads";
 import { figure, spread } from "./report";
-import type { Target } from "./target";
+import type { BenchTarget } from "./target";
 import { bareCopy, ingest, ingestLongTrace } from "./writes";
 
 const SCOPES = [
@@ -14,7 +14,7 @@ const SCOPES = [
 const RANGES = ["range=24h", "range=7d"];
 
 /** Returns the plain rate. */
-export async function reportIngest(target: Target, spans: number): Promise<number> {
+export async function reportIngest(target: BenchTarget, spans: number): Promise<number> {
   await ingest(target, { spans: spans / 8 });
   const copyRate = await bareCopy(target, spans);
   const rate = await ingest(target, { spans });
@@ -33,7 +33,7 @@ export async function reportIngest(target: Target, spans: number): Promise<numbe
 }
 
 /** Each path is asked once with each filter and range, after one request that loads its code. */
-async function timeFiltered(target: Target, path: string, filters = FILTERS): Promise<Timing[]> {
+async function timeFiltered(target: BenchTarget, path: string, filters = FILTERS): Promise<Timing[]> {
   await timed(target, `${path}?range=1h&${filters[0]}`);
   return timeEach(
     target,
@@ -42,7 +42,7 @@ async function timeFiltered(target: Target, path: string, filters = FILTERS): Pr
 }
 
 /** Returns the list's p95 in each of two passes. The first may have to read its pages from disk. */
-export async function reportReads(target: Target): Promise<number[]> {
+export async function reportReads(target: BenchTarget): Promise<number[]> {
   await timed(target, "/api/v1/traces?range=1h");
   const listP95 = [spread("List", await timeLists(target)), spread("  asked again", await timeLists(target))];
   spread("Facets and rates", await timeFiltered(target, "/api/v1/metrics"));
@@ -63,21 +63,21 @@ export async function reportReads(target: Target): Promise<number[]> {
   return listP95;
 }
 
-export async function reportReadsUnderIngest(target: Target, spansASecond: number): Promise<void> {
+export async function reportReadsUnderIngest(target: BenchTarget, spansASecond: number): Promise<void> {
   const done = new AbortController();
   const sending = ingest(target, { spans: spansASecond * 300 }, spansASecond, done.signal);
   const timings = await timeLists(target).finally(() => done.abort());
   spread(`List while ${Math.round(await sending)} spans a second come in`, timings);
 }
 
-export async function reportSize(target: Target): Promise<void> {
+export async function reportSize(target: BenchTarget): Promise<void> {
   const [{ bytes, spans }] = await target.db.writer`
     select pg_database_size(current_database())::float8 as bytes, sum(span_count)::float8 as spans from traces`;
   figure("Whole database, bytes a span", bytes / spans);
   figure("JavaScript for /traces, gzipped kB", await scriptKilobytes(target, "/traces"));
 }
 
-export async function reportLongTraces(target: Target): Promise<void> {
+export async function reportLongTraces(target: BenchTarget): Promise<void> {
   for (const size of [2500, 5000, 10_000]) {
     const { traceId, ms } = await ingestLongTrace(target, size);
     const page = await timed(target, `/traces/${traceId}`);

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Timing, timed } from "./reads";
 import { figure, spread } from "./report";
-import type { Target } from "./target";
+import type { BenchTarget } from "./target";
 import { batchesOf, SPANS_PER_BATCH } from "./traffic";
 import { post } from "./writes";
 
@@ -12,7 +12,7 @@ const SENDERS = 240;
  * Many senders, each on its own connection and heedless of Retry-After, offer this rate between them. One that is kept
  * waiting falls behind, so the rate that was really offered is reported. The list is read meanwhile.
  */
-export async function reportOverload(target: Target, spansASecond: number): Promise<void> {
+export async function reportOverload(target: BenchTarget, spansASecond: number): Promise<void> {
   const fresh = batchesOf({ spans: spansASecond * SECONDS * 2 });
   const [refusals, lists]: [Timing[], Timing[]] = [[], []];
   const pauseMs = (1000 * SENDERS * SPANS_PER_BATCH) / spansASecond;

@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { DAY_MS } from "@/lib/base/time";
-import type { Target } from "./target";
+import type { BenchTarget } from "./target";
 import { INCIDENT, releaseOf } from "./traffic";
 
 export interface Timing {
@@ -42,7 +42,7 @@ export const FILTERS = [
   "user=user-012345&outcome=truncated",
 ];
 
-export async function timed({ url }: Target, path: string): Promise<Timing & { body: string }> {
+export async function timed({ url }: BenchTarget, path: string): Promise<Timing & { body: string }> {
   const began = performance.now();
   const response = await fetch(url + path);
   let [body, firstMs]: [string, number?] = [""];
@@ -54,7 +54,7 @@ export async function timed({ url }: Target, path: string): Promise<Timing & { b
   return { path, body, firstMs, ms: performance.now() - began };
 }
 
-export async function timeEach(target: Target, paths: string[]): Promise<Timing[]> {
+export async function timeEach(target: BenchTarget, paths: string[]): Promise<Timing[]> {
   const timings: Timing[] = [];
   for (const path of paths) {
     const { body: _, ...timing } = await timed(target, path);
@@ -64,7 +64,7 @@ export async function timeEach(target: Target, paths: string[]): Promise<Timing[
 }
 
 /** Every filter under every sort, over 7 days and 24 hours: the first page and the second, and a page days back. */
-export async function timeLists(target: Target): Promise<Timing[]> {
+export async function timeLists(target: BenchTarget): Promise<Timing[]> {
   const timings: Timing[] = [];
   const daysBack = `time_desc_after_${Date.now() - 5 * DAY_MS}_${"0".repeat(32)}`;
   for (const filter of FILTERS) {
@@ -95,7 +95,7 @@ export function percentile(timings: Timing[], share: number): number {
 }
 
 /** Gzipped kilobytes of the scripts that a modern browser loads for a page. */
-export async function scriptKilobytes(target: Target, path: string): Promise<number> {
+export async function scriptKilobytes(target: BenchTarget, path: string): Promise<number> {
   const { body } = await timed(target, path);
   const tags = (body.match(/<script[^>]* src="[^>]*>/g) ?? []).filter((tag) => !/nomodule/i.test(tag));
   let bytes = 0;

@@ -1,6 +1,6 @@
 import { allMessageTypes } from "@/lib/otlp/schema";
 
-export type Values = Record<string, string | number | boolean | string[]>;
+export type TemplateValues = Record<string, string | number | boolean | string[]>;
 
 /** What changes from span to span. Each goes where the template has a placeholder of the same width. */
 export interface SpanValues {
@@ -21,8 +21,8 @@ export function encodeMessage(name: string, message: object): Buffer {
   return Buffer.from(type.encode(type.fromObject(message)).finish());
 }
 
-export function keyValues(values: Values): object[] {
-  const anyValue = (value: Values[string]): object => {
+export function keyValues(values: TemplateValues): object[] {
+  const anyValue = (value: TemplateValues[string]): object => {
     if (Array.isArray(value)) return { arrayValue: { values: value.map(anyValue) } };
     if (typeof value === "string") return { stringValue: value };
     if (typeof value === "boolean") return { boolValue: value };
@@ -37,7 +37,7 @@ export class SpanTemplate {
   private readonly timesAt: number;
   private readonly valueAt = new Map<string, number>();
 
-  constructor(name: string, attributes: Values, { root = false, error = "" } = {}) {
+  constructor(name: string, attributes: TemplateValues, { root = false, error = "" } = {}) {
     this.bytes = encodeMessage("Span", {
       traceId: Buffer.alloc(16),
       spanId: Buffer.alloc(8),

@@ -10,7 +10,7 @@ import { openEmbedded } from "@/db/embedded/open";
 import { createLog } from "@/server/runtime/log";
 import { PACKAGE_ROOT } from "@/server/runtime/package-root";
 
-export interface Target {
+export interface BenchTarget {
   url: string;
   db: Database;
   residentMegabytes(): number;
@@ -21,7 +21,7 @@ export interface Target {
  * The real command with its embedded database. A directory that is given is kept. Rules are left for the benchmark to
  * evaluate, so that it can time them.
  */
-export async function startTarget(keptDataDir?: string): Promise<Target> {
+export async function startTarget(keptDataDir?: string): Promise<BenchTarget> {
   const dataDir = keptDataDir ?? (await mkdtemp(path.join(tmpdir(), "lastword-bench-")));
   const port = await freePort();
   const env = {

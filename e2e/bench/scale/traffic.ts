@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
 import protobuf from "protobufjs";
 import { DAY_MS } from "@/lib/base/time";
-import { encodeMessage, keyValues, NUMBER_PLACEHOLDER, SpanTemplate, type Values } from "./span-template";
+import { encodeMessage, keyValues, NUMBER_PLACEHOLDER, SpanTemplate, type TemplateValues } from "./span-template";
 
 export const SPANS_PER_BATCH = 512;
-export const SPANS_PER_TRACE = 4;
+const SPANS_PER_TRACE = 4;
 const [SERVICES, OPERATIONS, MODELS, USERS] = [20, 200, 30, 100_000];
 
 const ENDINGS: [ending: string, share: number][] = [
@@ -36,7 +36,7 @@ function pickEnding(): string {
   return "stop";
 }
 
-function messages(ending: string): Values {
+function messages(ending: string): TemplateValues {
   const text = (length: number): object[] => [
     { type: "text", content: "Some words of a message. ".repeat(length / 25) },
   ];
@@ -51,7 +51,7 @@ function messages(ending: string): Values {
 
 function callTemplate(model: number, ending: string, limit: number, withMessages: boolean): SpanTemplate {
   const failed = ending === "rate_limit";
-  const answer: Values = {
+  const answer: TemplateValues = {
     "gen_ai.response.id": `chatcmpl-${"0".repeat(24)}`,
     "gen_ai.response.model": `model-${model}`,
     "gen_ai.usage.input_tokens": NUMBER_PLACEHOLDER,
@@ -59,7 +59,7 @@ function callTemplate(model: number, ending: string, limit: number, withMessages
     ...(ending !== "unreported" && { "gen_ai.response.finish_reasons": [ending] }),
     ...(withMessages && messages(ending)),
   };
-  const attributes: Values = {
+  const attributes: TemplateValues = {
     "gen_ai.operation.name": "chat",
     "gen_ai.provider.name": ["openai", "anthropic", "gcp.gemini"][model % 3],
     "gen_ai.request.model": `model-${model}`,

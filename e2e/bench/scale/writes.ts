@@ -4,7 +4,7 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { countPendingChanges } from "@/db/counts/fold";
-import type { Target } from "./target";
+import type { BenchTarget } from "./target";
 import { batchesOf, encodeRequest, makeTrace, SPANS_PER_BATCH, type TrafficPlan } from "./traffic";
 
 const SENDERS = 4;
@@ -18,7 +18,7 @@ export function post(url: string, body: Uint8Array): Promise<number | undefined>
   });
 }
 
-async function send({ url }: Target, body: Uint8Array): Promise<void> {
+async function send({ url }: BenchTarget, body: Uint8Array): Promise<void> {
   for (let tries = 0; tries < 10; tries++) {
     const status = await post(url, body);
     if (status === 200) return;
@@ -30,7 +30,7 @@ async function send({ url }: Target, body: Uint8Array): Promise<void> {
 
 /** Spans a second, from the first request to the last answer. With `pace`, no faster than that. */
 export async function ingest(
-  target: Target,
+  target: BenchTarget,
   plan: TrafficPlan,
   pace = Number.POSITIVE_INFINITY,
   stop?: AbortSignal,
@@ -52,13 +52,13 @@ export async function ingest(
 }
 
 /** A week's spans came in minutes, so this does what autovacuum would have done along the way. */
-export async function settle({ db }: Target): Promise<void> {
+export async function settle({ db }: BenchTarget): Promise<void> {
   while ((await countPendingChanges(db)) > 0) await sleep(200);
   await db.writer`vacuum (analyze)`;
 }
 
 /** Rows a second for the fastest write there is: rows like stored spans, already encoded, into a table with no index. */
-export async function bareCopy({ db }: Target, rows: number): Promise<number> {
+export async function bareCopy({ db }: BenchTarget, rows: number): Promise<number> {
   const [{ sizes }] =
     await db.writer`select array(select length(facts) + length(details) from spans limit ${SPANS_PER_BATCH}) as sizes`;
   const now = new Date().toISOString();
@@ -83,7 +83,7 @@ export async function bareCopy({ db }: Target, rows: number): Promise<number> {
 }
 
 /** Sends one trace 100 spans at a time, and times that up to the list showing it whole. */
-export async function ingestLongTrace(target: Target, size: number): Promise<{ traceId: string; ms: number }> {
+export async function ingestLongTrace(target: BenchTarget, size: number): Promise<{ traceId: string; ms: number }> {
   const startMs = Date.now() - 4 * 3_600_000;
   const spans = makeTrace(0, startMs, { children: size - 1 });
   const traceId = spans[0].toString("hex", 2, 18);

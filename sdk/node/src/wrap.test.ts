@@ -9,7 +9,7 @@ import OpenAI, { APIPromise, AzureOpenAI } from "openai";
 import { Stream } from "openai/streaming";
 import { afterAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { readStatedFields } from "../../../lib/outcome/fields";
-import { script, startStandIn, type Turn } from "../../../testing/provider/stand-in";
+import { type ScriptedTurn, script, startStandIn } from "../../../testing/provider/stand-in";
 import { SECRET, TEXT } from "../../../testing/provider/wire/wire";
 import { recordGuardrailBlock, traceAgent, traceTool, withContext, wrap } from ".";
 
@@ -26,13 +26,13 @@ const anthropic = wrap(new Anthropic(settings));
 const google = wrap(new GoogleGenAI({ apiKey: "unused", httpOptions: { baseUrl: provider.url } }));
 
 let scripts = 0;
-const prompt = (...turns: Turn[]) => script(String(++scripts), ...turns);
-const ask = (...turns: Turn[]) => ({
+const prompt = (...turns: ScriptedTurn[]) => script(String(++scripts), ...turns);
+const ask = (...turns: ScriptedTurn[]) => ({
   model: "test",
   max_tokens: 64,
   messages: [{ role: "user" as const, content: prompt(...turns) }],
 });
-const streamed = (turn: Turn) => openai.chat.completions.create({ ...ask(turn), stream: true });
+const streamed = (turn: ScriptedTurn) => openai.chat.completions.create({ ...ask(turn), stream: true });
 const spans = () => exporter.getFinishedSpans().filter((span) => span.instrumentationScope.name === "lastword-sdk");
 const calls = () => spans().filter((span) => span.attributes["lastword.finish_normalized"]);
 const endings = () =>

@@ -5,4 +5,4 @@ import { openAiChat } from "./openai-chat";
 import { openAiResponses } from "./openai-responses";
 
 export const WIRES = { openAiChat, openAiResponses, anthropic, gemini, geminiInteractions };
-export type Api = keyof typeof WIRES;
+export type WireApi = keyof typeof WIRES;

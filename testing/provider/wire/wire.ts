@@ -2,7 +2,7 @@
 export const SECRET = "SECRET-4b1d";
 export const TEXT = `The order ${SECRET} has shipped.`;
 export const ARGUMENTS = { order: SECRET };
-export const HALF_ARGUMENTS = `{"order": "${SECRET}`;
+const HALF_ARGUMENTS = `{"order": "${SECRET}`;
 export const LIMIT = 64;
 
 /** The ways in which a response with status 200 can end. */

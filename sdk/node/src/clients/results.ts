@@ -9,7 +9,7 @@ function receive(call: RecordedCall, data: unknown): void {
 }
 
 /** The same value or error, after the call has seen it. */
-export function watchPromise(promise: PromiseLike<unknown>, call: RecordedCall, see = receive): PromiseLike<unknown> {
+function watchPromise(promise: PromiseLike<unknown>, call: RecordedCall, see = receive): PromiseLike<unknown> {
   return promise.then(
     (data) => {
       see(call, data);
