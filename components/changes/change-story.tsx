@@ -15,7 +15,7 @@ export interface ChangeProps {
 function RateLink({ project, rate }: { project: string; rate: LinkedRate }): ReactNode {
   return (
     <Link href={tracesHref(project, rate.filter)} className="link whitespace-nowrap tabular-nums">
-      {formatRate(rate.bad, rate.calls)}
+      {formatRate(rate.bad, rate.total)}
     </Link>
   );
 }
@@ -68,7 +68,7 @@ export function FixLink({ project, change: { during } }: ChangeProps): ReactNode
 export function FurtherFindings({ project, change: { findings, before, during } }: ChangeProps): ReactNode {
   if (findings.length < 2) return null;
   const repeatsFirst = (finding: Comparison): boolean =>
-    finding.before.calls === before.calls && finding.during.calls === during.calls;
+    finding.before.total === before.total && finding.during.total === during.total;
   return (
     <div className="flex min-w-0 flex-col gap-1.5">
       <h3 className="font-medium text-faint text-xs">Also</h3>

@@ -1,7 +1,7 @@
 import { ChevronDown, TrendingUp } from "lucide-react";
 import type { ReactNode } from "react";
 import { formatPercent, formatTime } from "@/lib/base/format";
-import { shareOf } from "@/lib/changes/statistics";
+import { shareOf } from "@/lib/stats/proportion";
 import { ChangePanel } from "./change-panel";
 import { type ChangeProps, firstClaim } from "./change-story";
 

@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { Timestamp } from "@/components/ui/timestamp";
 import { formatCompact, formatCount } from "@/lib/base/format";
+import { groupBy } from "@/lib/base/group-by";
 import { isCut } from "@/lib/causes/fit/measures";
 import type { CallRecord } from "@/lib/causes/fit/types";
-import { groupsOf } from "@/lib/changes/statistics";
 import { axisTicks } from "@/lib/charts/geometry";
 import { percent } from "./chart-marks";
 
@@ -50,7 +50,7 @@ export function LengthPlot({ answers, suggested, own }: LengthPlotProps): ReactN
       .map(({ x, y }, index) => (index % step ? "" : `M${(100 * x).toFixed(1)} ${(100 - 100 * y).toFixed(1)}h0`))
       .join("");
   };
-  const limits = [...groupsOf(placed, ({ call }) => call.limit)];
+  const limits = [...groupBy(placed, ({ call }) => call.limit)];
   const pointed = placed.find(({ call }) => call.spanId === own?.spanId && call.traceId === own.traceId);
   const half = 0.5 / measured.length;
   const label = `Output tokens of ${formatCount(measured.length, "answer")}, oldest to newest`;

@@ -4,7 +4,8 @@ import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Timestamp } from "@/components/ui/timestamp";
 import { formatCount, formatNumber, formatPercent } from "@/lib/base/format";
-import { addEndings, type EndingCounts, groupBy, reportedShare, type ServiceSender } from "@/lib/coverage/report";
+import { groupBy } from "@/lib/base/group-by";
+import { addEndings, type EndingCounts, reportedShare, type ServiceSender } from "@/lib/coverage/report";
 import { NO_VALUE, type TraceFilter } from "@/lib/model/filter";
 import { tracesHref } from "@/lib/model/links";
 import { manyUnreported } from "@/lib/model/rates";
@@ -67,7 +68,7 @@ function gapSentence({ notReported, notReportedStreams }: EndingCounts): string 
 
 /** A card for each sender in use: its services, why endings are missing, and the chips that it can reveal. */
 export function SenderCards({ project, filter, report }: CoverageProps): ReactNode {
-  const cards = groupBy(report.sources, ({ sender }) => sender).map(([sender, sources]) => {
+  const cards = [...groupBy(report.sources, ({ sender }) => sender)].map(([sender, sources]) => {
     const profile = senderProfile(sender);
     const total = addEndings(sources);
     return (

@@ -29,8 +29,8 @@ function PartsBar({ row, top }: { row: BreakdownRow; top: number }): ReactNode {
   return (
     <div title={words.join(", ")} className="h-1.5 rounded-full bg-ink/6">
       <div
-        className={clsx("flex h-full overflow-hidden rounded-full", row.count > 0 && "min-w-1")}
-        style={{ width: `${(100 * row.count) / row.calls / top}%` }}
+        className={clsx("flex h-full overflow-hidden rounded-full", row.bad > 0 && "min-w-1")}
+        style={{ width: `${(100 * row.bad) / row.total / top}%` }}
       >
         {parts.map((outcome) => (
           <div key={outcome} style={{ flex: row.parts.get(outcome), background: outcomeColor(outcome) }} />
@@ -43,7 +43,7 @@ function PartsBar({ row, top }: { row: BreakdownRow; top: number }): ReactNode {
 /** The rest of the rows fold out with a checkbox, so the table needs no script. */
 export function BreakdownTable<Row>({ by, rows, focus, cost, ...place }: BreakdownTableProps<Row>): ReactNode {
   const shown = rows.slice(0, MOST_ROWS);
-  const top = Math.max(0.05, ...shown.map(({ count, calls }) => count / calls));
+  const top = Math.max(0.05, ...shown.map(({ bad: count, total: calls }) => count / calls));
   const title = `By ${filterLabel(by).toLowerCase()}`;
   return (
     <div className="group min-w-0">
@@ -69,7 +69,7 @@ export function BreakdownTable<Row>({ by, rows, focus, cost, ...place }: Breakdo
         </thead>
         <tbody>
           {shown.map((row, index) => {
-            const { values, count, calls } = row;
+            const { values, bad: count, total: calls } = row;
             const [value = NO_VALUE] = values[by] ?? [];
             const service = by === "release" ? values.service?.find((name) => name !== NO_VALUE) : undefined;
             const matching = { ...place, only: { ...values, ...focus.filter }, calls: count };

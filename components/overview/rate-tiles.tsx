@@ -16,20 +16,20 @@ interface TilesProps extends CountScope {
 }
 
 const TRENDS = {
-  up: { icon: <ArrowUp />, words: "up from", className: "font-medium text-danger" },
-  down: { icon: <ArrowDown />, words: "down from", className: "font-medium text-success" },
-  level: { icon: null, words: "was", className: "text-faint" },
+  higher: { icon: <ArrowUp />, words: "up from", className: "font-medium text-danger" },
+  lower: { icon: <ArrowDown />, words: "down from", className: "font-medium text-success" },
+  same: { icon: null, words: "was", className: "text-faint" },
 };
 
 function Change({ tile, listedBefore, ...place }: TilesProps & { tile: RateTile }): ReactNode {
-  if (!tile.trend) return <span className="text-faint">No calls before</span>;
+  if (tile.trend === "too_few") return <span className="text-faint">No calls before</span>;
   const { icon, words, className } = TRENDS[tile.trend];
-  const text = `${words} ${formatPercent(tile.before.count / tile.before.calls)}`;
+  const text = `${words} ${formatPercent(tile.before.bad / tile.before.total)}`;
   return (
     <span className={clsx("flex items-center gap-0.5 [&>svg]:size-3", className)}>
       {icon}
       {listedBefore ? (
-        <CountLink {...place} only={{ outcome: tile.outcome, time: listedBefore }} calls={tile.before.count}>
+        <CountLink {...place} only={{ outcome: tile.outcome, time: listedBefore }} calls={tile.before.bad}>
           {text}
         </CountLink>
       ) : (
@@ -40,7 +40,7 @@ function Change({ tile, listedBefore, ...place }: TilesProps & { tile: RateTile 
 }
 
 function Tile({ tile, ...props }: TilesProps & { tile: RateTile }): ReactNode {
-  const { outcome, count, calls, rates } = tile;
+  const { outcome, bad: count, total: calls, rates } = tile;
   const sole = outcome.length === 1 ? outcome[0] : undefined;
   const label = outcomesLabel(outcome);
   const matching = { project: props.project, filter: props.filter, only: { outcome }, calls: count };

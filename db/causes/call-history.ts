@@ -21,8 +21,7 @@ async function aroundRise(scope: QueryScope, filter: TraceFilter, time: TimeWind
   );
   const cut = countsByBucket(timeline, tallies.filter(isCut));
   const calls = countsByBucket(timeline, tallies);
-  const at =
-    steepestRise(calls.map((total, index) => ({ bad: cut[index] ?? 0, calls: total })))?.at ?? timeline.length - 1;
+  const at = steepestRise(calls.map((total, index) => ({ bad: cut[index] ?? 0, total })))?.at ?? timeline.length - 1;
   return periodOf(timeline, at - 1, at);
 }
 

@@ -1,8 +1,8 @@
+import { groupBy } from "@/lib/base/group-by";
 import {
   addEndings,
   type CoverageReport,
   type EndingCounts,
-  groupBy,
   type Oddity,
   type ServiceSender,
   type Sighting,
@@ -57,7 +57,7 @@ async function sourcesOf(
   calls: Row[],
   findLast: FindLast,
 ): Promise<{ sources: ServiceSender[]; sourcesLeftOut: number }> {
-  const groups = groupBy(calls, ({ service, sender }) => JSON.stringify([service, sender]))
+  const groups = [...groupBy(calls, ({ service, sender }) => JSON.stringify([service, sender]))]
     .map(([key, rows]) => ({ key, rows, counts: addEndings(rows.map(endingsOf)) }))
     .sort(
       (a, b) =>
@@ -109,13 +109,13 @@ export async function coverageReport(scope: QueryScope, asked: TraceFilter): Pro
   rows.sort((a, b) => +b.bucket - +a.bucket);
   const findLast = lastFinder(scope, selection, bucketMs);
   const calls = rows.filter(({ kind }) => kind === "call");
-  const words = groupBy(calls, (row) => row.unknown_finish ?? "").filter(([word]) => word);
-  const dropped = FIELD_NAMES.flatMap((field) =>
-    groupBy(
+  const words = [...groupBy(calls, (row) => row.unknown_finish ?? "")].filter(([word]) => word);
+  const dropped = FIELD_NAMES.flatMap((field) => [
+    ...groupBy(
       rows.filter((row) => row.dropped_fields?.split(",").includes(field)),
       () => field,
     ),
-  );
+  ]);
   const [sources, unknownFinishWords, droppedFields] = await Promise.all([
     sourcesOf(calls, findLast),
     odditiesOf(words, "unknown_finish", findLast),

@@ -1,6 +1,5 @@
 import { keptDimensions } from "@/lib/spans/dimensions";
 import { keptResourceAttributes } from "@/lib/spans/resource";
-import { addTo } from "@/lib/spans/trace/join-logs";
 import type { ContentPolicy, StoredSpan } from "@/lib/spans/types";
 import { withoutContent } from "@/lib/spans/without-content";
 import { withRows } from "../core/bulk";
@@ -54,12 +53,12 @@ async function eraseNamesAndAttributes(
   const { byTrace, resources } = await readSpans(sql, projectId, traceIds, "all");
   const cleaned = new Map(resources.map((resource) => [resource.id, cleanResource(projectId, resource, policy)]));
   const changed: SpanRow[] = [];
-  const spans = new Map<string, StoredSpan[]>();
+  const spans = new Map<string, StoredSpan[]>([...byTrace.keys()].map((id) => [id, []]));
   for (const { traceId, span, resourceId } of [...byTrace.values()].flat()) {
     const resource = cleaned.get(resourceId) ?? toResource(projectId, {}, undefined);
     const before = toIncomingSpan(traceId, span, 0, { ...resource, id: resourceId }).row;
     const after = toIncomingSpan(traceId, withoutContent(span, policy), 0, resource).row;
-    addTo(spans, traceId, toStoredSpan(after, JSON.parse(resource.dimensions ?? "null") ?? undefined));
+    spans.get(traceId)?.push(toStoredSpan(after, JSON.parse(resource.dimensions ?? "null") ?? undefined));
     if (resource.id !== resourceId) catalog.addResource(resource);
     if (JSON.stringify(after) !== JSON.stringify(before)) changed.push(after);
   }

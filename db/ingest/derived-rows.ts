@@ -1,3 +1,4 @@
+import { groupBy } from "@/lib/base/group-by";
 import { floorTo, MINUTE_MS } from "@/lib/base/time";
 import { entriesOf } from "@/lib/model/entries";
 import { summarizeTrace } from "@/lib/model/summarize";
@@ -97,12 +98,7 @@ export function entryColumns(projectId: number): Columns<EntryRow> {
 
 /** The entries of one series in one minute. */
 export function groupForCounts(entries: EntryRow[]): EntryRow[][] {
-  const groups = new Map<string, EntryRow[]>();
-  for (const entry of entries) {
-    const key = `${entry.seriesId} ${Math.floor(entry.startMs / MINUTE_MS)}`;
-    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
-  }
-  return [...groups.values()];
+  return [...groupBy(entries, (entry) => `${entry.seriesId} ${Math.floor(entry.startMs / MINUTE_MS)}`).values()];
 }
 
 export function entryChangeColumns(projectId: number): Columns<EntryRow[]> {

@@ -1,16 +1,7 @@
+import { groupBy } from "@/lib/base/group-by";
 import type { StoredLog, StoredSpan } from "@/lib/spans/types";
 import type { Sql } from "../core/connect";
 import { type Resource, type SpanRow, toStoredSpan } from "./span-rows";
-
-export function groupByTrace<Row extends { traceId: string }>(rows: readonly Row[]): Map<string, Row[]> {
-  const groups = new Map<string, Row[]>();
-  for (const row of rows) {
-    const group = groups.get(row.traceId);
-    if (group) group.push(row);
-    else groups.set(row.traceId, [row]);
-  }
-  return groups;
-}
 
 const SELECT_SPAN_FACTS = `
   replace(s.trace_id::text, '-', '') as "traceId", encode(s.span_id, 'hex') as "spanId",
@@ -51,13 +42,16 @@ export async function readSpans(
     resourceId: row.resourceId,
     span: toStoredSpan(row, dimensions.get(row.resourceId)),
   }));
-  return { byTrace: groupByTrace(spans), resources };
+  return { byTrace: groupBy(spans, (row) => row.traceId), resources };
 }
 
 /** The copies of these spans that are stored already, whatever their start time. */
 export async function readStoredCopies(sql: Sql, projectId: number, spans: SpanRow[]): Promise<SpanRow[]> {
   if (spans.length === 0) return [];
-  const byTrace = [...groupByTrace(spans)].map(([traceId, rows]) => [traceId, rows.map((row) => row.spanId)]);
+  const byTrace = [...groupBy(spans, (row) => row.traceId)].map(([traceId, rows]) => [
+    traceId,
+    rows.map((row) => row.spanId),
+  ]);
   const spanIds = Object.fromEntries(byTrace);
   return await sql<SpanRow[]>`
     select ${sql.unsafe(SELECT_SPAN)}
@@ -76,11 +70,12 @@ export async function readLogs(sql: Sql, projectId: number, traceIds: string[]):
     select replace(trace_id::text, '-', '') as "traceId", encode(span_id, 'hex') as "spanId", time_us::float8 as "timeUs", facts, content
     from span_logs where project_id = ${projectId} and trace_id = any(${traceIds}::uuid[])
     order by time_us, hash`;
-  return groupByTrace(
+  return groupBy(
     rows.map((row) => ({
       ...row,
       facts: JSON.parse(row.facts),
       content: row.content ? JSON.parse(row.content) : undefined,
     })),
+    (log) => log.traceId,
   );
 }

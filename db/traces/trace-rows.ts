@@ -1,3 +1,4 @@
+import { groupBy } from "@/lib/base/group-by";
 import type { Series } from "@/lib/model/entries";
 import type { FocusSpan, TraceRow, TraceSummary } from "@/lib/model/types";
 import { drawnAs, OUTCOMES_BY_SEVERITY, outcomesOf, worstOutcome } from "@/lib/outcome/bits";
@@ -5,7 +6,6 @@ import type { Outcome } from "@/lib/outcome/names";
 import type { QueryScope } from "../core/scope";
 import { inWindow } from "../counts/entry-time";
 import type { Selection } from "../counts/selection";
-import { groupByTrace } from "../ingest/read-stored";
 
 /** The first of a trace's entries in one series, with how many it stands for. */
 interface EntryGroup extends FocusSpan, Pick<Series, "kind" | "outcomes" | "environment" | "release"> {
@@ -74,6 +74,6 @@ export async function describeTraces(
     lateral (select * from series where id = e.series_id offset 0) s
     where t.project_id = ${project.id} and t.trace_id = any(${traces.map((trace) => trace.traceId)}::uuid[])
     order by e.start_time, e.span_id`;
-  const byTrace = groupByTrace(groups);
+  const byTrace = groupBy(groups, (row) => row.traceId);
   return traces.map((trace) => toRow(trace, byTrace.get(trace.traceId) ?? []));
 }

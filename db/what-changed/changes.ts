@@ -1,10 +1,11 @@
 import type { TimeWindow } from "@/lib/base/time";
 import { isOneOf } from "@/lib/base/values";
 import { findChange, namesBadEnding } from "@/lib/changes/find-change";
-import type { CallerCalls, CallSource, Rate, SeriesCounts, StoredCall } from "@/lib/changes/source";
+import type { CallerCalls, CallSource, SeriesCounts, StoredCall } from "@/lib/changes/source";
 import type { Change } from "@/lib/changes/types";
 import { ENDING_KEYS } from "@/lib/model/dimensions";
 import { searchedId, type TraceFilter } from "@/lib/model/filter";
+import type { Proportion } from "@/lib/stats/proportion";
 import type { QueryScope } from "../core/scope";
 import { callMetrics } from "../counts/call-counts";
 import { entryTime, inWindow } from "../counts/entry-time";
@@ -52,9 +53,9 @@ async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallS
         group by e.user_id, coalesce(e.user_id, e.session_id, e.trace_id::text) having count(*) >= ${leastCalls}`;
     },
 
-    async rate(narrowed): Promise<Rate> {
+    async rate(narrowed): Promise<Proportion> {
       const { matching, calls } = await callMetrics(scope, narrowed);
-      return { bad: matching, calls };
+      return { bad: matching, total: calls };
     },
   };
 }

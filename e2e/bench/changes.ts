@@ -1,8 +1,8 @@
 // How often "What changed" names a planted cause, and how often it speaks on a quiet day. See docs/what-changed.md.
 import { parseArgs } from "node:util";
 import { formatRate } from "@/lib/base/format";
+import { groupBy } from "@/lib/base/group-by";
 import { MINUTE_MS } from "@/lib/base/time";
-import { groupsOf } from "@/lib/changes/statistics";
 import { incidentDay, isTrueCause, planOf, quietDay } from "@/testing/simulation/scenarios";
 import { changeIn } from "@/testing/simulation/trial";
 
@@ -40,7 +40,7 @@ const firsts = (some: { isFirst: boolean }[]): number => some.filter(({ isFirst 
 const report = (name: string, some: { isFirst: boolean }[]): void =>
   console.log(`${name.padEnd(44)}${formatRate(firsts(some), some.length)}`);
 console.log("\nTrue cause first");
-for (const [kind, own] of groupsOf(trials, (trial) => trial.kind)) report(`  ${kind}`, own);
+for (const [kind, own] of groupBy(trials, (trial) => trial.kind)) report(`  ${kind}`, own);
 report(
   "With under 2,500 calls in all",
   trials.filter(({ isSmall }) => isSmall),

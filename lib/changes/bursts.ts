@@ -1,7 +1,8 @@
+import { groupBy } from "@/lib/base/group-by";
 import { MINUTE_MS } from "@/lib/base/time";
+import { countBelow } from "@/lib/stats/lists";
 import { type BadCall, LEAST_BURST_CALLS, type RepeatCaller } from "./callers";
 import type { Bucket } from "./history";
-import { countBelow, groupsOf } from "./statistics";
 
 /** From this many calls, a runaway loop is an incident however short it is. */
 const MOST_BURST_CALLS = 200;
@@ -45,7 +46,7 @@ export function repeatedCalls(callers: RepeatCaller[], badCalls: number, endMs: 
   // Where every bad call is one caller's, as while developing, there is no crowd for a burst to stand out from.
   const bursts = callers.filter(({ calls }) => calls.length < badCalls).flatMap((caller) => burstsOf(caller, endMs));
   const repeated = new Set<BadCall>();
-  for (const onRoute of groupsOf(bursts, ({ route }) => route).values()) {
+  for (const onRoute of groupBy(bursts, ({ route }) => route).values()) {
     const sorted = (edge: keyof Bucket): number[] =>
       onRoute.map((burst) => burst[edge]).sort((one, other) => one - other);
     const [starts, ends] = [sorted("fromMs"), sorted("toMs")];

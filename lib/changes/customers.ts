@@ -1,9 +1,9 @@
+import { evidenceOfHigher } from "@/lib/stats/compare";
 import type { BadCall, Callers } from "./callers";
 import { type Bucket, bucketAt, type Cell, type History, windowBetween } from "./history";
 import type { BucketCounts } from "./scan";
 import { emptyTimeline, type IsBad, type Segment, segmentTotal, type Track, withBorrowedPast } from "./segments";
 import type { CallSource, StoredCall } from "./source";
-import { evidenceOfHigher } from "./statistics";
 
 const LEAST_CUSTOMER_BAD_CALLS = 10;
 const MOST_SUSPECTS = 4;
@@ -34,8 +34,8 @@ function crowding(positions: number[], everybody: Float64Array, from: number): n
   ] as const) {
     const inside = positions.slice(Math.floor(low * positions.length), Math.ceil(high * positions.length));
     const calls = segmentTotal(everybody, inside[0], (inside.at(-1) as number) + 1);
-    const outside = { bad: positions.length - inside.length, calls: all - calls };
-    most = Math.max(most, evidenceOfHigher({ bad: inside.length, calls }, outside));
+    const outside = { bad: positions.length - inside.length, total: all - calls };
+    most = Math.max(most, evidenceOfHigher({ bad: inside.length, total: calls }, outside));
   }
   return most;
 }

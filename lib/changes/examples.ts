@@ -1,6 +1,6 @@
 import { outcomeBits, outcomesOf } from "@/lib/outcome/bits";
+import { bestOf } from "@/lib/stats/lists";
 import type { SampledCall } from "./sample";
-import { bestOf } from "./statistics";
 import type { Change, ExampleCall } from "./types";
 
 const OK = outcomeBits(["ok"]);

@@ -2,6 +2,7 @@ import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import { ENDING_KEYS } from "@/lib/model/dimensions";
 import type { TraceFilter } from "@/lib/model/filter";
 import { resolveTime } from "@/lib/model/time-range";
+import { shareOf } from "@/lib/stats/proportion";
 import { examplesOf } from "./examples";
 import { claimsOf, comparer, mixClaims } from "./findings";
 import { type Bucket, type History, readHistory, windowBetween } from "./history";
@@ -13,7 +14,6 @@ import { cellsInvolved } from "./routes";
 import { sampleCalls } from "./sample";
 import { labelOf, riseSentence } from "./sentences";
 import type { CallSource } from "./source";
-import { shareOf } from "./statistics";
 import { stratify } from "./strata";
 import type { Suspect } from "./suspects";
 import type { Change, Comparison } from "./types";
@@ -38,7 +38,7 @@ function arrivalMs(first: Suspect | undefined, onsetMs: number): number {
 }
 
 function isRise({ before, during }: Comparison): boolean {
-  return before.calls > 0 && shareOf(during) > shareOf(before);
+  return before.total > 0 && shareOf(during) > shareOf(before);
 }
 
 async function explain(source: CallSource, history: History, rise: Rise, now: Date): Promise<Change | null> {

@@ -41,7 +41,7 @@ export function comparer(source: CallSource, filter: TraceFilter, baseline: Time
 function hasTakenOver({ parts: [best] }: Suspect): boolean {
   if (!best) return false;
   const { during } = best.stratum;
-  return rateOf(during.filter(best.test)).calls >= TAKEN_OVER * rateOf(during).calls;
+  return rateOf(during.filter(best.test)).total >= TAKEN_OVER * rateOf(during).total;
 }
 
 function replacedBy(suspect: Suspect): string | undefined {
@@ -62,7 +62,7 @@ async function compareSuspect(compare: Compare, suspect: Suspect, place: Narrowi
   if (dimension === "service" || dimension === "environment") return compare({ [dimension]: [value] });
   const own = { ...place, [dimension]: [value] };
   const comparison = await compare(own);
-  return comparison.before.calls >= LEAST_BASELINE_CALLS ? comparison : compare(own, place);
+  return comparison.before.total >= LEAST_BASELINE_CALLS ? comparison : compare(own, place);
 }
 
 export async function claimsOf(suspects: Suspect[], cells: Cell[], compare: Compare): Promise<Claim[]> {

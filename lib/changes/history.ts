@@ -1,7 +1,7 @@
 import { fromKeys } from "@/lib/base/tables";
 import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/base/time";
+import { sumOf } from "@/lib/stats/lists";
 import { type CallSource, COUNTED_DIMENSIONS, type CountedValues, type SeriesCounts } from "./source";
-import { sumOf } from "./statistics";
 
 const HOURLY_MS = 9 * DAY_MS;
 /** Counts by the minute are about as many as the calls, so only this many of the latest calls are read that way. */

@@ -1,19 +1,20 @@
+import { evidenceOfHigher } from "@/lib/stats/compare";
+import { remainder } from "@/lib/stats/proportion";
 import type { Bucket } from "./history";
 import type { Rise } from "./rise";
 import { rateOf, type SampledCall } from "./sample";
-import { evidenceOfHigher, noCalls } from "./statistics";
 
 /** Where the calls on one side are worst against those on the other, as the position of the first call of the later side. */
 function bestSplit(calls: SampledCall[], within: Bucket, worseSide: "earlier" | "later"): number | undefined {
-  const [all, earlier] = [rateOf(calls), noCalls()];
+  const [all, earlier] = [rateOf(calls), { bad: 0, total: 0 }];
   let [best, most]: [number | undefined, number] = [undefined, 0];
   calls.forEach(({ startMs, weight, bad }, position) => {
     if (startMs >= within.fromMs && startMs < within.toMs) {
-      const later = { bad: all.bad - earlier.bad, calls: all.calls - earlier.calls };
+      const later = remainder(all, earlier);
       const evidence = worseSide === "later" ? evidenceOfHigher(later, earlier) : evidenceOfHigher(earlier, later);
       if (evidence > most) [best, most] = [position, evidence];
     }
-    earlier.calls += weight;
+    earlier.total += weight;
     if (bad) earlier.bad += weight;
   });
   return best;
@@ -31,7 +32,7 @@ export function refineRise({ from, to, segment }: Rise, buckets: Bucket[], sampl
 
   const untilEnd = own.filter(({ startMs }) => startMs < lastMs);
   // What is new has no earlier calls to split from: its rise begins with it.
-  const isNew = (untilEnd[0]?.startMs ?? 0) >= firstMs && rateOf(untilEnd).calls > 0;
+  const isNew = (untilEnd[0]?.startMs ?? 0) >= firstMs && rateOf(untilEnd).total > 0;
   const split = bestSplit(untilEnd, around(from), "later");
   const [quiet, loud] = [rateOf(untilEnd.slice(0, split)), rateOf(untilEnd.slice(split))];
   const beganWithIt = isNew && evidenceOfHigher(loud, quiet) < 3;

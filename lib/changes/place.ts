@@ -1,8 +1,8 @@
+import { groupBy } from "@/lib/base/group-by";
 import type { TraceFilter } from "@/lib/model/filter";
 import type { Cell } from "./history";
 import { rateOf, type SampledCall } from "./sample";
 import { isNamed, type Segment } from "./segments";
-import { groupsOf } from "./statistics";
 import { commonValues, valueIn } from "./suspects";
 import type { NamedDimension } from "./types";
 
@@ -15,10 +15,10 @@ export type Narrowing = Partial<Pick<TraceFilter, NamedDimension>>;
 
 function holdingNearlyAll(bad: SampledCall[], dimension: NamedDimension): string[] | undefined {
   const values = commonValues(bad, (call) => valueIn(call, dimension)).filter(isNamed);
-  const byValue = groupsOf(bad, (call) => valueIn(call, dimension));
-  let missing = NEARLY_ALL * rateOf(bad).calls;
+  const byValue = groupBy(bad, (call) => valueIn(call, dimension));
+  let missing = NEARLY_ALL * rateOf(bad).total;
   for (const [position, value] of values.slice(0, MOST_NAMED).entries()) {
-    missing -= rateOf(byValue.get(value) ?? []).calls;
+    missing -= rateOf(byValue.get(value) ?? []).total;
     if (missing <= 0) return values.slice(0, position + 1).sort();
   }
   return undefined;

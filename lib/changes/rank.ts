@@ -1,14 +1,16 @@
+import { groupBy } from "@/lib/base/group-by";
 import { fromKeys } from "@/lib/base/tables";
 import { isOneOf } from "@/lib/base/values";
 import { DIMENSIONS } from "@/lib/model/dimensions";
 import { outcomeBits } from "@/lib/outcome/bits";
 import type { Outcome } from "@/lib/outcome/names";
+import { sumOf } from "@/lib/stats/lists";
+import { shareOf } from "@/lib/stats/proportion";
 import type { Cell } from "./history";
 import type { Rise } from "./rise";
 import { rateOf, type SampledCall } from "./sample";
 import { ROUTE, segmentTotal } from "./segments";
 import { COUNTED_DIMENSIONS } from "./source";
-import { groupsOf, shareOf, sumOf } from "./statistics";
 import type { Strata } from "./strata";
 import { partsOf, type Suspect, suspectsOf } from "./suspects";
 
@@ -144,6 +146,6 @@ export function rankSuspects(input: RankInput): Suspect[] {
     ...suspects.filter((other) => arrivedWith(first, other) || isTwin(input, first, other)),
     ...operations,
   ];
-  const distinct = groupsOf(all, ({ dimension, value }) => `${dimension} ${value}`);
+  const distinct = groupBy(all, ({ dimension, value }) => `${dimension} ${value}`);
   return [...distinct.values()].flatMap((same) => same.slice(0, 1)).slice(0, MOST_FINDINGS);
 }

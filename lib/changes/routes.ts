@@ -1,9 +1,11 @@
+import { groupBy } from "@/lib/base/group-by";
 import { isOneOf } from "@/lib/base/values";
+import { evidenceOfHigher } from "@/lib/stats/compare";
+import { bestOf, sumOf } from "@/lib/stats/lists";
+import { oddsRatio, type Proportion, shareOf } from "@/lib/stats/proportion";
 import type { Cell } from "./history";
 import { LEAST_ODDS_RATIO, type RiseBounds, type SignificantStretch } from "./scan";
 import { ROUTE, type Segment, segmentTotal, type Track } from "./segments";
-import type { Rate } from "./source";
-import { bestOf, evidenceOfHigher, groupsOf, oddsRatio, shareOf, sumOf } from "./statistics";
 
 /** A route outside the segment is examined too when it rose with this much evidence, and this share of the rise's. */
 const [EVIDENCE_TO_JOIN, SHARE_TO_JOIN] = [7, 0.08];
@@ -16,20 +18,20 @@ const LEAST_KNOWN_CALLS = 40;
 
 export interface RouteChange {
   tracks: Track[];
-  before: Rate;
-  during: Rate;
+  before: Proportion;
+  during: Proportion;
 }
 
-function rateBetween(tracks: Track[], from: number, to: number): Rate {
+function rateBetween(tracks: Track[], from: number, to: number): Proportion {
   return {
     bad: sumOf(tracks, ({ bad }) => segmentTotal(bad, from, to)),
-    calls: sumOf(tracks, ({ calls }) => segmentTotal(calls, from, to)),
+    total: sumOf(tracks, ({ calls }) => segmentTotal(calls, from, to)),
   };
 }
 
 export function routeChanges(tracks: Track[], { baselineFrom, from, to }: RiseBounds): Map<string, RouteChange> {
   return new Map(
-    [...groupsOf(tracks, ({ cell }) => cell.route)].map(([route, onRoute]) => [
+    [...groupBy(tracks, ({ cell }) => cell.route)].map(([route, onRoute]) => [
       route,
       { tracks: onRoute, before: rateBetween(onRoute, baselineFrom, from), during: rateBetween(onRoute, from, to) },
     ]),
@@ -53,15 +55,15 @@ function expectations(
   rise: RiseBounds,
   segment: Segment,
   routes: Map<string, RouteChange>,
-): { whole: RouteChange; during: Rate; usual: number }[] {
+): { whole: RouteChange; during: Proportion; usual: number }[] {
   return [...routeChanges(segment.tracks, rise)].map(([route, { before, during }]) => {
     const whole = routes.get(route) as RouteChange;
     // A new route has no rate to have kept: all that it brings is a change of mix.
-    const known = [before, whole.before].find(({ calls }) => calls >= LEAST_KNOWN_CALLS);
+    const known = [before, whole.before].find(({ total: calls }) => calls >= LEAST_KNOWN_CALLS);
     return {
       whole,
       during,
-      usual: shareOf(known ?? (whole.before.calls >= LEAST_KNOWN_CALLS / 5 ? whole.before : during)),
+      usual: shareOf(known ?? (whole.before.total >= LEAST_KNOWN_CALLS / 5 ? whole.before : during)),
     };
   });
 }
@@ -73,8 +75,8 @@ export function roseWithinRoutes(
   routes: Map<string, RouteChange>,
 ): boolean {
   const { before, during, bar } = rise;
-  const expected = sumOf(expectations(rise, segment, routes), (route) => route.usual * route.during.calls);
-  const adjusted = { calls: before.calls, bad: (before.calls * expected) / during.calls };
+  const expected = sumOf(expectations(rise, segment, routes), (route) => route.usual * route.during.total);
+  const adjusted = { total: before.total, bad: (before.total * expected) / during.total };
   return oddsRatio(during, adjusted) >= LEAST_ODDS_RATIO && evidenceOfHigher(during, adjusted) >= ADJUSTED_SHARE * bar;
 }
 
@@ -95,15 +97,15 @@ export function findMixShift(
   const overall = shareOf(rise.before);
   const parts = expectations(rise, segment, routes).map(({ whole, during, usual }) => ({
     whole,
-    extra: during.bad - overall * during.calls,
-    byMix: (usual - overall) * during.calls,
+    extra: during.bad - overall * during.total,
+    byMix: (usual - overall) * during.total,
   }));
   const [extra, byMix] = [sumOf(parts, (part) => part.extra), sumOf(parts, (part) => part.byMix)];
   const top = bestOf(parts, (part) => part.byMix);
   if (!top || extra <= 0 || Math.min(top.byMix, byMix) < MIX_SHARE * extra) return undefined;
   const all = [...routes.values()];
-  const shareBefore = top.whole.before.calls / sumOf(all, ({ before }) => before.calls);
-  const shareDuring = top.whole.during.calls / sumOf(all, ({ during }) => during.calls);
+  const shareBefore = top.whole.before.total / sumOf(all, ({ before }) => before.total);
+  const shareDuring = top.whole.during.total / sumOf(all, ({ during }) => during.total);
   if (shareDuring < LEAST_MIX_GROWTH * shareBefore) return undefined;
   return { cell: (top.whole.tracks[0] as Track).cell, shareBefore, shareDuring };
 }

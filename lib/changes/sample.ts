@@ -1,4 +1,6 @@
 import { HOUR_MS, type TimeWindow } from "@/lib/base/time";
+import { sumOf } from "@/lib/stats/lists";
+import type { Proportion } from "@/lib/stats/proportion";
 import {
   type Bucket,
   bucketAt,
@@ -9,8 +11,7 @@ import {
   windowBetween,
 } from "./history";
 import type { Rise } from "./rise";
-import type { CallSource, Rate, StoredCall } from "./source";
-import { sumOf } from "./statistics";
+import type { CallSource, StoredCall } from "./source";
 
 /** For each period, of good calls and of bad ones. Up to here the sample is every call. */
 const SAMPLE_CALLS = 600;
@@ -30,10 +31,10 @@ export interface SampledCall extends Pick<StoredCall, "startMs" | "user" | "maxT
   weight: number;
 }
 
-export function rateOf(calls: readonly SampledCall[]): Rate {
-  const rate = { bad: 0, calls: 0 };
+export function rateOf(calls: readonly SampledCall[]): Proportion {
+  const rate = { bad: 0, total: 0 };
   for (const { weight, bad } of calls) {
-    rate.calls += weight;
+    rate.total += weight;
     if (bad) rate.bad += weight;
   }
   return rate;

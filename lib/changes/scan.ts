@@ -1,7 +1,9 @@
+import { groupBy } from "@/lib/base/group-by";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
+import { evidenceOfHigher } from "@/lib/stats/compare";
+import { sumOf } from "@/lib/stats/lists";
+import { estimate, oddsRatio, type Proportion, shareOf } from "@/lib/stats/proportion";
 import { type Bucket, bucketAt } from "./history";
-import type { Rate } from "./source";
-import { evidenceOfHigher, groupsOf, oddsRatio, shareOf, sumOf } from "./statistics";
 
 export const LEAST_BAD_CALLS = 7;
 export const LEAST_BASELINE_CALLS = 20;
@@ -28,8 +30,8 @@ export interface RiseBounds {
   baselineFrom: number;
   from: number;
   to: number;
-  before: Rate;
-  during: Rate;
+  before: Proportion;
+  during: Proportion;
   evidence: number;
 }
 
@@ -46,7 +48,7 @@ export interface ScanLimits {
   leastEvidence: number;
 }
 
-type Between = (from: number, to: number) => Rate;
+type Between = (from: number, to: number) => Proportion;
 
 function runningTotals(values: Float64Array): Float64Array {
   const totals = new Float64Array(values.length + 1);
@@ -60,7 +62,7 @@ function runningTotalsOf({ calls, bad }: BucketCounts): BucketCounts {
 
 function rateReader({ calls, bad }: BucketCounts): Between {
   return (from, to) => ({
-    calls: (calls[to] as number) - (calls[from] as number),
+    total: (calls[to] as number) - (calls[from] as number),
     bad: (bad[to] as number) - (bad[from] as number),
   });
 }
@@ -68,7 +70,7 @@ function rateReader({ calls, bad }: BucketCounts): Between {
 /** Where calls stopped coming for much longer than their usual gap, as when a canary is withdrawn. Else the end. */
 function endOfCalls({ calls }: BucketCounts, { from, to, during }: RiseBounds, buckets: Bucket[]): number {
   const last = calls.findLastIndex((count) => count > 0);
-  const gapMs = ((buckets[to - 1] as Bucket).toMs - (buckets[from] as Bucket).fromMs) / during.calls;
+  const gapMs = ((buckets[to - 1] as Bucket).toMs - (buckets[from] as Bucket).fromMs) / during.total;
   const silenceMs = (buckets.at(-1) as Bucket).toMs - (buckets[last] as Bucket).toMs;
   return silenceMs > Math.max(EVIDENCE_OF_END * gapMs, LEAST_SILENCE_MS) ? last + 1 : buckets.length;
 }
@@ -79,18 +81,18 @@ function strongestStretch(timeline: BucketCounts, { buckets, leastEvidence }: Sc
   const between = rateReader(totals);
   const count = buckets.length;
   let best: RiseBounds | undefined;
-  const consider = (baselineFrom: number, from: number, to: number, before: Rate): void => {
+  const consider = (baselineFrom: number, from: number, to: number, before: Proportion): void => {
     // This runs millions of times, and nearly every stretch fails here.
     const bad = (totals.bad[to] as number) - (totals.bad[from] as number);
     const calls = (totals.calls[to] as number) - (totals.calls[from] as number);
-    if (bad < LEAST_BAD_CALLS || bad * (before.calls - before.bad) < LEAST_ODDS_RATIO * before.bad * (calls - bad))
+    if (bad < LEAST_BAD_CALLS || bad * (before.total - before.bad) < LEAST_ODDS_RATIO * before.bad * (calls - bad))
       return;
     // Pearson's chi-squared bounds the evidence from above, and needs no logarithm.
-    const expected = (calls * (bad + before.bad)) / (calls + before.calls);
+    const expected = (calls * (bad + before.bad)) / (calls + before.total);
     const least = best?.evidence ?? leastEvidence;
     const pooled = expected / calls;
-    if (((bad - expected) ** 2 * (1 + calls / before.calls)) / (expected * (1 - pooled)) < least) return;
-    const during = { bad, calls };
+    if (((bad - expected) ** 2 * (1 + calls / before.total)) / (expected * (1 - pooled)) < least) return;
+    const during = { bad, total: calls };
     const evidence = evidenceOfHigher(during, before);
     if (evidence > least) best = { baselineFrom, from, to, before, during, evidence };
   };
@@ -100,11 +102,11 @@ function strongestStretch(timeline: BucketCounts, { buckets, leastEvidence }: Sc
     if (!timeline.bad[from]) continue;
     const dayBefore = (buckets[from] as Bucket).fromMs - DAY_MS;
     while ((buckets[baselineFrom] as Bucket).toMs <= dayBefore) {
-      if (between(baselineFrom + 1, from).calls < FULL_BASELINE_CALLS) break;
+      if (between(baselineFrom + 1, from).total < FULL_BASELINE_CALLS) break;
       baselineFrom++;
     }
     const before = between(baselineFrom, from);
-    if (before.calls < LEAST_BASELINE_CALLS || shareOf(between(from, from + 1)) <= shareOf(before)) continue;
+    if (before.total < LEAST_BASELINE_CALLS || shareOf(between(from, from + 1)) <= shareOf(before)) continue;
     for (let length = 1; from + length < count; length = Math.ceil(length * 1.5)) {
       consider(baselineFrom, from, from + length, before);
     }
@@ -124,18 +126,18 @@ function dispersionOf(
   between: Between,
   buckets: Bucket[],
 ): number {
-  const usual = (before.bad + 0.5) / (before.calls + 1);
+  const usual = estimate(before);
   const positions = Array.from({ length: from - baselineFrom }, (_, offset) => baselineFrom + offset);
-  const hours = [...groupsOf(positions, (at) => Math.floor((buckets[at] as Bucket).fromMs / HOUR_MS)).values()]
+  const hours = [...groupBy(positions, (at) => Math.floor((buckets[at] as Bucket).fromMs / HOUR_MS)).values()]
     .map((inHour) => between(inHour[0] as number, (inHour.at(-1) as number) + 1))
-    .map(({ bad, calls }) => ({ expected: usual * calls, squared: (bad - usual * calls) ** 2 }))
+    .map(({ bad, total: calls }) => ({ expected: usual * calls, squared: (bad - usual * calls) ** 2 }))
     .sort((one, other) => one.squared - other.squared);
   // One wild hour is an earlier incident, not the usual noise.
   const plain = hours.slice(0, -1);
   const [expected, squared] = [sumOf(plain, (hour) => hour.expected), sumOf(plain, (hour) => hour.squared)];
   const clumping = expected >= LEAST_BAD_CALLS ? squared / expected : 1;
   const perHour = Math.max(1, expected / Math.max(1, plain.length));
-  const expectedDuring = usual * during.calls;
+  const expectedDuring = usual * during.total;
   // Over a long rise, the swings of single hours partly cancel.
   const lengthMs = (buckets[to - 1] as Bucket).toMs - (buckets[from] as Bucket).fromMs;
   const wander = Math.max(LEAST_WANDER ** 2, (clumping - 1) / perHour / Math.sqrt(Math.max(1, lengthMs / HOUR_MS)));

@@ -1,9 +1,10 @@
+import { groupBy } from "@/lib/base/group-by";
 import { OVERFLOW_VALUE } from "@/lib/model/value-limit";
+import { sumOf } from "@/lib/stats/lists";
 import type { BadCall } from "./callers";
 import { addCounts, bucketAt, type Cell, type CountedSeries, type History } from "./history";
 import { type BucketCounts, LEAST_BAD_CALLS } from "./scan";
 import { type CountedDimension, SETTINGS } from "./source";
-import { groupsOf, sumOf } from "./statistics";
 
 /** A cell's calls and bad calls over time, for one outcome. */
 export interface Track extends BucketCounts {
@@ -85,7 +86,7 @@ export function tracksOf({ cells, buckets }: History, isBad: IsBad, repeated: It
 }
 
 export function routeTimelines(tracks: Track[]): Map<string, BucketCounts> {
-  const routes = groupsOf(tracks, ({ cell }) => cell.route);
+  const routes = groupBy(tracks, ({ cell }) => cell.route);
   return new Map([...routes].map(([route, onRoute]) => [route, sumTracks(onRoute)]));
 }
 
@@ -97,7 +98,7 @@ export function withBorrowedPast(tracks: Track[], routes: Map<string, BucketCoun
   const timeline = sumTracks(tracks);
   const first = timeline.calls.findIndex(Boolean);
   if (first <= 0) return timeline;
-  const uses = [...groupsOf(tracks, ({ cell }) => cell.route)].map(([route, onRoute]) => {
+  const uses = [...groupBy(tracks, ({ cell }) => cell.route)].map(([route, onRoute]) => {
     const past = routes.get(route) as BucketCounts;
     return {
       past,
@@ -122,7 +123,7 @@ export function cellGroups(cells: Cell[]): CellGroup[] {
   const distinct = new Map<string, CellGroup>();
   for (const grouping of GROUPINGS) {
     const keyOf = (position: number): string => grouping.map((key) => cells[position]?.dimensions[key]).join("\0");
-    for (const positions of groupsOf(cells.keys(), keyOf).values()) {
+    for (const positions of groupBy(cells.keys(), keyOf).values()) {
       const members = positions.join();
       if (!distinct.has(members)) distinct.set(members, { grouping, positions });
     }

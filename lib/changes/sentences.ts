@@ -3,10 +3,9 @@ import { fromKeys } from "@/lib/base/tables";
 import { DIMENSIONS, SUSPECT_KEYS } from "@/lib/model/dimensions";
 import type { TraceFilter } from "@/lib/model/filter";
 import { termsOf, valueLabel } from "@/lib/model/filter-terms";
+import { type Proportion, shareOf } from "@/lib/stats/proportion";
 import type { Narrowing } from "./place";
 import type { MixShift } from "./routes";
-import type { Rate } from "./source";
-import { shareOf } from "./statistics";
 import type { Suspect } from "./suspects";
 import type { Comparison, FindingDimension } from "./types";
 
@@ -53,7 +52,7 @@ export function riseSentence(
   now: Date,
 ): string {
   const time = (at: Date): string => `${formatTime(at, "UTC", now, "minute")} UTC`;
-  const rates = `from ${formatRate(before.bad, before.calls)} to ${formatRate(during.bad, during.calls)}`;
+  const rates = `from ${formatRate(before.bad, before.total)} to ${formatRate(during.bad, during.total)}`;
   const when = end ? `between ${time(onset)} and ${time(end)}` : `at ${time(onset)}`;
   return `${[label, "rose", rates, where, when].filter(Boolean).join(" ")}.`;
 }
@@ -69,8 +68,8 @@ export interface ClaimFacts {
   /** The value that it took over from. */
   replaced?: string;
   /** During the rise: its own calls, and all of the filter's. */
-  own: Rate;
-  all: Rate;
+  own: Proportion;
+  all: Proportion;
 }
 
 function inPlace(place: Narrowing, text: string): string {
@@ -93,7 +92,7 @@ export function claimOf({ suspect, place, release, hasTakenOver, replaced, own, 
     return inPlace(place, `inputs of about ${size} tokens became common${withRelease}, where ${usual} was typical`);
   }
   if (replaced) return inPlace(place, `the ${noun} went from ${replaced} to ${value}${withRelease}`);
-  const shares = `${formatPercent(own.bad / all.bad)} of these endings, from ${formatPercent(own.calls / all.calls)} of the calls`;
+  const shares = `${formatPercent(own.bad / all.bad)} of these endings, from ${formatPercent(own.total / all.total)} of the calls`;
   if (arrived) {
     const verb = dimension === "user" ? "began to send" : "began to take";
     return inPlace(place, `${noun} ${value} ${verb} calls${withRelease}, and has ${shares}`);
@@ -109,7 +108,7 @@ export function mixClaim(
 ): string {
   const name = `${capitalized(dimension)} ${value}`;
   const rate = formatPercent(shareOf(own.during));
-  if (own.before.calls === 0) {
+  if (own.before.total === 0) {
     return `${name} is new, and its rate is ${rate}. It now has ${formatPercent(shareDuring)} of the calls.`;
   }
   const shares = `${formatPercent(shareBefore)} to ${formatPercent(shareDuring)}`;

@@ -3,6 +3,7 @@ import type { TimeWindow } from "@/lib/base/time";
 import { DIMENSIONS, SUSPECT_KEYS, type SuspectKey } from "@/lib/model/dimensions";
 import type { Series } from "@/lib/model/entries";
 import type { TraceFilter } from "@/lib/model/filter";
+import type { Proportion } from "@/lib/stats/proportion";
 
 /** The dimensions that stored counts are kept by. The others are known only from the calls themselves. */
 export const COUNTED_DIMENSIONS: SuspectKey[] = leadWith(
@@ -54,11 +55,6 @@ export interface CallQuery {
   limit: number;
 }
 
-export interface Rate {
-  bad: number;
-  calls: number;
-}
-
 /** Plain reads of the calls under one filter, however they ended. Every judgement is made on this side of it. */
 export interface CallSource {
   counts(window: TimeWindow, bucketMs: number): Promise<SeriesCounts[]>;
@@ -66,5 +62,5 @@ export interface CallSource {
   /** The callers with at least `leastCalls`. */
   callers(seriesIds: string[], window: TimeWindow, leastCalls: number): Promise<CallerCalls[]>;
   /** What the traces list shows for this filter. */
-  rate(filter: TraceFilter): Promise<Rate>;
+  rate(filter: TraceFilter): Promise<Proportion>;
 }

@@ -1,6 +1,8 @@
+import { groupBy } from "@/lib/base/group-by";
+import { evidenceOfHigher } from "@/lib/stats/compare";
+import { shareOf } from "@/lib/stats/proportion";
 import type { Bucket } from "./history";
 import { rateOf, type SampledCall } from "./sample";
-import { evidenceOfHigher, groupsOf, noCalls, shareOf } from "./statistics";
 
 /** Routes with fewer bad calls in the sample are judged together. */
 const LEAST_ROUTE_BAD_CALLS = 5;
@@ -29,18 +31,21 @@ export interface Strata {
 export function stratify(sample: SampledCall[], { fromMs, toMs }: Bucket): Strata {
   const isDuring: Test = ({ startMs }) => startMs >= fromMs && startMs < toMs;
   const bad = sample.filter((call) => call.bad && isDuring(call));
-  const badByRoute = groupsOf(bad, ({ cell }) => cell.route);
-  const groups = groupsOf(sample, ({ cell: { route } }) =>
+  const badByRoute = groupBy(bad, ({ cell }) => cell.route);
+  const groups = groupBy(sample, ({ cell: { route } }) =>
     (badByRoute.get(route)?.length ?? 0) >= LEAST_ROUTE_BAD_CALLS ? route : null,
   );
   // A sampled call is one piece of evidence, however many it stands for.
   const scale = Math.max(1, rateOf(bad).bad / Math.max(1, bad.length));
 
   function fitOn({ calls }: Stratum, test: Test): number {
-    const [inside, outside] = [noCalls(), noCalls()];
+    const [inside, outside] = [
+      { bad: 0, total: 0 },
+      { bad: 0, total: 0 },
+    ];
     for (const call of calls) {
       const side = test(call) ? inside : outside;
-      side.calls += call.weight;
+      side.total += call.weight;
       if (call.bad) side.bad += call.weight;
     }
     // A route that only wandered is not evidence, however many calls it has.

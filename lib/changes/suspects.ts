@@ -1,13 +1,16 @@
+import { groupBy } from "@/lib/base/group-by";
+import { compareRates, type RateRule } from "@/lib/stats/compare";
+import { bestOf, quantilesOf, sumOf } from "@/lib/stats/lists";
+import type { Proportion } from "@/lib/stats/proportion";
 import { rateOf, type SampledCall } from "./sample";
 import { isNamed } from "./segments";
-import { COUNTED_DIMENSIONS, type Rate } from "./source";
-import { bestOf, evidenceOfHigher, groupsOf, quantilesOf, shareOf, sumOf } from "./statistics";
+import { COUNTED_DIMENSIONS } from "./source";
 import type { Strata, Stratum, Test } from "./strata";
 import type { FindingDimension, NamedDimension } from "./types";
 
 const MOST_VALUES = 4;
 /** A value has arrived on a route when its share of the calls at least doubled, beyond chance. */
-const [LEAST_GROWTH, EVIDENCE_OF_ARRIVAL] = [2, 4];
+const ARRIVAL: RateRule = { evidence: 4, leastFactor: 2 };
 const LEAST_INPUT_GROWTH = 1.5;
 const CUTS = [0, 0.05, 0.15, 0.3, 0.5];
 
@@ -36,24 +39,22 @@ export function valueIn(call: SampledCall, dimension: NamedDimension): string | 
 
 /** Most common first. */
 export function commonValues<Value>(calls: SampledCall[], read: (call: SampledCall) => Value): Value[] {
-  return [...groupsOf(calls, read)]
-    .map(([value, own]) => ({ value, calls: rateOf(own).calls }))
+  return [...groupBy(calls, read)]
+    .map(([value, own]) => ({ value, calls: rateOf(own).total }))
     .sort((one, other) => other.calls - one.calls)
     .map(({ value }) => value);
 }
 
 /** The calls that pass a test, as a rate with as much evidence as the sample has. */
-function passing(calls: SampledCall[], test: Test): Rate {
+function passing(calls: SampledCall[], test: Test): Proportion {
   const share = sumOf(calls, (call) => (test(call) ? call.weight : 0)) / sumOf(calls, ({ weight }) => weight);
-  return { bad: share * calls.length, calls: calls.length };
+  return { bad: share * calls.length, total: calls.length };
 }
 
 function hasArrived(stratum: Stratum, test: Test): boolean {
   const during = passing(stratum.during, test);
   if (!during.bad) return false;
-  const before = passing(stratum.before, test);
-  const grew = shareOf(during) > LEAST_GROWTH * shareOf(before);
-  return grew && evidenceOfHigher(during, before) >= EVIDENCE_OF_ARRIVAL;
+  return compareRates(during, passing(stratum.before, test), ARRIVAL) === "higher";
 }
 
 function ranked(parts: StratumTest[]): Pick<Suspect, "parts" | "fit"> {

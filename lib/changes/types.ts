@@ -1,13 +1,14 @@
 import type { TraceFilter } from "@/lib/model/filter";
 import type { Outcome } from "@/lib/outcome/names";
-import { COUNTED_DIMENSIONS, type Rate, type StoredCall } from "./source";
+import type { Proportion } from "@/lib/stats/proportion";
+import { COUNTED_DIMENSIONS, type StoredCall } from "./source";
 
 export const FINDING_DIMENSIONS = [...COUNTED_DIMENSIONS, "user", "max_tokens", "input_tokens"] as const;
 export type FindingDimension = (typeof FINDING_DIMENSIONS)[number];
 export type NamedDimension = Exclude<FindingDimension, "max_tokens" | "input_tokens">;
 
 /** Exact counts, with the filter that lists the bad calls' traces. */
-export interface LinkedRate extends Rate {
+export interface LinkedRate extends Proportion {
   filter: TraceFilter;
 }
 

@@ -61,13 +61,3 @@ export function addEndings(counts: readonly EndingCounts[]): EndingCounts {
 export function reportedShare({ calls, notReported }: EndingCounts): number | null {
   return calls > 0 ? (calls - notReported) / calls : null;
 }
-
-/** In order of each group's first item. */
-export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): [Key, [Item, ...Item[]]][] {
-  const groups = new Map<Key, [Item, ...Item[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups];
-}

@@ -1,6 +1,8 @@
 import { HOUR_MS } from "@/lib/base/time";
-import { byTime, doubled, estimate, evidenceHigher, STRONG_EVIDENCE, sumSamples, without } from "./samples";
-import type { Period, Resolved, Sample } from "./types";
+import { evidenceOfHigher } from "@/lib/stats/compare";
+import { doubled, estimate, type Proportion, remainder, sumProportions } from "@/lib/stats/proportion";
+import { byTime, STRONG_EVIDENCE } from "./periods";
+import type { Period, Resolved } from "./types";
 
 /** An issue that was always this common has no healthy past to go back to, so its fix is held to this rate. */
 const HIGHEST_ASSUMED_BASELINE = 0.05;
@@ -13,14 +15,14 @@ interface Episode extends Pick<Resolved, "before" | "calm"> {
 /** The run of periods whose rate stands out most from the rest, or all of them if none does. */
 export function worstEpisode(history: readonly Period[]): Episode {
   const stretches = byTime(history);
-  const whole = sumSamples(stretches);
+  const whole = sumProportions(stretches);
   let [worst, mostEvidence]: [Episode, number] = [{ before: whole, calm: null, end: 0 }, STRONG_EVIDENCE];
   for (let first = 0; first < stretches.length; first++) {
-    let before: Sample = sumSamples([]);
+    let before: Proportion = sumProportions([]);
     for (const stretch of stretches.slice(first)) {
-      before = sumSamples([before, stretch]);
-      const calm = without(whole, before);
-      const evidence = evidenceHigher(before, calm);
+      before = sumProportions([before, stretch]);
+      const calm = remainder(whole, before);
+      const evidence = evidenceOfHigher(before, calm);
       if (evidence > mostEvidence && estimate(before) >= doubled(estimate(calm))) {
         [worst, mostEvidence] = [{ before, calm, end: stretch.start }, evidence];
       }

@@ -1,6 +1,8 @@
+import { evidenceAbove } from "@/lib/stats/compare";
+import { doubled, estimate, remainder, sumProportions } from "@/lib/stats/proportion";
 import { baselineOf, toleratedRate, worstEpisode } from "./baseline";
+import { byTime, STRONG_EVIDENCE } from "./periods";
 import { hasFix, oldReleases } from "./releases";
-import { byTime, doubled, estimate, evidenceAbove, STRONG_EVIDENCE, sumSamples, without } from "./samples";
 import type { Activity, FixedIn, Ignored, Open, Period, Resolved, Triage } from "./types";
 
 export const MIN_SPANS_TO_REOPEN = 5;
@@ -51,12 +53,12 @@ export function periodsSince(triage: Resolved | Ignored, periods: readonly Perio
 /** The latest stretch of time, if any, whose rate is more than double the baseline or the rate that came before it. */
 function findRise(periods: readonly Period[], expected: number): Omit<NonNullable<Open["rise"]>, "reason"> | null {
   const stretches = byTime(periods);
-  const whole = sumSamples(stretches);
+  const whole = sumProportions(stretches);
   let [rise, mostEvidence]: [ReturnType<typeof findRise>, number] = [null, STRONG_EVIDENCE];
-  let sample = sumSamples([]);
+  let sample = sumProportions([]);
   for (const stretch of stretches.toReversed()) {
-    sample = sumSamples([sample, stretch]);
-    const earlier = without(whole, sample);
+    sample = sumProportions([sample, stretch]);
+    const earlier = remainder(whole, sample);
     // Two spans more than were seen, so that a lucky start does not set the bar.
     const baseline = Math.min(expected, earlier.total > 0 ? estimate({ ...earlier, bad: earlier.bad + 2 }) : 1);
     const evidence = sample.bad < MIN_SPANS_TO_REOPEN ? 0 : evidenceAbove(sample, doubled(baseline));

@@ -1,5 +1,6 @@
 import type { Timeline } from "@/lib/charts/timeline";
 import type { CauseKey } from "@/lib/outcome/names";
+import type { Proportion } from "@/lib/stats/proportion";
 
 export const ISSUE_STATES = ["open", "resolved", "ignored"] as const;
 export type IssueState = (typeof ISSUE_STATES)[number];
@@ -14,16 +15,10 @@ export interface IssueGroup {
   operation: string;
 }
 
-/** Of `total` spans in an issue's service, environment and operation, `bad` had its cause. */
-export interface Sample {
-  bad: number;
-  total: number;
-}
-
 // Triage is stored as JSON, so its times are milliseconds since the epoch.
 
-/** One release's spans in one stretch of time. */
-export interface Period extends Sample {
+/** One release's spans in one stretch of time, in the issue's place. The bad ones had its cause. */
+export interface Period extends Proportion {
   start: number;
   release: string;
 }
@@ -31,7 +26,7 @@ export interface Period extends Sample {
 export interface Open {
   state: "open";
   /** Set when a rise opened it again: `sample` is what was seen from `from` on. */
-  rise?: { reason: (typeof REOPEN_REASONS)[number]; from: number; sample: Sample; baseline: number };
+  rise?: { reason: (typeof REOPEN_REASONS)[number]; from: number; sample: Proportion; baseline: number };
 }
 
 /** Which releases have the fix. */
@@ -44,9 +39,9 @@ export interface Resolved {
   fix: FixedIn;
   oldReleases: string[];
   /** While it was at its worst. */
-  before: Sample;
+  before: Proportion;
   /** The rest of the time, if it was ever significantly better. */
-  calm: Sample | null;
+  calm: Proportion | null;
 }
 
 export interface Ignored {

@@ -1,7 +1,8 @@
 import { formatNumber } from "@/lib/base/format";
-import { estimate, evidenceAbove, evidenceHigher, sumSamples } from "./samples";
+import { compareRates, evidenceAbove, type RateRule } from "@/lib/stats/compare";
+import { estimate, type Proportion, sumProportions } from "@/lib/stats/proportion";
 import { periodsSince } from "./transitions";
-import type { Period, Resolved, Sample } from "./types";
+import type { Period, Resolved } from "./types";
 
 export const VERDICTS = ["too_few", "baseline", "lower", "no_better"] as const;
 export type FixVerdict = (typeof VERDICTS)[number];
@@ -14,35 +15,31 @@ export const VERDICT_WORDS: Record<FixVerdict, string> = {
 };
 
 const MIN_CALLS = 20;
-/** About 99% sure, one-sided. */
-const EVIDENCE_OF_A_FALL = 2.7;
+/** About 99% sure, one-sided. With 10 bad calls expected at the old rate, a real fix would have shown. */
+const A_CHANGE: RateRule = { evidence: 2.7, leastExpected: 10 };
 /** About 95% sure, one-sided. */
 const EVIDENCE_ABOVE_BASELINE = 1.35;
 /** Stands in for the baseline of an issue that never had a calm time. */
 const RARE = 0.01;
-/** With this many expected at the old rate, a real fix would have shown. */
-const MIN_EXPECTED = 10;
 
 /** How a resolved issue has gone. */
-export interface SinceResolved extends Sample {
+export interface SinceResolved extends Proportion {
   since: Date;
   verdict: FixVerdict;
   /** The releases that were counted, when others were left out. */
   releases: string[] | null;
 }
 
-function verdictOf({ before, calm }: Resolved, since: Sample): FixVerdict {
+function verdictOf({ before, calm }: Resolved, since: Proportion): FixVerdict {
   if (since.total < MIN_CALLS) return "too_few";
-  if (evidenceHigher(before, since) < EVIDENCE_OF_A_FALL) {
-    const enough = Math.min(before.bad, (since.total * before.bad) / Math.max(1, before.total)) >= MIN_EXPECTED;
-    return enough || evidenceHigher(since, before) >= EVIDENCE_OF_A_FALL ? "no_better" : "too_few";
-  }
+  const change = compareRates(since, before, A_CHANGE);
+  if (change !== "lower") return change === "too_few" ? "too_few" : "no_better";
   return evidenceAbove(since, calm ? estimate(calm) : RARE) < EVIDENCE_ABOVE_BASELINE ? "baseline" : "lower";
 }
 
 export function progressOf(resolved: Resolved, periods: readonly Period[]): SinceResolved {
   const counted = periodsSince(resolved, periods);
-  const sample = sumSamples(counted);
+  const sample = sumProportions(counted);
   const releases = counted.length < periods.length ? [...new Set(counted.map(({ release }) => release))].sort() : null;
   return { ...sample, since: new Date(resolved.since), verdict: verdictOf(resolved, sample), releases };
 }

@@ -2,22 +2,22 @@ import type { EndingValues } from "@/lib/alerts/measurement";
 import type { Series } from "@/lib/model/entries";
 import { NO_VALUE } from "@/lib/model/filter";
 import type { Outcome } from "@/lib/outcome/names";
-import type { Share } from "./compare";
+import { type Proportion, shareOf } from "@/lib/stats/proportion";
 import type { Focus } from "./focus";
 
 export type BreakdownKey = "model" | "operation" | "service" | "release";
 
-export interface BreakdownRow<Row = unknown> extends Share {
+export interface BreakdownRow<Row = unknown> extends Proportion {
   /** The filter values that pick out its calls. */
   values: Partial<Record<BreakdownKey, string[]>>;
-  /** `count` again, each call under its most serious outcome. */
+  /** `bad` again, each call under its most serious outcome. */
   parts: Map<Outcome, number>;
   tallies: Row[];
 }
 
 /** A rate over a handful of calls ranks as 0, so that 1 of 2 does not come before 400 of 1,000. */
-function rankOf({ count, calls }: Share): number {
-  return calls >= 30 || count >= 5 ? count / calls : 0;
+function rankOf({ bad, total }: Proportion): number {
+  return total >= 30 || bad >= 5 ? bad / total : 0;
 }
 
 /** The rate of the calls in focus for each value, highest first. */
@@ -31,23 +31,23 @@ export function breakdown<Key extends BreakdownKey, Row extends Pick<Series, Key
     const id = keys.map((key) => tally[key] ?? NO_VALUE).join("\0");
     const row: BreakdownRow<Row> = rows.get(id) ?? {
       values: Object.fromEntries(keys.map((key) => [key, [tally[key] ?? NO_VALUE]])),
-      count: 0,
-      calls: 0,
+      bad: 0,
+      total: 0,
       parts: new Map(),
       tallies: [],
     };
     rows.set(id, row);
     row.tallies.push(tally);
-    row.calls += tally.count;
+    row.total += tally.count;
     if (!focus.matches(tally)) continue;
     const outcome = focus.outcomeOf(tally);
-    row.count += tally.count;
+    row.bad += tally.count;
     row.parts.set(outcome, (row.parts.get(outcome) ?? 0) + tally.count);
   }
   return [...rows]
     .sort(
       ([idA, a], [idB, b]) =>
-        rankOf(b) - rankOf(a) || b.count / b.calls - a.count / a.calls || b.calls - a.calls || (idA < idB ? -1 : 1),
+        rankOf(b) - rankOf(a) || shareOf(b) - shareOf(a) || b.total - a.total || (idA < idB ? -1 : 1),
     )
     .map(([, row]) => row);
 }

@@ -2,23 +2,23 @@ import { describe, expect, test } from "vitest";
 import { timelineOf } from "@/lib/charts/timeline";
 import { outcomeBits } from "@/lib/outcome/bits";
 import type { Outcome } from "@/lib/outcome/names";
+import { compareRates } from "@/lib/stats/compare";
 import { breakdown } from "./breakdown";
-import { trendOf } from "./compare";
 import { focusOf } from "./focus";
 import { newReleases } from "./releases";
-import { rateTiles } from "./tiles";
+import { CLEAR_CHANGE, rateTiles } from "./tiles";
 
 test.each([
-  ["a clear rise", [8, 1000], [220, 1000], "up"],
-  ["a clear fall", [220, 1000], [8, 1000], "down"],
-  ["what chance explains", [8, 1000], [14, 1000], "level"],
-  ["more traffic at the same rate", [10, 1000], [1000, 100_000], "level"],
-  ["one bad call of few", [0, 1000], [1, 3], "level"],
-  ["a slight change among millions", [50_000, 1e6], [52_000, 1e6], "level"],
-  ["nothing bad in either", [0, 10], [0, 10], "level"],
-  ["no calls before", [0, 0], [5, 10], null],
+  ["a clear rise", [8, 1000], [220, 1000], "higher"],
+  ["a clear fall", [220, 1000], [8, 1000], "lower"],
+  ["what chance explains", [8, 1000], [14, 1000], "same"],
+  ["more traffic at the same rate", [10, 1000], [1000, 100_000], "same"],
+  ["one bad call of few", [0, 1000], [1, 3], "same"],
+  ["a slight change among millions", [50_000, 1e6], [52_000, 1e6], "same"],
+  ["nothing bad in either", [0, 10], [0, 10], "same"],
+  ["no calls before", [0, 0], [5, 10], "too_few"],
 ])("the trend of %s", (_, [was, of], [count, calls], trend) => {
-  expect(trendOf({ count: was, calls: of }, { count, calls })).toBe(trend);
+  expect(compareRates({ bad: count, total: calls }, { bad: was, total: of }, CLEAR_CHANGE)).toBe(trend);
 });
 
 test("a rate that fell because endings are no longer reported is not shown as better", () => {
@@ -30,7 +30,7 @@ test("a rate that fell because endings are no longer reported is not shown as be
   const timeline = timelineOf({ from: new Date(0), to: new Date(60_000) }, 1);
   const trendAfter = (...outcomes: Outcome[]) =>
     rateTiles(timeline, [tally(500, ...outcomes)], [tally(100, "truncated"), tally(400)])[0].trend;
-  expect([trendAfter("ok"), trendAfter("not_reported")]).toEqual(["down", "level"]);
+  expect([trendAfter("ok"), trendAfter("not_reported")]).toEqual(["lower", "same"]);
 });
 
 describe("a breakdown", () => {
@@ -48,7 +48,7 @@ describe("a breakdown", () => {
       ...[tally("retired", 6, "failed"), tally(null, 500)],
     ];
     const rows = breakdown(tallies, ["model"], focusOf({}));
-    expect(rows.map(({ values, count, calls }) => `${values.model} ${count}/${calls}`)).toEqual([
+    expect(rows.map(({ values, bad, total }) => `${values.model} ${bad}/${total}`)).toEqual([
       "retired 6/6",
       "broken 40/100",
       "busy 100/10000",
@@ -66,17 +66,17 @@ describe("a breakdown", () => {
     ];
     const focuses = [{ cause: ["rate_limit"] }, { error_kind: ["cancelled"] }, { impact: ["final"] }].map(focusOf);
     expect(focuses.map((focus) => breakdown(tallies, ["model"], focus)[0])).toMatchObject([
-      { count: 3, calls: 10 },
-      { count: 1, calls: 10, parts: new Map([["cancelled", 1]]) },
-      { count: 2, calls: 10 },
+      { bad: 3, total: 10 },
+      { bad: 1, total: 10, parts: new Map([["cancelled", 1]]) },
+      { bad: 2, total: 10 },
     ]);
   });
 
   test("counts a call with two outcomes once", () => {
     const tallies = [tally("a", 3, "truncated", "empty_response"), tally("a", 2, "cancelled")];
     expect(breakdown(tallies, ["model"], focusOf({}))[0]).toMatchObject({
-      count: 3,
-      calls: 5,
+      bad: 3,
+      total: 5,
       parts: new Map([["truncated", 3]]),
     });
     expect(breakdown(tallies, ["model"], focusOf({ outcome: ["empty_response"] }))[0].parts).toEqual(

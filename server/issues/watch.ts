@@ -6,7 +6,6 @@ import { readRecentPeriods } from "@/db/issues/periods";
 import { changeTriage, findIssue, listDueIssues, setUnchecked } from "@/db/issues/store";
 import { listTraces } from "@/db/traces/trace-list";
 import { issueFilter } from "@/lib/issues/group";
-import { sumSamples } from "@/lib/issues/samples";
 import {
   MIN_SPANS_TO_REOPEN,
   MIN_TRACES_TO_REOPEN,
@@ -16,6 +15,7 @@ import {
 } from "@/lib/issues/transitions";
 import type { Issue } from "@/lib/issues/types";
 import type { Project } from "@/lib/model/project";
+import { sumProportions } from "@/lib/stats/proportion";
 
 /** A run stops after this long, and the next begins with the issues that it left. */
 const RUN_BUDGET_MS = 2000;
@@ -27,7 +27,7 @@ async function observe(scope: QueryScope, issue: Issue, revisedUntil: number): P
   if (+issue.lastSeen < triage.since) return nothing;
   const periods = await readRecentPeriods(scope, issue, Math.max(triage.since, revisedUntil));
   const bad = periodsSince(triage, periods).filter((period) => period.bad > 0);
-  if (sumSamples(bad).bad < MIN_SPANS_TO_REOPEN) return nothing;
+  if (sumProportions(bad).bad < MIN_SPANS_TO_REOPEN) return nothing;
   const filter = issueFilter(issue, {
     release: [...new Set(bad.map(({ release }) => release))],
     time: { from: new Date(Math.min(...bad.map(({ start }) => start))) },

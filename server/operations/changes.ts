@@ -26,7 +26,7 @@ const finding = z
 
 const call = z.object({ trace_id: z.string(), span_id: z.string() });
 
-function rateJson({ bad, calls, filter }: LinkedRate): z.infer<typeof linkedRate> {
+function rateJson({ bad, total: calls, filter }: LinkedRate): z.infer<typeof linkedRate> {
   return { count: bad, calls, filter: `${filterParams(filter)}` };
 }
 

@@ -1,7 +1,8 @@
+import { groupBy } from "@/lib/base/group-by";
 import { MINUTE_MS, type TimeWindow } from "@/lib/base/time";
 import { type CallSource, COUNTED_DIMENSIONS, type CountedValues, type StoredCall } from "@/lib/changes/source";
-import { countBelow, groupsOf } from "@/lib/changes/statistics";
 import { outcomeBits } from "@/lib/outcome/bits";
+import { countBelow } from "@/lib/stats/lists";
 import type { Call } from "./traffic";
 import { MODELS } from "./world";
 
@@ -48,8 +49,8 @@ export function memorySource(calls: Call[]): CallSource {
   };
   return {
     counts: async (window, bucketMs) =>
-      [...groupsOf(within(window), ({ seriesId }) => seriesId)].map(([id, own]) => {
-        const buckets = groupsOf(own, ({ startMs }) => (Math.floor(startMs / bucketMs) * bucketMs) / MINUTE_MS);
+      [...groupBy(within(window), ({ seriesId }) => seriesId)].map(([id, own]) => {
+        const buckets = groupBy(own, ({ startMs }) => (Math.floor(startMs / bucketMs) * bucketMs) / MINUTE_MS);
         const [{ dimensions, bad }] = own;
         const counts = [...buckets.values()].map(({ length }) => length);
         const outcomes = outcomeBits([bad ? "truncated" : "ok"]);
@@ -61,7 +62,7 @@ export function memorySource(calls: Call[]): CallSource {
         .filter((row) => user === undefined || row.user === user)
         .slice(0, limit),
     callers: async (seriesIds, window, leastCalls) =>
-      [...groupsOf(within(window, seriesIds), ({ user }) => user)]
+      [...groupBy(within(window, seriesIds), ({ user }) => user)]
         .filter(([, own]) => own.length >= leastCalls)
         .map(([user, own]) => ({
           user,
@@ -75,7 +76,7 @@ export function memorySource(calls: Call[]): CallSource {
         ({ dimensions, user }) =>
           allows(filter.user, user) && COUNTED_DIMENSIONS.every((key) => allows(filter[key], dimensions[key])),
       );
-      return { calls: own.length, bad: own.filter(({ bad }) => bad).length };
+      return { total: own.length, bad: own.filter(({ bad }) => bad).length };
     },
   };
 }

@@ -1,5 +1,6 @@
 import { formatNumber, formatPercent } from "@/lib/base/format";
-import { bestOf, groupsOf } from "@/lib/changes/statistics";
+import { groupBy } from "@/lib/base/group-by";
+import { bestOf } from "@/lib/stats/lists";
 import { commonest, isComplete, isCut, percentile, steepestRise } from "./measures";
 import type { CallRecord } from "./types";
 
@@ -54,10 +55,10 @@ export function shareReaching(answers: CallRecord[], length: number): number {
 export function growthPast(calls: CallRecord[], length: number): Growth | undefined {
   // One long run of an agent must not pass for many separate findings, so a trace counts once.
   const finished = calls.filter((call) => isCut(call) || isComplete(call));
-  const answers = [...groupsOf(finished, ({ traceId }) => traceId).values()].flatMap(
+  const answers = [...groupBy(finished, ({ traceId }) => traceId).values()].flatMap(
     (trace) => bestOf(trace, ({ output }) => output ?? 0) ?? [],
   );
-  const rise = steepestRise(answers.map((call) => ({ bad: shareReaching([call], length), calls: 1 })));
+  const rise = steepestRise(answers.map((call) => ({ bad: shareReaching([call], length), total: 1 })));
   if (!rise || rise.evidence < CLEAR_RISE) return undefined;
   const [earlier, later] = [answers.slice(0, rise.at), answers.slice(rise.at)];
   const [before, after] = [shareReaching(earlier, length), shareReaching(later, length)];

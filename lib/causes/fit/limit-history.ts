@@ -1,4 +1,5 @@
-import { bestOf, groupsOf } from "@/lib/changes/statistics";
+import { groupBy } from "@/lib/base/group-by";
+import { bestOf } from "@/lib/stats/lists";
 import { commonest } from "./measures";
 import type { CallRecord } from "./types";
 
@@ -51,7 +52,7 @@ export function limitBefore(calls: CallRecord[], limit: number): LimitChange | u
     if (release === null || others) return undefined;
   }
 
-  const replaced = [...groupsOf(earlier, (call) => call.limit)].filter(([other, group]) => {
+  const replaced = [...groupBy(earlier, (call) => call.limit)].filter(([other, group]) => {
     const [was, is] = [
       group.length / earlier.length,
       since.filter((call) => call.limit === other).length / since.length,

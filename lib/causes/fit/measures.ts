@@ -1,8 +1,10 @@
 import { formatNumber } from "@/lib/base/format";
-import type { Rate } from "@/lib/changes/source";
-import { bestOf, evidenceOfHigher, groupsOf, quantilesOf, sumOf } from "@/lib/changes/statistics";
+import { groupBy } from "@/lib/base/group-by";
 import { outcomeBits } from "@/lib/outcome/bits";
 import { CHIPS, type Outcome } from "@/lib/outcome/names";
+import { evidenceOfHigher } from "@/lib/stats/compare";
+import { bestOf, quantilesOf } from "@/lib/stats/lists";
+import { type Proportion, remainder, sumProportions } from "@/lib/stats/proportion";
 import type { CallRecord } from "./types";
 
 export function has({ outcomes }: Pick<CallRecord, "outcomes">, ...any: Outcome[]): boolean {
@@ -32,7 +34,7 @@ export function percentile(values: readonly (number | null)[], share: number): n
 /** The most frequent value, and what share of all has it. */
 export function commonest<Value>(values: readonly Value[]): { value: Value; share: number } | undefined {
   const best = bestOf(
-    groupsOf(values, (value) => value),
+    groupBy(values, (value) => value),
     ([, group]) => group.length,
   );
   return best && { value: best[0], share: best[1].length / values.length };
@@ -44,15 +46,15 @@ export function someOf(count: number, total: number): string {
 }
 
 /** Where a rate most clearly steps up: the first position of the worse side. Undefined if it never rises. */
-export function steepestRise(steps: readonly Rate[]): { at: number; evidence: number } | undefined {
-  const earlier = { bad: 0, calls: 0 };
-  const [bad, calls] = [sumOf(steps, (step) => step.bad), sumOf(steps, (step) => step.calls)];
+export function steepestRise(steps: readonly Proportion[]): { at: number; evidence: number } | undefined {
+  const earlier = { bad: 0, total: 0 };
+  const all = sumProportions(steps);
   let best: { at: number; evidence: number } | undefined;
   steps.forEach((step, at) => {
-    const evidence = evidenceOfHigher({ bad: bad - earlier.bad, calls: calls - earlier.calls }, earlier);
-    if (step.calls > 0 && evidence > (best?.evidence ?? 0)) best = { at, evidence };
+    const evidence = evidenceOfHigher(remainder(all, earlier), earlier);
+    if (step.total > 0 && evidence > (best?.evidence ?? 0)) best = { at, evidence };
     earlier.bad += step.bad;
-    earlier.calls += step.calls;
+    earlier.total += step.total;
   });
   return best;
 }

@@ -1,5 +1,5 @@
+import { groupBy } from "@/lib/base/group-by";
 import { type Call, startsAfter } from "./call";
-import { addTo } from "./join-logs";
 import { isPaused } from "./mishandling";
 import type { SpanNode } from "./tree";
 
@@ -42,12 +42,11 @@ function isSecondTry(bad: Call, next: Call): boolean {
 /** Pairs each call with the next under the same parent, where calls ran one at a time with no tool between them. */
 function successors(calls: Call[], tools: SpanNode[], scopeOf: (call: Call) => unknown): Map<Call, Call> {
   const toolsBefore = new Map<Call, number>();
-  const scopes = new Map<unknown, Call[]>();
+  const scopes = groupBy(calls, scopeOf);
   let count = 0;
   for (const call of calls) {
     while ((tools[count]?.span.startUs ?? Number.POSITIVE_INFINITY) < call.startUs) count++;
     toolsBefore.set(call, count);
-    addTo(scopes, scopeOf(call), call);
   }
   const pairs = new Map<Call, Call>();
   for (const siblings of scopes.values()) {

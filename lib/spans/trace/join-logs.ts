@@ -1,12 +1,7 @@
+import { groupBy } from "@/lib/base/group-by";
 import type { SpanFacts } from "../facts";
 import type { SpanContent, StoredLog } from "../types";
 import { compareText, type SpanNode } from "./tree";
-
-export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
-}
 
 /** In order of time, with a record that was sent twice counted once. */
 function distinct(logs: StoredLog[]): StoredLog[] {
@@ -66,8 +61,7 @@ function contentOfLogs(logs: StoredLog[]): SpanContent | undefined {
 
 /** Some senders put the finish or the conversation only in log records. */
 export function joinLogs(nodes: SpanNode[], logs: readonly StoredLog[]): void {
-  const bySpan = new Map<string, StoredLog[]>();
-  for (const log of logs) addTo(bySpan, log.spanId, log);
+  const bySpan = groupBy(logs, ({ spanId }) => spanId);
   for (const node of nodes) {
     const sent = bySpan.get(node.span.spanId);
     if (!sent) continue;

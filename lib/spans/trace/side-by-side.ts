@@ -1,6 +1,6 @@
+import { groupBy } from "@/lib/base/group-by";
 import { langfuse } from "../senders/langfuse";
 import { lastwordSdk } from "../senders/lastword-sdk";
-import { addTo } from "./join-logs";
 import type { SpanNode } from "./tree";
 
 /** Two wrappers around one call start and end in one turn of the event loop, give or take a pause. */
@@ -20,12 +20,12 @@ function sawTheSameCall({ span: a, facts: first }: SpanNode, { span: b, facts: s
  */
 export function pairSideBySide(nodes: SpanNode[]): [other: SpanNode, own: SpanNode][] {
   if (!nodes.some(({ facts }) => facts.sender === langfuse.key)) return [];
-  const [own, others] = [new Map<string, SpanNode[]>(), new Map<string, SpanNode[]>()];
-  for (const node of nodes.toSorted((a, b) => a.span.endUs - b.span.endUs)) {
-    const { kind, sender } = node.facts;
-    const side = sender === lastwordSdk.key ? own : sender === langfuse.key ? others : undefined;
-    if (side && kind === "call") addTo(side, node.span.parentSpanId ?? "", node);
-  }
+  const byParent = (sender: string): Map<string, SpanNode[]> =>
+    groupBy(
+      nodes.filter(({ facts }) => facts.kind === "call" && facts.sender === sender),
+      ({ span }) => span.parentSpanId ?? "",
+    );
+  const [own, others] = [byParent(lastwordSdk.key), byParent(langfuse.key)];
 
   const pairs: [SpanNode, SpanNode][] = [];
   for (const [key, ours] of own) {
