@@ -14,7 +14,8 @@ import { ScopeSelect } from "@/components/overview/scope-select";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { listOpenIncidents } from "@/db/alerts/incidents";
 import { listRules } from "@/db/alerts/rules";
-import { affectedUsers, type OverviewCounts, overviewCounts } from "@/db/overview/overview";
+import { countUsersOfCalls } from "@/db/counts/users";
+import { type OverviewCounts, overviewCounts } from "@/db/overview/overview";
 import { latestTraceTime } from "@/db/traces/activity";
 import { hasCalls } from "@/db/traces/arrivals";
 import { formatCount } from "@/lib/base/format";
@@ -103,7 +104,7 @@ function ChartAndImpact({ scope, place, focus, counts }: PartProps): ReactNode {
   const final = byModel.filter((tally) => bad.matches(tally) && tally.impact === "final");
   const figure = { ...place, focus: bad, calls: totalOf(final) };
   const counting =
-    final.length > 0 ? affectedUsers(scope, { ...place.filter, ...bad.filter, impact: ["final"] }) : NOBODY;
+    final.length > 0 ? countUsersOfCalls(scope, { ...place.filter, ...bad.filter, impact: ["final"] }) : NOBODY;
   const users = counting.then((affected) => <UsersFigure {...figure} affected={affected} />);
   return (
     <div className="grid gap-x-12 gap-y-8 lg:grid-cols-[minmax(0,1fr)_19rem]">

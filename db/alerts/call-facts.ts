@@ -31,25 +31,3 @@ export async function p95Latencies(
     ${fromMatchingEntries(scope, selection)} and s.kind = 'call'
     group by 1, 2`;
 }
-
-const MOST_CALLS_READ = 200_000;
-
-export interface Reach {
-  traces: number;
-  users: number;
-  sessions: number;
-  /** Not every call was read. */
-  at_least: boolean;
-}
-
-export async function reachOfCalls(scope: QueryScope, filter: TraceFilter): Promise<Reach> {
-  const sql = scope.db.reader;
-  const [reach] = await sql<[Reach]>`
-    select count(distinct trace_id)::int as traces, count(distinct user_id)::int as users,
-      count(distinct session_id)::int as sessions, count(*) = ${MOST_CALLS_READ} as at_least
-    from (
-      select e.trace_id, e.user_id, e.session_id
-      ${fromMatchingEntries(scope, await select(scope, filter))} and s.kind = 'call' limit ${MOST_CALLS_READ}
-    ) calls`;
-  return reach;
-}

@@ -4,7 +4,8 @@ import { isCut } from "@/lib/causes/fit/measures";
 import { parseFilter } from "@/lib/model/filter";
 import { createTestIngest, type TestProject } from "@/testing/ingest";
 import { call } from "@/testing/spans";
-import { affectedUsers, overviewCounts } from "../overview/overview";
+import { countUsersOfCalls } from "../counts/users";
+import { overviewCounts } from "../overview/overview";
 import { callsAround } from "./call-history";
 import { newestCalls, withNextCalls } from "./newest-calls";
 
@@ -63,6 +64,7 @@ test("a release is marked at its first call, and only in a range that holds it",
 
 test("users are counted once, and a count that stopped early says so", async () => {
   const filter = parseFilter("outcome=truncated");
-  expect(await affectedUsers(project, filter)).toEqual({ users: 5, anonymous: 10, atLeast: false });
-  expect(await affectedUsers(project, filter, 50)).toMatchObject({ atLeast: true });
+  expect(await countUsersOfCalls(project, filter)).toEqual({ users: 5, anonymous: 10, atLeast: false });
+  expect(await countUsersOfCalls(project, filter, ["sessions"])).toMatchObject({ users: 5, sessions: 0 });
+  expect(await countUsersOfCalls(project, filter, [], 50)).toMatchObject({ atLeast: true });
 });

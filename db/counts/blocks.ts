@@ -1,6 +1,6 @@
 // A block is all the rows of one bucket of counts, as one run of numbers. Adding up a week of them takes Postgres
 // hundreds of milliseconds and the app about ten, and only the newest few change, so the app keeps them in memory.
-import type { Database, Sql } from "../core/connect";
+import type { Sql } from "../core/connect";
 import type { QueryScope } from "../core/scope";
 import { TALLIED_COLUMNS } from "./changes";
 import type { WindowPart } from "./segments";
@@ -19,13 +19,10 @@ const PACKED_ROW = {
   trace_counts: packTraceGroup("traces", "traces"),
 };
 
+export type CountsTable = keyof typeof PACKED_ROW;
+
 export function unpack(numbers: string | null): Float64Array {
   return new Float64Array(JSON.parse(`[${numbers ?? ""}]`));
-}
-
-/** Blocks must be read in the same snapshot as the changes that wait for them, or a fold in between would count twice. */
-export function inSnapshot<Result>(db: Database, read: (sql: Sql) => Promise<Result>): Promise<Result> {
-  return db.reader.begin("isolation level repeatable read read only", read) as Promise<Result>;
 }
 
 interface Place {
@@ -38,7 +35,7 @@ interface Place {
 export async function visitBlocks(
   { db, project }: QueryScope,
   sql: Sql,
-  counts: keyof typeof PACKED_ROW,
+  counts: CountsTable,
   segments: WindowPart[],
   visit: (startMs: number, block: Float64Array) => void,
 ): Promise<void> {

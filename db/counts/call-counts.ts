@@ -28,7 +28,7 @@ export async function callMetrics(
   const narrows = `${filterParams(denominator)}` !== `${filterParams(filter)}`;
   const [all, matching] = await Promise.all([
     tallyCalls(scope, denominator, { by: ["outcomes"], history }),
-    narrows ? tallyCalls(scope, filter, { by: ["kind", "impact"], kinds: ["call", "step"], history }) : null,
+    narrows ? tallyCalls(scope, filter, { by: ["kind", "impact"], unit: ["call", "step"], history }) : null,
   ]);
   const [calls, counts] = [totalOf(all), countOutcomes(all)];
   const where = (key: "kind" | "impact", value: string): number =>

@@ -1,27 +1,20 @@
-import type { Series } from "@/lib/model/entries";
+import type { EntryKind, Series } from "@/lib/model/entries";
 import type { TraceFilter } from "@/lib/model/filter";
 import { SeriesIndex } from "@/lib/model/series-index";
 import type { Spending } from "@/lib/prices/cost";
-import type { Sql } from "../core/connect";
 import type { QueryScope } from "../core/scope";
-import { ENTRY_COUNT_WIDTH, inSnapshot, visitBlocks } from "./blocks";
-import { TALLIED_COLUMNS } from "./changes";
-import { countSources } from "./count-sources";
-import { type Fragment, joined, select } from "./selection";
-import { groupSeries, type SeriesGroup } from "./series";
+import { ENTRY_COUNT_WIDTH } from "./blocks";
+import { type CountQuery, readCounts } from "./read-counts";
+import { select } from "./selection";
 
-export interface TallyOptions<By extends keyof Series> {
+export interface TallyOptions<By extends keyof Series> extends Pick<CountQuery, "bucketMs" | "history"> {
   /** Grouping by `outcomes` gives a bit set: see `outcomesOf`. */
   by: By[];
-  /** Also group by time, in buckets aligned to UTC. Whole minutes, hours or days are the cheapest. */
-  bucketMs?: number;
-  /** Calls unless stated. Add `step` for failed tools and embeddings. */
-  kinds?: Series["kind"][];
-  /** Reach past the retention into the hourly counts, whose traces can no longer be listed. */
-  history?: boolean;
+  /** What to count: calls unless stated. A `step` is a failed tool or embedding. */
+  unit?: EntryKind | EntryKind[];
 }
 
-export interface TallyMeasures extends Spending {
+interface TallyMeasures extends Spending {
   /** The bucket's start, or 1970 without `bucketMs`. */
   bucket: Date;
   count: number;
@@ -31,26 +24,6 @@ export type Tally<By extends keyof Series> = Pick<Series, By> & TallyMeasures;
 
 /** A bucket's count and token sums for each group of series that has any. */
 type Sums = (number[] | undefined)[];
-const MEASURES = ["count", ...TALLIED_COLUMNS] as const;
-
-/** Each tally comes with the id of one of its series. */
-function tallyRows<By extends keyof Series>(
-  sql: Sql,
-  rows: Fragment,
-  seriesCondition: Fragment,
-  { by, bucketMs }: TallyOptions<By>,
-): Promise<(Tally<By> & { member: number })[]> {
-  const bucket = bucketMs
-    ? sql`date_bin(${bucketMs}::float8 * interval '1 millisecond', c.bucket, 'epoch')`
-    : sql`'epoch'::timestamptz`;
-  const groups = [sql`${bucket} as bucket`, ...by.map((column) => sql`s.${sql(column as string)}`)];
-  return sql<(Tally<By> & { member: number })[]>`
-    select ${joined(sql, groups, ",")}, min(s.id)::float8 as member, sum(entries::float8) as count,
-      ${sql.unsafe(TALLIED_COLUMNS.map((column) => `coalesce(sum(${column}::float8), 0) as ${column}`).join(", "))}
-    from (${rows}) c join series s on s.id = c.series_id
-    where ${seriesCondition}
-    group by ${sql.unsafe(groups.map((_, index) => index + 1).join(", "))}`;
-}
 
 function addBlock(sums: Sums, groups: SeriesIndex, block: Float64Array): void {
   for (let at = 0; at < block.length; at += ENTRY_COUNT_WIDTH) {
@@ -63,10 +36,26 @@ function addBlock(sums: Sums, groups: SeriesIndex, block: Float64Array): void {
   }
 }
 
-function talliesOf<By extends keyof Series>(
-  byBucket: Map<number, Sums>,
-  groups: SeriesGroup<Pick<Series, By>>[],
-): Tally<By>[] {
+/** Counts what matches a filter, exactly, with its tokens and cost. */
+export async function tallyCalls<By extends keyof Series>(
+  scope: QueryScope,
+  filter: TraceFilter,
+  { by, unit = "call", bucketMs, history }: TallyOptions<By>,
+): Promise<Tally<By>[]> {
+  const sql = scope.db.reader;
+  const selection = await select(scope, filter);
+  const series = sql`${selection.seriesCondition} and s.kind = any(${[unit].flat()}::text[])`;
+  const columns = by.map((column) => sql`s.${sql(column as string)}`);
+  const query: CountQuery = { table: "entry_counts", series, columns, bucketMs, history };
+  const byBucket = new Map<number, Sums>();
+  const groups = await readCounts<Pick<Series, By>>(scope, selection, query, (found) => {
+    const index = new SeriesIndex(found.map(({ ids }) => ids));
+    return (startMs, block) => {
+      if (!byBucket.has(startMs)) byBucket.set(startMs, new Array(found.length));
+      addBlock(byBucket.get(startMs) as Sums, index, block);
+    };
+  });
+
   const tallies: Tally<By>[] = [];
   for (const [startMs, sums] of byBucket) {
     const bucket = new Date(startMs);
@@ -77,42 +66,4 @@ function talliesOf<By extends keyof Series>(
     });
   }
   return tallies;
-}
-
-/** Counts the calls that match a filter, exactly: from the stored counts where they fit, and the calls at the ragged edges. */
-export async function tallyCalls<By extends keyof Series>(
-  scope: QueryScope,
-  filter: TraceFilter,
-  options: TallyOptions<By>,
-): Promise<Tally<By>[]> {
-  const { by, bucketMs, kinds = ["call"] } = options;
-  const selection = await select(scope, filter);
-  const { segments, rows } = countSources(scope, selection, options);
-  if (!rows) return [];
-  const condition = scope.db.reader`${selection.seriesCondition} and s.kind = any(${kinds}::text[])`;
-  if (segments.length === 0) return await tallyRows(scope.db.reader, rows, condition, options);
-
-  return inSnapshot(scope.db, async (sql) => {
-    const [loose, series] = await Promise.all([
-      tallyRows(sql, rows, condition, options),
-      groupSeries<Pick<Series, By>>(
-        sql,
-        condition,
-        by.map((column) => sql`s.${sql(column as string)}`),
-      ),
-    ]);
-    const byBucket = new Map<number, Sums>();
-    const sumsAt = (timeMs: number): Sums => {
-      const startMs = bucketMs ? timeMs - (timeMs % bucketMs) : 0;
-      if (!byBucket.has(startMs)) byBucket.set(startMs, new Array(series.length));
-      return byBucket.get(startMs) as Sums;
-    };
-    const index = new SeriesIndex(series.map(({ ids }) => ids));
-    for (const row of loose)
-      sumsAt(+row.bucket)[index.positionOf(row.member)] = MEASURES.map((measure) => row[measure]);
-    await visitBlocks(scope, sql, "entry_counts", series.length > 0 ? segments : [], (startMs, block) =>
-      addBlock(sumsAt(startMs), index, block),
-    );
-    return talliesOf(byBucket, series);
-  });
 }

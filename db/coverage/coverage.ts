@@ -102,7 +102,7 @@ export async function coverageReport(scope: QueryScope, asked: TraceFilter): Pro
   const window = resolveTime(filter.time, scope.now);
   const bucketMs = bucketMsFor(window, BUCKETS);
   const [rows, selection, rejections] = await Promise.all([
-    tallyCalls(scope, filter, { by: [...COLUMNS], kinds: ["call", "step", "trace"], bucketMs }),
+    tallyCalls(scope, filter, { by: [...COLUMNS], unit: ["call", "step", "trace"], bucketMs }),
     select(scope, filter),
     listRejections(scope, window),
   ]);

@@ -17,7 +17,7 @@ export async function issueHistory(scope: QueryScope, filter: TraceFilter): Prom
   const timeline = timelineOf(window, MOST_BUCKETS, isPast ? HOUR_MS : 0);
   const options = { bucketMs: timeline.bucketMs, history: true };
   const [own, all] = await Promise.all([
-    tallyCalls(scope, filter, { ...options, by: ["kind"], kinds: ["call", "step"] }),
+    tallyCalls(scope, filter, { ...options, by: ["kind"], unit: ["call", "step"] }),
     tallyCalls(scope, denominatorOf(filter), { ...options, by: ["outcomes"] }),
   ]);
   const ofKind = (kind: string): number[] =>

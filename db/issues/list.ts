@@ -27,7 +27,7 @@ async function countByGroup(scope: QueryScope, filter: TraceFilter): Promise<Map
     { ...filter, cause },
     {
       by: [...GROUP_COLUMNS, "kind", "impact"],
-      kinds: ["call", "step"],
+      unit: ["call", "step"],
     },
   );
   const byGroup = new Map<string, IssueCounts>();
@@ -54,7 +54,7 @@ async function describe(
   const [totals, trends, users] = await Promise.all([
     tallyCalls(scope, denominatorOf(narrowed), { by: [...PLACE_KEYS] }),
     withTrends
-      ? tallyCalls(scope, narrowed, { by: [...GROUP_COLUMNS], kinds: ["call", "step"], bucketMs: timeline.bucketMs })
+      ? tallyCalls(scope, narrowed, { by: [...GROUP_COLUMNS], unit: ["call", "step"], bucketMs: timeline.bucketMs })
       : [],
     countUsers(scope, narrowed, issues),
   ]);

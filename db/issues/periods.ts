@@ -28,7 +28,7 @@ export async function readPeriods(
   const tallies = await tallyCalls(scope, denominatorOf(issueFilter(issue, { time })), {
     by: ["release", "cause", "outcomes"],
     // Steps that went well are not counted, so the traffic is measured by everything that is.
-    kinds: issue.hasSteps ? ["call", "step", "trace"] : ["call"],
+    unit: issue.hasSteps ? ["call", "step", "trace"] : ["call"],
     ...options,
   });
   return tallies.map((tally) => ({

@@ -5,8 +5,6 @@ import { filterWith, type TraceFilter } from "@/lib/model/filter";
 import { resolveTime } from "@/lib/model/time-range";
 import { newReleases, type ReleaseStart, type ServiceRelease } from "@/lib/overview/releases";
 import type { QueryScope } from "../core/scope";
-import { inWindow } from "../counts/entry-time";
-import { select } from "../counts/selection";
 import { groupSeries, idList } from "../counts/series";
 import { type Tally, tallyCalls } from "../counts/tally";
 
@@ -15,7 +13,6 @@ const MOST_BUCKETS = 60;
 const MOST_RELEASES = 20;
 /** A release that made no call for this long before the window counts as new in it. */
 const RELEASE_MEMORY_MS = 7 * DAY_MS;
-const MOST_CALLS_FOR_USERS = 50_000;
 
 export interface OverviewCounts {
   timeline: Timeline;
@@ -69,34 +66,4 @@ export async function overviewCounts(scope: QueryScope, filter: TraceFilter): Pr
   ]);
   const releases = await timeReleases(scope, newReleases(earlier, overTime).slice(-MOST_RELEASES), timeline.bucketMs);
   return { timeline, overTime, byModel, byOperation, previous: { window, tallies }, earlier, releases };
-}
-
-export interface AffectedUsers {
-  users: number;
-  /** Matching calls that name no user. */
-  anonymous: number;
-  /** There were too many calls to read them all, so there may be more users. */
-  atLeast: boolean;
-}
-
-export async function affectedUsers(
-  scope: QueryScope,
-  filter: TraceFilter,
-  mostCalls = MOST_CALLS_FOR_USERS,
-): Promise<AffectedUsers> {
-  const sql = scope.db.reader;
-  const selection = await select(scope, filter);
-  const { seriesCondition, entryCondition } = selection;
-  // Joined to `series`, bad calls look common to the planner, and it reads through all the good ones.
-  const matching = sql`from entries e
-    where e.series_id = any(array(select s.id from series s where ${seriesCondition} and s.kind = 'call'))
-      and ${inWindow(sql, selection)} and ${entryCondition ?? sql`true`}`;
-  const [row] = await sql<AffectedUsers[]>`
-    select count(user_id)::int as users, coalesce(sum(calls) filter (where user_id is null), 0)::int as anonymous,
-      coalesce(sum(calls), 0) > ${mostCalls} as "atLeast"
-    from (
-      select user_id, count(*) as calls from (select e.user_id ${matching} limit ${mostCalls + 1}) calls
-      group by user_id
-    ) users`;
-  return row ?? { users: 0, anonymous: 0, atLeast: false };
 }

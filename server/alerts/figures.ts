@@ -1,7 +1,7 @@
-import { reachOfCalls } from "@/db/alerts/call-facts";
 import { claimIncidentToRefresh, type IncidentRow, saveRefresh } from "@/db/alerts/incidents";
 import type { QueryScope } from "@/db/core/scope";
 import { tallyCalls } from "@/db/counts/tally";
+import { countUsersOfCalls } from "@/db/counts/users";
 import { defaultDelaySeconds } from "@/lib/alerts/defaults";
 import { NO_CALLS, valueFrom } from "@/lib/alerts/measurement";
 import type { Figures } from "@/lib/alerts/schemas/incident";
@@ -32,13 +32,16 @@ async function figuresOf(scope: QueryScope, incident: IncidentRow, window: TimeW
   };
   const { start, bucketMs, length } = timelineOf(shown, CHART_BUCKETS);
   const total = await createMeter(scope).whole(incident, window);
-  const reach = await reachOfCalls(scope, filter);
+  const { traces, users, sessions, atLeast } = await countUsersOfCalls(scope, filter, ["sessions", "traces"]);
   const usage = await tallyCalls(scope, filter, { by: ["impact"] });
   const spend = spendOf(usage);
   const history = await measureHistory(scope, { ...incident, window: { from: start, to: shown.to } }, bucketMs);
   return {
     total,
-    ...reach,
+    traces,
+    users,
+    sessions,
+    at_least: atLeast,
     reached_user: totalOf(usage.filter(({ impact }) => impact === "final")),
     repaired: totalOf(usage.filter(({ impact }) => impact === "repaired")),
     cost: spend.usd,

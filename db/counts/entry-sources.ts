@@ -2,16 +2,9 @@ import { floorTo, HOUR_MS, type TimeWindow } from "@/lib/base/time";
 import type { QueryScope } from "../core/scope";
 import { ENTRY_SUMS, TALLIED_COLUMNS } from "./changes";
 import { entriesCrossing, entryTime, inWindow } from "./entry-time";
-import { splitByGrain, type WindowPart } from "./segments";
+import type { CountQuery, CountSources } from "./read-counts";
+import { splitByGrain } from "./segments";
 import { type Fragment, joined, type Selection } from "./selection";
-
-/** The two add up to a selection's window. */
-export interface CountSources {
-  /** What the stored counts cover. */
-  segments: WindowPart[];
-  /** Of (bucket, series_id, entries, token sums): the entries at the ragged ends, the changes that wait, and what going by the end moves. Some are negative. Null if the window is empty. */
-  rows: Fragment | null;
-}
 
 /** Counts go by the start. An entry that ended across an edge is taken from where it began and added where it ended. */
 function movedToTheirEnds(scope: QueryScope, selection: Selection, bucketMs?: number): Fragment {
@@ -31,11 +24,28 @@ export function historyWindow({ window: { from, to }, retained }: Selection): Ti
   return { from: floorTo(from, HOUR_MS), to: +hourEnd - HOUR_MS < +retained.from ? hourEnd : to };
 }
 
-export function countSources(
-  scope: QueryScope,
-  selection: Selection,
-  { bucketMs, history = false }: { bucketMs?: number; history?: boolean },
-): CountSources {
+/** Adds up rows of (bucket, series_id, entries, sums) into one block a bucket. */
+function asBlocks({ db }: QueryScope, rows: Fragment, { series, columns, eachSeries, bucketMs }: CountQuery): Fragment {
+  const sql = db.reader;
+  const bucket = bucketMs
+    ? sql`date_bin(${bucketMs}::float8 * interval '1 millisecond', c.bucket, 'epoch')`
+    : sql`'epoch'::timestamptz`;
+  const groups = [sql`${bucket} as bucket`, ...(eachSeries ? [sql`s.id`] : columns)];
+  const sums = ["entries", ...TALLIED_COLUMNS].map((column) => `coalesce(sum(${column}::float8), 0)`);
+  return sql`
+    select date_part('epoch', bucket) * 1000 as "startMs", string_agg(numbers, ',') as numbers, json_agg(member) as ids
+    from (
+      select ${joined(sql, groups, ",")}, min(s.id) as member, concat_ws(',', min(s.id), ${sql.unsafe(sums.join(", "))}) as numbers
+      from (${rows}) c join series s on s.id = c.series_id
+      where ${series}
+      group by ${sql.unsafe(groups.map((_, index) => index + 1).join(", "))}
+    ) grouped
+    group by bucket`;
+}
+
+/** Beside the stored counts: the entries at the ragged ends, the changes that wait, and what going by the end moves. */
+export function entrySources(scope: QueryScope, selection: Selection, query: CountQuery): CountSources {
+  const { bucketMs, history } = query;
   const { db, project, now } = scope;
   const { retained, entryCondition } = selection;
   const sql = db.reader;
@@ -59,5 +69,5 @@ export function countSources(
       where project_id = ${project.id} and (${joined(sql, within, "or")})`);
     if (selection.at === "end") sources.push(movedToTheirEnds(scope, selection, bucketMs));
   }
-  return { segments, rows: sources.length > 0 ? joined(sql, sources, "union all") : null };
+  return { segments, unstored: sources.length > 0 ? asBlocks(scope, joined(sql, sources, "union all"), query) : null };
 }
