@@ -1,4 +1,4 @@
-import { type KeysWhere, keysWhere, keysWith } from "@/lib/base/tables";
+import { fromKeys, type KeysWhere, keysWhere, keysWith } from "@/lib/base/tables";
 import { CAUSE_LABELS, ERROR_KIND_LABELS } from "@/lib/outcome/labels";
 import { CAUSE_KEYS, ERROR_KINDS, MISHANDLING_MARKS, OUTCOME_INFO, OUTCOMES, type Outcome } from "@/lib/outcome/names";
 import type { SpanDimension } from "@/lib/spans/dimension-keys";
@@ -19,7 +19,7 @@ interface Dimension {
   read?: (span: DerivedSpan) => string | null | undefined;
   /** Every value that it can have, in the order listed. Otherwise it takes any text. */
   values?: readonly string[];
-  valueLabel?(value: string): string;
+  labels?: Record<string, string>;
   /** Values that are stored as bits of a series' `outcomes`. */
   bits?: readonly Outcome[];
   /** Senders choose the values, so their number is limited and erasing text covers them. */
@@ -32,102 +32,68 @@ interface Dimension {
   suspect?: { arrived: number; wasThere: number };
 }
 
+const ENDING = { role: "ending", bySpan: true } as const;
+const NAME = { role: "origin", freeText: true } as const;
+const OUTCOME_LABELS = fromKeys(OUTCOMES, (outcome) => OUTCOME_INFO[outcome].label);
+
 /**
  * Everything that can be filtered by, in the order of query strings. A key is also the name in the API, in the
  * export and, but for `outcome` and the callers, of a column of `series`. Add new records at the end.
  */
 const TABLE = {
-  outcome: {
-    label: "Outcome",
-    role: "ending",
-    bySpan: true,
-    values: OUTCOMES,
-    valueLabel: (outcome: Outcome) => OUTCOME_INFO[outcome].label,
-    bits: OUTCOMES,
-  },
+  outcome: { ...ENDING, label: "Outcome", values: OUTCOMES, labels: OUTCOME_LABELS, bits: OUTCOMES },
   cause: {
+    ...ENDING,
     label: "Cause",
-    role: "ending",
-    bySpan: true,
     read: (span) => span.cause,
     values: CAUSE_KEYS,
-    valueLabel: (cause: keyof typeof CAUSE_LABELS) => CAUSE_LABELS[cause],
+    labels: CAUSE_LABELS,
     bits: MISHANDLING_MARKS,
   },
   error_kind: {
+    ...ENDING,
     label: "Error kind",
-    role: "ending",
-    bySpan: true,
     read: (span) => span.outcome.error_kind,
     values: ERROR_KINDS,
-    valueLabel: (kind: keyof typeof ERROR_KIND_LABELS) => ERROR_KIND_LABELS[kind],
+    labels: ERROR_KIND_LABELS,
   },
   impact: {
+    ...ENDING,
     label: "Impact",
-    role: "ending",
-    bySpan: true,
     read: (span) => span.impact,
     values: IMPACTS,
-    valueLabel: (impact: Impact) => IMPACT_LABELS[impact],
+    labels: IMPACT_LABELS,
     open: true,
   },
   model: {
+    ...NAME,
     label: "Model",
-    role: "origin",
     bySpan: true,
     read: (span) => span.model,
-    freeText: true,
     open: true,
     groupsAlerts: true,
     suspect: { arrived: 8, wasThere: 1.5 },
   },
   provider: {
+    ...NAME,
     label: "Provider",
-    role: "origin",
     bySpan: true,
     read: (span) => span.provider,
-    freeText: true,
     suspect: { arrived: 5, wasThere: 1 },
   },
   sender: { label: "Sender", role: "origin", bySpan: true, read: (span) => span.sender },
-  service: {
-    label: "Service",
-    role: "origin",
-    context: "service",
-    freeText: true,
-    groupsAlerts: true,
-    suspect: { arrived: 0, wasThere: 2 },
-  },
-  environment: {
-    label: "Environment",
-    role: "origin",
-    context: "environment",
-    freeText: true,
-    suspect: { arrived: 0, wasThere: 0.5 },
-  },
-  release: {
-    label: "Release",
-    role: "origin",
-    context: "release",
-    freeText: true,
-    suspect: { arrived: 5.5, wasThere: 0 },
-  },
+  service: { ...NAME, label: "Service", context: "service", groupsAlerts: true, suspect: { arrived: 0, wasThere: 2 } },
+  environment: { ...NAME, label: "Environment", context: "environment", suspect: { arrived: 0, wasThere: 0.5 } },
+  release: { ...NAME, label: "Release", context: "release", suspect: { arrived: 5.5, wasThere: 0 } },
   operation: {
+    ...NAME,
     label: "Operation",
-    role: "origin",
     context: "operation",
-    freeText: true,
     open: true,
     groupsAlerts: true,
     suspect: { arrived: 0, wasThere: 3 },
   },
-  prompt_version: {
-    label: "Prompt version",
-    role: "origin",
-    context: "promptVersion",
-    freeText: true,
-    suspect: { arrived: 8, wasThere: 0 },
-  },
+  prompt_version: { ...NAME, label: "Prompt version", context: "promptVersion", suspect: { arrived: 8, wasThere: 0 } },
   session: { label: "Session", role: "caller", context: "session" },
   user: { label: "User", role: "caller", context: "user" },
 } as const satisfies Record<string, Dimension>;

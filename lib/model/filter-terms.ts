@@ -20,9 +20,8 @@ export function filterLabel(key: string): string {
 }
 
 export function valueLabel({ key, value }: FilterTerm): string {
-  if (!isOneOf(FILTER_KEYS, key)) return value;
-  const dimension = DIMENSIONS[key];
-  return (isOneOf(dimension.values ?? [], value) && dimension.valueLabel?.(value)) || value;
+  const labels = isOneOf(FILTER_KEYS, key) ? DIMENSIONS[key].labels : undefined;
+  return labels && Object.hasOwn(labels, value) ? (labels[value] as string) : value;
 }
 
 /** Everything that narrows the list, apart from time. */
