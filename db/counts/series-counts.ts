@@ -38,21 +38,7 @@ export async function countsBySeries(
   });
   const seen = all.filter(({ counts }) => counts.length > 0).map(({ id }) => id);
   return (await describeSeries(scope.db, seen)).map((series) => {
-    const { id, outcomes, service, environment, operation, release, prompt_version, model, provider } = series;
-    const { matches, minutes, counts } = all[index.positionOf(id)] as Counts;
-    return {
-      id: String(id),
-      outcomes,
-      service,
-      environment,
-      operation,
-      release,
-      prompt_version,
-      model,
-      provider,
-      matches,
-      minutes,
-      counts,
-    };
+    const { matches, minutes, counts } = all[index.positionOf(series.id)] as Counts;
+    return { ...series, id: String(series.id), matches, minutes, counts };
   });
 }

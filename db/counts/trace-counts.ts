@@ -1,8 +1,9 @@
+import type { FacetKey } from "@/lib/model/dimensions";
 import { countFacets, seriesIn, type TraceGroups } from "@/lib/model/facets";
 import type { TraceFilter } from "@/lib/model/filter";
 import { SeriesIndex } from "@/lib/model/series-index";
 import { resolveTime } from "@/lib/model/time-range";
-import type { FacetKey, TraceCounts } from "@/lib/model/types";
+import type { TraceCounts } from "@/lib/model/types";
 import type { Sql } from "../core/connect";
 import type { QueryScope } from "../core/scope";
 import { inWindow } from "./entry-time";

@@ -1,4 +1,4 @@
-import type { EndingValues } from "@/lib/alerts/measurement";
+import { ENDING_COLUMNS, type EndingValues } from "@/lib/alerts/measurement";
 import { DAY_MS, floorTo, type TimeWindow } from "@/lib/base/time";
 import { type Timeline, timelineOf } from "@/lib/charts/timeline";
 import { filterWith, type TraceFilter } from "@/lib/model/filter";
@@ -8,7 +8,6 @@ import type { QueryScope } from "../core/scope";
 import { groupSeries, idList } from "../counts/series";
 import { type Tally, tallyCalls } from "../counts/tally";
 
-const ENDING = ["outcomes", "cause", "error_kind", "impact"] as const;
 const MOST_BUCKETS = 60;
 const MOST_RELEASES = 20;
 /** A release that made no call for this long before the window counts as new in it. */
@@ -58,9 +57,9 @@ export async function overviewCounts(scope: QueryScope, filter: TraceFilter): Pr
     time: { from: floorTo(+from - RELEASE_MEMORY_MS, DAY_MS), to: from },
   });
   const [overTime, byModel, byOperation, tallies, earlier] = await Promise.all([
-    tallyCalls(scope, filter, { by: [...ENDING, "service", "release"], bucketMs: timeline.bucketMs }),
-    tallyCalls(scope, filter, { by: [...ENDING, "model", "provider"] }),
-    tallyCalls(scope, filter, { by: [...ENDING, "operation", "environment"] }),
+    tallyCalls(scope, filter, { by: [...ENDING_COLUMNS, "service", "release"], bucketMs: timeline.bucketMs }),
+    tallyCalls(scope, filter, { by: [...ENDING_COLUMNS, "model", "provider"] }),
+    tallyCalls(scope, filter, { by: [...ENDING_COLUMNS, "operation", "environment"] }),
     tallyCalls(scope, { ...filter, time: window }, { by: ["outcomes"], history: true }),
     tallyCalls(scope, daysBefore, { by: ["service", "release", "environment"], history: true }),
   ]);

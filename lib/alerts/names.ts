@@ -1,3 +1,5 @@
+import { leadWith } from "@/lib/base/tables";
+import { ALERT_GROUP_KEYS, type AlertGroupKey } from "@/lib/model/dimensions";
 import { RATE_NAMES } from "@/lib/model/rates";
 
 // Stored, and used by scripts: add to these lists, never rename.
@@ -12,8 +14,8 @@ export type Direction = (typeof DIRECTIONS)[number];
 export const SEVERITIES = ["info", "warning", "critical"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-export const GROUP_KEYS = ["service", "model", "operation"] as const;
-export type GroupKey = (typeof GROUP_KEYS)[number];
+export type GroupKey = AlertGroupKey;
+export const GROUP_KEYS: GroupKey[] = leadWith(["service"], ALERT_GROUP_KEYS);
 
 export const RULE_STATES = ["ok", "pending", "firing", "no_data", "error"] as const;
 export type RuleState = (typeof RULE_STATES)[number];

@@ -115,6 +115,9 @@ export const CONTEXT_KEYS: readonly ContextKey[] = keysWith(TABLE, "context");
 export type FreeTextKey = KeysWhere<Table, { freeText: true }>;
 export const FREE_TEXT_KEYS: readonly FreeTextKey[] = keysWith(TABLE, "freeText");
 
+export type AlertGroupKey = KeysWhere<Table, { groupsAlerts: true }>;
+export const ALERT_GROUP_KEYS: readonly AlertGroupKey[] = keysWith(TABLE, "groupsAlerts");
+
 export type SuspectKey = KeysWhere<Table, { suspect: object }>;
 export const SUSPECT_KEYS: readonly SuspectKey[] = keysWith(TABLE, "suspect");
 

@@ -93,5 +93,3 @@ export interface Histogram {
   /** Every bucket of the window, empty ones too. */
   buckets: HistogramBucket[];
 }
-
-export type { FacetKey };
