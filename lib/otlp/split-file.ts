@@ -85,7 +85,10 @@ class Pending {
   }
 }
 
-/** Streams the requests of a file: one on each line, or one (or several) spread over many lines. */
+/**
+ * Streams the requests of a file: one on each line, or one (or several) spread over many lines.
+ * A streaming JSON parser cannot go on after a broken line, and takes several times as long as `JSON.parse`.
+ */
 export async function* splitFile(chunks: AsyncIterable<string>): AsyncGenerator<FilePart> {
   const pending = new Pending();
   let amongLines = false;

@@ -1,3 +1,5 @@
+import { createLogUpdate } from "log-update";
+
 export interface Progress {
   update(text: string): void;
   /** Prints a line that stays. */
@@ -9,21 +11,19 @@ export interface Progress {
 export function startProgress(stream: NodeJS.WriteStream = process.stderr): Progress {
   const everyMs = stream.isTTY ? 100 : 3000;
   let last = performance.now();
-  const clear = (): void => {
-    if (stream.isTTY) stream.write("\r\x1b[K");
-  };
+  const line = createLogUpdate(stream, { showCursor: true });
   // File names and files are other people's text, and must not steer the terminal.
   const plain = (text: string): string => text.replaceAll(/\p{Cc}/gu, "\uFFFD");
   return {
-    clear,
+    clear: line.clear,
     update: (text: string): void => {
       if (performance.now() - last < everyMs) return;
       last = performance.now();
-      clear();
-      stream.write(stream.isTTY ? plain(text).slice(0, (stream.columns || 80) - 1) : `${plain(text)}\n`);
+      if (stream.isTTY) line(plain(text));
+      else stream.write(`${plain(text)}\n`);
     },
     note: (text: string): void => {
-      clear();
+      line.clear();
       stream.write(`${plain(text)}\n`);
     },
   };

@@ -1,3 +1,4 @@
+import PQueue from "p-queue";
 import { MAX_BODY_BYTES } from "@/lib/otlp/limits";
 import { Refusal } from "./refusal";
 
@@ -18,19 +19,20 @@ function overloaded(): Refusal {
 /** Bounds the memory and the waiting time of ingest: past either, a request is refused at once. */
 export class Admission {
   private heldBytes = 0;
-  private working = 0;
-  private readonly waiting: { since: number; start(): void }[] = [];
+  private readonly queue = new PQueue({ concurrency: MAX_WORKING });
+  /** Oldest first. */
+  private readonly waiting = new Set<{ since: number }>();
   /** When the latest turns were handed on. Only the present queue counts: earlier requests may have been of another size. */
   private handedOnAt: number[] = [];
 
   /** Refuses before the body is read, when the queue is already too slow to join. */
   checkRoom(): void {
-    const oldest = this.waiting[0];
+    const [oldest] = this.waiting;
     if (!oldest) return;
     const now = performance.now();
     const [since = now] = this.handedOnAt.length > TURNS_FOR_PACE ? this.handedOnAt : [];
-    const expectedMs = (this.waiting.length * (now - since)) / TURNS_FOR_PACE;
-    if (this.waiting.length >= MAX_WAITING || Math.max(now - oldest.since, expectedMs) > MAX_WAIT_MS / 2)
+    const expectedMs = (this.waiting.size * (now - since)) / TURNS_FOR_PACE;
+    if (this.waiting.size >= MAX_WAITING || Math.max(now - oldest.since, expectedMs) > MAX_WAIT_MS / 2)
       throw overloaded();
   }
 
@@ -43,34 +45,22 @@ export class Admission {
     this.heldBytes -= bytes;
   }
 
-  async inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    if (this.working < MAX_WORKING) this.working++;
-    else await this.waitForTurn();
-    try {
-      return await work();
-    } finally {
-      const next = this.waiting.shift();
-      this.handedOnAt = [...this.handedOnAt.slice(-TURNS_FOR_PACE), performance.now()];
-      if (next) next.start();
-      else this.working--;
-    }
-  }
-
-  private waitForTurn(): Promise<void> {
-    if (this.waiting.length === 0) this.handedOnAt = [];
-    return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => {
-        this.waiting.splice(this.waiting.indexOf(place), 1);
-        reject(overloaded());
-      }, MAX_WAIT_MS);
-      const place = {
-        since: performance.now(),
-        start: (): void => {
-          clearTimeout(timer);
-          resolve();
-        },
-      };
-      this.waiting.push(place);
-    });
+  inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.waiting.size === 0) this.handedOnAt = [];
+    const [place, gaveUp] = [{ since: performance.now() }, new AbortController()];
+    const timer = setTimeout(() => {
+      this.waiting.delete(place);
+      gaveUp.abort(overloaded());
+    }, MAX_WAIT_MS);
+    this.waiting.add(place);
+    const turn = (): Promise<Result> => {
+      // Only the wait is limited: work that has begun may commit, so it is never given up on.
+      clearTimeout(timer);
+      this.waiting.delete(place);
+      return work().finally(() => {
+        this.handedOnAt = [...this.handedOnAt.slice(-TURNS_FOR_PACE), performance.now()];
+      });
+    };
+    return this.queue.add(turn, { signal: gaveUp.signal });
   }
 }
