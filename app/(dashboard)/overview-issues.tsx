@@ -8,7 +8,6 @@ import { listIssues } from "@/db/issues/list";
 import { formatCount } from "@/lib/base/format";
 import type { TraceFilter } from "@/lib/model/filter";
 import { href } from "@/lib/model/links";
-import { afterThePage } from "./head-start";
 
 const SHOWN = 4;
 
@@ -18,7 +17,6 @@ interface OpenIssuesProps {
 }
 
 async function IssueSection({ scope, filter }: OpenIssuesProps): Promise<ReactNode> {
-  await afterThePage();
   const project = scope.project.slug;
   const { issues, total } = await listIssues(scope, filter, { state: "open", inRange: true, limit: SHOWN });
   const seeAll = (

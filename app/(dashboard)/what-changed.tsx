@@ -9,7 +9,6 @@ import { namesBadEnding } from "@/lib/changes/find-change";
 import type { Change } from "@/lib/changes/types";
 import { filterParams, type TraceFilter } from "@/lib/model/filter";
 import { getRuntime } from "@/server/runtime/runtime";
-import { afterThePage } from "./head-start";
 
 const LOOKING = "Looking for what changed…";
 const QUIET = "No rise stands out from chance in this range.";
@@ -23,7 +22,6 @@ interface WhatChangedProps {
 
 /** A failure is said in place: the page around it is still right, and silence would read as "nothing changed". */
 async function changeOrNote({ scope, filter }: WhatChangedProps): Promise<Change | string> {
-  await afterThePage();
   try {
     return (await whatChanged(scope, filter)) ?? QUIET;
   } catch (error) {

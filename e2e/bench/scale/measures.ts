@@ -46,18 +46,9 @@ export async function reportReads(target: BenchTarget): Promise<number[]> {
   await timed(target, "/api/v1/traces?range=1h");
   const listP95 = [spread("List", await timeLists(target)), spread("  asked again", await timeLists(target))];
   spread("Facets and rates", await timeFiltered(target, "/api/v1/metrics"));
-  for (const [name, path, filters] of [
-    ["Traces page", "/traces", FILTERS],
-    ["Overview", "/", SCOPES],
-    ["Issues page", "/issues", SCOPES],
-  ] as const) {
-    const timings = await timeFiltered(target, path, filters);
-    spread(
-      name,
-      timings.map(({ path, firstMs }) => ({ path, ms: firstMs })),
-    );
-    spread("  with what it streams in later", timings);
-  }
+  spread("Traces page", await timeFiltered(target, "/traces"));
+  spread("Overview", await timeFiltered(target, "/", SCOPES));
+  spread("Issues page", await timeFiltered(target, "/issues", SCOPES));
   const outcomes = ["truncated", "failed"].flatMap((outcome) => SCOPES.map((scope) => `outcome=${outcome}&${scope}`));
   spread("What changed", await timeFiltered(target, "/api/v1/changes", outcomes));
   return listP95;

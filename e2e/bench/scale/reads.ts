@@ -6,8 +6,6 @@ import { INCIDENT, releaseOf } from "./traffic";
 export interface Timing {
   path: string;
   ms: number;
-  /** To a page's heading, which comes with all but the parts that the page streams in later. */
-  firstMs?: number;
 }
 
 export const FILTERS = [
@@ -42,16 +40,13 @@ export const FILTERS = [
   "user=user-012345&outcome=truncated",
 ];
 
+/** To the last byte, so a page includes the parts that stream in later. */
 export async function timed({ url }: BenchTarget, path: string): Promise<Timing & { body: string }> {
   const began = performance.now();
   const response = await fetch(url + path);
-  let [body, firstMs]: [string, number?] = [""];
-  for await (const text of response.body.pipeThrough(new TextDecoderStream())) {
-    if (text.includes("<h1")) firstMs ??= performance.now() - began;
-    body += text;
-  }
+  const body = await response.text();
   if (!response.ok) throw new Error(`${path} answered ${response.status}: ${body.slice(0, 200)}`);
-  return { path, body, firstMs, ms: performance.now() - began };
+  return { path, body, ms: performance.now() - began };
 }
 
 export async function timeEach(target: BenchTarget, paths: string[]): Promise<Timing[]> {
