@@ -23,8 +23,16 @@ const ingest = createIngest({ db, log: pino({ level: "silent" }) });
 const scope = { db, project: await ingest.project("default"), now: new Date() };
 const send = (spans) => ingest.accept(scope.project, "traces", "json", Buffer.from(otlpJson(spans)));
 
-if (ON_CITUS) {
-  test("distributing moves what is stored to the workers, where ingest and later migrations go on", async () => {
+if (!ON_CITUS) {
+  const notice = "NOT TESTED ON CITUS: TEST_DATABASE_URL names no coordinator with workers. See docs/scaling.md.";
+  if (process.env.REQUIRE_CITUS) throw new Error(notice);
+  // Past the reporter, which may hide what a passing file logs.
+  process.stderr.write(`\n${notice}\n\n`);
+}
+
+test.runIf(ON_CITUS)(
+  "distributing moves what is stored to the workers, where ingest and later migrations go on",
+  async () => {
     const [spans] = fc.sample(randomTraces(+scope.now, 3 * DAY_MS, { minLength: 40, maxLength: 40 }), {
       seed: 3,
       numRuns: 1,
@@ -53,12 +61,12 @@ if (ON_CITUS) {
       duplicate: spans.length,
     });
     expect((await countTraces(scope, week)).total).toBe(41);
-  });
-} else {
-  test("a database without Citus is refused with what to do", async () => {
-    await expect(distribute(db, 4)).rejects.toThrow(/no Citus extension.*CREATE EXTENSION citus/);
-  });
-}
+  },
+);
+
+test.runIf(!ON_CITUS)("a database without Citus is refused with what to do", async () => {
+  await expect(distribute(db, 4)).rejects.toThrow(/no Citus extension.*CREATE EXTENSION citus/);
+});
 
 test("a snapshot lets ingest go on, and sees none of it", async () => {
   const count = async (sql) => (await sql`select count(*)::int as spans from spans`)[0].spans;

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { connect } from "@/db/core/connect";
 import { recount } from "@/db/counts/recount";
 import { syncIssues } from "@/db/counts/sync-issues";
@@ -7,11 +7,12 @@ import { applyRetention } from "@/db/deletion/retention";
 import { listOutdatedProjects, outdateEveryTrace, reclassifyBatch } from "@/db/ingest/reclassify";
 import { findIssue } from "@/db/issues/store";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
+import { isNew } from "@/lib/issues/group";
 import { parseFilter } from "@/lib/model/filter";
 import { spendOf } from "@/lib/prices/cost";
 import { startAlertingTest } from "@/testing/alerting";
 import { createTestIngest } from "@/testing/ingest";
-import { call, otlpJson } from "@/testing/spans";
+import { call, otlpJson, span } from "@/testing/spans";
 import { actOnIssue } from "../issues/triage";
 import { watchIssues } from "../issues/watch";
 import { createLog } from "../runtime/log";
@@ -43,7 +44,7 @@ async function forgetPrices({ project: { id }, fold }) {
 }
 
 /** A finish word that means something else stands in for a better rule. */
-async function reword({ project: { id } }, from, to) {
+async function reword({ db, project: { id } }, from, to) {
   await db.writer`update spans set facts = replace(facts, ${from}::text, ${to}::text) where project_id = ${id}`;
   await db.writer`update traces set rules_version = 1 where project_id = ${id}`;
   await db.writer`delete from reclassify_progress where project_id = ${id}`;
@@ -103,6 +104,38 @@ test("traces of the current rules are passed over, and an empty project leaves n
   await send([call()]);
   expect(await reclassifyBatch(db, project.id)).toEqual({ traces: 0, finished: true });
   expect(await listOutdatedProjects(db)).not.toContain(project.id);
+});
+
+test("a run stops at its time limit, and after a restart the job goes on there and calls no old issue new", async () => {
+  const scope = await (await createTestIngest()).newProject();
+  const { db, project, now } = scope;
+  await db.writer`delete from projects where id <> ${project.id}`;
+  await scope.send(Array.from({ length: 1100 }, () => call({ start: +now - 3 * DAY_MS, finish: "sunset" })));
+  await reword(scope, "sunset", "length");
+  async function startAndRunOnce() {
+    const started = connect(db.url);
+    // A clock by which one batch uses up a run's time.
+    let ms = 0;
+    const clock = vi.spyOn(performance, "now").mockImplementation(() => (ms += 60));
+    await reclassifyJob(started).run(now);
+    clock.mockRestore();
+    await started.close();
+    return (await tallyCalls(scope, parseFilter("range=7d&outcome=truncated"), { by: [] }))[0].count;
+  }
+  expect([await startAndRunOnce(), await startAndRunOnce(), await startAndRunOnce()]).toEqual([500, 1000, 1100]);
+
+  await syncIssues(db);
+  await watchIssues(db, [project], now);
+  const [{ id }] = await db.writer`select id from issues`;
+  expect(isNew(await findIssue(scope, id), now)).toBe(false);
+});
+
+test("a batch of long traces ends early", async () => {
+  const scope = await newProject();
+  for (const parent of Array.from({ length: 6 }, () => span()))
+    await scope.send(Array.from({ length: 1000 }, () => span({ parent })));
+  await outdateEveryTrace(db, scope.project.id);
+  expect(await reclassifyBatch(db, scope.project.id)).toEqual({ traces: 5, finished: false });
 });
 
 test("old series keep their values past a day's allowance, and do not look newly used", async () => {
