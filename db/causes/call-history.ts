@@ -4,7 +4,7 @@ import type { CallRecord } from "@/lib/causes/fit/types";
 import { countsByBucket, periodOf, timelineOf } from "@/lib/charts/timeline";
 import type { TraceFilter } from "@/lib/model/filter";
 import type { QueryScope } from "../core/scope";
-import { tallyCalls } from "../counts/tally";
+import { tallyEntries } from "../counts/tally";
 import { newestCalls } from "./newest-calls";
 
 const LOOK_BACK_MS = 7 * DAY_MS;
@@ -14,7 +14,7 @@ const MOST_BUCKETS = 200;
 /** The two buckets between which cut-offs rose most clearly, else the last two. */
 async function aroundRise(scope: QueryScope, filter: TraceFilter, time: TimeWindow): Promise<TimeWindow> {
   const timeline = timelineOf(time, MOST_BUCKETS);
-  const tallies = await tallyCalls(
+  const tallies = await tallyEntries(
     scope,
     { ...filter, time, at: "start" },
     { by: ["outcomes"], bucketMs: timeline.bucketMs },

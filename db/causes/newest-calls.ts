@@ -6,7 +6,7 @@ import { bucketMsFor, resolveTime } from "@/lib/model/time-range";
 import type { QueryScope } from "../core/scope";
 import { inWindow } from "../counts/entry-time";
 import { fromMatchingEntries, select } from "../counts/selection";
-import { tallyCalls } from "../counts/tally";
+import { tallyEntries } from "../counts/tally";
 
 const MOST_BUCKETS = 200;
 /** Up to this many calls, reading them all by series is sure to be quick. More are dense enough to find by time. */
@@ -25,7 +25,7 @@ async function newestSlice(
   limit: number,
 ): Promise<(TimeWindow & { calls: number }) | undefined> {
   const bucketMs = bucketMsFor(resolveTime(filter.time, scope.now), MOST_BUCKETS);
-  const buckets = (await tallyCalls(scope, filter, { by: [], bucketMs })).toSorted((a, b) => +b.bucket - +a.bucket);
+  const buckets = (await tallyEntries(scope, filter, { by: [], bucketMs })).toSorted((a, b) => +b.bucket - +a.bucket);
   if (!buckets[0]) return undefined;
   const slice = { from: buckets[0].bucket, to: new Date(+buckets[0].bucket + bucketMs), calls: 0 };
   for (const { bucket, count } of buckets) {

@@ -10,7 +10,7 @@ import { callPages } from "../traces/export-pages";
 import { getTrace } from "../traces/trace-detail";
 import { listTraces } from "../traces/trace-list";
 import { callHistogram, callMetrics } from "./call-counts";
-import { tallyCalls } from "./tally";
+import { tallyEntries } from "./tally";
 import { countNewTraces, countTraces } from "./trace-counts";
 
 const { newProject } = await createTestIngest();
@@ -99,7 +99,7 @@ test("for any filter and range, the list, its counts and every facet agree with 
       expect(buckets.map((bucket) => bucket.calls)).toEqual(
         buckets.map(({ start }) => times.filter((time) => time >= +start && time < +start + bucketMs).length),
       );
-      const byMinute = await tallyCalls(scope, filter, { by: [], bucketMs: MINUTE_MS });
+      const byMinute = await tallyEntries(scope, filter, { by: [], bucketMs: MINUTE_MS });
       expect(byMinute.flatMap(({ bucket, count }) => Array(count).fill(+bucket)).sort()).toEqual(
         times.map((time) => +floorTo(time, MINUTE_MS)).sort(),
       );

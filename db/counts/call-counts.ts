@@ -5,7 +5,7 @@ import { bucketMsFor, resolveTime } from "@/lib/model/time-range";
 import type { Histogram, HistogramBucket } from "@/lib/model/types";
 import { worstOutcome } from "@/lib/outcome/bits";
 import type { QueryScope } from "../core/scope";
-import { type TallyOptions, tallyCalls } from "./tally";
+import { type TallyOptions, tallyEntries } from "./tally";
 
 export interface CallMetrics {
   /** The denominator: calls that pass every filter except those on how they ended. */
@@ -27,8 +27,8 @@ export async function callMetrics(
   const denominator = denominatorOf(filter);
   const narrows = `${filterParams(denominator)}` !== `${filterParams(filter)}`;
   const [all, matching] = await Promise.all([
-    tallyCalls(scope, denominator, { by: ["outcomes"], history }),
-    narrows ? tallyCalls(scope, filter, { by: ["kind", "impact"], unit: ["call", "step"], history }) : null,
+    tallyEntries(scope, denominator, { by: ["outcomes"], history }),
+    narrows ? tallyEntries(scope, filter, { by: ["kind", "impact"], unit: ["call", "step"], history }) : null,
   ]);
   const [calls, counts] = [totalOf(all), countOutcomes(all)];
   const where = (key: "kind" | "impact", value: string): number =>
@@ -49,7 +49,7 @@ export async function callHistogram(scope: QueryScope, filter: TraceFilter, maxB
     { length: Math.ceil((+window.to - first) / bucketMs) },
     (_, index): HistogramBucket => ({ start: new Date(first + index * bucketMs), calls: 0, byOutcome: {} }),
   );
-  for (const tally of await tallyCalls(scope, filter, { by: ["outcomes"], bucketMs })) {
+  for (const tally of await tallyEntries(scope, filter, { by: ["outcomes"], bucketMs })) {
     // Calls from a clock that runs ahead go in the last bucket, so that the bars add up to the list's count.
     const bucket = buckets[Math.min((+tally.bucket - first) / bucketMs, buckets.length - 1)];
     if (!bucket) continue;

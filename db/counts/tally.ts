@@ -37,7 +37,7 @@ function addBlock(sums: Sums, groups: SeriesIndex, block: Float64Array): void {
 }
 
 /** Counts what matches a filter, exactly, with its tokens and cost. */
-export async function tallyCalls<By extends keyof Series>(
+export async function tallyEntries<By extends keyof Series>(
   scope: QueryScope,
   filter: TraceFilter,
   { by, unit = "call", bucketMs, history }: TallyOptions<By>,

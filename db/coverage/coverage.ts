@@ -17,7 +17,7 @@ import { MISHANDLING_MARKS, type MishandlingMark } from "@/lib/outcome/names";
 import type { QueryScope } from "../core/scope";
 import { inWindow } from "../counts/entry-time";
 import { fromMatchingEntries, joined, type Selection, select } from "../counts/selection";
-import { type Tally, tallyCalls } from "../counts/tally";
+import { type Tally, tallyEntries } from "../counts/tally";
 import { listRejections } from "../ingest/rejections";
 
 const COLUMNS = ["kind", "service", "sender", "outcomes", "streaming", "unknown_finish", "dropped_fields"] as const;
@@ -102,7 +102,7 @@ export async function coverageReport(scope: QueryScope, asked: TraceFilter): Pro
   const window = resolveTime(filter.time, scope.now);
   const bucketMs = bucketMsFor(window, BUCKETS);
   const [rows, selection, rejections] = await Promise.all([
-    tallyCalls(scope, filter, { by: [...COLUMNS], unit: ["call", "step", "trace"], bucketMs }),
+    tallyEntries(scope, filter, { by: [...COLUMNS], unit: ["call", "step", "trace"], bucketMs }),
     select(scope, filter),
     listRejections(scope, window),
   ]);

@@ -6,7 +6,7 @@ import { retentionStart } from "@/lib/model/project";
 import { countOutcomes } from "@/lib/model/rates";
 import { resolveTime } from "@/lib/model/time-range";
 import type { QueryScope } from "../core/scope";
-import { tallyCalls } from "../counts/tally";
+import { tallyEntries } from "../counts/tally";
 
 const MOST_BUCKETS = 60;
 
@@ -17,8 +17,8 @@ export async function issueHistory(scope: QueryScope, filter: TraceFilter): Prom
   const timeline = timelineOf(window, MOST_BUCKETS, isPast ? HOUR_MS : 0);
   const options = { bucketMs: timeline.bucketMs, history: true };
   const [own, all] = await Promise.all([
-    tallyCalls(scope, filter, { ...options, by: ["kind"], unit: ["call", "step"] }),
-    tallyCalls(scope, denominatorOf(filter), { ...options, by: ["outcomes"] }),
+    tallyEntries(scope, filter, { ...options, by: ["kind"], unit: ["call", "step"] }),
+    tallyEntries(scope, denominatorOf(filter), { ...options, by: ["outcomes"] }),
   ]);
   const ofKind = (kind: string): number[] =>
     countsByBucket(

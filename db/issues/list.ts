@@ -13,7 +13,7 @@ import type { Issue, IssueCounts, IssuePage, IssueRow, IssueSort, IssueState } f
 import { denominatorOf, type TraceFilter } from "@/lib/model/filter";
 import { resolveTime } from "@/lib/model/time-range";
 import type { QueryScope } from "../core/scope";
-import { tallyCalls } from "../counts/tally";
+import { tallyEntries } from "../counts/tally";
 import { findIssues } from "./store";
 import { countUsers } from "./users";
 
@@ -22,7 +22,7 @@ const GROUP_COLUMNS = ["cause", "outcomes", ...PLACE_KEYS] as const;
 
 async function countByGroup(scope: QueryScope, filter: TraceFilter): Promise<Map<string, IssueCounts>> {
   const cause = filter.cause.length > 0 ? filter.cause : ISSUE_CAUSES;
-  const tallies = await tallyCalls(
+  const tallies = await tallyEntries(
     scope,
     { ...filter, cause },
     {
@@ -52,9 +52,9 @@ async function describe(
   const narrowed = issueFilter(issues, filter);
   const timeline = timelineOf(resolveTime(filter.time, scope.now), TREND_POINTS);
   const [totals, trends, users] = await Promise.all([
-    tallyCalls(scope, denominatorOf(narrowed), { by: [...PLACE_KEYS] }),
+    tallyEntries(scope, denominatorOf(narrowed), { by: [...PLACE_KEYS] }),
     withTrends
-      ? tallyCalls(scope, narrowed, { by: [...GROUP_COLUMNS], unit: ["call", "step"], bucketMs: timeline.bucketMs })
+      ? tallyEntries(scope, narrowed, { by: [...GROUP_COLUMNS], unit: ["call", "step"], bucketMs: timeline.bucketMs })
       : [],
     countUsers(scope, narrowed, issues),
   ]);

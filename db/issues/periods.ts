@@ -5,7 +5,7 @@ import type { Issue, Period } from "@/lib/issues/types";
 import { denominatorOf, NO_VALUE } from "@/lib/model/filter";
 import type { QueryScope } from "../core/scope";
 import { select } from "../counts/selection";
-import { tallyCalls } from "../counts/tally";
+import { tallyEntries } from "../counts/tally";
 
 const LOOKBACK_MS = 7 * DAY_MS;
 const FINE_FOR_MS = 3 * HOUR_MS;
@@ -25,7 +25,7 @@ export async function readPeriods(
 ): Promise<Period[]> {
   if (to !== undefined && from >= to) return [];
   const time = { from: new Date(from), to: to === undefined ? undefined : new Date(to) };
-  const tallies = await tallyCalls(scope, denominatorOf(issueFilter(issue, { time })), {
+  const tallies = await tallyEntries(scope, denominatorOf(issueFilter(issue, { time })), {
     by: ["release", "cause", "outcomes"],
     // Steps that went well are not counted, so the traffic is measured by everything that is.
     unit: issue.hasSteps ? ["call", "step", "trace"] : ["call"],

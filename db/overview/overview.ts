@@ -6,7 +6,7 @@ import { resolveTime } from "@/lib/model/time-range";
 import { newReleases, type ReleaseStart, type ServiceRelease } from "@/lib/overview/releases";
 import type { QueryScope } from "../core/scope";
 import { groupSeries, idList } from "../counts/series";
-import { type Tally, tallyCalls } from "../counts/tally";
+import { type Tally, tallyEntries } from "../counts/tally";
 
 const MOST_BUCKETS = 60;
 const MOST_RELEASES = 20;
@@ -57,11 +57,11 @@ export async function overviewCounts(scope: QueryScope, filter: TraceFilter): Pr
     time: { from: floorTo(+from - RELEASE_MEMORY_MS, DAY_MS), to: from },
   });
   const [overTime, byModel, byOperation, tallies, earlier] = await Promise.all([
-    tallyCalls(scope, filter, { by: [...ENDING_COLUMNS, "service", "release"], bucketMs: timeline.bucketMs }),
-    tallyCalls(scope, filter, { by: [...ENDING_COLUMNS, "model", "provider"] }),
-    tallyCalls(scope, filter, { by: [...ENDING_COLUMNS, "operation", "environment"] }),
-    tallyCalls(scope, { ...filter, time: window }, { by: ["outcomes"], history: true }),
-    tallyCalls(scope, daysBefore, { by: ["service", "release", "environment"], history: true }),
+    tallyEntries(scope, filter, { by: [...ENDING_COLUMNS, "service", "release"], bucketMs: timeline.bucketMs }),
+    tallyEntries(scope, filter, { by: [...ENDING_COLUMNS, "model", "provider"] }),
+    tallyEntries(scope, filter, { by: [...ENDING_COLUMNS, "operation", "environment"] }),
+    tallyEntries(scope, { ...filter, time: window }, { by: ["outcomes"], history: true }),
+    tallyEntries(scope, daysBefore, { by: ["service", "release", "environment"], history: true }),
   ]);
   const releases = await timeReleases(scope, newReleases(earlier, overTime).slice(-MOST_RELEASES), timeline.bucketMs);
   return { timeline, overTime, byModel, byOperation, previous: { window, tallies }, earlier, releases };

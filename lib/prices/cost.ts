@@ -1,4 +1,4 @@
-/** Some calls' tokens and prices, added up. A row of `tallyCalls` is one. */
+/** Some calls' tokens and prices, added up. A row of `tallyEntries` is one. */
 export interface Spending {
   input_tokens: number;
   output_tokens: number;

@@ -1,6 +1,6 @@
 import { claimIncidentToRefresh, type IncidentRow, saveRefresh } from "@/db/alerts/incidents";
 import type { QueryScope } from "@/db/core/scope";
-import { tallyCalls } from "@/db/counts/tally";
+import { tallyEntries } from "@/db/counts/tally";
 import { countUsersOfCalls } from "@/db/counts/users";
 import { defaultDelaySeconds } from "@/lib/alerts/defaults";
 import { NO_CALLS, valueFrom } from "@/lib/alerts/measurement";
@@ -33,7 +33,7 @@ async function figuresOf(scope: QueryScope, incident: IncidentRow, window: TimeW
   const { start, bucketMs, length } = timelineOf(shown, CHART_BUCKETS);
   const total = await createMeter(scope).whole(incident, window);
   const { traces, users, sessions, atLeast } = await countUsersOfCalls(scope, filter, ["sessions", "traces"]);
-  const usage = await tallyCalls(scope, filter, { by: ["impact"] });
+  const usage = await tallyEntries(scope, filter, { by: ["impact"] });
   const spend = spendOf(usage);
   const history = await measureHistory(scope, { ...incident, window: { from: start, to: shown.to } }, bucketMs);
   return {

@@ -1,6 +1,6 @@
 import { p95Latencies } from "@/db/alerts/call-facts";
 import type { QueryScope } from "@/db/core/scope";
-import { tallyCalls } from "@/db/counts/tally";
+import { tallyEntries } from "@/db/counts/tally";
 import { BACKTEST_DAYS, backtest, planBacktest, type TotalsOverTime } from "@/lib/alerts/backtest";
 import { ENDING_COLUMNS } from "@/lib/alerts/measurement";
 import type { Backtest } from "@/lib/alerts/schemas/rule";
@@ -18,7 +18,7 @@ export async function measureHistory(scope: QueryScope, question: Question, buck
   // Each further column multiplies the rows, and only those that the filter asks about are read.
   const endings = ENDING_COLUMNS.filter((column) => column === "outcomes" || filter[column].length > 0);
   const [rows, latencies] = await Promise.all([
-    tallyCalls(scope, denominatorOf(filter), { by: group_by ? [...endings, group_by] : endings, bucketMs }),
+    tallyEntries(scope, denominatorOf(filter), { by: group_by ? [...endings, group_by] : endings, bucketMs }),
     metric === "p95_latency" ? p95Latencies(scope, filter, group_by, bucketMs) : [],
   ]);
   const p95s = new Map(latencies.map(({ group, bucket, p95 }) => [`${+bucket} ${group ?? NO_VALUE}`, p95]));
@@ -40,7 +40,7 @@ export async function measureHistory(scope: QueryScope, question: Question, buck
 /** How the rule would have behaved over the last days. */
 export async function previewRule(scope: QueryScope, rule: RuleCondition): Promise<Backtest> {
   const recent = { ...denominatorOf(countedFilter(rule)), time: { range: `${BACKTEST_DAYS}d` } };
-  const groups = await tallyCalls(scope, recent, { by: rule.group_by ? [rule.group_by] : [] });
+  const groups = await tallyEntries(scope, recent, { by: rule.group_by ? [rule.group_by] : [] });
   const plan = planBacktest(rule, scope.now, { calls: totalOf(groups), groups: groups.length });
   const history = await measureHistory(scope, { ...rule, window: plan.window }, plan.stepMs);
   return { sentence: ruleSentence(rule), ...backtest(plan, history) };

@@ -1,6 +1,6 @@
 import { p95Latencies } from "@/db/alerts/call-facts";
 import type { QueryScope } from "@/db/core/scope";
-import { type Tally, tallyCalls } from "@/db/counts/tally";
+import { type Tally, tallyEntries } from "@/db/counts/tally";
 import { ENDING_COLUMNS, type EndingValues, leadingCause, toMeasurement } from "@/lib/alerts/measurement";
 import type { GroupKey } from "@/lib/alerts/names";
 import type { Measurement } from "@/lib/alerts/schemas/rule";
@@ -57,7 +57,8 @@ export function createMeter(scope: QueryScope, expected: Question[] = []): Meter
   function rowsFor(question: Question): Promise<Row[]> {
     const columns = new Set([...(expectedColumns.get(keyOf(question)) ?? []), ...columnsNeeded(question)]);
     const key = `${keyOf(question)} ${[...columns]}`;
-    const rows = tallies.get(key) ?? tallyCalls(scope, sharedFilter(question), { by: [...ENDING_COLUMNS, ...columns] });
+    const rows =
+      tallies.get(key) ?? tallyEntries(scope, sharedFilter(question), { by: [...ENDING_COLUMNS, ...columns] });
     tallies.set(key, rows);
     return rows;
   }

@@ -1,7 +1,7 @@
 import { callsAround } from "@/db/causes/call-history";
 import { newestCalls, withNextCalls } from "@/db/causes/newest-calls";
 import type { QueryScope } from "@/db/core/scope";
-import { tallyCalls } from "@/db/counts/tally";
+import { tallyEntries } from "@/db/counts/tally";
 import { fromKeys } from "@/lib/base/tables";
 import { BLOCK_CAUSES, fitBlocks } from "@/lib/causes/fit/blocks";
 import { type CutOffFit, fitCutOff, foundChange } from "@/lib/causes/fit/cut-off";
@@ -51,7 +51,7 @@ async function fitCuts(scope: QueryScope, filter: TraceFilter, origin?: Origin):
     const fit = await explainCuts(scope, filterWith(), calls);
     return fit && { fit, cutOff: fit, calls, operations: [] };
   }
-  const operations = (await tallyCalls(scope, filter, { by: ["service", "operation"] })).toSorted(
+  const operations = (await tallyEntries(scope, filter, { by: ["service", "operation"] })).toSorted(
     (a, b) => b.count - a.count || `${a.service} ${a.operation}`.localeCompare(`${b.service} ${b.operation}`),
   );
   if (!operations[0]) return undefined;

@@ -2,7 +2,7 @@ import { expect, test, vi } from "vitest";
 import { connect } from "@/db/core/connect";
 import { recount } from "@/db/counts/recount";
 import { syncIssues } from "@/db/counts/sync-issues";
-import { tallyCalls } from "@/db/counts/tally";
+import { tallyEntries } from "@/db/counts/tally";
 import { applyRetention } from "@/db/deletion/retention";
 import { listOutdatedProjects, outdateEveryTrace, reclassifyBatch } from "@/db/ingest/reclassify";
 import { findIssue } from "@/db/issues/store";
@@ -30,7 +30,7 @@ const gemini = (input, start) =>
   });
 
 const spend = async (scope, query = "range=90d", bucketMs = undefined) =>
-  spendOf(await tallyCalls(scope, parseFilter(query), { by: [], history: true, bucketMs }));
+  spendOf(await tallyEntries(scope, parseFilter(query), { by: [], history: true, bucketMs }));
 
 /** Leaves a project as an upgrade from before calls had prices does. */
 async function forgetPrices({ project: { id }, fold }) {
@@ -120,7 +120,7 @@ test("a run stops at its time limit, and after a restart the job goes on there a
     await reclassifyJob(started).run(now);
     clock.mockRestore();
     await started.close();
-    return (await tallyCalls(scope, parseFilter("range=7d&outcome=truncated"), { by: [] }))[0].count;
+    return (await tallyEntries(scope, parseFilter("range=7d&outcome=truncated"), { by: [] }))[0].count;
   }
   expect([await startAndRunOnce(), await startAndRunOnce(), await startAndRunOnce()]).toEqual([500, 1000, 1100]);
 
