@@ -11,7 +11,7 @@ import type { Comparison, FindingDimension } from "./types";
 
 const LIST = new Intl.ListFormat("en-GB");
 
-export const DIMENSION_NOUNS: Record<FindingDimension, string> = {
+const DIMENSION_NOUNS: Record<FindingDimension, string> = {
   ...fromKeys(SUSPECT_KEYS, (key) => DIMENSIONS[key].label.toLowerCase()),
   user: "user",
   max_tokens: "max_tokens",

@@ -7,7 +7,7 @@ import type { Period, Resolved } from "./types";
 export const VERDICTS = ["too_few", "baseline", "lower", "no_better"] as const;
 export type FixVerdict = (typeof VERDICTS)[number];
 
-export const VERDICT_WORDS: Record<FixVerdict, string> = {
+const VERDICT_WORDS: Record<FixVerdict, string> = {
   too_few: "too few calls to tell",
   baseline: "back to baseline",
   lower: "lower, but not back to baseline",
