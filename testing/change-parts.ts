@@ -4,7 +4,7 @@ import { findRise, type Rise } from "@/lib/changes/rise";
 import { type SampledCall, sampleCalls } from "@/lib/changes/sample";
 import { parseFilter } from "@/lib/model/filter";
 import { memorySource } from "./simulation/memory-source";
-import type { Call } from "./simulation/traffic";
+import type { SimulatedCall } from "./simulation/traffic";
 
 const START_MS = Date.UTC(2026, 0, 5, 10);
 const CALLS_A_MINUTE = 10;
@@ -14,7 +14,7 @@ export function atMinute(minute: number): number {
 }
 
 /** Told the minute of a call, and its place among that minute's ten. */
-export type CallPlan = (minute: number, nth: number) => Partial<Omit<Call, "route">> & { operation?: string };
+export type CallPlan = (minute: number, nth: number) => Partial<Omit<SimulatedCall, "route">> & { operation?: string };
 
 /** An hour of evenly spaced calls, each by a user of its own, and what the first steps of the search make of it. */
 export async function anHour(plan: CallPlan): Promise<{ history: History; rise?: Rise; sample: SampledCall[] }> {
@@ -25,7 +25,7 @@ export async function anHour(plan: CallPlan): Promise<{ history: History; rise?:
       route: { service: "api", operation },
       ...{ environment: "production", release: "v1", promptVersion: "a", model: "gpt-4o", user: `user-${at}` },
       ...{ maxTokens: 1024, inputTokens: 500, bad: false, ...own },
-    } as Call;
+    } as SimulatedCall;
   });
   const source = memorySource(calls);
   const history = await readHistory(source, windowBetween(START_MS, atMinute(60)));

@@ -1,6 +1,6 @@
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import type { FindingDimension } from "@/lib/changes/types";
-import { type Call, callsPerMinute, type Tampering } from "./traffic";
+import { callsPerMinute, type SimulatedCall, type Tampering } from "./traffic";
 import { between, MODELS, pick, type SimulatedModel, type SimulatedRoute, spread, type World } from "./world";
 
 /** An incident is drawn again until it is expected to add this many bad calls: fewer cannot be told from chance. */
@@ -12,7 +12,7 @@ interface Setting {
   fromMs: number;
   isOn(atMs: number): boolean;
   /** The rate of the calls that are hit. */
-  hit(call: Call): void;
+  hit(call: SimulatedCall): void;
 }
 
 interface Plot extends Tampering {
@@ -34,11 +34,11 @@ const modelShare = ({ models, usualModelShare }: SimulatedRoute, test: (model: S
   (test(models[0]) ? usualModelShare : 0) + (test(models[1]) ? 1 - usualModelShare : 0);
 
 /** An incident on one route. With a release, every route of its service gets that, or every route there is. */
-function onRoute({ world, route, isOn, hit }: Setting, releaseChance: number, alter: (call: Call) => void) {
+function onRoute({ world, route, isOn, hit }: Setting, releaseChance: number, alter: (call: SimulatedCall) => void) {
   const [released, everywhere] = [world.random.chance(releaseChance), world.random.chance(0.5)];
   return {
     reach: (other: SimulatedRoute) => Number(other === route),
-    change(call: Call) {
+    change(call: SimulatedCall) {
       if (!isOn(call.startMs)) return;
       if (released && (everywhere || call.route.service === route.service)) call.release = "v99";
       if (call.route !== route) return;
@@ -48,7 +48,7 @@ function onRoute({ world, route, isOn, hit }: Setting, releaseChance: number, al
   };
 }
 
-function onCalls({ isOn, hit }: Setting, test: (call: Call) => boolean): Tampering {
+function onCalls({ isOn, hit }: Setting, test: (call: SimulatedCall) => boolean): Tampering {
   return { change: (call) => void (isOn(call.startMs) && test(call) && hit(call)) };
 }
 
@@ -72,7 +72,7 @@ const PLOTS: Record<string, (setting: Setting) => Plot | undefined> = {
     const { service } = setting.route;
     if (setting.world.random.chance(0.5))
       return { dimension: "release", value: "v99", ...onRoute(setting, 1, () => {}) };
-    const release = (call: Call): boolean =>
+    const release = (call: SimulatedCall): boolean =>
       call.route.service === service && !!Object.assign(call, { release: "v99" });
     return {
       dimension: "release",
@@ -84,7 +84,7 @@ const PLOTS: Record<string, (setting: Setting) => Plot | undefined> = {
   canary: (setting) => {
     const { random } = setting.world;
     const [{ service }, share] = [setting.route, spread(random, 0.02, 0.2)];
-    const isCanary = (call: Call): boolean =>
+    const isCanary = (call: SimulatedCall): boolean =>
       call.route.service === service && random.chance(share) && !!Object.assign(call, { release: "v99" });
     const reach = (route: SimulatedRoute): number => (route.service === service ? share : 0);
     return { dimension: "release", value: "v99", reach, ...onCalls(setting, isCanary) };
@@ -122,7 +122,8 @@ const PLOTS: Record<string, (setting: Setting) => Plot | undefined> = {
   }),
   "inputs grew": (setting) => {
     const growth = between(setting.world.random, 2.5, 8);
-    const grow = (call: Call): unknown => Object.assign(call, { inputTokens: Math.round(call.inputTokens * growth) });
+    const grow = (call: SimulatedCall): unknown =>
+      Object.assign(call, { inputTokens: Math.round(call.inputTokens * growth) });
     return { dimension: "input_tokens", ...onRoute(setting, 0.3, grow) };
   },
   "one customer": (setting) => {
@@ -130,7 +131,7 @@ const PLOTS: Record<string, (setting: Setting) => Plot | undefined> = {
     const [isNew, usesOneRoute] = [random.chance(0.3), random.chance(0.5)];
     const share = Math.min(0.2, spread(random, 10, 300) / callsPerHour / (usesOneRoute ? setting.route.share : 1));
     const reach = (route: SimulatedRoute): number => (usesOneRoute && route !== setting.route ? 0 : share);
-    function change(call: Call): void {
+    function change(call: SimulatedCall): void {
       const isOn = setting.isOn(call.startMs);
       if ((isNew && !isOn) || !random.chance(reach(call.route))) return;
       call.user = "acme";

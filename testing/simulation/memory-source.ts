@@ -3,7 +3,7 @@ import { MINUTE_MS, type TimeWindow } from "@/lib/base/time";
 import { type CallSource, COUNTED_DIMENSIONS, type CountedValues, type StoredCall } from "@/lib/changes/source";
 import { outcomeBits } from "@/lib/outcome/bits";
 import { countBelow } from "@/lib/stats/lists";
-import type { Call } from "./traffic";
+import type { SimulatedCall } from "./traffic";
 import { MODELS } from "./world";
 
 interface Row extends StoredCall {
@@ -11,7 +11,7 @@ interface Row extends StoredCall {
   bad: boolean;
 }
 
-function rowOf(call: Call, position: number): Row {
+function rowOf(call: SimulatedCall, position: number): Row {
   const { route, environment, release, promptVersion, model, bad, startMs, user, maxTokens, inputTokens } = call;
   const { service, operation } = route;
   return {
@@ -39,7 +39,7 @@ function rowOf(call: Call, position: number): Row {
 }
 
 /** Answers the same four reads as the database, for `outcome=truncated` and no other filter. */
-export function memorySource(calls: Call[]): CallSource {
+export function memorySource(calls: SimulatedCall[]): CallSource {
   const rows = calls.map(rowOf);
   const times = calls.map(({ startMs }) => startMs);
   const firstFrom = (time: Date): number => countBelow(times, +time);

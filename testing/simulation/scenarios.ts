@@ -1,7 +1,7 @@
 import { MINUTE_MS } from "@/lib/base/time";
 import { call, type TestSpan } from "../spans";
 import { INCIDENT_KINDS, type PlantedIncident, plantIncident } from "./incidents";
-import { type Call, trafficOf } from "./traffic";
+import { type SimulatedCall, trafficOf } from "./traffic";
 import { MODELS, makeWorld } from "./world";
 
 export interface Plan {
@@ -16,13 +16,13 @@ export function planOf(seed: string, number: number, mostCallsPerDay: number): P
   return { seed, number, mostCallsPerDay, nowMs: Date.UTC(2026, 0, 15) + number * 97 * MINUTE_MS };
 }
 
-export function quietDay({ seed, number, nowMs, mostCallsPerDay }: Plan): Call[] {
+export function quietDay({ seed, number, nowMs, mostCallsPerDay }: Plan): SimulatedCall[] {
   return trafficOf(makeWorld(`${seed} quiet ${number}`, nowMs, mostCallsPerDay));
 }
 
 /** The kinds of incident take turns. */
 export function incidentDay({ seed, number, nowMs, mostCallsPerDay }: Plan): {
-  calls: Call[];
+  calls: SimulatedCall[];
   incident: PlantedIncident;
 } {
   for (let attempt = 0; ; attempt++) {
@@ -39,7 +39,7 @@ export function isTrueCause(
   return first?.dimension === dimension && (value === undefined || first.value === value);
 }
 
-export function spanOf(one: Call): TestSpan {
+export function spanOf(one: SimulatedCall): TestSpan {
   return call({
     name: one.route.operation,
     start: one.startMs,

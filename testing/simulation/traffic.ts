@@ -2,7 +2,7 @@ import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import type { Random } from "@/lib/demo/random";
 import { between, pick, type SimulatedModel, type SimulatedRoute, spread, type World } from "./world";
 
-export interface Call {
+export interface SimulatedCall {
   startMs: number;
   route: SimulatedRoute;
   environment: string;
@@ -19,7 +19,7 @@ export interface Call {
 
 /** What an incident does to the traffic. */
 export interface Tampering {
-  change?(call: Call): void;
+  change?(call: SimulatedCall): void;
   /** Multiplies a route's traffic. */
   load?(route: SimulatedRoute, atMs: number): number;
 }
@@ -44,7 +44,7 @@ export function callsPerMinute({ callsPerHour, surge }: World, route: SimulatedR
   return (callsPerHour / 60) * route.share * cycle(atMs, route.peakHour, route.swing) * (surging ? surge.times : 1);
 }
 
-function makeCall(world: World, route: SimulatedRoute, startMs: number, drift: number): Call {
+function makeCall(world: World, route: SimulatedRoute, startMs: number, drift: number): SimulatedCall {
   const { random } = world;
   // A few heavy users and a long tail, some of them unluckier than others.
   const user = Math.floor(world.users * random.fraction() ** 3);
@@ -67,7 +67,7 @@ function makeCall(world: World, route: SimulatedRoute, startMs: number, drift: n
 }
 
 /** Someone sends a request that cannot fit, again and again, for a few minutes. */
-function bursts(world: World): Call[] {
+function bursts(world: World): SimulatedCall[] {
   const { random, fromMs, nowMs } = world;
   return Array.from({ length: random.poisson((world.burstsPerDay * (nowMs - fromMs)) / DAY_MS) }, () => {
     const [route, atMs] = [pick(random, world.routes), between(random, fromMs, nowMs)];
@@ -81,7 +81,7 @@ function bursts(world: World): Call[] {
 }
 
 /** Every call of a world, in order of time. */
-export function trafficOf(world: World, { change, load }: Tampering = {}): Call[] {
+export function trafficOf(world: World, { change, load }: Tampering = {}): SimulatedCall[] {
   const { random, fromMs, nowMs, wander } = world;
   const calls = bursts(world);
   const memory = Math.exp(-1 / WANDER_MEMORY_MINUTES);

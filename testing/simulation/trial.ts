@@ -2,9 +2,9 @@ import { findChange } from "@/lib/changes/find-change";
 import type { Change } from "@/lib/changes/types";
 import { parseFilter } from "@/lib/model/filter";
 import { memorySource } from "./memory-source";
-import type { Call } from "./traffic";
+import type { SimulatedCall } from "./traffic";
 
 /** What the product says about a scenario over the default range, with its calls read from memory. */
-export function changeIn(calls: Call[], nowMs: number): Promise<Change | null> {
+export function changeIn(calls: SimulatedCall[], nowMs: number): Promise<Change | null> {
   return findChange(memorySource(calls), parseFilter("outcome=truncated"), new Date(nowMs));
 }
