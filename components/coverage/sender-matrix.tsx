@@ -5,7 +5,7 @@ import { Table } from "@/components/ui/table";
 import { CHIPS, OUTCOME_INFO } from "@/lib/outcome/names";
 import { SENDER_PROFILES } from "@/lib/spans/coverage";
 import { visibilityOf } from "@/lib/spans/coverage/profile";
-import { Level } from "./visibility";
+import { VisibilityLevel } from "./visibility";
 
 export function SenderMatrix({ inUse }: { inUse: string[] }): ReactNode {
   return (
@@ -34,7 +34,7 @@ export function SenderMatrix({ inUse }: { inUse: string[] }): ReactNode {
               const seen = visibilityOf(chips, chip);
               return (
                 <td key={chip} title={seen.level === "yes" ? undefined : seen.why.replaceAll("`", "")}>
-                  <Level level={seen.level} />
+                  <VisibilityLevel level={seen.level} />
                 </td>
               );
             })}

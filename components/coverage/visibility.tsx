@@ -11,7 +11,7 @@ const ICONS = {
   no: <Circle className="text-faint" />,
 };
 
-export function Level({ level }: Pick<Visibility, "level">): ReactNode {
+export function VisibilityLevel({ level }: Pick<Visibility, "level">): ReactNode {
   return (
     <span className="inline-flex items-center gap-1.5 whitespace-nowrap align-top">
       {ICONS[level]}
@@ -44,7 +44,7 @@ export function ChipTable({ profile: { name, chips } }: { profile: SenderProfile
                 <OutcomeChip outcome={chip} />
               </th>
               <td>
-                <Level level={seen.level} />
+                <VisibilityLevel level={seen.level} />
               </td>
               <td className="col-span-2 text-muted max-md:empty:hidden">
                 {seen.level !== "yes" && <Prose text={seen.why} />}

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
+import { CauseCall } from "@/components/causes/cause-call";
 import { CauseBreakdowns, CauseTotal } from "@/components/causes/cause-counts";
 import { CauseLink } from "@/components/causes/cause-links";
 import { RangeControl } from "@/components/causes/controls";
-import { ExampleCall } from "@/components/causes/example-call";
 import { Examples } from "@/components/causes/examples";
 import { FitPanel } from "@/components/causes/fit-panel";
 import { Guide } from "@/components/causes/guide";
@@ -62,7 +62,7 @@ export async function causeScreen(scope: RequestScope, cause: CauseKey): Promise
           <CauseTotal {...counts} />
         </div>
         <div className="flex min-w-0 flex-col gap-9 lg:col-start-1 lg:row-span-2 lg:row-start-1">
-          {trace && call && <ExampleCall call={call} href={traceHref(project, trace.traceId, call.span.spanId)} />}
+          {trace && call && <CauseCall call={call} href={traceHref(project, trace.traceId, call.span.spanId)} />}
           {traceId && !trace && <Notice>The trace in this link is not in this project, or has expired.</Notice>}
           {fitted && (
             <FitPanel

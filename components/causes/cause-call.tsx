@@ -37,7 +37,7 @@ function factsOf({ span, outcome, usage, maxTokens, model, tools, impact }: Deri
 }
 
 /** What the span that the reader came from recorded. */
-export function ExampleCall({ call, href }: { call: DerivedSpan; href: string }): ReactNode {
+export function CauseCall({ call, href }: { call: DerivedSpan; href: string }): ReactNode {
   const { span, dimensions, chips, marks, outcome } = call;
   return (
     <section aria-label="Evidence" className="rounded-lg border">
