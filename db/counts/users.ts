@@ -33,16 +33,17 @@ function countDistinct<Key extends Counted>(
   sources: Fragment[],
   keys: ("users" | Key)[],
 ): Promise<(Omit<Distinct<never>, "atLeast"> & Record<Key | "position" | "read", number>)[]> {
-  // Grouping hashes, where `distinct` sorts, and it leaves a single column distinct already.
-  const counts = keys.map((key) => `count(${keys.length > 1 ? "distinct " : ""}${COLUMNS[key]})::int as ${key}`);
+  const entries = sql`(${joined(sql, sources, "union all")}) e`;
+  // Grouping hashes, where `distinct` sorts, but it serves only one column.
+  const [rows, distinct] =
+    keys.length === 1
+      ? [sql`select position, user_id, count(*) as entries from ${entries} group by 1, 2`, ""]
+      : [sql`select *, 1 as entries from ${entries}`, "distinct"];
+  const counts = keys.map((key) => `count(${distinct} ${COLUMNS[key]})::int as ${key}`);
   return sql`
     select position, ${sql.unsafe(counts.join(", "))}, sum(entries)::int as read,
       coalesce(sum(entries) filter (where user_id is null), 0)::int as anonymous
-    from (
-      select position, ${columnsOf(sql, keys)}, count(*) as entries from (${joined(sql, sources, "union all")}) e
-      group by position, ${columnsOf(sql, keys)}
-    ) grouped
-    group by position`;
+    from (${rows}) found group by position`;
 }
 
 /** The distinct users of the calls that pass a filter, and what else is asked for. */
