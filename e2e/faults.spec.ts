@@ -73,6 +73,8 @@ test("while writes fail as on a full disk, ingest answers 503 and pages still op
     create function disk_is_full() returns trigger language plpgsql
     as $$ begin raise disk_full using message = 'could not extend file: No space left on device'; end $$`;
   const senders = startSenders([server.url]);
+  // A trigger locks each partition in turn, so Postgres may pick it as the loser of a deadlock with a writer.
+  const alter = (statement) => expect(() => sql.unsafe(statement).execute()).toPass();
   // The first write of a batch, one in the middle of a COPY, and the commit.
   for (const [table, trigger] of [
     ["traces", "trigger full_disk before insert on traces"],
@@ -80,11 +82,11 @@ test("while writes fail as on a full disk, ingest answers 503 and pages still op
     ["trace_count_changes", "constraint trigger full_disk after insert on trace_count_changes initially deferred"],
   ]) {
     await senders.progress();
-    await sql.unsafe(`create ${trigger} for each row execute function disk_is_full()`);
+    await alter(`create ${trigger} for each row execute function disk_is_full()`);
     const failures = senders.failures.length;
     await expect.poll(() => senders.failures.length).toBeGreaterThan(failures + 10);
     expect((await fetch(`${server.url}/traces`)).status).toBe(200);
-    await sql.unsafe(`drop trigger full_disk on ${table}`);
+    await alter(`drop trigger full_disk on ${table}`);
   }
   await senders.progress();
   const spans = await senders.stop();

@@ -120,7 +120,10 @@ test("no value in a path, a query or a body makes the API fail", async ({ reques
         seed: statuses.size,
         numRuns,
       })) {
-        const query = new URLSearchParams({ outcome: "truncated", ...(place === "query" && { [name]: text }) });
+        const query = new URLSearchParams({
+          ...(named.includes("outcome") && { outcome: "truncated" }),
+          ...(place === "query" && { [name]: text }),
+        });
         const address = `${withIds(route, ids, place === "path" ? text : undefined)}?${query}`;
         const data = body && JSON.stringify({ ...body, ...(place === "body" && { [name]: value }) });
         const response = await request.fetch(project.url(address), {

@@ -45,7 +45,7 @@ export function priceOldDay(db: Database, projectId: number): Promise<boolean> {
       from (
         select ${columns} from entry_counts where ${inDay} and grain_minutes = 60
         union all select ${columns} from entry_count_changes where ${inDay}
-      ) c join series s on s.id = c.series_id
+      ) c join series s on s.id = c.series_id and s.kind <> 'run'
       group by 1, s.id, s.model, s.provider
       having sum(entries) > 0 and sum(input_tokens + output_tokens - priced_tokens) > 0`;
     const change: Columns<Hour> = {

@@ -17,6 +17,10 @@ const someValue = (key) => fc.constantFrom(...(DIMENSIONS[key].values ?? TEXTS))
 const someSeries = fc.record({
   outcomes: fc.subarray([...OUTCOMES], { maxLength: 3 }).map(outcomeBits),
   ...fromKeys(DIMENSION_COLUMNS, (key) => fc.option(someValue(key), { freq: 4 })),
+  ending: fc.option(
+    someValue("ending").filter((value) => !DIMENSIONS.ending.sets[value]),
+    { freq: 2 },
+  ),
 });
 const series = fc
   .sample(someSeries, { seed: 1, numRuns: 400 })
@@ -38,7 +42,8 @@ test("the matcher and the facets find the series that the SQL finds", async () =
       const idsWhere = (matches) => series.filter(matches).map(({ id }) => id);
       const isListed = (one, key) => valuesFinding(one, key, true).some((value) => filter[key].includes(value));
       expect(idsWhere(seriesMatcher(filter, FACET_KEYS))).toEqual(found);
-      expect(idsWhere((one) => terms.every(([key]) => isListed(one, key)))).toEqual(found);
+      const isOfUnit = (one) => filter.ending.length > 0 || one.ending === null;
+      expect(idsWhere((one) => isOfUnit(one) && terms.every(([key]) => isListed(one, key)))).toEqual(found);
       if (found.length > 0 && found.length < series.length) partial++;
     }),
     { seed: 1, numRuns: 200 },

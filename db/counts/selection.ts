@@ -2,7 +2,7 @@ import type postgres from "postgres";
 import { DAY_MS, floorTo, type TimeWindow } from "@/lib/base/time";
 import { FACET_KEYS, type FacetKey } from "@/lib/model/dimensions";
 import { filtersBySpan, NO_VALUE, searchedId, type TraceFilter } from "@/lib/model/filter";
-import { seriesTest } from "@/lib/model/matcher";
+import { keysInUse, seriesTest } from "@/lib/model/matcher";
 import { retentionStart } from "@/lib/model/project";
 import { MAX_CLOCK_SKEW_MS, type Moment, resolveTime } from "@/lib/model/time-range";
 import { OVERFLOW_VALUE } from "@/lib/model/value-limit";
@@ -112,7 +112,7 @@ export async function select(scope: QueryScope, filter: TraceFilter): Promise<Se
   const earliestStart =
     at === "end" ? await earliestStartOf(scope, retained, retentionStart(project, now)) : retained.from;
   const search = await searchConditions(scope, filter, { from: earliestStart, to: retained.to });
-  const facetConditions = FACET_KEYS.filter((key) => filter[key].length > 0).map((key): [FacetKey, Fragment] => [
+  const facetConditions = keysInUse(filter, FACET_KEYS).map((key): [FacetKey, Fragment] => [
     key,
     facetCondition(sql, filter, key),
   ]);

@@ -3,7 +3,7 @@ import { type GroupedSeries, groupKey, issueFilter, issueGroupsOf } from "@/lib/
 import type { IssueGroup } from "@/lib/issues/types";
 import type { EntryKind } from "@/lib/model/entries";
 import { outcomeBits } from "@/lib/outcome/bits";
-import { MISHANDLING_MARKS } from "@/lib/outcome/names";
+import { CAUSE_MARKS } from "@/lib/outcome/names";
 import { withRows } from "../core/bulk";
 import type { Database, Sql } from "../core/connect";
 import { contentId } from "../core/content-id";
@@ -41,7 +41,7 @@ async function takeChanges(sql: Sql): Promise<Touched[]> {
       min(first_minute) as from, max(last_minute) + interval '1 minute' as to, bool_or(removed) as removed
     from json_to_recordset(${taken}::text::json) as c (series_id bigint, first_minute timestamptz, last_minute timestamptz, removed boolean)
       join series s on s.id = c.series_id join projects p on p.id = s.project_id
-    where s.cause <> 'cancelled' or (s.outcomes & ${outcomeBits(MISHANDLING_MARKS)}) <> 0
+    where s.kind <> 'run' and (s.cause <> 'cancelled' or (s.outcomes & ${outcomeBits(CAUSE_MARKS)}) <> 0)
     group by s.id`;
   const touched = new Map<string, Touched>();
   for (const change of changes) {
@@ -120,7 +120,7 @@ async function withEndLost(sql: Sql, issues: Touched[], end: "firstSeen" | "last
 /** Looks through all of an issue's entries. Before them, a first span that retention has taken is still believed. */
 async function findEnds(sql: Sql, issue: Touched, firstLost: boolean): Promise<void> {
   const filter = issueFilter(issue);
-  const conditions = (["cause", "service", "environment", "operation"] as const).map((key) =>
+  const conditions = (["cause", "service", "environment", "operation", "ending"] as const).map((key) =>
     facetCondition(sql, filter, key),
   );
   const [{ ids }] = await sql<[{ ids: string[] }]>`

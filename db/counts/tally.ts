@@ -10,7 +10,7 @@ import { select } from "./selection";
 export interface TallyOptions<By extends keyof Series> extends Pick<CountQuery, "bucketMs" | "history"> {
   /** Grouping by `outcomes` gives a bit set: see `outcomesOf`. */
   by: By[];
-  /** What to count: calls unless stated. A `step` is a failed tool or embedding. */
+  /** What to count: calls unless stated. A filter on `ending` matches only runs. */
   unit?: EntryKind | EntryKind[];
 }
 
@@ -43,7 +43,8 @@ export async function tallyEntries<By extends keyof Series>(
   { by, unit = "call", bucketMs, history }: TallyOptions<By>,
 ): Promise<Tally<By>[]> {
   const sql = scope.db.reader;
-  const selection = await select(scope, filter);
+  const allRuns = unit === "run" && filter.ending.length === 0;
+  const selection = await select(scope, allRuns ? { ...filter, ending: ["any"] } : filter);
   const series = sql`${selection.seriesCondition} and s.kind = any(${[unit].flat()}::text[])`;
   const columns = by.map((column) => sql`s.${sql(column as string)}`);
   const query: CountQuery = { table: "entry_counts", series, columns, bucketMs, history };

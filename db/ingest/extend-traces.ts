@@ -68,7 +68,7 @@ async function leaveUnsettled({ sql, projectId }: TraceWriter, growths: Growth[]
     (_, select) => `
     update traces t
     set first_span_time = least(first_span_time, first), last_span_time = greatest(last_span_time, last),
-      span_count = span_count + added, unsettled = true
+      span_count = span_count + added, derive_at = least(derive_at, now())
     from (${select}) grown where t.trace_id = grown.trace_id and t.project_id = grown.project_id`,
   );
 }

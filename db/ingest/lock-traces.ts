@@ -10,7 +10,7 @@ export async function lockOrReserveTraces(sql: Sql, projectId: number, traceIds:
       span_count, call_count, outcomes, rules_version, errored, has_root, series, name)
     select id, ${projectId}, now(), now(), now(), now(), 0, 0, 0, 0, 0, 0, false, false, '{}', ''
     from unnest(${[...new Set(traceIds)]}::uuid[]) as id order by id
-    on conflict (trace_id, project_id) do update set unsettled = true where false
+    on conflict (trace_id, project_id) do update set derive_at = null where false
     returning trace_id as id`;
   return reserved.map((row) => row.id);
 }

@@ -28,8 +28,8 @@ function newestDifference(before: Judged[], after: Judged[], keyOf: (entry: Judg
 
 /** Compares these locked traces with their stored entries, before those are replaced. */
 export async function noteRevisions(sql: Sql, projectId: number, traces: DerivedRows[]): Promise<void> {
-  const before = await sql<Judged[]>`
-    select replace(t.trace_id::text, '-', '') || encode(e.span_id, 'hex') as id, e.series_id::float8 as "seriesId",
+  const before = await sql<(Judged & { isOfRun: boolean })[]>`
+    select replace(t.trace_id::text, '-', '') || encode(e.span_id, 'hex') as id, e.series_id::float8 as "seriesId", t.ending is not null as "isOfRun",
       e.cost_nanos::float8 as "costNanos", date_part('epoch', e.start_time) * 1000 + e.duration_ms as "endMs"
     from traces t, lateral (
       select * from entries
@@ -37,14 +37,16 @@ export async function noteRevisions(sql: Sql, projectId: number, traces: Derived
       offset 0
     ) e
     where t.project_id = ${projectId} and t.trace_id = any(${traces.map(({ summary }) => summary.traceId)}::uuid[])`;
-  const after = traces.flatMap(({ entries }) =>
-    entries.map(({ trace, source: { span }, seriesId, costNanos }) => ({
+  // A trace from before runs had endings gains its run's entry, which changes nothing that was counted.
+  const judged = new Set(before.flatMap(({ id, isOfRun }) => (isOfRun ? id.slice(0, 32) : [])));
+  const after = traces
+    .flatMap(({ summary, entries }) => entries.filter(({ kind }) => kind !== "run" || judged.has(summary.traceId)))
+    .map(({ trace, source: { span }, seriesId, costNanos, startMs, durationMs }) => ({
       id: trace.traceId + span.spanId,
       seriesId,
       costNanos,
-      endMs: span.endUs / 1000,
-    })),
-  );
+      endMs: startMs + durationMs,
+    }));
   const endings = newestDifference(before, after, ({ id, seriesId }) => `${id} ${seriesId}`);
   const prices = newestDifference(before, after, ({ id, seriesId, costNanos }) => `${id} ${seriesId} ${costNanos}`);
   await sql`

@@ -41,7 +41,7 @@ export function storeLogs(db: Database, projectId: number, logs: IncomingLog[]):
     const stored = await insertLogs(writer.sql, projectId, logs);
     const changed = [...new Set(stored.map((row) => row.id))];
     const long = await writer.sql<{ id: string }[]>`
-      update traces set unsettled = true
+      update traces set derive_at = least(derive_at, now())
       where project_id = ${projectId} and trace_id = any(${changed}::uuid[]) and span_count > ${MAX_SPANS_DERIVED_AT_ONCE}
       returning replace(trace_id::text, '-', '') as id`;
     await writer.derive(changed.filter((id) => !long.some((trace) => trace.id === id)));

@@ -3,14 +3,8 @@ import { copyRows, withRows } from "../core/bulk";
 import type { Database, Sql } from "../core/connect";
 import { entryCountChanges, traceCountChanges } from "../counts/changes";
 import { Catalog, type SeriesOrigin } from "./catalog";
-import {
-  type DerivedRows,
-  deriveRows,
-  entryChangeColumns,
-  entryColumns,
-  groupForCounts,
-  traceColumns,
-} from "./derived-rows";
+import { type DerivedRows, deriveRows, traceColumns } from "./derived-rows";
+import { type EntryRow, entryChangeColumns, entryColumns, groupForCounts } from "./entry-rows";
 import { readLogs, readSpans } from "./read-stored";
 
 /** Up to this many spans, a trace is derived again whenever one comes. Past it, that would take quadratic time. */
@@ -57,22 +51,23 @@ export class TraceWriter {
       (names, select) => `
         with inserted as (
           insert into traces (${names}) ${select} order by trace_id
-          on conflict (trace_id, project_id) do update set unsettled = true where false
+          on conflict (trace_id, project_id) do update set derive_at = null where false
           returning trace_id, project_id, start_time, series
         ), counted as (${traceCountChanges("inserted", 1)})
         select replace(trace_id::text, '-', '') as id from inserted`,
     );
     const ids = new Set(inserted.map((row) => row.id));
-    await this.insertEntries(traces.filter(({ summary }) => ids.has(summary.traceId)));
+    const entries = traces.flatMap(({ summary, entries }) => (ids.has(summary.traceId) ? entries : []));
+    await this.insertEntries(entries);
     return ids;
   }
 
   /** Replaces all that was derived for these locked traces with what their stored spans now give. */
-  async derive(traceIds: string[]): Promise<void> {
+  async derive(traceIds: string[], now?: Date): Promise<void> {
     const stored = await this.readBack(traceIds);
     const withSpans = [...stored].filter(([, { spans }]) => spans.size > 0);
     await this.replace(
-      withSpans.map(([id, { spans, logs }]) => deriveRows(this.catalog, id, [...spans.values()], logs)),
+      withSpans.map(([id, { spans, logs }]) => deriveRows(this.catalog, id, [...spans.values()], logs, now)),
     );
   }
 
@@ -87,10 +82,14 @@ export class TraceWriter {
     return new Map(traceIds.map((id) => [id, { spans: spansOf(id), logs: logs.get(id) ?? [] }]));
   }
 
-  /** Puts these in place of what was derived for the same traces, which must be locked. */
+  /** Puts these in place of what was derived for the same traces, which must be locked. An entry that is the same stays. */
   async replace(traces: DerivedRows[]): Promise<void> {
     if (traces.length === 0) return;
-    await this.removeEntries(traces.map(({ summary }) => summary.traceId));
+    const entries = traces.flatMap((trace) => trace.entries);
+    const unchanged = await this.removeEntries(
+      traces.map(({ summary }) => summary.traceId),
+      entries.flatMap(({ digest }) => digest ?? []),
+    );
     await withRows(
       this.sql,
       traceColumns(this.projectId),
@@ -98,29 +97,32 @@ export class TraceWriter {
       (names, select) => `
         with fresh as (${select}), counted as (${traceCountChanges("fresh", 1)})
         insert into traces (${names}) select * from fresh on conflict (trace_id, project_id)
-        do update set (${names}) = row(${names.replaceAll(/\w+/g, "excluded.$&")}), unsettled = false`,
+        do update set (${names}) = row(${names.replaceAll(/\w+/g, "excluded.$&")})`,
     );
-    await this.insertEntries(traces);
+    await this.insertEntries(entries.filter(({ digest }) => !unchanged.has(digest)));
   }
 
-  /** Takes these locked traces out of the entries and the counts. */
-  async removeEntries(traceIds: string[]): Promise<void> {
+  /** Takes these locked traces out of the entries and the counts, but for the entries with these digests. Returns those that stay. */
+  async removeEntries(traceIds: string[], except: number[] = []): Promise<Set<EntryRow["digest"]>> {
     const { sql, projectId } = this;
     const [bounds] = await sql<{ first: Date | null; last: Date | null }[]>`
       with stale as (select * from traces where project_id = ${projectId} and trace_id = any(${traceIds}::uuid[])),
       counted as (${sql.unsafe(traceCountChanges("stale", -1))})
       select min(start_time) as first, max(last_entry_time) as last from stale`;
-    if (!bounds?.first) return;
-    await sql`
-      with removed as (
-        delete from entries
-        where project_id = ${projectId} and trace_id = any(${traceIds}::uuid[]) and start_time between ${bounds.first} and ${bounds.last}
-        returning *
-      ) ${sql.unsafe(entryCountChanges("removed", -1))}`;
+    if (!bounds?.first) return new Set();
+    const theirs = sql`project_id = ${projectId} and trace_id = any(${traceIds}::uuid[]) and start_time between ${bounds.first} and ${bounds.last}`;
+    const [, left] = await Promise.all([
+      sql`
+        with removed as (
+          delete from entries where ${theirs} and (digest in (select unnest(${`{${except}}`}::text::bigint[]))) is not true
+          returning *
+        ) ${sql.unsafe(entryCountChanges("removed", -1))}`,
+      sql<{ digest: number }[]>`select digest::float8 from entries where ${theirs}`,
+    ]);
+    return new Set(left.map(({ digest }) => digest));
   }
 
-  private async insertEntries(traces: DerivedRows[]): Promise<void> {
-    const entries = traces.flatMap((trace) => trace.entries);
+  private async insertEntries(entries: EntryRow[]): Promise<void> {
     await copyRows(this.sql, "entries", entryColumns(this.projectId), entries);
     await copyRows(this.sql, "entry_count_changes", entryChangeColumns(this.projectId), groupForCounts(entries));
   }

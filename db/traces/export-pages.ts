@@ -25,7 +25,7 @@ export async function* tracePages(
   } while (cursor);
 }
 
-/** Every call that passes the filter, by its start. */
+/** Every call that passes the filter, or that belongs to a run which does, by its start. */
 export async function* callPages(
   scope: QueryScope,
   filter: TraceFilter,
@@ -34,6 +34,12 @@ export async function* callPages(
 ): AsyncGenerator<ExportedCall[]> {
   const sql = scope.db.reader;
   const selection = await select(scope, filter);
+  const matching = fromMatchingEntries(scope, selection);
+  const ofMatchingRuns = sql`
+    from entries e join series s on s.id = e.series_id
+    where e.project_id = ${scope.project.id} and e.start_time >= ${selection.earliestStart}
+      and e.trace_id in (select e.trace_id ${matching})`;
+  const source = filter.ending.length > 0 ? ofMatchingRuns : matching;
   const [past, order] = descending ? ["<", sql`desc`] : [">", sql`asc`];
   let last: ExportedCall | undefined;
   do {
@@ -46,7 +52,7 @@ export async function* callPages(
         e.input_tokens, e.output_tokens, e.reasoning_tokens, e.cache_read_tokens, e.cache_write_tokens,
         e.max_tokens, e.attempt, e.retry_after_ms, e.finish_raw, e.block_source, e.user_id as user, e.session_id as session,
         s.outcomes, s.streaming, ${sql(DIMENSION_COLUMNS.map((column) => `s.${column}`))}
-      ${fromMatchingEntries(scope, selection)} and s.kind = 'call' and ${pastLast}
+      ${source} and s.kind = 'call' and ${pastLast}
       order by e.start_time ${order}, e.trace_id ${order}, e.span_id ${order}
       limit ${limit}`;
     yield calls;

@@ -12,8 +12,8 @@ export interface TraceOrder extends TraceSort {
   after: Position | null;
 }
 
-/** A trace's sort keys are in its own row, and repeated in each of its entries. */
-export type KeySource = "t." | "e.trace_";
+/** A trace's sort keys are in its own row, and repeated in a project's entries `e` unless it may still grow. */
+export type KeySource = "t." | { projectId: number };
 
 const SORT_COLUMNS = {
   time: { column: "start_time", type: "timestamptz" },
@@ -22,7 +22,10 @@ const SORT_COLUMNS = {
 } as const;
 
 function keysOf(source: KeySource, { key }: TraceOrder): [value: string, traceId: string] {
-  return [source + SORT_COLUMNS[key].column, `${source[0]}.trace_id`];
+  const { column } = SORT_COLUMNS[key];
+  if (source === "t.") return [`t.${column}`, "t.trace_id"];
+  const own = `select ${column} from traces where trace_id = e.trace_id and (project_id = ${source.projectId}) is true`;
+  return [key === "time" ? "e.trace_start_time" : `coalesce(e.trace_${column}, (${own}))`, "e.trace_id"];
 }
 
 export function orderedBy(sql: Sql, source: KeySource, order: TraceOrder): Fragment {

@@ -16,12 +16,14 @@ interface EntryGroup extends FocusSpan, Pick<Series, "kind" | "outcomes" | "envi
   session: string | null;
 }
 
-function focusOf(groups: EntryGroup[]): EntryGroup | undefined {
+function focusOf(groups: EntryGroup[], { ending, decidingSpanId }: TraceSummary): EntryGroup | undefined {
+  const decided = ({ spanId }: EntryGroup): number => Number(ending !== "answered" && spanId === decidingSpanId);
   const rank = (group: EntryGroup): number => OUTCOMES_BY_SEVERITY.indexOf(drawnAs(worstOutcome(group.outcomes)));
   // A row must not say "repaired" while another of its calls reached the user.
   const reached = ({ impact }: EntryGroup): number => Number(impact === "final");
   return groups.toSorted(
-    (a, b) => Number(b.matches) - Number(a.matches) || reached(b) - reached(a) || rank(a) - rank(b),
+    (a, b) =>
+      Number(b.matches) - Number(a.matches) || decided(b) - decided(a) || reached(b) - reached(a) || rank(a) - rank(b),
   )[0];
 }
 
@@ -34,7 +36,7 @@ function toRow(summary: TraceSummary, groups: EntryGroup[]): TraceRow {
   for (const { outcomes, entries } of groups) {
     for (const outcome of outcomesOf(outcomes)) outcomeCounts[outcome] = (outcomeCounts[outcome] ?? 0) + entries;
   }
-  const focus = focusOf(groups);
+  const focus = focusOf(groups, summary);
   const row = {
     ...summary,
     outcomeCounts,
@@ -69,10 +71,10 @@ export async function describeTraces(
         (${inWindow(sql, selection)} and ${entryCondition ?? sql`true`}) is true as matches
       from entries e
       where e.trace_id = t.trace_id and e.project_id = t.project_id and e.start_time between t.start_time and t.last_entry_time
-      order by series_id, matches desc, e.start_time, e.span_id
+      order by series_id, matches desc, e.span_id = t.deciding_span_id desc, e.start_time, e.span_id
     ) e,
     lateral (select * from series where id = e.series_id offset 0) s
-    where t.project_id = ${project.id} and t.trace_id = any(${traces.map((trace) => trace.traceId)}::uuid[])
+    where t.project_id = ${project.id} and t.trace_id = any(${traces.map((trace) => trace.traceId)}::uuid[]) and s.kind <> 'run'
     order by e.start_time, e.span_id`;
   const byTrace = groupBy(groups, (row) => row.traceId);
   return traces.map((trace) => toRow(trace, byTrace.get(trace.traceId) ?? []));

@@ -1,4 +1,5 @@
 import type { TraceFilter } from "@/lib/model/filter";
+import { termsOf } from "@/lib/model/filter-terms";
 import type { QueryScope } from "../core/scope";
 import { tracesCrossing } from "../counts/crossing";
 import { inWindow } from "../counts/entry-time";
@@ -99,14 +100,15 @@ async function gather(
   const inSeries = selection.entryCondition
     ? hasSeries(scope, selection)
     : sql`e.series_id = any((select array_agg(s.id) from series s where ${selection.seriesCondition})::bigint[])`;
+  const ofEntries = { projectId: scope.project.id };
   const found = new Map<string, Position>();
   // Taking the first rows is far cheaper than making all of them distinct, but one trace may have many.
   for (let after = order.after, rows = limit * 4; found.size < limit; rows *= 2) {
     const entries = await sql<Position[]>`
-      select ${positionColumns(sql, "e.trace_", order)} from entries e
-      where ${inSeries} and ${entryCondition(scope, selection)} and ${comesAfter(sql, "e.trace_", order, after)}
+      select ${positionColumns(sql, ofEntries, order)} from entries e
+      where ${inSeries} and ${entryCondition(scope, selection)} and ${comesAfter(sql, ofEntries, order, after)}
         ${since && since > selection.retained.from ? sql`and e.start_time >= ${since} and e.trace_start_time >= ${since}` : sql``}
-      order by ${orderedBy(sql, "e.trace_", order)} limit ${rows}`;
+      order by ${orderedBy(sql, ofEntries, order)} limit ${rows}`;
     for (const entry of entries) found.set(entry.traceId, entry);
     if (entries.length < rows) break;
     after = entries.at(-1) ?? null;
@@ -129,7 +131,7 @@ export async function findTraceIds(
   limit: number,
 ): Promise<string[]> {
   const idsOf = (found: Position[]): string[] => found.map(({ traceId }) => traceId);
-  if (selection.facetConditions.length === 0 && !selection.bySpan && !selection.entryCondition && !filter.q) {
+  if (termsOf(filter).length === 0 && !selection.bySpan) {
     return idsOf(
       await inOrder(scope, scope.db.reader`${timeCondition(scope, selection)} and t.span_count > 0`, order, limit),
     );

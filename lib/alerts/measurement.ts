@@ -4,7 +4,7 @@ import { ENDING_KEYS, type EndingKey } from "@/lib/model/dimensions";
 import type { TraceFilter } from "@/lib/model/filter";
 import { soleCause } from "@/lib/model/filter-terms";
 import type { ValuesFor } from "@/lib/model/matcher";
-import { type CauseKey, MISHANDLING_MARKS } from "@/lib/outcome/names";
+import { CAUSE_MARKS, type CauseKey } from "@/lib/outcome/names";
 import { defaultDelaySeconds } from "./defaults";
 import { isRate } from "./metrics";
 import type { Metric } from "./names";
@@ -84,7 +84,7 @@ export function valuesFrom(metric: Metric, totals: Totals): Values {
 export function leadingCause(filter: TraceFilter, counted: (EndingValues & { count: number })[]): CauseKey | null {
   if (!filtersByEnding(filter)) return null;
   const named = soleCause(filter);
-  if (isOneOf(MISHANDLING_MARKS, named)) return named;
+  if (isOneOf(CAUSE_MARKS, named)) return named;
   const counts = new Map<CauseKey, number>();
   for (const { cause, count } of counted) if (cause) counts.set(cause, (counts.get(cause) ?? 0) + count);
   const [leader] = [...counts].sort(([a, first], [b, second]) => second - first || a.localeCompare(b));

@@ -1,4 +1,11 @@
-import { type CauseKey, MISHANDLING_MARKS, OUTCOME_INFO, OUTCOMES, type Outcome } from "@/lib/outcome/names";
+import {
+  type CauseKey,
+  MISHANDLING_MARKS,
+  OUTCOME_INFO,
+  OUTCOMES,
+  type Outcome,
+  TROUBLE_MARKS,
+} from "@/lib/outcome/names";
 
 interface CauseGroup {
   title: string;
@@ -24,6 +31,11 @@ export const CAUSE_GROUPS: CauseGroup[] = [
     title: "Mishandled by the application",
     description: "The provider said how the call ended, and the code around it did the wrong thing.",
     causes: MISHANDLING_MARKS,
+  },
+  {
+    title: "Trouble in an agent",
+    description: "Each call may have ended well, and still the run went wrong.",
+    causes: TROUBLE_MARKS,
   },
   {
     title: "May pass on a retry",

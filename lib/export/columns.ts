@@ -1,6 +1,7 @@
 import { leadWith } from "@/lib/base/tables";
 import { CONTEXT_KEYS } from "@/lib/model/dimensions";
 import type { Series } from "@/lib/model/entries";
+import { isRunning } from "@/lib/model/runs";
 import type { TraceRow } from "@/lib/model/types";
 import { chipsAndMarksOf } from "@/lib/outcome/bits";
 
@@ -36,6 +37,8 @@ export const TRACE_COLUMNS: ExportColumns<TraceRow> = {
   release: (trace) => trace.release,
   user: (trace) => trace.user,
   session: (trace) => trace.session,
+  ending: (trace) => trace.ending,
+  running: (trace) => isRunning(trace, new Date()),
 };
 
 export interface ExportedCall extends Series {

@@ -3,7 +3,7 @@ import type { Series } from "@/lib/model/entries";
 import { filterWith, NO_VALUE, type TraceFilter } from "@/lib/model/filter";
 import { href } from "@/lib/model/links";
 import { outcomeBits } from "@/lib/outcome/bits";
-import { CAUSE_KEYS, type CauseKey, MISHANDLING_MARKS } from "@/lib/outcome/names";
+import { CAUSE_KEYS, CAUSE_MARKS, type CauseKey } from "@/lib/outcome/names";
 import type { Issue, IssueGroup, IssueRow } from "./types";
 
 export const PLACE_KEYS = ["service", "environment", "operation"] as const;
@@ -14,10 +14,10 @@ export const ISSUE_CAUSES: CauseKey[] = CAUSE_KEYS.filter((cause) => cause !== "
 
 export type GroupedSeries = Pick<Series, "cause" | "outcomes" | PlaceKey>;
 
-/** A span counts under its own cause and under each way in which it was mishandled. */
+/** A span counts under its own cause and under each of its marks that is one. */
 export function causesOf({ cause, outcomes }: Pick<Series, "cause" | "outcomes">): CauseKey[] {
-  const mishandlings = MISHANDLING_MARKS.filter((mark) => outcomes & outcomeBits([mark]));
-  return cause && cause !== "cancelled" ? [cause, ...mishandlings] : mishandlings;
+  const marks = CAUSE_MARKS.filter((mark) => outcomes & outcomeBits([mark]));
+  return cause && cause !== "cancelled" ? [cause, ...marks] : marks;
 }
 
 export function issuePlaceOf({ service, environment, operation }: Pick<Series, PlaceKey>): Pick<IssueGroup, PlaceKey> {

@@ -1,6 +1,7 @@
 import { fromKeys, type KeysWhere, keysWhere, keysWith } from "@/lib/base/tables";
+import { BAD_ENDINGS, ENDING_INFO, RUN_ENDINGS, type RunEnding } from "@/lib/outcome/endings";
 import { CAUSE_LABELS, ERROR_KIND_LABELS } from "@/lib/outcome/labels";
-import { CAUSE_KEYS, ERROR_KINDS, MISHANDLING_MARKS, OUTCOME_INFO, OUTCOMES, type Outcome } from "@/lib/outcome/names";
+import { CAUSE_KEYS, CAUSE_MARKS, ERROR_KINDS, OUTCOME_INFO, OUTCOMES, type Outcome } from "@/lib/outcome/names";
 import type { SpanDimension } from "@/lib/spans/dimension-keys";
 import type { DerivedSpan, Impact, SpanDimensions } from "@/lib/spans/types";
 
@@ -20,6 +21,8 @@ interface Dimension {
   /** Every value that it can have, in the order listed. Otherwise it takes any text. */
   values?: readonly string[];
   labels?: Record<string, string>;
+  /** Those of the values that stand for several others. */
+  sets?: Record<string, readonly string[]>;
   /** Values that are stored as bits of a series' `outcomes`. */
   bits?: readonly Outcome[];
   /** Senders choose the values, so their number is limited and erasing text covers them. */
@@ -48,7 +51,7 @@ const TABLE = {
     read: (span) => span.cause,
     values: CAUSE_KEYS,
     labels: CAUSE_LABELS,
-    bits: MISHANDLING_MARKS,
+    bits: CAUSE_MARKS,
   },
   error_kind: {
     ...ENDING,
@@ -94,6 +97,16 @@ const TABLE = {
     suspect: { arrived: 0, wasThere: 3 },
   },
   prompt_version: { ...NAME, label: "Prompt version", context: "promptVersion", suspect: { arrived: 8, wasThere: 0 } },
+  ending: {
+    ...ENDING,
+    label: "Ending",
+    // Only a run's own series has one.
+    read: (): RunEnding | null => null,
+    values: ["any", "bad", ...RUN_ENDINGS],
+    sets: { any: RUN_ENDINGS, bad: BAD_ENDINGS },
+    labels: { any: "Any ending", bad: "Ended badly", ...fromKeys(RUN_ENDINGS, (ending) => ENDING_INFO[ending].label) },
+    open: true,
+  },
   session: { label: "Session", role: "caller", context: "session" },
   user: { label: "User", role: "caller", context: "user" },
 } as const satisfies Record<string, Dimension>;

@@ -1,12 +1,16 @@
 import { fromKeys } from "@/lib/base/tables";
 import { outcomeBits } from "@/lib/outcome/bits";
+import { isBadEnding } from "@/lib/outcome/endings";
 import type { DerivedSpan } from "@/lib/spans/types";
 import { DIMENSION_COLUMNS, type DimensionValues, dimensionOf } from "./dimensions";
 import { headSpanOf, isOk } from "./summarize";
 import type { TraceSummary } from "./types";
 
-/** A `step` is a tool, embedding or guardrail that ended badly. A `trace` stands in for a trace that has nothing else. */
-export type EntryKind = "call" | "step" | "trace";
+/**
+ * A `step` is any other span that ended badly, and a `trace` stands in for a trace that has neither calls nor steps.
+ * A finished `run` has one more entry, which only a filter on `ending` matches.
+ */
+export type EntryKind = "call" | "step" | "trace" | "run";
 
 /** The values, few enough to count by, that entries share. Named as in filters and the database. */
 export interface Series extends DimensionValues {
@@ -48,4 +52,24 @@ export function entriesOf(trace: TraceSummary, spans: DerivedSpan[]): Entry[] {
     source,
     series: seriesOf(trace, source),
   }));
+}
+
+/** A run has every chip and mark of its spans, the cause of its ending, and the other values of its last word. */
+export function runEntryOf(trace: TraceSummary, spans: DerivedSpan[]): Entry | null {
+  const deciding = spans.find(({ decides }) => decides);
+  if (!deciding) return null;
+  const source = spans.findLast(({ span }) => span.spanId === deciding.decides?.lastWordId) ?? deciding;
+  const blamed = isBadEnding(trace.ending) || trace.ending === "guardrail" ? deciding : undefined;
+  const series = Object.assign(seriesOf(trace, source), {
+    kind: "run",
+    ending: trace.ending,
+    outcomes: outcomeBits(isOk(trace) ? ["ok"] : [...trace.chips, ...trace.marks]),
+    cause: blamed?.cause ?? null,
+    error_kind: blamed?.outcome.error_kind ?? null,
+    impact: blamed?.impact ?? null,
+    streaming: null,
+    unknown_finish: null,
+    dropped_fields: null,
+  } satisfies Partial<Series>);
+  return { source, series };
 }

@@ -14,9 +14,15 @@ interface SeriesTest {
   values: string[];
 }
 
+/** `ending` is always in use. With it a filter is about runs, and without it about spans, whose series have none. */
+export function keysInUse<Key extends FacetKey>(filter: TraceFilter, keys: readonly Key[]): Key[] {
+  return keys.filter((key) => filter[key].length > 0 || key === "ending");
+}
+
 export function seriesTest(filter: TraceFilter, key: FacetKey): SeriesTest {
-  const values: string[] = filter[key];
-  const asBits = DIMENSIONS[key].bits?.filter((outcome) => values.includes(outcome)) ?? [];
+  const { sets, bits } = DIMENSIONS[key];
+  const values = filter[key].length > 0 ? filter[key].flatMap((value) => sets?.[value] ?? value) : [NO_VALUE];
+  const asBits = bits?.filter((outcome) => values.includes(outcome)) ?? [];
   return { bits: outcomeBits(asBits), column: key === "outcome" ? null : key, values };
 }
 
@@ -25,7 +31,7 @@ export function seriesMatcher<Key extends FacetKey>(
   filter: TraceFilter,
   keys: readonly Key[],
 ): (series: ValuesFor<Key>) => boolean {
-  const tests = keys.filter((key) => filter[key].length > 0).map((key) => seriesTest(filter, key));
+  const tests = keysInUse(filter, keys).map((key) => seriesTest(filter, key));
   return (series) =>
     tests.every(
       ({ bits, column, values }) =>
@@ -36,8 +42,9 @@ export function seriesMatcher<Key extends FacetKey>(
 
 /** Each value of a filter that would find this series. `(none)` is among them only `withAbsent`. */
 export function valuesFinding(series: ValuesFor<FacetKey>, key: FacetKey, withAbsent: boolean): string[] {
-  const { bits } = DIMENSIONS[key];
+  const { bits, sets = {} } = DIMENSIONS[key];
   const asBits = bits ? outcomesOf(series.outcomes).filter((outcome) => isOneOf(bits, outcome)) : [];
   const value = key === "outcome" ? null : (series[key] ?? (withAbsent ? NO_VALUE : null));
-  return value === null ? asBits : [value, ...asBits];
+  if (value === null) return asBits;
+  return [value, ...Object.keys(sets).filter((name) => sets[name]?.includes(value)), ...asBits];
 }

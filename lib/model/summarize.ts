@@ -32,6 +32,7 @@ export function summarizeTrace(traceId: string, spans: DerivedSpan[]): TraceSumm
     inputTokens = add(inputTokens, usage.input);
     outputTokens = add(outputTokens, usage.output);
   }
+  const deciding = spans.find(({ decides }) => decides);
   return {
     traceId,
     name: head.span.name,
@@ -45,6 +46,8 @@ export function summarizeTrace(traceId: string, spans: DerivedSpan[]): TraceSumm
     ...(bits === 0 ? { chips: [], marks: [] } : chipsAndMarksOf(bits)),
     errored,
     hasRoot: head.span.parentSpanId === null,
+    ending: deciding?.decides?.ending ?? null,
+    decidingSpanId: deciding?.span.spanId ?? null,
   };
 }
 

@@ -1,4 +1,5 @@
 import type { CallOutcome } from "@/lib/outcome/bits";
+import type { RunEnding } from "@/lib/outcome/endings";
 import type { Cause, Chip, ErrorKind, Mark, Outcome } from "@/lib/outcome/names";
 import type { DerivedSpan, StoredAttributes } from "@/lib/spans/types";
 import type { FacetKey } from "./dimensions";
@@ -19,6 +20,9 @@ export interface TraceSummary {
   errored: boolean;
   /** False while the root span has not arrived. */
   hasRoot: boolean;
+  /** By the spans so far: see `isRunning`. Null for a trace that is no run. */
+  ending: RunEnding | null;
+  decidingSpanId: string | null;
 }
 
 /** The call or failed step that a row stands for: of those matching the filter, the first that ended worst, and unrepaired if any. */

@@ -21,6 +21,11 @@ const STORED = {
   tool_call_dropped: 16384,
   pause_abandoned: 32768,
   declined_retried: 65536,
+  step_limit: 131072,
+  invalid_output: 262144,
+  bad_tool_call: 524288,
+  tool_loop: 1048576,
+  repetition: 2097152,
 };
 
 test.each(Object.entries(STORED))("%s is stored as %i", (outcome, stored) => {

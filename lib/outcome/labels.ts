@@ -1,5 +1,5 @@
 import { fromKeys } from "../base/tables";
-import { type BlockSource, type CauseKey, type ErrorKind, MISHANDLING_MARKS, OUTCOME_INFO } from "./names";
+import { type BlockSource, CAUSE_MARKS, type CauseKey, type ErrorKind, OUTCOME_INFO } from "./names";
 
 export const ERROR_KIND_LABELS: Record<ErrorKind, string> = {
   rate_limit: "Rate limit",
@@ -21,7 +21,7 @@ export const ERROR_KIND_LABELS: Record<ErrorKind, string> = {
 };
 
 export const CAUSE_LABELS: Record<CauseKey, string> = {
-  ...fromKeys(MISHANDLING_MARKS, (mark) => OUTCOME_INFO[mark].label),
+  ...fromKeys(CAUSE_MARKS, (mark) => OUTCOME_INFO[mark].label),
   auth: "Credentials rejected",
   cancelled: "Cancelled by the caller",
   content_filter: "Rejected by a content filter",

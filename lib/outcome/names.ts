@@ -46,12 +46,19 @@ export const OUTCOME_INFO: Record<Outcome, OutcomeRecord & { cause?: CauseKey }>
 export type Chip = KeysWhere<typeof OUTCOME_TABLE, { kind: "chip" }>;
 export const CHIPS: readonly Chip[] = keysWhere(OUTCOME_TABLE, { kind: "chip" });
 
-/** The application mishandled an ending. Each is also the key of a page of fix steps. */
+/** The application mishandled an ending. */
 export type MishandlingMark = KeysWhere<typeof OUTCOME_TABLE, { kind: "mishandling" }>;
 export const MISHANDLING_MARKS: readonly MishandlingMark[] = keysWhere(OUTCOME_TABLE, { kind: "mishandling" });
 
+/** Trouble in an agent. None moves a call's rates. */
+export type TroubleMark = KeysWhere<typeof OUTCOME_TABLE, { kind: "trouble" }>;
+export const TROUBLE_MARKS: readonly TroubleMark[] = keysWhere(OUTCOME_TABLE, { kind: "trouble" });
+
+/** The marks that are also causes, each with a page of fix steps and issues. A span has them beside its own cause. */
+export const CAUSE_MARKS: readonly (MishandlingMark | TroubleMark)[] = [...MISHANDLING_MARKS, ...TROUBLE_MARKS];
+
 export type Mark = Exclude<Outcome, Chip | "ok">;
-export const MARKS: readonly Mark[] = [...keysWhere(OUTCOME_TABLE, { kind: "mark" }), ...MISHANDLING_MARKS];
+export const MARKS: readonly Mark[] = [...keysWhere(OUTCOME_TABLE, { kind: "mark" }), ...CAUSE_MARKS];
 
 export const CAUSES = [
   "output_truncated",
@@ -65,7 +72,7 @@ export const CAUSES = [
 export type Cause = (typeof CAUSES)[number];
 
 /** Everything with a page under /causes, and so everything the `cause` filter takes. */
-export const CAUSE_KEYS = [...CAUSES, ...MISHANDLING_MARKS] as const;
+export const CAUSE_KEYS = [...CAUSES, ...CAUSE_MARKS] as const;
 export type CauseKey = (typeof CAUSE_KEYS)[number];
 
 /** Enums, flags, numbers and short codes, never text, so that they work with content capture off. */

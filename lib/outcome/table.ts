@@ -1,8 +1,8 @@
 import type { OutcomeFields } from "./names";
 
 export interface OutcomeRecord {
-  /** A `mishandling` is a mark that is also a cause. Only `ok` is said of a whole `trace`. */
-  kind: "chip" | "mark" | "mishandling" | "trace";
+  /** A `mishandling` and an agent's `trouble` are marks that are also causes. Only `ok` is said of a whole `trace`. */
+  kind: "chip" | "mark" | "mishandling" | "trouble" | "trace";
   /** Stored history is read by this number, so it never changes and is never used again. From 0 to 30. */
   bit: number;
   label: string;
@@ -222,6 +222,56 @@ export const OUTCOME_TABLE = {
     cause: "declined_retried",
     color: ["#2456a8", "#7fa6e6"],
     icon: "Repeat2",
+    severity: 2,
+  },
+  step_limit: {
+    kind: "trouble",
+    bit: 17,
+    label: "Step limit",
+    hint: "A framework stopped the run for its limit of steps, tokens or money",
+    cause: "step_limit",
+    color: ["#c2410c", "#fb8b5b"],
+    icon: "Footprints",
+    severity: 2,
+  },
+  invalid_output: {
+    kind: "trouble",
+    bit: 18,
+    label: "Invalid output",
+    hint: "An answer failed its parser or schema",
+    cause: "invalid_output",
+    color: ["#d6336c", "#f783ac"],
+    icon: "Braces",
+    severity: 2,
+  },
+  bad_tool_call: {
+    kind: "trouble",
+    bit: 19,
+    label: "Bad tool call",
+    hint: "The model asked for a tool that does not exist, or with arguments that were rejected",
+    cause: "bad_tool_call",
+    color: ["#5c7c0f", "#a3cf4a"],
+    icon: "PencilOff",
+    severity: 2,
+  },
+  tool_loop: {
+    kind: "trouble",
+    bit: 20,
+    label: "Tool loop",
+    hint: "One tool was called five times in a row with equal arguments",
+    cause: "tool_loop",
+    color: ["#2b8a5b", "#5fd49b"],
+    icon: "RefreshCw",
+    severity: 2,
+  },
+  repetition: {
+    kind: "trouble",
+    bit: 21,
+    label: "Repetition",
+    hint: "A cut-off answer ends in one passage said over and over",
+    cause: "repetition",
+    color: ["#8c5a2b", "#d9a066"],
+    icon: "Infinity",
     severity: 2,
   },
 } as const satisfies Record<string, OutcomeRecord>;

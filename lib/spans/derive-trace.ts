@@ -1,3 +1,4 @@
+import { judgeRun } from "./run/judge-run";
 import type { Call } from "./trace/call";
 import { deriveDuplicate, deriveRequest, deriveStep } from "./trace/derive-span";
 import { judgeImpact } from "./trace/impact";
@@ -8,7 +9,7 @@ import { buildTree, dimensionsOf, type SpanNode, type SpanTree } from "./trace/t
 import type { DerivedSpan, StoredLog, StoredSpan } from "./types";
 
 /** Raise this whenever the same facts would be derived differently, so that history can be reclassified. */
-export const RULES_VERSION: number = 2;
+export const RULES_VERSION: number = 3;
 
 /** For each span, the highest of the library's own spans around it. Its parent is the application's code. */
 function libraryEdges({ nodes, topDown }: SpanTree, requests: Map<SpanNode, Request>): SpanNode[] {
@@ -46,5 +47,6 @@ export function deriveTrace(spans: StoredSpan[], logs: StoredLog[]): DerivedSpan
     return call.derived;
   });
   if (calls.length) judgeCalls(tree, requests, calls);
+  judgeRun(derived);
   return derived;
 }

@@ -1,3 +1,4 @@
+import type { RunEnding } from "@/lib/outcome/endings";
 import type { Reason, Usage } from "@/lib/outcome/evidence";
 import type { Cause, Chip, Mark, MishandlingMark, OutcomeFields } from "@/lib/outcome/names";
 import type { SpanDimension } from "./dimension-keys";
@@ -88,6 +89,15 @@ export interface Mishandling {
   otherSpanId: string;
 }
 
+/** What a run's caller was left with, by the spans received so far. */
+export interface Run {
+  ending: RunEnding;
+  /** One sentence, free of content. */
+  why: string;
+  /** The span that the run takes its model and other dimensions from: its last call, else its agent. */
+  lastWordId: string;
+}
+
 /** A span as understood among the other spans of its trace. */
 export interface DerivedSpan {
   span: StoredSpan;
@@ -119,6 +129,8 @@ export interface DerivedSpan {
   /** Set on calls that have a cause. */
   impact?: Impact;
   mishandlings: Mishandling[];
+  /** In a trace that is a run, on the one span that decided its ending. */
+  decides?: Run;
   /** The span's content joined with that of its log records. */
   content?: SpanContent;
 }

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { fromKeys } from "@/lib/base/tables";
 import { CONTEXT_KEYS, dimensionOf, IMPACTS } from "@/lib/model/dimensions";
+import { isRunning } from "@/lib/model/runs";
 import type { DetailSpan, TraceDetail, TraceSummary } from "@/lib/model/types";
+import { RUN_ENDINGS } from "@/lib/outcome/endings";
 import { BLOCK_SOURCES, CAUSES, CHIPS, ERROR_KINDS, FINISHES, MARKS, MISHANDLING_MARKS } from "@/lib/outcome/names";
 
 const text = z.string().nullable();
@@ -22,6 +24,9 @@ export const traceJson = z
     input_tokens: count,
     output_tokens: count,
     ...chipsAndMarks,
+    ending: z.enum(RUN_ENDINGS).nullable().describe("By the spans received so far. Null for a trace that is no run"),
+    running: z.boolean().describe("The run is not finished, so its ending may move and it is in no count of runs"),
+    deciding_span_id: text.describe("The span that decided the ending"),
     errored: z.boolean().describe("Some span has an error status, whether or not a mark explains it"),
   })
   .meta({ id: "Trace" });
@@ -94,7 +99,7 @@ const spanJson = z
   })
   .meta({ id: "Span" });
 
-export const traceDetailJson = traceJson.extend({ spans: z.array(spanJson) });
+export const traceDetailJson = traceJson.extend({ ending_reason: text, spans: z.array(spanJson) });
 
 export function toTraceJson(trace: TraceSummary): z.infer<typeof traceJson> {
   return {
@@ -109,6 +114,9 @@ export function toTraceJson(trace: TraceSummary): z.infer<typeof traceJson> {
     output_tokens: trace.outputTokens,
     chips: trace.chips,
     marks: trace.marks,
+    ending: trace.ending,
+    running: isRunning(trace, new Date()),
+    deciding_span_id: trace.decidingSpanId,
     errored: trace.errored,
   };
 }
@@ -155,5 +163,9 @@ function toSpanJson(derived: DetailSpan, trace: TraceDetail): z.infer<typeof spa
 }
 
 export function toTraceDetailJson(trace: TraceDetail): z.infer<typeof traceDetailJson> {
-  return { ...toTraceJson(trace), spans: trace.spans.map((span) => toSpanJson(span, trace)) };
+  return {
+    ...toTraceJson(trace),
+    ending_reason: trace.spans.find(({ decides }) => decides)?.decides?.why ?? null,
+    spans: trace.spans.map((span) => toSpanJson(span, trace)),
+  };
 }

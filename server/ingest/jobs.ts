@@ -11,7 +11,7 @@ export const FOLD_JOB = "fold counts";
 
 export function ingestJobs({ db }: Runtime): Job[] {
   return [
-    { name: "settle long traces", everyMs: 3000, run: () => settleTraces(db) },
+    { name: "settle long traces", everyMs: 3000, run: (now) => settleTraces(db, now) },
     { name: FOLD_JOB, everyMs: 3000, run: (now) => foldCounts(db, now) },
     {
       name: "retention",

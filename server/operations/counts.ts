@@ -1,9 +1,12 @@
 import { z } from "zod";
 import { callMetrics } from "@/db/counts/call-counts";
+import { runMetrics } from "@/db/counts/run-counts";
 import { countTraces } from "@/db/counts/trace-counts";
 import { coverageReport } from "@/db/coverage/coverage";
 import { parseFilter } from "@/lib/model/filter";
-import { countOutcomes, RATE_OUTCOMES, type RateName } from "@/lib/model/rates";
+import { countOutcomes, RATE_NAMES } from "@/lib/model/rates";
+import { badRunRate } from "@/lib/model/runs";
+import { RUN_ENDINGS } from "@/lib/outcome/endings";
 import { OUTCOMES } from "@/lib/outcome/names";
 import { coverageJson, coverageSchema } from "../api/coverage-json";
 import { pastRetentionJson, readPastRetention } from "../api/past-retention";
@@ -15,23 +18,26 @@ export const countOperations: Operation[] = [
   projectOperation(
     "GET /metrics",
     {
-      summary: "Count calls and traces by outcome, with rates",
+      summary: "Count calls and traces by outcome, and runs by ending, with rates",
       role: "viewer",
       filters: true,
       response: z.object({
-        calls: z.int().describe("The denominator: outcome, cause, error_kind and impact do not narrow it"),
+        calls: z.int().describe("The denominator: outcome, cause, error_kind, impact and ending do not narrow it"),
         counts: byOutcome.describe("Of those calls"),
-        rates: z.record(z.enum(Object.keys(RATE_OUTCOMES) as RateName[]), z.number().nullable()),
+        runs: z.int().describe("Finished runs, which the same filters do not narrow"),
+        endings: z.record(z.enum(RUN_ENDINGS), z.int()).describe("Of those runs"),
+        rates: z.record(z.enum([...RATE_NAMES, "bad_run_rate"]), z.number().nullable()),
         trace_counts: byOutcome.describe("The traces listed for each outcome, under every other filter"),
-        matching_calls: z.int(),
+        matching_calls: z.int().nullable().describe("Null under a filter on ending, which matches runs"),
         matching_traces: z.int(),
         past_retention: pastRetentionJson,
       }),
     },
     async ({ scope }) => {
       const filter = parseFilter(scope.query);
-      const [{ calls, counts, rates, matching }, { total, facets }] = await Promise.all([
+      const [{ calls, counts, rates, matching }, runs, { total, facets }] = await Promise.all([
         callMetrics(scope, filter, { history: true }),
+        runMetrics(scope, filter, { history: true }),
         countTraces(scope, filter),
       ]);
       const traceCounts = {
@@ -41,9 +47,11 @@ export const countOperations: Operation[] = [
       return {
         calls,
         counts,
-        rates,
+        runs: runs.runs,
+        endings: runs.endings,
+        rates: { ...rates, bad_run_rate: badRunRate(runs) },
         trace_counts: traceCounts,
-        matching_calls: matching,
+        matching_calls: filter.ending.length > 0 ? null : matching,
         matching_traces: total,
         past_retention: await readPastRetention(scope, true),
       };
