@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { X } from "lucide-react";
-import type { CSSProperties, ReactNode } from "react";
+import type { CSSProperties, HTMLAttributes, ReactNode } from "react";
 import { ERROR_KIND_LABELS } from "@/lib/outcome/labels";
 import type { ErrorKind, Outcome } from "@/lib/outcome/names";
 import { OUTCOME_INFO, OUTCOMES } from "@/lib/outcome/names";
@@ -12,34 +12,20 @@ import { Tooltip } from "./tooltip";
 /** Nothing is known to be wrong with these, so they get no tint. */
 const QUIET: Outcome[] = OUTCOMES.filter((outcome) => OUTCOME_INFO[outcome].severity <= 1);
 
-interface OutcomeChipProps {
-  outcome: Outcome;
-  /** Names a `failed` chip by its kind. */
-  errorKind?: ErrorKind | null;
-  count?: number;
+interface ExplainedBadgeProps extends HTMLAttributes<HTMLElement> {
+  hint: string;
   /** The page of fix steps. */
   href?: string;
-  tabIndex?: number;
 }
 
-export function OutcomeChip({ outcome, errorKind, count = 1, href, tabIndex }: OutcomeChipProps): ReactNode {
-  const Icon = OUTCOME_ICONS[outcome];
-  const { label, hint } = OUTCOME_INFO[outcome];
+export function ExplainedBadge({ hint, href, tabIndex, className, ...rest }: ExplainedBadgeProps): ReactNode {
   const look = {
-    "data-outcome": outcome,
-    style: { "--tone": outcomeColor(outcome) } as CSSProperties,
+    ...rest,
     className: clsx(
       BADGE_SHAPE,
       "relative",
-      QUIET.includes(outcome) ? "border border-line-strong border-dashed text-faint" : "tinted",
+      className,
       href && "after:absolute after:inset-x-0 after:-inset-y-[3px] hover:border-(--tone)",
-    ),
-    children: (
-      <>
-        <Icon />
-        {outcome === "failed" && errorKind ? ERROR_KIND_LABELS[errorKind] : label}
-        {count > 1 && ` ×${count}`}
-      </>
     ),
   };
   const explanation = (
@@ -51,6 +37,38 @@ export function OutcomeChip({ outcome, errorKind, count = 1, href, tabIndex }: O
     <Tooltip content={explanation}>
       {href ? <Link href={href} tabIndex={tabIndex} {...look} /> : <span {...look} />}
     </Tooltip>
+  );
+}
+
+interface OutcomeChipProps {
+  outcome: Outcome;
+  /** Names a `failed` chip by its kind. */
+  errorKind?: ErrorKind | null;
+  count?: number;
+  /** Beside a run's ending, which it must not outshine. */
+  aside?: boolean;
+  /** The page of fix steps. */
+  href?: string;
+  tabIndex?: number;
+}
+
+export function OutcomeChip({ outcome, errorKind, count = 1, aside, href, tabIndex }: OutcomeChipProps): ReactNode {
+  const Icon = OUTCOME_ICONS[outcome];
+  const { label, hint } = OUTCOME_INFO[outcome];
+  const look = QUIET.includes(outcome) ? "border border-line-strong border-dashed text-faint" : "tinted";
+  return (
+    <ExplainedBadge
+      data-outcome={outcome}
+      hint={hint}
+      href={href}
+      tabIndex={tabIndex}
+      style={{ "--tone": outcomeColor(outcome) } as CSSProperties}
+      className={aside ? "border border-transparent px-1! font-normal text-muted" : look}
+    >
+      {aside ? <OutcomeIcon outcome={outcome} /> : <Icon />}
+      {outcome === "failed" && errorKind ? ERROR_KIND_LABELS[errorKind] : label}
+      {count > 1 && ` ×${count}`}
+    </ExplainedBadge>
   );
 }
 

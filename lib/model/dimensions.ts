@@ -6,7 +6,7 @@ import type { SpanDimension } from "@/lib/spans/dimension-keys";
 import type { DerivedSpan, Impact, SpanDimensions } from "@/lib/spans/types";
 
 export const IMPACTS = ["final", "repaired"] as const satisfies Impact[];
-export const IMPACT_LABELS: Record<Impact, string> = { final: "Reached the user", repaired: "Repaired by a retry" };
+export const IMPACT_LABELS: Record<Impact, string> = { final: "Not retried", repaired: "Repaired by a retry" };
 
 interface Dimension {
   label: string;
