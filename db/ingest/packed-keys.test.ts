@@ -26,6 +26,7 @@ const FACTS = {
   variant: 19,
   attempt: 20,
   statusOk: 21,
+  toolHash: 22,
 };
 
 const ATTRIBUTES = {

@@ -23,6 +23,7 @@ export const FACT_KEYS: readonly string[] = [
   "variant",
   "attempt",
   "statusOk",
+  "toolHash",
 ];
 
 export const ATTRIBUTE_KEYS: readonly string[] = [

@@ -16,7 +16,7 @@ export type GroupedSeries = Pick<Series, "cause" | "outcomes" | PlaceKey>;
 
 /** A span counts under its own cause and under each of its marks that is one. */
 export function causesOf({ cause, outcomes }: Pick<Series, "cause" | "outcomes">): CauseKey[] {
-  const marks = CAUSE_MARKS.filter((mark) => outcomes & outcomeBits([mark]));
+  const marks = CAUSE_MARKS.filter((mark) => mark !== cause && outcomes & outcomeBits([mark]));
   return cause && cause !== "cancelled" ? [cause, ...marks] : marks;
 }
 

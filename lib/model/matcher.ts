@@ -46,5 +46,9 @@ export function valuesFinding(series: ValuesFor<FacetKey>, key: FacetKey, withAb
   const asBits = bits ? outcomesOf(series.outcomes).filter((outcome) => isOneOf(bits, outcome)) : [];
   const value = key === "outcome" ? null : (series[key] ?? (withAbsent ? NO_VALUE : null));
   if (value === null) return asBits;
-  return [value, ...Object.keys(sets).filter((name) => sets[name]?.includes(value)), ...asBits];
+  return [
+    value,
+    ...Object.keys(sets).filter((name) => sets[name]?.includes(value)),
+    ...asBits.filter((name) => name !== value),
+  ];
 }

@@ -69,7 +69,8 @@ export const CAUSES = [
   "turn_incomplete",
   ...ERROR_KINDS,
 ] as const;
-export type Cause = (typeof CAUSES)[number];
+/** Trouble in an agent is a span's own cause where it explains how the span ended. */
+export type Cause = (typeof CAUSES)[number] | TroubleMark;
 
 /** Everything with a page under /causes, and so everything the `cause` filter takes. */
 export const CAUSE_KEYS = [...CAUSES, ...CAUSE_MARKS] as const;

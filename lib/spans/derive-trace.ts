@@ -6,6 +6,7 @@ import { joinLogs } from "./trace/join-logs";
 import { markMishandling } from "./trace/mishandling";
 import { findRequests, type Request } from "./trace/requests";
 import { buildTree, dimensionsOf, type SpanNode, type SpanTree } from "./trace/tree";
+import { blameLoops, markTrouble } from "./trace/trouble";
 import type { DerivedSpan, StoredLog, StoredSpan } from "./types";
 
 /** Raise this whenever the same facts would be derived differently, so that history can be reclassified. */
@@ -47,6 +48,8 @@ export function deriveTrace(spans: StoredSpan[], logs: StoredLog[]): DerivedSpan
     return call.derived;
   });
   if (calls.length) judgeCalls(tree, requests, calls);
+  const loops = markTrouble(tree, requests, derived);
   judgeRun(derived);
+  blameLoops(loops, derived);
   return derived;
 }

@@ -9,6 +9,9 @@ export interface ToolRef {
   id?: string;
 }
 
+/** What was wrong with a tool call that a framework turned down. */
+export type ToolRejection = "name" | "arguments";
+
 /** The evidence that a span or a log record can hold about an answer. */
 export interface AnswerFacts
   extends Pick<CallEvidence, "finish" | "finishFrom" | "statusIncomplete" | "promptBlocked" | "output" | "outputFrom"> {
@@ -16,6 +19,12 @@ export interface AnswerFacts
   tools?: ToolRef[];
   /** A keyed hash of the prompt. */
   promptHash?: string;
+  /** The output ends in one passage said over and over. */
+  repeats?: true;
+  /** The span's prompt, result or error tells of an earlier tool call that was turned down. */
+  toolRejected?: ToolRejection;
+  /** The prompt ends in just enough equal uses of a tool to make a loop. */
+  promptLoops?: true;
 }
 
 /**
@@ -45,6 +54,10 @@ export interface SpanFacts
   /** Some attributes were dropped on the way, so the absence of one proves nothing. */
   lossy?: true;
   toolChoiceForced?: true;
+  /** A tool call in this call's own output is flagged as turned down. */
+  ownToolRejected?: ToolRejection;
+  /** A keyed hash of a tool's arguments and result. */
+  toolHash?: string;
   /** The attribute and value by which a guardrail said that it blocked. */
   guardrailVerdict?: [attribute: string, value: string];
   droppedFields?: string[];

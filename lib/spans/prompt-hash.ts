@@ -3,11 +3,11 @@ import { toText } from "@/lib/base/text";
 import type { PromptSource } from "./messages/events";
 
 const HASH_LENGTH = 12;
-const HIDDEN = /REDACTED|redacted-by-|<elided>|\[(?:masked|redacted)\]/;
+export const HIDDEN = /REDACTED|redacted-by-|<elided>|\[(?:masked|redacted)\]/;
 const HAS_TEXT = /"(?:content|text|input|prompt)": ?(?:"[^"]|\[[^\]])/;
 
 /** An exporter's limit on attribute length clips JSON text, and what is left is often only the system prompt. */
-function isClipped(part: unknown): boolean {
+export function isClipped(part: unknown): boolean {
   return typeof part === "string" && /^(?:\[\s*)?\{\s*"/.test(part) && !/[\]}]/.test(part.trimEnd().slice(-1));
 }
 

@@ -5,6 +5,7 @@ import { captureContent } from "./content";
 import type { LogFacts } from "./facts";
 import { eventPrompt, eventReply } from "./messages/events";
 import { promptHash } from "./prompt-hash";
+import { addConversationFacts } from "./trouble/trouble-facts";
 import type { ContentPolicy, LogReading } from "./types";
 
 /** Reads a GenAI event. Gives null for any other record, and for one that leaves nothing to store. */
@@ -16,6 +17,7 @@ export function readLog(log: OtlpLog, policy: ContentPolicy): LogReading | null 
 
   const facts: LogFacts = {};
   addAnswerFacts(facts, [reply]);
+  addConversationFacts(facts, [reply], prompt);
   const hash = prompt && promptHash(prompt, policy.hashKey);
   if (hash) facts.promptHash = hash;
   const content = policy.captureContent ? captureContent(prompt?.turns() ?? [], reply?.turns ?? []) : undefined;

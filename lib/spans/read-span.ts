@@ -16,6 +16,7 @@ import { senderOf } from "./senders";
 import { observeGenAi } from "./senders/gen-ai";
 import type { Observation } from "./senders/sender";
 import { type SpanError, spanError } from "./span-error";
+import { addTroubleFacts } from "./trouble/trouble-facts";
 import type { ContentPolicy, SpanContent, SpanReading } from "./types";
 import { withholdTextIn } from "./without-content";
 
@@ -73,6 +74,7 @@ export function readSpan(span: OtlpSpan, policy: ContentPolicy): SpanReading {
   if (error && (kind === "call" || kind === "embedding" || kind === "tool")) addErrorFacts(facts, error);
   if (stated) facts.stated = stated;
   if (dropped) facts.droppedFields = dropped;
+  addTroubleFacts(facts, span, seen, error, policy);
   const own = readDimensions(span.attributes, policy);
   const resource = resourceDimensions(span.resource, policy);
   if (own) facts.own = own;

@@ -19,7 +19,7 @@ export interface Call {
 }
 
 /** Senders take a span's start from a clock that counts whole milliseconds. */
-const CLOCK_SLACK_US = 2_000;
+export const CLOCK_SLACK_US = 2_000;
 
 export function startsAfter(later: Call, earlier: Call): boolean {
   return later !== earlier && later.startUs >= earlier.startUs && later.startUs >= earlier.endUs - CLOCK_SLACK_US;

@@ -25,6 +25,9 @@ function joinFacts(own: SpanFacts, logs: StoredLog[]): SpanFacts {
     facts.outputFrom ??= outputFrom;
   }
   facts.tools ??= told.find((log) => log.tools)?.tools;
+  facts.repeats ??= told.find((log) => log.repeats)?.repeats;
+  facts.toolRejected ??= told.find((log) => log.toolRejected)?.toolRejected;
+  facts.promptLoops ??= told.find((log) => log.promptLoops)?.promptLoops;
   // Sorted, because the records of one prompt often share a timestamp.
   facts.promptHash ??=
     told
