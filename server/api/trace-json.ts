@@ -4,7 +4,7 @@ import { CONTEXT_KEYS, dimensionOf, IMPACTS } from "@/lib/model/dimensions";
 import { isRunning } from "@/lib/model/runs";
 import type { DetailSpan, TraceDetail, TraceSummary } from "@/lib/model/types";
 import { RUN_ENDINGS } from "@/lib/outcome/endings";
-import { BLOCK_SOURCES, CAUSES, CHIPS, ERROR_KINDS, FINISHES, MARKS, MISHANDLING_MARKS } from "@/lib/outcome/names";
+import { BLOCK_SOURCES, CAUSE_KEYS, CHIPS, ERROR_KINDS, FINISHES, MARKS, MISHANDLING_MARKS } from "@/lib/outcome/names";
 
 const text = z.string().nullable();
 const count = z.number().nullable();
@@ -73,7 +73,7 @@ const spanJson = z
     provider: text,
     sender: text,
     ...chipsAndMarks,
-    cause: z.enum(CAUSES).nullable(),
+    cause: z.enum(CAUSE_KEYS).nullable(),
     outcome: outcomeJson,
     reasons: z.array(
       z.object({ subject: z.string(), attribute: z.string(), value: z.string().optional(), rule: z.string() }),
