@@ -9,7 +9,7 @@ export interface SpanDraft {
   scope: string;
   kind: keyof typeof SPAN_KIND;
   attributes: DemoAttributes;
-  error?: { type: string; message: string };
+  error?: { type?: string; message: string };
 }
 
 export interface DemoSpan extends SpanDraft {

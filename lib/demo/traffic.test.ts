@@ -1,5 +1,9 @@
 import { expect, test } from "vitest";
 import { HOUR_MS } from "@/lib/base/time";
+import { decodeSpans } from "@/lib/otlp/decode";
+import { parseBody } from "@/lib/otlp/parse-body";
+import { derive } from "@/testing/read-spans";
+import { exportRequest } from "./export-request";
 import { demoTraces, incidentStart } from "./traffic";
 
 const now = new Date("2026-03-10T17:42:31Z");
@@ -39,4 +43,23 @@ test.each([
   expect(cut).toEqual(calls.filter((call) => call["gen_ai.usage.output_tokens"] === limit));
   expect(cut.length / calls.length).toBeGreaterThan(least);
   expect(cut.length / calls.length).toBeLessThan(most);
+});
+
+function returnsRuns(from: Date, to: Date) {
+  return demoTraces({ from, to }, incident)
+    .filter(({ resource }) => resource["service.name"] === "returns-agent")
+    .map((trace) => parseBody("traces", "json", exportRequest([trace])))
+    .map((request) => derive(decodeSpans(request, { oldestUs: 0, newestUs: +now * 1000 }).records));
+}
+
+test("the returns agent loops under its new prompt, and only then", () => {
+  const marksOf = (runs) => runs.flat().flatMap(({ marks }) => marks);
+  const before = returnsRuns(hoursAgo(20), hoursAgo(2.4));
+  expect(marksOf(before)).toEqual(expect.arrayContaining(["bad_tool_call", "repetition"]));
+  expect(marksOf(before)).not.toContain("tool_loop");
+
+  const after = returnsRuns(hoursAgo(2), now);
+  const loops = marksOf(after).filter((mark) => mark === "tool_loop");
+  expect(loops.length / after.length).toBeGreaterThan(0.3);
+  expect(loops.length / after.length).toBeLessThan(0.6);
 });

@@ -6,11 +6,21 @@ import { DEV_AGENTS } from "./services/dev-agents";
 import { DOCS_API } from "./services/docs-api";
 import { EDITOR } from "./services/editor";
 import { INVOICE_WORKER } from "./services/invoice-worker";
+import { RETURNS_AGENT } from "./services/returns-agent";
 import { SEARCH_API } from "./services/search-api";
 import { SUPPORT_AGENT } from "./services/support-agent";
 import { TICKET_WORKER } from "./services/ticket-worker";
 
-const SERVICES = [DOCS_API, SUPPORT_AGENT, SEARCH_API, DEV_AGENTS, TICKET_WORKER, INVOICE_WORKER, EDITOR];
+const SERVICES = [
+  DOCS_API,
+  SUPPORT_AGENT,
+  SEARCH_API,
+  DEV_AGENTS,
+  TICKET_WORKER,
+  INVOICE_WORKER,
+  EDITOR,
+  RETURNS_AGENT,
+];
 
 const LONGEST_TRACE_MINUTES = 5;
 const PEAK_UTC_HOUR = 15;
