@@ -24,6 +24,10 @@ export const FACT_KEYS: readonly string[] = [
   "attempt",
   "statusOk",
   "toolHash",
+  "signal",
+  "framework",
+  "agentName",
+  "graphNode",
 ];
 
 export const ATTRIBUTE_KEYS: readonly string[] = [

@@ -5,6 +5,7 @@ alter table traces
   -- Null for a trace that is no run, and until an older trace is derived again.
   add column ending text,
   add column deciding_span_id bytea,
+  add column agent_name text,
   -- When the derived rows are next due: the trace has grown, or it is a run that will then count as finished.
   add column derive_at timestamptz;
 update traces set derive_at = now() where unsettled;

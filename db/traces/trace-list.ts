@@ -31,7 +31,7 @@ export async function listTraces(scope: QueryScope, filter: TraceFilter, options
   const order = { key: sort.key, descending: sort.descending !== backwards, after: cursor };
   const ids = await findTraceIds(scope, filter, selection, order, limit + 1);
   const found = await sql<ListedRow[]>`
-    select replace(t.trace_id::text, '-', '') as "traceId", name, service, start_time as "startTime", duration_ms as "durationMs",
+    select replace(t.trace_id::text, '-', '') as "traceId", name, agent_name as "agentName", service, start_time as "startTime", duration_ms as "durationMs",
       span_count as "spanCount", call_count as "callCount", input_tokens::float8 as "inputTokens", output_tokens::float8 as "outputTokens",
       tokens::float8, outcomes, errored, has_root as "hasRoot", ending, encode(deciding_span_id, 'hex') as "decidingSpanId"
     from traces t where t.project_id = ${scope.project.id} and t.trace_id = any(${ids}::uuid[])

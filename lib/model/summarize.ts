@@ -12,6 +12,17 @@ export function headSpanOf(spans: DerivedSpan[]): DerivedSpan {
   return head;
 }
 
+const HTTP_REQUEST = /^(?:HTTP )?(?:GET|POST|PUT|PATCH|DELETE)(?: |$)/;
+
+/** Every agent behind one route has the same root span, so that name tells no run from another. */
+function agentNameOf({ span: { name } }: DerivedSpan, spans: DerivedSpan[]): string | null {
+  if (!HTTP_REQUEST.test(name)) return null;
+  const named = spans.find(
+    ({ role, dimensions }) => (role === "agent" || role === "call") && dimensions.operation !== name,
+  );
+  return named?.dimensions.operation ?? null;
+}
+
 function add(total: number | null, tokens: number | undefined): number | null {
   return tokens === undefined ? total : (total ?? 0) + tokens;
 }
@@ -36,6 +47,7 @@ export function summarizeTrace(traceId: string, spans: DerivedSpan[]): TraceSumm
   return {
     traceId,
     name: head.span.name,
+    agentName: agentNameOf(head, spans),
     service: head.dimensions.service ?? null,
     startTime: new Date(Math.floor(startUs / 1000)),
     durationMs: (endUs - startUs) / 1000,

@@ -7,6 +7,8 @@ import type { FacetKey } from "./dimensions";
 export interface TraceSummary {
   traceId: string;
   name: string;
+  /** The outermost agent's name, where the trace's own is only an HTTP request's. Pages show it first. */
+  agentName: string | null;
   service: string | null;
   startTime: Date;
   durationMs: number;

@@ -1,4 +1,5 @@
 import { judgeRun } from "./run/judge-run";
+import { prepareTree } from "./run/prepare-tree";
 import type { Call } from "./trace/call";
 import { deriveDuplicate, deriveRequest, deriveStep } from "./trace/derive-span";
 import { judgeImpact } from "./trace/impact";
@@ -35,6 +36,7 @@ function judgeCalls(tree: SpanTree, requests: Map<SpanNode, Request>, calls: Cal
 export function deriveTrace(spans: StoredSpan[], logs: StoredLog[]): DerivedSpan[] {
   const tree = buildTree(spans);
   if (logs.length) joinLogs(tree.nodes, logs);
+  prepareTree(tree);
   const requests = findRequests(tree);
 
   const calls: Call[] = [];
@@ -49,7 +51,7 @@ export function deriveTrace(spans: StoredSpan[], logs: StoredLog[]): DerivedSpan
   });
   if (calls.length) judgeCalls(tree, requests, calls);
   const loops = markTrouble(tree, requests, derived);
-  judgeRun(derived);
+  judgeRun(tree, derived);
   blameLoops(loops, derived);
   return derived;
 }

@@ -1,4 +1,7 @@
+import type { RunEnding } from "@/lib/outcome/endings";
 import type { CallEvidence } from "@/lib/outcome/evidence";
+import type { Framework } from "./run/frameworks";
+import type { Signal } from "./run/signals";
 import type { SpanDimensions } from "./types";
 
 /** A `detail` span adds evidence to the call above it and is never a call itself. */
@@ -60,6 +63,16 @@ export interface SpanFacts
   toolHash?: string;
   /** The attribute and value by which a guardrail said that it blocked. */
   guardrailVerdict?: [attribute: string, value: string];
+  /** What the span threw or reported as it ended. Every agent and every other span with an error has one. */
+  signal?: Signal;
+  framework?: Framework;
+  /** The name that a framework gave the agent, outside the attributes that name an operation. */
+  agentName?: string;
+  /** A node of a LangGraph graph, whose parent is the graph. */
+  graphNode?: true;
+  /** The steps that an agent may take, where reaching them is not reported. */
+  stepLimit?: number;
+  statedEnding?: RunEnding;
   droppedFields?: string[];
   own?: SpanDimensions;
   resource?: SpanDimensions;

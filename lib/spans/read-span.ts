@@ -12,6 +12,7 @@ import type { SpanFacts, SpanKind } from "./facts";
 import type { Turn } from "./messages/turns";
 import { keptSpanName } from "./names";
 import { resourceDimensions } from "./resource";
+import { addAgentFacts } from "./run/read-agent";
 import { senderOf } from "./senders";
 import { observeGenAi } from "./senders/gen-ai";
 import type { Observation } from "./senders/sender";
@@ -70,6 +71,7 @@ export function readSpan(span: OtlpSpan, policy: ContentPolicy): SpanReading {
 
   const facts: SpanFacts = kind ? { sender: sender.key, kind } : {};
   addKindFacts(facts, span, seen, policy);
+  addAgentFacts(facts, span, error);
   withholdTextIn(facts, policy);
   if (error && (kind === "call" || kind === "embedding" || kind === "tool")) addErrorFacts(facts, error);
   if (stated) facts.stated = stated;

@@ -3,6 +3,7 @@ import type { Reason, Usage } from "@/lib/outcome/evidence";
 import type { Cause, Chip, Mark, MishandlingMark, OutcomeFields } from "@/lib/outcome/names";
 import type { SpanDimension } from "./dimension-keys";
 import type { LogFacts, SpanFacts } from "./facts";
+import type { Framework } from "./run/frameworks";
 
 export type { LogFacts, Reason, SpanFacts, Usage };
 
@@ -80,7 +81,7 @@ export interface SpanDimensions extends Partial<Record<SpanDimension, string>> {
 
 export type SpanRole = "call" | "wrapper" | "embedding" | "tool" | "agent" | "guardrail" | "other";
 
-/** `repaired`: a retry or fallback ended well afterwards. `final`: nothing did, so this was the last word. */
+/** `repaired`: a retry or fallback ended well afterwards. `final`: none is known to have. */
 export type Impact = "repaired" | "final";
 
 export interface Mishandling {
@@ -107,6 +108,8 @@ export interface DerivedSpan {
   callSpanId?: string;
   /** The key of the instrumentation library that recorded the call. */
   sender?: string;
+  /** The agent framework that the span ran in. */
+  framework?: Framework;
   provider?: string;
   model?: string;
   /** Empty on wrappers, so that adding up a trace counts nothing twice. */

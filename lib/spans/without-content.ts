@@ -8,6 +8,7 @@ import type { ContentPolicy, StoredSpan } from "./types";
 export function withholdTextIn(facts: SpanFacts, policy: ContentPolicy): void {
   if (facts.model) facts.model = keptId(facts.model, policy);
   if (facts.provider) facts.provider = keptId(facts.provider, policy);
+  if (facts.agentName) facts.agentName = keptName(facts.agentName, policy);
   const tool = facts.kind === "tool" ? facts.tools?.[0] : undefined;
   if (tool?.name) tool.name = keptName(tool.name, policy);
 }

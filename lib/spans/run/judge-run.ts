@@ -1,20 +1,73 @@
-import { ENDING_INFO, type RunEnding } from "@/lib/outcome/endings";
+import { isBadEnding } from "@/lib/outcome/endings";
+import type { SpanTree } from "../trace/tree";
 import type { DerivedSpan } from "../types";
+import { type Attempt, attemptsOf } from "./attempts";
+import { judgeAttempt, PRECEDENCE, type Verdict } from "./judge-attempt";
+import { isStopMark, markSignal, markStop, markStops } from "./mark-stops";
+import { follows, type Step, stepsOf } from "./steps";
 
-function endingOf({ role, span, chips: [chip], marks, outcome }: DerivedSpan): RunEnding {
-  if (role !== "call") return span.errored ? "unknown" : "answered";
-  if (marks.includes("cancelled")) return "cancelled";
-  if (marks.includes("guardrail")) return "guardrail";
-  if (chip) return chip;
-  if (marks.includes("failed")) return "failed";
-  if (outcome.finish_normalized === "tool_calls") return "ended_on_tool";
-  return outcome.finish_normalized === "stop" && marks.length === 0 ? "answered" : "unknown";
+interface Judged extends Verdict {
+  attempt: Attempt;
 }
 
-/** Sets `decides` on one span, if the trace is a run. Takes the spans in start order. */
-export function judgeRun(spans: DerivedSpan[]): void {
-  const lastWord = spans.findLast(({ role }) => role === "call") ?? spans.find(({ role }) => role === "agent");
-  if (!lastWord) return;
-  const ending = endingOf(lastWord);
-  lastWord.decides = { ending, why: `${ENDING_INFO[ending].hint}.`, lastWordId: lastWord.span.spanId };
+const STATED = "The application stated this ending.";
+
+function promptOf({ attempt }: Judged): string | undefined {
+  return attempt.calls[0]?.node.facts.promptHash;
+}
+
+/** Nothing says which of several the caller got, so the worst that no retry repaired stands for them all. */
+function choose(judged: Judged[], last: Judged): Judged {
+  const lastWord = last.attempt.calls.at(-1);
+  const answeredLater = new Set<string | undefined>();
+  let worst: Judged | undefined;
+  for (const one of judged.toReversed()) {
+    const { ending, attempt, step } = one;
+    if (ending === "answered" && promptOf(one)) answeredLater.add(promptOf(one));
+    if (!PRECEDENCE.includes(ending)) continue;
+    const isPast = isBadEnding(ending)
+      ? step.derived.impact === "repaired" || (attempt.head.derived.role !== "call" && answeredLater.has(promptOf(one)))
+      : follows(lastWord ?? last.attempt.head, step) || (one !== last && step.derived.role === "call");
+    if (isPast && one !== last) continue;
+    if (!worst || PRECEDENCE.indexOf(ending) < PRECEDENCE.indexOf(worst.ending)) worst = one;
+  }
+  if (!worst || worst === last) return last;
+  return { ...worst, why: `${worst.why} Others ran beside it, and nothing says which one the caller got.` };
+}
+
+/** Before signals were read, a limit, an interrupt and a crash were all stored as just an error status. */
+function doubtOldFacts(judged: Judged, steps: Step[]): Judged {
+  if (judged.ending !== "answered" && judged.ending !== "ended_on_tool") return judged;
+  const step = steps.find((other) => {
+    const { span, facts } = other.node;
+    return span.errored && !facts.signal && !facts.error && !follows(judged.step, other);
+  });
+  const why = "This span ended in an error, and was stored before such errors were told apart.";
+  return step ? { ...judged, ending: "unknown", why, step, signal: undefined } : judged;
+}
+
+function applyStated(judged: Judged, steps: Step[]): Judged {
+  let outermost: Step | undefined;
+  for (const step of steps) {
+    if (step.node.facts.statedEnding && step.depth <= (outermost?.depth ?? step.depth)) outermost = step;
+  }
+  const ending = outermost?.node.facts.statedEnding;
+  if (!outermost || !ending || ending === judged.ending) return judged;
+  if (isStopMark(ending)) markStop(outermost, ending, "lastword.ending", ending, STATED);
+  return { ...judged, ending, why: STATED, step: outermost, signal: undefined };
+}
+
+/** Marks what stopped agents, and sets `decides` on one span if the trace is a run. `spans` are in the tree's order. */
+export function judgeRun(tree: SpanTree, spans: DerivedSpan[]): void {
+  if (!spans.some(({ role }) => role === "call" || role === "agent")) return;
+  const steps = stepsOf(tree, spans);
+  markStops(steps);
+  const judged = attemptsOf(steps).map((attempt): Judged => ({ ...judgeAttempt(attempt), attempt }));
+  const last = judged.at(-1);
+  if (!last) return;
+  const { ending, why, step, signal, attempt } = applyStated(doubtOldFacts(choose(judged, last), steps), steps);
+  if (signal) markSignal(step, signal);
+  const agent = attempt.steps.findLast(({ derived, isAside }) => derived.role === "agent" && !isAside);
+  const lastWord = attempt.calls.at(-1) ?? agent ?? attempt.head;
+  step.derived.decides = { ending, why, lastWordId: lastWord.derived.span.spanId };
 }

@@ -8,7 +8,7 @@ const TOKENIZER_SPREAD = 0.15;
 
 function endedWell({ derived }: Call): boolean {
   if (derived.cause || derived.marks.includes("likely_truncated")) return false;
-  return derived.outcome.finish_normalized !== "unknown" || Boolean(derived.usage.output);
+  return derived.outcome.finish_normalized !== "unknown";
 }
 
 function hasSameInputSize({ derived: bad }: Call, { derived: next }: Call): boolean {

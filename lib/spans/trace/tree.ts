@@ -1,5 +1,5 @@
 import { cleanText } from "@/lib/base/text";
-import { MAX_LABEL_LENGTH } from "@/lib/base/values";
+import { compact, MAX_LABEL_LENGTH } from "@/lib/base/values";
 import { overlayDimensions } from "../dimensions";
 import type { SpanFacts } from "../facts";
 import type { SpanContent, SpanDimensions, StoredSpan } from "../types";
@@ -16,6 +16,8 @@ export interface SpanNode {
   top?: SpanNode;
   /** From the span's own attributes and its ancestors'. */
   inherited?: SpanDimensions;
+  /** The name that a framework gave the nearest agent around it. */
+  agentName?: string;
 }
 
 export interface SpanTree {
@@ -46,30 +48,59 @@ function orderTopDown(nodes: SpanNode[]): SpanNode[] {
   return topDown;
 }
 
+/**
+ * What a span whose parent is missing inherits all the same: the root's values, as the root is above every span, and
+ * the trace's only user if the span that names them was open all the while. A framework that throws may lose a span.
+ */
+function gapBridge(nodes: SpanNode[], root: SpanNode | undefined): (orphan: SpanNode) => SpanDimensions | undefined {
+  const named = nodes.filter(({ facts }) => facts.own?.user);
+  const [first] = named;
+  const { user, session } = first?.facts.own ?? {};
+  const only = named.every(({ facts }) => facts.own?.user === user) ? first?.span : undefined;
+  return ({ span }) => {
+    if (span.parentSpanId === null) return undefined;
+    const isAround =
+      only && only.parentSpanId !== span.parentSpanId && only.startUs <= span.startUs && only.endUs >= span.endUs;
+    return overlayDimensions(root?.facts.own, isAround ? compact({ user, session }) : undefined);
+  };
+}
+
 export function buildTree(spans: readonly StoredSpan[]): SpanTree {
   const nodes = spans
     .toSorted((a, b) => a.startUs - b.startUs || compareText(a.spanId, b.spanId))
     .map((span, index): SpanNode => {
       const { facts, content } = span;
-      return { span, facts, content, index, parent: undefined, top: undefined, inherited: undefined };
+      return {
+        span,
+        facts,
+        content,
+        index,
+        parent: undefined,
+        top: undefined,
+        inherited: undefined,
+        agentName: undefined,
+      };
     });
   const byId = new Map<string | null, SpanNode>();
   for (const node of nodes) byId.set(node.span.spanId, node);
   for (const node of nodes) node.parent = byId.get(node.span.parentSpanId);
 
   const topDown = orderTopDown(nodes);
+  const root = nodes.find((node) => node.span.parentSpanId === null);
+  const inheritAcrossGap = gapBridge(nodes, root);
   for (const node of topDown) {
     node.top = node.parent?.top ?? node;
-    node.inherited = overlayDimensions(node.parent?.inherited, node.facts.own);
+    const above = node.parent ? node.parent.inherited : inheritAcrossGap(node);
+    node.inherited = overlayDimensions(above, node.facts.own);
   }
-  return { nodes, topDown, root: nodes.find((node) => node.span.parentSpanId === null) };
+  return { nodes, topDown, root };
 }
 
-/** Until the root arrives, the highest span that has stands in for it. */
+/** An operation that no attribute names is its agent's, else the root's. Until the root arrives, the highest span that has stands in for it. */
 export function dimensionsOf(node: SpanNode, { root }: SpanTree): SpanDimensions {
   const dimensions = { ...overlayDimensions(node.facts.resource, node.inherited) };
   const top = node.top ?? node;
-  const name = (top.span.parentSpanId === null ? top : (root ?? top)).span.name;
+  const name = node.agentName ?? (top.span.parentSpanId === null ? top : (root ?? top)).span.name;
   if (name) dimensions.operation ??= cleanText(name, MAX_LABEL_LENGTH);
   return dimensions;
 }

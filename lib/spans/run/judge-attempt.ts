@@ -1,0 +1,147 @@
+import type { RunEnding } from "@/lib/outcome/endings";
+import { ERROR_KIND_LABELS } from "@/lib/outcome/labels";
+import type { Chip } from "@/lib/outcome/names";
+import type { Attempt } from "./attempts";
+import { SIGNALS, type Signal } from "./signals";
+import { follows, type Step } from "./steps";
+
+export interface Verdict {
+  ending: RunEnding;
+  why: string;
+  /** The span that shows it. */
+  step: Step;
+  signal?: Signal;
+}
+
+/** The first that there is evidence for decides. */
+export const PRECEDENCE: readonly RunEnding[] = [
+  "waiting",
+  "cancelled",
+  "guardrail",
+  "refusal",
+  "blocked",
+  "truncated",
+  "stream_cut",
+  "empty_response",
+  "step_limit",
+  "invalid_output",
+  "failed",
+];
+
+const CHIP_SENTENCES: Record<Chip, string> = {
+  refusal: "The model declined in the last call.",
+  blocked: "The provider blocked the last call.",
+  truncated: "The last call's answer was cut off at the output limit.",
+  stream_cut: "The last call's stream broke off before it finished.",
+  empty_response: "The last call brought neither text nor a tool call.",
+};
+
+function verdictOf(step: Step, signal: Signal): Verdict[] {
+  const { means, why } = SIGNALS[signal];
+  return means === "control" ? [] : [{ ending: means, why, step, signal }];
+}
+
+function troubleOfLastWord(step: Step): Verdict[] {
+  const { chips, marks, outcome } = step.derived;
+  const found: Verdict[] = chips.map((chip) => ({ ending: chip, why: CHIP_SENTENCES[chip], step }));
+  if (marks.includes("cancelled")) found.push({ ending: "cancelled", why: "The caller aborted the last call.", step });
+  if (marks.includes("guardrail")) found.push({ ending: "guardrail", why: SIGNALS.tripwire.why, step });
+  if (outcome.error_kind || outcome.finish_normalized === "error") {
+    const kind = outcome.error_kind === "unknown" ? undefined : outcome.error_kind;
+    found.push({ ending: "failed", why: `The last call failed${kind ? ` (${ERROR_KIND_LABELS[kind]})` : ""}.`, step });
+  }
+  return found;
+}
+
+/** What a span says of the run, given that no call followed it. */
+function troubleOfStep(step: Step, { head, calls }: Attempt): Verdict[] {
+  const { signal } = step.node.facts;
+  const { role, marks } = step.derived;
+  if (role === "guardrail" && marks.includes("guardrail")) return verdictOf(step, "tripwire");
+  if (!signal) return [];
+  const { means, vague } = SIGNALS[signal];
+  if (means === "waiting") return verdictOf(step, signal);
+  if (means === "answered" || (step.isAside && !head.isAside)) return [];
+  if (!vague && signal !== "error") return verdictOf(step, signal);
+
+  const lastWord = calls.at(-1);
+  const stopped = lastWord?.derived.outcome.finish_normalized === "stop";
+  if (role === "agent" || step === head || step === lastWord) {
+    return verdictOf(step, signal === "validation" && !stopped && step !== lastWord ? "error" : signal);
+  }
+  const wasOpen = lastWord && step.node.span.startUs <= lastWord.node.span.startUs;
+  return signal === "aborted" && wasOpen && !stopped ? verdictOf(step, signal) : [];
+}
+
+/** CrewAI and smolagents report success at their limit, after one more call that asks for an answer now. */
+function forcedAnswer({ steps }: Attempt, lastWord: Step): Verdict[] {
+  let agent: Step | undefined;
+  let limit: number | undefined;
+  for (let step = lastWord.parent; step && !limit; step = step.parent) {
+    if (step.derived.role === "agent") agent ??= step;
+    limit = step.node.facts.stepLimit;
+  }
+  if (!agent || !limit) return [];
+  const since = agent.node.index;
+  const own = steps.filter(({ node, isAside }) => node.index > since && node.index < lastWord.node.index && !isAside);
+  if (agent.derived.framework === "smolagents") {
+    // Its steps are spans, and only a plan or a forced answer is a call outside them.
+    const taken = own.filter(({ parent, derived }) => parent === agent && derived.role === "other");
+    return lastWord.parent === agent && taken.length >= limit ? verdictOf(agent, "forced_answer") : [];
+  }
+  const roles = own.map(({ derived }) => derived.role).filter((role) => role === "call" || role === "tool");
+  const taken = roles.filter((role, at) => role === "call" && roles[at + 1] === "tool");
+  return taken.length >= limit ? verdictOf(agent, "forced_answer") : [];
+}
+
+function quietEnding({ head }: Attempt, lastWord: Step | undefined, unfollowed: Step[]): Verdict {
+  const unknown = (step: Step, why: string): Verdict => ({ ending: "unknown", why, step });
+  if (!lastWord) {
+    const { signal } = head.node.facts;
+    if (signal === "returned" || signal === "result")
+      return { ending: "answered", why: SIGNALS[signal].why, step: head };
+    return unknown(head, "The agent has no recorded calls, and its span does not say how it ended.");
+  }
+  const { outcome, marks, tools, framework } = lastWord.derived;
+  if (marks.includes("likely_truncated")) {
+    return unknown(lastWord, "The last answer reached the output limit, though no cut-off was reported.");
+  }
+  if (outcome.incomplete) return unknown(lastWord, "The last call's turn was left unfinished.");
+  if (outcome.finish_normalized === "stop") {
+    return { ending: "answered", why: "The last call stopped normally.", step: lastWord };
+  }
+  const gaveResult =
+    unfollowed.some(({ node, isAside }) => node.facts.signal === "result" && !isAside) ||
+    (framework === "pydantic_ai" && tools.length > 0 && tools.every((name) => name.startsWith("final_result")));
+  if (gaveResult) return { ending: "answered", why: SIGNALS.result.why, step: lastWord };
+  if (outcome.finish_normalized !== "tool_calls") return unknown(lastWord, "The last call does not say how it ended.");
+  const why =
+    "The last call asked for a tool and no call followed, as with a silent step limit, a wait for approval or a tool that ends the run.";
+  return { ending: "ended_on_tool", why, step: lastWord };
+}
+
+/** Of equal endings the last word shows it best, and then the span where the error began. */
+function isBetter(a: Verdict, b: Verdict): boolean {
+  const rank = ({ ending }: Verdict): number => PRECEDENCE.indexOf(ending);
+  if (a.ending !== b.ending) return rank(a) < rank(b);
+  if (!a.signal || !b.signal) return !a.signal;
+  return (a.signal === "error") === (b.signal === "error") ? a.step.depth > b.step.depth : b.signal === "error";
+}
+
+/** An agent's plain error is best shown on the tool that threw it. */
+function blameTool(verdict: Verdict, unfollowed: Step[]): Verdict {
+  const tool = unfollowed.findLast(({ derived, isAside }) => derived.cause === "tool_error" && !isAside);
+  return tool ? { ending: "failed", why: "A tool failed, and the agent ended in an error.", step: tool } : verdict;
+}
+
+export function judgeAttempt(attempt: Attempt): Verdict {
+  const lastWord = attempt.calls.at(-1);
+  const unfollowed = attempt.steps.filter(
+    (step) => !lastWord || step === lastWord || (step.derived.role !== "call" && !follows(lastWord, step)),
+  );
+  const trouble = unfollowed.flatMap((step) => troubleOfStep(step, attempt));
+  if (lastWord) trouble.push(...troubleOfLastWord(lastWord), ...forcedAnswer(attempt, lastWord));
+  if (trouble.length === 0) return quietEnding(attempt, lastWord, unfollowed);
+  const verdict = trouble.reduce((best, other) => (isBetter(other, best) ? other : best));
+  return verdict.signal === "error" && lastWord ? blameTool(verdict, unfollowed) : verdict;
+}

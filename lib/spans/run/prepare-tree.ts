@@ -1,0 +1,38 @@
+import type { SpanNode, SpanTree } from "../trace/tree";
+import { graphName } from "./read-langgraph";
+import { isControlFlow, SIGNALS, signalOfClass } from "./signals";
+
+/** Some releases of LangGraph mark only the nodes, so that a graph is known by its children. */
+function promoteGraph({ parent, facts, span }: SpanNode): void {
+  if (!facts.graphNode || !parent || parent.facts.kind || parent.span.name === span.name) return;
+  const signal = parent.facts.signal ?? "returned";
+  const agentName = parent.span.name.endsWith("(name withheld)") ? undefined : graphName(parent.span.name);
+  parent.facts = { ...parent.facts, kind: "agent", framework: "langgraph", signal, agentName };
+}
+
+function settleSignal(node: SpanNode): void {
+  // Facts from before signals were read still have the class of a call's or a tool's error.
+  const byClass = node.facts.signal ? undefined : signalOfClass(node.facts.error?.class);
+  if (byClass && (isControlFlow(byClass) || (SIGNALS[byClass].means === "step_limit" && node.facts.kind === "call"))) {
+    node.facts = { ...node.facts, signal: byClass };
+  }
+  const { facts, span, parent } = node;
+  if (isControlFlow(facts.signal) && (span.errored || facts.error)) {
+    node.facts = { ...facts, error: undefined };
+    node.span = { ...span, errored: false };
+  } else if (facts.signal === "processor" && parent?.span.errored) {
+    // A tripwire stops at its processor. An error that went on up was a fault.
+    node.facts = { ...facts, signal: "error" };
+  } else if (facts.signal === "error" && !span.errored) {
+    node.span = { ...span, errored: true };
+  }
+}
+
+/** Corrects spans by what is known of agents, before any of them is classified. */
+export function prepareTree({ topDown }: SpanTree): void {
+  for (const node of topDown) {
+    promoteGraph(node);
+    settleSignal(node);
+  }
+  for (const node of topDown) node.agentName = node.facts.agentName ?? node.parent?.agentName;
+}

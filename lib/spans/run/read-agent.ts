@@ -1,0 +1,151 @@
+import { asCount, asLabel, asList, asObject, asStructure, asText, isObject, isOneOf } from "@/lib/base/values";
+import type { OtlpSpan } from "@/lib/otlp/types";
+import { RUN_ENDINGS } from "@/lib/outcome/endings";
+import type { SpanFacts, SpanKind } from "../facts";
+import type { SpanError } from "../span-error";
+import { type Framework, frameworkOfScope } from "./frameworks";
+import { readLangGraph } from "./read-langgraph";
+import { thrownSignal } from "./read-thrown";
+import { isControlFlow, SIGNALS, type Signal } from "./signals";
+
+/** What a framework's own convention says of a span. */
+export interface AgentReading {
+  /** Overrules the sender on whether the span is an agent, a graph or a workflow. */
+  isAgent?: boolean;
+  name?: string;
+  /** A stop that is not thrown. */
+  signal?: Signal;
+  stepLimit?: number;
+  isGraphNode?: boolean;
+}
+
+type Reader = (span: OtlpSpan, kind: SpanKind | undefined, failed: boolean) => AgentReading;
+
+const MASTRA_STATUSES = new Map<unknown, Signal>([
+  ["aborted", "cancelled"],
+  ["canceled", "cancelled"],
+  ["suspended", "suspended"],
+  ["tripwire", "tripwire"],
+]);
+
+const STRANDS_STOPS = new Map<unknown, Signal>([
+  ["interrupt", "suspended"],
+  ["cancelled", "cancelled"],
+  ["limit_turns", "limit"],
+  ["limit_output_tokens", "limit"],
+  ["limit_total_tokens", "limit"],
+  ["limit_structured_output_attempts", "output_retries"],
+]);
+
+const readOpenAiAgents: Reader = ({ attributes, name }, kind) => {
+  if (attributes["guardrail.triggered"] === true || attributes.triggered === true) return { signal: "tripwire" };
+  if (name.startsWith("Agent run: ")) return { isAgent: true, name: asLabel(attributes.name) };
+  if (name.startsWith("OpenAI Agents trace: ")) return { isAgent: true };
+  return { name: kind === "agent" ? asLabel(attributes["graph.node.id"]) : undefined };
+};
+
+const readPydanticAi: Reader = ({ attributes, name }, kind) => {
+  if (attributes["pydantic_ai.tool.deferral.name"] !== undefined) return { signal: "approval" };
+  if (kind !== "agent" && name !== "agent run") return {};
+  if (attributes.final_result === undefined) return { isAgent: true };
+  const { calls, approvals } = asObject(attributes.final_result);
+  const deferred = Array.isArray(calls) && Array.isArray(approvals) ? [...calls, ...approvals] : [];
+  return {
+    isAgent: true,
+    signal: deferred.some((call) => isObject(call) && call.tool_call_id) ? "approval" : "result",
+  };
+};
+
+const readMastra: Reader = ({ attributes }, _, failed) => {
+  const type = attributes["mastra.span.type"];
+  if (type === "processor_run") return { signal: failed ? "processor" : undefined };
+  if (type !== "agent_run" && type !== "workflow_run") return {};
+  const { status, tripwire } = asObject(attributes[`mastra.${type}.output`]);
+  // A workflow's output is the application's own value, so its status is read from the span.
+  const said = type === "agent_run" ? status : attributes["mastra.workflow_run.status"];
+  return { isAgent: true, signal: tripwire && type === "agent_run" ? "tripwire" : MASTRA_STATUSES.get(said) };
+};
+
+const readCrewAi: Reader = ({ attributes, name }, kind) => {
+  if (!/\.a?kickoff(?:_async)?$/.test(name)) {
+    return { name: kind === "agent" ? asLabel(attributes["graph.node.id"]) : undefined };
+  }
+  const limits = new Set(asList(asStructure(attributes.crew_agents)).map((agent) => asCount(asObject(agent).max_iter)));
+  return { isAgent: true, stepLimit: limits.size === 1 ? [...limits][0] : undefined };
+};
+
+const readGoogleAdk: Reader = ({ attributes, name }, kind) => {
+  const tool =
+    kind === "tool" ? asText(attributes["gcp.vertex.agent.tool_response"] ?? attributes["output.value"]) : "";
+  if (tool?.includes("This tool call requires confirmation")) return { signal: "approval" };
+  if (/^invocation(?:$| \[)/.test(name)) return { isAgent: true };
+  return { name: /^agent_run \[(.{1,200})\]$/.exec(name)?.[1] };
+};
+
+const readStrands: Reader = ({ attributes, events }, kind) => {
+  if (kind !== "agent") return {};
+  const stops = [attributes, ...events.map((event) => event.attributes)].map(
+    (said) => said.finish_reason ?? asObject(asList(asStructure(said["gen_ai.output.messages"])).at(-1)).finish_reason,
+  );
+  return { signal: STRANDS_STOPS.get(stops.findLast(Boolean)) };
+};
+
+const readSmolagents: Reader = ({ attributes, name }, kind, failed) => {
+  if (kind === "tool") return { signal: attributes["tool.name"] === "final_answer" && !failed ? "result" : undefined };
+  if (kind !== "agent") return {};
+  const given = /^(?!(?:Code|ToolCalling|MultiStep)Agent\.)(.{1,200})\.run$/.exec(name)?.[1];
+  return { name: given, stepLimit: asCount(attributes["smolagents.max_steps"]) };
+};
+
+const READERS: Partial<Record<Framework, Reader>> = {
+  openai_agents: readOpenAiAgents,
+  pydantic_ai: readPydanticAi,
+  mastra: readMastra,
+  crewai: readCrewAi,
+  google_adk: readGoogleAdk,
+  strands: readStrands,
+  smolagents: readSmolagents,
+  claude_agent: ({ name }) => ({ isAgent: name === "claude_code.interaction" || undefined }),
+  llamaindex: ({ name }) => ({ isAgent: /(?:Agent|Workflow)\.run$/.test(name) || undefined }),
+};
+
+/** Decorators by which an application marks and names an agent of its own. */
+function decoratedName({ attributes, name }: OtlpSpan): string | undefined {
+  return attributes["langfuse.observation.type"] === "agent"
+    ? asLabel(name)
+    : asLabel(attributes["traceloop.entity.name"]);
+}
+
+/** A call's or a tool's own error is classified elsewhere. Only what it says of the run is kept here. */
+function isTelling(signal: Signal, kind: SpanKind | undefined): boolean {
+  const { means } = SIGNALS[signal];
+  if (kind === "tool") return isControlFlow(signal);
+  return kind === "call" ? means === "step_limit" || means === "invalid_output" : kind !== "embedding";
+}
+
+/** Adds what a span says of the agent that it is, or is part of. */
+export function addAgentFacts(facts: SpanFacts, span: OtlpSpan, error: SpanError | undefined): void {
+  const stated = span.attributes["lastword.ending"];
+  if (isOneOf(RUN_ENDINGS, stated)) facts.statedEnding = stated;
+
+  const scope = frameworkOfScope(span.scope);
+  const ofGraph = scope && scope !== "langgraph" ? undefined : readLangGraph(span, scope === "langgraph");
+  const framework = ofGraph ? "langgraph" : scope;
+  const thrown = thrownSignal(span, error);
+  const reading = ofGraph ?? (scope && READERS[scope]?.(span, facts.kind, thrown !== undefined)) ?? {};
+
+  if (facts.kind === undefined || facts.kind === "agent") {
+    const isAgent = span.attributes["gen_ai.operation.name"] === "create_agent" ? false : reading.isAgent;
+    if (isAgent) facts.kind = "agent";
+    else if (isAgent === false) facts.kind = undefined;
+    if (reading.isGraphNode) facts.graphNode = true;
+  }
+  const isAgent = facts.kind === "agent";
+  const told = thrown && isTelling(thrown, facts.kind) ? thrown : undefined;
+  const signal = (told === "error" ? undefined : told) ?? reading.signal ?? told ?? (isAgent ? "returned" : undefined);
+  if (signal) facts.signal = signal;
+  if (framework && (isAgent || signal || facts.kind === "wrapper")) facts.framework = framework;
+  if (reading.stepLimit) facts.stepLimit = reading.stepLimit;
+  const name = reading.name ?? (isAgent && !ofGraph ? decoratedName(span) : undefined);
+  if (name && facts.kind) facts.agentName = name;
+}

@@ -1,0 +1,74 @@
+import { CLOCK_SLACK_US } from "../trace/call";
+import type { SpanNode, SpanTree } from "../trace/tree";
+import type { DerivedSpan } from "../types";
+
+/** A span in its place in a run. */
+export interface Step {
+  node: SpanNode;
+  derived: DerivedSpan;
+  parent?: Step;
+  depth: number;
+  /** The outermost agent, or library loop, that it is or is part of. */
+  head?: Step;
+  /** It works for a tool or a guardrail, so the caller never gets its answer. */
+  isAside: boolean;
+}
+
+/** Whether `later` began only once `earlier` was over. */
+export function follows(later: Step, earlier: Step): boolean {
+  const [a, b] = [earlier.node.span, later.node.span];
+  return b.startUs > a.startUs && b.startUs >= a.endUs - CLOCK_SLACK_US && b.endUs > a.endUs;
+}
+
+/** OpenLLMetry for Node hangs a graph and all its steps from the application's span. Their times show the nesting. */
+function nestByTime({ nodes }: SpanTree): Map<SpanNode, SpanNode> {
+  const nested = new Map<SpanNode, SpanNode>();
+  const isGraph = ({ facts }: SpanNode): boolean => facts.kind === "agent" && facts.framework === "langgraph";
+  if (!nodes.some(isGraph)) return nested;
+  const parents = new Set(nodes.map(({ parent }) => parent));
+  const openByParent = new Map<string | null, SpanNode[]>();
+  for (const node of nodes) {
+    const { startUs, endUs, parentSpanId } = node.span;
+    const open = openByParent.get(parentSpanId) ?? [];
+    openByParent.set(parentSpanId, open);
+    while ((open.at(-1)?.span.endUs ?? Number.POSITIVE_INFINITY) < (startUs + endUs) / 2) open.pop();
+    const holder = open.at(-1);
+    // Two graphs at once are side by side, unless a tool runs the second.
+    const isNested = holder && !(isGraph(node) && isGraph(holder));
+    if (isNested) nested.set(node, holder);
+    if (!parents.has(node) && (isGraph(node) || (holder && node.facts.kind === "tool"))) open.push(node);
+  }
+  return nested;
+}
+
+function place(step: Step, parent: Step | undefined): void {
+  const { derived, node } = step;
+  const isLoop = derived.role === "agent" || node.facts.kind === "wrapper";
+  step.parent = parent;
+  step.depth = parent ? parent.depth + 1 : 0;
+  step.head = parent?.head ?? (isLoop ? step : undefined);
+  step.isAside = Boolean(parent && (parent.isAside || ["tool", "guardrail"].includes(parent.derived.role)));
+  derived.framework = node.facts.framework ?? parent?.derived.framework;
+}
+
+/** In order of start. */
+export function stepsOf(tree: SpanTree, spans: DerivedSpan[]): Step[] {
+  const steps = spans.map((derived, index): Step => {
+    return {
+      node: tree.nodes[index] as SpanNode,
+      derived,
+      parent: undefined,
+      depth: -1,
+      head: undefined,
+      isAside: false,
+    };
+  });
+  const nested = nestByTime(tree);
+  const parentOf = ({ node }: Step): Step | undefined => steps[(nested.get(node) ?? node.parent)?.index ?? -1];
+  for (const start of steps) {
+    const path: Step[] = [];
+    for (let step: Step | undefined = start; step?.depth === -1; step = parentOf(step)) path.push(step);
+    for (const step of path.reverse()) place(step, parentOf(step));
+  }
+  return steps;
+}
