@@ -65,7 +65,7 @@ test("on its own page, next and previous keep the filter", async ({ page, projec
 });
 
 test("missing spans and traces are said to be missing", async ({ page, project }) => {
-  const orphan = call({ parent: span(), name: "<b>orphan</b>" });
+  const orphan = call({ parent: span(), name: "<b>orphan</b>", start: Date.now() - 600_000 });
   await project.send([orphan]);
   await visit(page, project.url(`/traces/${orphan.traceId}`));
   await expect(page.getByRole("treeitem")).toHaveText([/Span not received/, /<b>orphan<\/b>/]);

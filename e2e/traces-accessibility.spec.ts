@@ -31,8 +31,8 @@ test("a phone can filter, open a trace and reach the fix steps without scrolling
   await project.send(traffic());
   await visit(page, project.url("/traces"));
   await page.getByRole("button", { name: "Filters" }).click();
-  await page.getByRole("checkbox", { name: "Truncated" }).click();
-  await page.getByRole("button", { name: "Show 1 trace" }).click();
+  await page.getByRole("group", { name: "Ending" }).getByRole("checkbox", { name: "Truncated" }).click();
+  await page.getByRole("button", { name: "Show 1 run" }).click();
   await expect(rows(page).getByRole("link", { name: "Truncated" })).toBeInViewport({ ratio: 1 });
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 

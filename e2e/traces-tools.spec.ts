@@ -4,7 +4,7 @@ import { panel, rows, run, spanDetail, visit } from "./support/trace-pages";
 
 const RATE_LIMITED = { failed: true, attributes: { "lastword.error_kind": "rate_limit" }, durationMs: 100 };
 
-test("the list tells a repaired call from one that reached the user", async ({ page, project }) => {
+test("the list tells a repaired call from one that was not retried", async ({ page, project }) => {
   const [retried, mixed] = [span({ name: "retried" }), span({ name: "mixed", start: Date.now() - 120_000 })];
   await project.send([
     ...[retried, mixed].flatMap((parent) => [
@@ -16,13 +16,13 @@ test("the list tells a repaired call from one that reached the user", async ({ p
     call({ failed: true, attributes: { "lastword.error_kind": "cancelled" } }),
   ]);
   await visit(page, project.url("/traces?outcome=failed"));
-  await expect(rows(page)).toHaveText([/retried.*repaired/, /mixed.*reached user/]);
+  await expect(rows(page)).toHaveText([/retried.*Answered.*repaired/, /mixed.*Failed: rate limit ×2not retried/]);
   await expect(page.getByRole("checkbox", { name: "Repaired by a retry 2" })).toBeVisible();
   await expect(page.getByRole("link", { name: "2 repaired by a retry" })).toBeVisible();
-  await page.getByRole("link", { name: "1 reached the user" }).click();
+  await page.getByRole("link", { name: "1 not retried" }).click();
   await expect(page.getByRole("heading", { name: "1 call in 1 trace" })).toBeVisible();
   await rows(page).getByRole("link", { name: "mixed" }).click();
-  await expect(spanDetail(page)).toContainText("Reached the user");
+  await expect(spanDetail(page)).toContainText("Not retried");
   const { traces } = await (await page.request.get(project.url("/api/v1/traces?impact=final"))).json();
   expect(traces).toMatchObject([{ name: "mixed" }]);
 });

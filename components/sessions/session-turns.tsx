@@ -1,33 +1,19 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import { ImpactNote, TraceOutcomes } from "@/components/traces/trace-outcomes";
 import { Badge } from "@/components/ui/badge";
-import { ImpactNote } from "@/components/ui/impact-note";
+import { endingColor } from "@/components/ui/ending-badge";
 import { Link } from "@/components/ui/link";
-import { ErrorBadge, OutcomeChip } from "@/components/ui/outcome-chip";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { Timestamp } from "@/components/ui/timestamp";
 import { formatCount, formatDuration, formatNumber, formatSpan } from "@/lib/base/format";
-import type { TraceFilter } from "@/lib/model/filter";
-import { causeHref } from "@/lib/model/links";
 import type { TraceRow } from "@/lib/model/types";
 import { type ListState, listHref } from "@/lib/traces/list-state";
-import { rowChips } from "@/lib/traces/row-chips";
+import { openingSpanId } from "@/lib/traces/opening-span";
 
-function Chips({ project, filter, trace }: { project: string; filter: TraceFilter; trace: TraceRow }): ReactNode {
-  const chips = rowChips(trace, filter);
-  return (
-    <>
-      {trace.errored && chips.every(({ outcome }) => outcome === "not_reported") && <ErrorBadge />}
-      {chips.map(({ cause, ...chip }) => (
-        <OutcomeChip
-          key={chip.outcome}
-          {...chip}
-          href={cause && causeHref(project, cause, {}, { trace: trace.traceId })}
-        />
-      ))}
-      <ImpactNote focus={trace.focus} />
-    </>
-  );
+function dotColor({ ending, running, chips, marks, errored }: TraceRow): string {
+  if (running) return "var(--color-accent)";
+  return ending ? endingColor(ending) : outcomeColor(chips[0] ?? marks[0] ?? (errored ? "failed" : "ok"));
 }
 
 function TurnFacts({
@@ -64,8 +50,6 @@ export function SessionTurns({ list, traces, currentId }: SessionTurnsProps): Re
   return (
     <ol aria-label="Traces of the session">
       {traces.map((trace, index) => {
-        const [worst] = [...trace.chips, ...trace.marks];
-        const dot = outcomeColor(worst ?? (trace.errored ? "failed" : "ok"));
         const current = trace.traceId === currentId;
         return (
           <li
@@ -75,7 +59,7 @@ export function SessionTurns({ list, traces, currentId }: SessionTurnsProps): Re
             className="group/turn relative scroll-mt-40 pb-2 pl-6"
           >
             <span className="absolute top-6 -bottom-4 left-1 border-l group-last/turn:hidden" />
-            <span className="absolute top-4 left-0 size-2.25 rounded-full" style={{ background: dot }} />
+            <span className="absolute top-4 left-0 size-2.25 rounded-full" style={{ background: dotColor(trace) }} />
             <div
               className={clsx(
                 "grid grid-cols-[minmax(0,1fr)_auto] gap-x-4 gap-y-0.5 rounded-lg border px-3.5 py-2.5 tabular-nums",
@@ -84,13 +68,18 @@ export function SessionTurns({ list, traces, currentId }: SessionTurnsProps): Re
             >
               <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
                 <Link
-                  href={listHref({ ...list, cursor: null }, { span: trace.focus?.spanId }, `/traces/${trace.traceId}`)}
+                  href={listHref(
+                    { ...list, cursor: null },
+                    { span: openingSpanId(trace, list.filter) },
+                    `/traces/${trace.traceId}`,
+                  )}
                   className="wrap-anywhere min-w-0 font-medium hover:text-accent hover:underline"
                 >
                   {trace.name || "Unnamed trace"}
                 </Link>
                 {current && <Badge tone="accent">You came from here</Badge>}
-                <Chips project={list.project} filter={list.filter} trace={trace} />
+                <TraceOutcomes project={list.project} filter={list.filter} trace={trace} />
+                <ImpactNote filter={list.filter} trace={trace} />
               </div>
               <Timestamp time={trace.startTime} className="text-muted" />
               <TurnFacts trace={trace} />

@@ -5,7 +5,7 @@ import { outcomeColor } from "@/components/ui/outcome-style";
 import { formatNumber } from "@/lib/base/format";
 import { IMPACT_LABELS } from "@/lib/model/dimensions";
 import type { CauseKey, MishandlingMark } from "@/lib/outcome/names";
-import { causeOfOutcome } from "@/lib/traces/row-chips";
+import { causeOfOutcome } from "@/lib/traces/ending-fix";
 import type { CauseSummary, SpanView } from "@/lib/traces/view-types";
 
 const OTHER_SPAN_LABELS: Partial<Record<CauseKey, string>> = {

@@ -4,7 +4,7 @@ import { Notice } from "@/components/ui/notice";
 import { ErrorBadge, OutcomeChip } from "@/components/ui/outcome-chip";
 import { causeHref } from "@/lib/model/links";
 import type { CauseKey } from "@/lib/outcome/names";
-import { causeOfOutcome } from "@/lib/traces/row-chips";
+import { causeOfOutcome } from "@/lib/traces/ending-fix";
 import type { SpanView } from "@/lib/traces/view-types";
 import type { WaterfallRow } from "@/lib/traces/waterfall";
 import { AttributeList, Events } from "./attributes";

@@ -3,6 +3,7 @@
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
+import { filtersRuns } from "@/lib/model/filter";
 import { filterLabel, termsOf, toggleTerm, valueLabel, withTerms } from "@/lib/model/filter-terms";
 import { useList } from "./list-context";
 
@@ -34,7 +35,11 @@ export function ActiveFilters(): ReactNode {
       className="flex min-w-0 flex-wrap items-center gap-1.5 max-md:order-last max-md:w-full md:py-0.5 md:@max-2xl:order-last md:@max-2xl:w-full"
     >
       {byEnd && (
-        <ActiveFilter label="Time" value="When calls ended" onRemove={() => setFilter({ ...filter, at: "start" })} />
+        <ActiveFilter
+          label="Time"
+          value={filtersRuns(filter) ? "When runs finished" : "When calls ended"}
+          onRemove={() => setFilter({ ...filter, at: "start" })}
+        />
       )}
       {terms.map((term) => (
         <ActiveFilter

@@ -23,10 +23,10 @@ function totalTokens({ inputTokens, outputTokens }: TraceRow): number | null {
   return inputTokens === null && outputTokens === null ? null : (inputTokens ?? 0) + (outputTokens ?? 0);
 }
 
-function Model({ trace: { focus, models } }: { trace: TraceRow }): ReactNode {
+function Model({ trace: { model, models } }: { trace: TraceRow }): ReactNode {
   return (
     <span title={models.join(", ")}>
-      {focus?.model ?? models[0] ?? DASH}
+      {model ?? models[0] ?? DASH}
       {models.length > 1 && <span className="text-faint text-xs"> +{models.length - 1}</span>}
     </span>
   );
@@ -58,9 +58,9 @@ export const columns = column.columns([
   }),
   column.display({
     id: "outcome",
-    header: "Outcome",
+    header: "Ending",
     enableHiding: false,
-    meta: { width: "@2xl:w-62", phone: "col-span-2 max-md:has-[div:empty]:hidden" },
+    meta: { width: "@2xl:w-68", phone: "col-span-2 max-md:has-[div:empty]:hidden" },
     cell: ({ row }) => <OutcomeCell trace={row.original} />,
   }),
   column.display({

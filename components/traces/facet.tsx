@@ -1,14 +1,16 @@
 "use client";
 
 import clsx from "clsx";
-import { ChevronRight } from "lucide-react";
+import { Asterisk, ChevronRight, CircleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { EndingIcon } from "@/components/ui/ending-badge";
 import { Input } from "@/components/ui/input";
 import { OutcomeIcon } from "@/components/ui/outcome-chip";
-import { formatCompact } from "@/lib/base/format";
+import { formatCompact, formatCount } from "@/lib/base/format";
 import { isOneOf } from "@/lib/base/values";
-import { filterLabel, hasTerm, termsOf, toggleTerm, valueLabel } from "@/lib/model/filter-terms";
+import { type FilterTerm, filterLabel, hasTerm, termsOf, toggleTerm, valueLabel } from "@/lib/model/filter-terms";
 import type { FacetValue } from "@/lib/model/types";
+import { ENDING_INFO, isBadEnding, RUN_ENDINGS } from "@/lib/outcome/endings";
 import { OUTCOME_INFO, OUTCOMES } from "@/lib/outcome/names";
 import { useList } from "./list-context";
 
@@ -38,25 +40,40 @@ function FacetGroup({ filterKey, startOpen = false, note, children }: FacetGroup
   );
 }
 
+/** The bad endings are nested under the value that stands for them all. */
+function lookOf({ key, value }: FilterTerm): { icon?: ReactNode; hint?: string; nested?: boolean } {
+  if (key === "outcome" && isOneOf(OUTCOMES, value))
+    return { icon: <OutcomeIcon outcome={value} />, hint: OUTCOME_INFO[value].hint };
+  if (key !== "ending") return {};
+  if (isOneOf(RUN_ENDINGS, value))
+    return { icon: <EndingIcon ending={value} />, hint: ENDING_INFO[value].hint, nested: isBadEnding(value) };
+  return value === "bad"
+    ? { icon: <CircleAlert className="text-danger" />, hint: "The caller was left without a usable answer" }
+    : { icon: <Asterisk className="text-faint" />, hint: "Every finished run" };
+}
+
 function FacetOption({ filterKey, value, traces }: { filterKey: string; value: string; traces?: number }): ReactNode {
   const { filter, setFilter } = useList();
   const term = { key: filterKey, value };
-  const outcome = filterKey === "outcome" && isOneOf(OUTCOMES, value) ? value : null;
+  const { icon, hint = valueLabel(term), nested } = lookOf(term);
   return (
     <label
-      title={outcome ? OUTCOME_INFO[outcome].hint : valueLabel(term)}
+      title={hint}
       className={clsx(
         "flex h-6.5 pointer-coarse:h-9 cursor-pointer items-center gap-2 rounded-md px-2 hover:bg-hover has-checked:text-ink",
         traces === 0 ? "text-faint" : "text-muted",
+        nested && "pl-7.5",
       )}
     >
       <input
         type="checkbox"
         className="checkbox"
+        // Several endings share their name with an outcome.
+        aria-label={filterKey === "ending" ? `${valueLabel(term)}, ${formatCount(traces ?? 0, "run")}` : undefined}
         checked={hasTerm(filter, term)}
         onChange={() => setFilter(toggleTerm(filter, term))}
       />
-      {outcome && <OutcomeIcon outcome={outcome} />}
+      {icon}
       <span className="truncate">{valueLabel(term)}</span>
       {traces !== undefined && <span className="ml-auto text-faint text-xs tabular-nums">{formatCompact(traces)}</span>}
     </label>

@@ -9,14 +9,18 @@ import { formatCount } from "@/lib/base/format";
 import { leadWith } from "@/lib/base/tables";
 import { isOneOf } from "@/lib/base/values";
 import { DIMENSION_COLUMNS, DIMENSIONS } from "@/lib/model/dimensions";
-import { ATTRIBUTE_PREFIX } from "@/lib/model/filter";
+import { tracesWith } from "@/lib/model/facets";
+import { ATTRIBUTE_PREFIX, filtersRuns } from "@/lib/model/filter";
 import type { FacetValue, TraceCounts } from "@/lib/model/types";
+import { BAD_ENDINGS, RUN_ENDINGS } from "@/lib/outcome/endings";
 import { CHIPS, OUTCOMES } from "@/lib/outcome/names";
+import { rowNoun } from "@/lib/traces/list-state";
 import { Facet, TypedFacet } from "./facet";
+import { useList } from "./list-context";
 
 const RAIL_ID = "filter-rail";
 
-/** In the order shown, after the outcomes. */
+/** In the order shown, after the endings and outcomes. */
 const FACETS = leadWith(
   [
     "impact",
@@ -31,14 +35,28 @@ const FACETS = leadWith(
     "prompt_version",
   ],
   DIMENSION_COLUMNS,
-);
+).filter((key) => key !== "ending");
 
 /** Outcomes keep their places. The five chips are listed even at 0, which is news too. */
 function outcomeValues(counted: FacetValue[]): FacetValue[] {
-  return OUTCOMES.map((value) => ({
-    value,
-    traces: counted.find((known) => known.value === value)?.traces ?? 0,
-  })).filter(({ value, traces }) => traces > 0 || isOneOf(CHIPS, value));
+  return OUTCOMES.map((value) => ({ value, traces: tracesWith(counted, value) })).filter(
+    ({ value, traces }) => traces > 0 || isOneOf(CHIPS, value),
+  );
+}
+
+const ENDING_ORDER = [
+  "any",
+  ...RUN_ENDINGS.flatMap((ending) => (ending === BAD_ENDINGS[0] ? ["bad", ending] : [ending])),
+];
+
+/** Endings keep their places too, but one that no run had is left out unless it is chosen. */
+function endingValues(counted: FacetValue[], chosen: readonly string[]): FacetValue[] {
+  const values = ENDING_ORDER.map((value) => ({ value, traces: tracesWith(counted, value) }));
+  const needsHeading = BAD_ENDINGS.some((ending) => chosen.includes(ending));
+  return values.filter(
+    ({ value, traces }) =>
+      chosen.includes(value) || (value === "bad" && needsHeading) || (traces > 0 && value !== "any"),
+  );
 }
 
 export interface FiltersProps {
@@ -47,13 +65,21 @@ export interface FiltersProps {
 }
 
 function Filters({ counts: { facets }, keptAttributes }: FiltersProps): ReactNode {
+  const { filter } = useList();
   return (
     <>
+      <Facet
+        filterKey="ending"
+        values={endingValues(facets.ending, filter.ending)}
+        shown={ENDING_ORDER.length}
+        note="Runs"
+        startOpen
+      />
       <Facet
         filterKey="outcome"
         values={outcomeValues(facets.outcome)}
         shown={OUTCOMES.length}
-        note="Traces"
+        note={filtersRuns(filter) ? "Runs" : "Traces"}
         startOpen
       />
       {FACETS.map((key) => (
@@ -81,6 +107,7 @@ export function FilterRail(props: FiltersProps): ReactNode {
 /** Takes the rail's place on narrow screens. The filter key goes to whichever of the two is showing. */
 export function FilterDialog(props: FiltersProps): ReactNode {
   const [open, setOpen] = useState(false);
+  const { filter } = useList();
   const trigger = useRef<HTMLButtonElement>(null);
   useKeys({
     filters: () =>
@@ -103,7 +130,7 @@ export function FilterDialog(props: FiltersProps): ReactNode {
       </div>
       <div className="sticky -bottom-5 -mb-5 bg-raised py-3">
         <Button variant="primary" className="w-full" onClick={() => setOpen(false)}>
-          Show {formatCount(props.counts.total, "trace")}
+          Show {formatCount(props.counts.total, rowNoun(filter))}
         </Button>
       </div>
     </Dialog>

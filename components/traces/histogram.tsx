@@ -9,12 +9,12 @@ import type { Histogram } from "@/lib/model/types";
 import { Bars, BucketCard } from "./histogram-parts";
 import { useList } from "./list-context";
 
-interface CallHistogramProps extends Histogram {
+interface ListHistogramProps extends Histogram {
   timeWindow: TimeWindow;
   countedAt: Date;
 }
 
-export function CallHistogram({ buckets, bucketMs, timeWindow, countedAt }: CallHistogramProps): ReactNode {
+export function ListHistogram({ unit, buckets, bucketMs, timeWindow, countedAt }: ListHistogramProps): ReactNode {
   const { zone, now } = useViewer();
   const { filter, setFilter } = useList();
   const [hovered, setHovered] = useState<number | null>(null);
@@ -22,8 +22,8 @@ export function CallHistogram({ buckets, bucketMs, timeWindow, countedAt }: Call
 
   const origin = +(buckets[0]?.start ?? timeWindow.from);
   const axis = { from: new Date(origin), to: new Date(origin + buckets.length * bucketMs) };
-  const peak = Math.max(0, ...buckets.map(({ calls }) => calls));
-  const scale = `Peak: ${formatCount(peak, "call")} in ${formatSpan(bucketMs)}`;
+  const peak = Math.max(0, ...buckets.map(({ count }) => count));
+  const scale = `Peak: ${formatCount(peak, unit)} in ${formatSpan(bucketMs)}`;
   const lastUnfinished = axis.to > countedAt;
   const percent = (index: number): string => `${(100 * index) / buckets.length}%`;
 
@@ -69,7 +69,7 @@ export function CallHistogram({ buckets, bucketMs, timeWindow, countedAt }: Call
       <span className="absolute -top-7.5 right-0 @max-5xl:hidden text-faint text-xs tabular-nums">{scale}</span>
       <div
         role="img"
-        aria-label={`Calls over time by outcome. ${scale}`}
+        aria-label={`${unit === "run" ? "Runs over time by ending" : "Calls over time by outcome"}. ${scale}`}
         className="relative flex h-16 cursor-crosshair touch-pan-y border-line-strong border-b"
         onPointerDown={begin}
         onPointerMove={(event) => setHovered(indexAt(event))}
@@ -77,7 +77,7 @@ export function CallHistogram({ buckets, bucketMs, timeWindow, countedAt }: Call
         onPointerLeave={reset}
         onPointerCancel={reset}
       >
-        <Bars buckets={buckets} peak={peak || 1} lastUnfinished={lastUnfinished} />
+        <Bars unit={unit} buckets={buckets} peak={peak || 1} lastUnfinished={lastUnfinished} />
         {bucket && (
           <div
             className={
@@ -108,7 +108,7 @@ export function CallHistogram({ buckets, bucketMs, timeWindow, countedAt }: Call
           style={{ left: percent(last + 0.5), translate: `-${percent(last + 0.5)}` }}
         >
           {first === last ? (
-            <BucketCard bucket={bucket} period={periodLabel} />
+            <BucketCard unit={unit} bucket={bucket} period={periodLabel} />
           ) : (
             <div className="popup whitespace-nowrap px-2.5 py-1.5 text-xs">{periodLabel}</div>
           )}

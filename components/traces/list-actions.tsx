@@ -8,7 +8,7 @@ import { Button } from "@/components/ui/button";
 import { Menu, MenuDownload, MenuLabel } from "@/components/ui/menu";
 import { Popover } from "@/components/ui/popover";
 import { formatCount } from "@/lib/base/format";
-import { listHref } from "@/lib/traces/list-state";
+import { listHref, rowNoun } from "@/lib/traces/list-state";
 import { useList } from "./list-context";
 
 const SavedViews = dynamic(() => import("./saved-views").then((module) => module.SavedViews), {
@@ -17,10 +17,9 @@ const SavedViews = dynamic(() => import("./saved-views").then((module) => module
 
 const ICON_WHEN_NARROW = "@max-5xl:gap-0 @max-5xl:text-[0px]";
 
-function ExportItems({ rows, count }: { rows: "traces" | "calls"; count: number }): ReactNode {
+function ExportItems({ rows, label }: { rows: "traces" | "calls"; label: string }): ReactNode {
   const list = useList();
   const sort = rows === "calls" && list.sort.key !== "time" ? { key: "time" as const, descending: true } : list.sort;
-  const label = formatCount(count, rows.slice(0, -1));
   return (
     <fieldset aria-label={label}>
       <MenuLabel>{label}</MenuLabel>
@@ -42,7 +41,8 @@ export function ListActions({
   canEdit,
 }: {
   traces: number;
-  calls: number;
+  /** Null for a list of runs, whose calls need not pass the filter themselves. */
+  calls: number | null;
   canEdit: boolean;
 }): ReactNode {
   const { project, filter } = useList();
@@ -74,8 +74,8 @@ export function ListActions({
           </Button>
         }
       >
-        <ExportItems rows="traces" count={traces} />
-        <ExportItems rows="calls" count={calls} />
+        <ExportItems rows="traces" label={formatCount(traces, rowNoun(filter))} />
+        <ExportItems rows="calls" label={calls === null ? "All their calls" : formatCount(calls, "call")} />
       </Menu>
     </>
   );

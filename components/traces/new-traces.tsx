@@ -5,17 +5,24 @@ import { type ReactNode, useState } from "react";
 import { usePoll } from "@/components/ui/use-json";
 import { formatCount } from "@/lib/base/format";
 import { href } from "@/lib/model/links";
+import { rowNoun } from "@/lib/traces/list-state";
 import { useList } from "./list-context";
 
 const POLL_MS = 5000;
 
+export interface Seen {
+  since: Date;
+  /** How many of the traces after `since` the list has already. */
+  listed: number;
+}
+
 /** New traces wait behind a button, so that rows never move under the pointer. */
-export function NewTraces({ since }: { since: Date }): ReactNode {
+export function NewTraces({ since, listed }: Seen): ReactNode {
   const { project, filter, reload } = useList();
   const url = href("/api/v1/traces/new", project, filter, { since: since.toISOString() });
   const [found, setFound] = useState({ url, count: 0 });
-  usePoll<{ count: number }>(url, POLL_MS, ({ count }) => setFound({ url, count }));
-  if (found.url !== url || found.count === 0) return null;
+  usePoll<{ count: number }>(url, POLL_MS, ({ count }) => setFound({ url, count: count - listed }));
+  if (found.url !== url || found.count <= 0) return null;
   return (
     <button
       type="button"
@@ -23,7 +30,7 @@ export function NewTraces({ since }: { since: Date }): ReactNode {
       onClick={reload}
     >
       <ArrowUp />
-      {formatCount(found.count, "new trace")}
+      {formatCount(found.count, `new ${rowNoun(filter)}`)}
     </button>
   );
 }

@@ -4,10 +4,11 @@ import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Timestamp } from "@/components/ui/timestamp";
 import { formatCount } from "@/lib/base/format";
+import { filtersRuns } from "@/lib/model/filter";
 import { filterLabel, termsOf, valueLabel, withTerms } from "@/lib/model/filter-terms";
 import { tracesHref } from "@/lib/model/links";
 import { widerDays } from "@/lib/model/time-range";
-import { type ListState, listHref } from "@/lib/traces/list-state";
+import { type ListState, listHref, rowNoun } from "@/lib/traces/list-state";
 
 interface NoTracesProps {
   state: ListState;
@@ -42,7 +43,7 @@ export function NoTraces({ state, latest, now }: NoTracesProps): ReactNode {
   return (
     <EmptyState
       icon={<SearchX />}
-      title="No traces match"
+      title={`No ${rowNoun(filter)}s match`}
       actions={
         <>
           {clear}
@@ -50,7 +51,7 @@ export function NoTraces({ state, latest, now }: NoTracesProps): ReactNode {
         </>
       }
     >
-      Nothing in this time range matches{" "}
+      {filtersRuns(filter) ? "No finished run" : "Nothing"} in this time range matches{" "}
       {terms.map((term) => `${filterLabel(term.key)} “${valueLabel(term)}”`).join(", ")}.
     </EmptyState>
   );

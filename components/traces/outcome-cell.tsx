@@ -1,61 +1,31 @@
 import type { ReactNode } from "react";
-import { ImpactNote } from "@/components/ui/impact-note";
-import { ErrorBadge, OutcomeChip } from "@/components/ui/outcome-chip";
 import { formatNumber } from "@/lib/base/format";
-import { causeHref } from "@/lib/model/links";
-import type { TraceRow } from "@/lib/model/types";
-import { OUTCOME_INFO } from "@/lib/outcome/names";
-import { type RowChip, rowChips } from "@/lib/traces/row-chips";
+import type { FocusSpan, TraceRow } from "@/lib/model/types";
+import { picksSpans } from "@/lib/traces/opening-span";
 import { useList } from "./list-context";
 import { useRowLink } from "./row-link";
+import { ImpactNote, TraceOutcomes } from "./trace-outcomes";
 
-const MAX_CHIPS = 2;
+const MAX_BADGES = 2;
 
-function evidence({ focus }: TraceRow): string {
-  if (focus?.cause !== "output_truncated" || focus.outputTokens === null) return "";
-  const limit = focus.maxTokens === null ? "" : ` / ${formatNumber(focus.maxTokens)}`;
-  return `${formatNumber(focus.outputTokens)}${limit} tokens`;
+function tokensUsed(span: FocusSpan | null): string {
+  if (span?.cause !== "output_truncated" || span.outputTokens === null) return "";
+  const limit = span.maxTokens === null ? "" : ` / ${formatNumber(span.maxTokens)}`;
+  return `${formatNumber(span.outputTokens)}${limit} tokens`;
 }
 
 export function OutcomeCell({ trace }: { trace: TraceRow }): ReactNode {
   const { project, filter } = useList();
   const { tabIndex } = useRowLink();
-  const chips = rowChips(trace, filter);
-  const folded = chips.slice(MAX_CHIPS);
-  const note = evidence(trace);
-  const unexplained = trace.errored && chips.every(({ outcome }) => outcome === "not_reported");
-
-  function fixHref({ cause }: RowChip): string | undefined {
-    const span = trace.focus?.cause === cause ? trace.focus?.spanId : null;
-    return cause && causeHref(project, cause, {}, { trace: trace.traceId, span });
-  }
-
+  const note = tokensUsed(picksSpans(filter) ? trace.focus : trace.deciding);
   return (
     <div className="flex items-center gap-1.5">
-      {unexplained && <ErrorBadge />}
-      {chips.slice(0, MAX_CHIPS).map((chip) => (
-        <OutcomeChip
-          key={chip.outcome}
-          outcome={chip.outcome}
-          errorKind={chip.errorKind}
-          count={chip.count}
-          href={fixHref(chip)}
-          tabIndex={tabIndex}
-        />
-      ))}
-      {folded.length > 0 && (
-        <span
-          className="text-muted text-xs"
-          title={folded.map(({ outcome }) => OUTCOME_INFO[outcome].label).join(", ")}
-        >
-          +{folded.length}
-        </span>
+      <TraceOutcomes project={project} filter={filter} trace={trace} room={MAX_BADGES} tabIndex={tabIndex} />
+      {note && trace.focus?.impact !== "repaired" ? (
+        <span className="truncate text-faint text-xs tabular-nums">{note}</span>
+      ) : (
+        <ImpactNote trace={trace} filter={filter} />
       )}
-      {note && <span className="truncate text-faint text-xs tabular-nums">{note}</span>}
-      {/* Beside an open panel the cell has room for one note, and the panel states the impact. */}
-      <span className={note ? "contents md:@max-2xl:hidden" : "contents"}>
-        <ImpactNote focus={trace.focus} />
-      </span>
     </div>
   );
 }

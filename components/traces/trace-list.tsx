@@ -4,9 +4,9 @@ import dynamic from "next/dynamic";
 import { useRouter, useSearchParams } from "next/navigation";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useKeys } from "@/components/keys/use-keys";
-import { searchedId } from "@/lib/model/filter";
 import type { TracePage, TraceRow } from "@/lib/model/types";
 import { listHref } from "@/lib/traces/list-state";
+import { openingSpanId } from "@/lib/traces/opening-span";
 import type { TraceView } from "@/lib/traces/view-types";
 import { DimWhilePending, useList } from "./list-context";
 import { ListFooter } from "./list-footer";
@@ -44,11 +44,6 @@ export function TraceList({ page, savedColumns, openTrace, empty }: TraceListPro
     if (openId) document.getElementById(rowLinkId(openId))?.scrollIntoView({ block: "nearest" });
   }, [openId]);
 
-  function spanOf({ focus }: TraceRow): string | undefined {
-    const id = searchedId(list.filter);
-    return id && "spanId" in id ? id.spanId : focus?.spanId;
-  }
-
   function focusRow(traceId: string): void {
     setLastId(traceId);
     document.getElementById(rowLinkId(traceId))?.focus();
@@ -59,7 +54,7 @@ export function TraceList({ page, savedColumns, openTrace, empty }: TraceListPro
     history[openId ? "replaceState" : "pushState"](
       null,
       "",
-      listHref(list, { trace: trace.traceId, span: spanOf(trace) }),
+      listHref(list, { trace: trace.traceId, span: openingSpanId(trace, list.filter) }),
     );
   }
 
@@ -101,7 +96,9 @@ export function TraceList({ page, savedColumns, openTrace, empty }: TraceListPro
               table={table}
               openId={openId}
               tabStopId={current?.traceId}
-              pageHref={(trace) => listHref(list, { span: spanOf(trace) }, `/traces/${trace.traceId}`)}
+              pageHref={(trace) =>
+                listHref(list, { span: openingSpanId(trace, list.filter) }, `/traces/${trace.traceId}`)
+              }
               onOpen={open}
             />
           )}

@@ -5,6 +5,7 @@ import { useKeys } from "@/components/keys/use-keys";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { LoadFailure, SkeletonRows } from "@/components/ui/load-states";
 import { useJson } from "@/components/ui/use-json";
+import { FollowRun } from "@/components/waterfall/follow-run";
 import { TraceExplorer } from "@/components/waterfall/trace-explorer";
 import { TraceHeading } from "@/components/waterfall/trace-heading";
 import { TraceSteps, type TraceStepsProps } from "@/components/waterfall/trace-steps";
@@ -24,14 +25,20 @@ export function TracePanel({ traceId, preloaded, onClose, ...steps }: TracePanel
   const span = useSearchParams().get("span");
 
   // The trace is fetched once, with the span it was opened on. Later spans fetch only their own detail.
-  const [opened, setOpened] = useState({ traceId, span });
-  if (opened.traceId !== traceId) setOpened({ traceId, span });
-  const isPreloaded = preloaded?.traceId === traceId;
+  const [opened, setOpened] = useState({ traceId, span, grown: false });
+  if (opened.traceId !== traceId) setOpened({ traceId, span, grown: false });
+  const isPreloaded = preloaded?.traceId === traceId && !opened.grown;
   const url = href(`/api/ui/traces/${encodeURIComponent(opened.traceId)}`, list.project, list.filter, {
     span: opened.span,
   });
   const { data, error, loading, retry } = useJson<TraceView>(isPreloaded ? null : url);
   const trace = isPreloaded ? preloaded : (data ?? preloaded);
+
+  function readAgain(): void {
+    if (loading) return;
+    setOpened({ traceId, span, grown: true });
+    retry();
+  }
 
   const pageHref = listHref(list, { span }, `/traces/${encodeURIComponent(traceId)}`);
   useKeys({ expand: () => router.push(pageHref) });
@@ -55,6 +62,7 @@ export function TracePanel({ traceId, preloaded, onClose, ...steps }: TracePanel
           </Button>
         </div>
       </div>
+      {trace?.running && <FollowRun traceId={trace.traceId} spanCount={trace.spanCount} onChange={readAgain} />}
       {error && <LoadFailure title="This trace could not be opened" message={error} onRetry={retry} />}
       {!error && !trace && <SkeletonRows count={6} />}
       {!error && trace && (

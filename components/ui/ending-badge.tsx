@@ -36,13 +36,15 @@ interface EndingBadgeProps {
   running?: boolean;
   /** Names a `failed` ending by its kind. */
   errorKind?: ErrorKind | null;
+  /** How many spans had the chip or mark that the ending is named after. */
+  count?: number;
   /** The page of fix steps. */
   href?: string;
   tabIndex?: number;
 }
 
 /** How a run ended. For how a call ended, use OutcomeChip. */
-export function EndingBadge({ ending, running, errorKind, href, tabIndex }: EndingBadgeProps): ReactNode {
+export function EndingBadge({ ending, running, errorKind, count = 1, href, tabIndex }: EndingBadgeProps): ReactNode {
   if (running) {
     return (
       <Tooltip content="Its root span has not arrived. It is in no count of runs until it is finished.">
@@ -66,6 +68,7 @@ export function EndingBadge({ ending, running, errorKind, href, tabIndex }: Endi
     >
       <EndingIcon ending={ending} />
       {kind ? `${label}: ${kind.toLowerCase()}` : label}
+      {count > 1 && isBadEnding(ending) && ` ×${count}`}
     </ExplainedBadge>
   );
 }

@@ -12,6 +12,8 @@ import { Tooltip } from "./tooltip";
 /** Nothing is known to be wrong with these, so they get no tint. */
 const QUIET: Outcome[] = OUTCOMES.filter((outcome) => OUTCOME_INFO[outcome].severity <= 1);
 
+const ASIDE = "border border-transparent px-1! font-normal text-muted";
+
 interface ExplainedBadgeProps extends HTMLAttributes<HTMLElement> {
   hint: string;
   /** The page of fix steps. */
@@ -63,7 +65,7 @@ export function OutcomeChip({ outcome, errorKind, count = 1, aside, href, tabInd
       href={href}
       tabIndex={tabIndex}
       style={{ "--tone": outcomeColor(outcome) } as CSSProperties}
-      className={aside ? "border border-transparent px-1! font-normal text-muted" : look}
+      className={aside ? ASIDE : look}
     >
       {aside ? <OutcomeIcon outcome={outcome} /> : <Icon />}
       {outcome === "failed" && errorKind ? ERROR_KIND_LABELS[errorKind] : label}
@@ -79,7 +81,15 @@ export function OutcomeIcon({ outcome }: { outcome: Outcome }): ReactNode {
 }
 
 /** For an error status that no chip or mark explains. */
-export function ErrorBadge(): ReactNode {
+export function ErrorBadge({ aside }: Pick<OutcomeChipProps, "aside">): ReactNode {
+  if (aside) {
+    return (
+      <ExplainedBadge hint="A span has an error status" className={ASIDE}>
+        <OutcomeIcon outcome="failed" />
+        Error
+      </ExplainedBadge>
+    );
+  }
   return (
     <Badge tone="danger">
       <X />

@@ -5,6 +5,7 @@ import {
   Box,
   ChevronRight,
   CircleDashed,
+  Flag,
   Layers,
   type LucideIcon,
   MessageSquareText,
@@ -123,6 +124,11 @@ export const SpanBar = memo(function SpanBar({
           <OutcomeChip key={outcome} outcome={outcome} errorKind={row.errorKind} />
         ))}
         {!row.outcomes && hasProblem(row) && <ErrorBadge />}
+        {row.decides && (
+          <span role="img" aria-label="Decided the ending" title="Decided the ending" className="text-faint">
+            <Flag />
+          </span>
+        )}
         {collapsed && <span className="text-faint text-xs tabular-nums">+{row.descendants}</span>}
         {collapsed && row.problemBelow && (
           <span

@@ -13,6 +13,7 @@ import { useJson } from "@/components/ui/use-json";
 import { formatCount } from "@/lib/base/format";
 import { href } from "@/lib/model/links";
 import type { SpanView, TraceView } from "@/lib/traces/view-types";
+import { RunLine } from "./run-line";
 import { useSelectedSpan } from "./use-selected-span";
 import { Waterfall } from "./waterfall";
 
@@ -38,12 +39,15 @@ export function TraceExplorer({ trace, layout }: TraceExplorerProps): ReactNode 
 
   return (
     <>
-      {missing > 0 && (
+      {trace.run && <RunLine run={trace.run} running={trace.running} selectedId={selectedId} onSelect={select} />}
+      {missing > 0 && !trace.running && (
         <div className="border-b p-2">
           <Notice>
             {formatCount(missing, "parent span has", "parent spans have")} not arrived
-            {trace.hasRoot ? "" : ", and this trace has no root yet"}. It may still be running, or some spans were not
-            exported.
+            {trace.hasRoot ? "" : ", and this trace has no root"}.{" "}
+            {trace.run
+              ? "The ending goes by the spans that did."
+              : "It may still be running, or some spans were not exported."}
           </Notice>
         </div>
       )}

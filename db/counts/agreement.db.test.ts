@@ -9,7 +9,8 @@ import { call, span } from "@/testing/spans";
 import { callPages } from "../traces/export-pages";
 import { getTrace } from "../traces/trace-detail";
 import { listTraces } from "../traces/trace-list";
-import { callHistogram, callMetrics } from "./call-counts";
+import { callMetrics } from "./call-counts";
+import { readHistogram } from "./histogram";
 import { tallyEntries } from "./tally";
 import { countNewTraces, countTraces } from "./trace-counts";
 
@@ -94,9 +95,9 @@ test("for any filter and range, the list, its counts and every facet agree with 
       nonEmpty += Number(ids.length > 0);
       expect(idsOf(await allPages(scope, filter, undefined, 500)).sort()).toEqual(ids.sort());
       expect((await callMetrics(scope, filter)).matching).toBe(calls);
-      const { buckets, bucketMs } = await callHistogram(scope, filter, 60);
-      expect(buckets.reduce((sum, bucket) => sum + bucket.calls, 0)).toBe(calls);
-      expect(buckets.map((bucket) => bucket.calls)).toEqual(
+      const { buckets, bucketMs } = await readHistogram(scope, filter, 60);
+      expect(buckets.reduce((sum, bucket) => sum + bucket.count, 0)).toBe(calls);
+      expect(buckets.map((bucket) => bucket.count)).toEqual(
         buckets.map(({ start }) => times.filter((time) => time >= +start && time < +start + bucketMs).length),
       );
       const byMinute = await tallyEntries(scope, filter, { by: [], bucketMs: MINUTE_MS });

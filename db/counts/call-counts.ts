@@ -1,9 +1,5 @@
-import { floorTo } from "@/lib/base/time";
 import { denominatorOf, filterParams, type TraceFilter } from "@/lib/model/filter";
 import { countOutcomes, type OutcomeCounts, type RateName, ratesOf, totalOf } from "@/lib/model/rates";
-import { bucketMsFor, resolveTime } from "@/lib/model/time-range";
-import type { Histogram, HistogramBucket } from "@/lib/model/types";
-import { worstOutcome } from "@/lib/outcome/bits";
 import type { QueryScope } from "../core/scope";
 import { type TallyOptions, tallyEntries } from "./tally";
 
@@ -39,23 +35,4 @@ export async function callMetrics(
     steps: where("kind", "step"),
   };
   return { calls, matching: matching ? where("kind", "call") : calls, endings, counts, rates: ratesOf(counts, calls) };
-}
-
-export async function callHistogram(scope: QueryScope, filter: TraceFilter, maxBuckets: number): Promise<Histogram> {
-  const window = resolveTime(filter.time, scope.now);
-  const bucketMs = bucketMsFor(window, maxBuckets);
-  const first = +floorTo(window.from, bucketMs);
-  const buckets = Array.from(
-    { length: Math.ceil((+window.to - first) / bucketMs) },
-    (_, index): HistogramBucket => ({ start: new Date(first + index * bucketMs), calls: 0, byOutcome: {} }),
-  );
-  for (const tally of await tallyEntries(scope, filter, { by: ["outcomes"], bucketMs })) {
-    // Calls from a clock that runs ahead go in the last bucket, so that the bars add up to the list's count.
-    const bucket = buckets[Math.min((+tally.bucket - first) / bucketMs, buckets.length - 1)];
-    if (!bucket) continue;
-    const outcome = worstOutcome(tally.outcomes);
-    bucket.calls += tally.count;
-    bucket.byOutcome[outcome] = (bucket.byOutcome[outcome] ?? 0) + tally.count;
-  }
-  return { bucketMs, buckets };
 }

@@ -1,6 +1,6 @@
 import type { FacetKey } from "@/lib/model/dimensions";
 import { countFacets, seriesIn, type TraceGroups } from "@/lib/model/facets";
-import type { TraceFilter } from "@/lib/model/filter";
+import { filtersRuns, type TraceFilter } from "@/lib/model/filter";
 import { SeriesIndex } from "@/lib/model/series-index";
 import { resolveTime } from "@/lib/model/time-range";
 import type { TraceCounts } from "@/lib/model/types";
@@ -8,7 +8,7 @@ import type { Sql } from "../core/connect";
 import type { QueryScope } from "../core/scope";
 import { inWindow } from "./entry-time";
 import { type CountQuery, readCounts } from "./read-counts";
-import { joined, type Selection, select } from "./selection";
+import { fromMatchingEntries, joined, type Selection, select } from "./selection";
 import { describeSeries } from "./series";
 
 /** The series that pass every filter, or all but one, grouped by that one. */
@@ -37,8 +37,20 @@ export async function countTraces(scope: QueryScope, filter: TraceFilter): Promi
   return countFacets(groups, series, filter, (id) => near[index.positionOf(id)]?.values.fails ?? null);
 }
 
-/** Matching traces that began after `since`, which is the start of the newest trace that the reader has seen. */
+async function countRunsFinished(scope: QueryScope, filter: TraceFilter, since: Date): Promise<number> {
+  const sql = scope.db.reader;
+  const [listed, finished] = await Promise.all([
+    select(scope, filter),
+    select(scope, { ...filter, at: "end", time: { from: new Date(+since + 1) } }),
+  ]);
+  const [row] = await sql<{ runs: number }[]>`
+    select count(*)::int as runs ${fromMatchingEntries(scope, finished)} and ${inWindow(sql, listed)}`;
+  return row?.runs ?? 0;
+}
+
+/** Matching traces that began after `since`. A run joins a list of endings only when it finishes, so that counts there. */
 export async function countNewTraces(scope: QueryScope, filter: TraceFilter, since: Date): Promise<number> {
+  if (filtersRuns(filter)) return countRunsFinished(scope, filter, since);
   const { db, project, now } = scope;
   const sql = db.reader;
   const from = new Date(Math.max(+since + 1, +resolveTime(filter.time, now).from));

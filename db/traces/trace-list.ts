@@ -41,7 +41,7 @@ export async function listTraces(scope: QueryScope, filter: TraceFilter, options
   const rows = backwards ? found.slice(0, limit).reverse() : found.slice(0, limit);
   const summaries = rows.map(({ outcomes, tokens: _, ...row }) => ({ ...row, ...chipsAndMarksOf(outcomes) }));
   return {
-    traces: await describeTraces(scope, selection, summaries),
+    traces: await describeTraces(scope, filter, selection, summaries),
     nextCursor: more || backwards ? cursorAt(rows.at(-1), sort, false) : null,
     previousCursor: (backwards ? more : cursor) ? cursorAt(rows[0], sort, true) : null,
   };

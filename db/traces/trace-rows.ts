@@ -1,8 +1,10 @@
 import { groupBy } from "@/lib/base/group-by";
 import type { Series } from "@/lib/model/entries";
+import { filtersRuns, type TraceFilter } from "@/lib/model/filter";
+import { isRunning } from "@/lib/model/runs";
 import type { FocusSpan, TraceRow, TraceSummary } from "@/lib/model/types";
-import { drawnAs, OUTCOMES_BY_SEVERITY, outcomesOf, worstOutcome } from "@/lib/outcome/bits";
-import type { Outcome } from "@/lib/outcome/names";
+import { drawnAs, OUTCOMES_BY_SEVERITY, outcomeBits, outcomesOf, worstOutcome } from "@/lib/outcome/bits";
+import { outcomesAsked } from "@/lib/traces/opening-span";
 import type { QueryScope } from "../core/scope";
 import { inWindow } from "../counts/entry-time";
 import type { Selection } from "../counts/selection";
@@ -16,45 +18,64 @@ interface EntryGroup extends FocusSpan, Pick<Series, "kind" | "outcomes" | "envi
   session: string | null;
 }
 
-function focusOf(groups: EntryGroup[], { ending, decidingSpanId }: TraceSummary): EntryGroup | undefined {
-  const decided = ({ spanId }: EntryGroup): number => Number(ending !== "answered" && spanId === decidingSpanId);
-  const rank = (group: EntryGroup): number => OUTCOMES_BY_SEVERITY.indexOf(drawnAs(worstOutcome(group.outcomes)));
-  // A row must not say "repaired" while another of its calls reached the user.
-  const reached = ({ impact }: EntryGroup): number => Number(impact === "final");
-  return groups.toSorted(
-    (a, b) =>
-      Number(b.matches) - Number(a.matches) || decided(b) - decided(a) || reached(b) - reached(a) || rank(a) - rank(b),
-  )[0];
+function focusOf(
+  groups: EntryGroup[],
+  { ending, decidingSpanId }: TraceSummary,
+  filter: TraceFilter,
+): EntryGroup | undefined {
+  // A filter on runs matches no span, but may still ask for what one of them has.
+  const asked = filtersRuns(filter) ? outcomeBits(outcomesAsked(filter)) : 0;
+  const mostTellingFirst: ((group: EntryGroup) => number | boolean)[] = [
+    ({ matches, outcomes }) => matches || (outcomes & asked) !== 0,
+    ({ spanId }) => ending !== "answered" && spanId === decidingSpanId,
+    // A row must not say "repaired" while another of its calls was not.
+    ({ impact }) => impact === "final",
+    ({ outcomes }) => -OUTCOMES_BY_SEVERITY.indexOf(drawnAs(worstOutcome(outcomes))),
+    ({ spanId }) => spanId === decidingSpanId,
+  ];
+  return groups.toSorted((a, b) => mostTellingFirst.reduce((order, rank) => order || +rank(b) - +rank(a), 0))[0];
 }
 
-function distinct<Value>(values: (Value | null)[]): Value[] {
-  return [...new Set(values.filter((value) => value !== null))];
+function spanOf({ spanId, model, provider, cause, errorKind, outputTokens, maxTokens, impact }: EntryGroup): FocusSpan {
+  return { spanId, model, provider, cause, errorKind, outputTokens, maxTokens, impact };
 }
 
-function toRow(summary: TraceSummary, groups: EntryGroup[]): TraceRow {
-  const outcomeCounts: Partial<Record<Outcome, number>> = {};
-  for (const { outcomes, entries } of groups) {
-    for (const outcome of outcomesOf(outcomes)) outcomeCounts[outcome] = (outcomeCounts[outcome] ?? 0) + entries;
+function countsOf(groups: EntryGroup[]): Pick<TraceRow, "outcomeCounts" | "failureCounts"> {
+  const outcomeCounts: TraceRow["outcomeCounts"] = {};
+  const failureCounts: TraceRow["failureCounts"] = {};
+  for (const { outcomes, errorKind, entries } of groups) {
+    for (const outcome of outcomesOf(outcomes)) {
+      outcomeCounts[outcome] = (outcomeCounts[outcome] ?? 0) + entries;
+      if (outcome === "failed" && errorKind) failureCounts[errorKind] = (failureCounts[errorKind] ?? 0) + entries;
+    }
   }
-  const focus = focusOf(groups, summary);
-  const row = {
+  return { outcomeCounts, failureCounts };
+}
+
+function toRow(summary: TraceSummary, all: EntryGroup[], filter: TraceFilter, now: Date): TraceRow {
+  const groups = all.filter(({ kind }) => kind !== "run");
+  const focus = focusOf(groups, summary, filter);
+  const deciding = groups.find(({ kind, spanId }) => kind !== "trace" && spanId === summary.decidingSpanId);
+  const shown = all.find(({ kind, matches }) => kind === "run" && matches) ?? focus;
+  return {
     ...summary,
-    outcomeCounts,
-    errorKinds: distinct(groups.map((group) => group.errorKind)),
-    models: distinct(groups.filter((group) => group.kind === "call").map((group) => group.model)),
-    environment: focus?.environment ?? null,
-    release: focus?.release ?? null,
-    user: focus?.user ?? null,
-    session: focus?.session ?? null,
+    ...countsOf(groups),
+    running: isRunning(summary, now),
+    models: [...new Set(groups.flatMap(({ kind, model }) => (kind === "call" && model !== null ? [model] : [])))],
+    model: shown?.model ?? null,
+    environment: shown?.environment ?? null,
+    release: shown?.release ?? null,
+    user: shown?.user ?? null,
+    session: shown?.session ?? null,
+    focus: focus && focus.kind !== "trace" ? spanOf(focus) : null,
+    deciding: deciding ? { ...spanOf(deciding), outcomes: outcomesOf(deciding.outcomes) } : null,
   };
-  if (!focus || focus.kind === "trace") return { ...row, focus: null };
-  const { spanId, model, provider, cause, errorKind, outputTokens, maxTokens, impact } = focus;
-  return { ...row, focus: { spanId, model, provider, cause, errorKind, outputTokens, maxTokens, impact } };
 }
 
 /** Adds what a row shows of its calls. */
 export async function describeTraces(
-  { db, project }: QueryScope,
+  { db, project, now }: QueryScope,
+  filter: TraceFilter,
   selection: Selection,
   traces: TraceSummary[],
 ): Promise<TraceRow[]> {
@@ -74,8 +95,8 @@ export async function describeTraces(
       order by series_id, matches desc, e.span_id = t.deciding_span_id desc, e.start_time, e.span_id
     ) e,
     lateral (select * from series where id = e.series_id offset 0) s
-    where t.project_id = ${project.id} and t.trace_id = any(${traces.map((trace) => trace.traceId)}::uuid[]) and s.kind <> 'run'
+    where t.project_id = ${project.id} and t.trace_id = any(${traces.map((trace) => trace.traceId)}::uuid[])
     order by e.start_time, e.span_id`;
   const byTrace = groupBy(groups, (row) => row.traceId);
-  return traces.map((trace) => toRow(trace, byTrace.get(trace.traceId) ?? []));
+  return traces.map((trace) => toRow(trace, byTrace.get(trace.traceId) ?? [], filter, now));
 }

@@ -5,6 +5,7 @@ import { expect } from "./test";
 export const rows = (page: Page): Locator => page.getByRole("table", { name: "Traces" }).locator("tbody tr");
 export const panel = (page: Page): Locator => page.getByRole("complementary", { name: "Trace" });
 export const spanDetail = (page: Page): Locator => page.getByRole("region", { name: "Span" });
+export const runLine = (page: Page): Locator => page.getByRole("region", { name: "Ending", exact: true });
 export const selectedSpan = (page: Page): Locator => page.getByRole("treeitem", { selected: true });
 
 /** A root span with one call under it for each finish word. */

@@ -1,7 +1,6 @@
 import { leadWith } from "@/lib/base/tables";
 import { CONTEXT_KEYS } from "@/lib/model/dimensions";
 import type { Series } from "@/lib/model/entries";
-import { isRunning } from "@/lib/model/runs";
 import type { TraceRow } from "@/lib/model/types";
 import { chipsAndMarksOf } from "@/lib/outcome/bits";
 
@@ -38,7 +37,7 @@ export const TRACE_COLUMNS: ExportColumns<TraceRow> = {
   user: (trace) => trace.user,
   session: (trace) => trace.session,
   ending: (trace) => trace.ending,
-  running: (trace) => isRunning(trace, new Date()),
+  running: (trace) => trace.running,
 };
 
 export interface ExportedCall extends Series {

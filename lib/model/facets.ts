@@ -57,6 +57,10 @@ export function seriesIn(groups: TraceGroups[], ids: number[]): number[] {
   return ids.filter((_, position) => held[position]);
 }
 
+export function tracesWith(facet: FacetValue[], value: string): number {
+  return facet.find((known) => known.value === value)?.traces ?? 0;
+}
+
 function counterOf({ counters, bySpan }: Facet, value: string): Counter {
   const known = counters.get(value);
   if (known) return known;

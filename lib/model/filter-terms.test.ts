@@ -12,6 +12,16 @@ test("toggling a term leaves the rest of the filter alone", () => {
 });
 
 test.each([
+  ["bad", "failed", ["failed"]],
+  ["truncated,waiting", "bad", ["bad", "waiting"]],
+  ["any", "bad", ["bad"]],
+  ["bad", "unknown", ["bad", "unknown"]],
+  ["bad,failed", "failed", ["bad"]],
+])("with the endings %s, toggling %s leaves %j", (chosen, value, expected) => {
+  expect(toggleTerm(parseFilter(`ending=${chosen}`), { key: "ending", value }).ending).toEqual(expected);
+});
+
+test.each([
   ["outcome=truncated", "output_truncated"],
   ["outcome=blocked,refusal", "provider_refusal"],
   ["outcome=failed&error_kind=rate_limit", "rate_limit"],

@@ -46,9 +46,20 @@ export function withTerms(filter: TraceFilter, terms: FilterTerm[]): TraceFilter
   };
 }
 
+/** One value stands for the other among several, as `bad` does for `failed`. */
+function overlap({ key, value }: FilterTerm, other: string): boolean {
+  const sets = isOneOf(FILTER_KEYS, key) ? DIMENSIONS[key].sets : undefined;
+  const members = (name: string): readonly string[] => sets?.[name] ?? [name];
+  return members(value).some((member) => members(other).includes(member));
+}
+
+/** A new value takes the place of those that it overlaps, beside which it would change nothing. */
 export function toggleTerm(filter: TraceFilter, term: FilterTerm): TraceFilter {
-  const others = termsOf(filter).filter(({ key, value }) => key !== term.key || value !== term.value);
-  return withTerms(filter, hasTerm(filter, term) ? others : [...others, term]);
+  const chosen = hasTerm(filter, term);
+  const others = termsOf(filter).filter(
+    ({ key, value }) => key !== term.key || !(chosen ? value === term.value : overlap(term, value)),
+  );
+  return withTerms(filter, chosen ? others : [...others, term]);
 }
 
 /** The one page of fix steps that everything in the filtered list leads to, if there is one. */

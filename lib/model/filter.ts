@@ -89,6 +89,11 @@ export function filtersBySpan(filter: TraceFilter): boolean {
   return filter.at === "end" || SPAN_KEYS.some((key) => filter[key].length > 0);
 }
 
+/** With an `ending`, the other filters and the range hold for a whole run, and runs are what is counted. */
+export function filtersRuns(filter: TraceFilter): boolean {
+  return filter.ending.length > 0;
+}
+
 /** The calls that a rate is taken over: how they ended never narrows a denominator. */
 export function denominatorOf(filter: TraceFilter): TraceFilter {
   return { ...filter, ...fromKeys(ENDING_KEYS, () => []) };

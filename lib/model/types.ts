@@ -42,13 +42,20 @@ export interface FocusSpan {
 export interface TraceRow extends TraceSummary {
   /** How many spans have each of the trace's chips and marks. */
   outcomeCounts: Partial<Record<Outcome, number>>;
-  errorKinds: ErrorKind[];
+  /** How many spans failed with each kind of error. */
+  failureCounts: Partial<Record<ErrorKind, number>>;
+  /** From `isRunning`, at the time of reading. */
+  running: boolean;
   models: string[];
+  /** This and the next four are the run's under a filter on `ending`, and otherwise those of the focus. */
+  model: string | null;
   environment: string | null;
   release: string | null;
   user: string | null;
   session: string | null;
   focus: FocusSpan | null;
+  /** The span that decided the run's ending, if it is a call or ended badly itself. */
+  deciding: (FocusSpan & { outcomes: Outcome[] }) | null;
 }
 
 export const SORT_KEYS = ["time", "duration", "tokens"] as const;
@@ -88,13 +95,14 @@ export interface TraceCounts {
 
 export interface HistogramBucket {
   start: Date;
-  /** Calls that match the filter. */
-  calls: number;
-  /** The same calls, each under its most serious chip or mark. Those with none are `clean`, whatever their trace is. */
-  byOutcome: Partial<Record<CallOutcome, number>>;
+  /** The calls or runs that match the filter. */
+  count: number;
+  /** Runs by their ending, or calls by their most serious chip or mark. Calls with none are `clean`. */
+  parts: Partial<Record<CallOutcome | RunEnding, number>>;
 }
 
 export interface Histogram {
+  unit: "call" | "run";
   bucketMs: number;
   /** Every bucket of the window, empty ones too. */
   buckets: HistogramBucket[];

@@ -1,5 +1,5 @@
 import { isOneOf } from "@/lib/base/values";
-import { parseFilter, type TraceFilter } from "@/lib/model/filter";
+import { filtersRuns, parseFilter, type TraceFilter } from "@/lib/model/filter";
 import { FilterError } from "@/lib/model/filter-error";
 import { href } from "@/lib/model/links";
 import { SORT_KEYS, type TraceSort } from "@/lib/model/types";
@@ -26,6 +26,11 @@ export function parseListState(project: string, query: URLSearchParams): ListSta
     sort: { key, descending: order === "desc" },
     cursor: query.get("cursor") || null,
   };
+}
+
+/** What the list calls its rows. */
+export function rowNoun(filter: TraceFilter): "run" | "trace" {
+  return filtersRuns(filter) ? "run" : "trace";
 }
 
 type Extra = Record<string, string | null | undefined>;

@@ -1,31 +1,66 @@
 import type { TraceFilter } from "@/lib/model/filter";
 import type { TraceRow } from "@/lib/model/types";
-import type { CauseKey, ErrorKind, Outcome } from "@/lib/outcome/names";
-import { OUTCOME_INFO } from "@/lib/outcome/names";
+import { ENDING_INFO, type RunEnding } from "@/lib/outcome/endings";
+import { type CauseKey, ERROR_KINDS, type ErrorKind, type Outcome } from "@/lib/outcome/names";
+import { causeOfOutcome, endingFix } from "./ending-fix";
 
 export interface RowChip {
   outcome: Outcome;
   count: number;
-  /** Set when every failure of the trace is of one kind. */
   errorKind?: ErrorKind;
   cause?: CauseKey;
 }
 
-export function causeOfOutcome(outcome: Outcome, errorKind?: ErrorKind): CauseKey | undefined {
-  return outcome === "failed" ? errorKind : OUTCOME_INFO[outcome].cause;
+interface RowEnding extends Omit<RowChip, "outcome"> {
+  ending: RunEnding;
 }
 
-/** In their fixed order, except that what the list is filtered by comes first and so is never folded away. */
-export function rowChips(row: TraceRow, filter: TraceFilter): RowChip[] {
-  const kinds = row.errorKinds.filter((kind) => kind !== "cancelled");
-  const leadingKind = kinds.find((kind) => kind === row.focus?.errorKind) ?? kinds[0];
-  const chips = [...row.chips, ...row.marks].map((outcome) => ({
-    outcome,
-    count: row.outcomeCounts[outcome] ?? 1,
-    errorKind: kinds.length === 1 ? leadingKind : undefined,
-    cause: causeOfOutcome(outcome, leadingKind),
-  }));
+export interface RowOutcomes {
+  /** Null for a trace that is no run, or not yet finished. */
+  lead: RowEnding | null;
+  /** All that the ending does not say. What the list is filtered by comes first, and so is never folded away. */
+  chips: RowChip[];
+  /** Some span has an error status that neither the ending nor a chip explains. */
+  unexplained: boolean;
+}
+
+/** These leave a span's error status to be explained by something else. */
+const WITHOUT_ERROR: readonly RunEnding[] = ["answered", "ended_on_tool", "unknown"];
+
+/** In their fixed order, with one for each kind of failure. */
+function allChips({ chips, marks, outcomeCounts, failureCounts }: TraceRow): RowChip[] {
+  const kinds = ERROR_KINDS.filter((kind) => failureCounts[kind]);
+  return [...chips, ...marks].flatMap((outcome): RowChip[] =>
+    outcome === "failed" && kinds.length > 0
+      ? kinds.map((kind) => ({ outcome, count: failureCounts[kind] ?? 1, errorKind: kind, cause: kind }))
+      : [{ outcome, count: outcomeCounts[outcome] ?? 1, cause: causeOfOutcome(outcome) }],
+  );
+}
+
+function repeats({ outcome, errorKind = "unknown" }: RowChip, ending: RunEnding, kind: ErrorKind = "unknown"): boolean {
+  // These two only borrow the look of a mark that says something else.
+  if (ending === "ended_on_tool" || ending === "waiting") return false;
+  return outcome === ENDING_INFO[ending].drawnAs && (outcome !== "failed" || errorKind === kind);
+}
+
+export function rowOutcomes(row: TraceRow, filter: TraceFilter): RowOutcomes {
+  const ending = row.running ? null : row.ending;
+  const errorKind = row.deciding?.errorKind ?? undefined;
+  const all = allChips(row);
+  const repeated = ending ? all.find((chip) => repeats(chip, ending, errorKind)) : undefined;
   const wanted = new Set<string | undefined>([...filter.outcome, ...filter.cause, ...filter.error_kind]);
   const rank = ({ outcome, cause }: RowChip): number => (wanted.has(outcome) || wanted.has(cause) ? 0 : 1);
-  return chips.sort((a, b) => rank(a) - rank(b));
+  return {
+    lead: ending && {
+      ending,
+      errorKind,
+      count: repeated?.count ?? 1,
+      cause: endingFix(ending, row.marks, row.deciding),
+    },
+    chips: all.filter((chip) => chip !== repeated).sort((a, b) => rank(a) - rank(b)),
+    unexplained:
+      row.errored &&
+      (!ending || WITHOUT_ERROR.includes(ending)) &&
+      all.every(({ outcome }) => outcome === "not_reported"),
+  };
 }

@@ -1,5 +1,6 @@
 import type { TraceSummary } from "@/lib/model/types";
-import type { CauseKey } from "@/lib/outcome/names";
+import type { RunEnding } from "@/lib/outcome/endings";
+import type { CauseKey, ErrorKind } from "@/lib/outcome/names";
 import type { DerivedSpan, StoredAttributes } from "@/lib/spans/types";
 import type { WaterfallRow } from "./waterfall";
 
@@ -14,12 +15,24 @@ export interface CauseSummary {
 export interface SpanView extends DerivedSpan {
   resource: StoredAttributes;
   senderName: string;
-  /** The span's own cause, then its mishandlings. */
+  /** The span's own cause, then those of its marks. */
   causes: CauseSummary[];
+}
+
+export interface RunView {
+  ending: RunEnding;
+  why: string;
+  spanId: string;
+  errorKind: ErrorKind | null;
+  /** The page of fix steps. */
+  fixHref: string | null;
 }
 
 export interface TraceView extends Omit<TraceSummary, "startTime"> {
   startMs: number;
+  running: boolean;
+  /** Null for a trace that is no run. */
+  run: RunView | null;
   /** Of the session that the opening span, or else any span, belongs to. */
   sessionHref: string | null;
   rows: WaterfallRow[];

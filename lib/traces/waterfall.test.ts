@@ -80,6 +80,22 @@ describe("waterfall rows", () => {
 });
 
 test.each([
+  ["", "last"],
+  ["outcome=ok", "last"],
+  ["ending=answered&model=a", "last"],
+  ["ending=answered&outcome=truncated", "cut"],
+  ["outcome=truncated", "cut"],
+  ["model=a", "cut"],
+])("under the filter %j a run that got past a cut-off opens on the span %s", (query, expected) => {
+  const spans = [
+    span("root", null),
+    span("cut", "root", { ...cutOff, model: "a", impact: "final" }),
+    span("last", "root", { role: "call", model: "a", decides: { ending: "answered", why: "", lastWordId: "last" } }),
+  ];
+  expect(openingSpan({ ...summarizeTrace("t", spans), spans }, parseFilter(query))?.span.spanId).toBe(expected);
+});
+
+test.each([
   ["", "final"],
   ["impact=repaired", "repaired"],
   ["outcome=truncated&model=a", "repaired"],

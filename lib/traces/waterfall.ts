@@ -17,6 +17,8 @@ export interface WaterfallRow {
   errorKind?: ErrorKind;
   errored?: true;
   problemBelow?: true;
+  /** It decided how the run ended. */
+  decides?: true;
 }
 
 function spanRow({ span, role, chips, marks, outcome }: DerivedSpan, originUs: number): WaterfallRow {
@@ -68,12 +70,13 @@ function flatten(tops: WaterfallRow[], children: Map<string, WaterfallRow[]>): W
 }
 
 /** Takes spans in order of start, and gives each exactly one row. */
-export function waterfallRows(spans: DerivedSpan[]): WaterfallRow[] {
+export function waterfallRows(spans: DerivedSpan[], running = false): WaterfallRow[] {
   const received = new Set(spans.map(({ span }) => span.spanId));
   const children = new Map<string, WaterfallRow[]>();
   const roots: WaterfallRow[] = [];
   const rows = spans.map((derived) => {
     const row = spanRow(derived, spans[0]?.span.startUs ?? 0);
+    if (derived.decides && !running) row.decides = true;
     const parentId = derived.span.parentSpanId;
     if (!parentId) roots.push(row);
     else if (children.has(parentId)) children.get(parentId)?.push(row);

@@ -12,6 +12,10 @@ export interface Parameter {
   schema: JsonSchema;
 }
 
+const ENDING_DESCRIPTION =
+  "Finished runs with any of these endings; `bad` stands for the bad ones and `any` for all. " +
+  "The other filters and the range then hold for the run, which takes its dimensions from its last call";
+
 function query(name: string, schema: JsonSchema, description?: string): Parameter {
   return { name, in: "query", description, schema };
 }
@@ -25,7 +29,8 @@ export const PROJECT_PARAMETER: Parameter = query(
 export const FILTER_PARAMETERS: Parameter[] = [
   ...FILTER_KEYS.map((key) => {
     const { values } = DIMENSIONS[key];
-    return query(key, { type: "array", items: { type: "string", enum: values && [...values] } }, "Any of these");
+    const description = key === "ending" ? ENDING_DESCRIPTION : "Any of these";
+    return query(key, { type: "array", items: { type: "string", enum: values && [...values] } }, description);
   }),
   query("q", { type: "string" }, "A trace id, a span id, or part of a trace's name or operation"),
   query(

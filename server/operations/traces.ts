@@ -63,7 +63,10 @@ export const traceOperations: Operation[] = [
       filters: true,
       query: z.object({
         format: z.enum(EXPORT_FORMATS).default("csv"),
-        rows: z.enum(EXPORT_ROWS).default("traces"),
+        rows: z
+          .enum(EXPORT_ROWS)
+          .default("traces")
+          .describe("With `ending`, `calls` gives every call of the matching runs"),
         sort: z.enum(SORT_KEYS).default("time").describe("Calls are sorted by time only"),
         order: z.enum(["desc", "asc"]).default("desc"),
       }),
@@ -83,7 +86,7 @@ export const traceOperations: Operation[] = [
   projectOperation(
     "GET /traces/new",
     {
-      summary: "Count the matching traces that began after a time",
+      summary: "Count the matching traces that began after a time, or with `ending` the runs that finished after it",
       role: "viewer",
       filters: true,
       query: z.object({ since: z.iso.datetime({ offset: true }) }),

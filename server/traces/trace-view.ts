@@ -3,11 +3,14 @@ import type { QueryScope } from "@/db/core/scope";
 import { getTrace, traceVersion } from "@/db/traces/trace-detail";
 import { CAUSE_GUIDES } from "@/lib/causes";
 import type { TraceFilter } from "@/lib/model/filter";
-import { sessionHref } from "@/lib/model/links";
+import { causeHref, sessionHref } from "@/lib/model/links";
+import { isRunning } from "@/lib/model/runs";
 import type { DetailSpan, TraceDetail } from "@/lib/model/types";
+import { CAUSE_MARKS } from "@/lib/outcome/names";
 import { senderProfile } from "@/lib/spans/coverage";
+import { endingFix } from "@/lib/traces/ending-fix";
 import { openingSpan } from "@/lib/traces/opening-span";
-import type { SpanView, TraceView } from "@/lib/traces/view-types";
+import type { RunView, SpanView, TraceView } from "@/lib/traces/view-types";
 import { waterfallRows } from "@/lib/traces/waterfall";
 
 const LONG_TRACE_SPANS = 500;
@@ -36,12 +39,26 @@ function findSpan(trace: TraceDetail | null | undefined, spanId: string | null):
 }
 
 function toSpanView({ resources }: TraceDetail, { resourceIndex, ...span }: DetailSpan): SpanView {
-  const keys = new Set([...(span.cause ? [span.cause] : []), ...span.mishandlings.map(({ mark }) => mark)]);
+  const keys = new Set([
+    ...(span.cause ? [span.cause] : []),
+    ...CAUSE_MARKS.filter((mark) => span.marks.includes(mark)),
+  ]);
   const causes = [...keys].map((key) => ({ key, title: CAUSE_GUIDES[key].title, summary: CAUSE_GUIDES[key].summary }));
   return { ...span, causes, senderName: senderProfile(span.sender).name, resource: resources[resourceIndex] ?? {} };
 }
 
-/** Opens on `spanId`, else on the span that best matches the filter. Always read afresh. */
+function toRunView({ project }: QueryScope, { traceId, spans, marks }: TraceDetail): RunView | null {
+  const deciding = spans.find(({ decides }) => decides);
+  if (!deciding?.decides) return null;
+  const { ending, why } = deciding.decides;
+  const { spanId } = deciding.span;
+  const fix = endingFix(ending, marks, { outcomes: deciding.marks, cause: deciding.cause });
+  const span = fix === deciding.cause ? spanId : null;
+  const fixHref = fix ? causeHref(project.slug, fix, {}, { trace: traceId, span }) : null;
+  return { ending, why, spanId, errorKind: deciding.outcome.error_kind ?? null, fixHref };
+}
+
+/** Opens on `spanId`, else as `openingSpan` says. Always read afresh. */
 export async function loadTraceView(
   scope: QueryScope,
   traceId: string,
@@ -53,11 +70,14 @@ export async function loadTraceView(
   if (!trace || !opening) return null;
   const { spans, resources: _, startTime, ...summary } = trace;
   const session = [opening, ...spans].find(({ dimensions }) => dimensions.session)?.dimensions.session;
+  const running = isRunning(trace, scope.now);
   return {
     ...summary,
     startMs: +startTime,
+    running,
+    run: toRunView(scope, trace),
     sessionHref: session ? sessionHref(scope.project.slug, session, trace.traceId) : null,
-    rows: waterfallRows(spans),
+    rows: waterfallRows(spans, running),
     opening: toSpanView(trace, opening),
   };
 }

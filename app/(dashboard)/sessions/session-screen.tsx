@@ -1,5 +1,6 @@
 import { ArrowDown, ArrowUp, MessagesSquare } from "lucide-react";
 import type { ReactNode } from "react";
+import { SessionEndings } from "@/components/sessions/session-endings";
 import { SessionTurns } from "@/components/sessions/session-turns";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -33,18 +34,12 @@ export async function sessionScreen(scope: RequestScope): Promise<ReactNode> {
   const { filter, sort, page, counts } = session;
   const list = { project, filter, sort, cursor: null };
   const pageHref = (cursor: string): string => href("/sessions", project, { session: filter.session }, { cursor });
-  const reached = counts.facets.impact.find(({ value }) => value === "final")?.traces;
   const users = [...new Set(page.traces.flatMap(({ user }) => user ?? []))];
   const description = (
     <p className="flex flex-wrap gap-x-4 gap-y-1">
       <Link href={listHref(list)} className="link">
         {formatCount(counts.total, "trace")}
       </Link>
-      {reached && (
-        <Link href={listHref({ ...list, filter: { ...filter, impact: ["final"] } })} className="link">
-          {formatCount(reached, "trace")} with a bad ending that reached the user
-        </Link>
-      )}
       {users.length === 1 && (
         <span className="wrap-anywhere">
           User{" "}
@@ -63,6 +58,7 @@ export async function sessionScreen(scope: RequestScope): Promise<ReactNode> {
         description={description}
       />
       <div className="flex flex-col gap-3">
+        <SessionEndings list={list} counted={counts.facets.ending} />
         {page.previousCursor && (
           <ButtonLink href={pageHref(page.previousCursor)} className="self-center">
             <ArrowUp />

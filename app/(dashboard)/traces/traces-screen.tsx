@@ -2,22 +2,27 @@ import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { readPreferences } from "@/components/shell/read-preferences";
 import { FilterRail } from "@/components/traces/filter-rail";
-import { CallHistogram } from "@/components/traces/histogram";
+import { ListHistogram } from "@/components/traces/histogram";
 import { ListActions } from "@/components/traces/list-actions";
 import { DimWhilePending, ListProvider } from "@/components/traces/list-context";
-import { ListSummary } from "@/components/traces/list-summary";
-import { NewTraces } from "@/components/traces/new-traces";
+import { CallSummary, RunSummary } from "@/components/traces/list-summary";
+import { NewTraces, type Seen } from "@/components/traces/new-traces";
 import { NoTraces } from "@/components/traces/no-traces";
 import { Toolbar } from "@/components/traces/toolbar";
 import { TraceList } from "@/components/traces/trace-list";
-import { callHistogram, callMetrics } from "@/db/counts/call-counts";
-import { countTraces } from "@/db/counts/trace-counts";
+import { callMetrics } from "@/db/counts/call-counts";
+import { readHistogram } from "@/db/counts/histogram";
+import { runMetrics } from "@/db/counts/run-counts";
+import { countNewTraces, countTraces } from "@/db/counts/trace-counts";
 import { latestTraceTime } from "@/db/traces/activity";
 import { hasCalls } from "@/db/traces/arrivals";
 import { listTraces } from "@/db/traces/trace-list";
 import { hasRole } from "@/lib/access/roles";
+import { MINUTE_MS } from "@/lib/base/time";
+import { filtersRuns, type TraceFilter } from "@/lib/model/filter";
 import { resolveTime } from "@/lib/model/time-range";
 import { listHref, PAGE_SIZE, parseListState } from "@/lib/traces/list-state";
+import { openingSpanId } from "@/lib/traces/opening-span";
 import type { RequestScope } from "@/server/access/request-scope";
 import { loadTraceView } from "@/server/traces/trace-view";
 import { filteredPage } from "../filtered-page";
@@ -25,19 +30,27 @@ import { firstRunScreen } from "../first-run-screen";
 import { WhatChangedStrip } from "../what-changed";
 
 const HISTOGRAM_BARS = 100;
+const EXPORT_DELAY_MS = 2 * MINUTE_MS;
+
+/** Runs arrive a little after they finish and in no order, so new ones are counted from a while ago, less those known. */
+async function runsSeen(scope: RequestScope, filter: TraceFilter): Promise<Seen> {
+  const since = new Date(+scope.now - EXPORT_DELAY_MS);
+  return { since, listed: await countNewTraces(scope, filter, since) };
+}
 
 async function renderList(scope: RequestScope): Promise<ReactNode> {
   const { project, query, now } = scope;
   const state = parseListState(project.slug, query);
   const { filter, sort, cursor } = state;
   const traceId = query.get("trace");
-  const [latest, called, page, counts, metrics, histogram, openTrace, preferences] = await Promise.all([
+  const [latest, called, page, counts, metrics, histogram, seenRuns, openTrace, preferences] = await Promise.all([
     latestTraceTime(scope),
     hasCalls(scope),
     listTraces(scope, filter, { sort, cursor, limit: PAGE_SIZE }),
     countTraces(scope, filter),
-    callMetrics(scope, filter),
-    callHistogram(scope, filter, HISTOGRAM_BARS),
+    filtersRuns(filter) ? runMetrics(scope, filter) : callMetrics(scope, filter),
+    readHistogram(scope, filter, HISTOGRAM_BARS),
+    filtersRuns(filter) ? runsSeen(scope, filter) : null,
     traceId ? loadTraceView(scope, traceId, filter, query.get("span")) : null,
     readPreferences(),
   ]);
@@ -47,7 +60,7 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
 
   // The panel stepped over the edge of a page, and could not know which trace lies there.
   const edge = query.has("open") && page.traces.at(query.get("open") === "last" ? -1 : 0);
-  if (edge) redirect(listHref(state, { trace: edge.traceId, span: edge.focus?.spanId }));
+  if (edge) redirect(listHref(state, { trace: edge.traceId, span: openingSpanId(edge, filter) }));
 
   const timeWindow = resolveTime(filter.time, now);
   // Traces arrive after they start, so "new" counts from the newest one known, not from the present.
@@ -64,22 +77,30 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
             {...filters}
             timeWindow={timeWindow}
             actions={
-              <ListActions traces={counts.total} calls={metrics.matching} canEdit={hasRole(scope.role, "member")} />
+              <ListActions
+                traces={counts.total}
+                calls={"runs" in metrics ? null : metrics.matching}
+                canEdit={hasRole(scope.role, "member")}
+              />
             }
           />
           <DimWhilePending className="relative z-2">
             <div className="flex min-h-11 items-center gap-3 px-4 py-2">
-              <ListSummary
-                state={state}
-                traces={counts.total}
-                matching={metrics.matching}
-                calls={metrics.calls}
-                endings={metrics.endings}
-                notReported={metrics.counts.not_reported}
-              />
-              {timeWindow.to >= now && <NewTraces since={newest} />}
+              {"runs" in metrics ? (
+                <RunSummary state={state} counts={counts} all={metrics} />
+              ) : (
+                <CallSummary
+                  state={state}
+                  counts={counts}
+                  matching={metrics.matching}
+                  calls={metrics.calls}
+                  endings={metrics.endings}
+                  notReported={metrics.counts.not_reported}
+                />
+              )}
+              {timeWindow.to >= now && <NewTraces {...(seenRuns ?? { since: newest, listed: 0 })} />}
             </div>
-            <CallHistogram {...histogram} timeWindow={timeWindow} countedAt={now} />
+            <ListHistogram {...histogram} timeWindow={timeWindow} countedAt={now} />
             <WhatChangedStrip scope={scope} filter={filter} />
           </DimWhilePending>
           <TraceList

@@ -3,12 +3,14 @@ import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { pageContext, type SearchParams } from "@/app/page-context";
 import { DeleteTrace } from "@/components/waterfall/delete-trace";
+import { FollowRun } from "@/components/waterfall/follow-run";
 import { TraceExplorer } from "@/components/waterfall/trace-explorer";
 import { TraceHeading } from "@/components/waterfall/trace-heading";
 import { TracePageBar } from "@/components/waterfall/trace-page-bar";
 import { listTraces } from "@/db/traces/trace-list";
 import { encodeCursor } from "@/lib/traces/cursor";
 import { type ListState, listHref, parseListState } from "@/lib/traces/list-state";
+import { openingSpanId } from "@/lib/traces/opening-span";
 import type { TraceView } from "@/lib/traces/view-types";
 import type { RequestScope } from "@/server/access/request-scope";
 import { loadTraceView } from "@/server/traces/trace-view";
@@ -35,7 +37,7 @@ async function neighbourHref(
   const value = { time: trace.startMs, duration: trace.durationMs, tokens }[sort.key];
   const cursor = encodeCursor({ value, traceId: trace.traceId, backwards }, sort);
   const [row] = (await listTraces(scope, filter, { sort, cursor, limit: 1 })).traces;
-  return row ? listHref(state, { span: row.focus?.spanId }, `/traces/${row.traceId}`) : null;
+  return row ? listHref(state, { span: openingSpanId(row, filter) }, `/traces/${row.traceId}`) : null;
 }
 
 async function renderTrace(scope: RequestScope, traceId: string): Promise<ReactNode> {
@@ -55,6 +57,7 @@ async function renderTrace(scope: RequestScope, traceId: string): Promise<ReactN
       >
         <TraceHeading trace={trace} level="h1" />
       </TracePageBar>
+      {trace.running && <FollowRun traceId={trace.traceId} spanCount={trace.spanCount} />}
       <TraceExplorer key={trace.traceId} trace={trace} layout="beside" />
     </div>
   );
