@@ -14,6 +14,10 @@ const MESSAGES = {
   "gen_ai.input.messages": json([{ role: "user", parts: [{ type: "text", content: QUESTION }] }]),
   "gen_ai.output.messages": json([{ role: "assistant", parts: [{ type: "text", content: ANSWER }] }]),
 };
+const COMPLETION = {
+  choices: [{ message: ASSISTANT, finish_reason: "length" }],
+  usage: { prompt_tokens: 90, completion_tokens: 30 },
+};
 const CURRENT = chat("length", { ...USAGE, ...MESSAGES });
 
 export function event(name: string, attributes: Attributes): OtlpSpan["events"][number] {
@@ -143,6 +147,62 @@ const SKETCHES: Record<string, [Attributes, SpanSketch]> = {
       "langfuse.observation.metadata.incomplete_details": json({ reason: "max_output_tokens" }),
     },
     {},
+  ],
+  langsmith: [
+    {
+      "langsmith.span.kind": "llm",
+      "langsmith.metadata.ls_provider": "openai",
+      "langsmith.metadata.ls_model_name": "gpt-4o",
+      "gen_ai.prompt": json({ messages: [[{ lc: 1, id: ["HumanMessage"], kwargs: { content: QUESTION } }]] }),
+      "gen_ai.completion": json({ generations: [[{ text: ANSWER, generation_info: { finish_reason: "length" } }]] }),
+      ...USAGE,
+    },
+    { scope: "langsmith" },
+  ],
+  logfire: [
+    {
+      "gen_ai.request.model": "gpt-4o",
+      request_data: json({ messages: [USER], max_tokens: 30 }),
+      response_data: json({ message: ASSISTANT, usage: COMPLETION.usage }),
+      "gen_ai.response.finish_reasons": ["length"],
+    },
+    { scope: "logfire.openai", name: "Chat Completion with {request_data[model]!r}" },
+  ],
+  mlflow: [
+    {
+      "mlflow.spanType": json("CHAT_MODEL"),
+      "mlflow.spanInputs": json({ model: "gpt-4o", messages: [USER], max_tokens: 30 }),
+      "mlflow.spanOutputs": json(COMPLETION),
+    },
+    {},
+  ],
+  genkit: [
+    {
+      "genkit:type": "action",
+      "genkit:metadata:subtype": "model",
+      "genkit:name": "openai/gpt-4o",
+      "genkit:input": json({ messages: [USER], config: { maxOutputTokens: 30 } }),
+      "genkit:output": json({
+        message: ASSISTANT,
+        finishReason: "length",
+        usage: { inputTokens: 90, outputTokens: 30 },
+      }),
+    },
+    {},
+  ],
+  mastra: [{ ...CURRENT, "mastra.span.type": "model_inference" }, { scope: "@mastra/otel-exporter" }],
+  // These two record less than the others, and are given the rest in the conventions' spelling.
+  vllm: [{ ...CURRENT, "gen_ai.latency.e2e": 1 }, { name: "llm_request" }],
+  "claude-code": [
+    {
+      ...MESSAGES,
+      model: "gpt-4o",
+      input_tokens: 90,
+      output_tokens: 30,
+      stop_reason: "max_tokens",
+      "gen_ai.request.max_tokens": 30,
+    },
+    { scope: "com.anthropic.claude_code.tracing", name: "claude_code.llm_request" },
   ],
   openllmetry: [
     {

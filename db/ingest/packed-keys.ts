@@ -28,6 +28,8 @@ export const FACT_KEYS: readonly string[] = [
   "framework",
   "agentName",
   "graphNode",
+  "library",
+  "relayed",
 ];
 
 export const ATTRIBUTE_KEYS: readonly string[] = [

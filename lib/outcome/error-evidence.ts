@@ -35,7 +35,27 @@ const STATUS_PATTERNS = [
   /^Service request failed\.\s+Status: ([45]\d\d)\b/,
   /^Response status code does not indicate success: ([45]\d\d)\b/,
   /^(?:\w{1,80}:? ?)?\(["'][^\n]{0,400}?, \w{1,64}Error\(["']Error code: ([45]\d\d) - /,
+  /\(status code: ([45]\d\d)\)$/m,
+  /^(?:[\w.]{1,80}: )?API error occurred: Status ([45]\d\d)\b/,
+  /^(?:[\w.]{1,80}: )?(?:Client|Server) error '([45]\d\d) /,
 ];
+/** Where a response has no body, the AI SDK's whole message is the reason phrase, and it records no status. */
+const REASON_PHRASES = new Map([
+  ["Bad Request", 400],
+  ["Unauthorized", 401],
+  ["Payment Required", 402],
+  ["Forbidden", 403],
+  ["Not Found", 404],
+  ["Request Timeout", 408],
+  ["Payload Too Large", 413],
+  ["Request Entity Too Large", 413],
+  ["Unprocessable Entity", 422],
+  ["Bad Gateway", 502],
+  ["Service Unavailable", 503],
+  ["Gateway Timeout", 504],
+  ["Gateway Time-out", 504],
+]);
+const WHOLE_PHRASE = /^(?:\w{1,80}: |Failed after \d{1,3} attempts\. Last error: )?([A-Z][A-Za-z -]{5,25})(?:\n|$)/;
 const CODE_IN_BODY =
   /(?:\b(?:code|error_code|error_type|type|status|reason)\\?["']?: ?\\?["']?|error occurred \(|^HTTP \d{3} \(\w{0,64}: )(\w{3,64})/g;
 const LEADING_CLASS = /^(?:\w{1,40}\.){0,4}(\w{1,64}): /;
@@ -52,7 +72,7 @@ function statusIn(message: string): number | undefined {
     const match = pattern.exec(message);
     if (match) return Number(match[1]);
   }
-  return undefined;
+  return REASON_PHRASES.get(WHOLE_PHRASE.exec(message)?.[1] ?? "");
 }
 
 function namesIn(message: string): string[] {

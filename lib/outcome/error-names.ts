@@ -24,15 +24,21 @@ const SPECIFIC: Partial<Record<ErrorMeaning, string>> = {
     contentfilteraiexception contentfiltererror
     safety prohibited_content blocklist spii recitation`,
   model_not_found: "model_not_found deploymentnotfound model_decommissioned invalid_model ai_nosuchmodelerror",
-  auth: "invalid_api_key api_key_invalid failed_precondition invalidtokenerror nocredentialserror ai_loadapikeyerror",
-  invalid_request: "request_too_large string_above_max_length string_too_long",
+  auth: `invalid_api_key api_key_invalid failed_precondition invalidtokenerror nocredentialserror ai_loadapikeyerror
+    expiredtokenexception expiredtoken unrecognizedclientexception invalidsignatureexception credentialsprovidererror
+    partialcredentialserror tokenretrievalerror defaultcredentialserror refresherror clientauthenticationerror
+    credentialunavailableerror`,
+  invalid_request: `request_too_large string_above_max_length string_too_long invalid_image_format invalid_base64_image
+    invalid_image_url image_too_large image_too_small image_parse_error invalid_image_mode image_file_too_large
+    unsupported_image_media_type empty_image_file failed_to_download_image image_file_not_found`,
   timeout: "etimedout deadline_exceeded deadlineexceeded deadlineexceedederror timeout_error",
   cancelled: `aborterror apiuseraborterror requestabortederror responseaborted clientclosedrequesterror cancellederror
     cancelled operationcanceledexception cancellationexception generatorexit`,
   network: `econnreset econnrefused epipe und_err_socket enotfound eai_again ehostunreach enetunreach cert_has_expired
     apiconnectionerror connectionerror connection_error endpointconnectionerror connecterror readerror writeerror
     remoteprotocolerror connectionreseterror connectexception socketexception unknownhostexception httpioexception
-    prematurecloseexception`,
+    prematurecloseexception connectionclosederror protocolerror serverdisconnectederror clientpayloaderror
+    clientconnectorerror clientconnectordnserror clientoserror chunkedencodingerror openaiioexception anthropicioexception`,
   server_error: "provider_unavailable modelerrorexception modelstreamerrorexception",
   tool_error: "ai_nosuchtoolerror ai_invalidtoolinputerror",
 };
@@ -40,16 +46,17 @@ const SPECIFIC: Partial<Record<ErrorMeaning, string>> = {
 /** Codes and classes that say no more than the HTTP status they stand for. */
 const GENERIC: Record<number, string> = {
   400: `invalid_request_error invalid_argument invalidargument badrequesterror validationexception invalid_prompt
-    invalid_image`,
-  401: "authentication_error authenticationerror unauthenticated",
+    invalid_image badrequestexception`,
+  401: "authentication_error authenticationerror unauthenticated unauthorizedexception",
   402: "paymentrequirederror",
-  403: "permission_error permission_denied permissiondenied permissiondeniederror accessdeniedexception",
-  404: "not_found_error not_found notfound notfounderror resourcenotfoundexception",
+  403: "permission_error permission_denied permissiondenied permissiondeniederror accessdeniedexception permissiondeniedexception",
+  404: "not_found_error not_found notfound notfounderror resourcenotfoundexception notfoundexception",
   409: "conflict_error conflicterror",
-  422: "unprocessableentityerror",
+  422: "unprocessableentityerror unprocessableentityexception",
   429: `rate_limit_error rate_limit_exceeded ratelimiterror ratelimitexception resource_exhausted resourceexhausted
     throttlingexception modelthrottledexception toomanyrequestserror`,
   500: "server_error servererror api_error internal internalservererror internalserverexception",
+  502: "badgatewayerror",
 };
 
 function byName<Value>(table: object, toValue: (key: string) => Value): Map<string, Value> {

@@ -18,7 +18,7 @@ const noneOrServer = (status: number | undefined): boolean => status === undefin
 export const PHRASE_FAMILIES = {
   output_limit: {
     pattern:
-      /maximum tokens reached|length limit was reached|model output limit was reached|max completion tokens reached|max_tokens (?:length )?limit/,
+      /maximum tokens reached|length limit was reached|model output limit was reached|max completion tokens reached|max_tokens (?:length )?limit|incompletedetails\(reason=\\?'max_output_tokens/,
     meaning: "truncated",
     fits: noneOr(400),
   },
@@ -43,12 +43,13 @@ export const PHRASE_FAMILIES = {
     fits: noneOr(413, 429),
   },
   overloaded: {
-    pattern: /overloaded|server busy/,
+    pattern: /overloaded|server busy|service is currently unavailable|bedrock is unable to process/,
     meaning: "overloaded",
     fits: (status) => noneOrServer(status) || status === 429,
   },
   bad_setting: {
-    pattern: /max_tokens is too large|maximum allowed number of output tokens|streaming is required/,
+    pattern:
+      /max_tokens is too large|maximum allowed number of output tokens|streaming is required|unsupported (?:parameter|value)|invalid schema for (?:function|response_format)|ids were found without/,
     meaning: "invalid_request",
     fits: noneOr(400, 422),
   },
@@ -59,7 +60,7 @@ export const PHRASE_FAMILIES = {
     fits: noneOr(400, 403, 422),
   },
   output_blocked: {
-    pattern: /output blocked by|candidate was blocked due to/,
+    pattern: /output blocked by|candidate was blocked due to|incompletedetails\(reason=\\?'content_filter/,
     meaning: "content_filter",
     fits: noneOr(400),
   },
@@ -71,7 +72,7 @@ export const PHRASE_FAMILIES = {
   },
   unknown_model: {
     pattern:
-      /model identifier is invalid|not a valid model id|not found for api version|no endpoints found|model \S{1,120} does not exist|^model: /,
+      /model identifier is invalid|not a valid model id|not found for api version|no endpoints found|model \S{1,120} does not exist|deployment for this resource does not exist|^model: /,
     meaning: "model_not_found",
     fits: noneOr(400, 404),
   },
@@ -94,10 +95,12 @@ export const PHRASE_FAMILIES = {
     fits: noneOr(),
   },
   server_fault: {
-    pattern: /server had an error|internal server error|internal error has occurred/,
+    pattern:
+      /server had an error|internal server error|internal error (?:has occurred|encountered)|error occurred while processing your request/,
     meaning: "server_error",
     fits: noneOr(),
   },
+  response_incomplete: { pattern: /terminal (?:state|event) \W{1,3}response\.incomplete/ },
   per_minute: { pattern: /perminute/ },
   oversized: { pattern: /request too large/ },
 } satisfies Record<string, PhraseFamily>;

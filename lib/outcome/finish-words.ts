@@ -59,7 +59,7 @@ const WORDS: Record<Exclude<keyof typeof MEANINGS, "unlisted">, string> = {
   refusal: "refusal",
   filtered: `content_filter contentfilter content_filtered error_toxic sensitive safety blocklist prohibited_content spii
     image_safety image_prohibited_content model_armor jailbreak recitation image_recitation language escalation
-    guardrail_intervened intervened`,
+    guardrail_intervened intervened blocked`,
   error: `error failed insufficient_system_resource network_error timeout reason_time_limit error_limit
     malformed_function_call unexpected_tool_call too_many_tool_calls malformed_response malformed_tool_use
     malformed_model_output schema_enforcement_failed missing_thought_signature pup_limited_disabled

@@ -38,6 +38,20 @@ export function applyError(draft: Draft, ending: CallEvidence, error: ErrorEvide
   Object.assign(fields, errorDetails(error, verdict));
   // The AI SDK throws this when it cannot parse an answer, and a cut-off is why.
   if (fields.truncated && error.class === "AI_NoObjectGeneratedError") return;
+  // It throws the same before it records anything, where the answer holds no text.
+  if (error.class === "AI_NoObjectGeneratedError" && !finished && !ending.output?.answer && !ending.usage?.output) {
+    conclude(draft, { empty_response: true }, { ...clue, rule: "The AI SDK throws this when no text came back." });
+    return;
+  }
+  // The Agents SDK throws on any incomplete response. The provider did answer, and its word says how.
+  if (error.phrases?.includes("response_incomplete") && (finished || verdict.meaning === "unknown")) {
+    const rule = "The Agents SDK threw because the response's status was incomplete.";
+    conclude(draft, finished ? { incomplete: true } : { finish_normalized: "other", incomplete: true }, {
+      ...clue,
+      rule,
+    });
+    return;
+  }
   if (verdict.retryable) fields.retryable = true;
 
   if (isOneOf(THROWN_ENDINGS, verdict.meaning)) {

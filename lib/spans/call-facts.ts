@@ -1,4 +1,4 @@
-import { asLabel, asList, asObject, asText, isIntegerIn } from "@/lib/base/values";
+import { asCount, asLabel, asList, asObject, asText, compact, isIntegerIn } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
 import { isShortCode, MAX_ATTEMPT } from "@/lib/outcome/fields";
 import { unrepeated } from "@/lib/outcome/finish-words";
@@ -34,6 +34,17 @@ export function addModelFacts(facts: SpanFacts, seen: Observation): void {
   if (provider) facts.provider = provider;
   if (model) facts.model = model;
   if (usage) facts.usage = usage;
+  if (seen.library) facts.library = seen.library;
+}
+
+/** Only what the call's own span lacks is kept: its finish, and a refusal or tool call that it dropped. */
+export function addRelayedFacts(facts: SpanFacts, { reply, usage }: NonNullable<Observation["relayed"]>): void {
+  const answer: SpanFacts = {};
+  addAnswerFacts(answer, [reply]);
+  const { finish, finishFrom, statusIncomplete, output } = answer;
+  if (!finish) return;
+  const counts = { input: asCount(usage.input_tokens), output: asCount(usage.output_tokens) };
+  facts.relayed = { ...compact({ finish, finishFrom, statusIncomplete, output }), usage: counts };
 }
 
 function addStreamFacts(facts: SpanFacts, { streaming, firstChunkMs }: Observation): void {
@@ -63,7 +74,7 @@ export function addCallFacts(facts: SpanFacts, span: OtlpSpan, seen: Observation
   addAnswerFacts(facts, seen.replies ?? []);
   addStreamFacts(facts, seen);
   addStatedRequestFacts(facts, span, policy);
-  const responseId = idTail(seen.responseId);
+  const responseId = idTail(seen.responseId ?? seen.replies?.find((reply) => reply?.id)?.id);
   const resends = span.attributes["http.request.resend_count"];
   if (seen.variant) facts.variant = seen.variant;
   if (responseId) facts.responseId = responseId;

@@ -20,6 +20,9 @@ const KEYS = {
     "traceloop.association.properties.session_id",
     "ai.telemetry.metadata.sessionId",
     "ai.settings.context.sessionId",
+    "langsmith.metadata.session_id",
+    "langsmith.metadata.thread_id",
+    "langsmith.metadata.conversation_id",
   ],
   user: [
     "user.id",
@@ -28,6 +31,7 @@ const KEYS = {
     "traceloop.association.properties.user_id",
     "ai.telemetry.metadata.userId",
     "ai.settings.context.userId",
+    "langsmith.metadata.user_id",
     "gen_ai.request.user",
     "llm.user",
     "metadata.user_api_key_end_user_id",

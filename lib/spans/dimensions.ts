@@ -2,6 +2,7 @@ import { asLabel, compact } from "@/lib/base/values";
 import type { Attributes } from "@/lib/otlp/types";
 import { DIMENSION_KEYS, type SpanDimension } from "./dimension-keys";
 import { keptId, keptName } from "./names";
+import { unquoted } from "./senders/mlflow";
 import type { ContentPolicy, SpanDimensions } from "./types";
 
 const KEYS = Object.entries(DIMENSION_KEYS).flatMap(([name, keys]) =>
@@ -35,8 +36,8 @@ export function keptDimensions(
 export function readDimensions(attributes: Attributes, policy: ContentPolicy): SpanDimensions | undefined {
   let found: SpanDimensions | undefined;
   for (const { name, key } of KEYS) {
-    const sent = attributes[key];
-    if (sent === undefined) continue;
+    if (attributes[key] === undefined) continue;
+    const sent = attributes["mlflow.spanType"] === undefined ? attributes[key] : unquoted(attributes[key]);
     const value = name === "user" ? asUserId(sent) : asLabel(sent);
     // OpenLIT writes this on every span when nothing was set, which would hide the resource's value.
     if (value === undefined || (value === "default" && attributes["gen_ai.sdk.version"] !== undefined)) continue;

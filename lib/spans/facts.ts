@@ -1,10 +1,10 @@
 import type { RunEnding } from "@/lib/outcome/endings";
-import type { CallEvidence } from "@/lib/outcome/evidence";
+import type { CallEvidence, Usage } from "@/lib/outcome/evidence";
 import type { Framework } from "./run/frameworks";
 import type { Signal } from "./run/signals";
 import type { SpanDimensions } from "./types";
 
-/** A `detail` span adds evidence to the call above it and is never a call itself. */
+/** A `detail` span adds evidence to the call above it, and is a call itself only where there is none. */
 export type SpanKind = "call" | "detail" | "wrapper" | "embedding" | "tool" | "agent" | "guardrail";
 
 export interface ToolRef {
@@ -40,6 +40,8 @@ export interface SpanFacts
   sender?: string;
   /** Which of a sender's libraries wrote the span, where they behave differently. */
   variant?: string;
+  /** The framework whose hooks wrote the span, where its sender also watches the providers' clients. */
+  library?: string;
   kind?: SpanKind;
   model?: string;
   /** The end of the provider's response id: enough to tell two responses apart. */
@@ -73,6 +75,8 @@ export interface SpanFacts
   /** The steps that an agent may take, where reaching them is not reported. */
   stepLimit?: number;
   statedEnding?: RunEnding;
+  /** The answer that a step passed on, for a call below it that does not say how it ended. */
+  relayed?: AnswerFacts & { usage: Usage };
   droppedFields?: string[];
   own?: SpanDimensions;
   resource?: SpanDimensions;

@@ -5,7 +5,7 @@ import { readStatedFields } from "@/lib/outcome/fields";
 import type { OutcomeFields } from "@/lib/outcome/names";
 import { keptAttributes, keptEvents } from "./allowlist";
 import { idTail } from "./answer-facts";
-import { addCallFacts, addModelFacts } from "./call-facts";
+import { addCallFacts, addModelFacts, addRelayedFacts } from "./call-facts";
 import { captureContent } from "./content";
 import { readDimensions } from "./dimensions";
 import type { SpanFacts, SpanKind } from "./facts";
@@ -40,6 +40,7 @@ function addKindFacts(facts: SpanFacts, span: OtlpSpan, seen: Observation, polic
     const name = seen.tool?.name ?? asLabel(span.name.replace(/^execute_tool /, ""));
     facts.tools = [compact({ name, id: idTail(seen.tool?.id) }) ?? {}];
   }
+  if (seen.relayed) addRelayedFacts(facts, seen.relayed);
   if (seen.guardrailVerdict) facts.guardrailVerdict = seen.guardrailVerdict;
 }
 

@@ -20,7 +20,9 @@ export function spanError(span: OtlpSpan, seen: Observation): SpanError | undefi
   const failed = span.statusCode === STATUS_ERROR || seen.error !== undefined || failedReply !== undefined;
   if (!failed && type === undefined) return undefined;
 
-  const exception = span.events.findLast((event) => event.name === "exception")?.attributes;
+  const exception = seen.error?.names
+    ? undefined
+    : span.events.findLast((event) => event.name === "exception")?.attributes;
   const thrown = exception?.["exception.type"];
   const messages = [
     seen.error?.message,
@@ -32,8 +34,8 @@ export function spanError(span: OtlpSpan, seen: Observation): SpanError | undefi
   return {
     from: seen.error?.from ?? failedReply?.from ?? standardFrom,
     soft: !failed,
-    names: [type, thrown, attributes["error.code"], failedReply?.error?.code],
-    status: attributes["http.response.status_code"] ?? attributes["http.status_code"],
+    names: [...(seen.error?.names ?? []), type, thrown, attributes["error.code"], failedReply?.error?.code],
+    status: seen.error?.status ?? attributes["http.response.status_code"] ?? attributes["http.status_code"],
     message: messages.filter((message, index) => index === 0 || !messages[0]?.includes(message)).join("\n"),
   };
 }

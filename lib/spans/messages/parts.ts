@@ -33,7 +33,7 @@ export function textPart(value: unknown): Part {
 
 export function toolCallPart(call: Json): Part {
   const inner = isObject(call.function) ? call.function : call;
-  const id = asText(call.call_id ?? call.toolCallId ?? call.toolUseId ?? call.id);
+  const id = asText(call.call_id ?? call.toolCallId ?? call.toolUseId ?? call.id ?? call.ref);
   // A tool that the provider ran is no request to the application.
   const ranByProvider = call.providerExecuted === true || call.builtin === true || id?.startsWith("srvtoolu_");
   return {
@@ -44,14 +44,14 @@ export function toolCallPart(call: Json): Part {
   };
 }
 
-/** Gemini and Bedrock name a part by its only key. */
+/** Gemini, Bedrock and Genkit name a part by its only key. */
 function keyedPart(part: Json): Part {
-  const call = part.functionCall ?? part.function_call ?? part.toolUse;
+  const call = part.functionCall ?? part.function_call ?? part.toolUse ?? part.toolRequest;
   if (isObject(call)) return toolCallPart(call);
-  const result = part.functionResponse ?? part.function_response ?? part.toolResult;
+  const result = part.functionResponse ?? part.function_response ?? part.toolResult ?? part.toolResponse;
   if (result) return { type: "tool_result", value: result };
-  if (part.thought === true || part.reasoningContent)
-    return { type: "reasoning", value: part.text ?? part.reasoningContent };
+  if (part.thought === true || part.reasoningContent || typeof part.reasoning === "string")
+    return { type: "reasoning", value: part.text ?? part.reasoningContent ?? part.reasoning };
   return typeof part.text === "string" ? textPart(part.text) : { type: "media" };
 }
 

@@ -1,4 +1,5 @@
 import { asList, asObject, asText, isObject, type Json } from "@/lib/base/values";
+import { generationsReply } from "./langchain";
 import { readTurns, type Turn } from "./turns";
 
 /** What came back from a call, as far as one attribute tells. */
@@ -12,6 +13,8 @@ export interface Reply {
   promptBlocked?: true;
   responsesApi?: true;
   error?: Json;
+  /** The provider's id for the response. */
+  id?: string;
 }
 
 export function replyOfTurns(from: string, turns: Turn[]): Reply {
@@ -53,9 +56,7 @@ function nativeFinish(choice: Json): string | undefined {
   return asText(choice.native_finish_reason ?? asObject(choice.provider_specific_fields).native_finish_reason);
 }
 
-/** Reads a provider's whole response body. Gives undefined for anything else, such as a JSON answer. */
-export function readResponseBody(from: string, body: unknown): Reply | undefined {
-  if (!isObject(body)) return undefined;
+function providerReply(from: string, body: Json): Reply | undefined {
   if (Array.isArray(body.choices)) return choicesReply(from, body.choices);
   const blocked = promptBlock(from, body.promptFeedback ?? body.prompt_feedback);
   if (blocked) return blocked;
@@ -70,5 +71,33 @@ export function readResponseBody(from: string, body: unknown): Reply | undefined
   if (isObject(body.output) && "stopReason" in body) {
     return { from, turns: readTurns(body.output.message, "assistant"), finish: asList(body.stopReason) };
   }
+  if (isObject(body.message) && typeof body.done_reason === "string") {
+    return { from, turns: readTurns(body.message, "assistant"), finish: [body.done_reason] };
+  }
   return undefined;
+}
+
+/** LangChain and ADK have shapes of their own. LlamaIndex and smolagents keep the provider's response beside theirs. */
+function frameworkReply(from: string, body: Json): Reply | undefined {
+  if (Array.isArray(body.generations) && Array.isArray(body.generations[0]))
+    return generationsReply(from, body.generations);
+  if (isObject(body.content) && Array.isArray(body.content.parts) && body.finish_reason) {
+    return { from, turns: readTurns(body.content, "assistant"), finish: [body.finish_reason] };
+  }
+  // After a stream this is only the last chunk, which does not hold the answer.
+  const whole = isObject(body.raw) && body.raw.object !== "chat.completion.chunk" && !body.delta;
+  return whole && ("role" in body || "message" in body) ? providerReply(from, asObject(body.raw)) : undefined;
+}
+
+/** Reads a whole response body. Gives undefined for anything else, such as a JSON answer. */
+export function readResponseBody(from: string, sent: unknown): Reply | undefined {
+  // The Agents SDK records a list of one response.
+  const body = Array.isArray(sent) && sent.length === 1 && isObject(sent[0]) && sent[0].object ? sent[0] : sent;
+  if (!isObject(body)) return undefined;
+  const reply = providerReply(from, body);
+  if (!reply) return frameworkReply(from, body);
+  const id = asText(body.id ?? body.responseId ?? body.response_id);
+  // The Agents SDK gives every response that it converts the same id.
+  if (id && id !== "__fake_id__") reply.id = id;
+  return reply;
 }

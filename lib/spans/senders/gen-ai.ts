@@ -54,6 +54,10 @@ const FIRST_CHUNK_EVENTS = new Set([
   "llm.content.completion.chunk",
 ]);
 
+const STATUS_ERROR = 2;
+const OTHER_WORK =
+  /embed|rank|retriev|image|video|speech|audio|transcri|moderat|count|agent|workflow|chain|tool|task|step/i;
+const COMPLETING = /chat|complet|generat|messag|respon|convers|predict|infer|stream|llm/i;
 const LIST_PUNCTUATION = /['"()[\]]/g;
 
 export function kindOfOperation(operation: unknown): SpanKind | undefined {
@@ -61,15 +65,22 @@ export function kindOfOperation(operation: unknown): SpanKind | undefined {
   return KIND_BY_OPERATION.get(operation) ?? KIND_BY_OPERATION.get(operation.trim().toLowerCase());
 }
 
+/** The conventions allow operations of a sender's own. One with a model is a completion if it finishes, writes or fails. */
+function isOwnCompletion({ attributes, statusCode }: OtlpSpan, operation: unknown): boolean {
+  if (attributes["gen_ai.request.model"] === undefined) return false;
+  if (attributes[FINISH_ATTRIBUTE] !== undefined) return true;
+  if (typeof operation !== "string" || OTHER_WORK.test(operation)) return false;
+  return Boolean(firstOf(attributes, OUTPUT, asCount)) || (statusCode === STATUS_ERROR && COMPLETING.test(operation));
+}
+
 /** The first generation had no operation name: there, a model beside a provider, a finish or a count makes a call. */
-function kindOf(attributes: Attributes): SpanKind | undefined {
+function kindOf(span: OtlpSpan): SpanKind | undefined {
+  const { attributes } = span;
   const operation = attributes["gen_ai.operation.name"] ?? attributes["llm.request.type"];
-  if (operation !== undefined) {
-    // The conventions allow names of a sender's own. Only a completion has both a model and a finish.
-    const completes = attributes[FINISH_ATTRIBUTE] !== undefined && attributes["gen_ai.request.model"] !== undefined;
-    return kindOfOperation(operation) ?? (completes ? "call" : undefined);
-  }
-  if (attributes[FINISH_ATTRIBUTE] !== undefined) return "call";
+  if (operation !== undefined)
+    return kindOfOperation(operation) ?? (isOwnCompletion(span, operation) ? "call" : undefined);
+  // Past its limit of attributes, Python drops the oldest, and the finish is written last.
+  if ((attributes[FINISH_ATTRIBUTE] ?? attributes["gen_ai.completion.0.finish_reason"]) !== undefined) return "call";
   if ((attributes["gen_ai.request.model"] ?? attributes["gen_ai.response.model"]) === undefined) return undefined;
   const provider = attributes["gen_ai.system"] ?? attributes["gen_ai.provider.name"];
   return (provider ?? firstOf(attributes, OUTPUT, asCount)) === undefined ? undefined : "call";
@@ -120,7 +131,7 @@ function observeTool(attributes: Attributes): Observation {
 }
 
 /** Reads the three generations of the OpenTelemetry GenAI conventions. The other readers start from this. */
-export function observeGenAi(span: OtlpSpan, kind = kindOf(span.attributes)): Observation {
+export function observeGenAi(span: OtlpSpan, kind = kindOf(span)): Observation {
   const { attributes, events } = span;
   if (kind === "tool") return observeTool(attributes);
   if (kind !== "call" && kind !== "embedding") return { kind };

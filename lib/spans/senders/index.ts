@@ -1,10 +1,16 @@
 import type { OtlpSpan } from "@/lib/otlp/types";
 import { anthropicSdk } from "./anthropic-sdk";
+import { claudeCode } from "./claude-code";
+import { genkit } from "./genkit";
 import { googleAdk } from "./google-adk";
 import { langfuse } from "./langfuse";
+import { langSmith } from "./langsmith";
 import { lastwordSdk } from "./lastword-sdk";
 import { liteLlm } from "./litellm";
+import { logfire } from "./logfire";
+import { mastra } from "./mastra";
 import { microsoftAi } from "./microsoft-ai";
+import { mlflow } from "./mlflow";
 import { openInference } from "./openinference";
 import { openLit } from "./openlit";
 import { openLlmetry } from "./openllmetry";
@@ -16,11 +22,14 @@ import { springAi } from "./spring-ai";
 import { strands } from "./strands";
 import { vercelAi } from "./vercel-ai";
 import { vercelAi7 } from "./vercel-ai-7";
+import { vllm } from "./vllm";
 
 /** The first that matches reads the span. Those known by their scope come before those known by an attribute. */
 export const SENDERS: readonly Sender[] = [
   lastwordSdk,
   anthropicSdk,
+  claudeCode,
+  logfire,
   otelOpenAi,
   otelPython,
   otelPythonGenAi,
@@ -34,8 +43,13 @@ export const SENDERS: readonly Sender[] = [
   strands,
   springAi,
   openLit,
+  mastra,
   openInference,
   langfuse,
+  langSmith,
+  mlflow,
+  genkit,
+  vllm,
   openLlmetry,
   otel,
 ];

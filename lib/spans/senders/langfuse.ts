@@ -3,12 +3,14 @@ import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
 import { emptyNeedsOutput, partly, USE_SDK, uncapitalized } from "../coverage/profile";
 import type { SpanKind } from "../facts";
 import { promptOf } from "../messages/events";
+import { relayedReply } from "../messages/langchain";
 import { type Reply, readResponseBody, replyOfTurns, responsesEnding } from "../messages/reply";
 import { readTurns } from "../messages/turns";
 import { langfuseUsage } from "./langfuse-usage";
 import type { Observation, Sender } from "./sender";
 
-const LANGFUSE_CHAT = "Chat Completions spans carry no finish reason. Responses spans do.";
+const LANGFUSE_CHAT =
+  "Chat Completions spans carry no finish reason. Responses spans do, and so do the nodes of a LangGraph graph.";
 const LANGFUSE_FIX = `Move to the Responses API, or ${uncapitalized(USE_SDK)}`;
 
 const PREFIX = "langfuse.observation.";
@@ -53,7 +55,8 @@ function observeModel({ attributes, name, startUs }: OtlpSpan, kind: SpanKind): 
   return {
     // The OpenAI wrapper records embeddings as generations too.
     kind: /^(?:Azure)?OpenAI[.-]embedding/.test(name) ? "embedding" : kind,
-    provider: /^(?:Azure)?OpenAI(?=[.-])/.exec(name)?.[0],
+    provider: /^(?:Azure)?OpenAI(?=[.-])/.exec(name)?.[0] ?? attributes[`${PREFIX}metadata.ls_provider`],
+    library: attributes[`${PREFIX}metadata.ls_provider`] === undefined ? undefined : "langchain",
     model: attributes[`${PREFIX}model.name`],
     replies: [statusReply(attributes), outputReply(attributes[OUTPUT])],
     prompt: promptOf(attributes[`${PREFIX}input`]),
@@ -68,7 +71,10 @@ function observeModel({ attributes, name, startUs }: OtlpSpan, kind: SpanKind): 
 function observe(span: OtlpSpan): Observation {
   const { attributes } = span;
   const kind = KINDS.get(attributes[TYPE]);
-  const seen = kind === "call" || kind === "embedding" ? observeModel(span, kind) : { kind };
+  const seen: Observation = kind === "call" || kind === "embedding" ? observeModel(span, kind) : { kind };
+  // LangChain's handler strips the finish from a call's output, and leaves it in that of the step around the call.
+  if ((!kind || kind === "agent") && asText(attributes[OUTPUT])?.includes('"usage_metadata"'))
+    seen.relayed = relayedReply(OUTPUT, asStructure(attributes[OUTPUT]));
   if (kind === "tool") {
     const io = { toolInput: attributes[`${PREFIX}input`], toolOutput: attributes[OUTPUT] };
     Object.assign(seen, io, { tool: { name: asLabel(span.name) } });

@@ -4,6 +4,8 @@ import { OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
 import { usageDetailsOf } from "@/lib/outcome/usage-details";
 import { emptyNeedsOutput, no, partly, STATE_CUT, STATE_REFUSAL, stateField } from "../coverage/profile";
 import type { SpanFacts } from "../facts";
+import { frameworkOfScope } from "../library";
+import { limitOf, usageOfBody } from "../messages/body-usage";
 import { readPythonLiteral } from "../messages/python-literal";
 import { readResponseBody } from "../messages/reply";
 import { kindOfOperation, observeGenAi } from "./gen-ai";
@@ -12,35 +14,66 @@ import type { Observation, Sender, SenderEnding } from "./sender";
 
 const LITELLM_STREAMS = "OpenAI and Gemini streams are written as `stop` however they ended.";
 
-const RAW_KEY = /^llm\.\w+\.(\w+)$/;
-const RAW_WORDS = new Set(["stop_reason", "stopReason", "status"]);
-const RAW_LITERALS = new Set(
-  "choices candidates promptFeedback content output incomplete_details tool_choice usage usageMetadata".split(" "),
-);
+/** With a span already current, LiteLLM opens none for the call, and writes on that one if it is still open. */
+export const BORROWED = "borrowed";
 
-/** The child span spreads the provider's reply over `llm.<provider>.<field>`, as Python literals. */
+const RAW_KEY = /^llm\.(\w+)\.(\w+)$/;
+const RAW_WORDS = new Set(
+  "stop_reason stopReason status id responseId model modelVersion stream max_tokens max_completion_tokens max_output_tokens".split(
+    " ",
+  ),
+);
+const RAW_LITERALS = new Set(
+  "choices candidates promptFeedback content output incomplete_details tool_choice usage usageMetadata generationConfig inferenceConfig".split(
+    " ",
+  ),
+);
+/** Fields of embeddings, images, reranking and moderation. */
+const NOT_COMPLETION = /^(?:encoding_format|embeddings?|data|results|documents|voice)$/;
+
+/** The child span spreads the request and the provider's reply over `llm.<provider>.<field>`, as Python literals. */
 function observeRawReply(attributes: Attributes): Observation {
   const body: Json = {};
   let from = "";
+  let provider: string | undefined;
   for (const key in attributes) {
-    const field = RAW_KEY.exec(key)?.[1] ?? "";
+    const [, sentProvider, field = ""] = RAW_KEY.exec(key) ?? [];
+    if (NOT_COMPLETION.test(field)) return { kind: "wrapper" };
+    provider ??= sentProvider;
     if (RAW_WORDS.has(field)) body[field] = attributes[key];
     else if (RAW_LITERALS.has(field)) body[field] = readPythonLiteral(attributes[key]) ?? attributes[key];
     if (/^(?:choices|candidates|promptFeedback|stop_?reason|status)$/i.test(field)) from = key.slice(0, 64);
   }
-  const usage = asObject(body.usage);
-  const reasoning =
-    asObject(usage.completion_tokens_details).reasoning_tokens ?? asObject(body.usageMetadata).thoughtsTokenCount;
   return {
     kind: "detail",
+    provider,
+    model: body.model ?? body.modelVersion,
     replies: [readResponseBody(from, body) ?? (body.stop_reason ? { from, finish: [body.stop_reason] } : undefined)],
-    usage: {
-      ...usageDetailsOf(asObject(body.usageMetadata ?? usage)),
-      reasoning: asCount(reasoning),
-      output: asCount(usage.completion_tokens),
-    },
+    usage: usageOfBody(body),
+    maxTokens: limitOf(body) ?? limitOf(asObject(body.generationConfig ?? body.inferenceConfig)),
     toolChoice: body.tool_choice,
   };
+}
+
+/** The metadata `generation_name` renames the span. */
+function isRawReply({ name, attributes }: OtlpSpan): boolean {
+  if (name === "raw_gen_ai_request") return true;
+  return (
+    attributes["llm.request.type"] === undefined &&
+    Object.keys(attributes).some((key) => /^llm\.\w+\.(?:messages|contents)$/.test(key))
+  );
+}
+
+function isOwnSpan({ scope, name }: OtlpSpan): boolean {
+  return scope.name === "litellm" || name === "litellm_request" || name === "raw_gen_ai_request";
+}
+
+/** A framework's span keeps its own reader. */
+function isBorrowed({ attributes, scope }: OtlpSpan): boolean {
+  if (attributes["llm.request.type"] === undefined || attributes["openinference.span.kind"] !== undefined) return false;
+  return (
+    (attributes.hidden_params ?? attributes["metadata.user_api_key_hash"]) !== undefined && !frameworkOfScope(scope)
+  );
 }
 
 /** The standard attributes have no cache or reasoning counts. */
@@ -55,13 +88,14 @@ function addUsageDetails({ usage }: Observation, printed: unknown): void {
 
 function observe(span: OtlpSpan): Observation {
   const { attributes } = span;
-  if (span.name === "raw_gen_ai_request") return observeRawReply(attributes);
+  if (isRawReply(span)) return observeRawReply(attributes);
   if (attributes.guardrail_name !== undefined) {
     const blocked = attributes.guardrail_status === "guardrail_intervened";
     return { kind: "guardrail", guardrailVerdict: blocked ? ["guardrail_status", "guardrail_intervened"] : undefined };
   }
   const seen = observeGenAi(span, kindOfOperation(attributes["llm.request.type"]));
   if (seen.kind !== "call") return seen;
+  if (!isOwnSpan(span)) seen.variant = BORROWED;
   addUsageDetails(seen, attributes["metadata.usage_object"]);
   // Tool calls are left out of the output messages, and written under the older keys.
   const indexed = indexedReply(attributes);
@@ -76,10 +110,10 @@ function observe(span: OtlpSpan): Observation {
 
 export const liteLlm: Sender = {
   key: "litellm",
-  matches: ({ scope, name }) => scope.name === "litellm" || name === "litellm_request" || name === "raw_gen_ai_request",
+  matches: (span) => isOwnSpan(span) || isBorrowed(span),
   observe,
   correct(ending: SenderEnding, facts: SpanFacts): void {
-    if (facts.kind === "detail") ending.trust = "native";
+    if (facts.finishFrom?.startsWith("llm.")) ending.trust = "native";
     else if (facts.streaming) ending.trust = "default";
     if (facts.provider === "anthropic") ending.filterMeansRefusal = true;
   },
@@ -102,6 +136,10 @@ export const liteLlm: Sender = {
       stream_cut: no("A cut stream is written as `stop`, with every provider.", STATE_CUT),
     },
     unreported: "With message logging off, LiteLLM records no finish. Leave `turn_off_message_logging` unset.",
-    setup: ["Add `otel` to the callbacks, and set `OTEL_EXPORTER_OTLP_ENDPOINT`.", "Keep message logging on."],
+    setup: [
+      "Add `otel` to the callbacks, and set `OTEL_EXPORTER_OTLP_ENDPOINT`.",
+      "Keep message logging on.",
+      "Set `USE_OTEL_LITELLM_REQUEST_SPAN=true`: without it, a failure or a stream inside another span can leave no ending.",
+    ],
   },
 };

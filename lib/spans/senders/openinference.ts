@@ -3,12 +3,14 @@ import type { Attributes, OtlpSpan, Scope } from "@/lib/otlp/types";
 import { usageDetailsOf } from "@/lib/outcome/usage-details";
 import { emptyNeedsOutput, partly, USE_SDK, uncapitalized } from "../coverage/profile";
 import type { SpanFacts, SpanKind } from "../facts";
+import { frameworkOfScope } from "../library";
+import { limitOf } from "../messages/body-usage";
 import { type PromptSource, promptOf } from "../messages/events";
 import { itemsOf, unflatten } from "../messages/flattened";
 import { type Reply, readResponseBody, replyOfTurns } from "../messages/reply";
 import { readTurns, type Turn } from "../messages/turns";
 import { abortedStream, isUnfinishedStream, missingFinish } from "./clues";
-import { finishReply, observeGenAi } from "./gen-ai";
+import { finishReply, kindOfOperation, observeGenAi } from "./gen-ai";
 import type { Observation, Sender, SenderEnding } from "./sender";
 
 const RESPONSES_HIDDEN =
@@ -16,6 +18,10 @@ const RESPONSES_HIDDEN =
 const SHOW_OUTPUTS = "Leave `hideOutputs` (`OPENINFERENCE_HIDE_OUTPUTS`) off.";
 
 const FINISH = "llm.finish_reason";
+const KIND = "openinference.span.kind";
+const SETTINGS = "llm.invocation_parameters";
+/** LlamaIndex gives every traced method of a model's class the kind LLM. */
+const HELPER_METHOD = /\._?(?:prepare|validate|get)_\w+$/;
 const KINDS = new Map<unknown, SpanKind>([
   ["LLM", "call"],
   ["EMBEDDING", "embedding"],
@@ -60,6 +66,16 @@ function outputReplies(attributes: Attributes): Reply[] {
   return isText && typeof value === "string" ? [replyOfTurns("output.value", readTurns(value, "assistant"))] : [];
 }
 
+/** `stop` is also what gateways and the instrumentation fold other endings into, so there the response's own word leads. */
+function repliesOf(attributes: Attributes, settings: Json): (Reply | undefined)[] {
+  const stated = finishReply(attributes, FINISH) ?? finishReply(attributes, "llm.stop_reason");
+  const output = outputReplies(attributes);
+  // Python's Bedrock instrumentation files the stop reason under the settings.
+  const misfiled = settings.stop_reason ? { from: SETTINGS, finish: [settings.stop_reason] } : undefined;
+  const isFolded = attributes[FINISH] === "stop" && output[0]?.finish?.some((word) => word !== "stop");
+  return isFolded ? [...output, stated] : [stated, ...output, misfiled];
+}
+
 function promptFrom(attributes: Attributes): PromptSource | undefined {
   const value = attributes["input.value"];
   if (attributes["llm.input_messages.0.message.role"] === undefined) return promptOf(value);
@@ -69,18 +85,18 @@ function promptFrom(attributes: Attributes): PromptSource | undefined {
 
 function observeModel(span: OtlpSpan, seen: Observation): Observation {
   const { attributes } = span;
-  const settings = asObject(attributes["llm.invocation_parameters"]);
+  const settings = asObject(attributes[SETTINGS]);
   const count = (name: string): number | undefined => asCount(attributes[`llm.token_count.${name}`]);
   const host = attributes["llm.provider"];
   const system = attributes["llm.system"];
-  const limit = settings.max_tokens ?? settings.max_completion_tokens ?? settings.max_output_tokens;
   return {
     ...seen,
     variant: variantOf(span.scope),
+    library: frameworkOfScope(span.scope),
     provider: (host === "google" ? system : undefined) ?? host ?? system ?? seen.provider,
     model: asText(settings.model) ?? attributes["llm.model_name"] ?? attributes["embedding.model_name"] ?? seen.model,
     responsesApi: span.name.includes("Response"),
-    replies: [finishReply(attributes, FINISH), ...outputReplies(attributes), ...(seen.replies ?? [])],
+    replies: [...repliesOf(attributes, settings), ...(seen.replies ?? [])],
     prompt: promptFrom(attributes) ?? seen.prompt,
     usage: {
       ...seen.usage,
@@ -100,15 +116,32 @@ function observeModel(span: OtlpSpan, seen: Observation): Observation {
           usageDetailsOf(asObject(asObject(attributes["output.value"]).usage)).cacheWriteHour,
       }),
     },
-    maxTokens: asCount(limit ?? settings.maxOutputTokens ?? settings.maxTokens) ?? seen.maxTokens,
+    maxTokens: limitOf(settings) ?? seen.maxTokens,
     streaming: asBoolean(settings.stream),
     toolChoice: settings.tool_choice,
   };
 }
 
+/** Past its limit of attributes, Python drops the oldest, and the kind is among them. */
+function isCallThatLostItsKind({ attributes, droppedAttributes }: OtlpSpan): boolean {
+  return (
+    droppedAttributes > 0 && (attributes["llm.output_messages.0.message.role"] ?? attributes[FINISH]) !== undefined
+  );
+}
+
+function kindOf(span: OtlpSpan): SpanKind | undefined {
+  const { attributes } = span;
+  if (attributes[KIND] === undefined) return isCallThatLostItsKind(span) ? "call" : undefined;
+  const kind = KINDS.get(asText(attributes[KIND])?.toUpperCase());
+  if (kind === "call" && span.scope.name.includes("llama") && HELPER_METHOD.test(span.name)) return undefined;
+  // Converters label any span that names its agent AGENT.
+  const isCall = kind === "agent" && kindOfOperation(attributes["gen_ai.operation.name"]) === "call";
+  return isCall && attributes["gen_ai.request.model"] !== undefined ? "call" : kind;
+}
+
 function observe(span: OtlpSpan): Observation {
   const { attributes } = span;
-  const kind = KINDS.get(asText(attributes["openinference.span.kind"])?.toUpperCase());
+  const kind = kindOf(span);
   if (!kind) return {};
   const seen = observeGenAi(span, kind);
   if (kind === "call" || kind === "embedding") return observeModel(span, seen);
@@ -126,7 +159,7 @@ function observe(span: OtlpSpan): Observation {
 
 export const openInference: Sender = {
   key: "openinference",
-  matches: ({ attributes }) => attributes["openinference.span.kind"] !== undefined,
+  matches: (span) => span.attributes[KIND] !== undefined || isCallThatLostItsKind(span),
   observe,
   correct(ending: SenderEnding, facts: SpanFacts): void {
     if (!facts.variant || !isUnfinishedStream(facts)) return;

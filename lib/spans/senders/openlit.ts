@@ -3,6 +3,7 @@ import type { OtlpSpan } from "@/lib/otlp/types";
 import { OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
 import { emptyNeedsOutput, partly, USE_SDK } from "../coverage/profile";
 import type { SpanFacts } from "../facts";
+import { frameworkOfScope } from "../library";
 import { toolCallPart } from "../messages/parts";
 import { isUnfinishedStream, missingFinish } from "./clues";
 import { observeGenAi } from "./gen-ai";
@@ -12,6 +13,7 @@ function observe(span: OtlpSpan): Observation {
   const { attributes } = span;
   const seen = observeGenAi(span);
   if (seen.kind !== "call") return seen;
+  seen.library = frameworkOfScope(span.scope);
 
   const output = seen.replies?.find((reply) => reply?.from === OUTPUT_ATTRIBUTE);
   // The copy of the finish inside the message is `stop` whenever there was none.

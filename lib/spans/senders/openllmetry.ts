@@ -2,6 +2,7 @@ import { asLabel, asText, type Json } from "@/lib/base/values";
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
 import { emptyNeedsOutput, partly, USE_SDK, uncapitalized } from "../coverage/profile";
 import type { SpanFacts, SpanKind } from "../facts";
+import { frameworkOfScope } from "../library";
 import type { PromptSource } from "../messages/events";
 import { itemsOf, unflatten } from "../messages/flattened";
 import { type Reply, replyOfTurns } from "../messages/reply";
@@ -55,10 +56,12 @@ function observe(span: OtlpSpan): Observation {
     seen.toolOutput ??= attributes["traceloop.entity.output"];
   }
   if (seen.kind !== "call") return seen;
+  seen.library = frameworkOfScope(span.scope);
   if (attributes["gen_ai.output.messages"] === undefined) seen.replies?.push(indexedReply(attributes));
   seen.prompt ??= indexedPrompt(attributes);
   if (seen.usage && scope.name === "@traceloop/instrumentation-anthropic") seen.usage.cacheExcluded = true;
   if (scope.name.startsWith("opentelemetry.instrumentation.openai")) seen.variant = "python-openai";
+  if (scope.name === "@traceloop/instrumentation-langchain") seen.variant = "node-langchain";
   return seen;
 }
 
@@ -73,7 +76,7 @@ export const openLlmetry: Sender = {
     attributes[GUARDRAIL_STATUS] !== undefined,
   observe,
   correct(ending: SenderEnding, facts: SpanFacts): void {
-    if (facts.responsesApi) ending.dropsToolCalls = true;
+    if (facts.responsesApi || facts.variant === "node-langchain") ending.dropsToolCalls = true;
     if (facts.variant !== "python-openai") {
       // Streams get no usage here, and `stop` even when they break off.
       if (!facts.usage) ending.trust = "default";

@@ -2,6 +2,7 @@ import { asText } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
 import { emptyNeedsOutput, no, partly, STATE_CUT, STATE_REFUSAL, stateField, USE_SDK, YES } from "../coverage/profile";
 import type { SpanFacts } from "../facts";
+import { frameworkOfScope } from "../library";
 import { promptBlock } from "../messages/reply";
 import { observeGenAi, withoutZeroUsage } from "./gen-ai";
 import type { Observation, Sender, SenderEnding } from "./sender";
@@ -75,6 +76,7 @@ const PYTHON_SCOPES = /^opentelemetry\.(?:instrumentation\.(?:openai_v2|google_g
 
 function observePython(span: OtlpSpan): Observation {
   const seen = withoutZeroUsage(observeGenAi(span));
+  seen.library = frameworkOfScope(span.scope);
   // For Google's client, only the method's name tells a stream, and only the error type a blocked prompt.
   const method = asText(span.attributes["code.function.name"]);
   if (!method?.startsWith("google.genai.")) return seen;

@@ -1,3 +1,4 @@
+import type { Json } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
 import type { RawError } from "@/lib/outcome/error-evidence";
 import type { CallEvidence } from "@/lib/outcome/evidence";
@@ -11,6 +12,7 @@ import type { Reply } from "../messages/reply";
 export interface Observation {
   kind?: SpanKind;
   variant?: string;
+  library?: string;
   provider?: unknown;
   model?: unknown;
   responseId?: unknown;
@@ -23,11 +25,13 @@ export interface Observation {
   streaming?: boolean;
   firstChunkMs?: number;
   toolChoice?: unknown;
+  /** A model's answer, with LangChain's counts for it, in the output of a step that is no call. */
+  relayed?: { reply: Reply; usage: Json };
   /** The tool that a tool span ran. */
   tool?: ToolRef;
   toolInput?: unknown;
   toolOutput?: unknown;
-  /** For a sender that records a failure somewhere other than the span's status. */
+  /** For a sender that records a failure somewhere other than the span's status. With `names`, it replaces the exception. */
   error?: RawError & { from: string };
   guardrailVerdict?: SpanFacts["guardrailVerdict"];
 }

@@ -1,5 +1,6 @@
 import { type Classification, classifyCall, classifyStep } from "@/lib/outcome/classify";
 import type { SpanFacts } from "../facts";
+import { isInsideFramework } from "../library";
 import { AI_SDK_MIDDLEWARE } from "../senders/lastword-sdk";
 import type { DerivedSpan, SpanDimensions, SpanRole } from "../types";
 import type { Call } from "./call";
@@ -93,6 +94,6 @@ export function deriveRequest({ carrier, members }: Request, dimensions: SpanDim
     promptHash: first("promptHash"),
     toolChoiceForced: first("toolChoiceForced") === true,
     finishInDoubt: ending.trust === "default" && !ending.stated?.finish_raw,
-    finishTranslated: carrier.facts.variant === AI_SDK_MIDDLEWARE,
+    finishTranslated: carrier.facts.variant === AI_SDK_MIDDLEWARE || accounts.some(isInsideFramework),
   };
 }

@@ -1,5 +1,9 @@
-import { pairSideBySide } from "./side-by-side";
+import { groupBy } from "@/lib/base/group-by";
+import { libraryOf } from "../library";
+import { BORROWED, liteLlm } from "../senders/litellm";
+import { joinRelayed } from "./relayed";
 import type { SpanNode, SpanTree } from "./tree";
+import { joinTwins } from "./twins";
 
 /** The spans that describe one request to a model. */
 export interface Request {
@@ -28,50 +32,77 @@ function repeats(outer: SpanNode, inner: SpanNode): boolean {
   const [a, b] = [outer.facts, inner.facts];
   if (a.kind !== b.kind) return false;
   if (a.responseId && a.responseId === b.responseId) return true;
-  // A gateway gives the response an id of its own, so differing ids tell only within one sender.
-  if (a.sender === b.sender && a.responseId && b.responseId) return false;
+  // Each call overwrites what the one before wrote there, so only the counts tell which one it describes.
+  if (a.variant === BORROWED) return Boolean(a.finish) && (!b.usage?.output || a.usage?.output === b.usage.output);
+  // A gateway gives the response an id of its own, so differing ids tell only within one library.
+  if (libraryOf(a) === libraryOf(b) && a.responseId && b.responseId) return false;
   // A span that stayed current after it ended becomes the parent of whatever comes next.
   return !(inner.span.startUs > outer.span.endUs && a.finish && b.finish);
 }
 
-/** Two libraries side by side, neither span inside the other, that saw the same response at the same time. */
-function isTwin(a: SpanNode, b: SpanNode): boolean {
-  return a.facts.sender !== b.facts.sender && a.span.startUs <= b.span.endUs && b.span.startUs <= a.span.endUs;
+/** Some senders label as a call what was never a request for a completion. */
+function correctKind(node: SpanNode): void {
+  const { finish, model, error } = node.facts;
+  if (finish) return;
+  // ADK opens the call's span before it checks its limit, and botocore names every InvokeModel `chat`.
+  if (!model && error?.class?.endsWith("LlmCallsLimitExceededError")) node.facts = { ...node.facts, kind: "wrapper" };
+  else if (model && /embed/i.test(model)) node.facts = { ...node.facts, kind: "embedding" };
 }
 
-/** Maps each model span and detail span to its request. A span around several tries describes the last of them. */
-export function findRequests(tree: SpanTree): Map<SpanNode, Request> {
-  const enclosing = enclosingSpans(tree);
+/** A detail is all that is left of a call when no span above it is that call's own. Gives the others. */
+function promoteDetails(details: SpanNode[], enclosing: (SpanNode | undefined)[]): SpanNode[] {
+  const kept: SpanNode[] = [];
+  for (const [outer, inside] of groupBy(details, ({ index }) => enclosing[index])) {
+    const areTries = inside.length > 1 && inside[0].facts.sender === liteLlm.key;
+    for (const node of inside) {
+      if (outer && outer.facts.variant !== BORROWED && !areTries) kept.push(node);
+      else node.facts = { ...node.facts, kind: "call" };
+    }
+  }
+  return kept;
+}
+
+/** A span around several tries describes the last of them. */
+function nestedRequests(tree: SpanTree, enclosing: (SpanNode | undefined)[]): Request[] {
   const lastInner = new Map<SpanNode, SpanNode>();
   for (const node of tree.nodes) {
     const outer = enclosing[node.index];
     if (outer && repeats(outer, node)) lastInner.set(outer, node);
   }
 
-  const requests = new Map<SpanNode, Request>();
-  const byResponse = new Map<string, Request>();
+  const found: Request[] = [];
+  const byNode = new Map<SpanNode | undefined, Request>();
   for (const node of tree.topDown.toReversed()) {
     if (!isModelSpan(node)) continue;
-    const { responseId, stated } = node.facts;
-    const inner = lastInner.get(node);
-    const twin = responseId ? byResponse.get(responseId) : undefined;
-    const joined = inner ? requests.get(inner) : twin && isTwin(twin.carrier, node) ? twin : undefined;
+    const joined = byNode.get(lastInner.get(node));
     const request = joined ?? { members: [], carrier: node };
+    if (!joined) found.push(request);
     request.members.push(node);
-    if (stated?.finish_normalized && !request.carrier.facts.stated?.finish_normalized) request.carrier = node;
-    requests.set(node, request);
-    if (responseId) byResponse.set(responseId, request);
+    if (node.facts.stated?.finish_normalized && !request.carrier.facts.stated?.finish_normalized)
+      request.carrier = node;
+    byNode.set(node, request);
   }
+  return found;
+}
 
-  for (const [other, own] of pairSideBySide(tree.nodes)) {
-    const request = requests.get(own);
-    if (!request || requests.get(other)?.members.length !== 1) continue;
-    request.members.push(other);
-    requests.set(other, request);
-  }
-
+/** Maps each model span and detail span to its request. */
+export function findRequests(tree: SpanTree): Map<SpanNode, Request> {
+  let details: SpanNode[] = [];
   for (const node of tree.nodes) {
-    const outer = node.facts.kind === "detail" ? enclosing[node.index] : undefined;
+    if (node.facts.kind === "detail") details.push(node);
+    if (node.facts.kind !== "call") continue;
+    joinRelayed(node);
+    correctKind(node);
+  }
+  const enclosing = enclosingSpans(tree);
+  if (details.length) details = promoteDetails(details, enclosing);
+
+  const requests = new Map<SpanNode, Request>();
+  for (const request of joinTwins(nestedRequests(tree, enclosing))) {
+    for (const member of request.members) requests.set(member, request);
+  }
+  for (const node of details) {
+    const outer = enclosing[node.index];
     const request = outer && requests.get(outer);
     if (!request) continue;
     request.members.push(node);

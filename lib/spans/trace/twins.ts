@@ -1,0 +1,118 @@
+import { groupBy } from "@/lib/base/group-by";
+import type { SpanFacts } from "../facts";
+import { libraryOf } from "../library";
+import { langfuse } from "../senders/langfuse";
+import { liteLlm } from "../senders/litellm";
+import type { Request } from "./requests";
+
+// A library that does not make its span current leaves the next library's span beside it, and not inside it. Such twins
+// are told by their response id, else by their counts, else by their times. One library never sees a request twice, so
+// its own parallel calls and retries stay apart.
+
+/** Two wrappers around one call end in one turn of the event loop, give or take a pause. */
+const SAME_MOMENT_US = 50_000;
+/** Bounds the work for each request where a great many run at once. */
+const MAX_CANDIDATES = 128;
+const MODEL_VERSION = /[-@](?:\d{4}-\d\d-\d\d|\d{8}|\d{3,4}|latest)$/;
+
+interface Sighting {
+  request: Request;
+  facts: SpanFacts;
+  startUs: number;
+  endUs: number;
+  model?: string;
+  libraries: Set<string>;
+  absorbed?: true;
+}
+
+function sightingOf(request: Request): Sighting {
+  const { facts, span } = request.carrier;
+  return {
+    request,
+    facts,
+    startUs: span.startUs,
+    endUs: span.endUs,
+    model: facts.model?.slice(facts.model.lastIndexOf("/") + 1).replace(MODEL_VERSION, ""),
+    libraries: new Set(request.members.map((member) => libraryOf(member.facts))),
+  };
+}
+
+const near = (a: number, b: number): boolean => Math.abs(a - b) <= SAME_MOMENT_US;
+const differ = <Value>(a: Value | undefined, b: Value | undefined): boolean => Boolean(a && b) && a !== b;
+
+function encloses(outer: Sighting, inner: Sighting): boolean {
+  return outer.startUs <= inner.startUs + SAME_MOMENT_US && inner.endUs <= outer.endUs + SAME_MOMENT_US;
+}
+
+function couldBeOne(a: Sighting, b: Sighting): boolean {
+  const either = (sender: string): boolean => a.facts.sender === sender || b.facts.sender === sender;
+  // LiteLLM gives responses ids of its own, and Langfuse names the model as the response does, which may be another name.
+  if (differ(a.facts.responseId, b.facts.responseId) && !either(liteLlm.key)) return false;
+  const inStep = near(a.startUs, b.startUs) && near(a.endUs, b.endUs);
+  if (differ(a.model, b.model) && !(inStep && either(langfuse.key))) return false;
+  return encloses(a, b) || encloses(b, a);
+}
+
+function endedTogether(a: Sighting, b: Sighting): boolean {
+  const [first = {}, second = {}] = [a.facts.usage, b.facts.usage];
+  // Libraries disagree on whether cached tokens are input.
+  const cached = first.cacheRead ?? first.cacheWrite ?? second.cacheRead ?? second.cacheWrite;
+  if (differ(first.output, second.output) || (!cached && differ(first.input, second.input))) return false;
+  return near(a.endUs, b.endUs) && (near(a.startUs, b.startUs) || Boolean(a.model && b.model)) && couldBeOne(a, b);
+}
+
+/** The surest evidence first, so that a weaker one cannot take another's twin. */
+const PASSES: [keyOf: (facts: SpanFacts) => string | undefined, fits: (a: Sighting, b: Sighting) => boolean][] = [
+  [({ responseId }) => responseId, () => true],
+  [({ usage }) => (usage?.input && usage.output ? `${usage.input} ${usage.output}` : undefined), couldBeOne],
+  [() => "all", endedTogether],
+];
+
+function areApart(a: Sighting, b: Sighting): boolean {
+  if (a.facts.kind !== b.facts.kind || a.startUs >= b.endUs || b.startUs >= a.endUs) return true;
+  for (const library of a.libraries) if (b.libraries.has(library)) return true;
+  return false;
+}
+
+/** The framework's span has its place among the agent's steps, so it carries the call unless the other states its ending. */
+function absorb(kept: Sighting, other: Sighting): void {
+  const lead = Number(Boolean(kept.facts.library)) - Number(Boolean(other.facts.library));
+  const keptIsOuter = (lead || other.startUs - kept.startUs) >= 0;
+  const [inner, outer] = keptIsOuter ? [other.request, kept.request] : [kept.request, other.request];
+  const states = ({ carrier }: Request): boolean => carrier.facts.stated?.finish_normalized !== undefined;
+  const carrier = states(inner) && !states(outer) ? inner.carrier : outer.carrier;
+  kept.request = { members: [...inner.members, ...outer.members], carrier };
+  for (const library of other.libraries) kept.libraries.add(library);
+  other.absorbed = true;
+}
+
+/** Goes back from the last to end, so that a span around several tries meets the last of them first. */
+function joinWithin(sightings: Sighting[], fits: (a: Sighting, b: Sighting) => boolean): void {
+  let open: Sighting[] = [];
+  for (const next of sightings) {
+    open = open.filter(({ startUs }) => startUs < next.endUs);
+    const distance = ({ startUs, endUs }: Sighting): number => Math.abs(startUs - next.startUs) + endUs - next.endUs;
+    let twin: Sighting | undefined;
+    for (const other of open) {
+      if (!areApart(other, next) && (!twin || distance(other) < distance(twin)) && fits(other, next)) twin = other;
+    }
+    if (twin) absorb(twin, next);
+    else if (open.push(next) > MAX_CANDIDATES) open.shift();
+  }
+}
+
+/** The requests, with those that several libraries recorded side by side made one. */
+export function joinTwins(requests: Request[]): Request[] {
+  const [first] = requests;
+  const library = first && libraryOf(first.carrier.facts);
+  if (requests.every(({ carrier }) => libraryOf(carrier.facts) === library)) return requests;
+
+  let sightings = requests
+    .map(sightingOf)
+    .sort((a, b) => b.endUs - a.endUs || a.request.carrier.index - b.request.carrier.index);
+  for (const [keyOf, fits] of PASSES) {
+    for (const [key, alike] of groupBy(sightings, ({ facts }) => keyOf(facts))) if (key) joinWithin(alike, fits);
+    sightings = sightings.filter(({ absorbed }) => !absorbed);
+  }
+  return sightings.map(({ request }) => request);
+}
