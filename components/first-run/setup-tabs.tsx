@@ -1,7 +1,15 @@
 import type { ReactNode } from "react";
+import { Prose } from "@/components/causes/prose";
 import { Code } from "@/components/ui/code";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Tabs } from "@/components/ui/tabs";
+import {
+  OPENAI_CLIENT,
+  PYTHON_FRAMEWORKS,
+  type PythonSetup,
+  pythonApp,
+  pythonInstall,
+} from "@/lib/setup/python-frameworks";
 import {
   COLLECTOR_PORTS,
   collectorSetup,
@@ -11,8 +19,6 @@ import {
   NODE_FILES,
   nodeApp,
   nodeInstall,
-  PYTHON_APP,
-  PYTHON_INSTALL,
   pythonRun,
   type SetupTarget,
 } from "@/lib/setup/snippets";
@@ -21,13 +27,15 @@ function Steps({ children }: { children: ReactNode }): ReactNode {
   return <div className="flex flex-col gap-3 [&>p]:max-w-[78ch] [&>p]:text-muted">{children}</div>;
 }
 
-const RUN_TITLE = "Run it, with OPENAI_API_KEY set";
+function runTitle(providerKey: string): string {
+  return `Run it, with ${providerKey} set`;
+}
 
 function nodeExample(target: SetupTarget, modules: ModuleSystem): ReactNode {
   return (
     <Steps>
       <CodeBlock language="typescript" title={NODE_FILES[modules]} code={nodeApp(target, modules)} />
-      <CodeBlock language="bash" title={RUN_TITLE} code={`node ${NODE_FILES[modules]}`} />
+      <CodeBlock language="bash" title={runTitle("OPENAI_API_KEY")} code={`node ${NODE_FILES[modules]}`} />
     </Steps>
   );
 }
@@ -53,18 +61,26 @@ function nodeTab(target: SetupTarget): ReactNode {
   );
 }
 
-function pythonTab(target: SetupTarget): ReactNode {
+function pythonExample(target: SetupTarget, setup: PythonSetup): ReactNode {
   return (
     <Steps>
-      <p>OpenTelemetry's own instrumentation needs no change to your code. Use Python 3.10 or later.</p>
-      <CodeBlock language="bash" title="Install, in your virtual environment" code={PYTHON_INSTALL} />
-      <CodeBlock language="python" title="app.py" code={PYTHON_APP} />
-      <CodeBlock language="bash" title={RUN_TITLE} code={pythonRun(target)} />
       <p>
-        For other clients, end the instrumentation's name with <Code>anthropic</Code>, <Code>bedrock</Code> or{" "}
-        <Code>langchain</Code>.
+        <Prose text={setup.note} />
       </p>
+      <CodeBlock language="bash" title="Install, with Python 3.10 or later" code={pythonInstall(setup)} />
+      <CodeBlock language="python" title="app.py" code={pythonApp(setup)} />
+      <CodeBlock language="bash" title={runTitle(setup.providerKey)} code={pythonRun(target, setup)} />
     </Steps>
+  );
+}
+
+function pythonTab(target: SetupTarget): ReactNode {
+  const setups = [OPENAI_CLIENT, ...PYTHON_FRAMEWORKS];
+  return (
+    <Tabs
+      label="Library"
+      tabs={setups.map((setup) => ({ label: setup.name, content: pythonExample(target, setup) }))}
+    />
   );
 }
 

@@ -8,7 +8,7 @@ import { virtualEnvironment } from "./environment";
 test("the Python tab leads to a cut-off call and its fix", async ({ page, project, folder, providerEnv }) => {
   test.slow();
   await page.goto(project.url("/traces"));
-  const [install = "", app = "", run = ""] = await codeOfTab(page, "Python");
+  const [install = "", app = "", run = ""] = await codeOfTab(page, "Python", "OpenAI client");
   const env = await virtualEnvironment(path.join(folder, ".venv"));
   await shell(install, folder, env);
   await writeFile(path.join(folder, "app.py"), app);

@@ -7,7 +7,8 @@ export type Env = Record<string, string | undefined>;
 export const NEWEST_CLIENTS = Boolean(process.env.NEWEST_CLIENTS);
 
 /** The developer's own exporter and provider, and what `npm run` says about this package. */
-const NOT_INHERITED = /^(OTEL_|OPENAI_|ANTHROPIC_|npm_(package|lifecycle|config_(local_|global_)?prefix)|INIT_CWD)/;
+const NOT_INHERITED =
+  /^(OTEL_|OPENAI_|ANTHROPIC_|GOOGLE_|GEMINI_|LANGSMITH_|LANGCHAIN_|npm_(package|lifecycle|config_(local_|global_)?prefix)|INIT_CWD)/;
 
 /** Runs commands as a user would in a new terminal, and fails with their output at the first that fails. */
 export async function shell(commands: string, cwd: string, settings: Env = {}): Promise<string> {

@@ -1,4 +1,5 @@
 import { DEFAULT_PROJECT } from "@/lib/model/links";
+import { type PythonSetup, pythonStart } from "./python-frameworks";
 
 export interface SetupTarget {
   /** The server's address, without a trailing slash. */
@@ -65,23 +66,8 @@ openai.chat.completions
   .then((reply) => console.log(reply.choices[0].message.content));`;
 }
 
-export const PYTHON_INSTALL = `pip install openai opentelemetry-distro opentelemetry-exporter-otlp-proto-http \\
-  opentelemetry-instrumentation-genai-openai`;
-
-export const PYTHON_APP = `from openai import OpenAI
-
-# The limit is too low on purpose: this call will show as Truncated.
-reply = OpenAI().chat.completions.create(
-    model="gpt-4o-mini",
-    messages=[{"role": "user", "content": "Explain how tides work."}],
-    max_completion_tokens=16,
-)
-print(reply.choices[0].message.content)`;
-
-export function pythonRun(target: SetupTarget): string {
-  return `${exporterSettings(target)}
-
-opentelemetry-instrument python app.py`;
+export function pythonRun(target: SetupTarget, setup: PythonSetup): string {
+  return `${exporterSettings(target)}\n${pythonStart(setup)}`;
 }
 
 export const COLLECTOR_PORTS = { grpc: 14317, http: 14318 };

@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
@@ -40,8 +40,12 @@ function stream(response: ServerResponse, wire: Wire, turn: ScriptedTurn, id: st
   else if (turn in wire.words) response.end(finish.map(frame).join(""));
 }
 
-/** A loopback server that speaks each provider's API, and ends each call as its prompt's script says. */
-export async function startStandIn(): Promise<StandIn> {
+/** The id of the requests that hold no script. */
+export const UNSCRIPTED = "unscripted";
+
+/** A loopback server that speaks each provider's API, and ends each call as its prompt's script says, else as `fallback`. */
+export async function startStandIn(fallback?: ScriptedTurn): Promise<StandIn> {
+  const arrivals = new EventEmitter();
   const requests = new Map<string, Record<string, unknown>[]>();
   const toReset = new Map<string, ServerResponse>();
 
@@ -52,12 +56,19 @@ export async function startStandIn(): Promise<StandIn> {
       toReset.get(path.slice("/reset/".length))?.socket?.resetAndDestroy();
       return void response.end();
     }
+    // Lets a client cancel a call that is known to be under way.
+    if (path.startsWith("/received/")) {
+      const awaited = path.slice("/received/".length);
+      if (!requests.has(awaited)) await once(arrivals, awaited);
+      return void response.end();
+    }
     const sent = await text(request);
     const wire = Object.values(WIRES).find((candidate) => candidate.path.test(path));
-    const [, id, turns] = /script:([\w.-]+):([\w,]+);/.exec(sent) ?? [];
-    if (!wire || !id || !turns) return send(response, 418, { error: { message: `No script for ${path}` } });
+    const [, id = UNSCRIPTED, turns = fallback] = /script:([\w.-]+):([\w,]+);/.exec(sent) ?? [];
+    if (!wire || !turns) return send(response, 418, { error: { message: `No script for ${path}` } });
     const body = JSON.parse(sent);
     const count = requests.set(id, [...(requests.get(id) ?? []), body]).get(id)?.length ?? 1;
+    arrivals.emit(id);
     const turn = turns.split(",").slice(0, count).at(-1) as ScriptedTurn;
     const replyId = `${id}-${count}`;
 
