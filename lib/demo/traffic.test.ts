@@ -54,7 +54,7 @@ function returnsRuns(from: Date, to: Date) {
 
 test("the returns agent loops under its new prompt, and only then", () => {
   const marksOf = (runs) => runs.flat().flatMap(({ marks }) => marks);
-  const before = returnsRuns(hoursAgo(20), hoursAgo(2.4));
+  const before = returnsRuns(hoursAgo(10), hoursAgo(2.4));
   expect(marksOf(before)).toEqual(expect.arrayContaining(["bad_tool_call", "repetition"]));
   expect(marksOf(before)).not.toContain("tool_loop");
 

@@ -8,6 +8,8 @@ const DATA = { times: 20, length: 2_000 };
 
 const WORD = /\p{L}{2}/u;
 const MARKUP = /[|{}<>[\]=;\t]|":|\S,\S|^ {2}/m;
+/** Prose has spaces, or a script that needs none. An encoding or a sequence of genes has neither. */
+const WORD_BREAK = /[^!-~]/;
 const LITERALS = /null|true|false|none|nan/gi;
 
 /** For each length of the text's end, how much of it is both its start and its end: Knuth, Morris and Pratt's table, backwards. */
@@ -29,7 +31,7 @@ function isTooOften(text: string, period: number, length: number): boolean {
   const hasWords = WORD.test(passage.replace(LITERALS, ""));
   // A list of numbers, such as a vector of zeros, may be of any length.
   if (!hasWords && passage.includes(",")) return false;
-  const least = hasWords && !MARKUP.test(passage) ? PROSE : DATA;
+  const least = hasWords && WORD_BREAK.test(passage) && !MARKUP.test(passage) ? PROSE : DATA;
   return length >= least.length && length >= period * least.times;
 }
 
