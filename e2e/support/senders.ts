@@ -84,6 +84,7 @@ export async function expectExactlyOnce(sql: postgres.Sql, url: string, spans: T
   const traces = spans.length - calls.length;
   const expected = {
     calls: calls.length,
+    runs: traces,
     counts: { truncated },
     trace_counts: { truncated, ok: traces - truncated },
     matching_traces: traces,
@@ -96,5 +97,6 @@ export async function expectExactlyOnce(sql: postgres.Sql, url: string, spans: T
   const [rows] = await sql`
     select (select count(*) from entries)::int as entries, (select sum(span_count) from traces)::int as spans,
       (select sum(entries) from entry_counts where grain_minutes = 1440)::int as counted`;
-  expect(rows).toEqual({ entries: calls.length, spans: spans.length, counted: calls.length });
+  const entries = calls.length + traces;
+  expect(rows).toEqual({ entries, spans: spans.length, counted: entries });
 }
