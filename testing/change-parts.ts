@@ -1,6 +1,6 @@
 import { MINUTE_MS } from "@/lib/base/time";
 import { type History, readHistory, windowBetween } from "@/lib/changes/history";
-import { findRise, type Rise } from "@/lib/changes/rise";
+import { findRises, type Rise } from "@/lib/changes/rise";
 import { type SampledCall, sampleCalls } from "@/lib/changes/sample";
 import { parseFilter } from "@/lib/model/filter";
 import { memorySource } from "./simulation/memory-source";
@@ -30,6 +30,6 @@ export async function anHour(plan: CallPlan): Promise<{ history: History; rise?:
   const source = memorySource(calls);
   const history = await readHistory(source, windowBetween(START_MS, atMinute(60)));
   const horizon = { earliestOnsetMs: START_MS, earliestEndMs: START_MS };
-  const rise = await findRise(source, history, parseFilter("outcome=truncated"), horizon);
+  const [rise] = await findRises(source, history, parseFilter("outcome=truncated"), horizon);
   return { history, rise, sample: rise ? await sampleCalls(source, history, rise, history.cells) : [] };
 }

@@ -10,62 +10,70 @@ import { NoCalls } from "@/components/overview/no-calls";
 import { OtherMarks } from "@/components/overview/other-marks";
 import { RateTiles } from "@/components/overview/rate-tiles";
 import { RatesOverTime } from "@/components/overview/rates-over-time";
+import { RunAnswer } from "@/components/overview/run-answer";
 import { ScopeSelect } from "@/components/overview/scope-select";
-import { Page, PageHeader } from "@/components/ui/page-layout";
+import type { TrendScope } from "@/components/overview/trend";
+import { Page, PageHeader, Section } from "@/components/ui/page-layout";
 import { listOpenIncidents } from "@/db/alerts/incidents";
 import { listRules } from "@/db/alerts/rules";
 import { countUsersOfCalls } from "@/db/counts/users";
-import { type OverviewCounts, overviewCounts } from "@/db/overview/overview";
+import { type OverviewCounts, type OverviewTallies, overviewCounts, overviewTallies } from "@/db/overview/overview";
+import { countRunning } from "@/db/overview/running";
 import { latestTraceTime } from "@/db/traces/activity";
 import { hasCalls } from "@/db/traces/arrivals";
 import { formatCount } from "@/lib/base/format";
+import { namesBadEnding } from "@/lib/changes/find-change";
 import { denominatorOf, parseFilter } from "@/lib/model/filter";
 import { href } from "@/lib/model/links";
 import { retentionStart } from "@/lib/model/project";
 import { countOutcomes, totalOf } from "@/lib/model/rates";
+import { populationOf, unitOf } from "@/lib/model/units";
+import { answerOf, type Running } from "@/lib/overview/answer";
 import { breakdown } from "@/lib/overview/breakdown";
-import { type Focus, focusOf } from "@/lib/overview/focus";
-import { BAD_ENDINGS } from "@/lib/overview/outcomes";
+import { type Focus, focusOf, reachedFocus } from "@/lib/overview/focus";
 import { rateTiles } from "@/lib/overview/tiles";
 import { spendOf } from "@/lib/prices/cost";
 import type { RequestScope } from "@/server/access/request-scope";
 import { firstRunScreen } from "./first-run-screen";
 import { OpenIssues } from "./overview-issues";
-import { WhatChanged } from "./what-changed";
+import { WhatChangedList } from "./what-changed";
 
 const NOBODY = Promise.resolve({ users: 0, anonymous: 0, atLeast: false });
 
 interface PartProps {
   scope: RequestScope;
+  /** Without any filter on how things ended. */
   place: CountScope;
   focus: Focus;
   counts: OverviewCounts;
+  /** Of the focus's unit. */
+  tallies: OverviewTallies;
 }
 
-function Header({ place, focus, counts, children }: PartProps & { children: ReactNode }): ReactNode {
-  const { overTime, byOperation, earlier } = counts;
+/** All the calls or runs that those in focus are a share of. */
+function populationIn({ place, focus }: PartProps): CountScope {
+  return { ...place, filter: populationOf({ ...place.filter, ...focus.filter }) };
+}
+
+function trendScope({ scope, place, counts: { previous } }: PartProps): TrendScope {
+  const listed = previous.window.from >= retentionStart(scope.project, scope.now);
+  return { ...place, listedBefore: listed ? previous.window : null };
+}
+
+function Header({
+  place,
+  focus,
+  counts: { earlier },
+  tallies,
+  children,
+}: PartProps & { children: ReactNode }): ReactNode {
+  const { overTime, byOperation } = tallies;
   const { project, filter } = place;
-  const calls = totalOf(byOperation);
   const distinct = (values: (string | null)[]): string[] => [...new Set(values)].filter((value) => value !== null);
   const services = distinct([...overTime, ...earlier].map(({ service }) => service));
   const environments = distinct([...byOperation, ...earlier].map(({ environment }) => environment));
   const description = (
     <div className="flex flex-wrap items-baseline gap-x-4 gap-y-1">
-      {calls > 0 && (
-        <p>
-          How{" "}
-          <CountLink {...place} calls={calls} className="font-medium text-ink">
-            {formatCount(calls, "model call")}
-          </CountLink>{" "}
-          ended.
-        </p>
-      )}
-      <UnreportedNote
-        {...place}
-        calls={calls}
-        notReported={countOutcomes(byOperation).not_reported}
-        className="text-sm"
-      />
       {children}
       <TermsNote
         filter={{ ...filter, ...focus.picked, outcome: [] }}
@@ -83,51 +91,82 @@ function Header({ place, focus, counts, children }: PartProps & { children: Reac
   return <PageHeader title="Overview" description={description} actions={actions} />;
 }
 
-function Rates({ scope, place, counts: { timeline, overTime, byOperation, previous } }: PartProps): ReactNode {
-  const listed = previous.window.from >= retentionStart(scope.project, scope.now);
+/** Is anything wrong, since when, and why. */
+function Summary({ running, ...parts }: PartProps & { running: Running }): ReactNode {
+  const { scope, place, focus, counts } = parts;
+  const isAll = Object.values(focus.picked).flat().length === 0;
+  const watched = isAll && focus.unit === "call" ? [focus, focusOf({}, "run")] : [focus];
+  const filters = watched.map(({ filter }) => ({ ...place.filter, ...filter })).filter(namesBadEnding);
   return (
-    <div className="flex flex-col gap-2">
-      <RateTiles
-        {...place}
-        tiles={rateTiles(timeline, overTime, previous.tallies)}
-        listedBefore={listed ? previous.window : null}
-      />
-      <OtherMarks {...place} counts={countOutcomes(byOperation)} />
+    <div className="grid gap-x-12 gap-y-8 lg:min-h-44 lg:grid-cols-[minmax(0,5fr)_minmax(0,7fr)]">
+      <RunAnswer {...trendScope(parts)} answer={answerOf(counts.runs, counts.previous.runs)} running={running} />
+      {filters.length > 0 && <WhatChangedList scope={scope} filters={filters} />}
     </div>
   );
 }
 
-function ChartAndImpact({ scope, place, focus, counts }: PartProps): ReactNode {
-  const { timeline, overTime, byModel, releases } = counts;
-  // Only a bad ending is judged to have reached the user or not.
-  const bad = focusOf({ ...focus.picked, outcome: focus.picked.outcome.filter((one) => BAD_ENDINGS.includes(one)) });
-  const final = byModel.filter((tally) => bad.matches(tally) && tally.impact === "final");
-  const figure = { ...place, focus: bad, calls: totalOf(final) };
-  const counting =
-    final.length > 0 ? countUsersOfCalls(scope, { ...place.filter, ...bad.filter, impact: ["final"] }) : NOBODY;
-  const users = counting.then((affected) => <UsersFigure {...figure} affected={affected} />);
+function Rates(parts: PartProps): ReactNode {
+  const {
+    place,
+    counts: {
+      timeline,
+      calls: { overTime, byOperation },
+      previous,
+    },
+  } = parts;
+  const [calls, outcomes] = [totalOf(byOperation), countOutcomes(byOperation)];
+  if (calls === 0) return <p className="text-muted">No model call was traced here, so there are no rates of calls.</p>;
+  const title = (
+    <>
+      How{" "}
+      <CountLink {...place} calls={calls}>
+        {formatCount(calls, "model call")}
+      </CountLink>{" "}
+      ended
+    </>
+  );
+  return (
+    <Section title={title} actions={<UnreportedNote {...place} calls={calls} notReported={outcomes.not_reported} />}>
+      <RateTiles {...trendScope(parts)} tiles={rateTiles(timeline, overTime, previous.calls)} />
+      <OtherMarks {...place} counts={outcomes} />
+    </Section>
+  );
+}
+
+function ChartAndImpact(parts: PartProps): ReactNode {
+  const { scope, focus, counts, tallies } = parts;
+  const place = populationIn(parts);
+  const bad = reachedFocus(focus);
+  const reached = { filter: bad?.filter ?? null, runs: bad ? totalOf(counts.runs.filter(bad.matches)) : 0 };
+  const counting = reached.runs > 0 ? countUsersOfCalls(scope, { ...place.filter, ...reached.filter }) : NOBODY;
+  const users = counting.then((affected) => <UsersFigure {...place} reached={reached} affected={affected} />);
   return (
     <div className="grid gap-x-12 gap-y-8 lg:grid-cols-[minmax(0,1fr)_19rem]">
       <RatesOverTime
         {...place}
         focus={focus}
-        counts={countOutcomes(byModel)}
-        timeline={timeline}
-        tallies={overTime}
-        releases={releases}
+        hasBoth={counts.runs.length > 0 && counts.calls.overTime.length > 0}
+        timeline={counts.timeline}
+        tallies={tallies.overTime}
+        releases={counts.releases}
       />
       <ImpactSection
         {...place}
-        focus={bad}
-        tallies={byModel}
-        users={<Suspense fallback={<UsersFigure {...figure} affected={null} />}>{users}</Suspense>}
+        focus={focus}
+        reached={reached}
+        tallies={tallies.byModel}
+        users={<Suspense fallback={<UsersFigure {...place} reached={reached} affected={null} />}>{users}</Suspense>}
       />
     </div>
   );
 }
 
-function Breakdowns({ place, focus, counts: { overTime, byModel, byOperation } }: PartProps): ReactNode {
-  const table = { ...place, focus };
+function Breakdowns(parts: PartProps): ReactNode {
+  const {
+    focus,
+    tallies: { overTime, byModel, byOperation },
+  } = parts;
+  const table = { ...populationIn(parts), focus };
   const cost = ({ tallies }: { tallies: typeof byModel }): number | null =>
     spendOf(tallies).usd ? spendOf(tallies.filter(focus.matches)).usd : null;
   return (
@@ -143,17 +182,22 @@ function Breakdowns({ place, focus, counts: { overTime, byModel, byOperation } }
 export async function overviewScreen(scope: RequestScope): Promise<ReactNode> {
   const asked = parseFilter(scope.query);
   const place = { project: scope.project.slug, filter: denominatorOf(asked) };
-  const [latest, called, incidents, rules, counts] = await Promise.all([
+  const [latest, called, incidents, rules, counts, running] = await Promise.all([
     latestTraceTime(scope),
     hasCalls(scope),
     listOpenIncidents(scope),
     listRules(scope),
     overviewCounts(scope, place.filter),
+    countRunning(scope, place.filter),
   ]);
-  if (!latest || (!called && incidents.length === 0)) return firstRunScreen(scope);
+  if (!latest || (!called && running.count === 0 && incidents.length === 0)) return firstRunScreen(scope);
 
-  const focus = focusOf(asked);
-  const parts = { scope, place, focus, counts };
+  const [hasRuns, hasRates] = [counts.runs.length > 0, counts.calls.overTime.length > 0];
+  // Some senders trace their agents and not their model calls.
+  const focus = focusOf(asked, hasRates ? unitOf(asked) : "run");
+  const tallies =
+    focus.unit === "run" ? await overviewTallies(scope, place.filter, counts.timeline, "run") : counts.calls;
+  const parts = { scope, place, focus, counts, tallies };
   return (
     <Page width="wide">
       <Header {...parts}>
@@ -162,15 +206,15 @@ export async function overviewScreen(scope: RequestScope): Promise<ReactNode> {
         )}
       </Header>
       <OpenIncidents project={place.project} incidents={incidents} />
-      {counts.overTime.length === 0 ? (
+      {!hasRates && !hasRuns && running.count === 0 ? (
         <NoCalls {...place} latest={latest} now={scope.now} />
       ) : (
         <>
+          <Summary {...parts} running={running} />
           <Rates {...parts} />
-          <ChartAndImpact {...parts} />
-          <WhatChanged scope={scope} filter={{ ...place.filter, ...focus.filter }} />
+          {tallies.overTime.length > 0 && <ChartAndImpact {...parts} />}
           <OpenIssues scope={scope} filter={asked} />
-          <Breakdowns {...parts} />
+          {tallies.overTime.length > 0 && <Breakdowns {...parts} />}
         </>
       )}
     </Page>

@@ -1,12 +1,12 @@
 import { type ReactNode, Suspense } from "react";
+import { ChangeList } from "@/components/changes/change-list";
 import { ChangePanel } from "@/components/changes/change-panel";
 import { ChangeStrip, StripNote } from "@/components/changes/change-strip";
 import { readPreferences } from "@/components/shell/read-preferences";
 import { Section } from "@/components/ui/page-layout";
 import type { QueryScope } from "@/db/core/scope";
-import { whatChanged } from "@/db/what-changed/changes";
+import { faultsOf, whatChanged } from "@/db/what-changed/changes";
 import { namesBadEnding } from "@/lib/changes/find-change";
-import type { Change } from "@/lib/changes/types";
 import { filterParams, type TraceFilter } from "@/lib/model/filter";
 import { getRuntime } from "@/server/runtime/runtime";
 
@@ -16,14 +16,14 @@ const FAILED = "What changed could not be worked out. Reload, or narrow the rang
 
 interface WhatChangedProps {
   scope: QueryScope;
-  /** Needs an outcome, cause or error kind. Of several outcomes, the one that rose most clearly is shown. */
+  /** Needs an outcome, cause, error kind or ending. Of several, the one that rose most clearly is shown. */
   filter: TraceFilter;
 }
 
 /** A failure is said in place: the page around it is still right, and silence would read as "nothing changed". */
-async function changeOrNote({ scope, filter }: WhatChangedProps): Promise<Change | string> {
+async function foundOrNote<Found>(search: Promise<Found | null>): Promise<Found | string> {
   try {
-    return (await whatChanged(scope, filter)) ?? QUIET;
+    return (await search) ?? QUIET;
   } catch (error) {
     getRuntime().log.error({ err: error }, "What changed could not be worked out");
     return FAILED;
@@ -31,7 +31,7 @@ async function changeOrNote({ scope, filter }: WhatChangedProps): Promise<Change
 }
 
 async function Panel(props: WhatChangedProps): Promise<ReactNode> {
-  const change = await changeOrNote(props);
+  const change = await foundOrNote(whatChanged(props.scope, props.filter));
   if (typeof change === "string") return <p className="text-muted">{change}</p>;
   return <ChangePanel project={props.scope.project.slug} change={change} />;
 }
@@ -48,8 +48,33 @@ export function WhatChanged(props: WhatChangedProps): ReactNode {
   );
 }
 
+interface FaultsProps {
+  scope: QueryScope;
+  filters: TraceFilter[];
+}
+
+async function Faults({ scope, filters }: FaultsProps): Promise<ReactNode> {
+  const changes = await foundOrNote(faultsOf(scope, filters).then((found) => (found.length > 0 ? found : null)));
+  if (typeof changes === "string") return <p className="text-muted">{changes}</p>;
+  return <ChangeList project={scope.project.slug} changes={changes} />;
+}
+
+/** The same for calls and runs together, with a few lines for each fault. */
+export function WhatChangedList({ scope, filters }: FaultsProps): ReactNode {
+  return (
+    <Section id="what-changed" title="What changed">
+      <Suspense key={filters.map(filterParams).join()} fallback={<p className="text-faint">{LOOKING}</p>}>
+        <Faults scope={scope} filters={filters} />
+      </Suspense>
+    </Section>
+  );
+}
+
 async function Strip(props: WhatChangedProps): Promise<ReactNode> {
-  const [change, { zone }] = await Promise.all([changeOrNote(props), readPreferences()]);
+  const [change, { zone }] = await Promise.all([
+    foundOrNote(whatChanged(props.scope, props.filter)),
+    readPreferences(),
+  ]);
   if (typeof change === "string") return <StripNote>{change}</StripNote>;
   return <ChangeStrip project={props.scope.project.slug} change={change} zone={zone} now={props.scope.now} />;
 }

@@ -7,6 +7,7 @@ import { Input, Select } from "@/components/ui/input";
 import { fromKeys } from "@/lib/base/tables";
 import { DIMENSIONS, FILTER_KEYS } from "@/lib/model/dimensions";
 import { type FilterTerm, filterLabel, valueLabel } from "@/lib/model/filter-terms";
+import type { CountUnit } from "@/lib/model/units";
 
 /** For each filter that is typed, the values that have been seen. A kept attribute is offered by being a key. */
 export type Suggestions = Record<string, string[]>;
@@ -74,16 +75,17 @@ function FilterRow({ term, suggestions, invalid, onChange }: RowProps): ReactNod
 }
 
 interface FilterRowsProps {
+  unit: CountUnit;
   terms: FilterTerm[];
   suggestions: Suggestions;
   error?: string;
   onChange: (terms: FilterTerm[]) => void;
 }
 
-export function FilterRows({ terms, suggestions, error, onChange }: FilterRowsProps): ReactNode {
+export function FilterRows({ unit, terms, suggestions, error, onChange }: FilterRowsProps): ReactNode {
   return (
     <fieldset className="flex min-w-0 flex-col gap-2">
-      <legend className="mb-1.5 font-medium">Which calls</legend>
+      <legend className="mb-1.5 font-medium">Which {unit}s</legend>
       {terms.map((term, index) => (
         <FilterRow
           key={index}
@@ -99,7 +101,7 @@ export function FilterRows({ terms, suggestions, error, onChange }: FilterRowsPr
           Add a filter
         </Button>
         <span className="text-faint text-xs">
-          {terms.length === 0 && "All calls of the project."}
+          {terms.length === 0 && `All ${unit}s of the project.`}
           {terms.length > 1 && "Values of one filter are OR; filters are AND."}
         </span>
       </div>

@@ -6,8 +6,15 @@ import { Field } from "@/components/ui/field";
 import { Checkbox, Input, Select } from "@/components/ui/input";
 import { Link } from "@/components/ui/link";
 import { CHANNEL_KINDS } from "@/lib/alerts/channel-kinds";
-import { type NumberField, type RuleDraft, suggestedName, TYPED_UNITS, withMetric } from "@/lib/alerts/draft";
-import { METRIC_INFO } from "@/lib/alerts/metrics";
+import {
+  draftUnit,
+  type NumberField,
+  type RuleDraft,
+  suggestedName,
+  TYPED_UNITS,
+  withMetric,
+} from "@/lib/alerts/draft";
+import { METRIC_INFO, namesOf } from "@/lib/alerts/metrics";
 import { type Direction, GROUP_KEYS, type GroupKey, METRICS, type Metric, type Severity } from "@/lib/alerts/names";
 import type { Channel } from "@/lib/alerts/schemas/channel";
 import { watchesAbsence } from "@/lib/alerts/verdict";
@@ -57,6 +64,7 @@ function NumberInput({ draft, change, errorOf, field, label, hint, ...input }: N
 export function ConditionFields({ suggestions, ...editing }: Editing & { suggestions: Suggestions }): ReactNode {
   const { draft, change, errorOf } = editing;
   const { metric, direction } = draft;
+  const [counted, measure] = [draftUnit(draft), METRIC_INFO[metric].unit];
   return (
     <>
       <div className={PAIR}>
@@ -68,7 +76,7 @@ export function ConditionFields({ suggestions, ...editing }: Editing & { suggest
           >
             {METRICS.map((option) => (
               <option key={option} value={option}>
-                {METRIC_INFO[option].label}
+                {namesOf(option, draft.terms.some(({ key }) => key === "ending") ? "run" : "call").label}
               </option>
             ))}
           </Select>
@@ -90,7 +98,7 @@ export function ConditionFields({ suggestions, ...editing }: Editing & { suggest
             {...editing}
             field="threshold"
             label="Threshold"
-            unit={TYPED_UNITS[METRIC_INFO[metric].unit].label}
+            unit={measure === "calls" ? `${counted}s` : TYPED_UNITS[measure].label}
           />
         )}
         <NumberInput {...editing} field="window_minutes" label="Window" unit="minutes" />
@@ -98,8 +106,8 @@ export function ConditionFields({ suggestions, ...editing }: Editing & { suggest
           <NumberInput
             {...editing}
             field="min_calls"
-            label="Minimum calls"
-            unit="calls"
+            label={`Minimum ${counted}s`}
+            unit={`${counted}s`}
             hint={watchesAbsence(draft) ? "It resolves on this many." : "Fewer neither fire nor resolve it."}
           />
         )}
@@ -119,6 +127,7 @@ export function ConditionFields({ suggestions, ...editing }: Editing & { suggest
         </Field>
       </div>
       <FilterRows
+        unit={counted}
         terms={draft.terms}
         suggestions={suggestions}
         error={errorOf("filter")}

@@ -7,7 +7,7 @@ import { measuredFilter } from "@/lib/alerts/links";
 import { DOUBT_LABELS, RULE_STATE_LABELS, type RuleState } from "@/lib/alerts/names";
 import type { Rule } from "@/lib/alerts/schemas/rule";
 import type { Silence } from "@/lib/alerts/schemas/silence";
-import { subjectOf } from "@/lib/alerts/scope";
+import { countedUnit, subjectOf } from "@/lib/alerts/scope";
 import { judge } from "@/lib/alerts/verdict";
 import { describeMeasurement } from "@/lib/alerts/wording";
 import { tracesHref } from "@/lib/model/links";
@@ -41,7 +41,7 @@ export function SilencedBadge({ silence }: { silence?: Silence }): ReactNode {
 }
 
 function remarkOn(rule: Rule, reading: NonNullable<Rule["reading"]>): string | null {
-  if (reading.cannot_judge) return reading.calls > 0 ? DOUBT_LABELS[reading.cannot_judge] : null;
+  if (reading.cannot_judge) return reading.calls > 0 ? DOUBT_LABELS[reading.cannot_judge](countedUnit(rule)) : null;
   return rule.state === "firing" && judge(rule, reading) === "good" ? "Waiting for the recovery to hold" : null;
 }
 
@@ -50,7 +50,10 @@ export function RuleReading({ project, rule }: { project: string; rule: Rule }):
   const { reading, error, enabled, evaluated_at } = rule;
   if (!enabled) return <span className="text-faint">Not evaluated while paused</span>;
   if (error) return <span className="text-danger">Its query failed: {error}</span>;
-  if (!reading) return <span className="text-faint">{evaluated_at ? "No calls to judge" : "Not evaluated yet"}</span>;
+  if (!reading)
+    return (
+      <span className="text-faint">{evaluated_at ? `No ${countedUnit(rule)}s to judge` : "Not evaluated yet"}</span>
+    );
   const subject = subjectOf(rule, reading.group);
   const notes = [reading.group && `Worst ${rule.group_by}: ${reading.group}`, remarkOn(rule, reading)].filter(Boolean);
   return (

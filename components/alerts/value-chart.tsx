@@ -12,10 +12,12 @@ import type { TimeWindow } from "@/lib/base/time";
 import { axisTicks } from "@/lib/charts/geometry";
 import { periodOf, positionOf, type Timeline } from "@/lib/charts/timeline";
 import { formatWindow } from "@/lib/model/time-labels";
+import type { CountUnit } from "@/lib/model/units";
 
 interface ValueChartProps {
   label: string;
   metric: Metric;
+  unit: CountUnit;
   timeline: Timeline;
   values: (number | null)[];
   color: string;
@@ -29,7 +31,18 @@ interface ValueChartProps {
 
 /** Any metric over time, against a threshold. */
 export function ValueChart(props: ValueChartProps): ReactNode {
-  const { label, metric, timeline, values, color, threshold, markers = [], firings = [], className = "h-48" } = props;
+  const {
+    label,
+    metric,
+    unit,
+    timeline,
+    values,
+    color,
+    threshold,
+    markers = [],
+    firings = [],
+    className = "h-48",
+  } = props;
   const { zone, now } = useViewer();
   const { run, handlers } = useBucketPointer(timeline.length);
   const peak = Math.max((threshold ?? 0) * 1.2, ...values.map((value) => value ?? 0)) || 1;
@@ -80,7 +93,9 @@ export function ValueChart(props: ValueChartProps): ReactNode {
               )}
             >
               <div className="text-muted">{formatWindow(periodOf(timeline, run[0]), zone, now)}</div>
-              <div className="font-medium">{pointed == null ? "Too few calls" : formatValue(metric, pointed)}</div>
+              <div className="font-medium">
+                {pointed == null ? `Too few ${unit}s` : formatValue(metric, pointed, unit)}
+              </div>
             </div>
           )}
         </div>

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { EndingBadge } from "@/components/ui/ending-badge";
 import { Link } from "@/components/ui/link";
 import { OutcomeChip } from "@/components/ui/outcome-chip";
 import { Table } from "@/components/ui/table";
@@ -8,10 +9,13 @@ import { COUNTED_DIMENSIONS } from "@/lib/changes/source";
 import type { ExampleCall, FindingDimension } from "@/lib/changes/types";
 import { filterLabel } from "@/lib/model/filter-terms";
 import { traceHref } from "@/lib/model/links";
+import { unitOf } from "@/lib/model/units";
 import type { ChangeProps } from "./change-story";
 
 interface Row {
   label: string;
+  /** For a run, where the value is one of its calls'. */
+  ofRun?: string;
   dimension?: FindingDimension;
   read: (call: ExampleCall) => string | null;
   /** Left out where the two calls agree. */
@@ -29,17 +33,28 @@ const ROWS: Row[] = [
   named("provider"),
   named("model", false),
   named("user"),
-  { label: "Input tokens", dimension: "input_tokens", read: ({ inputTokens }) => tokens(inputTokens) },
+  {
+    label: "Input tokens",
+    ofRun: "First input tokens",
+    dimension: "input_tokens",
+    read: ({ inputTokens }) => tokens(inputTokens),
+  },
   { label: "max_tokens", dimension: "max_tokens", read: ({ values }) => values.max_tokens },
   { label: "Output tokens", read: ({ outputTokens }) => tokens(outputTokens) },
-  { label: "Finish", read: ({ finishRaw }) => finishRaw },
+  { label: "Finish", ofRun: "Last finish", read: ({ finishRaw }) => finishRaw },
   { label: "Duration", read: ({ durationMs }) => formatDuration(durationMs) },
 ];
 
-/** A good call beside a bad one, with the rows that the findings name picked out. */
-export function CallPair({ project, change: { examples, findings } }: ChangeProps): ReactNode {
+function HowItEnded({ ending, outcomes: [outcome = "ok"] }: ExampleCall): ReactNode {
+  if (ending) return <EndingBadge ending={ending} />;
+  return outcome === "ok" ? "Ended normally" : <OutcomeChip outcome={outcome} />;
+}
+
+/** A good call or run beside a bad one, with the rows that the findings name picked out. */
+export function CallPair({ project, change: { examples, findings, during } }: ChangeProps): ReactNode {
   if (!examples) return null;
   const { good, bad } = examples;
+  const unit = unitOf(during.filter);
   const suspected = new Set<FindingDimension | undefined>(findings.map(({ dimension }) => dimension));
   const rows = ROWS.filter(({ read, dimension, onlyIfDifferent }) => {
     // Any two calls have different users, which says nothing unless one is the finding.
@@ -47,17 +62,17 @@ export function CallPair({ project, change: { examples, findings } }: ChangeProp
     return read(good) !== read(bad) || (!onlyIfDifferent && read(bad) !== null);
   });
   const calls = [
-    ["Good call", good],
-    ["Bad call", bad],
+    [`Good ${unit}`, good],
+    [`Bad ${unit}`, bad],
   ] as const;
   return (
-    <Table label="A good call beside a bad one">
+    <Table label={`A good ${unit} beside a bad one`}>
       <thead>
         <tr>
           <td className="h-8" />
           {calls.map(([title, { traceId, spanId }]) => (
             <th key={title} scope="col">
-              <Link href={traceHref(project, traceId, spanId)} className="link">
+              <Link href={traceHref(project, traceId, unit === "run" ? null : spanId)} className="link">
                 {title}
               </Link>
             </th>
@@ -67,9 +82,9 @@ export function CallPair({ project, change: { examples, findings } }: ChangeProp
       <tbody className="tabular-nums *:*:h-7">
         <tr>
           <th scope="row">Ending</th>
-          {calls.map(([title, { outcomes }]) => (
+          {calls.map(([title, call]) => (
             <td key={title}>
-              {outcomes[0] && outcomes[0] !== "ok" ? <OutcomeChip outcome={outcomes[0]} /> : "Ended normally"}
+              <HowItEnded {...call} />
             </td>
           ))}
         </tr>
@@ -81,14 +96,14 @@ export function CallPair({ project, change: { examples, findings } }: ChangeProp
             </td>
           ))}
         </tr>
-        {rows.map(({ label, dimension, read }) => (
+        {rows.map(({ label, ofRun = label, dimension, read }) => (
           <tr
             key={label}
             className={
               suspected.has(dimension) && read(good) !== read(bad) ? "bg-accent-soft font-semibold" : undefined
             }
           >
-            <th scope="row">{label}</th>
+            <th scope="row">{unit === "run" ? ofRun : label}</th>
             {calls.map(([title, call]) => (
               <td key={title} className="max-w-44 truncate">
                 {read(call) ?? DASH}

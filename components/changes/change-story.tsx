@@ -6,6 +6,7 @@ import { formatRate } from "@/lib/base/format";
 import type { Change, Comparison, LinkedRate } from "@/lib/changes/types";
 import { soleCause } from "@/lib/model/filter-terms";
 import { causeHref, tracesHref } from "@/lib/model/links";
+import { callsBehind } from "@/lib/model/units";
 
 export interface ChangeProps {
   project: string;
@@ -56,7 +57,7 @@ export function FixLink({ project, change: { during } }: ChangeProps): ReactNode
   if (!cause) return null;
   return (
     <Link
-      href={causeHref(project, cause, during.filter)}
+      href={causeHref(project, cause, callsBehind(during.filter))}
       className="inline-flex items-center gap-1 whitespace-nowrap font-medium text-accent hover:underline"
     >
       How to fix

@@ -10,6 +10,7 @@ import { periodOf, ratesByBucket, type Timeline } from "@/lib/charts/timeline";
 import type { TraceFilter } from "@/lib/model/filter";
 import { href } from "@/lib/model/links";
 import { formatWindow } from "@/lib/model/time-labels";
+import type { CountUnit } from "@/lib/model/units";
 import { CallBars, type RateSeries, StackedBars, stackedCount } from "./bars";
 import { type ChartMarker, Markers, Onset, percent, RateGrid, Threshold, TimeAxis } from "./chart-marks";
 import { RateLine } from "./rate-line";
@@ -21,6 +22,8 @@ export interface RateChartProps {
   timeline: Timeline;
   /** The denominator, for each bucket. */
   calls: number[];
+  /** What `calls` counts: calls unless stated. */
+  unit?: CountUnit;
   series: RateSeries[];
   /** Bars in place of lines, for series that share no call. */
   stacked?: boolean;
@@ -37,12 +40,13 @@ export interface RateChartProps {
 /** The axis reaches at least this far, so that one bad call in thousands does not fill the chart. */
 const LEAST_TOP = 0.01;
 
-function BucketFacts({ timeline, calls, series, markers = [], index }: RateChartProps & { index: number }): ReactNode {
+function BucketFacts(props: RateChartProps & { index: number }): ReactNode {
+  const { timeline, calls, unit = "call", series, markers = [], index } = props;
   const { from, to } = periodOf(timeline, index);
   const total = calls[index] ?? 0;
   return (
     <>
-      <div className="text-muted">{total > 0 ? `Of ${formatCount(total, "call")}` : "No calls"}</div>
+      <div className="text-muted">{total > 0 ? `Of ${formatCount(total, unit)}` : `No ${unit}s`}</div>
       {total > 0 &&
         series
           .filter(({ counts }) => series.length === 1 || counts[index])

@@ -7,6 +7,7 @@ import { Section } from "@/components/ui/page-layout";
 import { fixesFor } from "@/lib/alerts/fixes";
 import { fixFilter } from "@/lib/alerts/links";
 import type { Incident } from "@/lib/alerts/schemas/incident";
+import { countedUnit } from "@/lib/alerts/scope";
 import { CAUSE_GUIDES } from "@/lib/causes";
 import { outcomeOfCause } from "@/lib/causes/groups";
 import { parseFilter } from "@/lib/model/filter";
@@ -26,17 +27,16 @@ function Part({ title, children }: { title: string; children: ReactNode }): Reac
   );
 }
 
-function WhatChanged({
-  project,
-  incident: { explanation },
-  expired,
-}: DiagnosisProps & { expired: boolean }): ReactNode {
+function WhatChanged({ project, incident, expired }: DiagnosisProps & { expired: boolean }): ReactNode {
+  const { explanation } = incident;
   if (!explanation) return <p className="text-muted">Looking for what changed…</p>;
   if (!explanation.rise && explanation.incomplete)
     return <p className="text-muted">It could not be worked out. The server's log has the cause.</p>;
   if (!explanation.rise)
     return (
-      <p className="text-muted">No rise stands out from the calls before it, or there were too few to compare with.</p>
+      <p className="text-muted">
+        No rise stands out from the {countedUnit(incident)}s before it, or there were too few to compare with.
+      </p>
     );
   const [first, ...others] = explanation.findings;
   return (

@@ -7,6 +7,7 @@ import { ruleHref } from "@/lib/alerts/links";
 import type { Alert } from "@/lib/alerts/schemas/incident";
 import type { Rule } from "@/lib/alerts/schemas/rule";
 import type { Silence } from "@/lib/alerts/schemas/silence";
+import { countedUnit } from "@/lib/alerts/scope";
 import { silenceOf } from "@/lib/alerts/silences";
 import { judge } from "@/lib/alerts/verdict";
 import { alertName, describeMeasurement, RESOLUTION_LABELS } from "@/lib/alerts/wording";
@@ -22,7 +23,9 @@ interface IncidentAlertsProps {
 function standing(alert: Alert, rule?: Rule): string {
   if (alert.resolution) return RESOLUTION_LABELS[alert.resolution];
   const measured = `Now: ${describeMeasurement(alert, alert.latest)}`;
-  return rule && judge(rule, alert.latest) !== "bad" ? `${measured}. Waiting for enough good calls` : measured;
+  return rule && judge(rule, alert.latest) !== "bad"
+    ? `${measured}. Waiting for enough good ${countedUnit(alert)}s`
+    : measured;
 }
 
 export function IncidentAlerts({ project, alerts, rules, silences, canSilence }: IncidentAlertsProps): ReactNode {

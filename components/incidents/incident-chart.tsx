@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import { metricColor } from "@/components/alerts/metric-color";
 import { ValueChart } from "@/components/alerts/value-chart";
 import { RateChart } from "@/components/charts/rate-chart";
-import { addsUp, isRate, METRIC_INFO } from "@/lib/alerts/metrics";
+import { addsUp, isRate, namesOf } from "@/lib/alerts/metrics";
 import type { Figures, Incident } from "@/lib/alerts/schemas/incident";
-import { countedFilter } from "@/lib/alerts/scope";
+import { countedFilter, countedUnit } from "@/lib/alerts/scope";
 import { describeEnding } from "@/lib/alerts/wording";
 
 interface IncidentChartProps {
@@ -34,7 +34,14 @@ export function IncidentChart({
   const moments = { Onset: onset, Opened: opened_at, Resolved: resolved_at };
   const markers = Object.entries(moments).flatMap(([label, time]) => (time ? [{ label, time: new Date(time) }] : []));
   const threshold = metric === "silence" ? undefined : (incident.threshold ?? undefined);
-  const chart = { label: `${METRIC_INFO[metric].label} around the incident`, timeline, markers, className: "h-56" };
+  const unit = countedUnit(incident);
+  const chart = {
+    label: `${namesOf(metric, unit).label} around the incident`,
+    unit,
+    timeline,
+    markers,
+    className: "h-56",
+  };
   if (!isRate(metric)) {
     const perBucket =
       threshold && windowMs && addsUp(metric) ? Number(((threshold * bucket_ms) / windowMs).toPrecision(3)) : threshold;

@@ -6,6 +6,7 @@ import { describeEnding } from "@/lib/alerts/wording";
 import { DASH, formatCompact, formatCount, formatMoney, formatNumber } from "@/lib/base/format";
 import type { TraceFilter } from "@/lib/model/filter";
 import { tracesHref } from "@/lib/model/links";
+import { reachedUser, unitOf } from "@/lib/model/units";
 
 function Tile({
   label,
@@ -48,12 +49,14 @@ export function IncidentImpact({
   incident: Incident;
   figures: Figures;
 }): ReactNode {
-  const { total, traces, users, sessions, at_least, reached_user, repaired, cost, unpriced_tokens } = figures;
+  const { total, traces, users, sessions, at_least, bad_runs, repaired, cost, unpriced_tokens } = figures;
   const priceNote = unpriced_tokens ? `Without ${formatCompact(unpriced_tokens)} unpriced tokens` : "At list prices";
   const filter = measuredFilter(incident, total);
   const link = (only: Partial<TraceFilter> = {}): string | undefined =>
     project && tracesHref(project, { ...filter, ...only });
   const ending = describeEnding(incident);
+  const [unit, reached] = [unitOf(filter), reachedUser(filter)];
+  const counted = unit === "run" ? "Runs" : "Calls";
   const more = at_least ? "+" : "";
   return (
     <dl
@@ -61,19 +64,19 @@ export function IncidentImpact({
       className="grid grid-cols-2 gap-px overflow-hidden rounded-lg border bg-line sm:auto-cols-fr sm:grid-flow-col sm:grid-cols-none max-sm:*:last:odd:col-span-2"
     >
       <Tile
-        label={ending ? `Calls: ${ending}` : "Calls"}
+        label={ending ? `${counted}: ${ending}` : counted}
         note={`In ${at_least ? "at least " : ""}${formatCount(traces, "trace")}`}
         href={link()}
       >
         {formatNumber(total.count)}
       </Tile>
-      {ending && (
+      {unit === "call" && reached && bad_runs !== undefined && (
         <Tile
           label="Reached the user"
-          note={`${formatNumber(repaired)} repaired by a retry`}
-          href={reached_user > 0 ? link({ impact: ["final"] }) : undefined}
+          note={`${formatCount(repaired, "call")} repaired by a retry`}
+          href={bad_runs > 0 ? link(reached) : undefined}
         >
-          {formatNumber(reached_user)}
+          {formatCount(bad_runs, "run")}
         </Tile>
       )}
       <Tile
@@ -83,7 +86,7 @@ export function IncidentImpact({
             ? `In ${at_least ? "at least " : ""}${formatCount(sessions, "session")}`
             : users > 0
               ? "By their user.id"
-              : "No call had a user.id"
+              : `No ${unit} had a user.id`
         }
       >
         {users > 0 ? formatNumber(users) + more : DASH}

@@ -38,7 +38,13 @@ export function NewIncident({
   return (
     <Form form={form} submit="Open the incident">
       <HeadingFields form={form} title="" severity="warning" />
-      <FilterRows terms={terms} suggestions={suggestions} error={form.fieldError("filter")} onChange={setTerms} />
+      <FilterRows
+        unit={terms.some(({ key }) => key === "ending") ? "run" : "call"}
+        terms={terms}
+        suggestions={suggestions}
+        error={form.fieldError("filter")}
+        onChange={setTerms}
+      />
       <Field
         label="Began"
         hint="In your time zone. Left empty, it began an hour ago."

@@ -7,7 +7,6 @@ import { NO_VALUE } from "@/lib/model/filter";
 import { filterLabel } from "@/lib/model/filter-terms";
 import { href } from "@/lib/model/links";
 import { OUTCOMES_BY_SEVERITY } from "@/lib/outcome/bits";
-import { OUTCOME_INFO } from "@/lib/outcome/names";
 import type { BreakdownKey, BreakdownRow } from "@/lib/overview/breakdown";
 import type { Focus } from "@/lib/overview/focus";
 import { CountLink, type CountScope } from "./count-link";
@@ -23,9 +22,9 @@ interface BreakdownTableProps<Row> extends CountScope {
   cost?: (row: BreakdownRow<Row>) => number | null;
 }
 
-function PartsBar({ row, top }: { row: BreakdownRow; top: number }): ReactNode {
+function PartsBar({ row, top, focus }: { row: BreakdownRow; top: number; focus: Focus }): ReactNode {
   const parts = OUTCOMES_BY_SEVERITY.filter((outcome) => row.parts.has(outcome));
-  const words = parts.map((outcome) => `${OUTCOME_INFO[outcome].label} ${formatNumber(row.parts.get(outcome))}`);
+  const words = parts.map((outcome) => `${focus.labelOf(outcome)} ${formatNumber(row.parts.get(outcome))}`);
   return (
     <div title={words.join(", ")} className="h-1.5 rounded-full bg-ink/6">
       <div
@@ -64,7 +63,7 @@ export function BreakdownTable<Row>({ by, rows, focus, cost, ...place }: Breakdo
             <th colSpan={2} className="numeric truncate">
               {focus.label}
             </th>
-            <th className="numeric">Calls</th>
+            <th className="numeric">{focus.unit === "run" ? "Runs" : "Calls"}</th>
           </tr>
         </thead>
         <tbody>
@@ -97,7 +96,7 @@ export function BreakdownTable<Row>({ by, rows, focus, cost, ...place }: Breakdo
                   </td>
                 )}
                 <td className="max-sm:px-0!">
-                  <PartsBar row={row} top={top} />
+                  <PartsBar row={row} top={top} focus={focus} />
                 </td>
                 <td className={clsx("numeric", count > 0 ? "font-medium" : "text-faint")}>
                   <CountLink {...matching}>{formatPercent(count / calls)}</CountLink>

@@ -4,8 +4,9 @@ import { Link } from "@/components/ui/link";
 import { formatCount } from "@/lib/base/format";
 import type { TraceFilter } from "@/lib/model/filter";
 import { tracesHref } from "@/lib/model/links";
+import { unitOf } from "@/lib/model/units";
 
-/** Whose calls a part of the overview counts. The filter does not narrow by how they ended. */
+/** Whose calls or runs a part of the overview counts. The filter does not narrow by how they ended. */
 export interface CountScope {
   project: string;
   filter: TraceFilter;
@@ -14,7 +15,7 @@ export interface CountScope {
 interface CountLinkProps extends CountScope {
   /** What picks this number's calls out of the page's. */
   only?: Partial<TraceFilter>;
-  /** How many calls that leaves. */
+  /** How many calls or runs that leaves. */
   calls: number;
   className?: string;
   children: ReactNode;
@@ -22,10 +23,11 @@ interface CountLinkProps extends CountScope {
 
 /** A number that opens the traces behind it. */
 export function CountLink({ project, filter, only, calls, className, children }: CountLinkProps): ReactNode {
+  const listed = { ...filter, ...only };
   return (
     <Link
-      href={tracesHref(project, { ...filter, ...only })}
-      title={`Open the traces of ${formatCount(calls, "call")}`}
+      href={tracesHref(project, listed)}
+      title={`Open the traces of ${formatCount(calls, unitOf(listed))}`}
       className={clsx(
         "rounded-sm tabular-nums decoration-1 underline-offset-3 hover:text-accent hover:underline",
         className,

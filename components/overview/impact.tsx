@@ -3,9 +3,8 @@ import { Section } from "@/components/ui/page-layout";
 import type { EndingValues } from "@/lib/alerts/measurement";
 import { DASH, formatCompact, formatCount, formatMoney, formatNumber, formatPercent } from "@/lib/base/format";
 import { totalOf } from "@/lib/model/rates";
-import type { Focus } from "@/lib/overview/focus";
+import type { EndingFilter, Focus } from "@/lib/overview/focus";
 import { type Spending, spendOf } from "@/lib/prices/cost";
-import type { Impact as CallImpact } from "@/lib/spans/types";
 import { CountLink, type CountScope } from "./count-link";
 
 function Figure({ label, note, children }: { label: string; note: ReactNode; children: ReactNode }): ReactNode {
@@ -18,57 +17,53 @@ function Figure({ label, note, children }: { label: string; note: ReactNode; chi
   );
 }
 
-interface ImpactLinkProps extends CountScope {
-  focus: Focus;
-  impact: CallImpact;
-  calls: number;
-  children: ReactNode;
+/** The bad runs that the page is about. */
+export interface Reached {
+  /** Null where it is about endings that are not bad. */
+  filter: EndingFilter | null;
+  runs: number;
 }
 
-/** No filter finds the calls of one impact among those of another, so that 0 has no link. */
-function ImpactLink({ focus: { filter }, impact, ...link }: ImpactLinkProps): ReactNode {
-  if (filter.impact.length > 0 && !filter.impact.includes(impact)) return link.children;
-  return <CountLink {...link} only={{ ...filter, impact: [impact] }} />;
+function ReachedLink({ reached, ...link }: CountScope & { reached: Reached; children: ReactNode }): ReactNode {
+  return reached.filter ? <CountLink {...link} only={reached.filter} calls={reached.runs} /> : link.children;
 }
 
 interface UsersProps extends CountScope {
-  focus: Focus;
-  /** Those that reached the user. */
-  calls: number;
+  reached: Reached;
   /** Null while they are being counted. */
   affected: { users: number; anonymous: number; atLeast: boolean } | null;
 }
 
-export function UsersFigure({ focus, calls, affected, ...place }: UsersProps): ReactNode {
+export function UsersFigure({ reached, affected, ...place }: UsersProps): ReactNode {
   const label = "Users affected";
   if (!affected || (affected.users === 0 && affected.anonymous > 0)) {
     return (
-      <Figure label={label} note={affected ? "These calls have no user.id" : "Counting"}>
+      <Figure label={label} note={affected ? "These runs have no user.id" : "Counting"}>
         <span className="text-faint">{DASH}</span>
       </Figure>
     );
   }
   const { users, anonymous, atLeast } = affected;
-  const unnamed = anonymous > 0 ? `${formatCount(anonymous, "call")} had no user.id` : "Each counted once";
+  const unnamed = anonymous > 0 ? `${formatCount(anonymous, "run")} had no user.id` : "Each counted once";
   return (
-    <Figure label={label} note={atLeast ? "Too many calls to count them all" : unnamed}>
-      <ImpactLink {...place} focus={focus} impact="final" calls={calls}>
+    <Figure label={label} note={atLeast ? "Too many runs to count them all" : unnamed}>
+      <ReachedLink {...place} reached={reached}>
         {`${formatNumber(users)}${atLeast ? "+" : ""}`}
-      </ImpactLink>
+      </ReachedLink>
     </Figure>
   );
 }
 
 interface ImpactProps extends CountScope {
   focus: Focus;
+  reached: Reached;
   tallies: (Spending & EndingValues & { count: number })[];
   /** A `UsersFigure`, which takes longer than the rest. */
   users: ReactNode;
 }
 
-export function ImpactSection({ focus, tallies, users, ...place }: ImpactProps): ReactNode {
+export function ImpactSection({ focus, reached, tallies, users, ...place }: ImpactProps): ReactNode {
   const bad = tallies.filter(focus.matches);
-  const final = totalOf(bad.filter(({ impact }) => impact === "final"));
   const repaired = totalOf(bad.filter(({ impact }) => impact === "repaired"));
   const [spent, all] = [spendOf(bad), spendOf(tallies)];
   const badCalls = { ...place, only: focus.filter, calls: totalOf(bad) };
@@ -81,6 +76,15 @@ export function ImpactSection({ focus, tallies, users, ...place }: ImpactProps):
   const counted = all.tokens > 0;
   const usd = counted && all.usd !== null ? spent.usd : null;
 
+  function reachedNote(): ReactNode {
+    if (focus.unit === "run" || repaired === 0) return "Runs that ended badly";
+    return (
+      <CountLink {...place} only={{ ...focus.filter, impact: ["repaired"] }} calls={repaired}>
+        {formatCount(repaired, "call")} repaired by a retry
+      </CountLink>
+    );
+  }
+
   function priceNote(): ReactNode {
     if (!counted) return "Needs token counts";
     if (usd === null) return "No price is known for these models";
@@ -91,22 +95,19 @@ export function ImpactSection({ focus, tallies, users, ...place }: ImpactProps):
   return (
     <Section title="Impact" actions={<span className="text-faint text-xs/5.5">{focus.label}</span>}>
       <dl className="flex flex-1 flex-col border-b">
-        <Figure
-          label="Reached the user"
-          note={
-            <ImpactLink {...place} focus={focus} impact="repaired" calls={repaired}>
-              {formatCount(repaired, "call")} repaired by a retry
-            </ImpactLink>
-          }
-        >
-          <ImpactLink {...place} focus={focus} impact="final" calls={final}>
-            {formatNumber(final)}
-          </ImpactLink>
+        <Figure label="Reached the user" note={reachedNote()}>
+          <ReachedLink {...place} reached={reached}>
+            {formatCount(reached.runs, "run")}
+          </ReachedLink>
         </Figure>
         {users}
         <Figure
           label="Tokens spent"
-          note={counted ? ofAll(spent.tokens / all.tokens, formatCompact(all.tokens)) : "These calls report no tokens"}
+          note={
+            counted
+              ? ofAll(spent.tokens / all.tokens, formatCompact(all.tokens))
+              : `These ${focus.unit}s report no tokens`
+          }
         >
           <CountLink {...badCalls}>{counted ? formatCompact(spent.tokens) : DASH}</CountLink>
         </Figure>

@@ -1,45 +1,15 @@
 import clsx from "clsx";
-import { ArrowDown, ArrowUp } from "lucide-react";
 import type { ReactNode } from "react";
 import { Sparkline } from "@/components/charts/sparkline";
 import { OutcomeIcon } from "@/components/ui/outcome-chip";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { formatCompact, formatPercent } from "@/lib/base/format";
-import type { TimeWindow } from "@/lib/base/time";
 import { outcomesLabel } from "@/lib/overview/outcomes";
 import type { RateTile } from "@/lib/overview/tiles";
-import { CountLink, type CountScope } from "./count-link";
+import { CountLink } from "./count-link";
+import { Trend, type TrendScope } from "./trend";
 
-interface TilesProps extends CountScope {
-  /** The period before, unless retention has taken some of its traces. */
-  listedBefore: TimeWindow | null;
-}
-
-const TRENDS = {
-  higher: { icon: <ArrowUp />, words: "up from", className: "font-medium text-danger" },
-  lower: { icon: <ArrowDown />, words: "down from", className: "font-medium text-success" },
-  same: { icon: null, words: "was", className: "text-faint" },
-};
-
-function Change({ tile, listedBefore, ...place }: TilesProps & { tile: RateTile }): ReactNode {
-  if (tile.trend === "too_few") return <span className="text-faint">No calls before</span>;
-  const { icon, words, className } = TRENDS[tile.trend];
-  const text = `${words} ${formatPercent(tile.before.bad / tile.before.total)}`;
-  return (
-    <span className={clsx("flex items-center gap-0.5 [&>svg]:size-3", className)}>
-      {icon}
-      {listedBefore ? (
-        <CountLink {...place} only={{ outcome: tile.outcome, time: listedBefore }} calls={tile.before.bad}>
-          {text}
-        </CountLink>
-      ) : (
-        text
-      )}
-    </span>
-  );
-}
-
-function Tile({ tile, ...props }: TilesProps & { tile: RateTile }): ReactNode {
+function Tile({ tile, ...props }: TrendScope & { tile: RateTile }): ReactNode {
   const { outcome, bad: count, total: calls, rates } = tile;
   const sole = outcome.length === 1 ? outcome[0] : undefined;
   const label = outcomesLabel(outcome);
@@ -69,7 +39,7 @@ function Tile({ tile, ...props }: TilesProps & { tile: RateTile }): ReactNode {
         </CountLink>
       </div>
       <div className="text-xs/6">
-        <Change tile={tile} {...props} />
+        <Trend {...props} trend={tile.trend} before={tile.before} only={{ outcome }} />
       </div>
       <Sparkline
         values={rates}
@@ -81,7 +51,7 @@ function Tile({ tile, ...props }: TilesProps & { tile: RateTile }): ReactNode {
   );
 }
 
-export function RateTiles({ tiles, ...props }: TilesProps & { tiles: RateTile[] }): ReactNode {
+export function RateTiles({ tiles, ...props }: TrendScope & { tiles: RateTile[] }): ReactNode {
   return (
     <ul
       aria-label="Rates"

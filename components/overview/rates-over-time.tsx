@@ -1,48 +1,90 @@
 import type { ReactNode } from "react";
 import { RateChart } from "@/components/charts/rate-chart";
+import { endingColor } from "@/components/ui/ending-badge";
 import { Link } from "@/components/ui/link";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { Section } from "@/components/ui/page-layout";
 import type { EndingValues } from "@/lib/alerts/measurement";
 import { formatSpan } from "@/lib/base/format";
 import { countsByBucket, type Timeline } from "@/lib/charts/timeline";
+import { denominatorOf } from "@/lib/model/filter";
 import { href } from "@/lib/model/links";
-import type { OutcomeCounts } from "@/lib/model/rates";
-import { RATED_OUTCOMES } from "@/lib/model/rates";
+import { countOutcomes, RATED_OUTCOMES } from "@/lib/model/rates";
+import { countEndings } from "@/lib/model/runs";
+import { COUNT_UNITS, type CountUnit } from "@/lib/model/units";
 import { OUTCOMES_BY_SEVERITY } from "@/lib/outcome/bits";
+import { ENDING_INFO, RUN_ENDINGS } from "@/lib/outcome/endings";
 import { OUTCOME_INFO } from "@/lib/outcome/names";
-import type { Focus } from "@/lib/overview/focus";
+import type { EndingFilter, Focus } from "@/lib/overview/focus";
 import { BAD_ENDINGS } from "@/lib/overview/outcomes";
 import type { ReleaseStart } from "@/lib/overview/releases";
 import type { CountScope } from "./count-link";
 
 interface RatesOverTimeProps extends CountScope {
   focus: Focus;
-  counts: OutcomeCounts;
+  /** There are both calls and runs to look at. */
+  hasBoth: boolean;
   timeline: Timeline;
   tallies: (EndingValues & { bucket: Date; count: number })[];
   releases: ReleaseStart[];
 }
 
-/** The chart's legend, which also picks the outcome that the rest of the page is about. */
-function OutcomePicker({ project, filter, focus, counts }: RatesOverTimeProps): ReactNode {
-  const picked = focus.picked.outcome;
-  const isAll = Object.values(focus.picked).flat().length === 0;
-  const offered = [...new Set([...BAD_ENDINGS, ...RATED_OUTCOMES, ...picked])].filter(
-    (outcome) => counts[outcome] > 0 || picked.includes(outcome),
-  );
+interface Choice {
+  label: string;
+  picks: Partial<EndingFilter>;
+  color?: string;
+  isCurrent?: boolean;
+}
+
+function callChoices({ focus: { picked }, tallies }: RatesOverTimeProps): Choice[] {
+  const counts = countOutcomes(tallies);
+  const offered = [...new Set([...BAD_ENDINGS, ...RATED_OUTCOMES, ...picked.outcome])]
+    .map((outcome) => ({ outcome, isCurrent: picked.outcome.includes(outcome) }))
+    .filter(({ outcome, isCurrent }) => counts[outcome] > 0 || isCurrent);
+  return [
+    { label: "All bad endings", picks: {}, isCurrent: Object.values(picked).flat().length === 0 },
+    ...offered.map(({ outcome, isCurrent }) => ({
+      label: OUTCOME_INFO[outcome].label,
+      picks: { outcome: [outcome] },
+      color: outcomeColor(outcome),
+      isCurrent,
+    })),
+  ];
+}
+
+function runChoices({ focus: { filter }, tallies }: RatesOverTimeProps): Choice[] {
+  const { endings } = countEndings(tallies);
+  const offered = RUN_ENDINGS.filter((ending) => endings[ending] > 0 || filter.ending.includes(ending));
+  return [
+    { label: "All bad runs", picks: { ending: ["bad"] }, isCurrent: filter.ending.includes("bad") },
+    ...offered.map((ending) => ({
+      label: ENDING_INFO[ending].label,
+      picks: { ending: [ending] },
+      color: endingColor(ending),
+      isCurrent: filter.ending.includes(ending),
+    })),
+  ];
+}
+
+const UNIT_CHOICES: Record<CountUnit, Choice> = {
+  call: { label: "Calls", picks: {} },
+  run: { label: "Runs", picks: { ending: ["bad"] } },
+};
+
+/** Picks what the chart and the rest of the page are about. */
+function Picker({ label, choices, project, filter }: CountScope & { label: string; choices: Choice[] }): ReactNode {
   return (
-    <nav aria-label="Outcome" className="flex flex-wrap gap-0.5">
-      {[undefined, ...offered].map((outcome) => (
+    <nav aria-label={label} className="flex flex-wrap gap-0.5">
+      {choices.map(({ label: name, picks, color, isCurrent }) => (
         <Link
-          key={outcome ?? "all"}
-          href={href("/", project, { ...filter, outcome: outcome ? [outcome] : [] })}
+          key={name}
+          href={href("/", project, { ...denominatorOf(filter), ...picks })}
           scroll={false}
-          aria-current={(outcome ? picked.includes(outcome) : isAll) || undefined}
+          aria-current={isCurrent || undefined}
           className="flex h-7 items-center gap-1.5 rounded-md px-2 font-medium text-muted text-xs transition-colors hover:text-ink aria-[current]:bg-hover aria-[current]:text-ink"
         >
-          {outcome && <span className="size-2 rounded-full" style={{ background: outcomeColor(outcome) }} />}
-          {outcome ? OUTCOME_INFO[outcome].label : "All bad endings"}
+          {color && <span className="size-2 rounded-full" style={{ background: color }} />}
+          {name}
         </Link>
       ))}
     </nav>
@@ -50,12 +92,13 @@ function OutcomePicker({ project, filter, focus, counts }: RatesOverTimeProps): 
 }
 
 export function RatesOverTime(props: RatesOverTimeProps): ReactNode {
-  const { project, filter, focus, timeline, tallies, releases } = props;
+  const { project, filter, focus, hasBoth, timeline, tallies, releases } = props;
+  const { unit } = focus;
   const matching = tallies.filter(focus.matches);
-  const drawn = new Set([...focus.filter.outcome, ...matching.map(focus.outcomeOf)]);
+  const drawn = new Set([...(unit === "call" ? focus.filter.outcome : []), ...matching.map(focus.outcomeOf)]);
   // Each call stands under its most serious outcome only, so that a bar's height is the rate of them all.
   const series = OUTCOMES_BY_SEVERITY.filter((outcome) => drawn.has(outcome)).map((outcome) => ({
-    label: OUTCOME_INFO[outcome].label,
+    label: focus.labelOf(outcome),
     color: outcomeColor(outcome),
     counts: countsByBucket(
       timeline,
@@ -68,11 +111,20 @@ export function RatesOverTime(props: RatesOverTimeProps): ReactNode {
     detail: `Release ${release}${service ? ` of ${service}` : ""}`,
   }));
   const note = `Each ${formatSpan(timeline.bucketMs)}${markers.length > 0 ? " · Dashed lines are releases" : ""}`;
+  const units = COUNT_UNITS.map((one) => ({ ...UNIT_CHOICES[one], isCurrent: one === unit }));
   return (
     <Section title="Rates over time" actions={<span className="text-faint text-xs/5.5">{note}</span>}>
-      <OutcomePicker {...props} />
+      <div className="flex items-start justify-between gap-x-6 gap-y-2 max-sm:flex-col-reverse sm:*:last:shrink-0 sm:*:only:shrink">
+        <Picker
+          {...{ project, filter }}
+          label="Outcome"
+          choices={unit === "run" ? runChoices(props) : callChoices(props)}
+        />
+        {hasBoth && <Picker {...{ project, filter }} label="Count" choices={units} />}
+      </div>
       <RateChart
-        label={`${focus.label}, as a share of calls over time`}
+        label={`${focus.label}, as a share of ${unit}s over time`}
+        unit={unit}
         timeline={timeline}
         calls={countsByBucket(timeline, tallies)}
         series={series}

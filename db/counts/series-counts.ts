@@ -1,5 +1,6 @@
+import { fromKeys } from "@/lib/base/tables";
 import { MINUTE_MS } from "@/lib/base/time";
-import type { SeriesCounts } from "@/lib/changes/source";
+import { COUNTED_DIMENSIONS, type SeriesCounts } from "@/lib/changes/source";
 import { SeriesIndex } from "@/lib/model/series-index";
 import type { QueryScope } from "../core/scope";
 import { ENTRY_COUNT_WIDTH } from "./blocks";
@@ -39,6 +40,11 @@ export async function countsBySeries(
   const seen = all.filter(({ counts }) => counts.length > 0).map(({ id }) => id);
   return (await describeSeries(scope.db, seen)).map((series) => {
     const { matches, minutes, counts } = all[index.positionOf(series.id)] as Counts;
-    return { ...series, id: String(series.id), matches, minutes, counts };
+    const { outcomes, ending } = series;
+    // Spreading the row is several times slower, and a week has thousands.
+    return Object.assign(
+      fromKeys(COUNTED_DIMENSIONS, (key) => series[key]),
+      { id: String(series.id), outcomes, ending, matches, minutes, counts },
+    );
   });
 }

@@ -1,4 +1,5 @@
 import type { TraceFilter } from "@/lib/model/filter";
+import { unitOf } from "@/lib/model/units";
 import type { Sql } from "../core/connect";
 import type { QueryScope } from "../core/scope";
 import { inWindow } from "./entry-time";
@@ -46,7 +47,7 @@ function countDistinct<Key extends Counted>(
     from (${rows}) found group by position`;
 }
 
-/** The distinct users of the calls that pass a filter, and what else is asked for. */
+/** The distinct users of the calls, or with an `ending` the runs, that pass a filter, and what else is asked for. */
 export async function countUsersOfCalls<Key extends Counted = never>(
   scope: QueryScope,
   filter: TraceFilter,
@@ -56,7 +57,7 @@ export async function countUsersOfCalls<Key extends Counted = never>(
   const sql = scope.db.reader;
   const selection = await select(scope, filter);
   const keys = ["users" as const, ...also];
-  const ids = sql`array(select s.id from series s where ${selection.seriesCondition} and s.kind = 'call')`;
+  const ids = sql`array(select s.id from series s where ${selection.seriesCondition} and s.kind = ${unitOf(filter)})`;
   const calls = sql`select 0 as position, ${columnsOf(sql, keys)} from entries e where ${inSeries(sql, selection, ids)} limit ${most + 1}`;
   const [row] = await countDistinct(sql, [calls], keys);
   const counts = Object.fromEntries(keys.map((key) => [key, row?.[key] ?? 0])) as Record<Key | "users", number>;

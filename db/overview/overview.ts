@@ -3,6 +3,7 @@ import { DAY_MS, floorTo, type TimeWindow } from "@/lib/base/time";
 import { type Timeline, timelineOf } from "@/lib/charts/timeline";
 import { filterWith, type TraceFilter } from "@/lib/model/filter";
 import { resolveTime } from "@/lib/model/time-range";
+import type { CountUnit } from "@/lib/model/units";
 import { newReleases, type ReleaseStart, type ServiceRelease } from "@/lib/overview/releases";
 import type { QueryScope } from "../core/scope";
 import { groupSeries, idList } from "../counts/series";
@@ -13,13 +14,19 @@ const MOST_RELEASES = 20;
 /** A release that made no call for this long before the window counts as new in it. */
 const RELEASE_MEMORY_MS = 7 * DAY_MS;
 
-export interface OverviewCounts {
-  timeline: Timeline;
+/** Of calls, or of runs. */
+export interface OverviewTallies {
   overTime: Tally<keyof EndingValues | "service" | "release">[];
   byModel: Tally<keyof EndingValues | "model" | "provider">[];
   byOperation: Tally<keyof EndingValues | "operation" | "environment">[];
+}
+
+export interface OverviewCounts {
+  timeline: Timeline;
+  calls: OverviewTallies;
+  runs: Tally<keyof EndingValues>[];
   /** The same length of time, just before. It may reach past the retention, where only counts are left. */
-  previous: { window: TimeWindow; tallies: Tally<"outcomes">[] };
+  previous: { window: TimeWindow; calls: Tally<"outcomes">[]; runs: Tally<"ending">[] };
   /** The days before the window, under no filter. */
   earlier: Tally<"service" | "release" | "environment">[];
   releases: ReleaseStart[];
@@ -47,6 +54,20 @@ async function timeReleases(scope: QueryScope, starts: ReleaseStart[], bucketMs:
   return await Promise.all(timed);
 }
 
+export async function overviewTallies(
+  scope: QueryScope,
+  filter: TraceFilter,
+  { bucketMs }: Timeline,
+  unit: CountUnit,
+): Promise<OverviewTallies> {
+  const [overTime, byModel, byOperation] = await Promise.all([
+    tallyEntries(scope, filter, { by: [...ENDING_COLUMNS, "service", "release"], unit, bucketMs }),
+    tallyEntries(scope, filter, { by: [...ENDING_COLUMNS, "model", "provider"], unit }),
+    tallyEntries(scope, filter, { by: [...ENDING_COLUMNS, "operation", "environment"], unit }),
+  ]);
+  return { overTime, byModel, byOperation };
+}
+
 /** All from the stored counts. The filter must not narrow by how calls ended. */
 export async function overviewCounts(scope: QueryScope, filter: TraceFilter): Promise<OverviewCounts> {
   const { from, to } = resolveTime(filter.time, scope.now);
@@ -56,13 +77,18 @@ export async function overviewCounts(scope: QueryScope, filter: TraceFilter): Pr
     at: filter.at,
     time: { from: floorTo(+from - RELEASE_MEMORY_MS, DAY_MS), to: from },
   });
-  const [overTime, byModel, byOperation, tallies, earlier] = await Promise.all([
-    tallyEntries(scope, filter, { by: [...ENDING_COLUMNS, "service", "release"], bucketMs: timeline.bucketMs }),
-    tallyEntries(scope, filter, { by: [...ENDING_COLUMNS, "model", "provider"] }),
-    tallyEntries(scope, filter, { by: [...ENDING_COLUMNS, "operation", "environment"] }),
-    tallyEntries(scope, { ...filter, time: window }, { by: ["outcomes"], history: true }),
+  const before = { ...filter, time: window };
+  const [calls, runs, callsBefore, runsBefore, earlier] = await Promise.all([
+    overviewTallies(scope, filter, timeline, "call"),
+    tallyEntries(scope, filter, { by: ENDING_COLUMNS, unit: "run" }),
+    tallyEntries(scope, before, { by: ["outcomes"], history: true }),
+    tallyEntries(scope, before, { by: ["ending"], unit: "run", history: true }),
     tallyEntries(scope, daysBefore, { by: ["service", "release", "environment"], history: true }),
   ]);
-  const releases = await timeReleases(scope, newReleases(earlier, overTime).slice(-MOST_RELEASES), timeline.bucketMs);
-  return { timeline, overTime, byModel, byOperation, previous: { window, tallies }, earlier, releases };
+  const releases = await timeReleases(
+    scope,
+    newReleases(earlier, calls.overTime).slice(-MOST_RELEASES),
+    timeline.bucketMs,
+  );
+  return { timeline, calls, runs, previous: { window, calls: callsBefore, runs: runsBefore }, earlier, releases };
 }

@@ -4,14 +4,15 @@ import type { QueryScope } from "../core/scope";
 
 const EXAMPLES = 3;
 
-/** Whether the project holds a model call, however old. */
+/** Whether the project holds a model call or a finished run, however old. */
 export async function hasCalls({ db, project, now }: QueryScope): Promise<boolean> {
   // Asked first, so that a project full of other spans is not searched.
-  const [seen] = await db.reader`select 1 from series where project_id = ${project.id} and kind = 'call' limit 1`;
+  const [seen] =
+    await db.reader`select 1 from series where project_id = ${project.id} and kind in ('call', 'run') limit 1`;
   if (!seen) return false;
   const [kept] = await db.reader`
     select 1 from traces
-    where project_id = ${project.id} and start_time >= ${retentionStart(project, now)} and call_count > 0
+    where project_id = ${project.id} and start_time >= ${retentionStart(project, now)} and (call_count > 0 or ending is not null)
     order by start_time desc limit 1`;
   return kept !== undefined;
 }

@@ -1,26 +1,33 @@
+import { ENDING_COLUMNS } from "@/lib/alerts/measurement";
 import type { TimeWindow } from "@/lib/base/time";
 import { isOneOf } from "@/lib/base/values";
-import { findChange, namesBadEnding } from "@/lib/changes/find-change";
+import { distinctFaults } from "@/lib/changes/faults";
+import { findChanges, namesBadEnding } from "@/lib/changes/find-change";
 import type { CallerCalls, CallSource, SeriesCounts, StoredCall } from "@/lib/changes/source";
 import type { Change } from "@/lib/changes/types";
 import { ENDING_KEYS } from "@/lib/model/dimensions";
 import { searchedId, type TraceFilter } from "@/lib/model/filter";
+import { seriesMatcher } from "@/lib/model/matcher";
+import { totalOf } from "@/lib/model/rates";
+import { populationOf, unitOf } from "@/lib/model/units";
 import type { Proportion } from "@/lib/stats/proportion";
 import type { QueryScope } from "../core/scope";
-import { callMetrics } from "../counts/call-counts";
 import { entryTime, inWindow } from "../counts/entry-time";
 import { type Fragment, joined, select } from "../counts/selection";
 import { idList } from "../counts/series";
 import { countsBySeries } from "../counts/series-counts";
+import { tallyEntries } from "../counts/tally";
+
+const MOST_FAULTS = 3;
 
 async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallSource> {
   const { db, project } = scope;
-  const sql = db.reader;
+  const [sql, unit] = [db.reader, unitOf(filter)];
   const selection = await select(scope, { ...filter, time: { from: new Date(0) } });
   const { facetConditions, baseCondition, entryCondition, retained } = selection;
   const conditions = (onEnding: boolean): Fragment[] =>
     facetConditions.filter(([key]) => isOneOf(ENDING_KEYS, key) === onEnding).map(([, condition]) => condition);
-  const isCounted = joined(sql, [baseCondition, sql`s.kind = 'call'`, ...conditions(false)], "and");
+  const isCounted = joined(sql, [baseCondition, sql`s.kind = ${unit}`, ...conditions(false)], "and");
   const matches = joined(sql, [sql`true`, ...conditions(true)], "and");
   const kept = ({ from, to }: TimeWindow): TimeWindow => ({ from: from > retained.from ? from : retained.from, to });
   const entriesIn = (window: TimeWindow): Fragment => sql`
@@ -28,6 +35,14 @@ async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallS
       and ${entryCondition ?? sql`true`}`;
   // Under `at=end` the whole analysis places a call at its end, as the counts and the links do.
   const startMs = sql`floor(date_part('epoch', ${entryTime(sql, selection)}) * 1000)`;
+  // A run is judged by the input that it began with. Its sum grows with a loop, and would be blamed for one.
+  const firstInput = sql`(
+    select c.input_tokens from entries c
+    where c.trace_id = e.trace_id and c.project_id = e.project_id and c.series_id <> e.series_id and c.input_tokens is not null
+      and c.start_time between e.start_time and ${entryTime(sql, { at: "end" })}
+    order by c.start_time limit 1)`;
+  const [inputTokens, durationMs] =
+    unit === "run" ? [firstInput, sql`e.trace_duration_ms`] : [sql`e.input_tokens`, sql`e.duration_ms`];
 
   return {
     counts: (window, bucketMs): Promise<SeriesCounts[]> =>
@@ -39,8 +54,8 @@ async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallS
       const slices = windows.map((window) => sql`(${inWindow(sql, selection, window)})`);
       return await sql<StoredCall[]>`
         select e.series_id as "seriesId", replace(e.trace_id::text, '-', '') as "traceId", encode(e.span_id, 'hex') as "spanId",
-          ${startMs} as "startMs", e.duration_ms as "durationMs", e.user_id as "user", e.max_tokens as "maxTokens",
-          e.input_tokens as "inputTokens", e.output_tokens as "outputTokens", e.finish_raw as "finishRaw"
+          ${startMs} as "startMs", ${durationMs} as "durationMs", e.user_id as "user", e.max_tokens as "maxTokens",
+          ${inputTokens} as "inputTokens", e.output_tokens as "outputTokens", e.finish_raw as "finishRaw"
         ${entriesIn({ from: first.from, to: last.to })} and (${joined(sql, slices, "or")})
           and ${seriesIds ? sql`e.series_id = any(${seriesIds}::bigint[])` : sql`true`} and ${user === undefined ? sql`true` : sql`e.user_id = ${user}`}
         limit ${limit}`;
@@ -54,15 +69,27 @@ async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallS
     },
 
     async rate(narrowed): Promise<Proportion> {
-      const { matching, calls } = await callMetrics(scope, narrowed);
-      return { bad: matching, total: calls };
+      const tallies = await tallyEntries(scope, populationOf(narrowed), { by: ENDING_COLUMNS, unit });
+      return { bad: totalOf(tallies.filter(seriesMatcher(narrowed, ENDING_KEYS))), total: totalOf(tallies) };
     },
   };
 }
 
-/** The filter says how the bad calls ended (outcome, cause, error kind or impact) and which calls to look at. */
-export async function whatChanged(scope: QueryScope, filter: TraceFilter): Promise<Change | null> {
+async function changesOf(scope: QueryScope, filter: TraceFilter, most: number): Promise<Change[]> {
   // A search for one id leaves one trace, which has no rate.
-  if (!namesBadEnding(filter) || searchedId(filter)) return null;
-  return findChange(await callSource(scope, filter), filter, scope.now);
+  if (!namesBadEnding(filter) || searchedId(filter)) return [];
+  return findChanges(await callSource(scope, filter), filter, scope.now, most);
+}
+
+/** The strongest rise. The filter says how the bad calls or runs ended, and which to look at. */
+export async function whatChanged(scope: QueryScope, filter: TraceFilter): Promise<Change | null> {
+  return (await changesOf(scope, filter, 1))[0] ?? null;
+}
+
+/** The strongest rise among calls and the strongest few among runs. Each fault is told once, by the first filter that shows it. */
+export async function faultsOf(scope: QueryScope, filters: TraceFilter[]): Promise<Change[]> {
+  const changes = await Promise.all(
+    filters.map((filter) => changesOf(scope, filter, unitOf(filter) === "run" ? MOST_FAULTS : 1)),
+  );
+  return distinctFaults(changes.flat()).slice(0, MOST_FAULTS);
 }

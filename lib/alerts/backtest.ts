@@ -3,6 +3,7 @@ import { nextPhase, type Phase, QUIET } from "./machine";
 import { NO_CALLS, type Totals, type Values, valuesFrom } from "./measurement";
 import { addsUp } from "./metrics";
 import type { Backtest } from "./schemas/rule";
+import { countedUnit } from "./scope";
 import { judge, judgedValue, judgeRecovery, watchesAbsence } from "./verdict";
 import type { RuleCondition } from "./wording";
 
@@ -110,6 +111,7 @@ export function backtest(plan: BacktestPlan, history: TotalsOverTime): Omit<Back
   );
   return {
     metric: rule.metric,
+    unit: countedUnit(rule),
     from: from.toISOString(),
     to: to.toISOString(),
     step_minutes: plan.stepMs / MINUTE_MS,

@@ -1,10 +1,11 @@
 import { parseFilter, searchedId, type TraceFilter } from "@/lib/model/filter";
 import { type FilterTerm, termsOf } from "@/lib/model/filter-terms";
+import type { CountUnit } from "@/lib/model/units";
 import { defaultMinCalls, RULE_DEFAULTS, SENSIBLE } from "./defaults";
-import { METRIC_INFO, type Unit } from "./metrics";
+import { METRIC_INFO, namesOf, type Unit } from "./metrics";
 import type { Metric } from "./names";
 import type { RuleFields } from "./schemas/rule";
-import { metricFor, scopeQuery } from "./scope";
+import { countedUnit, metricFor, scopeQuery } from "./scope";
 import { describeEnding, describeOrigin, oneLine } from "./wording";
 
 // A rule as it stands in the editor, where a number is whatever has been typed so far.
@@ -50,6 +51,7 @@ export function proposedRule(listed: TraceFilter, channelIds: string[]): RuleFie
   const filter = scopeQuery({
     ...listed,
     ...(METRIC_INFO[metric].outcome && { outcome: [] }),
+    ...(metric === "bad_run_rate" && { ending: [] }),
     ...(searchedId(listed) && { q: "" }),
   });
   return { ...RULE_DEFAULTS, ...SENSIBLE, name: "", metric, filter, channel_ids: channelIds };
@@ -57,7 +59,9 @@ export function proposedRule(listed: TraceFilter, channelIds: string[]): RuleFie
 
 /** A threshold in one unit means nothing in another, and a rate of one outcome cannot be narrowed to another. */
 export function withMetric(draft: RuleDraft, metric: Metric): RuleDraft {
-  const terms = draft.terms.filter(({ key }) => key !== "outcome" || !METRIC_INFO[metric].outcome);
+  const { outcome, ofRuns } = METRIC_INFO[metric];
+  const dropped = [outcome && "outcome", (!ofRuns || metric === "bad_run_rate") && "ending"];
+  const terms = draft.terms.filter(({ key }) => !dropped.includes(key));
   const changed = { ...draft, metric, terms, direction: "above" as const };
   if (typedUnit(metric) === typedUnit(draft.metric)) return changed;
   return { ...changed, threshold: typedUnit(metric).start, min_calls: String(defaultMinCalls(metric)) };
@@ -73,10 +77,16 @@ function typedNumber(text: string, size = 1): number | string {
   return isNumber ? tidy(Number(digits.replaceAll(",", "")) * size) : text;
 }
 
+export function draftUnit({ metric, terms }: RuleDraft): CountUnit {
+  return countedUnit({ metric, filter: queryOf(terms.filter(({ key }) => key === "ending")) });
+}
+
 export function suggestedName({ metric, terms }: RuleDraft): string {
   const subject = { metric, filter: queryOf(terms.filter(({ value }) => value.length <= 120)) };
   const origin = describeOrigin(subject);
-  const what = metric === "matching_rate" ? `${describeEnding(subject) || "Matching"} rate` : METRIC_INFO[metric].label;
+  const unit = countedUnit(subject);
+  const rate = `${describeEnding(subject) || "Matching"} ${unit === "run" ? "run rate" : "rate"}`;
+  const what = metric === "matching_rate" ? rate : namesOf(metric, unit).label;
   return oneLine(origin ? `${what} for ${origin}` : what)
     .slice(0, 120)
     .toWellFormed();

@@ -1,18 +1,22 @@
 import { firstStep } from "@/lib/causes";
 import { causeLabel } from "@/lib/model/filter-terms";
 import { causeHref, href, tracesHref } from "@/lib/model/links";
+import { type CountUnit, callsBehind } from "@/lib/model/units";
 import type { CauseKey } from "@/lib/outcome/names";
 import { incidentHref, measuredFilter } from "./links";
 import { formatValue } from "./metrics";
 import type { MessageType, Metric, Resolution, Severity } from "./names";
 import type { Alert } from "./schemas/incident";
 import type { Measurement } from "./schemas/rule";
+import { countedUnit } from "./scope";
 import { alertName, describeMeasurement, describeOrigin, formatUtc, oneLine, RESOLUTION_LABELS } from "./wording";
 
 /** The facts of an alert. This is a webhook's `data`, so fields may be added but never renamed. */
 export interface AlertData {
   rule_id: string;
   metric: Metric;
+  /** What `count` and `calls` count. */
+  unit: CountUnit;
   value: number | null;
   count: number;
   calls: number;
@@ -61,19 +65,20 @@ function summarize(alert: Alert, now: string): string {
   const since = formatUtc(alert.since, now);
   if (alert.resolution === "recovered") return `Recovered: ${measured}. It began at ${since}`;
   if (alert.resolution) return `${RESOLUTION_LABELS[alert.resolution]}. Last measured: ${measured}`;
-  return `${measured}${alert.usual === null ? "" : `, usually ${formatValue(alert.metric, alert.usual)}${alert.latest.known?.value ? " of all" : ""}`}, since ${since}`;
+  const usual = alert.usual === null ? "" : formatValue(alert.metric, alert.usual, countedUnit(alert));
+  return `${measured}${usual && `, usually ${usual}${alert.latest.known?.value ? " of all" : ""}`}, since ${since}`;
 }
 
 function dataOf(alert: Alert, { publicUrl, project }: Site, now: string): AlertData {
   const { rule_id, metric, cause, incident_id, rule_name, severity, threshold, since, usual, resolution } = alert;
   const { value, count, calls, known, unpriced_share, from, to } = alert.latest;
   return {
-    ...{ rule_id, metric, value, count, calls, known, unpriced_share, cause },
+    ...{ rule_id, metric, unit: countedUnit(alert), value, count, calls, known, unpriced_share, cause },
     link: publicUrl + tracesHref(project, measuredFilter(alert, alert.latest)),
     ...{ alert_id: alert.id, incident_id, project, rule_name, severity, threshold, group: alert.group || null },
     ...{ from, to, since, usual, summary: summarize(alert, now), what_changed: alert.what_changed },
     first_step: cause && (alert.first_step ?? firstStep(cause)),
-    fix_link: cause && publicUrl + causeHref(project, cause, measuredFilter(alert, alert.last_breach)),
+    fix_link: cause && publicUrl + causeHref(project, cause, callsBehind(measuredFilter(alert, alert.last_breach))),
     incident_link: publicUrl + incidentHref(project, incident_id),
     reminder: !resolution && alert.notified_at !== null,
     resolution,

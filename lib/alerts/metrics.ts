@@ -1,17 +1,22 @@
 import { formatCount, formatDuration, formatExactPercent, formatMoney, formatPercent } from "@/lib/base/format";
 import { fromKeys } from "@/lib/base/tables";
 import { RATE_NAMES, RATE_OUTCOMES, type RateName } from "@/lib/model/rates";
+import type { CountUnit } from "@/lib/model/units";
 import type { Outcome } from "@/lib/outcome/names";
 import { OUTCOME_INFO } from "@/lib/outcome/names";
 import type { Metric } from "./names";
 
 export type Unit = "share" | "calls" | "ms" | "usd";
 
+type Names = Pick<MetricInfo, "label" | "noun">;
+
 interface MetricInfo {
   /** In a menu. */
   label: string;
   /** In a sentence. */
   noun: string;
+  /** The same for a filter with an `ending`. A metric without them counts calls alone. */
+  ofRuns?: Names;
   unit: Unit;
   /** The calls that a rate counts. Without it, the filter says which. */
   outcome?: Outcome;
@@ -23,14 +28,37 @@ function rate(name: RateName): MetricInfo {
   return { label, noun: `the ${label.toLowerCase()}`, unit: "share", outcome };
 }
 
+const BAD_RUN_RATE: Names = { label: "Bad run rate", noun: "the share of runs that end badly" };
+const COST: Names = { label: "Cost", noun: "the cost" };
+
 export const METRIC_INFO: Record<Metric, MetricInfo> = {
   ...fromKeys(RATE_NAMES, rate),
-  matching_rate: { label: "Share of calls that match the filter", noun: "the share of calls", unit: "share" },
-  call_count: { label: "Call count", noun: "the number of calls", unit: "calls" },
+  bad_run_rate: { ...BAD_RUN_RATE, unit: "share", ofRuns: BAD_RUN_RATE },
+  matching_rate: {
+    label: "Share of calls that match the filter",
+    noun: "the share of calls",
+    unit: "share",
+    ofRuns: { label: "Share of runs that match the filter", noun: "the share of runs" },
+  },
+  call_count: {
+    label: "Call count",
+    noun: "the number of calls",
+    unit: "calls",
+    ofRuns: { label: "Run count", noun: "the number of runs" },
+  },
   p95_latency: { label: "p95 latency", noun: "the p95 latency", unit: "ms" },
-  cost: { label: "Cost", noun: "the cost", unit: "usd" },
-  silence: { label: "Silence (no calls)", noun: "silence", unit: "calls" },
+  cost: { ...COST, unit: "usd", ofRuns: { ...COST, noun: "the cost of runs" } },
+  silence: {
+    label: "Silence (no calls)",
+    noun: "silence",
+    unit: "calls",
+    ofRuns: { label: "Silence (no runs)", noun: "silence" },
+  },
 };
+
+export function namesOf(metric: Metric, unit: CountUnit): Names {
+  return (unit === "run" && METRIC_INFO[metric].ofRuns) || METRIC_INFO[metric];
+}
 
 export function isRate(metric: Metric): boolean {
   return METRIC_INFO[metric].unit === "share";
@@ -41,15 +69,15 @@ export function addsUp(metric: Metric): boolean {
   return ["calls", "usd"].includes(METRIC_INFO[metric].unit);
 }
 
-const FORMATS: Record<Unit, (value: number) => string> = {
+const FORMATS: Record<Unit, (value: number, unit: CountUnit) => string> = {
   share: formatPercent,
-  calls: (value) => formatCount(value, "call"),
+  calls: (value, unit) => formatCount(value, unit),
   ms: formatDuration,
   usd: formatMoney,
 };
 
-export function formatValue(metric: Metric, value: number): string {
-  return FORMATS[METRIC_INFO[metric].unit](value);
+export function formatValue(metric: Metric, value: number, unit: CountUnit): string {
+  return FORMATS[METRIC_INFO[metric].unit](value, unit);
 }
 
 const EXACT = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 10 });

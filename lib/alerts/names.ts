@@ -1,10 +1,19 @@
 import { leadWith } from "@/lib/base/tables";
 import { ALERT_GROUP_KEYS, type AlertGroupKey } from "@/lib/model/dimensions";
 import { RATE_NAMES } from "@/lib/model/rates";
+import type { CountUnit } from "@/lib/model/units";
 
 // Stored, and used by scripts: add to these lists, never rename.
 
-export const METRICS = [...RATE_NAMES, "matching_rate", "call_count", "p95_latency", "cost", "silence"] as const;
+export const METRICS = [
+  ...RATE_NAMES,
+  "bad_run_rate",
+  "matching_rate",
+  "call_count",
+  "p95_latency",
+  "cost",
+  "silence",
+] as const;
 export type Metric = (typeof METRICS)[number];
 
 export const DIRECTIONS = ["above", "below"] as const;
@@ -32,10 +41,10 @@ export const RULE_STATE_LABELS: Record<RuleState, string> = {
 export const DOUBTS = ["too_few_calls", "endings_unknown", "prices_unknown"] as const;
 export type Doubt = (typeof DOUBTS)[number];
 
-export const DOUBT_LABELS: Record<Doubt, string> = {
-  too_few_calls: "Too few calls to judge",
-  endings_unknown: "Too few endings are reported to judge",
-  prices_unknown: "Too little of the cost is known to judge",
+export const DOUBT_LABELS: Record<Doubt, (unit: CountUnit) => string> = {
+  too_few_calls: (unit) => `Too few ${unit}s to judge`,
+  endings_unknown: () => "Too few endings are reported to judge",
+  prices_unknown: () => "Too little of the cost is known to judge",
 };
 
 /** Why an alert ended. Only `recovered` says that things are better. */

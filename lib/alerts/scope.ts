@@ -1,11 +1,14 @@
+import { isOneOf } from "@/lib/base/values";
+import { ENDING_KEYS } from "@/lib/model/dimensions";
 import { denominatorOf, filterParams, filterWith, parseFilter, searchedId, type TraceFilter } from "@/lib/model/filter";
 import { FilterError } from "@/lib/model/filter-error";
 import { type FilterTerm, termsOf } from "@/lib/model/filter-terms";
 import { refuseUnknownKeys } from "@/lib/model/known-keys";
+import { type CountUnit, unitOf } from "@/lib/model/units";
 import { METRIC_INFO } from "./metrics";
 import type { GroupKey, Metric } from "./names";
 
-/** What is measured: a metric over the calls that a filter's query string picks. */
+/** What is measured: a metric over the calls or runs that a filter's query string picks. */
 export interface Subject {
   metric: Metric;
   filter: string;
@@ -30,13 +33,24 @@ export function normalizeScope(text: string): string {
 }
 
 export function filtersByEnding(filter: TraceFilter): boolean {
-  return termsOf(filter).length > termsOf(denominatorOf(filter)).length;
+  return endingTerms(filter).length > 0;
 }
 
-/** The calls that a subject counts, which are those that its link lists. A call belongs to the window in which it ended. */
+/** What narrows a filter by how things ended. `ending=any` only says that they are runs. */
+export function endingTerms(filter: TraceFilter): FilterTerm[] {
+  const isAny = filter.ending.includes("any");
+  return termsOf(filter).filter(({ key }) => isOneOf(ENDING_KEYS, key) && !(isAny && key === "ending"));
+}
+
+/** What a subject counts, which is what its link lists. A call belongs to the window in which it ended, a run to that in which it finished. */
 export function countedFilter({ metric, filter }: Subject): TraceFilter {
   const { outcome } = METRIC_INFO[metric];
-  return { ...parseFilter(filter), at: "end", ...(outcome && { outcome: [outcome] }) };
+  const counted: TraceFilter = { ...parseFilter(filter), at: "end", ...(outcome && { outcome: [outcome] }) };
+  return metric === "bad_run_rate" ? { ...counted, ending: ["bad"] } : counted;
+}
+
+export function countedUnit(subject: Subject): CountUnit {
+  return unitOf(countedFilter(subject));
 }
 
 /** One group of a grouped rule. The group "" is the whole of an ungrouped one. */
@@ -52,6 +66,10 @@ export function originTerms({ filter }: Pick<Subject, "filter">): FilterTerm[] {
 
 /** The metric that "Alert on this" proposes for a filtered list. */
 export function metricFor(filter: TraceFilter): Metric {
+  if (unitOf(filter) === "run") {
+    const narrowing = endingTerms(filter).filter(({ value }) => value !== "bad");
+    return narrowing.length > 0 ? "matching_rate" : "bad_run_rate";
+  }
   const [outcome, ...others] = filter.outcome;
   const named = Object.entries(METRIC_INFO).find(([, info]) => outcome && info.outcome === outcome);
   if (named && others.length === 0) return named[0] as Metric;

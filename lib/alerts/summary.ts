@@ -1,4 +1,4 @@
-import { formatCount, formatDuration, formatMoney, formatNumber } from "@/lib/base/format";
+import { formatCount, formatDuration, formatMoney } from "@/lib/base/format";
 import { CAUSE_GUIDES } from "@/lib/causes";
 import { causeHref, tracesHref } from "@/lib/model/links";
 import { fixesFor } from "./fixes";
@@ -8,6 +8,7 @@ import type { Site } from "./message";
 import { addsUp, formatValue } from "./metrics";
 import { EVENT_LABELS, INCIDENT_STATE_LABELS, SEVERITY_LABELS } from "./names";
 import type { Figures, IncidentDetail, IncidentEvent } from "./schemas/incident";
+import { countedUnit } from "./scope";
 import { describeMeasurement, describeOrigin, oneLine } from "./wording";
 
 type Lines = (string | false | null | undefined)[];
@@ -24,8 +25,8 @@ function section(title: string, ...paragraphs: Lines): string {
 }
 
 function impactLines(incident: IncidentDetail, figures: Figures): Lines {
-  const { total, traces, users, sessions, at_least, reached_user, repaired, cost, unpriced_tokens } = figures;
-  const usual = incident.explanation?.usual;
+  const { total, traces, users, sessions, at_least, bad_runs, repaired, cost, unpriced_tokens } = figures;
+  const [usual, unit] = [incident.explanation?.usual, countedUnit(incident)];
   const reach = [
     formatCount(traces, "trace"),
     users > 0 && formatCount(users, "user"),
@@ -33,12 +34,12 @@ function impactLines(incident: IncidentDetail, figures: Figures): Lines {
   ];
   return [
     plain(describeMeasurement(incident, total)) +
-      (usual == null || addsUp(incident.metric) ? "" : `, usually ${plain(formatValue(incident.metric, usual))}`),
+      (usual == null || addsUp(incident.metric) ? "" : `, usually ${plain(formatValue(incident.metric, usual, unit))}`),
     `${at_least ? "At least " : ""}${reach.filter(Boolean).join(", ")}`,
-    reached_user + repaired > 0 &&
-      `${formatNumber(reached_user)} reached the user, and ${formatNumber(repaired)} were repaired by a retry`,
+    bad_runs !== undefined && `Reached the user: ${formatCount(bad_runs, "run")}`,
+    repaired > 0 && `Repaired by a retry: ${formatCount(repaired, unit)}`,
     cost !== null &&
-      `${unpriced_tokens ? "At least " : ""}${plain(formatMoney(cost))} spent on these calls, at list prices`,
+      `${unpriced_tokens ? "At least " : ""}${plain(formatMoney(cost))} spent on these ${unit}s, at list prices`,
   ];
 }
 

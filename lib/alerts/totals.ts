@@ -3,8 +3,10 @@ import { ENDING_KEYS } from "@/lib/model/dimensions";
 import type { TraceFilter } from "@/lib/model/filter";
 import { seriesMatcher } from "@/lib/model/matcher";
 import { totalOf } from "@/lib/model/rates";
+import { endingsOf, unitOf } from "@/lib/model/units";
 import { outcomeBits } from "@/lib/outcome/bits";
-import { ERROR_KINDS, type Outcome } from "@/lib/outcome/names";
+import { RUN_ENDINGS } from "@/lib/outcome/endings";
+import { CHIPS, ERROR_KINDS, type Outcome } from "@/lib/outcome/names";
 import { type Spending, spendOf } from "@/lib/prices/cost";
 import type { EndingValues, Totals } from "./measurement";
 import type { Metric } from "./names";
@@ -36,16 +38,59 @@ function without(outcomes: Outcome[]): (row: EndingValues) => boolean {
   return (row) => (row.outcomes & bits) === 0;
 }
 
-/** Adds up the counts of all calls in scope. Evaluations, previews and charts share it, so that they agree. */
+type RowTest = (row: EndingValues) => boolean;
+
+/** How to tell what is known of the rows that a filter is held against. */
+interface Knowledge {
+  /** One that reports no ending could be one that the filter would count. */
+  canHide: boolean;
+  /** It is in the second figure. */
+  isKnown: RowTest;
+  isReported: RowTest;
+  /** It can show health. */
+  hasFinish: RowTest;
+  ranToItsEnd: RowTest;
+  saidSomething: RowTest;
+}
+
+function knowledgeOfCalls(filter: TraceFilter): Knowledge {
+  return {
+    canHide: needsFinish(filter),
+    // Failures are seen among all calls. Set against only those that report a finish, a few would look like a flood.
+    isKnown: without(countsFailuresToo(filter) ? WITHOUT_FINISH : UNREPORTED),
+    isReported: without(UNREPORTED),
+    hasFinish: without(WITHOUT_FINISH),
+    ranToItsEnd: without(STOPPED),
+    saidSomething: without(["not_reported"]),
+  };
+}
+
+/** Only a last word that reports its finish gives these. The other endings show without one. */
+const BY_FINISH = RUN_ENDINGS.filter((ending) => ending === "answered" || isOneOf(CHIPS, ending));
+
+function knowledgeOfRuns(filter: TraceFilter): Knowledge {
+  const counted = endingsOf(filter);
+  const byFinish = counted.filter((ending) => BY_FINISH.includes(ending));
+  const isReported: RowTest = ({ ending }) => ending !== "unknown";
+  const ranToItsEnd: RowTest = ({ ending }) => !isOneOf(STOPPED, ending);
+  return {
+    canHide: byFinish.length > 0 && !counted.includes("unknown") && needsFinish(filter),
+    isKnown: byFinish.length < counted.length ? ({ ending }) => isOneOf(BY_FINISH, ending) : isReported,
+    isReported,
+    hasFinish: (row) => isReported(row) && ranToItsEnd(row),
+    ranToItsEnd,
+    saidSomething: isReported,
+  };
+}
+
+/** Adds up the counts of all calls or runs in scope. Evaluations, previews and charts share it, so that they agree. */
 export function totalizer(metric: Metric, filter: TraceFilter): (rows: CountRow[], p95?: number) => Totals {
-  const [isCounted, canHide] = [seriesMatcher(filter, ENDING_KEYS), needsFinish(filter)];
-  // Failures are seen among all calls. Set against only those that report a finish, a few would look like a flood.
-  const isKnown = without(countsFailuresToo(filter) ? WITHOUT_FINISH : UNREPORTED);
-  const [isReported, hasFinish, ranToItsEnd] = [without(UNREPORTED), without(WITHOUT_FINISH), without(STOPPED)];
-  const saidSomething = without(["not_reported"]);
+  const isCounted = seriesMatcher(filter, ENDING_KEYS);
+  const { canHide, isKnown, isReported, hasFinish, ranToItsEnd, saidSomething } =
+    unitOf(filter) === "run" ? knowledgeOfRuns(filter) : knowledgeOfCalls(filter);
   return (rows, p95) => {
     const [calls, counted] = [totalOf(rows), rows.filter(isCounted)];
-    const where = (test: (row: EndingValues) => boolean, among = rows): number => totalOf(among.filter(test));
+    const where = (test: RowTest, among = rows): number => totalOf(among.filter(test));
     const spend = metric === "cost" ? spendOf(counted) : null;
     return {
       calls,

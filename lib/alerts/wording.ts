@@ -1,12 +1,11 @@
 import { formatCount, formatDuration, formatNumber, formatPercent, formatTime } from "@/lib/base/format";
 import { MINUTE_MS } from "@/lib/base/time";
-import { denominatorOf } from "@/lib/model/filter";
-import { type FilterTerm, filterLabel, termsOf, valueLabel } from "@/lib/model/filter-terms";
-import { formatLimit, formatValue, isRate, METRIC_INFO } from "./metrics";
+import { type FilterTerm, filterLabel, valueLabel } from "@/lib/model/filter-terms";
+import { formatLimit, formatValue, isRate, METRIC_INFO, namesOf } from "./metrics";
 import type { Resolution } from "./names";
 import type { Explanation } from "./schemas/incident";
 import type { Measurement, RuleFields } from "./schemas/rule";
-import { countedFilter, originTerms, type Subject } from "./scope";
+import { countedFilter, countedUnit, endingTerms, originTerms, type Subject } from "./scope";
 
 /** "90 seconds", "5 minutes", "2 hours": the largest unit that divides it. */
 export function formatMinutes(minutes: number): string {
@@ -27,23 +26,20 @@ export function describeOrigin(subject: Pick<Subject, "filter">): string {
 
 /** "Truncated", "Failed, Rate limit". Empty when every ending is meant. */
 export function describeEnding(subject: Subject): string {
-  const filter = countedFilter(subject);
-  const origins = new Set(termsOf(denominatorOf(filter)).map(({ key }) => key));
-  return describeTerms(
-    termsOf(filter).filter(({ key }) => !origins.has(key)),
-    (_, values) => values,
-  );
+  return describeTerms(endingTerms(countedFilter(subject)), (_, values) => values);
 }
 
 export type RuleCondition = Omit<RuleFields, "name" | "channel_ids" | "enabled" | "severity" | "repeat_minutes">;
 
 export function ruleSentence(rule: RuleCondition): string {
   const { metric, direction, threshold, window_minutes, min_calls, for_minutes, group_by } = rule;
-  const { noun, outcome } = METRIC_INFO[metric];
+  const unit = countedUnit(rule);
+  const { noun } = namesOf(metric, unit);
+  const implied = describeEnding({ metric, filter: "" });
   const ending = describeEnding({ metric: "matching_rate", filter: rule.filter });
   const origin = describeOrigin(rule);
   const scope = [
-    ending && ending !== describeEnding({ metric, filter: "" }) && `(${outcome ? "only " : ""}${ending})`,
+    ending && ending !== implied && `(${implied ? "only " : ""}${ending})`,
     origin && `for ${origin}`,
     group_by && `in any one ${group_by}`,
   ];
@@ -52,12 +48,12 @@ export function ruleSentence(rule: RuleCondition): string {
   const comparison = isRate(metric) && threshold === 1 ? "is" : `is ${direction}`;
   const condition =
     metric === "silence"
-      ? ["no calls", ...scope, `arrive in ${window}`]
+      ? [`no ${unit}s`, ...scope, `${unit === "run" ? "finish" : "arrive"} in ${window}`]
       : [noun, ...scope, `${comparison} ${limit} over ${window}`];
   const hasMinimum = min_calls > 1 && metric !== "silence" && direction === "above";
   const clauses = [
     condition.filter(Boolean).join(" "),
-    hasMinimum && `with at least ${formatCount(min_calls, "call")}`,
+    hasMinimum && `with at least ${formatCount(min_calls, unit)}`,
     for_minutes > 0 && `for ${formatMinutes(for_minutes)} running`,
   ];
   return `Fires when ${clauses.filter(Boolean).join(", ")}.`;
@@ -65,27 +61,31 @@ export function ruleSentence(rule: RuleCondition): string {
 
 function describeValue(subject: Subject, { value, count, calls, from, to }: Measurement): string {
   const { metric } = subject;
-  const ending = describeEnding(subject);
-  const counted = formatCount(count, "call") + (ending && ` (${ending})`);
+  const [ending, unit] = [describeEnding(subject), countedUnit(subject)];
+  const counted = formatCount(count, unit) + (ending && ` (${ending})`);
   const ms = Date.parse(to) - Date.parse(from);
   const span = ms % MINUTE_MS === 0 ? formatMinutes(ms / MINUTE_MS) : formatDuration(ms);
-  if (METRIC_INFO[metric].unit === "calls" || calls === 0) return `${calls === 0 ? "No calls" : counted} in ${span}`;
-  const amount = value === null ? "unknown" : formatValue(metric, value);
-  if (isRate(metric)) return `${ending} ${amount} (${formatNumber(count)} of ${formatCount(calls, "call")})`;
+  if (METRIC_INFO[metric].unit === "calls" || calls === 0) return `${calls === 0 ? `No ${unit}s` : counted} in ${span}`;
+  const amount = value === null ? "unknown" : formatValue(metric, value, unit);
+  if (isRate(metric)) return `${ending} ${amount} (${formatNumber(count)} of ${formatCount(calls, unit)})`;
   return `${METRIC_INFO[metric].label} ${amount} over ${counted} in ${span}`;
 }
 
 /** What the value leaves out, as the end of its sentence. */
-function describeUnknown({ metric }: Subject, { value, calls, known, unpriced_share }: Measurement): string {
+function describeUnknown(subject: Subject, { value, calls, not_reported, known, unpriced_share }: Measurement): string {
+  const unit = countedUnit(subject);
   const unpriced =
     value !== null && unpriced_share > 0
       ? `, not counting the ${formatPercent(unpriced_share)} of tokens that have no price`
       : "";
   if (!known) return unpriced;
+  // The second figure of a rule on bad runs leaves out failures and step limits, so a lower one would mislead.
+  if (unit === "run" && not_reported < calls && (known.value ?? 0) <= (value ?? 0))
+    return `${unpriced}, with an unknown ending for ${formatNumber(not_reported)} of ${formatCount(calls, unit)}`;
   if (known.calls === 0) return `${unpriced}, but none has a known ending`;
   if (known.value === null)
-    return `${unpriced}, with a known ending for ${formatNumber(known.calls)} of ${formatCount(calls, "call")}`;
-  return `, and ${formatValue(metric, known.value)} of those with a known ending (${formatNumber(known.count)} of ${formatNumber(known.calls)})`;
+    return `${unpriced}, with a known ending for ${formatNumber(known.calls)} of ${formatCount(calls, unit)}`;
+  return `, and ${formatPercent(known.value)} of those with a known ending (${formatNumber(known.count)} of ${formatNumber(known.calls)})`;
 }
 
 /** "Truncated 4% (40 of 1,000 calls), and 40% of those with a known ending (40 of 100)". */

@@ -18,6 +18,9 @@ test("a burst counts as its first call", () => {
 test.each([
   ["two calls", [caller(2, 10, 11)], 0],
   ["trouble that lasts", [caller(60, 10, 70)], 0],
+  ["the longest burst", [caller(199, 10, 11)], 198],
+  ["the shortest runaway loop", [caller(200, 10, 11)], 0],
+  ["a runaway loop of a few more", [caller(250, 10, 11)], 0],
   ["a runaway loop", [caller(300, 10, 11)], 0],
   ["ten minutes that are over", [caller(30, 10, 20)], 29],
   ["ten minutes that may go on", [caller(30, 110, 120)], 0],

@@ -29,6 +29,8 @@ function burstsOf({ calls }: RepeatCaller, endMs: number): Burst[] {
     const next = countBelow(times, fromMs + (isOver ? LONGEST_BURST_MS : LONGEST_OPEN_BURST_MS));
     const [toMs, size] = [times[next - 1] as number, next - first];
     const [earliest, afterLatest] = [countBelow(times, fromMs - AROUND_MS), countBelow(times, toMs + AROUND_MS)];
+    // Its last calls would pass for a burst of their own.
+    if (size >= MOST_BURST_CALLS) first = next - 1;
     if (size < LEAST_BURST_CALLS || size >= MOST_BURST_CALLS) continue;
     if (afterLatest - earliest - size > MOST_AROUND * size) continue;
     const { route } = (calls[first + (size >> 1)] as BadCall).series.cell;

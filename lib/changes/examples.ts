@@ -5,14 +5,14 @@ import type { Change, ExampleCall } from "./types";
 
 const OK = outcomeBits(["ok"]);
 
-function exampleOf({ cell, outcomes, stored: { seriesId: _seriesId, ...call } }: SampledCall): ExampleCall {
+function exampleOf({ cell, outcomes, ending, stored: { seriesId: _seriesId, ...call } }: SampledCall): ExampleCall {
   const values = {
     ...cell.dimensions,
     user: call.user,
     max_tokens: call.maxTokens?.toString() ?? null,
     input_tokens: call.inputTokens?.toString() ?? null,
   };
-  return { ...call, values, outcomes: outcomesOf(outcomes) };
+  return { ...call, values, ending, outcomes: outcomesOf(outcomes) };
 }
 
 /** A bad call of middling size, and the good call that differs least from it, so that what does differ stands out. */
@@ -29,7 +29,7 @@ export function examplesOf(bad: SampledCall[], unaffected: SampledCall[]): Chang
     logGap(call.inputTokens, typical.inputTokens) -
     Math.log1p(Math.abs(call.startMs - typical.startMs)) / 2;
   const good = bestOf(
-    unaffected.filter((call) => !call.bad && (call.outcomes & ~OK) === 0),
+    unaffected.filter((call) => !call.bad && (call.outcomes & ~OK) === 0 && (call.ending ?? "answered") === "answered"),
     likeness,
   );
   return good ? { good: exampleOf(good), bad: exampleOf(typical) } : null;

@@ -2,6 +2,7 @@ import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import { ENDING_KEYS } from "@/lib/model/dimensions";
 import type { TraceFilter } from "@/lib/model/filter";
 import { resolveTime } from "@/lib/model/time-range";
+import { endingsOf } from "@/lib/model/units";
 import { shareOf } from "@/lib/stats/proportion";
 import { examplesOf } from "./examples";
 import { claimsOf, comparer, mixClaims } from "./findings";
@@ -9,7 +10,7 @@ import { type Bucket, type History, readHistory, windowBetween } from "./history
 import { refineRise } from "./onset";
 import { placeOfSegment } from "./place";
 import { badCallsOf, rankSuspects } from "./rank";
-import { findRise, type Rise } from "./rise";
+import { findRises, type Rise } from "./rise";
 import { cellsInvolved } from "./routes";
 import { sampleCalls } from "./sample";
 import { labelOf, riseSentence } from "./sentences";
@@ -23,7 +24,9 @@ const LOOK_BACK_MS = DAY_MS;
 
 /** Only such a filter has a rate whose rise is worth explaining. */
 export function namesBadEnding(filter: TraceFilter): boolean {
-  return ENDING_KEYS.some((key) => filter[key].length > 0) && !filter.outcome.includes("ok");
+  const takesGoodRuns = endingsOf(filter).includes("answered");
+  const narrows = ENDING_KEYS.some((key) => filter[key].length > 0 && !(key === "ending" && takesGoodRuns));
+  return narrows && !filter.outcome.includes("ok");
 }
 
 function ceilToMinute(ms: number): Date {
@@ -84,19 +87,20 @@ async function explain(source: CallSource, history: History, rise: Rise, now: Da
 }
 
 /**
- * When the share of calls that pass the filter's outcome, cause, error kind and impact rose, and what explains it.
- * Of several outcomes, the one with the strongest rise is reported. Null when nothing rose.
+ * When the share of calls or runs that ended as the filter says rose, and what explains it.
+ * Of several outcomes or endings, the `most` with the strongest rises are reported, strongest first.
  */
-export async function findChange(source: CallSource, filter: TraceFilter, now: Date): Promise<Change | null> {
+export async function findChanges(source: CallSource, filter: TraceFilter, now: Date, most = 1): Promise<Change[]> {
   const range = resolveTime(filter.time, now);
   const earliestOnsetMs = +range.from - LOOK_BACK_MS;
   const window = {
     from: floorTo(Math.max(0, earliestOnsetMs - DAY_MS), HOUR_MS),
     to: range.to < now ? range.to : ceilToMinute(+now),
   };
-  if (range.from >= window.to) return null;
+  if (range.from >= window.to) return [];
   const history = await readHistory(source, window);
-  if (history.buckets.length < 2) return null;
-  const rise = await findRise(source, history, filter, { earliestOnsetMs, earliestEndMs: +range.from });
-  return rise ? explain(source, history, rise, now) : null;
+  if (history.buckets.length < 2) return [];
+  const rises = await findRises(source, history, filter, { earliestOnsetMs, earliestEndMs: +range.from });
+  const changes = await Promise.all(rises.slice(0, most).map((rise) => explain(source, history, rise, now)));
+  return changes.filter((change) => change !== null);
 }

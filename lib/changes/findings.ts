@@ -1,6 +1,7 @@
 import { isOneOf } from "@/lib/base/values";
 import { filterParams, type TraceFilter } from "@/lib/model/filter";
 import type { TimeFilter } from "@/lib/model/time-range";
+import { unitOf } from "@/lib/model/units";
 import type { Cell } from "./history";
 import { type Narrowing, placeOf } from "./place";
 import { badCallsOf } from "./rank";
@@ -73,6 +74,7 @@ export async function claimsOf(suspects: Suspect[], cells: Cell[], compare: Comp
       const place = placeOf(badCallsOf(suspect), cells);
       const [comparison, whole] = await Promise.all([compareSuspect(compare, suspect, place), compare({})]);
       const claim = claimOf({
+        unit: unitOf(whole.during.filter),
         suspect,
         place,
         release: arrived && suspect !== release ? release?.value : undefined,

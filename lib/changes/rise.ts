@@ -1,4 +1,5 @@
 import type { TraceFilter } from "@/lib/model/filter";
+import { endingsOf } from "@/lib/model/units";
 import { outcomeBits } from "@/lib/outcome/bits";
 import { repeatedCalls } from "./bursts";
 import { type BadCall, readCallers } from "./callers";
@@ -13,7 +14,7 @@ import type { CallSource } from "./source";
 const LEAST_EVIDENCE = 4;
 
 export interface Rise extends SignificantStretch {
-  /** As given, with a single outcome where it had several. */
+  /** As given, with a single outcome or ending where it had several. */
   filter: TraceFilter;
   isBad: IsBad;
   segment: Segment | CustomerSegment;
@@ -25,13 +26,20 @@ export interface Rise extends SignificantStretch {
   repeated: Set<BadCall>;
 }
 
-/** The strongest rise in any part of the traffic, in any one of the filter's outcomes. */
-export async function findRise(
+/** Each is searched for a rise of its own. */
+function singlesOf(filter: TraceFilter): TraceFilter[] {
+  const endings = filter.ending.includes("any") ? [] : endingsOf(filter);
+  if (endings.length > 1) return [...endings.map((one) => ({ ...filter, ending: [one] })), filter];
+  return filter.outcome.length > 1 ? filter.outcome.map((one) => ({ ...filter, outcome: [one] })) : [filter];
+}
+
+/** For each of the filter's outcomes or endings, its strongest rise in any part of the traffic. Strongest first. */
+export async function findRises(
   source: CallSource,
   history: History,
   filter: TraceFilter,
   horizon: Pick<ScanLimits, "earliestOnsetMs" | "earliestEndMs">,
-): Promise<Rise | undefined> {
+): Promise<Rise[]> {
   const { buckets } = history;
   const { callers, from } = await readCallers(source, history);
   const matching = [...history.series.values()].filter(({ matches }) => matches);
@@ -40,13 +48,13 @@ export async function findRise(
     totalBetween(matching, from, buckets.length),
     (buckets.at(-1) as Bucket).toMs,
   );
-  const filters = filter.outcome.length > 1 ? filter.outcome.map((one) => ({ ...filter, outcome: [one] })) : [filter];
 
   const groups = cellGroups(history.cells);
   const searches = await Promise.all(
-    filters.map(async (single) => {
-      const bits = outcomeBits(single.outcome);
-      const isBad: IsBad = ({ matches, outcomes }) => matches && (bits === 0 || (outcomes & bits) !== 0);
+    singlesOf(filter).map(async (single) => {
+      const [bits, endings] = [outcomeBits(single.outcome), endingsOf(single)];
+      const isBad: IsBad = ({ matches, outcomes, ending }) =>
+        matches && (bits === 0 || (outcomes & bits) !== 0) && (!ending || endings.includes(ending));
       if (!matching.some(isBad)) return [];
       const tracks = tracksOf(history, isBad, repeated);
       const routes = routeTimelines(tracks);
@@ -67,10 +75,14 @@ export async function findRise(
     const stretch = findStretch(part.segment.timeline, { ...horizon, buckets, leastEvidence });
     return stretch ? [{ ...part, ...stretch }] : [];
   });
+  const found = new Map<TraceFilter, Rise>();
   for (const rise of rises.sort((one, other) => other.evidence - one.evidence)) {
+    if (found.has(rise.filter)) continue;
     const routes = routeChanges(rise.tracks, rise);
     const mix = findMixShift(rise, rise.segment, routes);
-    if (mix || roseWithinRoutes(rise, rise.segment, routes)) return { ...rise, routes, mix, repeated };
+    if (mix || roseWithinRoutes(rise, rise.segment, routes)) found.set(rise.filter, { ...rise, routes, mix, repeated });
   }
-  return undefined;
+  // Endings taken together would blend two faults into one story, so they count only where none rose alone.
+  if (found.size > 1) found.delete(filter);
+  return [...found.values()];
 }

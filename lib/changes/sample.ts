@@ -1,4 +1,5 @@
 import { HOUR_MS, type TimeWindow } from "@/lib/base/time";
+import type { RunEnding } from "@/lib/outcome/endings";
 import { sumOf } from "@/lib/stats/lists";
 import type { Proportion } from "@/lib/stats/proportion";
 import {
@@ -26,6 +27,7 @@ export interface SampledCall extends Pick<StoredCall, "startMs" | "user" | "maxT
   stored: StoredCall;
   cell: Cell;
   outcomes: number;
+  ending?: RunEnding | null;
   bad: boolean;
   /** How many calls it stands for. */
   weight: number;
@@ -70,8 +72,8 @@ export async function sampleCalls(
   const customerCalls = "calls" in segment ? segment.calls : [];
   const weighted = (call: StoredCall, weight: number): SampledCall => {
     const series = history.series.get(call.seriesId) as CountedSeries;
-    const [{ startMs, user, maxTokens, inputTokens }, { cell, outcomes }] = [call, series];
-    return { stored: call, startMs, user, maxTokens, inputTokens, cell, outcomes, bad: isBad(series), weight };
+    const [{ startMs, user, maxTokens, inputTokens }, { cell, outcomes, ending }] = [call, series];
+    return { stored: call, startMs, user, maxTokens, inputTokens, cell, outcomes, ending, bad: isBad(series), weight };
   };
 
   async function sample(from: number, to: number, bad: boolean): Promise<SampledCall[]> {

@@ -7,6 +7,9 @@ const of = (bad, total) => ({ bad, total });
 test("the label is the narrowest ending in the filter", () => {
   expect(labelOf(parseFilter("outcome=truncated,blocked&model=o3"))).toBe("Truncated or Blocked");
   expect(labelOf(parseFilter("outcome=failed&error_kind=rate_limit"))).toBe("Rate limit");
+  expect(labelOf(parseFilter("ending=failed&cause=rate_limit"))).toBe("Runs that ended as Failed (Rate limit)");
+  expect(labelOf(parseFilter("ending=bad"))).toBe("Runs that ended badly");
+  expect(labelOf(parseFilter("ending=any&outcome=tool_loop"))).toBe("Runs with Tool loop");
 });
 
 test("a place reads from the route to its settings", () => {
@@ -47,7 +50,7 @@ test.each([
   ],
 ])("claim %#", (suspect, facts, claim) => {
   const usual = { place: {}, hasTakenOver: true, own: of(30, 200), all: of(40, 1000) };
-  expect(claimOf({ ...usual, ...facts, suspect: { arrived: true, ...suspect } })).toBe(claim);
+  expect(claimOf({ unit: "call", ...usual, ...facts, suspect: { arrived: true, ...suspect } })).toBe(claim);
 });
 
 test.each([
@@ -55,5 +58,7 @@ test.each([
   [of(40, 100), "Operation export grew from 10% to 60% of the calls. Its own rate was already 40%, and is 50%."],
 ])("a change of mix, from %o", (before, claim) => {
   const shift = { shareBefore: 0.1, shareDuring: 0.6 };
-  expect(mixClaim("operation", "export", shift, { before, during: of(50, 100) })).toBe(claim);
+  expect(mixClaim("operation", "export", shift, { before, during: { ...of(50, 100), filter: parseFilter("") } })).toBe(
+    claim,
+  );
 });

@@ -3,6 +3,7 @@ import { fromKeys } from "@/lib/base/tables";
 import { DIMENSIONS, SUSPECT_KEYS } from "@/lib/model/dimensions";
 import type { TraceFilter } from "@/lib/model/filter";
 import { termsOf, valueLabel } from "@/lib/model/filter-terms";
+import { type CountUnit, unitOf } from "@/lib/model/units";
 import { type Proportion, shareOf } from "@/lib/stats/proportion";
 import type { Narrowing } from "./place";
 import type { MixShift } from "./routes";
@@ -22,13 +23,19 @@ function capitalized(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** The narrowest name for how the filter's calls ended. */
+/** The narrowest name for how the filter's calls or runs ended. */
 export function labelOf(filter: TraceFilter): string {
   const terms = termsOf(filter);
   const [narrowest = []] = ["error_kind", "cause", "outcome", "impact"]
     .map((key) => terms.filter((term) => term.key === key))
     .filter((found) => found.length > 0);
-  return narrowest.map(valueLabel).join(" or ");
+  const name = narrowest.map(valueLabel).join(" or ");
+  if (unitOf(filter) === "call") return name;
+  if (filter.ending.includes("any")) return `Runs with ${name}`;
+  const endings = filter.ending.map((value) =>
+    value === "bad" ? "badly" : `as ${valueLabel({ key: "ending", value })}`,
+  );
+  return `Runs that ended ${endings.join(" or ")}${name && ` (${name})`}`;
 }
 
 /** "on summarize in staging for model gpt-4o". */
@@ -58,6 +65,7 @@ export function riseSentence(
 }
 
 export interface ClaimFacts {
+  unit: CountUnit;
   suspect: Suspect;
   /** The routes that it explains. */
   place: Narrowing;
@@ -78,13 +86,13 @@ function inPlace(place: Narrowing, text: string): string {
   return `${text.startsWith("max_tokens") ? text : capitalized(text)}.`;
 }
 
-export function claimOf({ suspect, place, release, hasTakenOver, replaced, own, all }: ClaimFacts): string {
+export function claimOf({ unit, suspect, place, release, hasTakenOver, replaced, own, all }: ClaimFacts): string {
   const { dimension, value, previous, arrived } = suspect;
   const noun = DIMENSION_NOUNS[dimension];
   const withRelease = release ? ` with release ${release}` : "";
   if (dimension === "max_tokens") {
     const moved = previous === undefined ? "was set" : `went from ${previous}`;
-    return inPlace(place, `max_tokens ${moved} to ${value}${hasTakenOver ? "" : " for some calls"}${withRelease}`);
+    return inPlace(place, `max_tokens ${moved} to ${value}${hasTakenOver ? "" : ` for some ${unit}s`}${withRelease}`);
   }
   if (dimension === "input_tokens") {
     const [usual, size] = [formatNumber(previous), formatNumber(Number(value))];
@@ -92,10 +100,10 @@ export function claimOf({ suspect, place, release, hasTakenOver, replaced, own, 
     return inPlace(place, `inputs of about ${size} tokens became common${withRelease}, where ${usual} was typical`);
   }
   if (replaced) return inPlace(place, `the ${noun} went from ${replaced} to ${value}${withRelease}`);
-  const shares = `${formatPercent(own.bad / all.bad)} of these endings, from ${formatPercent(own.total / all.total)} of the calls`;
+  const shares = `${formatPercent(own.bad / all.bad)} of these endings, from ${formatPercent(own.total / all.total)} of the ${unit}s`;
   if (arrived) {
     const verb = dimension === "user" ? "began to send" : "began to take";
-    return inPlace(place, `${noun} ${value} ${verb} calls${withRelease}, and has ${shares}`);
+    return inPlace(place, `${noun} ${value} ${verb} ${unit}s${withRelease}, and has ${shares}`);
   }
   return `${capitalized(noun)} ${value} has ${shares}.`;
 }
@@ -107,10 +115,10 @@ export function mixClaim(
   own: Comparison,
 ): string {
   const name = `${capitalized(dimension)} ${value}`;
-  const rate = formatPercent(shareOf(own.during));
+  const [rate, unit] = [formatPercent(shareOf(own.during)), unitOf(own.during.filter)];
   if (own.before.total === 0) {
-    return `${name} is new, and its rate is ${rate}. It now has ${formatPercent(shareDuring)} of the calls.`;
+    return `${name} is new, and its rate is ${rate}. It now has ${formatPercent(shareDuring)} of the ${unit}s.`;
   }
   const shares = `${formatPercent(shareBefore)} to ${formatPercent(shareDuring)}`;
-  return `${name} grew from ${shares} of the calls. Its own rate was already ${formatPercent(shareOf(own.before))}, and is ${rate}.`;
+  return `${name} grew from ${shares} of the ${unit}s. Its own rate was already ${formatPercent(shareOf(own.before))}, and is ${rate}.`;
 }

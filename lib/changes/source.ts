@@ -3,6 +3,7 @@ import type { TimeWindow } from "@/lib/base/time";
 import { DIMENSIONS, SUSPECT_KEYS, type SuspectKey } from "@/lib/model/dimensions";
 import type { Series } from "@/lib/model/entries";
 import type { TraceFilter } from "@/lib/model/filter";
+import type { RunEnding } from "@/lib/outcome/endings";
 import type { Proportion } from "@/lib/stats/proportion";
 
 /** The dimensions that stored counts are kept by. The others are known only from the calls themselves. */
@@ -20,6 +21,8 @@ export const SETTINGS: CountedDimension[] = COUNTED_DIMENSIONS.filter((key) => D
 export interface SeriesCounts extends CountedValues {
   id: string;
   outcomes: number;
+  /** Only where runs are counted. */
+  ending?: RunEnding | null;
   /** Its calls ended in the way that the filter asks for. */
   matches: boolean;
   minutes: number[];
@@ -55,7 +58,10 @@ export interface CallQuery {
   limit: number;
 }
 
-/** Plain reads of the calls under one filter, however they ended. Every judgement is made on this side of it. */
+/**
+ * Plain reads of the calls under one filter, however they ended. Every judgement is made on this side of it.
+ * Under a filter on `ending`, each call that it gives stands for a finished run.
+ */
 export interface CallSource {
   counts(window: TimeWindow, bucketMs: number): Promise<SeriesCounts[]>;
   calls(query: CallQuery): Promise<StoredCall[]>;

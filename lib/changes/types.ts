@@ -1,4 +1,5 @@
 import type { TraceFilter } from "@/lib/model/filter";
+import type { RunEnding } from "@/lib/outcome/endings";
 import type { Outcome } from "@/lib/outcome/names";
 import type { Proportion } from "@/lib/stats/proportion";
 import { COUNTED_DIMENSIONS, type StoredCall } from "./source";
@@ -32,11 +33,13 @@ export interface Finding extends Comparison {
 export interface ExampleCall extends Omit<StoredCall, "seriesId"> {
   values: Record<FindingDimension, string | null>;
   outcomes: Outcome[];
+  /** Of a run. */
+  ending?: RunEnding | null;
 }
 
 /** A rise. Its own comparison is the first finding's, or that of the traffic that rose when nothing explains it. */
 export interface Change extends Comparison {
-  /** What rose: "Truncated". */
+  /** What rose: "Truncated", "Runs that ended as Step limit". */
   label: string;
   onset: Date;
   /** Null while it goes on. */

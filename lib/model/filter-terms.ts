@@ -1,8 +1,10 @@
 import { isOneOf } from "@/lib/base/values";
+import { ENDING_INFO, isBadEnding } from "@/lib/outcome/endings";
 import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { type CauseKey, OUTCOME_INFO } from "@/lib/outcome/names";
 import { DIMENSIONS, FILTER_KEYS } from "./dimensions";
 import { ATTRIBUTE_PREFIX, parseFilter, type TraceFilter } from "./filter";
+import { endingsOf } from "./units";
 
 /** One value of one filter, such as model = gpt-4o. `key` is the name in the query string. */
 export interface FilterTerm {
@@ -63,8 +65,11 @@ export function toggleTerm(filter: TraceFilter, term: FilterTerm): TraceFilter {
 }
 
 /** The one page of fix steps that everything in the filtered list leads to, if there is one. */
-export function soleCause({ outcome, cause, error_kind }: TraceFilter): CauseKey | null {
+export function soleCause({ outcome, cause, error_kind, ending }: TraceFilter): CauseKey | null {
+  // A run has the outcomes that it got past too, so its ending says more.
+  const ended = endingsOf({ ending }).map((one) => (isBadEnding(one) ? ENDING_INFO[one].drawnAs : "ok"));
+  const outcomes = ended.length === 1 && ended[0] !== "ok" ? ended : outcome;
   const named: (CauseKey | undefined)[] = cause.length > 0 ? cause : error_kind;
-  const causes = new Set(named.length > 0 ? named : outcome.map((name) => OUTCOME_INFO[name].cause));
+  const causes = new Set(named.length > 0 ? named : outcomes.map((name) => OUTCOME_INFO[name].cause));
   return causes.size === 1 ? ([...causes][0] ?? null) : null;
 }

@@ -4,7 +4,7 @@ import { BAD_ENDINGS, RUN_ENDINGS, type RunEnding } from "@/lib/outcome/endings"
 import type { TraceSummary } from "./types";
 
 /** Some frameworks never end their root span when they throw. */
-const WAIT_FOR_ROOT_MS = 5 * MINUTE_MS;
+export const WAIT_FOR_ROOT_MS = 5 * MINUTE_MS;
 
 type Timed = Pick<TraceSummary, "ending" | "hasRoot" | "startTime" | "durationMs">;
 

@@ -4,39 +4,67 @@ import { ENDING_KEYS, type EndingKey } from "@/lib/model/dimensions";
 import { filterWith, type TraceFilter } from "@/lib/model/filter";
 import { valueLabel } from "@/lib/model/filter-terms";
 import { seriesMatcher } from "@/lib/model/matcher";
+import { type CountUnit, reachedUser, unitOf } from "@/lib/model/units";
 import { drawnAs, outcomeBits, worstOutcome } from "@/lib/outcome/bits";
-import type { Outcome } from "@/lib/outcome/names";
+import { ENDING_INFO } from "@/lib/outcome/endings";
+import { OUTCOME_INFO, type Outcome } from "@/lib/outcome/names";
 import { BAD_ENDINGS, outcomesLabel } from "./outcomes";
 
 export type EndingFilter = Pick<TraceFilter, EndingKey>;
 
-/** The calls that the overview is about, by how they ended. */
+/** The calls or runs that the overview is about, by how they ended. */
 export interface Focus {
   /** As the reader gave it, which a narrowed or zoomed overview keeps. */
   picked: EndingFilter;
   /** The same, or all bad endings where the reader named no outcome, cause or error kind. */
   filter: EndingFilter;
+  unit: CountUnit;
   label: string;
   matches(ending: EndingValues): boolean;
-  /** The one outcome that a matching call is drawn under. */
+  /** The one outcome that a matching call or run is drawn under. */
   outcomeOf(ending: EndingValues): Outcome;
+  labelOf(drawn: Outcome): string;
 }
 
-export function focusOf(given: Partial<EndingFilter>): Focus {
+function drawnCall(bits: number): Pick<Focus, "outcomeOf" | "labelOf"> {
+  return {
+    outcomeOf: ({ outcomes }) => drawnAs(worstOutcome(outcomes & bits || outcomes)),
+    labelOf: (outcome) => OUTCOME_INFO[outcome].label,
+  };
+}
+
+const DRAWN_RUN: Pick<Focus, "outcomeOf" | "labelOf"> = {
+  outcomeOf: ({ ending }) => ENDING_INFO[ending ?? "unknown"].drawnAs,
+  labelOf: (outcome) => Object.values(ENDING_INFO).find((info) => info.drawnAs === outcome)?.label ?? outcome,
+};
+
+/** `unit` says what is counted where the reader named no ending. */
+export function focusOf(given: Partial<EndingFilter>, unit: CountUnit = unitOf(given)): Focus {
   const picked = fromKeys(ENDING_KEYS, (key) => given[key] ?? []) as EndingFilter;
-  const { outcome, cause, error_kind } = picked;
-  const filter = [outcome, cause, error_kind].flat().length > 0 ? picked : { ...picked, outcome: BAD_ENDINGS };
+  const { outcome, cause, error_kind, ending } = picked;
+  const isNamed = [outcome, cause, error_kind].flat().length > 0;
+  const filter: EndingFilter =
+    unit === "run"
+      ? { ...picked, ending: ending.length > 0 ? ending : [isNamed ? "any" : "bad"] }
+      : { ...picked, outcome: isNamed ? outcome : BAD_ENDINGS };
   const labels = ENDING_KEYS.map((key) =>
     key === "outcome"
       ? outcomesLabel(filter.outcome)
       : filter[key].map((value) => valueLabel({ key, value })).join(" or "),
   );
-  const bits = outcomeBits(filter.outcome);
   return {
     picked,
     filter,
+    unit,
     label: [...new Set(labels)].filter(Boolean).join(", "),
     matches: seriesMatcher(filterWith(filter), ENDING_KEYS),
-    outcomeOf: ({ outcomes }) => drawnAs(worstOutcome(outcomes & bits || outcomes)),
+    ...(unit === "run" ? DRAWN_RUN : drawnCall(outcomeBits(filter.outcome))),
   };
+}
+
+/** The bad runs among those in focus, or those that calls in focus ended. Null where there can be none. */
+export function reachedFocus({ picked, filter, unit }: Focus): Focus | null {
+  const named = unit === "run" ? filter : picked;
+  const reached = reachedUser(named);
+  return reached && focusOf({ ...named, ...reached });
 }

@@ -7,6 +7,7 @@ import { countedFilter, type Subject } from "@/lib/alerts/scope";
 import { DAY_MS, type TimeWindow } from "@/lib/base/time";
 import type { Finding } from "@/lib/changes/types";
 import { filterParams } from "@/lib/model/filter";
+import { callsBehind } from "@/lib/model/units";
 import type { CauseKey } from "@/lib/outcome/names";
 import { loadFit } from "../causes/load-fit";
 import type { Logger } from "../runtime/log";
@@ -50,7 +51,8 @@ export async function explain(
   const filter = { ...countedFilter(subject), time: window };
   const change = isRate(metric) || metric === "call_count" ? await whatChanged(scope, filter).catch(giveUp) : null;
   const fitted =
-    cause && (await loadFit(scope, cause, { ...(change?.during.filter ?? filter), cause: [cause] }).catch(giveUp));
+    cause &&
+    (await loadFit(scope, cause, { ...callsBehind(change?.during.filter ?? filter), cause: [cause] }).catch(giveUp));
   const usual = await usualBefore(scope, subject, change?.onset ?? window.from, window).catch(giveUp);
   // This takes seconds, in which a user that it names may have been deleted.
   const findings: Finding[] = [];

@@ -5,11 +5,12 @@ import { countUsersOfCalls } from "@/db/counts/users";
 import { defaultDelaySeconds } from "@/lib/alerts/defaults";
 import { NO_CALLS, valueFrom } from "@/lib/alerts/measurement";
 import type { Figures } from "@/lib/alerts/schemas/incident";
-import { countedFilter } from "@/lib/alerts/scope";
+import { countedFilter, filtersByEnding } from "@/lib/alerts/scope";
 import { HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/base/time";
 import { timelineOf } from "@/lib/charts/timeline";
 import { retentionStart } from "@/lib/model/project";
 import { totalOf } from "@/lib/model/rates";
+import { reachedUser, unitOf } from "@/lib/model/units";
 import { spendOf } from "@/lib/prices/cost";
 import { type AlertContext, scopeOf } from "./context";
 import { explain } from "./explain";
@@ -33,7 +34,9 @@ async function figuresOf(scope: QueryScope, incident: IncidentRow, window: TimeW
   const { start, bucketMs, length } = timelineOf(shown, CHART_BUCKETS);
   const total = await createMeter(scope).whole(incident, window);
   const { traces, users, sessions, atLeast } = await countUsersOfCalls(scope, filter, ["sessions", "traces"]);
-  const usage = await tallyEntries(scope, filter, { by: ["impact"] });
+  const usage = await tallyEntries(scope, filter, { by: ["impact"], unit: unitOf(filter) });
+  const reached = filtersByEnding(filter) && reachedUser(filter);
+  const badRuns = reached && (await tallyEntries(scope, { ...filter, ...reached }, { by: [], unit: "run" }));
   const spend = spendOf(usage);
   const history = await measureHistory(scope, { ...incident, window: { from: start, to: shown.to } }, bucketMs);
   return {
@@ -44,6 +47,7 @@ async function figuresOf(scope: QueryScope, incident: IncidentRow, window: TimeW
     at_least: atLeast,
     reached_user: totalOf(usage.filter(({ impact }) => impact === "final")),
     repaired: totalOf(usage.filter(({ impact }) => impact === "repaired")),
+    bad_runs: badRuns ? totalOf(badRuns) : undefined,
     cost: spend.usd,
     unpriced_tokens: spend.unpricedTokens,
     bucket_ms: bucketMs,

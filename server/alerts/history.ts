@@ -7,8 +7,9 @@ import type { Backtest } from "@/lib/alerts/schemas/rule";
 import { countedFilter } from "@/lib/alerts/scope";
 import { type CountRow, totalizer } from "@/lib/alerts/totals";
 import { type RuleCondition, ruleSentence } from "@/lib/alerts/wording";
-import { denominatorOf, NO_VALUE } from "@/lib/model/filter";
+import { NO_VALUE } from "@/lib/model/filter";
 import { totalOf } from "@/lib/model/rates";
+import { populationOf, unitOf } from "@/lib/model/units";
 import type { Question } from "./meter";
 
 /** A question's totals step by step, for charts and replays. */
@@ -18,7 +19,11 @@ export async function measureHistory(scope: QueryScope, question: Question, buck
   // Each further column multiplies the rows, and only those that the filter asks about are read.
   const endings = ENDING_COLUMNS.filter((column) => column === "outcomes" || filter[column].length > 0);
   const [rows, latencies] = await Promise.all([
-    tallyEntries(scope, denominatorOf(filter), { by: group_by ? [...endings, group_by] : endings, bucketMs }),
+    tallyEntries(scope, populationOf(filter), {
+      by: group_by ? [...endings, group_by] : endings,
+      bucketMs,
+      unit: unitOf(filter),
+    }),
     metric === "p95_latency" ? p95Latencies(scope, filter, group_by, bucketMs) : [],
   ]);
   const p95s = new Map(latencies.map(({ group, bucket, p95 }) => [`${+bucket} ${group ?? NO_VALUE}`, p95]));
@@ -39,8 +44,8 @@ export async function measureHistory(scope: QueryScope, question: Question, buck
 
 /** How the rule would have behaved over the last days. */
 export async function previewRule(scope: QueryScope, rule: RuleCondition): Promise<Backtest> {
-  const recent = { ...denominatorOf(countedFilter(rule)), time: { range: `${BACKTEST_DAYS}d` } };
-  const groups = await tallyEntries(scope, recent, { by: rule.group_by ? [rule.group_by] : [] });
+  const recent = { ...populationOf(countedFilter(rule)), time: { range: `${BACKTEST_DAYS}d` } };
+  const groups = await tallyEntries(scope, recent, { by: rule.group_by ? [rule.group_by] : [], unit: unitOf(recent) });
   const plan = planBacktest(rule, scope.now, { calls: totalOf(groups), groups: groups.length });
   const history = await measureHistory(scope, { ...rule, window: plan.window }, plan.stepMs);
   return { sentence: ruleSentence(rule), ...backtest(plan, history) };

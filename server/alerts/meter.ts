@@ -4,12 +4,13 @@ import { type Tally, tallyEntries } from "@/db/counts/tally";
 import { ENDING_COLUMNS, type EndingValues, leadingCause, toMeasurement } from "@/lib/alerts/measurement";
 import type { GroupKey } from "@/lib/alerts/names";
 import type { Measurement } from "@/lib/alerts/schemas/rule";
-import { countedFilter, type Subject } from "@/lib/alerts/scope";
+import { countedFilter, countedUnit, type Subject } from "@/lib/alerts/scope";
 import { totalizer } from "@/lib/alerts/totals";
 import type { TimeWindow } from "@/lib/base/time";
 import { ENDING_KEYS, ORIGIN_KEYS, type OriginKey } from "@/lib/model/dimensions";
 import { filterParams, filterWith, NO_VALUE, type TraceFilter } from "@/lib/model/filter";
 import { seriesMatcher } from "@/lib/model/matcher";
+import { populationOf } from "@/lib/model/units";
 
 export interface Question extends Subject {
   window: TimeWindow;
@@ -26,8 +27,8 @@ type Row = Tally<OriginKey | keyof EndingValues>;
 
 /** The part of a question that the database must filter by. The rest can be applied to the counts that come back. */
 function sharedFilter(question: Question): TraceFilter {
-  const { user, session, attributes, q, at } = countedFilter(question);
-  return filterWith({ user, session, attributes, q, at, time: question.window });
+  const { user, session, attributes, q, at, ending } = populationOf(countedFilter(question));
+  return filterWith({ user, session, attributes, q, at, ending, time: question.window });
 }
 
 function columnsNeeded(question: Question): OriginKey[] {
@@ -44,7 +45,7 @@ function groupRows(rows: Row[], filter: TraceFilter, groupBy: GroupKey | null): 
   return groups;
 }
 
-/** Measures calls as they are at one moment. The `expected` questions that have the same window share one query. */
+/** Measures calls and runs as they are at one moment. The `expected` questions that have the same window share one query. */
 export function createMeter(scope: QueryScope, expected: Question[] = []): Meter {
   const keyOf = (question: Question): string => `${filterParams(sharedFilter(question))}`;
   const expectedColumns = new Map<string, OriginKey[]>();
@@ -58,7 +59,8 @@ export function createMeter(scope: QueryScope, expected: Question[] = []): Meter
     const columns = new Set([...(expectedColumns.get(keyOf(question)) ?? []), ...columnsNeeded(question)]);
     const key = `${keyOf(question)} ${[...columns]}`;
     const rows =
-      tallies.get(key) ?? tallyEntries(scope, sharedFilter(question), { by: [...ENDING_COLUMNS, ...columns] });
+      tallies.get(key) ??
+      tallyEntries(scope, sharedFilter(question), { by: [...ENDING_COLUMNS, ...columns], unit: countedUnit(question) });
     tallies.set(key, rows);
     return rows;
   }

@@ -17,7 +17,7 @@ import { type Resolution, SEVERITIES } from "@/lib/alerts/names";
 import { isRelated, type Trouble } from "@/lib/alerts/relate";
 import type { Alert, Incident } from "@/lib/alerts/schemas/incident";
 import type { Measurement } from "@/lib/alerts/schemas/rule";
-import { subjectOf } from "@/lib/alerts/scope";
+import { countedUnit, subjectOf } from "@/lib/alerts/scope";
 import { silenceOf } from "@/lib/alerts/silences";
 import type { RuleVerdict } from "@/lib/alerts/verdict";
 import { alertName, describeMeasurement, RESOLUTION_LABELS } from "@/lib/alerts/wording";
@@ -112,7 +112,7 @@ export async function markResolved(
 async function resolveIfRecovered(store: Store, incident: Incident): Promise<void> {
   const alerts = await listIncidentAlerts(store, incident.id);
   if (incident.threshold === null || alerts.some(({ resolved_at }) => !resolved_at)) return;
-  await markResolved(store, incident.id, "Enough good calls have arrived.");
+  await markResolved(store, incident.id, `Enough good ${countedUnit(incident)}s have arrived.`);
 }
 
 function withReading(alert: Alert, { name, severity }: RuleRow, verdict: RuleVerdict, latest: Measurement): Alert {

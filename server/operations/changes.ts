@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { whatChanged } from "@/db/what-changed/changes";
+import { namesBadEnding } from "@/lib/changes/find-change";
 import { FINDING_DIMENSIONS, type LinkedRate } from "@/lib/changes/types";
 import { filterParams, parseFilter } from "@/lib/model/filter";
 import { FilterError } from "@/lib/model/filter-error";
@@ -8,8 +9,8 @@ import { type Operation, projectOperation } from "./operation";
 
 const linkedRate = z
   .object({
-    count: z.int().describe("The calls with the outcome"),
-    calls: z.int(),
+    count: z.int().describe("The calls with the outcome, or the runs with the ending"),
+    calls: z.int().describe("All calls, or with an ending all finished runs"),
     filter: z.string().describe("The query string that lists their traces, and gives both numbers from /metrics"),
   })
   .meta({ id: "LinkedRate" });
@@ -34,7 +35,7 @@ export const changeOperations: Operation[] = [
   projectOperation(
     "GET /changes",
     {
-      summary: "Find when one outcome's rate rose, and what explains it",
+      summary: "Find when one outcome's or ending's rate rose, and what explains it",
       role: "viewer",
       filters: true,
       response: z.object({
@@ -50,8 +51,18 @@ export const changeOperations: Operation[] = [
     },
     async ({ scope }) => {
       const filter = parseFilter(scope.query);
-      if (filter.outcome.length > 1 || [filter.outcome, filter.cause, filter.error_kind].flat().length === 0) {
-        throw new FilterError("outcome", "Give one outcome, such as outcome=truncated, or a cause or error_kind.");
+      const { outcome, cause, error_kind, ending } = filter;
+      if (ending.length > 1 || (ending.length === 1 && !namesBadEnding(filter))) {
+        throw new FilterError(
+          "ending",
+          "Give one ending whose rise is trouble, such as ending=step_limit, or ending=bad.",
+        );
+      }
+      if (outcome.length > 1 || [outcome, cause, error_kind, ending].flat().length === 0) {
+        throw new FilterError(
+          "outcome",
+          "Give one outcome, such as outcome=truncated, or a cause, error_kind or ending.",
+        );
       }
       const change = await whatChanged(scope, filter);
       const past_retention = await readPastRetention(scope);

@@ -1,4 +1,4 @@
-import { findChange } from "@/lib/changes/find-change";
+import { findChanges } from "@/lib/changes/find-change";
 import type { Change } from "@/lib/changes/types";
 import { parseFilter } from "@/lib/model/filter";
 import { memorySource } from "./memory-source";
@@ -6,5 +6,7 @@ import type { SimulatedCall } from "./traffic";
 
 /** What the product says about a scenario over the default range, with its calls read from memory. */
 export function changeIn(calls: SimulatedCall[], nowMs: number): Promise<Change | null> {
-  return findChange(memorySource(calls), parseFilter("outcome=truncated"), new Date(nowMs));
+  return findChanges(memorySource(calls), parseFilter("outcome=truncated"), new Date(nowMs)).then(
+    ([change]) => change ?? null,
+  );
 }

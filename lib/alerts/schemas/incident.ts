@@ -43,6 +43,7 @@ export const figuresSchema = z.object({
   at_least: z.boolean().describe("There were too many calls to read, so traces, users and sessions are lower bounds"),
   reached_user: z.int().describe("Counted calls that no retry made up for"),
   repaired: z.int(),
+  bad_runs: z.int().optional().describe("The runs that ended badly in this way, which is what reached users"),
   cost: z.number().nullable().describe("Of the counted calls, in US dollars"),
   unpriced_tokens: z.int().optional().describe("Their tokens that `cost` leaves out, for want of a price"),
   bucket_ms: z.int(),

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { parseFilter } from "@/lib/model/filter";
 import { MOMENTS } from "@/lib/model/time-range";
+import { COUNT_UNITS } from "@/lib/model/units";
 import { CAUSE_KEYS } from "@/lib/outcome/names";
 import { defaultMinCalls, RULE_DEFAULTS } from "../defaults";
 import { isRate, METRIC_INFO } from "../metrics";
@@ -22,7 +23,9 @@ const fields = z.strictObject({
     .max(1e12, "That threshold is too large.")
     .describe("0 to 1 for a rate, milliseconds for p95_latency, US dollars for cost. Not needed for silence"),
   window_minutes: wholeNumber(1, DAY_MINUTES),
-  min_calls: wholeNumber(0, 1_000_000_000).describe("With fewer calls in the window, it neither fires nor resolves"),
+  min_calls: wholeNumber(0, 1_000_000_000).describe(
+    "With fewer calls (or runs, for a rule on runs) in the window, it neither fires nor resolves",
+  ),
   for_minutes: z.number(HOLD_ERROR).min(0, HOLD_ERROR).max(DAY_MINUTES, HOLD_ERROR).describe("The hold before firing"),
   resolve_after_seconds: wholeNumber(0, 86_400).describe("The hold before resolving"),
   delay_seconds: wholeNumber(0, 3600)
@@ -53,7 +56,7 @@ const wholeRule = fields.superRefine(({ metric, direction, threshold, filter: qu
   const wrong = (field: keyof RuleFields, message: string): void =>
     context.addIssue({ code: "custom", path: [field], message });
   const filter = parseFilter(query);
-  const { outcome, label } = METRIC_INFO[metric];
+  const { outcome, label, ofRuns } = METRIC_INFO[metric];
   if (isRate(metric) && threshold > 1) wrong("threshold", "A rate runs from 0 to 1, which is 0% to 100%.");
   if (direction === "below" && metric !== "call_count")
     wrong("direction", "Only call_count can be watched from below.");
@@ -61,8 +64,17 @@ const wholeRule = fields.superRefine(({ metric, direction, threshold, filter: qu
   if (outcome && filter.outcome.some((other) => other !== outcome)) {
     wrong("filter", `${label} counts only outcome=${outcome}. Remove the outcome, or use the metric matching_rate.`);
   }
+  if (filter.ending.length > 0 && !ofRuns) {
+    wrong(
+      "filter",
+      `${label} measures calls, and ending picks runs. Remove the ending, or use the metric matching_rate.`,
+    );
+  }
+  if (metric === "bad_run_rate" && filter.ending.some((other) => other !== "bad" && other !== "any")) {
+    wrong("filter", `${label} counts every bad ending. Remove the ending, or use the metric matching_rate.`);
+  }
   if (metric === "matching_rate" && !filtersByEnding(filter)) {
-    wrong("filter", "Say which calls to count, with outcome, cause, error_kind or impact.");
+    wrong("filter", "Say which calls to count, with outcome, cause, error_kind or impact, or which runs, with ending.");
   }
 });
 
@@ -82,7 +94,9 @@ export const measurementSchema = z.object({
   to: isoTime,
   at: z.enum(MOMENTS).describe("The moment that placed a call in the window"),
   value: z.number().nullable(),
-  count: z.int().describe("The calls that were counted"),
+  count: z
+    .int()
+    .describe("The calls that were counted. Under bad_run_rate or an ending, all of these are finished runs"),
   calls: z.int().describe("All calls in scope, however they ended"),
   not_reported: z.int().describe("Those of `calls` that did not say how they ended"),
   known: z
@@ -120,6 +134,7 @@ export type Rule = z.infer<typeof ruleSchema>;
 
 export const backtestSchema = z.object({
   metric: z.enum(METRICS),
+  unit: z.enum(COUNT_UNITS).describe("What `calls` counts"),
   sentence: z.string().describe("The rule in words"),
   from: isoTime,
   to: isoTime,

@@ -13,7 +13,7 @@ import { measuredFilter } from "@/lib/alerts/links";
 import { windowOf } from "@/lib/alerts/measurement";
 import { addsUp, formatValue } from "@/lib/alerts/metrics";
 import type { Figures, IncidentDetail } from "@/lib/alerts/schemas/incident";
-import { filtersByEnding } from "@/lib/alerts/scope";
+import { countedUnit, filtersByEnding } from "@/lib/alerts/scope";
 import { describeMeasurement } from "@/lib/alerts/wording";
 import { formatSpan } from "@/lib/base/format";
 import { retentionStart } from "@/lib/model/project";
@@ -45,11 +45,12 @@ async function Evidence({ scope, incident, figures }: StoryProps & { figures: Fi
   );
 }
 
-function chartNote({ metric, explanation }: IncidentDetail, { bucket_ms }: Figures): string | undefined {
+function chartNote(incident: IncidentDetail, { bucket_ms }: Figures): string | undefined {
+  const { metric, explanation } = incident;
   if (addsUp(metric)) return `Drawn per ${formatSpan(bucket_ms)}, with any threshold scaled to match.`;
   return explanation?.usual == null
     ? undefined
-    : `Usually ${formatValue(metric, explanation.usual)}, going by the day before.`;
+    : `Usually ${formatValue(metric, explanation.usual, countedUnit(incident))}, going by the day before.`;
 }
 
 export function IncidentStory({ scope, incident }: StoryProps): ReactNode {
@@ -67,7 +68,7 @@ export function IncidentStory({ scope, incident }: StoryProps): ReactNode {
           <IncidentImpact {...stored} />
         </Section>
       ) : (
-        <p className="text-muted">Counting its calls…</p>
+        <p className="text-muted">Counting its {countedUnit(incident)}s…</p>
       )}
       <IncidentFixes project={project} incident={incident} />
       {expired && <Notice>Its traces have expired. The figures above were saved while they were kept.</Notice>}
