@@ -7,6 +7,10 @@ function tile(page: Page, name: string) {
   return page.getByRole("list", { name: "Rates" }).getByRole("listitem", { name });
 }
 
+function answer(page: Page) {
+  return page.getByRole("region", { name: "How runs ended" });
+}
+
 function figure(page: Page, name: string) {
   return page.locator("dl > div", { hasText: name });
 }
@@ -58,7 +62,14 @@ test("the demo's incident leads from the overview to the changed limit and a val
   await expect(tile(page, "Truncated")).toContainText("up from");
   const changed = page.locator("#what-changed");
   await expect(changed).toContainText("On summarize, max_tokens went from 1024 to 256 with release v42");
-  await changed.getByRole("link", { name: "How to fix" }).click();
+  await expect(changed.getByText(/^Truncated rose|^Runs that ended as Truncated/)).toHaveCount(1);
+  await expect(changed.getByRole("listitem").filter({ hasText: "Step limit" })).toContainText(/prompt version/i);
+  await changed
+    .getByRole("listitem")
+    .filter({ hasText: "v42" })
+    .first()
+    .getByRole("link", { name: "How to fix" })
+    .click();
 
   const diagnosis = page.getByRole("region", { name: "Diagnosis" });
   await expect(diagnosis.getByRole("heading")).toHaveText("The limit was lowered from 1024 to 256 in release v42");
@@ -76,11 +87,13 @@ test("the overview's numbers are right, and each agrees with the list that it li
   test.slow();
   await project.send(traffic());
   await page.goto(project.url("/"));
+  await expect(answer(page).getByRole("heading")).toHaveText("69.2% of 39 runs were answered");
+  await expect(answer(page).getByRole("listitem")).toHaveText(["Truncated 10", "Refusal 1", "Failed 1"]);
   await expect(tile(page, "Bad endings")).toContainText("32.5%13 of 40");
   await expect(tile(page, "Truncated")).toContainText("25%10 of 40up from 0.5%");
   await expect(tile(page, "Blocked")).toContainText("0%0 of 40was 0%");
-  await expect(figure(page, "Reached the user")).toHaveText("Reached the user121 call repaired by a retry");
-  await expect(figure(page, "Users affected")).toHaveText("Users affected42 calls had no user.id");
+  await expect(figure(page, "Reached the user")).toHaveText("Reached the user12 runs1 call repaired by a retry");
+  await expect(figure(page, "Users affected")).toHaveText("Users affected42 runs had no user.id");
   await expect(figure(page, "Tokens spent")).toContainText("12.5K");
   // Ten calls of 900 tokens in at $2.50 a million, and 256 out at $10.
   await expect(figure(page, "Money spent")).toHaveText("Money spent$0.05Without 980 tokens that have no price");
@@ -100,9 +113,9 @@ test("the overview's numbers are right, and each agrees with the list that it li
   const callsOf = (title: string) => Number(title.replace(/\D/g, ""));
   for (const [href, title] of new Map(links.map((link) => [link.href, link.title]))) {
     const html = await (await page.request.get(href)).text();
-    expect(html, href).toContain(`>${title.replace("Open the traces of ", "")} in `);
+    expect(html, href).toMatch(new RegExp(`>${title.replace("Open the traces of ", "")}( in |<)`));
   }
-  const counts = links.filter(({ text, href }) => /^\d+$/.test(text) && !href.includes("impact="));
+  const counts = links.filter(({ text, href }) => /^\d+$/.test(text) && !href.includes("ending="));
   expect(counts.map(({ text }) => Number(text))).toEqual(counts.map(({ title }) => callsOf(title)));
 
   await tile(page, "Truncated").getByRole("link", { name: "25%" }).click();
@@ -135,6 +148,41 @@ test("the overview narrows by outcome, value and time, and a bar opens its trace
   }).toPass();
   await chart.press("Enter");
   await expect(page.getByRole("heading", { name: "1 call in 1 trace" })).toBeVisible();
+});
+
+test("under an ending the overview counts runs", async ({ page, project }) => {
+  await project.send(traffic());
+  await page.goto(project.url("/"));
+  await page.getByRole("navigation", { name: "Count" }).getByRole("link", { name: "Runs" }).click();
+  await page.getByRole("navigation", { name: "Outcome" }).getByRole("link", { name: "All bad runs" }).waitFor();
+  await page.getByRole("navigation", { name: "Outcome" }).getByRole("link", { name: "Failed" }).click();
+  await expect(page).toHaveURL(/ending=failed/);
+  // The call that failed here was repaired by a retry.
+  await expect(page.getByRole("table", { name: "By service" }).getByRole("row", { name: "docs" })).toHaveText(
+    "docs0%0 of 37",
+  );
+  await expect(figure(page, "Reached the user")).toContainText("1 run");
+  await expectAccessible(page);
+});
+
+test("runs that are running, unknown or without calls are told as they are", async ({ page, project }) => {
+  await project.send([call({ parent: span(), failed: true })]);
+  await page.goto(project.url("/"));
+  await expect(answer(page)).toContainText("No run has finished in this rangeRunning1 run");
+
+  await project.send([1, 2].map(() => call({ attributes: { "gen_ai.response.finish_reasons": [] } })));
+  await page.reload();
+  await expect(answer(page).getByRole("heading")).toHaveText("It is not known whether 2 runs got an answer");
+
+  await project.send([
+    span({
+      resource: { "service.name": "agents" },
+      attributes: { "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": "planner" },
+    }),
+  ]);
+  await page.goto(project.url("/?service=agents"));
+  await expect(answer(page).getByRole("heading")).toHaveText("100% of 1 run was answered");
+  await expect(page.getByText("No model call was traced here")).toBeVisible();
 });
 
 test("the overview fits a phone in the dark, and shows no rate where there are no calls", async ({ page, project }) => {

@@ -58,6 +58,19 @@ test("the API gives the onset and findings, or neither", async ({ request, proje
     expect(await get(`/api/v1/metrics?${filter}`)).toMatchObject({ calls, matching_calls: count });
   }
 
+  const [ofRuns] = (await get("/api/v1/changes?ending=bad&range=30m")).findings;
+  expect(ofRuns).toMatchObject({
+    dimension: "max_tokens",
+    sentence: expect.stringMatching(/^Runs that ended as Truncated/),
+  });
+  expect(await get(`/api/v1/metrics?${ofRuns.during.filter}`)).toMatchObject({
+    runs: ofRuns.during.calls,
+    endings: { truncated: ofRuns.during.count },
+  });
+  for (const query of ["ending=answered", "ending=any", "ending=failed,refusal"]) {
+    expect(await get(`/api/v1/changes?${query}`)).toMatchObject({ status: 400, errors: [{ field: "ending" }] });
+  }
+
   expect(await get("/api/v1/changes?outcome=truncated&operation=chat")).toEqual({ onset: null, findings: [] });
   for (const query of ["", "outcome=truncated,refusal", "outcome=cut"]) {
     expect(await get(`/api/v1/changes?${query}`)).toMatchObject({ status: 400, errors: [{ field: "outcome" }] });

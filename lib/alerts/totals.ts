@@ -5,7 +5,7 @@ import { seriesMatcher } from "@/lib/model/matcher";
 import { totalOf } from "@/lib/model/rates";
 import { endingsOf, unitOf } from "@/lib/model/units";
 import { outcomeBits } from "@/lib/outcome/bits";
-import { RUN_ENDINGS } from "@/lib/outcome/endings";
+import { RUN_ENDINGS, type RunEnding } from "@/lib/outcome/endings";
 import { CHIPS, ERROR_KINDS, type Outcome } from "@/lib/outcome/names";
 import { type Spending, spendOf } from "@/lib/prices/cost";
 import type { EndingValues, Totals } from "./measurement";
@@ -66,7 +66,7 @@ function knowledgeOfCalls(filter: TraceFilter): Knowledge {
 }
 
 /** Only a last word that reports its finish gives these. The other endings show without one. */
-const BY_FINISH = RUN_ENDINGS.filter((ending) => ending === "answered" || isOneOf(CHIPS, ending));
+const BY_FINISH: RunEnding[] = RUN_ENDINGS.filter((ending) => ending === "answered" || isOneOf(CHIPS, ending));
 
 function knowledgeOfRuns(filter: TraceFilter): Knowledge {
   const counted = endingsOf(filter);

@@ -7,7 +7,7 @@ const of = (bad, total) => ({ bad, total });
 test("the label is the narrowest ending in the filter", () => {
   expect(labelOf(parseFilter("outcome=truncated,blocked&model=o3"))).toBe("Truncated or Blocked");
   expect(labelOf(parseFilter("outcome=failed&error_kind=rate_limit"))).toBe("Rate limit");
-  expect(labelOf(parseFilter("ending=failed&cause=rate_limit"))).toBe("Runs that ended as Failed (Rate limit)");
+  expect(labelOf(parseFilter("ending=failed&error_kind=rate_limit"))).toBe("Runs that ended as Failed (Rate limit)");
   expect(labelOf(parseFilter("ending=bad"))).toBe("Runs that ended badly");
   expect(labelOf(parseFilter("ending=any&outcome=tool_loop"))).toBe("Runs with Tool loop");
 });
