@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { call, expect, expectAccessible, span, type TestAttributes, type TestSpan, test } from "./support/test";
-import { panel, rows, runLine, selectedSpan, visit } from "./support/trace-pages";
+import { panel, rows, runLine, selectedSpan, spanDetail, visit } from "./support/trace-pages";
 
 /** An agent with one call under it for each finish word. */
 function agent(name: string, minutesAgo: number, finishes: string[], attributes: TestAttributes = {}): TestSpan[] {
@@ -109,6 +109,18 @@ test("a run shows as running and is in no count, until its root arrives", async 
   await expect(panel(page).getByRole("treeitem")).toHaveCount(3);
   await answered.getByRole("button", { name: "1 new run" }).click();
   await expect(rows(answered)).toHaveText([/quick/, /slowAnswered/]);
+});
+
+test("an agent behind a route is shown by its name, and its step limit leads to the fix", async ({ page, project }) => {
+  const [planner, ...calls] = agent("planner", 1, ["tool_calls", "tool_calls"], { "lastword.ending": "step_limit" });
+  const request = { ...planner, spanId: span().spanId, name: "POST /", attributes: {} };
+  await project.send([request, { ...planner, parentSpanId: request.spanId }, ...calls]);
+  await visit(page, project.url("/traces?ending=step_limit"));
+  await expect(rows(page)).toHaveText([/plannerStep limitgpt-4o/]);
+  await rows(page).getByRole("link", { name: "planner" }).click();
+  await expect(selectedSpan(page)).toContainText("plannerStep limit");
+  await spanDetail(page).getByRole("link", { name: "Fix steps" }).click();
+  await expect(page).toHaveURL(/\/causes\/step_limit\?/);
 });
 
 test("a session sums up how its runs ended", async ({ page, project }) => {

@@ -10,6 +10,7 @@ import { formatCount, formatDuration, formatNumber, formatSpan } from "@/lib/bas
 import type { TraceRow } from "@/lib/model/types";
 import { type ListState, listHref } from "@/lib/traces/list-state";
 import { openingSpanId } from "@/lib/traces/opening-span";
+import { traceTitle } from "@/lib/traces/title";
 
 function dotColor({ ending, running, chips, marks, errored }: TraceRow): string {
   if (running) return "var(--color-accent)";
@@ -75,7 +76,7 @@ export function SessionTurns({ list, traces, currentId }: SessionTurnsProps): Re
                   )}
                   className="wrap-anywhere min-w-0 font-medium hover:text-accent hover:underline"
                 >
-                  {trace.name || "Unnamed trace"}
+                  {traceTitle(trace)}
                 </Link>
                 {current && <Badge tone="accent">You came from here</Badge>}
                 <TraceOutcomes project={list.project} filter={list.filter} trace={trace} />

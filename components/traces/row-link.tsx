@@ -1,5 +1,6 @@
 import { createContext, type ReactNode, use } from "react";
 import type { TraceRow } from "@/lib/model/types";
+import { traceTitle } from "@/lib/traces/title";
 
 interface RowLink {
   href: string;
@@ -25,10 +26,11 @@ export function NameCell({ trace }: { trace: TraceRow }): ReactNode {
       id={rowLinkId(trace.traceId)}
       data-row-link
       href={href}
+      title={trace.agentName ? `${trace.agentName}, in ${trace.name}` : undefined}
       tabIndex={tabIndex}
       className="block scroll-my-10 truncate font-medium text-ink outline-none"
     >
-      {trace.name || "Unnamed trace"}
+      {traceTitle(trace)}
     </a>
   );
 }

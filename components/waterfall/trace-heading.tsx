@@ -3,6 +3,7 @@ import { CopyButton } from "@/components/ui/copy-button";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
 import { formatCount, formatDuration, formatNumber } from "@/lib/base/format";
+import { traceTitle } from "@/lib/traces/title";
 import type { TraceView } from "@/lib/traces/view-types";
 
 export function TraceHeading({ trace, level: Heading }: { trace: TraceView; level: "h1" | "h2" }): ReactNode {
@@ -10,7 +11,7 @@ export function TraceHeading({ trace, level: Heading }: { trace: TraceView; leve
   return (
     <>
       <div className="flex h-7 items-center gap-2">
-        <Heading className="truncate font-semibold text-lg tracking-tight">{trace.name || "Unnamed trace"}</Heading>
+        <Heading className="truncate font-semibold text-lg tracking-tight">{traceTitle(trace)}</Heading>
         <code title={trace.traceId} className="text-faint text-xs max-sm:hidden">
           {trace.traceId.slice(0, 8)}
         </code>
@@ -18,6 +19,7 @@ export function TraceHeading({ trace, level: Heading }: { trace: TraceView; leve
       </div>
       <p className="flex flex-wrap gap-x-3.5 text-muted text-xs/5 tabular-nums">
         <Timestamp time={new Date(trace.startMs)} />
+        {trace.agentName && <span className="truncate">{trace.name}</span>}
         {trace.service && <span className="truncate">{trace.service}</span>}
         <span>{formatDuration(trace.durationMs)}</span>
         <span>{formatCount(trace.spanCount, "span")}</span>
