@@ -107,6 +107,7 @@ test("a run shows as running and is in no count, until its root arrives", async 
   await project.send([second, root]);
   await expect(runLine(page)).toContainText("Answered");
   await expect(panel(page).getByRole("treeitem")).toHaveCount(3);
+  await expect(rows(page).last()).toContainText("slowAnsweredTruncated");
   await answered.getByRole("button", { name: "1 new run" }).click();
   await expect(rows(answered)).toHaveText([/quick/, /slowAnswered/]);
 });
@@ -121,6 +122,16 @@ test("an agent behind a route is shown by its name, and its step limit leads to 
   await expect(selectedSpan(page)).toContainText("plannerStep limit");
   await spanDetail(page).getByRole("link", { name: "Fix steps" }).click();
   await expect(page).toHaveURL(/\/causes\/step_limit\?/);
+});
+
+test("an interrupt is shown as waiting, and not as an error", async ({ page, project }) => {
+  const [root, ...calls] = agent("approves", 1, ["tool_calls"], { "error.type": "GraphInterrupt" });
+  await project.send([{ ...root, failed: true }, ...calls]);
+  await visit(page, project.url("/traces"));
+  await expect(rows(page)).toHaveText([/approvesWaitinggpt-4o/]);
+  await rows(page).getByRole("link", { name: "approves" }).click();
+  await expect(spanDetail(page)).toContainText("control flow");
+  await expect(page.getByRole("tree")).not.toContainText("Error");
 });
 
 test("a session sums up how its runs ended", async ({ page, project }) => {

@@ -82,7 +82,7 @@ export function SessionTurns({ list, traces, currentId }: SessionTurnsProps): Re
                 <TraceOutcomes project={list.project} filter={list.filter} trace={trace} />
                 <ImpactNote filter={list.filter} trace={trace} />
               </div>
-              <Timestamp time={trace.startTime} className="text-muted" />
+              <Timestamp time={trace.startTime} className="justify-self-end text-muted" />
               <TurnFacts trace={trace} />
               <p className="text-right text-faint text-xs/5">{pauseBetween(traces[index - 1], trace)}</p>
             </div>

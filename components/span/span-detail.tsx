@@ -59,6 +59,7 @@ export function SpanDetail({ traceId, view, rowsById, onSelect }: SpanDetailProp
             />
           );
         })}
+        {view.controlFlow && <Notice>{view.controlFlow} That is control flow, and no error.</Notice>}
         {view.callSpanId && (
           <Notice>
             This span describes the same request as {spanLink(view.callSpanId)}, which carries the outcome and the

@@ -72,7 +72,9 @@ export function SpanFactList({ view }: { view: SpanView }): ReactNode {
         <NumberFact label="Output tokens" value={usage.output} />
         <NumberFact label="Of them reasoning" value={usage.reasoning || undefined} />
         <NumberFact label="Output limit" value={view.maxTokens} />
-        <Fact label={view.role === "tool" ? "Tool" : "Tools asked for"}>{tools.length > 0 && tools.join(", ")}</Fact>
+        <Fact label={view.role === "tool" || view.role === "agent" ? "Tool" : "Tools asked for"}>
+          {tools.length > 0 && tools.join(", ")}
+        </Fact>
         <Fact label="Status">{span.errored && "Error"}</Fact>
         <FilterFact filterKey="sender" value={view.sender} name={view.senderName} />
         <Fact label="Span id">

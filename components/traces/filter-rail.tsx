@@ -23,9 +23,9 @@ const RAIL_ID = "filter-rail";
 /** In the order shown, after the endings and outcomes. */
 const FACETS = leadWith(
   [
-    "impact",
     "operation",
     "model",
+    "impact",
     "service",
     "release",
     "environment",
@@ -36,6 +36,9 @@ const FACETS = leadWith(
   ],
   DIMENSION_COLUMNS,
 ).filter((key) => key !== "ending");
+
+/** OK, the chips and Failed. The other marks unfold, so that the groups below stay in sight. */
+const OUTCOMES_SHOWN = CHIPS.length + 2;
 
 /** Outcomes keep their places. The five chips are listed even at 0, which is news too. */
 function outcomeValues(counted: FacetValue[]): FacetValue[] {
@@ -78,7 +81,7 @@ function Filters({ counts: { facets }, keptAttributes }: FiltersProps): ReactNod
       <Facet
         filterKey="outcome"
         values={outcomeValues(facets.outcome)}
-        shown={OUTCOMES.length}
+        shown={OUTCOMES_SHOWN}
         note={filtersRuns(filter) ? "Runs" : "Traces"}
         startOpen
       />

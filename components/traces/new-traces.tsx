@@ -3,6 +3,7 @@
 import { ArrowUp } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { usePoll } from "@/components/ui/use-json";
+import { FollowRuns } from "@/components/waterfall/follow-run";
 import { formatCount } from "@/lib/base/format";
 import { href } from "@/lib/model/links";
 import { rowNoun } from "@/lib/traces/list-state";
@@ -16,13 +17,13 @@ export interface Seen {
   listed: number;
 }
 
-/** New traces wait behind a button, so that rows never move under the pointer. */
-export function NewTraces({ since, listed }: Seen): ReactNode {
+/** New traces wait behind a button, so that rows never move under the pointer. While none wait, running rows follow their runs. */
+export function NewTraces({ since, listed, runningIds }: Seen & { runningIds: string[] }): ReactNode {
   const { project, filter, reload } = useList();
   const url = href("/api/v1/traces/new", project, filter, { since: since.toISOString() });
   const [found, setFound] = useState({ url, count: 0 });
   usePoll<{ count: number }>(url, POLL_MS, ({ count }) => setFound({ url, count: count - listed }));
-  if (found.url !== url || found.count <= 0) return null;
+  if (found.url !== url || found.count <= 0) return <FollowRuns traceIds={runningIds} />;
   return (
     <button
       type="button"

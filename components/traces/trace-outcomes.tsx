@@ -67,7 +67,7 @@ export function ImpactNote({
 }: Pick<TraceOutcomesProps, "trace" | "filter">): ReactNode {
   if (!focus?.impact || (focus.impact === "final" && (running || !picksSpans(filter)))) return null;
   return (
-    <span title={IMPACT_LABELS[focus.impact]} className="truncate text-faint text-xs">
+    <span title={IMPACT_LABELS[focus.impact]} className="shrink-[1000] truncate text-faint text-xs">
       {focus.impact === "final" ? "not retried" : "repaired"}
     </span>
   );

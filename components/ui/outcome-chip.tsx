@@ -12,7 +12,7 @@ import { Tooltip } from "./tooltip";
 /** Nothing is known to be wrong with these, so they get no tint. */
 const QUIET: Outcome[] = OUTCOMES.filter((outcome) => OUTCOME_INFO[outcome].severity <= 1);
 
-const ASIDE = "border border-transparent px-1! font-normal text-muted";
+const ASIDE = "min-w-5.5 shrink! border border-transparent px-1! font-normal text-muted";
 
 interface ExplainedBadgeProps extends HTMLAttributes<HTMLElement> {
   hint: string;
@@ -68,8 +68,10 @@ export function OutcomeChip({ outcome, errorKind, count = 1, aside, href, tabInd
       className={aside ? ASIDE : look}
     >
       {aside ? <OutcomeIcon outcome={outcome} /> : <Icon />}
-      {outcome === "failed" && errorKind ? ERROR_KIND_LABELS[errorKind] : label}
-      {count > 1 && ` ×${count}`}
+      <span className="truncate">
+        {outcome === "failed" && errorKind ? ERROR_KIND_LABELS[errorKind] : label}
+        {count > 1 && ` ×${count}`}
+      </span>
     </ExplainedBadge>
   );
 }

@@ -32,7 +32,11 @@ test("a run that is running has no ending, and keeps all its chips", () => {
   expect([outcomes.lead, names(outcomes)]).toEqual([null, ["truncated"]]);
 });
 
-test("what the list is filtered by comes first", () => {
+test("what the list is filtered by comes first, and what is not known to be wrong last", () => {
+  expect(names(read({ ending: "answered", marks: ["not_reported", "tool_loop"] }))).toEqual([
+    "tool_loop",
+    "not_reported",
+  ]);
   const row = { ending: "answered", chips: ["truncated"], marks: ["failed"], failureCounts: { timeout: 1 } };
   expect(names(read(row, "error_kind=timeout"))).toEqual(["timeout", "truncated"]);
 });

@@ -1,7 +1,7 @@
 import type { TraceFilter } from "@/lib/model/filter";
 import type { TraceRow } from "@/lib/model/types";
 import { ENDING_INFO, type RunEnding } from "@/lib/outcome/endings";
-import { type CauseKey, ERROR_KINDS, type ErrorKind, type Outcome } from "@/lib/outcome/names";
+import { type CauseKey, ERROR_KINDS, type ErrorKind, OUTCOME_INFO, type Outcome } from "@/lib/outcome/names";
 import { causeOfOutcome, endingFix } from "./ending-fix";
 
 export interface RowChip {
@@ -49,7 +49,8 @@ export function rowOutcomes(row: TraceRow, filter: TraceFilter): RowOutcomes {
   const all = allChips(row);
   const repeated = ending ? all.find((chip) => repeats(chip, ending, errorKind)) : undefined;
   const wanted = new Set<string | undefined>([...filter.outcome, ...filter.cause, ...filter.error_kind]);
-  const rank = ({ outcome, cause }: RowChip): number => (wanted.has(outcome) || wanted.has(cause) ? 0 : 1);
+  const rank = ({ outcome, cause }: RowChip): number =>
+    wanted.has(outcome) || wanted.has(cause) ? 0 : OUTCOME_INFO[outcome].severity > 1 ? 1 : 2;
   return {
     lead: ending && {
       ending,

@@ -15,6 +15,8 @@ export interface CauseSummary {
 export interface SpanView extends DerivedSpan {
   resource: StoredAttributes;
   senderName: string;
+  /** Says what the span signalled, where that only steers or pauses its run. */
+  controlFlow: string | null;
   /** The span's own cause, then those of its marks. */
   causes: CauseSummary[];
 }

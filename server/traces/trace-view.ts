@@ -8,6 +8,7 @@ import { isRunning } from "@/lib/model/runs";
 import type { DetailSpan, TraceDetail } from "@/lib/model/types";
 import { CAUSE_MARKS } from "@/lib/outcome/names";
 import { senderProfile } from "@/lib/spans/coverage";
+import { isControlFlow, SIGNALS } from "@/lib/spans/run/signals";
 import { endingFix } from "@/lib/traces/ending-fix";
 import { openingSpan } from "@/lib/traces/opening-span";
 import type { RunView, SpanView, TraceView } from "@/lib/traces/view-types";
@@ -44,7 +45,15 @@ function toSpanView({ resources }: TraceDetail, { resourceIndex, ...span }: Deta
     ...CAUSE_MARKS.filter((mark) => span.marks.includes(mark)),
   ]);
   const causes = [...keys].map((key) => ({ key, title: CAUSE_GUIDES[key].title, summary: CAUSE_GUIDES[key].summary }));
-  return { ...span, causes, senderName: senderProfile(span.sender).name, resource: resources[resourceIndex] ?? {} };
+  const { signal } = span.span.facts;
+  const controlFlow = signal && isControlFlow(signal) ? SIGNALS[signal].why : null;
+  return {
+    ...span,
+    causes,
+    controlFlow,
+    senderName: senderProfile(span.sender).name,
+    resource: resources[resourceIndex] ?? {},
+  };
 }
 
 function toRunView({ project }: QueryScope, { traceId, spans, marks }: TraceDetail): RunView | null {

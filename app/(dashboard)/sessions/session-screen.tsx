@@ -6,6 +6,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { Page, PageHeader } from "@/components/ui/page-layout";
+import { FollowRuns } from "@/components/waterfall/follow-run";
 import { readSession } from "@/db/traces/session";
 import { formatCount } from "@/lib/base/format";
 import { parseFilter } from "@/lib/model/filter";
@@ -66,6 +67,7 @@ export async function sessionScreen(scope: RequestScope): Promise<ReactNode> {
           </ButtonLink>
         )}
         <SessionTurns list={list} traces={page.traces} currentId={currentId} />
+        <FollowRuns traceIds={page.traces.flatMap(({ running, traceId }) => (running ? [traceId] : []))} />
         {page.nextCursor && (
           <ButtonLink href={pageHref(page.nextCursor)} className="self-center">
             <ArrowDown />

@@ -66,6 +66,7 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
   // Traces arrive after they start, so "new" counts from the newest one known, not from the present.
   const showsNewest = sort.key === "time" && sort.descending && !cursor;
   const newest = showsNewest ? (page.traces[0]?.startTime ?? new Date(0)) : latest;
+  const runningIds = page.traces.flatMap(({ running, traceId }) => (running ? [traceId] : []));
   const filters = { counts, keptAttributes: project.keptAttributes };
   return (
     <ListProvider state={state}>
@@ -98,7 +99,9 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
                   notReported={metrics.counts.not_reported}
                 />
               )}
-              {timeWindow.to >= now && <NewTraces {...(seenRuns ?? { since: newest, listed: 0 })} />}
+              {timeWindow.to >= now && (
+                <NewTraces {...(seenRuns ?? { since: newest, listed: 0 })} runningIds={runningIds} />
+              )}
             </div>
             <ListHistogram {...histogram} timeWindow={timeWindow} countedAt={now} />
             <WhatChangedStrip scope={scope} filter={filter} />
