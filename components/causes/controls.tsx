@@ -4,7 +4,6 @@ import { type ReactNode, startTransition, useOptimistic } from "react";
 import { Select } from "@/components/ui/input";
 import { TimeRangePicker } from "@/components/ui/time-range-picker";
 import { useSwapParams } from "@/components/ui/use-swap-params";
-import { API_LABELS, APIS, type Api } from "@/lib/causes/apis";
 import { filterParams, filterWith } from "@/lib/model/filter";
 import type { TimeFilter } from "@/lib/model/time-range";
 
@@ -15,22 +14,30 @@ export function RangeControl({ time }: { time: TimeFilter }): ReactNode {
   return <TimeRangePicker time={time} onChange={choose} />;
 }
 
-export function ApiControl({ api }: { api: Api }): ReactNode {
+interface ParamControlProps {
+  /** The query parameter that holds the choice. */
+  name: string;
+  label: string;
+  value: string;
+  options: (readonly [value: string, label: string])[];
+}
+
+export function ParamControl({ name, label, value, options }: ParamControlProps): ReactNode {
   const swap = useSwapParams();
-  const [shown, show] = useOptimistic<string>(api);
+  const [shown, show] = useOptimistic(value);
 
   function choose(chosen: string): void {
     startTransition(() => {
       show(chosen);
-      swap(["api"], new URLSearchParams({ api: chosen }));
+      swap([name], new URLSearchParams({ [name]: chosen }));
     });
   }
 
   return (
-    <Select aria-label="Provider" value={shown} onChange={(event) => choose(event.target.value)}>
-      {APIS.map((key) => (
+    <Select aria-label={label} value={shown} onChange={(event) => choose(event.target.value)}>
+      {options.map(([key, text]) => (
         <option key={key} value={key}>
-          {API_LABELS[key]}
+          {text}
         </option>
       ))}
     </Select>

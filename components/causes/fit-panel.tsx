@@ -1,46 +1,20 @@
-import { ArrowDown, ArrowRight } from "lucide-react";
+import { ArrowDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { LengthPlot } from "@/components/charts/length-plot";
-import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { DASH, formatCount, formatNumber } from "@/lib/base/format";
 import { CAUSE_GUIDES } from "@/lib/causes";
 import { type Api, LIMIT_PARAMETERS } from "@/lib/causes/apis";
-import type { CutOffFit } from "@/lib/causes/fit/cut-off";
 import type { FittedCause } from "@/lib/causes/fit/fitted-cause";
-import type { CallGroup, Fit } from "@/lib/causes/fit/types";
+import type { CallGroup, Diagnosis, Fit } from "@/lib/causes/fit/types";
+import type { Framework } from "@/lib/causes/frameworks";
 import type { TraceFilter } from "@/lib/model/filter";
-import { causeHref } from "@/lib/model/links";
+import { causeHref, traceHref, tracesHref } from "@/lib/model/links";
 import type { CauseKey } from "@/lib/outcome/names";
+import { SuggestedSteps, Suggestion } from "./suggestion";
 
-const MOST_OPERATIONS = 4;
 const TEXT = "wrap-anywhere max-w-[70ch] text-base text-muted";
-
-function Suggestion({ cutOff: { limit, suggestion }, api }: { cutOff: CutOffFit; api: Api }): ReactNode {
-  if (!suggestion) return null;
-  return (
-    <section
-      aria-label="Suggested limit"
-      className="flex gap-x-6 gap-y-2 rounded-md bg-accent-soft px-4 py-3 max-sm:flex-col sm:items-center"
-    >
-      <div className="shrink-0">
-        <div className="font-mono text-muted text-xs">{LIMIT_PARAMETERS[api]}</div>
-        <div className="mt-0.5 flex items-center gap-2 text-xl tabular-nums">
-          {limit !== null && (
-            <>
-              <span className="text-muted">{limit}</span>
-              <ArrowRight role="img" aria-hidden={false} aria-label="should be" className="text-muted" />
-            </>
-          )}
-          <strong className="font-semibold text-accent">{suggestion.limit}</strong>
-          {suggestion.lowerBound && <Badge>or more</Badge>}
-        </div>
-      </div>
-      <p className="text-muted">{suggestion.basis}</p>
-    </section>
-  );
-}
 
 function Parts({ parts }: { parts: CallGroup[] }): ReactNode {
   const seen = parts.filter(({ calls }) => calls > 0);
@@ -63,8 +37,20 @@ function Parts({ parts }: { parts: CallGroup[] }): ReactNode {
   );
 }
 
-function Figures({ facts = [] }: Pick<Fit, "facts">): ReactNode {
-  const known = facts.filter(([, value]) => value !== DASH);
+interface FiguresProps extends Pick<Fit, "facts" | "figures"> {
+  listHref: (filter: Partial<TraceFilter>) => string;
+}
+
+function Figures({ facts = [], figures = [], listHref }: FiguresProps): ReactNode {
+  const known: [string, ReactNode][] = facts.filter(([, value]) => value !== DASH);
+  for (const { label, value, filter } of figures) {
+    known.push([
+      label,
+      <Link key={label} href={listHref(filter)} className="link">
+        {value}
+      </Link>,
+    ]);
+  }
   if (known.length === 0) return null;
   return (
     <dl className="flex flex-wrap gap-x-8 gap-y-3">
@@ -84,6 +70,7 @@ interface FitPanelProps extends FittedCause {
   /** The page's, without how calls ended. */
   filter: TraceFilter;
   api: Api;
+  framework?: Framework;
   /** The reader came from a trace. */
   ofTrace: boolean;
 }
@@ -93,6 +80,9 @@ export function FitPanel({
   fit,
   cutOff,
   calls,
+  runs,
+  place,
+  framework,
   operations,
   project,
   cause,
@@ -100,9 +90,31 @@ export function FitPanel({
   api,
   ofTrace,
 }: FitPanelProps): ReactNode {
+  if (!fit) return null;
   const [lead, ...others] = fit.diagnoses;
-  const operation = cutOff && calls[0]?.operation;
-  const read = ofTrace ? "this trace" : `the last ${formatCount(calls.length, cutOff ? "cut-off" : "call")}`;
+  const operation = runs?.operation ?? (cutOff && calls[0]?.operation);
+  const sample = runs ? formatCount(runs.count, "such run") : formatCount(calls.length, cutOff ? "cut-off" : "call");
+  const read = ofTrace ? "this trace" : `the last ${sample}`;
+  const listHref = (narrower: Partial<TraceFilter>): string => tracesHref(project, { ...filter, ...place, ...narrower });
+  const evidence = ({ link }: Diagnosis): ReactNode => {
+    if (!link || (ofTrace && "traceId" in link)) return null;
+    const to = "filter" in link ? listHref(link.filter) : traceHref(project, link.traceId, link.spanId);
+    return (
+      <>
+        <Link href={to} className="link whitespace-nowrap">
+          {link.label}
+        </Link>
+        .
+      </>
+    );
+  };
+  // In a mix, a higher limit stands with the part that it is meant for.
+  const suggestedFor = fit.diagnoses.find(({ kind }) => kind !== "repetition" && kind !== "tool_loop");
+  const suggestion = runs?.suggestion ? (
+    <SuggestedSteps suggestion={runs.suggestion} framework={framework} language={runs.language} />
+  ) : (
+    cutOff?.suggestion && <Suggestion setting={LIMIT_PARAMETERS[api]} from={cutOff.limit} {...cutOff.suggestion} />
+  );
   const fixLink = (id: string): ReactNode => (
     <a href={`#${id}`} className="link">
       {CAUSE_GUIDES[cause].fixes.find((fix) => fix.id === id)?.title}
@@ -117,17 +129,17 @@ export function FitPanel({
             From {read}
             {operation && (
               <>
-                {ofTrace ? ", and other calls of " : " of "}
+                {ofTrace ? `, and other ${runs ? "runs" : "calls"} of ` : " of "}
                 <span className="font-medium text-ink">{operation}</span>
               </>
             )}
           </p>
           <h2 className="wrap-anywhere font-semibold text-lg tracking-tight">{lead.title}</h2>
-          <p className={TEXT}>{lead.detail}</p>
+          <p className={TEXT}>{lead.detail} {evidence(lead)}</p>
           <p className="text-base">{fixLink(lead.fix)}</p>
         </div>
-        {cutOff && <Suggestion cutOff={cutOff} api={api} />}
-        {cutOff && (
+        {lead === suggestedFor && suggestion}
+        {cutOff && lead === suggestedFor && (
           <LengthPlot
             answers={cutOff.answers}
             suggested={cutOff.suggestion?.limit}
@@ -135,22 +147,26 @@ export function FitPanel({
           />
         )}
         {fit.parts && calls.length > 1 && <Parts parts={fit.parts} />}
-        <Figures facts={fit.facts} />
+        <Figures facts={fit.facts} figures={fit.figures} listHref={listHref} />
       </div>
-      {others.map(({ kind, title, detail, fix }) => (
-        <p key={kind} className="wrap-anywhere px-4 py-3 text-muted sm:px-5">
-          <strong className="font-medium text-ink">{title}.</strong> {detail} {fix !== lead.fix && fixLink(fix)}
-        </p>
+      {others.map((other) => (
+        <div key={other.kind} className="flex flex-col gap-3 px-4 py-3 sm:px-5">
+          <p className="wrap-anywhere text-muted">
+            <strong className="font-medium text-ink">{other.title}.</strong> {other.detail} {evidence(other)}{" "}
+            {other.fix !== lead.fix && fixLink(other.fix)}
+          </p>
+          {other === suggestedFor && suggestion}
+        </div>
       ))}
       {operations.length > 0 && (
         <nav
           aria-label="Other operations"
           className="flex flex-wrap gap-x-4 gap-y-1 rounded-b-lg bg-surface px-4 py-2.5 sm:px-5"
         >
-          <span className="text-faint">Also cut off, perhaps for another reason</span>
-          {operations.slice(0, MOST_OPERATIONS).map(({ name, count, filter: place }) => (
-            <span key={JSON.stringify(place)} className="wrap-anywhere">
-              <Link href={causeHref(project, cause, { ...filter, ...place })} className="link">
+          <span className="text-faint">Also {cutOff ? "cut off" : "seen"}, perhaps for another reason</span>
+          {operations.map(({ name, count, filter: other }) => (
+            <span key={JSON.stringify(other)} className="wrap-anywhere">
+              <Link href={causeHref(project, cause, { ...filter, ...other })} className="link">
                 {name ?? "No operation"}
               </Link>{" "}
               <span className="text-muted tabular-nums">{formatNumber(count)}</span>

@@ -1,28 +1,39 @@
 import { Search, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Section } from "@/components/ui/page-layout";
-import { API_LABELS, type Api, type Language, textFor } from "@/lib/causes/apis";
+import { API_LABELS, APIS, type Api, type Language, textFor } from "@/lib/causes/apis";
 import { fittedFirst } from "@/lib/causes/fit/fitted-cause";
 import type { Fit } from "@/lib/causes/fit/types";
 import type { CauseGuide, SnippetValues } from "@/lib/causes/types";
-import { ApiControl } from "./controls";
+import { FRAMEWORK_GUIDES, FRAMEWORKS, type Framework, NO_FRAMEWORK } from "@/lib/causes/frameworks";
+import { ParamControl } from "./controls";
 import { FixSteps } from "./fix-steps";
 import { LanguageProvider, LanguageSwitch } from "./language";
 import { PROSE, Prose, ProseList, ProviderNote } from "./prose";
+
+const API_OPTIONS = APIS.map((key) => [key, API_LABELS[key]] as const);
+const FRAMEWORK_OPTIONS = [
+  [NO_FRAMEWORK, "No framework"] as const,
+  ...FRAMEWORKS.map((key) => [key, FRAMEWORK_GUIDES[key].label] as const),
+];
 
 interface GuideProps {
   guide: CauseGuide;
   /** What the reader's calls say. With it, the fixes come first, led by those that fit. */
   fit?: Fit;
   api: Api;
+  framework?: Framework;
   language: Language;
   values: SnippetValues;
 }
 
-export function Guide({ guide, fit, api, language, values }: GuideProps): ReactNode {
+export function Guide({ guide, fit, api, framework, language, values }: GuideProps): ReactNode {
   const controls = (
     <>
-      <ApiControl api={api} />
+      {guide.fixes.some(({ recipe }) => recipe) && (
+        <ParamControl name="framework" label="Framework" value={framework ?? NO_FRAMEWORK} options={FRAMEWORK_OPTIONS} />
+      )}
+      <ParamControl name="api" label="Provider" value={api} options={API_OPTIONS} />
       <LanguageSwitch />
     </>
   );
@@ -32,6 +43,7 @@ export function Guide({ guide, fit, api, language, values }: GuideProps): ReactN
         fixes={fit ? fittedFirst(guide.fixes, fit) : guide.fixes}
         fitting={fit?.diagnoses[0].fix}
         api={api}
+        framework={framework}
         values={values}
       />
     </Section>

@@ -69,5 +69,6 @@ export const CAUSE_GUIDES: Record<CauseKey, CauseGuide> = {
 
 /** The first thing to try, as one line of plain text. */
 export function firstStep(cause: CauseKey): string {
-  return CAUSE_GUIDES[cause].fixes[0].title;
+  const [{ unfitted, title }] = CAUSE_GUIDES[cause].fixes;
+  return unfitted ?? title;
 }

@@ -22,14 +22,15 @@ const IMPORTS = [
 ] as const;
 
 const USUAL_LIMIT = 2048;
+const USUAL_STEPS = 20;
 const LIMIT_STEP = 4;
 /** Nearly every model can write this much. Past it, the limit is only doubled. */
 const SAFE_LIMIT = 8192;
 
 /** A limit worth trying after one that was too low. It is a starting point: a cut answer hides its full length. */
 export function valuesAfter(limitReached?: number): SnippetValues {
-  if (!limitReached) return { limit: USUAL_LIMIT };
-  return { limit: Math.max(Math.min(limitReached * LIMIT_STEP, SAFE_LIMIT), limitReached * 2) };
+  if (!limitReached) return { limit: USUAL_LIMIT, steps: USUAL_STEPS };
+  return { limit: Math.max(Math.min(limitReached * LIMIT_STEP, SAFE_LIMIT), limitReached * 2), steps: USUAL_STEPS };
 }
 
 export function renderSnippet(snippet: Snippet, api: Api, language: Language, values = valuesAfter()): string {

@@ -1,5 +1,6 @@
 import type { CauseKey } from "@/lib/outcome/names";
 import type { Api, ByApi, Language } from "./apis";
+import type { RecipeKey } from "./frameworks/framework";
 import type { Sdk } from "./sdks/sdk";
 
 /** The reader's own numbers, where they are known. */
@@ -8,11 +9,15 @@ export interface SnippetValues {
   limit: number;
   /** The limit comes from the reader's own answers, reasoning included. */
   measured?: boolean;
+  /** The limit of an agent's model calls to suggest. */
+  steps: number;
 }
 
 export type Snippet = Record<Language, (sdk: Sdk, values: SnippetValues) => string> & {
   /** Set where only one API has the feature. */
   api?: Api;
+  /** It is the same for every provider. */
+  standalone?: true;
 };
 
 /** In every text but `title` and `summary`, backticks mark code. */
@@ -24,6 +29,12 @@ export interface Fix {
   body: string;
   notes?: ByApi;
   snippet?: Snippet;
+  /** What the reader's framework does for this. Its code takes the place of the snippet. */
+  recipe?: RecipeKey;
+  /** The ids of fixes that would do harm, or nothing, where this one fits. */
+  rulesOut?: string[];
+  /** The title with its condition, for where it is advised without a look at the calls. */
+  unfitted?: string;
 }
 
 export interface CauseGuide {

@@ -5,9 +5,10 @@ import { addsUp, isRate } from "@/lib/alerts/metrics";
 import type { Explanation } from "@/lib/alerts/schemas/incident";
 import { countedFilter, type Subject } from "@/lib/alerts/scope";
 import { DAY_MS, type TimeWindow } from "@/lib/base/time";
+import { CAUSE_GUIDES } from "@/lib/causes";
+import { mixedSteps } from "@/lib/causes/fit/fitted-cause";
 import type { Finding } from "@/lib/changes/types";
 import { filterParams } from "@/lib/model/filter";
-import { callsBehind } from "@/lib/model/units";
 import type { CauseKey } from "@/lib/outcome/names";
 import { loadFit } from "../causes/load-fit";
 import type { Logger } from "../runtime/log";
@@ -51,8 +52,9 @@ export async function explain(
   const filter = { ...countedFilter(subject), time: window };
   const change = isRate(metric) || metric === "call_count" ? await whatChanged(scope, filter).catch(giveUp) : null;
   const fitted =
-    cause &&
-    (await loadFit(scope, cause, { ...callsBehind(change?.during.filter ?? filter), cause: [cause] }).catch(giveUp));
+    cause && (await loadFit(scope, cause, { ...(change?.during.filter ?? filter), cause: [cause] }).catch(giveUp));
+  const fit = fitted?.fit;
+  const mixed = cause && fit && mixedSteps(CAUSE_GUIDES[cause].fixes, fit);
   const usual = await usualBefore(scope, subject, change?.onset ?? window.from, window).catch(giveUp);
   // This takes seconds, in which a user that it names may have been deleted.
   const findings: Finding[] = [];
@@ -64,7 +66,8 @@ export async function explain(
     onset: change?.onset.toISOString() ?? null,
     usual,
     rise: change?.sentence ?? null,
-    fix: fitted?.fit.diagnoses[0].fix ?? null,
+    fix: fit?.diagnoses[0].fix ?? null,
+    ...(mixed && { mix: { sentence: mixed, fixes: fit.diagnoses.flatMap(({ share, fix }) => (share ? [fix] : [])) } }),
     findings: findings.map(({ claim, during }) => ({
       sentence: claim,
       filter: `${filterParams(during.filter)}`,

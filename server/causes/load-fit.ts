@@ -1,18 +1,20 @@
 import { callsAround } from "@/db/causes/call-history";
 import { newestCalls, withNextCalls } from "@/db/causes/newest-calls";
 import type { QueryScope } from "@/db/core/scope";
-import { tallyEntries } from "@/db/counts/tally";
+import { isOneOf } from "@/lib/base/values";
 import { fromKeys } from "@/lib/base/tables";
 import { BLOCK_CAUSES, fitBlocks } from "@/lib/causes/fit/blocks";
 import { type CutOffFit, fitCutOff, foundChange } from "@/lib/causes/fit/cut-off";
 import type { FittedCause } from "@/lib/causes/fit/fitted-cause";
-import { commonest } from "@/lib/causes/fit/measures";
+import { commonest, has } from "@/lib/causes/fit/measures";
 import { fitRetries, RETRY_FIXES } from "@/lib/causes/fit/retries";
 import type { CallRecord } from "@/lib/causes/fit/types";
 import { SETTINGS } from "@/lib/changes/source";
-import { denominatorOf, filterWith, NO_VALUE, type TraceFilter } from "@/lib/model/filter";
-import type { CauseKey } from "@/lib/outcome/names";
+import { denominatorOf, filterWith, type TraceFilter } from "@/lib/model/filter";
+import { type CauseKey, TROUBLE_MARKS } from "@/lib/outcome/names";
 import { contextWindowOf } from "@/lib/prices/models";
+import { fitRuns } from "./fit-runs";
+import { MOST_OPERATIONS, placeOf, placesOf } from "./places";
 
 const MOST_CALLS = 500;
 
@@ -22,19 +24,16 @@ interface Origin {
   spanId: string;
 }
 
-function placeOf({ service, operation }: Pick<CallRecord, "service" | "operation">): Partial<TraceFilter> {
-  return { service: [service ?? NO_VALUE], operation: [operation ?? NO_VALUE] };
-}
-
 /** The calls of the origin's trace that ended as the filter says. */
 function callsOfTrace(scope: QueryScope, { cause, outcome }: TraceFilter, { traceId }: Origin): Promise<CallRecord[]> {
   return newestCalls(scope, filterWith({ cause, outcome, q: traceId }), MOST_CALLS);
 }
 
 async function explainCuts(scope: QueryScope, filter: TraceFilter, cuts: CallRecord[]): Promise<CutOffFit | undefined> {
-  const usual = commonest(cuts.map(({ limit }) => limit));
-  const last = cuts.findLast(({ limit }) => limit === usual?.value);
-  if (!last) return undefined;
+  const long = cuts.filter((call) => !has(call, "repetition"));
+  const usual = commonest(long.map(({ limit }) => limit));
+  const last = long.findLast(({ limit }) => limit === usual?.value);
+  if (!last) return fitCutOff({ cuts, calls: [], contextWindowOf });
   const fitAmong = async (calls: TraceFilter): Promise<CutOffFit | undefined> =>
     fitCutOff({ cuts, calls: await callsAround(scope, calls, last.start), contextWindowOf });
   const own = { ...denominatorOf(filter), ...placeOf(last) };
@@ -49,16 +48,14 @@ async function fitCuts(scope: QueryScope, filter: TraceFilter, origin?: Origin):
   if (origin) {
     const calls = (await callsOfTrace(scope, filter, origin)).filter(({ spanId }) => spanId === origin.spanId);
     const fit = await explainCuts(scope, filterWith(), calls);
-    return fit && { fit, cutOff: fit, calls, operations: [] };
+    return fit && { fit, cutOff: fit, calls, place: calls[0] && placeOf(calls[0]), operations: [] };
   }
-  const operations = (await tallyEntries(scope, filter, { by: ["service", "operation"] })).toSorted(
-    (a, b) => b.count - a.count || `${a.service} ${a.operation}`.localeCompare(`${b.service} ${b.operation}`),
-  );
+  const operations = await placesOf(scope, filter);
   if (!operations[0]) return undefined;
   const calls = await newestCalls(scope, { ...filter, ...placeOf(operations[0]) }, MOST_CALLS);
   const fit = await explainCuts(scope, filter, calls);
-  const others = operations.slice(1).map((one) => ({ name: one.operation, count: one.count, filter: placeOf(one) }));
-  return fit && { fit, cutOff: fit, calls, operations: others };
+  const others = operations.slice(1, 1 + MOST_OPERATIONS).map((one) => ({ name: one.operation, count: one.count, filter: placeOf(one) }));
+  return fit && { fit, cutOff: fit, calls, place: placeOf(operations[0]), operations: others };
 }
 
 /** Reads a bounded number of the calls that match, and finds the fix that fits them. Most causes have no such rule. */
@@ -69,6 +66,7 @@ export async function loadFit(
   origin?: Origin,
 ): Promise<FittedCause | undefined> {
   if (cause === "output_truncated") return await fitCuts(scope, filter, origin);
+  if (isOneOf(TROUBLE_MARKS, cause)) return await fitRuns(scope, cause, filter, origin?.traceId);
   if (!RETRY_FIXES[cause] && !BLOCK_CAUSES.includes(cause)) return undefined;
   const read = await (origin ? callsOfTrace(scope, filter, origin) : newestCalls(scope, filter, MOST_CALLS));
   // Retries are a matter of the whole trace, and a block of the one call.

@@ -1,4 +1,4 @@
-import { formatCount, formatNumber, formatRate } from "@/lib/base/format";
+import { formatCount, formatNumber, formatPercent, formatRate } from "@/lib/base/format";
 import { MEANINGS, meaningOf } from "@/lib/outcome/finish-words";
 import { type Growth, growthPast, shareReaching } from "./growth";
 import { type LimitChange, limitAfter, limitBefore } from "./limit-history";
@@ -7,6 +7,8 @@ import { type LimitSuggestion, suggestLimit } from "./suggest-limit";
 import type { CallRecord, Diagnosis, Fit } from "./types";
 
 export type CutOffKind =
+  | "repetition"
+  | "unexplained"
   | "limit_lowered"
   | "limit_raised"
   | "answers_grew"
@@ -154,8 +156,7 @@ function unexplained(own: CallRecord[], limit: number | null, room: number, room
   };
 }
 
-/** Tells apart the reasons for a cut-off. Undefined where the calls record neither a limit nor a length. */
-export function fitCutOff(evidence: CutOffEvidence): CutOffFit | undefined {
+function fitLongAnswers(evidence: CutOffEvidence): CutOffFit | undefined {
   const { cuts, calls } = evidence;
   const usual = commonest(cuts.map((call) => call.limit));
   if (!usual) return undefined;
@@ -215,6 +216,44 @@ export function fitCutOff(evidence: CutOffEvidence): CutOffFit | undefined {
     suggestion: useless ? undefined : suggestion,
     answers,
   };
+}
+
+const UNEXPLAINED: CutOffDiagnosis = {
+  kind: "unexplained",
+  fix: "check-finish",
+  title: "The others show no repetition",
+  detail: "They record neither a limit nor a length.",
+};
+
+/** Tells apart the reasons for a cut-off. Undefined where the calls record neither a limit nor a length. */
+export function fitCutOff(evidence: CutOffEvidence): CutOffFit | undefined {
+  // An answer without an end says nothing of how much room the others need.
+  const withoutRepeats = (calls: CallRecord[]): CallRecord[] => calls.filter((call) => !has(call, "repetition"));
+  const cuts = withoutRepeats(evidence.cuts);
+  const fit = fitLongAnswers({ ...evidence, cuts, calls: withoutRepeats(evidence.calls) });
+  const all = evidence.cuts.length;
+  const repeats = all - cuts.length;
+  if (repeats === 0) return fit;
+
+  const whole = all === 1 ? "The answer repeats itself" : "The answers repeat themselves";
+  const repetition: CutOffDiagnosis = {
+    kind: "repetition",
+    fix: "drop-repetition",
+    title: repeats === all ? whole : `${formatPercent(repeats / all)} of these answers repeat themselves`,
+    detail: `${all === 1 ? "In this call" : `In ${someOf(repeats, all)} cut-offs`} the model said one passage over and over until the limit stopped it. More room would only buy more of that.`,
+    link: { label: "See the repetitions", filter: { outcome: ["repetition"] } },
+    share: { of: repeats / all, that: "repeat themselves" },
+  };
+  if (repeats === all) return { diagnoses: [repetition], limit: null, answers: [] };
+  const [lead, ...rest] = fit?.diagnoses ?? [UNEXPLAINED];
+  const others: CutOffDiagnosis = {
+    ...lead,
+    detail: `That is for the ${someOf(cuts.length, all)} cut-offs that show no repetition. ${lead.detail}`,
+    share: { of: cuts.length / all, that: "show no repetition" },
+  };
+  const diagnoses: CutOffFit["diagnoses"] =
+    repeats >= cuts.length ? [repetition, others, ...rest] : [others, repetition, ...rest];
+  return { limit: null, answers: [], ...fit, diagnoses };
 }
 
 /** Whether the explanation rests on how calls differ over time. */

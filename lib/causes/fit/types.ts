@@ -1,3 +1,4 @@
+import type { TraceFilter } from "@/lib/model/filter";
 import type { Outcome } from "@/lib/outcome/names";
 import type { Impact } from "@/lib/spans/types";
 
@@ -35,6 +36,10 @@ export interface Diagnosis<Kind extends string = string> {
   fix: string;
   title: string;
   detail: string;
+  /** Where to see it: a list within the operation that was explained, or one span. */
+  link?: { label: string } & ({ filter: Partial<TraceFilter> } | { traceId: string; spanId?: string });
+  /** Where some need this fix and the rest another: their share, and what sets them apart. */
+  share?: { of: number; that: string };
 }
 
 /** Calls told apart by one fact. */
@@ -45,9 +50,17 @@ export interface CallGroup {
   outcome: Outcome;
 }
 
+/** An exact figure, and the filter that lists what it is of, within the operation that was explained. */
+export interface Figure {
+  label: string;
+  value: string;
+  filter: Partial<TraceFilter>;
+}
+
 export interface Fit<Kind extends string = string> {
   /** The best explanation first. */
   diagnoses: [Diagnosis<Kind>, ...Diagnosis<Kind>[]];
   parts?: CallGroup[];
   facts?: [label: string, value: string][];
+  figures?: Figure[];
 }

@@ -2,6 +2,7 @@ import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { code } from "../code";
 import { CHECK_BEFORE_TOOLS, CHECK_INPUT_SIZE, LOWER_REASONING } from "../snippets";
 import type { CauseGuide } from "../types";
+import { DROP_REPETITION } from "./shared-fixes";
 
 export const OUTPUT_TRUNCATED: CauseGuide = {
   title: CAUSE_LABELS.output_truncated,
@@ -27,6 +28,7 @@ export const OUTPUT_TRUNCATED: CauseGuide = {
     {
       id: "raise-limit",
       title: "Raise the output limit above your longest complete answers",
+      unfitted: "Raise the output limit above your longest complete answers, unless they repeat themselves",
       body: "If a release lowered the limit, putting it back ends the incident. To size it, take the longest answers that did finish and add half again. You pay for tokens written and not for the limit, so treat it as a guard against runaway output and ask for brevity in the prompt.",
       notes: {
         openai:
@@ -95,11 +97,15 @@ export const OUTPUT_TRUNCATED: CauseGuide = {
       body: "The reply can hold a tool call whose arguments are half there. It may even parse. Check for the cut-off before you look for tools, discard the turn, and ask again with a higher limit.",
       snippet: CHECK_BEFORE_TOOLS,
     },
+    {
+      ...DROP_REPETITION,
+      rulesOut: ["raise-limit", "check-finish", "split-task", "reasoning-budget", "shrink-input", "cut-tool-call"],
+    },
   ],
   avoid: [
-    "Don't retry with the same limit. An answer that was too long once is usually too long again, and each try costs the full limit.",
+    "Don't retry a long answer with the same limit. An answer that was too long once is usually too long again, and each try costs the full limit.",
     "Don't close the brackets of cut JSON to make it parse. You get a valid object with records missing and no sign that they are.",
     "Don't cache the fragment or save it into the conversation as a finished turn.",
   ],
-  related: ["tool_after_cutoff", "empty_response", "context_length"],
+  related: ["repetition", "tool_after_cutoff", "empty_response", "context_length"],
 };

@@ -15,8 +15,8 @@ import { getTrace } from "@/db/traces/trace-detail";
 import { listTraces } from "@/db/traces/trace-list";
 import { CAUSE_GUIDES } from "@/lib/causes";
 import { apiFor, endingsOf, evidenceSpan } from "@/lib/causes/evidence";
-import { typicalCall } from "@/lib/causes/fit/fitted-cause";
-import { valuesAfter } from "@/lib/causes/render-snippet";
+import { typicalCall, valuesFor } from "@/lib/causes/fit/fitted-cause";
+import { frameworkFor } from "@/lib/causes/frameworks";
 import { denominatorOf, parseFilter } from "@/lib/model/filter";
 import { href, traceHref } from "@/lib/model/links";
 import type { CauseKey } from "@/lib/outcome/names";
@@ -45,8 +45,7 @@ export async function causeScreen(scope: RequestScope, cause: CauseKey): Promise
   const fitted = await loadFit(scope, cause, { ...context, ...endingsOf(cause, asked, call) }, origin);
   const providers = [...filter.provider, ...traces.facets.provider.map(({ value }) => value)];
   const api = apiFor({ chosen: query.get("api"), call, fitted: fitted && typicalCall(fitted), providers });
-  const suggested = fitted?.cutOff?.suggestion?.limit;
-  const values = suggested ? { limit: suggested, measured: true } : valuesAfter(fitted?.cutOff?.limit ?? undefined);
+  const framework = frameworkFor(query.get("framework"), fitted?.runs?.framework);
   const counts = { project, cause, filter, traces, calls };
 
   return (
@@ -71,10 +70,11 @@ export async function causeScreen(scope: RequestScope, cause: CauseKey): Promise
               cause={cause}
               filter={context}
               api={api}
+              framework={framework}
               ofTrace={Boolean(origin)}
             />
           )}
-          <Guide guide={guide} fit={fitted?.fit} api={api} language={language} values={values} />
+          <Guide guide={guide} fit={fitted?.fit} api={api} framework={framework} language={fitted?.runs?.language ?? language} values={valuesFor(fitted)} />
           <Examples project={project} filter={filter} traces={examples.traces} total={traces.total} />
         </div>
         <div className="flex min-w-0 flex-col gap-6 lg:col-start-2">

@@ -30,8 +30,9 @@ export async function IssueFixes({ scope, cause, filter, providers }: IssueFixes
   const { summary, fixes } = CAUSE_GUIDES[cause];
   const fitted = await loadFit(scope, cause, filter);
   const api = apiFor({ chosen: null, fitted: fitted && typicalCall(fitted), providers });
-  const shown = (fitted ? fittedFirst(fixes, fitted.fit) : fixes).filter(
-    ({ id }, index) => index < STEPS_SHOWN || fitted?.fit.diagnoses.some(({ fix }) => fix === id),
+  const framework = fitted?.runs?.framework;
+  const shown = (fitted?.fit ? fittedFirst(fixes, fitted.fit) : fixes).filter(
+    ({ id }, index) => index < STEPS_SHOWN || fitted?.fit?.diagnoses.some(({ fix }) => fix === id),
   );
   const allSteps = (
     <ButtonLink size="sm" href={causeHref(project, cause, filter)}>
@@ -41,10 +42,12 @@ export async function IssueFixes({ scope, cause, filter, providers }: IssueFixes
   );
   return (
     <Section title="How to fix it" description={summary} actions={allSteps}>
-      {fitted && <FitPanel {...fitted} {...{ project, cause, api }} filter={denominatorOf(filter)} ofTrace={false} />}
+      {fitted && <FitPanel {...fitted} {...{ project, cause, api, framework }} filter={denominatorOf(filter)} ofTrace={false} />}
       <FixSteps
-        fixes={shown.map((fix) => ({ ...fix, snippet: undefined }))}
-        fitting={fitted?.fit.diagnoses[0].fix}
+        fixes={shown}
+        withCode={false}
+        framework={framework}
+        fitting={fitted?.fit?.diagnoses[0].fix}
         api={api}
         values={valuesAfter(undefined)}
       />

@@ -1,0 +1,22 @@
+import type { QueryScope } from "@/db/core/scope";
+import { type Tally, tallyEntries } from "@/db/counts/tally";
+import type { EntryKind, Series } from "@/lib/model/entries";
+import { NO_VALUE, type TraceFilter } from "@/lib/model/filter";
+
+/** How many other operations a page links to. */
+export const MOST_OPERATIONS = 4;
+
+export function placeOf({ service, operation }: Pick<Series, "service" | "operation">): Partial<TraceFilter> {
+  return { service: [service ?? NO_VALUE], operation: [operation ?? NO_VALUE] };
+}
+
+/** The operations in which something matches, the one with the most first. */
+export async function placesOf(
+  scope: QueryScope,
+  filter: TraceFilter,
+  unit?: EntryKind[],
+): Promise<Tally<"service" | "operation">[]> {
+  return (await tallyEntries(scope, filter, { by: ["service", "operation"], unit })).toSorted(
+    (a, b) => b.count - a.count || `${a.service} ${a.operation}`.localeCompare(`${b.service} ${b.operation}`),
+  );
+}
