@@ -4,6 +4,7 @@ import { CAUSE_KEYS } from "@/lib/outcome/names";
 import { APIS, apiOf, LANGUAGES } from "./apis";
 import { code } from "./code";
 import { apiFor, evidenceSpan } from "./evidence";
+import { FRAMEWORK_GUIDES, FRAMEWORKS, frameworkFor, limitIn } from "./frameworks";
 import { CAUSE_GROUPS } from "./groups";
 import { CAUSE_GUIDES, firstStep } from "./index";
 import { renderSnippet, valuesAfter } from "./render-snippet";
@@ -27,6 +28,8 @@ describe.each(CAUSE_KEYS)("%s", (key) => {
       ...notes,
     ];
     expect(prose.filter((text) => text.split("`").length % 2 === 0)).toEqual([]);
+    const ids = guide.fixes.map(({ id }) => id);
+    expect(ids).toEqual(expect.arrayContaining(guide.fixes.flatMap(({ rulesOut = [] }) => rulesOut)));
     expect(guide.related).not.toContain(key);
   });
 
@@ -43,6 +46,28 @@ describe.each(CAUSE_KEYS)("%s", (key) => {
     const source = bodies.map((body) => `(async () => {\n${body.replaceAll(/^import .*$/gm, "")}\n});`).join("\n");
     expect(() => transformSync(source, { loader: "ts" })).not.toThrow();
   });
+});
+
+test.each(FRAMEWORKS)("%s sets its limit by its own name, in TypeScript that parses", (key) => {
+  const { setting, recipes } = FRAMEWORK_GUIDES[key];
+  for (const [language, name] of Object.entries(setting)) {
+    expect(recipes.limit[language](14)).toMatch(new RegExp(`${name.match(/\w+/g).at(-1)}\\D{1,15}14\\b`));
+  }
+  for (const { typescript, note = "" } of Object.values(recipes)) {
+    expect(note.split("`").length % 2).toBe(1);
+    const body = typescript?.(14).replaceAll(/^import .*$/gm, "") ?? "";
+    expect(() => transformSync(`(async () => {\n${body}\n});`, { loader: "ts" })).not.toThrow();
+  }
+});
+
+test("the framework is the reader's choice, else that of their runs, and counts in its own unit", () => {
+  expect([null, "nonsense", "mastra", "none"].map((chosen) => frameworkFor(chosen, "crewai"))).toEqual([
+    "crewai",
+    "crewai",
+    "mastra",
+    undefined,
+  ]);
+  expect([limitIn("langgraph", 14), limitIn("mastra", 14), limitIn(undefined, 14)]).toEqual([28, 14, 14]);
 });
 
 test("the index lists every cause once", () => {

@@ -132,6 +132,8 @@ export interface DerivedSpan {
   /** Set on calls that have a cause. */
   impact?: Impact;
   mishandlings: Mishandling[];
+  /** With the mark `tool_loop`, where the tool's own spans show the loop. */
+  loop?: { times: number; failing: boolean };
   /** In a trace that is a run, on the one span that decided its ending. */
   decides?: Run;
   /** The span's content joined with that of its log records. */

@@ -50,12 +50,15 @@ async function fitCuts(scope: QueryScope, filter: TraceFilter, origin?: Origin):
     const fit = await explainCuts(scope, filterWith(), calls);
     return fit && { fit, cutOff: fit, calls, place: calls[0] && placeOf(calls[0]), operations: [] };
   }
+  // A cut-off that repeats itself has a cause of its own. Whoever asks about cut-offs must hear of it all the same.
+  const cuts: TraceFilter = { ...filter, cause: filter.cause.length > 0 ? [...filter.cause, "repetition"] : [] };
   const operations = await placesOf(scope, filter);
-  if (!operations[0]) return undefined;
-  const calls = await newestCalls(scope, { ...filter, ...placeOf(operations[0]) }, MOST_CALLS);
+  const [top] = operations.length > 0 ? operations : await placesOf(scope, cuts);
+  if (!top) return undefined;
+  const calls = await newestCalls(scope, { ...cuts, ...placeOf(top) }, MOST_CALLS);
   const fit = await explainCuts(scope, filter, calls);
   const others = operations.slice(1, 1 + MOST_OPERATIONS).map((one) => ({ name: one.operation, count: one.count, filter: placeOf(one) }));
-  return fit && { fit, cutOff: fit, calls, place: placeOf(operations[0]), operations: others };
+  return fit && { fit, cutOff: fit, calls, place: placeOf(top), operations: others };
 }
 
 /** Reads a bounded number of the calls that match, and finds the fix that fits them. Most causes have no such rule. */

@@ -31,6 +31,10 @@ export const explanationSchema = z.object({
   rise: z.string().nullable().describe("What rose, where and when, in a sentence"),
   incomplete: z.boolean().describe("A query failed, so what is missing may yet exist"),
   fix: z.string().nullable().describe("The id of the fix that fits the calls, where one could be told"),
+  mix: z
+    .object({ sentence: z.string(), fixes: z.array(z.string()) })
+    .optional()
+    .describe("Where some calls need one fix and the rest another: their shares, and the ids of those fixes"),
   findings: z.array(z.object({ sentence: z.string(), filter: z.string().describe("A query string for its traces") })),
 });
 export type Explanation = z.infer<typeof explanationSchema>;

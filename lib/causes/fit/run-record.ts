@@ -1,19 +1,21 @@
 import { groupBy } from "@/lib/base/group-by";
 import type { RunEnding } from "@/lib/outcome/endings";
-import type { TroubleMark } from "@/lib/outcome/names";
+import { TROUBLE_MARKS, type TroubleMark } from "@/lib/outcome/names";
+import type { ToolRejection } from "@/lib/spans/facts";
 import type { DerivedSpan } from "@/lib/spans/types";
+import type { Language } from "../apis";
 import { FRAMEWORK_GUIDES, type Framework } from "../frameworks";
 
 /** A span with the mark that a page is about. */
 export interface Trouble {
   spanId: string;
   tool?: string;
-  /** Of a loop: how often the tool ran in a row. */
+  /** Of a loop: how often the tool ran in a row, where its spans show that. */
   times?: number;
   /** Of a loop: the tool failed each time. */
   failing?: boolean;
-  /** Of a bad tool call: the same tool ended well somewhere in the run, so it exists. */
-  fault?: "unknown_tool" | "arguments";
+  /** Of a bad tool call. */
+  fault?: ToolRejection;
   /** Of a repetition. */
   outputTokens?: number;
 }
@@ -24,12 +26,13 @@ export interface RunRecord {
   start: Date;
   ending: RunEnding | null;
   framework?: Framework;
+  language?: Language;
   /** The model calls that count against the limit of the outermost agent. */
   steps: number;
   troubles: Partial<Record<TroubleMark, Trouble[]>>;
 }
 
-export function stepsOf(spans: DerivedSpan[], framework: Framework | undefined, ending: RunEnding | null): number {
+function stepsOf(spans: DerivedSpan[], framework: Framework | undefined, ending: RunEnding | null): number {
   const children = groupBy(spans, ({ span }) => span.parentSpanId);
   // An agent that is run as a tool has a limit of its own. A set visits what is added to it on the way.
   const inTools = new Set(spans.filter(({ role }) => role === "tool"));
@@ -39,4 +42,32 @@ export function stepsOf(spans: DerivedSpan[], framework: Framework | undefined, 
   if (!framework || !FRAMEWORK_GUIDES[framework].forcesAnswer) return calls.length;
   const own = calls.filter(({ dimensions }) => dimensions.operation === calls.at(-1)?.dimensions.operation);
   return Math.max(0, own.length - Number(ending === "step_limit"));
+}
+
+/** Of the tools that a call asked for, the one that can have been turned down. `ran` have ended well in its run. */
+function rejectedTool({ tools }: DerivedSpan, ran: Set<string>): string | undefined {
+  const asked = [...new Set(tools)];
+  const suspects = asked.length > 1 ? asked.filter((tool) => !ran.has(tool)) : asked;
+  return suspects.length === 1 ? suspects[0] : undefined;
+}
+
+function troubleOf(derived: DerivedSpan, mark: TroubleMark, ran: Set<string>): Trouble {
+  const { span, reasons, loop, usage } = derived;
+  const { spanId } = span;
+  const value = reasons.find(({ subject }) => subject === mark)?.value;
+  if (mark === "tool_loop") return { spanId, tool: value, ...loop };
+  if (mark !== "bad_tool_call") return { spanId, outputTokens: usage.output };
+  return { spanId, tool: rejectedTool(derived, ran), fault: value === "name" ? "name" : "arguments" };
+}
+
+export function runRecordOf(traceId: string, start: Date, spans: DerivedSpan[]): RunRecord {
+  const ending = spans.find(({ decides }) => decides)?.decides?.ending ?? null;
+  const framework = frameworkOf(spans);
+  const ran = new Set(spans.flatMap(({ role, span, tools }) => (role === "tool" && !span.errored ? tools : [])));
+  const troubles: RunRecord["troubles"] = {};
+  for (const mark of TROUBLE_MARKS) {
+    const marked = spans.filter(({ marks }) => marks.includes(mark));
+    if (marked.length > 0) troubles[mark] = marked.map((span) => troubleOf(span, mark, ran));
+  }
+  return { traceId, start, ending, framework, steps: stepsOf(spans, framework, ending), troubles };
 }

@@ -1,6 +1,7 @@
 import { formatCount, formatNumber } from "@/lib/base/format";
 import { groupBy } from "@/lib/base/group-by";
 import type { TroubleMark } from "@/lib/outcome/names";
+import { LOOP_LENGTH } from "@/lib/spans/trouble/tool-use";
 import { sumOf } from "@/lib/stats/lists";
 import { percentile, someOf } from "./measures";
 import type { RunRecord, Trouble } from "./run-record";
@@ -38,8 +39,9 @@ function among(count: number, total: number): string {
 }
 
 function timesOf({ troubles }: ToolGroup): string {
-  const times = troubles.map((trouble) => trouble.times ?? 0);
-  const most = times.reduce((a, b) => Math.max(a, b));
+  const times = troubles.map((trouble) => trouble.times);
+  const most = percentile(times.map((one) => one ?? null), 1);
+  if (most === undefined) return `at least ${LOOP_LENGTH} times in a row`;
   return `${times.every((one) => one === most) ? "" : "up to "}${formatNumber(most)} times in a row`;
 }
 
@@ -83,14 +85,12 @@ export function fitToolLoop(runs: RunRecord[]): Fit | undefined {
 
 export function fitBadToolCall(runs: RunRecord[]): Fit | undefined {
   const diagnose = ({ tool, runs: own, troubles }: ToolGroup): Diagnosis => {
-    const mostly = (fault: Trouble["fault"]): boolean =>
-      troubles.filter((trouble) => trouble.fault === fault).length > troubles.length / 2;
-    const [unknown, rejected] = [mostly("unknown_tool"), mostly("arguments")];
+    const unknown = troubles.filter(({ fault }) => fault === "name").length > troubles.length / 2;
     const ended = own.filter(({ ending }) => ending === "failed").length;
     const endsRuns = ended > own.length / 2;
-    let title = `Calls to ${tool ?? "a tool"} are rejected`;
-    if (unknown) title = `The model asks for ${tool ? `${tool}, which` : "a tool that"} does not exist`;
-    else if (rejected) title = `The arguments for ${tool ?? "a tool"} are rejected`;
+    const title = unknown
+      ? `The model asks for ${tool ? `${tool}, which` : "a tool that"} does not exist`
+      : `The arguments for ${tool ?? "a tool"} are rejected`;
     const failed = own.length === 1 ? " The run then failed." : ` ${formatNumber(ended)} then failed.`;
     return {
       kind: `bad call ${tool}`,

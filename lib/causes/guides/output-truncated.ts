@@ -21,6 +21,7 @@ export const OUTPUT_TRUNCATED: CauseGuide = {
   confirm: [
     "Compare output tokens with the limit. If they are equal, as in 256 / 256, the limit did it.",
     "Open a good call of the same operation from before the trouble. A higher limit there means that a release lowered it. The same limit means that answers grew, through a new prompt, a new model or longer inputs.",
+    "Look for the mark Repetition. An answer that says one passage over and over has no end, and no limit fits it.",
     "If reasoning tokens are most of the output, the model spent the budget on thinking.",
     "If the output stopped well short of the limit and the input is very large, the context window filled. A higher limit will change nothing.",
   ],

@@ -88,6 +88,7 @@ function markBadToolCalls(nodes: SpanNode[], spans: DerivedSpan[], spanOf: SpanO
 export interface ToolLoop {
   span: DerivedSpan;
   clue: Clue;
+  measured?: DerivedSpan["loop"];
 }
 
 function loopClue(tool: string | undefined, times: string): Clue {
@@ -100,13 +101,20 @@ function loopsOf(tree: SpanTree, spans: DerivedSpan[], spanOf: SpanOf): ToolLoop
   if (tree.nodes.some(({ facts }) => facts.toolHash)) {
     return findToolLoops(tree, spans).flatMap(({ proof, times }) => {
       const span = proof && spanOf(proof);
-      return span ? { span, clue: loopClue(span.tools[0], String(times)) } : [];
+      if (!span) return [];
+      const measured = { times, failing: span.outcome.error_kind !== undefined };
+      return { span, clue: loopClue(span.tools[0], String(times)), measured };
     });
   }
   const calls = new Set(tree.nodes.flatMap((node) => (node.facts.promptLoops && spanOf(node)) || []));
   // A call that failed is tried again with the same prompt.
   const answered = [...calls].filter(({ outcome }) => !outcome.error_kind);
   return answered.map((span) => ({ span, clue: loopClue(undefined, `at least ${LOOP_LENGTH}`) }));
+}
+
+function markLoop(span: DerivedSpan, { clue, measured }: ToolLoop): void {
+  mark(span, "tool_loop", clue);
+  if (measured) span.loop = measured;
 }
 
 function showsTrouble({ facts }: SpanNode): boolean {
@@ -122,7 +130,7 @@ export function markTrouble(tree: SpanTree, requests: Map<SpanNode, Request>, sp
     markBadToolCalls(nodes, spans, spanOf);
   } else if (nodes.length < LOOP_LENGTH) return [];
   const loops = loopsOf(tree, spans, spanOf);
-  for (const { span, clue } of loops) mark(span, "tool_loop", clue);
+  for (const loop of loops) markLoop(loop.span, loop);
   return loops;
 }
 
@@ -145,7 +153,8 @@ export function blameLoops(loops: ToolLoop[], spans: DerivedSpan[]): void {
     latest.delete(limit.dimensions.operation);
     loop.span.marks = loop.span.marks.filter((name) => name !== "tool_loop");
     loop.span.reasons = loop.span.reasons.filter(({ subject }) => subject !== "tool_loop");
-    mark(limit, "tool_loop", loop.clue);
+    loop.span.loop = undefined;
+    markLoop(limit, loop);
     limit.cause = "tool_loop";
     if (!limit.tools.length) limit.tools = loop.span.tools;
   }
