@@ -95,7 +95,8 @@ export function FitPanel({
   const operation = runs?.operation ?? (cutOff && calls[0]?.operation);
   const sample = runs ? formatCount(runs.count, "such run") : formatCount(calls.length, cutOff ? "cut-off" : "call");
   const read = ofTrace ? "this trace" : `the last ${sample}`;
-  const listHref = (narrower: Partial<TraceFilter>): string => tracesHref(project, { ...filter, ...place, ...narrower });
+  const listHref = (narrower: Partial<TraceFilter>): string =>
+    tracesHref(project, { ...filter, ...place, ...narrower });
   const evidence = ({ link }: Diagnosis): ReactNode => {
     if (!link || (ofTrace && "traceId" in link)) return null;
     const to = "filter" in link ? listHref(link.filter) : traceHref(project, link.traceId, link.spanId);
@@ -135,7 +136,9 @@ export function FitPanel({
             )}
           </p>
           <h2 className="wrap-anywhere font-semibold text-lg tracking-tight">{lead.title}</h2>
-          <p className={TEXT}>{lead.detail} {evidence(lead)}</p>
+          <p className={TEXT}>
+            {lead.detail} {evidence(lead)}
+          </p>
           <p className="text-base">{fixLink(lead.fix)}</p>
         </div>
         {lead === suggestedFor && suggestion}

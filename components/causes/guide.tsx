@@ -4,8 +4,8 @@ import { Section } from "@/components/ui/page-layout";
 import { API_LABELS, APIS, type Api, type Language, textFor } from "@/lib/causes/apis";
 import { fittedFirst } from "@/lib/causes/fit/fitted-cause";
 import type { Fit } from "@/lib/causes/fit/types";
-import type { CauseGuide, SnippetValues } from "@/lib/causes/types";
 import { FRAMEWORK_GUIDES, FRAMEWORKS, type Framework, NO_FRAMEWORK } from "@/lib/causes/frameworks";
+import type { CauseGuide, SnippetValues } from "@/lib/causes/types";
 import { ParamControl } from "./controls";
 import { FixSteps } from "./fix-steps";
 import { LanguageProvider, LanguageSwitch } from "./language";
@@ -31,7 +31,12 @@ export function Guide({ guide, fit, api, framework, language, values }: GuidePro
   const controls = (
     <>
       {guide.fixes.some(({ recipe }) => recipe) && (
-        <ParamControl name="framework" label="Framework" value={framework ?? NO_FRAMEWORK} options={FRAMEWORK_OPTIONS} />
+        <ParamControl
+          name="framework"
+          label="Framework"
+          value={framework ?? NO_FRAMEWORK}
+          options={FRAMEWORK_OPTIONS}
+        />
       )}
       <ParamControl name="api" label="Provider" value={api} options={API_OPTIONS} />
       <LanguageSwitch />

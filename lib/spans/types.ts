@@ -110,6 +110,8 @@ export interface DerivedSpan {
   sender?: string;
   /** The agent framework that the span ran in. */
   framework?: Framework;
+  /** It works for a tool or a guardrail, and so takes none of the steps of the agent above. */
+  isAside?: true;
   provider?: string;
   model?: string;
   /** Empty on wrappers, so that adding up a trace counts nothing twice. */

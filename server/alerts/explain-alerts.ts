@@ -31,7 +31,10 @@ async function explainAlert({ settings, log }: AlertContext, scope: QueryScope, 
       since: onset ?? fired.since,
       usual,
       what_changed: whatChangedSentence(explanation),
-      first_step: fired.cause && explanation.fix && (explanation.mix?.sentence ?? fixesFor(fired.cause, explanation)[0]?.title ?? null),
+      first_step:
+        fired.cause &&
+        explanation.fix &&
+        (explanation.mix?.sentence ?? fixesFor(fired.cause, explanation)[0]?.title ?? null),
       at_firing,
     });
     if (!alert) return;

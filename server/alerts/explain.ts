@@ -5,13 +5,11 @@ import { addsUp, isRate } from "@/lib/alerts/metrics";
 import type { Explanation } from "@/lib/alerts/schemas/incident";
 import { countedFilter, type Subject } from "@/lib/alerts/scope";
 import { DAY_MS, type TimeWindow } from "@/lib/base/time";
-import { CAUSE_GUIDES } from "@/lib/causes";
-import { mixedSteps } from "@/lib/causes/fit/fitted-cause";
 import type { Finding } from "@/lib/changes/types";
 import { filterParams } from "@/lib/model/filter";
 import type { CauseKey } from "@/lib/outcome/names";
-import { loadFit } from "../causes/load-fit";
 import type { Logger } from "../runtime/log";
+import { fittedFix } from "./fitted-fix";
 import { createMeter } from "./meter";
 
 /** Fewer calls than this say nothing about what is usual. */
@@ -51,10 +49,7 @@ export async function explain(
   const { metric, cause } = subject;
   const filter = { ...countedFilter(subject), time: window };
   const change = isRate(metric) || metric === "call_count" ? await whatChanged(scope, filter).catch(giveUp) : null;
-  const fitted =
-    cause && (await loadFit(scope, cause, { ...(change?.during.filter ?? filter), cause: [cause] }).catch(giveUp));
-  const fit = fitted?.fit;
-  const mixed = cause && fit && mixedSteps(CAUSE_GUIDES[cause].fixes, fit);
+  const fitted = cause && (await fittedFix(scope, cause, change?.during.filter ?? filter).catch(giveUp));
   const usual = await usualBefore(scope, subject, change?.onset ?? window.from, window).catch(giveUp);
   // This takes seconds, in which a user that it names may have been deleted.
   const findings: Finding[] = [];
@@ -66,8 +61,8 @@ export async function explain(
     onset: change?.onset.toISOString() ?? null,
     usual,
     rise: change?.sentence ?? null,
-    fix: fit?.diagnoses[0].fix ?? null,
-    ...(mixed && { mix: { sentence: mixed, fixes: fit.diagnoses.flatMap(({ share, fix }) => (share ? [fix] : [])) } }),
+    fix: null,
+    ...fitted,
     findings: findings.map(({ claim, during }) => ({
       sentence: claim,
       filter: `${filterParams(during.filter)}`,

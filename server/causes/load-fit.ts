@@ -1,8 +1,8 @@
 import { callsAround } from "@/db/causes/call-history";
 import { newestCalls, withNextCalls } from "@/db/causes/newest-calls";
 import type { QueryScope } from "@/db/core/scope";
-import { isOneOf } from "@/lib/base/values";
 import { fromKeys } from "@/lib/base/tables";
+import { isOneOf } from "@/lib/base/values";
 import { BLOCK_CAUSES, fitBlocks } from "@/lib/causes/fit/blocks";
 import { type CutOffFit, fitCutOff, foundChange } from "@/lib/causes/fit/cut-off";
 import type { FittedCause } from "@/lib/causes/fit/fitted-cause";
@@ -57,7 +57,9 @@ async function fitCuts(scope: QueryScope, filter: TraceFilter, origin?: Origin):
   if (!top) return undefined;
   const calls = await newestCalls(scope, { ...cuts, ...placeOf(top) }, MOST_CALLS);
   const fit = await explainCuts(scope, filter, calls);
-  const others = operations.slice(1, 1 + MOST_OPERATIONS).map((one) => ({ name: one.operation, count: one.count, filter: placeOf(one) }));
+  const others = operations
+    .slice(1, 1 + MOST_OPERATIONS)
+    .map((one) => ({ name: one.operation, count: one.count, filter: placeOf(one) }));
   return fit && { fit, cutOff: fit, calls, place: placeOf(top), operations: others };
 }
 

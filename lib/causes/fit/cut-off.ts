@@ -242,14 +242,14 @@ export function fitCutOff(evidence: CutOffEvidence): CutOffFit | undefined {
     title: repeats === all ? whole : `${formatPercent(repeats / all)} of these answers repeat themselves`,
     detail: `${all === 1 ? "In this call" : `In ${someOf(repeats, all)} cut-offs`} the model said one passage over and over until the limit stopped it. More room would only buy more of that.`,
     link: { label: "See the repetitions", filter: { outcome: ["repetition"] } },
-    share: { of: repeats / all, that: "repeat themselves" },
+    part: { share: repeats / all, that: "repeat themselves" },
   };
   if (repeats === all) return { diagnoses: [repetition], limit: null, answers: [] };
   const [lead, ...rest] = fit?.diagnoses ?? [UNEXPLAINED];
   const others: CutOffDiagnosis = {
     ...lead,
     detail: `That is for the ${someOf(cuts.length, all)} cut-offs that show no repetition. ${lead.detail}`,
-    share: { of: cuts.length / all, that: "show no repetition" },
+    part: { share: cuts.length / all, that: "show no repetition" },
   };
   const diagnoses: CutOffFit["diagnoses"] =
     repeats >= cuts.length ? [repetition, others, ...rest] : [others, repetition, ...rest];

@@ -4,9 +4,9 @@ import type { Language } from "../apis";
 import type { Framework } from "../frameworks";
 import { valuesAfter } from "../render-snippet";
 import type { Fix, SnippetValues } from "../types";
-import type { StepSuggestion } from "./step-limit";
 import type { CutOffFit } from "./cut-off";
 import { commonest } from "./measures";
+import type { StepSuggestion } from "./step-limit";
 import type { CallRecord, Fit } from "./types";
 
 export interface FittedCause {
@@ -40,7 +40,11 @@ export function typicalCall({ calls }: FittedCause): CallRecord | undefined {
 export function valuesFor(fitted: FittedCause | undefined): SnippetValues {
   const usual = valuesAfter(fitted?.cutOff?.limit ?? undefined);
   const limit = fitted?.cutOff?.suggestion?.limit;
-  return { limit: limit ?? usual.limit, measured: limit !== undefined, steps: fitted?.runs?.suggestion?.steps ?? usual.steps };
+  return {
+    limit: limit ?? usual.limit,
+    measured: limit !== undefined,
+    steps: fitted?.runs?.suggestion?.steps ?? usual.steps,
+  };
 }
 
 /** The fixes with these ids, in this order, and then those of the rest that none of them rules out. */
@@ -51,13 +55,16 @@ export function fixesLedBy(fixes: Fix[], ids: string[]): Fix[] {
 }
 
 export function fittedFirst(fixes: Fix[], { diagnoses }: Fit): Fix[] {
-  return fixesLedBy(fixes, diagnoses.map(({ fix }) => fix));
+  return fixesLedBy(
+    fixes,
+    diagnoses.map(({ fix }) => fix),
+  );
 }
 
 /** Where some need one fix and the rest another: each share with its fix, as one line of plain text. */
 export function mixedSteps(fixes: Fix[], { diagnoses }: Fit): string | undefined {
-  const parts = diagnoses.flatMap(({ share, fix }) =>
-    share ? [`${formatPercent(share.of)} ${share.that}: ${fixes.find(({ id }) => id === fix)?.title}`] : [],
+  const parts = diagnoses.flatMap(({ part, fix }) =>
+    part ? [`${formatPercent(part.share)} ${part.that}: ${fixes.find(({ id }) => id === fix)?.title}`] : [],
   );
   return parts.length > 1 ? parts.join(". ") : undefined;
 }

@@ -1,10 +1,10 @@
-import { groupBy } from "@/lib/base/group-by";
+import { isOneOf } from "@/lib/base/values";
 import type { RunEnding } from "@/lib/outcome/endings";
 import { TROUBLE_MARKS, type TroubleMark } from "@/lib/outcome/names";
 import type { ToolRejection } from "@/lib/spans/facts";
 import type { DerivedSpan } from "@/lib/spans/types";
 import type { Language } from "../apis";
-import { FRAMEWORK_GUIDES, type Framework } from "../frameworks";
+import { FRAMEWORK_GUIDES, FRAMEWORKS, type Framework } from "../frameworks";
 
 /** A span with the mark that a page is about. */
 export interface Trouble {
@@ -33,12 +33,8 @@ export interface RunRecord {
 }
 
 function stepsOf(spans: DerivedSpan[], framework: Framework | undefined, ending: RunEnding | null): number {
-  const children = groupBy(spans, ({ span }) => span.parentSpanId);
-  // An agent that is run as a tool has a limit of its own. A set visits what is added to it on the way.
-  const inTools = new Set(spans.filter(({ role }) => role === "tool"));
-  for (const { span } of inTools) for (const child of children.get(span.spanId) ?? []) inTools.add(child);
   // A call that failed is tried again within its step.
-  const calls = spans.filter((one) => one.role === "call" && !inTools.has(one) && !one.marks.includes("failed"));
+  const calls = spans.filter((one) => one.role === "call" && !one.isAside && !one.marks.includes("failed"));
   if (!framework || !FRAMEWORK_GUIDES[framework].forcesAnswer) return calls.length;
   const own = calls.filter(({ dimensions }) => dimensions.operation === calls.at(-1)?.dimensions.operation);
   return Math.max(0, own.length - Number(ending === "step_limit"));
@@ -61,13 +57,16 @@ function troubleOf(derived: DerivedSpan, mark: TroubleMark, ran: Set<string>): T
 }
 
 export function runRecordOf(traceId: string, start: Date, spans: DerivedSpan[]): RunRecord {
-  const ending = spans.find(({ decides }) => decides)?.decides?.ending ?? null;
-  const framework = frameworkOf(spans);
+  const deciding = spans.find(({ decides }) => decides);
+  const ending = deciding?.decides?.ending ?? null;
+  const seen = deciding?.framework ?? spans.find((span) => span.framework)?.framework;
+  const framework = isOneOf(FRAMEWORKS, seen) ? seen : undefined;
+  const statedLimit = ending === "step_limit" ? deciding?.span.facts.stepLimit : undefined;
   const ran = new Set(spans.flatMap(({ role, span, tools }) => (role === "tool" && !span.errored ? tools : [])));
   const troubles: RunRecord["troubles"] = {};
   for (const mark of TROUBLE_MARKS) {
     const marked = spans.filter(({ marks }) => marks.includes(mark));
     if (marked.length > 0) troubles[mark] = marked.map((span) => troubleOf(span, mark, ran));
   }
-  return { traceId, start, ending, framework, steps: stepsOf(spans, framework, ending), troubles };
+  return { traceId, start, ending, framework, steps: statedLimit ?? stepsOf(spans, framework, ending), troubles };
 }

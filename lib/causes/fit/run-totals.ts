@@ -72,7 +72,10 @@ function spentBy(tallies: RunTally[], runs: number): string | undefined {
 export function runFigures(tallies: RunTally[], mark: TroubleMark): Figure[] {
   const marked = tallies.filter((tally) => has(tally, mark));
   if (marked.length === 0) return [];
-  const listing = (ending: TraceFilter["ending"][number]): Partial<TraceFilter> => ({ ending: [ending], outcome: [mark] });
+  const listing = (ending: TraceFilter["ending"][number]): Partial<TraceFilter> => ({
+    ending: [ending],
+    outcome: [mark],
+  });
   const count = (some: RunTally[]): string => formatNumber(countOf(some));
   const sound = tallies.filter((tally) => tally.ending === "answered" && has(tally, "ok"));
   const figures: [string, string | undefined, Partial<TraceFilter>][] = [

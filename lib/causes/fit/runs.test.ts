@@ -102,7 +102,9 @@ test.each([
 });
 
 test("a repetition says what it wrote and what it left the user with", () => {
-  const [lead] = fitRepetition(runs(3, "truncated", 1, { repetition: [{ spanId: "s", outputTokens: 4096 }] })).diagnoses;
+  const [lead] = fitRepetition(
+    runs(3, "truncated", 1, { repetition: [{ spanId: "s", outputTokens: 4096 }] }),
+  ).diagnoses;
   expect(lead.detail).toBe("3 answers took 12,288 output tokens in all. It was the last word of 3 of 3 runs.");
 });
 

@@ -43,7 +43,9 @@ function compareWithAnswered(stopped: RunRecord[], stoppedAt: number, answered: 
   const lastStop = Math.max(...stopped.map(({ start }) => +start));
   if (longer.length >= FEWEST_STOPPED && longer.every(({ start }) => +start > lastStop)) {
     const detail = `Since the last one stopped at ${steps(stoppedAt)}, ${formatCount(longer.length, "run")} went further and answered.`;
-    return { diagnosis: { kind: "limit_raised", fix: "handle-limit", title: "The limit has since been raised", detail } };
+    return {
+      diagnosis: { kind: "limit_raised", fix: "handle-limit", title: "The limit has since been raised", detail },
+    };
   }
   if (longest < stoppedAt * NEAR) {
     const detail =
@@ -101,7 +103,7 @@ export function fitStepLimit(runs: RunRecord[], answered: RunRecord[], ofTrace =
         : `${formatPercent(looping.length / runs.length)} of these runs were stuck in a tool loop`,
     detail: `${describeLoops(looping, runs.length)} More steps would only make ${looping.length === 1 ? "the loop" : "those loops"} longer.`,
     link: { label: "See the loops", filter: { ending: ["any"], cause: ["step_limit"], outcome: ["tool_loop"] } },
-    share: { of: looping.length / runs.length, that: "were stuck in a tool loop" },
+    part: { share: looping.length / runs.length, that: "were stuck in a tool loop" },
   };
   if (others.length === 0) return { diagnoses: [loop] };
   const rest: Diagnosis = {
@@ -112,7 +114,7 @@ export function fitStepLimit(runs: RunRecord[], answered: RunRecord[], ofTrace =
       detail: "There are too few runs to say whether they needed more steps.",
       link: exampleOf(others, "step_limit"),
     }),
-    share: { of: others.length / runs.length, that: "show no loop" },
+    part: { share: others.length / runs.length, that: "show no loop" },
   };
   rest.detail = `That is ${someOf(others.length, runs.length)} runs. ${rest.detail}`;
   return { diagnoses: looping.length >= others.length ? [loop, rest] : [rest, loop], suggestion: found?.suggestion };

@@ -40,7 +40,10 @@ function among(count: number, total: number): string {
 
 function timesOf({ troubles }: ToolGroup): string {
   const times = troubles.map((trouble) => trouble.times);
-  const most = percentile(times.map((one) => one ?? null), 1);
+  const most = percentile(
+    times.map((one) => one ?? null),
+    1,
+  );
   if (most === undefined) return `at least ${LOOP_LENGTH} times in a row`;
   return `${times.every((one) => one === most) ? "" : "up to "}${formatNumber(most)} times in a row`;
 }
@@ -109,12 +112,16 @@ export function fitRepetition(runs: RunRecord[]): Fit | undefined {
   const usual = formatNumber(percentile(lengths, 0.5));
   const lost = runs.filter(({ ending }) => ending === "truncated").length;
   const written = `${formatCount(lengths.length, "answer")} took ${formatNumber(sumOf(lengths, (tokens) => tokens))} output tokens in all.`;
-  const left = runs.length === 1 ? "It was the run's last word." : `It was the last word of ${someOf(lost, runs.length)} runs.`;
+  const left =
+    runs.length === 1 ? "It was the run's last word." : `It was the last word of ${someOf(lost, runs.length)} runs.`;
   return fitOf([
     {
       kind: "repeats",
       fix: lost > runs.length / 2 ? "drop-repetition" : "change-sampling",
-      title: lengths.length === 1 ? `The answer repeated itself up to ${usual} tokens` : `Answers repeat themselves up to about ${usual} tokens`,
+      title:
+        lengths.length === 1
+          ? `The answer repeated itself up to ${usual} tokens`
+          : `Answers repeat themselves up to about ${usual} tokens`,
       detail: `${lengths.length > 1 ? written : ""}${lost > 0 ? ` ${left}` : ""}${afterwards(runs)}`.trim(),
       link: exampleOf(runs, "repetition"),
     },

@@ -39,7 +39,7 @@ export interface Diagnosis<Kind extends string = string> {
   /** Where to see it: a list within the operation that was explained, or one span. */
   link?: { label: string } & ({ filter: Partial<TraceFilter> } | { traceId: string; spanId?: string });
   /** Where some need this fix and the rest another: their share, and what sets them apart. */
-  share?: { of: number; that: string };
+  part?: { share: number; that: string };
 }
 
 /** Calls told apart by one fact. */

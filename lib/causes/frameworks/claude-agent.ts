@@ -22,7 +22,8 @@ export const CLAUDE_AGENT: FrameworkGuide = {
     },
     schema: {
       note: "The SDK checks the answer and asks again. When that runs out, the result's subtype is `error_max_structured_output_retries`.",
-      typescript: () => 'const messages = query({ prompt, options: { outputFormat: { type: "json_schema", schema } } });',
+      typescript: () =>
+        'const messages = query({ prompt, options: { outputFormat: { type: "json_schema", schema } } });',
       python: () => 'options = ClaudeAgentOptions(output_format={"type": "json_schema", "schema": schema})',
     },
   },

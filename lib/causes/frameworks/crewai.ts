@@ -19,7 +19,8 @@ export const CREWAI: FrameworkGuide = {
         task = Task(description=description, expected_output=expected, agent=agent, guardrail=is_finished)`,
     },
     schema: {
-      python: () => "task = Task(description=description, expected_output=expected, agent=agent, output_pydantic=Answer)",
+      python: () =>
+        "task = Task(description=description, expected_output=expected, agent=agent, output_pydantic=Answer)",
     },
   },
 };

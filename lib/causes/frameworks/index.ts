@@ -1,3 +1,4 @@
+import type { Framework as SeenFramework } from "@/lib/spans/run/frameworks";
 import { AI_SDK } from "./ai-sdk";
 import { CLAUDE_AGENT } from "./claude-agent";
 import { CREWAI } from "./crewai";
@@ -22,7 +23,7 @@ export const FRAMEWORK_GUIDES = {
   strands: STRANDS,
   smolagents: SMOLAGENTS,
   claude_agent: CLAUDE_AGENT,
-} satisfies Record<string, FrameworkGuide>;
+} satisfies Partial<Record<SeenFramework, FrameworkGuide>>;
 
 export type Framework = keyof typeof FRAMEWORK_GUIDES;
 export const FRAMEWORKS = Object.keys(FRAMEWORK_GUIDES) as Framework[];

@@ -22,7 +22,8 @@ export const INVALID_OUTPUT: CauseGuide = {
       body: "Structured output constrains the answer as it is written, which a request in the prompt does not. Providers support only part of JSON Schema, so go on validating.",
       recipe: "schema",
       notes: {
-        openai: "Send `response_format` of type `json_schema` with `strict: true`. Type `json_object` checks no schema.",
+        openai:
+          "Send `response_format` of type `json_schema` with `strict: true`. Type `json_object` checks no schema.",
         openai_responses: "Send `text.format` of type `json_schema` with `strict: true`.",
         anthropic: "Send `output_config.format` of type `json_schema`.",
         gemini: "Send `responseJsonSchema`, with a `responseMimeType` of `application/json`.",

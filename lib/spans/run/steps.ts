@@ -48,6 +48,7 @@ function place(step: Step, parent: Step | undefined): void {
   step.depth = parent ? parent.depth + 1 : 0;
   step.head = parent?.head ?? (isLoop ? step : undefined);
   step.isAside = Boolean(parent && (parent.isAside || ["tool", "guardrail"].includes(parent.derived.role)));
+  if (step.isAside) derived.isAside = true;
   derived.framework = node.facts.framework ?? parent?.derived.framework;
 }
 

@@ -74,7 +74,14 @@ export async function causeScreen(scope: RequestScope, cause: CauseKey): Promise
               ofTrace={Boolean(origin)}
             />
           )}
-          <Guide guide={guide} fit={fitted?.fit} api={api} framework={framework} language={fitted?.runs?.language ?? language} values={valuesFor(fitted)} />
+          <Guide
+            guide={guide}
+            fit={fitted?.fit}
+            api={api}
+            framework={framework}
+            language={fitted?.runs?.language ?? language}
+            values={valuesFor(fitted)}
+          />
           <Examples project={project} filter={filter} traces={examples.traces} total={traces.total} />
         </div>
         <div className="flex min-w-0 flex-col gap-6 lg:col-start-2">

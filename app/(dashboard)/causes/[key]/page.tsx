@@ -22,5 +22,7 @@ export default async function CausePage({ params, searchParams }: CausePageProps
   const { key } = await params;
   if (!isOneOf(CAUSE_KEYS, key)) notFound();
   const scope = await pageContext(searchParams);
-  return filteredPage(scope, { path: `/causes/${key}`, counts: true, own: ["api", "framework"] }, () => causeScreen(scope, key));
+  return filteredPage(scope, { path: `/causes/${key}`, counts: true, own: ["api", "framework"] }, () =>
+    causeScreen(scope, key),
+  );
 }

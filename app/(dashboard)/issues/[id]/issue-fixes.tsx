@@ -42,7 +42,9 @@ export async function IssueFixes({ scope, cause, filter, providers }: IssueFixes
   );
   return (
     <Section title="How to fix it" description={summary} actions={allSteps}>
-      {fitted && <FitPanel {...fitted} {...{ project, cause, api, framework }} filter={denominatorOf(filter)} ofTrace={false} />}
+      {fitted && (
+        <FitPanel {...fitted} {...{ project, cause, api, framework }} filter={denominatorOf(filter)} ofTrace={false} />
+      )}
       <FixSteps
         fixes={shown}
         withCode={false}
