@@ -15,6 +15,8 @@ export interface TestSpan {
   failed?: boolean;
   attributes: TestAttributes;
   resource: TestAttributes;
+  /** The name of the instrumentation. */
+  scope?: string;
 }
 
 /** A span that began a minute ago in a trace of its own, or with its `parent` and in that one's trace. */
@@ -57,7 +59,7 @@ export function otlpJson(spans: TestSpan[]): string {
     resource: { attributes: keyValues(one.resource) },
     scopeSpans: [
       {
-        scope: { name: "e2e" },
+        scope: { name: one.scope ?? "e2e" },
         spans: [
           {
             traceId: one.traceId,

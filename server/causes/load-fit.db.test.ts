@@ -17,6 +17,7 @@ const REPEATS = { ...CUT, attributes: { "lastword.repetition": true } };
 function run(steps, { stopped = false, looping = false, start = Date.now() - 120_000 } = {}) {
   const agent = span({
     name: "invoke_agent support",
+    scope: "opentelemetry.instrumentation.openai_agents",
     start,
     durationMs: steps * 200,
     failed: stopped,
