@@ -93,7 +93,9 @@ export function FitPanel({
   if (!fit) return null;
   const [lead, ...others] = fit.diagnoses;
   const operation = runs?.operation ?? (cutOff && calls[0]?.operation);
-  const sample = runs ? formatCount(runs.count, "such run") : formatCount(calls.length, cutOff ? "cut-off" : "call");
+  const sample = runs
+    ? formatCount(runs.count, "affected run")
+    : formatCount(calls.length, cutOff ? "cut-off" : "call");
   const read = ofTrace ? "this trace" : `the last ${sample}`;
   const listHref = (narrower: Partial<TraceFilter>): string =>
     tracesHref(project, { ...filter, ...place, ...narrower });

@@ -4,6 +4,7 @@ import { CAUSE_GUIDES } from "@/lib/causes";
 import { mixedSteps } from "@/lib/causes/fit/fitted-cause";
 import type { Fit } from "@/lib/causes/fit/types";
 import type { TraceFilter } from "@/lib/model/filter";
+import { callsBehind } from "@/lib/model/units";
 import type { CauseKey } from "@/lib/outcome/names";
 import { loadFit } from "../causes/load-fit";
 
@@ -17,7 +18,7 @@ export async function fittedFix(
   filter: TraceFilter,
 ): Promise<Pick<Explanation, "fix" | "mix">> {
   const fitOf = async (key: CauseKey): Promise<Fit | undefined> =>
-    (await loadFit(scope, key, { ...filter, cause: [key] }))?.fit;
+    (await loadFit(scope, key, { ...callsBehind(filter), cause: [key] }))?.fit;
   const fit = await fitOf(cause);
   const fix = fit?.diagnoses[0].fix ?? null;
   const wider = (filter.cause.length === 0 && LIMIT_REACHED[cause]) || cause;

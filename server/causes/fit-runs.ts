@@ -13,7 +13,7 @@ import { fitBadToolCall, fitInvalidOutput, fitRepetition, fitToolLoop } from "@/
 import { SETTINGS } from "@/lib/changes/source";
 import { denominatorOf, filterWith, type TraceFilter } from "@/lib/model/filter";
 import type { TroubleMark } from "@/lib/outcome/names";
-import { MOST_OPERATIONS, placeOf, placesOf } from "./places";
+import { MOST_OPERATIONS, placeName, placeOf, placesOf } from "./places";
 
 const LOOK_BACK_MS = 7 * DAY_MS;
 
@@ -51,7 +51,7 @@ export async function fitRuns(
     tallyEntries(scope, own, { by: [...TOTALS_BY], unit: "run" }),
     Promise.all(
       (traceId ? [] : others.slice(0, MOST_OPERATIONS)).map(async (other) => ({
-        name: other.operation,
+        name: placeName(other, [top, ...others]),
         count: (await countTraces(scope, { ...denominatorOf(filter), ...placeOf(other), cause: [mark] })).total,
         filter: placeOf(other),
       })),
@@ -70,7 +70,7 @@ export async function fitRuns(
     calls: [],
     runs: {
       count: runs.length,
-      operation: top.operation,
+      operation: placeName(top, others),
       framework: usual("framework"),
       language: usual("language"),
       suggestion: fit?.suggestion,

@@ -14,7 +14,7 @@ import { denominatorOf, filterWith, type TraceFilter } from "@/lib/model/filter"
 import { type CauseKey, TROUBLE_MARKS } from "@/lib/outcome/names";
 import { contextWindowOf } from "@/lib/prices/models";
 import { fitRuns } from "./fit-runs";
-import { MOST_OPERATIONS, placeOf, placesOf } from "./places";
+import { MOST_OPERATIONS, placeName, placeOf, placesOf } from "./places";
 
 const MOST_CALLS = 500;
 
@@ -59,7 +59,7 @@ async function fitCuts(scope: QueryScope, filter: TraceFilter, origin?: Origin):
   const fit = await explainCuts(scope, filter, calls);
   const others = operations
     .slice(1, 1 + MOST_OPERATIONS)
-    .map((one) => ({ name: one.operation, count: one.count, filter: placeOf(one) }));
+    .map((one) => ({ name: placeName(one, operations), count: one.count, filter: placeOf(one) }));
   return fit && { fit, cutOff: fit, calls, place: placeOf(top), operations: others };
 }
 

@@ -6,8 +6,16 @@ import { NO_VALUE, type TraceFilter } from "@/lib/model/filter";
 /** How many other operations a page links to. */
 export const MOST_OPERATIONS = 4;
 
-export function placeOf({ service, operation }: Pick<Series, "service" | "operation">): Partial<TraceFilter> {
+type Place = Pick<Series, "service" | "operation">;
+
+export function placeOf({ service, operation }: Place): Partial<TraceFilter> {
   return { service: [service ?? NO_VALUE], operation: [operation ?? NO_VALUE] };
+}
+
+/** With its service, where another service has an operation of that name. */
+export function placeName({ service, operation }: Place, all: Place[]): string | null {
+  const isShared = all.some((other) => other.operation === operation && other.service !== service);
+  return isShared && service ? `${operation ?? "No operation"} (${service})` : operation;
 }
 
 /** The operations in which something matches, the one with the most first. */
