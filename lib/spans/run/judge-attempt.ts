@@ -1,6 +1,7 @@
 import type { RunEnding } from "@/lib/outcome/endings";
 import { ERROR_KIND_LABELS } from "@/lib/outcome/labels";
 import type { Chip } from "@/lib/outcome/names";
+import { ranAfter } from "../trace/call";
 import type { Attempt } from "./attempts";
 import { SIGNALS, type Signal } from "./signals";
 import { follows, type Step } from "./steps";
@@ -60,13 +61,15 @@ function troubleOfStep(step: Step, { head, calls }: Attempt): Verdict[] {
   if (role === "guardrail" && marks.includes("guardrail")) return verdictOf(step, "tripwire");
   if (!signal) return [];
   const { means, vague } = SIGNALS[signal];
-  if (means === "waiting") return verdictOf(step, signal);
-  if (means === "answered" || (step.isAside && !head.isAside)) return [];
+  if (means === "waiting") return vague ? [] : verdictOf(step, signal);
+  if (!PRECEDENCE.includes(means as RunEnding) || (step.isAside && !head.isAside)) return [];
   if (!vague && signal !== "error") return verdictOf(step, signal);
 
   const lastWord = calls.at(-1);
   const stopped = lastWord?.derived.outcome.finish_normalized === "stop";
-  if (role === "agent" || step === head || step === lastWord) {
+  // The Agents SDK for Python puts a run's error on the turn, and leaves the agent's span OK.
+  const isLastTurn = step === lastWord?.parent && step.derived.framework === "openai_agents";
+  if (role === "agent" || step === head || step === lastWord || isLastTurn) {
     return verdictOf(step, signal === "validation" && !stopped && step !== lastWord ? "error" : signal);
   }
   const wasOpen = lastWord && step.node.span.startUs <= lastWord.node.span.startUs;
@@ -77,7 +80,7 @@ function troubleOfStep(step: Step, { head, calls }: Attempt): Verdict[] {
 function forcedAnswer({ steps }: Attempt, lastWord: Step): Verdict[] {
   let agent: Step | undefined;
   let limit: number | undefined;
-  for (let step = lastWord.parent; step && !limit; step = step.parent) {
+  for (let step = lastWord.parent; step?.head && !limit; step = step.parent) {
     if (step.derived.role === "agent") agent ??= step;
     limit = step.node.facts.stepLimit;
   }
@@ -96,8 +99,9 @@ function forcedAnswer({ steps }: Attempt, lastWord: Step): Verdict[] {
 
 function quietEnding({ head }: Attempt, lastWord: Step | undefined, unfollowed: Step[]): Verdict {
   const unknown = (step: Step, why: string): Verdict => ({ ending: "unknown", why, step });
+  const { signal } = head.node.facts;
+  if (signal === "left_open") return unknown(head, SIGNALS[signal].why);
   if (!lastWord) {
-    const { signal } = head.node.facts;
     if (signal === "returned" || signal === "result")
       return { ending: "answered", why: SIGNALS[signal].why, step: head };
     return unknown(head, "The agent has no recorded calls, and its span does not say how it ended.");
@@ -107,14 +111,21 @@ function quietEnding({ head }: Attempt, lastWord: Step | undefined, unfollowed: 
     return unknown(lastWord, "The last answer reached the output limit, though no cut-off was reported.");
   }
   if (outcome.incomplete) return unknown(lastWord, "The last call's turn was left unfinished.");
-  if (outcome.finish_normalized === "stop") {
+  const ownSteps = unfollowed.filter(({ isAside }) => !isAside);
+  // With content off, ADK's finish is a normal stop also when the model asked for a tool.
+  const askedForTool =
+    outcome.finish_normalized === "tool_calls" ||
+    (framework === "google_adk" && ownSteps.some(({ derived, node }) => derived.role === "tool" && ranAfter(node, lastWord.node.span)));
+  if (outcome.finish_normalized === "stop" && !askedForTool) {
     return { ending: "answered", why: "The last call stopped normally.", step: lastWord };
   }
   const gaveResult =
-    unfollowed.some(({ node, isAside }) => node.facts.signal === "result" && !isAside) ||
+    ownSteps.some(({ node }) => node.facts.signal === "result") ||
     (framework === "pydantic_ai" && tools.length > 0 && tools.every((name) => name.startsWith("final_result")));
   if (gaveResult) return { ending: "answered", why: SIGNALS.result.why, step: lastWord };
-  if (outcome.finish_normalized !== "tool_calls") return unknown(lastWord, "The last call does not say how it ended.");
+  if (!askedForTool) return unknown(lastWord, "The last call does not say how it ended.");
+  const held = ownSteps.find(({ node }) => node.facts.signal === "no_result");
+  if (held) return { ending: "waiting", why: SIGNALS.no_result.why, step: held };
   const why =
     "The last call asked for a tool and no call followed, as with a silent step limit, a wait for approval or a tool that ends the run.";
   return { ending: "ended_on_tool", why, step: lastWord };

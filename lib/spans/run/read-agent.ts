@@ -21,6 +21,8 @@ export interface AgentReading {
 
 type Reader = (span: OtlpSpan, kind: SpanKind | undefined, failed: boolean) => AgentReading;
 
+const STATUS_UNSET = 0;
+
 const MASTRA_STATUSES = new Map<unknown, Signal>([
   ["aborted", "cancelled"],
   ["canceled", "cancelled"],
@@ -29,6 +31,8 @@ const MASTRA_STATUSES = new Map<unknown, Signal>([
 ]);
 
 const STRANDS_STOPS = new Map<unknown, Signal>([
+  // An agent stops on a tool when that tool carries its structured result.
+  ["tool_use", "result"],
   ["interrupt", "suspended"],
   ["cancelled", "cancelled"],
   ["limit_turns", "limit"],
@@ -37,7 +41,11 @@ const STRANDS_STOPS = new Map<unknown, Signal>([
   ["limit_structured_output_attempts", "output_retries"],
 ]);
 
-const readOpenAiAgents: Reader = ({ attributes, name }, kind) => {
+const readOpenAiAgents: Reader = ({ attributes, name, scope }, kind, failed) => {
+  if (kind === "tool" && !failed && scope.name.startsWith("openinference.")) {
+    const gaveNothing = attributes["input.value"] !== undefined && attributes["output.value"] === undefined;
+    return { signal: gaveNothing ? "no_result" : undefined };
+  }
   if (attributes["guardrail.triggered"] === true || attributes.triggered === true) return { signal: "tripwire" };
   if (name.startsWith("Agent run: ")) return { isAgent: true, name: asLabel(attributes.name) };
   if (name.startsWith("OpenAI Agents trace: ")) return { isAgent: true };
@@ -62,7 +70,7 @@ const readMastra: Reader = ({ attributes }, _, failed) => {
   if (type !== "agent_run" && type !== "workflow_run") return {};
   const { status, tripwire } = asObject(attributes[`mastra.${type}.output`]);
   // A workflow's output is the application's own value, so its status is read from the span.
-  const said = type === "agent_run" ? status : attributes["mastra.workflow_run.status"];
+  const said = type === "agent_run" ? status : attributes["workflow.status"];
   return { isAgent: true, signal: tripwire && type === "agent_run" ? "tripwire" : MASTRA_STATUSES.get(said) };
 };
 
@@ -82,12 +90,13 @@ const readGoogleAdk: Reader = ({ attributes, name }, kind) => {
   return { name: /^agent_run \[(.{1,200})\]$/.exec(name)?.[1] };
 };
 
-const readStrands: Reader = ({ attributes, events }, kind) => {
+const readStrands: Reader = ({ attributes, events, statusCode }, kind) => {
   if (kind !== "agent") return {};
   const stops = [attributes, ...events.map((event) => event.attributes)].map(
     (said) => said.finish_reason ?? asObject(asList(asStructure(said["gen_ai.output.messages"])).at(-1)).finish_reason,
   );
-  return { signal: STRANDS_STOPS.get(stops.findLast(Boolean)) };
+  const stop = stops.findLast(Boolean);
+  return { signal: !stop && statusCode === STATUS_UNSET ? "left_open" : STRANDS_STOPS.get(stop) };
 };
 
 const readSmolagents: Reader = ({ attributes, name }, kind, failed) => {

@@ -1,11 +1,9 @@
 import type { RunEnding } from "@/lib/outcome/endings";
-import type { Framework } from "./frameworks";
 
 export interface SignalRecord {
   /** The ending, unless the agent gets past it. `control` is thrown only to steer, and ends nothing. */
   means: RunEnding | "control";
   why: string;
-  framework?: Framework;
   /** Error classes and codes, without their module. */
   classes?: string;
   /** How the error's message begins, for senders that record no class and classes with several meanings. */
@@ -16,14 +14,14 @@ export interface SignalRecord {
 
 /** What a span can say of how its agent stopped. The keys are stored, so never rename one. */
 const TABLE = {
-  returned: { means: "answered", why: "The agent ended without an error. Its calls were not recorded." },
+  returned: { means: "answered", why: "The agent ended without an error. It has no recorded calls." },
   result: { means: "answered", why: "The agent handed over its final result." },
+  left_open: { means: "unknown", why: "The agent's span was closed with no result, as when its task is cancelled." },
   error: { means: "failed", why: "The agent's span ended in an error." },
 
   interrupt: {
     means: "waiting",
     why: "The graph was interrupted, and waits to be resumed.",
-    framework: "langgraph",
     classes: "GraphInterrupt NodeInterrupt GraphDrained",
   },
   approval: {
@@ -35,6 +33,11 @@ const TABLE = {
     means: "waiting",
     why: "The agent was suspended, and waits for a person or an event.",
     classes: "InterruptException HumanFeedbackPending WaitingForEvent NodeInterruptedError",
+  },
+  no_result: {
+    means: "waiting",
+    why: "A tool was begun and gave no result, which is how the framework records a wait for approval.",
+    vague: true,
   },
   steering: {
     means: "control",
@@ -69,19 +72,16 @@ const TABLE = {
   pii: {
     means: "guardrail",
     why: "The application's PII middleware found personal data, and stopped the run.",
-    framework: "langgraph",
     classes: "PIIDetectionError",
   },
   task_guardrail: {
     means: "guardrail",
     why: "The output did not pass the application's guardrail, and the retries ran out.",
-    framework: "crewai",
     message: /^(?:Task failed guardrail(?: \d{1,4})?|Agent's guardrail failed) validation after/,
   },
   processor: {
     means: "guardrail",
     why: "A processor of the application stopped the run.",
-    framework: "mastra",
   },
 
   cut_off: {
@@ -101,47 +101,40 @@ const TABLE = {
   recursion_limit: {
     means: "step_limit",
     why: "The graph reached its recursion limit before it reached an end.",
-    framework: "langgraph",
     classes: "GraphRecursionError",
     message: /^Recursion limit of \d{1,9} reached/,
   },
   call_limit: {
     means: "step_limit",
     why: "The agent's middleware stopped it at its limit of model or tool calls.",
-    framework: "langgraph",
     classes: "ModelCallLimitExceededError ModelCallLimitMiddlewareError ToolCallLimitExceededError",
     message: /^(?:Model call limits exceeded|(?:Tool|'[^']{1,200}' tool) call limit reached:)/,
   },
   out_of_steps: {
     means: "step_limit",
     why: "The agent ran out of steps, and gave a fixed apology in place of an answer.",
-    framework: "langgraph",
     message:
       /^(?:Sorry, need more steps to process this request|Agent stopped due to (?:iteration limit|max iterations))/,
   },
   max_turns: {
     means: "step_limit",
     why: "The agent used all its turns without a final answer.",
-    framework: "openai_agents",
     classes: "MaxTurnsExceeded MaxTurnsExceededError",
     message: /^Max turns (?:\(\d{1,9}\) )?exceeded/,
   },
   usage_limit: {
     means: "step_limit",
     why: "The agent reached its limit of requests, tool calls, tokens or cost.",
-    framework: "pydantic_ai",
     classes: "UsageLimitExceeded",
   },
   llm_calls_limit: {
     means: "step_limit",
     why: "The run reached its limit of model calls.",
-    framework: "google_adk",
     classes: "LlmCallsLimitExceededError",
   },
   result_limit: {
     means: "step_limit",
     why: "The agent reached its limit of turns or its budget.",
-    framework: "claude_agent",
     message:
       /^(?:Result error: |Claude Code returned an error result: )?(?:error_max_(?:turns|budget_usd)|Reached maximum (?:number of turns|budget))/,
   },

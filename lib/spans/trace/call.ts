@@ -30,6 +30,6 @@ export function outlives({ span }: SpanNode, call: Call): boolean {
 }
 
 /** A quick tool and the next call can start in the same millisecond. That tool is over long before the call is. */
-export function ranAfter({ span }: SpanNode, call: Call): boolean {
+export function ranAfter({ span }: SpanNode, call: Pick<Call, "startUs" | "endUs">): boolean {
   return span.startUs > call.startUs || (span.startUs === call.startUs && span.endUs >= call.endUs);
 }
