@@ -178,6 +178,26 @@ describe.each([
     }
   });
 
+  test("gives each stored run the ending that its facts prove", async () => {
+    const endings = {
+      ok: "answered",
+      truncated: "truncated",
+      blocked: "blocked",
+      refusal: "refusal",
+      empty_response: "empty_response",
+      stream_cut: "stream_cut",
+      failed: "failed",
+      cancelled: "cancelled",
+      likely_truncated: "unknown",
+      not_reported: "unknown",
+      tool_call_dropped: "ended_on_tool",
+    };
+    for (const [name, ending] of Object.entries(endings)) {
+      const found = (await get(`traces?${FACTS.range}&ending=${ending}`)).traces.map(({ trace_id }) => trace_id);
+      expect(found, name).toContain(FACTS.traces[name]);
+    }
+  });
+
   test("keeps everything until a retention is chosen, and knows that its demo is the user's own", async () => {
     const days = (await get("projects")).projects.map((project) => project.effective_retention_days);
     expect(days).toEqual([0, 20_000, 0]);

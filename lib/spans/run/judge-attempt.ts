@@ -115,7 +115,8 @@ function quietEnding({ head }: Attempt, lastWord: Step | undefined, unfollowed: 
   // With content off, ADK's finish is a normal stop also when the model asked for a tool.
   const askedForTool =
     outcome.finish_normalized === "tool_calls" ||
-    (framework === "google_adk" && ownSteps.some(({ derived, node }) => derived.role === "tool" && ranAfter(node, lastWord.node.span)));
+    (framework === "google_adk" &&
+      ownSteps.some(({ derived, node }) => derived.role === "tool" && ranAfter(node, lastWord.node.span)));
   if (outcome.finish_normalized === "stop" && !askedForTool) {
     return { ending: "answered", why: "The last call stopped normally.", step: lastWord };
   }

@@ -4,7 +4,12 @@ import { isControlFlow, SIGNALS, signalOfClass } from "./signals";
 
 /** Some releases of LangGraph mark only the nodes, so that a graph is known by its children. */
 function promoteGraph({ parent, facts, span }: SpanNode): void {
-  if (!facts.graphNode || !parent || parent.facts.kind || parent.span.name === span.name) return;
+  if (!parent || parent.facts.kind || parent.span.name === span.name) return;
+  if (!facts.graphNode) {
+    // In facts from before nodes were read, the name of a graph's first node is all that shows it.
+    if (span.name === "__start__") parent.facts = { ...parent.facts, kind: "agent", framework: "langgraph" };
+    return;
+  }
   const signal = parent.facts.signal ?? "returned";
   const agentName = parent.span.name.endsWith("(name withheld)") ? undefined : graphName(parent.span.name);
   parent.facts = { ...parent.facts, kind: "agent", framework: "langgraph", signal, agentName };

@@ -138,7 +138,7 @@ export function addAgentFacts(facts: SpanFacts, span: OtlpSpan, error: SpanError
   if (isOneOf(RUN_ENDINGS, stated)) facts.statedEnding = stated;
 
   const scope = frameworkOfScope(span.scope);
-  const ofGraph = scope && scope !== "langgraph" ? undefined : readLangGraph(span, scope === "langgraph");
+  const ofGraph = scope && scope !== "langgraph" ? undefined : readLangGraph(span, facts.kind, scope === "langgraph");
   const framework = ofGraph ? "langgraph" : scope;
   const thrown = thrownSignal(span, error);
   const reading = ofGraph ?? (scope && READERS[scope]?.(span, facts.kind, thrown !== undefined)) ?? {};

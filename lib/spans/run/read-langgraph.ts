@@ -1,7 +1,8 @@
-import { asLabel, asList, asObject, asText, firstOf, isObject } from "@/lib/base/values";
+import { asLabel, asList, asObject, asStructure, asText, firstOf, isObject } from "@/lib/base/values";
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
+import type { SpanKind } from "../facts";
 import type { AgentReading } from "./read-agent";
-import { SIGNALS, type Signal, signalOfMessage } from "./signals";
+import { MAX_OPENING_LENGTH, SIGNALS, type Signal, signalOfMessage } from "./signals";
 
 /** Where senders other than OpenInference put each key of LangChain's metadata. */
 const METADATA_PREFIXES = [
@@ -18,8 +19,6 @@ const OUTPUT = ["output.value", "langfuse.observation.output", "traceloop.entity
 /** What a graph is called when nobody named it. */
 const UNNAMED = /^(?:LangGraph|Compiled(?:State)?Graph|Pregel|AgentExecutor)$/;
 const GRAPH_INTEGRATION = /^(?:langgraph|langchain_create_agent|deepagents)/;
-/** Spares nearly every graph the parsing of its whole state. */
-const MENTIONS_LIMIT = /call limits? (?:exceeded|reached)|need more steps|Agent stopped due to/;
 const PRINTED_CONTENT = /^content=["']/;
 
 export function graphName(name: string): string | undefined {
@@ -37,19 +36,27 @@ function assistantText(message: unknown): string | undefined {
   return /^(?:assistant|ai|AIMessage(?:Chunk)?)$/.test(asText(speaker) ?? "") ? asText(fields.content) : undefined;
 }
 
-/** The limits that throw nothing leave a fixed last message. Earlier ones belong to the thread's earlier runs. */
-function silentLimit(attributes: Attributes): Signal | undefined {
+/**
+ * The limits that throw nothing leave a fixed last message; earlier ones belong to the thread's earlier runs. A whole
+ * JSON object is a result even where no finish was recorded, since an answer that was cut off would not parse.
+ */
+function signalOfState(attributes: Attributes): Signal | undefined {
   const output = firstOf(attributes, OUTPUT, asText);
-  if (!output || !MENTIONS_LIMIT.test(output)) return undefined;
+  if (!output) return undefined;
   const sent = asObject(output);
   const state = isObject(sent.outputs) ? sent.outputs : sent;
-  const text = assistantText(asList(state.messages).at(-1)) ?? asText(state.output) ?? output;
-  const signal = signalOfMessage(text);
-  return signal && SIGNALS[signal].means === "step_limit" ? signal : undefined;
+  const answer = assistantText(asList(state.messages).at(-1));
+  const signal = signalOfMessage((answer ?? asText(state.output) ?? output).slice(0, MAX_OPENING_LENGTH));
+  if (signal && SIGNALS[signal].means === "step_limit") return signal;
+  return isObject(state.structuredResponse ?? state.structured_response ?? asStructure(answer)) ? "result" : undefined;
 }
 
 /** Undefined for a span that LangChain did not write. Its instrumentors call any step an agent or a workflow. */
-export function readLangGraph({ attributes, name: sent }: OtlpSpan, isOwnScope: boolean): AgentReading | undefined {
+export function readLangGraph(
+  { attributes, name: sent }: OtlpSpan,
+  kind: SpanKind | undefined,
+  isOwnScope: boolean,
+): AgentReading | undefined {
   const metadata = isOwnScope ? asObject(attributes.metadata) : undefined;
   const node = asLabel(metadata?.langgraph_node) ?? firstOf(attributes, NODE, asLabel);
   const agentName = asLabel(metadata?.lc_agent_name) ?? firstOf(attributes, AGENT_NAME, asLabel);
@@ -59,8 +66,10 @@ export function readLangGraph({ attributes, name: sent }: OtlpSpan, isOwnScope: 
 
   const isOutermost = !node && (GRAPH_INTEGRATION.test(integration ?? "") || sent.startsWith("invoke_agent "));
   if (isOutermost || name === agentName || UNNAMED.test(name)) {
-    return { isAgent: true, name: agentName ?? graphName(name), signal: silentLimit(attributes) };
+    return { isAgent: true, name: agentName ?? graphName(name), signal: signalOfState(attributes) };
   }
   if (node) return { isAgent: false, name: agentName, isGraphNode: node === name };
-  return { isAgent: name.startsWith("Runnable") ? false : undefined, signal: silentLimit(attributes) };
+  if (name.startsWith("Runnable")) return { isAgent: false };
+  // In some releases a graph with a name of its own says nothing else of itself.
+  return { signal: kind === undefined || kind === "agent" ? signalOfState(attributes) : undefined };
 }

@@ -1,11 +1,10 @@
 import { asObject, asText } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
 import type { SpanError } from "../span-error";
-import { SIGNALS, type Signal, signalOfClass, signalOfMessage } from "./signals";
+import { MAX_OPENING_LENGTH, SIGNALS, type Signal, signalOfClass, signalOfMessage } from "./signals";
 
 /** An interrupt's class comes after its payload, which can be long. */
 const MAX_SEARCHED_LENGTH = 100_000;
-const MAX_OPENING_LENGTH = 400;
 
 /** What senders put before the message: the Agents SDK's label, then a class as Node or Python prints it. */
 const LABEL = /^Error in agent run: \{["']error["']: ?["']/;

@@ -192,6 +192,9 @@ export function signalOfClass(name: unknown): Signal | undefined {
   return typeof name === "string" ? BY_CLASS.get(name.slice(name.lastIndexOf(".") + 1)) : undefined;
 }
 
+/** As much of a message as any pattern needs. */
+export const MAX_OPENING_LENGTH = 400;
+
 export function signalOfMessage(message: string): Signal | undefined {
   return ENTRIES.find(([, record]) => record.message?.exec(message)?.index === 0)?.[0];
 }

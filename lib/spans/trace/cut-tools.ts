@@ -45,7 +45,8 @@ export function findToolsAfterCutoff(calls: Call[], tools: SpanNode[]): [Call, S
   for (const tool of tools) {
     for (let call = calls[next]; call && ranAfter(tool, call); call = calls[++next]) remember(askers, call);
     const call = cutCallBehind(askers, tool.facts.tools?.[0] ?? {});
-    if (call) pairs.push([call, tool]);
+    // Some frameworks open a span for a tool call that they then turn down.
+    if (call && !tool.facts.toolRejected) pairs.push([call, tool]);
   }
   return pairs;
 }
