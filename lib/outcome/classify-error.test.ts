@@ -34,6 +34,30 @@ test.each([
   expect(classify(status, names, message)).toMatchObject({ meaning, retryable });
 });
 
+test.each([
+  ["AI_APICallError", "Unsupported parameter: 'max_tokens'", "invalid_request"],
+  ["AI_APICallError", "Invalid schema for function 'track'", "invalid_request"],
+  ["AI_APICallError", "messages.1: `tool_use` ids were found without `tool_result` blocks", "invalid_request"],
+  ["AI_APICallError", "Service Unavailable", "overloaded"],
+  ["AI_APICallError", "Gateway Timeout", "timeout"],
+  ["AI_APICallError", "Unauthorized", "auth"],
+  ["AI_RetryError", "Failed after 3 attempts. Last error: Bad Gateway", "server_error"],
+  ["AI_APICallError", "Internal error encountered.", "server_error"],
+  ["AI_APICallError", "Bedrock is unable to process your request.", "overloaded"],
+  ["AI_APICallError", "The API deployment for this resource does not exist.", "model_not_found"],
+  ["ValueError", "Unauthorized parcels cannot be tracked", "unknown"],
+  ["ClientError", "An error occurred (ExpiredTokenException) when calling Converse", "auth"],
+  ["google.auth.exceptions.RefreshError", "", "auth"],
+  ["ServerDisconnectedError", "", "network"],
+  ["ResponseError", "model 'llama' not found (status code: 404)", "model_not_found"],
+  ["SDKError", "API error occurred: Status 401 Content-Type", "auth"],
+  ["HTTPStatusError", "Server error '502 Bad Gateway' for url", "server_error"],
+  ["com.openai.errors.UnauthorizedException", "", "auth"],
+  ["image_too_large", "", "invalid_request"],
+])("with no status, %s %j is %s", (name, message, meaning) => {
+  expect(classify(undefined, [name], message).meaning).toBe(meaning);
+});
+
 test("some wording and statuses mean different things by provider", () => {
   expect(classify(429, [], "You exceeded your current quota", "openai").meaning).toBe("quota");
   expect(classify(429, [], "You exceeded your current quota", "gemini").meaning).toBe("rate_limit");

@@ -79,6 +79,7 @@ export function addCallFacts(facts: SpanFacts, span: OtlpSpan, seen: Observation
   if (seen.variant) facts.variant = seen.variant;
   if (responseId) facts.responseId = responseId;
   if (seen.responsesApi) facts.responsesApi = true;
+  if (seen.elapsedMs) facts.elapsedMs = seen.elapsedMs;
   if (seen.maxTokens) facts.maxTokens = seen.maxTokens;
   if (isIntegerIn(resends, 0, MAX_ATTEMPT - 1)) facts.attempt = resends + 1;
   if (seen.toolChoice !== undefined && isForced(seen.toolChoice)) facts.toolChoiceForced = true;

@@ -50,6 +50,8 @@ export interface SpanFacts
   responsesApi?: true;
   streaming?: boolean;
   firstChunkMs?: number;
+  /** How long the call took, where its span was written only as it ended. */
+  elapsedMs?: number;
   /** The place for the finish was written, and left empty. */
   blankFinish?: "list" | "message";
   /** The span's status, on a call with no finish word. */

@@ -11,6 +11,9 @@ import { readTurns } from "../messages/turns";
 import { observeGenAi } from "./gen-ai";
 import type { Observation, Sender } from "./sender";
 
+const STATUS_ERROR = 2;
+/** No model answers as fast as this. */
+const NO_REQUEST_US = 25_000;
 const PREFIX = "gcp.vertex.agent.";
 const RESPONSE = `${PREFIX}llm_response`;
 const PROMPT_BLOCK = /^(?:SAFETY|OTHER|BLOCKLIST|PROHIBITED_CONTENT|IMAGE_SAFETY|MODEL_ARMOR|JAILBREAK)$/;
@@ -60,6 +63,15 @@ function kindOf(name: string): SpanKind | undefined {
   return name.startsWith("agent_run [") ? "agent" : undefined;
 }
 
+/** A callback that answers in the model's place, such as a guardrail or a cache, is traced as a call with no counts. */
+function wasNeverSent(
+  { name, startUs, endUs, statusCode }: OtlpSpan,
+  { usage, replies = [], model }: Observation,
+): boolean {
+  if (name !== "call_llm" || !model || statusCode === STATUS_ERROR || endUs - startUs > NO_REQUEST_US) return false;
+  return usage?.input === undefined && !replies.some((reply) => reply?.finish?.length || reply?.promptBlocked);
+}
+
 function observe(span: OtlpSpan): Observation {
   const { attributes } = span;
   const seen = observeGenAi(span, kindOf(span.name));
@@ -73,6 +85,9 @@ function observe(span: OtlpSpan): Observation {
     seen.replies?.push(responseReply(response));
     seen.usage = usageOf(span, response, seen.usage);
     seen.provider = OTHER_PROVIDER.exec(asText(seen.model) ?? "")?.[1] ?? seen.provider;
+    if (wasNeverSent(span, seen)) return { kind: "wrapper" };
+    // Gemini leaves a count of 0 out.
+    if (seen.usage.input && asText(seen.model)?.includes("gemini")) seen.usage.output ??= 0;
     if (response.partial === true) seen.streaming = true;
     if (request !== "{}") seen.prompt ??= promptOf(request);
     seen.maxTokens ??= asCount(/"max_output_tokens": ?(\d+)/.exec(asText(request) ?? "")?.[1]);

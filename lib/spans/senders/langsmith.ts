@@ -70,7 +70,7 @@ export const langSmith: Sender = {
   profile: {
     position: 62,
     name: "LangSmith",
-    basis: "described",
+    basis: "recorded",
     chips: {
       truncated: IN_OUTPUTS,
       blocked: IN_OUTPUTS,

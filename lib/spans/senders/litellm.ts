@@ -1,4 +1,4 @@
-import { asCount, asObject, compact, type Json } from "@/lib/base/values";
+import { asBoolean, asCount, asObject, compact, type Json } from "@/lib/base/values";
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
 import { OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
 import { usageDetailsOf } from "@/lib/outcome/usage-details";
@@ -51,6 +51,7 @@ function observeRawReply(attributes: Attributes): Observation {
     replies: [readResponseBody(from, body) ?? (body.stop_reason ? { from, finish: [body.stop_reason] } : undefined)],
     usage: usageOfBody(body),
     maxTokens: limitOf(body) ?? limitOf(asObject(body.generationConfig ?? body.inferenceConfig)),
+    streaming: asBoolean(body.stream),
     toolChoice: body.tool_choice,
   };
 }
@@ -113,8 +114,8 @@ export const liteLlm: Sender = {
   matches: (span) => isOwnSpan(span) || isBorrowed(span),
   observe,
   correct(ending: SenderEnding, facts: SpanFacts): void {
-    if (facts.finishFrom?.startsWith("llm.")) ending.trust = "native";
-    else if (facts.streaming) ending.trust = "default";
+    if (facts.streaming) ending.trust = "default";
+    else if (facts.finishFrom?.startsWith("llm.")) ending.trust = "native";
     if (facts.provider === "anthropic") ending.filterMeansRefusal = true;
   },
   attributes: {

@@ -1,4 +1,14 @@
-import { asBoolean, asLabel, asList, asObject, asStructure, asText, compact } from "@/lib/base/values";
+import {
+  asBoolean,
+  asCount,
+  asLabel,
+  asList,
+  asNumber,
+  asObject,
+  asStructure,
+  asText,
+  compact,
+} from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
 import { FINISH_ATTRIBUTE, OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
 import { NO_CUT, partly, STATE_FINISH, STATE_REFUSAL, YES } from "../coverage/profile";
@@ -58,6 +68,7 @@ function observeCall(span: OtlpSpan): Observation {
   seen.prompt ??= promptOf(attributes.raw_input ?? attributes.input ?? request.messages);
   seen.maxTokens ??= limitOf(settings) ?? limitOf(response);
   seen.streaming = attributes[SPAN_TYPE] === "log" || asBoolean(request.stream);
+  if (attributes[SPAN_TYPE] === "log") seen.elapsedMs = asCount(Math.ceil((asNumber(attributes.duration) ?? 0) * 1000));
   seen.toolChoice ??= settings.tool_choice;
   return seen;
 }
@@ -97,7 +108,7 @@ export const logfire: Sender = {
   profile: {
     position: 64,
     name: "Logfire",
-    basis: "described",
+    basis: "recorded",
     chips: {
       truncated: USE_RESPONSES,
       blocked: USE_RESPONSES,
@@ -105,7 +116,7 @@ export const logfire: Sender = {
       empty_response: YES,
       stream_cut: NO_CUT,
     },
-    unreported: `${NO_CHAT_FINISH} Streams have one only with \`version='latest'\`. ${STATE_FINISH}`,
+    unreported: `${NO_CHAT_FINISH} In earlier releases, streams have none either. ${STATE_FINISH}`,
     setup: [
       "Set `OTEL_EXPORTER_OTLP_ENDPOINT`, and call `instrument_openai`, `instrument_anthropic` or `instrument_openai_agents`.",
       "Logfire records a stream's answer at its last moment, so such a call has no duration.",

@@ -62,9 +62,9 @@ export const mlflow: Sender = {
   profile: {
     position: 66,
     name: "MLflow",
-    basis: "described",
+    basis: "recorded",
     chips: { truncated: YES, blocked: YES, refusal: YES, empty_response: YES, stream_cut: NO_CUT },
-    unreported: `The ending is read from the provider's response in \`${OUTPUTS}\`, which some integrations reduce to text. ${STATE_FINISH}`,
+    unreported: `The ending is read from the provider's response in \`${OUTPUTS}\`, which an Anthropic stream leaves out. ${STATE_FINISH}`,
     setup: [
       "Set `OTEL_EXPORTER_OTLP_TRACES_ENDPOINT` before the first trace starts, and turn on `autolog()` for your client.",
     ],

@@ -24,6 +24,7 @@ export interface Observation {
   maxTokens?: number;
   streaming?: boolean;
   firstChunkMs?: number;
+  elapsedMs?: number;
   toolChoice?: unknown;
   /** A model's answer, with LangChain's counts for it, in the output of a step that is no call. */
   relayed?: { reply: Reply; usage: Json };

@@ -30,7 +30,7 @@ function sightingOf(request: Request): Sighting {
   return {
     request,
     facts,
-    startUs: span.startUs,
+    startUs: span.startUs - (facts.elapsedMs ?? 0) * 1000,
     endUs: span.endUs,
     model: facts.model?.slice(facts.model.lastIndexOf("/") + 1).replace(MODEL_VERSION, ""),
     libraries: new Set(request.members.map((member) => libraryOf(member.facts))),
@@ -74,9 +74,11 @@ function areApart(a: Sighting, b: Sighting): boolean {
   return false;
 }
 
-/** The framework's span has its place among the agent's steps, so it carries the call unless the other states its ending. */
+/** The framework's span has its place among the agent's steps, so it carries the call unless the other states its ending.
+ * A span of no length carries it last. */
 function absorb(kept: Sighting, other: Sighting): void {
-  const lead = Number(Boolean(kept.facts.library)) - Number(Boolean(other.facts.library));
+  const rank = ({ facts }: Sighting): number => (facts.library ? 1 : facts.elapsedMs ? -1 : 0);
+  const lead = rank(kept) - rank(other);
   const keptIsOuter = (lead || other.startUs - kept.startUs) >= 0;
   const [inner, outer] = keptIsOuter ? [other.request, kept.request] : [kept.request, other.request];
   const states = ({ carrier }: Request): boolean => carrier.facts.stated?.finish_normalized !== undefined;

@@ -1,0 +1,61 @@
+import { expect, test } from "vitest";
+import { chat, derive, otlpSpan } from "@/testing/read-spans";
+
+const COUNTS = { "gen_ai.usage.input_tokens": 40, "gen_ai.usage.output_tokens": 12 };
+const callIds = (spans) => derive(spans).flatMap(({ role, span }) => (role === "call" ? [span.spanId] : []));
+const spanOf = (library) => (id, at, attributes, sketch) =>
+  otlpSpan(id, attributes ?? chat("stop", COUNTS), { scope: `@traceloop/instrumentation-${library}`, at, ...sketch });
+const [graph, client] = [spanOf("langchain"), spanOf("openai")];
+const failed = (make, id, at) => make(id, at, chat(undefined), { statusCode: 2 });
+const stopped = (attributes) => chat("stop", { ...COUNTS, ...attributes });
+
+test.each([
+  ["equal counts", [graph("g", [1, 3]), client("c", [2, 2.8])], ["g"]],
+  [
+    "a dated model",
+    [graph("g", [1, 3]), client("c", [1, 3], stopped({ "gen_ai.request.model": "gpt-4o-2024-08-06" }))],
+    ["g"],
+  ],
+  [
+    "another model",
+    [graph("g", [1, 3]), client("c", [1, 3], stopped({ "gen_ai.request.model": "gpt-4o-mini" }))],
+    ["c", "g"],
+  ],
+  ["other counts", [graph("g", [1, 3]), client("c", [1, 3], stopped({ "gen_ai.usage.output_tokens": 9 }))], ["c", "g"]],
+  [
+    "other response ids",
+    [
+      graph("g", [1, 3], stopped({ "gen_ai.response.id": "a" })),
+      client("c", [1, 3], stopped({ "gen_ai.response.id": "b" })),
+    ],
+    ["c", "g"],
+  ],
+  ["one after the other", [graph("g", [1, 2]), client("c", [2, 3])], ["g", "c"]],
+  ["one library", [client("a", [1, 3]), client("b", [1, 3])], ["a", "b"]],
+  ["a failed try", [graph("g", [1, 3]), failed(client, "try", [1, 1.5]), client("c", [2, 3])], ["g", "try"]],
+  [
+    "quick tries that all fail",
+    [failed(graph, "g", [1, 1.03]), failed(client, "try", [1.001, 1.01]), failed(client, "c", [1.02, 1.03])],
+    ["g", "try"],
+  ],
+  [
+    "the record of a stream's end",
+    [
+      client("c", [1, 3]),
+      otlpSpan("log", stopped({ "logfire.span_type": "log", duration: 1.8 }), {
+        scope: "logfire.openai",
+        name: "streaming response from {request_data[model]!r}",
+        at: [3.001, 3.001],
+      }),
+    ],
+    ["c"],
+  ],
+])("spans side by side: %s", (_, spans, expected) => {
+  expect(callIds(spans)).toEqual(expected);
+});
+
+test("a batch of equal calls at once keeps one call for each", () => {
+  const ids = Array.from({ length: 100 }, (_, index) => index);
+  const spans = ids.flatMap((id) => [graph(`g${id}`, [1, 3 + id / 1e4]), client(`c${id}`, [1.01, 2.9 + id / 1e4])]);
+  expect(callIds(spans).sort()).toEqual(ids.map((id) => `g${id}`).sort());
+});
