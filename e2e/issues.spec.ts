@@ -60,6 +60,25 @@ test("the list groups bad endings, and each count is that of the traces it links
   await expect(issueRows(page)).toHaveCount(1);
 });
 
+test("an issue says whom it reached, and exports them", async ({ page, project }) => {
+  const cut = (user: string) =>
+    call({ name: "summarize", finish: "length", attributes: { "user.id": user, "session.id": `chat-${user.length}` } });
+  await project.send([cut("=1+1"), cut("=1+1"), cut("bob"), call({ name: "summarize" })]);
+  const [issue] = await issuesOf(project, 1);
+  expect(issue).toMatchObject({ reached_user: 3, users: 2, total_runs: 4, cost: expect.closeTo(0.01443, 5) });
+  const affected = await fetch(project.url(`/api/v1/issues/${issue.id}/affected?by=session&limit=1`));
+  expect(await affected.json()).toMatchObject({ affected: [{ id: "chat-4", bad_runs: 2 }], total: 2 });
+
+  await page.goto(project.url(`/issues/${issue.id}`));
+  await expect(page.getByRole("table", { name: "Affected users" }).locator("tbody tr")).toHaveText([/=1\+1/, /bob/]);
+  await expectAccessible(page);
+  const exported = await page.getByRole("link", { name: "Export users" }).getAttribute("href");
+  const csv = await (await fetch(new URL(exported ?? "", page.url()))).text();
+  expect(csv).toMatch(/^user,bad_runs,cost,.*\r\n"'=1\+1",2,.*\r\n"bob",1,.*\r\n$/);
+  await page.getByRole("link", { name: "2 bad runs of =1+1" }).click();
+  await expect(page.getByRole("heading", { name: /^2 .*runs/ })).toBeVisible();
+});
+
 test("a row is handled in place, and that can be undone", async ({ page, project }) => {
   await project.send(traffic(3, 10));
   await issuesOf(project, 1);

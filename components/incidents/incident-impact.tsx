@@ -6,7 +6,8 @@ import { describeEnding } from "@/lib/alerts/wording";
 import { DASH, formatCompact, formatCount, formatMoney, formatNumber } from "@/lib/base/format";
 import type { TraceFilter } from "@/lib/model/filter";
 import { tracesHref } from "@/lib/model/links";
-import { reachedUser, unitOf } from "@/lib/model/units";
+import { reachedUser } from "@/lib/model/reached";
+import { unitOf } from "@/lib/model/units";
 
 function Tile({
   label,

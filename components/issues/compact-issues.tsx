@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Timestamp } from "@/components/ui/timestamp";
+import { formatNumber } from "@/lib/base/format";
 import type { IssueRow } from "@/lib/issues/types";
 import { placeLabel } from "@/lib/issues/words";
 import { IssueCount, IssueIcon, type IssueProps, IssueTitleLink, IssueTrend } from "./issue-parts";
@@ -14,6 +15,9 @@ export function CompactIssues({ issues, ...context }: Omit<IssueProps, "issue"> 
           <div className="min-w-0 flex-1">
             <IssueTitleLink issue={issue} {...context} />
             <p className="truncate text-muted text-xs">
+              {issue.reached > 0 && (
+                <span className="font-medium text-ink">{`${formatNumber(issue.reached)} reached the user · `}</span>
+              )}
               {placeLabel(issue)} · <Timestamp time={issue.lastSeen} show="age" />
             </p>
           </div>

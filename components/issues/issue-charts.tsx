@@ -4,7 +4,7 @@ import { UnreportedNote } from "@/components/coverage/unreported-note";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { Section } from "@/components/ui/page-layout";
 import { outcomeOfCause } from "@/lib/causes/groups";
-import { issueFilter } from "@/lib/issues/group";
+import { issueFilter, issueRunsFilter } from "@/lib/issues/group";
 import type { Activity, IssueHistory } from "@/lib/issues/types";
 import { STATE_LABELS } from "@/lib/issues/words";
 import { causeLabel } from "@/lib/model/filter-terms";
@@ -30,7 +30,7 @@ export function IssueCharts({
   keptFrom,
   zone,
 }: IssueChartsProps): ReactNode {
-  const { timeline, calls, steps, totalCalls, notReported } = history;
+  const { timeline, calls, steps, totalCalls, notReported, runs } = history;
   const [own, label] = [issueFilter(issue, filter), causeLabel(issue.cause)];
   const color = outcomeColor(outcomeOfCause(issue.cause));
   const markers = activity
@@ -38,6 +38,22 @@ export function IssueCharts({
     .map(({ time, triage }) => ({ time, label: triage.state === "open" ? "Reopened" : STATE_LABELS[triage.state] }));
   const link = { project, filter: own, zoomPath: `/issues/${issue.id}`, zoomFilter: filter };
   const allCalls = totalCalls.reduce((total, count) => total + count, 0);
+  const isKept = timeline.window.from >= keptFrom;
+  if (runs) {
+    return (
+      <Section title="Rate">
+        <RateChart
+          label={`${label} as a share of runs`}
+          timeline={timeline}
+          calls={runs.total}
+          unit="run"
+          series={[{ label, color, counts: runs.own }]}
+          markers={markers}
+          link={isKept ? { ...link, filter: issueRunsFilter(issue, filter) } : undefined}
+        />
+      </Section>
+    );
+  }
   return (
     <>
       {(!issue.hasSteps || calls.some(Boolean)) && (
@@ -51,7 +67,7 @@ export function IssueCharts({
             calls={totalCalls}
             series={[{ label, color, counts: calls }]}
             markers={markers}
-            link={timeline.window.from >= keptFrom ? link : undefined}
+            link={isKept ? link : undefined}
           />
         </Section>
       )}

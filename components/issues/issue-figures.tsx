@@ -1,9 +1,17 @@
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
-import { DASH, formatCount, formatNumber, formatPercent } from "@/lib/base/format";
-import { issueFilter, issueRate } from "@/lib/issues/group";
+import { DASH, formatCompact, formatCount, formatMoney, formatNumber, formatPercent } from "@/lib/base/format";
+import {
+  countsRuns,
+  isRatedByRuns,
+  issueFilter,
+  issueRate,
+  issueReachedFilter,
+  issueRunsFilter,
+} from "@/lib/issues/group";
 import { spansLabel, usersLabel } from "@/lib/issues/words";
+import { IMPACT_LABELS } from "@/lib/model/dimensions";
 import { denominatorOf, type TraceFilter } from "@/lib/model/filter";
 import { tracesHref } from "@/lib/model/links";
 import type { IssueProps } from "./issue-parts";
@@ -31,41 +39,61 @@ export function IssueFigures({ project, issue, filter, traces }: IssueProps & { 
         {text}
       </Link>
     );
-  const { calls, steps, totalCalls, final, repaired } = issue;
-  const [rate, users, judged] = [issueRate(issue), usersLabel(issue), final + repaired > 0];
-  const noRate = totalCalls === 0 && steps === 0 ? "No calls in range" : "Rates count calls only";
-  const usersNote = issue.atLeast ? "Too many to count all" : "In range";
+  const { calls, steps, runs, reached, final, repaired, spend } = issue;
+  const [rate, users, spans] = [issueRate(issue), usersLabel(issue), linked(calls + steps, own, spansLabel(issue))];
+  const total = isRatedByRuns(issue.cause)
+    ? linked(issue.totalRuns, { ...denominatorOf(own), ending: ["any"] }, formatCount(issue.totalRuns, "run"))
+    : linked(issue.totalCalls, denominatorOf(own), formatCount(issue.totalCalls, "call"));
+  const stepsNote = isRatedByRuns(issue.cause) ? "No finished run ends here" : "Rates count calls only";
+  const usersNote = issue.atLeast ? "Too many to count all" : "Of those runs";
+  const priceNote =
+    spend.unpricedTokens > 0 ? `Without ${formatCompact(spend.unpricedTokens)} unpriced tokens` : "At list prices";
   return (
-    <dl className="grid grid-cols-2 gap-px overflow-hidden rounded-lg border bg-line sm:grid-cols-3 lg:grid-cols-6">
-      <Figure label="In range" note={`in ${formatCount(traces, "trace")}`}>
-        {linked(calls + steps, own, spansLabel(issue))}
-      </Figure>
+    <dl className="grid grid-cols-2 gap-px overflow-hidden rounded-lg border bg-line sm:grid-cols-4">
+      {countsRuns(issue) ? (
+        <Figure label="In range" note={<>marked on {spans}</>}>
+          {linked(runs, issueRunsFilter(issue, filter), formatCount(runs, "run"))}
+        </Figure>
+      ) : (
+        <Figure label="In range" note={`in ${formatCount(traces, "trace")}`}>
+          {spans}
+        </Figure>
+      )}
       <Figure
         label="Rate"
-        note={
-          rate === null ? noRate : <>of {linked(totalCalls, denominatorOf(own), formatCount(totalCalls, "call"))}</>
-        }
+        note={rate === null ? calls + steps > 0 ? stepsNote : "No traffic in range" : <>of {total}</>}
       >
         {formatPercent(rate)}
-      </Figure>
-      <Figure
-        label="Reached the user"
-        note={
-          judged
-            ? linked(repaired, { ...own, impact: ["repaired"] }, `${formatNumber(repaired)} repaired by a retry`)
-            : steps > 0 && "Judged for calls only"
-        }
-      >
-        {judged ? linked(final, { ...own, impact: ["final"] }, formatNumber(final)) : DASH}
-      </Figure>
-      <Figure label="Users" note={users ? usersNote : calls + steps > 0 && "No user.id was sent"}>
-        {users ?? DASH}
       </Figure>
       <Figure label="First seen" note={<Timestamp time={issue.firstSeen} show="minute" />}>
         <Timestamp time={issue.firstSeen} show="age" />
       </Figure>
       <Figure label="Last seen" note={<Timestamp time={issue.lastSeen} show="minute" />}>
         <Timestamp time={issue.lastSeen} show="age" />
+      </Figure>
+      <Figure label="Reached the user" note={reached > 0 ? "Ended badly over this" : "None ended badly over this"}>
+        {linked(reached, issueReachedFilter(issue, filter) ?? own, formatCount(reached, "run"))}
+      </Figure>
+      <Figure label="Users affected" note={users ? usersNote : reached > 0 && "No user.id was sent"}>
+        {users ?? (reached > 0 ? DASH : 0)}
+      </Figure>
+      <Figure
+        label="Spent on bad runs"
+        note={reached > 0 && (spend.usd === null || spend.tokens === 0 ? "No price is known" : priceNote)}
+      >
+        {spend.tokens > 0 ? formatMoney(spend.usd) : DASH}
+      </Figure>
+      <Figure
+        label={IMPACT_LABELS.repaired}
+        note={
+          final + repaired > 0
+            ? linked(final, { ...own, impact: ["final"] }, `${formatNumber(final)} not retried`)
+            : steps > 0 && "Judged for calls only"
+        }
+      >
+        {final + repaired > 0
+          ? linked(repaired, { ...own, impact: ["repaired"] }, formatCount(repaired, "call"))
+          : DASH}
       </Figure>
     </dl>
   );

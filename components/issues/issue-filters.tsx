@@ -33,9 +33,10 @@ export function IssueFilters({ list, choices }: { list: IssueListState; choices:
       <ParamSelect
         name="sort"
         label="Order"
-        value={list.sort === "count" ? "" : list.sort}
+        value={list.sort === "reached" ? "" : list.sort}
         options={[
-          ["", "Most frequent"],
+          ["", "Most bad runs"],
+          ["count", "Most frequent"],
           ["last_seen", "Last seen"],
           ["first_seen", "Newest"],
         ]}

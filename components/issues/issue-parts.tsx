@@ -3,9 +3,9 @@ import type { CSSProperties, ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { OUTCOME_ICONS, outcomeColor } from "@/components/ui/outcome-style";
-import { formatCompact, formatPercent } from "@/lib/base/format";
+import { formatCompact, formatCount, formatPercent } from "@/lib/base/format";
 import { outcomeOfCause } from "@/lib/causes/groups";
-import { isNew, issueFilter, issueHref, issueRate } from "@/lib/issues/group";
+import { countsRuns, isNew, issueFilter, issueHref, issueRate, issueRunsFilter } from "@/lib/issues/group";
 import type { Issue, IssueRow } from "@/lib/issues/types";
 import { spansLabel, valueOrNull } from "@/lib/issues/words";
 import type { TraceFilter } from "@/lib/model/filter";
@@ -97,16 +97,19 @@ export function IssueTrend({ issue: { cause, trend }, className }: { issue: Issu
 
 /** The count, which links to its traces, above the rate. */
 export function IssueCount({ project, issue, filter }: IssueProps): ReactNode {
-  const rate = issueRate(issue);
-  if (issue.calls + issue.steps === 0) return <span className="text-faint">None in range</span>;
+  const [rate, inRuns] = [issueRate(issue), countsRuns(issue)];
+  if (issue.calls + issue.steps === 0 && !inRuns) return <span className="text-faint">None in range</span>;
   return (
     <>
-      <Link href={tracesHref(project, issueFilter(issue, filter))} className="link whitespace-nowrap font-medium">
-        {spansLabel(issue)}
+      <Link
+        href={tracesHref(project, inRuns ? issueRunsFilter(issue, filter) : issueFilter(issue, filter))}
+        className="link whitespace-nowrap font-medium"
+      >
+        {inRuns ? formatCount(issue.runs, "run") : spansLabel(issue)}
       </Link>
       {rate !== null && (
         <span className="whitespace-nowrap text-muted text-xs">
-          {`${formatPercent(rate)} of ${formatCompact(issue.totalCalls)}`}
+          {`${formatPercent(rate)} of ${formatCompact(inRuns ? issue.totalRuns : issue.totalCalls)}`}
         </span>
       )}
     </>

@@ -5,7 +5,7 @@ import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Timestamp } from "@/components/ui/timestamp";
 import { formatRate } from "@/lib/base/format";
-import { issueFilter } from "@/lib/issues/group";
+import { asJudged, issueFilter } from "@/lib/issues/group";
 import type { Activity, Ignored, Issue, Triage } from "@/lib/issues/types";
 import { type FixVerdict, progressSentence, type SinceResolved } from "@/lib/issues/verdict";
 import { resolvedLabel, riseLabel } from "@/lib/issues/words";
@@ -32,7 +32,7 @@ export function ProgressLine({ project, issue, progress }: ProgressProps): React
   if (bad === 0 || (releases?.length ?? 0) > MAX_VALUES) return <span className="tabular-nums">{sentence}</span>;
   return (
     <Link
-      href={tracesHref(project, issueFilter(issue, { release: releases ?? [], time: { from: since } }))}
+      href={tracesHref(project, issueFilter(asJudged(issue), { release: releases ?? [], time: { from: since } }))}
       className="tabular-nums underline decoration-ink/25 underline-offset-3 hover:text-accent"
     >
       {sentence}
@@ -103,12 +103,13 @@ export function IssueStatus(props: IssueStatusProps): ReactNode {
   );
 }
 
-function changeText(triage: Triage, { actor }: Activity): ReactNode {
+function changeText(triage: Triage, { actor, previous }: Activity): ReactNode {
   if (triage.state === "resolved") return resolvedLabel(triage.fix);
   if (triage.state === "ignored") return <IgnoredUntil triage={triage} />;
   if (triage.rise)
     return `${triage.rise.reason === "regressed" ? "Regressed" : "Escalated"}: ${riseLabel(triage.rise)}`;
-  return actor === null ? "No longer ignored" : "Reopened";
+  if (actor !== null) return "Reopened";
+  return previous.state === "ignored" ? "No longer ignored" : "Merged with an open issue";
 }
 
 function Entry({

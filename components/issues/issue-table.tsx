@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
-import { DASH, formatNumber } from "@/lib/base/format";
-import { issueFilter } from "@/lib/issues/group";
+import { DASH, formatCount } from "@/lib/base/format";
+import { issueFilter, issueReachedFilter } from "@/lib/issues/group";
 import type { IssueRow } from "@/lib/issues/types";
 import { issueTitle, placeLabel, usersLabel } from "@/lib/issues/words";
 import { causeHref, tracesHref } from "@/lib/model/links";
@@ -10,15 +10,16 @@ import { TriageRow } from "./handled-rows";
 import { IssueCount, IssueIcon, type IssueProps, IssueTitleLink, IssueTrend } from "./issue-parts";
 
 function Reached({ project, issue, filter }: IssueProps): ReactNode {
-  if (issue.final + issue.repaired === 0) return <span className="text-faint">{DASH}</span>;
-  if (issue.final === 0) return <span className="text-muted">All repaired</span>;
+  const reached = issueReachedFilter(issue, filter);
+  if (!reached || issue.reached === 0)
+    return <span className="text-faint">{issue.calls + issue.steps > 0 ? "None" : DASH}</span>;
   return (
     <Link
-      href={tracesHref(project, issueFilter(issue, { ...filter, impact: ["final"] }))}
-      aria-label={`${formatNumber(issue.final)} reached the user`}
-      className="inline-block min-w-6 py-0.5 hover:text-accent hover:underline"
+      href={tracesHref(project, reached)}
+      aria-label={`${formatCount(issue.reached, "run")} reached the user`}
+      className="inline-block whitespace-nowrap py-0.5 font-medium hover:text-accent hover:underline"
     >
-      {formatNumber(issue.final)}
+      {formatCount(issue.reached, "run")}
     </Link>
   );
 }
@@ -55,10 +56,10 @@ function Cells({ note, ...props }: IssueProps & { note: ReactNode }): ReactNode 
           <IssueCount {...props} />
         </div>
       </td>
-      <td className="numeric max-xl:hidden">
+      <td className="numeric max-md:hidden">
         <Reached {...props} />
       </td>
-      <td className="numeric max-md:hidden">{usersLabel(issue) ?? <span className="text-faint">{DASH}</span>}</td>
+      <td className="numeric max-xl:hidden">{usersLabel(issue) ?? <span className="text-faint">{DASH}</span>}</td>
       <td className="numeric max-md:hidden">
         <Timestamp time={issue.lastSeen} show="age" className="block" />
         <span className="block text-faint text-xs">
@@ -87,8 +88,8 @@ export function IssueTable({ issues, canTriage, noteOf, ...context }: IssueTable
           <th>Issue</th>
           <th className="max-lg:hidden">Trend</th>
           <th className="numeric">In range</th>
-          <th className="numeric max-xl:hidden">Reached the user</th>
-          <th className="numeric">Users</th>
+          <th className="numeric">Reached the user</th>
+          <th className="numeric max-xl:hidden">Users</th>
           <th className="numeric">Last seen</th>
           {canTriage && (
             <th className="min-w-38">

@@ -17,7 +17,7 @@ interface ButtonStyle {
   className?: string;
 }
 
-function buttonClass({ variant = "secondary", size = "md", className }: ButtonStyle = {}): string {
+export function buttonClass({ variant = "secondary", size = "md", className }: ButtonStyle = {}): string {
   return clsx(
     "inline-flex shrink-0 select-none items-center justify-center gap-1.5 whitespace-nowrap rounded-md font-medium text-sm transition-colors disabled:pointer-events-none disabled:opacity-45",
     VARIANTS[variant],

@@ -2,6 +2,7 @@ import type { GroupKey } from "@/lib/alerts/names";
 import type { TraceFilter } from "@/lib/model/filter";
 import type { QueryScope } from "../core/scope";
 import { entryTime } from "../counts/entry-time";
+import { withCountedNames } from "../counts/renames";
 import { fromMatchingEntries, select } from "../counts/selection";
 
 // What the stored counts cannot answer, read from the calls themselves.
@@ -25,9 +26,10 @@ export async function p95Latencies(
   const bucket = bucketMs
     ? sql`date_bin(${bucketMs}::float8 * interval '1 millisecond', ${entryTime(sql, selection)}, 'epoch')`
     : sql`'epoch'::timestamptz`;
-  return await sql<Latency[]>`
+  const latencies = await sql<Latency[]>`
     select ${groupBy ? sql`s.${sql(groupBy)}` : sql`''::text`} as "group", ${bucket} as bucket,
       percentile_disc(0.95) within group (order by e.duration_ms)::float8 as p95
     ${fromMatchingEntries(scope, selection)} and s.kind = 'call'
     group by 1, 2`;
+  return groupBy === "operation" ? withCountedNames(scope, latencies, "group") : latencies;
 }

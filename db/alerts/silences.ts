@@ -1,14 +1,27 @@
 import { and, asc, gt } from "drizzle-orm";
 import { type Silence, silenceSchema } from "@/lib/alerts/schemas/silence";
+import { withRenamedGroups } from "@/lib/alerts/silences";
 import { silences } from "../core/schema/alerts";
+import { listRenames } from "../counts/renames";
 import { columnsOf, hasId, inProject, onlyRow, type Store } from "./store";
 
-const shown = columnsOf(silences, silenceSchema);
+const shown = columnsOf(silences, silenceSchema.omit({ renamed_groups: true }));
 
 /** Those that have not expired. */
-export function listSilences(store: Store): Promise<Silence[]> {
+export async function listSilences(store: Store): Promise<Silence[]> {
   const inForce = and(inProject(silences, store), gt(silences.ends_at, store.now.toISOString()));
-  return store.db.orm.select(shown).from(silences).where(inForce).orderBy(asc(silences.ends_at));
+  const rows = await store.db.orm.select(shown).from(silences).where(inForce).orderBy(asc(silences.ends_at));
+  const direct = await listRenames(
+    store,
+    rows.flatMap(({ group }) => group ?? []),
+  );
+  return withRenamedGroups(
+    rows,
+    await listRenames(
+      store,
+      direct.map(({ current }) => current),
+    ),
+  );
 }
 
 export function insertSilence(

@@ -27,7 +27,8 @@ test("part of an expired hour counts the whole hour, and says so", async () => {
   expect(await counted(within(20, 40))).toBe(100);
   expect(await counted(within(20, 200, "model=gpt-4o"))).toBe(100);
   expect(await pastRetention(scope, within(20, 40), true)).toMatchObject({ calls: { from: at(0), to: at(60) } });
-  expect((await issueHistory(scope, within(20, 40))).totalCalls).toEqual([100]);
+  const issue = { cause: "output_truncated", service: "checkout", environment: "(none)", operation: "chat gpt-4o" };
+  expect((await issueHistory(scope, within(20, 40), issue)).totalCalls).toEqual([100]);
 });
 
 test.each(["user=u", "session=s", "attr.tenant=a"])("%s is refused where no trace is left", async (term) => {

@@ -4,6 +4,7 @@ import { FACET_KEYS, type FacetKey } from "@/lib/model/dimensions";
 import { filtersBySpan, NO_VALUE, searchedId, type TraceFilter } from "@/lib/model/filter";
 import { keysInUse, seriesTest } from "@/lib/model/matcher";
 import { retentionStart } from "@/lib/model/project";
+import { plainName } from "@/lib/model/renames";
 import { MAX_CLOCK_SKEW_MS, type Moment, resolveTime } from "@/lib/model/time-range";
 import { OVERFLOW_VALUE } from "@/lib/model/value-limit";
 import type { Sql } from "../core/connect";
@@ -44,6 +45,9 @@ export function facetCondition(sql: Sql, filter: TraceFilter, key: FacetKey): Fr
   const ways = [
     ...(column ? [sql`s.${sql(column)} = any(${values}::text[])`] : []),
     ...(column && values.includes(NO_VALUE) ? [sql`s.${sql(column)} is null`] : []),
+    ...(column === "operation"
+      ? [sql`s.former_operation = any(${values}::text[])`, sql`s.operation = any(${values.map(plainName)}::text[])`]
+      : []),
     ...(bits ? [sql`(s.outcomes & ${bits}) <> 0`] : []),
   ];
   return sql`(${joined(sql, ways, "or")})`;
@@ -84,7 +88,7 @@ async function searchConditions(
   if (id && "traceId" in id) return { entry: sql`e.trace_id = ${id.traceId}::uuid` };
   if (id) return { entry: sql`e.trace_id = any(${await tracesWithSpan(scope, id.spanId, window)}::uuid[])` };
   const pattern = `%${filter.q.replaceAll(/[\\%_]/g, "\\$&")}%`;
-  const named = sql`(s.trace_name ilike ${pattern} or s.operation ilike ${pattern})`;
+  const named = sql`(s.trace_name ilike ${pattern} or s.operation ilike ${pattern} or s.former_operation ilike ${pattern})`;
   const overflowed = sql`${seriesUsedSince(scope, window.from)} and s.trace_name = ${OVERFLOW_VALUE}`;
   if ((await sql`select from series s where ${overflowed} limit 1`).count === 0) return { series: named };
   // Past the limit on distinct values, only the trace itself knows its name.

@@ -38,7 +38,7 @@ export async function countsBySeries(
     };
   });
   const seen = all.filter(({ counts }) => counts.length > 0).map(({ id }) => id);
-  return (await describeSeries(scope.db, seen)).map((series) => {
+  return (await describeSeries(scope, seen)).map((series) => {
     const { matches, minutes, counts } = all[index.positionOf(series.id)] as Counts;
     const { outcomes, ending } = series;
     // Spreading the row is several times slower, and a week has thousands.

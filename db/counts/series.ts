@@ -1,6 +1,8 @@
 import { DIMENSION_COLUMNS } from "@/lib/model/dimensions";
 import type { FacetValues } from "@/lib/model/facets";
-import type { Database, Sql } from "../core/connect";
+import type { Sql } from "../core/connect";
+import type { QueryScope } from "../core/scope";
+import { withCountedNames } from "./renames";
 import { type Fragment, joined } from "./selection";
 
 export interface SeriesGroup<Values> {
@@ -26,17 +28,18 @@ export async function groupSeries<Values extends object>(
 }
 
 /** In any order. */
-export async function describeSeries({ reader: sql, cache }: Database, ids: Iterable<number>): Promise<FacetValues[]> {
+export async function describeSeries(scope: QueryScope, ids: Iterable<number>): Promise<FacetValues[]> {
+  const { reader: sql, cache } = scope.db;
   const [known, missing]: [FacetValues[], number[]] = [[], []];
   for (const id of ids) {
     const series = cache.series.get(id);
     if (series) known.push(series);
     else missing.push(id);
   }
-  if (missing.length === 0) return known;
+  if (missing.length === 0) return withCountedNames(scope, known, "operation");
   const read = await sql<FacetValues[]>`
-    select id::float8, outcomes, ${sql(DIMENSION_COLUMNS)} from series s
+    select id::float8, outcomes, former_operation, ${sql(DIMENSION_COLUMNS)} from series s
     where s.id = any(${idList(sql, missing)})`;
   for (const series of read) cache.series.set(series.id, series);
-  return known.concat(read);
+  return withCountedNames(scope, known.concat(read), "operation");
 }

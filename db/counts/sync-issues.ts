@@ -2,12 +2,14 @@ import { MINUTE_MS } from "@/lib/base/time";
 import { type GroupedSeries, groupKey, issueFilter, issueGroupsOf } from "@/lib/issues/group";
 import type { IssueGroup } from "@/lib/issues/types";
 import type { EntryKind } from "@/lib/model/entries";
+import { onlyName } from "@/lib/model/renames";
 import { outcomeBits } from "@/lib/outcome/bits";
 import { CAUSE_MARKS } from "@/lib/outcome/names";
 import { withRows } from "../core/bulk";
 import type { Database, Sql } from "../core/connect";
 import { contentId } from "../core/content-id";
 import { LOCKS } from "../core/locks";
+import { findFormerIssues, type Heir, takeOver } from "./carry-issues";
 import { issueChangesOf } from "./issue-changes";
 import { facetCondition, joined } from "./selection";
 
@@ -16,17 +18,20 @@ interface Change extends GroupedSeries {
   seriesId: string;
   projectId: number;
   kind: EntryKind;
+  formerOperation: string | null;
   from: Date;
   to: Date;
   removed: boolean;
 }
 
-interface Touched extends IssueGroup {
-  projectId: number;
-  id: string;
+interface Touched extends IssueGroup, Heir {
   firstSeen: Date | null;
   lastSeen: Date | null;
   changes: Change[];
+}
+
+function issueId(projectId: number, group: IssueGroup): string {
+  return contentId(`${projectId}\0${groupKey(group)}`).toString(36);
 }
 
 /** The queue is taken and the changes that wait to be folded are only read, in one snapshot, so none is missed. */
@@ -38,7 +43,7 @@ async function takeChanges(sql: Sql): Promise<Touched[]> {
   if (!taken) return [];
   const changes = await sql<Change[]>`
     select s.id::text as "seriesId", s.project_id as "projectId", s.kind, s.cause, s.outcomes, s.service, s.environment, s.operation,
-      min(first_minute) as from, max(last_minute) + interval '1 minute' as to, bool_or(removed) as removed
+      nullif(s.former_operation, s.operation) as "formerOperation", min(first_minute) as from, max(last_minute) + interval '1 minute' as to, bool_or(removed) as removed
     from json_to_recordset(${taken}::text::json) as c (series_id bigint, first_minute timestamptz, last_minute timestamptz, removed boolean)
       join series s on s.id = c.series_id join projects p on p.id = s.project_id
     where s.kind <> 'run' and (s.cause <> 'cancelled' or (s.outcomes & ${outcomeBits(CAUSE_MARKS)}) <> 0)
@@ -46,23 +51,28 @@ async function takeChanges(sql: Sql): Promise<Touched[]> {
   const touched = new Map<string, Touched>();
   for (const change of changes) {
     for (const group of issueGroupsOf(change)) {
-      const id = contentId(`${change.projectId}\0${groupKey(group)}`).toString(36);
-      const issue = touched.get(id) ?? {
+      const id = issueId(change.projectId, group);
+      const issue: Touched = touched.get(id) ?? {
         ...group,
         id,
         projectId: change.projectId,
         firstSeen: null,
         lastSeen: null,
+        isFresh: true,
+        formerIds: [],
         changes: [],
       };
       touched.set(id, issue).get(id)?.changes.push(change);
+      const formerId =
+        change.formerOperation && issueId(change.projectId, { ...group, operation: change.formerOperation });
+      if (formerId && !issue.formerIds.includes(formerId)) issue.formerIds.push(formerId);
     }
   }
   if (touched.size === 0) return [];
   const known = await sql<Pick<Touched, "id" | "firstSeen" | "lastSeen">[]>`
     select id, first_seen as "firstSeen", last_seen as "lastSeen" from issues
     where project_id = any(${[...new Set(changes.map((change) => change.projectId))]}::int[]) and id = any(${[...touched.keys()]}::text[])`;
-  for (const issue of known) Object.assign(touched.get(issue.id) ?? {}, issue);
+  for (const issue of known) Object.assign(touched.get(issue.id) ?? {}, issue, { isFresh: false });
   return [...touched.values()];
 }
 
@@ -119,7 +129,7 @@ async function withEndLost(sql: Sql, issues: Touched[], end: "firstSeen" | "last
 
 /** Looks through all of an issue's entries. Before them, a first span that retention has taken is still believed. */
 async function findEnds(sql: Sql, issue: Touched, firstLost: boolean): Promise<void> {
-  const filter = issueFilter(issue);
+  const filter = issueFilter({ ...issue, countedAs: [onlyName(issue.operation)] });
   const conditions = (["cause", "service", "environment", "operation", "ending"] as const).map((key) =>
     facetCondition(sql, filter, key),
   );
@@ -163,6 +173,21 @@ async function save(sql: Sql, issues: Touched[]): Promise<void> {
   );
 }
 
+/** The former issues are read first, since saving takes from them the first span of those that have moved. */
+async function saveWithFormer(sql: Sql, issues: Touched[]): Promise<void> {
+  const formers = await findFormerIssues(sql, issues);
+  for (const issue of issues) {
+    for (const { firstSeen } of formers.get(issue.id) ?? []) {
+      if (firstSeen && issue.firstSeen && firstSeen < issue.firstSeen) issue.firstSeen = firstSeen;
+    }
+  }
+  await save(sql, issues);
+  for (const issue of issues) {
+    const own = formers.get(issue.id);
+    if (own) await takeOver(sql, issue, own);
+  }
+}
+
 /**
  * Opens an issue for each new group of bad spans and keeps first and last seen exact, unless another copy of the app
  * is doing so. Meeting a change twice does no harm.
@@ -181,6 +206,6 @@ export async function syncIssues(db: Database): Promise<void> {
     for (const issue of new Set([...firstLost, ...(await withEndLost(sql, issues, "lastSeen"))])) {
       await findEnds(sql, issue, firstLost.has(issue));
     }
-    await save(sql, issues);
+    await saveWithFormer(sql, issues);
   });
 }

@@ -5,6 +5,7 @@ import type { Spending } from "@/lib/prices/cost";
 import type { QueryScope } from "../core/scope";
 import { ENTRY_COUNT_WIDTH } from "./blocks";
 import { type CountQuery, readCounts } from "./read-counts";
+import { withCountedNames } from "./renames";
 import { select } from "./selection";
 
 export interface TallyOptions<By extends keyof Series> extends Pick<CountQuery, "bucketMs" | "history"> {
@@ -12,6 +13,8 @@ export interface TallyOptions<By extends keyof Series> extends Pick<CountQuery, 
   by: By[];
   /** What to count: calls unless stated. A filter on `ending` matches only runs. */
   unit?: EntryKind | EntryKind[];
+  /** Gives each operation by its own name, also where that would find more as a filter. */
+  plainNames?: boolean;
 }
 
 interface TallyMeasures extends Spending {
@@ -40,7 +43,7 @@ function addBlock(sums: Sums, groups: SeriesIndex, block: Float64Array): void {
 export async function tallyEntries<By extends keyof Series>(
   scope: QueryScope,
   filter: TraceFilter,
-  { by, unit = "call", bucketMs, history }: TallyOptions<By>,
+  { by, unit = "call", bucketMs, history, plainNames }: TallyOptions<By>,
 ): Promise<Tally<By>[]> {
   const sql = scope.db.reader;
   const allRuns = unit === "run" && filter.ending.length === 0;
@@ -66,5 +69,6 @@ export async function tallyEntries<By extends keyof Series>(
       tallies.push({ bucket, count, input_tokens, output_tokens, cost_nanos, priced_tokens, ...values });
     });
   }
-  return tallies;
+  if (plainNames || !by.includes("operation" as By)) return tallies;
+  return withCountedNames(scope, tallies as (Tally<By> & Pick<Series, "operation">)[], "operation");
 }

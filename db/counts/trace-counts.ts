@@ -33,7 +33,7 @@ export async function countTraces(scope: QueryScope, filter: TraceFilter): Promi
   );
   const lists = near.map(({ ids }) => ids);
   const index = new SeriesIndex(lists);
-  const series = await describeSeries(scope.db, seriesIn(groups, ([] as number[]).concat(...lists)));
+  const series = await describeSeries(scope, seriesIn(groups, ([] as number[]).concat(...lists)));
   return countFacets(groups, series, filter, (id) => near[index.positionOf(id)]?.values.fails ?? null);
 }
 

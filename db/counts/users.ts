@@ -24,7 +24,7 @@ function columnsOf(sql: Sql, keys: Counted[]): Fragment {
 }
 
 /** Joined to `series`, bad calls look common to the planner, and it reads through all the good ones. So they come as an array. */
-function inSeries(sql: Sql, selection: Selection, ids: Fragment): Fragment {
+export function inSeries(sql: Sql, selection: Selection, ids: Fragment): Fragment {
   return sql`e.series_id = any(${ids}) and ${inWindow(sql, selection)} and ${selection.entryCondition ?? sql`true`}`;
 }
 

@@ -15,6 +15,7 @@ const COLUMNS: Record<string, Keep> = {
   ),
   trace_name: (name, policy) => keptSpanName(name, undefined, policy),
   operation: keptName,
+  former_operation: keptName,
 };
 const ISSUE_COLUMNS = ["service", "environment", "operation"];
 

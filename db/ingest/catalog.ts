@@ -15,6 +15,8 @@ export interface SeriesRow extends Series {
 
 interface Memory {
   limits: LRUCache<number, ValueLimit>;
+  /** The operations that were in use before they were renamed. Nothing stored can refer to any other former name. */
+  formerNames: LRUCache<number, Set<string | null>>;
   series: LRUCache<string, SeriesRow>;
   /** Ids that were committed, though a sweep may have deleted them since. They expire so that `last_used` stays fresh. */
   saved: LRUCache<number, true>;
@@ -31,6 +33,7 @@ const memories = { arrives: new WeakMap<Database, Memory>(), history: new WeakMa
 function memoryOf(db: Database, source: SeriesOrigin): Memory {
   const memory = memories[source].get(db) ?? {
     limits: new LRUCache({ max: 1000, ttl: DAY_MS }),
+    formerNames: new LRUCache({ max: 1000, ttl: DAY_MS }),
     series: new LRUCache({ max: 50_000, ttl: DAY_MS }),
     saved: new LRUCache({ max: 100_000, ttl: 6 * HOUR_MS }),
   };
@@ -44,9 +47,9 @@ const FIRST_COLUMNS = [
   ...(["unknown_finish", "kind", "cause", "error_kind", "impact", "sender", "dropped_fields"] as const),
 ];
 /** Hashed by name and only when set, so that a new dimension changes no id. */
-const LATER_COLUMNS = DIMENSION_COLUMNS.filter(
-  (column): boolean => !FIRST_COLUMNS.some((first) => first === column),
-).sort();
+const LATER_COLUMNS = [...DIMENSION_COLUMNS, "former_operation" as const]
+  .filter((column): boolean => !FIRST_COLUMNS.some((first) => first === column))
+  .sort();
 const SERIES_TEXT_COLUMNS = [...FIRST_COLUMNS, ...LATER_COLUMNS];
 
 function insertOrTouch(table: string): (names: string, select: string) => string {
@@ -69,6 +72,7 @@ export class Catalog {
   private constructor(
     private readonly memory: Memory,
     private readonly limit: ValueLimit,
+    private readonly formerNames: Set<string | null>,
     readonly projectId: number,
     private readonly source: SeriesOrigin,
   ) {}
@@ -83,10 +87,19 @@ export class Catalog {
         where s.project_id = ${projectId} and (${source === "history"} or s.last_used > current_date - 30) and value is not null`;
       if (!memory.limits.has(projectId)) memory.limits.set(projectId, new ValueLimit(known));
     }
-    return new Catalog(memory, memory.limits.get(projectId) as ValueLimit, projectId, source);
+    const limit = memory.limits.get(projectId) as ValueLimit;
+    let formerNames = memory.formerNames.get(projectId);
+    if (!formerNames) {
+      const rows = await db.reader<{ name: string | null }[]>`
+        select distinct former_operation as name from series where project_id = ${projectId}`;
+      formerNames = new Set([null, ...rows.map(({ name }) => name)]);
+      memory.formerNames.set(projectId, formerNames);
+    }
+    return new Catalog(memory, limit, formerNames, projectId, source);
   }
 
-  seriesId(series: Series, startMs: number = Date.now()): number {
+  seriesId(given: Series, startMs: number = Date.now()): number {
+    const series = this.formerNames.has(given.former_operation) ? given : { ...given, former_operation: null };
     const key = keyOf(this.projectId, series);
     let row = this.memory.series.get(key);
     if (!row) {

@@ -150,11 +150,11 @@ test("the most frequent come first, after any that has regressed", async () => {
   expect(await order("count")).toBe("acb");
 });
 
-test("when there are too many spans to read, only the larger issues' users are a lower bound", async () => {
+test("when there are too many runs to read, only the larger issues' users are a lower bound", async () => {
   const scope = await newProject();
   await scope.send([..."aabbbbbbbb"].map((name, index) => cut({ name, attributes: { "user.id": `user-${index}` } })));
   const issues = await issuesOf(scope);
-  const users = await countUsers(scope, issueFilter(issues), issues, 7);
+  const users = await countUsers(scope, parseFilter(""), issues, 7);
   expect(issues.map(({ id }) => users.get(id))).toEqual([
     { users: 5, atLeast: true },
     { users: 2, atLeast: false },

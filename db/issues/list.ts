@@ -1,3 +1,5 @@
+import { fromKeys } from "@/lib/base/tables";
+import { isOneOf } from "@/lib/base/values";
 import { countsByBucket, timelineOf } from "@/lib/charts/timeline";
 import {
   groupKey,
@@ -9,10 +11,16 @@ import {
   placeKey,
 } from "@/lib/issues/group";
 import { type ListedIssue, NO_COUNTS, rankIssues } from "@/lib/issues/ranking";
-import type { Issue, IssueCounts, IssuePage, IssueRow, IssueSort, IssueState } from "@/lib/issues/types";
+import type { Issue, IssueCounts, IssueGroup, IssuePage, IssueRow, IssueSort, IssueState } from "@/lib/issues/types";
+import type { EntryKind } from "@/lib/model/entries";
 import { denominatorOf, type TraceFilter } from "@/lib/model/filter";
+import { reachingEndings } from "@/lib/model/reached";
+import { plainName } from "@/lib/model/renames";
 import { resolveTime } from "@/lib/model/time-range";
+import { CAUSE_KEYS } from "@/lib/outcome/names";
+import { spendOf } from "@/lib/prices/cost";
 import type { QueryScope } from "../core/scope";
+import { listRenames } from "../counts/renames";
 import { tallyEntries } from "../counts/tally";
 import { findIssues } from "./store";
 import { countUsers } from "./users";
@@ -22,24 +30,43 @@ const GROUP_COLUMNS = ["cause", "outcomes", ...PLACE_KEYS] as const;
 
 async function countByGroup(scope: QueryScope, filter: TraceFilter): Promise<Map<string, IssueCounts>> {
   const cause = filter.cause.length > 0 ? filter.cause : ISSUE_CAUSES;
-  const tallies = await tallyEntries(
-    scope,
-    { ...filter, cause },
-    {
-      by: [...GROUP_COLUMNS, "kind", "impact"],
-      unit: ["call", "step"],
-    },
-  );
+  const [spans, runs] = await Promise.all([
+    tallyEntries(
+      scope,
+      { ...filter, cause, ending: [] },
+      { by: [...GROUP_COLUMNS, "kind", "impact"], unit: ["call", "step"], plainNames: true },
+    ),
+    tallyEntries(scope, { ...filter, cause }, { by: [...GROUP_COLUMNS, "ending"], unit: "run", plainNames: true }),
+  ]);
   const byGroup = new Map<string, IssueCounts>();
-  for (const tally of tallies) {
-    for (const key of issueGroupsOf(tally).map(groupKey)) {
-      const counts = byGroup.get(key) ?? { ...NO_COUNTS };
+  function countsOf(group: IssueGroup): IssueCounts {
+    const key = groupKey(group);
+    const counts = byGroup.get(key) ?? { ...NO_COUNTS, spent: [] };
+    byGroup.set(key, counts);
+    return counts;
+  }
+  for (const tally of spans) {
+    for (const counts of issueGroupsOf(tally).map(countsOf)) {
       counts[tally.kind === "call" ? "calls" : "steps"] += tally.count;
       if (tally.impact) counts[tally.impact] += tally.count;
-      byGroup.set(key, counts);
+    }
+  }
+  const reaching = fromKeys(CAUSE_KEYS, (one) => reachingEndings({ ...filter, cause: [one] }));
+  for (const tally of runs) {
+    for (const group of issueGroupsOf(tally)) {
+      const counts = countsOf(group);
+      counts.runs += tally.count;
+      if (!isOneOf(reaching[group.cause], tally.ending)) continue;
+      counts.reached += tally.count;
+      counts.spent.push(tally);
     }
   }
   return byGroup;
+}
+
+async function countByPlace(scope: QueryScope, filter: TraceFilter, unit: EntryKind): Promise<Map<string, number>> {
+  const tallies = await tallyEntries(scope, denominatorOf(filter), { by: [...PLACE_KEYS], unit, plainNames: true });
+  return new Map(tallies.map((tally) => [placeKey(issuePlaceOf(tally)), tally.count]));
 }
 
 async function describe(
@@ -51,24 +78,27 @@ async function describe(
   if (issues.length === 0) return [];
   const narrowed = issueFilter(issues, filter);
   const timeline = timelineOf(resolveTime(filter.time, scope.now), TREND_POINTS);
-  const [totals, trends, users] = await Promise.all([
-    tallyEntries(scope, denominatorOf(narrowed), { by: [...PLACE_KEYS] }),
+  const [totalCalls, totalRuns, trends, users] = await Promise.all([
+    countByPlace(scope, narrowed, "call"),
+    countByPlace(scope, narrowed, "run"),
     withTrends
-      ? tallyEntries(scope, narrowed, { by: [...GROUP_COLUMNS], unit: ["call", "step"], bucketMs: timeline.bucketMs })
+      ? tallyEntries(scope, narrowed, {
+          by: [...GROUP_COLUMNS],
+          unit: ["call", "step"],
+          bucketMs: timeline.bucketMs,
+          plainNames: true,
+        })
       : [],
-    countUsers(scope, narrowed, issues),
+    countUsers(scope, filter, issues),
   ]);
-  const totalCalls = new Map<string, number>();
-  for (const tally of totals) {
-    const key = placeKey(issuePlaceOf(tally));
-    totalCalls.set(key, (totalCalls.get(key) ?? 0) + tally.count);
-  }
   const talliesOf = new Map(issues.map((issue): [string, { bucket: Date; count: number }[]] => [groupKey(issue), []]));
   for (const tally of trends) for (const group of issueGroupsOf(tally)) talliesOf.get(groupKey(group))?.push(tally);
   return issues.map((issue) => ({
     ...issue,
     ...(users.get(issue.id) ?? { users: 0, atLeast: false }),
-    totalCalls: totalCalls.get(placeKey(issuePlaceOf(issue))) ?? 0,
+    totalCalls: totalCalls.get(placeKey(issue)) ?? 0,
+    totalRuns: totalRuns.get(placeKey(issue)) ?? 0,
+    spend: spendOf(issue.spent),
     trend: withTrends ? countsByBucket(timeline, talliesOf.get(groupKey(issue)) ?? []) : [],
   }));
 }
@@ -92,14 +122,20 @@ export async function listIssues(
   options: IssueListOptions,
 ): Promise<IssuePage> {
   const { state, limit, offset = 0, trends = true } = options;
+  // An issue is listed whole, under its own operation and under any that it was renamed from.
+  const heirs = (await listRenames(scope, filter.operation)).filter(({ former }) => filter.operation.includes(former));
+  const operation = [
+    ...filter.operation.flatMap((value) => [value, plainName(value)]),
+    ...heirs.map(({ current }) => current),
+  ];
   const [all, counts] = await Promise.all([
     scope.db.reader<ListedIssue[]>`
       select id, cause, service, environment, operation, triage ->> 'state' as state, triage -> 'rise' is not null as reopened,
         date_part('epoch', first_seen) as "firstSeen", date_part('epoch', last_seen) as "lastSeen"
       from issues where project_id = ${scope.project.id} and last_seen is not null`,
-    countByGroup(scope, filter),
+    countByGroup(scope, { ...filter, operation }),
   ]);
-  const matching = rankIssues(all, counts, filter, options);
+  const matching = rankIssues(all, counts, { ...filter, operation }, options);
   const states = { open: 0, resolved: 0, ignored: 0 };
   for (const issue of matching) states[issue.state]++;
   const listed = state ? matching.filter((issue) => issue.state === state) : matching;
@@ -115,7 +151,7 @@ export async function listIssues(
 
 /** One issue, counted under a filter's time range and its other terms. */
 export async function describeIssue(scope: QueryScope, filter: TraceFilter, issue: Issue): Promise<IssueRow> {
-  const counts = await countByGroup(scope, issueFilter(issue, filter));
+  const counts = await countByGroup(scope, { ...issueFilter(issue, filter), ending: filter.ending });
   const [row] = await describe(scope, filter, [{ ...issue, ...(counts.get(groupKey(issue)) ?? NO_COUNTS) }], false);
   return row as IssueRow;
 }

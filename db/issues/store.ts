@@ -1,12 +1,29 @@
-import { and, asc, desc, eq, inArray, isNotNull, lt, notExists, or, type SQL, sql } from "drizzle-orm";
+import {
+  and,
+  arrayOverlaps,
+  asc,
+  desc,
+  eq,
+  inArray,
+  isNotNull,
+  lt,
+  ne,
+  notExists,
+  or,
+  type SQL,
+  sql,
+} from "drizzle-orm";
 import { DAY_MS } from "@/lib/base/time";
 import type { Activity, Issue, Triage } from "@/lib/issues/types";
 import { HISTORY_DAYS, type Project, retentionStart } from "@/lib/model/project";
+import { onlyName } from "@/lib/model/renames";
 import type { Database } from "../core/connect";
 import { issueActivity, issues } from "../core/schema/issues";
 import type { QueryScope } from "../core/scope";
+import { listRenames } from "../counts/renames";
 
 const ACTIVITY_SHOWN = 100;
+const RELATIVES_SHOWN = 20;
 
 function isIssue(project: Project, id: string): SQL | undefined {
   return and(eq(issues.projectId, project.id), eq(issues.id, id));
@@ -16,22 +33,50 @@ function isActivityOf(project: Project, id: string): SQL | undefined {
   return and(eq(issueActivity.projectId, project.id), eq(issueActivity.issueId, id));
 }
 
-/** In the order of `ids`, leaving out those that the project does not have. */
-export async function findIssues({ db, project }: QueryScope, ids: string[]): Promise<Issue[]> {
-  const wellFormed = ids.filter((id) => /^[0-9a-z]+$/.test(id));
-  const rows = await db.orm
+const isWellFormed = (id: string): boolean => /^[0-9a-z]+$/.test(id);
+
+/** The most recently seen first, without those that are hidden. */
+async function readIssues(scope: QueryScope, condition: SQL | undefined, limit: number): Promise<Issue[]> {
+  const rows = await scope.db.orm
     .select()
     .from(issues)
-    .where(and(eq(issues.projectId, project.id), inArray(issues.id, wellFormed)));
-  return rows
-    .flatMap(({ projectId: _, uncheckedSince: __, firstSeen, lastSeen, ...issue }) =>
-      firstSeen && lastSeen ? [{ ...issue, firstSeen, lastSeen }] : [],
-    )
-    .sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+    .where(and(eq(issues.projectId, scope.project.id), isNotNull(issues.lastSeen), condition))
+    .orderBy(desc(issues.lastSeen), asc(issues.id))
+    .limit(limit);
+  const renames = await listRenames(
+    scope,
+    rows.map(({ operation }) => operation),
+  );
+  return rows.flatMap(({ projectId: _, uncheckedSince: __, firstSeen, lastSeen, ...issue }) => {
+    if (!firstSeen || !lastSeen) return [];
+    const { operation } = issue;
+    const countedAs = [renames.some(({ former }) => former === operation) ? onlyName(operation) : operation];
+    const formerOperations = renames.flatMap(({ former, current }) => (current === operation ? former : []));
+    return [{ ...issue, firstSeen, lastSeen, countedAs, formerOperations }];
+  });
+}
+
+/** In the order of `ids`, leaving out those that the project does not have. */
+export async function findIssues(scope: QueryScope, ids: string[]): Promise<Issue[]> {
+  const found = await readIssues(scope, inArray(issues.id, ids.filter(isWellFormed)), ids.length);
+  return found.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
 }
 
 export async function findIssue(scope: QueryScope, id: string): Promise<Issue | null> {
   return (await findIssues(scope, [id]))[0] ?? null;
+}
+
+/** What a link leads to: the issue, else the one last seen of those that took over all its spans. */
+export async function followIssue(scope: QueryScope, id: string): Promise<Issue | null> {
+  if (!isWellFormed(id)) return null;
+  return (await findIssue(scope, id)) ?? (await readIssues(scope, arrayOverlaps(issues.formerIds, [id]), 1))[0] ?? null;
+}
+
+/** The issues that took over from this one, those that it took over from, and the others that did too. */
+export async function listRelatives(scope: QueryScope, { id, formerIds, renamedAt }: Issue): Promise<Issue[]> {
+  if (!renamedAt) return [];
+  const isRelated = or(arrayOverlaps(issues.formerIds, [id, ...formerIds]), inArray(issues.id, formerIds));
+  return await readIssues(scope, and(isRelated, ne(issues.id, id)), RELATIVES_SHOWN);
 }
 
 /** Newest first. */

@@ -1,26 +1,61 @@
-import { type GroupedSeries, groupKey, issueGroupsOf } from "@/lib/issues/group";
-import type { Issue, IssueCounts, UserCount } from "@/lib/issues/types";
+import { type GroupedSeries, groupKey, issueFilter, issueGroupsOf, issueReachedFilter } from "@/lib/issues/group";
+import type { Affected, AffectedKey, Issue, IssueCounts, UserCount } from "@/lib/issues/types";
+import type { Series } from "@/lib/model/entries";
 import type { TraceFilter } from "@/lib/model/filter";
+import { reachingEndings } from "@/lib/model/reached";
 import type { QueryScope } from "../core/scope";
 import { select } from "../counts/selection";
-import { countUsersOfGroups } from "../counts/users";
+import { countUsersOfGroups, inSeries } from "../counts/users";
 
-/** The distinct users of each issue's spans that pass the filter, by the issue's id. */
+type RunSeries = GroupedSeries & Pick<Series, "ending"> & { id: number };
+
+/** The distinct users that each issue reached under a filter, by the issue's id. */
 export async function countUsers(
   scope: QueryScope,
   filter: TraceFilter,
   issues: (Issue & IssueCounts)[],
-  mostSpans?: number,
+  mostRuns?: number,
 ): Promise<Map<string, UserCount>> {
-  const seen = issues.filter(({ calls, steps }) => calls + steps > 0);
+  const seen = issues.filter(({ reached }) => reached > 0);
   if (seen.length === 0) return new Map();
-  const selection = await select(scope, filter);
-  const series = await scope.db.reader<(GroupedSeries & { id: number })[]>`
-    select id::float8, cause, outcomes, service, environment, operation from series s where ${selection.seriesCondition}`;
-  const seriesOf = new Map(seen.map((issue): [string, number[]] => [groupKey(issue), []]));
-  for (const row of series) for (const group of issueGroupsOf(row)) seriesOf.get(groupKey(group))?.push(row.id);
-
-  const groups = seen.map((issue) => ({ ids: seriesOf.get(groupKey(issue)) ?? [], size: issue.calls + issue.steps }));
-  const counts = await countUsersOfGroups(scope, selection, groups, mostSpans);
+  const selection = await select(scope, { ...issueFilter(seen, filter), ending: ["bad"] });
+  const series = await scope.db.reader<RunSeries[]>`
+    select id::float8, cause, outcomes, service, environment, operation, ending from series s where ${selection.seriesCondition}`;
+  const groups = new Map(
+    seen.map((issue) => {
+      const endings = reachingEndings({ ...filter, cause: [issue.cause] });
+      return [groupKey(issue), { endings, ids: [] as number[], size: issue.reached }];
+    }),
+  );
+  for (const row of series) {
+    for (const key of issueGroupsOf(row).map(groupKey)) {
+      const group = groups.get(key);
+      if (row.ending && group?.endings.includes(row.ending)) group.ids.push(row.id);
+    }
+  }
+  const counts = await countUsersOfGroups(scope, selection, [...groups.values()], mostRuns);
   return new Map(counts.map((count, at) => [(seen[at] as Issue).id, count]));
+}
+
+/** The users or sessions that an issue reached, worst hit first, and how many there are. Without `limit`, all of them. */
+export async function listAffected(
+  scope: QueryScope,
+  filter: TraceFilter,
+  issue: Issue,
+  by: AffectedKey,
+  limit?: number,
+): Promise<{ affected: Affected[]; total: number }> {
+  const sql = scope.db.reader;
+  const reached = issueReachedFilter(issue, filter);
+  if (!reached) return { affected: [], total: 0 };
+  const selection = await select(scope, reached);
+  const id = sql(`${by}_id`);
+  const rows = await sql<(Affected & { total: number })[]>`
+    select ${id} as id, count(*)::int as runs, sum(cost_nanos)::float8 / 1e9 as cost,
+      coalesce(sum(coalesce(input_tokens, 0)::bigint + coalesce(output_tokens, 0)) filter (where cost_nanos is null), 0)::float8 as "unpricedTokens",
+      min(start_time) as "firstSeen", max(start_time) as "lastSeen", count(*) over ()::int as total
+    from entries e
+    where ${inSeries(sql, selection, sql`array(select s.id from series s where ${selection.seriesCondition})`)} and ${id} is not null
+    group by 1 order by runs desc, "lastSeen" desc, 1 limit ${limit ?? null}`;
+  return { affected: rows.map(({ total: _, ...one }) => one), total: rows[0]?.total ?? 0 };
 }

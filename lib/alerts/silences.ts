@@ -1,9 +1,26 @@
+import { onlyName, type Rename } from "@/lib/model/renames";
 import type { Silence } from "./schemas/silence";
+
+/** A silence follows its operation's calls. An operation that several became is covered once all of those are. */
+export function withRenamedGroups(inForce: Silence[], renames: Rename[]): Silence[] {
+  return inForce.map((silence) => {
+    const { group, rule_id } = silence;
+    const heirs = renames.flatMap(({ former, current }) => (former === group ? current : []));
+    if (group === null || heirs.length === 0) return silence;
+    const isSilenced = (name: string): boolean =>
+      inForce.some((other) => other.group === name && (other.rule_id ?? rule_id) === rule_id);
+    const covered = heirs.filter((heir) =>
+      renames.every(({ former, current }) => current !== heir || isSilenced(former)),
+    );
+    return { ...silence, renamed_groups: [onlyName(group), ...covered] };
+  });
+}
 
 /** The silence in force that covers one group of a rule and lasts longest. The group "" asks about the whole rule. */
 export function silenceOf(inForce: Silence[], ruleId: string, group = ""): Silence | undefined {
   return inForce
-    .filter((silence) => (silence.rule_id ?? ruleId) === ruleId && (silence.group ?? group) === group)
+    .filter((silence) => (silence.rule_id ?? ruleId) === ruleId)
+    .filter((silence) => (silence.group ?? group) === group || silence.renamed_groups?.includes(group))
     .sort((a, b) => a.ends_at.localeCompare(b.ends_at))
     .at(-1);
 }

@@ -1,7 +1,8 @@
 import { DAY_MS } from "@/lib/base/time";
 import type { Series } from "@/lib/model/entries";
-import { filterWith, NO_VALUE, type TraceFilter } from "@/lib/model/filter";
+import { filterWith, MAX_VALUES, NO_VALUE, type TraceFilter } from "@/lib/model/filter";
 import { href } from "@/lib/model/links";
+import { reachedUser } from "@/lib/model/reached";
 import { outcomeBits } from "@/lib/outcome/bits";
 import { CAUSE_KEYS, CAUSE_MARKS, type CauseKey } from "@/lib/outcome/names";
 import type { Issue, IssueGroup, IssueRow } from "./types";
@@ -38,16 +39,36 @@ export function groupKey(group: IssueGroup): string {
 
 /** The spans of these issues that pass `within`. It is exact for one issue; for several it also finds their mixtures. */
 export function issueFilter(groups: IssueGroup | IssueGroup[], within: Partial<TraceFilter> = {}): TraceFilter {
-  const distinct = <Key extends keyof IssueGroup>(key: Key): IssueGroup[Key][] => [
+  const distinct = <Key extends "cause" | PlaceKey>(key: Key): IssueGroup[Key][] => [
     ...new Set([groups].flat().map((group) => group[key])),
   ];
   return filterWith({
     ...within,
+    ending: [],
     cause: distinct("cause"),
     service: distinct("service"),
     environment: distinct("environment"),
-    operation: distinct("operation"),
+    operation: [...new Set([groups].flat().flatMap(({ countedAs, operation }) => countedAs ?? operation))],
   });
+}
+
+/** An issue that was handled before a rename is held to rates of the calls that it had then, so it is judged by those. */
+export function asJudged(issue: Issue): Issue {
+  const { triage, renamedAt, operation, formerOperations } = issue;
+  if (triage.state === "open" || !renamedAt || triage.since >= +renamedAt) return issue;
+  return { ...issue, countedAs: [operation, ...formerOperations].slice(0, MAX_VALUES) };
+}
+
+/** The finished runs that have an issue. */
+export function issueRunsFilter(issue: IssueGroup, within: TraceFilter): TraceFilter {
+  return { ...issueFilter(issue, within), ending: within.ending.length > 0 ? within.ending : ["any"] };
+}
+
+/** The runs that ended badly over an issue. */
+export function issueReachedFilter(issue: IssueGroup, within: TraceFilter): TraceFilter | null {
+  const runs = issueRunsFilter(issue, within);
+  const reached = reachedUser(runs);
+  return reached && { ...runs, ...reached };
 }
 
 /** What is left of a filter once an issue has fixed its cause and place. */
@@ -63,7 +84,20 @@ export function isNew({ firstSeen, triage }: Issue, now: Date): boolean {
   return triage.state === "open" && !triage.rise && +now - +firstSeen < DAY_MS;
 }
 
-/** Rates count calls only, so an issue of failed tools has none, rather than one of 0. */
-export function issueRate({ calls, totalCalls, hasSteps }: IssueRow): number | null {
+/** These befall a run, and a stuck run adds good calls, so a share of calls would hide them. */
+const RUN_CAUSES: readonly CauseKey[] = ["step_limit", "tool_loop", "invalid_output"];
+
+export function isRatedByRuns(cause: CauseKey): boolean {
+  return RUN_CAUSES.includes(cause);
+}
+
+/** A run goes by the operation of its last word, so a sub-agent's issue has none, and is counted in spans. */
+export function countsRuns({ cause, runs }: Pick<IssueRow, "cause" | "runs">): boolean {
+  return isRatedByRuns(cause) && runs > 0;
+}
+
+/** Steps that went well are not counted, so an issue of failed tools has no rate, rather than one of 0. */
+export function issueRate({ cause, calls, steps, runs, totalCalls, totalRuns, hasSteps }: IssueRow): number | null {
+  if (isRatedByRuns(cause)) return totalRuns === 0 || (runs === 0 && calls + steps > 0) ? null : runs / totalRuns;
   return totalCalls === 0 || (hasSteps && calls === 0) ? null : calls / totalCalls;
 }

@@ -40,7 +40,7 @@ export function parseIssueList(project: string, query: URLSearchParams): IssueLi
 export function issueListHref({ project, filter, state, sort, offset }: IssueListState): string {
   return href("/issues", project, filter, {
     state: state === "open" ? null : state,
-    sort: sort === "count" ? null : sort,
+    sort: sort === "reached" ? null : sort,
     cursor: offset > 0 ? String(offset) : null,
   });
 }

@@ -3,7 +3,16 @@ import { doubled, estimate, remainder, sumProportions } from "@/lib/stats/propor
 import { baselineOf, toleratedRate, worstEpisode } from "./baseline";
 import { byTime, STRONG_EVIDENCE } from "./periods";
 import { hasFix, oldReleases } from "./releases";
-import type { Activity, FixedIn, Ignored, Open, Period, Resolved, Triage } from "./types";
+import {
+  type Activity,
+  type FixedIn,
+  type Ignored,
+  ISSUE_STATES,
+  type Open,
+  type Period,
+  type Resolved,
+  type Triage,
+} from "./types";
 
 export const MIN_SPANS_TO_REOPEN = 5;
 /** One request that is retried five times is still one event. */
@@ -36,6 +45,11 @@ export function ignore(until: Date | null, past: Past, now: Date): Ignored {
     until: until && +until,
     baseline: toleratedRate(past.history),
   };
+}
+
+/** Of issues that become one, the least handled, so that nothing which somebody watches is hidden. */
+export function mergedTriage(all: Triage[]): Triage {
+  return all.toSorted((a, b) => ISSUE_STATES.indexOf(a.state) - ISSUE_STATES.indexOf(b.state))[0] ?? OPEN;
 }
 
 /** Only a person's change can be taken back, and only while it is the last. */

@@ -1,5 +1,6 @@
 import type { Timeline } from "@/lib/charts/timeline";
 import type { CauseKey } from "@/lib/outcome/names";
+import type { Spend, Spending } from "@/lib/prices/cost";
 import type { Proportion } from "@/lib/stats/proportion";
 
 export const ISSUE_STATES = ["open", "resolved", "ignored"] as const;
@@ -13,6 +14,8 @@ export interface IssueGroup {
   service: string;
   environment: string;
   operation: string;
+  /** The values of the filter `operation` that find it, where its name alone would not: see `renames.ts`. */
+  countedAs?: string[];
 }
 
 // Triage is stored as JSON, so its times are milliseconds since the epoch.
@@ -62,6 +65,10 @@ export interface Issue extends IssueGroup {
   /** Some of its spans are tools, embeddings or guardrails rather than calls. */
   hasSteps: boolean;
   triage: Triage;
+  /** When operations were renamed, if it is from before that or took over from issues that are. */
+  renamedAt: Date | null;
+  formerIds: string[];
+  formerOperations: string[];
 }
 
 export interface Activity {
@@ -74,29 +81,51 @@ export interface Activity {
   triage: Triage;
 }
 
-/** An issue's spans in a time range. */
+/** An issue's spans and runs in a time range. */
 export interface IssueCounts {
   calls: number;
   steps: number;
-  /** The calls that were their trace's last word, and those that a retry or fallback made good. */
+  /** The calls that were not retried, and those that a retry or fallback made good. */
   final: number;
   repaired: number;
+  /** The finished runs that have its mark, or whose ending has its cause. */
+  runs: number;
+  /** Those of them that ended badly over it, and what they spent. */
+  reached: number;
+  spent: Spending[];
 }
 
 export interface UserCount {
   users: number;
-  /** There were too many spans to read them all. */
+  /** There were too many runs to read them all. */
   atLeast: boolean;
 }
 
 export interface IssueRow extends Issue, IssueCounts, UserCount {
   /** Every call in its service, environment and operation: the rate's denominator. */
   totalCalls: number;
+  /** The same for an issue that is rated by runs. */
+  totalRuns: number;
+  spend: Spend;
   /** Its calls and steps over the range, oldest first. */
   trend: number[];
 }
 
-export const ISSUE_SORTS = ["count", "last_seen", "first_seen"] as const;
+export const AFFECTED_KEYS = ["user", "session"] as const;
+export type AffectedKey = (typeof AFFECTED_KEYS)[number];
+
+/** A user or a session, with its runs that ended badly over an issue. */
+export interface Affected {
+  id: string;
+  runs: number;
+  /** US dollars. Null when no run has a price. */
+  cost: number | null;
+  unpricedTokens: number;
+  firstSeen: Date;
+  lastSeen: Date;
+}
+
+export const ISSUE_SORTS = ["reached", "count", "last_seen", "first_seen"] as const;
 export type IssueSort = (typeof ISSUE_SORTS)[number];
 
 export interface IssuePage {
@@ -115,5 +144,7 @@ export interface IssueHistory {
   calls: number[];
   steps: number[];
   totalCalls: number[];
+  /** Null unless the issue is counted in runs. */
+  runs: { own: number[]; total: number[] } | null;
   notReported: number;
 }

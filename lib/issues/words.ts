@@ -28,7 +28,7 @@ export function spansLabel({ calls, steps }: IssueCounts): string {
   return parts.filter(Boolean).join(", ");
 }
 
-/** Null when no span named a user, which is not the same as no user being affected. */
+/** Null when no bad run named a user, which is not the same as no user being affected. */
 export function usersLabel({ users, atLeast }: UserCount): string | null {
   return users === 0 ? null : `${formatNumber(users)}${atLeast ? "+" : ""}`;
 }

@@ -18,6 +18,8 @@ export interface Series extends DimensionValues {
   outcomes: number;
   streaming: boolean | null;
   trace_name: string | null;
+  /** The operation that it had before an upgrade renamed it: see `renames.ts`. */
+  former_operation: string | null;
   unknown_finish: string | null;
   /** Comma-separated names of stated outcome fields whose value broke its rule. */
   dropped_fields: string | null;
@@ -40,9 +42,26 @@ export function seriesOf(trace: TraceSummary, span: DerivedSpan): Series {
     outcomes: outcomeBits(isOk(trace) ? ["ok"] : []) | outcomeBits(span.chips) | outcomeBits(span.marks),
     streaming: span.streaming ?? null,
     trace_name: trace.name || null,
+    former_operation: span.formerOperation ?? null,
     unknown_finish: span.unknownFinishWord ?? null,
     dropped_fields: span.droppedFields?.join(",") || null,
   });
+}
+
+function lastWordOf(deciding: DerivedSpan, spans: DerivedSpan[]): DerivedSpan {
+  return spans.findLast(({ span }) => span.spanId === deciding.decides?.lastWordId) ?? deciding;
+}
+
+/** A step that ends a run badly is filed where the run is, as after a hand-over, so that its issue has the run. */
+function filed(span: DerivedSpan, spans: DerivedSpan[]): DerivedSpan {
+  if (kindOf(span) !== "step" || !isBadEnding(span.decides?.ending ?? null)) return span;
+  const { service, environment, operation } = lastWordOf(span, spans).dimensions;
+  const former = span.formerOperation ?? span.dimensions.operation;
+  return {
+    ...span,
+    dimensions: { ...span.dimensions, service, environment, operation },
+    formerOperation: former === operation ? undefined : former,
+  };
 }
 
 /** The spans of a trace that filters are matched against. There is always at least one. */
@@ -50,7 +69,7 @@ export function entriesOf(trace: TraceSummary, spans: DerivedSpan[]): Entry[] {
   const notable = spans.filter((span) => kindOf(span) !== "trace");
   return (notable.length > 0 ? notable : [headSpanOf(spans)]).map((source) => ({
     source,
-    series: seriesOf(trace, source),
+    series: seriesOf(trace, filed(source, spans)),
   }));
 }
 
@@ -58,7 +77,7 @@ export function entriesOf(trace: TraceSummary, spans: DerivedSpan[]): Entry[] {
 export function runEntryOf(trace: TraceSummary, spans: DerivedSpan[]): Entry | null {
   const deciding = spans.find(({ decides }) => decides);
   if (!deciding) return null;
-  const source = spans.findLast(({ span }) => span.spanId === deciding.decides?.lastWordId) ?? deciding;
+  const source = lastWordOf(deciding, spans);
   const blamed = isBadEnding(trace.ending) || trace.ending === "guardrail" ? deciding : undefined;
   const series = Object.assign(seriesOf(trace, source), {
     kind: "run",

@@ -2,6 +2,7 @@ import { isOneOf } from "@/lib/base/values";
 import { FACET_KEYS, type FacetKey, SPAN_KEYS } from "./dimensions";
 import { filtersBySpan, NO_VALUE, type TraceFilter } from "./filter";
 import { type ValuesFor, valuesFinding } from "./matcher";
+import { answersTo } from "./renames";
 import { SeriesIndex } from "./series-index";
 import type { FacetValue, TraceCounts } from "./types";
 
@@ -28,6 +29,8 @@ interface Facet {
   key: FacetKey;
   bySpan: boolean;
   countsAbsent: boolean;
+  /** Operations that are in the filter. A former name is counted only then. */
+  names: string[];
   counters: Map<string, Counter>;
 }
 
@@ -76,6 +79,7 @@ function countersOf(series: FacetValues, fails: FacetKey | null, total: Counter,
     const { key, countsAbsent } = facet;
     if (fails !== null && fails !== key) continue;
     for (const value of valuesFinding(series, key, countsAbsent)) own.push(counterOf(facet, value));
+    for (const name of facet.names) if (answersTo(series, name)) own.push(counterOf(facet, name));
   }
   return own;
 }
@@ -93,6 +97,7 @@ export function countFacets(
     key,
     bySpan: filterBySpan || isOneOf(SPAN_KEYS, key),
     countsAbsent: isOneOf(filter[key], NO_VALUE),
+    names: key === "operation" ? filter.operation : [],
     counters: new Map<string, Counter>(),
   }));
   const index = new SeriesIndex(series.map(({ id }) => [id]));

@@ -3,9 +3,11 @@ import { outcomeBits, outcomesOf } from "@/lib/outcome/bits";
 import { DIMENSIONS, type DimensionColumn, type FacetKey } from "./dimensions";
 import type { Series } from "./entries";
 import { NO_VALUE, type TraceFilter } from "./filter";
+import { answersTo, type Named } from "./renames";
 
 /** What a filter by these keys looks at. */
-export type ValuesFor<Key extends FacetKey> = Pick<Series, Exclude<Key, "outcome"> | "outcomes">;
+export type ValuesFor<Key extends FacetKey> = Pick<Series, Exclude<Key, "outcome"> | "outcomes"> &
+  ("operation" extends Key ? Pick<Named, "former_operation"> : unknown);
 
 /** One filter, for the SQL and the matcher alike. A series passes with one of the bits, or one of the values. */
 interface SeriesTest {
@@ -36,6 +38,7 @@ export function seriesMatcher<Key extends FacetKey>(
     tests.every(
       ({ bits, column, values }) =>
         (series.outcomes & bits) !== 0 ||
+        (column === "operation" && values.some((value) => answersTo(series as ValuesFor<FacetKey>, value))) ||
         (column !== null && values.includes((series as ValuesFor<FacetKey>)[column] ?? NO_VALUE)),
     );
 }

@@ -1,4 +1,4 @@
-import { BAD_ENDINGS, isBadEnding, type RunEnding } from "@/lib/outcome/endings";
+import type { RunEnding } from "@/lib/outcome/endings";
 import { DIMENSIONS } from "./dimensions";
 import { denominatorOf, type TraceFilter } from "./filter";
 import { WAIT_FOR_ROOT_MS } from "./runs";
@@ -28,15 +28,4 @@ export function callsBehind(filter: TraceFilter): TraceFilter {
   // A run without its root finishes long after its last call.
   const earlier = at === "end" && "from" in time ? { ...time, from: new Date(+time.from - WAIT_FOR_ROOT_MS) } : time;
   return { ...filter, ending: [], time: earlier };
-}
-
-/** What narrows a filter to the runs whose user was left with its trouble. Null when none of them can have been. */
-export function reachedUser(filter: Pick<TraceFilter, "ending" | "outcome">): Pick<TraceFilter, "ending"> | null {
-  if (unitOf(filter) === "run") {
-    const bad = endingsOf(filter).filter(isBadEnding);
-    return bad.length === 0 ? null : { ending: bad.length === BAD_ENDINGS.length ? ["bad"] : bad };
-  }
-  // A run that got past a cut-off and then failed did not leave its user with the cut-off.
-  const named = BAD_ENDINGS.filter((ending) => filter.outcome.some((outcome) => outcome === ending));
-  return { ending: named.length > 0 && named.length === filter.outcome.length ? named : ["bad"] };
 }

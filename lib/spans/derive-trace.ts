@@ -2,6 +2,7 @@ import { judgeRun } from "./run/judge-run";
 import { prepareTree } from "./run/prepare-tree";
 import type { Call } from "./trace/call";
 import { deriveDuplicate, deriveRequest, deriveStep } from "./trace/derive-span";
+import { noteFormerOperations } from "./trace/former-operation";
 import { judgeImpact } from "./trace/impact";
 import { joinLogs } from "./trace/join-logs";
 import { markMishandling } from "./trace/mishandling";
@@ -53,5 +54,6 @@ export function deriveTrace(spans: StoredSpan[], logs: StoredLog[]): DerivedSpan
   const loops = markTrouble(tree, requests, derived);
   judgeRun(tree, derived);
   blameLoops(loops, derived);
+  noteFormerOperations(tree, derived);
   return derived;
 }

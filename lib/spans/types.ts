@@ -122,6 +122,8 @@ export interface DerivedSpan {
   /** The tools that a call asked for, or the tool that a tool span ran. */
   tools: string[];
   dimensions: SpanDimensions;
+  /** Its operation by the rules of 0.1.0, where that is another. */
+  formerOperation?: string;
   outcome: OutcomeFields;
   chips: Chip[];
   marks: Mark[];

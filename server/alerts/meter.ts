@@ -58,9 +58,13 @@ export function createMeter(scope: QueryScope, expected: Question[] = []): Meter
   function rowsFor(question: Question): Promise<Row[]> {
     const columns = new Set([...(expectedColumns.get(keyOf(question)) ?? []), ...columnsNeeded(question)]);
     const key = `${keyOf(question)} ${[...columns]}`;
+    const former = columns.has("operation") ? (["former_operation"] as const) : [];
     const rows =
       tallies.get(key) ??
-      tallyEntries(scope, sharedFilter(question), { by: [...ENDING_COLUMNS, ...columns], unit: countedUnit(question) });
+      tallyEntries(scope, sharedFilter(question), {
+        by: [...ENDING_COLUMNS, ...columns, ...former],
+        unit: countedUnit(question),
+      });
     tallies.set(key, rows);
     return rows;
   }

@@ -6,6 +6,7 @@ import type { Measurement } from "@/lib/alerts/schemas/rule";
 import { countedFilter, scopeQuery, subjectOf } from "@/lib/alerts/scope";
 import { judge, judgeRecovery, type RuleVerdict, watchesAbsence } from "@/lib/alerts/verdict";
 import { DAY_MS, floorTo, HOUR_MS, type TimeWindow } from "@/lib/base/time";
+import { plainName } from "@/lib/model/renames";
 import type { Meter, Question } from "./meter";
 
 /** A group with no calls leaves no count, so a rule that watches for that looks for the groups of the day before. */
@@ -45,12 +46,17 @@ async function readSince(meter: Meter, rule: RuleRow, group: string, { from, to 
 export async function readRule(meter: Meter, rule: RuleRow, window: TimeWindow, firing: Alert[]): Promise<Reading[]> {
   const measured = await meter.byGroup({ ...rule, window });
   const expected = groupsExpected(rule, window);
-  const present = rule.group_by ? (expected ? await meter.byGroup(expected) : measured).keys() : [""];
+  const byName = rule.group_by === "operation";
+  const seen = rule.group_by ? [...(expected ? await meter.byGroup(expected) : measured).keys()] : [""];
+  // Calls that go on under a new name are not absent, and a group under a former name is measured by them.
+  const present = expected && byName ? seen.map(plainName) : seen;
   const tracked = new Map<string, TrackedGroup>(rule.groups.map((one) => [one.group, one]));
   const readings: Reading[] = [];
   for (const group of new Set([...present, ...tracked.keys()])) {
     const countsFrom = tracked.get(group)?.countsFrom ?? 0;
-    const measurement = measured.get(group) ?? toMeasurement(rule.metric, window);
+    const measurement =
+      measured.get(group) ??
+      (byName ? await meter.whole(subjectOf(rule, group), window) : toMeasurement(rule.metric, window));
     const reading: Reading =
       countsFrom > +window.from
         ? await readSince(meter, rule, group, { from: new Date(countsFrom), to: window.to })

@@ -32,6 +32,13 @@ const WRITERS: Record<ExportFormat, Writer> = {
   },
 };
 
+const ROWS_PER_PAGE = 1000;
+
+/** For rows that are read at once, so that writing them does not hold up other requests. */
+export async function* pagesOf<Row>(rows: Row[]): AsyncGenerator<Row[]> {
+  for (let at = 0; at < rows.length; at += ROWS_PER_PAGE) yield rows.slice(at, at + ROWS_PER_PAGE);
+}
+
 /**
  * A download that reads a page only when the client has taken the one before. The first is read before answering, so
  * that a failure there is an error reply. A later one breaks the connection, so that half a file cannot pass for all.

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { describeIssue } from "@/db/issues/list";
-import { findIssue, listActivity } from "@/db/issues/store";
-import { isNew, issueFilter, issueRate } from "@/lib/issues/group";
+import { followIssue, listActivity } from "@/db/issues/store";
+import { isNew, issueFilter, issueRate, issueReachedFilter } from "@/lib/issues/group";
 import { ISSUE_STATES, type Issue, type IssueRow, REOPEN_REASONS, type Triage } from "@/lib/issues/types";
 import { progressSentence, VERDICTS } from "@/lib/issues/verdict";
 import { issueTitle, valueOrNull } from "@/lib/issues/words";
@@ -32,15 +32,29 @@ export const issueJson = z
     service: text,
     environment: text,
     operation: text,
+    former_ids: z.array(z.string()).describe("The issues that it took over from when its operation was renamed"),
     first_seen: time,
     last_seen: time,
     calls: z.int().describe("Its calls in the range"),
     steps: z.int().describe("Its failed tools, embeddings and guardrails in the range"),
     total_calls: z.int().describe("All calls of its service, environment and operation in the range"),
-    rate: z.number().nullable().describe("calls over total_calls. Null without calls, or when it has only steps"),
-    impact: z.object({ final: z.int(), repaired: z.int() }),
-    users: z.int(),
-    users_at_least: z.boolean().describe("There were too many spans to read them all"),
+    runs: z.int().describe("Finished runs in the range that have its mark, or whose ending has its cause"),
+    total_runs: z.int().describe("All finished runs of its service, environment and operation in the range"),
+    rate: z
+      .number()
+      .nullable()
+      .describe(
+        "calls over total_calls; runs over total_runs for step_limit, tool_loop and invalid_output. Null without traffic, or when it has only steps",
+      ),
+    impact: z
+      .object({ final: z.int(), repaired: z.int() })
+      .describe("Its calls that were not retried, and those that a retry repaired"),
+    reached_user: z.int().describe("The runs that ended badly over it"),
+    reached_filter: text.describe("The query string that gives those runs"),
+    cost: z.number().nullable().describe("Of those runs, in US dollars. Null when none has a price"),
+    unpriced_tokens: z.int().describe("Their tokens that `cost` leaves out"),
+    users: z.int().describe("The distinct users of those runs"),
+    users_at_least: z.boolean().describe("There were too many runs to read them all"),
     filter: z.string().describe("The query string that gives its traces"),
   })
   .meta({ id: "Issue" });
@@ -70,6 +84,7 @@ function toTriageJson(triage: Triage): z.infer<typeof triageJson> {
 
 export function toIssueJson(issue: IssueRow, filter: TraceFilter, now: Date): z.infer<typeof issueJson> {
   const { calls, steps, totalCalls } = issue;
+  const reached = issueReachedFilter(issue, filter);
   return {
     id: issue.id,
     ...toTriageJson(issue.triage),
@@ -79,13 +94,20 @@ export function toIssueJson(issue: IssueRow, filter: TraceFilter, now: Date): z.
     service: valueOrNull(issue.service),
     environment: valueOrNull(issue.environment),
     operation: valueOrNull(issue.operation),
+    former_ids: issue.formerIds,
     first_seen: issue.firstSeen.toISOString(),
     last_seen: issue.lastSeen.toISOString(),
     calls,
     steps,
     total_calls: totalCalls,
+    runs: issue.runs,
+    total_runs: issue.totalRuns,
     rate: issueRate(issue),
     impact: { final: issue.final, repaired: issue.repaired },
+    reached_user: issue.reached,
+    reached_filter: reached && filterParams(reached).toString(),
+    cost: issue.spend.usd,
+    unpriced_tokens: issue.spend.unpricedTokens,
     users: issue.users,
     users_at_least: issue.atLeast,
     filter: filterParams(issueFilter(issue, filter)).toString(),
@@ -93,7 +115,7 @@ export function toIssueJson(issue: IssueRow, filter: TraceFilter, now: Date): z.
 }
 
 export async function requireIssue(scope: RequestScope, id = ""): Promise<Issue> {
-  const issue = await findIssue(scope, id);
+  const issue = await followIssue(scope, id);
   if (!issue) throw new ApiProblem(404, `There is no issue "${id}" in this project.`);
   return issue;
 }

@@ -5,7 +5,7 @@ import { readRevisions } from "@/db/ingest/revisions";
 import { readRecentPeriods } from "@/db/issues/periods";
 import { changeTriage, findIssue, listDueIssues, setUnchecked } from "@/db/issues/store";
 import { listTraces } from "@/db/traces/trace-list";
-import { issueFilter } from "@/lib/issues/group";
+import { asJudged, issueFilter } from "@/lib/issues/group";
 import {
   MIN_SPANS_TO_REOPEN,
   MIN_TRACES_TO_REOPEN,
@@ -41,7 +41,7 @@ async function check(scope: QueryScope, id: string): Promise<void> {
   if (!issue) return;
   // Spans that newer rules have moved into the issue are no news.
   const { endings } = await readRevisions(scope);
-  const next = nextTriage(issue.triage, await observe(scope, issue, endings), scope.now);
+  const next = nextTriage(issue.triage, await observe(scope, asJudged(issue), endings), scope.now);
   if (next === issue.triage) return;
   if ((await readRevisions(scope)).endings !== endings) return await check(scope, id);
   // A person, or another copy of the app, may have changed it meanwhile.

@@ -1,12 +1,16 @@
 import { z } from "zod";
 import { listIssues } from "@/db/issues/list";
+import { listAffected } from "@/db/issues/users";
 import { MAX_LABEL_LENGTH } from "@/lib/base/values";
+import { EXPORT_FORMATS } from "@/lib/export/columns";
 import { parseOffset } from "@/lib/issues/list-state";
-import { ISSUE_SORTS, ISSUE_STATES } from "@/lib/issues/types";
+import { AFFECTED_KEYS, ISSUE_SORTS, ISSUE_STATES } from "@/lib/issues/types";
 import { NO_VALUE, parseFilter } from "@/lib/model/filter";
 import { limitParameter } from "../api/paging";
 import { pastRetentionJson, readPastRetention } from "../api/past-retention";
 import { ApiProblem, invalidFields } from "../api/problem";
+import { download, pagesOf } from "../export/write-rows";
+import { affectedColumns, affectedJson, toAffectedJson } from "../issues/affected-json";
 import { issueDetailJson, issueJson, readIssueDetail, requireIssue, toIssueJson } from "../issues/issue-json";
 import { actOnIssue, type IssueAction, undoLastChange } from "../issues/triage";
 import { type Operation, projectOperation } from "./operation";
@@ -33,6 +37,8 @@ const change = z.discriminatedUnion("state", [
   }),
 ]);
 
+const affectedKey = z.enum(AFFECTED_KEYS).default("user");
+
 function actionOf(body: z.infer<typeof change>, now: Date): IssueAction {
   if (body.state === "open") return body;
   if (body.state === "resolved") {
@@ -53,7 +59,7 @@ export const issueOperations: Operation[] = [
       filters: true,
       query: z.object({
         state: z.enum(ISSUE_STATES).optional().describe("Every state unless given"),
-        sort: z.enum(ISSUE_SORTS).default("count"),
+        sort: z.enum(ISSUE_SORTS).default("reached"),
         limit: limitParameter.unwrap().default(100),
         cursor: z.string().optional(),
       }),
@@ -80,6 +86,38 @@ export const issueOperations: Operation[] = [
     "GET /issues/{id}",
     { summary: "Get an issue", role: "viewer", filters: true, response: issueDetailJson },
     ({ scope, params }) => readIssueDetail(scope, params.id, parseFilter(scope.query)),
+  ),
+  projectOperation(
+    "GET /issues/{id}/affected",
+    {
+      summary: "List the users or sessions that an issue reached, worst hit first",
+      role: "viewer",
+      filters: true,
+      query: z.object({ by: affectedKey, limit: limitParameter }),
+      response: z.object({ affected: z.array(affectedJson), total: z.int() }),
+    },
+    async ({ scope, params, query: { by, limit } }) => {
+      const issue = await requireIssue(scope, params.id);
+      const { affected, total } = await listAffected(scope, parseFilter(scope.query), issue, by, limit);
+      return { affected: affected.map(toAffectedJson), total };
+    },
+  ),
+  projectOperation(
+    "GET /issues/{id}/affected/export",
+    {
+      summary: "Download all the users or sessions that an issue reached",
+      role: "viewer",
+      filters: true,
+      query: z.object({ by: affectedKey, format: z.enum(EXPORT_FORMATS).default("csv") }),
+      produces: ["text/csv", "application/jsonl"],
+      response: z.string().describe("CSV with a header, or one JSON object a line"),
+    },
+    async ({ scope, params, query: { by, format } }) => {
+      const issue = await requireIssue(scope, params.id);
+      const { affected } = await listAffected(scope, parseFilter(scope.query), issue, by);
+      const name = `lastword-${scope.project.slug}-issue-${issue.id}-${by}s`;
+      return download(pagesOf(affected.map(toAffectedJson)), affectedColumns(by), format, name);
+    },
   ),
   projectOperation(
     "PATCH /issues/{id}",

@@ -14,6 +14,8 @@ export const issues = pgTable("issues", {
   hasSteps: boolean().notNull(),
   triage: jsonb().$type<Triage>().notNull(),
   uncheckedSince: timestamp({ withTimezone: true }),
+  renamedAt: timestamp({ withTimezone: true }),
+  formerIds: text().array().notNull(),
 });
 
 export const issueActivity = pgTable("issue_activity", {

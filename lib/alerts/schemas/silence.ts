@@ -15,6 +15,10 @@ export const silenceSchema = z.object({
   id: z.uuid(),
   rule_id: z.uuid().nullable(),
   group: z.string().nullable(),
+  renamed_groups: z
+    .array(z.string())
+    .optional()
+    .describe("In a list: the operations that `group` was renamed to, which it covers too"),
   reason: z.string(),
   author: z.string().nullable(),
   created_at: isoTime,

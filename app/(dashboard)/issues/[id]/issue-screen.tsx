@@ -4,10 +4,12 @@ import { CauseBreakdowns } from "@/components/causes/cause-counts";
 import { RangeControl } from "@/components/causes/controls";
 import { Examples } from "@/components/causes/examples";
 import { TermsNote } from "@/components/causes/filter-note";
+import { AffectedSection } from "@/components/issues/affected";
 import { IssueCharts } from "@/components/issues/issue-charts";
 import { IssueFigures } from "@/components/issues/issue-figures";
 import { IssueBadge, reachingLastSeen } from "@/components/issues/issue-parts";
 import { IssueActivity, IssueStatus } from "@/components/issues/issue-status";
+import { RenamedNote } from "@/components/issues/renamed";
 import { TriageControls, UndoButton } from "@/components/issues/triage-controls";
 import { readPreferences } from "@/components/shell/read-preferences";
 import { Link } from "@/components/ui/link";
@@ -18,12 +20,13 @@ import { countTraces } from "@/db/counts/trace-counts";
 import { issueHistory } from "@/db/issues/history";
 import { describeIssue } from "@/db/issues/list";
 import { listReleases } from "@/db/issues/periods";
-import { listActivity } from "@/db/issues/store";
+import { listActivity, listRelatives } from "@/db/issues/store";
+import { listAffected } from "@/db/issues/users";
 import { listTraces } from "@/db/traces/trace-list";
 import { hasRole } from "@/lib/access/roles";
-import { issueFilter, issueHref, withoutGroup } from "@/lib/issues/group";
+import { countsRuns, issueFilter, issueHref, issueRunsFilter, withoutGroup } from "@/lib/issues/group";
 import { canUndo } from "@/lib/issues/transitions";
-import type { Issue } from "@/lib/issues/types";
+import { AFFECTED_KEYS, type Issue } from "@/lib/issues/types";
 import { issueTitle, placeLabel } from "@/lib/issues/words";
 import { parseFilter } from "@/lib/model/filter";
 import { withTerms } from "@/lib/model/filter-terms";
@@ -35,6 +38,7 @@ import { WhatChanged } from "../../what-changed";
 import { IssueFixes } from "./issue-fixes";
 
 const EXAMPLES = 6;
+const AFFECTED_SHOWN = 5;
 const RELEASES_OFFERED = 20;
 
 export async function issueScreen(scope: RequestScope, found: Issue): Promise<ReactNode> {
@@ -42,16 +46,21 @@ export async function issueScreen(scope: RequestScope, found: Issue): Promise<Re
   const project = scope.project.slug;
   const filter = withoutGroup(parseFilter(scope.query));
   const own = issueFilter(found, filter);
-  const [issue, history, traces, examples, progress, activity, releases, { zone }] = await Promise.all([
-    describeIssue(scope, filter, found),
-    issueHistory(scope, own),
-    countTraces(scope, own),
-    listTraces(scope, own, { limit: EXAMPLES }),
-    readProgress(scope, found),
-    listActivity(scope, found.id),
-    listReleases(scope, found),
-    readPreferences(),
-  ]);
+  const [issue, history, traces, examples, progress, activity, releases, affected, relatives, { zone }] =
+    await Promise.all([
+      describeIssue(scope, filter, found),
+      issueHistory(scope, filter, found),
+      countTraces(scope, own),
+      listTraces(scope, own, { limit: EXAMPLES }),
+      readProgress(scope, found),
+      listActivity(scope, found.id),
+      listReleases(scope, found),
+      Promise.all(
+        AFFECTED_KEYS.map(async (by) => ({ by, ...(await listAffected(scope, filter, found, by, AFFECTED_SHOWN)) })),
+      ),
+      listRelatives(scope, found),
+      readPreferences(),
+    ]);
   const props = { project, issue, filter, now };
   const target = { id: issue.id, title: issueTitle(issue), state: issue.triage.state };
   const canTriage = hasRole(scope.role, "member");
@@ -84,6 +93,7 @@ export async function issueScreen(scope: RequestScope, found: Issue): Promise<Re
           progress={progress}
           undo={canTriage && canUndo(activity[0]) && <UndoButton issue={target} />}
         />
+        <RenamedNote {...props} relatives={relatives} />
         {!seen && (
           <Notice>
             {issue.lastSeen < keptFrom
@@ -99,7 +109,10 @@ export async function issueScreen(scope: RequestScope, found: Issue): Promise<Re
         <IssueFigures {...props} traces={traces.total} />
       </div>
       <IssueCharts {...props} history={history} activity={activity} keptFrom={keptFrom} zone={zone} />
-      {issue.calls > 0 && <WhatChanged scope={scope} filter={own} />}
+      {(issue.calls > 0 || countsRuns(issue)) && (
+        <WhatChanged scope={scope} filter={countsRuns(issue) ? issueRunsFilter(issue, filter) : own} />
+      )}
+      {issue.reached > 0 && <AffectedSection {...props} lists={affected} />}
       <div className="grid gap-x-12 gap-y-8 lg:grid-cols-[minmax(0,1fr)_16rem]">
         <div className="flex min-w-0 flex-col gap-9">
           <Suspense fallback={<SkeletonRows count={6} />}>
