@@ -77,3 +77,13 @@ test("a bad link says what is wrong with it", async ({ page, project }) => {
   await expect(page.getByText("The trace in this link is not in this project")).toBeVisible();
   expect((await page.goto(project.url("/causes/constructor")))?.status()).toBe(404);
 });
+
+test("a step limit's code follows the chosen framework, in its own unit and language", async ({ page, project }) => {
+  await page.goto(`/causes/step_limit?project=${project.slug}`);
+  const step = page.locator("#raise-steps");
+  await expect(step).toContainText("step < 20");
+  await page.getByRole("combobox", { name: "Framework" }).selectOption("LangGraph");
+  await expect(step).toContainText("recursionLimit: 40");
+  await page.getByRole("combobox", { name: "Framework" }).selectOption("Pydantic AI");
+  await expect(step).toContainText("request_limit=20");
+});

@@ -94,7 +94,7 @@ export function FitPanel({
   const [lead, ...others] = fit.diagnoses;
   const operation = runs?.operation ?? (cutOff && calls[0]?.operation);
   const sample = runs
-    ? formatCount(runs.count, "affected run")
+    ? formatCount(runs.read.length, "affected run")
     : formatCount(calls.length, cutOff ? "cut-off" : "call");
   const read = ofTrace ? "this trace" : `the last ${sample}`;
   const listHref = (narrower: Partial<TraceFilter>): string =>

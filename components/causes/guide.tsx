@@ -29,7 +29,7 @@ interface GuideProps {
 
 export function Guide({ guide, fit, api, framework, language, values }: GuideProps): ReactNode {
   const controls = (
-    <>
+    <div className="flex min-w-0 flex-wrap gap-2">
       {guide.fixes.some(({ recipe }) => recipe) && (
         <ParamControl
           name="framework"
@@ -40,7 +40,7 @@ export function Guide({ guide, fit, api, framework, language, values }: GuidePro
       )}
       <ParamControl name="api" label="Provider" value={api} options={API_OPTIONS} />
       <LanguageSwitch />
-    </>
+    </div>
   );
   const fixes = (
     <Section id="fix" title="How to fix it" actions={controls}>

@@ -69,7 +69,7 @@ export async function fitRuns(
     fit: first && { diagnoses: [first, ...rest], figures: runFigures(tallies, mark) },
     calls: [],
     runs: {
-      count: runs.length,
+      read: runs,
       operation: placeName(top, others),
       framework: usual("framework"),
       language: usual("language"),

@@ -248,7 +248,7 @@ export function fitCutOff(evidence: CutOffEvidence): CutOffFit | undefined {
   const [lead, ...rest] = fit?.diagnoses ?? [UNEXPLAINED];
   const others: CutOffDiagnosis = {
     ...lead,
-    detail: `That is for the ${someOf(cuts.length, all)} cut-offs that show no repetition. ${lead.detail}`,
+    detail: `Judged on the ${someOf(cuts.length, all)} cut-offs that show no repetition. ${lead.detail}`,
     part: { share: cuts.length / all, that: "show no repetition" },
   };
   const diagnoses: CutOffFit["diagnoses"] =

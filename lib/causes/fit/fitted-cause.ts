@@ -6,6 +6,7 @@ import { valuesAfter } from "../render-snippet";
 import type { Fix, SnippetValues } from "../types";
 import type { CutOffFit } from "./cut-off";
 import { commonest } from "./measures";
+import type { RunRecord } from "./run-record";
 import type { StepSuggestion } from "./step-limit";
 import type { CallRecord, Fit } from "./types";
 
@@ -16,9 +17,9 @@ export interface FittedCause {
   cutOff?: CutOffFit;
   /** The calls that it explains. */
   calls: CallRecord[];
-  /** Where it explains runs instead: how many were read, and what they were made with. */
+  /** Where it explains runs instead: those that were read, and what they were made with. */
   runs?: {
-    count: number;
+    read: RunRecord[];
     operation: string | null;
     framework?: Framework;
     language?: Language;
@@ -31,7 +32,8 @@ export interface FittedCause {
 }
 
 /** The newest call to the provider that most of them went to. */
-export function typicalCall({ calls }: FittedCause): CallRecord | undefined {
+export function typicalCall(fitted: FittedCause): Pick<CallRecord, "provider" | "finishRaw"> | undefined {
+  const calls = fitted.runs?.read ?? fitted.calls;
   const usual = commonest(calls.map(({ provider }) => provider));
   return calls.findLast(({ provider }) => provider === usual?.value);
 }

@@ -27,6 +27,9 @@ export interface RunRecord {
   ending: RunEnding | null;
   framework?: Framework;
   language?: Language;
+  /** Of its last call. */
+  provider: string | null;
+  finishRaw: string | null;
   /** The model calls that count against the limit of the outermost agent. */
   steps: number;
   troubles: Partial<Record<TroubleMark, Trouble[]>>;
@@ -68,5 +71,16 @@ export function runRecordOf(traceId: string, start: Date, spans: DerivedSpan[]):
     const marked = spans.filter(({ marks }) => marks.includes(mark));
     if (marked.length > 0) troubles[mark] = marked.map((span) => troubleOf(span, mark, ran));
   }
-  return { traceId, start, ending, framework, steps: statedLimit ?? stepsOf(spans, framework, ending), troubles };
+  const last = spans.findLast(({ role }) => role === "call");
+  const [provider, finishRaw] = [last?.provider ?? null, last?.outcome.finish_raw ?? null];
+  return {
+    traceId,
+    start,
+    provider,
+    finishRaw,
+    ending,
+    framework,
+    steps: statedLimit ?? stepsOf(spans, framework, ending),
+    troubles,
+  };
 }

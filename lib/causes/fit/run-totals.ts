@@ -1,4 +1,4 @@
-import { formatMoney, formatNumber, formatRate } from "@/lib/base/format";
+import { formatCount, formatMoney, formatNumber, formatRate } from "@/lib/base/format";
 import { groupBy } from "@/lib/base/group-by";
 import type { Series } from "@/lib/model/entries";
 import type { TraceFilter } from "@/lib/model/filter";
@@ -61,11 +61,16 @@ export function confinement(tallies: RunTally[], mark: TroubleMark): Diagnosis |
 }
 
 /** Money where every token has a price, else tokens. */
-function spentBy(tallies: RunTally[], runs: number): string | undefined {
+function spentBy(tallies: RunTally[]): string | undefined {
   const { usd, tokens, unpricedTokens } = spendOf(tallies);
   if (tokens === 0) return undefined;
-  const priced = usd !== null && unpricedTokens === 0 && usd / runs >= 0.01;
-  return priced ? formatMoney(usd / runs) : `${formatNumber(Math.round(tokens / runs))} tokens`;
+  return unpricedTokens === 0 ? formatMoney(usd) : formatCount(tokens, "token");
+}
+
+/** In tokens, since most runs cost less than a cent. */
+function usedByEach(tallies: RunTally[]): string | undefined {
+  const { tokens } = spendOf(tallies);
+  return tokens === 0 ? undefined : formatCount(Math.round(tokens / countOf(tallies)), "token");
 }
 
 /** Each with the filter that lists the runs behind it. */
@@ -82,9 +87,9 @@ export function runFigures(tallies: RunTally[], mark: TroubleMark): Figure[] {
     ["Finished runs", count(marked), listing("any")],
     ["Got past it", count(marked.filter(({ ending }) => ending === "answered")), listing("answered")],
     ["Ended badly", count(marked.filter(({ ending }) => isBadEnding(ending))), listing("bad")],
-    ["They cost", spentBy(marked, 1), listing("any")],
-    ["Each", spentBy(marked, countOf(marked)), listing("any")],
-    ["A run without trouble", spentBy(sound, countOf(sound)), { ending: ["answered"], outcome: ["ok"] }],
+    ["They cost", spentBy(marked), listing("any")],
+    ["Per run", usedByEach(marked), listing("any")],
+    ["Per run without trouble", usedByEach(sound), { ending: ["answered"], outcome: ["ok"] }],
   ];
   return figures.flatMap(([label, value, filter]) => (value ? [{ label, value, filter }] : []));
 }

@@ -138,7 +138,7 @@ describe("the counts of runs", () => {
 
   test("give the cost, or tokens where some have no price", () => {
     const values = (tallies) => runFigures(tallies, "tool_loop").map(({ value }) => value);
-    expect(values(looping)).toEqual(["20", "0", "20", "$10.00", "$0.50", "$0.02"]);
+    expect(values(looping)).toEqual(["20", "0", "20", "$10.00", "900 tokens", "900 tokens"]);
     expect(values([{ ...looping[0], priced_tokens: 900 }]).slice(3)).toEqual(["18,000 tokens", "900 tokens"]);
   });
 });

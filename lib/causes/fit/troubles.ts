@@ -35,7 +35,8 @@ export function exampleOf(runs: RunRecord[], mark: TroubleMark, tool?: string): 
 }
 
 function among(count: number, total: number): string {
-  return total === 1 ? "In this run" : `In ${someOf(count, total)} runs`;
+  if (total === 1) return "In this run";
+  return count === total ? `In all ${formatNumber(total)} runs` : `In ${someOf(count, total)} runs`;
 }
 
 function timesOf({ troubles }: ToolGroup): string {
@@ -94,12 +95,16 @@ export function fitBadToolCall(runs: RunRecord[]): Fit | undefined {
     const title = unknown
       ? `The model asks for ${tool ? `${tool}, which` : "a tool that"} does not exist`
       : `The arguments for ${tool ?? "a tool"} are rejected`;
+    const often =
+      troubles.length === own.length
+        ? "once"
+        : `${formatNumber(troubles.length)} times${own.length > 1 ? ", counted together" : ""}`;
     const failed = own.length === 1 ? " The run then failed." : ` ${formatNumber(ended)} then failed.`;
     return {
       kind: `bad call ${tool}`,
       fix: endsRuns ? "return-error" : unknown ? "match-names" : "strict-tools",
       title,
-      detail: `${among(own.length, runs.length)} it happened ${troubles.length === 1 ? "once" : `${formatCount(troubles.length, "time")}${own.length > 1 ? " in all" : ""}`}.${afterwards(own)}${ended > 0 ? failed : ""}`,
+      detail: `${among(own.length, runs.length)} it happened ${often}.${afterwards(own)}${ended > 0 ? failed : ""}`,
       link: exampleOf(own, "bad_tool_call", tool),
     };
   };

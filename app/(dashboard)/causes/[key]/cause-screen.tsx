@@ -58,7 +58,8 @@ export async function causeScreen(scope: RequestScope, cause: CauseKey): Promise
       />
       <div className="grid gap-x-12 gap-y-6 lg:grid-cols-[minmax(0,1fr)_16rem] lg:grid-rows-[auto_1fr]">
         <div className="lg:col-start-2">
-          <CauseTotal {...counts} />
+          {/* Cut-offs that all repeat themselves are counted under their own cause. */}
+          {(traces.total > 0 || origin || !fitted?.fit) && <CauseTotal {...counts} />}
         </div>
         <div className="flex min-w-0 flex-col gap-9 lg:col-start-1 lg:row-span-2 lg:row-start-1">
           {trace && call && <CauseCall call={call} href={traceHref(project, trace.traceId, call.span.spanId)} />}
