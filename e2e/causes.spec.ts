@@ -79,7 +79,7 @@ test("a bad link says what is wrong with it", async ({ page, project }) => {
 });
 
 test("a step limit's code follows the chosen framework, in its own unit and language", async ({ page, project }) => {
-  await page.goto(`/causes/step_limit?project=${project.slug}`);
+  await page.goto(project.url("/causes/step_limit"));
   const step = page.locator("#raise-steps");
   await expect(step).toContainText("step < 20");
   await page.getByRole("combobox", { name: "Framework" }).selectOption("LangGraph");
