@@ -31,7 +31,7 @@ export interface Fix {
   snippet?: Snippet;
   /** What the reader's framework does for this. Its code takes the place of the snippet. */
   recipe?: RecipeKey;
-  /** The ids of fixes that would do harm, or nothing, where this one fits. */
+  /** The ids of fixes that would do harm, or nothing, where this one fits best. */
   rulesOut?: string[];
   /** The title with its condition, for where it is advised without a look at the calls. */
   unfitted?: string;

@@ -49,10 +49,10 @@ export function valuesFor(fitted: FittedCause | undefined): SnippetValues {
   };
 }
 
-/** The fixes with these ids, in this order, and then those of the rest that none of them rules out. */
+/** The fixes with these ids, in this order, and then those of the rest that the first does not rule out. */
 export function fixesLedBy(fixes: Fix[], ids: string[]): Fix[] {
   const fitting = ids.flatMap((fitted) => fixes.filter(({ id }) => id === fitted));
-  const ruledOut = fitting.flatMap(({ rulesOut = [] }) => rulesOut);
+  const ruledOut = fitting[0]?.rulesOut ?? [];
   return [...new Set([...fitting, ...fixes.filter(({ id }) => !ruledOut.includes(id))])];
 }
 

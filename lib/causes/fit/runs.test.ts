@@ -78,6 +78,9 @@ test("answers that repeat themselves are left out of the suggested limit", () =>
   const fit = (some) => fitCutOff({ cuts: some, calls: [...calls, ...repeats], contextWindowOf: () => null });
   expect(offered("output_truncated", fit(repeats))).toEqual(["drop-repetition"]);
   expect(fit(repeats).suggestion).toBeUndefined();
+  expect(offered("output_truncated", fit([...cuts, repeats[0]]))).toHaveLength(
+    CAUSE_GUIDES.output_truncated.fixes.length,
+  );
   const mix = fit([...cuts, ...repeats]);
   expect(mix.diagnoses[0].title).toBe("75% of these answers repeat themselves");
   expect(kinds(mix)).toEqual(["repetition", "limit_too_low"]);

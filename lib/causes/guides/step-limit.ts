@@ -13,6 +13,7 @@ export const STEP_LIMIT: CauseGuide = {
   confirm: [
     "Open an example and read down its tools. Different tools or arguments at each step are a long task. The same call again and again is a loop.",
     "Count the model calls of a few stopped runs. The same number each time is a limit of steps. Different numbers point to a budget of tokens or money.",
+    "The AI SDK and Mastra stop without an error, so look for their runs under the ending Ended on a tool.",
     "Look for failed tools and bad tool calls. Each one spends a step and gains nothing.",
   ],
   fixes: [
