@@ -86,7 +86,7 @@ test("the API checks a view's filter, and keeps it to its project", async ({ req
 });
 
 test("the filtered list is downloaded as CSV and as JSON Lines", async ({ page, request, project }) => {
-  await project.send([...run("=1+1", 1, ["length", "length", "stop"]), ...run("fine", 2, ["stop"])]);
+  await project.send([...run("+1+1", 1, ["length", "length", "stop"]), ...run("fine", 2, ["stop"])]);
   await visit(page, project.url("/traces?outcome=truncated"));
   async function lines(group: string, format: string): Promise<string[]> {
     await page.getByRole("button", { name: "Export" }).click();
@@ -97,9 +97,9 @@ test("the filtered list is downloaded as CSV and as JSON Lines", async ({ page, 
   }
   expect(await lines("1 trace", "CSV")).toEqual([
     expect.stringMatching(/^trace_id,start_time,name,/),
-    expect.stringContaining(`,"'=1+1","checkout","truncated",`),
+    expect.stringContaining(`,"'+1+1","checkout","truncated",`),
   ]);
-  const cut = { operation: "=1+1", chips: ["truncated"], output_tokens: 256 };
+  const cut = { operation: "+1+1", chips: ["truncated"], output_tokens: 256 };
   expect((await lines("2 calls", "JSON Lines")).map((line) => JSON.parse(line))).toMatchObject([cut, cut]);
   expect((await request.get(project.url("/api/v1/traces/export?outcome=cut"))).status()).toBe(400);
 });

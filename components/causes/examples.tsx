@@ -7,6 +7,7 @@ import { DASH, formatCount, formatDuration, formatNumber } from "@/lib/base/form
 import type { TraceFilter } from "@/lib/model/filter";
 import { traceHref, tracesHref } from "@/lib/model/links";
 import type { TraceRow } from "@/lib/model/types";
+import { traceTitle } from "@/lib/traces/title";
 
 interface ExamplesProps {
   project: string;
@@ -48,7 +49,7 @@ export function Examples({ project, filter, traces, total }: ExamplesProps): Rea
               </td>
               <td className="max-w-56 truncate">
                 <Link href={traceHref(project, trace.traceId, trace.focus?.spanId, filter)} className="link">
-                  {trace.name || trace.traceId}
+                  {traceTitle(trace)}
                 </Link>
               </td>
               <td className="max-w-40 truncate text-muted">{trace.service ?? DASH}</td>
