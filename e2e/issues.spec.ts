@@ -43,8 +43,8 @@ test("the list groups bad endings, and each count is that of the traces it links
   ]);
   expect(await issuesOf(project, 3)).toMatchObject([
     { state: "open", cause: "output_truncated", environment: null, calls: 12, total_calls: 40, rate: 0.3, users: 7 },
-    { state: "open", cause: "tool_error", service: null, steps: 2, rate: null },
     { environment: "production", calls: 1 },
+    { state: "open", cause: "tool_error", service: null, steps: 2, rate: null },
   ]);
 
   await page.goto(project.url("/issues"));
