@@ -12,6 +12,8 @@ export interface PythonSetup {
   settings?: Record<string, string>;
   imports: string;
   example: string;
+  /** The exception with which the framework meets a cut-off answer. */
+  raises?: string;
   providerKey: "OPENAI_API_KEY" | "GOOGLE_API_KEY";
 }
 
@@ -48,6 +50,7 @@ print(result["messages"][-1].text)`,
     key: "openai-agents",
     name: "OpenAI Agents",
     note: "OpenInference traces the Agents SDK with no change to your code. It takes the place of the SDK's own export to OpenAI.",
+    raises: "ModelBehaviorError",
     packages: ["openai-agents", "openinference-instrumentation-openai-agents"],
     imports: "from agents import Agent, ModelSettings, Runner",
     example: `agent = Agent(name="tutor", model="gpt-4o-mini", model_settings=ModelSettings(max_tokens=16))
@@ -92,7 +95,8 @@ print(reply.choices[0].message.content)`,
   {
     key: "strands",
     name: "Strands",
-    note: "Strands traces itself, with no change to your code. It raises an exception when an answer is cut off, as it will here.",
+    note: "Strands traces itself, with no change to your code.",
+    raises: "MaxTokensReachedException",
     packages: ["strands-agents[openai]"],
     imports: "from strands import Agent\nfrom strands.models.openai import OpenAIModel",
     example: `agent = Agent(OpenAIModel(model_id="gpt-4o-mini", params={"max_tokens": 16}), name="tutor")
@@ -107,8 +111,8 @@ export function pythonInstall({ packages }: PythonSetup): string {
   opentelemetry-distro opentelemetry-exporter-otlp-proto-http`;
 }
 
-export function pythonApp({ imports, instrument, example }: PythonSetup): string {
-  const explained = `# The limit is too low on purpose: this call will show as Truncated.\n${example}`;
+export function pythonApp({ imports, instrument, example, raises }: PythonSetup): string {
+  const explained = `# The limit is too low on purpose: this ${raises ? `raises ${raises}, and` : "call"} will show as Truncated.\n${example}`;
   return [imports, instrument, explained].filter(Boolean).join("\n\n");
 }
 

@@ -44,3 +44,9 @@ export const SCENARIOS: Record<string, Scenario> = {
   waiting: { turns: ["tool_call"], ending: "waiting" },
   waiting_in_tool: { turns: ["tool_call"], ending: "waiting" },
 };
+
+export function scenarioNamed(name: string): Scenario {
+  const scenario = SCENARIOS[name];
+  if (!scenario) throw new Error(`No scenario is named ${name}`);
+  return scenario;
+}

@@ -5,6 +5,8 @@ import { pageContext, type SearchParams } from "@/app/page-context";
 import { RangeControl } from "@/components/causes/controls";
 import { FilterNote } from "@/components/causes/filter-note";
 import { CoverageSummary } from "@/components/coverage/coverage-summary";
+import { FrameworkEndings } from "@/components/coverage/framework-endings";
+import { Code } from "@/components/ui/code";
 import { MishandlingNeeds } from "@/components/coverage/mishandling-needs";
 import { SenderCards, ServicesWithoutCalls } from "@/components/coverage/sender-card";
 import { SenderMatrix } from "@/components/coverage/sender-matrix";
@@ -62,6 +64,16 @@ async function coverageScreen(scope: RequestScope): Promise<ReactNode> {
         <MishandlingNeeds {...shown} />
       </Section>
       <UnusedInput {...shown} />
+      <Section
+        title="Run endings, by framework"
+        description={
+          <>
+            Where a framework leaves an ending out, state it with the attribute <Code>lastword.ending</Code> on any open span of the run, such as the request's.
+          </>
+        }
+      >
+        <FrameworkEndings />
+      </Section>
       <Section title="All senders" description="The chips that each library can reveal without help.">
         <SenderMatrix inUse={report.sources.map(({ sender }) => sender)} />
       </Section>

@@ -3,8 +3,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { Argument, Command } from "commander";
-import { groupBy } from "@/lib/base/group-by";
-import type { PythonSetup } from "@/lib/setup/python-frameworks";
+import { PYTHON_FRAMEWORKS, type PythonSetup } from "@/lib/setup/python-frameworks";
 import { describeReading, readRun } from "@/testing/frameworks/reading";
 import { KEPT_RECORDINGS, recordingText } from "@/testing/frameworks/recordings";
 import { ROOT } from "../../support/command";
@@ -12,13 +11,12 @@ import type { Env } from "../../support/shell";
 import { frameworkEnvironment, installedVersions, pinsOf } from "../environment";
 import { changesBetween, versionsIn } from "./changes";
 import { record } from "./record";
-import { TRACED_FRAMEWORKS, type TracedFramework } from "./senders";
+import { type TracedFramework, waysToTrace } from "./senders";
 
 const READINGS = path.join(import.meta.dirname, "readings.json");
 const ALL_RECORDINGS = path.join(ROOT, "test-results/recordings");
 
-const frameworks = groupBy(TRACED_FRAMEWORKS, ({ setup }) => setup);
-const keys = [...frameworks.keys()].map(({ key }) => key);
+const keys = PYTHON_FRAMEWORKS.map(({ key }) => key);
 const command = new Command("npm run record:frameworks --")
   .addArgument(new Argument("[frameworks...]", "all, if none is named").choices(keys))
   .option("--keep", "renew the pins, the readings and the fixtures")
@@ -52,13 +50,13 @@ async function compareRuns(traced: TracedFramework, environment: Env): Promise<v
   }
 }
 
-for (const [setup, ways] of frameworks) {
+for (const setup of PYTHON_FRAMEWORKS) {
   if (command.args.length > 0 && !command.args.includes(setup.key)) continue;
   // A release that breaks one driver says nothing about the others.
   try {
     const environment = await frameworkEnvironment(setup);
     await compareVersions(setup, environment);
-    for (const traced of ways) await compareRuns(traced, environment);
+    for (const traced of waysToTrace(setup)) await compareRuns(traced, environment);
   } catch (error) {
     console.error(`${setup.key} could not be recorded: ${(error as Error).message}`);
     process.exitCode = 1;

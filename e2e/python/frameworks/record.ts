@@ -43,7 +43,7 @@ async function startCollector(): Promise<Exported & { url: string; close(): void
 }
 
 /** Runs all of a framework's scenarios in one process, since its imports take longer than they do. */
-export async function record({ setup, driver, settings }: TracedFramework, environment: Env): Promise<Recording[]> {
+export async function record({ setup, settings }: TracedFramework, environment: Env): Promise<Recording[]> {
   const [provider, collector] = await Promise.all([startStandIn(), startCollector()]);
   const folder = await mkdtemp(path.join(tmpdir(), "lastword-recording-"));
   const report = path.join(folder, "report.json");
@@ -53,7 +53,7 @@ export async function record({ setup, driver, settings }: TracedFramework, envir
       ...environment,
       ...standInSettings(provider.url),
       ...settings,
-      DRIVER: driver,
+      DRIVER: setup.key.replaceAll("-", "_"),
       SETUP: `${setup.imports}\n${setup.instrument ?? ""}`,
       SCRIPTS: JSON.stringify(Object.fromEntries(scripts)),
       REPORT: report,

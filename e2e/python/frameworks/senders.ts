@@ -1,4 +1,4 @@
-import { PYTHON_FRAMEWORKS, type PythonSetup } from "@/lib/setup/python-frameworks";
+import type { PythonSetup } from "@/lib/setup/python-frameworks";
 import type { Env } from "../../support/shell";
 
 /** One way to trace a framework. */
@@ -6,35 +6,30 @@ export interface TracedFramework {
   key: string;
   /** The set-up in the docs, which gives the packages and the code. */
   setup: PythonSetup;
-  /** A module of drivers/frameworks. */
-  driver: string;
-  /** The set-up's own, or others in their place. */
   settings: Env;
 }
 
-function traced(framework: string, driver: string, key = framework, settings?: Env): TracedFramework {
-  const setup = PYTHON_FRAMEWORKS.find((candidate) => candidate.key === framework);
-  if (!setup) throw new Error(`No set-up for ${framework}`);
-  return { key, setup, driver, settings: settings ?? setup.settings ?? {} };
+/** The ways in wide use beside each set-up in the docs, as the settings that take the place of its own. */
+const OTHER_WAYS: Record<string, Record<string, Env>> = {
+  langgraph: {
+    langsmith: {
+      OTEL_PYTHON_DISABLED_INSTRUMENTATIONS: "langchain",
+      LANGSMITH_TRACING: "true",
+      LANGSMITH_TRACING_MODE: "otel",
+    },
+  },
+  "google-adk": { default: {}, legacy: { ADK_TELEMETRY_SCHEMA_VERSION_OPT_IN: "1" } },
+  litellm: { default: {} },
+};
+
+export function asInDocs(setup: PythonSetup): TracedFramework {
+  return { key: setup.key, setup, settings: setup.settings ?? {} };
 }
 
-/** Each set-up in the docs, then other ways that are in wide use. */
-export const TRACED_FRAMEWORKS = [
-  traced("langgraph", "langgraph_agent"),
-  traced("openai-agents", "openai_agents"),
-  traced("pydantic-ai", "pydantic_agent"),
-  traced("google-adk", "google_adk"),
-  traced("litellm", "litellm_client"),
-  traced("strands", "strands_agent"),
-  traced("langgraph", "langgraph_agent", "langgraph-langsmith", {
-    OTEL_PYTHON_DISABLED_INSTRUMENTATIONS: "langchain",
-    LANGSMITH_TRACING: "true",
-    LANGSMITH_TRACING_MODE: "otel",
-  }),
-  traced("google-adk", "google_adk", "google-adk-default", {}),
-  traced("google-adk", "google_adk", "google-adk-legacy", { ADK_TELEMETRY_SCHEMA_VERSION_OPT_IN: "1" }),
-  traced("litellm", "litellm_client", "litellm-default", {}),
-];
+export function waysToTrace(setup: PythonSetup): TracedFramework[] {
+  const others = Object.entries(OTHER_WAYS[setup.key] ?? {});
+  return [asInDocs(setup), ...others.map(([way, settings]) => ({ key: `${setup.key}-${way}`, setup, settings }))];
+}
 
 /** Points every client at the stand-in, and turns off what the packages would fetch or report by themselves. */
 export function standInSettings(url: string): Env {
