@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { CHIPS, OUTCOME_INFO } from "@/lib/outcome/names";
+import { markdownTable } from "@/testing/markdown-table";
 import { DIMENSION_KEYS } from "../dimension-keys";
 import { SENDER_PROFILES } from ".";
 import { LEVEL_LABELS } from "./profile";
@@ -16,13 +17,6 @@ const anchor = (title) =>
     .replaceAll(/[^\w ]/g, "")
     .replaceAll(" ", "-");
 
-/** Aligned as the formatter aligns it. */
-function table(head, rows) {
-  const widths = head.map((title, at) => Math.max(title.length, ...rows.map((row) => row[at].length)));
-  const line = (row) => `| ${row.map((cell, at) => cell.padEnd(widths[at])).join(" | ")} |`;
-  return [head, widths.map((width) => "-".repeat(width)), ...rows].map(line).join("\n");
-}
-
 function senderSection({ key, name, setup, unreported, chips }) {
   const gaps = CHIPS.filter((chip) => chips[chip].level !== "yes");
   const rows = gaps.map((chip) => [OUTCOME_INFO[chip].label, chips[chip].why, chips[chip].fix]);
@@ -30,7 +24,7 @@ function senderSection({ key, name, setup, unreported, chips }) {
     `### ${name}`,
     `${setup.join(" ")} Filter by it with ${code(`sender=${key}`)}.`,
     `**If endings are not reported:** ${unreported}`,
-    ...(rows.length > 0 ? [table(["Chip", "Gap", "Fix"], rows)] : []),
+    ...(rows.length > 0 ? [markdownTable(["Chip", "Gap", "Fix"], rows)] : []),
   ];
 }
 
@@ -47,9 +41,9 @@ test("docs/senders.md says what the profiles say", async () => {
   ]);
   const blocks = [
     written,
-    table(["Filter", "Attributes"], filters),
+    markdownTable(["Filter", "Attributes"], filters),
     "## What each sender can reveal",
-    table(["Sender", ...CHIPS.map((chip) => OUTCOME_INFO[chip].label), "Checked against"], matrix),
+    markdownTable(["Sender", ...CHIPS.map((chip) => OUTCOME_INFO[chip].label), "Checked against"], matrix),
     "Exports are what the library sent while it talked to a simulated provider. Source means that the reader follows the library's code, and has not been run against it.",
     "## Set-up and gaps",
     ...SENDER_PROFILES.flatMap(senderSection),

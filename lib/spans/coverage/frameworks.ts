@@ -6,7 +6,7 @@ export interface FrameworkProfile {
   key: string;
   name: string;
   language: "Python" | "Node";
-  /** The endings that it was seen to miss, always or in some runs. */
+  /** The endings that it misses, always or in some runs. */
   hidden: RunEnding[];
   /** What those runs show as. */
   why: string;
@@ -65,8 +65,8 @@ export const FRAMEWORK_PROFILES: FrameworkProfile[] = [
     name: "Strands Agents",
     language: "Python",
     hidden: ["refusal", "guardrail"],
-    why: "OpenAI's refusal is recorded as plain text, and a hook that cancels the invocation as a normal end. Both show as Answered.",
-    fix: stateEnding("to `guardrail` in the hook, and to `refusal` where you detect one"),
+    why: "OpenAI's refusal is dropped, and a hook that cancels the invocation is recorded as a normal end. Both show as Answered.",
+    fix: stateEnding("to `guardrail` in the hook, and to `refusal` or `empty_response` when the result has no text"),
   },
   {
     key: "langgraph-js",

@@ -19,6 +19,7 @@ const RESPONSE = `${PREFIX}llm_response`;
 const PROMPT_BLOCK = /^(?:SAFETY|OTHER|BLOCKLIST|PROHIBITED_CONTENT|IMAGE_SAFETY|MODEL_ARMOR|JAILBREAK)$/;
 /** Models reached through LiteLLM are named `provider/model`, while the span still says Gemini. */
 const OTHER_PROVIDER = /^(?!models\/|projects\/|publishers\/|tunedModels\/)([\w-]+)\//;
+const RECORD_MESSAGES = "Set `OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=SPAN_ONLY`.";
 
 /** The error code is the reason a prompt was blocked or, in early releases, the finish of an answer with no parts. */
 function responseReply(response: Json): Reply {
@@ -55,6 +56,12 @@ function usageOf({ attributes }: OtlpSpan, response: Json, standard: SentUsage =
   };
 }
 
+/** Gemini leaves a count of 0 out, so a finished call that counts only its input wrote nothing. */
+function zeroOutput({ attributes }: OtlpSpan, { usage }: Observation): 0 | undefined {
+  const isFinished = attributes["gen_ai.response.finish_reasons"] !== undefined;
+  return isFinished && usage?.input && attributes["gen_ai.provider.name"] === "gcp.gemini" ? 0 : undefined;
+}
+
 function kindOf(name: string): SpanKind | undefined {
   if (name === "call_llm") return "call";
   // Parallel tool calls get one more span that repeats them all.
@@ -78,12 +85,14 @@ function observe(span: OtlpSpan): Observation {
   if (seen.kind === "tool") {
     seen.toolInput ??= attributes[`${PREFIX}tool_call_args`];
     seen.toolOutput ??= attributes[`${PREFIX}tool_response`];
+    if (attributes["gen_ai.tool.description"] === "Tool not found") seen.toolRejected = "name";
   } else if (seen.kind === "call") {
     // With ADK's capture off, the request and the response are `{}`.
     const request = attributes[`${PREFIX}llm_request`];
     const response = asObject(attributes[RESPONSE]);
     seen.replies?.push(responseReply(response));
     seen.usage = usageOf(span, response, seen.usage);
+    seen.usage.output ??= zeroOutput(span, seen);
     seen.provider = OTHER_PROVIDER.exec(asText(seen.model) ?? "")?.[1] ?? seen.provider;
     if (wasNeverSent(span, seen)) return { kind: "wrapper" };
     // Gemini leaves a count of 0 out.
@@ -102,19 +111,19 @@ export const googleAdk: Sender = {
   profile: {
     position: 120,
     name: "Google ADK",
-    basis: "described",
+    basis: "recorded",
     chips: {
       truncated: YES,
       blocked: partly(
-        "A blocked prompt is only in the recorded response.",
-        "Leave `ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS` on.",
+        "A blocked answer shows. A blocked prompt has no finish, and shows only in the `call_llm` span of the older schema.",
+        "Set `ADK_TELEMETRY_SCHEMA_VERSION_OPT_IN=1`, and leave `ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS` on.",
       ),
       refusal: no("Gemini has no finish word for a refusal.", STATE_REFUSAL),
-      empty_response: emptyNeedsOutput("Leave `ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS` on."),
+      empty_response: emptyNeedsOutput(RECORD_MESSAGES),
       stream_cut: NO_CUT,
     },
     unreported:
-      "Early releases record no finish, and a blocked prompt has none with ADK's capture off. Upgrade ADK, and leave `ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS` on.",
-    setup: ["Set a tracer provider with an OTLP exporter before the runner starts."],
+      "A blocked prompt and a cancelled call have no finish, and early releases record none at all. Upgrade ADK, and see the gap under Blocked.",
+    setup: ["Set a tracer provider with an OTLP exporter before the runner starts.", RECORD_MESSAGES],
   },
 };

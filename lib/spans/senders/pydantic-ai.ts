@@ -13,6 +13,7 @@ function observe(span: OtlpSpan): Observation {
   const seen = observeGenAi(span, attributes["gen_ai.tool.name"] === undefined ? undefined : "tool");
   seen.toolInput ??= attributes.tool_arguments;
   seen.toolOutput ??= attributes.tool_response;
+  if (attributes["pydantic_ai.tool.failure_stage"] === "validation") seen.toolRejected = "arguments";
   if (seen.kind !== "call" || attributes.events === undefined) return seen;
 
   // That format also packs the message events into one attribute.
@@ -37,7 +38,7 @@ export const pydanticAi: Sender = {
   profile: {
     position: 110,
     name: "Pydantic AI",
-    basis: "described",
+    basis: "recorded",
     chips: {
       truncated: YES,
       blocked: YES,
@@ -49,6 +50,6 @@ export const pydanticAi: Sender = {
       stream_cut: CUT_AFTER_FIRST_CHUNK,
     },
     unreported: "Early releases record no finish, and a paused Anthropic turn has none. Upgrade Pydantic AI.",
-    setup: ["Call `Agent.instrument_all()` once a tracer provider is set. `include_content=False` loses no ending."],
+    setup: ["Call `Agent.instrument_all()` once a tracer provider is set. `include_content=False` loses no chip."],
   },
 };

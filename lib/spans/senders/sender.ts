@@ -4,7 +4,7 @@ import type { RawError } from "@/lib/outcome/error-evidence";
 import type { CallEvidence } from "@/lib/outcome/evidence";
 import type { SentUsage } from "@/lib/outcome/usage";
 import type { SenderProfile } from "../coverage/profile";
-import type { SpanFacts, SpanKind, ToolRef } from "../facts";
+import type { SpanFacts, SpanKind, ToolRef, ToolRejection } from "../facts";
 import type { PromptSource } from "../messages/events";
 import type { Reply } from "../messages/reply";
 
@@ -32,6 +32,8 @@ export interface Observation {
   tool?: ToolRef;
   toolInput?: unknown;
   toolOutput?: unknown;
+  /** For a sender that says in an attribute that it turned the tool call down. */
+  toolRejected?: ToolRejection;
   /** For a sender that records a failure somewhere other than the span's status. With `names`, it replaces the exception. */
   error?: RawError & { from: string };
   guardrailVerdict?: SpanFacts["guardrailVerdict"];

@@ -28,11 +28,11 @@ export const strands: Sender = {
   profile: {
     position: 130,
     name: "Strands Agents",
-    basis: "described",
+    basis: "recorded",
     chips: {
       truncated: YES,
       blocked: partly(
-        "Seen on Bedrock. The OpenAI and Gemini adapters write a block as `end_turn`.",
+        "Seen on Bedrock and OpenAI. Earlier releases write OpenAI's and Gemini's blocks as `end_turn`.",
         stateField("blocked", "the provider filters an answer"),
       ),
       refusal: REFUSAL_WORD_ONLY,
@@ -40,6 +40,6 @@ export const strands: Sender = {
       stream_cut: no("A stream that ends early is written as `end_turn`.", STATE_CUT),
     },
     unreported: "The finish is only in a span event. Make sure that no processor on the way drops span events.",
-    setup: ["Call `StrandsTelemetry().setup_otlp_exporter()`."],
+    setup: ["Start the application with `opentelemetry-instrument`, or call `StrandsTelemetry().setup_otlp_exporter()`."],
   },
 };

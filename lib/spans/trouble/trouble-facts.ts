@@ -62,7 +62,7 @@ function addToolTrouble(facts: SpanFacts, attributes: Attributes, seen: Observat
   const use = input && output ? `${input}\n${output}` : toolUseText(input ?? seen.toolInput, output ?? seen.toolOutput);
   // A sender may have used no key, so its hashes are hashed again.
   if (use) facts.toolHash = keyedHash(use, policy.hashKey);
-  const rejection = rejectionIn(seen.toolOutput, asList(seen.tool?.name));
+  const rejection = seen.toolRejected ?? rejectionIn(seen.toolOutput, asList(seen.tool?.name));
   if (rejection) facts.toolRejected = rejection;
 }
 
