@@ -6,12 +6,12 @@ import { RangeControl } from "@/components/causes/controls";
 import { FilterNote } from "@/components/causes/filter-note";
 import { CoverageSummary } from "@/components/coverage/coverage-summary";
 import { FrameworkEndings } from "@/components/coverage/framework-endings";
-import { Code } from "@/components/ui/code";
 import { MishandlingNeeds } from "@/components/coverage/mishandling-needs";
 import { SenderCards, ServicesWithoutCalls } from "@/components/coverage/sender-card";
 import { SenderMatrix } from "@/components/coverage/sender-matrix";
 import { UnusedInput } from "@/components/coverage/unused-input";
 import { ButtonLink } from "@/components/ui/button";
+import { Code } from "@/components/ui/code";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page, PageHeader, Section } from "@/components/ui/page-layout";
 import { coverageReport } from "@/db/coverage/coverage";
@@ -68,7 +68,8 @@ async function coverageScreen(scope: RequestScope): Promise<ReactNode> {
         title="Run endings, by framework"
         description={
           <>
-            Where a framework leaves an ending out, state it with the attribute <Code>lastword.ending</Code> on any open span of the run, such as the request's.
+            Where a framework leaves an ending out, state it with the attribute <Code>lastword.ending</Code> on any open
+            span of the run, such as the request's.
           </>
         }
       >

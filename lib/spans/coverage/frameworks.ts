@@ -58,7 +58,7 @@ export const FRAMEWORK_PROFILES: FrameworkProfile[] = [
     language: "Python",
     hidden: ["cancelled", "step_limit", "invalid_output", "waiting", "guardrail"],
     why: "It sees single calls, and nothing of your loop around them. A cancelled call leaves no span.",
-    fix: stateEnding("where your own loop stops"),
+    fix: "Give your loop a span whose `gen_ai.operation.name` is `invoke_agent`, and set `lastword.ending` on it where the loop stops.",
   },
   {
     key: "strands",

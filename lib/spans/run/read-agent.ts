@@ -1,4 +1,4 @@
-import { asCount, asLabel, asList, asObject, asStructure, asText, isObject, isOneOf } from "@/lib/base/values";
+import { asCount, asLabel, asList, asObject, asStructure, asText, firstOf, isObject, isOneOf } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
 import { RUN_ENDINGS } from "@/lib/outcome/endings";
 import type { SpanFacts, SpanKind } from "../facts";
@@ -29,6 +29,8 @@ const MASTRA_STATUSES = new Map<unknown, Signal>([
   ["suspended", "suspended"],
   ["tripwire", "tripwire"],
 ]);
+
+const ADK_TOOL_RESULT = ["gen_ai.tool.call.result", "gcp.vertex.agent.tool_response", "output.value"];
 
 const STRANDS_STOPS = new Map<unknown, Signal>([
   // An agent stops on a tool when that tool carries its structured result.
@@ -83,8 +85,7 @@ const readCrewAi: Reader = ({ attributes, name }, kind) => {
 };
 
 const readGoogleAdk: Reader = ({ attributes, name }, kind) => {
-  const tool =
-    kind === "tool" ? asText(attributes["gcp.vertex.agent.tool_response"] ?? attributes["output.value"]) : "";
+  const tool = kind === "tool" ? firstOf(attributes, ADK_TOOL_RESULT, asText) : "";
   if (tool?.includes("This tool call requires confirmation")) return { signal: "approval" };
   if (/^invocation(?:$| \[)/.test(name)) return { isAgent: true };
   return { name: /^agent_run \[(.{1,200})\]$/.exec(name)?.[1] };
@@ -92,6 +93,7 @@ const readGoogleAdk: Reader = ({ attributes, name }, kind) => {
 
 const readStrands: Reader = ({ attributes, events, statusCode }, kind) => {
   if (kind !== "agent") return {};
+  if (attributes["strands.cancellation.type"] !== undefined) return { signal: "cancelled" };
   const stops = [attributes, ...events.map((event) => event.attributes)].map(
     (said) => said.finish_reason ?? asObject(asList(asStructure(said["gen_ai.output.messages"])).at(-1)).finish_reason,
   );

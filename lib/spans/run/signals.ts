@@ -95,7 +95,7 @@ const TABLE = {
     means: "refusal",
     why: "The framework reported that the model declined.",
     classes: "ModelRefusalError",
-    message: /^Model refused to produce output/,
+    message: /^(?:Model refused to produce output|Content filter triggered\. Refusal: )/,
   },
 
   recursion_limit: {

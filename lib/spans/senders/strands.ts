@@ -40,6 +40,8 @@ export const strands: Sender = {
       stream_cut: no("A stream that ends early is written as `end_turn`.", STATE_CUT),
     },
     unreported: "The finish is only in a span event. Make sure that no processor on the way drops span events.",
-    setup: ["Start the application with `opentelemetry-instrument`, or call `StrandsTelemetry().setup_otlp_exporter()`."],
+    setup: [
+      "Start the application with `opentelemetry-instrument`, or call `StrandsTelemetry().setup_otlp_exporter()`.",
+    ],
   },
 };
