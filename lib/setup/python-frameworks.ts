@@ -53,7 +53,8 @@ print(result["messages"][-1].text)`,
     raises: "ModelBehaviorError",
     packages: ["openai-agents", "openinference-instrumentation-openai-agents"],
     imports: "from agents import Agent, ModelSettings, Runner",
-    example: `agent = Agent(name="tutor", model="gpt-4o-mini", model_settings=ModelSettings(max_tokens=16))
+    example: `settings = ModelSettings(max_tokens=16)
+agent = Agent(name="tutor", model="gpt-4o-mini", model_settings=settings)
 print(Runner.run_sync(agent, ${PROMPT}).final_output)`,
     providerKey: "OPENAI_API_KEY",
   },
@@ -75,7 +76,8 @@ print(agent.run_sync(${PROMPT}).output)`,
     settings: { OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT: "SPAN_ONLY" },
     packages: ["google-adk"],
     imports: "import asyncio\n\nfrom google.adk import Agent\nfrom google.adk.runners import InMemoryRunner",
-    example: `agent = Agent(name="tutor", model="gemini-flash-latest", generate_content_config={"max_output_tokens": 16})
+    example: `config = {"max_output_tokens": 16}
+agent = Agent(name="tutor", model="gemini-flash-latest", generate_content_config=config)
 asyncio.run(InMemoryRunner(agent).run_debug(${PROMPT}))`,
     providerKey: "GOOGLE_API_KEY",
   },
@@ -99,7 +101,8 @@ print(reply.choices[0].message.content)`,
     raises: "MaxTokensReachedException",
     packages: ["strands-agents[openai]"],
     imports: "from strands import Agent\nfrom strands.models.openai import OpenAIModel",
-    example: `agent = Agent(OpenAIModel(model_id="gpt-4o-mini", params={"max_tokens": 16}), name="tutor")
+    example: `model = OpenAIModel(model_id="gpt-4o-mini", params={"max_tokens": 16})
+agent = Agent(model, name="tutor")
 agent(${PROMPT})`,
     providerKey: "OPENAI_API_KEY",
   },
@@ -112,7 +115,8 @@ export function pythonInstall({ packages }: PythonSetup): string {
 }
 
 export function pythonApp({ imports, instrument, example, raises }: PythonSetup): string {
-  const explained = `# The limit is too low on purpose: this ${raises ? `raises ${raises}, and` : "call"} will show as Truncated.\n${example}`;
+  const raising = raises ? `# The framework then raises ${raises}.\n` : "";
+  const explained = `# The limit is too low on purpose: this call will show as Truncated.\n${raising}${example}`;
   return [imports, instrument, explained].filter(Boolean).join("\n\n");
 }
 
