@@ -67,7 +67,11 @@ function pythonExample(target: SetupTarget, setup: PythonSetup): ReactNode {
       <p>
         <Prose text={setup.note} />
       </p>
-      <CodeBlock language="bash" title="Install, with Python 3.10 or later" code={pythonInstall(setup)} />
+      <CodeBlock
+        language="bash"
+        title="Install, in a virtual environment with Python 3.11 or later"
+        code={pythonInstall(setup)}
+      />
       <CodeBlock language="python" title="app.py" code={pythonApp(setup)} />
       <CodeBlock language="bash" title={runTitle(setup.providerKey)} code={pythonRun(target, setup)} />
     </Steps>
