@@ -17,7 +17,18 @@ function writeInt64(buffer: Buffer, value: number, at: number): number {
   return buffer.writeUInt32BE(value - high * 2 ** 32, buffer.writeInt32BE(high, at));
 }
 
-const writeHex = (buffer: Buffer, hex: string, at: number): number => at + buffer.write(hex, at, "hex");
+/** The low four bits of a digit's code are its value, and those of a letter's are nine less. */
+const hexDigit = (code: number): number => (code & 15) + 9 * (code >> 6);
+
+/** Ids are so short that a loop beats the call into Node's own decoder. */
+function writeHex(buffer: Buffer, hex: string, at: number): number {
+  let end = at;
+  for (let digit = 0; digit < hex.length; digit += 2) {
+    buffer[end++] = (hexDigit(hex.charCodeAt(digit)) << 4) | hexDigit(hex.charCodeAt(digit + 1));
+  }
+  return end;
+}
+
 const writeText = (buffer: Buffer, text: string, at: number): number => at + buffer.write(text, at);
 const textSize = (text: string): number => 1 + 3 * text.length;
 

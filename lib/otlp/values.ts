@@ -32,6 +32,7 @@ export function list(value: unknown): readonly unknown[] {
 
 /** Lower-case hex; null when absent or all zero. */
 export function id(value: unknown, bytes: 8 | 16): string | null {
+  if (Buffer.isBuffer(value) && value.length === bytes && value[0] !== 0) return value.toString("hex");
   const hex = Buffer.isBuffer(value)
     ? value.toString("hex")
     : value instanceof Uint8Array

@@ -54,6 +54,11 @@ const MAX_REMEMBERED_KEYS = 5_000;
 const MAX_REMEMBERED_LENGTH = 200;
 const remembered = new Map<string, KeyRule>();
 
+/** Such a key is our own text, and needs no cleaning. */
+export function isListedKey(key: string): boolean {
+  return LISTED.has(key);
+}
+
 export function ruleOfKey(key: string): KeyRule {
   const known = remembered.get(key);
   if (known) return known;

@@ -2,7 +2,7 @@ import { cleanText, toText } from "@/lib/base/text";
 import { asList, asStructure, MAX_LABEL_LENGTH } from "@/lib/base/values";
 import type { Attributes, AttributeValue, OtlpSpan } from "@/lib/otlp/types";
 import { isShortCode } from "@/lib/outcome/fields";
-import { ruleOfKey } from "./allowed-keys";
+import { isListedKey, ruleOfKey } from "./allowed-keys";
 import { isPlainKey, keptId, keptName } from "./names";
 import type { KeyRule } from "./senders/sender";
 import type { ContentPolicy, StoredAttributes, StoredEvent, StoredValue } from "./types";
@@ -42,8 +42,9 @@ export function keptAttributes(attributes: Attributes, policy: ContentPolicy): S
     if ((room <= 0 && !isProjectKey) || key === "__proto__") continue;
     const value = storedValue(attributes[key] ?? null, isProjectKey ? "kept" : ruleOfKey(key), policy);
     if (value === undefined) continue;
-    const storedKey = cleanText(key, MAX_LABEL_LENGTH);
-    if (!isProjectKey && !policy.captureContent && !isPlainKey(storedKey)) continue;
+    const isKnown = isListedKey(key);
+    const storedKey = isKnown ? key : cleanText(key, MAX_LABEL_LENGTH);
+    if (!isKnown && !isProjectKey && !policy.captureContent && !isPlainKey(storedKey)) continue;
     kept[storedKey] = value;
     room--;
   }

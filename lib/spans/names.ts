@@ -54,7 +54,7 @@ function stripData(name: string): string {
 const stripped = new LRUCache<string, string>({ max: 10_000, memoMethod: stripData });
 
 function withoutData(name: string): string {
-  return PLAIN_WORD.test(name) ? name : stripped.memo(name);
+  return PLAIN_WORD.test(name) ? name : (stripped.get(name) ?? stripped.memo(name));
 }
 
 /** Equal texts get the same one, so tools still match and calls still group. */

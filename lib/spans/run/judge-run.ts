@@ -62,7 +62,7 @@ export function judgeRun(tree: SpanTree, spans: DerivedSpan[]): void {
   if (!spans.some(({ role }) => role === "call" || role === "agent")) return;
   const steps = stepsOf(tree, spans);
   markStops(steps);
-  const judged = attemptsOf(steps).map((attempt): Judged => ({ ...judgeAttempt(attempt), attempt }));
+  const judged = attemptsOf(steps).map((attempt): Judged => Object.assign(judgeAttempt(attempt), { attempt }));
   const last = judged.at(-1);
   if (!last) return;
   const { ending, why, step, signal, attempt } = applyStated(doubtOldFacts(choose(judged, last), steps), steps);

@@ -98,7 +98,9 @@ export function buildTree(spans: readonly StoredSpan[]): SpanTree {
 
 /** An operation that no attribute names is its agent's, else the root's. Until the root arrives, the highest span that has stands in for it. */
 export function dimensionsOf(node: SpanNode, { root }: SpanTree): SpanDimensions {
-  const dimensions = { ...overlayDimensions(node.facts.resource, node.inherited) };
+  const { resource } = node.facts;
+  const dimensions: SpanDimensions = Object.assign({}, resource, node.inherited);
+  if (resource?.kept && node.inherited?.kept) dimensions.kept = { ...resource.kept, ...node.inherited.kept };
   const top = node.top ?? node;
   const name = node.agentName ?? (top.span.parentSpanId === null ? top : (root ?? top)).span.name;
   if (name) dimensions.operation ??= cleanText(name, MAX_LABEL_LENGTH);

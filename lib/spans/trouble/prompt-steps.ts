@@ -70,7 +70,7 @@ function completesLoop(steps: Step[]): boolean {
 
 /** What a prompt tells of the tool calls before it, which often have no span of their own. */
 export function addPromptFacts(facts: AnswerFacts, prompt: PromptSource): void {
-  const texts = prompt.raw.map(toText);
+  const texts = prompt.raw.map(toText).filter((text) => text.includes('"tool') || text.includes('"function'));
   const mayLoop = texts.reduce((count, text) => count + (text.match(TOOL_RESULT)?.length ?? 0), 0) >= LOOP_LENGTH;
   if (!mayLoop && !texts.some((text) => MAY_HOLD_REJECTION.test(text))) return;
   const steps = lastSteps(prompt.turns(), LOOP_LENGTH + 1);

@@ -1,8 +1,9 @@
 import { asList, asObject, asStructure, asText } from "@/lib/base/values";
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
-import { isShortCode, STATED_PREFIX } from "@/lib/outcome/fields";
+import { isShortCode } from "@/lib/outcome/fields";
+import { worstFinish } from "@/lib/outcome/finish-words";
 import { endsInRepetition } from "@/lib/outcome/repetition";
-import type { AnswerFacts, SpanFacts } from "../facts";
+import type { SpanFacts } from "../facts";
 import type { PromptSource } from "../messages/events";
 import type { Reply } from "../messages/reply";
 import type { Turn } from "../messages/turns";
@@ -20,13 +21,20 @@ function turnRepeats({ parts }: Turn): boolean {
   return text !== undefined && endsInRepetition(text);
 }
 
+/** Most answers end well, and need not be read. Some senders say so of every stream, so the count is checked too. */
+function endedWell({ finish, provider, stated, usage, maxTokens }: SpanFacts): boolean {
+  const ending = stated?.finish_normalized ?? worstFinish(finish, provider)?.meaning.finish;
+  const isAtLimit = maxTokens !== undefined && (usage?.output ?? 0) >= maxTokens;
+  return (ending === "stop" || ending === "tool_calls") && !stated?.truncated && !isAtLimit;
+}
+
 /** What the conversation on a call's span or in its log record shows. */
 export function addConversationFacts(
-  facts: AnswerFacts,
+  facts: SpanFacts,
   replies: readonly (Reply | undefined)[],
   prompt: PromptSource | undefined,
 ): void {
-  if (replies.some((reply) => reply?.turns?.some(turnRepeats))) facts.repeats = true;
+  if (replies.some((reply) => reply?.turns) && !endedWell(facts) && replies.some((reply) => reply?.turns?.some(turnRepeats))) facts.repeats = true;
   if (prompt) addPromptFacts(facts, prompt);
 }
 
@@ -49,16 +57,16 @@ function addCallTrouble(facts: SpanFacts, attributes: Attributes, seen: Observat
   }
 }
 
-function statedHash(facts: SpanFacts, attributes: Attributes, name: string): string | undefined {
-  const hash = attributes[STATED_PREFIX + name];
+function statedHash(facts: SpanFacts, name: string, hash: unknown): string | undefined {
   if (isShortCode(hash)) return hash;
   if (hash !== undefined) drop(facts, name);
   return undefined;
 }
 
 function addToolTrouble(facts: SpanFacts, attributes: Attributes, seen: Observation, policy: ContentPolicy): void {
-  const input = statedHash(facts, attributes, "arguments_hash");
-  const output = statedHash(facts, attributes, "result_hash");
+  const input = statedHash(facts, "arguments_hash", attributes["lastword.arguments_hash"]);
+  const output = statedHash(facts, "result_hash", attributes["lastword.result_hash"]);
+  if (!input && seen.toolInput === undefined && seen.toolOutput === undefined) return;
   const use = input && output ? `${input}\n${output}` : toolUseText(input ?? seen.toolInput, output ?? seen.toolOutput);
   // A sender may have used no key, so its hashes are hashed again.
   if (use) facts.toolHash = keyedHash(use, policy.hashKey);
