@@ -34,20 +34,23 @@ export async function withRows<Row, Result extends object = never>(
 
 // The signature, no flags and no extension.
 const COPY_HEADER = Buffer.from("PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0", "latin1");
+const COPY_TRAILER = Buffer.from([0xff, 0xff]);
 const COPY_CHUNK_BYTES = 128 * 1024;
+const ROWS_AT_ONCE = 512;
 
-function* binaryCopyOf<Row>(columns: Columns<Row>, rows: readonly Row[]): Generator<Buffer> {
+function encodeRows<Row>(columns: Columns<Row>, rows: readonly Row[]): Buffer[] {
+  const chunks: Buffer[] = [];
   const fields = Object.values(columns).map(([type, value]) => ({ value, ...(COLUMN_TYPES[type] as ColumnType) }));
   let buffer = Buffer.allocUnsafe(COPY_CHUNK_BYTES);
-  let at = COPY_HEADER.copy(buffer);
+  let at = 0;
   for (const row of rows) {
     at = buffer.writeInt16BE(fields.length, at);
     for (const { value, size, write } of fields) {
       const held = (value(row) ?? null) as never;
-      // The field's length goes before it, and the next row's field count or the trailer may follow.
+      // The field's length goes before it, and the next row's field count may follow.
       const needed = 6 + (held === null ? 0 : typeof size === "number" ? size : size(held));
       if (at + needed > buffer.length) {
-        yield buffer.subarray(0, at);
+        chunks.push(buffer.subarray(0, at));
         [buffer, at] = [Buffer.allocUnsafe(Math.max(needed, COPY_CHUNK_BYTES)), 0];
       }
       const end = held === null ? at + 4 : write(buffer, held, at + 4);
@@ -55,7 +58,16 @@ function* binaryCopyOf<Row>(columns: Columns<Row>, rows: readonly Row[]): Genera
       at = end;
     }
   }
-  yield buffer.subarray(0, buffer.writeInt16BE(-1, at));
+  return [...chunks, buffer.subarray(0, at)];
+}
+
+/** The loop over fields is slower inside a generator, so it stands apart. */
+function* binaryCopyOf<Row>(columns: Columns<Row>, rows: readonly Row[]): Generator<Buffer> {
+  yield COPY_HEADER;
+  for (let from = 0; from < rows.length; from += ROWS_AT_ONCE) {
+    yield* encodeRows(columns, rows.slice(from, from + ROWS_AT_ONCE)).filter((chunk) => chunk.length > 0);
+  }
+  yield COPY_TRAILER;
 }
 
 /** The cheapest way in, for both sides. Needs a transaction, and each type must be exactly its column's. */

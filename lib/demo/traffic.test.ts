@@ -62,4 +62,11 @@ test("the returns agent loops under its new prompt, and only then", () => {
   const loops = marksOf(after).filter((mark) => mark === "tool_loop");
   expect(loops.length / after.length).toBeGreaterThan(0.3);
   expect(loops.length / after.length).toBeLessThan(0.6);
+
+  const deciding = (runs) => runs.flat().filter(({ decides }) => decides);
+  const stopped = deciding(after).filter(({ decides }) => decides.ending === "step_limit");
+  expect(stopped.map(({ cause, tools }) => [cause, tools])).toEqual(loops.map(() => ["tool_loop", ["search_policy"]]));
+  expect(new Set(deciding(before).map(({ decides }) => decides.ending))).toEqual(
+    new Set(["answered", "waiting", "invalid_output", "truncated"]),
+  );
 });

@@ -12,7 +12,7 @@ import type { SpanNode } from "./tree";
 const GUARDRAIL_BLOCK = { blocked: true, block_source: "zespan_guardrail" } as const;
 
 function toolNames(tools: SpanFacts["tools"] = []): string[] {
-  return tools.flatMap((tool) => tool.name ?? []);
+  return tools.map(({ name }) => name).filter((name) => name !== undefined);
 }
 
 function newSpan(node: SpanNode, role: SpanRole, dimensions: SpanDimensions, verdict?: Classification): DerivedSpan {

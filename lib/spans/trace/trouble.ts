@@ -98,7 +98,9 @@ function loopClue(tool: string | undefined, times: string): Clue {
 
 /** Tool spans say more than the prompts that repeat them, so prompts count only where no tool span has arguments. */
 function loopsOf(tree: SpanTree, spans: DerivedSpan[], spanOf: SpanOf): ToolLoop[] {
-  if (tree.nodes.some(({ facts }) => facts.toolHash)) {
+  const hashed = tree.nodes.filter(({ facts }) => facts.toolHash).length;
+  if (hashed > 0) {
+    if (hashed < LOOP_LENGTH) return [];
     return findToolLoops(tree, spans).flatMap(({ proof, times }) => {
       const span = proof && spanOf(proof);
       if (!span) return [];
@@ -106,7 +108,7 @@ function loopsOf(tree: SpanTree, spans: DerivedSpan[], spanOf: SpanOf): ToolLoop
       return { span, clue: loopClue(span.tools[0], String(times)), measured };
     });
   }
-  const calls = new Set(tree.nodes.flatMap((node) => (node.facts.promptLoops && spanOf(node)) || []));
+  const calls = new Set(tree.nodes.filter(({ facts }) => facts.promptLoops).flatMap((node) => spanOf(node) ?? []));
   // A call that failed is tried again with the same prompt.
   const answered = [...calls].filter(({ outcome }) => !outcome.error_kind);
   return answered.map((span) => ({ span, clue: loopClue(undefined, `at least ${LOOP_LENGTH}`) }));

@@ -34,7 +34,12 @@ export function addConversationFacts(
   replies: readonly (Reply | undefined)[],
   prompt: PromptSource | undefined,
 ): void {
-  if (replies.some((reply) => reply?.turns) && !endedWell(facts) && replies.some((reply) => reply?.turns?.some(turnRepeats))) facts.repeats = true;
+  if (
+    replies.some((reply) => reply?.turns) &&
+    !endedWell(facts) &&
+    replies.some((reply) => reply?.turns?.some(turnRepeats))
+  )
+    facts.repeats = true;
   if (prompt) addPromptFacts(facts, prompt);
 }
 
