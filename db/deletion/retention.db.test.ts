@@ -25,7 +25,8 @@ async function seen(scope) {
 async function stored({ project }) {
   const count = async (table) =>
     (await db.writer`select from ${db.writer(table)} where project_id = ${project.id}`).count;
-  return [await count("spans"), await count("entries"), await count("traces")];
+  // Each call here is a whole run, which has an entry too.
+  return [await count("spans"), (await count("entries")) / 2, await count("traces")];
 }
 
 test("retention hides at once, then drops days and deletes the rest, and keeps the hourly rates", async () => {

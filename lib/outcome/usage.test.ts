@@ -181,6 +181,8 @@ describe("audio", () => {
     const attributes = { ...genAi("gemini-2.5-flash", {}), "gcp.vertex.agent.llm_response": json({ usage_metadata }) };
     expect(callOf(attributes, "gcp.vertex.agent").usage).toEqual({
       input: 905,
+      // Gemini leaves out a count of zero.
+      output: 0,
       cacheRead: 305,
       audioInput: 900,
       audioCacheRead: 300,

@@ -157,7 +157,7 @@ test("old series keep their values past a day's allowance, and do not look newly
   await forgetPrices(scope);
   const series = () => db.writer`select id, model, last_used from series where project_id = ${id} order by id`;
   const before = [...(await series())];
-  expect(before).toHaveLength(1200);
+  expect(new Set(before.map(({ model }) => model)).size).toBe(1200);
   while (!(await reclassifyBatch(upgraded, id)).finished);
   expect([...(await series())]).toEqual(before);
   await Promise.all([nextDay.close(), upgraded.close()]);

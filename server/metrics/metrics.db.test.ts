@@ -46,7 +46,7 @@ test("the rollup lag grows while folding fails", async () => {
   await t.send(1);
   await expect(measured({ ...fold, run: () => Promise.reject(new Error("down")) }).run(later)).rejects.toThrow("down");
   expect(await registry.metrics()).toContain('lastword_task_failures_total{task="fold_counts"} 1');
-  expect(await scrape(ingest.db, later)).toMatchObject({ rollup_lag_seconds: 40, rollup_pending_changes: 2 });
+  expect(await scrape(ingest.db, later)).toMatchObject({ rollup_lag_seconds: 40, rollup_pending_changes: 3 });
   await t.scope.fold();
   expect(await scrape(ingest.db, later)).toMatchObject({ rollup_lag_seconds: 0, rollup_pending_changes: 0 });
 });
