@@ -3,6 +3,7 @@ import { GeistSans } from "geist/font/sans";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { readPreferences } from "@/components/shell/read-preferences";
+import { TapShield } from "@/components/shell/tap-shield";
 import { ViewerProvider } from "@/components/shell/viewer";
 import { OUTCOME_COLOR_VARIABLES } from "@/components/ui/outcome-style";
 import "./globals.css";
@@ -27,6 +28,7 @@ export default async function RootLayout({ children }: { children: ReactNode }):
         <ViewerProvider zone={zone} letterKeys={letterKeys} renderedAt={new Date()}>
           <div className="isolate">{children}</div>
         </ViewerProvider>
+        <TapShield />
       </body>
     </html>
   );

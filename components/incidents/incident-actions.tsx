@@ -1,35 +1,33 @@
 import { Check, Eye, RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
 import { ActionButton } from "@/components/ui/action-button";
+import { DoneLabel } from "@/components/ui/button";
 import type { Incident } from "@/lib/alerts/schemas/incident";
 import { EditIncident } from "./edit-incident";
 
+/** Each action has a place of its own in every state, which a colleague can change at any moment. */
 export function IncidentActions({ incident: { id, state, title, severity } }: { incident: Incident }): ReactNode {
   const patch = { method: "PATCH", path: `/api/v1/incidents/${id}` } as const;
+  const resolved = state === "resolved";
   return (
     <>
+      <ActionButton
+        {...patch}
+        body={{ state: "acknowledged" }}
+        spent={state !== "open"}
+        variant="primary"
+        icon={<Eye />}
+        title="Stops the reminders"
+      >
+        <DoneLabel todo="Acknowledge" done="Acknowledged" isDone={state === "acknowledged"} />
+      </ActionButton>
+      <ActionButton {...patch} body={{ state: "resolved" }} spent={resolved} icon={<Check />}>
+        <DoneLabel todo="Resolve" done="Resolved" isDone={resolved} />
+      </ActionButton>
+      <ActionButton {...patch} body={{ state: "open" }} spent={!resolved} icon={<RotateCcw />}>
+        Reopen
+      </ActionButton>
       <EditIncident id={id} title={title} severity={severity} />
-      {state === "resolved" ? (
-        <ActionButton key="reopen" {...patch} body={{ state: "open" }} icon={<RotateCcw />}>
-          Reopen
-        </ActionButton>
-      ) : (
-        <ActionButton key="resolve" {...patch} body={{ state: "resolved" }} icon={<Check />}>
-          Resolve
-        </ActionButton>
-      )}
-      {state === "open" && (
-        <ActionButton
-          {...patch}
-          body={{ state: "acknowledged" }}
-          variant="primary"
-          icon={<Eye />}
-          title="Stops the reminders"
-          className="max-sm:order-first"
-        >
-          Acknowledge
-        </ActionButton>
-      )}
     </>
   );
 }

@@ -37,6 +37,8 @@ export function StateTabs({ current, counts, hrefs }: StateTabsProps): ReactNode
   return <LinkTabs label="State" tabs={tabs} />;
 }
 
+const focus = (element: HTMLElement | null): void => element?.focus();
+
 interface TriageRowProps {
   issue: TriageTarget;
   canTriage: boolean;
@@ -53,12 +55,20 @@ export function TriageRow({ issue, canTriage, children }: TriageRowProps): React
       {children}
       {canTriage && (
         <td className="max-md:col-start-2 max-md:row-start-2 md:pl-0!">
-          <div className="flex flex-wrap items-center justify-end gap-x-2">
-            <span role="status" className="text-muted text-xs empty:hidden">
-              {state && (state === "open" ? "Reopened" : STATE_LABELS[state])}
-            </span>
+          <div className="flex items-center justify-end gap-x-2 has-[[role=alert]]:flex-wrap">
             {state ? (
-              <UndoButton issue={issue} onChanged={() => set()} autoFocus />
+              <>
+                {/* The result takes the pressed button's place and the focus, so a second press undoes nothing. */}
+                <span
+                  ref={focus}
+                  role="status"
+                  tabIndex={-1}
+                  className="order-last w-29 text-center text-muted outline-none"
+                >
+                  {state === "open" ? "Reopened" : STATE_LABELS[state]}
+                </span>
+                <UndoButton issue={issue} onChanged={() => set()} />
+              </>
             ) : (
               <TriageControls issue={issue} onChanged={set} compact />
             )}

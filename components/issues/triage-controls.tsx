@@ -2,7 +2,7 @@
 
 import { BellOff, Check, ChevronDown, RotateCcw, Undo2 } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
-import { Button, type ButtonProps } from "@/components/ui/button";
+import { Button, type ButtonProps, DoneLabel } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
@@ -107,8 +107,10 @@ export function TriageControls({ releases = [], compact = false, ...props }: Tri
     ),
     item("Until it escalates", () => ({ state: "ignored" })),
   ];
-  const joined = !compact && state === "open";
-  const mainLook: ButtonProps = joined ? { ...look, variant: "primary" } : look;
+  const mainLook: ButtonProps = compact ? look : { ...look, variant: "primary" };
+  // A row keeps the state that it was listed in. A page's changes, so there Reopen has a place of its own.
+  const reopens = compact && state !== "open";
+  const spent = !compact && state === "resolved";
 
   return (
     <>
@@ -116,10 +118,11 @@ export function TriageControls({ releases = [], compact = false, ...props }: Tri
         <Button
           {...mainLook}
           className={compact ? "" : "rounded-r-none"}
-          onClick={() => form.send({ state: state === "open" ? "resolved" : "open" })}
+          aria-disabled={spent}
+          onClick={() => spent || form.send({ state: reopens ? "open" : "resolved" })}
         >
-          {state === "open" ? <Check /> : <RotateCcw />}
-          {state === "open" ? "Resolve" : "Reopen"}
+          {reopens ? <RotateCcw /> : <Check />}
+          {reopens ? "Reopen" : <DoneLabel todo="Resolve" done="Resolved" isDone={spent} />}
         </Button>
         <Menu
           align="end"
@@ -127,7 +130,7 @@ export function TriageControls({ releases = [], compact = false, ...props }: Tri
             <Button
               {...mainLook}
               aria-label={compact ? "More actions" : "Ways to resolve"}
-              className={compact ? "px-1.5!" : `rounded-l-none px-2! ${joined ? "" : "-ml-0.5"}`}
+              className={compact ? "px-1.5!" : "rounded-l-none px-2!"}
             >
               <ChevronDown />
             </Button>
@@ -154,17 +157,23 @@ export function TriageControls({ releases = [], compact = false, ...props }: Tri
           {ignoreItems}
         </Menu>
       )}
+      {!compact && (
+        <Button {...look} disabled={form.pending || state === "open"} onClick={() => form.send({ state: "open" })}>
+          <RotateCcw />
+          Reopen
+        </Button>
+      )}
       <Failure error={form.error} />
       {naming && <ReleaseDialog {...props} releases={releases} onClose={() => setNaming(false)} />}
     </>
   );
 }
 
-export function UndoButton({ autoFocus, ...props }: ControlProps & { autoFocus?: boolean }): ReactNode {
+export function UndoButton(props: ControlProps): ReactNode {
   const form = useApiForm<TriageTarget>({ ...requestTo("/undo", props), method: "POST" });
   return (
     <>
-      <Button size="sm" autoFocus={autoFocus} aria-busy={form.pending} onClick={() => form.send()}>
+      <Button size="sm" aria-busy={form.pending} onClick={() => form.send()}>
         <Undo2 />
         Undo
       </Button>

@@ -10,14 +10,16 @@ interface ActionButtonProps extends Omit<ButtonProps, "onClick"> {
   path: string;
   body?: object;
   icon?: ReactNode;
+  /** It has been done: it keeps its place and the focus, and does nothing. */
+  spent?: boolean;
 }
 
 /** A change that takes one click and is easy to undo. */
-export function ActionButton({ method, path, body, icon, children, ...button }: ActionButtonProps): ReactNode {
+export function ActionButton({ method, path, body, icon, spent, children, ...button }: ActionButtonProps): ReactNode {
   const action = useApiForm({ method, path });
   return (
     <>
-      <Button aria-busy={action.pending} onClick={() => action.send(body)} {...button}>
+      <Button aria-busy={action.pending} aria-disabled={spent} onClick={() => spent || action.send(body)} {...button}>
         {action.pending && icon ? <LoaderCircle className="motion-safe:animate-spin" /> : icon}
         {children}
       </Button>

@@ -19,7 +19,7 @@ interface ButtonStyle {
 
 export function buttonClass({ variant = "secondary", size = "md", className }: ButtonStyle = {}): string {
   return clsx(
-    "inline-flex shrink-0 select-none items-center justify-center gap-1.5 whitespace-nowrap rounded-md font-medium text-sm transition-colors disabled:pointer-events-none disabled:opacity-45",
+    "inline-flex shrink-0 select-none items-center justify-center gap-1.5 whitespace-nowrap rounded-md font-medium text-sm transition-colors disabled:pointer-events-none disabled:opacity-45 aria-disabled:cursor-default aria-disabled:opacity-45",
     VARIANTS[variant],
     SIZES[size],
     className,
@@ -30,6 +30,15 @@ export type ButtonProps = ButtonStyle & ComponentProps<"button">;
 
 export function Button({ variant, size, className, ...props }: ButtonProps): ReactNode {
   return <button type="button" className={buttonClass({ variant, size, className })} {...props} />;
+}
+
+/** An action's label and then its result, in one width, so that its neighbours stay where they are. */
+export function DoneLabel({ todo, done, isDone }: { todo: string; done: string; isDone: boolean }): ReactNode {
+  return (
+    <span data-other={isDone ? todo : done} className="grid after:invisible after:h-0 after:content-[attr(data-other)]">
+      {isDone ? done : todo}
+    </span>
+  );
 }
 
 export function ButtonLink({ variant, size, className, ...props }: ButtonStyle & LinkProps): ReactNode {

@@ -50,7 +50,11 @@ export function ConfirmButton({ label, subject, path, doneHref, children }: Conf
         form={form}
         submit={label}
         variant="danger"
-        actions={<Button onClick={() => setOpen(false)}>Cancel</Button>}
+        actions={
+          <Button autoFocus onClick={() => setOpen(false)}>
+            Cancel
+          </Button>
+        }
       />
     </Dialog>
   );

@@ -9,6 +9,7 @@ import { RuleEditor } from "@/components/alerts/rule-editor";
 import { RuleReading, RuleStateBadge, SilencedBadge } from "@/components/alerts/rule-status";
 import { SilenceDialog } from "@/components/alerts/silence-dialog";
 import { ActionButton } from "@/components/ui/action-button";
+import { DoneLabel } from "@/components/ui/button";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { Page, PageHeader, Section } from "@/components/ui/page-layout";
 import { RefreshOnChange } from "@/components/ui/refresh-on-change";
@@ -32,11 +33,15 @@ function RuleActions({ project, rule }: { project: string; rule: Rule }): ReactN
       <ActionButton
         method="PATCH"
         path={path}
-        body={{ enabled: !rule.enabled }}
+        body={{ enabled: false }}
+        spent={!rule.enabled}
         size="sm"
-        icon={rule.enabled ? <Pause /> : <Play />}
+        icon={<Pause />}
       >
-        {rule.enabled ? "Pause" : "Resume"}
+        <DoneLabel todo="Pause" done="Paused" isDone={!rule.enabled} />
+      </ActionButton>
+      <ActionButton method="PATCH" path={path} body={{ enabled: true }} spent={rule.enabled} size="sm" icon={<Play />}>
+        Resume
       </ActionButton>
       <ConfirmButton label="Delete" subject={rule.name} path={path} doneHref={href("/alerts", project)}>
         Its incidents stay. If it is firing, its channels are told that the alert has ended.
