@@ -9,7 +9,7 @@ import { asJudged, issueFilter } from "@/lib/issues/group";
 import type { Activity, Ignored, Issue, Triage } from "@/lib/issues/types";
 import { type FixVerdict, progressSentence, type SinceResolved } from "@/lib/issues/verdict";
 import { resolvedLabel, riseLabel } from "@/lib/issues/words";
-import { MAX_VALUES } from "@/lib/model/filter";
+import { MAX_VALUES, NO_VALUE } from "@/lib/model/filter";
 import { tracesHref } from "@/lib/model/links";
 
 const VERDICT_TONES: Record<FixVerdict, Tone> = {
@@ -17,6 +17,8 @@ const VERDICT_TONES: Record<FixVerdict, Tone> = {
   baseline: "success",
   lower: "warning",
   no_better: "warning",
+  unreported: "warning",
+  other_trouble: "warning",
 };
 
 interface ProgressProps {
@@ -27,12 +29,13 @@ interface ProgressProps {
 
 /** "2 of 310 since, back to baseline", linked to those two. */
 export function ProgressLine({ project, issue, progress }: ProgressProps): ReactNode {
-  const { bad, since, releases } = progress;
+  const { bad, since, leftOut, isListable } = progress;
+  const releases = leftOut > 0 ? progress.releases : [];
   const sentence = progressSentence(progress, issue.hasSteps);
-  if (bad === 0 || (releases?.length ?? 0) > MAX_VALUES) return <span className="tabular-nums">{sentence}</span>;
+  if (bad === 0 || !isListable || releases.length > MAX_VALUES) return <span className="tabular-nums">{sentence}</span>;
   return (
     <Link
-      href={tracesHref(project, issueFilter(asJudged(issue), { release: releases ?? [], time: { from: since } }))}
+      href={tracesHref(project, issueFilter(asJudged(issue), { release: releases, time: { from: since } }))}
       className="tabular-nums underline decoration-ink/25 underline-offset-3 hover:text-accent"
     >
       {sentence}
@@ -71,7 +74,10 @@ function statusOf({ project, issue, progress, undo }: IssueStatusProps): [Tone, 
   const detail = (
     <>
       {resolvedLabel(fix)}, counting from <Timestamp time={progress.since} show="minute" />
-      {progress.releases && " and leaving out releases without the fix"}.
+      {progress.leftOut > 0 && " and leaving out releases without the fix"}.
+      {fix.kind !== "now" &&
+        progress.releases.includes(NO_VALUE) &&
+        " Calls with no service.version can't be told from the fix, so they count."}
       {before.bad > 0 && !issue.hasSteps && (
         <>
           {` Before: ${formatRate(before.bad, before.total)}.`}

@@ -161,6 +161,15 @@ test("when there are too many runs to read, only the larger issues' users are a 
   ]);
 });
 
+test("runs that arrive between two reads never give an issue more users than runs", async () => {
+  const scope = await newProject();
+  const of = (user) => cut({ attributes: { "user.id": user } });
+  await scope.send([of("ann")]);
+  const issues = await issuesOf(scope);
+  await scope.send([of("bob"), of("cy")]);
+  expect([...(await countUsers(scope, parseFilter(""), issues)).values()]).toEqual([{ users: 1, atLeast: false }]);
+});
+
 test("issues depend only on the spans received, with several copies syncing and folding meanwhile", async () => {
   const scope = await newProject();
   const [spans] = fc.sample(randomTraces(+scope.now, 3 * DAY_MS, { minLength: 80, maxLength: 80 }), {

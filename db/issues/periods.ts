@@ -1,5 +1,5 @@
 import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
-import { causesOf, issueFilter } from "@/lib/issues/group";
+import { causesOf, doubtOf, issueFilter } from "@/lib/issues/group";
 import type { Past } from "@/lib/issues/transitions";
 import type { Issue, Period } from "@/lib/issues/types";
 import { denominatorOf, NO_VALUE } from "@/lib/model/filter";
@@ -8,16 +8,19 @@ import { select } from "../counts/selection";
 import { tallyEntries } from "../counts/tally";
 
 const LOOKBACK_MS = 7 * DAY_MS;
+const FINE_MS = 5 * MINUTE_MS;
 const FINE_FOR_MS = 3 * HOUR_MS;
 
 interface Reading {
   from: number;
   to?: number;
-  bucketMs?: number;
+  bucketMs: number;
   history?: boolean;
 }
 
-/** No period starts before `from`, and without `bucketMs` each release has one. */
+const lookbackStart = ({ now }: QueryScope): number => +floorTo(+now - LOOKBACK_MS, HOUR_MS);
+
+/** No period starts before `from`. */
 export async function readPeriods(
   scope: QueryScope,
   issue: Issue,
@@ -36,16 +39,26 @@ export async function readPeriods(
     release: tally.release ?? NO_VALUE,
     bad: causesOf(tally).includes(issue.cause) ? tally.count : 0,
     total: tally.count,
+    doubt: doubtOf(issue, tally),
   }));
 }
 
 /** At most a week: by the hour, and by five minutes for the last three hours. */
 export async function readRecentPeriods(scope: QueryScope, issue: Issue, since = 0): Promise<Period[]> {
-  const from = Math.max(since, +floorTo(+scope.now - LOOKBACK_MS, HOUR_MS));
+  const from = Math.max(since, lookbackStart(scope));
   const fineFrom = Math.max(from, +floorTo(+scope.now - FINE_FOR_MS, HOUR_MS));
   const parts = await Promise.all([
     readPeriods(scope, issue, { from, to: fineFrom, bucketMs: HOUR_MS, history: true }),
-    readPeriods(scope, issue, { from: fineFrom, bucketMs: 5 * MINUTE_MS }),
+    readPeriods(scope, issue, { from: fineFrom, bucketMs: FINE_MS }),
+  ]);
+  return parts.flat();
+}
+
+/** The same, and by the day before that week. */
+export async function readPeriodsSince(scope: QueryScope, issue: Issue, from: number): Promise<Period[]> {
+  const parts = await Promise.all([
+    readPeriods(scope, issue, { from, to: lookbackStart(scope), bucketMs: DAY_MS }),
+    readRecentPeriods(scope, issue, from),
   ]);
   return parts.flat();
 }
@@ -64,12 +77,13 @@ export async function readPast(scope: QueryScope, issue: Issue): Promise<Past> {
   const lastHourEnd = +floorTo(issue.lastSeen, HOUR_MS) + HOUR_MS;
   const lastDay = {
     from: lastHourEnd - DAY_MS,
-    to: Math.min(lastHourEnd, +floorTo(+scope.now - LOOKBACK_MS, HOUR_MS)),
+    to: Math.min(lastHourEnd, lookbackStart(scope)),
   };
-  const [old, recent, releases] = await Promise.all([
+  const [old, recent, ahead, releases] = await Promise.all([
     readPeriods(scope, issue, { ...lastDay, bucketMs: HOUR_MS, history: true }),
     readRecentPeriods(scope, issue),
+    readPeriods(scope, issue, { from: +scope.now, bucketMs: FINE_MS }),
     listReleases(scope, issue),
   ]);
-  return { history: [...old, ...recent], releases, lastSeen: issue.lastSeen };
+  return { history: [...old, ...recent], ahead, releases };
 }

@@ -34,7 +34,13 @@ export async function countUsers(
     }
   }
   const counts = await countUsersOfGroups(scope, selection, [...groups.values()], mostRuns);
-  return new Map(counts.map((count, at) => [(seen[at] as Issue).id, count]));
+  // The runs were counted first, and those that have come since bring users of their own.
+  return new Map(
+    seen.map(({ id, reached }, at) => {
+      const { users, atLeast } = counts[at] as UserCount;
+      return [id, { users: Math.min(users, reached), atLeast }];
+    }),
+  );
 }
 
 /** The users or sessions that an issue reached, worst hit first, and how many there are. Without `limit`, all of them. */

@@ -1,11 +1,12 @@
 import { DAY_MS } from "@/lib/base/time";
+import { isOneOf } from "@/lib/base/values";
 import type { Series } from "@/lib/model/entries";
 import { filterWith, MAX_VALUES, NO_VALUE, type TraceFilter } from "@/lib/model/filter";
 import { href } from "@/lib/model/links";
 import { reachedUser } from "@/lib/model/reached";
 import { outcomeBits } from "@/lib/outcome/bits";
-import { CAUSE_KEYS, CAUSE_MARKS, type CauseKey } from "@/lib/outcome/names";
-import type { Issue, IssueGroup, IssueRow } from "./types";
+import { CAUSE_KEYS, CAUSE_MARKS, type CauseKey, ERROR_KINDS } from "@/lib/outcome/names";
+import type { Doubt, Issue, IssueGroup, IssueRow } from "./types";
 
 export const PLACE_KEYS = ["service", "environment", "operation"] as const;
 export type PlaceKey = (typeof PLACE_KEYS)[number];
@@ -19,6 +20,15 @@ export type GroupedSeries = Pick<Series, "cause" | "outcomes" | PlaceKey>;
 export function causesOf({ cause, outcomes }: Pick<Series, "cause" | "outcomes">): CauseKey[] {
   const marks = CAUSE_MARKS.filter((mark) => mark !== cause && outcomes & outcomeBits([mark]));
   return cause && cause !== "cancelled" ? [cause, ...marks] : marks;
+}
+
+const ENDING_UNSEEN = outcomeBits(["not_reported", "likely_truncated", "cancelled"]);
+
+/** What keeps a span without the issue's cause from showing that all is well. An error shows with no finish reason too. */
+export function doubtOf(issue: IssueGroup, series: Pick<Series, "cause" | "outcomes">): Doubt | undefined {
+  if (causesOf(series).includes(issue.cause)) return undefined;
+  if (series.cause && series.cause !== "cancelled") return "other_trouble";
+  return series.outcomes & ENDING_UNSEEN && !isOneOf(ERROR_KINDS, issue.cause) ? "unreported" : undefined;
 }
 
 export function issuePlaceOf({ service, environment, operation }: Pick<Series, PlaceKey>): Pick<IssueGroup, PlaceKey> {

@@ -8,10 +8,10 @@ const NOW = new Date("2026-03-02T12:00:00Z");
 const at = (hours) => +NOW + hours * HOUR_MS;
 const period = (hours, bad, total, release = "v42") => ({ start: at(hours), bad, total, release });
 const hoursOf = (from, to, ...rest) => Array.from({ length: to - from }, (_, hour) => period(from + hour, ...rest));
-const pastOf = (history, lastSeen = at(-0.01)) => ({
+const pastOf = (history) => ({
   history,
   releases: [...new Set(history.map((one) => one.release))].filter((release) => release !== "(none)"),
-  lastSeen: new Date(lastSeen),
+  ahead: history.filter(({ start }) => start >= +NOW),
 });
 
 /** A day at 0.8% on v41, then two hours at 22% on v42. */
@@ -36,7 +36,10 @@ describe("a resolved issue", () => {
     ["its usual rate in a surge", [period(1, 400, 50_000)], "resolved"],
     ["a rate a little higher", [period(1, 600, 50_000)], "resolved"],
     ["late spans from before the fix", [period(-1, 110, 500), period(1, 2, 310)], "resolved"],
-    ["a release that had been retired", [period(1, 110, 500, "v41"), period(1, 2, 310)], "resolved"],
+    ["stragglers of a retired release", [period(1, 60, 60, "v41"), period(1, 2, 310)], "resolved"],
+    ["a rollback that is no better", [period(0, 200, 200, "v41")], "regressed"],
+    ["a rollback, while the broken release drains", [period(0, 0, 200, "v41"), period(0, 60, 60)], "resolved"],
+    ["a rollback that never finishes", [period(2, 0, 200, "v41"), period(2, 60, 60)], "regressed"],
     ["the incident going on", [period(0, 22, 100)], "regressed"],
     ["a short burst after a quiet day", [...hoursOf(0, 23, 4, 500), period(23, 12, 50)], "regressed"],
     ["the same in a later release", [period(1, 22, 100, "v43")], "regressed"],
@@ -60,8 +63,15 @@ describe("a resolved issue", () => {
   });
 
   test("does not count spans that it had seen from a clock that runs ahead", () => {
-    const resolved = resolve({ kind: "now" }, { ...INCIDENT, lastSeen: new Date(at(2)) }, NOW);
+    const resolved = resolve({ kind: "now" }, pastOf([...INCIDENT.history, period(1, 110, 500)]), NOW);
     expect(after(resolved, [period(1, 110, 500)])).toBe("resolved");
+    expect(after(resolved, [period(1, 220, 1000)])).toBe("regressed");
+  });
+
+  test("counts a broken canary, small as its share is", () => {
+    const canary = (hours) => [period(hours, 0, 900, "v41"), period(hours, 100, 100)];
+    const resolved = resolve({ kind: "now" }, pastOf([...hoursOf(-9, -1, 1, 900, "v41"), ...canary(-1)]), NOW);
+    expect(after(resolved, canary(0))).toBe("regressed");
   });
 
   test("with a steady low rate regresses only when that rises, or returns after a fix", () => {
@@ -125,6 +135,19 @@ describe("resolved in a release", () => {
     expect(after(inRelease("v43"), [...broken, period(5, 2, 310, "v43")])).toBe("resolved");
     expect(after(inRelease("v43"), [...broken, period(5, 22, 100, "v43")])).toBe("regressed");
   });
+
+  test("rolling the fix back is judged, and a last burst of the old release is not", () => {
+    const fixed = period(1, 2, 310, "v43");
+    expect(after(inRelease("v43"), [fixed, period(1.1, 60, 60)])).toBe("resolved");
+    expect(after(inRelease("v43"), [fixed, period(2, 10, 10)])).toBe("resolved");
+    expect(after(inRelease("v43"), [fixed, period(2, 60, 60)])).toBe("regressed");
+  });
+
+  test("the next release may be an earlier one", () => {
+    const resolved = resolve({ kind: "next_release" }, INCIDENT, NOW);
+    expect(after(resolved, hoursOf(0, 6, 110, 500))).toBe("resolved");
+    expect(after(resolved, [period(0, 200, 200, "v41")])).toBe("regressed");
+  });
 });
 
 describe("an ignored issue", () => {
@@ -174,6 +197,18 @@ describe("after a fix", () => {
     const resolved = resolve({ kind: "now" }, pastOf([period(-1, 10, 10_000)]), NOW);
     expect(sentence(resolved, period(0, 0, 310))).toBe("0 of 310 since, too few calls to tell");
     expect(sentence(resolved, period(0, 0, 10_000))).toBe("0 of 10,000 since, back to baseline");
+  });
+
+  test("trouble that the place always had casts no doubt, unless it is most of the traffic", () => {
+    const other = (hours, total) => ({ ...period(hours, 0, total), doubt: "other_trouble" });
+    const resolved = resolve({ kind: "now" }, pastOf([period(-1, 300, 900), other(-1, 100)]), NOW);
+    expect(sentence(resolved, period(0, 0, 900), other(0, 100))).toBe("0 of 1,000 since, back to baseline");
+    expect(sentence(resolved, period(0, 0, 600), other(0, 400))).toMatch(/400 went wrong in another way/);
+  });
+
+  test("traffic without the fix is not called no traffic", () => {
+    const resolved = resolve({ kind: "next_release" }, INCIDENT, NOW);
+    expect(sentence(resolved, period(0, 110, 500))).toBe("Waiting for the fix: 500 calls since, all without it");
   });
 
   test("calls of the old release are not a verdict on the new one", () => {

@@ -1,10 +1,12 @@
+import { fromKeys } from "@/lib/base/tables";
 import { evidenceAbove } from "@/lib/stats/compare";
 import { doubled, estimate, remainder, sumProportions } from "@/lib/stats/proportion";
 import { baselineOf, toleratedRate, worstEpisode } from "./baseline";
-import { byTime, STRONG_EVIDENCE } from "./periods";
-import { hasFix, oldReleases } from "./releases";
+import { byTime, countDoubts, STRONG_EVIDENCE, withoutSeen } from "./periods";
+import { judgedPeriods, releasesAtFix } from "./releases";
 import {
   type Activity,
+  DOUBTS,
   type FixedIn,
   type Ignored,
   ISSUE_STATES,
@@ -23,28 +25,30 @@ export const OPEN: Open = { state: "open" };
 /** What is known of an issue when someone acts on it. */
 export interface Past {
   history: Period[];
+  /** What has arrived already, and is dated later than now. */
+  ahead: Period[];
   releases: string[];
-  lastSeen: Date;
 }
 
-/** A sender's clock may run ahead, and a span that has been seen already is no news. */
-function startOfWatch({ lastSeen }: Past, now: Date): number {
-  return Math.max(+now, +lastSeen + 1);
+/** A sender's clock may run ahead, and nothing that has arrived happened later than now. */
+function historyUpTo({ history }: Past, now: Date): Period[] {
+  return history.map((period) => ({ ...period, start: Math.min(period.start, +now) }));
 }
 
 export function resolve(fix: FixedIn, past: Past, now: Date): Resolved {
-  const { before, calm } = worstEpisode(past.history);
-  const old = oldReleases(fix, past.releases, past.history);
-  return { state: "resolved", since: startOfWatch(past, now), fix, oldReleases: old, before, calm };
+  const history = historyUpTo(past, now);
+  const { before, calm } = worstEpisode(history);
+  const [doubts, { total }] = [countDoubts(history), sumProportions(history)];
+  return {
+    ...{ state: "resolved", since: +now, ahead: past.ahead, fix, before, calm },
+    ...releasesAtFix(fix, past.releases, history),
+    usualDoubts: fromKeys(DOUBTS, (doubt) => doubts[doubt] / Math.max(1, total)),
+  };
 }
 
 export function ignore(until: Date | null, past: Past, now: Date): Ignored {
-  return {
-    state: "ignored",
-    since: startOfWatch(past, now),
-    until: until && +until,
-    baseline: toleratedRate(past.history),
-  };
+  const baseline = toleratedRate(historyUpTo(past, now));
+  return { state: "ignored", since: +now, ahead: past.ahead, until: until && +until, baseline };
 }
 
 /** Of issues that become one, the least handled, so that nothing which somebody watches is hidden. */
@@ -57,11 +61,18 @@ export function canUndo(last: Activity | undefined): last is Activity {
   return last !== undefined && last.actor !== null && !last.undo;
 }
 
-/** The periods that say how a handled issue has gone since: neither late spans nor old releases. */
-export function periodsSince(triage: Resolved | Ignored, periods: readonly Period[]): Period[] {
-  return periods.filter(
-    ({ start, release }) => start >= triage.since && (triage.state === "ignored" || hasFix(triage, release)),
+/** What both started and arrived after the issue was handled. */
+export function newsSince({ since, ahead = [] }: Resolved | Ignored, periods: readonly Period[]): Period[] {
+  return withoutSeen(
+    periods.filter(({ start }) => start >= since),
+    ahead,
   );
+}
+
+/** The periods that say how a handled issue has gone since: neither late spans nor stragglers. */
+export function periodsSince(triage: Resolved | Ignored, periods: readonly Period[]): Period[] {
+  const news = newsSince(triage, periods);
+  return triage.state === "ignored" ? news : judgedPeriods(triage, news);
 }
 
 /** The latest stretch of time, if any, whose rate is more than double the baseline or the rate that came before it. */
@@ -94,5 +105,7 @@ export function nextTriage(triage: Triage, { periods, traces }: RecentTraffic, n
   if (traces < MIN_TRACES_TO_REOPEN) return triage;
   const resolved = triage.state === "resolved";
   const rise = findRise(periodsSince(triage, periods), resolved ? baselineOf(triage) : triage.baseline);
-  return rise ? { state: "open", rise: { reason: resolved ? "regressed" : "escalated", ...rise } } : triage;
+  if (!rise) return triage;
+  const reason = resolved ? "regressed" : "escalated";
+  return { state: "open", rise: { ...rise, reason, from: Math.min(rise.from, +now) } };
 }

@@ -20,10 +20,23 @@ export interface IssueGroup {
 
 // Triage is stored as JSON, so its times are milliseconds since the epoch.
 
+/** Why a span without the issue's cause may be no sign of health: it doesn't say how it ended, or went wrong otherwise. */
+export const DOUBTS = ["unreported", "other_trouble"] as const;
+export type Doubt = (typeof DOUBTS)[number];
+
 /** One release's spans in one stretch of time, in the issue's place. The bad ones had its cause. */
 export interface Period extends Proportion {
   start: number;
   release: string;
+  /** Holds for all of them. */
+  doubt?: Doubt;
+}
+
+interface Watched {
+  /** When it was handled, by our clock. Only spans that start from here on say how it has gone. */
+  since: number;
+  /** The spans that had arrived by then with a later date, from a clock that runs ahead. They are no news. */
+  ahead?: Period[];
 }
 
 export interface Open {
@@ -35,21 +48,22 @@ export interface Open {
 /** Which releases have the fix. */
 export type FixedIn = { kind: "now" } | { kind: "next_release" } | { kind: "release"; release: string };
 
-export interface Resolved {
+export interface Resolved extends Watched {
   state: "resolved";
-  /** Only spans that start from here on say whether the fix worked. */
-  since: number;
   fix: FixedIn;
   oldReleases: string[];
+  /** Those that were running, and that the fix may replace. */
+  outgoing?: string[];
+  /** The share of the traffic that each doubt had before. */
+  usualDoubts?: Record<Doubt, number>;
   /** While it was at its worst. */
   before: Proportion;
   /** The rest of the time, if it was ever significantly better. */
   calm: Proportion | null;
 }
 
-export interface Ignored {
+export interface Ignored extends Watched {
   state: "ignored";
-  since: number;
   /** Null is until it escalates. */
   until: number | null;
   /** The rate that was put up with. */

@@ -1,10 +1,12 @@
-import { formatNumber } from "@/lib/base/format";
+import { formatCount, formatNumber } from "@/lib/base/format";
+import { isOneOf } from "@/lib/base/values";
 import { compareRates, evidenceAbove, type RateRule } from "@/lib/stats/compare";
 import { estimate, type Proportion, sumProportions } from "@/lib/stats/proportion";
-import { periodsSince } from "./transitions";
-import type { Period, Resolved } from "./types";
+import { countDoubts } from "./periods";
+import { newsSince, periodsSince } from "./transitions";
+import { DOUBTS, type Doubt, type Period, type Resolved } from "./types";
 
-export const VERDICTS = ["too_few", "baseline", "lower", "no_better"] as const;
+export const VERDICTS = ["too_few", "baseline", "lower", "no_better", ...DOUBTS] as const;
 export type FixVerdict = (typeof VERDICTS)[number];
 
 const VERDICT_WORDS: Record<FixVerdict, string> = {
@@ -12,6 +14,8 @@ const VERDICT_WORDS: Record<FixVerdict, string> = {
   baseline: "back to baseline",
   lower: "lower, but not back to baseline",
   no_better: "no better than before",
+  unreported: "with no ending reported",
+  other_trouble: "went wrong in another way",
 };
 
 const MIN_CALLS = 20;
@@ -21,31 +25,58 @@ const A_CHANGE: RateRule = { evidence: 2.7, leastExpected: 10 };
 const EVIDENCE_ABOVE_BASELINE = 1.35;
 /** Stands in for the baseline of an issue that never had a calm time. */
 const RARE = 0.01;
+/** Doubtful calls may be the issue in another form once their share is this much above the usual, or is half. */
+const DOUBTFUL_RISE = 0.05;
 
 /** How a resolved issue has gone. */
 export interface SinceResolved extends Proportion {
   since: Date;
   verdict: FixVerdict;
-  /** The releases that were counted, when others were left out. */
-  releases: string[] | null;
+  doubts: Record<Doubt, number>;
+  /** The spans of releases without the fix. */
+  leftOut: number;
+  /** The releases that were counted. */
+  releases: string[];
+  /** The bad spans are all that those releases have from `since` on, so a list can show them. */
+  isListable: boolean;
 }
 
-function verdictOf({ before, calm }: Resolved, since: Proportion): FixVerdict {
+function verdictOf(
+  { before, calm, usualDoubts }: Resolved,
+  since: Proportion,
+  doubts: Record<Doubt, number>,
+): FixVerdict {
   if (since.total < MIN_CALLS) return "too_few";
   const change = compareRates(since, before, A_CHANGE);
-  if (change !== "lower") return change === "too_few" ? "too_few" : "no_better";
+  if (change === "same" || change === "higher") return "no_better";
+  const doubt = DOUBTS.toSorted((a, b) => doubts[b] - doubts[a]).find(
+    (one) => doubts[one] / since.total >= Math.min(0.5, (usualDoubts?.[one] ?? 0) + DOUBTFUL_RISE),
+  );
+  if (doubt || change === "too_few") return doubt ?? "too_few";
   return evidenceAbove(since, calm ? estimate(calm) : RARE) < EVIDENCE_ABOVE_BASELINE ? "baseline" : "lower";
 }
 
 export function progressOf(resolved: Resolved, periods: readonly Period[]): SinceResolved {
   const counted = periodsSince(resolved, periods);
-  const sample = sumProportions(counted);
-  const releases = counted.length < periods.length ? [...new Set(counted.map(({ release }) => release))].sort() : null;
-  return { ...sample, since: new Date(resolved.since), verdict: verdictOf(resolved, sample), releases };
+  const [sample, doubts] = [sumProportions(counted), countDoubts(counted)];
+  const releases = new Set(counted.map(({ release }) => release));
+  return {
+    ...sample,
+    since: new Date(resolved.since),
+    verdict: verdictOf(resolved, sample, doubts),
+    doubts,
+    leftOut: sumProportions(newsSince(resolved, periods)).total - sample.total,
+    releases: [...releases].sort(),
+    isListable: sumProportions(periods.filter(({ release }) => releases.has(release))).bad === sample.bad,
+  };
 }
 
 /** "2 of 310 since, back to baseline". Steps that went well are not counted, so an issue with steps has no "of". */
-export function progressSentence({ bad, total, verdict }: SinceResolved, hasSteps: boolean): string {
-  if (total === 0) return `No traffic since, ${VERDICT_WORDS[verdict]}`;
-  return `${formatNumber(bad)}${hasSteps ? "" : ` of ${formatNumber(total)}`} since, ${VERDICT_WORDS[verdict]}`;
+export function progressSentence({ bad, total, verdict, doubts, leftOut }: SinceResolved, hasSteps: boolean): string {
+  if (total === 0 && leftOut === 0) return `No traffic since, ${VERDICT_WORDS[verdict]}`;
+  if (total === 0)
+    return `Waiting for the fix: ${formatCount(leftOut, hasSteps ? "span" : "call")} since, all without it`;
+  const count = `${formatNumber(bad)}${hasSteps ? "" : ` of ${formatNumber(total)}`} since`;
+  if (!isOneOf(DOUBTS, verdict)) return `${count}, ${VERDICT_WORDS[verdict]}`;
+  return `${count}, can't tell: ${formatNumber(doubts[verdict])} ${VERDICT_WORDS[verdict]}`;
 }

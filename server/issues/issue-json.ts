@@ -62,7 +62,16 @@ export const issueJson = z
 export const issueDetailJson = issueJson
   .extend({
     progress: z
-      .object({ since: time, count: z.int(), total: z.int(), verdict: z.enum(VERDICTS), sentence: z.string() })
+      .object({
+        since: time,
+        count: z.int(),
+        total: z.int(),
+        unreported: z.int().describe("Of `total`, those that do not say how they ended"),
+        other_trouble: z.int().describe("Of `total`, those with another cause"),
+        left_out: z.int().describe("Spans of releases without the fix"),
+        verdict: z.enum(VERDICTS),
+        sentence: z.string(),
+      })
       .nullable()
       .describe("How a resolved issue has gone"),
     activity: z
@@ -137,6 +146,8 @@ export async function readIssueDetail(
       since: progress.since.toISOString(),
       count: progress.bad,
       total: progress.total,
+      ...progress.doubts,
+      left_out: progress.leftOut,
       verdict: progress.verdict,
       sentence: progressSentence(progress, issue.hasSteps),
     },

@@ -1,5 +1,5 @@
 import type { QueryScope } from "@/db/core/scope";
-import { readPast, readPeriods } from "@/db/issues/periods";
+import { readPast, readPeriodsSince } from "@/db/issues/periods";
 import { changeTriage } from "@/db/issues/store";
 import { asJudged } from "@/lib/issues/group";
 import { canUndo, ignore, OPEN, resolve } from "@/lib/issues/transitions";
@@ -40,5 +40,5 @@ export async function undoLastChange(scope: QueryScope, issue: Issue, actor: str
 export async function readProgress(scope: QueryScope, issue: Issue): Promise<SinceResolved | null> {
   const { triage } = issue;
   if (triage.state !== "resolved") return null;
-  return progressOf(triage, await readPeriods(scope, asJudged(issue), { from: triage.since }));
+  return progressOf(triage, await readPeriodsSince(scope, asJudged(issue), triage.since));
 }

@@ -13,17 +13,22 @@ import { watchIssues } from "./watch";
 const { db, newProject } = await createTestIngest();
 
 /** An issue with a calm time and then an incident, up to minute 0, which is five hours ago. */
-async function incident() {
+async function incident(releases = ["v41", "v42"]) {
   const base = await newProject();
   const time = (minute) => new Date(+base.now + (minute - 300) * MINUTE_MS);
   const at = (minute) => ({ ...base, now: time(minute) });
   async function traffic(minute, bad, total, release = "v42", parent = undefined) {
-    const given = { name: "summarize", start: +time(minute), resource: { "service.version": release }, parent };
+    const given = {
+      name: "summarize",
+      start: +time(minute),
+      resource: release ? { "service.version": release } : {},
+      parent,
+    };
     await base.send(Array.from({ length: total }, (_, n) => call({ ...given, finish: n < bad ? "length" : "stop" })));
     await syncIssues(db);
   }
-  await traffic(-200, 2, 300, "v41");
-  await traffic(-10, 30, 100);
+  await traffic(-200, 2, 300, releases[0]);
+  await traffic(-10, 30, 100, releases[1]);
   const [{ id }] = (await listIssues(at(0), filterWith(), { limit: 1 })).issues;
   const issue = () => findIssue(base, id);
   return {
@@ -91,4 +96,42 @@ test("a repeated request changes nothing, and undo brings back the earlier fix w
   expect(await Promise.all([undo(12), undo(12)])).toEqual(expect.arrayContaining([true, false]));
   expect(await progress(13)).toBe("0 of 100 since, back to baseline");
   expect(await activity()).toEqual(["Ann: resolved", "Ann: open", "Ann: resolved"]);
+});
+
+test.each([
+  ["a rollback", { kind: "now" }, ["v41", "v42"]],
+  ["a rollback as the next release", { kind: "next_release" }, ["v41", "v42"]],
+  ["the next release of a service with no version", { kind: "next_release" }, [null, null]],
+  ["a named release of a service with no version", { kind: "release", release: "v43" }, [null, null]],
+])("%s is judged", async (_, fix, releases) => {
+  const { act, traffic, state, progress } = await incident(releases);
+  await act(0, { state: "resolved", fix });
+  await traffic(1, 0, 200, releases[0]);
+  expect([await state(2), await progress(2)]).toEqual(["resolved", "0 of 200 since, back to baseline"]);
+  await traffic(3, 200, 200, releases[0]);
+  expect(await state(4)).toBe("regressed");
+});
+
+test.each([
+  [{ attributes: { "lastword.finish_normalized": "unknown" } }, "200 with no ending reported"],
+  [{ failed: true, attributes: { "error.type": "400" } }, "200 went wrong in another way"],
+  [{ finish: "content_filter" }, "200 went wrong in another way"],
+])("calls like %j are no sign of a fix", async (given, words) => {
+  const { act, send, time, progress } = await incident();
+  await act(0, { state: "resolved", fix: { kind: "now" } });
+  const place = { name: "summarize", start: +time(1), resource: { "service.version": "v42" } };
+  await send(Array.from({ length: 200 }, () => call({ ...place, ...given })));
+  expect(await progress(2)).toBe(`0 of 200 since, can't tell: ${words}`);
+});
+
+test.each([
+  [23 * 60, 1],
+  [10, 60],
+])("spans dated %i minutes ahead neither reopen an issue nor keep it resolved", async (minutes, count) => {
+  const { act, traffic, state, progress } = await incident();
+  await traffic(minutes, count, count);
+  await act(0, { state: "resolved", fix: { kind: "now" } });
+  expect([await state(1), await progress(1)]).toEqual(["resolved", "No traffic since, too few calls to tell"]);
+  await traffic(2, 40, 40);
+  expect(await state(3)).toBe("regressed");
 });
