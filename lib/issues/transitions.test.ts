@@ -55,7 +55,7 @@ describe("a resolved issue", () => {
 
   test("says from when, and by how much, it rose", () => {
     const periods = [...hoursOf(0, 5, 4, 500), ...hoursOf(5, 7, 100, 500)];
-    expect(nextTriage(resolvedNow, { periods, traces: 100 }, NOW).rise).toMatchObject({
+    expect(nextTriage(resolvedNow, { periods, traces: 100 }, new Date(at(7))).rise).toMatchObject({
       from: at(5),
       sample: { bad: 200, total: 1000 },
       baseline: expect.closeTo(0.008, 3),
