@@ -5,10 +5,12 @@ import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Timestamp } from "@/components/ui/timestamp";
 import { incidentHref } from "@/lib/alerts/links";
+import { SILENCED } from "@/lib/alerts/retry";
 import type { Delivery } from "@/lib/alerts/schemas/channel";
 import { formatCount } from "@/lib/base/format";
 
 function StateBadge({ state, attempts }: Delivery): ReactNode {
+  if (state === "pending" && attempts.at(-1)?.result === SILENCED) return <Badge>Silenced</Badge>;
   if (state === "pending") return attempts.length > 0 ? <Badge tone="warning">Retrying</Badge> : <Badge>Queued</Badge>;
   return state === "delivered" ? <Badge tone="success">Delivered</Badge> : <Badge tone="danger">Failed</Badge>;
 }

@@ -6,7 +6,15 @@ import { useProject } from "@/components/shell/viewer";
 import { ButtonLink } from "@/components/ui/button";
 import { Form } from "@/components/ui/form";
 import { useApiForm } from "@/components/ui/use-api-form";
-import { bodyOf, conditionOf, draftOf } from "@/lib/alerts/draft";
+import {
+  bodyOf,
+  changesOf,
+  conditionOf,
+  draftOf,
+  percentError,
+  type RuleDraft,
+  withChannels,
+} from "@/lib/alerts/draft";
 import type { Channel } from "@/lib/alerts/schemas/channel";
 import type { RuleFields } from "@/lib/alerts/schemas/rule";
 import { href } from "@/lib/model/links";
@@ -32,17 +40,17 @@ function Part({ title, children }: { title: string; children: ReactNode }): Reac
 
 export function RuleEditor({ rule, channels, suggestions }: RuleEditorProps): ReactNode {
   const [router, list] = [useRouter(), href("/alerts", useProject())];
-  const [draft, setDraft] = useState(() => draftOf(rule));
+  // What was not touched here follows the saved rule, which others may change meanwhile.
+  const [edits, setEdits] = useState<Partial<RuleDraft>>({});
+  const [ticked, setTicked] = useState<Record<string, boolean>>({});
+  // A channel that was deleted meanwhile has no checkbox left to untick.
+  const ticks = Object.fromEntries(Object.entries(ticked).filter(([id]) => channels.some((one) => one.id === id)));
+  const draft = { ...draftOf(rule), ...edits, channel_ids: withChannels(rule.channel_ids, ticks) };
   const preview = usePreview(conditionOf(draft));
   const form = useApiForm({
     method: rule.id ? "PATCH" : "POST",
     path: rule.id ? `/api/v1/alert-rules/${rule.id}` : "/api/v1/alert-rules",
-    // A channel that was deleted meanwhile has no checkbox left to untick.
-    body: () =>
-      bodyOf({
-        ...draft,
-        channel_ids: draft.channel_ids.filter((id) => channels.some((channel) => channel.id === id)),
-      }),
+    body: () => (rule.id ? { ...changesOf(rule, draft), channel_changes: ticks } : bodyOf(draft)),
     onSuccess: () => router.push(list),
     refresh: false,
   });
@@ -50,10 +58,13 @@ export function RuleEditor({ rule, channels, suggestions }: RuleEditorProps): Re
     draft,
     change: (changes) => {
       form.reset();
-      setDraft({ ...draft, ...changes });
+      const touched = Object.entries(changes).filter(([field, value]) => value !== draft[field as keyof RuleDraft]);
+      setEdits({ ...edits, ...Object.fromEntries(touched) });
     },
     errorOf: (name) =>
-      form.fieldError(name) ?? preview.error?.fields.find(({ field }) => field === name && !preview.stale)?.message,
+      (name === "threshold" ? percentError(draft) : undefined) ??
+      form.fieldError(name) ??
+      preview.error?.fields.find(({ field }) => field === name && !preview.stale)?.message,
   };
   return (
     <Form
@@ -73,7 +84,7 @@ export function RuleEditor({ rule, channels, suggestions }: RuleEditorProps): Re
           <RulePreview {...preview} />
         </div>
         <Part title="Notification">
-          <NotifyFields {...editing} channels={channels} />
+          <NotifyFields {...editing} channels={channels} toggle={(id, on) => setTicked({ ...ticked, [id]: on })} />
         </Part>
         <Part title="Timing">
           <TimingFields {...editing} />

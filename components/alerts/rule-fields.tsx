@@ -161,9 +161,12 @@ export function TimingFields(editing: Editing): ReactNode {
   );
 }
 
-export function NotifyFields({ draft, change, errorOf, channels }: Editing & { channels: Channel[] }): ReactNode {
-  const toggle = (id: string, on: boolean): void =>
-    change({ channel_ids: on ? [...draft.channel_ids, id] : draft.channel_ids.filter((other) => other !== id) });
+interface NotifyProps extends Editing {
+  channels: Channel[];
+  toggle: (id: string, on: boolean) => void;
+}
+
+export function NotifyFields({ draft, change, errorOf, channels, toggle }: NotifyProps): ReactNode {
   return (
     <>
       <div className="grid grid-cols-[minmax(0,1fr)_7.5rem] gap-3">

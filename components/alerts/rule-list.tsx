@@ -5,9 +5,8 @@ import { ruleHref } from "@/lib/alerts/links";
 import type { Channel } from "@/lib/alerts/schemas/channel";
 import type { Rule } from "@/lib/alerts/schemas/rule";
 import type { Silence } from "@/lib/alerts/schemas/silence";
-import { silenceOf } from "@/lib/alerts/silences";
 import { ruleSentence } from "@/lib/alerts/wording";
-import { RuleReading, RuleStateBadge, SilencedBadge } from "./rule-status";
+import { RuleReading, RuleSilences, RuleStateBadge } from "./rule-status";
 import { SeverityBadge } from "./severity";
 
 interface RuleListProps {
@@ -39,7 +38,7 @@ export function RuleList({ project, rules, channels, silences }: RuleListProps):
                   {rule.name}
                 </Link>
                 <SeverityBadge severity={rule.severity} />
-                <SilencedBadge silence={silenceOf(silences, rule.id)} />
+                <RuleSilences rule={rule} silences={silences} />
               </div>
               <p className="mt-0.5 text-muted">{ruleSentence(rule)}</p>
             </div>

@@ -8,6 +8,7 @@ import { DOUBT_LABELS, RULE_STATE_LABELS, type RuleState } from "@/lib/alerts/na
 import type { Rule } from "@/lib/alerts/schemas/rule";
 import type { Silence } from "@/lib/alerts/schemas/silence";
 import { countedUnit, subjectOf } from "@/lib/alerts/scope";
+import { silencesOn } from "@/lib/alerts/silences";
 import { judge } from "@/lib/alerts/verdict";
 import { describeMeasurement } from "@/lib/alerts/wording";
 import { tracesHref } from "@/lib/model/links";
@@ -35,9 +36,14 @@ export function SilencedBadge({ silence }: { silence?: Silence }): ReactNode {
   return (
     <Badge>
       <BellOff />
-      Silenced until <Timestamp time={new Date(silence.ends_at)} show="minute" />
+      {silence.group && <span className="max-w-32 truncate">{silence.group}</span>}
+      {silence.group ? "silenced" : "Silenced"} until <Timestamp time={new Date(silence.ends_at)} show="minute" />
     </Badge>
   );
+}
+
+export function RuleSilences({ rule, silences }: { rule: Rule; silences: Silence[] }): ReactNode {
+  return silencesOn(silences, rule).map((silence) => <SilencedBadge key={silence.id} silence={silence} />);
 }
 
 function remarkOn(rule: Rule, reading: NonNullable<Rule["reading"]>): string | null {

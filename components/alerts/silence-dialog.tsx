@@ -1,7 +1,7 @@
 "use client";
 
 import { BellOff } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useId, useState } from "react";
 import { Button, type ButtonProps } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
@@ -11,6 +11,7 @@ import { useApiForm } from "@/components/ui/use-api-form";
 import type { Rule } from "@/lib/alerts/schemas/rule";
 import { formatMinutes } from "@/lib/alerts/wording";
 import { filterLabel } from "@/lib/model/filter-terms";
+import type { Suggestions } from "./filter-rows";
 
 const LENGTHS_MINUTES = [30, 60, 240, 720, 1440, 3 * 1440, 7 * 1440, 30 * 1440];
 
@@ -19,17 +20,20 @@ interface SilenceDialogProps extends Pick<ButtonProps, "variant" | "size" | "chi
   /** What is chosen at first. Without it, every rule. */
   ruleId?: string;
   group?: string;
+  suggestions?: Suggestions;
 }
 
 export function SilenceDialog({
   rules,
   ruleId = "",
   group,
+  suggestions,
   children = "Silence",
   ...button
 }: SilenceDialogProps): ReactNode {
   const [open, setOpen] = useState(false);
   const [chosen, setChosen] = useState(ruleId);
+  const listId = useId();
   const groupBy = rules.find(({ id }) => id === chosen)?.group_by;
   const form = useApiForm({
     method: "POST",
@@ -69,9 +73,12 @@ export function SilenceDialog({
         </Field>
         {groupBy && (
           <Field label={filterLabel(groupBy)} error={form.fieldError("group")}>
-            <Input name="group" defaultValue={group} placeholder="All" autoComplete="off" />
+            <Input name="group" defaultValue={group} placeholder="All" autoComplete="off" list={listId} />
           </Field>
         )}
+        <datalist id={listId}>
+          {groupBy && suggestions?.[groupBy]?.map((name) => <option key={name} value={name} />)}
+        </datalist>
         <Field label="For" error={form.fieldError("minutes")}>
           <Select name="minutes" defaultValue={60}>
             {LENGTHS_MINUTES.map((minutes) => (

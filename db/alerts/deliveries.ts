@@ -1,4 +1,4 @@
-import { and, desc, eq, gt, inArray, lt, sql } from "drizzle-orm";
+import { and, desc, eq, gt, inArray, lt, type SQL, sql } from "drizzle-orm";
 import type { AlertMessage } from "@/lib/alerts/message";
 import type { DeliveryState, MessageType } from "@/lib/alerts/names";
 import { type Attempt, type Delivery, deliverySchema } from "@/lib/alerts/schemas/channel";
@@ -98,11 +98,16 @@ export async function requeueDelivery({ db, now }: Store, id: string): Promise<v
 }
 
 /** Whether the channel has since been sent, or is about to be sent, a later message about the same alert. */
-export async function isSuperseded({ db }: Store, id: string): Promise<boolean> {
+export async function hasLaterMessage({ db }: Store, { id }: Pick<DeliveryRow, "id">): Promise<boolean> {
   const later = await db.orm.execute(sql`
     select from deliveries d join deliveries later using (channel_id, alert_id)
-    where d.id = ${id} and later.position > d.position and later.state <> 'failed' and d.state = 'failed' limit 1`);
+    where d.id = ${id} and later.position > d.position and (later.state <> 'failed' or ${reachedSome("later")}) limit 1`);
   return later.length > 0;
+}
+
+/** An email that some of its recipients have. */
+export function reachedSome(alias: string): SQL {
+  return sql`jsonb_path_exists(${sql.identifier(alias)}.attempts, '$[*].accepted[*]')`;
 }
 
 /** Ends the wait of a channel's retries, after its settings were changed. */
@@ -115,7 +120,12 @@ export async function retryNow({ db, now }: Store, channelId: string): Promise<v
   await db.orm.update(deliveries).set({ next_attempt_at: now.toISOString() }).where(retrying);
 }
 
-export async function abandonPending({ db }: Pick<Store, "db">, channelId: string, why: Attempt): Promise<void> {
+export async function abandonPending(
+  { db }: Pick<Store, "db">,
+  channelId: string,
+  why: Attempt,
+  only?: SQL,
+): Promise<void> {
   await db.orm
     .update(deliveries)
     .set({
@@ -123,5 +133,5 @@ export async function abandonPending({ db }: Pick<Store, "db">, channelId: strin
       next_attempt_at: null,
       attempts: sql`${deliveries.attempts} || ${JSON.stringify([why])}::text::jsonb`,
     })
-    .where(and(eq(deliveries.channel_id, channelId), eq(deliveries.state, "pending")));
+    .where(and(eq(deliveries.channel_id, channelId), eq(deliveries.state, "pending"), only));
 }

@@ -1,18 +1,21 @@
-import { and, asc, eq, inArray, isNull, lte, type SQL, sql } from "drizzle-orm";
-import { TURNED_OFF } from "@/lib/alerts/retry";
+import { and, asc, eq, inArray, isNull, lt, lte, type SQL, sql } from "drizzle-orm";
+import { REPLACED, TURNED_OFF } from "@/lib/alerts/retry";
 import type { Database } from "../core/connect";
 import { channels, deliveries } from "../core/schema/alerts";
 import type { ChannelRow } from "./channels";
-import { abandonPending, type DeliveryRow } from "./deliveries";
+import { abandonPending, type DeliveryRow, reachedSome } from "./deliveries";
 
 // The sender's side of the deliveries, across all projects.
 
-/** Its time has come, and no earlier message of its alert is still waiting: "resolved" never overtakes "firing". */
+/**
+ * Its time has come, and no earlier message of its alert is still waiting: "resolved" never overtakes "firing". One full
+ * mailbox must not keep the news from everyone else, so an email that only some lack is replaced instead.
+ */
 function isDue(now: Date): SQL {
   return sql`${deliveries.state} = 'pending' and ${lte(deliveries.next_attempt_at, now.toISOString())} and not exists (
     select from deliveries earlier
     where earlier.alert_id = deliveries.alert_id and earlier.channel_id = deliveries.channel_id
-      and earlier.position < deliveries.position and earlier.state = 'pending')`;
+      and earlier.position < deliveries.position and earlier.state = 'pending' and not ${reachedSome("earlier")})`;
 }
 
 /** Takes idle channels that have something due and are not held. Until the lease ends, no other copy of the app sends to them. */
@@ -53,6 +56,10 @@ export async function recordAttempt(db: Database, delivery: DeliveryRow, channel
       .returning({ enabled: channels.enabled });
     await orm.update(deliveries).set({ state, attempts, next_attempt_at }).where(eq(deliveries.id, id));
     const last = attempts.at(-1);
+    if (last && delivery.alert_id) {
+      const earlier = and(eq(deliveries.alert_id, delivery.alert_id), lt(deliveries.position, delivery.position));
+      await abandonPending({ db: { orm } }, channel_id, { time: last.time, ok: false, result: REPLACED }, earlier);
+    }
     if (last && saved?.enabled === false) {
       await abandonPending({ db: { orm } }, channel_id, { time: last.time, ok: false, result: TURNED_OFF });
     }

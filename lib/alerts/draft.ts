@@ -2,7 +2,7 @@ import { parseFilter, searchedId, type TraceFilter } from "@/lib/model/filter";
 import { type FilterTerm, termsOf } from "@/lib/model/filter-terms";
 import type { CountUnit } from "@/lib/model/units";
 import { defaultMinCalls, RULE_DEFAULTS, SENSIBLE } from "./defaults";
-import { METRIC_INFO, namesOf, type Unit } from "./metrics";
+import { isRate, METRIC_INFO, namesOf, type Unit } from "./metrics";
 import type { Metric } from "./names";
 import type { RuleFields } from "./schemas/rule";
 import { countedUnit, metricFor, scopeQuery } from "./scope";
@@ -118,4 +118,21 @@ export function bodyOf(draft: RuleDraft): Record<string, unknown> {
     repeat_minutes: typedNumber(draft.repeat_minutes),
     delay_seconds: draft.delay_seconds.trim() ? typedNumber(draft.delay_seconds) : null,
   };
+}
+
+/** Only what was changed, so that saving takes back nothing that happened while the editor was open. */
+export function changesOf(rule: RuleFields, draft: RuleDraft): Record<string, unknown> {
+  const before = bodyOf(draftOf(rule));
+  return Object.fromEntries(
+    Object.entries(bodyOf(draft)).filter(([field, value]) => field !== "channel_ids" && value !== before[field]),
+  );
+}
+
+export function withChannels(ids: readonly string[], changes: Record<string, boolean>): string[] {
+  return [...new Set([...ids, ...Object.keys(changes)])].filter((id) => changes[id] !== false);
+}
+
+/** The API takes a rate from 0 to 1, and says so, which is no help to someone who typed a percentage. */
+export function percentError({ metric, threshold }: RuleDraft): string | undefined {
+  return isRate(metric) && Number(typedNumber(threshold)) > 100 ? "Use a value from 0% to 100%." : undefined;
 }

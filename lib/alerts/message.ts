@@ -4,7 +4,7 @@ import { causeHref, href, tracesHref } from "@/lib/model/links";
 import { type CountUnit, callsBehind } from "@/lib/model/units";
 import type { CauseKey } from "@/lib/outcome/names";
 import { incidentHref, measuredFilter } from "./links";
-import { formatValue } from "./metrics";
+import { formatLimit, formatValue } from "./metrics";
 import type { MessageType, Metric, Resolution, Severity } from "./names";
 import type { Alert } from "./schemas/incident";
 import type { Measurement } from "./schemas/rule";
@@ -61,7 +61,8 @@ export interface Site {
 }
 
 function summarize(alert: Alert, now: string): string {
-  const measured = describeMeasurement(alert, alert.latest);
+  const limit = alert.metric === "silence" ? "" : `, threshold ${formatLimit(alert.metric, alert.threshold)}`;
+  const measured = describeMeasurement(alert, alert.latest) + limit;
   const since = formatUtc(alert.since, now);
   if (alert.resolution === "recovered") return `Recovered: ${measured}. It began at ${since}`;
   if (alert.resolution) return `${RESOLUTION_LABELS[alert.resolution]}. Last measured: ${measured}`;

@@ -10,6 +10,8 @@ const GIVE_UP_AFTER_MS = DAY_MS;
 export const FAILING_AFTER = 3;
 
 export const TURNED_OFF = "The channel was turned off";
+export const SILENCED = "Held back by a silence";
+export const REPLACED = "Replaced by a later message";
 
 interface FailedAttempt {
   /** 1 for the first. */

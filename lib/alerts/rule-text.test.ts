@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { parseFilter } from "@/lib/model/filter";
-import { bodyOf, draftOf, proposedRule, withMetric } from "./draft";
-import { completeRule, ruleBody } from "./schemas/rule";
+import { bodyOf, changesOf, draftOf, percentError, proposedRule, withMetric } from "./draft";
+import { completeRule, patchRule, ruleBody } from "./schemas/rule";
 import { describeMeasurement, ruleSentence } from "./wording";
 
 const parse = (fields: object) =>
@@ -86,4 +86,20 @@ test.each([
 ])("a count from 14:00:00 to %s reads %s", (end, text) => {
   const measurement = { from: "2026-03-10T14:00:00Z", to: `2026-03-10T${end}Z`, value: 12, count: 12, calls: 12 };
   expect(describeMeasurement({ metric: "call_count", filter: "" }, measurement)).toBe(text);
+});
+
+test("saving an editor that was opened earlier keeps what others changed meanwhile", () => {
+  const opened = parse({ channel_ids: ["old", "kept"] });
+  const changes = changesOf(opened, { ...draftOf(opened), threshold: "7" });
+  const saved = { ...opened, severity: "critical", channel_ids: ["old", "kept", "added"] };
+  expect(patchRule(saved, { ...changes, channel_changes: { old: false, ticked: true } })).toEqual({
+    ...saved,
+    threshold: 0.07,
+    channel_ids: ["kept", "added", "ticked"],
+  });
+});
+
+test("a percentage above 100 is refused as a percentage", () => {
+  const errors = ["150%", "100"].map((threshold) => percentError({ ...draftOf(parse({})), threshold }));
+  expect(errors).toEqual(["Use a value from 0% to 100%.", undefined]);
 });

@@ -1,4 +1,5 @@
 import { onlyName, type Rename } from "@/lib/model/renames";
+import type { Rule } from "./schemas/rule";
 import type { Silence } from "./schemas/silence";
 
 /** A silence follows its operation's calls. An operation that several became is covered once all of those are. */
@@ -23,4 +24,10 @@ export function silenceOf(inForce: Silence[], ruleId: string, group = ""): Silen
     .filter((silence) => (silence.group ?? group) === group || silence.renamed_groups?.includes(group))
     .sort((a, b) => a.ends_at.localeCompare(b.ends_at))
     .at(-1);
+}
+
+/** What a rule shows: the silence of all of it, and those of single groups. */
+export function silencesOn(inForce: Silence[], { id, group_by }: Pick<Rule, "id" | "group_by">): Silence[] {
+  const groups = group_by ? inForce.flatMap(({ group }) => group ?? []) : [];
+  return [...new Set(["", ...groups].flatMap((group) => silenceOf(inForce, id, group) ?? []))];
 }

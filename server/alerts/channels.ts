@@ -26,7 +26,7 @@ import type { Settings } from "../runtime/settings";
 import { allowsPrivate, sealChannel, UNREADABLE, unsealChannel } from "./channel-secrets";
 import { checkRoom, found } from "./checks";
 import { siteOf } from "./context";
-import { channelAfter, sendThrough } from "./deliver";
+import { attemptOf, channelAfter, sendThrough } from "./deliver";
 
 function toChannel(settings: Settings, row: ChannelRow): Channel {
   const { id, type, name, enabled, target, last_error, last_delivered_at, held_since, created_at } = row;
@@ -153,8 +153,8 @@ export async function testChannel(scope: QueryScope, settings: Settings, channel
   const channel = found(await findChannelRow(scope, channelId), "channel");
   const [id, time] = [randomUUID(), scope.now.toISOString()];
   const message = testMessage(channel.name, siteOf(scope, settings), scope.now);
-  const sent = await sendThrough(settings, channel, id, message, scope.now);
-  const attempt = { time, ok: sent.ok, result: sent.result };
+  const sent = await sendThrough(settings, channel, { id, message, attempts: [] }, scope.now);
+  const attempt = attemptOf(sent, scope.now);
   await changeAlerting(scope, async (store) => {
     const current = found(await findChannelRow(store, channelId), "channel");
     await updateChannel(store, channelId, channelAfter(current, { ...sent, gone: false }, true, scope.now));

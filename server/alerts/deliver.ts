@@ -1,13 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ChannelRow } from "@/db/alerts/channels";
+import type { DeliveryRow } from "@/db/alerts/deliveries";
 import { leaseChannels, nextDelivery, recordAttempt, releaseChannel } from "@/db/alerts/outbox";
-import type { AlertMessage } from "@/lib/alerts/message";
 import { FAILING_AFTER, LONGEST_WAIT_MS, retryWaitMs } from "@/lib/alerts/retry";
+import type { Attempt } from "@/lib/alerts/schemas/channel";
 import { CHANNEL_SENDERS, SEND_TIMEOUT_MS, sendMessage } from "../channels";
 import type { SendResult } from "../channels/sender";
 import type { Settings } from "../runtime/settings";
 import { allowsPrivate, UNREADABLE, unsealChannel } from "./channel-secrets";
 import type { AlertContext } from "./context";
+import { waitOutSilence } from "./silenced-delivery";
 
 /** If a copy of the app dies while sending, another takes the message up after this long. */
 export const LEASE_MS: number = 2 * SEND_TIMEOUT_MS;
@@ -19,14 +21,17 @@ const POLL_MS = 500;
 export async function sendThrough(
   settings: Settings,
   channel: ChannelRow,
-  id: string,
-  message: AlertMessage,
+  { id, message, attempts }: Pick<DeliveryRow, "id" | "message" | "attempts">,
   now: Date,
 ): Promise<SendResult> {
   const secrets = unsealChannel(settings, channel);
   if (!secrets) return { ok: false, result: UNREADABLE };
-  const envelope = { id, message, secret: secrets.secret, now };
+  const envelope = { id, message, attempts, secret: secrets.secret, now };
   return sendMessage(channel.type, secrets.config, envelope, { allowPrivate: allowsPrivate(settings) });
+}
+
+export function attemptOf({ ok, result, accepted, refused }: SendResult, now: Date): Attempt {
+  return { time: now.toISOString(), ok, result, accepted, refused };
 }
 
 /** What an attempt says about its channel. A message that is given up flags the channel at once. */
@@ -36,14 +41,17 @@ export function channelAfter(channel: ChannelRow, sent: SendResult, givenUp: boo
   return { failures, last_error: sent.result, ...(sent.gone && { enabled: false }) };
 }
 
-async function deliverNext({ db, settings, log }: AlertContext, channel: ChannelRow, clock: () => Date): Promise<void> {
+async function deliverNext(context: AlertContext, channel: ChannelRow, clock: () => Date): Promise<void> {
+  const { db, settings, log } = context;
   const delivery = await nextDelivery(db, channel.id, clock());
   if (!delivery) return releaseChannel(db, channel.id, clock());
-  const sent = await sendThrough(settings, channel, delivery.id, delivery.message, clock());
+  const silenced = await waitOutSilence(context, delivery, clock());
+  if (silenced) return recordAttempt(db, silenced, { busy_until: clock().toISOString() });
+  const sent = await sendThrough(settings, channel, delivery, clock());
   const now = clock();
   const after = (ms: number): string => new Date(+now + ms).toISOString();
   const { ok, result, final, retryAfterMs = 0 } = sent;
-  const attempts = [...delivery.attempts, { time: now.toISOString(), ok, result }];
+  const attempts = [...delivery.attempts, attemptOf(sent, now)];
   // From the first attempt, so that a message that was held still gets its retries.
   const ageMs = +now - Date.parse(delivery.attempts[0]?.time ?? now.toISOString());
   const waitMs =

@@ -54,7 +54,7 @@ test("a burst fires one signed webhook whose link counts the same calls, and goo
     calls: 20,
     cause: "output_truncated",
   });
-  expect(data.summary).toMatch(/^Truncated 30% \(6 of 20 calls\), usually 0%, since .*\d\d:\d\d UTC$/);
+  expect(data.summary).toMatch(/^Truncated 30% \(6 of 20 calls\), threshold 20%, usually 0%, since .*\d\d:\d\d UTC$/);
   expect(await t.listed(data.link)).toMatchObject({ matching: 6, calls: 20 });
   expect(body).not.toContain("private");
 

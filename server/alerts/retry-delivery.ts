@@ -1,5 +1,5 @@
 import { findChannelRow } from "@/db/alerts/channels";
-import { isSuperseded, listDeliveries, requeueDelivery } from "@/db/alerts/deliveries";
+import { hasLaterMessage, listDeliveries, requeueDelivery } from "@/db/alerts/deliveries";
 import { changeAlerting } from "@/db/alerts/store";
 import type { QueryScope } from "@/db/core/scope";
 import type { Delivery } from "@/lib/alerts/schemas/channel";
@@ -14,7 +14,8 @@ export function retryDelivery(scope: QueryScope, id: string): Promise<Delivery> 
     if (!channel?.enabled) throw new ApiProblem(409, "Turn its channel on first.");
     if (channel.held_since) throw new ApiProblem(409, "Deliveries are held since a restore. An admin can resume them.");
     // Sent after its "resolved", a "firing" would open a page that nothing closes.
-    if (await isSuperseded(store, id)) throw new ApiProblem(409, "A later message about this alert has replaced it.");
+    if (delivery.state === "failed" && (await hasLaterMessage(store, delivery)))
+      throw new ApiProblem(409, "A later message about this alert has replaced it.");
     await requeueDelivery(store, id);
     return { ...delivery, state: "pending", next_attempt_at: store.now.toISOString() };
   });

@@ -50,7 +50,9 @@ test("an email has the finding in its subject, and the links in both of its part
   const { inbox, send } = await startMailServer();
   expect(await send()).toEqual({ ok: true, result: "Accepted" });
   const [{ subject, text, html, envelope, messageId }] = inbox;
-  expect(subject).toBe("Firing: Cut-offs: Truncated 21.9% (219 of 1,000 calls), usually 0.8%, since 14:00 UTC.");
+  expect(subject).toBe(
+    "Firing: Cut-offs: Truncated 21.9% (219 of 1,000 calls), threshold 5%, usually 0.8%, since 14:00 UTC.",
+  );
   expect([envelope, messageId]).toEqual([["a@example.com", "b@example.com"], "<delivery-1@example.com>"]);
   for (const { url } of alertMessage(testAlert(), TEST_SITE, TEST_NOW).links) {
     expect(text).toContain(url);

@@ -1,9 +1,11 @@
 import { once } from "node:events";
-import { connect } from "node:net";
+import { connect, isIP } from "node:net";
 import { createTransport } from "nodemailer";
 import { z } from "zod";
 import type { AlertMessage } from "@/lib/alerts/message";
+import type { Attempt } from "@/lib/alerts/schemas/channel";
 import { oneOf, wholeNumber } from "@/lib/alerts/schemas/fields";
+import { formatCount } from "@/lib/base/format";
 import { errorCode } from "@/lib/base/user-error";
 import { checkedRoute } from "./connect";
 import type { ChannelSender, SendResult } from "./sender";
@@ -56,7 +58,9 @@ function html({ title, lines, links }: AlertMessage): string {
 
 const STAGES: Record<string, string> = {
   EAUTH: "The server refused the user name or password",
-  EENVELOPE: "The server refused the sender or the recipients",
+  ECONNECTION: "The server closed the connection",
+  EPROTOCOL: "The server refused the connection, or does not speak SMTP",
+  EENVELOPE: "The server refused the sender",
   EMESSAGE: "The server refused the message",
   ETLS: "TLS could not be started. Check the port, the security setting and the server's certificate",
   ESOCKET: "The connection failed. Check the port, the security setting and the server's certificate",
@@ -74,12 +78,60 @@ function refusal(error: unknown): SendResult {
   };
 }
 
+/** Nodemailer's own choice is `[127.0.0.1]` in a container, which relays turn away. A message's links begin with PUBLIC_URL. */
+function greetingName({ links: [link] }: AlertMessage, senderDomain: string): string {
+  const host = link ? new URL(link.url).hostname : "";
+  return host.includes(".") && !isIP(host) ? host : senderDomain;
+}
+
+interface Rejection {
+  recipient?: string;
+  responseCode?: number;
+}
+
+/** Nobody gets it twice. Those who were refused for good are left for a retry by hand. */
+function recipientsLeft(to: string[], attempts: Attempt[]): { due: string[]; skipped: string[] } {
+  const left = to.filter((address) => !attempts.some(({ accepted }) => accepted?.includes(address)));
+  const skipped = left.filter((address) => attempts.some(({ refused }) => refused?.includes(address)));
+  if (skipped.length === left.length) return { due: left, skipped: [] };
+  return { due: left.filter((address) => !skipped.includes(address)), skipped };
+}
+
+/** It is delivered only once every recipient has it. A 4xx asks for another try. */
+function resultFor(to: string[], rejections: Rejection[]): SendResult {
+  if (rejections.length === 0) return { ok: true, result: "Accepted" };
+  const isAmong = (some: Rejection[], address: string): boolean =>
+    some.some(({ recipient }) => recipient?.toLowerCase() === address.toLowerCase());
+  const isFinal = ({ responseCode = 500 }: Rejection): boolean => responseCode >= 500;
+  const accepted = to.filter((address) => !isAmong(rejections, address));
+  const missed = rejections.map(
+    (one) =>
+      `${one.recipient} was ${isFinal(one) ? "refused" : "deferred"}${one.responseCode ? ` (SMTP ${one.responseCode})` : ""}`,
+  );
+  return {
+    ok: false,
+    result: `Accepted for ${accepted.length} of ${formatCount(to.length, "recipient")}: ${missed.join(", ")}`,
+    final: rejections.every(isFinal),
+    accepted,
+    refused: to.filter((address) => isAmong(rejections.filter(isFinal), address)),
+  };
+}
+
 export const EMAIL: ChannelSender<z.infer<typeof schema>> = {
   config: schema,
   paceMs: 0,
   secrets: ["password"],
   target: ({ to }) => to.join(", "),
-  async send({ host, port, security, username, password, from, to }, { id, message }, network): Promise<SendResult> {
+  async send(
+    { host, port, security, username, password, from, to },
+    { id, message, attempts = [] },
+    network,
+  ): Promise<SendResult> {
+    const { due, skipped } = recipientsLeft(to, attempts);
+    const resultWith = (rejections: Rejection[] = []): SendResult =>
+      resultFor(to, [...rejections, ...skipped.map((recipient) => ({ recipient }))]);
+    if (due.length === 0) return resultWith();
+    const domain = from.slice(from.indexOf("@") + 1);
     const mode = security === "auto" ? (port === IMPLICIT_TLS_PORT ? "tls" : "starttls") : security;
     const connection = connect({ host, port, ...(await checkedRoute(host, network)) });
     await once(connection, "connect");
@@ -88,6 +140,7 @@ export const EMAIL: ChannelSender<z.infer<typeof schema>> = {
         host,
         port,
         connection,
+        name: greetingName(message, domain),
         secure: mode === "tls",
         requireTLS: mode === "starttls",
         ignoreTLS: mode === "none",
@@ -96,19 +149,21 @@ export const EMAIL: ChannelSender<z.infer<typeof schema>> = {
     });
     const { title, lines, links } = message;
     try {
-      const { rejected } = await transport.sendMail({
+      const { rejectedErrors } = await transport.sendMail({
         from: { name: "Lastword", address: from },
         to,
+        envelope: { from, to: due },
         subject: clip(message.data ? `${title}: ${lines[0]}` : title, 200),
         text: [...lines.map(unlinked), "", ...links.map(({ label, url }) => `${label}: ${url}`)].join("\n"),
         html: html(message),
-        messageId: `<${id}@${from.split("@")[1]}>`,
+        messageId: `<${id}@${domain}>`,
         headers: { "Auto-Submitted": "auto-generated" },
       });
-      return { ok: true, result: rejected.length > 0 ? `Accepted, but not for ${rejected.join(", ")}` : "Accepted" };
+      return resultWith(rejectedErrors);
     } catch (error) {
       network.signal.throwIfAborted();
-      return refusal(error);
+      const { rejectedErrors } = error as { rejectedErrors?: Rejection[] };
+      return errorCode(error) === "EENVELOPE" && rejectedErrors?.length ? resultWith(rejectedErrors) : refusal(error);
     } finally {
       connection.destroy();
     }

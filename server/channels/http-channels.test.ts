@@ -35,7 +35,7 @@ describe.each(["webhook", "slack", "pagerduty", "discord", "teams"])("%s", (type
     await sent(type);
     const body = receiver.received[0].body.replaceAll("&amp;", "&").replaceAll("\\\\", "");
     for (const part of [
-      "Truncated 21.9% (219 of 1,000 calls), usually 0.8%, since 14:00 UTC",
+      "Truncated 21.9% (219 of 1,000 calls), threshold 5%, usually 0.8%, since 14:00 UTC",
       "max_tokens went from 1024 to 256",
       ...messageOf().links.map(({ url }) => url),
     ]) {

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { AlertMessage } from "@/lib/alerts/message";
+import type { Attempt } from "@/lib/alerts/schemas/channel";
 
-export interface SendResult {
+export interface SendResult extends Pick<Attempt, "accepted" | "refused"> {
   ok: boolean;
   /** For the delivery log. It holds no secret and none of the receiver's own text. */
   result: string;
@@ -25,6 +26,8 @@ export interface Envelope {
   /** The channel's signing secret, if its type has one. */
   secret: string | null;
   now: Date;
+  /** The attempts before this one. */
+  attempts?: Attempt[];
 }
 
 /** What a channel needs in order to send. It always says where to. */

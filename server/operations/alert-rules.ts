@@ -1,7 +1,15 @@
 import { z } from "zod";
 import { findRule, listRules } from "@/db/alerts/rules";
 import { deleteSilence, listSilences } from "@/db/alerts/silences";
-import { backtestSchema, completeRule, previewBody, ruleBody, rulePatch, ruleSchema } from "@/lib/alerts/schemas/rule";
+import {
+  backtestSchema,
+  completeRule,
+  previewBody,
+  ruleBody,
+  ruleEdit,
+  rulePatch,
+  ruleSchema,
+} from "@/lib/alerts/schemas/rule";
 import { silenceBody, silenceSchema } from "@/lib/alerts/schemas/silence";
 import { found } from "../alerts/checks";
 import { previewRule } from "../alerts/history";
@@ -50,7 +58,7 @@ export const alertRuleOperations: Operation[] = [
   ),
   projectOperation(
     "PATCH /alert-rules/{id}",
-    { summary: "Change an alert rule", role: "member", body: rulePatch, response: ruleSchema },
+    { summary: "Change an alert rule", role: "member", body: ruleEdit, response: ruleSchema },
     ({ scope, params: { id }, body }) => editRule(scope, getRuntime().settings, id, body),
   ),
   projectOperation(

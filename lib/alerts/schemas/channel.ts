@@ -27,7 +27,13 @@ export const savedChannelSchema = channelSchema.extend({
 });
 export type SavedChannel = z.infer<typeof savedChannelSchema>;
 
-export const attemptSchema = z.object({ time: isoTime, ok: z.boolean(), result: z.string() });
+export const attemptSchema = z.object({
+  time: isoTime,
+  ok: z.boolean(),
+  result: z.string(),
+  accepted: z.array(z.string()).optional().describe("When an email missed some recipients: those who have it"),
+  refused: z.array(z.string()).optional().describe("Those who were refused for good"),
+});
 export type Attempt = z.infer<typeof attemptSchema>;
 
 export const deliverySchema = z.object({

@@ -4,6 +4,7 @@ import { MOMENTS } from "@/lib/model/time-range";
 import { COUNT_UNITS } from "@/lib/model/units";
 import { CAUSE_KEYS } from "@/lib/outcome/names";
 import { defaultMinCalls, RULE_DEFAULTS } from "../defaults";
+import { withChannels } from "../draft";
 import { isRate, METRIC_INFO } from "../metrics";
 import { DIRECTIONS, DOUBTS, GROUP_KEYS, METRICS, RULE_STATES, SEVERITIES } from "../names";
 import { filtersByEnding } from "../scope";
@@ -48,7 +49,13 @@ const fields = z.strictObject({
 export type RuleFields = z.infer<typeof fields>;
 
 export const rulePatch = fields.partial();
-export type RulePatch = z.infer<typeof rulePatch>;
+export const ruleEdit = rulePatch.extend({
+  channel_changes: z
+    .record(z.string(), z.boolean("Use true or false."), "Give channel ids, each with true or false.")
+    .optional()
+    .describe("Adds (true) or removes (false) channels by id, and leaves the others as they are"),
+});
+export type RulePatch = z.infer<typeof ruleEdit>;
 export const ruleBody = rulePatch.extend({ name: fields.shape.name, metric: fields.shape.metric });
 export const previewBody = rulePatch.extend({ metric: fields.shape.metric });
 
@@ -84,9 +91,13 @@ export function completeRule(given: z.infer<typeof ruleBody>): RuleFields {
   return wholeRule.parse({ ...RULE_DEFAULTS, ...implied, ...given });
 }
 
-export function patchRule(rule: Rule, patch: RulePatch): RuleFields {
+export function patchRule(rule: Rule, { channel_changes = {}, ...patch }: RulePatch): RuleFields {
   const present = Object.fromEntries(fields.keyof().options.map((field) => [field, rule[field]]));
-  return wholeRule.parse({ ...present, ...patch });
+  return wholeRule.parse({
+    ...present,
+    ...patch,
+    channel_ids: withChannels(patch.channel_ids ?? rule.channel_ids, channel_changes),
+  });
 }
 
 export const measurementSchema = z.object({

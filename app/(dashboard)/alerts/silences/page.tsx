@@ -6,6 +6,7 @@ import { SilenceDialog } from "@/components/alerts/silence-dialog";
 import { SilenceList } from "@/components/alerts/silence-list";
 import { EmptyState } from "@/components/ui/empty-state";
 import { hasRole } from "@/lib/access/roles";
+import { filterSuggestions } from "../../filter-suggestions";
 import { AlertsFrame, loadAlerting } from "../frame";
 
 export const metadata: Metadata = { title: "Silences" };
@@ -14,13 +15,13 @@ export default async function SilencesPage({ searchParams }: { searchParams: Sea
   const alerting = await loadAlerting(await pageContext(searchParams));
   const { scope, rules, silences } = alerting;
   const canEdit = hasRole(scope.role, "member");
-  const add = (
-    <SilenceDialog rules={rules} variant="primary">
+  const add = canEdit && (
+    <SilenceDialog rules={rules} suggestions={await filterSuggestions(scope)} variant="primary">
       New silence
     </SilenceDialog>
   );
   return (
-    <AlertsFrame alerting={alerting} tab="Silences" actions={canEdit && add}>
+    <AlertsFrame alerting={alerting} tab="Silences" actions={add}>
       {silences.length > 0 ? (
         <SilenceList silences={silences} rules={rules} canEnd={canEdit} />
       ) : (

@@ -5,8 +5,9 @@ import type { ReactNode } from "react";
 import { pageContext, type SearchParams } from "@/app/page-context";
 import { AlertHistory } from "@/components/alerts/alert-history";
 import { BacktestResult } from "@/components/alerts/backtest";
+import type { Suggestions } from "@/components/alerts/filter-rows";
 import { RuleEditor } from "@/components/alerts/rule-editor";
-import { RuleReading, RuleStateBadge, SilencedBadge } from "@/components/alerts/rule-status";
+import { RuleReading, RuleSilences, RuleStateBadge } from "@/components/alerts/rule-status";
 import { SilenceDialog } from "@/components/alerts/silence-dialog";
 import { ActionButton } from "@/components/ui/action-button";
 import { DoneLabel } from "@/components/ui/button";
@@ -16,7 +17,6 @@ import { RefreshOnChange } from "@/components/ui/refresh-on-change";
 import { listRuleAlerts } from "@/db/alerts/alerts";
 import { hasRole } from "@/lib/access/roles";
 import type { Rule } from "@/lib/alerts/schemas/rule";
-import { silenceOf } from "@/lib/alerts/silences";
 import { ruleSentence } from "@/lib/alerts/wording";
 import { href } from "@/lib/model/links";
 import { previewRule } from "@/server/alerts/history";
@@ -25,11 +25,19 @@ import { loadAlerting } from "../../frame";
 
 export const metadata: Metadata = { title: "Alert rule" };
 
-function RuleActions({ project, rule }: { project: string; rule: Rule }): ReactNode {
+function RuleActions({
+  project,
+  rule,
+  suggestions,
+}: {
+  project: string;
+  rule: Rule;
+  suggestions: Suggestions;
+}): ReactNode {
   const path = `/api/v1/alert-rules/${rule.id}`;
   return (
     <>
-      <SilenceDialog rules={[rule]} ruleId={rule.id} size="sm" />
+      <SilenceDialog rules={[rule]} ruleId={rule.id} suggestions={suggestions} size="sm" />
       <ActionButton
         method="PATCH"
         path={path}
@@ -62,10 +70,11 @@ export default async function RulePage({
   const rule = rules.find((one) => one.id === id) ?? notFound();
   const alerts = await listRuleAlerts(scope, id, 20);
   const canEdit = hasRole(scope.role, "member");
+  const suggestions = canEdit ? await filterSuggestions(scope) : {};
   const status = (
     <div className="flex flex-wrap items-start gap-x-2 gap-y-1 text-sm">
       <RuleStateBadge rule={rule} />
-      <SilencedBadge silence={silenceOf(silences, id)} />
+      <RuleSilences rule={rule} silences={silences} />
       <div className="wrap-anywhere">
         <RuleReading project={project} rule={rule} />
       </div>
@@ -77,11 +86,11 @@ export default async function RulePage({
         back={{ href: href("/alerts", project), label: "Alerts" }}
         title={rule.name}
         description={status}
-        actions={canEdit && <RuleActions project={project} rule={rule} />}
+        actions={canEdit && <RuleActions suggestions={suggestions} project={project} rule={rule} />}
       />
       {canEdit ? (
         <>
-          <RuleEditor key={id} rule={rule} channels={channels} suggestions={await filterSuggestions(scope)} />
+          <RuleEditor key={id} rule={rule} channels={channels} suggestions={suggestions} />
           <RefreshOnChange url={href(`/api/v1/alert-rules/${id}`, project)} />
         </>
       ) : (
