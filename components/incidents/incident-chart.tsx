@@ -5,7 +5,7 @@ import { RateChart } from "@/components/charts/rate-chart";
 import { addsUp, isRate, namesOf } from "@/lib/alerts/metrics";
 import type { Figures, Incident } from "@/lib/alerts/schemas/incident";
 import { countedFilter, countedUnit } from "@/lib/alerts/scope";
-import { describeEnding } from "@/lib/alerts/wording";
+import { describeEnding, incidentStateLabel } from "@/lib/alerts/wording";
 
 interface IncidentChartProps {
   /** Left out once the calls have expired, when there is nothing to link to. */
@@ -31,7 +31,7 @@ export function IncidentChart({
     window: { from: start, to: new Date(+start + points.length * bucket_ms) },
   };
   const onset = explanation?.onset ? new Date(explanation.onset) : null;
-  const moments = { Onset: onset, Opened: opened_at, Resolved: resolved_at };
+  const moments = { Onset: onset, Opened: opened_at, [incidentStateLabel(incident)]: resolved_at };
   const markers = Object.entries(moments).flatMap(([label, time]) => (time ? [{ label, time: new Date(time) }] : []));
   const threshold = metric === "silence" ? undefined : (incident.threshold ?? undefined);
   const unit = countedUnit(incident);

@@ -6,13 +6,13 @@ import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
 import { incidentHref } from "@/lib/alerts/links";
 import type { Incident } from "@/lib/alerts/schemas/incident";
-import { describeMeasurement } from "@/lib/alerts/wording";
+import { describeMeasurement, isClosed } from "@/lib/alerts/wording";
 import { formatSpan } from "@/lib/base/format";
 import { causeLabel } from "@/lib/model/filter-terms";
 import { IncidentStateBadge } from "./incident-state";
 
 function IncidentRow({ project, incident }: { project: string; incident: Incident }): ReactNode {
-  const { id, title, state, severity, cause, metric, figures, explanation, started_at, resolved_at } = incident;
+  const { id, title, severity, cause, metric, figures, explanation, started_at, resolved_at } = incident;
   const context = [
     cause && causeLabel(cause),
     explanation?.findings[0]?.sentence ?? (figures && describeMeasurement(incident, figures.total)),
@@ -24,7 +24,7 @@ function IncidentRow({ project, incident }: { project: string; incident: Inciden
           <Link href={incidentHref(project, id)} className="truncate font-medium after:absolute after:inset-0">
             {title}
           </Link>
-          <IncidentStateBadge state={state} />
+          <IncidentStateBadge incident={incident} />
           <SeverityBadge severity={severity} />
         </div>
         <p className="wrap-anywhere mt-0.5 line-clamp-2 text-muted text-xs">{context.filter(Boolean).join(" · ")}</p>
@@ -39,7 +39,9 @@ function IncidentRow({ project, incident }: { project: string; incident: Inciden
       <div className="shrink-0 text-right @xl:w-28">
         <Timestamp time={new Date(started_at)} show="age" className="relative text-muted" />
         <div className="text-faint text-xs">
-          {resolved_at ? `lasted ${formatSpan(Date.parse(resolved_at) - Date.parse(started_at))}` : "ongoing"}
+          {resolved_at
+            ? `${isClosed(incident) ? "closed after" : "lasted"} ${formatSpan(Date.parse(resolved_at) - Date.parse(started_at))}`
+            : "ongoing"}
         </div>
       </div>
     </li>

@@ -1,7 +1,9 @@
-import { Check, Eye, Siren } from "lucide-react";
+import { BellOff, Check, Eye, Siren } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge, type Tone } from "@/components/ui/badge";
-import { INCIDENT_STATE_LABELS, type IncidentState } from "@/lib/alerts/names";
+import type { IncidentState } from "@/lib/alerts/names";
+import type { Incident } from "@/lib/alerts/schemas/incident";
+import { incidentStateLabel, isClosed } from "@/lib/alerts/wording";
 
 const LOOKS: Record<IncidentState, { tone: Tone; icon: ReactNode }> = {
   open: { tone: "danger", icon: <Siren /> },
@@ -9,11 +11,12 @@ const LOOKS: Record<IncidentState, { tone: Tone; icon: ReactNode }> = {
   resolved: { tone: "neutral", icon: <Check /> },
 };
 
-export function IncidentStateBadge({ state }: { state: IncidentState }): ReactNode {
+export function IncidentStateBadge({ incident }: { incident: Incident }): ReactNode {
+  const { tone, icon } = LOOKS[incident.state];
   return (
-    <Badge tone={LOOKS[state].tone}>
-      {LOOKS[state].icon}
-      {INCIDENT_STATE_LABELS[state]}
+    <Badge tone={tone}>
+      {isClosed(incident) ? <BellOff /> : icon}
+      {incidentStateLabel(incident)}
     </Badge>
   );
 }

@@ -12,6 +12,7 @@ const ICONS: Record<EventKind, ReactNode> = {
   note: <MessageSquare />,
   resolved: <Check className="text-success" />,
   reopened: <RotateCcw />,
+  closed: <BellOff />,
 };
 
 interface MomentProps {

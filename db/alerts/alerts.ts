@@ -51,6 +51,17 @@ export function updateAlert({ db }: Store, id: string, changes: Partial<Alert>):
   return onlyRow(db.orm.update(alerts).set(changes).where(eq(alerts.id, id)).returning(shown));
 }
 
+/** Also that of its incident's chart, if that shows this alert. */
+export async function moveThreshold(store: Store, alert: Alert, threshold: number): Promise<void> {
+  const { id, incident_id, metric, filter } = alert;
+  const same = [eq(incidents.metric, metric), eq(incidents.filter, filter), eq(incidents.threshold, alert.threshold)];
+  await updateAlert(store, id, { threshold });
+  await store.db.orm
+    .update(incidents)
+    .set({ threshold })
+    .where(and(eq(incidents.id, incident_id), ...same));
+}
+
 /** Saves what an evaluation changes of alerts that go on firing. */
 export async function saveAlertProgress({ db }: Store, continuing: Alert[]): Promise<void> {
   await db.orm.execute(sql`

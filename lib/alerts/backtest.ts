@@ -4,7 +4,7 @@ import { NO_CALLS, type Totals, type Values, valuesFrom } from "./measurement";
 import { addsUp } from "./metrics";
 import type { Backtest } from "./schemas/rule";
 import { countedUnit } from "./scope";
-import { judge, judgedValue, judgeRecovery, watchesAbsence } from "./verdict";
+import { isDrained, judge, judgedValue, judgeRecovery, watchesAbsence } from "./verdict";
 import type { RuleCondition } from "./wording";
 
 export const BACKTEST_DAYS = 7;
@@ -79,10 +79,12 @@ export function backtest(plan: BacktestPlan, history: TotalsOverTime): Omit<Back
   const worst = new Map<number, number>();
   const firings: Backtest["firings"] = [];
   const unjudged = new Set<number>();
+  const busySteps = new Set([...history.values()].flatMap((steps) => [...steps.keys()]));
   let calls = 0;
   for (const [group, steps] of history) {
     let phase: Phase = QUIET;
     let atFiring: Values | undefined;
+    let [breachedAt, wasDrained] = [0, false];
     const news = { sinceLastBreach: 0, sinceFiring: 0 };
     for (const step of steps.values()) calls += step.calls;
     for (const [time, values, entered] of slide(plan, steps)) {
@@ -95,12 +97,19 @@ export function backtest(plan: BacktestPlan, history: TotalsOverTime): Omit<Back
       news.sinceFiring = phase.name === "firing" ? news.sinceFiring + entered : 0;
       if (phase.name === "firing" && atFiring && verdict === "good")
         verdict = judgeRecovery(rule, atFiring, values, news);
+      if (verdict === "bad") breachedAt = time;
+      const drained = phase.name === "firing" && !!atFiring && isDrained(rule, atFiring, values, time - breachedAt);
+      const busy =
+        busySteps.has(time - plan.stepMs) &&
+        (values.calls === 0 || busySteps.has(time - rule.window_minutes * MINUTE_MS));
+      if (drained ? busy : wasDrained && verdict === "bad") verdict = "lapsed";
+      wasDrained = drained;
       if (verdict === "blind") unjudged.add(hour);
       const step = nextPhase(phase, verdict, rule, time);
       phase = step.phase;
       if (step.event === "fired") atFiring = values;
       if (step.event === "fired") firings.push({ group, from: iso(time), to: null });
-      if (step.event === "resolved") Object.assign(firings.at(-1) ?? {}, { to: iso(time) });
+      else if (step.event) Object.assign(firings.at(-1) ?? {}, { to: iso(time) });
     }
   }
   const { from, to } = plan.window;

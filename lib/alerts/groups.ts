@@ -23,7 +23,7 @@ export interface Reading {
 
 export type GroupStep = Reading & Step & Pick<TrackedGroup, "countsFrom">;
 
-const URGENCY: Record<RuleVerdict, number> = { bad: 0, error: 1, blind: 2, good: 3, unknown: 4 };
+const URGENCY: Record<RuleVerdict, number> = { bad: 0, error: 1, blind: 2, good: 3, unknown: 4, lapsed: 5 };
 
 /** Advances every group of a rule. The result has the worst first. */
 export function advanceGroups(

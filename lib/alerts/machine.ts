@@ -11,14 +11,15 @@ export const QUIET: Phase = { name: "quiet" };
 
 export interface Step {
   phase: Phase;
-  event?: "fired" | "resolved";
+  event?: "fired" | "resolved" | "lapsed";
 }
 
 export type Holds = Pick<Rule, "for_minutes" | "resolve_after_seconds">;
 
-/** One evaluation. A hold needs its verdict at every evaluation, and only `good` ever ends a firing. */
+/** One evaluation. A hold needs its verdict at every evaluation, and only `good` ever resolves a firing. */
 export function nextPhase(phase: Phase, verdict: RuleVerdict, holds: Holds, now: number): Step {
   if (phase.name === "firing") {
+    if (verdict === "lapsed") return { phase: QUIET, event: "lapsed" };
     if (verdict !== "good") return { phase: { ...phase, goodSince: null } };
     const goodSince = phase.goodSince ?? now;
     const recovered = now - goodSince >= holds.resolve_after_seconds * 1000;

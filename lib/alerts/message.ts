@@ -65,7 +65,8 @@ function summarize(alert: Alert, now: string): string {
   const measured = describeMeasurement(alert, alert.latest) + limit;
   const since = formatUtc(alert.since, now);
   if (alert.resolution === "recovered") return `Recovered: ${measured}. It began at ${since}`;
-  if (alert.resolution) return `${RESOLUTION_LABELS[alert.resolution]}. Last measured: ${measured}`;
+  if (alert.resolution)
+    return `${RESOLUTION_LABELS[alert.resolution]}. No recovery was seen. Last measured: ${measured}`;
   const usual = alert.usual === null ? "" : formatValue(alert.metric, alert.usual, countedUnit(alert));
   return `${measured}${usual && `, usually ${usual}${alert.latest.known?.value ? " of all" : ""}`}, since ${since}`;
 }
@@ -92,7 +93,8 @@ export function alertMessage(alert: Alert, site: Site, now: Date): AlertMessage 
   const data = dataOf(alert, site, timestamp);
   const firing = !data.resolution;
   const origin = describeOrigin(alert);
-  const status = firing ? (data.reminder ? "Still firing" : "Firing") : "Resolved";
+  const ended = data.resolution === "recovered" ? "Resolved" : "Closed";
+  const status = firing ? (data.reminder ? "Still firing" : "Firing") : ended;
   const lines = [
     data.summary,
     firing && data.what_changed,
@@ -122,4 +124,12 @@ export function testMessage(channelName: string, { publicUrl, project }: Site, n
     links: [{ label: "Alert rules", url: publicUrl + href("/alerts", project) }],
     data: null,
   };
+}
+
+export type MessageTone = "bad" | "good" | "neutral";
+
+/** Every ending has the type `alert.resolved`, on which receivers close their own. Only a recovery is good news. */
+export function toneOf({ type, data }: AlertMessage): MessageTone {
+  if (type === "alert.firing") return "bad";
+  return data?.resolution === "recovered" ? "good" : "neutral";
 }

@@ -48,7 +48,7 @@ export const DOUBT_LABELS: Record<Doubt, (unit: CountUnit) => string> = {
 };
 
 /** Why an alert ended. Only `recovered` says that things are better. */
-export const RESOLUTIONS = ["recovered", "by_hand", "rule_changed"] as const;
+export const RESOLUTIONS = ["recovered", "by_hand", "rule_changed", "no_traffic"] as const;
 export type Resolution = (typeof RESOLUTIONS)[number];
 
 export const INCIDENT_STATES = ["open", "acknowledged", "resolved"] as const;
@@ -68,6 +68,7 @@ export const EVENT_KINDS = [
   "note",
   "resolved",
   "reopened",
+  "closed",
 ] as const;
 export type EventKind = (typeof EVENT_KINDS)[number];
 
@@ -81,6 +82,7 @@ export const EVENT_LABELS: Record<EventKind, string> = {
   note: "Note",
   resolved: "Resolved",
   reopened: "Reopened",
+  closed: "Closed",
 };
 
 export const MESSAGE_TYPES = ["alert.firing", "alert.resolved", "alert.test"] as const;

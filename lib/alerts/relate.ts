@@ -1,43 +1,46 @@
-import { MINUTE_MS } from "@/lib/base/time";
+import { ENDING_KEYS, type FacetKey, ORIGIN_KEYS } from "@/lib/model/dimensions";
+import { filterWith, type TraceFilter } from "@/lib/model/filter";
+import { seriesMatcher, type ValuesFor } from "@/lib/model/matcher";
+import { totalOf } from "@/lib/model/rates";
+import { callsBehind } from "@/lib/model/units";
 import type { CauseKey } from "@/lib/outcome/names";
-import { originTerms } from "./scope";
+import { countedFilter, originTerms, type Subject, scopeQuery } from "./scope";
 
-/** Alerts this close in time count as firing together. */
-const TOGETHER_MS = 10 * MINUTE_MS;
+/** An alert or an incident. */
+export type Trouble = Subject & { cause: CauseKey | null };
 
-/** An alert, or an incident that was opened by hand. */
-export interface Trouble {
-  rule_id: string | null;
-  filter: string;
-  cause: CauseKey | null;
-  fired_at: string;
+/** The calls that had a new alert's cause during its window, anywhere in the project. */
+export type CallsWithCause = (ValuesFor<FacetKey> & { count: number })[];
+
+/** The part of a filter that counts cannot be told apart by. */
+export function callerFilter({ user, session, attributes, q }: TraceFilter): TraceFilter {
+  return filterWith({ user, session, attributes, q });
 }
 
-/** False when both name a service, a model or the like, and name different ones. */
-function mayShareCalls(first: Trouble, second: Trouble): boolean {
-  const [ours, theirs] = [originTerms(first), originTerms(second)];
-  return ours.every(({ key }) => {
-    const rivals = theirs.filter((term) => term.key === key);
-    return (
-      rivals.length === 0 || rivals.some(({ value }) => ours.some((term) => term.key === key && term.value === value))
-    );
-  });
+function haveSameOrigin(first: Subject, second: Subject): boolean {
+  const terms = (subject: Subject): string[] => originTerms(subject).map((term) => JSON.stringify(term));
+  return `${terms(first).sort()}` === `${terms(second).sort()}`;
 }
 
-function nameSameOrigin(first: Trouble, second: Trouble): boolean {
-  const theirs = originTerms(second);
-  return originTerms(first).some((ours) => theirs.some(({ key, value }) => key === ours.key && value === ours.value));
+/** Filters alone cannot tell: a rule on the whole project may be firing for one service, or for another. */
+function countSameCalls(first: Subject, second: Subject, calls: CallsWithCause): boolean {
+  const [ours, theirs] = [callsBehind(countedFilter(first)), callsBehind(countedFilter(second))];
+  if (scopeQuery(callerFilter(ours)) !== scopeQuery(callerFilter(theirs))) return false;
+  const shareMost = (keys: readonly FacetKey[], of: (...counts: number[]) => number): boolean => {
+    const [inOurs, inTheirs] = [seriesMatcher(ours, keys), seriesMatcher(theirs, keys)];
+    const own = calls.filter(inOurs);
+    return 2 * totalOf(own.filter(inTheirs)) > of(totalOf(own), totalOf(calls.filter(inTheirs)));
+  };
+  // Some causes, such as a step limit, are no call's.
+  if (calls.length === 0) return haveSameOrigin(first, second);
+  // One ending may be a part of the other, as when some of the cut-off answers are also empty.
+  return shareMost(ORIGIN_KEYS, Math.max) && shareMost(ENDING_KEYS, Math.min);
 }
 
-/** Whether a new alert belongs to the unresolved incident that holds an earlier one. */
-export function isRelated(earlier: Trouble, later: Trouble): boolean {
-  const together = Math.abs(Date.parse(later.fired_at) - Date.parse(earlier.fired_at)) <= TOGETHER_MS;
-  const sameRule = earlier.rule_id !== null && earlier.rule_id === later.rule_id;
-  const sameCause = earlier.cause === later.cause;
-  // Groups of one rule that fire together are one event, such as a provider's outage seen from every service.
-  if (sameRule && sameCause && together) return true;
-  if (sameCause && (sameRule || later.cause !== null)) return mayShareCalls(earlier, later);
-  if (!together || !mayShareCalls(earlier, later)) return false;
-  // Latency, cost and volume have no cause of their own. Two causes need different fixes, unless both hit one place.
-  return earlier.cause === null || later.cause === null || nameSameOrigin(earlier, later);
+/** Whether a new alert is about the fault and the calls that an unresolved incident's page shows. */
+export function isRelated(incident: Trouble, alert: Trouble, calls: CallsWithCause): boolean {
+  // Latency, cost and volume have no cause, so nothing shows that they are the same fault as anything else.
+  if (incident.cause === null)
+    return incident.metric === alert.metric && scopeQuery(countedFilter(incident)) === scopeQuery(countedFilter(alert));
+  return incident.cause === alert.cause && countSameCalls(incident, alert, calls);
 }

@@ -6,10 +6,10 @@ import { fixFilter, incidentHref, measuredFilter } from "./links";
 import { escapeMarkdown } from "./markdown";
 import type { Site } from "./message";
 import { addsUp, formatValue } from "./metrics";
-import { EVENT_LABELS, INCIDENT_STATE_LABELS, SEVERITY_LABELS } from "./names";
+import { EVENT_LABELS, SEVERITY_LABELS } from "./names";
 import type { Figures, IncidentDetail, IncidentEvent } from "./schemas/incident";
 import { countedUnit } from "./scope";
-import { describeMeasurement, describeOrigin, oneLine } from "./wording";
+import { describeMeasurement, describeOrigin, incidentStateLabel, oneLine } from "./wording";
 
 type Lines = (string | false | null | undefined)[];
 
@@ -50,8 +50,7 @@ function eventLine({ time, kind, author, text }: IncidentEvent): string {
 
 /** An incident in Markdown, as the start of a post-mortem. */
 export function incidentSummary(incident: IncidentDetail, { publicUrl, project }: Site): string {
-  const { id, title, state, severity, cause, started_at, opened_at, resolved_at, explanation, figures, timeline } =
-    incident;
+  const { id, title, severity, cause, started_at, opened_at, resolved_at, explanation, figures, timeline } = incident;
   const guide = cause && CAUSE_GUIDES[cause];
   const origin = describeOrigin(incident);
   const links = [
@@ -62,13 +61,13 @@ export function incidentSummary(incident: IncidentDetail, { publicUrl, project }
   const parts = [
     `# ${plain(title)}`,
     bullets([
-      `State: ${INCIDENT_STATE_LABELS[state]}`,
+      `State: ${incidentStateLabel(incident)}`,
       `Severity: ${SEVERITY_LABELS[severity]}`,
       `Where: project ${project}${origin && `, ${plain(origin)}`}`,
       `Began: ${utc(started_at)}`,
       `Opened: ${utc(opened_at)}`,
       resolved_at &&
-        `Resolved: ${utc(resolved_at)}, after ${formatDuration(Date.parse(resolved_at) - Date.parse(started_at))}`,
+        `${incidentStateLabel(incident)}: ${utc(resolved_at)}, after ${formatDuration(Date.parse(resolved_at) - Date.parse(started_at))}`,
     ]),
     links.filter(Boolean).join(" · "),
     section("Cause", guide && `${guide.title}. ${guide.summary}`),

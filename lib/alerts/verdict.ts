@@ -1,11 +1,15 @@
+import { HOUR_MS } from "@/lib/base/time";
 import { manyUnreported } from "@/lib/model/rates";
 import type { Values } from "./measurement";
 import { addsUp, isRate } from "./metrics";
 import type { Doubt } from "./names";
 import type { Rule } from "./schemas/rule";
 
-/** `unknown` is too few calls to tell, `blind` too little known about them, and `error` a failed query. None is good news. */
-export type RuleVerdict = "bad" | "good" | "unknown" | "blind" | "error";
+/**
+ * `unknown` is too few calls to tell, `blind` too little known about them, `error` a failed query, and `lapsed` a firing
+ * that has lost its traffic. None is good news.
+ */
+export type RuleVerdict = "bad" | "good" | "unknown" | "blind" | "error" | "lapsed";
 
 export type Condition = Pick<Rule, "metric" | "direction" | "threshold" | "min_calls">;
 
@@ -85,4 +89,11 @@ export function judgeRecovery(rule: Condition, atFiring: Values, now: Values, ne
   if (endingsWentMissing(atFiring, now)) return "blind";
   if (news.sinceLastBreach > 0) return "good";
   return isRate(rule.metric) && now.count === 0 && news.sinceFiring >= enoughFor(rule) ? "good" : "unknown";
+}
+
+/** Whether a firing alert has lost its traffic: all of it, or for long enough that a trickle is all that is left. */
+export function isDrained(rule: Condition, atFiring: Values, now: Values, sinceBreachMs: number): boolean {
+  if (watchesAbsence(rule) || judge(rule, now) !== "unknown") return false;
+  // Traffic that hovers around the minimum and still goes wrong has not been lost.
+  return now.calls === 0 || (sinceBreachMs >= HOUR_MS && (now.count === 0 || now.calls <= atFiring.calls / 4));
 }

@@ -2,8 +2,8 @@ import { formatCount, formatDuration, formatNumber, formatPercent, formatTime } 
 import { MINUTE_MS } from "@/lib/base/time";
 import { type FilterTerm, filterLabel, valueLabel } from "@/lib/model/filter-terms";
 import { formatLimit, formatValue, isRate, METRIC_INFO, namesOf } from "./metrics";
-import type { Resolution } from "./names";
-import type { Explanation } from "./schemas/incident";
+import { INCIDENT_STATE_LABELS, type Resolution } from "./names";
+import type { Explanation, Incident } from "./schemas/incident";
 import type { Measurement, RuleFields } from "./schemas/rule";
 import { countedFilter, countedUnit, endingTerms, originTerms, type Subject } from "./scope";
 
@@ -100,9 +100,19 @@ export function formatUtc(time: string, now: string): string {
 
 export const RESOLUTION_LABELS: Record<Resolution, string> = {
   recovered: "Recovered",
-  by_hand: "Resolved by hand",
-  rule_changed: "Ended because its rule was changed, paused or deleted",
+  by_hand: "Closed by hand",
+  rule_changed: "Its rule was changed, paused or deleted",
+  no_traffic: "Its traffic stopped, or fell too low to judge",
 };
+
+/** An incident that ended with no recovery and no person's word is closed, not resolved. */
+export function isClosed({ resolution }: Pick<Incident, "resolution">): boolean {
+  return resolution !== null && resolution !== "recovered" && resolution !== "by_hand";
+}
+
+export function incidentStateLabel(incident: Pick<Incident, "state" | "resolution">): string {
+  return isClosed(incident) ? "Closed" : INCIDENT_STATE_LABELS[incident.state];
+}
 
 /** "Truncated rate (checkout)". */
 export function alertName({ rule_name, group }: { rule_name: string; group: string | null }): string {

@@ -1,5 +1,6 @@
 import { Webhook } from "standardwebhooks";
 import { describe, expect, test } from "vitest";
+import { listDeliveries } from "@/db/alerts/deliveries";
 import { listIncidents } from "@/db/alerts/incidents";
 import { findRule } from "@/db/alerts/rules";
 import { connect } from "@/db/core/connect";
@@ -163,7 +164,11 @@ describe("what is no recovery", () => {
     else await editRule(t.scope, t.context.settings, t.rule.id, change);
     await t.tick();
     expect([t.types(), t.last().resolution]).toEqual([["firing", "resolved"], "rule_changed"]);
-    expect((await listIncidents(t.scope, { limit: 9 })).incidents).toMatchObject([{ state: "open" }]);
+    expect(t.last().summary).toContain("No recovery was seen. Last measured: Truncated 50%");
+    expect((await listDeliveries(t.scope, { limit: 1 })).deliveries[0].title).toBe("Closed: Renamed");
+    expect((await listIncidents(t.scope, { limit: 9 })).incidents).toMatchObject([
+      { state: "resolved", resolution: "rule_changed" },
+    ]);
   });
 });
 

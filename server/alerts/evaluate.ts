@@ -13,6 +13,7 @@ import { safeError } from "../runtime/safe-error";
 import type { AlertContext } from "./context";
 import { createMeter } from "./meter";
 import { questionsOf, readRule } from "./read-rule";
+import { holdRenamedGroups, markLapses, withCallsOfCause } from "./review-groups";
 import { discountRevisedCalls } from "./revised-calls";
 import { applySteps } from "./transitions";
 
@@ -54,12 +55,14 @@ async function evaluateProject({ settings, log }: AlertContext, scope: QueryScop
     const alerts = firing.filter(({ rule_id }) => rule_id === rule.id);
     const readings = await readRule(meter, rule, windowOf(rule), alerts)
       .then((read) => discountRevisedCalls(scope, meter, rule, windowOf(rule), read))
+      .then((read) => markLapses(meter, rule, alerts, read))
+      .then((read) => holdRenamedGroups(scope, rule, alerts, read))
       .catch((err: unknown) => {
         error = safeError(err).message;
         if (error !== rule.error) log.error({ err, rule: rule.id }, "An alert rule could not be evaluated");
         return failedReadings(rule);
       });
-    const steps = advanceGroups(rule, rule.groups, readings, +scope.now);
+    const steps = await withCallsOfCause(scope, rule, advanceGroups(rule, rule.groups, readings, +scope.now));
     return { rule, steps, saved: toSaved(rule, steps, windowOf(rule), error) };
   });
   await changeAlerting(scope, async (store) => {

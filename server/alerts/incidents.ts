@@ -9,12 +9,13 @@ import type { Alert, Incident, IncidentBody, IncidentEvent, IncidentPatch } from
 import { metricFor } from "@/lib/alerts/scope";
 import { HOUR_MS } from "@/lib/base/time";
 import { parseFilter } from "@/lib/model/filter";
+import { soleCause } from "@/lib/model/filter-terms";
 import { retentionStart } from "@/lib/model/project";
 import { ApiProblem, invalidFields } from "../api/problem";
 import { found } from "./checks";
 import type { SiteSettings } from "./context";
 import { createMeter } from "./meter";
-import { endAlert, markResolved } from "./transitions";
+import { endAlert, endIncident } from "./transitions";
 
 type Author = string | null;
 
@@ -24,7 +25,10 @@ export async function openIncident(scope: QueryScope, body: IncidentBody, author
   if (from >= scope.now || from < retentionStart(scope.project, scope.now))
     throw invalidFields([{ field: "started_at", message: "Give a time in the past whose calls are still kept." }]);
   const subject = { metric: metricFor(parseFilter(filter)), filter };
-  const cause = body.cause ?? (await createMeter(scope).whole(subject, { from, to: scope.now })).cause;
+  const cause =
+    body.cause ??
+    (await createMeter(scope).whole(subject, { from, to: scope.now })).cause ??
+    soleCause(parseFilter(filter));
   return changeAlerting(scope, async (store) => {
     const incident = await insertIncident(store, {
       ...subject,
@@ -61,13 +65,13 @@ async function changeState(
       await endAlert(store, settings, alert, "by_hand");
       await restartGroup(store, alert);
     }
-    await markResolved(store, id, "", author);
+    await endIncident(store, incident, "by_hand", author);
     return;
   }
   if (state === "acknowledged" && incident.state === "resolved")
     throw new ApiProblem(409, "This incident is already resolved. Reopen it first.");
   await addEvent(store, id, { kind: state === "open" ? "reopened" : state, text: "", author });
-  await updateIncident(store, id, { state, resolved_at: null, refresh_at: store.now.toISOString() });
+  await updateIncident(store, id, { state, resolved_at: null, resolution: null, refresh_at: store.now.toISOString() });
 }
 
 export function editIncident(

@@ -62,6 +62,8 @@ export async function readRule(meter: Meter, rule: RuleRow, window: TimeWindow, 
         ? await readSince(meter, rule, group, { from: new Date(countsFrom), to: window.to })
         : { group, verdict: judge(rule, measurement), measurement };
     const alert = firing.find((one) => one.group === group);
+    // A group that is no longer expected has been retired, and would be missed for ever.
+    if (alert && expected && measurement.calls === 0 && !present.includes(group)) reading.verdict = "lapsed";
     const claimsRecovery = alert && reading.verdict === "good" && reading.measurement;
     if (claimsRecovery) reading.verdict = await readRecovery(meter, rule, alert, claimsRecovery);
     readings.push(reading);

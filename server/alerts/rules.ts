@@ -1,19 +1,21 @@
-import { listFiringAlerts } from "@/db/alerts/alerts";
+import { listFiringAlerts, moveThreshold } from "@/db/alerts/alerts";
 import { listChannelRows } from "@/db/alerts/channels";
-import { deleteRule, findRule, insertRule, listRules, updateRule } from "@/db/alerts/rules";
+import { deleteRule, findRule, insertRule, listRules, trackedGroups, updateRule } from "@/db/alerts/rules";
 import { changeAlerting, type Store } from "@/db/alerts/store";
 import type { QueryScope } from "@/db/core/scope";
 import { missingRecommendations } from "@/lib/alerts/defaults";
+import type { Alert } from "@/lib/alerts/schemas/incident";
 import { patchRule, type Rule, type RuleFields, type RulePatch } from "@/lib/alerts/schemas/rule";
+import { judge } from "@/lib/alerts/verdict";
 import { invalidFields } from "../api/problem";
 import { checkRoom, found } from "./checks";
 import type { SiteSettings } from "./context";
-import { endAlert } from "./transitions";
+import { endAlert, endWithLastAlert } from "./transitions";
 
 const MAX_RULES = 500;
 
 /** Changing one of these makes it another question, to which the old alerts are no answer. */
-const QUESTION_FIELDS = ["metric", "direction", "threshold", "filter", "group_by", "enabled"] as const;
+const QUESTION_FIELDS = ["metric", "direction", "filter", "group_by", "enabled"] as const;
 
 async function checkChannels(store: Store, ids: readonly string[]): Promise<void> {
   const channels = await listChannelRows(store);
@@ -22,10 +24,19 @@ async function checkChannels(store: Store, ids: readonly string[]): Promise<void
     throw invalidFields([{ field: "channel_ids", message: `There is no channel "${unknown}" in this project.` }]);
 }
 
-async function endAlertsOf(store: Store, settings: SiteSettings, ruleId: string): Promise<void> {
-  for (const alert of await listFiringAlerts(store)) {
-    if (alert.rule_id === ruleId) await endAlert(store, settings, alert, "rule_changed");
+/** Ends a rule's alerts, but for those that `stands` keeps, and gives the kept ones. */
+async function endAlertsOf(
+  store: Store,
+  settings: SiteSettings,
+  ruleId: string,
+  stands: (alert: Alert) => boolean = () => false,
+): Promise<Alert[]> {
+  const alerts = (await listFiringAlerts(store)).filter(({ rule_id }) => rule_id === ruleId);
+  for (const alert of alerts.filter((one) => !stands(one))) {
+    await endAlert(store, settings, alert, "rule_changed");
+    await endWithLastAlert(store, alert.incident_id, "rule_changed");
   }
+  return alerts.filter(stands);
 }
 
 export function createRule(scope: QueryScope, fields: RuleFields): Promise<Rule> {
@@ -57,8 +68,14 @@ export function editRule(scope: QueryScope, settings: SiteSettings, id: string, 
     const fields = patchRule(rule, patch);
     await checkChannels(store, fields.channel_ids);
     const changes = { ...fields, channel_ids: [...fields.channel_ids] };
-    if (QUESTION_FIELDS.every((field) => fields[field] === rule[field])) return updateRule(store, id, changes);
-    await endAlertsOf(store, settings, id);
+    const sameQuestion = QUESTION_FIELDS.every((field) => fields[field] === rule[field]);
+    if (sameQuestion && fields.threshold === rule.threshold) return updateRule(store, id, changes);
+    // A new threshold that is breached too is no news to anyone.
+    const stands = ({ last_breach }: Alert): boolean => sameQuestion && judge(fields, last_breach) === "bad";
+    const kept = await endAlertsOf(store, settings, id, stands);
+    for (const alert of kept) await moveThreshold(store, alert, fields.threshold);
+    const groups = (await trackedGroups(store, id)).filter(({ group }) => kept.some((alert) => alert.group === group));
+    if (kept.length > 0) return updateRule(store, id, { ...changes, groups });
     return updateRule(store, id, {
       ...changes,
       state: "no_data",

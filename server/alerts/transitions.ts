@@ -6,7 +6,7 @@ import {
   updateAlert,
 } from "@/db/alerts/alerts";
 import { channelsTold, queueMessage } from "@/db/alerts/deliveries";
-import { addEvent, insertIncident, listOpenIncidents, updateIncident } from "@/db/alerts/incidents";
+import { addEvent, findIncident, insertIncident, listOpenIncidents, updateIncident } from "@/db/alerts/incidents";
 import type { RuleRow } from "@/db/alerts/rules";
 import { listSilences } from "@/db/alerts/silences";
 import type { Store } from "@/db/alerts/store";
@@ -14,13 +14,13 @@ import type { GroupStep } from "@/lib/alerts/groups";
 import { isNotificationDue } from "@/lib/alerts/machine";
 import { alertMessage } from "@/lib/alerts/message";
 import { type Resolution, SEVERITIES } from "@/lib/alerts/names";
-import { isRelated, type Trouble } from "@/lib/alerts/relate";
+import { type CallsWithCause, isRelated } from "@/lib/alerts/relate";
 import type { Alert, Incident } from "@/lib/alerts/schemas/incident";
 import type { Measurement } from "@/lib/alerts/schemas/rule";
 import { countedUnit, subjectOf } from "@/lib/alerts/scope";
 import { silenceOf } from "@/lib/alerts/silences";
 import type { RuleVerdict } from "@/lib/alerts/verdict";
-import { alertName, describeMeasurement, RESOLUTION_LABELS } from "@/lib/alerts/wording";
+import { alertName, describeMeasurement, isClosed, RESOLUTION_LABELS } from "@/lib/alerts/wording";
 import { type SiteSettings, siteOf } from "./context";
 
 // Everything here runs in the transaction that saves a rule's state, so a message is queued exactly when it changes.
@@ -34,23 +34,17 @@ interface Unresolved {
   alerts: Alert[];
 }
 
-function relatedIncident({ incidents, alerts }: Unresolved, trouble: Trouble): Incident | undefined {
-  const sibling = alerts.findLast((alert) => isRelated(alert, trouble));
-  if (sibling) return incidents.get(sibling.incident_id);
-  return [...incidents.values()].find(
-    (incident) =>
-      incident.threshold === null && isRelated({ ...incident, rule_id: null, fired_at: incident.opened_at }, trouble),
-  );
-}
+/** A step of a rule's group. One that fires brings what is needed to find its incident. */
+export type AlertStep = GroupStep & { callsWithCause?: CallsWithCause };
 
 async function startAlert(
   store: Store,
   unresolved: Unresolved,
   rule: RuleRow,
-  step: GroupStep,
+  step: AlertStep,
   measurement: Measurement,
 ): Promise<Alert> {
-  const { group, phase } = step;
+  const { group, phase, callsWithCause = [] } = step;
   const facts = {
     ...subjectOf(rule, group),
     severity: rule.severity,
@@ -58,7 +52,7 @@ async function startAlert(
     cause: measurement.cause,
   };
   const alert = { ...facts, rule_id: rule.id, rule_name: rule.name, group, fired_at: store.now.toISOString() };
-  let incident = relatedIncident(unresolved, alert);
+  let incident = [...unresolved.incidents.values()].find((one) => isRelated(one, alert, callsWithCause));
   if (incident) {
     const severity = SEVERITIES.findLast((level) => level === rule.severity || level === incident?.severity);
     incident = await updateIncident(store, incident.id, { severity, cause: incident.cause ?? alert.cause });
@@ -97,22 +91,41 @@ export async function endAlert(
   await addEvent(store, alert.incident_id, { kind: "alert_resolved", text: `${alertName(alert)}: ${how}` });
 }
 
-export async function markResolved(
+export async function endIncident(
   store: Store,
-  incidentId: string,
-  text: string,
+  incident: Incident,
+  resolution: Resolution,
   author?: string | null,
-): Promise<Incident> {
+): Promise<void> {
   const time = store.now.toISOString();
-  await addEvent(store, incidentId, { kind: "resolved", text, author });
-  return updateIncident(store, incidentId, { state: "resolved", resolved_at: time, refresh_at: time });
+  const recovery = resolution === "recovered" ? `Enough good ${countedUnit(incident)}s have arrived.` : "";
+  const event = isClosed({ resolution })
+    ? { kind: "closed" as const, text: "Its last alert ended without a recovery." }
+    : { kind: "resolved" as const, text: recovery };
+  await addEvent(store, incident.id, { ...event, author });
+  await updateIncident(store, incident.id, { state: "resolved", resolution, resolved_at: time, refresh_at: time });
 }
 
-/** One that was opened by hand may be about more than its alerts, so it is resolved by hand too. */
-async function resolveIfRecovered(store: Store, incident: Incident): Promise<void> {
-  const alerts = await listIncidentAlerts(store, incident.id);
-  if (incident.threshold === null || alerts.some(({ resolved_at }) => !resolved_at)) return;
-  await markResolved(store, incident.id, `Enough good ${countedUnit(incident)}s have arrived.`);
+/** An incident ends as its last alert did. One that was opened by hand may be about more, and is left to a person. */
+export async function endWithLastAlert(store: Store, incidentId: string, resolution: Resolution): Promise<void> {
+  const incident = await findIncident(store, incidentId);
+  if (!incident || incident.threshold === null) return;
+  const alerts = await listIncidentAlerts(store, incidentId);
+  if (alerts.every(({ resolved_at }) => resolved_at)) await endIncident(store, incident, resolution);
+}
+
+/** Messages name an alert's present cause, and the page that they link to must not name another. */
+async function followCause(
+  store: Store,
+  { id, cause, threshold, explanation }: Incident,
+  firing: Alert[],
+): Promise<void> {
+  const causes = firing.flatMap((alert) => (alert.incident_id === id && alert.cause) || []);
+  if (threshold === null || causes.length === 0 || causes.some((one) => one === cause)) return;
+  await updateIncident(store, id, {
+    cause: causes[0],
+    explanation: explanation && { ...explanation, fix: null, mix: undefined },
+  });
 }
 
 function withReading(alert: Alert, { name, severity }: RuleRow, verdict: RuleVerdict, latest: Measurement): Alert {
@@ -130,7 +143,7 @@ function withReading(alert: Alert, { name, severity }: RuleRow, verdict: RuleVer
 export async function applySteps(
   store: Store,
   settings: SiteSettings,
-  evaluations: { rule: RuleRow; steps: GroupStep[] }[],
+  evaluations: { rule: RuleRow; steps: AlertStep[] }[],
 ): Promise<void> {
   const active = evaluations.flatMap(({ rule, steps }) =>
     steps.filter(({ phase, event }) => phase.name === "firing" || event).map((step) => ({ rule, step })),
@@ -143,7 +156,7 @@ export async function applySteps(
     alerts: await listUnresolvedIncidentAlerts(store),
   };
   const continuing: Alert[] = [];
-  const recovering = new Set<string>();
+  const endings = new Map<string, Resolution>();
 
   for (const { rule, step } of active) {
     const { group, verdict, measurement, event } = step;
@@ -153,9 +166,10 @@ export async function applySteps(
         ? await startAlert(store, unresolved, rule, step, measurement)
         : unresolved.alerts.find((one) => one.rule_id === rule.id && one.group === group && !one.resolved_at);
     if (!alert) continue;
-    if (event === "resolved") {
-      await endAlert(store, settings, alert, "recovered", measurement);
-      recovering.add(alert.incident_id);
+    if (event === "resolved" || event === "lapsed") {
+      const resolution = event === "resolved" ? "recovered" : "no_traffic";
+      await endAlert(store, settings, alert, resolution, event === "resolved" ? measurement : alert.last_breach);
+      endings.set(alert.incident_id, resolution);
       continue;
     }
     const standing = {
@@ -174,7 +188,6 @@ export async function applySteps(
   }
 
   await saveAlertProgress(store, continuing);
-  for (const incident of unresolved.incidents.values()) {
-    if (recovering.has(incident.id)) await resolveIfRecovered(store, incident);
-  }
+  for (const incident of unresolved.incidents.values()) await followCause(store, incident, continuing);
+  for (const [incidentId, resolution] of endings) await endWithLastAlert(store, incidentId, resolution);
 }

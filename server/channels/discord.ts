@@ -1,5 +1,5 @@
 import { escapeMarkdown } from "@/lib/alerts/markdown";
-import type { AlertMessage } from "@/lib/alerts/message";
+import { type AlertMessage, type MessageTone, toneOf } from "@/lib/alerts/message";
 import { judgeReply, postJson } from "./post";
 import { type ChannelSender, hostOf, type SendResult, urlConfig } from "./sender";
 import { clip, unlinked } from "./text";
@@ -8,17 +8,18 @@ const TITLE_LENGTH = 256;
 const DESCRIPTION_LENGTH = 4096;
 const LINE_LENGTH = 500;
 
-const COLORS: Record<AlertMessage["type"], number> = {
-  "alert.firing": 0xe5383f,
-  "alert.resolved": 0x13733c,
-  "alert.test": 0x2559d6,
+const COLORS: Record<MessageTone, number> = {
+  bad: 0xe5383f,
+  good: 0x13733c,
+  neutral: 0x2559d6,
 };
 
 function literal(text: string, length: number): string {
   return clip(escapeMarkdown(unlinked(text)), length).replace(/(?<!\\)\\+…$/, "…");
 }
 
-function payload({ type, title, lines, links, timestamp }: AlertMessage): object {
+function payload(message: AlertMessage): object {
+  const { title, lines, links, timestamp } = message;
   let description = `${lines.map((line) => literal(line, LINE_LENGTH)).join("\n")}\n`;
   // The incident's link is short and leads to the others, so it must be the last to be left out.
   let row = "";
@@ -31,7 +32,7 @@ function payload({ type, title, lines, links, timestamp }: AlertMessage): object
     // A phone's notification shows the content and not the embed.
     content: literal(title, TITLE_LENGTH),
     allowed_mentions: { parse: [] },
-    embeds: [{ description, color: COLORS[type], timestamp }],
+    embeds: [{ description, color: COLORS[toneOf(message)], timestamp }],
   };
 }
 

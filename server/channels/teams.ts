@@ -1,4 +1,4 @@
-import type { AlertMessage } from "@/lib/alerts/message";
+import { type AlertMessage, type MessageTone, toneOf } from "@/lib/alerts/message";
 import { judgeReply, postJson } from "./post";
 import { type ChannelSender, hostOf, urlConfig } from "./sender";
 import { clip, unlinked } from "./text";
@@ -7,10 +7,10 @@ import { clip, unlinked } from "./text";
 const LINE_LENGTH = 800;
 const LINK_LENGTH = 5000;
 
-const COLORS: Record<AlertMessage["type"], string> = {
-  "alert.firing": "Attention",
-  "alert.resolved": "Good",
-  "alert.test": "Default",
+const COLORS: Record<MessageTone, string> = {
+  bad: "Attention",
+  good: "Good",
+  neutral: "Default",
 };
 
 /** A TextBlock would be read as Markdown. A TextRun is not. */
@@ -18,12 +18,13 @@ function block(text: string, style: object = {}): object {
   return { type: "RichTextBlock", inlines: [{ type: "TextRun", text: clip(unlinked(text), LINE_LENGTH), ...style }] };
 }
 
-function payload({ type, title, lines, links }: AlertMessage): object {
+function payload(message: AlertMessage): object {
+  const { title, lines, links } = message;
   const content = {
     type: "AdaptiveCard",
     version: "1.4",
     body: [
-      block(title, { weight: "Bolder", size: "Medium", color: COLORS[type] }),
+      block(title, { weight: "Bolder", size: "Medium", color: COLORS[toneOf(message)] }),
       ...lines.map((line) => block(line)),
     ],
     actions: links

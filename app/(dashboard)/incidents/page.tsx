@@ -71,7 +71,7 @@ async function incidentsScreen(scope: RequestScope): Promise<ReactNode> {
         )}
       </div>
       {resolved.incidents.length > 0 && (
-        <Section title={cursor ? "Resolved earlier" : "Resolved"}>
+        <Section title={cursor ? "Ended earlier" : "Ended"}>
           <IncidentList project={project} incidents={resolved.incidents} />
           {resolved.next_cursor && (
             <ButtonLink

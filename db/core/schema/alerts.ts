@@ -94,6 +94,7 @@ export const incidents = pgTable("incidents", {
   started_at: isoTime().notNull(),
   opened_at: isoTime().notNull(),
   resolved_at: isoTime(),
+  resolution: text().$type<Resolution>(),
   explanation: jsonb().$type<Explanation>(),
   figures: jsonb().$type<Figures>(),
   refresh_at: isoTime(),

@@ -102,6 +102,7 @@ export const incidentSchema = z.object({
   started_at: isoTime.describe("Where its figures begin"),
   opened_at: isoTime,
   resolved_at: isoTime.nullable(),
+  resolution: z.enum(RESOLUTIONS).nullable().describe("Why it ended. Only recovered says that things are better"),
   explanation: explanationSchema.nullable(),
   figures: figuresSchema.nullable().describe("Kept after the spans have expired"),
 });

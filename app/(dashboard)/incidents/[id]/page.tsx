@@ -12,6 +12,7 @@ import { NoteForm } from "@/components/incidents/note-form";
 import { IncidentTimeline } from "@/components/incidents/timeline";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { CopyButton } from "@/components/ui/copy-button";
+import { Notice } from "@/components/ui/notice";
 import { Page, PageHeader, Section } from "@/components/ui/page-layout";
 import { RefreshOnChange } from "@/components/ui/refresh-on-change";
 import { Timestamp } from "@/components/ui/timestamp";
@@ -19,7 +20,7 @@ import { findIncidentDetail } from "@/db/alerts/incidents";
 import { hasRole } from "@/lib/access/roles";
 import type { Incident } from "@/lib/alerts/schemas/incident";
 import { incidentSummary } from "@/lib/alerts/summary";
-import { describeOrigin } from "@/lib/alerts/wording";
+import { describeOrigin, isClosed, RESOLUTION_LABELS } from "@/lib/alerts/wording";
 import { formatSpan } from "@/lib/base/format";
 import { href } from "@/lib/model/links";
 import { siteOf } from "@/server/alerts/context";
@@ -31,16 +32,16 @@ import { IncidentStory } from "./story";
 export const metadata: Metadata = { title: "Incident" };
 
 function Standing({ incident, now }: { incident: Incident; now: Date }): ReactNode {
-  const { state, severity, started_at, resolved_at } = incident;
+  const { severity, started_at, resolved_at } = incident;
   const length = formatSpan(+new Date(resolved_at ?? now) - Date.parse(started_at));
   const origin = describeOrigin(incident);
   return (
     <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-sm">
-      <IncidentStateBadge state={state} />
+      <IncidentStateBadge incident={incident} />
       <SeverityBadge severity={severity} />
       <span className="wrap-anywhere">
         From <Timestamp time={new Date(started_at)} show="minute" />,{" "}
-        {resolved_at ? `lasted ${length}` : `${length} so far`}
+        {resolved_at ? `${isClosed(incident) ? "closed after" : "lasted"} ${length}` : `${length} so far`}
         {origin && ` · ${origin}`}
       </span>
     </div>
@@ -86,6 +87,11 @@ export default async function IncidentPage({
         description={<Standing incident={incident} now={scope.now} />}
         actions={actions}
       />
+      {incident.resolution && isClosed(incident) && (
+        <Notice tone="warning">
+          {RESOLUTION_LABELS[incident.resolution]}. No recovery was seen, so the fault may still be there.
+        </Notice>
+      )}
       {!incident.resolved_at && <HoldNotice scope={scope} channels={used} />}
       {!incident.resolved_at && <FailingChannels project={project} channels={used} />}
       <div className="grid gap-x-10 gap-y-8 lg:grid-cols-[minmax(0,1fr)_18.5rem]">
