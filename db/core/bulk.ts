@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { COLUMN_TYPES, type ColumnType } from "./column-types";
+import { COLUMN_TYPES, type ColumnType, writeWord } from "./column-types";
 import type { Sql } from "./connect";
 
 /** A column's type and value. The third part is SQL, around `?`, for a conversion of its own in `withRows`. */
@@ -38,36 +38,37 @@ const COPY_TRAILER = Buffer.from([0xff, 0xff]);
 const COPY_CHUNK_BYTES = 128 * 1024;
 const ROWS_AT_ONCE = 512;
 
-function encodeRows<Row>(columns: Columns<Row>, rows: readonly Row[]): Buffer[] {
+/** The header and the trailer share a chunk with rows, since each chunk is a write to the socket. */
+function encodeRows<Row>(columns: Columns<Row>, rows: readonly Row[], isFirst: boolean, isLast: boolean): Buffer[] {
   const chunks: Buffer[] = [];
   const fields = Object.values(columns).map(([type, value]) => ({ value, ...(COLUMN_TYPES[type] as ColumnType) }));
   let buffer = Buffer.allocUnsafe(COPY_CHUNK_BYTES);
-  let at = 0;
+  let at = isFirst ? COPY_HEADER.copy(buffer) : 0;
   for (const row of rows) {
     at = buffer.writeInt16BE(fields.length, at);
     for (const { value, size, write } of fields) {
       const held = (value(row) ?? null) as never;
-      // The field's length goes before it, and the next row's field count may follow.
+      // The field's length goes before it, and the next row's field count or the trailer follows.
       const needed = 6 + (held === null ? 0 : typeof size === "number" ? size : size(held));
       if (at + needed > buffer.length) {
         chunks.push(buffer.subarray(0, at));
         [buffer, at] = [Buffer.allocUnsafe(Math.max(needed, COPY_CHUNK_BYTES)), 0];
       }
       const end = held === null ? at + 4 : write(buffer, held, at + 4);
-      buffer.writeInt32BE(held === null ? -1 : end - at - 4, at);
+      writeWord(buffer, held === null ? -1 : end - at - 4, at);
       at = end;
     }
   }
+  if (isLast) at += COPY_TRAILER.copy(buffer, at);
   return [...chunks, buffer.subarray(0, at)];
 }
 
 /** The loop over fields is slower inside a generator, so it stands apart. */
 function* binaryCopyOf<Row>(columns: Columns<Row>, rows: readonly Row[]): Generator<Buffer> {
-  yield COPY_HEADER;
   for (let from = 0; from < rows.length; from += ROWS_AT_ONCE) {
-    yield* encodeRows(columns, rows.slice(from, from + ROWS_AT_ONCE)).filter((chunk) => chunk.length > 0);
+    const to = from + ROWS_AT_ONCE;
+    yield* encodeRows(columns, rows.slice(from, to), from === 0, to >= rows.length);
   }
-  yield COPY_TRAILER;
 }
 
 /** The cheapest way in, for both sides. Needs a transaction, and each type must be exactly its column's. */

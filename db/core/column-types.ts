@@ -12,9 +12,17 @@ export interface ColumnType {
 const POSTGRES_EPOCH_US = Date.UTC(2000, 0, 1) * 1000;
 const JSONB_VERSION = 1;
 
+/** The low 32 bits, for the many values that cannot be out of range. Node's own writers spend most of their time on checks. */
+export function writeWord(buffer: Buffer, value: number, at: number): number {
+  buffer[at] = value >> 24;
+  buffer[at + 1] = value >> 16;
+  buffer[at + 2] = value >> 8;
+  buffer[at + 3] = value;
+  return at + 4;
+}
+
 function writeInt64(buffer: Buffer, value: number, at: number): number {
-  const high = Math.floor(value / 2 ** 32);
-  return buffer.writeUInt32BE(value - high * 2 ** 32, buffer.writeInt32BE(high, at));
+  return writeWord(buffer, value % 2 ** 32, buffer.writeInt32BE(Math.floor(value / 2 ** 32), at));
 }
 
 /** The low four bits of a digit's code are its value, and those of a letter's are nine less. */

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { DAY_MS, floorTo, MINUTE_MS } from "@/lib/base/time";
+import { DAY_MS, MINUTE_MS } from "@/lib/base/time";
 import type { Database, Sql } from "./connect";
 import { LOCKS } from "./locks";
 
@@ -35,7 +35,7 @@ const readyDays = new WeakMap<Database, LRUCache<number, true>>();
 export async function ensurePartitions(db: Database, times: number[]): Promise<void> {
   const ready = readyDays.get(db) ?? new LRUCache<number, true>({ max: 1000, ttl: MINUTE_MS });
   readyDays.set(db, ready);
-  const days = [...new Set(times.map((time) => +floorTo(time, DAY_MS)))].filter((day) => !ready.has(day));
+  const days = [...new Set(times.map((time) => Math.floor(time / DAY_MS) * DAY_MS))].filter((day) => !ready.has(day));
   if (days.length === 0) return;
   await db.writer.begin(async (sql) => {
     await sql`select pg_advisory_xact_lock(${LOCKS.partitions})`;

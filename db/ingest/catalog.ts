@@ -58,7 +58,8 @@ function insertOrTouch(table: string): (names: string, select: string) => string
 }
 
 function keyOf(projectId: number, series: Series): string {
-  const parts = [projectId, series.outcomes, series.streaming, ...FIRST_COLUMNS.map((column) => series[column])];
+  const parts: unknown[] = [projectId, series.outcomes, series.streaming];
+  for (const column of FIRST_COLUMNS) parts.push(series[column]);
   for (const column of LATER_COLUMNS) if (series[column]) parts.push(column, series[column]);
   return parts.join("\0");
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ATTRIBUTE_KEYS, FACT_KEYS } from "./packed-keys";
+import { ATTRIBUTE_KEYS, FACT_KEYS, USAGE_KEYS } from "./packed-keys";
 import { packerFor } from "./packing";
 
 // Stored spans hold these numbers. A new key goes at the end of its list, and none of these may change.
@@ -129,6 +129,7 @@ const ATTRIBUTES = {
 test.each([
   ["fact", FACT_KEYS, FACTS],
   ["attribute", ATTRIBUTE_KEYS, ATTRIBUTES],
+  ["usage", USAGE_KEYS, { input: 0, output: 1, cacheRead: 2, cacheWrite: 3, reasoning: 4 }],
 ])("each %s key keeps the number that it is stored as", (_, keys, stored) => {
   const packer = packerFor(keys);
   for (const [key, number] of Object.entries(stored)) {

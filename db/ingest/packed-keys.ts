@@ -128,3 +128,5 @@ export const ATTRIBUTE_KEYS: readonly string[] = [
   "langfuse.observation.type",
   "langfuse.observation.model.name",
 ];
+
+export const USAGE_KEYS: readonly string[] = ["input", "output", "cacheRead", "cacheWrite", "reasoning"];

@@ -2,7 +2,8 @@ import type { SpanFacts } from "@/lib/spans/facts";
 import type { SpanDimensions, StoredAttributes, StoredEvent, StoredSpan } from "@/lib/spans/types";
 import type { Columns } from "../core/bulk";
 import { contentId } from "../core/content-id";
-import { ATTRIBUTE_KEYS, FACT_KEYS } from "./packed-keys";
+import { ATTRIBUTE_KEYS, FACT_KEYS, USAGE_KEYS } from "./packed-keys";
+import { ATTRIBUTE_PAIRS, FACT_PAIRS } from "./packed-pairs";
 import { packerFor } from "./packing";
 
 export interface Resource {
@@ -51,8 +52,13 @@ export function spanColumns(projectId: number): Columns<SpanRow> {
   };
 }
 
-const FACTS = packerFor(FACT_KEYS);
-const ATTRIBUTES = packerFor(ATTRIBUTE_KEYS);
+const FACTS = packerFor(FACT_KEYS, {
+  pairs: FACT_PAIRS,
+  nested: { usage: packerFor(USAGE_KEYS) },
+  // The resource's row holds the facts that come from it.
+  leaveOut: "resource",
+});
+const ATTRIBUTES = packerFor(ATTRIBUTE_KEYS, { pairs: ATTRIBUTE_PAIRS });
 
 export function toResource(projectId: number, kept: StoredAttributes, given: SpanDimensions | undefined): Resource {
   const [attributes, dimensions] = [JSON.stringify(kept), given ? JSON.stringify(given) : null];
@@ -60,7 +66,7 @@ export function toResource(projectId: number, kept: StoredAttributes, given: Spa
 }
 
 export function toIncomingSpan(traceId: string, span: StoredSpan, endNanos: number, resource: Resource): IncomingSpan {
-  const attributes = ATTRIBUTES.pack(span.attributes);
+  const attributes = ATTRIBUTES.pack(span.attributes, span.facts);
   const row: SpanRow = {
     traceId,
     spanId: span.spanId,
@@ -71,8 +77,7 @@ export function toIncomingSpan(traceId: string, span: StoredSpan, endNanos: numb
     endNanos,
     errored: span.errored,
     resourceId: resource.id,
-    // The resource's row holds the facts that come from it.
-    facts: JSON.stringify(FACTS.pack(span.facts, "resource")),
+    facts: JSON.stringify(FACTS.pack(span.facts)),
     details: JSON.stringify(span.events.length > 0 ? [attributes, span.events] : [attributes]),
     content: span.content ? JSON.stringify(span.content) : null,
   };
@@ -92,7 +97,7 @@ export function toStoredSpan(row: SpanRow, resource: SpanDimensions | undefined)
     endUs: row.startUs + row.durationUs,
     errored: row.errored,
     facts,
-    attributes: ATTRIBUTES.unpack(attributes) as StoredAttributes,
+    attributes: ATTRIBUTES.unpack(attributes, facts) as StoredAttributes,
     events,
     content: row.content ? JSON.parse(row.content) : undefined,
   };

@@ -2,7 +2,7 @@ import { fromKeys } from "@/lib/base/tables";
 import { outcomeBits } from "@/lib/outcome/bits";
 import { isBadEnding } from "@/lib/outcome/endings";
 import type { DerivedSpan } from "@/lib/spans/types";
-import { DIMENSION_COLUMNS, type DimensionValues, dimensionOf } from "./dimensions";
+import { DIMENSION_COLUMNS, type DimensionColumn, type DimensionValues, dimensionOf } from "./dimensions";
 import { headSpanOf, isOk } from "./summarize";
 import type { TraceSummary } from "./types";
 
@@ -35,17 +35,32 @@ function kindOf({ role, cause, chips, marks }: DerivedSpan): EntryKind {
   return cause || chips.length > 0 || marks.length > 0 ? "step" : "trace";
 }
 
+/** Filling in a copy is several times as fast as adding keys to a new object. */
+const BLANK_SERIES: Series = {
+  ...fromKeys(DIMENSION_COLUMNS, () => null),
+  kind: "trace",
+  outcomes: 0,
+  streaming: null,
+  trace_name: null,
+  former_operation: null,
+  unknown_finish: null,
+  dropped_fields: null,
+};
+
 export function seriesOf(trace: TraceSummary, span: DerivedSpan): Series {
-  const dimensions = fromKeys(DIMENSION_COLUMNS, (key) => dimensionOf(span, key)) as DimensionValues;
-  return Object.assign(dimensions, {
-    kind: kindOf(span),
-    outcomes: outcomeBits(isOk(trace) ? ["ok"] : []) | outcomeBits(span.chips) | outcomeBits(span.marks),
-    streaming: span.streaming ?? null,
-    trace_name: trace.name || null,
-    former_operation: span.formerOperation ?? null,
-    unknown_finish: span.unknownFinishWord ?? null,
-    dropped_fields: span.droppedFields?.join(",") || null,
-  });
+  const series = { ...BLANK_SERIES };
+  for (const key of DIMENSION_COLUMNS) {
+    const value = dimensionOf(span, key);
+    if (value !== null) (series as Record<DimensionColumn, unknown>)[key] = value;
+  }
+  series.kind = kindOf(span);
+  series.outcomes = outcomeBits(isOk(trace) ? ["ok"] : []) | outcomeBits(span.chips) | outcomeBits(span.marks);
+  series.streaming = span.streaming ?? null;
+  series.trace_name = trace.name || null;
+  series.former_operation = span.formerOperation ?? null;
+  series.unknown_finish = span.unknownFinishWord ?? null;
+  series.dropped_fields = span.droppedFields?.join(",") || null;
+  return series;
 }
 
 function lastWordOf(deciding: DerivedSpan, spans: DerivedSpan[]): DerivedSpan {
@@ -79,16 +94,15 @@ export function runEntryOf(trace: TraceSummary, spans: DerivedSpan[]): Entry | n
   if (!deciding) return null;
   const source = lastWordOf(deciding, spans);
   const blamed = isBadEnding(trace.ending) || trace.ending === "guardrail" ? deciding : undefined;
-  const series = Object.assign(seriesOf(trace, source), {
-    kind: "run",
-    ending: trace.ending,
-    outcomes: outcomeBits(isOk(trace) ? ["ok"] : [...trace.chips, ...trace.marks]),
-    cause: blamed?.cause ?? null,
-    error_kind: blamed?.outcome.error_kind ?? null,
-    impact: blamed?.impact ?? null,
-    streaming: null,
-    unknown_finish: null,
-    dropped_fields: null,
-  } satisfies Partial<Series>);
+  const series = seriesOf(trace, source);
+  series.kind = "run";
+  series.ending = trace.ending;
+  series.outcomes = outcomeBits(isOk(trace) ? ["ok"] : [...trace.chips, ...trace.marks]);
+  series.cause = blamed?.cause ?? null;
+  series.error_kind = blamed?.outcome.error_kind ?? null;
+  series.impact = blamed?.impact ?? null;
+  series.streaming = null;
+  series.unknown_finish = null;
+  series.dropped_fields = null;
   return { source, series };
 }

@@ -43,6 +43,7 @@ export function summarizeTrace(traceId: string, spans: DerivedSpan[]): TraceSumm
     inputTokens = add(inputTokens, usage.input);
     outputTokens = add(outputTokens, usage.output);
   }
+  const { chips, marks } = bits === 0 ? { chips: [], marks: [] } : chipsAndMarksOf(bits);
   const deciding = spans.find(({ decides }) => decides);
   return {
     traceId,
@@ -55,7 +56,8 @@ export function summarizeTrace(traceId: string, spans: DerivedSpan[]): TraceSumm
     callCount,
     inputTokens,
     outputTokens,
-    ...(bits === 0 ? { chips: [], marks: [] } : chipsAndMarksOf(bits)),
+    chips,
+    marks,
     errored,
     hasRoot: head.span.parentSpanId === null,
     ending: deciding?.decides?.ending ?? null,

@@ -1,6 +1,7 @@
 import { OtlpError } from "./errors";
 import { MAX_OBJECTS_PER_REQUEST } from "./limits";
 import { allMessageTypes, messageType } from "./schema";
+import { WireReader } from "./wire-reader";
 
 export type Signal = "traces" | "logs";
 export type Encoding = "json" | "protobuf";
@@ -45,7 +46,10 @@ export function parseBody(signal: Signal, encoding: Encoding, body: Uint8Array):
   objectsLeft = MAX_OBJECTS_PER_REQUEST;
   try {
     const type = messageType(signal === "traces" ? "TraceRequest" : "LogsRequest");
-    const request: unknown = encoding === "json" ? parseJson(body) : type.decode(body);
+    const request: unknown =
+      encoding === "json"
+        ? parseJson(body)
+        : type.decode(new WireReader(Buffer.from(body.buffer, body.byteOffset, body.length)));
     if (isWireObject(request)) return request;
     throw new Error("the top level must be an object");
   } catch (error) {

@@ -50,8 +50,9 @@ export function readStatedFields(attributes: Readonly<Record<string, unknown>>):
   const stated: StatedFields = {};
   for (const { name, key } of STATED_KEYS) {
     const sent = attributes[key];
+    if (sent === undefined) continue;
     const rule = FIELD_RULES[name];
-    if (sent === undefined || (sent === false && rule === isFlag)) continue;
+    if (sent === false && rule === isFlag) continue;
     const value = name === "block_source" && sent === "guardrail" ? "zespan_guardrail" : sent;
     if (rule(value)) stated.fields = Object.assign(stated.fields ?? {}, { [name]: value });
     else stated.dropped = [...(stated.dropped ?? []), name];

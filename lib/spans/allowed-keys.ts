@@ -54,9 +54,9 @@ const MAX_REMEMBERED_KEYS = 5_000;
 const MAX_REMEMBERED_LENGTH = 200;
 const remembered = new Map<string, KeyRule>();
 
-/** Such a key is our own text, and needs no cleaning. */
-export function isListedKey(key: string): boolean {
-  return LISTED.has(key);
+/** A key that has one is our own text, and needs no cleaning. */
+export function listedRule(key: string): KeyRule | undefined {
+  return LISTED.get(key);
 }
 
 export function ruleOfKey(key: string): KeyRule {

@@ -2,7 +2,7 @@ import { cleanText, toText } from "@/lib/base/text";
 import { asList, asStructure, MAX_LABEL_LENGTH } from "@/lib/base/values";
 import type { Attributes, AttributeValue, OtlpSpan } from "@/lib/otlp/types";
 import { isShortCode } from "@/lib/outcome/fields";
-import { isListedKey, ruleOfKey } from "./allowed-keys";
+import { listedRule, ruleOfKey } from "./allowed-keys";
 import { isPlainKey, keptId, keptName } from "./names";
 import type { KeyRule } from "./senders/sender";
 import type { ContentPolicy, StoredAttributes, StoredEvent, StoredValue } from "./types";
@@ -37,14 +37,14 @@ function storedValue(value: AttributeValue, rule: KeyRule | "kept", policy: Cont
 export function keptAttributes(attributes: Attributes, policy: ContentPolicy): StoredAttributes {
   const kept: StoredAttributes = {};
   let room = MAX_ATTRIBUTES;
-  for (const key in attributes) {
+  for (const key of Object.keys(attributes)) {
     const isProjectKey = policy.keptAttributes.includes(key);
     if ((room <= 0 && !isProjectKey) || key === "__proto__") continue;
-    const value = storedValue(attributes[key] ?? null, isProjectKey ? "kept" : ruleOfKey(key), policy);
+    const listed = listedRule(key);
+    const value = storedValue(attributes[key] ?? null, isProjectKey ? "kept" : (listed ?? ruleOfKey(key)), policy);
     if (value === undefined) continue;
-    const isKnown = isListedKey(key);
-    const storedKey = isKnown ? key : cleanText(key, MAX_LABEL_LENGTH);
-    if (!isKnown && !isProjectKey && !policy.captureContent && !isPlainKey(storedKey)) continue;
+    const storedKey = listed ? key : cleanText(key, MAX_LABEL_LENGTH);
+    if (!listed && !isProjectKey && !policy.captureContent && !isPlainKey(storedKey)) continue;
     kept[storedKey] = value;
     room--;
   }

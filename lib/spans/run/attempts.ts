@@ -10,21 +10,26 @@ export interface Attempt {
 }
 
 /** Two instrumentors may record one call, and only one of them inside the agent. */
-function placesOfCalls(steps: Step[]): Map<Step, Step> {
-  const calls = steps.filter(({ derived }) => derived.role === "call");
-  const places = new Map(calls.map((call) => [call.derived.span.spanId, call]));
+function twinsInAgents(steps: Step[]): Map<string, Step> {
+  const twins = new Map<string, Step>();
   for (const step of steps) {
-    const id = step.derived.callSpanId ?? "";
-    if (step.head && places.has(id) && !places.get(id)?.head) places.set(id, step);
+    const id = step.derived.callSpanId;
+    if (id && step.head && !twins.has(id)) twins.set(id, step);
   }
-  return new Map(calls.map((call) => [call, places.get(call.derived.span.spanId) ?? call]));
+  return twins;
 }
 
-function gather(steps: Step[], places: Map<Step, Step>, withAsides: boolean): Attempt[] {
+/** Where in the run a call was made. Undefined for any other step. */
+function placeOf(step: Step, twins: Map<string, Step>): Step | undefined {
+  if (step.derived.role !== "call") return undefined;
+  return step.head ? step : (twins.get(step.derived.span.spanId) ?? step);
+}
+
+function gather(steps: Step[], twins: Map<string, Step>, withAsides: boolean): Attempt[] {
   const attempts = new Map<Step, Attempt>();
   const around: Step[] = [];
   for (const step of steps) {
-    const place = places.get(step);
+    const place = placeOf(step, twins);
     const head = place ? (place.head ?? step) : step.head;
     if (!head) around.push(step);
     if (!head || (head.isAside && !withAsides)) continue;
@@ -48,8 +53,8 @@ function isAgent({ derived }: Step): boolean {
 
 /** In order of start. Empty for a trace that is no run. */
 export function attemptsOf(steps: Step[]): Attempt[] {
-  const places = placesOfCalls(steps);
-  const attempts = gather(steps, places, false);
+  const twins = twinsInAgents(steps);
+  const attempts = gather(steps, twins, false);
   // A trace may be one tool's work, as on an MCP server.
-  return attempts.length > 0 ? attempts : gather(steps, places, true);
+  return attempts.length > 0 ? attempts : gather(steps, twins, true);
 }

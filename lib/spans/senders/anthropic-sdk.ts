@@ -10,7 +10,7 @@ const STOP_REASON = "anthropic.message.stop_reason";
 /** The spans that Anthropic's client writes by itself, often inside another library's. */
 export const anthropicSdk: Sender = {
   key: "anthropic-sdk",
-  matches: ({ scope }) => scope.name.startsWith("com.anthropic.sdk"),
+  ownsScope: (name) => name.startsWith("com.anthropic.sdk"),
   observe(span: OtlpSpan): Observation {
     const seen = observeGenAi(span);
     seen.replies?.unshift(finishReply(span.attributes, STOP_REASON));

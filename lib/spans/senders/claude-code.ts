@@ -42,7 +42,7 @@ function observe(span: OtlpSpan): Observation {
 /** The spans of the command-line program, which the Claude Agent SDK runs too. */
 export const claudeCode: Sender = {
   key: "claude-code",
-  matches: ({ scope }) => scope.name.startsWith("com.anthropic.claude_code"),
+  ownsScope: (name) => name.startsWith("com.anthropic.claude_code"),
   observe,
   attributes: { code: ["stop_reason"] },
   profile: {

@@ -106,7 +106,7 @@ function observe(span: OtlpSpan): Observation {
 
 export const googleAdk: Sender = {
   key: "google-adk",
-  matches: ({ scope }) => scope.name === "gcp.vertex.agent",
+  ownsScope: (name) => name === "gcp.vertex.agent",
   observe,
   profile: {
     position: 120,

@@ -1,4 +1,4 @@
-import type { OtlpSpan } from "@/lib/otlp/types";
+import type { OtlpSpan, Scope } from "@/lib/otlp/types";
 import { anthropicSdk } from "./anthropic-sdk";
 import { claudeCode } from "./claude-code";
 import { genkit } from "./genkit";
@@ -56,8 +56,25 @@ export const SENDERS: readonly Sender[] = [
 
 const BY_KEY = new Map(SENDERS.map((sender) => [sender.key, sender]));
 
+interface Candidates {
+  owner: Sender;
+  /** Those that come before the scope's owner, and may know a span by itself. */
+  earlier: Sender[];
+}
+
+/** The spans of one scope share its object, so its name is tested once for them all. */
+const byScope = new WeakMap<Scope, Candidates>();
+
+function candidatesFor(scope: Scope): Candidates {
+  const owner = SENDERS.find((sender) => sender.ownsScope?.(scope.name)) ?? otel;
+  const candidates = { owner, earlier: SENDERS.slice(0, SENDERS.indexOf(owner)).filter(({ matches }) => matches) };
+  byScope.set(scope, candidates);
+  return candidates;
+}
+
 export function senderOf(span: OtlpSpan): Sender {
-  return SENDERS.find((sender) => sender.matches(span)) ?? otel;
+  const { owner, earlier } = byScope.get(span.scope) ?? candidatesFor(span.scope);
+  return earlier.find((sender) => sender.matches?.(span)) ?? owner;
 }
 
 export function senderByKey(key: string | undefined): Sender {

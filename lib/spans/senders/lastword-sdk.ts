@@ -8,7 +8,7 @@ export const AI_SDK_MIDDLEWARE = "ai-sdk";
 /** Our own SDK: the standard attributes, with the ending stated as `lastword.*` fields. */
 export const lastwordSdk: Sender = {
   key: "lastword-sdk",
-  matches: ({ scope }) => scope.name === "lastword-sdk",
+  ownsScope: (name) => name === "lastword-sdk",
   observe(span): Observation {
     const seen = observeGenAi(span);
     if (span.attributes["lastword.client"] === AI_SDK_MIDDLEWARE) seen.variant = AI_SDK_MIDDLEWARE;

@@ -102,7 +102,8 @@ function observe(span: OtlpSpan): Observation {
 /** Logfire's own instrumentations. Pydantic AI writes its spans itself. */
 export const logfire: Sender = {
   key: "logfire",
-  matches: ({ scope, attributes }) => SCOPES.has(scope.name) || attributes[SPAN_TYPE] === "pending_span",
+  ownsScope: (name) => SCOPES.has(name),
+  matches: ({ attributes }) => attributes[SPAN_TYPE] === "pending_span",
   observe,
   attributes: { code: [SPAN_TYPE], message: ["request_data", "response_data", "raw_input"] },
   profile: {

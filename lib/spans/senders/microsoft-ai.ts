@@ -29,7 +29,7 @@ function observe(span: OtlpSpan): Observation {
 
 export const microsoftAi: Sender = {
   key: "microsoft-ai",
-  matches: ({ scope }) => scope.name.includes("Microsoft.Extensions.AI"),
+  ownsScope: (name) => name.includes("Microsoft.Extensions.AI"),
   observe,
   correct(ending: SenderEnding, facts: SpanFacts): void {
     if (isBrokenOff(facts)) ending.cut ??= missingFinish();

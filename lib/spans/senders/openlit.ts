@@ -37,10 +37,8 @@ function observe(span: OtlpSpan): Observation {
 
 export const openLit: Sender = {
   key: "openlit",
-  matches: ({ scope, attributes }) =>
-    scope.name.startsWith("@openlit/") ||
-    scope.name.startsWith("openlit.") ||
-    attributes["telemetry.sdk.name"] === "openlit",
+  ownsScope: (name) => name.startsWith("@openlit/") || name.startsWith("openlit."),
+  matches: ({ attributes }) => attributes["telemetry.sdk.name"] === "openlit",
   observe,
   correct(ending: SenderEnding, facts: SpanFacts): void {
     if (facts.responsesApi) ending.dropsToolCalls = true;

@@ -67,9 +67,8 @@ function observe(span: OtlpSpan): Observation {
 
 export const openLlmetry: Sender = {
   key: "openllmetry",
-  matches: ({ scope, attributes }) =>
-    scope.name.startsWith("@traceloop/") ||
-    scope.name === "opentelemetry.instrumentation.openai.v1" ||
+  ownsScope: (name) => name.startsWith("@traceloop/") || name === "opentelemetry.instrumentation.openai.v1",
+  matches: ({ attributes }) =>
     (attributes["traceloop.span.kind"] ?? attributes["llm.request.type"] ?? attributes["gen_ai.is_streaming"]) !==
       undefined ||
     (attributes["gen_ai.completion.0.role"] ?? attributes["gen_ai.completion.0.finish_reason"]) !== undefined ||

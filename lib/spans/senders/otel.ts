@@ -14,7 +14,7 @@ const LEFT_OR_CUT = "A stream that broke off cleanly has no finish, just like on
 /** Any span that follows the conventions and comes from no library with a reader of its own. */
 export const otel: Sender = {
   key: "otel",
-  matches: () => true,
+  ownsScope: () => true,
   observe: (span) => observeGenAi(span),
   profile: {
     position: 190,
@@ -44,7 +44,7 @@ export const otel: Sender = {
 /** OpenTelemetry's own instrumentation of the `openai` package for Node. */
 export const otelOpenAi: Sender = {
   key: "otel-openai",
-  matches: ({ scope }) => scope.name === "@opentelemetry/instrumentation-openai",
+  ownsScope: (name) => name === "@opentelemetry/instrumentation-openai",
   observe: (span) => observeGenAi(span),
   correct(ending: SenderEnding, facts: SpanFacts): void {
     if (!facts.responsesApi) return;
@@ -88,7 +88,7 @@ function observePython(span: OtlpSpan): Observation {
 
 export const otelPython: Sender = {
   key: "otel-python",
-  matches: ({ scope }) => PYTHON_SCOPES.test(scope.name),
+  ownsScope: (name) => PYTHON_SCOPES.test(name),
   observe: observePython,
   profile: {
     position: 180,
@@ -116,7 +116,7 @@ export const otelPython: Sender = {
 /** The packages `opentelemetry-instrumentation-genai-<library>`, which succeed those above. */
 export const otelPythonGenAi: Sender = {
   key: "otel-python-genai",
-  matches: ({ scope }) => scope.name.startsWith("opentelemetry.instrumentation.genai."),
+  ownsScope: (name) => name.startsWith("opentelemetry.instrumentation.genai."),
   observe: observePython,
   correct(ending: SenderEnding, facts: SpanFacts): void {
     if (!facts.streaming || facts.error) return;

@@ -27,7 +27,7 @@ function observe(span: OtlpSpan): Observation {
 
 export const pydanticAi: Sender = {
   key: "pydantic-ai",
-  matches: ({ scope }) => scope.name === "pydantic-ai",
+  ownsScope: (name) => name === "pydantic-ai",
   observe,
   correct(ending: SenderEnding, facts: SpanFacts): void {
     if (facts.provider === "anthropic") ending.filterMeansRefusal = true;

@@ -18,7 +18,7 @@ function observe(span: OtlpSpan): Observation {
 
 export const semanticKernel: Sender = {
   key: "semantic-kernel",
-  matches: ({ scope }) => scope.name.startsWith("semantic_kernel") || scope.name.startsWith("Microsoft.SemanticKernel"),
+  ownsScope: (name) => name.startsWith("semantic_kernel") || name.startsWith("Microsoft.SemanticKernel"),
   observe,
   profile: {
     position: 160,

@@ -60,7 +60,10 @@ export type KeyRule = "name" | "label" | "code" | "message" | "content" | "input
 export interface Sender {
   /** The value of a call's `sender`. */
   key: string;
-  matches(span: OtlpSpan): boolean;
+  /** It reads every span of an instrumentation scope with such a name. */
+  ownsScope?(name: string): boolean;
+  /** It reads this span, whatever its scope. */
+  matches?(span: OtlpSpan): boolean;
   observe(span: OtlpSpan): Observation;
   /** Corrects a call's ending for the sender's habits. It runs on stored facts, so a fix here improves history. */
   correct?(ending: SenderEnding, facts: SpanFacts): void;

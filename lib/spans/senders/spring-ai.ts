@@ -28,8 +28,8 @@ function observe(span: OtlpSpan): Observation {
 
 export const springAi: Sender = {
   key: "spring-ai",
-  matches: ({ scope, attributes }) =>
-    scope.name.startsWith("org.springframework") || attributes["spring.ai.kind"] !== undefined,
+  ownsScope: (name) => name.startsWith("org.springframework"),
+  matches: ({ attributes }) => attributes["spring.ai.kind"] !== undefined,
   observe,
   attributes: {
     name: ["spring.ai.tool.definition.name", "spring.ai.advisor.name"],

@@ -17,9 +17,8 @@ function observe(span: OtlpSpan): Observation {
 
 export const strands: Sender = {
   key: "strands",
-  matches: ({ scope, attributes }) =>
-    scope.name.startsWith("strands") ||
-    (attributes["gen_ai.system"] ?? attributes["gen_ai.provider.name"]) === "strands-agents",
+  ownsScope: (name) => name.startsWith("strands"),
+  matches: ({ attributes }) => (attributes["gen_ai.system"] ?? attributes["gen_ai.provider.name"]) === "strands-agents",
   observe,
   correct(ending: SenderEnding): void {
     // A stream starts out as `end_turn`, and most adapters give that word to any ending they do not know.

@@ -7,7 +7,7 @@ import type { Observation, Sender, SenderEnding } from "./sender";
 /** AI SDK 7 with `@ai-sdk/otel`, which follows the current conventions in the SDK's own finish words. */
 export const vercelAi7: Sender = {
   key: "vercel-ai-7",
-  matches: ({ scope }) => scope.name === "gen_ai",
+  ownsScope: (name) => name === "gen_ai",
   observe(span: OtlpSpan): Observation {
     const seen = observeGenAi(span);
     // Every generateText is wrapped in an invoke_agent span, whether or not there is an agent.

@@ -35,7 +35,7 @@ export function compareText(a: string, b: string): number {
 /** Walks up from each span with a loop, as chains can be very deep. A cycle of parents is cut where it closes. */
 function orderTopDown(nodes: SpanNode[]): SpanNode[] {
   const topDown: SpanNode[] = [];
-  const reachedFrom = new Int32Array(nodes.length).fill(-1);
+  const reachedFrom = nodes.map(() => -1);
   for (const start of nodes) {
     const path: SpanNode[] = [];
     for (let node: SpanNode | undefined = start; node && reachedFrom[node.index] === -1; node = node.parent) {
@@ -58,7 +58,6 @@ function gapBridge(nodes: SpanNode[], root: SpanNode | undefined): (orphan: Span
   const { user, session } = first?.facts.own ?? {};
   const only = named.every(({ facts }) => facts.own?.user === user) ? first?.span : undefined;
   return ({ span }) => {
-    if (span.parentSpanId === null) return undefined;
     const isAround =
       only && only.parentSpanId !== span.parentSpanId && only.startUs <= span.startUs && only.endUs >= span.endUs;
     return overlayDimensions(root?.facts.own, isAround ? compact({ user, session }) : undefined);
@@ -87,10 +86,14 @@ export function buildTree(spans: readonly StoredSpan[]): SpanTree {
 
   const topDown = orderTopDown(nodes);
   const root = nodes.find((node) => node.span.parentSpanId === null);
-  const inheritAcrossGap = gapBridge(nodes, root);
+  let inheritAcrossGap: ReturnType<typeof gapBridge> | undefined;
   for (const node of topDown) {
     node.top = node.parent?.top ?? node;
-    const above = node.parent ? node.parent.inherited : inheritAcrossGap(node);
+    let above = node.parent?.inherited;
+    if (!node.parent && node.span.parentSpanId !== null) {
+      inheritAcrossGap ??= gapBridge(nodes, root);
+      above = inheritAcrossGap(node);
+    }
     node.inherited = overlayDimensions(above, node.facts.own);
   }
   return { nodes, topDown, root };
