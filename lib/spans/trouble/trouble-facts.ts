@@ -71,12 +71,13 @@ function statedHash(facts: SpanFacts, name: string, hash: unknown): string | und
 function addToolTrouble(facts: SpanFacts, attributes: Attributes, seen: Observation, policy: ContentPolicy): void {
   const input = statedHash(facts, "arguments_hash", attributes["lastword.arguments_hash"]);
   const output = statedHash(facts, "result_hash", attributes["lastword.result_hash"]);
+  if (seen.toolRejected) facts.toolRejected = seen.toolRejected;
   if (!input && seen.toolInput === undefined && seen.toolOutput === undefined) return;
   const use = input && output ? `${input}\n${output}` : toolUseText(input ?? seen.toolInput, output ?? seen.toolOutput);
   // A sender may have used no key, so its hashes are hashed again.
   if (use) facts.toolHash = keyedHash(use, policy.hashKey);
-  const rejection = seen.toolRejected ?? rejectionIn(seen.toolOutput, asList(seen.tool?.name));
-  if (rejection) facts.toolRejected = rejection;
+  const rejection = rejectionIn(seen.toolOutput, asList(seen.tool?.name));
+  if (rejection) facts.toolRejected ??= rejection;
 }
 
 /** Judges text in memory for loops, repetition and bad tool calls. Only flags and a keyed hash come of it. */
