@@ -76,3 +76,40 @@ test("the API gives the onset and findings, or neither", async ({ request, proje
     expect(await get(`/api/v1/changes?${query}`)).toMatchObject({ status: 400, errors: [{ field: "outcome" }] });
   }
 });
+
+test("an overload is named and its issue leads, with the same figures on each page", async ({ page, project }) => {
+  const now = Date.now();
+  const older = ["rate_limit", "timeout", "network", "server_error"];
+  await project.send(
+    Array.from({ length: 1200 }, (_, position) => {
+      const isOverloaded = position >= 1140 && position % 3 < 2;
+      const kind = isOverloaded ? "overloaded" : position < 1140 && older[position % 20];
+      return call({
+        name: "summarize",
+        model: "claude-haiku-4-5",
+        start: now - (1204 - position) * 15_000,
+        failed: Boolean(kind),
+        attributes: { "gen_ai.provider.name": "anthropic", ...(kind && { "lastword.error_kind": kind }) },
+      });
+    }),
+  );
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  const issues = page.getByRole("list", { name: "Issues" }).getByRole("listitem");
+  await expect(async () => {
+    await page.goto(project.url("/"));
+    await expect(issues.first()).toContainText("Provider overloaded");
+  }).toPass();
+  const changed = page.locator("#what-changed");
+  await expect(changed).toContainText(/Anthropic overloaded since .*\d\d:\d\d/);
+  const figures = /rose from .* to .*? \(40 of \d+\)/.exec(await changed.innerText())[0];
+  await changed.getByRole("button", { name: "Copy summary" }).click();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toContain(figures);
+
+  await changed.getByRole("link", { name: "How to fix" }).click();
+  await expect(page.getByRole("link", { name: "40 calls in 40 traces" })).toBeVisible();
+  await expect(page.getByRole("region", { name: "What changed" })).toContainText(figures);
+  await page.goto(project.url("/"));
+  await issues.first().getByRole("link").first().click();
+  await expect(page).toHaveURL(/\/issues\//);
+  await expect(changed).toContainText(figures);
+});

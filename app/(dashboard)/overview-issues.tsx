@@ -4,21 +4,24 @@ import { Link } from "@/components/ui/link";
 import { SkeletonRows } from "@/components/ui/load-states";
 import { Section } from "@/components/ui/page-layout";
 import type { QueryScope } from "@/db/core/scope";
-import { listIssues } from "@/db/issues/list";
+import { issuesByUrgency } from "@/db/overview/open-issues";
 import { formatCount } from "@/lib/base/format";
 import type { TraceFilter } from "@/lib/model/filter";
 import { href } from "@/lib/model/links";
+import type { Found } from "./what-changed";
 
 const SHOWN = 4;
 
 interface OpenIssuesProps {
   scope: QueryScope;
   filter: TraceFilter;
+  search: Promise<Found>;
 }
 
-async function IssueSection({ scope, filter }: OpenIssuesProps): Promise<ReactNode> {
+async function IssueSection({ scope, filter, search }: OpenIssuesProps): Promise<ReactNode> {
   const project = scope.project.slug;
-  const { issues, total } = await listIssues(scope, filter, { state: "open", inRange: true, limit: SHOWN });
+  const rises = search.then((found) => (typeof found === "string" ? [] : found));
+  const { issues, total } = await issuesByUrgency(scope, filter, rises, SHOWN);
   const seeAll = (
     <Link href={href("/issues", project, filter)} className="link">
       {total > SHOWN ? `See ${formatCount(total, "issue")}` : "See all issues"}

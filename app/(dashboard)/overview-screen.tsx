@@ -23,7 +23,7 @@ import { latestTraceTime } from "@/db/traces/activity";
 import { hasCalls } from "@/db/traces/arrivals";
 import { formatCount } from "@/lib/base/format";
 import { namesBadEnding } from "@/lib/changes/find-change";
-import { denominatorOf, parseFilter } from "@/lib/model/filter";
+import { denominatorOf, parseFilter, type TraceFilter } from "@/lib/model/filter";
 import { href } from "@/lib/model/links";
 import { retentionStart } from "@/lib/model/project";
 import { countOutcomes, totalOf } from "@/lib/model/rates";
@@ -36,7 +36,7 @@ import { spendOf } from "@/lib/prices/cost";
 import type { RequestScope } from "@/server/access/request-scope";
 import { firstRunScreen } from "./first-run-screen";
 import { OpenIssues } from "./overview-issues";
-import { WhatChangedList } from "./what-changed";
+import { type Found, searchChanges, WhatChangedList } from "./what-changed";
 
 const NOBODY = Promise.resolve({ users: 0, anonymous: 0, atLeast: false });
 
@@ -91,16 +91,26 @@ function Header({
   return <PageHeader title="Overview" description={description} actions={actions} />;
 }
 
-/** Is anything wrong, since when, and why. */
-function Summary({ running, ...parts }: PartProps & { running: Running }): ReactNode {
-  const { scope, place, focus, counts } = parts;
+interface RiseSearch {
+  filters: TraceFilter[];
+  search: Promise<Found>;
+}
+
+/** One search serves "What changed" and the order of the issues. */
+function searchRises({ scope, place, focus }: PartProps): RiseSearch {
   const isAll = Object.values(focus.picked).flat().length === 0;
   const watched = isAll && focus.unit === "call" ? [focus, focusOf({}, "run")] : [focus];
   const filters = watched.map(({ filter }) => ({ ...place.filter, ...filter })).filter(namesBadEnding);
+  return { filters, search: searchChanges(scope, filters) };
+}
+
+/** Is anything wrong, since when, and why. */
+function Summary({ running, rises, ...parts }: PartProps & { running: Running; rises: RiseSearch }): ReactNode {
+  const { scope, counts } = parts;
   return (
     <div className="grid gap-x-12 gap-y-8 lg:min-h-44 lg:grid-cols-[minmax(0,5fr)_minmax(0,7fr)]">
       <RunAnswer {...trendScope(parts)} answer={answerOf(counts.runs, counts.previous.runs)} running={running} />
-      {filters.length > 0 && <WhatChangedList scope={scope} filters={filters} />}
+      {rises.filters.length > 0 && <WhatChangedList scope={scope} {...rises} />}
     </div>
   );
 }
@@ -198,6 +208,7 @@ export async function overviewScreen(scope: RequestScope): Promise<ReactNode> {
   const tallies =
     focus.unit === "run" ? await overviewTallies(scope, place.filter, counts.timeline, "run") : counts.calls;
   const parts = { scope, place, focus, counts, tallies };
+  const rises = searchRises(parts);
   return (
     <Page width="wide">
       <Header {...parts}>
@@ -210,10 +221,10 @@ export async function overviewScreen(scope: RequestScope): Promise<ReactNode> {
         <NoCalls {...place} latest={latest} now={scope.now} />
       ) : (
         <>
-          <Summary {...parts} running={running} />
+          <Summary {...parts} running={running} rises={rises} />
           <Rates {...parts} />
           {tallies.overTime.length > 0 && <ChartAndImpact {...parts} />}
-          <OpenIssues scope={scope} filter={asked} />
+          <OpenIssues scope={scope} filter={asked} search={rises.search} />
           {tallies.overTime.length > 0 && <Breakdowns {...parts} />}
         </>
       )}

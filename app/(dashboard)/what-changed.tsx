@@ -1,12 +1,15 @@
 import { type ReactNode, Suspense } from "react";
-import { ChangeList } from "@/components/changes/change-list";
+import { ChangeList, type ChangesProps, CopySummary } from "@/components/changes/change-list";
 import { ChangePanel } from "@/components/changes/change-panel";
+import { RiseSentence } from "@/components/changes/change-story";
 import { ChangeStrip, StripNote } from "@/components/changes/change-strip";
 import { readPreferences } from "@/components/shell/read-preferences";
 import { Section } from "@/components/ui/page-layout";
 import type { QueryScope } from "@/db/core/scope";
-import { faultsOf, whatChanged } from "@/db/what-changed/changes";
+import { faultsOf } from "@/db/what-changed/changes";
+import { byUrgency } from "@/lib/changes/faults";
 import { namesBadEnding } from "@/lib/changes/find-change";
+import type { Change } from "@/lib/changes/types";
 import { filterParams, type TraceFilter } from "@/lib/model/filter";
 import { getRuntime } from "@/server/runtime/runtime";
 
@@ -16,67 +19,90 @@ const FAILED = "What changed could not be worked out. Reload, or narrow the rang
 
 interface WhatChangedProps {
   scope: QueryScope;
-  /** Needs an outcome, cause, error kind or ending. Of several, the one that rose most clearly is shown. */
+  /** Needs an outcome, cause, error kind or ending. */
   filter: TraceFilter;
 }
 
+/** The rises, most urgent first, or what to say in their place. */
+export type Found = Change[] | string;
+
 /** A failure is said in place: the page around it is still right, and silence would read as "nothing changed". */
-async function foundOrNote<Found>(search: Promise<Found | null>): Promise<Found | string> {
+export async function searchChanges(scope: QueryScope, filters: TraceFilter[]): Promise<Found> {
   try {
-    return (await search) ?? QUIET;
+    const changes = await faultsOf(scope, filters);
+    return changes.length > 0 ? byUrgency(changes) : QUIET;
   } catch (error) {
     getRuntime().log.error({ err: error }, "What changed could not be worked out");
     return FAILED;
   }
 }
 
-async function Panel(props: WhatChangedProps): Promise<ReactNode> {
-  const change = await foundOrNote(whatChanged(props.scope, props.filter));
-  if (typeof change === "string") return <p className="text-muted">{change}</p>;
-  return <ChangePanel project={props.scope.project.slug} change={change} />;
-}
-
-/** A section of a page. It streams in after the rest. */
-export function WhatChanged(props: WhatChangedProps): ReactNode {
-  if (!namesBadEnding(props.filter)) return null;
-  return (
-    <Section id="what-changed" title="What changed">
-      <Suspense key={`${filterParams(props.filter)}`} fallback={<p className="text-faint">{LOOKING}</p>}>
-        <Panel {...props} />
-      </Suspense>
-    </Section>
-  );
-}
-
-interface FaultsProps {
+interface SectionProps {
   scope: QueryScope;
   filters: TraceFilter[];
+  search: Promise<Found>;
+  View?: (props: ChangesProps) => ReactNode;
 }
 
-async function Faults({ scope, filters }: FaultsProps): Promise<ReactNode> {
-  const changes = await foundOrNote(faultsOf(scope, filters).then((found) => (found.length > 0 ? found : null)));
-  if (typeof changes === "string") return <p className="text-muted">{changes}</p>;
-  return <ChangeList project={scope.project.slug} changes={changes} />;
+async function Rises({ scope, search, View = ChangeList }: SectionProps): Promise<ReactNode> {
+  const found = await search;
+  if (typeof found === "string") return <p className="text-muted">{found}</p>;
+  return <View project={scope.project.slug} changes={found} />;
 }
 
-/** The same for calls and runs together, with a few lines for each fault. */
-export function WhatChangedList({ scope, filters }: FaultsProps): ReactNode {
+async function Copy({ search }: Pick<SectionProps, "search">): Promise<ReactNode> {
+  const found = await search;
+  return typeof found !== "string" && <CopySummary changes={found} />;
+}
+
+/** A section of a page, with a few lines for each fault. It streams in after the rest. */
+export function WhatChangedList(props: SectionProps): ReactNode {
+  const key = props.filters.map(filterParams).join();
+  const copy = (
+    <Suspense key={key}>
+      <Copy search={props.search} />
+    </Suspense>
+  );
   return (
-    <Section id="what-changed" title="What changed">
-      <Suspense key={filters.map(filterParams).join()} fallback={<p className="text-faint">{LOOKING}</p>}>
-        <Faults scope={scope} filters={filters} />
+    <Section id="what-changed" title="What changed" actions={copy}>
+      <Suspense key={key} fallback={<p className="text-faint">{LOOKING}</p>}>
+        <Rises {...props} />
       </Suspense>
     </Section>
   );
 }
 
-async function Strip(props: WhatChangedProps): Promise<ReactNode> {
-  const [change, { zone }] = await Promise.all([
-    foundOrNote(whatChanged(props.scope, props.filter)),
-    readPreferences(),
-  ]);
-  if (typeof change === "string") return <StripNote>{change}</StripNote>;
-  return <ChangeStrip project={props.scope.project.slug} change={change} zone={zone} now={props.scope.now} />;
+/** The same for one filter, with the evidence unfolded. */
+export function WhatChanged({ scope, filter }: WhatChangedProps): ReactNode {
+  if (!namesBadEnding(filter)) return null;
+  return (
+    <WhatChangedList scope={scope} filters={[filter]} search={searchChanges(scope, [filter])} View={ChangePanel} />
+  );
+}
+
+function Sentences({ project, changes }: ChangesProps): ReactNode {
+  return changes.map((change) => (
+    <p key={change.sentence} className="wrap-anywhere text-muted">
+      <RiseSentence project={project} change={change} alone />
+    </p>
+  ));
+}
+
+/** Only the figures, for a page that gives its own explanation. */
+export function RiseFigures({ scope, filter }: WhatChangedProps): ReactNode {
+  return (
+    <section aria-label="What changed" className="flex flex-col gap-1">
+      <Suspense key={`${filterParams(filter)}`} fallback={<p className="text-faint">{LOOKING}</p>}>
+        <Rises scope={scope} filters={[filter]} search={searchChanges(scope, [filter])} View={Sentences} />
+      </Suspense>
+    </section>
+  );
+}
+
+async function Strip({ scope, filter }: WhatChangedProps): Promise<ReactNode> {
+  const [found, { zone }] = await Promise.all([searchChanges(scope, [filter]), readPreferences()]);
+  if (typeof found === "string") return <StripNote>{found}</StripNote>;
+  return <ChangeStrip project={scope.project.slug} changes={found} zone={zone} now={scope.now} />;
 }
 
 export function WhatChangedStrip(props: WhatChangedProps): ReactNode {

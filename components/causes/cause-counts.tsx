@@ -6,8 +6,9 @@ import { formatCount, formatNumber, formatPercent } from "@/lib/base/format";
 import { outcomeOfCause } from "@/lib/causes/groups";
 import type { TraceFilter } from "@/lib/model/filter";
 import { causeHref, tracesHref } from "@/lib/model/links";
+import type { OutcomeCounts } from "@/lib/model/rates";
 import type { TraceCounts } from "@/lib/model/types";
-import type { CauseKey } from "@/lib/outcome/names";
+import { type CauseKey, OUTCOME_INFO } from "@/lib/outcome/names";
 import { FilterNote } from "./filter-note";
 
 const BREAKDOWNS = [
@@ -16,6 +17,8 @@ const BREAKDOWNS = [
   ["release", "By release"],
 ] as const;
 const MOST_VALUES = 3;
+/** The diagnosis of cut-offs reads these too, and their cause is another or none. */
+const BESIDE_CUT_OFFS = ["likely_truncated", "repetition"] as const;
 
 export interface CauseCountsProps {
   project: string;
@@ -23,7 +26,7 @@ export interface CauseCountsProps {
   /** Holds the cause. */
   filter: TraceFilter;
   traces: TraceCounts;
-  calls: { calls: number; matching: number; counts: { not_reported: number } };
+  calls: { calls: number; matching: number; counts: OutcomeCounts };
 }
 
 /** How often the cause occurs in the range. Each count links to the list that it counts. */
@@ -42,6 +45,15 @@ export function CauseTotal({ project, cause, filter, traces, calls }: CauseCount
         {calls.matching > 0 && `${formatPercent(calls.matching / calls.calls)} of ${formatCount(calls.calls, "call")}`}
         {traces.total === 0 && `${formatCount(calls.calls, "call")} checked`}
       </p>
+      {cause === "output_truncated" &&
+        BESIDE_CUT_OFFS.filter((outcome) => calls.counts[outcome] > 0).map((outcome) => (
+          <p key={outcome} className="text-muted tabular-nums">
+            Not counted:{" "}
+            <Link href={tracesHref(project, { ...filter, cause: [], outcome: [outcome] })} className="link">
+              {formatCount(calls.counts[outcome], "call")} marked {OUTCOME_INFO[outcome].label}
+            </Link>
+          </p>
+        ))}
       <UnreportedNote project={project} filter={filter} notReported={calls.counts.not_reported} calls={calls.calls} />
       <FilterNote filter={filter} clearHref={causeHref(project, cause, { time: filter.time })} />
     </div>

@@ -1,23 +1,29 @@
 import type { ReactNode } from "react";
 import { CallPair } from "./call-pair";
-import { type ChangeProps, FixLink, FurtherFindings, firstClaim, RiseSentence } from "./change-story";
+import { ChangeLines, type ChangesProps } from "./change-list";
+import { FixLinks, FurtherFindings, Headline, RiseSentence } from "./change-story";
 
-export function ChangePanel({ project, change }: ChangeProps): ReactNode {
+/** The first rise with its evidence, and a line for each other. */
+export function ChangePanel({ project, changes: [change, ...others] }: ChangesProps): ReactNode {
+  if (!change) return null;
   return (
-    <div className="@container">
+    <div className="@container flex flex-col gap-4">
       <div className="grid items-start gap-x-8 gap-y-4 @3xl:grid-cols-[minmax(0,1fr)_minmax(0,26rem)]">
         <div className="flex min-w-0 max-w-[70ch] flex-col gap-5">
           <div className="wrap-anywhere flex flex-col items-start gap-1.5 text-base">
-            <p className="font-semibold text-lg">{firstClaim(change)}</p>
+            <p className="font-semibold text-lg">
+              <Headline change={change} />
+            </p>
             <p>
               <RiseSentence project={project} change={change} />
             </p>
-            <FixLink project={project} change={change} />
+            <FixLinks project={project} change={change} />
           </div>
           <FurtherFindings project={project} change={change} />
         </div>
         <CallPair project={project} change={change} />
       </div>
+      <ChangeLines project={project} changes={others} shown={others.length} />
     </div>
   );
 }

@@ -1,12 +1,14 @@
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
+import { readPreferences } from "@/components/shell/read-preferences";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
-import { formatRate } from "@/lib/base/format";
+import { formatNumber, formatRate, formatTime } from "@/lib/base/format";
+import { causeKeysOf } from "@/lib/changes/faults";
+import { causesPhrase, doubtsOf, onsetWord, subjectOf } from "@/lib/changes/sentences";
 import type { Change, Comparison, LinkedRate } from "@/lib/changes/types";
-import { soleCause } from "@/lib/model/filter-terms";
+import { causeLabel } from "@/lib/model/filter-terms";
 import { causeHref, tracesHref } from "@/lib/model/links";
-import { callsBehind } from "@/lib/model/units";
 
 export interface ChangeProps {
   project: string;
@@ -31,11 +33,9 @@ function Rates({ project, comparison }: { project: string; comparison: Compariso
   );
 }
 
-export function RiseSentence({ project, change }: ChangeProps): ReactNode {
-  const { label, onset, end } = change;
+function When({ change: { onset, end } }: Pick<ChangeProps, "change">): ReactNode {
   return (
     <>
-      {label} rose <Rates project={project} comparison={change} /> {end ? "between" : "at"}{" "}
       <Timestamp time={onset} show="minute" />
       {end && (
         <>
@@ -43,26 +43,59 @@ export function RiseSentence({ project, change }: ChangeProps): ReactNode {
           <Timestamp time={end} show="minute" />
         </>
       )}
-      .
     </>
   );
 }
 
-export function firstClaim({ findings }: Change): string {
-  return findings[0]?.claim ?? "No release, model, prompt version, limit, input size or user stands out.";
+async function Doubts({ change }: Pick<ChangeProps, "change">): Promise<ReactNode> {
+  const { zone } = await readPreferences();
+  return ` ${doubtsOf(change, (time) => formatTime(time, zone, new Date(), "minute"))}`.trimEnd();
 }
 
-export function FixLink({ project, change: { during } }: ChangeProps): ReactNode {
-  const cause = soleCause(during.filter);
-  if (!cause) return null;
+/** The figures, and all else that the headline leaves out. With `alone` there is no headline to give the time. */
+export function RiseSentence({ project, change, alone }: ChangeProps & { alone?: boolean }): ReactNode {
+  const inHeadline = change.causes.length > 0 && !alone;
   return (
-    <Link
-      href={causeHref(project, cause, callsBehind(during.filter))}
-      className="inline-flex items-center gap-1 whitespace-nowrap font-medium text-accent hover:underline"
-    >
-      How to fix
-      <ArrowRight />
-    </Link>
+    <>
+      {subjectOf(change)} rose <Rates project={project} comparison={change} />
+      {!inHeadline && (
+        <>
+          {change.end ? " between " : " at "}
+          <When change={change} />
+        </>
+      )}
+      .{inHeadline && change.findings[0] && ` ${change.findings[0].claim}`}
+      <Doubts change={change} />
+    </>
+  );
+}
+
+/** The causes of a rise in failures, else what best explains the rise. */
+export function Headline({ change }: Pick<ChangeProps, "change">): ReactNode {
+  if (change.causes.length === 0)
+    return change.findings[0]?.claim ?? "No release, model, prompt version, limit, input size or user stands out.";
+  return (
+    <>
+      {causesPhrase(change)} {onsetWord(change)} <When change={change} />
+    </>
+  );
+}
+
+export function FixLinks({ project, change }: ChangeProps): ReactNode {
+  const { causes, during } = change;
+  return (
+    <span className="inline-flex flex-wrap gap-x-4">
+      {causeKeysOf(change).map((cause, at) => (
+        <Link
+          key={cause}
+          href={causeHref(project, cause, causes[at]?.filter ?? during.filter)}
+          className="inline-flex items-center gap-1 font-medium text-accent hover:underline"
+        >
+          How to fix{causes.length > 1 && `: ${causeLabel(cause)} (${formatNumber(causes[at]?.count)})`}
+          <ArrowRight />
+        </Link>
+      ))}
+    </span>
   );
 }
 

@@ -40,11 +40,11 @@ export async function countsBySeries(
   const seen = all.filter(({ counts }) => counts.length > 0).map(({ id }) => id);
   return (await describeSeries(scope, seen)).map((series) => {
     const { matches, minutes, counts } = all[index.positionOf(series.id)] as Counts;
-    const { outcomes, ending } = series;
+    const { outcomes, ending, cause } = series;
     // Spreading the row is several times slower, and a week has thousands.
     return Object.assign(
       fromKeys(COUNTED_DIMENSIONS, (key) => series[key]),
-      { id: String(series.id), outcomes, ending, matches, minutes, counts },
+      { id: String(series.id), outcomes, ending, cause, matches, minutes, counts },
     );
   });
 }

@@ -1,12 +1,13 @@
 import { ENDING_COLUMNS } from "@/lib/alerts/measurement";
 import type { TimeWindow } from "@/lib/base/time";
 import { isOneOf } from "@/lib/base/values";
-import { distinctFaults } from "@/lib/changes/faults";
-import { findChanges, namesBadEnding } from "@/lib/changes/find-change";
-import type { CallerCalls, CallSource, SeriesCounts, StoredCall } from "@/lib/changes/source";
+import { distinctFaults, repeats } from "@/lib/changes/faults";
+import { findChanges, MOST_RISES, namesBadEnding } from "@/lib/changes/find-change";
+import type { CallerCalls, CallSource, CauseCount, SeriesCounts, StoredCall } from "@/lib/changes/source";
 import type { Change } from "@/lib/changes/types";
+import { liesWithin, widened } from "@/lib/changes/wider";
 import { ENDING_KEYS } from "@/lib/model/dimensions";
-import { searchedId, type TraceFilter } from "@/lib/model/filter";
+import { filterParams, searchedId, type TraceFilter } from "@/lib/model/filter";
 import { seriesMatcher } from "@/lib/model/matcher";
 import { totalOf } from "@/lib/model/rates";
 import { populationOf, unitOf } from "@/lib/model/units";
@@ -17,8 +18,6 @@ import { type Fragment, joined, select } from "../counts/selection";
 import { idList } from "../counts/series";
 import { countsBySeries } from "../counts/series-counts";
 import { tallyEntries } from "../counts/tally";
-
-const MOST_FAULTS = 3;
 
 async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallSource> {
   const { db, project } = scope;
@@ -72,24 +71,37 @@ async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallS
       const tallies = await tallyEntries(scope, populationOf(narrowed), { by: ENDING_COLUMNS, unit });
       return { bad: totalOf(tallies.filter(seriesMatcher(narrowed, ENDING_KEYS))), total: totalOf(tallies) };
     },
+
+    async causes(narrowed): Promise<CauseCount[]> {
+      const tallies = await tallyEntries(scope, narrowed, { by: ["cause", "provider"], unit });
+      return tallies.map(({ cause, provider, count }) => ({ cause: cause ?? "unknown", provider, count }));
+    },
   };
 }
 
-async function changesOf(scope: QueryScope, filter: TraceFilter, most: number): Promise<Change[]> {
+async function changesOf(scope: QueryScope, filter: TraceFilter): Promise<Change[]> {
   // A search for one id leaves one trace, which has no rate.
   if (!namesBadEnding(filter) || searchedId(filter)) return [];
-  return findChanges(await callSource(scope, filter), filter, scope.now, most);
+  const source = await callSource(scope, filter);
+  const wide = widened(filter);
+  const [own, all] = await Promise.all([
+    findChanges(source, filter, scope.now),
+    `${filterParams(wide)}` === `${filterParams(filter)}`
+      ? []
+      : findChanges(await callSource(scope, wide), wide, scope.now),
+  ]);
+  const isWithin = await Promise.all(all.map((change) => liesWithin(source, change, filter)));
+  const shared = all.filter((_, at) => isWithin[at]);
+  return [...own.map((change) => shared.find((one) => repeats(one, change)) ?? change), ...shared];
+}
+
+/** The separate rises under each filter, strongest first. Each fault is told once, by the first filter that shows it. */
+export async function faultsOf(scope: QueryScope, filters: TraceFilter[]): Promise<Change[]> {
+  const changes = await Promise.all(filters.map((filter) => changesOf(scope, filter)));
+  return distinctFaults(changes.flat()).slice(0, MOST_RISES);
 }
 
 /** The strongest rise. The filter says how the bad calls or runs ended, and which to look at. */
 export async function whatChanged(scope: QueryScope, filter: TraceFilter): Promise<Change | null> {
-  return (await changesOf(scope, filter, 1))[0] ?? null;
-}
-
-/** The strongest rise among calls and the strongest few among runs. Each fault is told once, by the first filter that shows it. */
-export async function faultsOf(scope: QueryScope, filters: TraceFilter[]): Promise<Change[]> {
-  const changes = await Promise.all(
-    filters.map((filter) => changesOf(scope, filter, unitOf(filter) === "run" ? MOST_FAULTS : 1)),
-  );
-  return distinctFaults(changes.flat()).slice(0, MOST_FAULTS);
+  return (await faultsOf(scope, [filter]))[0] ?? null;
 }

@@ -1,4 +1,5 @@
 import { soleCause } from "@/lib/model/filter-terms";
+import type { CauseKey } from "@/lib/outcome/names";
 import { ROUTE } from "./segments";
 import type { Change } from "./types";
 
@@ -13,7 +14,9 @@ function mayShareRoutes({ during: { filter: one } }: Change, { during: { filter:
 }
 
 /** A chip and the ending that it gives a run. */
-function endAlike({ during: { filter: one } }: Change, { during: { filter: other } }: Change): boolean {
+function endAlike({ during: { filter: one }, label }: Change, later: Change): boolean {
+  if (label === later.label) return true;
+  const other = later.during.filter;
   const names = [...one.outcome, ...one.ending];
   if ([...other.outcome, ...other.ending].some((name) => name === "bad" || names.includes(name))) return true;
   return soleCause(one) !== null && soleCause(one) === soleCause(other);
@@ -23,15 +26,33 @@ function shareSuspect(one: Change, { findings: [first] }: Change): boolean {
   return one.findings.some(({ dimension, value }) => dimension === first?.dimension && value === first.value);
 }
 
-/** Leaves out each change that tells an earlier one's fault again: at the same time and place, with its ending or its suspect. */
+function addsCause(one: Change, other: Change): boolean {
+  return other.causes.some(({ cause }) => !one.causes.some((named) => named.cause === cause));
+}
+
+/** It tells another's fault again: at the same time and place, with its ending or its suspect, and no further cause. */
+export function repeats(earlier: Change, change: Change): boolean {
+  return (
+    overlapInTime(earlier, change) &&
+    mayShareRoutes(earlier, change) &&
+    !addsCause(earlier, change) &&
+    (endAlike(earlier, change) || shareSuspect(earlier, change))
+  );
+}
+
 export function distinctFaults(changes: Change[]): Change[] {
   const told: Change[] = [];
-  for (const change of changes) {
-    const repeats = (earlier: Change): boolean =>
-      overlapInTime(earlier, change) &&
-      mayShareRoutes(earlier, change) &&
-      (endAlike(earlier, change) || shareSuspect(earlier, change));
-    if (!told.some(repeats)) told.push(change);
-  }
+  for (const change of changes) if (!told.some((earlier) => repeats(earlier, change))) told.push(change);
   return told;
+}
+
+/** The pages of fix steps that a rise leads to. */
+export function causeKeysOf({ causes, during }: Change): CauseKey[] {
+  return causes.length > 0 ? causes.map(({ cause }) => cause) : [soleCause(during.filter) ?? []].flat();
+}
+
+/** Those that go on, in the order given, and then those that are over, latest first. */
+export function byUrgency(changes: Change[]): Change[] {
+  const over = changes.filter(({ end }) => end).sort((one, other) => +other.onset - +one.onset);
+  return [...changes.filter(({ end }) => !end), ...over];
 }

@@ -1,10 +1,13 @@
-import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
+import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/base/time";
 import { ENDING_KEYS } from "@/lib/model/dimensions";
 import type { TraceFilter } from "@/lib/model/filter";
+import { soleCause } from "@/lib/model/filter-terms";
 import { resolveTime } from "@/lib/model/time-range";
 import { endingsOf } from "@/lib/model/units";
+import type { CauseKey } from "@/lib/outcome/names";
 import { shareOf } from "@/lib/stats/proportion";
 import { examplesOf } from "./examples";
+import { causesBehind } from "./failures";
 import { claimsOf, comparer, mixClaims } from "./findings";
 import { type Bucket, type History, readHistory, windowBetween } from "./history";
 import { refineRise } from "./onset";
@@ -13,7 +16,8 @@ import { badCallsOf, rankSuspects } from "./rank";
 import { findRises, type Rise } from "./rise";
 import { cellsInvolved } from "./routes";
 import { sampleCalls } from "./sample";
-import { labelOf, riseSentence } from "./sentences";
+import type { IsBad } from "./segments";
+import { inUtc, labelOf, riseSentence, type Told } from "./sentences";
 import type { CallSource } from "./source";
 import { stratify } from "./strata";
 import type { Suspect } from "./suspects";
@@ -21,6 +25,9 @@ import type { Change, Comparison } from "./types";
 
 /** How long before the range an onset may lie. As much again is read for its baseline. */
 const LOOK_BACK_MS = DAY_MS;
+export const MOST_RISES = 10;
+/** After so long without any call, a rise that has no end is said to have gone quiet. */
+const QUIET_AFTER_MS = 30 * MINUTE_MS;
 
 /** Only such a filter has a rate whose rise is worth explaining. */
 export function namesBadEnding(filter: TraceFilter): boolean {
@@ -44,6 +51,23 @@ function isRise({ before, during }: Comparison): boolean {
   return before.total > 0 && shareOf(during) > shareOf(before);
 }
 
+/** Whole days before the onset, so that the figures do not follow the buckets in which the rise was found. */
+function baselineOf({ baselineFrom, from }: Rise, buckets: Bucket[], onset: Date): TimeWindow {
+  const lengthMs = (buckets[from] as Bucket).fromMs - (buckets[baselineFrom] as Bucket).toMs;
+  const fromMs = +onset - Math.max(1, Math.ceil(lengthMs / DAY_MS)) * DAY_MS;
+  return windowBetween(Math.max(fromMs, (buckets[0] as Bucket).fromMs), +onset);
+}
+
+/** A stray failure of another kind, just before or after it, does not date it. */
+function ofCause(rise: Rise, cause: CauseKey): Rise {
+  const isBad: IsBad = (series) => rise.isBad(series) && (series.cause ?? "unknown") === cause;
+  const own = rise.segment.tracks.flatMap(({ cell }) => cell.series).filter(isBad);
+  const hit = [...new Set(own.flatMap(({ buckets }) => buckets))].filter((at) => at >= rise.from && at < rise.to);
+  const narrowed = { ...rise, filter: { ...rise.filter, cause: [cause] }, isBad };
+  if (hit.length === 0) return narrowed;
+  return { ...narrowed, from: Math.min(...hit), to: rise.isOver ? Math.max(...hit) + 1 : rise.to };
+}
+
 async function explain(source: CallSource, history: History, rise: Rise, now: Date): Promise<Change | null> {
   const { filter, segment, routes, mix } = rise;
   const sample = await sampleCalls(source, history, rise, cellsInvolved(rise, segment, routes));
@@ -52,12 +76,16 @@ async function explain(source: CallSource, history: History, rise: Rise, now: Da
   const suspects = mix ? [] : rankSuspects({ rise, strata });
   const [first] = suspects;
 
-  const baselineMs = (history.buckets[rise.baselineFrom] as Bucket).fromMs;
-  const onset = floorTo(Math.max(arrivalMs(first, refined.fromMs), baselineMs + MINUTE_MS), MINUTE_MS);
-  const end = Number.isFinite(refined.toMs) ? ceilToMinute(Math.max(refined.toMs, +onset + 1)) : null;
-  const until = end ?? ("to" in filter.time ? filter.time.to : undefined);
-  const compare = comparer(source, filter, windowBetween(baselineMs, +onset), { from: onset, to: until });
+  const { buckets } = history;
+  const earliestMs = Math.max((buckets[rise.baselineFrom] as Bucket).fromMs + MINUTE_MS, rise.gap?.toMs ?? 0);
+  const onset = floorTo(Math.max(arrivalMs(first, refined.fromMs), earliestMs), MINUTE_MS);
+  const last = ceilToMinute(Math.max(Math.min(refined.toMs, (buckets.at(-1) as Bucket).toMs), +onset + 1));
+  const end = rise.isOver ? last : null;
+  const rangeEnd = "to" in filter.time ? filter.time.to : undefined;
+  const isQuiet = !end && Math.min(+now, +(rangeEnd ?? now)) - +last >= QUIET_AFTER_MS;
   const rose = placeOfSegment(segment);
+
+  const compare = comparer(source, filter, baselineOf(rise, buckets, onset), { from: onset, to: end ?? rangeEnd });
   const drafts = mix ? mixClaims(mix, history.cells, rose, compare) : claimsOf(suspects, history.cells, compare);
   // The suspects were ranked on a sample. Nothing is said that the exact counts do not bear out.
   const claims = (await drafts).filter(isRise);
@@ -65,19 +93,29 @@ async function explain(source: CallSource, history: History, rise: Rise, now: Da
   const { where, before, during } = isRise(own) ? own : await compare(rose, {});
   if (!isRise({ where, before, during })) return null;
 
-  const label = labelOf(filter);
-  const sentenceOf = (comparison: Comparison): string => riseSentence(label, comparison, { onset, end }, now);
+  const causes = await causesBehind(source, { where, before, during });
+  // Dated and counted by its one cause, a rise in failures has the figures of that cause's issue and fix page.
+  if (causes.length === 1 && causes[0] && !soleCause(filter))
+    return explain(source, history, ofCause(rise, causes[0].cause), now);
+
+  const told: Told = {
+    label: labelOf(filter),
+    onset,
+    end,
+    gapFrom: rise.gap ? new Date(rise.gap.fromMs) : null,
+    quietFrom: isQuiet ? last : null,
+    causes,
+    where,
+    before,
+    during,
+  };
+  const sentenceOf = (comparison: Comparison): string => riseSentence({ ...told, ...comparison }, inUtc(now));
   const inMix = sample.filter(({ cell }) => !mix || cell.route === mix.cell.route);
   const bad = first ? badCallsOf(first) : inMix.filter((call) => call.bad && strata.isDuring(call));
   const affected = first?.parts[0]?.test ?? strata.isDuring;
   return {
-    label,
-    onset,
-    end,
-    where,
-    before,
-    during,
-    sentence: sentenceOf({ where, before, during }),
+    ...told,
+    sentence: sentenceOf(told),
     findings: claims.map((claim) => ({ ...claim, sentence: `${sentenceOf(claim)} ${claim.claim}` })),
     examples: examplesOf(
       bad,
@@ -88,9 +126,9 @@ async function explain(source: CallSource, history: History, rise: Rise, now: Da
 
 /**
  * When the share of calls or runs that ended as the filter says rose, and what explains it.
- * Of several outcomes or endings, the `most` with the strongest rises are reported, strongest first.
+ * Each separate rise of each outcome or ending is reported, strongest first.
  */
-export async function findChanges(source: CallSource, filter: TraceFilter, now: Date, most = 1): Promise<Change[]> {
+export async function findChanges(source: CallSource, filter: TraceFilter, now: Date): Promise<Change[]> {
   const range = resolveTime(filter.time, now);
   const earliestOnsetMs = +range.from - LOOK_BACK_MS;
   const window = {
@@ -101,6 +139,6 @@ export async function findChanges(source: CallSource, filter: TraceFilter, now: 
   const history = await readHistory(source, window);
   if (history.buckets.length < 2) return [];
   const rises = await findRises(source, history, filter, { earliestOnsetMs, earliestEndMs: +range.from });
-  const changes = await Promise.all(rises.slice(0, most).map((rise) => explain(source, history, rise, now)));
+  const changes = await Promise.all(rises.slice(0, MOST_RISES).map((rise) => explain(source, history, rise, now)));
   return changes.filter((change) => change !== null);
 }

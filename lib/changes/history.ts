@@ -31,7 +31,7 @@ export interface Cell {
   to: number;
 }
 
-export interface CountedSeries extends Pick<SeriesCounts, "id" | "outcomes" | "ending" | "matches"> {
+export interface CountedSeries extends Pick<SeriesCounts, "id" | "outcomes" | "ending" | "cause" | "matches"> {
   cell: Cell;
   /** Positions in the history's buckets, which may repeat, and the calls at each. */
   buckets: number[];
@@ -121,7 +121,7 @@ function bucketsOf({ series, widthAt }: Tier, endMs: number): Map<number, Bucket
 }
 
 function addSeries(history: History, cells: Map<string, Cell>, read: SeriesCounts): CountedSeries {
-  const { id, outcomes, ending, matches, service, environment, operation } = read;
+  const { id, outcomes, ending, cause, matches, service, environment, operation } = read;
   const key = JSON.stringify(COUNTED_DIMENSIONS.map((dimension) => read[dimension]));
   const cell = cells.get(key) ?? {
     dimensions: fromKeys(COUNTED_DIMENSIONS, (dimension) => read[dimension]),
@@ -131,7 +131,7 @@ function addSeries(history: History, cells: Map<string, Cell>, read: SeriesCount
     from: 0,
     to: 0,
   };
-  const series = { id, outcomes, ending, matches, cell, buckets: [], counts: [] };
+  const series = { id, outcomes, ending, cause, matches, cell, buckets: [], counts: [] };
   cells.set(key, cell);
   cell.series.push(series);
   history.series.set(id, series);

@@ -21,7 +21,7 @@ function bestSplit(calls: SampledCall[], within: Bucket, worseSide: "earlier" | 
 }
 
 /** Narrows a rise from its buckets to its calls. One that goes on has no end: `toMs` is infinite. */
-export function refineRise({ from, to, segment }: Rise, buckets: Bucket[], sample: SampledCall[]): Bucket {
+export function refineRise({ from, to, segment, gap }: Rise, buckets: Bucket[], sample: SampledCall[]): Bucket {
   const cells = new Set(segment.tracks.map(({ cell }) => cell));
   const own = sample.filter(({ cell, user }) => cells.has(cell) && (!segment.user || user === segment.user));
   const around = (position: number): Bucket => ({
@@ -33,7 +33,8 @@ export function refineRise({ from, to, segment }: Rise, buckets: Bucket[], sampl
   const untilEnd = own.filter(({ startMs }) => startMs < lastMs);
   // What is new has no earlier calls to split from: its rise begins with it.
   const isNew = (untilEnd[0]?.startMs ?? 0) >= firstMs && rateOf(untilEnd).total > 0;
-  const split = bestSplit(untilEnd, around(from), "later");
+  const start = around(from);
+  const split = bestSplit(untilEnd, { ...start, fromMs: Math.max(start.fromMs, gap?.toMs ?? 0) }, "later");
   const [quiet, loud] = [rateOf(untilEnd.slice(0, split)), rateOf(untilEnd.slice(split))];
   const beganWithIt = isNew && evidenceOfHigher(loud, quiet) < 3;
   const fromMs = untilEnd[beganWithIt ? 0 : (split ?? -1)]?.startMs ?? firstMs;

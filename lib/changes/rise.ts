@@ -1,17 +1,32 @@
+import { HOUR_MS } from "@/lib/base/time";
 import type { TraceFilter } from "@/lib/model/filter";
 import { endingsOf } from "@/lib/model/units";
 import { outcomeBits } from "@/lib/outcome/bits";
+import { evidenceOfHigher } from "@/lib/stats/compare";
 import { repeatedCalls } from "./bursts";
 import { type BadCall, readCallers } from "./callers";
 import { type CustomerSegment, customerSegments } from "./customers";
 import { type Bucket, type History, totalBetween } from "./history";
+import { isProvenOver } from "./recovery";
 import { findMixShift, type MixShift, type RouteChange, roseWithinRoutes, routeChanges } from "./routes";
-import { findStretch, type ScanLimits, type SignificantStretch } from "./scan";
-import { cellGroups, type IsBad, routeTimelines, type Segment, segmentsOf, type Track, tracksOf } from "./segments";
+import { adjoin, findStretches, gapBefore, type ScanLimits, type SignificantStretch } from "./scan";
+import {
+  cellGroups,
+  type IsBad,
+  routeTimelines,
+  type Segment,
+  segmentsOf,
+  sumTracks,
+  type Track,
+  tracksOf,
+} from "./segments";
 import type { CallSource } from "./source";
 
 /** The evidence asked of a single comparison. Each further one raises the bar, as in Bonferroni's correction. */
 const LEAST_EVIDENCE = 4;
+
+/** The evidence from which one route counts as having had a rise that was found in several together. */
+const EVIDENCE_OF_PART = 3;
 
 export interface Rise extends SignificantStretch {
   /** As given, with a single outcome or ending where it had several. */
@@ -24,7 +39,13 @@ export interface Rise extends SignificantStretch {
   /** Set when no route got worse, and traffic moved to a bad one. */
   mix?: MixShift;
   repeated: Set<BadCall>;
+  /** Good calls prove it. Otherwise a stretch ends where its calls stopped coming. */
+  isOver: boolean;
+  /** The gap in traffic that it came after. It may have begun at any time in there. */
+  gap?: Bucket;
 }
+
+type Candidate = Omit<Rise, "isOver">;
 
 /** Each is searched for a rise of its own. */
 function singlesOf(filter: TraceFilter): TraceFilter[] {
@@ -33,7 +54,28 @@ function singlesOf(filter: TraceFilter): TraceFilter[] {
   return filter.outcome.length > 1 ? filter.outcome.map((one) => ({ ...filter, outcome: [one] })) : [filter];
 }
 
-/** For each of the filter's outcomes or endings, its strongest rise in any part of the traffic. Strongest first. */
+/** A part's rise is a stronger one seen again, unless it came at another time, or both elsewhere and at another hour. */
+function isSeenAgain(
+  stronger: Candidate,
+  part: SignificantStretch & Pick<Rise, "segment">,
+  buckets: Bucket[],
+): boolean {
+  if (!adjoin(stronger, part, buckets)) return false;
+  const apartMs = Math.abs((buckets[stronger.from] as Bucket).fromMs - (buckets[part.from] as Bucket).fromMs);
+  if (apartMs <= HOUR_MS) return true;
+  const routes = new Set(stronger.segment.tracks.map(({ cell }) => cell.route));
+  return part.segment.tracks.some(({ cell }) => routes.has(cell.route));
+}
+
+/** Calls elsewhere say nothing of a route that had none, so only the routes that had the rise are looked at. */
+function gapOf(rise: Candidate, buckets: Bucket[]): Bucket | undefined {
+  const tracks = [...rise.routes.values()]
+    .filter(({ before, during }) => evidenceOfHigher(during, before) >= EVIDENCE_OF_PART)
+    .flatMap((route) => route.tracks);
+  return tracks.length > 0 ? gapBefore(rise, sumTracks(tracks), buckets) : undefined;
+}
+
+/** The separate rises of each of the filter's outcomes or endings, in any part of the traffic. Strongest first. */
 export async function findRises(
   source: CallSource,
   history: History,
@@ -72,17 +114,26 @@ export async function findRises(
     // The suspects were picked from everyone with several bad calls, so each of those was a comparison.
     const comparisons = buckets.length * (parts.length + (part.segment.user ? callers.length : 0));
     const leastEvidence = LEAST_EVIDENCE + Math.log(comparisons);
-    const stretch = findStretch(part.segment.timeline, { ...horizon, buckets, leastEvidence });
-    return stretch ? [{ ...part, ...stretch }] : [];
+    const stretches = findStretches(part.segment.timeline, { ...horizon, buckets, leastEvidence });
+    return stretches.map((stretch) => ({ ...part, ...stretch }));
   });
-  const found = new Map<TraceFilter, Rise>();
+  const found: Candidate[] = [];
   for (const rise of rises.sort((one, other) => other.evidence - one.evidence)) {
-    if (found.has(rise.filter)) continue;
+    if (found.some((stronger) => stronger.filter === rise.filter && isSeenAgain(stronger, rise, buckets))) continue;
     const routes = routeChanges(rise.tracks, rise);
     const mix = findMixShift(rise, rise.segment, routes);
-    if (mix || roseWithinRoutes(rise, rise.segment, routes)) found.set(rise.filter, { ...rise, routes, mix, repeated });
+    if (mix || roseWithinRoutes(rise, rise.segment, routes)) found.push({ ...rise, routes, mix, repeated });
   }
   // Endings taken together would blend two faults into one story, so they count only where none rose alone.
-  if (found.size > 1) found.delete(filter);
-  return [...found.values()];
+  const isBlend = (rise: Candidate): boolean =>
+    rise.filter === filter && found.some((one) => one.filter !== filter && adjoin(one, rise, buckets));
+  return found
+    .filter((rise) => !isBlend(rise))
+    .map((rise) => {
+      const later = found.filter((one) => one.filter === rise.filter && one.from > rise.to);
+      const until = Math.min(buckets.length, ...later.map(({ from }) => from));
+      // Where traffic moved to a bad route, the rise is over when it moves back.
+      const isOver = rise.to < buckets.length && (rise.mix !== undefined || isProvenOver(rise, until));
+      return { ...rise, isOver, gap: gapOf(rise, buckets) };
+    });
 }

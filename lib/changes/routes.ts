@@ -22,7 +22,7 @@ export interface RouteChange {
   during: Proportion;
 }
 
-function rateBetween(tracks: Track[], from: number, to: number): Proportion {
+export function rateBetween(tracks: Track[], from: number, to: number): Proportion {
   return {
     bad: sumOf(tracks, ({ bad }) => segmentTotal(bad, from, to)),
     total: sumOf(tracks, ({ calls }) => segmentTotal(calls, from, to)),

@@ -53,10 +53,12 @@ function slicesOf({ fromMs, toMs }: Bucket, share: number): TimeWindow[] {
 }
 
 /** Bucket positions that cut the time into baseline, onset, rise and aftermath. The onset is sampled most densely. */
-function cutsOf({ baselineFrom, from, to }: Rise, buckets: Bucket[]): number[] {
+function cutsOf({ baselineFrom, from, to, gap }: Rise, buckets: Bucket[]): number[] {
   const lead = bucketAt(buckets, (buckets[from] as Bucket).fromMs - HOUR_MS);
   const aftermath = bucketAt(buckets, (buckets[to - 1] as Bucket).toMs + AFTERMATH_MS);
   const cuts = [baselineFrom, Math.max(baselineFrom, Math.min(lead, from - 1)), from + 1, to, aftermath];
+  // Slices across a gap in traffic would miss the calls around the onset.
+  if (gap) cuts.push(bucketAt(buckets, gap.toMs));
   return [...new Set(cuts)].sort((one, other) => one - other);
 }
 

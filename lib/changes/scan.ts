@@ -3,6 +3,7 @@ import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import { evidenceOfHigher } from "@/lib/stats/compare";
 import { sumOf } from "@/lib/stats/lists";
 import { estimate, oddsRatio, type Proportion, shareOf } from "@/lib/stats/proportion";
+import { leastGapMs, silenceBefore } from "./gaps";
 import { type Bucket, bucketAt } from "./history";
 
 export const LEAST_BAD_CALLS = 7;
@@ -13,9 +14,14 @@ export const LEAST_ODDS_RATIO = 2;
 /** Real rates wander from hour to hour. Without this floor, enough calls would make any wobble significant. */
 const LEAST_WANDER = 0.22;
 /** The evidence that the calls after a rise have a lower rate, from which it counts as over. */
-const EVIDENCE_OF_END = 6;
+export const EVIDENCE_OF_END = 6;
 const LEAST_SILENCE_MS = 5 * MINUTE_MS;
-const MOST_TRIES = 4;
+/** Two rises are separate when the rate was as before for this long between them, and with this much evidence. */
+const LEAST_LULL_MS = 30 * MINUTE_MS;
+const EVIDENCE_OF_LULL = 20;
+/** Fewer bad calls just before a gap in traffic do not date a rise. */
+const LEAST_BAD_BEFORE_GAP = 3;
+const MOST_TRIES = 14;
 
 /** Calls and bad calls for each bucket. */
 export interface BucketCounts {
@@ -75,6 +81,51 @@ function endOfCalls({ calls }: BucketCounts, { from, to, during }: RiseBounds, b
   return silenceMs > Math.max(EVIDENCE_OF_END * gapMs, LEAST_SILENCE_MS) ? last + 1 : buckets.length;
 }
 
+/** The buckets inside a stretch that most clearly had the rate from before it, if they part it into two rises. */
+function lullIn(
+  { from, to, before, during }: RiseBounds,
+  between: Between,
+  buckets: Bucket[],
+): [number, number] | undefined {
+  const [usual, raised] = [estimate(before), estimate(during)];
+  const [perBad, perGood] = [Math.log(usual / raised), Math.log((1 - usual) / (1 - raised))];
+  let [start, sum, most] = [from + 1, 0, EVIDENCE_OF_LULL];
+  let lull: [number, number] | undefined;
+  for (let at = from + 1; at < to - 1; at++) {
+    const { bad, total } = between(at, at + 1);
+    sum += bad * perBad + (total - bad) * perGood;
+    if (sum <= 0) [start, sum] = [at + 1, 0];
+    else if (sum > most) [lull, most] = [[start, at + 1], sum];
+  }
+  if (!lull || (buckets[lull[1]] as Bucket).fromMs - (buckets[lull[0] - 1] as Bucket).toMs < LEAST_LULL_MS)
+    return undefined;
+  const calm = between(...lull);
+  return shareOf(calm) < Math.max(LEAST_ODDS_RATIO * usual, raised / 10) ? lull : undefined;
+}
+
+/** A stretch without what only leans on it: another rise beyond a lull, or stray bad calls before a gap in traffic. */
+function coreOf(stretch: RiseBounds, calls: Float64Array, between: Between, buckets: Bucket[]): RiseBounds {
+  const { baselineFrom, from, to, before } = stretch;
+  const part = (first: number, last: number): RiseBounds => {
+    const during = between(first, last);
+    return { baselineFrom, from: first, to: last, before, during, evidence: evidenceOfHigher(during, before) };
+  };
+  const lull = lullIn(stretch, between, buckets);
+  if (lull) {
+    const [earlier, later] = [part(from, lull[0]), part(lull[1], to)];
+    return coreOf(earlier.evidence > later.evidence ? earlier : later, calls, between, buckets);
+  }
+  const gapMs = leastGapMs(buckets, baselineFrom, from, before.total);
+  let core = stretch;
+  for (let at = from + 1; at < to; at++) {
+    const head = between(core.from, at);
+    if (head.bad >= LEAST_BAD_BEFORE_GAP && evidenceOfHigher(head, before) >= EVIDENCE_OF_END) break;
+    const silence = calls[at] ? silenceBefore(calls, buckets, at) : undefined;
+    if (silence && silence.toMs - silence.fromMs >= gapMs) core = part(at, to);
+  }
+  return core;
+}
+
 /** Tries every start, with lengths that grow by half, and then every end for the best start. */
 function strongestStretch(timeline: BucketCounts, { buckets, leastEvidence }: ScanLimits): RiseBounds | undefined {
   const totals = runningTotalsOf(timeline);
@@ -115,9 +166,10 @@ function strongestStretch(timeline: BucketCounts, { buckets, leastEvidence }: Sc
   if (!best) return undefined;
   const start = best;
   for (let to = start.from + 1; to < count; to++) consider(start.baselineFrom, start.from, to, start.before);
-  const hasEnded = evidenceOfHigher(best.during, between(best.to, count)) >= EVIDENCE_OF_END;
-  const to = hasEnded ? best.to : endOfCalls(timeline, best, buckets);
-  return { ...best, to, during: between(best.from, to) };
+  const core = coreOf(best, timeline.calls, between, buckets);
+  const hasEnded = core.to < best.to || evidenceOfHigher(core.during, between(core.to, count)) >= EVIDENCE_OF_END;
+  const to = hasEnded ? core.to : endOfCalls(timeline, core, buckets);
+  return { ...core, to, during: between(core.from, to) };
 }
 
 /** How many times chance alone the count of bad calls varies, judged by the baseline's hours. */
@@ -163,25 +215,57 @@ function without({ calls, bad, ownFrom }: BucketCounts, from: number, to: number
   return { ownFrom, calls: calls.slice().fill(0, from, to), bad: bad.slice().fill(0, from, to) };
 }
 
-/** The strongest significant rise. One that is too old, or daily, is set aside so that it cannot hide another. */
-export function findStretch(whole: BucketCounts, limits: ScanLimits): SignificantStretch | undefined {
+/** They overlap, or too little time lies between them to tell them apart. */
+export function adjoin(one: RiseBounds, other: RiseBounds, buckets: Bucket[]): boolean {
+  const [from, to] = [Math.max(one.from, other.from), Math.min(one.to, other.to)];
+  return from <= to || (buckets[from] as Bucket).fromMs - (buckets[to - 1] as Bucket).toMs < LEAST_LULL_MS;
+}
+
+/** The gap in traffic before a rise. The first few calls after it may have been good by chance. */
+export function gapBefore(
+  { baselineFrom, from, to }: RiseBounds,
+  whole: BucketCounts,
+  buckets: Bucket[],
+): Bucket | undefined {
+  const between = rateReader(runningTotalsOf(whole));
+  const [gapMs, during] = [
+    leastGapMs(buckets, baselineFrom, from, between(baselineFrom, from).total),
+    between(from, to),
+  ];
+  for (let at = from; at > baselineFrom && evidenceOfHigher(during, between(at, from)) < EVIDENCE_OF_END; at--) {
+    const silence = whole.calls[at] ? silenceBefore(whole.calls, buckets, at) : undefined;
+    if (silence && silence.toMs - silence.fromMs >= gapMs) return silence;
+  }
+  return undefined;
+}
+
+/**
+ * The significant rises, strongest first. Each is set aside once it is found, so that it cannot hide another, and so
+ * is one that is too old, or daily.
+ */
+export function findStretches(whole: BucketCounts, limits: ScanLimits): SignificantStretch[] {
   const { buckets, earliestOnsetMs, earliestEndMs, leastEvidence } = limits;
+  const found: SignificantStretch[] = [];
   let timeline = whole;
   for (let tries = 0; tries < MOST_TRIES; tries++) {
     const stretch = strongestStretch(timeline, limits);
-    if (!stretch) return undefined;
+    if (!stretch) break;
     const { from, to } = stretch;
-    if (
-      (buckets[to - 1] as Bucket).toMs <= earliestEndMs ||
-      isDaily(stretch, rateReader(runningTotalsOf(whole)), buckets)
-    ) {
-      timeline = without(timeline, from, to);
-    } else if ((buckets[from] as Bucket).toMs <= earliestOnsetMs) {
+    const between = rateReader(runningTotalsOf(whole));
+    const isNews = (buckets[to - 1] as Bucket).toMs > earliestEndMs && !isDaily(stretch, between, buckets);
+    if (isNews && (buckets[from] as Bucket).toMs <= earliestOnsetMs) {
       timeline = without(timeline, 0, from);
-    } else {
-      const bar = leastEvidence * dispersionOf(stretch, rateReader(runningTotalsOf(timeline)), buckets);
-      return stretch.evidence >= bar ? { ...stretch, bar } : undefined;
+      continue;
     }
+    if (isNews) {
+      const bar = leastEvidence * dispersionOf(stretch, rateReader(runningTotalsOf(timeline)), buckets);
+      if (stretch.evidence < bar) break;
+      const known = found.find((one) => adjoin(one, stretch, buckets));
+      if (!known) found.push({ ...stretch, bar });
+      // A rate that fell, but not to where it was, is the same rise going on.
+      else if (from >= known.to) Object.assign(known, { to, during: between(known.from, to) });
+    }
+    timeline = without(timeline, from, to);
   }
-  return undefined;
+  return found;
 }

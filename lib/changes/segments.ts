@@ -61,7 +61,7 @@ function addTimeline(sum: BucketCounts, { calls, bad }: BucketCounts, from: numb
   }
 }
 
-function sumTracks(tracks: Track[]): BucketCounts {
+export function sumTracks(tracks: Track[]): BucketCounts {
   const sum = emptyTimeline(tracks[0]?.calls.length ?? 0);
   for (const track of tracks) addTimeline(sum, track, track.cell.from, track.cell.to);
   return sum;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parseFilter } from "@/lib/model/filter";
-import { claimOf, labelOf, mixClaim, riseSentence, whereOf } from "./sentences";
+import { claimOf, inUtc, labelOf, mixClaim, riseSentence, whereOf } from "./sentences";
 
 const of = (bad, total) => ({ bad, total });
 
@@ -18,9 +18,14 @@ test("a place reads from the route to its settings", () => {
 });
 
 test("a rise says its rates and its time", () => {
-  const comparison = { where: "on export", before: of(20, 1000), during: of(250, 1000) };
+  const comparison = {
+    where: "on export",
+    before: of(20, 1000),
+    during: { ...of(250, 1000), filter: parseFilter("") },
+  };
   const at = (hour) => new Date(Date.UTC(2026, 0, 5, hour));
-  const sentence = (end) => riseSentence("Truncated", comparison, { onset: at(9), end }, at(12));
+  const sentence = (end) =>
+    riseSentence({ label: "Truncated", causes: [], ...comparison, onset: at(9), end }, inUtc(at(12)));
   expect(sentence(null)).toMatch(/^Truncated rose from 2.*1,000.* to 25.* on export at 09:00 UTC\.$/);
   expect(sentence(at(10))).toMatch(/ on export between 09:00 UTC and 10:00 UTC\.$/);
 });

@@ -8,7 +8,7 @@ import { type Proportion, shareOf } from "@/lib/stats/proportion";
 import type { Narrowing } from "./place";
 import type { MixShift } from "./routes";
 import type { Suspect } from "./suspects";
-import type { Comparison, FindingDimension } from "./types";
+import type { Change, Comparison, FindingDimension } from "./types";
 
 const LIST = new Intl.ListFormat("en-GB");
 
@@ -52,16 +52,57 @@ export function whereOf({ operation, service, environment, ...others }: Narrowin
   return phrases.filter(Boolean).join(" ");
 }
 
-export function riseSentence(
-  label: string,
-  { where, before, during }: Comparison,
-  { onset, end }: { onset: Date; end: Date | null },
-  now: Date,
-): string {
-  const time = (at: Date): string => `${formatTime(at, "UTC", now, "minute")} UTC`;
+/** "Anthropic overloaded", or several such causes. Empty for a rise that is not in failures. */
+export function causesPhrase({ causes }: Pick<Change, "causes">): string {
+  return causes.map(({ phrase }) => phrase).join(" · ");
+}
+
+/** What the figures are of. Those of a single cause of failures count it alone. */
+export function subjectOf({ label, causes, during }: Pick<Change, "label" | "causes" | "during">): string {
+  return causes.length === 1 ? `${capitalized(unitOf(during.filter))}s that failed this way` : label;
+}
+
+export type Told = Omit<Change, "sentence" | "findings" | "examples">;
+export type TimeText = (time: Date) => string;
+
+export function inUtc(now: Date): TimeText {
+  return (time) => `${formatTime(time, "UTC", now, "minute")} UTC`;
+}
+
+/** A range with an end does not show that a rise still goes on. An alert's window, which goes by ends, is the present. */
+export function onsetWord({ end, during }: Told): string {
+  if (end) return "between";
+  return "to" in during.filter.time && during.filter.time.to && during.filter.at !== "end" ? "from" : "since";
+}
+
+/** What the calls leave open about when it began, and whether it is over. */
+export function doubtsOf({ gapFrom, quietFrom, during }: Told, time: TimeText): string {
+  const units = `${unitOf(during.filter)}s`;
+  const doubts = [
+    gapFrom && `There were no ${units} from ${time(gapFrom)} until then, so it may have begun earlier.`,
+    quietFrom && `None since ${time(quietFrom)}, but too few good ${units} to say that it is over.`,
+  ];
+  return doubts.filter(Boolean).join(" ");
+}
+
+export function riseSentence(told: Told, time: TimeText): string {
+  const { where, before, during, onset, end } = told;
   const rates = `from ${formatRate(before.bad, before.total)} to ${formatRate(during.bad, during.total)}`;
-  const when = end ? `between ${time(onset)} and ${time(end)}` : `at ${time(onset)}`;
-  return `${[label, "rose", rates, where, when].filter(Boolean).join(" ")}.`;
+  const rose = [subjectOf(told), "rose", rates, where].filter(Boolean).join(" ");
+  const when = end ? `${time(onset)} and ${time(end)}` : time(onset);
+  const causes = causesPhrase(told);
+  const rise = causes ? `${causes} ${onsetWord(told)} ${when}. ${rose}.` : `${rose} ${end ? "between" : "at"} ${when}.`;
+  return `${rise} ${doubtsOf(told, time)}`.trimEnd();
+}
+
+/** Each rise and its best explanation on a line, oldest first, as plain text. */
+export function summaryOf(changes: Change[]): string {
+  return changes
+    .toSorted((one, other) => +one.onset - +other.onset)
+    .map(({ sentence, findings: [first] }) =>
+      `- ${first?.sentence ?? sentence}`.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu, " "),
+    )
+    .join("\n");
 }
 
 export interface ClaimFacts {

@@ -4,6 +4,7 @@ import { DIMENSIONS, SUSPECT_KEYS, type SuspectKey } from "@/lib/model/dimension
 import type { Series } from "@/lib/model/entries";
 import type { TraceFilter } from "@/lib/model/filter";
 import type { RunEnding } from "@/lib/outcome/endings";
+import type { CauseKey } from "@/lib/outcome/names";
 import type { Proportion } from "@/lib/stats/proportion";
 
 /** The dimensions that stored counts are kept by. The others are known only from the calls themselves. */
@@ -23,6 +24,7 @@ export interface SeriesCounts extends CountedValues {
   outcomes: number;
   /** Only where runs are counted. */
   ending?: RunEnding | null;
+  cause?: CauseKey | null;
   /** Its calls ended in the way that the filter asks for. */
   matches: boolean;
   minutes: number[];
@@ -49,6 +51,12 @@ export interface CallerCalls {
   startsMs: number[];
 }
 
+export interface CauseCount {
+  cause: CauseKey;
+  provider: string | null;
+  count: number;
+}
+
 export interface CallQuery {
   /** Every series unless stated. */
   seriesIds?: string[];
@@ -69,4 +77,6 @@ export interface CallSource {
   callers(seriesIds: string[], window: TimeWindow, leastCalls: number): Promise<CallerCalls[]>;
   /** What the traces list shows for this filter. */
   rate(filter: TraceFilter): Promise<Proportion>;
+  /** The same bad calls, by their cause and provider. */
+  causes(filter: TraceFilter): Promise<CauseCount[]>;
 }

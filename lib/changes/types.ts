@@ -1,6 +1,6 @@
 import type { TraceFilter } from "@/lib/model/filter";
 import type { RunEnding } from "@/lib/outcome/endings";
-import type { Outcome } from "@/lib/outcome/names";
+import type { CauseKey, Outcome } from "@/lib/outcome/names";
 import type { Proportion } from "@/lib/stats/proportion";
 import { COUNTED_DIMENSIONS, type StoredCall } from "./source";
 
@@ -37,14 +37,29 @@ export interface ExampleCall extends Omit<StoredCall, "seriesId"> {
   ending?: RunEnding | null;
 }
 
+/** A cause behind a rise in failures, with the exact count of its calls or runs during the rise. */
+export interface NamedCause {
+  cause: CauseKey;
+  /** "Anthropic overloaded". */
+  phrase: string;
+  count: number;
+  filter: TraceFilter;
+}
+
 /** A rise. Its own comparison is the first finding's, or that of the traffic that rose when nothing explains it. */
 export interface Change extends Comparison {
   /** What rose: "Truncated", "Runs that ended as Step limit". */
   label: string;
   onset: Date;
-  /** Null while it goes on. */
+  /** Null until good calls prove it over. */
   end: Date | null;
-  /** The rise with its numbers and its time in UTC. */
+  /** Its routes had no calls from this time up to the onset, so it may have begun earlier. */
+  gapFrom: Date | null;
+  /** The bad calls stopped at this time, but too few good ones have come since to prove it over. */
+  quietFrom: Date | null;
+  /** Most first. Only a rise in failures has any. */
+  causes: NamedCause[];
+  /** The rise with its causes, its numbers and its time in UTC. */
   sentence: string;
   /** Best first. Empty when the rise is everywhere and nothing arrived with it. */
   findings: Finding[];

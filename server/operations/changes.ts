@@ -1,9 +1,11 @@
 import { z } from "zod";
-import { whatChanged } from "@/db/what-changed/changes";
+import { faultsOf } from "@/db/what-changed/changes";
 import { namesBadEnding } from "@/lib/changes/find-change";
-import { FINDING_DIMENSIONS, type LinkedRate } from "@/lib/changes/types";
+import { summaryOf } from "@/lib/changes/sentences";
+import { type Change, FINDING_DIMENSIONS, type LinkedRate } from "@/lib/changes/types";
 import { filterParams, parseFilter } from "@/lib/model/filter";
 import { FilterError } from "@/lib/model/filter-error";
+import { CAUSE_KEYS } from "@/lib/outcome/names";
 import { pastRetentionJson, readPastRetention } from "../api/past-retention";
 import { type Operation, projectOperation } from "./operation";
 
@@ -31,6 +33,55 @@ function rateJson({ bad, total: calls, filter }: LinkedRate): z.infer<typeof lin
   return { count: bad, calls, filter: `${filterParams(filter)}` };
 }
 
+const rise = z
+  .object({
+    onset: z.iso.datetime(),
+    end: z.iso.datetime().optional().describe("Once good calls prove it over"),
+    gap_from: z.iso.datetime().optional().describe("No calls came from then until the onset, so it may be older"),
+    quiet_from: z.iso.datetime().optional().describe("The bad calls stopped then, but too few good ones followed"),
+    summary: z.string().describe("The rise in a sentence"),
+    before: linkedRate,
+    during: linkedRate,
+    causes: z
+      .array(z.object({ cause: z.enum(CAUSE_KEYS), label: z.string(), count: z.int(), filter: z.string() }))
+      .describe("Of a rise in failures, most first"),
+    findings: z.array(finding).describe("Best first. Empty when the rise is everywhere and nothing came with it"),
+    examples: z.object({ good: call, bad: call }).optional(),
+  })
+  .meta({ id: "Rise" });
+
+function riseJson(change: Change): z.infer<typeof rise> {
+  const { onset, end, gapFrom, quietFrom, causes, findings, examples } = change;
+  return {
+    onset: onset.toISOString(),
+    end: end?.toISOString(),
+    gap_from: gapFrom?.toISOString(),
+    quiet_from: quietFrom?.toISOString(),
+    summary: change.sentence,
+    before: rateJson(change.before),
+    during: rateJson(change.during),
+    causes: causes.map(({ cause, phrase, count, filter }) => ({
+      cause,
+      label: phrase,
+      count,
+      filter: `${filterParams(filter)}`,
+    })),
+    findings: findings.map(({ dimension, value, sentence, before, during }) => ({
+      dimension,
+      value,
+      sentence,
+      before: rateJson(before),
+      during: rateJson(during),
+    })),
+    examples: examples
+      ? {
+          good: { trace_id: examples.good.traceId, span_id: examples.good.spanId },
+          bad: { trace_id: examples.bad.traceId, span_id: examples.bad.spanId },
+        }
+      : undefined,
+  };
+}
+
 export const changeOperations: Operation[] = [
   projectOperation(
     "GET /changes",
@@ -46,6 +97,11 @@ export const changeOperations: Operation[] = [
         end: z.iso.datetime().optional().describe("Of a rise that is over"),
         summary: z.string().optional().describe("The rise in a sentence"),
         examples: z.object({ good: call, bad: call }).optional(),
+        rises: z
+          .array(rise)
+          .optional()
+          .describe("Each separate rise, strongest first. The fields above are the first's"),
+        report: z.string().optional().describe("Each rise on a line of plain text, oldest first"),
         past_retention: pastRetentionJson,
       }),
     },
@@ -64,29 +120,12 @@ export const changeOperations: Operation[] = [
           "Give one outcome, such as outcome=truncated, or a cause, error_kind or ending.",
         );
       }
-      const change = await whatChanged(scope, filter);
+      const changes = await faultsOf(scope, [filter]);
       const past_retention = await readPastRetention(scope);
-      if (!change) return { onset: null, findings: [], past_retention };
-      const { onset, end, sentence, findings, examples } = change;
-      return {
-        onset: onset.toISOString(),
-        findings: findings.map(({ dimension, value, sentence, before, during }) => ({
-          dimension,
-          value,
-          sentence,
-          before: rateJson(before),
-          during: rateJson(during),
-        })),
-        end: end?.toISOString(),
-        summary: sentence,
-        past_retention,
-        examples: examples
-          ? {
-              good: { trace_id: examples.good.traceId, span_id: examples.good.spanId },
-              bad: { trace_id: examples.bad.traceId, span_id: examples.bad.spanId },
-            }
-          : undefined,
-      };
+      const rises = changes.map(riseJson);
+      if (!rises[0]) return { onset: null, findings: [], past_retention };
+      const { onset, findings, end, summary, examples } = rises[0];
+      return { onset, findings, end, summary, examples, rises, report: summaryOf(changes), past_retention };
     },
   ),
 ];

@@ -38,7 +38,7 @@ function rowOf(call: SimulatedCall, position: number): Row {
   };
 }
 
-/** Answers the same four reads as the database, for `outcome=truncated` and no other filter. */
+/** Answers the same reads as the database, for `outcome=truncated` and no other filter. */
 export function memorySource(calls: SimulatedCall[]): CallSource {
   const rows = calls.map(rowOf);
   const times = calls.map(({ startMs }) => startMs);
@@ -69,6 +69,7 @@ export function memorySource(calls: SimulatedCall[]): CallSource {
           seriesIds: own.map(({ seriesId }) => seriesId),
           startsMs: own.map(({ startMs }) => startMs),
         })),
+    causes: async () => [],
     rate: async (filter) => {
       const allows = (values: string[], value: string | null): boolean =>
         values.length === 0 || values.includes(value as string);

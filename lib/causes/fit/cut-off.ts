@@ -102,18 +102,21 @@ function traitsOf(evidence: CutOffEvidence): Record<"window" | "reasoning" | "to
   };
 }
 
-function cutShare(calls: CallRecord[]): string {
-  const [cut, complete] = [calls.filter(isCut).length, calls.filter(isComplete).length];
-  return cut + complete === 0 ? "none" : formatRate(cut, cut + complete);
+/** What came of a raised limit. Other rates are left to the page, which counts them exactly. */
+function cutsSince(calls: CallRecord[]): string {
+  const answers = calls.filter((call) => isCut(call) || isComplete(call));
+  const likely = answers.filter((call) => has(call, "likely_truncated")).length;
+  const share = answers.length === 0 ? "none" : formatRate(answers.filter(isCut).length - likely, answers.length);
+  return `Of the answers read since, ${share} were cut off${likely > 0 ? `, besides ${formatNumber(likely)} marked Likely truncated` : ""}.`;
 }
 
-function loweredFrom({ limit: was, calls, release }: LimitChange, limit: number, since: CallRecord[]): CutOffDiagnosis {
+function loweredFrom({ limit: was, release }: LimitChange, limit: number): CutOffDiagnosis {
   const from = was === null ? "" : ` from ${was}`;
   return {
     kind: "limit_lowered",
     fix: "raise-limit",
     title: `The limit was lowered${from} to ${limit}${release ? ` in release ${release}` : ""}`,
-    detail: `Cut-off answers went from ${cutShare(calls)} to ${cutShare(since)}.`,
+    detail: `An answer that needs more than ${limit} tokens stops there.`,
   };
 }
 
@@ -122,7 +125,7 @@ function raisedTo({ limit, calls, release }: LimitChange): CutOffDiagnosis {
     kind: "limit_raised",
     fix: "check-finish",
     title: `The limit has since been raised to ${limit}${release ? ` in release ${release}` : ""}`,
-    detail: `Of the answers since, ${cutShare(calls)} were cut off.`,
+    detail: cutsSince(calls),
   };
 }
 
@@ -152,7 +155,7 @@ function unexplained(own: CallRecord[], limit: number | null, room: number, room
     kind: "limit_too_low",
     fix: "raise-limit",
     title: limit === null ? `Answers stop at ${room} tokens` : `The limit of ${limit} is too low for these answers`,
-    detail: `Of the answers${limit === null ? "" : " with this limit"}, ${cutShare(own)} were cut off.${unset} The calls read show no change in the limit or in the length of answers.`,
+    detail: `The calls read show no change in the limit or in the length of answers.${unset}`,
   };
 }
 
@@ -199,7 +202,7 @@ function fitLongAnswers(evidence: CutOffEvidence): CutOffFit | undefined {
   const roomy = suggestion.limit <= room;
   const useless = roomy || main(traits.window) || suggestion.limit <= (after?.limit ?? 0);
 
-  const lowered = before && loweredFrom(before, room, own);
+  const lowered = before && loweredFrom(before, room);
   const explanations = [
     main(traits.window),
     !growth && lowered,

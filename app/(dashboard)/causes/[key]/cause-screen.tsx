@@ -18,10 +18,12 @@ import { apiFor, endingsOf, evidenceSpan } from "@/lib/causes/evidence";
 import { typicalCall, valuesFor } from "@/lib/causes/fit/fitted-cause";
 import { frameworkFor } from "@/lib/causes/frameworks";
 import { denominatorOf, parseFilter } from "@/lib/model/filter";
+import { soleCause } from "@/lib/model/filter-terms";
 import { href, traceHref } from "@/lib/model/links";
 import type { CauseKey } from "@/lib/outcome/names";
 import type { RequestScope } from "@/server/access/request-scope";
 import { loadFit } from "@/server/causes/load-fit";
+import { RiseFigures } from "../../what-changed";
 
 const EXAMPLES = 6;
 
@@ -47,6 +49,8 @@ export async function causeScreen(scope: RequestScope, cause: CauseKey): Promise
   const api = apiFor({ chosen: query.get("api"), call, fitted: fitted && typicalCall(fitted), providers });
   const framework = frameworkFor(query.get("framework"), fitted?.runs?.framework);
   const counts = { project, cause, filter, traces, calls };
+  // A link from a rise says what its figures are of, such as runs.
+  const risen = soleCause(asked) === cause ? asked : filter;
 
   return (
     <Page>
@@ -64,6 +68,7 @@ export async function causeScreen(scope: RequestScope, cause: CauseKey): Promise
         <div className="flex min-w-0 flex-col gap-9 lg:col-start-1 lg:row-span-2 lg:row-start-1">
           {trace && call && <CauseCall call={call} href={traceHref(project, trace.traceId, call.span.spanId)} />}
           {traceId && !trace && <Notice>The trace in this link is not in this project, or has expired.</Notice>}
+          {!origin && traces.total > 0 && <RiseFigures scope={scope} filter={risen} />}
           {fitted && (
             <FitPanel
               {...fitted}
