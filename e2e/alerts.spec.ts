@@ -122,8 +122,11 @@ test("Alert on this makes a rule from a list, with a preview and errors on its f
   const rules = page.getByRole("list", { name: "Rules" }).getByRole("listitem");
   await expect(rules).toHaveText([/Cannot judge.*Checkout cut-offs.*above 30%/]);
 
-  await page.getByRole("button", { name: "Add recommended rules" }).click();
-  await expect(rules).toHaveCount(6);
+  const offer = page.getByRole("region", { name: "Recommended" });
+  await expect(offer).toContainText("Error rate, Bad run rate, Endings no longer reported, Traffic stopped");
+  await offer.getByRole("button", { name: "Add recommended rules" }).click();
+  await expect(rules).toHaveCount(10);
+  await expect(offer).toBeHidden();
   await expectAccessible(page);
 
   await page.getByRole("link", { name: "Checkout cut-offs" }).click();
@@ -133,7 +136,7 @@ test("Alert on this makes a rule from a list, with a preview and errors on its f
   await expect(page.getByText("Silenced until")).toBeVisible();
   await page.getByRole("button", { name: "Delete Checkout cut-offs" }).click();
   await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
-  await expect(rules).toHaveCount(5);
+  await expect(rules).toHaveCount(9);
 });
 
 test("a channel shows its secret once, can be tested, and is flagged while it fails", async ({
@@ -225,4 +228,36 @@ test("rules give both figures or say that they cannot judge, and their lists go 
   await page.getByRole("button", { name: "Remove Time When calls ended" }).click();
   await expect(page).not.toHaveURL(/at=end/);
   await expect(page.getByRole("heading", { name: "40 calls in 40 traces" })).toBeHidden();
+});
+
+test("an open editor keeps a channel that was added meanwhile, and a group's silence shows on its rule", async ({
+  page,
+  request,
+  project,
+  receiver,
+}) => {
+  await project.send(calls(5));
+  const fields = { name: "Cut-offs", metric: "truncated_rate", threshold: 0.1, group_by: "service" };
+  const rule = await create(request, project, "alert-rules", fields);
+  await page.goto(project.url(`/alerts/rules/${rule.id}`));
+  await expect(page.getByRole("region", { name: "Preview" })).toContainText("Would not have fired");
+  await page.getByLabel("Only if unusual").check();
+  await page.getByLabel("Once per incident").check();
+  const hook = { type: "webhook", name: "On call", url: receiver.url, add_to_rules: true };
+  const channel = await create(request, project, "channels", hook);
+  await page.getByRole("button", { name: /^Save/ }).click();
+  const rules = page.getByRole("list", { name: "Rules" });
+  await expect(rules).toContainText("and well above its usual");
+  const saved = await (await request.get(project.url(`/api/v1/alert-rules/${rule.id}`))).json();
+  expect(saved).toMatchObject({ channel_ids: [channel.id], only_if_unusual: true, once_per_incident: true });
+
+  await rules.getByRole("link", { name: "Cut-offs" }).click();
+  await page.getByRole("button", { name: "Silence" }).click();
+  const dialog = page.getByRole("dialog");
+  await dialog.getByLabel("Service").fill("chekout");
+  await dialog.getByRole("button", { name: "Silence" }).click();
+  await expect(dialog.getByLabel("Service")).toHaveAccessibleDescription(/no calls.*checkout/);
+  await dialog.getByLabel("Service").fill("CHECKOUT");
+  await dialog.getByRole("button", { name: "Silence" }).click();
+  await expect(page.getByText(/checkout\s*silenced until/)).toBeVisible();
 });

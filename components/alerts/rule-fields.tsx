@@ -1,6 +1,6 @@
 "use client";
 
-import type { ComponentProps, ReactNode } from "react";
+import { type ComponentProps, type ReactNode, useId } from "react";
 import { useProject } from "@/components/shell/viewer";
 import { Field } from "@/components/ui/field";
 import { Checkbox, Input, Select } from "@/components/ui/input";
@@ -14,7 +14,7 @@ import {
   TYPED_UNITS,
   withMetric,
 } from "@/lib/alerts/draft";
-import { METRIC_INFO, namesOf } from "@/lib/alerts/metrics";
+import { hasUsual, METRIC_INFO, namesOf } from "@/lib/alerts/metrics";
 import { type Direction, GROUP_KEYS, type GroupKey, METRICS, type Metric, type Severity } from "@/lib/alerts/names";
 import type { Channel } from "@/lib/alerts/schemas/channel";
 import { watchesAbsence } from "@/lib/alerts/verdict";
@@ -58,6 +58,31 @@ function NumberInput({ draft, change, errorOf, field, label, hint, ...input }: N
         {...input}
       />
     </Field>
+  );
+}
+
+interface SwitchProps extends Pick<Editing, "draft" | "change"> {
+  field: "only_if_unusual" | "once_per_incident";
+  label: string;
+  hint: string;
+}
+
+function Switch({ draft, change, field, label, hint }: SwitchProps): ReactNode {
+  const hintId = useId();
+  return (
+    <div>
+      <Checkbox
+        name={field}
+        checked={draft[field]}
+        aria-describedby={hintId}
+        onChange={({ target }) => change({ [field]: target.checked })}
+      >
+        {label}
+      </Checkbox>
+      <p id={hintId} className="text-faint text-xs/5">
+        {hint}
+      </p>
+    </div>
   );
 }
 
@@ -126,6 +151,18 @@ export function ConditionFields({ suggestions, ...editing }: Editing & { suggest
           </Select>
         </Field>
       </div>
+      {hasUsual(metric) && (
+        <Switch
+          {...editing}
+          field="only_if_unusual"
+          label="Only if unusual"
+          hint={
+            metric === "silence"
+              ? "Not when it is idle, or usually quiet at this time."
+              : "It must also be well above the day before."
+          }
+        />
+      )}
       <FilterRows
         unit={counted}
         terms={draft.terms}
@@ -208,6 +245,12 @@ export function NotifyFields({ draft, change, errorOf, channels, toggle }: Notif
           </Link>
         </p>
       </fieldset>
+      <Switch
+        {...{ draft, change }}
+        field="once_per_incident"
+        label="Once per incident"
+        hint="Skips a channel that another rule has told of the same fault."
+      />
     </>
   );
 }

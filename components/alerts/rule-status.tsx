@@ -47,7 +47,8 @@ export function RuleSilences({ rule, silences }: { rule: Rule; silences: Silence
 }
 
 function remarkOn(rule: Rule, reading: NonNullable<Rule["reading"]>): string | null {
-  if (reading.cannot_judge) return reading.calls > 0 ? DOUBT_LABELS[reading.cannot_judge](countedUnit(rule)) : null;
+  const doubt = reading.cannot_judge;
+  if (doubt) return reading.calls > 0 || doubt === "not_unusual" ? DOUBT_LABELS[doubt](countedUnit(rule)) : null;
   return rule.state === "firing" && judge(rule, reading) === "good" ? "Waiting for the recovery to hold" : null;
 }
 

@@ -1,4 +1,5 @@
-import { and, desc, eq, gt, inArray, lt, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, gt, inArray, lt, ne, or, type SQL, sql } from "drizzle-orm";
+import type { Told } from "@/lib/alerts/audience";
 import type { AlertMessage } from "@/lib/alerts/message";
 import type { DeliveryState, MessageType } from "@/lib/alerts/names";
 import { type Attempt, type Delivery, deliverySchema } from "@/lib/alerts/schemas/channel";
@@ -70,6 +71,16 @@ export async function channelsTold({ db }: Store, alertId: string): Promise<stri
     .from(deliveries)
     .where(eq(deliveries.alert_id, alertId));
   return rows.map(({ id }) => id);
+}
+
+/** Who knows of which alert. A message that failed counts until its channel is renewed, or it would be sent without end. */
+export function listTold({ db }: Store, alertIds: string[]): Promise<Told[]> {
+  const stands = or(ne(deliveries.state, "failed"), gt(deliveries.created_at, channels.renewed_at));
+  return db.orm
+    .selectDistinct({ alert_id: deliveries.alert_id, channel_id: deliveries.channel_id })
+    .from(deliveries)
+    .innerJoin(channels, eq(channels.id, deliveries.channel_id))
+    .where(and(inArray(deliveries.alert_id, alertIds), stands));
 }
 
 /** Replaces an alert's first message where it is still being held back, and lets it go. */

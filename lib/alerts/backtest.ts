@@ -1,9 +1,11 @@
 import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/base/time";
+import { countBelow } from "@/lib/stats/lists";
 import { nextPhase, type Phase, QUIET } from "./machine";
 import { NO_CALLS, type Totals, type Values, valuesFrom } from "./measurement";
 import { addsUp } from "./metrics";
 import type { Backtest } from "./schemas/rule";
 import { countedUnit } from "./scope";
+import { type Counts, type Inquiry, isBackToUsual, isUnusual } from "./unusual";
 import { isDrained, judge, judgedValue, judgeRecovery, watchesAbsence } from "./verdict";
 import type { RuleCondition } from "./wording";
 
@@ -71,10 +73,34 @@ function* slide(plan: BacktestPlan, steps: Map<number, Totals>): Generator<[numb
   }
 }
 
+/** Answers from running totals, since every step may ask about a whole day. */
+function answerer(steps: Map<number, Totals>): (inquiry: Inquiry<boolean>) => boolean {
+  const sorted = [...steps].sort(([a], [b]) => a - b);
+  const starts = sorted.map(([start]) => start);
+  let sum: Counts = NO_CALLS;
+  const sums = sorted.map(([, { calls, count }]) => {
+    sum = { calls: sum.calls + calls, count: sum.count + count };
+    return sum;
+  });
+  const before = (time: Date): Counts => sums[countBelow(starts, +time) - 1] ?? NO_CALLS;
+  return (inquiry) => {
+    let step = inquiry.next();
+    while (!step.done) {
+      const [from, to] = [before(step.value.from), before(step.value.to)];
+      step = inquiry.next({ calls: to.calls - from.calls, count: to.count - from.count });
+    }
+    return step.value;
+  };
+}
+
 /** Replays a rule over past calls, with the verdicts and the state machine that the evaluator uses. */
 export function backtest(plan: BacktestPlan, history: TotalsOverTime): Omit<Backtest, "sentence"> {
   const { rule, approximate } = plan;
   const iso = (ms: number): string => new Date(ms).toISOString();
+  const windowTo = (ms: number): TimeWindow => ({
+    from: new Date(ms - rule.window_minutes * MINUTE_MS),
+    to: new Date(ms),
+  });
   const worse = watchesAbsence(rule) ? Math.min : Math.max;
   const worst = new Map<number, number>();
   const firings: Backtest["firings"] = [];
@@ -84,7 +110,8 @@ export function backtest(plan: BacktestPlan, history: TotalsOverTime): Omit<Back
   for (const [group, steps] of history) {
     let phase: Phase = QUIET;
     let atFiring: Values | undefined;
-    let [breachedAt, wasDrained] = [0, false];
+    let [firedAt, breachedAt, wasDrained] = [0, 0, false];
+    const answer = rule.only_if_unusual ? answerer(steps) : null;
     const news = { sinceLastBreach: 0, sinceFiring: 0 };
     for (const step of steps.values()) calls += step.calls;
     for (const [time, values, entered] of slide(plan, steps)) {
@@ -93,6 +120,10 @@ export function backtest(plan: BacktestPlan, history: TotalsOverTime): Omit<Back
       const hour = +floorTo(time - 1, HOUR_MS);
       if (value !== null && (verdict === "bad" || verdict === "good"))
         worst.set(hour, worse(worst.get(hour) ?? value, value));
+      if (answer && verdict === "bad") {
+        if (phase.name !== "firing") verdict = answer(isUnusual(rule, windowTo(time), values)) ? "bad" : "unknown";
+        else if (answer(isBackToUsual(rule, windowTo(firedAt), values))) verdict = "good";
+      }
       news.sinceLastBreach = verdict === "bad" ? 0 : news.sinceLastBreach + entered;
       news.sinceFiring = phase.name === "firing" ? news.sinceFiring + entered : 0;
       if (phase.name === "firing" && atFiring && verdict === "good")
@@ -107,7 +138,7 @@ export function backtest(plan: BacktestPlan, history: TotalsOverTime): Omit<Back
       if (verdict === "blind") unjudged.add(hour);
       const step = nextPhase(phase, verdict, rule, time);
       phase = step.phase;
-      if (step.event === "fired") atFiring = values;
+      if (step.event === "fired") [atFiring, firedAt] = [values, time];
       if (step.event === "fired") firings.push({ group, from: iso(time), to: null });
       else if (step.event) Object.assign(firings.at(-1) ?? {}, { to: iso(time) });
     }

@@ -1,6 +1,5 @@
-import { CHIPS } from "@/lib/outcome/names";
 import { METRIC_INFO } from "./metrics";
-import { METRICS, type Metric } from "./names";
+import type { Metric } from "./names";
 import type { RuleFields } from "./schemas/rule";
 
 /** What a rule gets for each field that is left out. */
@@ -12,6 +11,8 @@ export const RULE_DEFAULTS = {
   resolve_after_seconds: 3,
   delay_seconds: null,
   repeat_minutes: 240,
+  only_if_unusual: false,
+  once_per_incident: false,
   severity: "warning",
   group_by: null,
   filter: "",
@@ -32,16 +33,3 @@ export function defaultDelaySeconds(intervalSeconds: number): number {
 
 /** For a rate: calm enough for production, where a healthy service stays near 1%. */
 export const SENSIBLE = { threshold: 0.05, window_minutes: 30, min_calls: 60, resolve_after_seconds: 300 } as const;
-
-/** A rule for each chip that none watches across the whole project. */
-export function missingRecommendations(existing: Pick<RuleFields, "metric" | "filter">[]): RuleFields[] {
-  const metrics = CHIPS.flatMap((chip) => METRICS.filter((metric) => METRIC_INFO[metric].outcome === chip));
-  return metrics
-    .filter((metric) => !existing.some((rule) => rule.metric === metric && !rule.filter))
-    .map((metric) => ({
-      ...RULE_DEFAULTS,
-      name: METRIC_INFO[metric].label,
-      metric,
-      ...SENSIBLE,
-    }));
-}

@@ -2,7 +2,7 @@ import { parseFilter, searchedId, type TraceFilter } from "@/lib/model/filter";
 import { type FilterTerm, termsOf } from "@/lib/model/filter-terms";
 import type { CountUnit } from "@/lib/model/units";
 import { defaultMinCalls, RULE_DEFAULTS, SENSIBLE } from "./defaults";
-import { isRate, METRIC_INFO, namesOf, type Unit } from "./metrics";
+import { hasUsual, isRate, METRIC_INFO, namesOf, type Unit } from "./metrics";
 import type { Metric } from "./names";
 import type { RuleFields } from "./schemas/rule";
 import { countedUnit, metricFor, scopeQuery } from "./scope";
@@ -36,13 +36,17 @@ const typedUnit = (metric: Metric): (typeof TYPED_UNITS)[Unit] => TYPED_UNITS[ME
 const tidy = (value: number): number => Number(value.toPrecision(12));
 
 export function draftOf({ filter, enabled: _, ...rule }: RuleFields): RuleDraft {
-  const { name, metric, direction, severity, group_by, channel_ids } = rule;
+  const { name, metric, direction, severity, group_by, channel_ids, only_if_unusual, once_per_incident } = rule;
   const typed = { ...rule, threshold: tidy(rule.threshold / typedUnit(metric).size) };
   const numbers = Object.fromEntries(NUMBER_FIELDS.map((field) => [field, String(typed[field] ?? "")])) as Record<
     NumberField,
     string
   >;
-  return { name, metric, direction, severity, group_by, channel_ids, ...numbers, terms: termsOf(parseFilter(filter)) };
+  return {
+    ...{ name, metric, direction, severity, group_by, channel_ids, only_if_unusual, once_per_incident },
+    ...numbers,
+    terms: termsOf(parseFilter(filter)),
+  };
 }
 
 /** The rule that "Alert on this" proposes for a list. */
@@ -102,6 +106,7 @@ export function conditionOf(draft: RuleDraft): Record<string, unknown> {
   return {
     ...{ metric, direction, group_by, filter: queryOf(terms) },
     threshold: metric === "silence" ? 0 : typedNumber(draft.threshold, typedUnit(metric).size),
+    only_if_unusual: draft.only_if_unusual && hasUsual(metric),
     window_minutes: typedNumber(draft.window_minutes),
     min_calls: typedNumber(draft.min_calls),
     for_minutes: typedNumber(draft.for_minutes),
@@ -115,6 +120,7 @@ export function bodyOf(draft: RuleDraft): Record<string, unknown> {
     name: draft.name.trim() || suggestedName(draft),
     severity: draft.severity,
     channel_ids: draft.channel_ids,
+    once_per_incident: draft.once_per_incident,
     repeat_minutes: typedNumber(draft.repeat_minutes),
     delay_seconds: draft.delay_seconds.trim() ? typedNumber(draft.delay_seconds) : null,
   };

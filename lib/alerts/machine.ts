@@ -42,19 +42,3 @@ export function ruleStateOf(groups: { phase: Phase; verdict: RuleVerdict }[]): R
   if (groups.some(({ verdict }) => verdict === "blind")) return "no_data";
   return groups.some(({ verdict }) => verdict === "good") ? "ok" : "no_data";
 }
-
-export interface Standing {
-  verdict: RuleVerdict;
-  silenced: boolean;
-  acknowledged: boolean;
-  /** Null while nobody has been told, as when it fired during a silence. */
-  notifiedAt: number | null;
-}
-
-/** Whether a firing alert is due a message: its first, or a reminder. */
-export function isNotificationDue(standing: Standing, repeatMinutes: number, now: number): boolean {
-  const { verdict, silenced, acknowledged, notifiedAt } = standing;
-  if (silenced || verdict !== "bad") return false;
-  if (notifiedAt === null) return true;
-  return !acknowledged && repeatMinutes > 0 && now - notifiedAt >= repeatMinutes * MINUTE_MS;
-}

@@ -115,6 +115,14 @@ export function alertMessage(alert: Alert, site: Site, now: Date): AlertMessage 
   };
 }
 
+/** The first message of an alert that cannot be judged just now: its last breach, and how old that is. */
+export function lateMessage(alert: Alert, site: Site, now: Date): AlertMessage {
+  const message = alertMessage({ ...alert, latest: alert.last_breach }, site, now);
+  const measured = formatUtc(alert.last_breach.to, message.timestamp);
+  const age = `That was measured at ${measured}. Too little is known since to tell whether it has recovered.`;
+  return { ...message, lines: message.lines.toSpliced(1, 0, age) };
+}
+
 export function testMessage(channelName: string, { publicUrl, project }: Site, now: Date): AlertMessage {
   return {
     type: "alert.test",

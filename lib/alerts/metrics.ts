@@ -64,6 +64,11 @@ export function isRate(metric: Metric): boolean {
   return METRIC_INFO[metric].unit === "share";
 }
 
+/** Whether a rule on it can ask for `only_if_unusual`. */
+export function hasUsual(metric: Metric): boolean {
+  return isRate(metric) || metric === "silence";
+}
+
 /** Whether its value grows with the length of the window. */
 export function addsUp(metric: Metric): boolean {
   return ["calls", "usd"].includes(METRIC_INFO[metric].unit);

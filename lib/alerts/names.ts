@@ -38,13 +38,14 @@ export const RULE_STATE_LABELS: Record<RuleState, string> = {
 };
 
 /** Why a measurement shows neither a breach nor health. */
-export const DOUBTS = ["too_few_calls", "endings_unknown", "prices_unknown"] as const;
+export const DOUBTS = ["too_few_calls", "endings_unknown", "prices_unknown", "not_unusual"] as const;
 export type Doubt = (typeof DOUBTS)[number];
 
 export const DOUBT_LABELS: Record<Doubt, (unit: CountUnit) => string> = {
   too_few_calls: (unit) => `Too few ${unit}s to judge`,
   endings_unknown: () => "Too few endings are reported to judge",
   prices_unknown: () => "Too little of the cost is known to judge",
+  not_unusual: () => "Nothing shows that this is unusual here",
 };
 
 /** Why an alert ended. Only `recovered` says that things are better. */

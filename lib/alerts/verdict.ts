@@ -62,8 +62,13 @@ export function judge(rule: Condition, values: Values): RuleVerdict {
 }
 
 /** Why a verdict settles nothing. A measurement that looks good is `blind` only through `judgeRecovery`. */
-export function doubtOf(rule: Condition, verdict: RuleVerdict, values: Values): Doubt | null {
-  if (verdict === "unknown") return "too_few_calls";
+export function doubtOf(
+  rule: Condition & Partial<Pick<Rule, "only_if_unusual">>,
+  verdict: RuleVerdict,
+  values: Values,
+): Doubt | null {
+  if (verdict === "unknown")
+    return rule.only_if_unusual && judge(rule, values) === "bad" ? "not_unusual" : "too_few_calls";
   return verdict === "blind" ? (blindSpot(rule, values) ?? "endings_unknown") : null;
 }
 

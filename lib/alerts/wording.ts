@@ -29,7 +29,10 @@ export function describeEnding(subject: Subject): string {
   return describeTerms(endingTerms(countedFilter(subject)), (_, values) => values);
 }
 
-export type RuleCondition = Omit<RuleFields, "name" | "channel_ids" | "enabled" | "severity" | "repeat_minutes">;
+export type RuleCondition = Omit<
+  RuleFields,
+  "name" | "channel_ids" | "enabled" | "severity" | "repeat_minutes" | "once_per_incident"
+>;
 
 export function ruleSentence(rule: RuleCondition): string {
   const { metric, direction, threshold, window_minutes, min_calls, for_minutes, group_by } = rule;
@@ -55,6 +58,8 @@ export function ruleSentence(rule: RuleCondition): string {
     condition.filter(Boolean).join(" "),
     hasMinimum && `with at least ${formatCount(min_calls, unit)}`,
     for_minutes > 0 && `for ${formatMinutes(for_minutes)} running`,
+    rule.only_if_unusual &&
+      (metric === "silence" ? "after steady traffic, at a time that is usually busy" : "and well above its usual"),
   ];
   return `Fires when ${clauses.filter(Boolean).join(", ")}.`;
 }

@@ -133,6 +133,7 @@ export function editChannel(
       if (rotate_secret || !before) secret = newSecret(row.type);
       changes = { ...changes, ...columnsFor(settings, row.type, config, secret ?? before?.secret ?? null) };
     }
+    if (changes.sealed || (enabled && !row.enabled)) changes.renewed_at = store.now.toISOString();
     const saved = await updateChannel(store, id, changes);
     if (enabled) await retryNow(store, id);
     else await abandonPending(store, id, { time: store.now.toISOString(), ok: false, result: TURNED_OFF });

@@ -10,12 +10,12 @@ import { parseFilter } from "@/lib/model/filter";
 import { startAlertingTest } from "@/testing/alerting";
 import { createTestIngest } from "@/testing/ingest";
 import { call } from "@/testing/spans";
+import { EXPLAIN_WAIT_MS } from "./announce";
 import { deliverDue } from "./deliver";
 import { evaluateRules } from "./evaluate";
 import { explainAlerts } from "./explain-alerts";
 import { editRule, removeRule } from "./rules";
 import { createSilence } from "./silences";
-import { EXPLAIN_WAIT_MS } from "./transitions";
 
 const ingest = await createTestIngest();
 const CUT = { finish: "length" };

@@ -1,9 +1,10 @@
 import type { RuleRow } from "@/db/alerts/rules";
 import type { Reading, TrackedGroup } from "@/lib/alerts/groups";
-import { toMeasurement } from "@/lib/alerts/measurement";
+import { toMeasurement, windowOf } from "@/lib/alerts/measurement";
 import type { Alert } from "@/lib/alerts/schemas/incident";
 import type { Measurement } from "@/lib/alerts/schemas/rule";
 import { countedFilter, scopeQuery, subjectOf } from "@/lib/alerts/scope";
+import { type Inquiry, isBackToUsual, isUnusual } from "@/lib/alerts/unusual";
 import { judge, judgeRecovery, type RuleVerdict, watchesAbsence } from "@/lib/alerts/verdict";
 import { DAY_MS, floorTo, HOUR_MS, type TimeWindow } from "@/lib/base/time";
 import { plainName } from "@/lib/model/renames";
@@ -35,6 +36,23 @@ async function readRecovery(meter: Meter, rule: RuleRow, alert: Alert, measureme
   return judgeRecovery(rule, alert.at_firing, measurement, { sinceLastBreach, sinceFiring });
 }
 
+/** The verdict on a breach, for a rule that fires only on what is unusual. */
+async function readUnusual(
+  meter: Meter,
+  rule: RuleRow,
+  group: string,
+  measurement: Measurement,
+  alert?: Alert,
+): Promise<RuleVerdict> {
+  async function answer(inquiry: Inquiry<boolean>): Promise<boolean> {
+    let step = inquiry.next();
+    while (!step.done) step = inquiry.next(await meter.whole(subjectOf(rule, group), step.value));
+    return step.value;
+  }
+  if (alert) return (await answer(isBackToUsual(rule, windowOf(alert.at_firing), measurement))) ? "good" : "bad";
+  return (await answer(isUnusual(rule, windowOf(measurement), measurement))) ? "bad" : "unknown";
+}
+
 /** For a group that was resolved by hand less than a window ago. */
 async function readSince(meter: Meter, rule: RuleRow, group: string, { from, to }: TimeWindow): Promise<Reading> {
   if (from >= to || watchesAbsence(rule)) return { group, verdict: "unknown", measurement: null };
@@ -64,6 +82,8 @@ export async function readRule(meter: Meter, rule: RuleRow, window: TimeWindow, 
     const alert = firing.find((one) => one.group === group);
     // A group that is no longer expected has been retired, and would be missed for ever.
     if (alert && expected && measurement.calls === 0 && !present.includes(group)) reading.verdict = "lapsed";
+    if (rule.only_if_unusual && reading.verdict === "bad" && reading.measurement)
+      reading.verdict = await readUnusual(meter, rule, group, reading.measurement, alert);
     const claimsRecovery = alert && reading.verdict === "good" && reading.measurement;
     if (claimsRecovery) reading.verdict = await readRecovery(meter, rule, alert, claimsRecovery);
     readings.push(reading);

@@ -3,7 +3,7 @@ import { listChannelRows } from "@/db/alerts/channels";
 import { deleteRule, findRule, insertRule, listRules, trackedGroups, updateRule } from "@/db/alerts/rules";
 import { changeAlerting, type Store } from "@/db/alerts/store";
 import type { QueryScope } from "@/db/core/scope";
-import { missingRecommendations } from "@/lib/alerts/defaults";
+import { isRecommended, missingRecommendations } from "@/lib/alerts/recommended";
 import type { Alert } from "@/lib/alerts/schemas/incident";
 import { patchRule, type Rule, type RuleFields, type RulePatch } from "@/lib/alerts/schemas/rule";
 import { judge } from "@/lib/alerts/verdict";
@@ -15,7 +15,7 @@ import { endAlert, endWithLastAlert } from "./transitions";
 const MAX_RULES = 500;
 
 /** Changing one of these makes it another question, to which the old alerts are no answer. */
-const QUESTION_FIELDS = ["metric", "direction", "filter", "group_by", "enabled"] as const;
+const QUESTION_FIELDS = ["metric", "direction", "filter", "group_by", "only_if_unusual", "enabled"] as const;
 
 async function checkChannels(store: Store, ids: readonly string[]): Promise<void> {
   const channels = await listChannelRows(store);
@@ -58,6 +58,9 @@ export function addRecommendedRules(scope: QueryScope, channelIds?: readonly str
       checkRoom([...rules, ...added], MAX_RULES, "rules");
       added.push(await insertRule(store, { ...fields, channel_ids }));
     }
+    // Else one fault would page from an earlier recommended rule and from a new one.
+    if (added.length > 0)
+      for (const { id } of rules.filter(isRecommended)) await updateRule(store, id, { once_per_incident: true });
     return added;
   });
 }

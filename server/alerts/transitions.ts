@@ -8,25 +8,20 @@ import {
 import { channelsTold, queueMessage } from "@/db/alerts/deliveries";
 import { addEvent, findIncident, insertIncident, listOpenIncidents, updateIncident } from "@/db/alerts/incidents";
 import type { RuleRow } from "@/db/alerts/rules";
-import { listSilences } from "@/db/alerts/silences";
 import type { Store } from "@/db/alerts/store";
 import type { GroupStep } from "@/lib/alerts/groups";
-import { isNotificationDue } from "@/lib/alerts/machine";
 import { alertMessage } from "@/lib/alerts/message";
 import { type Resolution, SEVERITIES } from "@/lib/alerts/names";
 import { type CallsWithCause, isRelated } from "@/lib/alerts/relate";
 import type { Alert, Incident } from "@/lib/alerts/schemas/incident";
 import type { Measurement } from "@/lib/alerts/schemas/rule";
 import { countedUnit, subjectOf } from "@/lib/alerts/scope";
-import { silenceOf } from "@/lib/alerts/silences";
 import type { RuleVerdict } from "@/lib/alerts/verdict";
 import { alertName, describeMeasurement, isClosed, RESOLUTION_LABELS } from "@/lib/alerts/wording";
+import { createAnnouncer } from "./announce";
 import { type SiteSettings, siteOf } from "./context";
 
 // Everything here runs in the transaction that saves a rule's state, so a message is queued exactly when it changes.
-
-/** A first message waits at most this long to learn what changed, and then goes without. */
-export const EXPLAIN_WAIT_MS = 15_000;
 
 /** The incidents that are not resolved, and all their alerts. */
 interface Unresolved {
@@ -149,12 +144,13 @@ export async function applySteps(
     steps.filter(({ phase, event }) => phase.name === "firing" || event).map((step) => ({ rule, step })),
   );
   if (active.length === 0) return;
-  const { now } = store;
-  const silences = await listSilences(store);
+  // A rule that speaks once for an incident must see what the others say at the same moment.
+  active.sort((a, b) => Number(a.rule.once_per_incident) - Number(b.rule.once_per_incident));
   const unresolved: Unresolved = {
     incidents: new Map((await listOpenIncidents(store)).map((incident) => [incident.id, incident])),
     alerts: await listUnresolvedIncidentAlerts(store),
   };
+  const announce = await createAnnouncer(store, settings, unresolved.alerts);
   const continuing: Alert[] = [];
   const endings = new Map<string, Resolution>();
 
@@ -173,18 +169,13 @@ export async function applySteps(
       continue;
     }
     const standing = {
+      alert: withReading(alert, rule, verdict, measurement),
       verdict,
-      silenced: silenceOf(silences, rule.id, group) !== undefined,
+      growing: event === "fired" || measurement.count > alert.latest.count,
       acknowledged: unresolved.incidents.get(alert.incident_id)?.state === "acknowledged",
-      notifiedAt: alert.notified_at ? Date.parse(alert.notified_at) : null,
+      siblings: unresolved.alerts.filter((one) => one.incident_id === alert.incident_id && one.id !== alert.id),
     };
-    const notify = rule.channel_ids.length > 0 && isNotificationDue(standing, rule.repeat_minutes, +now);
-    const current = withReading(alert, rule, verdict, measurement);
-    if (notify) {
-      const message = alertMessage(current, siteOf(store, settings), now);
-      await queueMessage(store, rule.channel_ids, message, new Date(+now + (event ? EXPLAIN_WAIT_MS : 0)));
-    }
-    continuing.push(notify ? { ...current, notified_at: now.toISOString() } : current);
+    continuing.push(await announce(rule, standing));
   }
 
   await saveAlertProgress(store, continuing);

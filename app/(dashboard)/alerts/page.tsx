@@ -10,7 +10,8 @@ import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { RefreshOnChange } from "@/components/ui/refresh-on-change";
 import { hasRole } from "@/lib/access/roles";
-import { missingRecommendations, SENSIBLE } from "@/lib/alerts/defaults";
+import { SENSIBLE } from "@/lib/alerts/defaults";
+import { missingRecommendations } from "@/lib/alerts/recommended";
 import { formatPercent } from "@/lib/base/format";
 import { href } from "@/lib/model/links";
 import { AlertsFrame, loadAlerting } from "./frame";
@@ -21,18 +22,22 @@ export default async function RulesPage({ searchParams }: { searchParams: Search
   const alerting = await loadAlerting(await pageContext(searchParams));
   const { scope, project, rules, channels, silences } = alerting;
   const isEmpty = rules.length === 0;
-  const actions = hasRole(scope.role, "member") && (
+  const canEdit = hasRole(scope.role, "member");
+  const missing = missingRecommendations(rules);
+  const addMissing = (
+    <ActionButton
+      method="POST"
+      path="/api/v1/alert-rules/recommended"
+      variant={isEmpty ? "primary" : "secondary"}
+      size={isEmpty ? undefined : "sm"}
+      icon={<Sparkles />}
+    >
+      Add recommended rules
+    </ActionButton>
+  );
+  const actions = canEdit && (
     <>
-      {missingRecommendations(rules).length > 0 && (
-        <ActionButton
-          method="POST"
-          path="/api/v1/alert-rules/recommended"
-          variant={isEmpty ? "primary" : "secondary"}
-          icon={<Sparkles />}
-        >
-          Add recommended rules
-        </ActionButton>
-      )}
+      {isEmpty && addMissing}
       <ButtonLink href={href("/alerts/rules/new", project)} variant={isEmpty ? "secondary" : "primary"}>
         <Plus />
         New rule
@@ -44,7 +49,8 @@ export default async function RulesPage({ searchParams }: { searchParams: Search
       {isEmpty ? (
         <EmptyState icon={<Bell />} title="No rule is watching this project" actions={actions}>
           The recommended rules fire when more than {formatPercent(SENSIBLE.threshold)} of calls in{" "}
-          {SENSIBLE.window_minutes} minutes are truncated, blocked, refused, empty or cut off mid-stream.
+          {SENSIBLE.window_minutes} minutes fail or are truncated, blocked, refused, empty or cut off mid-stream. They
+          also watch for bad runs, endings that stop being reported and traffic that stops.
         </EmptyState>
       ) : (
         <>
@@ -57,6 +63,18 @@ export default async function RulesPage({ searchParams }: { searchParams: Search
             </Notice>
           )}
           <RuleList project={project} rules={rules} channels={channels} silences={silences} />
+          {canEdit && missing.length > 0 && (
+            <section
+              aria-label="Recommended"
+              className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2 rounded-lg border border-line-strong border-dashed px-4 py-3"
+            >
+              <p className="min-w-0 flex-1 basis-64 text-muted">
+                <span className="font-medium text-ink">Not watched across the project:</span>{" "}
+                {missing.map(({ name }) => name).join(", ")}.
+              </p>
+              {addMissing}
+            </section>
+          )}
           <RefreshOnChange url={href("/api/v1/alert-rules", project)} />
         </>
       )}

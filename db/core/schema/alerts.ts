@@ -39,6 +39,7 @@ export const channels = pgTable("channels", {
   last_error: text(),
   last_delivered_at: isoTime(),
   held_since: isoTime(),
+  renewed_at: isoTime().notNull().default(sql`'epoch'`),
   busy_until: isoTime().notNull().default(sql`'epoch'`),
   created_at: isoTime().notNull().default(sql`now()`),
 });
@@ -56,6 +57,8 @@ export const alertRules = pgTable("alert_rules", {
   resolve_after_seconds: integer().notNull(),
   delay_seconds: integer(),
   repeat_minutes: integer().notNull(),
+  only_if_unusual: boolean().notNull().default(false),
+  once_per_incident: boolean().notNull().default(false),
   severity: text().$type<Severity>().notNull(),
   group_by: text().$type<GroupKey>(),
   filter: text().notNull(),

@@ -5,7 +5,7 @@ import { COUNT_UNITS } from "@/lib/model/units";
 import { CAUSE_KEYS } from "@/lib/outcome/names";
 import { defaultMinCalls, RULE_DEFAULTS } from "../defaults";
 import { withChannels } from "../draft";
-import { isRate, METRIC_INFO } from "../metrics";
+import { hasUsual, isRate, METRIC_INFO } from "../metrics";
 import { DIRECTIONS, DOUBTS, GROUP_KEYS, METRICS, RULE_STATES, SEVERITIES } from "../names";
 import { filtersByEnding } from "../scope";
 import { MAX_CHANNELS } from "./channel";
@@ -35,6 +35,12 @@ const fields = z.strictObject({
       "The window ends this long ago, to let exporters catch up. Null is two evaluation intervals, from 5 to 60 seconds",
     ),
   repeat_minutes: wholeNumber(0, 7 * DAY_MINUTES).describe("Between reminders. 0 sends none"),
+  only_if_unusual: z
+    .boolean("Use true or false.")
+    .describe("For a rate: it must also be well above the day before. For silence: traffic must have been steady"),
+  once_per_incident: z
+    .boolean("Use true or false.")
+    .describe("Skips a channel that has heard of the same incident from another alert, at least as severe"),
   severity: oneOf(SEVERITIES),
   group_by: oneOf(GROUP_KEYS).nullable(),
   filter: scopeField,
@@ -59,12 +65,13 @@ export type RulePatch = z.infer<typeof ruleEdit>;
 export const ruleBody = rulePatch.extend({ name: fields.shape.name, metric: fields.shape.metric });
 export const previewBody = rulePatch.extend({ metric: fields.shape.metric });
 
-const wholeRule = fields.superRefine(({ metric, direction, threshold, filter: query }, context) => {
+const wholeRule = fields.superRefine(({ metric, direction, threshold, only_if_unusual, filter: query }, context) => {
   const wrong = (field: keyof RuleFields, message: string): void =>
     context.addIssue({ code: "custom", path: [field], message });
   const filter = parseFilter(query);
   const { outcome, label, ofRuns } = METRIC_INFO[metric];
   if (isRate(metric) && threshold > 1) wrong("threshold", "A rate runs from 0 to 1, which is 0% to 100%.");
+  if (only_if_unusual && !hasUsual(metric)) wrong("only_if_unusual", "This is for a rate, or for silence.");
   if (direction === "below" && metric !== "call_count")
     wrong("direction", "Only call_count can be watched from below.");
   if (direction === "below" && threshold === 0) wrong("threshold", "No count is below 0. For no calls, use silence.");
