@@ -113,3 +113,26 @@ test("an overload is named and its issue leads, with the same figures on each pa
   await expect(page).toHaveURL(/\/issues\//);
   await expect(changed).toContainText(figures);
 });
+
+test("a cut-off's fix page has the overview's figures, and counts a Likely truncated call apart", async ({
+  page,
+  project,
+}) => {
+  const likely = call({
+    name: "summarize",
+    start: Date.now() - 300_000,
+    finish: "unknown",
+    resource: { "service.name": "docs", "service.version": "v42" },
+    attributes: { "gen_ai.request.max_tokens": 256, "gen_ai.usage.output_tokens": 256 },
+  });
+  await project.send([...loweredLimit(), likely]);
+  await page.goto(project.url("/"));
+  const changed = page.locator("#what-changed");
+  await expect(changed).toContainText(CLAIM);
+  const figures = /rose from .* to .*? \(40 of \d+\)/.exec(await changed.innerText())[0];
+  await changed.getByRole("link", { name: "How to fix" }).click();
+  await expect(page.getByRole("link", { name: "40 calls in 40 traces" })).toBeVisible();
+  await expect(page.getByRole("region", { name: "What changed" })).toContainText(figures);
+  await expect(page.getByText("Not counted: 1 call marked Likely truncated")).toBeVisible();
+  await expect(page.getByRole("region", { name: "Diagnosis" })).not.toContainText(/\b41 (of|cut)/);
+});

@@ -1,6 +1,6 @@
-import { formatCount, formatNumber, formatPercent } from "@/lib/base/format";
+import { formatCount, formatNumber } from "@/lib/base/format";
 import { valuesAfter } from "../render-snippet";
-import { isComplete, isCut, percentile, someOf } from "./measures";
+import { isComplete, isCut, percentile } from "./measures";
 import type { CallRecord } from "./types";
 
 const FEWEST_ANSWERS = 20;
@@ -22,6 +22,12 @@ function roundUp(tokens: number): number {
   return [power, power * 1.5].find((round) => round >= tokens) ?? power * 2;
 }
 
+/** In words: the calls read are a sample, and their count would contradict the page's exact ones. */
+function howMany(cut: number, answers: number): string {
+  if (cut === answers) return answers === 1 ? "The one answer" : "Every answer";
+  return 2 * cut > answers ? "Most answers" : "Some answers";
+}
+
 /** From calls that had room for `room` tokens. `when` says which they are, as in " before the change". */
 export function suggestLimit(calls: CallRecord[], room: number, when = ""): LimitSuggestion {
   const complete = calls.filter(isComplete);
@@ -38,8 +44,7 @@ export function suggestLimit(calls: CallRecord[], room: number, when = ""): Limi
       complete.length < 100
         ? `The ${formatCount(complete.length, "complete answer")}`
         : `99% of ${formatNumber(complete.length)} complete answers`;
-    const rest =
-      cut > 0 ? ` Another ${formatPercent(cut / answers)} were cut at ${room}, so their length is unknown.` : "";
+    const rest = cut > 0 ? ` The length of the few that were cut at ${room} is unknown.` : "";
     return {
       limit: roundUp(longest * HEADROOM),
       lowerBound: few,
@@ -49,6 +54,6 @@ export function suggestLimit(calls: CallRecord[], room: number, when = ""): Limi
   return {
     limit: roundUp(cut > complete.length ? valuesAfter(room).limit : room * 2),
     lowerBound: true,
-    basis: `${someOf(cut, answers)} ${answers === 1 ? "answer" : "answers"}${when} stopped at ${room} tokens. A cut answer hides its full length, so they give only a lower bound. Start here, and look again once the longest ones finish.`,
+    basis: `${howMany(cut, answers)}${when} stopped at ${room} tokens. A cut answer hides its full length, so they give only a lower bound. Start here, and look again once the longest ones finish.`,
   };
 }
