@@ -2,9 +2,10 @@ import { ChevronDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Timestamp } from "@/components/ui/timestamp";
-import { formatCount, formatDuration } from "@/lib/base/format";
+import { formatCount, formatDuration, formatPercent } from "@/lib/base/format";
 import { causesPhrase, summaryOf } from "@/lib/changes/sentences";
 import type { Change } from "@/lib/changes/types";
+import { shareOf } from "@/lib/stats/proportion";
 import { CallPair } from "./call-pair";
 import { type ChangeProps, FixLinks, FurtherFindings, Headline, RiseSentence } from "./change-story";
 
@@ -43,12 +44,13 @@ function Story({ project, change }: ChangeProps): ReactNode {
 }
 
 function Line({ project, change }: ChangeProps): ReactNode {
-  const { label, where, onset, end } = change;
+  const { label, where, during, onset, end } = change;
   return (
     <details className="group/rise">
       <summary className="flex h-8 list-none items-center gap-3 rounded-sm text-muted hover:text-ink">
         <span className="min-w-0 flex-1 truncate">
-          <span className="font-medium text-ink">{causesPhrase(change) || label}</span> {where}
+          <span className="font-medium text-ink">{causesPhrase(change) || label}</span> at{" "}
+          {formatPercent(shareOf(during))} {where}
         </span>
         <span className="whitespace-nowrap">
           <Timestamp time={onset} show="minute" />

@@ -73,13 +73,41 @@ test("each cause of a mixed rise is named, and a stronger rise of another outcom
     if (nth % 2) return { route: "title", ...cutIf(ago <= 90) };
     return { error: ago <= 45 ? ["overloaded", "rate_limit", "overloaded"][(nth / 2) % 5] : undefined };
   });
-  const [cut, failed] = await ask(OVERVIEW, "ending=bad");
+  const [cut, ...failed] = await ask(OVERVIEW, "ending=bad");
   expect(cut.label).toBe("Truncated");
-  expect(failed.causes).toMatchObject([
-    { phrase: "Anthropic overloaded", count: 36 },
-    { phrase: "Rate limited by Anthropic", count: 18 },
+  expect(failed.map(({ causes }) => causes)).toMatchObject([
+    [{ phrase: "Anthropic overloaded", count: 36 }],
+    [{ phrase: "Rate limited by Anthropic", count: 18 }],
   ]);
-  expect((await ask(`${filterParams(failed.causes[1].filter)}`)).map(figures)).toEqual([figures(failed)]);
+  expect((await ask(`${filterParams(failed[1].causes[0].filter)}`)).map(figures)).toEqual([figures(failed[1])]);
+});
+
+test.each([OVERVIEW, "outcome=failed", "ending=bad"])(
+  "a cause that comes on top of another has its own onset under %s",
+  async (query) => {
+    const { ask, ago } = await traffic(240, 960, (ago, nth) => {
+      if (nth % 4 === 1) return { error: ago <= 120 ? "rate_limit" : undefined };
+      return { error: ago <= 45 && nth % 2 === 0 ? "overloaded" : undefined };
+    });
+    const rises = (await ask(query)).map(({ causes, onset, end }) => [
+      causes.map(({ cause }) => cause),
+      ago(onset),
+      end,
+    ]);
+    expect(rises.sort()).toEqual([
+      [["overloaded"], 45, null],
+      [["rate_limit"], 120, null],
+    ]);
+  },
+);
+
+test("causes too rare to rise alone are named together", async () => {
+  const kinds = ["overloaded", "timeout", "network"];
+  const { ask } = await traffic(180, 720, (_, nth) => ({ error: nth >= 702 ? kinds[nth % 3] : undefined }));
+  const rises = await ask(OVERVIEW);
+  expect(rises.map(({ causes }) => causes.map(({ cause, count }) => `${cause} ${count}`))).toEqual([
+    ["network 6", "overloaded 6", "timeout 6"],
+  ]);
 });
 
 test("a link that names the new release still finds the rise that it came from", async () => {

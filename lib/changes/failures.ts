@@ -48,7 +48,7 @@ function phraseOf(cause: CauseKey, counts: CauseCount[]): string {
   return WITH_PROVIDER[cause]?.(name) ?? causeLabel(cause);
 }
 
-function isAboutFailures(filter: TraceFilter): boolean {
+export function isAboutFailures(filter: TraceFilter): boolean {
   const cause = soleCause(filter);
   if (cause) return isOneOf(ERROR_KINDS, cause);
   const named = [...filter.outcome, ...endingsOf(filter)];

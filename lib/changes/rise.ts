@@ -1,12 +1,14 @@
 import { HOUR_MS } from "@/lib/base/time";
 import type { TraceFilter } from "@/lib/model/filter";
+import { soleCause } from "@/lib/model/filter-terms";
 import { endingsOf } from "@/lib/model/units";
 import { outcomeBits } from "@/lib/outcome/bits";
 import { evidenceOfHigher } from "@/lib/stats/compare";
 import { repeatedCalls } from "./bursts";
 import { type BadCall, readCallers } from "./callers";
 import { type CustomerSegment, customerSegments } from "./customers";
-import { type Bucket, type History, totalBetween } from "./history";
+import { isAboutFailures } from "./failures";
+import { type Bucket, type CountedSeries, type History, totalBetween } from "./history";
 import { isProvenOver } from "./recovery";
 import { findMixShift, type MixShift, type RouteChange, roseWithinRoutes, routeChanges } from "./routes";
 import { adjoin, findStretches, gapBefore, type ScanLimits, type SignificantStretch } from "./scan";
@@ -54,6 +56,22 @@ function singlesOf(filter: TraceFilter): TraceFilter[] {
   return filter.outcome.length > 1 ? filter.outcome.map((one) => ({ ...filter, outcome: [one] })) : [filter];
 }
 
+function badUnder(single: TraceFilter): IsBad {
+  const [bits, endings] = [outcomeBits(single.outcome), endingsOf(single)];
+  return ({ matches, outcomes, ending, cause }) =>
+    matches &&
+    (bits === 0 || (outcomes & bits) !== 0) &&
+    (!ending || endings.includes(ending)) &&
+    (single.cause.length !== 1 || !cause || cause === single.cause[0]);
+}
+
+/** Failures are searched by cause too: an overload that comes on top of a rate limit has an onset of its own. */
+function causesOf(single: TraceFilter, matching: CountedSeries[]): TraceFilter[] {
+  if (!isAboutFailures(single) || endingsOf(single).length > 1 || soleCause(single)) return [];
+  const causes = new Set(matching.filter(badUnder(single)).flatMap(({ cause }) => cause ?? []));
+  return causes.size > 1 ? [...causes].sort().map((cause) => ({ ...single, cause: [cause] })) : [];
+}
+
 /** A part's rise is a stronger one seen again, unless it came at another time, or both elsewhere and at another hour. */
 function isSeenAgain(
   stronger: Candidate,
@@ -92,11 +110,11 @@ export async function findRises(
   );
 
   const groups = cellGroups(history.cells);
+  const byCause = new Map(singlesOf(filter).map((single) => [single, causesOf(single, matching)]));
+  const singles = [...byCause].flat(2);
   const searches = await Promise.all(
-    singlesOf(filter).map(async (single) => {
-      const [bits, endings] = [outcomeBits(single.outcome), endingsOf(single)];
-      const isBad: IsBad = ({ matches, outcomes, ending }) =>
-        matches && (bits === 0 || (outcomes & bits) !== 0) && (!ending || endings.includes(ending));
+    singles.map(async (single) => {
+      const isBad = badUnder(single);
       if (!matching.some(isBad)) return [];
       const tracks = tracksOf(history, isBad, repeated);
       const routes = routeTimelines(tracks);
@@ -124,9 +142,11 @@ export async function findRises(
     const mix = findMixShift(rise, rise.segment, routes);
     if (mix || roseWithinRoutes(rise, rise.segment, routes)) found.push({ ...rise, routes, mix, repeated });
   }
-  // Endings taken together would blend two faults into one story, so they count only where none rose alone.
+  const isPartOf = (part: TraceFilter, whole: TraceFilter): boolean =>
+    whole === filter ? part !== filter : (byCause.get(whole) ?? []).includes(part);
+  // Endings or causes taken together would blend two faults into one story, so they count only where none rose alone.
   const isBlend = (rise: Candidate): boolean =>
-    rise.filter === filter && found.some((one) => one.filter !== filter && adjoin(one, rise, buckets));
+    found.some((one) => isPartOf(one.filter, rise.filter) && adjoin(one, rise, buckets));
   return found
     .filter((rise) => !isBlend(rise))
     .map((rise) => {
