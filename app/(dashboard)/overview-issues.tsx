@@ -3,6 +3,7 @@ import { CompactIssues } from "@/components/issues/compact-issues";
 import { Link } from "@/components/ui/link";
 import { SkeletonRows } from "@/components/ui/load-states";
 import { Section } from "@/components/ui/page-layout";
+import { RefreshOnReturn } from "@/components/ui/refresh-on-return";
 import type { QueryScope } from "@/db/core/scope";
 import { issuesByUrgency } from "@/db/overview/open-issues";
 import { formatCount } from "@/lib/base/format";
@@ -29,6 +30,7 @@ async function IssueSection({ scope, filter, search }: OpenIssuesProps): Promise
   );
   return (
     <Section title="Open issues" actions={seeAll}>
+      <RefreshOnReturn renderedAt={+scope.now} />
       {total === 0 ? (
         <p className="text-muted">No open issue has a call in this range.</p>
       ) : (

@@ -49,7 +49,14 @@ interface TriageRowProps {
 export function TriageRow({ issue, canTriage, children }: TriageRowProps): ReactNode {
   const [handled, setHandled] = use(HandledContext);
   const state = handled[issue.id];
-  const set = (next?: IssueState): void => setHandled((all) => ({ ...all, [issue.id]: next }));
+  const [version, setVersion] = useState(issue.version);
+  const target = { ...issue, version };
+  function set(next: IssueState | undefined, nextVersion: number): void {
+    // Nothing changed, so Undo would take back an earlier change.
+    if (nextVersion === version) return;
+    setVersion(nextVersion);
+    setHandled((all) => ({ ...all, [issue.id]: next }));
+  }
   return (
     <tr data-handled={state} className="group/row hover:bg-surface data-handled:*:not-last:opacity-45">
       {children}
@@ -67,10 +74,10 @@ export function TriageRow({ issue, canTriage, children }: TriageRowProps): React
                 >
                   {state === "open" ? "Reopened" : STATE_LABELS[state]}
                 </span>
-                <UndoButton issue={issue} onChanged={() => set()} />
+                <UndoButton issue={target} onChanged={(undone) => set(undefined, undone.version)} />
               </>
             ) : (
-              <TriageControls issue={issue} onChanged={set} compact />
+              <TriageControls issue={target} onChanged={(changed) => set(changed.state, changed.version)} compact />
             )}
           </div>
         </td>

@@ -1,3 +1,4 @@
+import { UserRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
@@ -8,6 +9,8 @@ import { issueTitle, placeLabel, usersLabel } from "@/lib/issues/words";
 import { causeHref, tracesHref } from "@/lib/model/links";
 import { TriageRow } from "./handled-rows";
 import { IssueCount, IssueIcon, type IssueProps, IssueTitleLink, IssueTrend } from "./issue-parts";
+
+const QUIET_LINK = "text-faint underline decoration-line-strong underline-offset-3 hover:text-accent";
 
 function Reached({ project, issue, filter }: IssueProps): ReactNode {
   const reached = issueReachedFilter(issue, filter);
@@ -38,10 +41,21 @@ function Cells({ note, ...props }: IssueProps & { note: ReactNode }): ReactNode 
               <Timestamp time={issue.lastSeen} show="age" className="md:hidden" />
               <Link
                 href={causeHref(project, issue.cause, issueFilter(issue, filter))}
-                className="text-faint underline decoration-line-strong underline-offset-3 hover:text-accent max-md:hidden"
+                className={`${QUIET_LINK} max-md:hidden`}
               >
                 Fix steps
               </Link>
+              {issue.owner && (
+                <span className="max-w-48 truncate">
+                  <UserRound aria-label="Owner" role="img" className="mr-1 inline size-3! align-[-1px]" />
+                  {issue.owner}
+                </span>
+              )}
+              {issue.ticketUrl && (
+                <a href={issue.ticketUrl} target="_blank" rel="noreferrer" className={QUIET_LINK}>
+                  Ticket
+                </a>
+              )}
               {note}
             </div>
           </div>
@@ -102,7 +116,7 @@ export function IssueTable({ issues, canTriage, noteOf, ...context }: IssueTable
         {issues.map((issue) => (
           <TriageRow
             key={issue.id}
-            issue={{ id: issue.id, title: issueTitle(issue), state: issue.triage.state }}
+            issue={{ id: issue.id, title: issueTitle(issue), state: issue.triage.state, version: issue.version }}
             canTriage={canTriage}
           >
             <Cells issue={issue} note={noteOf(issue)} {...context} />

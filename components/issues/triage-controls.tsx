@@ -1,6 +1,7 @@
 "use client";
 
 import { BellOff, Check, ChevronDown, RotateCcw, Undo2 } from "lucide-react";
+import { useRouter } from "next/navigation";
 import { type ReactNode, useId, useState } from "react";
 import { Button, type ButtonProps, DoneLabel } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
@@ -8,7 +9,7 @@ import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
 import { Menu, MenuItem, MenuLabel } from "@/components/ui/menu";
-import { useApiForm } from "@/components/ui/use-api-form";
+import { type ApiForm, useApiForm } from "@/components/ui/use-api-form";
 import { DAY_MS, HOUR_MS } from "@/lib/base/time";
 import type { IssueState } from "@/lib/issues/types";
 
@@ -18,12 +19,13 @@ export interface TriageTarget {
   id: string;
   title: string;
   state: IssueState;
+  version: number;
 }
 
 interface ControlProps {
   issue: TriageTarget;
   /** Takes the place of refreshing the page. */
-  onChanged?: (state: IssueState) => void;
+  onChanged?: (changed: Pick<TriageTarget, "state" | "version">) => void;
 }
 
 function requestTo(
@@ -31,17 +33,25 @@ function requestTo(
   { issue, onChanged }: ControlProps,
 ): Omit<Parameters<typeof useApiForm<TriageTarget>>[0], "method"> {
   return {
-    path: `/api/v1/issues/${issue.id}${path}`,
+    path: `/api/v1/issues/${issue.id}${path}?version=${issue.version}`,
     refresh: !onChanged,
-    onSuccess: ({ state }) => onChanged?.(state),
+    onSuccess: onChanged,
   };
 }
 
-function Failure({ error }: { error?: string }): ReactNode {
+function Failure({ form }: { form: ApiForm<unknown> }): ReactNode {
+  const router = useRouter();
+  function refresh(): void {
+    form.reset();
+    router.refresh();
+  }
   return (
-    error && (
+    form.error && (
       <p role="alert" className="basis-full text-right text-danger text-xs">
-        {error}
+        {form.error}{" "}
+        <button type="button" className="link" onClick={refresh}>
+          Refresh
+        </button>
       </p>
     )
   );
@@ -163,7 +173,7 @@ export function TriageControls({ releases = [], compact = false, ...props }: Tri
           Reopen
         </Button>
       )}
-      <Failure error={form.error} />
+      <Failure form={form} />
       {naming && <ReleaseDialog {...props} releases={releases} onClose={() => setNaming(false)} />}
     </>
   );
@@ -177,7 +187,7 @@ export function UndoButton(props: ControlProps): ReactNode {
         <Undo2 />
         Undo
       </Button>
-      <Failure error={form.error} />
+      <Failure form={form} />
     </>
   );
 }

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { groupBy } from "@/lib/base/group-by";
 import { mergedTriage } from "@/lib/issues/transitions";
-import type { Triage } from "@/lib/issues/types";
+import type { IssueDetails, Triage } from "@/lib/issues/types";
 import { withRows } from "../core/bulk";
 import type { Sql } from "../core/connect";
 
@@ -15,7 +15,7 @@ export interface Heir {
   formerIds: string[];
 }
 
-interface FormerIssue {
+interface FormerIssue extends IssueDetails {
   heirId: string;
   id: string;
   firstSeen: Date | null;
@@ -34,7 +34,8 @@ export async function findFormerIssues(sql: Sql, heirs: Heir[]): Promise<Map<str
     },
     heirs.flatMap((heir) => heir.formerIds.map((formerId) => ({ heir, formerId }))),
     (_, select) => `
-      select pair.id as "heirId", former.id, former.first_seen as "firstSeen", former.renamed_at as "renamedAt", former.triage
+      select pair.id as "heirId", former.id, former.first_seen as "firstSeen", former.renamed_at as "renamedAt", former.triage,
+        former.owner, former.ticket_url as "ticketUrl", former.note
       from (${select}) pair
         join issues former on former.project_id = pair.project_id and former.id = pair.former_id
         left join issues heir on heir.project_id = pair.project_id and heir.id = pair.id
@@ -44,7 +45,7 @@ export async function findFormerIssues(sql: Sql, heirs: Heir[]): Promise<Map<str
   return groupBy(found, ({ heirId }) => heirId);
 }
 
-/** Gives a saved issue the triage and the history of former ones. */
+/** Gives a saved issue the triage, the details and the history of former ones. */
 export async function takeOver(sql: Sql, { projectId, id, isFresh }: Heir, formers: FormerIssue[]): Promise<void> {
   const [{ renamedAt }] = formers as [FormerIssue];
   const formerIds = formers.map((former) => former.id);
@@ -55,8 +56,11 @@ export async function takeOver(sql: Sql, { projectId, id, isFresh }: Heir, forme
     from issues where project_id = ${projectId} and id = ${id}`;
   const inherited = formers.map((former) => former.triage);
   const triage = own.isDecided ? own.triage : mergedTriage(isFresh ? inherited : [own.triage, ...inherited]);
+  const formerly = (key: keyof IssueDetails): string | null => formers.find((former) => former[key])?.[key] ?? null;
   await sql`
-    update issues set triage = ${JSON.stringify(triage)}::text::jsonb, renamed_at = ${renamedAt},
+    update issues set triage = ${JSON.stringify(triage)}::text::jsonb, version = version + 1, renamed_at = ${renamedAt},
+      owner = coalesce(owner, ${formerly("owner")}), ticket_url = coalesce(ticket_url, ${formerly("ticketUrl")}),
+      note = coalesce(note, ${formerly("note")}),
       former_ids = former_ids || ${formerIds}::text[], unchecked_since = case when ${triage.state} <> 'open' then now() end
     where project_id = ${projectId} and id = ${id}`;
   // History is read in the order of its ids, so the issue's own is written again among the rest.

@@ -26,13 +26,14 @@ const MENTIONS: Mentions[] = [
   { table: "incident_events", columns: ["text"] },
   { table: "alerts", columns: ["rule_name", "filter", "group", "what_changed"] },
   { table: "deliveries", columns: ["message"] },
+  { table: "issues", columns: ["note"], where: "note is not null" },
   { table: "saved_views", columns: ["name", "query"] },
   // A member's address may be an end user's id as well, and what was done to an account stays on record.
   { table: "audit_events", columns: ["subject"], where: "request ~ ' /api/v1/(alert-rules|incidents|silences|views)'" },
 ];
 
 const QUERY_FIELD = /^(?:filter|query|url|link|fix_link)$/;
-const PROSE_FIELD = /^(?:name|rule_name|title|text|reason|subject|lines|summary|what_changed|rise|sentence)$/;
+const PROSE_FIELD = /^(?:name|rule_name|title|text|note|reason|subject|lines|summary|what_changed|rise|sentence)$/;
 const ROWS_PER_READ = 500;
 
 function rewriteQuery(text: string, rewriter: Rewriter): string {

@@ -14,7 +14,7 @@ import {
   sql,
 } from "drizzle-orm";
 import { DAY_MS } from "@/lib/base/time";
-import type { Activity, Issue, Triage } from "@/lib/issues/types";
+import type { Activity, Issue, IssueDetails, Triage } from "@/lib/issues/types";
 import { HISTORY_DAYS, type Project, retentionStart } from "@/lib/model/project";
 import { onlyName } from "@/lib/model/renames";
 import type { Database } from "../core/connect";
@@ -24,6 +24,7 @@ import { listRenames } from "../counts/renames";
 
 const ACTIVITY_SHOWN = 100;
 const RELATIVES_SHOWN = 20;
+const OWNERS_OFFERED = 100;
 
 function isIssue(project: Project, id: string): SQL | undefined {
   return and(eq(issues.projectId, project.id), eq(issues.id, id));
@@ -89,7 +90,7 @@ export function listActivity({ db, project }: QueryScope, id: string): Promise<A
     .limit(ACTIVITY_SHOWN);
 }
 
-type Decide = (current: Triage, last: Activity | undefined) => Triage | null;
+type Decide = (current: Triage, last: Activity | undefined, version: number) => Triage | null;
 
 /** Changes an issue's triage under its lock, and records that. `decide` returns null to leave it as it is. */
 export function changeTriage(
@@ -99,23 +100,53 @@ export function changeTriage(
   decide: Decide,
 ): Promise<Triage | null> {
   return db.orm.transaction(async (orm) => {
-    const [row] = await orm.select({ triage: issues.triage }).from(issues).where(isIssue(project, id)).for("update");
+    const [row] = await orm
+      .select({ triage: issues.triage, version: issues.version })
+      .from(issues)
+      .where(isIssue(project, id))
+      .for("update");
     const [last] = await orm
       .select()
       .from(issueActivity)
       .where(isActivityOf(project, id))
       .orderBy(desc(issueActivity.id))
       .limit(1);
-    const triage = row && decide(row.triage, last);
+    const triage = row && decide(row.triage, last, row.version);
     if (!triage) return null;
     // Spans may have come while this was being decided, or since the change that an undo brings back.
     const uncheckedSince = triage.state === "open" ? null : now;
-    await orm.update(issues).set({ triage, uncheckedSince }).where(isIssue(project, id));
+    await orm
+      .update(issues)
+      .set({ triage, uncheckedSince, version: row.version + 1 })
+      .where(isIssue(project, id));
     await orm
       .insert(issueActivity)
       .values({ projectId: project.id, issueId: id, time: now, actor, undo, previous: row.triage, triage });
     return triage;
   });
+}
+
+/** Changes an issue's details under its lock. */
+export function changeDetails(
+  { db, project }: QueryScope,
+  id: string,
+  decide: (current: IssueDetails) => IssueDetails,
+): Promise<void> {
+  const { owner, ticketUrl, note } = issues;
+  return db.orm.transaction(async (orm) => {
+    const [row] = await orm.select({ owner, ticketUrl, note }).from(issues).where(isIssue(project, id)).for("update");
+    if (row) await orm.update(issues).set(decide(row)).where(isIssue(project, id));
+  });
+}
+
+export async function listOwners({ db, project }: QueryScope): Promise<string[]> {
+  const rows = await db.orm
+    .selectDistinct({ owner: issues.owner })
+    .from(issues)
+    .where(eq(issues.projectId, project.id))
+    .orderBy(asc(issues.owner))
+    .limit(OWNERS_OFFERED);
+  return rows.flatMap(({ owner }) => owner ?? []);
 }
 
 export interface IssueKey {

@@ -72,13 +72,22 @@ export interface Ignored extends Watched {
 
 export type Triage = Open | Resolved | Ignored;
 
-export interface Issue extends IssueGroup {
+/** What people have written on an issue. */
+export interface IssueDetails {
+  owner: string | null;
+  ticketUrl: string | null;
+  note: string | null;
+}
+
+export interface Issue extends IssueGroup, IssueDetails {
   id: string;
   firstSeen: Date;
   lastSeen: Date;
   /** Some of its spans are tools, embeddings or guardrails rather than calls. */
   hasSteps: boolean;
   triage: Triage;
+  /** Rises with each change to the triage. */
+  version: number;
   /** When operations were renamed, if it is from before that or took over from issues that are. */
   renamedAt: Date | null;
   formerIds: string[];

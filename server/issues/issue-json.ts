@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { describeIssue } from "@/db/issues/list";
+import { readRecurrence } from "@/db/issues/recurrence";
 import { followIssue, listActivity } from "@/db/issues/store";
 import { isNew, issueFilter, issueRate, issueReachedFilter } from "@/lib/issues/group";
 import { ISSUE_STATES, type Issue, type IssueRow, REOPEN_REASONS, type Triage } from "@/lib/issues/types";
@@ -26,6 +27,10 @@ export const issueJson = z
   .object({
     id: z.string(),
     ...triageJson.shape,
+    version: z.int().describe("Rises with each change of state"),
+    owner: text,
+    ticket_url: text,
+    note: text,
     is_new: z.boolean().describe("Open, and first seen in the last 24 hours"),
     title: z.string(),
     cause: z.enum(CAUSE_KEYS),
@@ -74,6 +79,12 @@ export const issueDetailJson = issueJson
       })
       .nullable()
       .describe("How a resolved issue has gone"),
+    earlier_bursts: z
+      .array(z.object({ from: time, to: time, count: z.int(), total: z.int() }))
+      .describe("When its rate was raised before, in the last 90 days, newest first"),
+    failed_fixes: z
+      .array(z.object({ resolved_at: time, regressed_at: time, actor: text, release: text }))
+      .describe("The fixes after which it regressed, newest first"),
     activity: z
       .array(triageJson.extend({ time, actor: text.describe("Null for Lastword itself"), undo: z.boolean() }))
       .describe("The last 100 changes, newest first"),
@@ -97,6 +108,10 @@ export function toIssueJson(issue: IssueRow, filter: TraceFilter, now: Date): z.
   return {
     id: issue.id,
     ...toTriageJson(issue.triage),
+    version: issue.version,
+    owner: issue.owner,
+    ticket_url: issue.ticketUrl,
+    note: issue.note,
     is_new: isNew(issue, now),
     title: issueTitle(issue),
     cause: issue.cause,
@@ -140,6 +155,7 @@ export async function readIssueDetail(
     readProgress(scope, issue),
     listActivity(scope, issue.id),
   ]);
+  const { bursts, fixes } = await readRecurrence(scope, filter, issue, activity);
   return {
     ...toIssueJson(row, filter, scope.now),
     progress: progress && {
@@ -151,6 +167,18 @@ export async function readIssueDetail(
       verdict: progress.verdict,
       sentence: progressSentence(progress, issue.hasSteps),
     },
+    earlier_bursts: bursts.map(({ from, to, bad, total }) => ({
+      from: new Date(from).toISOString(),
+      to: new Date(to).toISOString(),
+      count: bad,
+      total,
+    })),
+    failed_fixes: fixes.map(({ resolvedAt, regressedAt, actor, fix }) => ({
+      resolved_at: resolvedAt.toISOString(),
+      regressed_at: regressedAt.toISOString(),
+      actor,
+      release: fix.kind === "release" ? fix.release : null,
+    })),
     activity: activity.map(({ time, actor, undo, triage }) => ({
       time: time.toISOString(),
       actor,

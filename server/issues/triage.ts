@@ -3,8 +3,9 @@ import { readPast, readPeriodsSince } from "@/db/issues/periods";
 import { changeTriage } from "@/db/issues/store";
 import { asJudged } from "@/lib/issues/group";
 import { canUndo, ignore, OPEN, resolve } from "@/lib/issues/transitions";
-import type { FixedIn, Issue, Triage } from "@/lib/issues/types";
+import type { Activity, FixedIn, Issue, Triage } from "@/lib/issues/types";
 import { progressOf, type SinceResolved } from "@/lib/issues/verdict";
+import { ApiProblem } from "../api/problem";
 
 export type IssueAction =
   { state: "open" } | { state: "resolved"; fix: FixedIn } | { state: "ignored"; until: Date | null };
@@ -22,17 +23,37 @@ function choiceOf(triage: Triage): string {
   return `resolved ${triage.fix.kind} ${triage.fix.kind === "release" ? triage.fix.release : ""}`;
 }
 
-/** Repeating a request changes nothing, so that a second click cannot move the time of a fix. */
-export async function actOnIssue(scope: QueryScope, issue: Issue, action: IssueAction, actor: string): Promise<void> {
-  const triage = await triageAfter(scope, issue, action);
-  await changeTriage(scope, issue.id, { actor }, (current) => (choiceOf(current) === choiceOf(triage) ? null : triage));
+function changedSince(current: Triage, last: Activity | undefined): ApiProblem {
+  return new ApiProblem(409, `${last?.actor ?? "Lastword"} has changed it since. It is now ${current.state}.`);
 }
 
-/** Returns whether there was anything to undo. */
-export async function undoLastChange(scope: QueryScope, issue: Issue, actor: string): Promise<boolean> {
-  const restored = await changeTriage(scope, issue.id, { actor, undo: true }, (_, last) =>
-    canUndo(last) ? last.previous : null,
-  );
+/**
+ * Repeating a request changes nothing, so that a second click cannot move the time of a fix. With `seen`, the version
+ * that the actor was looking at, it is refused after any later change.
+ */
+export async function actOnIssue(
+  scope: QueryScope,
+  issue: Issue,
+  action: IssueAction,
+  actor: string,
+  seen?: number,
+): Promise<void> {
+  const triage = await triageAfter(scope, issue, action);
+  await changeTriage(scope, issue.id, { actor }, (current, last, version) => {
+    if (seen !== undefined && seen !== version) throw changedSince(current, last);
+    return choiceOf(current) === choiceOf(triage) ? null : triage;
+  });
+}
+
+/** Takes back the change that made the version `seen`, or else the actor's own. Returns whether there was one to undo. */
+export async function undoLastChange(scope: QueryScope, issue: Issue, actor: string, seen?: number): Promise<boolean> {
+  const restored = await changeTriage(scope, issue.id, { actor, undo: true }, (current, last, version) => {
+    if (seen !== undefined && seen !== version) throw changedSince(current, last);
+    if (!canUndo(last)) return null;
+    if (seen === undefined && last.actor !== actor)
+      throw new ApiProblem(409, `The last change was made by ${last.actor}. To undo it, give the issue's version.`);
+    return last.previous;
+  });
   return restored !== null;
 }
 

@@ -11,6 +11,7 @@ import { pastRetentionJson, readPastRetention } from "../api/past-retention";
 import { ApiProblem, invalidFields } from "../api/problem";
 import { download, pagesOf } from "../export/write-rows";
 import { affectedColumns, affectedJson, toAffectedJson } from "../issues/affected-json";
+import { detailsBody, editDetails } from "../issues/details";
 import { issueDetailJson, issueJson, readIssueDetail, requireIssue, toIssueJson } from "../issues/issue-json";
 import { actOnIssue, type IssueAction, undoLastChange } from "../issues/triage";
 import { type Operation, projectOperation } from "./operation";
@@ -36,6 +37,14 @@ const change = z.discriminatedUnion("state", [
     until: z.iso.datetime({ offset: true }).nullish().describe("Leave it out to ignore it until it escalates"),
   }),
 ]);
+
+const seenVersion = z.object({
+  version: z.coerce
+    .number("Give the issue's version.")
+    .int("Give the issue's version.")
+    .optional()
+    .describe("The issue's `version` as it was seen. After any later change the answer is 409"),
+});
 
 const affectedKey = z.enum(AFFECTED_KEYS).default("user");
 
@@ -121,17 +130,32 @@ export const issueOperations: Operation[] = [
   ),
   projectOperation(
     "PATCH /issues/{id}",
-    { summary: "Resolve, ignore or reopen an issue", role: "member", body: change, response: issueDetailJson },
+    {
+      summary: "Resolve, ignore or reopen an issue",
+      role: "member",
+      query: seenVersion,
+      body: change,
+      response: issueDetailJson,
+    },
+    async ({ scope, params, query, body }) => {
+      const issue = await requireIssue(scope, params.id);
+      await actOnIssue(scope, issue, actionOf(body, scope.now), scope.actor, query.version);
+      return readIssueDetail(scope, params.id);
+    },
+  ),
+  projectOperation(
+    "PATCH /issues/{id}/details",
+    { summary: "Set an issue's owner, ticket or note", role: "member", body: detailsBody, response: issueDetailJson },
     async ({ scope, params, body }) => {
-      await actOnIssue(scope, await requireIssue(scope, params.id), actionOf(body, scope.now), scope.actor);
+      await editDetails(scope, (await requireIssue(scope, params.id)).id, body);
       return readIssueDetail(scope, params.id);
     },
   ),
   projectOperation(
     "POST /issues/{id}/undo",
-    { summary: "Undo the last change to an issue", role: "member", response: issueDetailJson },
-    async ({ scope, params }) => {
-      if (!(await undoLastChange(scope, await requireIssue(scope, params.id), scope.actor))) {
+    { summary: "Undo the last change to an issue", role: "member", query: seenVersion, response: issueDetailJson },
+    async ({ scope, params, query }) => {
+      if (!(await undoLastChange(scope, await requireIssue(scope, params.id), scope.actor, query.version))) {
         throw new ApiProblem(
           409,
           "There is nothing to undo: only a person's change can be, once, while it is the last.",

@@ -9,6 +9,7 @@ import { IssueTable } from "@/components/issues/issue-table";
 import { NoIssues } from "@/components/issues/no-issues";
 import { ButtonLink } from "@/components/ui/button";
 import { Page, PageHeader } from "@/components/ui/page-layout";
+import { RefreshOnReturn } from "@/components/ui/refresh-on-return";
 import { callMetrics } from "@/db/counts/call-counts";
 import { listIssues } from "@/db/issues/list";
 import { hasCalls } from "@/db/traces/arrivals";
@@ -83,6 +84,7 @@ export async function issuesScreen(scope: RequestScope): Promise<ReactNode> {
   const hrefs = { open: tab("open"), resolved: tab("resolved"), ignored: tab("ignored") };
   return (
     <Page width="wide">
+      <RefreshOnReturn renderedAt={+scope.now} />
       <PageHeader
         title="Issues"
         description="Bad endings and failures, by cause and by where they happen."

@@ -6,8 +6,10 @@ import { Examples } from "@/components/causes/examples";
 import { TermsNote } from "@/components/causes/filter-note";
 import { AffectedSection } from "@/components/issues/affected";
 import { IssueCharts } from "@/components/issues/issue-charts";
+import { IssueDetailsPanel } from "@/components/issues/issue-details";
 import { IssueFigures } from "@/components/issues/issue-figures";
 import { IssueBadge, reachingLastSeen } from "@/components/issues/issue-parts";
+import { IssueRecurrence } from "@/components/issues/issue-recurrence";
 import { IssueActivity, IssueStatus } from "@/components/issues/issue-status";
 import { RenamedNote } from "@/components/issues/renamed";
 import { TriageControls, UndoButton } from "@/components/issues/triage-controls";
@@ -16,11 +18,13 @@ import { Link } from "@/components/ui/link";
 import { SkeletonRows } from "@/components/ui/load-states";
 import { Notice } from "@/components/ui/notice";
 import { Page, PageHeader } from "@/components/ui/page-layout";
+import { RefreshOnReturn } from "@/components/ui/refresh-on-return";
 import { countTraces } from "@/db/counts/trace-counts";
 import { issueHistory } from "@/db/issues/history";
 import { describeIssue } from "@/db/issues/list";
 import { listReleases } from "@/db/issues/periods";
-import { listActivity, listRelatives } from "@/db/issues/store";
+import { readRecurrence } from "@/db/issues/recurrence";
+import { listActivity, listOwners, listRelatives } from "@/db/issues/store";
 import { listAffected } from "@/db/issues/users";
 import { listTraces } from "@/db/traces/trace-list";
 import { hasRole } from "@/lib/access/roles";
@@ -46,7 +50,7 @@ export async function issueScreen(scope: RequestScope, found: Issue): Promise<Re
   const project = scope.project.slug;
   const filter = withoutGroup(parseFilter(scope.query));
   const own = issueFilter(found, filter);
-  const [issue, history, traces, examples, progress, activity, releases, affected, relatives, { zone }] =
+  const [issue, history, traces, examples, progress, activity, releases, affected, relatives, owners, { zone }] =
     await Promise.all([
       describeIssue(scope, filter, found),
       issueHistory(scope, filter, found),
@@ -59,16 +63,20 @@ export async function issueScreen(scope: RequestScope, found: Issue): Promise<Re
         AFFECTED_KEYS.map(async (by) => ({ by, ...(await listAffected(scope, filter, found, by, AFFECTED_SHOWN)) })),
       ),
       listRelatives(scope, found),
+      listOwners(scope),
       readPreferences(),
     ]);
   const props = { project, issue, filter, now };
-  const target = { id: issue.id, title: issueTitle(issue), state: issue.triage.state };
+  const target = { id: issue.id, title: issueTitle(issue), state: issue.triage.state, version: issue.version };
+  const { owner, ticketUrl, note } = issue;
+  const recurrence = await readRecurrence(scope, filter, found, activity);
   const canTriage = hasRole(scope.role, "member");
   const keptFrom = retentionStart(scope.project, now);
   const seen = issue.calls + issue.steps > 0;
 
   return (
     <Page>
+      <RefreshOnReturn renderedAt={+now} />
       <PageHeader
         back={{ href: href("/issues", project, filter), label: "Issues" }}
         title={target.title}
@@ -88,11 +96,17 @@ export async function issueScreen(scope: RequestScope, found: Issue): Promise<Re
         }
       />
       <div className="-mt-3 flex flex-col gap-3">
+        <IssueDetailsPanel
+          issue={{ ...target, owner, ticketUrl, note }}
+          owners={scope.caller.kind === "user" ? [...new Set([scope.actor, ...owners])] : owners}
+          canEdit={canTriage}
+        />
         <IssueStatus
           {...props}
           progress={progress}
           undo={canTriage && canUndo(activity[0]) && <UndoButton issue={target} />}
         />
+        <IssueRecurrence {...props} {...recurrence} />
         <RenamedNote {...props} relatives={relatives} />
         {!seen && (
           <Notice>
