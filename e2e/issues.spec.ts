@@ -1,4 +1,5 @@
 import type { Page } from "@playwright/test";
+import { startReceiver } from "@/testing/receiver";
 import { call, expect, expectAccessible, type ServedProject, span, test } from "./support/test";
 
 const issueRows = (page: Page) => page.getByRole("table", { name: "Issues" }).locator("tbody tr");
@@ -124,6 +125,9 @@ test("an issue is resolved in a release, is seen to be fixed, and regresses on a
   await page.goto(project.url(`/issues/${id}`));
   await expect(status(page)).toContainText("Regressed after a fix");
   await expect(page.getByRole("list", { name: "Activity" })).toContainText(/Regressed.*Resolved in v43.*First seen/);
+  await expect(page.getByRole("region", { name: "It has happened before" })).toContainText(
+    /Resolved in v43 by .* back from/,
+  );
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 });
 
@@ -162,4 +166,88 @@ test("the API lists a backdated issue, manages it, and names what is wrong with 
   expect((await patch({ state: "done" })).detail).toMatch(/open.*resolved.*ignored/);
   expect((await request.get(`/api/v1/issues/${issue.id}`)).status()).toBe(404);
   expect((await request.get(project.url("/api/v1/issues/%00"))).status()).toBe(400);
+});
+
+test("Back shows an issue as it is now, and a stale Undo leaves a later change alone", async ({
+  page,
+  request,
+  project,
+}) => {
+  await project.send(traffic(3, 10));
+  const [{ id }] = await issuesOf(project, 1);
+  const url = project.url(`/api/v1/issues/${id}`);
+  await page.goto(project.url("/issues"));
+  await openMenu(page, "More actions");
+  await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: "Resolve", exact: true }).click();
+  await expect(issueRows(page).getByRole("status")).toHaveText("Resolved");
+  await page.getByRole("link", { name: "Output cut off in summarize" }).click();
+  await expect(status(page)).toContainText("Resolved");
+  await page.goBack();
+  await expect(page.getByRole("navigation", { name: "State" })).toHaveText(/Open 0Resolved 1/);
+  await expect(issueRows(page)).toHaveCount(0);
+
+  await page.goForward();
+  await page.reload();
+  await openMenu(page, "Ways to resolve");
+  await page.keyboard.press("Escape");
+  await request.patch(url, { data: { state: "ignored" } });
+  await page.getByRole("button", { name: "Undo" }).click();
+  await expect(status(page)).toContainText("has changed it since. It is now ignored.");
+  expect(await (await request.get(url)).json()).toMatchObject({ state: "ignored" });
+  await page.getByRole("button", { name: "Refresh" }).click();
+  await expect(status(page)).toContainText("Ignored until it escalates");
+});
+
+test("an issue keeps an owner, a ticket and a note", async ({ page, request, project }) => {
+  await project.send(traffic(3, 10));
+  const [{ id }] = await issuesOf(project, 1);
+  await page.goto(project.url(`/issues/${id}`));
+  const dialog = page.getByRole("dialog");
+  await expect(async () => {
+    await page.getByRole("button", { name: "Add an owner, ticket or note" }).click();
+    await expect(dialog).toBeVisible({ timeout: 1000 });
+  }).toPass();
+  await dialog.getByLabel("Owner", { exact: true }).fill("Search team");
+  await dialog.getByLabel("Ticket", { exact: true }).fill("javascript:void(0)");
+  await dialog.getByLabel("Note", { exact: true }).fill("The limit is <b>256</b>");
+  await dialog.getByRole("button", { name: "Save" }).click();
+  await expect(dialog).toContainText("Give an http or https URL.");
+
+  await dialog.getByLabel("Ticket", { exact: true }).fill("https://tracker.example/DOC-12");
+  await request.patch(project.url(`/api/v1/issues/${id}/details`), { data: { note: "Rolling back" } });
+  await dialog.getByRole("button", { name: "Save" }).click();
+  await expect(dialog).toContainText("Someone else's is now: Rolling back");
+  await dialog.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("region", { name: "Details" })).toContainText(
+    /Search team.*DOC-12.*The limit is <b>256<\/b>/,
+  );
+  await expect(dialog).toBeHidden();
+  await expectAccessible(page);
+  await page.goto(project.url("/issues"));
+  await expect(issueRows(page)).toContainText("Search team");
+  await expect(page.getByRole("link", { name: "Ticket" })).toHaveAttribute("href", "https://tracker.example/DOC-12");
+});
+
+test("a channel that asks for them is told of new and regressed issues", async ({ page, request, project }) => {
+  await using receiver = await startReceiver();
+  await request.post(project.url("/api/v1/channels"), { data: { type: "webhook", name: "Team", url: receiver.url } });
+  await project.send(traffic(0, 300));
+  await page.goto(project.url("/issues"));
+  await page.getByRole("link", { name: "Notifies nobody" }).click();
+  await page.getByRole("button", { name: "Edit Team" }).click();
+  await page.getByLabel("A new issue reaches a user").check();
+  await page.getByLabel("A resolved issue regresses").check();
+  await page.getByRole("button", { name: "Save channel" }).click();
+  await expect(page.getByRole("list", { name: "Channels" })).toContainText("Issues: new, regressed");
+
+  const types = () => receiver.received.map(({ json }) => json.type);
+  await project.send(traffic(2, 2));
+  await expect.poll(types).toEqual(["issue.new"]);
+  const [{ id }] = await issuesOf(project, 1);
+  await request.patch(project.url(`/api/v1/issues/${id}`), { data: { state: "resolved" } });
+  await project.send(traffic(40, 40, { start: Date.now() }));
+  await expect.poll(types).toEqual(["issue.new", "issue.regressed"]);
+  await page.goto(receiver.received[1].json.data.link);
+  await expect(status(page)).toContainText("Regressed after a fix");
 });

@@ -12,6 +12,7 @@ import { useApiForm } from "@/components/ui/use-api-form";
 import { CHANNEL_KINDS, CHANNEL_TYPES, type ChannelField, type ChannelType } from "@/lib/alerts/channel-kinds";
 import type { Channel, SavedChannel } from "@/lib/alerts/schemas/channel";
 import type { Rule } from "@/lib/alerts/schemas/rule";
+import { ISSUE_EVENTS, type IssueEvent } from "@/lib/issues/types";
 import { CHANNEL_ICONS } from "./channel-icons";
 
 function TypeChoice({ type, onChange }: { type: ChannelType; onChange: (type: ChannelType) => void }): ReactNode {
@@ -70,6 +71,28 @@ function ConfigField({ field, channel, error }: { field: ChannelField; channel?:
   );
 }
 
+const ISSUE_EVENT_LABELS: Record<IssueEvent, string> = {
+  new: "A new issue reaches a user",
+  regressed: "A resolved issue regresses",
+  escalated: "An ignored issue escalates",
+};
+
+function IssueChoice({ type, chosen }: { type: ChannelType; chosen: IssueEvent[] }): ReactNode {
+  return (
+    <fieldset className="border-b pb-3">
+      <legend className="mb-1 font-medium">Also tell it when</legend>
+      {ISSUE_EVENTS.map((event) => (
+        <Checkbox key={event} name="issue_events" value={event} defaultChecked={chosen.includes(event)}>
+          {ISSUE_EVENT_LABELS[event]}
+        </Checkbox>
+      ))}
+      {type === "pagerduty" && (
+        <p className="mt-1 text-faint text-xs">Each opens a page that you close in PagerDuty.</p>
+      )}
+    </fieldset>
+  );
+}
+
 /** An empty field is left out, which keeps a secret or takes the default. Only a plain text can be emptied. */
 function configOf(fields: ChannelField[], data: FormData): object {
   const given = fields.flatMap(({ name, secret, number, placeholder }) => {
@@ -101,6 +124,7 @@ function ChannelForm({
       type,
       name: data.get("name") || CHANNEL_KINDS[type].label,
       ...configOf(fields, data),
+      issue_events: data.getAll("issue_events"),
       ...(channel
         ? { enabled: data.has("enabled"), rotate_secret: data.has("rotate_secret") }
         : { add_to_rules: data.has("add_to_rules") }),
@@ -122,6 +146,7 @@ function ChannelForm({
           <ConfigField key={field.name} field={field} channel={channel} error={form.fieldError(field.name)} />
         ))}
       </div>
+      <IssueChoice type={type} chosen={channel?.issue_events ?? []} />
       {rules.length > 0 && (
         <Checkbox name="add_to_rules" defaultChecked={rules.every(({ channel_ids }) => channel_ids.length === 0)}>
           Add it to every existing rule

@@ -9,6 +9,7 @@ import { CHANNEL_KINDS } from "@/lib/alerts/channel-kinds";
 import type { Channel } from "@/lib/alerts/schemas/channel";
 import type { Rule } from "@/lib/alerts/schemas/rule";
 import { formatCount } from "@/lib/base/format";
+import { ISSUE_EVENTS } from "@/lib/issues/types";
 import { href } from "@/lib/model/links";
 import { ChannelDialog } from "./channel-dialog";
 import { CHANNEL_ICONS } from "./channel-icons";
@@ -30,6 +31,8 @@ function ChannelRow({
   const { id, type, name, target, enabled, health, last_error, last_delivered_at } = channel;
   const Icon = CHANNEL_ICONS[CHANNEL_KINDS[type].icon];
   const users = rules.filter(({ channel_ids }) => channel_ids.includes(id)).length;
+  const events = ISSUE_EVENTS.filter((event) => channel.issue_events.includes(event));
+  const uses = [users > 0 && formatCount(users, "rule"), events.length > 0 && `Issues: ${events.join(", ")}`];
   return (
     <li className="grid grid-cols-[auto_minmax(0,1fr)] items-center gap-x-3 gap-y-2 px-3.5 py-3 md:grid-cols-[auto_minmax(0,1fr)_auto]">
       <span className="grid size-9 place-items-center self-start rounded-md border bg-surface text-muted *:size-4!">
@@ -44,7 +47,7 @@ function ChannelRow({
           {!enabled && <Badge>Turned off</Badge>}
         </div>
         <p className="text-muted text-xs/5">
-          {CHANNEL_KINDS[type].label} to {target} · {users > 0 ? formatCount(users, "rule") : "No rule uses it"} ·{" "}
+          {CHANNEL_KINDS[type].label} to {target} · {uses.filter(Boolean).join(" · ") || "No rule uses it"} ·{" "}
           <Link
             href={href("/alerts/deliveries", project, {}, { channel_id: id })}
             className="underline decoration-line-strong underline-offset-3 hover:text-ink"

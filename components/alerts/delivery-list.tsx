@@ -8,6 +8,7 @@ import { incidentHref } from "@/lib/alerts/links";
 import { SILENCED } from "@/lib/alerts/retry";
 import type { Delivery } from "@/lib/alerts/schemas/channel";
 import { formatCount } from "@/lib/base/format";
+import { href } from "@/lib/model/links";
 
 function StateBadge({ state, attempts }: Delivery): ReactNode {
   if (state === "pending" && attempts.at(-1)?.result === SILENCED) return <Badge>Silenced</Badge>;
@@ -69,6 +70,11 @@ function DeliveryRow({
               <ActionButton method="POST" path={`/api/v1/deliveries/${id}/retry`} size="sm" icon={<RotateCw />}>
                 Try again now
               </ActionButton>
+            )}
+            {delivery.issue_id && (
+              <ButtonLink href={href(`/issues/${delivery.issue_id}`, project)} size="sm">
+                Open the issue
+              </ButtonLink>
             )}
             {incident_id && (
               <ButtonLink href={incidentHref(project, incident_id)} size="sm">

@@ -25,6 +25,9 @@ export async function listDeliveries(
     ...columnsOf(deliveries, deliverySchema),
     channel_name: channels.name,
     incident_id: sql<string | null>`${deliveries.message} -> 'data' ->> 'incident_id'`,
+    issue_id: sql<
+      string | null
+    >`case when ${deliveries.message} #>> '{news,total}' = '1' then ${deliveries.message} #>> '{news,issues,0,id}' end`,
     type: sql<MessageType>`${deliveries.message} ->> 'type'`,
     title: sql<string>`${deliveries.message} ->> 'title'`,
   };

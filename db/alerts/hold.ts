@@ -19,6 +19,9 @@ export async function releaseHold(store: Store): Promise<Release> {
   const dropped = await orm.execute(sql`
     delete from deliveries d using channels where ${waiting} and (
       exists (${sibling} and other.position > d.position)
+      or (d.message -> 'news' is not null and not exists (
+        select from issues i where i.project_id = d.project_id and i.triage ->> 'state' = 'open'
+          and d.message -> 'news' -> 'issues' @> jsonb_build_array(jsonb_build_object('id', i.id))))
       or (d.message ->> 'type' = 'alert.resolved'
         and not exists (${sibling} and other.created_at <= channels.held_since))
     ) returning d.id`);

@@ -60,7 +60,7 @@ export async function takeOver(sql: Sql, { projectId, id, isFresh }: Heir, forme
   await sql`
     update issues set triage = ${JSON.stringify(triage)}::text::jsonb, version = version + 1, renamed_at = ${renamedAt},
       owner = coalesce(owner, ${formerly("owner")}), ticket_url = coalesce(ticket_url, ${formerly("ticketUrl")}),
-      note = coalesce(note, ${formerly("note")}),
+      note = coalesce(note, ${formerly("note")}), news = nullif(news, 'new'),
       former_ids = former_ids || ${formerIds}::text[], unchecked_since = case when ${triage.state} <> 'open' then now() end
     where project_id = ${projectId} and id = ${id}`;
   // History is read in the order of its ids, so the issue's own is written again among the rest.

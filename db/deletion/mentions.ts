@@ -33,7 +33,8 @@ const MENTIONS: Mentions[] = [
 ];
 
 const QUERY_FIELD = /^(?:filter|query|url|link|fix_link)$/;
-const PROSE_FIELD = /^(?:name|rule_name|title|text|note|reason|subject|lines|summary|what_changed|rise|sentence)$/;
+const PROSE_FIELD =
+  /^(?:name|rule_name|title|text|note|reason|subject|lines|summary|what_changed|rise|sentence|service|environment|operation)$/;
 const ROWS_PER_READ = 500;
 
 function rewriteQuery(text: string, rewriter: Rewriter): string {

@@ -28,7 +28,8 @@ import { countUsers } from "./users";
 const TREND_POINTS = 30;
 const GROUP_COLUMNS = ["cause", "outcomes", ...PLACE_KEYS] as const;
 
-async function countByGroup(scope: QueryScope, filter: TraceFilter): Promise<Map<string, IssueCounts>> {
+/** By `groupKey`. */
+export async function countByGroup(scope: QueryScope, filter: TraceFilter): Promise<Map<string, IssueCounts>> {
   const cause = filter.cause.length > 0 ? filter.cause : ISSUE_CAUSES;
   const [spans, runs] = await Promise.all([
     tallyEntries(

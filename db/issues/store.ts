@@ -48,7 +48,7 @@ async function readIssues(scope: QueryScope, condition: SQL | undefined, limit: 
     scope,
     rows.map(({ operation }) => operation),
   );
-  return rows.flatMap(({ projectId: _, uncheckedSince: __, firstSeen, lastSeen, ...issue }) => {
+  return rows.flatMap(({ projectId: _, uncheckedSince: __, news: ___, firstSeen, lastSeen, ...issue }) => {
     if (!firstSeen || !lastSeen) return [];
     const { operation } = issue;
     const countedAs = [renames.some(({ former }) => former === operation) ? onlyName(operation) : operation];
@@ -115,9 +115,11 @@ export function changeTriage(
     if (!triage) return null;
     // Spans may have come while this was being decided, or since the change that an undo brings back.
     const uncheckedSince = triage.state === "open" ? null : now;
+    // Whoever handles an issue has seen it, so what was still to be told is no news.
+    const news = (actor === null && triage.state === "open" && triage.rise?.reason) || null;
     await orm
       .update(issues)
-      .set({ triage, uncheckedSince, version: row.version + 1 })
+      .set({ triage, uncheckedSince, news, version: row.version + 1 })
       .where(isIssue(project, id));
     await orm
       .insert(issueActivity)

@@ -44,6 +44,30 @@ export interface AlertData {
   resolution: Resolution | null;
 }
 
+/** A webhook's `data` for the `issue.*` types, under the same promise. */
+export interface IssueNews {
+  project: string;
+  summary: string;
+  link: string;
+  /** `issues` lists only the worst of a great many. */
+  total: number;
+  issues: {
+    id: string;
+    title: string;
+    cause: CauseKey;
+    service: string | null;
+    environment: string | null;
+    operation: string | null;
+    first_seen: string;
+    reached_user: number;
+    users: number;
+    rise: { from: string; count: number; total: number; baseline: number } | null;
+    owner: string | null;
+    ticket_url: string | null;
+    link: string;
+  }[];
+}
+
 /** What every channel is given. All its text is plain and may hold senders' names: each channel escapes it. */
 export interface AlertMessage {
   type: MessageType;
@@ -51,8 +75,9 @@ export interface AlertMessage {
   title: string;
   lines: string[];
   links: { label: string; url: string }[];
-  /** Null in a test. */
+  /** Null unless it is about an alert. */
   data: AlertData | null;
+  news?: IssueNews;
 }
 
 export interface Site {
@@ -137,7 +162,7 @@ export function testMessage(channelName: string, { publicUrl, project }: Site, n
 export type MessageTone = "bad" | "good" | "neutral";
 
 /** Every ending has the type `alert.resolved`, on which receivers close their own. Only a recovery is good news. */
-export function toneOf({ type, data }: AlertMessage): MessageTone {
-  if (type === "alert.firing") return "bad";
+export function toneOf({ type, data, news }: AlertMessage): MessageTone {
+  if (type === "alert.firing" || news) return "bad";
   return data?.resolution === "recovered" ? "good" : "neutral";
 }

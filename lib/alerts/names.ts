@@ -86,7 +86,14 @@ export const EVENT_LABELS: Record<EventKind, string> = {
   closed: "Closed",
 };
 
-export const MESSAGE_TYPES = ["alert.firing", "alert.resolved", "alert.test"] as const;
+export const MESSAGE_TYPES = [
+  "alert.firing",
+  "alert.resolved",
+  "alert.test",
+  "issue.new",
+  "issue.regressed",
+  "issue.escalated",
+] as const;
 export type MessageType = (typeof MESSAGE_TYPES)[number];
 
 export const DELIVERY_STATES = ["pending", "delivered", "failed"] as const;

@@ -31,3 +31,8 @@ export function silencesOn(inForce: Silence[], { id, group_by }: Pick<Rule, "id"
   const groups = group_by ? inForce.flatMap(({ group }) => group ?? []) : [];
   return [...new Set(["", ...groups].flatMap((group) => silenceOf(inForce, id, group) ?? []))];
 }
+
+/** A silence of every rule and group also holds back the news of issues. */
+export function silencesProject(inForce: Silence[]): boolean {
+  return inForce.some(({ rule_id, group }) => rule_id === null && group === null);
+}

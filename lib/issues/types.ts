@@ -8,6 +8,10 @@ export type IssueState = (typeof ISSUE_STATES)[number];
 
 export const REOPEN_REASONS = ["regressed", "escalated"] as const;
 
+/** What a channel can be told about issues. `new` is a new issue that has reached a user. */
+export const ISSUE_EVENTS = ["new", ...REOPEN_REASONS] as const;
+export type IssueEvent = (typeof ISSUE_EVENTS)[number];
+
 /** What the spans of one issue share. An absent value is NO_VALUE, as in filters. */
 export interface IssueGroup {
   cause: CauseKey;

@@ -37,6 +37,7 @@ function toChannel(settings: Settings, row: ChannelRow): Channel {
     enabled,
     target,
     settings: row.settings,
+    issue_events: row.issue_events,
     last_error,
     last_delivered_at,
     held_since,
@@ -85,7 +86,7 @@ function newSecret(type: ChannelType): string | null {
 export function createChannel(
   scope: QueryScope,
   settings: Settings,
-  { type, name, enabled, add_to_rules, ...config }: ChannelBody,
+  { type, name, enabled, issue_events, add_to_rules, ...config }: ChannelBody,
 ): Promise<SavedChannel> {
   return changeAlerting(scope, async (store) => {
     checkRoom(await listChannelRows(store), MAX_CHANNELS, "channels");
@@ -94,6 +95,7 @@ export function createChannel(
       type,
       name,
       enabled,
+      issue_events,
       ...columnsFor(settings, type, config as ChannelConfig, secret),
     });
     if (add_to_rules) await addChannelToRules(store, row.id);
@@ -121,10 +123,10 @@ export function editChannel(
 ): Promise<SavedChannel> {
   return changeAlerting(scope, async (store) => {
     const row = found(await findChannelRow(store, id), "channel");
-    const { name = row.name, enabled = row.enabled, rotate_secret, type = row.type, ...given } = patch;
+    const { name = row.name, enabled = row.enabled, issue_events, rotate_secret, type = row.type, ...given } = patch;
     if (type !== row.type)
       throw invalidFields([{ field: "type", message: "A channel's type cannot change. Add another channel." }]);
-    let changes: Partial<ChannelRow> = { name, enabled };
+    let changes: Partial<ChannelRow> = { name, enabled, issue_events };
     let secret: string | null = null;
     if (rotate_secret || Object.keys(given).length > 0) {
       const before = unsealChannel(settings, row);

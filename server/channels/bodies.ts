@@ -1,9 +1,14 @@
 import { z } from "zod";
 import { CHANNEL_TYPES } from "@/lib/alerts/channel-kinds";
+import { issueEventsField } from "@/lib/alerts/schemas/channel";
 import { typedLine } from "@/lib/alerts/schemas/fields";
 import { CHANNEL_SENDERS } from ".";
 
-const common = { name: typedLine("the channel a name", 120), enabled: z.boolean("Use true or false.").optional() };
+const common = {
+  name: typedLine("the channel a name", 120),
+  enabled: z.boolean("Use true or false.").optional(),
+  issue_events: issueEventsField.optional(),
+};
 
 const addToRules = z.boolean("Use true or false.").optional().describe("Also adds it to every existing rule");
 
@@ -21,6 +26,7 @@ export const channelPatch = z
   .looseObject({
     name: common.name.optional(),
     enabled: common.enabled,
+    issue_events: common.issue_events,
     rotate_secret: z.boolean("Use true or false.").optional().describe("Gives a webhook a new signing secret"),
   })
   .describe("Any field of the channel's type. A secret that is left out is kept");

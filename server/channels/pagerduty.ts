@@ -14,7 +14,8 @@ const schema = z.strictObject({
 
 const SUMMARY_LENGTH = 1024;
 
-function trigger({ title, lines, links, data, timestamp }: AlertMessage): object {
+function trigger({ title, lines, links, data, news, timestamp }: AlertMessage): object {
+  const facts = data ?? news;
   return {
     event_action: "trigger",
     client: "Lastword",
@@ -22,12 +23,12 @@ function trigger({ title, lines, links, data, timestamp }: AlertMessage): object
     links: links.map(({ label, url }) => ({ href: url, text: label })),
     payload: {
       summary: clip(`${title}. ${lines[0]}`, SUMMARY_LENGTH),
-      source: data ? `Lastword, project ${data.project}` : "Lastword",
-      severity: data?.severity ?? "info",
+      source: facts ? `Lastword, project ${facts.project}` : "Lastword",
+      severity: data?.severity ?? (news ? "warning" : "info"),
       timestamp,
       class: data?.cause ?? undefined,
       component: data?.group ?? undefined,
-      custom_details: { message: lines.join("\n"), ...data },
+      custom_details: { message: lines.join("\n"), ...facts },
     },
   };
 }
@@ -45,7 +46,7 @@ export const PAGERDUTY: ChannelSender<z.infer<typeof schema>> = {
     if (message.type !== "alert.resolved") {
       const triggered = await post(trigger(message));
       // A test closes the page that it opens.
-      if (message.type === "alert.firing" || !triggered.ok) return triggered;
+      if (message.type !== "alert.test" || !triggered.ok) return triggered;
     }
     return post({ event_action: "resolve" });
   },

@@ -12,8 +12,8 @@ export const WEBHOOK: ChannelSender<{ url: string }> = {
   secrets: ["url"],
   target: hostOf,
   async send({ url }, { id, message, secret, now }, network): Promise<SendResult> {
-    const { type, timestamp, data, lines } = message;
-    const body = JSON.stringify({ type, timestamp, data: data ?? { summary: lines.join(" ") } });
+    const { type, timestamp, data, news, lines } = message;
+    const body = JSON.stringify({ type, timestamp, data: data ?? news ?? { summary: lines.join(" ") } });
     const reply = await postJson(url, body, network, {
       "webhook-id": id,
       "webhook-timestamp": String(Math.floor(+now / 1000)),

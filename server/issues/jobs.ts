@@ -5,9 +5,11 @@ import { HOUR_MS } from "@/lib/base/time";
 import type { Project } from "@/lib/model/project";
 import type { Job } from "../jobs/scheduler";
 import type { Runtime } from "../runtime/runtime";
+import { announceIssues } from "./announce";
 import { watchIssues } from "./watch";
 
-export function issueJobs({ db, settings }: Runtime): Job[] {
+export function issueJobs(runtime: Runtime): Job[] {
+  const { db, settings } = runtime;
   const projects = (): Promise<Project[]> => listProjects(db);
   return [
     { name: "open issues", everyMs: 1000, run: () => syncIssues(db) },
@@ -15,6 +17,11 @@ export function issueJobs({ db, settings }: Runtime): Job[] {
       name: "watch handled issues",
       everyMs: settings.alertIntervalSeconds * 1000,
       run: async (now) => watchIssues(db, await projects(), now),
+    },
+    {
+      name: "announce issues",
+      everyMs: settings.alertIntervalSeconds * 1000,
+      run: (now) => announceIssues(runtime, now),
     },
     {
       name: "prune issues",

@@ -1,12 +1,14 @@
 import { expect, test } from "vitest";
 import { syncIssues } from "@/db/counts/sync-issues";
 import { listIssues } from "@/db/issues/list";
+import { readRecurrence } from "@/db/issues/recurrence";
 import { findIssue, listActivity } from "@/db/issues/store";
 import { MINUTE_MS } from "@/lib/base/time";
 import { progressSentence } from "@/lib/issues/verdict";
 import { filterWith } from "@/lib/model/filter";
 import { createTestIngest } from "@/testing/ingest";
 import { call, span } from "@/testing/spans";
+import { editDetails } from "./details";
 import { actOnIssue, readProgress, undoLastChange } from "./triage";
 import { watchIssues } from "./watch";
 
@@ -35,8 +37,12 @@ async function incident(releases = ["v41", "v42"]) {
     time,
     traffic,
     send: base.send,
-    act: async (minute, action) => actOnIssue(at(minute), await issue(), action, "Ann"),
-    undo: async (minute) => undoLastChange(at(minute), await issue(), "Ann"),
+    act: async (minute, action, actor = "Ann", seen = undefined) =>
+      actOnIssue(at(minute), await issue(), action, actor, seen),
+    undo: async (minute, seen = undefined) => undoLastChange(at(minute), await issue(), "Ann", seen),
+    issue,
+    edit: (body) => editDetails(base, id, body),
+    before: async (minute) => readRecurrence(at(minute), filterWith(), await issue(), await listActivity(base, id)),
     progress: async (minute) => progressSentence(await readProgress(at(minute), await issue()), false),
     activity: async () => (await listActivity(base, id)).map(({ actor, triage }) => `${actor}: ${triage.state}`),
     async state(minute) {
@@ -134,4 +140,43 @@ test.each([
   expect([await state(1), await progress(1)]).toEqual(["resolved", "No traffic since, too few calls to tell"]);
   await traffic(2, 40, 40);
   expect(await state(3)).toBe("regressed");
+});
+
+test("a stale page neither undoes nor overrides someone else's later change", async () => {
+  const { act, undo, issue, state } = await incident();
+  await act(0, { state: "resolved", fix: { kind: "now" } });
+  const { version } = await issue();
+  await act(1, { state: "ignored", until: null }, "Bob");
+  await expect(undo(2, version)).rejects.toThrow("Bob has changed it since. It is now ignored.");
+  await expect(undo(2)).rejects.toThrow("The last change was made by Bob.");
+  await expect(act(2, { state: "open" }, "Ann", version)).rejects.toThrow("Bob has changed it since.");
+  expect(await state(3)).toBe("ignored");
+  expect([await undo(4, (await issue()).version), await state(4)]).toEqual([true, "resolved"]);
+});
+
+test("details are changed one by one, and not over someone else's edit", async () => {
+  const { edit, issue } = await incident();
+  const was = { owner: null, ticket_url: null, note: null };
+  await edit({ owner: "Ann", note: "Looking", was });
+  await edit({ ticket_url: "https://tracker.example/1", was });
+  await expect(edit({ note: "Mine", was })).rejects.toThrow("Someone has changed the note");
+  await edit({ owner: null });
+  expect(await issue()).toMatchObject({ owner: null, ticketUrl: "https://tracker.example/1", note: "Looking" });
+});
+
+test("an issue knows its earlier bursts, and the fixes that did not hold", async () => {
+  const { act, traffic, state, before, time } = await incident();
+  expect(await before(0)).toEqual({ bursts: [], fixes: [] });
+  await traffic(-12 * 24 * 60, 25, 50, "v30");
+  await act(0, { state: "resolved", fix: { kind: "release", release: "v43" } });
+  await traffic(100, 0, 300, "v43");
+  await traffic(280, 40, 40, "v43");
+  expect(await state(281)).toBe("regressed");
+  expect(await before(282)).toMatchObject({
+    bursts: [
+      { bad: 30, total: 100 },
+      { bad: 25, total: 50 },
+    ],
+    fixes: [{ actor: "Ann", fix: { release: "v43" }, resolvedAt: time(0) }],
+  });
 });

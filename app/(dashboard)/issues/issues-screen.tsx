@@ -1,4 +1,4 @@
-import { ChevronLeft, ChevronRight } from "lucide-react";
+import { Bell, BellOff, ChevronLeft, ChevronRight } from "lucide-react";
 import { type ReactElement, type ReactNode, Suspense } from "react";
 import { RangeControl } from "@/components/causes/controls";
 import { TermsNote } from "@/components/causes/filter-note";
@@ -10,16 +10,18 @@ import { NoIssues } from "@/components/issues/no-issues";
 import { ButtonLink } from "@/components/ui/button";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { RefreshOnReturn } from "@/components/ui/refresh-on-return";
+import { listChannelRows } from "@/db/alerts/channels";
 import { callMetrics } from "@/db/counts/call-counts";
 import { listIssues } from "@/db/issues/list";
 import { hasCalls } from "@/db/traces/arrivals";
 import { hasRole } from "@/lib/access/roles";
-import { formatNumber } from "@/lib/base/format";
+import { formatCount, formatNumber } from "@/lib/base/format";
 import { ISSUES_PER_PAGE, type IssueListState, issueListHref, parseIssueList } from "@/lib/issues/list-state";
 import type { Issue, IssueState } from "@/lib/issues/types";
 import { resolvedLabel } from "@/lib/issues/words";
 import { denominatorOf } from "@/lib/model/filter";
 import { withTerms } from "@/lib/model/filter-terms";
+import { href } from "@/lib/model/links";
 import type { RequestScope } from "@/server/access/request-scope";
 import { readProgress } from "@/server/issues/triage";
 import { firstRunScreen } from "../first-run-screen";
@@ -73,6 +75,17 @@ async function Empty({ scope, list }: { scope: RequestScope; list: IssueListStat
   return <NoIssues list={list} calls={calls} notReported={counts.not_reported} />;
 }
 
+/** Says whether anyone hears of new and reopened issues, and leads to where that is set. */
+async function Notified({ scope }: { scope: RequestScope }): Promise<ReactNode> {
+  const told = (await listChannelRows(scope)).filter(({ enabled, issue_events }) => enabled && issue_events.length > 0);
+  return (
+    <ButtonLink href={href("/alerts/channels", scope.project.slug)} variant="ghost">
+      {told.length > 0 ? <Bell /> : <BellOff />}
+      {told.length > 0 ? `Notifies ${formatCount(told.length, "channel")}` : "Notifies nobody"}
+    </ButtonLink>
+  );
+}
+
 export async function issuesScreen(scope: RequestScope): Promise<ReactNode> {
   const list = parseIssueList(scope.project.slug, scope.query);
   const { project, filter } = list;
@@ -88,7 +101,12 @@ export async function issuesScreen(scope: RequestScope): Promise<ReactNode> {
       <PageHeader
         title="Issues"
         description="Bad endings and failures, by cause and by where they happen."
-        actions={<RangeControl time={filter.time} />}
+        actions={
+          <>
+            <Notified scope={scope} />
+            <RangeControl time={filter.time} />
+          </>
+        }
       />
       <HandledRows key={+scope.now}>
         <div className="-mt-3 flex flex-col gap-3">

@@ -17,6 +17,7 @@ import type {
 import type { Attempt } from "@/lib/alerts/schemas/channel";
 import type { Explanation, Figures } from "@/lib/alerts/schemas/incident";
 import type { Measurement, Rule } from "@/lib/alerts/schemas/rule";
+import type { IssueEvent } from "@/lib/issues/types";
 import type { CauseKey } from "@/lib/outcome/names";
 
 // Names and times are as in the API, so that a row needs no translating.
@@ -35,6 +36,7 @@ export const channels = pgTable("channels", {
   target: text().notNull(),
   settings: jsonb().$type<Record<string, unknown>>().notNull(),
   sealed: text().notNull(),
+  issue_events: text().array().$type<IssueEvent[]>().notNull().default([]),
   failures: integer().notNull().default(0),
   last_error: text(),
   last_delivered_at: isoTime(),

@@ -1,5 +1,5 @@
 import { bigint, boolean, integer, jsonb, pgTable, text, timestamp } from "drizzle-orm/pg-core";
-import type { Triage } from "@/lib/issues/types";
+import type { IssueEvent, Triage } from "@/lib/issues/types";
 import type { CauseKey } from "@/lib/outcome/names";
 
 export const issues = pgTable("issues", {
@@ -14,6 +14,7 @@ export const issues = pgTable("issues", {
   hasSteps: boolean().notNull(),
   triage: jsonb().$type<Triage>().notNull(),
   version: integer().notNull(),
+  news: text().$type<IssueEvent>(),
   owner: text(),
   ticketUrl: text(),
   note: text(),

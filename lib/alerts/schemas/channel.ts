@@ -1,15 +1,22 @@
 import { z } from "zod";
+import { ISSUE_EVENTS } from "@/lib/issues/types";
 import { CHANNEL_TYPES } from "../channel-kinds";
 import { DELIVERY_STATES, MESSAGE_TYPES } from "../names";
 import { isoTime, oneOf } from "./fields";
 
 export const MAX_CHANNELS = 100;
 
+export const issueEventsField = z
+  .array(oneOf(ISSUE_EVENTS), `Give a list of: ${ISSUE_EVENTS.join(", ")}.`)
+  .max(ISSUE_EVENTS.length, "Name each at most once.")
+  .describe("What it is told about issues. new: a new issue has reached a user");
+
 export const channelSchema = z.object({
   id: z.uuid(),
   type: z.enum(CHANNEL_TYPES),
   name: z.string(),
   enabled: z.boolean(),
+  issue_events: issueEventsField,
   target: z.string().describe("Where it sends, without anything secret"),
   settings: z.record(z.string(), z.unknown()).describe("The fields that are not secret"),
   health: z
@@ -41,6 +48,7 @@ export const deliverySchema = z.object({
   channel_id: z.uuid(),
   channel_name: z.string(),
   incident_id: z.uuid().nullable(),
+  issue_id: z.string().nullable().describe("Set when it is about one issue"),
   type: z.enum(MESSAGE_TYPES),
   title: z.string(),
   state: z.enum(DELIVERY_STATES),

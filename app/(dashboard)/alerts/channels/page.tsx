@@ -28,7 +28,7 @@ export default async function ChannelsPage({ searchParams }: { searchParams: Sea
         <ChannelList project={project} role={scope.role} channels={channels} rules={rules} />
       ) : (
         <EmptyState icon={<Send />} title="No channels yet">
-          Alerts can go to a signed webhook, Slack, PagerDuty, email, Discord or Teams.
+          Alerts, and new or reopened issues, can go to a signed webhook, Slack, PagerDuty, email, Discord or Teams.
           {!isAdmin && " An admin of this project can add one."}
         </EmptyState>
       )}

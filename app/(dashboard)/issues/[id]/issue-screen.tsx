@@ -98,7 +98,7 @@ export async function issueScreen(scope: RequestScope, found: Issue): Promise<Re
       <div className="-mt-3 flex flex-col gap-3">
         <IssueDetailsPanel
           issue={{ ...target, owner, ticketUrl, note }}
-          owners={scope.caller.kind === "user" ? [...new Set([scope.actor, ...owners])] : owners}
+          owners={scope.caller.kind === "person" ? [...new Set([scope.actor, ...owners])] : owners}
           canEdit={canTriage}
         />
         <IssueStatus
