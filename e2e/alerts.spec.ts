@@ -236,7 +236,7 @@ test("an open editor keeps a channel that was added meanwhile, and a group's sil
   project,
   receiver,
 }) => {
-  await project.send(calls(5));
+  await project.send(calls(25));
   const fields = { name: "Cut-offs", metric: "truncated_rate", threshold: 0.1, group_by: "service" };
   const rule = await create(request, project, "alert-rules", fields);
   await page.goto(project.url(`/alerts/rules/${rule.id}`));

@@ -2,6 +2,7 @@ import { DAY_MS, type TimeWindow } from "@/lib/base/time";
 import { compareRates } from "@/lib/stats/compare";
 import { doubled } from "@/lib/stats/proportion";
 import type { Totals } from "./measurement";
+import type { Rule } from "./schemas/rule";
 import type { Condition } from "./verdict";
 
 // Whether a breach is news, for a rule with `only_if_unusual`.
@@ -26,11 +27,18 @@ function between(from: number, to: number): TimeWindow {
   return { from: new Date(from), to: new Date(to) };
 }
 
+/** How far back calls can make a rule fire, which is how long a resolution by hand must be remembered. */
+export function reachOf(rule: Pick<Rule, "metric" | "only_if_unusual">, window: TimeWindow): TimeWindow {
+  if (!rule.only_if_unusual || rule.metric !== "silence") return window;
+  return between(+window.from - WINDOWS_BACK * (+window.to - +window.from), +window.to);
+}
+
 /** Calls came in each of the last few windows, up to where they stopped. */
-function* wasSteady(from: number, length: number): Inquiry<boolean> {
+function* wasSteady(from: number, length: number, countsFrom: number): Inquiry<boolean> {
   const least = STEADY_WINDOWS * STEADY_CALLS;
-  // Settles an idle project with one question.
-  if ((yield between(from - WINDOWS_BACK * length, from)).count < least) return false;
+  // Settles an idle project with one question, and a stop that someone has resolved by hand.
+  const since = Math.max(from - WINDOWS_BACK * length, countsFrom);
+  if (since >= from || (yield between(since, from)).count < least) return false;
   let [windows, calls] = [0, 0];
   for (let back = 0; back < WINDOWS_BACK; back++) {
     const { count } = yield between(from - (back + 1) * length, from - back * length);
@@ -66,9 +74,10 @@ function isWellAbove({ threshold }: Condition, now: Counts, usual: Counts): bool
   return rate > doubled(usualRate) && rate >= Math.min(1, usualRate + threshold);
 }
 
-export function* isUnusual(rule: Condition, window: TimeWindow, now: Counts): Inquiry<boolean> {
+export function* isUnusual(rule: Condition, window: TimeWindow, now: Counts, countsFrom = 0): Inquiry<boolean> {
   const [from, length] = [+window.from, +window.to - +window.from];
-  if (rule.metric === "silence") return (yield* wasSteady(from, length)) && !(yield* isQuietTime(from, length));
+  if (rule.metric === "silence")
+    return (yield* wasSteady(from, length, countsFrom)) && !(yield* isQuietTime(from, length));
   const usual = yield* usualBefore(rule, window);
   if (!usual || !isWellAbove(rule, now, usual)) return false;
   const [one, other] = [

@@ -7,6 +7,7 @@ import { listProjects } from "@/db/projects/projects";
 import { advanceGroups, type GroupStep, groupsToTrack, type Reading } from "@/lib/alerts/groups";
 import { ruleStateOf } from "@/lib/alerts/machine";
 import { windowAt } from "@/lib/alerts/measurement";
+import { reachOf } from "@/lib/alerts/unusual";
 import { doubtOf } from "@/lib/alerts/verdict";
 import { MINUTE_MS, type TimeWindow } from "@/lib/base/time";
 import { safeError } from "../runtime/safe-error";
@@ -30,7 +31,7 @@ function toSaved(rule: RuleRow, steps: GroupStep[], window: TimeWindow, error: s
     reading: worst?.measurement
       ? { ...worst.measurement, group: worst.group, cannot_judge: doubtOf(rule, worst.verdict, worst.measurement) }
       : null,
-    groups: groupsToTrack(steps, window),
+    groups: groupsToTrack(steps, reachOf(rule, window)),
   };
 }
 

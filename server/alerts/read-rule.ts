@@ -50,7 +50,8 @@ async function readUnusual(
     return step.value;
   }
   if (alert) return (await answer(isBackToUsual(rule, windowOf(alert.at_firing), measurement))) ? "good" : "bad";
-  return (await answer(isUnusual(rule, windowOf(measurement), measurement))) ? "bad" : "unknown";
+  const countsFrom = rule.groups.find((one) => one.group === group)?.countsFrom;
+  return (await answer(isUnusual(rule, windowOf(measurement), measurement, countsFrom))) ? "bad" : "unknown";
 }
 
 /** For a group that was resolved by hand less than a window ago. */

@@ -5,6 +5,7 @@ import { startAlertingTest } from "@/testing/alerting";
 import { createTestIngest } from "@/testing/ingest";
 import { call, span } from "@/testing/spans";
 import { previewRule } from "./history";
+import { editIncident } from "./incidents";
 import { addRecommendedRules } from "./rules";
 
 const ingest = await createTestIngest();
@@ -108,6 +109,43 @@ test("steady traffic that stops pages once, however long it stays away, and reso
   await t.send(5);
   await t.settle();
   expect(t.heard()).toEqual(["firing Traffic stopped", "resolved Traffic stopped"]);
+});
+
+test("a stop that was resolved by hand does not page again", async () => {
+  const t = await start();
+  await t.steady(120, 35);
+  await t.tick();
+  await editIncident(
+    t.scope,
+    t.context.settings,
+    t.receiver.received[0].json.data.incident_id,
+    { state: "resolved" },
+    null,
+  );
+  for (let round = 0; round < 8; round++) await t.tick(1900);
+  expect(t.heard()).toEqual(["firing Traffic stopped", "resolved Traffic stopped"]);
+});
+
+test("an outage that spoils agents' runs makes one page and one all-clear, though the runs recover later", async () => {
+  const t = await start();
+  for (let minute = 0; minute < 60; minute += 4) {
+    const runs = Array.from({ length: 12 }, (_, index) => {
+      const failed = minute >= 8 && minute < 20 && index < 10;
+      const parent = span({ start: +t.scope.now - 5000, durationMs: 4000, failed });
+      const steps = [0, 1000].map((at) =>
+        call({ parent, start: parent.start + at, durationMs: 900, finish: "tool_calls" }),
+      );
+      return [
+        parent,
+        ...steps,
+        call({ parent, start: parent.start + 2000, durationMs: 900, ...(failed && OVERLOADED) }),
+      ];
+    });
+    await t.scope.send(runs.flat());
+    await t.tick(240);
+  }
+  expect(t.heard()).toEqual(["firing Error rate", "resolved Error rate"]);
+  expect(await t.rule("Bad run rate")).toMatchObject({ state: "ok" });
 });
 
 const DAY = DAY_MS / MINUTE_MS;

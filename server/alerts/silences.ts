@@ -2,9 +2,11 @@ import { findRule, listRules, trackedGroups } from "@/db/alerts/rules";
 import { insertSilence, listSilences } from "@/db/alerts/silences";
 import { changeAlerting, type Store } from "@/db/alerts/store";
 import type { QueryScope } from "@/db/core/scope";
+import { listRenames } from "@/db/counts/renames";
 import type { Rule } from "@/lib/alerts/schemas/rule";
 import { LONGEST_SILENCE_MINUTES, type Silence, type SilenceBody } from "@/lib/alerts/schemas/silence";
 import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
+import { plainName } from "@/lib/model/renames";
 import { invalidFields } from "../api/problem";
 import { checkRoom } from "./checks";
 import { createMeter } from "./meter";
@@ -26,7 +28,7 @@ function endOf({ minutes, ends_at }: SilenceBody, now: Date): Date {
   return end;
 }
 
-/** Those that had calls lately, and those that are firing without any. */
+/** Those that had calls lately, by their former names too, and those that are firing without any. */
 async function groupsOf(scope: QueryScope, rules: Rule[]): Promise<string[]> {
   const window = { from: floorTo(+scope.now - GROUP_DAYS * DAY_MS, HOUR_MS), to: scope.now };
   const meter = createMeter(scope);
@@ -36,7 +38,11 @@ async function groupsOf(scope: QueryScope, rules: Rule[]): Promise<string[]> {
     groups.push([...(await meter.byGroup({ ...rule, metric, window })).keys()]);
     groups.push((await trackedGroups(scope, rule.id)).map(({ group }) => group));
   }
-  return [...new Set(groups.flat())].sort();
+  const names = groups.flat();
+  const renames = rules.some(({ group_by }) => group_by === "operation")
+    ? await listRenames(scope, names.map(plainName))
+    : [];
+  return [...new Set([...names, ...renames.map(({ former }) => former)])].sort();
 }
 
 /** The group as its sender spells it. A name that matches none would silence nothing, while seeming to. */

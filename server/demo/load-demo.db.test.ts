@@ -9,6 +9,7 @@ import { ensureDemoProject } from "@/db/projects/demo-project";
 import { createProject, findProject } from "@/db/projects/projects";
 import { setServerRetention } from "@/db/projects/server-retention";
 import { whatChanged } from "@/db/what-changed/changes";
+import { missingRecommendations } from "@/lib/alerts/recommended";
 import { HOUR_MS } from "@/lib/base/time";
 import { parseFilter } from "@/lib/model/filter";
 import { CHIPS } from "@/lib/outcome/names";
@@ -38,7 +39,7 @@ test("the demo fills once, shows every chip and the incident, and trickles on", 
   );
 
   await evaluateRules({ ...runtime, settings: { ...runtime.settings, alertIntervalSeconds: 15 } }, now);
-  expect(await listRules(scope)).toHaveLength(CHIPS.length);
+  expect(missingRecommendations(await listRules(scope))).toEqual([]);
   expect((await listOpenIncidents(scope)).map(({ cause }) => cause)).toContain("output_truncated");
 
   const later = new Date(+now + HOUR_MS / 2);
