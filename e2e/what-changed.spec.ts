@@ -1,4 +1,4 @@
-import { call, expect, expectAccessible, type TestSpan, test } from "./support/test";
+import { call, expect, expectAccessible, span, type TestSpan, test } from "./support/test";
 
 /** 400 calls over 100 minutes. For the last 40, release v42 gives summarize a lower limit, and half are cut off. */
 function loweredLimit(): TestSpan[] {
@@ -136,3 +136,30 @@ test("a cut-off's fix page has the overview's figures, and counts a Likely trunc
   await expect(page.getByText("Not counted: 1 call marked Likely truncated")).toBeVisible();
   await expect(page.getByRole("region", { name: "Diagnosis" })).not.toContainText(/\b41 (of|cut)/);
 });
+
+for (const titleLimit of [32, 256]) {
+  test(`a lowered limit is told from that of a title call, ${titleLimit}`, async ({ page, project }) => {
+    const now = Date.now();
+    const requests = Array.from({ length: 200 }, (_, position) => {
+      const [start, isLate] = [now - (204 - position) * 30_000, position >= 140];
+      const resource = { "service.name": "docs", "service.version": isLate ? "v42" : "v41" };
+      const parent = span({ name: "summarize", start, durationMs: 4000, resource });
+      const answer = (afterMs: number, limit: number, length: number) =>
+        call({
+          parent,
+          start: start + afterMs,
+          finish: length >= limit ? "length" : "stop",
+          attributes: { "gen_ai.request.max_tokens": limit, "gen_ai.usage.output_tokens": Math.min(limit, length) },
+        });
+      return [parent, answer(0, isLate ? 256 : 1024, 180 + ((position * 37) % 300)), answer(2000, titleLimit, 9)];
+    });
+    await project.send(requests.flat());
+    await page.goto(project.url("/"));
+    const changed = page.locator("#what-changed");
+    await expect(changed).toContainText(CLAIM);
+    await changed.getByRole("link", { name: "How to fix" }).first().click();
+    await expect(page.getByRole("region", { name: "Diagnosis" }).getByRole("heading")).toHaveText(
+      "The limit was lowered from 1024 to 256 in release v42",
+    );
+  });
+}

@@ -34,14 +34,17 @@ async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallS
       and ${entryCondition ?? sql`true`}`;
   // Under `at=end` the whole analysis places a call at its end, as the counts and the links do.
   const startMs = sql`floor(date_part('epoch', ${entryTime(sql, selection)}) * 1000)`;
-  // A run is judged by the input that it began with. Its sum grows with a loop, and would be blamed for one.
-  const firstInput = sql`(
-    select c.input_tokens from entries c
+  const ofFirstCall = (value: Fragment): Fragment => sql`(
+    select ${value} from entries c
     where c.trace_id = e.trace_id and c.project_id = e.project_id and c.series_id <> e.series_id and c.input_tokens is not null
       and c.start_time between e.start_time and ${entryTime(sql, { at: "end" })}
     order by c.start_time limit 1)`;
-  const [inputTokens, durationMs] =
-    unit === "run" ? [firstInput, sql`e.trace_duration_ms`] : [sql`e.input_tokens`, sql`e.duration_ms`];
+  // A run is judged by the input that it began with. Its sum grows with a loop, and would be blamed for one.
+  const sizes =
+    unit === "run"
+      ? sql`${ofFirstCall(sql`c.input_tokens`)} as "inputTokens", e.trace_duration_ms as "durationMs",
+          ${ofFirstCall(sql`(select model from series where id = c.series_id)`)} as "firstModel"`
+      : sql`e.input_tokens as "inputTokens", e.duration_ms as "durationMs"`;
 
   return {
     counts: (window, bucketMs): Promise<SeriesCounts[]> =>
@@ -53,8 +56,8 @@ async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallS
       const slices = windows.map((window) => sql`(${inWindow(sql, selection, window)})`);
       return await sql<StoredCall[]>`
         select e.series_id as "seriesId", replace(e.trace_id::text, '-', '') as "traceId", encode(e.span_id, 'hex') as "spanId",
-          ${startMs} as "startMs", ${durationMs} as "durationMs", e.user_id as "user", e.max_tokens as "maxTokens",
-          ${inputTokens} as "inputTokens", e.output_tokens as "outputTokens", e.finish_raw as "finishRaw"
+          ${startMs} as "startMs", ${sizes}, e.user_id as "user", e.max_tokens as "maxTokens",
+          e.output_tokens as "outputTokens", e.finish_raw as "finishRaw"
         ${entriesIn({ from: first.from, to: last.to })} and (${joined(sql, slices, "or")})
           and ${seriesIds ? sql`e.series_id = any(${seriesIds}::bigint[])` : sql`true`} and ${user === undefined ? sql`true` : sql`e.user_id = ${user}`}
         limit ${limit}`;

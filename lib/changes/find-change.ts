@@ -120,6 +120,7 @@ async function explain(source: CallSource, history: History, rise: Rise, now: Da
     examples: examplesOf(
       bad,
       sample.filter((call) => !affected(call)),
+      strata.strata,
     ),
   };
 }

@@ -17,6 +17,7 @@ import type { Comparison, Finding, LinkedRate } from "./types";
 const NUMBERS = ["max_tokens", "input_tokens"] as const;
 /** From this share of its routes' calls, a value has replaced the one before it. Below it, it is a canary. */
 const TAKEN_OVER = 0.6;
+const MOST_LATEST_CALLS = 10;
 
 export type Claim = Omit<Finding, "sentence">;
 
@@ -39,10 +40,10 @@ export function comparer(source: CallSource, filter: TraceFilter, baseline: Time
   };
 }
 
-function hasTakenOver({ parts: [best] }: Suspect): boolean {
+function hasTakenOver({ parts: [best], isPreviousGone }: Suspect): boolean {
   if (!best) return false;
   const { during } = best.stratum;
-  return rateOf(during.filter(best.test)).total >= TAKEN_OVER * rateOf(during).total;
+  return isPreviousGone || rateOf(during.filter(best.test)).total >= TAKEN_OVER * rateOf(during).total;
 }
 
 function replacedBy(suspect: Suspect): string | undefined {
@@ -52,7 +53,7 @@ function replacedBy(suspect: Suspect): string | undefined {
   const { stratum, test } = parts[0];
   const earlier = stratum.before.filter((call) => !test(call));
   // The one that ran last, not the one that ran longest.
-  const latest = earlier.slice(-Math.ceil(earlier.length / 10));
+  const latest = earlier.slice(-Math.min(MOST_LATEST_CALLS, Math.ceil(earlier.length / 10)));
   return commonValues(latest, (call) => valueIn(call, dimension)).find(isNamed);
 }
 

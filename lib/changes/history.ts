@@ -1,6 +1,7 @@
 import { fromKeys } from "@/lib/base/tables";
 import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/base/time";
 import { sumOf } from "@/lib/stats/lists";
+import { poolPassingNames } from "./passing-names";
 import { type CallSource, COUNTED_DIMENSIONS, type CountedValues, type SeriesCounts } from "./source";
 
 const HOURLY_MS = 9 * DAY_MS;
@@ -158,6 +159,8 @@ export function totalBetween(series: CountedSeries[], from: number, to: number):
 /** Reads the counts of a window that starts on a whole hour: by the day, then the hour, and the latest by minutes. */
 export async function readHistory(source: CallSource, window: TimeWindow): Promise<History> {
   const tiers = (await readTiers(source, window)).map((tier) => ({ ...tier, byMinute: bucketsOf(tier, +window.to) }));
+  // The counts by the minute repeat the latest hours.
+  const pooled = poolPassingNames(tiers.slice(0, 2).flatMap(({ series }) => series));
   const distinct = new Map(tiers.flatMap(({ byMinute }) => [...byMinute.values()].map((one) => [one.fromMs, one])));
   const buckets = [...distinct.values()].sort((one, other) => one.fromMs - other.fromMs);
   const history: History = { buckets, cells: [], series: new Map() };
@@ -165,7 +168,7 @@ export async function readHistory(source: CallSource, window: TimeWindow): Promi
   for (const tier of tiers) {
     const positions = new Map([...tier.byMinute].map(([minute, { fromMs }]) => [minute, bucketAt(buckets, fromMs)]));
     for (const read of tier.series) {
-      const series = history.series.get(read.id) ?? addSeries(history, cells, read);
+      const series = history.series.get(read.id) ?? addSeries(history, cells, pooled(read));
       read.minutes.forEach((minute, at) => {
         const position = positions.get(minute);
         if (position === undefined) return;

@@ -11,7 +11,7 @@ import type { Rise } from "./rise";
 import { rateOf, type SampledCall } from "./sample";
 import { ROUTE, segmentTotal } from "./segments";
 import { COUNTED_DIMENSIONS } from "./source";
-import type { Strata } from "./strata";
+import type { Strata, Test } from "./strata";
 import { partsOf, type Suspect, suspectsOf } from "./suspects";
 
 /**
@@ -49,6 +49,8 @@ const [AS_GOOD, WORTH_NAMING] = [0.85, 0.2];
 /** A suspect with less than this share of the best fit cannot come first. */
 const CONTENDER = 0.1;
 const MOST_FINDINGS = 4;
+/** So many calls may lie between a release and a setting that came together. */
+const MOST_STRAYS = 4;
 
 export function badCallsOf({ parts }: Pick<Suspect, "parts">): SampledCall[] {
   return parts.flatMap(({ stratum, test }) => stratum.bad.filter(test));
@@ -104,8 +106,23 @@ function singlesOut({ rise, strata }: RankInput, { dimension, value }: Suspect):
   );
 }
 
+/** Whether a release brought a setting, where the order of their calls tells. It may fit far worse, as it reaches unharmed calls too. */
+function brought(release: string, { parts: [best], previous, isPreviousGone }: Suspect): boolean | undefined {
+  if (!best) return undefined;
+  const { stratum, test } = best;
+  const isReleased: Test = ({ cell }) => cell.dimensions.release === release;
+  const released = stratum.calls.filter(isReleased);
+  const lead = released.slice(0, Math.max(0, released.findIndex(test)));
+  if (isPreviousGone && lead.filter(({ maxTokens }) => maxTokens === previous).length > MOST_STRAYS) return false;
+  const missing = (lead.length * released.filter(test).length) / (released.length - lead.length);
+  const early = stratum.during.filter(test).findIndex(isReleased);
+  return (early >= 0 && Math.max(missing, early) <= MOST_STRAYS) || undefined;
+}
+
 function arrivedWith(first: Suspect, other: Suspect): boolean {
-  if (!first.arrived || !other.arrived || other.fit < AS_GOOD * first.fit) return false;
+  if (!first.arrived || !other.arrived) return false;
+  const wasBrought = other.dimension === "release" ? brought(other.value, first) : undefined;
+  if (!(wasBrought ?? other.fit >= AS_GOOD * first.fit)) return false;
   // A new model brings its provider along, which is no news.
   if (other.dimension === first.dimension || other.dimension === "provider") return false;
   const [own, theirs] = [badCallsOf(first), new Set(badCallsOf(other))];

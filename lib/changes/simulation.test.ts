@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { INCIDENT_KINDS } from "@/testing/simulation/incidents";
 import { incidentDay, isTrueCause, planOf, quietDay } from "@/testing/simulation/scenarios";
 import { changeIn } from "@/testing/simulation/trial";
+import { SHAPES } from "@/testing/simulation/world";
 
 // A slice of e2e/bench/changes.ts, with less traffic.
 const plans = (count: number) => Array.from({ length: count }, (_, number) => planOf("slice", number, 6000));
@@ -14,6 +15,17 @@ test("the true cause comes first in at least 90% of planted incidents", async ()
     if (!isTrueCause(incident, (await changeIn(calls, plan.nowMs))?.findings[0])) missed.push(incident.kind);
   }
   expect(missed.length, missed.join()).toBeLessThanOrEqual(0.1 * incidents.length);
+});
+
+test.each(SHAPES.slice(1))("with %s, a lowered limit is named with its old value and its release", async (shape) => {
+  const missed: string[] = [];
+  for (let round = 0; round < 6; round++) {
+    const plan = planOf("slice", round * INCIDENT_KINDS.length, 3000, shape);
+    const { calls, incident } = incidentDay(plan);
+    const first = (await changeIn(calls, plan.nowMs))?.findings[0];
+    if (!isTrueCause(incident, first)) missed.push(`${incident.says}: ${first?.claim}`);
+  }
+  expect(missed.length, missed.join()).toBeLessThanOrEqual(1);
 });
 
 test("at most 2% of quiet days have a rise", async () => {

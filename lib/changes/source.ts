@@ -42,6 +42,8 @@ export interface StoredCall {
   inputTokens: number | null;
   outputTokens: number | null;
   finishRaw: string | null;
+  /** Of a run: the model of its first call. */
+  firstModel?: string | null;
 }
 
 /** One user's calls, or else one session's or one trace's. */

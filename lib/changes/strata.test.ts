@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { stratify } from "./strata";
 
 const calls = (count, route, startMs, bad, weight = 1) =>
-  Array.from({ length: count }, () => ({ cell: { route }, startMs, bad, weight }));
+  Array.from({ length: count }, () => ({ cell: { route, dimensions: {} }, stored: {}, startMs, bad, weight }));
 const RISE = { fromMs: 10, toMs: 20 };
 
 function fitOfTheClock(sample) {

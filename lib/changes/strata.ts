@@ -1,17 +1,18 @@
 import { groupBy } from "@/lib/base/group-by";
+import { type CallShape, callSites } from "@/lib/model/call-sites";
 import { evidenceOfHigher } from "@/lib/stats/compare";
 import { shareOf } from "@/lib/stats/proportion";
 import type { Bucket } from "./history";
 import { rateOf, type SampledCall } from "./sample";
 
-/** Routes with fewer bad calls in the sample are judged together. */
-const LEAST_ROUTE_BAD_CALLS = 5;
+/** Sites with fewer bad calls in the sample are judged together. */
+const LEAST_SITE_BAD_CALLS = 5;
 /** What a route's own rate costs, so that chance on many routes does not add up to evidence. */
 const ROUTE_COST = 1.5;
 
 export type Test = (call: SampledCall) => boolean;
 
-/** One route's sampled calls. */
+/** The sampled calls of one call site of a route. */
 export interface Stratum {
   calls: SampledCall[];
   before: SampledCall[];
@@ -28,13 +29,26 @@ export interface Strata {
   fitOn(stratum: Stratum, test: Test): number;
 }
 
+function shapeOf({ cell: { dimensions }, maxTokens, inputTokens, stored }: SampledCall): CallShape {
+  const { release, model } = dimensions;
+  return { release, model, limit: maxTokens, input: inputTokens, output: stored.outputTokens };
+}
+
+function bySite(onRoute: SampledCall[]): SampledCall[][] {
+  // Runs stay together: which call had the last word follows from how they ended.
+  if (onRoute[0]?.ending) return [onRoute];
+  const siteOf = callSites(onRoute.map(shapeOf));
+  return [...groupBy(onRoute, (call) => siteOf(shapeOf(call))).values()];
+}
+
 export function stratify(sample: SampledCall[], { fromMs, toMs }: Bucket): Strata {
   const isDuring: Test = ({ startMs }) => startMs >= fromMs && startMs < toMs;
   const bad = sample.filter((call) => call.bad && isDuring(call));
-  const badByRoute = groupBy(bad, ({ cell }) => cell.route);
-  const groups = groupBy(sample, ({ cell: { route } }) =>
-    (badByRoute.get(route)?.length ?? 0) >= LEAST_ROUTE_BAD_CALLS ? route : null,
-  );
+  const sites = [...groupBy(sample, ({ cell }) => cell.route).values()]
+    .flatMap(bySite)
+    .filter((calls) => calls.filter((call) => call.bad && isDuring(call)).length >= LEAST_SITE_BAD_CALLS);
+  const siteOf = new Map(sites.flatMap((calls, site) => calls.map((call) => [call, site] as const)));
+  const groups = groupBy(sample, (call) => siteOf.get(call));
   // A sampled call is one piece of evidence, however many it stands for.
   const scale = Math.max(1, rateOf(bad).bad / Math.max(1, bad.length));
 

@@ -30,7 +30,7 @@ export interface Finding extends Comparison {
   sentence: string;
 }
 
-export interface ExampleCall extends Omit<StoredCall, "seriesId"> {
+export interface ExampleCall extends Omit<StoredCall, "seriesId" | "firstModel"> {
   values: Record<FindingDimension, string | null>;
   outcomes: Outcome[];
   /** Of a run. */

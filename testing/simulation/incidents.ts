@@ -19,6 +19,8 @@ interface Plot extends Tampering {
   dimension: FindingDimension;
   /** Any value will do when unset. */
   value?: string;
+  /** What the finding must also say. */
+  says?: RegExp;
   /** The share of a route's calls that are hit. */
   reach(route: SimulatedRoute): number;
   /** Run once the incident is settled on. */
@@ -37,6 +39,7 @@ const modelShare = ({ models, usualModelShare }: SimulatedRoute, test: (model: S
 function onRoute({ world, route, isOn, hit }: Setting, releaseChance: number, alter: (call: SimulatedCall) => void) {
   const [released, everywhere] = [world.random.chance(releaseChance), world.random.chance(0.5)];
   return {
+    released,
     reach: (other: SimulatedRoute) => Number(other === route),
     change(call: SimulatedCall) {
       if (!isOn(call.startMs)) return;
@@ -57,7 +60,10 @@ const PLOTS: Record<string, (setting: Setting) => Plot | undefined> = {
   "lower limit": (setting) => {
     const limit = setting.route.maxTokens / pick(setting.world.random, [2, 4]);
     const tampering = onRoute(setting, 0.75, (call) => Object.assign(call, { maxTokens: limit }));
-    return { dimension: "max_tokens", value: String(limit), ...tampering };
+    const was = setting.route.maxTokens * (setting.fromMs < setting.route.higherLimitMs ? 1 : 2);
+    const release = tampering.released ? " with release v99" : "";
+    const says = new RegExp(`went from ${was} to ${limit}( for some \\w+)?${release}\\.$`);
+    return { dimension: "max_tokens", value: String(limit), says, ...tampering };
   },
   "broken route, after a harmless release": (setting) => ({
     dimension: "operation",
@@ -92,7 +98,13 @@ const PLOTS: Record<string, (setting: Setting) => Plot | undefined> = {
   "model behaves differently": (setting) => {
     const model = pick(setting.world.random, setting.route.models);
     const reach = (route: SimulatedRoute): number => modelShare(route, (other) => other === model);
-    return { dimension: "model", value: model, reach, ...onCalls(setting, (call) => call.model === model) };
+    return {
+      dimension: "model",
+      value: model,
+      reach,
+      isOfModel: true,
+      ...onCalls(setting, (call) => call.model === model),
+    };
   },
   "model swapped": (setting) => {
     const unused = (Object.keys(MODELS) as SimulatedModel[]).filter((model) => !setting.route.models.includes(model));
@@ -111,6 +123,7 @@ const PLOTS: Record<string, (setting: Setting) => Plot | undefined> = {
     return {
       dimension: "provider",
       value: provider,
+      isOfModel: true,
       reach,
       ...onCalls(setting, ({ model }) => ownModels.includes(model)),
     };
@@ -181,7 +194,8 @@ function drawIncident(world: World, kind: string): PlantedIncident | undefined {
     isOn: (atMs) => atMs >= fromMs && atMs < toMs,
     hit: (call) => Object.assign(call, { risk: call.risk + (1 - call.risk) * risk }),
   });
-  if (!plot) return undefined;
+  // A route whose requests each have a name of their own has none to be blamed by.
+  if (!plot || world.routes.some(({ operation, hasIds }) => hasIds && operation === plot.value)) return undefined;
   let [calls, usual] = [0, 0];
   for (const route of world.routes) {
     for (let atMs = fromMs; atMs < toMs; atMs += MINUTE_MS) {

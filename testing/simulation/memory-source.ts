@@ -1,7 +1,11 @@
 import { groupBy } from "@/lib/base/group-by";
 import { MINUTE_MS, type TimeWindow } from "@/lib/base/time";
 import { type CallSource, COUNTED_DIMENSIONS, type CountedValues, type StoredCall } from "@/lib/changes/source";
+import type { Series } from "@/lib/model/entries";
+import { endingsOf } from "@/lib/model/units";
+import { ValueLimit } from "@/lib/model/value-limit";
 import { outcomeBits } from "@/lib/outcome/bits";
+import type { RunEnding } from "@/lib/outcome/endings";
 import { countBelow } from "@/lib/stats/lists";
 import type { SimulatedCall } from "./traffic";
 import { MODELS } from "./world";
@@ -9,11 +13,15 @@ import { MODELS } from "./world";
 interface Row extends StoredCall {
   dimensions: CountedValues;
   bad: boolean;
+  ending?: RunEnding;
 }
 
-function rowOf(call: SimulatedCall, position: number): Row {
+function rowOf(call: SimulatedCall, position: number, limit: ValueLimit): Row {
   const { route, environment, release, promptVersion, model, bad, startMs, user, maxTokens, inputTokens } = call;
-  const { service, operation } = route;
+  const { ending, firstModel, id, outputTokens = 20 } = call;
+  const { service } = route;
+  const named = { service, operation: id ? `${route.operation}/${id}` : route.operation };
+  const { operation } = id ? limit.apply(named as Series) : named;
   return {
     dimensions: {
       service,
@@ -24,23 +32,27 @@ function rowOf(call: SimulatedCall, position: number): Row {
       model,
       provider: MODELS[model],
     },
-    seriesId: `${operation} ${environment} ${release} ${promptVersion} ${model} ${bad}`,
+    seriesId: `${service} ${operation} ${environment} ${release} ${promptVersion} ${model} ${ending ?? bad}`,
     traceId: String(position),
     spanId: "",
     bad,
+    ending,
+    firstModel,
     startMs,
     user,
     maxTokens,
     inputTokens,
     durationMs: 1200,
-    outputTokens: bad ? maxTokens : 20,
+    outputTokens: bad ? maxTokens : outputTokens,
     finishRaw: bad ? "length" : "stop",
   };
 }
 
-/** Answers the same reads as the database, for `outcome=truncated` and no other filter. */
+/** Answers the same reads as the database, for `outcome=truncated`, or `ending=bad` of runs, and no other filter. */
 export function memorySource(calls: SimulatedCall[]): CallSource {
-  const rows = calls.map(rowOf);
+  // One day's allowance of names, as in a project that has only begun to send.
+  const limit = new ValueLimit([]);
+  const rows = calls.map((call, position) => rowOf(call, position, limit));
   const times = calls.map(({ startMs }) => startMs);
   const firstFrom = (time: Date): number => countBelow(times, +time);
   const within = ({ from, to }: Partial<TimeWindow> & { from: Date }, seriesIds?: string[]): Row[] => {
@@ -51,10 +63,12 @@ export function memorySource(calls: SimulatedCall[]): CallSource {
     counts: async (window, bucketMs) =>
       [...groupBy(within(window), ({ seriesId }) => seriesId)].map(([id, own]) => {
         const buckets = groupBy(own, ({ startMs }) => (Math.floor(startMs / bucketMs) * bucketMs) / MINUTE_MS);
-        const [{ dimensions, bad }] = own;
+        const [{ dimensions, bad, ending }] = own;
         const counts = [...buckets.values()].map(({ length }) => length);
-        const outcomes = outcomeBits([bad ? "truncated" : "ok"]);
-        return { id, ...dimensions, outcomes, matches: bad, minutes: [...buckets.keys()], counts };
+        const outcomes = outcomeBits([
+          bad ? (ending === "step_limit" || ending === "failed" ? ending : "truncated") : "ok",
+        ]);
+        return { id, ...dimensions, outcomes, ending, matches: bad, minutes: [...buckets.keys()], counts };
       }),
     calls: async ({ seriesIds, user, windows, limit }) =>
       windows
@@ -77,7 +91,9 @@ export function memorySource(calls: SimulatedCall[]): CallSource {
         ({ dimensions, user }) =>
           allows(filter.user, user) && COUNTED_DIMENSIONS.every((key) => allows(filter[key], dimensions[key])),
       );
-      return { total: own.length, bad: own.filter(({ bad }) => bad).length };
+      const endings = endingsOf(filter);
+      const matching = own.filter(({ bad, ending }) => (ending ? endings.includes(ending) : bad));
+      return { total: own.length, bad: matching.length };
     },
   };
 }

@@ -2,41 +2,43 @@ import { MINUTE_MS } from "@/lib/base/time";
 import { call, type TestSpan } from "../spans";
 import { INCIDENT_KINDS, type PlantedIncident, plantIncident } from "./incidents";
 import { type SimulatedCall, trafficOf } from "./traffic";
-import { MODELS, makeWorld } from "./world";
+import { MODELS, makeWorld, type Shape } from "./world";
 
 export interface Plan {
   seed: string;
   number: number;
   nowMs: number;
   mostCallsPerDay: number;
+  shape: Shape;
 }
 
 /** Each scenario is asked about at another time of day. */
-export function planOf(seed: string, number: number, mostCallsPerDay: number): Plan {
-  return { seed, number, mostCallsPerDay, nowMs: Date.UTC(2026, 0, 15) + number * 97 * MINUTE_MS };
+export function planOf(seed: string, number: number, mostCallsPerDay: number, shape: Shape = "one-call"): Plan {
+  return { seed, number, mostCallsPerDay, shape, nowMs: Date.UTC(2026, 0, 15) + number * 97 * MINUTE_MS };
 }
 
-export function quietDay({ seed, number, nowMs, mostCallsPerDay }: Plan): SimulatedCall[] {
-  return trafficOf(makeWorld(`${seed} quiet ${number}`, nowMs, mostCallsPerDay));
+export function quietDay({ seed, number, nowMs, mostCallsPerDay, shape }: Plan): SimulatedCall[] {
+  return trafficOf(makeWorld(`${seed} quiet ${number}`, nowMs, mostCallsPerDay, shape));
 }
 
 /** The kinds of incident take turns. */
-export function incidentDay({ seed, number, nowMs, mostCallsPerDay }: Plan): {
+export function incidentDay({ seed, number, nowMs, mostCallsPerDay, shape }: Plan): {
   calls: SimulatedCall[];
   incident: PlantedIncident;
 } {
   for (let attempt = 0; ; attempt++) {
-    const world = makeWorld(`${seed} incident ${number} ${attempt}`, nowMs, mostCallsPerDay);
+    const world = makeWorld(`${seed} incident ${number} ${attempt}`, nowMs, mostCallsPerDay, shape);
     const incident = plantIncident(world, INCIDENT_KINDS[number % INCIDENT_KINDS.length]);
     if (incident) return { incident, calls: trafficOf(world, incident) };
   }
 }
 
 export function isTrueCause(
-  { dimension, value }: PlantedIncident,
-  first?: { dimension: string; value: string },
+  { dimension, value, says }: PlantedIncident,
+  first?: { dimension: string; value: string; claim: string },
 ): boolean {
-  return first?.dimension === dimension && (value === undefined || first.value === value);
+  if (first?.dimension !== dimension || (value !== undefined && first.value !== value)) return false;
+  return says?.test(first.claim) ?? true;
 }
 
 export function spanOf(one: SimulatedCall): TestSpan {
@@ -54,7 +56,7 @@ export function spanOf(one: SimulatedCall): TestSpan {
       "gen_ai.provider.name": MODELS[one.model],
       "gen_ai.request.max_tokens": one.maxTokens,
       "gen_ai.usage.input_tokens": one.inputTokens,
-      "gen_ai.usage.output_tokens": one.bad ? one.maxTokens : 20,
+      "gen_ai.usage.output_tokens": one.bad ? one.maxTokens : (one.outputTokens ?? 20),
       "lastword.prompt_version": one.promptVersion,
       "user.id": one.user,
     },

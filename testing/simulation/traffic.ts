@@ -1,5 +1,8 @@
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
+import type { FindingDimension } from "@/lib/changes/types";
 import type { Random } from "@/lib/demo/random";
+import type { RunEnding } from "@/lib/outcome/endings";
+import { otherCalls, runOf } from "./requests";
 import { between, pick, type SimulatedModel, type SimulatedRoute, spread, type World } from "./world";
 
 export interface SimulatedCall {
@@ -12,6 +15,13 @@ export interface SimulatedCall {
   user: string;
   maxTokens: number;
   inputTokens: number;
+  /** Unless it is cut off. */
+  outputTokens?: number;
+  /** What ends its operation's name. */
+  id?: string;
+  /** Where it stands for a run. */
+  ending?: RunEnding;
+  firstModel?: SimulatedModel;
   /** Its chance of being cut off. */
   risk: number;
   bad: boolean;
@@ -19,12 +29,17 @@ export interface SimulatedCall {
 
 /** What an incident does to the traffic. */
 export interface Tampering {
+  dimension?: FindingDimension;
   change?(call: SimulatedCall): void;
+  /** It reaches every call to a model, and not only each request's main one. */
+  isOfModel?: boolean;
   /** Multiplies a route's traffic. */
   load?(route: SimulatedRoute, atMs: number): number;
 }
 
 const WANDER_MEMORY_MINUTES = 120;
+/** These incidents cut off a run's answer. The others stop it on the way. */
+const OF_THE_ANSWER: Tampering["dimension"][] = ["max_tokens", "model", "provider"];
 
 function normal(random: Random): number {
   return Math.log(random.around(1, 1));
@@ -80,10 +95,31 @@ function bursts(world: World): SimulatedCall[] {
   }).flat();
 }
 
-/** Every call of a world, in order of time. */
-export function trafficOf(world: World, { change, load }: Tampering = {}): SimulatedCall[] {
+/** What is recorded of the request around a main call, which the incident may have hit. */
+function requestOf(
+  world: World,
+  main: SimulatedCall,
+  { dimension, change, isOfModel }: Tampering,
+  isHit: boolean,
+): SimulatedCall[] {
+  const { random, shape } = world;
+  if (shape === "one-call") return [main];
+  const outputTokens = Math.min(main.maxTokens - 1, Math.ceil(random.around(main.route.maxTokens / 5, 0.5)));
+  const call = { ...main, outputTokens, id: main.route.hasIds ? random.hex(12) : undefined };
+  if (shape === "agent-runs") return [runOf(call, isHit && OF_THE_ANSWER.includes(dimension))];
+  const others = otherCalls(world, call);
+  for (const other of others) {
+    if (isOfModel) change?.(other);
+    other.bad = random.chance(other.risk);
+  }
+  return [call, ...others];
+}
+
+/** Every call of a world, or every run, in order of time. */
+export function trafficOf(world: World, tampering: Tampering = {}): SimulatedCall[] {
   const { random, fromMs, nowMs, wander } = world;
-  const calls = bursts(world);
+  const { change, load } = tampering;
+  const calls = bursts(world).flatMap((call) => requestOf(world, call, {}, false));
   const memory = Math.exp(-1 / WANDER_MEMORY_MINUTES);
   for (const route of world.routes) {
     let drift = wander * normal(random);
@@ -95,9 +131,10 @@ export function trafficOf(world: World, { change, load }: Tampering = {}): Simul
         left--
       ) {
         const call = makeCall(world, route, Math.floor(atMs + MINUTE_MS * random.fraction()), Math.exp(drift));
+        const { risk } = call;
         change?.(call);
         call.bad = random.chance(call.risk);
-        calls.push(call);
+        calls.push(...requestOf(world, call, tampering, call.risk > risk));
       }
     }
   }

@@ -6,7 +6,6 @@ import type { SimulatedCall } from "./traffic";
 
 /** What the product says about a scenario over the default range, with its calls read from memory. */
 export function changeIn(calls: SimulatedCall[], nowMs: number): Promise<Change | null> {
-  return findChanges(memorySource(calls), parseFilter("outcome=truncated"), new Date(nowMs)).then(
-    ([change]) => change ?? null,
-  );
+  const filter = parseFilter(calls[0]?.ending ? "ending=bad" : "outcome=truncated");
+  return findChanges(memorySource(calls), filter, new Date(nowMs)).then(([change]) => change ?? null);
 }

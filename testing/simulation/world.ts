@@ -1,5 +1,6 @@
 import { DAY_MS, HOUR_MS } from "@/lib/base/time";
 import { Random } from "@/lib/demo/random";
+import type { RunEnding } from "@/lib/outcome/endings";
 
 export const MODELS = {
   "gpt-large": "openai",
@@ -10,6 +11,23 @@ export const MODELS = {
   "mistral-small": "mistral",
 };
 export type SimulatedModel = keyof typeof MODELS;
+
+/** What an application's requests are like. Agents are asked about by their calls, and by how their runs ended. */
+export const SHAPES = ["one-call", "several-calls", "agent-calls", "agent-runs", "ids-in-names"] as const;
+export type Shape = (typeof SHAPES)[number];
+
+/** A call that a request makes beside its main one, such as for a title, or an agent's step. */
+export interface OtherCall {
+  /** The route's usual one when unset. */
+  model?: SimulatedModel;
+  maxTokens: number;
+  inputTokens: number;
+  outputTokens: number;
+  risk: number;
+  chance: number;
+  mostTimes: number;
+  comesFirst: boolean;
+}
 
 export interface SimulatedRoute {
   service: string;
@@ -27,11 +45,17 @@ export interface SimulatedRoute {
   /** A harmless new prompt version and a harmless higher limit, which may lie in the future. */
   newPromptMs: number;
   higherLimitMs: number;
+  others: OtherCall[];
+  /** Each request's name ends with an id. */
+  hasIds?: boolean;
+  /** How its runs end when they go wrong before their answer. */
+  badEnding?: RunEnding;
 }
 
 /** An application and its users, with everything that goes on in it on a day when nothing is wrong. */
 export interface World {
   random: Random;
+  shape: Shape;
   fromMs: number;
   nowMs: number;
   callsPerHour: number;
@@ -78,11 +102,37 @@ function makeRoute(random: Random, service: string, operation: string, fromMs: n
     inputTokens: spread(random, 300, 8000),
     newPromptMs: between(random, fromMs, nowMs + 6 * DAY_MS),
     higherLimitMs: between(random, fromMs, nowMs + 20 * DAY_MS),
+    others: [],
   };
 }
 
+/** It may share the main call's model, limit or size of input, or have the limit that the main call is lowered to. */
+function makeOther(random: Random, route: SimulatedRoute, isStep: boolean): OtherCall {
+  const maxTokens = pick(random, [isStep ? 4096 : 32, route.maxTokens / 4, route.maxTokens / 2, route.maxTokens]);
+  return {
+    model: random.chance(0.5) ? undefined : pick(random, Object.keys(MODELS) as SimulatedModel[]),
+    maxTokens,
+    inputTokens: route.inputTokens * (random.chance(0.5) ? 1 : spread(random, 0.03, 0.5)),
+    outputTokens: spread(random, 8, maxTokens / 4),
+    risk: spread(random, 0.0002, 0.004),
+    chance: isStep || random.chance(0.6) ? 1 : between(random, 0.2, 0.8),
+    mostTimes: isStep ? random.integer(2, 8) : 1,
+    comesFirst: isStep || random.chance(0.5),
+  };
+}
+
+function shaped(random: Random, route: SimulatedRoute, shape: Shape): SimulatedRoute {
+  if (shape === "one-call") return route;
+  if (shape === "ids-in-names") return { ...route, hasIds: random.chance(0.5) };
+  if (shape === "several-calls") {
+    return { ...route, others: Array.from({ length: random.integer(1, 2) }, () => makeOther(random, route, false)) };
+  }
+  const badEnding = pick(random, ["step_limit", "failed", "truncated"] as const);
+  return { ...route, badEnding, others: [makeOther(random, route, true)] };
+}
+
 /** A quarter of the worlds are a few hundred calls in two or three hours, a quarter have one day's past, and the rest three. */
-export function makeWorld(seed: string, nowMs: number, mostCallsPerDay: number): World {
+export function makeWorld(seed: string, nowMs: number, mostCallsPerDay: number, shape: Shape): World {
   const random = new Random(seed);
   const size = pick(random, ["hours", "day", "days", "days"] as const);
   const spanMs = { hours: between(random, 2, 3) * HOUR_MS, day: DAY_MS, days: 3 * DAY_MS }[size];
@@ -91,7 +141,7 @@ export function makeWorld(seed: string, nowMs: number, mostCallsPerDay: number):
   const services = Array.from({ length: random.integer(1, size === "hours" ? 2 : 5) }, (_, at) => `service-${at}`);
   const routes = services.flatMap((service, at) =>
     Array.from({ length: random.integer(2, size === "hours" ? 3 : 6) }, (_, own) =>
-      makeRoute(random, service, `route-${at}-${own}`, fromMs, nowMs),
+      shaped(random, makeRoute(random, service, `route-${at}-${own}`, fromMs, nowMs), shape),
     ),
   );
   const total = routes.reduce((sum, route) => sum + route.share, 0);
@@ -100,6 +150,7 @@ export function makeWorld(seed: string, nowMs: number, mostCallsPerDay: number):
     Array.from({ length: random.poisson(1 + spanMs / DAY_MS) }, () => between(random, fromMs, nowMs));
   return {
     random,
+    shape,
     fromMs,
     nowMs,
     callsPerHour,

@@ -49,6 +49,46 @@ describe("a lowered limit", () => {
     expect(kinds([...unrecorded, ...after])).toEqual(["limit_too_low"]);
   });
 
+  describe.each([32, 256, 1024])("beside a call with a limit of %i", (limit) => {
+    test.each([
+      ["on another model", (random, own) => answers(1, 9, { ...own, model: "gpt-4o-mini" }, random)],
+      ["on the same model", (random, own) => answers(1, 9, own, random)],
+      [
+        "and a third",
+        (random, own) => [...answers(1, 9, own, random), ...answers(1, 60, { ...own, limit: 4096 }, random)],
+      ],
+      ["that an agent repeats or skips", (random, own) => answers(random.integer(0, 6), 9, own, random)],
+      [
+        "whose answers are of any length",
+        (random, own) => answers(1, Math.min(limit / 3, random.integer(5, 200)), own, random),
+      ],
+    ])("%s", (_, others) => {
+      const random = new Random("beside");
+      const calls = Array.from({ length: 200 }).flatMap((_, position) => {
+        const [release, own] = position < 140 ? ["v41", 1024] : ["v42", 256];
+        const request = [...others(random, { limit, release }), ...answers(1, 330, { limit: own, release }, random)];
+        return request.map((call) => ({ ...call, traceId: `request ${position}` }));
+      });
+      const { diagnoses, suggestion } = fit(calls);
+      expect(diagnoses.map(({ title }) => title)).toEqual(["The limit was lowered from 1024 to 256 in release v42"]);
+      expect(suggestion.limit).toBeGreaterThanOrEqual(1024);
+    });
+  });
+
+  test("is the one that ran last, and not the one that ran longest", () => {
+    const [usual, raised] = [answers(600, 330), answers(80, 330, { limit: 2048 })];
+    const { diagnoses } = fit([...usual, ...raised, ...answers(80, 330, { limit: 256, release: "v2" })]);
+    expect(diagnoses[0].title).toBe("The limit was lowered from 2048 to 256 in release v2");
+  });
+
+  test("is not dated by a stray call in the release before", () => {
+    const harmless = [40, 1, 5].flatMap((count, at) =>
+      answers(count, 100, { limit: at === 1 ? 256 : 1024, release: "v2" }),
+    );
+    const { diagnoses } = fit([...answers(200, 330), ...harmless, ...answers(80, 330, { limit: 256, release: "v3" })]);
+    expect(diagnoses[0].title).toBe("The limit was lowered from 1024 to 256 in release v3");
+  });
+
   test("is found when an old mistake is made again", () => {
     const low = () => answers(80, 330, { limit: 256 });
     expect(kinds([...low(), ...answers(200, 330), ...low()])).toEqual(["limit_lowered"]);

@@ -1,4 +1,5 @@
 import { formatCount, formatNumber, formatPercent, formatRate } from "@/lib/base/format";
+import { callSites } from "@/lib/model/call-sites";
 import { MEANINGS, meaningOf } from "@/lib/outcome/finish-words";
 import { type Growth, growthPast, shareReaching } from "./growth";
 import { type LimitChange, limitAfter, limitBefore } from "./limit-history";
@@ -159,8 +160,15 @@ function unexplained(own: CallRecord[], limit: number | null, room: number, room
   };
 }
 
+/** The calls from the place in the code that made most of the cut ones. */
+function callsLike(cuts: CallRecord[], calls: CallRecord[]): CallRecord[] {
+  const siteOf = callSites(calls);
+  const site = commonest(cuts.map(siteOf))?.value;
+  return calls.filter((call) => siteOf(call) === site);
+}
+
 function fitLongAnswers(evidence: CutOffEvidence): CutOffFit | undefined {
-  const { cuts, calls } = evidence;
+  const { cuts } = evidence;
   const usual = commonest(cuts.map((call) => call.limit));
   if (!usual) return undefined;
   // Some applications work out a limit for each call.
@@ -175,8 +183,11 @@ function fitLongAnswers(evidence: CutOffEvidence): CutOffFit | undefined {
     return first && { diagnoses: [first, ...rest], limit, answers: [] };
   }
 
-  const own = calls.filter((call) => varies || call.limit === limit);
-  const [before, after] = limit === null ? [] : [limitBefore(calls, limit), limitAfter(calls, limit)];
+  const hasLimit = (call: CallRecord): boolean => varies || call.limit === limit;
+  const calls = callsLike(cuts.filter(hasLimit), evidence.calls);
+  const before = limit === null ? undefined : limitBefore(calls, limit);
+  const after = limit === null ? undefined : limitAfter(calls, limit);
+  const own = (before?.since ?? calls).filter(hasLimit);
   const related = new Set([...own, ...(before?.calls ?? []), ...(after?.calls ?? [])]);
   const answers = calls.filter((call) => related.has(call) && (isCut(call) || isComplete(call)));
   const since = new Set(after?.calls);
