@@ -77,7 +77,7 @@ export function IssueDetailsPanel({ canEdit, ...props }: DetailsProps & { canEdi
     <Button
       variant="ghost"
       size="sm"
-      className={isEmpty ? "-ml-2" : ""}
+      className="-ml-2"
       aria-label={isEmpty ? undefined : "Edit the owner, ticket and note"}
     >
       <Pencil />

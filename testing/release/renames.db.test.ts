@@ -68,6 +68,7 @@ beforeAll(async () => {
     insert into series (id, project_id, outcomes, kind, operation) values (1, 1, 0, 'call', 'reply')`;
   await migrate(db, MIGRATIONS);
   await db.writer`update issues set renamed_at = ${new Date(+now - 3_600_000)}`;
+  await db.writer`update issues set owner = 'Ann', note = id`;
   await db.writer`delete from alert_rules`;
   await db.writer`delete from silences`;
   scope = { db, project: await findProject(db, "default"), now };
@@ -107,6 +108,8 @@ test("each part of a split issue has its triage and history, and none is new", a
   ]) {
     const [former, heir] = [await followIssue(scope, formerId), await issueOf(cause, name)];
     expect(heir).toMatchObject({ triage: former.triage, firstSeen: former.firstSeen, formerIds: [formerId], calls: 1 });
+    expect(heir).toMatchObject({ owner: "Ann", note: formerId });
+    expect(await db.writer`select from issues where id = ${heir.id} and news is not null`).toHaveLength(0);
     expect(isNew(heir, now)).toBe(false);
     const history = async ({ id }) =>
       (await listActivity(scope, id)).map(({ time, actor, triage }) => ({ time, actor, triage }));
