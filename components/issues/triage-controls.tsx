@@ -103,7 +103,11 @@ interface TriageControlsProps extends ControlProps {
 export function TriageControls({ releases = [], compact = false, ...props }: TriageControlsProps): ReactNode {
   const form = useApiForm<TriageTarget>({ ...requestTo("", props), method: "PATCH" });
   const [naming, setNaming] = useState(false);
-  const look: ButtonProps = { disabled: form.pending, ...(compact && { variant: "ghost", size: "sm" }) };
+  const look: ButtonProps = {
+    disabled: form.pending,
+    "aria-busy": form.pending,
+    ...(compact && { variant: "ghost", size: "sm" }),
+  };
   const { state } = props.issue;
 
   const item = (label: string, body: () => object): ReactNode => (

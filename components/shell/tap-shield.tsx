@@ -10,15 +10,29 @@ const WATCH_MS = 15_000;
 const RADIUS = { mouse: 6, finger: 28 };
 const PRESS_EVENTS = ["pointerdown", "pointerup", "mousedown", "mouseup", "touchstart", "touchend", "click"];
 
-/** What a press at this point would do. A link that is drawn again is the same link, but a button may be another row's. */
-function actionAt(x: number, y: number, shield: Element): [button: Element | null, label: string] {
-  const top = document.elementsFromPoint(x, y).find((element) => element !== shield);
-  const control = top?.closest("button, a[href]");
-  return [control?.closest("button") ?? null, control?.textContent ?? ""];
+/** Buttons that change something, which they mark by `aria-busy`. Links, tabs, toggles and fields are never held up. */
+const ACTION = "button:is([aria-busy], [type=submit], [role=menuitem]):not([aria-disabled=true])";
+
+interface Spot {
+  x: number;
+  y: number;
+  radius: number;
+}
+
+/** The actions that a press on the spot or at one of its edges would reach. */
+function actionsAt({ x, y, radius }: Spot, shield: Element): Element[] {
+  const points = [-radius, 0, radius].flatMap((offset) => [
+    { left: x + offset, top: y },
+    { left: x, top: y + offset },
+  ]);
+  return points.flatMap(({ left, top }) => {
+    const uppermost = document.elementsFromPoint(left, top).find((element) => element !== shield);
+    return uppermost?.closest(ACTION) ?? [];
+  });
 }
 
 function guardPresses(shield: HTMLElement, signal: AbortSignal): void {
-  let look: (() => void) | undefined;
+  let watched: (Spot & { look(): void }) | undefined;
   let lowering: number | undefined;
 
   function lower(): void {
@@ -26,32 +40,42 @@ function guardPresses(shield: HTMLElement, signal: AbortSignal): void {
   }
 
   function forget(): void {
-    look = undefined;
+    watched = undefined;
     lower();
   }
 
-  function watch({ clientX: x, clientY: y, pointerType, detail }: PointerEvent): void {
-    let seen = actionAt(x, y, shield);
-    if (detail === 0 || !seen.some(Boolean)) return;
+  function watch({ clientX: x, clientY: y, pointerType, detail, target }: PointerEvent): void {
+    if (detail === 0 || !(target as Element).closest("button, a[href]")) return;
     const radius = pointerType === "mouse" ? RADIUS.mouse : RADIUS.finger;
-    Object.assign(shield.style, { left: `${x - radius}px`, top: `${y - radius}px`, padding: `${radius}px` });
+    const spot = { x, y, radius, look };
+    const seen = new Map(actionsAt(spot, shield).map((action) => [action, action.textContent]));
     const until = performance.now() + WATCH_MS;
-    const compare = (): void => {
-      const now = actionAt(x, y, shield);
-      if (now.every((part, index) => part === seen[index])) return;
-      seen = now;
+
+    function look(): void {
+      const arrived = actionsAt(spot, shield).filter((action) => seen.get(action) !== action.textContent);
+      if (arrived.length === 0) return;
+      for (const action of arrived) seen.set(action, action.textContent);
+      Object.assign(shield.style, { left: `${x - radius}px`, top: `${y - radius}px`, padding: `${radius}px` });
       shield.hidden = false;
       clearTimeout(lowering);
       lowering = window.setTimeout(lower, SHIELD_MS);
-    };
-    const eachFrame = (): void => {
-      if (look !== compare) return;
-      compare();
+    }
+
+    function eachFrame(): void {
+      if (watched !== spot) return;
+      look();
       if (performance.now() < until) requestAnimationFrame(eachFrame);
-      else look = undefined;
-    };
-    look = compare;
-    eachFrame();
+      else watched = undefined;
+    }
+
+    watched = spot;
+    requestAnimationFrame(eachFrame);
+  }
+
+  /** A mouse that leaves the spot is aiming anew. */
+  function onMove({ clientX, clientY, pointerType }: PointerEvent): void {
+    if (!watched || pointerType !== "mouse") return;
+    if (Math.max(Math.abs(clientX - watched.x), Math.abs(clientY - watched.y)) > watched.radius) forget();
   }
 
   function onPress(event: Event): void {
@@ -59,7 +83,7 @@ function guardPresses(shield: HTMLElement, signal: AbortSignal): void {
       // Or a dialog would take it for a press outside, and focus would leave its place.
       event.stopImmediatePropagation();
       if (event.type === "mousedown") event.preventDefault();
-    } else if (event.type === "pointerdown") look?.();
+    } else if (event.type === "pointerdown") watched?.look();
     else if (event.type === "click") {
       forget();
       watch(event as PointerEvent);
@@ -68,12 +92,13 @@ function guardPresses(shield: HTMLElement, signal: AbortSignal): void {
 
   const options = { capture: true, signal };
   for (const type of PRESS_EVENTS) window.addEventListener(type, onPress, options);
-  for (const scrolling of ["wheel", "pointercancel"]) window.addEventListener(scrolling, forget, options);
+  for (const movingOn of ["wheel", "pointercancel", "keydown"]) window.addEventListener(movingOn, forget, options);
+  window.addEventListener("pointermove", onMove, options);
   signal.addEventListener("abort", forget);
 }
 
 /**
- * When what was pressed gives way to something else, such as the next row, a dialog or another page, that spot takes
+ * When an action arrives where a press has just been, from the next row, a dialog or another page, that spot takes
  * no press for a moment. So the second half of a double tap never reaches an action that nobody aimed at.
  */
 export function TapShield(): ReactNode {
