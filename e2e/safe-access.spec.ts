@@ -170,8 +170,10 @@ test("a restore ends sessions and links, lists the keys, and holds deliveries", 
   expect(receiver.received).toEqual([]);
 
   await page.getByRole("button", { name: "Resume deliveries" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Resume" }).click();
   await expect.poll(() => receiver.received.map(({ json }) => json.type)).toEqual(["alert.firing"]);
   await expect(page.getByText("held in 1 other project")).toBeVisible();
   await page.getByRole("button", { name: "Resume in every project" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Resume" }).click();
   await expect(page.getByText("other project")).toBeHidden();
 });

@@ -77,6 +77,9 @@ test("retention, a user's deletion and a trace's deletion each leave the list an
   await page.getByLabel("Days", { exact: true }).fill("7");
   await expect(page.getByText("Traces older than 7 days will be deleted")).toBeVisible();
   await expectAccessible(page);
+  await page.getByLabel("Days", { exact: true }).press("Enter");
+  await expect(page.getByLabel("Delete them")).toBeFocused();
+  await page.getByLabel("Delete them").check();
   await page.getByRole("button", { name: "Save and delete older traces" }).click();
   await expect(page.getByText("Saved")).toBeVisible();
   expect(await counts(request, project)).toEqual({ calls: 4, traces: 4 });

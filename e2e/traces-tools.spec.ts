@@ -72,6 +72,10 @@ test("a view is saved, opened, renamed and deleted", async ({ page, project }) =
   await page.keyboard.press("Enter");
   await views.getByRole("button", { name: "Edit Cut-offs" }).click();
   await views.getByRole("button", { name: "Delete" }).click();
+  const question = page.getByRole("dialog", { name: "Delete Cut-offs?" });
+  await question.getByRole("button", { name: "Cancel" }).click();
+  await views.getByRole("button", { name: "Delete" }).click();
+  await question.getByRole("button", { name: "Delete" }).click();
   await expect(views).toContainText("No saved views yet");
 });
 

@@ -9,7 +9,7 @@ import type { User } from "@/lib/access/types";
 import { exporterSettings, type SetupTarget } from "@/lib/setup/snippets";
 import { ExpiryField, withExpiry } from "./expiry-field";
 import { IssueDialog } from "./issue-dialog";
-import { RoleField } from "./role-controls";
+import { RoleField } from "./role-field";
 import { ShownOnce } from "./shown-once";
 
 export function InviteButton(): ReactNode {

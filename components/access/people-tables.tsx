@@ -8,7 +8,7 @@ import type { Account, Invitation, Member, User } from "@/lib/access/types";
 import { ActionsCell, ActionsHeader } from "./actions-column";
 import { Avatar } from "./avatar";
 import { ResetLinkButton } from "./issue-buttons";
-import { MemberRole, ServerAdminSwitch } from "./role-controls";
+import { MemberRole, ServerAdminRole } from "./role-controls";
 
 function PersonCell({ user, ownId }: { user: User; ownId?: string }): ReactNode {
   return (
@@ -44,12 +44,14 @@ export function MembersTable({ members, ownId }: { members: Member[]; ownId?: st
           <tr key={member.id}>
             <PersonCell user={member} ownId={ownId} />
             <td className="whitespace-nowrap text-muted *:w-26">
-              {member.serverAdmin ? "Server admin" : <MemberRole member={member} />}
+              {member.serverAdmin ? "Server admin" : <MemberRole member={member} isOwn={member.id === ownId} />}
             </td>
             <ActionsCell>
               {!member.serverAdmin && (
                 <ConfirmButton label="Remove" subject={member.email} path={`/api/v1/members/${member.id}`}>
-                  They lose this project at once. Keys and tokens that they created keep working until you revoke them.
+                  {member.id === ownId
+                    ? "This is you: you lose this project at once, and only another admin can invite you back."
+                    : "They lose this project at once. Keys and tokens that they created keep working until you revoke them."}
                 </ConfirmButton>
               )}
             </ActionsCell>
@@ -112,13 +114,14 @@ export function AccountsTable({ accounts, ownId }: { accounts: Account[]; ownId?
               {[account.hasPassword && "Password", account.hasSso && "Single sign-on"].filter(Boolean).join(", ")}
             </td>
             <td>
-              <ServerAdminSwitch user={account} />
+              <ServerAdminRole user={account} isOwn={account.id === ownId} />
             </td>
             <ActionsCell>
               <ResetLinkButton user={account} />
               <ConfirmButton label="Delete" subject={account.email} path={`/api/v1/accounts/${account.id}`}>
-                They are signed out and lose every project. Their notes, and the keys and tokens that they created,
-                stay.
+                {account.id === ownId
+                  ? "This is your own account: you are signed out and lose every project."
+                  : "They are signed out and lose every project. Their notes, and the keys and tokens that they created, stay."}
                 {account.hasSso && " Remove them at the identity provider too, or they can sign in as a new person."}
               </ConfirmButton>
             </ActionsCell>

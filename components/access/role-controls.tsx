@@ -1,67 +1,62 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
-import { Field } from "@/components/ui/field";
-import { Checkbox, Select } from "@/components/ui/input";
-import { useApiForm } from "@/components/ui/use-api-form";
-import { ROLE_HINTS, ROLE_LABELS, ROLES, type Role } from "@/lib/access/roles";
+import { Pencil } from "lucide-react";
+import type { ReactElement, ReactNode } from "react";
+import { useProject } from "@/components/shell/viewer";
+import { Button } from "@/components/ui/button";
+import { ConfirmButton } from "@/components/ui/confirm-button";
+import { ROLE_LABELS } from "@/lib/access/roles";
 import type { Member, User } from "@/lib/access/types";
+import { href } from "@/lib/model/links";
+import { RoleField } from "./role-field";
 
-const OPTIONS = ROLES.map((role) => (
-  <option key={role} value={role}>
-    {ROLE_LABELS[role]}
-  </option>
-));
-
-export function RoleField({ initial }: { initial: Role }): ReactNode {
-  const [role, setRole] = useState(initial);
+function editable(name: string, value: string): ReactElement {
   return (
-    <Field label="Role" hint={ROLE_HINTS[role]}>
-      <Select name="role" value={role} onChange={(event) => setRole(event.target.value as Role)}>
-        {OPTIONS}
-      </Select>
-    </Field>
+    <Button size="sm" aria-label={`${name}: ${value}`} className="min-w-16 justify-between! font-normal!">
+      {value}
+      <Pencil className="text-faint" />
+    </Button>
   );
 }
 
-function RowError({ error }: { error?: string }): ReactNode {
+export function MemberRole({ member, isOwn }: { member: Member; isOwn: boolean }): ReactNode {
+  const home = href("/", useProject());
   return (
-    error && (
-      <p role="alert" className="max-w-56 pb-1 text-danger text-xs">
-        {error}
-      </p>
-    )
+    <ConfirmButton
+      label="Change"
+      subject={isOwn ? "your own role" : `the role of ${member.email}`}
+      trigger={editable(`Role of ${member.email}`, ROLE_LABELS[member.role])}
+      method="PATCH"
+      path={`/api/v1/members/${member.id}`}
+      fields={<RoleField initial={member.role} />}
+      variant={isOwn ? "danger" : "primary"}
+      doneHref={isOwn ? home : undefined}
+    >
+      {isOwn
+        ? "With a lower role you lose this page and your open invitations. Only another admin can give the role back."
+        : `It holds at once.${member.role === "admin" ? " With a lower role, the invitations that they made stop working." : ""}`}
+    </ConfirmButton>
   );
 }
 
-export function MemberRole({ member }: { member: Member }): ReactNode {
-  const form = useApiForm({ method: "PATCH", path: `/api/v1/members/${member.id}` });
-  return (
-    <>
-      <Select
-        aria-label={`Role of ${member.email}`}
-        aria-busy={form.pending}
-        value={member.role}
-        onChange={(event) => form.send({ role: event.target.value })}
-      >
-        {OPTIONS}
-      </Select>
-      <RowError error={form.error} />
-    </>
-  );
-}
-
-export function ServerAdminSwitch({ user }: { user: User }): ReactNode {
-  const form = useApiForm({ method: "PATCH", path: `/api/v1/accounts/${user.id}` });
-  return (
-    <>
-      <Checkbox
-        aria-label={`${user.email} is a server admin`}
-        aria-busy={form.pending}
-        checked={user.serverAdmin}
-        onChange={(event) => form.send({ server_admin: event.target.checked })}
-      />
-      <RowError error={form.error} />
-    </>
+export function ServerAdminRole({ user, isOwn }: { user: User; isOwn: boolean }): ReactNode {
+  const home = href("/", useProject());
+  const who = isOwn ? "yourself" : user.email;
+  const request = {
+    trigger: editable(`${user.email} is a server admin`, user.serverAdmin ? "Yes" : "No"),
+    method: "PATCH",
+    path: `/api/v1/accounts/${user.id}`,
+    body: { server_admin: !user.serverAdmin },
+  } as const;
+  return user.serverAdmin ? (
+    <ConfirmButton {...request} label="Demote" subject={who} doneHref={isOwn ? home : undefined}>
+      {isOwn
+        ? "You keep only the projects that you are a member of. Only another server admin can undo this."
+        : "They keep only the projects that they are a member of, and the links that they made stop working."}
+    </ConfirmButton>
+  ) : (
+    <ConfirmButton {...request} label="Promote" subject={`${who} to server admin`}>
+      They can then read and delete every project, and reset any password or delete any account, yours too.
+    </ConfirmButton>
   );
 }

@@ -1,6 +1,7 @@
 import { Play } from "lucide-react";
 import type { ReactNode } from "react";
-import { ActionButton } from "@/components/ui/action-button";
+import { Button } from "@/components/ui/button";
+import { ConfirmButton } from "@/components/ui/confirm-button";
 import { Notice } from "@/components/ui/notice";
 import { Timestamp } from "@/components/ui/timestamp";
 import { formatCount } from "@/lib/base/format";
@@ -11,6 +12,20 @@ interface HeldDeliveriesProps {
   canResume: boolean;
   /** How many other projects are held that the reader may resume. */
   otherProjects: number;
+}
+
+function Resume({ subject, path }: { subject: string; path: string }): ReactNode {
+  const trigger = (
+    <Button size="sm">
+      <Play />
+      Resume {subject}
+    </Button>
+  );
+  return (
+    <ConfirmButton label="Resume" subject={subject} trigger={trigger} method="POST" path={path} variant="primary">
+      Waiting messages go out at once. If this server is only a copy, people will be paged by it and by the live one.
+    </ConfirmButton>
+  );
 }
 
 export function HeldDeliveries({ since, canResume, otherProjects }: HeldDeliveriesProps): ReactNode {
@@ -29,16 +44,8 @@ export function HeldDeliveries({ since, canResume, otherProjects }: HeldDeliveri
         <p>Notifications have been held in {formatCount(otherProjects, "other project")} since a restore.</p>
       )}
       <div className="mt-2 mb-1 flex flex-wrap items-center gap-2 empty:hidden">
-        {since && canResume && (
-          <ActionButton method="POST" path="/api/v1/deliveries/release" size="sm" icon={<Play />}>
-            Resume deliveries
-          </ActionButton>
-        )}
-        {otherProjects > 0 && (
-          <ActionButton method="POST" path="/api/v1/server/deliveries/release" size="sm">
-            Resume in every project
-          </ActionButton>
-        )}
+        {since && canResume && <Resume subject="deliveries" path="/api/v1/deliveries/release" />}
+        {otherProjects > 0 && <Resume subject="in every project" path="/api/v1/server/deliveries/release" />}
       </div>
     </Notice>
   );

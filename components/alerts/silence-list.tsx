@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { ActionButton } from "@/components/ui/action-button";
+import { ConfirmButton } from "@/components/ui/confirm-button";
 import { Timestamp } from "@/components/ui/timestamp";
 import type { Rule } from "@/lib/alerts/schemas/rule";
 import type { Silence } from "@/lib/alerts/schemas/silence";
@@ -28,9 +28,9 @@ export function SilenceList({
             </p>
           </div>
           {canEnd && (
-            <ActionButton method="DELETE" path={`/api/v1/silences/${id}`} size="sm">
-              End now
-            </ActionButton>
+            <ConfirmButton label="End" subject="this silence" path={`/api/v1/silences/${id}`}>
+              Alerts that it holds back can notify their channels again.
+            </ConfirmButton>
           )}
         </li>
       ))}

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import { Code } from "@/components/ui/code";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import { Input, Select } from "@/components/ui/input";
+import { Checkbox, Input, Select } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { useApiForm } from "@/components/ui/use-api-form";
 import { formatCount } from "@/lib/base/format";
@@ -65,6 +65,9 @@ export function RetentionForm({ ownDays, serverDays }: RetentionFormProps): Reac
       {shortens && (
         <Notice tone="warning">
           Traces older than {formatCount(next, "day")} will be deleted. Raising it again does not bring them back.
+          <Checkbox key={next} required className="mt-1 font-medium">
+            Delete them
+          </Checkbox>
         </Notice>
       )}
     </Form>

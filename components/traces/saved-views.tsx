@@ -2,6 +2,7 @@ import { Check, Pencil } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useViewer } from "@/components/shell/viewer";
 import { Button } from "@/components/ui/button";
+import { ConfirmButton } from "@/components/ui/confirm-button";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Checkbox, Input } from "@/components/ui/input";
@@ -25,27 +26,20 @@ interface ViewFormProps {
 }
 
 function ViewForm({ view, query, onDone }: ViewFormProps): ReactNode {
-  const request = { path: `/api/v1/views${view ? `/${view.id}` : ""}`, refresh: false, onSuccess: onDone };
-  const removal = useApiForm({ ...request, method: "DELETE" });
   const form = useApiForm({
-    ...request,
+    path: `/api/v1/views${view ? `/${view.id}` : ""}`,
+    refresh: false,
+    onSuccess: onDone,
     method: view ? "PATCH" : "POST",
     body: (data) => ({ name: data.get("name"), ...((!view || data.has("replace")) && { query }) }),
   });
-  const actions = view && (
-    <>
-      <Button onClick={onDone}>Cancel</Button>
-      <Button variant="danger" onClick={() => removal.send()}>
-        Delete
-      </Button>
-    </>
-  );
+  const actions = view && <Button onClick={onDone}>Cancel</Button>;
   return (
     <Form form={form} submit="Save" actions={actions} className="gap-2.5! p-3">
       <Field
         label={view ? "Name" : "Save this list as"}
         hint={!view && "Everyone in the project will see it."}
-        error={form.fieldError("name") ?? removal.error}
+        error={form.fieldError("name")}
       >
         <Input
           name="name"
@@ -85,7 +79,19 @@ export function SavedViews({ canEdit, onChosen }: { canEdit: boolean; onChosen: 
 
   if (error) return <LoadFailure title="The views could not be loaded" message={error} onRetry={retry} />;
   if (!data) return <div className="h-28" />;
-  if (editing) return <ViewForm key={editing.id} view={editing} query={query} onDone={done} />;
+  if (editing) {
+    return (
+      <div className="relative">
+        <ViewForm key={editing.id} view={editing} query={query} onDone={done} />
+        {/* Outside the form, which the confirmation's own submit would reach. */}
+        <div className="absolute right-3 bottom-3.5">
+          <ConfirmButton label="Delete" subject={editing.name} path={`/api/v1/views/${editing.id}`} onDone={done}>
+            Everyone in the project loses this view. Its traces stay.
+          </ConfirmButton>
+        </div>
+      </div>
+    );
+  }
   return (
     <div className="divide-y">
       {data.views.length === 0 ? (

@@ -2,7 +2,7 @@
 
 import { Dialog as BaseDialog } from "@base-ui/react/dialog";
 import { X } from "lucide-react";
-import type { ReactElement, ReactNode } from "react";
+import { type ReactElement, type ReactNode, useRef } from "react";
 import { Button } from "./button";
 
 interface DialogProps {
@@ -18,13 +18,21 @@ interface DialogProps {
 }
 
 export function Dialog({ title, description, trigger, children, ...state }: DialogProps): ReactNode {
+  const popup = useRef<HTMLDivElement>(null);
+  // With no field to start in, focus would land on the confirming button, and a second Enter would press it.
+  const initialFocus = (openedBy: string): HTMLElement | boolean | null =>
+    (openedBy !== "touch" && Boolean(popup.current?.querySelector("input, select, textarea"))) || popup.current;
   return (
     <BaseDialog.Root {...state}>
       {trigger && <BaseDialog.Trigger render={trigger} />}
       <BaseDialog.Portal>
         <BaseDialog.Backdrop className="fixed inset-0 bg-[#000]/45 transition-opacity data-ending-style:opacity-0 data-starting-style:opacity-0" />
-        <BaseDialog.Popup className="popup fixed inset-x-3 top-[8dvh] mx-auto max-h-[84dvh] max-w-lg overflow-y-auto p-5">
-          <BaseDialog.Title className="pr-8 font-semibold text-lg">{title}</BaseDialog.Title>
+        <BaseDialog.Popup
+          ref={popup}
+          initialFocus={initialFocus}
+          className="popup outline-none fixed inset-x-3 top-[8dvh] mx-auto max-h-[84dvh] max-w-lg overflow-y-auto p-5"
+        >
+          <BaseDialog.Title className="wrap-anywhere pr-8 font-semibold text-lg">{title}</BaseDialog.Title>
           {description && <BaseDialog.Description className="mt-1 text-muted">{description}</BaseDialog.Description>}
           <div className="mt-4">{children}</div>
           <BaseDialog.Close
