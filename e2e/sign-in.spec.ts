@@ -63,7 +63,7 @@ test("reached directly: return addresses, the script policy, the rate limit and 
     expect(Number(refused.headers.get("retry-after"))).toBeGreaterThan(600);
   });
 
-  await test.step("the command's link sets a new password and ends the old sessions", async () => {
+  await test.step("the command's link sets a new password, lifts the lock and ends the old sessions", async () => {
     const unknown = await lastword.run(["reset-password", "nobody@example.com"], team.settings);
     const command = await lastword.run(["reset-password", "Admin@example.com"], team.settings);
     expect([await unknown.exited, await command.exited]).toEqual([1, 0]);
@@ -74,6 +74,7 @@ test("reached directly: return addresses, the script policy, the rate limit and 
     await page.getByRole("button", { name: "Set password" }).click();
     await expect(page.getByRole("button", { name: "Account: Admin" })).toBeVisible();
     expect(await admin.status("GET", "/api/v1/traces")).toBe(401);
+    expect(await guess(stranger, "another long password")).toBe(200);
     expect(
       await stranger.status("POST", "/api/auth/reset-password", { token: tokenOf(link), password: PASSWORD }),
     ).toBe(410);
@@ -151,4 +152,28 @@ test("behind a TLS proxy: cookies, foreign origins, a limit for each client, and
     await admin.json("POST", "/api/auth/sign-out");
     expect(await admin.status("GET", "/api/v1/traces")).toBe(401);
   });
+});
+
+test("every way of setting a password lifts the lock", async ({ lastword }) => {
+  const team = await startTeam(lastword, { TRUSTED_PROXIES: "loopback" });
+  const phone = from(team.stranger, "192.0.2.1");
+  async function lifts(email: string, password: string, set: () => Promise<unknown>) {
+    const signIn = (password: string) => phone.status("POST", "/api/auth/sign-in", { email, password });
+    await Promise.all(Array.from({ length: 10 }, () => signIn("a wrong password")));
+    expect(await signIn(password)).toBe(429);
+    await set();
+    expect(await signIn(password)).toBe(200);
+  }
+  await lifts(ADMIN_EMAIL, PASSWORD, () => createAdmin(team));
+  const admin = await phone.signIn(ADMIN_EMAIL);
+  const email = "new@example.com";
+  await lifts(email, PASSWORD, () => admin.addMember(email, "viewer"));
+
+  const password = "another long password";
+  const { id } = (await admin.json("GET", "/api/v1/accounts")).accounts.find((account) => account.email === email);
+  const token = tokenOf((await admin.json("POST", `/api/v1/accounts/${id}/reset-link`)).url);
+  await lifts(email, password, () => phone.enter("/api/auth/reset-password", { token, password }));
+  await lifts(ADMIN_EMAIL, password, () =>
+    from(admin, "192.0.2.2").json("PUT", "/api/auth/password", { current_password: PASSWORD, password }),
+  );
 });

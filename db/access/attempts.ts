@@ -19,3 +19,17 @@ export async function countAttempt(db: Database, key: string, now: Date, windowM
 export async function uncountAttempt(db: Database, key: string): Promise<void> {
   await db.reader`update sign_in_attempts set attempts = attempts - 1 where key = ${key} and attempts > 0`;
 }
+
+/**
+ * Drops an email's counts, whose keys are its own and "<its own> <an address's>". Each address gets back only the
+ * guesses at this email that it made in its present window, so no guess at another account is ever forgiven.
+ */
+export async function forgetAttempts(db: Database, emailKey: string): Promise<void> {
+  await db.reader`
+    with forgotten as (
+      delete from sign_in_attempts where split_part(key, ' ', 1) = ${emailKey}
+      returning split_part(key, ' ', 2) as address_key, attempts, expires_at
+    )
+    update sign_in_attempts a set attempts = greatest(0, a.attempts - f.attempts)
+    from forgotten f where a.key = f.address_key and f.expires_at >= a.expires_at`;
+}

@@ -1,6 +1,7 @@
 import { deleteResetLinks } from "@/db/access/users";
 import type { User } from "@/lib/access/types";
 import type { Person } from "./caller";
+import { liftGuessLimit } from "./guess-limit";
 import { type AuthRuntime, authOptions } from "./options";
 import { createSso, type Sso } from "./sso";
 
@@ -10,7 +11,7 @@ export interface Auth {
   /** Null for a wrong email or password. It has no rate limit: see `limitGuesses`. */
   signIn(email: string, password: string, headers: Headers): Promise<string[] | null>;
   signOut(headers: Headers): Promise<string[]>;
-  /** Ends every other session, and any reset link. Null when the current password is wrong. */
+  /** Ends every other session, any reset link and the sign-in lock. Null when the current password is wrong. */
   changePassword(current: string, next: string, headers: Headers): Promise<string[] | null>;
   hashPassword(password: string): Promise<string>;
   sso: Sso | null;
@@ -57,6 +58,7 @@ export async function createAuth(runtime: AuthRuntime): Promise<Auth> {
         })
         .then(async (changed) => {
           await deleteResetLinks(runtime.db, changed.response.user.email);
+          await liftGuessLimit(runtime.db, changed.response.user.email);
           return cookiesOf(changed);
         }, nullIfWrong),
     hashPassword: password.hash,

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { createTestDatabase } from "@/testing/database";
-import { GUESS_LIMITS, limitGuesses } from "./guess-limit";
+import { GUESS_LIMITS, liftGuessLimit, limitGuesses } from "./guess-limit";
 
 const db = await createTestDatabase();
 const now = new Date();
@@ -35,4 +35,24 @@ test("a right password costs nothing, and earns no further guess", async () => {
   expect(await checked(5, guesser)).toBe(5);
   for (let turn = 0; turn < 12; turn++) expect(await checked(1, guesser, "session")).toBe(1);
   expect(await checked(20, guesser)).toBe(GUESS_LIMITS.emailAtAddress - 5);
+});
+
+test("a new password lifts its email's locks at every address, and no other email's", async () => {
+  const [own, other] = ["e@example.com", "f@example.com"].map((email) => (n) => ({
+    email,
+    address: `203.0.113.${n % 6}`,
+  }));
+  for (const guesser of [own, other]) await checked(66, guesser);
+  expect(await checked(6, own)).toBe(0);
+  await liftGuessLimit(db, "e@example.com");
+  expect([await checked(6, own), await checked(6, other)]).toEqual([6, 0]);
+});
+
+test("a new password gives an address back its guesses at that email, and none at others", async () => {
+  const address = "192.0.2.5";
+  const [own, others] = [() => ({ email: "g@example.com", address }), (n) => ({ email: `x${n}@example.com`, address })];
+  await checked(30, others);
+  await checked(70, own);
+  await liftGuessLimit(db, "g@example.com");
+  expect(await checked(100, others)).toBe(GUESS_LIMITS.address - 30);
 });

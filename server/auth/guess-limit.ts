@@ -1,5 +1,5 @@
 import ipaddr from "ipaddr.js";
-import { countAttempt, uncountAttempt } from "@/db/access/attempts";
+import { countAttempt, forgetAttempts, uncountAttempt } from "@/db/access/attempts";
 import type { Database } from "@/db/core/connect";
 import { ApiProblem } from "../api/problem";
 import { hashSecret } from "./bearer";
@@ -19,6 +19,15 @@ function network(address: string): string {
   return ipaddr.IPv6.isValid(address) ? ipaddr.IPv6.parse(address).parts.slice(0, 4).join() : address;
 }
 
+function emailKey(email: string): string {
+  return hashSecret(`email ${email}`);
+}
+
+/** For when a password has been set: the wrong guesses were at another one, and must not keep its owner out. */
+export function liftGuessLimit(db: Database, email: string): Promise<void> {
+  return forgetAttempts(db, emailKey(email));
+}
+
 /** Runs a password check, which gives null for a wrong one. It is counted beforehand, so parallel guesses gain nothing. */
 export async function limitGuesses<Result>(
   db: Database,
@@ -26,11 +35,11 @@ export async function limitGuesses<Result>(
   check: () => Promise<Result | null>,
   now = new Date(),
 ): Promise<Result | null> {
-  const from = network(address);
+  const addressKey = hashSecret(`address ${network(address)}`);
   const counters = [
-    { key: hashSecret(`address ${from}`), limit: GUESS_LIMITS.address },
-    { key: hashSecret(`both ${from} ${email}`), limit: GUESS_LIMITS.emailAtAddress },
-    { key: hashSecret(`email ${email}`), limit: GUESS_LIMITS.email },
+    { key: addressKey, limit: GUESS_LIMITS.address },
+    { key: `${emailKey(email)} ${addressKey}`, limit: GUESS_LIMITS.emailAtAddress },
+    { key: emailKey(email), limit: GUESS_LIMITS.email },
   ];
   for (const { key, limit } of counters) {
     const { attempts, expiresAt } = await countAttempt(db, key, now, WINDOW_MS);

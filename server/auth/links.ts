@@ -6,6 +6,7 @@ import { ApiProblem } from "../api/problem";
 import { getRuntime, type Runtime } from "../runtime/runtime";
 import { hashSecret, newSecret } from "./bearer";
 import { type Caller, signature } from "./caller";
+import { liftGuessLimit } from "./guess-limit";
 import { teamAuth, withCookies } from "./team-auth";
 
 const LINKS: Record<LinkKind, { path: string; lastsMs: number }> = {
@@ -57,5 +58,6 @@ export async function redeemLink(
   // Before hashing, which is slow on purpose.
   if (!(await findLink(db, kind, secretHash))) deadLink();
   const user = (await redeem(db, secretHash, await auth.hashPassword(password))) ?? deadLink();
+  await liftGuessLimit(db, user.email);
   return { user, response: withCookies({}, (await auth.signIn(user.email, password, headers)) ?? []) };
 }
