@@ -2,6 +2,7 @@ import { expect } from "@playwright/test";
 import postgres from "postgres";
 import { BACKUP_FILE, FACTS } from "../testing/release/fixture";
 import { test as base, type Running } from "./support/command";
+import { startFlakyLink } from "./support/flaky-link";
 import { type OtherPostgres, startOtherPostgres } from "./support/other-postgres";
 import { Client, startTeam } from "./support/team";
 
@@ -76,4 +77,39 @@ test("a user without the rights is told which it lacks, and may still make a bac
   await ended(lastword.run(["reclassify"], { DATABASE_URL: other.url }));
   expect(await ended(lastword.run([], guest), 1)).toMatch(/^lastword: .* guest must own .* belongs to lastword\..*\n$/);
   await ended(lastword.run(["backup", "guest.backup"], guest));
+});
+
+test("a restore that is refused or cut off says why and leaves nothing, and the next one works", async ({
+  lastword,
+  other,
+  admin,
+}) => {
+  const restore = (url: string, status: number) =>
+    ended(lastword.run(["restore", BACKUP_FILE], { DATABASE_URL: url }), status);
+  await admin`create role guest login`;
+  await admin`create database latin owner lastword encoding 'LATIN1' template template0`;
+  expect(await restore(other.url.replace("lastword@", "guest@"), 1)).toContain(
+    "GRANT CREATE ON SCHEMA public TO guest",
+  );
+  expect(await restore(other.url.replace(/lastword$/, "latin"), 1)).toContain("Lastword needs UTF8");
+  expect(await restore(other.url.replace(/lastword$/, "missing"), 1)).toContain('"missing" does not exist');
+  expect(await restore(`${other.url}?sslmode=verify-full`, 1)).toContain("certificate");
+
+  const link = await startFlakyLink(other.url);
+  try {
+    for (const moment of [/create table traces/, /copy "spans/, /setval/]) {
+      const broken = link.breakAfter(moment);
+      expect(await restore(`${link.url}?sslmode=disable`, 1)).toMatch(/^lastword: .*Nothing was changed\.\n$/m);
+      await broken;
+      expect(await admin`select tablename from pg_tables where schemaname = 'public'`).toEqual([]);
+    }
+  } finally {
+    link.close();
+  }
+
+  // Hosted databases set such things for a role.
+  await admin`alter role lastword set datestyle = 'SQL, DMY'`;
+  await admin`alter role lastword set idle_in_transaction_session_timeout = '1s'`;
+  expect(await restore(other.url, 0)).toContain("Restored");
+  expect(await restore(other.url, 1)).toContain("The database is not empty");
 });

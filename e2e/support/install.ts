@@ -1,6 +1,7 @@
 // Makes sure of the programs that the browser tests need, named by their Debian packages.
 import { spawnSync } from "node:child_process";
 import { findChromium } from "./chromium";
+import { findNginx } from "./nginx";
 import { findOtherPostgres } from "./other-postgres";
 
 const PROGRAMS = {
@@ -11,6 +12,11 @@ const PROGRAMS = {
   postgresql: {
     find: findOtherPostgres,
     advice: "The tests need a second Postgres. Install 15 or later, and set POSTGRES_BIN to the folder with initdb.",
+  },
+  nginx: { find: findNginx, advice: "The tests need nginx 1.19.5 or later, as a TLS proxy. Install it." },
+  openssl: {
+    find: () => spawnSync("openssl", ["version"]).status === 0,
+    advice: "The tests need the openssl command, to make certificates. Install it.",
   },
 };
 

@@ -1,3 +1,4 @@
+import type { KnownBlock, PlainTextElement } from "@slack/types";
 import type { AlertMessage } from "@/lib/alerts/message";
 import { judgeReply, postJson } from "./post";
 import { type ChannelSender, hostOf, type SendResult, urlConfig } from "./sender";
@@ -7,7 +8,7 @@ const HEADER_LENGTH = 150;
 const SECTION_LENGTH = 3000;
 
 /** A cut must not leave half of an entity. */
-function plain(text: string, length: number): object {
+function plain(text: string, length: number): PlainTextElement {
   return { type: "plain_text", emoji: false, text: clip(escapeMarkup(unlinked(text)), length).replace(/&\w*…$/, "…") };
 }
 
@@ -22,9 +23,9 @@ function payload({ title, lines, links }: AlertMessage): object {
     unfurl_links: false,
     blocks: [
       { type: "header", text: plain(title, HEADER_LENGTH) },
-      ...lines.map((line) => ({ type: "section", text: plain(line, SECTION_LENGTH) })),
+      ...lines.map((line) => ({ type: "section" as const, text: plain(line, SECTION_LENGTH) })),
       { type: "context", elements: linkTexts.map((text) => ({ type: "mrkdwn", verbatim: true, text })) },
-    ],
+    ] satisfies KnownBlock[],
   };
 }
 
