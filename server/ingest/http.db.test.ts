@@ -1,5 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { createConnection } from "node:net";
+import { text } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { OTLPTraceExporter as GrpcExporter } from "@opentelemetry/exporter-trace-otlp-grpc";
 import { OTLPTraceExporter as JsonExporter } from "@opentelemetry/exporter-trace-otlp-http";
@@ -137,6 +139,14 @@ test.each([
   const response = await send();
   expect(response.status).toBe(status);
   expect((await response.json()).message).toMatch(message);
+});
+
+test("a refusal reaches a sender that is still writing, on a connection that is not kept alive", async () => {
+  const body = Buffer.alloc(32 * 1024 * 1024);
+  const socket = createConnection(Number(new URL(url).port), "127.0.0.1").pause();
+  socket.write(`POST /v1/traces HTTP/1.1\r\nHost: a\r\nConnection: close\r\nContent-Length: ${body.length}\r\n\r\n`);
+  await new Promise((written, failed) => socket.on("error", failed).write(body, written));
+  expect(await text(socket)).toMatch(/^HTTP\/1.1 415 .*Content-Type must be/s);
 });
 
 test("a protobuf request is refused in protobuf", async () => {

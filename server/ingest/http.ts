@@ -4,6 +4,7 @@ import { createUnzip } from "node:zlib";
 import { CONTENT_TYPES, encodeExportReply, encodeStatus } from "@/lib/otlp/encode-reply";
 import { MAX_BODY_BYTES } from "@/lib/otlp/limits";
 import type { Encoding, Signal } from "@/lib/otlp/parse-body";
+import { answerEarly } from "../http/answer-early";
 import { timeIngestRequest } from "../metrics/ingest";
 import type { Ingest } from "./ingest";
 import { REFUSALS, RETRY_AFTER_SECONDS, Refusal, toRefusal } from "./refusal";
@@ -77,11 +78,7 @@ export async function handleOtlpHttp(
 ): Promise<void> {
   const signal = SIGNALS.get(request.url?.split("?")[0] ?? "");
   const encoding = ENCODINGS.get(request.headers["content-type"]?.split(";")[0]?.trim().toLowerCase() ?? "");
-  const reply = (status: number, body: Uint8Array): void => {
-    response
-      .writeHead(status, { "content-type": CONTENT_TYPES[encoding ?? "json"], "content-length": body.length })
-      .end(body);
-  };
+  const type = CONTENT_TYPES[encoding ?? "json"];
   const answered = timeIngestRequest("http");
   let heldBytes = 0;
   try {
@@ -99,16 +96,15 @@ export async function handleOtlpHttp(
     });
     const { rejected, message } = await ingest.admission.inTurn(() => ingest.accept(project, signal, encoding, body));
     answered("ok");
-    reply(200, encodeExportReply(signal, encoding, rejected, message));
+    const reply = encodeExportReply(signal, encoding, rejected, message);
+    response.writeHead(200, { "content-type": type, "content-length": reply.length }).end(reply);
   } catch (error) {
     const { kind, message } = toRefusal(error, ingest.log);
     answered(kind);
     if (kind === "unavailable") response.setHeader("retry-after", RETRY_AFTER_SECONDS);
     if (kind === "unauthenticated") response.setHeader("www-authenticate", "Bearer");
     if (kind === "wrong_method") response.setHeader("allow", "POST");
-    // Discard the rest: many clients read no answer until they have sent their whole body.
-    request.unpipe().resume();
-    reply(REFUSALS[kind].http, encodeStatus(encoding ?? "json", REFUSALS[kind].grpc, message));
+    answerEarly(response, REFUSALS[kind].http, type, encodeStatus(encoding ?? "json", REFUSALS[kind].grpc, message));
   } finally {
     ingest.admission.release(heldBytes);
   }
