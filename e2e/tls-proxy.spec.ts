@@ -2,7 +2,12 @@ import { readFile } from "node:fs/promises";
 import { credentials, Metadata } from "@grpc/grpc-js";
 import { OTLPTraceExporter as GrpcExporter } from "@opentelemetry/exporter-trace-otlp-grpc";
 import { OTLPTraceExporter as HttpExporter } from "@opentelemetry/exporter-trace-otlp-proto";
-import { BatchSpanProcessor, NodeTracerProvider, type SpanExporter } from "@opentelemetry/sdk-trace-node";
+import {
+  InMemorySpanExporter,
+  NodeTracerProvider,
+  SimpleSpanProcessor,
+  type SpanExporter,
+} from "@opentelemetry/sdk-trace-node";
 import { expect } from "@playwright/test";
 import { freePort } from "@/db/embedded/free-port";
 import { startReceiver } from "@/testing/receiver";
@@ -13,9 +18,10 @@ import { ADMIN_EMAIL, openWith, PASSWORD, signInOn, startTeam, TEAM_HOST, test, 
 // The browser cannot be given an authority of the test's own. The exporters do check the certificate.
 test.use({ ignoreHTTPSErrors: true });
 
-/** One batch of 10 cut-off calls and 3 MB, which is more than nginx takes by default. */
-async function exportCalls(exporter: SpanExporter): Promise<void> {
-  const provider = new NodeTracerProvider({ spanProcessors: [new BatchSpanProcessor(exporter)] });
+/** One batch of 10 cut-off calls and 3 MB, which is more than nginx takes by default. Gives the exporter's error. */
+async function exportCalls(exporter: SpanExporter): Promise<string | undefined> {
+  const memory = new InMemorySpanExporter();
+  const provider = new NodeTracerProvider({ spanProcessors: [new SimpleSpanProcessor(memory)] });
   const attributes = {
     "gen_ai.operation.name": "chat",
     "gen_ai.request.model": "gpt-4o",
@@ -23,7 +29,10 @@ async function exportCalls(exporter: SpanExporter): Promise<void> {
     padding: "x".repeat(300_000),
   };
   for (let n = 0; n < 10; n++) provider.getTracer("test").startSpan("chat", { attributes }).end();
-  await provider.forceFlush().finally(() => provider.shutdown());
+  await provider.forceFlush();
+  const { error } = await new Promise<{ error?: Error }>((done) => exporter.export(memory.getFinishedSpans(), done));
+  await exporter.shutdown();
+  return error?.message;
 }
 
 test("a team works through nginx as the production guide sets it up", async ({ lastword, page, context }) => {
@@ -76,8 +85,8 @@ test("a team works through nginx as the production guide sets it up", async ({ l
           metadata: Metadata.fromHttp2Headers({ authorization }),
         }),
     ]) {
-      await exportCalls(exporter(`Bearer ${key}`));
-      await expect(exportCalls(exporter("Bearer lwk_wrong"))).rejects.toThrow(/Unauthorized|UNAUTHENTICATED/);
+      expect(await exportCalls(exporter(`Bearer ${key}`))).toBeUndefined();
+      expect(await exportCalls(exporter("Bearer lwk_wrong"))).toMatch(/Unauthorized|UNAUTHENTICATED/);
     }
   });
 

@@ -2,8 +2,10 @@ import { EmbedBuilder, embedLength } from "@discordjs/builders";
 import AdaptiveCards from "adaptivecards/dist/adaptivecards.js";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
+import { issueMessage, LISTED_IN_DATA } from "@/lib/alerts/issue-message";
 import { alertMessage, testMessage } from "@/lib/alerts/message";
 import { MESSAGE_TYPES, METRICS, RESOLUTIONS, SEVERITIES } from "@/lib/alerts/names";
+import { ISSUE_EVENTS } from "@/lib/issues/types";
 import { TEST_NOW, TEST_SITE, testAlert } from "@/testing/alerts";
 import { startReceiver } from "@/testing/receiver";
 import { sendMessage } from ".";
@@ -119,7 +121,14 @@ function messagesWith(name: string) {
       ? [...METRICS.map((metric) => ({ metric })), ...SEVERITIES.map((severity) => ({ severity }))]
       : []),
   ];
+  const issue = {
+    ...{ id: "0123456789abcdef", cause: "truncated", service: value, environment: value, operation: value },
+    ...{ firstSeen: TEST_NOW, triage: { state: "open" }, owner: value, ticketUrl: null, reached: 3, users: 2 },
+  };
   return [
+    ...ISSUE_EVENTS.flatMap((event) =>
+      [1, LISTED_IN_DATA].map((total) => issueMessage(event, Array(total).fill(issue), total, TEST_SITE, TEST_NOW)),
+    ),
     ...alerts.map((changes) => alertMessage(testAlert({ ...named, ...changes }), TEST_SITE, TEST_NOW)),
     testMessage(name, TEST_SITE, TEST_NOW),
   ];
