@@ -13,9 +13,11 @@ const schema = z.strictObject({
 });
 
 const SUMMARY_LENGTH = 1024;
+// With long names, the whole list would pass the limit of 512 KB.
+const LISTED_ISSUES = 10;
 
 function trigger({ title, lines, links, data, news, timestamp }: AlertMessage): object {
-  const facts = data ?? news;
+  const facts = data ?? (news && { ...news, issues: news.issues.slice(0, LISTED_ISSUES) });
   return {
     event_action: "trigger",
     client: "Lastword",

@@ -122,7 +122,7 @@ function messagesWith(name: string) {
       : []),
   ];
   const issue = {
-    ...{ id: "0123456789abcdef", cause: "truncated", service: value, environment: value, operation: value },
+    ...{ id: "0123456789abcdef", cause: "output_truncated", service: value, environment: value, operation: value },
     ...{ firstSeen: TEST_NOW, triage: { state: "open" }, owner: value, ticketUrl: null, reached: 3, users: 2 },
   };
   return [
