@@ -38,8 +38,8 @@ test.describe("with traffic", () => {
     const last = { time: new Date(novel.start).toISOString(), trace_id: novel.traceId, span_id: novel.spanId };
     expect(await get()).toMatchObject({
       calls: 9,
-      not_reported: 3,
-      reported_rate: 6 / 9,
+      not_reported: 5,
+      reported_rate: 4 / 9,
       last_span_time: last.time,
       sources: [
         {
@@ -50,7 +50,7 @@ test.describe("with traffic", () => {
           fix: expect.stringContaining("carry no finish reason"),
           chips: { truncated: { level: "partly" } },
         },
-        { service: "checkout", sender: "otel", calls: 5, reported_rate: 1, fix: null, last },
+        { service: "checkout", sender: "otel", calls: 5, reported_rate: 3 / 5, last },
       ],
       services_without_calls: ["gateway"],
       mishandling: [{ calls: 0 }, { calls: 0 }, { mark: "pause_abandoned", calls: 1 }, { calls: 0 }],
@@ -61,14 +61,14 @@ test.describe("with traffic", () => {
       ],
       rejections: [{ reason: "invalid_id", records: 2 }],
     });
-    expect(await get("?service=checkout&range=1h&outcome=truncated")).toMatchObject({ calls: 4, not_reported: 0 });
+    expect(await get("?service=checkout&range=1h&outcome=truncated")).toMatchObject({ calls: 4, not_reported: 1 });
   });
 
   test("the note beside a rate leads to the fix, and each count to its list", async ({ page, project }) => {
     await page.goto(project.url("/causes/output_truncated"));
-    await expect(page.getByRole("link", { name: "33.3% of calls report no ending" })).toBeVisible();
+    await expect(page.getByRole("link", { name: "55.6% of calls report no ending" })).toBeVisible();
     await page.goto(project.url("/traces?outcome=truncated"));
-    await page.getByRole("link", { name: "33.3% of calls report no ending" }).click();
+    await page.getByRole("link", { name: "55.6% of calls report no ending" }).click();
 
     const card = page.getByRole("article", { name: "Langfuse SDK" });
     await expect(card.getByRole("listitem")).toContainText(["<b>chat</b>25% reported"]);
@@ -87,6 +87,15 @@ test.describe("with traffic", () => {
 
     await card.getByRole("link", { name: "3 not reported" }).click();
     await expect(page.getByRole("heading", { name: "3 calls in 3 traces" })).toBeVisible();
+  });
+
+  test("a fast clock is named, and holds back no new trace", async ({ page, project }) => {
+    await project.send([call({ resource: { "service.name": "hasty" }, start: Date.now() + 23 * 3_600_000 })]);
+    await page.goto(project.url("/coverage"));
+    await expect(page.getByRole("list", { name: "Fast clocks" })).toContainText("The clock of hasty ran 23 h ahead");
+    await page.goto(project.url("/traces"));
+    await project.send([call({ start: Date.now() })]);
+    await expect(page.getByRole("button", { name: "1 new trace" })).toBeVisible({ timeout: 15_000 });
   });
 
   test("it fits a phone", async ({ page, project }) => {

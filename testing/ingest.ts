@@ -2,14 +2,15 @@ import { pino } from "pino";
 import type { QueryScope } from "@/db/core/scope";
 import { foldCounts } from "@/db/counts/fold";
 import { setServerRetention } from "@/db/projects/server-retention";
+import { DAY_MS } from "@/lib/base/time";
 import type { Project } from "@/lib/model/project";
 import { createIngest, type Ingest, type IngestResult } from "@/server/ingest/ingest";
 import { createTestDatabase, type TestDatabase } from "./database";
 import { otlpJson, type TestSpan } from "./spans";
 
 export interface TestProject extends QueryScope {
-  /** Through the real ingest path. */
-  send(spans: TestSpan[]): Promise<IngestResult>;
+  /** Through the real ingest path. Tests play out the hours to come, so spans arrive after those unless told otherwise. */
+  send(spans: TestSpan[], arrival?: Date): Promise<IngestResult>;
   fold(): Promise<void>;
 }
 
@@ -37,7 +38,8 @@ export async function createTestIngest(retentionDays = 30): Promise<TestIngest> 
       db,
       project,
       now,
-      send: (spans) => ingest.accept(project, "traces", "json", Buffer.from(otlpJson(spans))),
+      send: (spans, arrival = new Date(Date.now() + 2 * DAY_MS)) =>
+        ingest.accept(project, "traces", "json", Buffer.from(otlpJson(spans)), arrival),
       fold: () => foldCounts(db, now),
     };
   }

@@ -28,9 +28,10 @@ import { href } from "@/lib/model/links";
 import { retentionStart } from "@/lib/model/project";
 import { countOutcomes, totalOf } from "@/lib/model/rates";
 import { populationOf, unitOf } from "@/lib/model/units";
+import { isBlind, unknownCalls } from "@/lib/model/unknown";
 import { answerOf, type Running } from "@/lib/overview/answer";
 import { breakdown } from "@/lib/overview/breakdown";
-import { type Focus, focusOf, reachedFocus } from "@/lib/overview/focus";
+import { type Focus, focusOf, reachedFocus, shareIn } from "@/lib/overview/focus";
 import { rateTiles } from "@/lib/overview/tiles";
 import { spendOf } from "@/lib/prices/cost";
 import type { RequestScope } from "@/server/access/request-scope";
@@ -97,10 +98,14 @@ interface RiseSearch {
 }
 
 /** One search serves "What changed" and the order of the issues. */
-function searchRises({ scope, place, focus }: PartProps): RiseSearch {
+function searchRises({ scope, place, focus, counts }: PartProps): RiseSearch {
   const isAll = Object.values(focus.picked).flat().length === 0;
   const watched = isAll && focus.unit === "call" ? [focus, focusOf({}, "run")] : [focus];
-  const filters = watched.map(({ filter }) => ({ ...place.filter, ...filter })).filter(namesBadEnding);
+  // "No rise" says nothing where no ending is known.
+  const canTell = watched.some(
+    (one) => !isBlind(shareIn(one, one.unit === "run" ? counts.runs : counts.calls.overTime)),
+  );
+  const filters = canTell ? watched.map(({ filter }) => ({ ...place.filter, ...filter })).filter(namesBadEnding) : [];
   return { filters, search: searchChanges(scope, filters) };
 }
 
@@ -136,7 +141,7 @@ function Rates(parts: PartProps): ReactNode {
     </>
   );
   return (
-    <Section title={title} actions={<UnreportedNote {...place} calls={calls} notReported={outcomes.not_reported} />}>
+    <Section title={title} actions={<UnreportedNote {...place} calls={calls} notReported={unknownCalls(outcomes)} />}>
       <RateTiles {...trendScope(parts)} tiles={rateTiles(timeline, overTime, previous.calls)} />
       <OtherMarks {...place} counts={outcomes} />
     </Section>
@@ -147,7 +152,8 @@ function ChartAndImpact(parts: PartProps): ReactNode {
   const { scope, focus, counts, tallies } = parts;
   const place = populationIn(parts);
   const bad = reachedFocus(focus);
-  const reached = { filter: bad?.filter ?? null, runs: bad ? totalOf(counts.runs.filter(bad.matches)) : 0 };
+  const share = bad && shareIn(bad, counts.runs);
+  const reached = { filter: bad?.filter ?? null, runs: share?.bad ?? 0, isBlind: share !== null && isBlind(share) };
   const counting = reached.runs > 0 ? countUsersOfCalls(scope, { ...place.filter, ...reached.filter }) : NOBODY;
   const users = counting.then((affected) => <UsersFigure {...place} reached={reached} affected={affected} />);
   return (

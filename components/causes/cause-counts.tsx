@@ -8,6 +8,7 @@ import type { TraceFilter } from "@/lib/model/filter";
 import { causeHref, tracesHref } from "@/lib/model/links";
 import type { OutcomeCounts } from "@/lib/model/rates";
 import type { TraceCounts } from "@/lib/model/types";
+import { unknownCalls } from "@/lib/model/unknown";
 import { type CauseKey, OUTCOME_INFO } from "@/lib/outcome/names";
 import { FilterNote } from "./filter-note";
 
@@ -54,7 +55,7 @@ export function CauseTotal({ project, cause, filter, traces, calls }: CauseCount
             </Link>
           </p>
         ))}
-      <UnreportedNote project={project} filter={filter} notReported={calls.counts.not_reported} calls={calls.calls} />
+      <UnreportedNote project={project} filter={filter} notReported={unknownCalls(calls.counts)} calls={calls.calls} />
       <FilterNote filter={filter} clearHref={causeHref(project, cause, { time: filter.time })} />
     </div>
   );

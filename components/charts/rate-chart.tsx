@@ -4,11 +4,13 @@ import clsx from "clsx";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useMemo } from "react";
 import { useViewer } from "@/components/shell/viewer";
+import { outcomeColor } from "@/components/ui/outcome-style";
 import { formatCount, formatNumber, formatPercent } from "@/lib/base/format";
 import { axisTicks } from "@/lib/charts/geometry";
 import { periodOf, ratesByBucket, type Timeline } from "@/lib/charts/timeline";
 import type { TraceFilter } from "@/lib/model/filter";
 import { href } from "@/lib/model/links";
+import { manyUnreported } from "@/lib/model/rates";
 import { formatWindow } from "@/lib/model/time-labels";
 import type { CountUnit } from "@/lib/model/units";
 import { CallBars, type RateSeries, StackedBars, stackedCount } from "./bars";
@@ -24,6 +26,8 @@ export interface RateChartProps {
   calls: number[];
   /** What `calls` counts: calls unless stated. */
   unit?: CountUnit;
+  /** For each bucket, the calls that might be in a series if their ending were known. */
+  unknown?: number[];
   series: RateSeries[];
   /** Bars in place of lines, for series that share no call. */
   stacked?: boolean;
@@ -41,15 +45,17 @@ export interface RateChartProps {
 const LEAST_TOP = 0.01;
 
 function BucketFacts(props: RateChartProps & { index: number }): ReactNode {
-  const { timeline, calls, unit = "call", series, markers = [], index } = props;
+  const { timeline, calls, unit = "call", series, unknown, markers = [], index } = props;
   const { from, to } = periodOf(timeline, index);
   const total = calls[index] ?? 0;
+  const hidden = unknown?.[index] ?? 0;
+  const unknownPart = { label: "Not known", color: outcomeColor("not_reported"), counts: unknown ?? [] };
   return (
     <>
       <div className="text-muted">{total > 0 ? `Of ${formatCount(total, unit)}` : `No ${unit}s`}</div>
       {total > 0 &&
-        series
-          .filter(({ counts }) => series.length === 1 || counts[index])
+        [...series, ...(hidden > 0 ? [unknownPart] : [])]
+          .filter(({ counts }) => (series.length === 1 && hidden < total) || counts[index])
           .map(({ label, color, counts }) => (
             <div key={label} className="flex items-center gap-1.5">
               <span className="size-2 rounded-full" style={{ background: color }} />
@@ -69,9 +75,35 @@ function BucketFacts(props: RateChartProps & { index: number }): ReactNode {
   );
 }
 
+/** Hatches each bucket from the top, by its share of endings that are not known. */
+function UnknownShares({ calls, unknown }: { calls: number[]; unknown: number[] }): ReactNode {
+  return unknown.map((count, index) => {
+    const total = calls[index] ?? 0;
+    if (!manyUnreported(count, total)) return null;
+    const place = {
+      left: percent(index / calls.length),
+      width: percent(1 / calls.length),
+      height: percent(count / total),
+    };
+    return <div key={place.left} className="hatched absolute top-0 opacity-60" style={place} />;
+  });
+}
+
 /** Rates over time. Lines run above faint bars for the number of calls that they are taken over. */
 export function RateChart(props: RateChartProps): ReactNode {
-  const { label, timeline, calls, series, stacked, markers = [], threshold, onset, link, className = "h-48" } = props;
+  const {
+    label,
+    timeline,
+    calls,
+    unknown,
+    series,
+    stacked,
+    markers = [],
+    threshold,
+    onset,
+    link,
+    className = "h-48",
+  } = props;
   const { zone, now } = useViewer();
   const router = useRouter();
 
@@ -85,8 +117,8 @@ export function RateChart(props: RateChartProps): ReactNode {
 
   const { run, handlers } = useBucketPointer(timeline.length, link && open);
   const lines = useMemo(
-    () => series.map((one) => ({ ...one, rates: ratesByBucket(one.counts, calls) })),
-    [series, calls],
+    () => series.map((one) => ({ ...one, rates: ratesByBucket(one.counts, calls, unknown) })),
+    [series, calls, unknown],
   );
   const heights = stacked
     ? calls.map((total, index) => total && stackedCount(series, index) / total)
@@ -108,6 +140,7 @@ export function RateChart(props: RateChartProps): ReactNode {
           {...handlers}
         >
           {!stacked && <CallBars calls={calls} />}
+          {unknown && <UnknownShares calls={calls} unknown={unknown} />}
           <RateGrid ticks={ticks} top={top} />
           <TimeAxis timeline={timeline} zone={zone} />
           {onset && <Onset timeline={timeline} time={onset} />}

@@ -5,6 +5,7 @@ import { DASH, formatCount, formatNumber, formatPercent } from "@/lib/base/forma
 import { type CoverageReport, reportedShare } from "@/lib/coverage/report";
 import type { TraceFilter } from "@/lib/model/filter";
 import { tracesHref } from "@/lib/model/links";
+import { UNKNOWN_OUTCOMES } from "@/lib/model/unknown";
 
 export interface CoverageProps {
   project: string;
@@ -32,7 +33,7 @@ export function CoverageSummary({ project, filter, report }: CoverageProps): Rea
       </Figure>
       <Figure label="Not reported" value={calls > 0 ? formatNumber(notReported) : DASH}>
         {notReported > 0 ? (
-          <Link href={tracesHref(project, { ...filter, outcome: ["not_reported"] })} className="link">
+          <Link href={tracesHref(project, { ...filter, outcome: UNKNOWN_OUTCOMES })} className="link">
             See these calls
           </Link>
         ) : (

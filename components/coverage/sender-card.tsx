@@ -9,6 +9,7 @@ import { addEndings, type EndingCounts, reportedShare, type ServiceSender } from
 import { NO_VALUE, type TraceFilter } from "@/lib/model/filter";
 import { tracesHref } from "@/lib/model/links";
 import { manyUnreported } from "@/lib/model/rates";
+import { UNKNOWN_OUTCOMES } from "@/lib/model/unknown";
 import { senderProfile } from "@/lib/spans/coverage";
 import type { CoverageProps } from "./coverage-summary";
 import { ChipTable } from "./visibility";
@@ -41,7 +42,7 @@ function SourceRow({
       </span>
       <span className="text-faint max-md:col-start-2 max-md:row-start-3 text-right">
         {notReported > 0 && (
-          <Link href={tracesHref(project, { ...own, outcome: ["not_reported"] })} className="link">
+          <Link href={tracesHref(project, { ...own, outcome: UNKNOWN_OUTCOMES })} className="link">
             {`${formatNumber(notReported)} not reported`}
           </Link>
         )}

@@ -64,7 +64,7 @@ export function UnusedInput({ project, report }: CoverageProps): ReactNode {
       <div className="divide-y rounded-lg border">
         <Group
           title="Unknown finish words"
-          hint="They get no chip. State `lastword.finish_normalized` to give one a meaning."
+          hint="They count as Not reported. State `lastword.finish_normalized` to give one a meaning."
         >
           {report.unknownFinishWords.map((word) => (
             <Row key={word.value} count={formatCount(word.count, "call")} time={word.last?.time}>

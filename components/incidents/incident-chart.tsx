@@ -63,6 +63,7 @@ export function IncidentChart({
     <RateChart
       {...chart}
       calls={points.map(({ calls }) => calls)}
+      unknown={points.map(({ unknown = 0 }) => unknown)}
       series={series}
       threshold={threshold}
       onset={onset}

@@ -30,7 +30,7 @@ export function IssueCharts({
   keptFrom,
   zone,
 }: IssueChartsProps): ReactNode {
-  const { timeline, calls, steps, totalCalls, notReported, runs } = history;
+  const { timeline, calls, steps, totalCalls, unknownCalls, runs } = history;
   const [own, label] = [issueFilter(issue, filter), causeLabel(issue.cause)];
   const color = outcomeColor(outcomeOfCause(issue.cause));
   const markers = activity
@@ -38,6 +38,7 @@ export function IssueCharts({
     .map(({ time, triage }) => ({ time, label: triage.state === "open" ? "Reopened" : STATE_LABELS[triage.state] }));
   const link = { project, filter: own, zoomPath: `/issues/${issue.id}`, zoomFilter: filter };
   const allCalls = totalCalls.reduce((total, count) => total + count, 0);
+  const notReported = unknownCalls.reduce((total, count) => total + count, 0);
   const isKept = timeline.window.from >= keptFrom;
   if (runs) {
     return (
@@ -65,6 +66,7 @@ export function IssueCharts({
             label={`${label} as a share of calls`}
             timeline={timeline}
             calls={totalCalls}
+            unknown={unknownCalls}
             series={[{ label, color, counts: calls }]}
             markers={markers}
             link={isKept ? link : undefined}

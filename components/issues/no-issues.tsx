@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { UnreportedNote } from "@/components/coverage/unreported-note";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
-import { formatCount } from "@/lib/base/format";
+import { formatCount, formatNumber } from "@/lib/base/format";
 import { type IssueListState, issueListHref } from "@/lib/issues/list-state";
 import { termsOf, withTerms } from "@/lib/model/filter-terms";
 import { manyUnreported } from "@/lib/model/rates";
@@ -13,6 +13,12 @@ interface NoIssuesProps {
   /** The calls in the range, and those of them whose ending is unknown. */
   calls: number;
   notReported: number;
+}
+
+function checkedText(calls: number, notReported: number): string {
+  if (calls === 0) return "No calls came in this range.";
+  if (!manyUnreported(notReported, calls)) return `${formatCount(calls, "call")} checked in this range.`;
+  return `This is no all-clear: ${formatNumber(notReported)} of ${formatCount(calls, "call")} could not be checked.`;
 }
 
 export function NoIssues({ list, calls, notReported }: NoIssuesProps): ReactNode {
@@ -32,7 +38,7 @@ export function NoIssues({ list, calls, notReported }: NoIssuesProps): ReactNode
     >
       {state === "open" && (
         <>
-          <p>{calls > 0 ? `${formatCount(calls, "call")} checked in this range.` : "No calls came in this range."}</p>
+          <p>{checkedText(calls, notReported)}</p>
           <UnreportedNote project={project} filter={filter} calls={calls} notReported={notReported} />
         </>
       )}

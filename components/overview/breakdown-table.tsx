@@ -2,10 +2,12 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { outcomeColor } from "@/components/ui/outcome-style";
-import { formatCompact, formatMoney, formatNumber, formatPercent } from "@/lib/base/format";
+import { DASH, formatCompact, formatMoney, formatNumber, formatPercent } from "@/lib/base/format";
 import { NO_VALUE } from "@/lib/model/filter";
 import { filterLabel } from "@/lib/model/filter-terms";
 import { href } from "@/lib/model/links";
+import { manyUnreported } from "@/lib/model/rates";
+import { isBlind } from "@/lib/model/unknown";
 import { OUTCOMES_BY_SEVERITY } from "@/lib/outcome/bits";
 import type { BreakdownKey, BreakdownRow } from "@/lib/overview/breakdown";
 import type { Focus } from "@/lib/overview/focus";
@@ -25,8 +27,12 @@ interface BreakdownTableProps<Row> extends CountScope {
 function PartsBar({ row, top, focus }: { row: BreakdownRow; top: number; focus: Focus }): ReactNode {
   const parts = OUTCOMES_BY_SEVERITY.filter((outcome) => row.parts.has(outcome));
   const words = parts.map((outcome) => `${focus.labelOf(outcome)} ${formatNumber(row.parts.get(outcome))}`);
+  if (row.unknown > 0) words.push(`Not known ${formatNumber(row.unknown)}`);
   return (
-    <div title={words.join(", ")} className="h-1.5 rounded-full bg-ink/6">
+    <div
+      title={words.join(", ")}
+      className={clsx("h-1.5 rounded-full", manyUnreported(row.unknown, row.total) ? "hatched" : "bg-ink/6")}
+    >
       <div
         className={clsx("flex h-full overflow-hidden rounded-full", row.bad > 0 && "min-w-1")}
         style={{ width: `${(100 * row.bad) / row.total / top}%` }}
@@ -68,7 +74,8 @@ export function BreakdownTable<Row>({ by, rows, focus, cost, ...place }: Breakdo
         </thead>
         <tbody>
           {shown.map((row, index) => {
-            const { values, bad: count, total: calls } = row;
+            const { values, bad: count, total: calls, unknown } = row;
+            const isDoubtful = manyUnreported(unknown, calls);
             const [value = NO_VALUE] = values[by] ?? [];
             const service = by === "release" ? values.service?.find((name) => name !== NO_VALUE) : undefined;
             const matching = { ...place, only: { ...values, ...focus.filter }, calls: count };
@@ -92,17 +99,27 @@ export function BreakdownTable<Row>({ by, rows, focus, cost, ...place }: Breakdo
                 </td>
                 {cost && (
                   <td className="numeric text-muted max-sm:hidden">
-                    <CountLink {...matching}>{formatMoney(cost(row))}</CountLink>
+                    <CountLink {...matching}>{formatMoney(isBlind(row) ? null : cost(row))}</CountLink>
                   </td>
                 )}
-                <td className="max-sm:px-0!">
-                  <PartsBar row={row} top={top} focus={focus} />
-                </td>
-                <td className={clsx("numeric", count > 0 ? "font-medium" : "text-faint")}>
-                  <CountLink {...matching}>{formatPercent(count / calls)}</CountLink>
-                </td>
+                {isDoubtful && count === 0 ? (
+                  <td colSpan={2} className="numeric pl-0! whitespace-nowrap text-muted">
+                    <CountLink {...place} only={{ ...values, ...focus.unknown }} calls={unknown}>
+                      {unknown < calls ? `${formatPercent(unknown / calls)} not known` : "Not known"}
+                    </CountLink>
+                  </td>
+                ) : (
+                  <>
+                    <td className="max-sm:px-0!">
+                      <PartsBar row={row} top={top} focus={focus} />
+                    </td>
+                    <td className={clsx("numeric pl-0! whitespace-nowrap", count > 0 ? "font-medium" : "text-faint")}>
+                      <CountLink {...matching}>{`${isDoubtful ? "≥ " : ""}${formatPercent(count / calls)}`}</CountLink>
+                    </td>
+                  </>
+                )}
                 <td className="numeric pl-0! text-faint">
-                  <CountLink {...matching}>{formatCompact(count)}</CountLink> of{" "}
+                  {isBlind(row) ? DASH : <CountLink {...matching}>{formatCompact(count)}</CountLink>} of{" "}
                   <CountLink {...place} only={values} calls={calls}>
                     {formatCompact(calls)}
                   </CountLink>

@@ -3,9 +3,12 @@ import { Section } from "@/components/ui/page-layout";
 import type { EndingValues } from "@/lib/alerts/measurement";
 import { DASH, formatCompact, formatCount, formatMoney, formatNumber, formatPercent } from "@/lib/base/format";
 import { totalOf } from "@/lib/model/rates";
-import type { EndingFilter, Focus } from "@/lib/overview/focus";
+import { isBlind } from "@/lib/model/unknown";
+import { type EndingFilter, type Focus, shareIn } from "@/lib/overview/focus";
 import { type Spending, spendOf } from "@/lib/prices/cost";
 import { CountLink, type CountScope } from "./count-link";
+
+const NEEDS_ENDINGS = "Too few endings are known";
 
 function Figure({ label, note, children }: { label: string; note: ReactNode; children: ReactNode }): ReactNode {
   return (
@@ -22,9 +25,12 @@ export interface Reached {
   /** Null where it is about endings that are not bad. */
   filter: EndingFilter | null;
   runs: number;
+  /** None was seen, but most runs' endings are not known. */
+  isBlind: boolean;
 }
 
 function ReachedLink({ reached, ...link }: CountScope & { reached: Reached; children: ReactNode }): ReactNode {
+  if (reached.isBlind) return <span className="text-faint">Not known</span>;
   return reached.filter ? <CountLink {...link} only={reached.filter} calls={reached.runs} /> : link.children;
 }
 
@@ -73,7 +79,8 @@ export function ImpactSection({ focus, reached, tallies, users, ...place }: Impa
       {formatPercent(share)} of <CountLink {...allCalls}>{total}</CountLink>
     </>
   );
-  const counted = all.tokens > 0;
+  const blind = isBlind(shareIn(focus, tallies));
+  const counted = all.tokens > 0 && !blind;
   const usd = counted && all.usd !== null ? spent.usd : null;
 
   function reachedNote(): ReactNode {
@@ -86,7 +93,7 @@ export function ImpactSection({ focus, reached, tallies, users, ...place }: Impa
   }
 
   function priceNote(): ReactNode {
-    if (!counted) return "Needs token counts";
+    if (!counted) return blind ? NEEDS_ENDINGS : "Needs token counts";
     if (usd === null) return "No price is known for these models";
     if (spent.unpricedTokens > 0) return `Without ${formatCompact(spent.unpricedTokens)} tokens that have no price`;
     return <>{ofAll(all.usd ? usd / all.usd : 0, formatMoney(all.usd))} at list prices</>;
@@ -106,7 +113,9 @@ export function ImpactSection({ focus, reached, tallies, users, ...place }: Impa
           note={
             counted
               ? ofAll(spent.tokens / all.tokens, formatCompact(all.tokens))
-              : `These ${focus.unit}s report no tokens`
+              : blind
+                ? NEEDS_ENDINGS
+                : `These ${focus.unit}s report no tokens`
           }
         >
           <CountLink {...badCalls}>{counted ? formatCompact(spent.tokens) : DASH}</CountLink>

@@ -3,15 +3,17 @@ import type { ReactNode } from "react";
 import { Sparkline } from "@/components/charts/sparkline";
 import { OutcomeIcon } from "@/components/ui/outcome-chip";
 import { outcomeColor } from "@/components/ui/outcome-style";
-import { formatCompact, formatPercent } from "@/lib/base/format";
-import { outcomesLabel } from "@/lib/overview/outcomes";
+import { DASH, formatCompact, formatPercent } from "@/lib/base/format";
+import { isBlind } from "@/lib/model/unknown";
+import { BAD_ENDINGS, outcomesLabel } from "@/lib/overview/outcomes";
 import type { RateTile } from "@/lib/overview/tiles";
 import { CountLink } from "./count-link";
 import { Trend, type TrendScope } from "./trend";
 
 function Tile({ tile, ...props }: TrendScope & { tile: RateTile }): ReactNode {
   const { outcome, bad: count, total: calls, rates } = tile;
-  const sole = outcome.length === 1 ? outcome[0] : undefined;
+  const sole = outcome === BAD_ENDINGS ? undefined : outcome[0];
+  const blind = isBlind(tile);
   const label = outcomesLabel(outcome);
   const matching = { project: props.project, filter: props.filter, only: { outcome }, calls: count };
   return (
@@ -26,14 +28,18 @@ function Tile({ tile, ...props }: TrendScope & { tile: RateTile }): ReactNode {
         {sole && <OutcomeIcon outcome={sole} />}
         {label}
       </div>
-      <CountLink
-        {...matching}
-        className={clsx("mt-1 self-start font-semibold text-2xl tracking-tight", count === 0 && "text-faint")}
-      >
-        {formatPercent(count / calls)}
-      </CountLink>
+      {blind ? (
+        <div className="mt-1 font-semibold text-faint text-lg/8 tracking-tight">Not known</div>
+      ) : (
+        <CountLink
+          {...matching}
+          className={clsx("mt-1 self-start font-semibold text-2xl tracking-tight", count === 0 && "text-faint")}
+        >
+          {formatPercent(count / calls)}
+        </CountLink>
+      )}
       <div className="text-muted text-xs/6">
-        <CountLink {...matching}>{formatCompact(count)}</CountLink> of{" "}
+        {blind ? DASH : <CountLink {...matching}>{formatCompact(count)}</CountLink>} of{" "}
         <CountLink {...matching} only={{}} calls={calls}>
           {formatCompact(calls)}
         </CountLink>

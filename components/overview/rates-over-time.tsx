@@ -9,7 +9,7 @@ import { formatSpan } from "@/lib/base/format";
 import { countsByBucket, type Timeline } from "@/lib/charts/timeline";
 import { denominatorOf } from "@/lib/model/filter";
 import { href } from "@/lib/model/links";
-import { countOutcomes, RATED_OUTCOMES } from "@/lib/model/rates";
+import { countOutcomes, manyUnreported, RATED_OUTCOMES } from "@/lib/model/rates";
 import { countEndings } from "@/lib/model/runs";
 import { COUNT_UNITS, type CountUnit } from "@/lib/model/units";
 import { OUTCOMES_BY_SEVERITY } from "@/lib/outcome/bits";
@@ -110,7 +110,17 @@ export function RatesOverTime(props: RatesOverTimeProps): ReactNode {
     label: release,
     detail: `Release ${release}${service ? ` of ${service}` : ""}`,
   }));
-  const note = `Each ${formatSpan(timeline.bucketMs)}${markers.length > 0 ? " · Dashed lines are releases" : ""}`;
+  const [calls, unknown] = [
+    countsByBucket(timeline, tallies),
+    countsByBucket(timeline, tallies.filter(focus.mayMatch)),
+  ];
+  const note = [
+    `Each ${formatSpan(timeline.bucketMs)}`,
+    markers.length > 0 && "Dashed lines are releases",
+    unknown.some((count, index) => manyUnreported(count, calls[index] ?? 0)) && "Hatched is not known",
+  ]
+    .filter(Boolean)
+    .join(" · ");
   const units = COUNT_UNITS.map((one) => ({ ...UNIT_CHOICES[one], isCurrent: one === unit }));
   return (
     <Section title="Rates over time" actions={<span className="text-faint text-xs/5.5">{note}</span>}>
@@ -126,7 +136,8 @@ export function RatesOverTime(props: RatesOverTimeProps): ReactNode {
         label={`${focus.label}, as a share of ${unit}s over time`}
         unit={unit}
         timeline={timeline}
-        calls={countsByBucket(timeline, tallies)}
+        calls={calls}
+        unknown={unknown}
         series={series}
         stacked
         markers={markers}

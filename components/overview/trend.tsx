@@ -5,8 +5,8 @@ import { formatPercent } from "@/lib/base/format";
 import type { TimeWindow } from "@/lib/base/time";
 import type { TraceFilter } from "@/lib/model/filter";
 import { unitOf } from "@/lib/model/units";
+import { isBlind, type PartlyKnown } from "@/lib/model/unknown";
 import type { RateVerdict } from "@/lib/stats/compare";
-import type { Proportion } from "@/lib/stats/proportion";
 import { CountLink, type CountScope } from "./count-link";
 
 export interface TrendScope extends CountScope {
@@ -16,7 +16,7 @@ export interface TrendScope extends CountScope {
 
 interface TrendProps extends TrendScope {
   trend: RateVerdict;
-  before: Proportion;
+  before: PartlyKnown;
   /** What picks out the bad calls or runs. */
   only: Partial<TraceFilter>;
 }
@@ -30,6 +30,7 @@ const TRENDS = {
 /** A rate against that of the period before. */
 export function Trend({ trend, before, only, listedBefore, ...place }: TrendProps): ReactNode {
   if (trend === "too_few") return <span className="text-faint">{`No ${unitOf(only)}s before`}</span>;
+  if (isBlind(before)) return <span className="text-faint">Not known before</span>;
   const { icon, words, className } = TRENDS[trend];
   const text = `${words} ${formatPercent(before.bad / before.total)}`;
   return (

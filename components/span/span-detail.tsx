@@ -67,7 +67,7 @@ export function SpanDetail({ traceId, view, rowsById, onSelect }: SpanDetailProp
           </Notice>
         )}
         {view.marks.includes("not_reported") && (
-          <Notice>The sender did not record how this call ended, so it may or may not have ended well.</Notice>
+          <Notice>Nothing that was recorded says how this call ended, so it may or may not have ended well.</Notice>
         )}
       </div>
       <div className="grid @xl:grid-cols-2 gap-x-8 gap-y-6">

@@ -11,6 +11,7 @@ import { CONTEXT_KEYS, contextValue } from "@/lib/model/dimensions";
 import { ATTRIBUTE_PREFIX, parseFilter } from "@/lib/model/filter";
 import { filterLabel, withTerms } from "@/lib/model/filter-terms";
 import { tracesHref } from "@/lib/model/links";
+import { aheadLabel } from "@/lib/spans/clock";
 import type { SpanDimensions, SpanRole } from "@/lib/spans/types";
 import type { SpanView } from "@/lib/traces/view-types";
 import { DetailSection } from "./detail-section";
@@ -63,6 +64,7 @@ export function SpanFactList({ view }: { view: SpanView }): ReactNode {
         <Fact label="Started">
           <Timestamp time={new Date(span.startUs / 1000)} />
         </Fact>
+        <Fact label="Sender's clock">{span.aheadMs && `${aheadLabel(span.aheadMs)} ahead, corrected here`}</Fact>
         <Fact label="Duration">{formatDuration((span.endUs - span.startUs) / 1000)}</Fact>
         <Fact label="First token">{timeToFirstTokenMs !== undefined && formatDuration(timeToFirstTokenMs)}</Fact>
         <Fact label="Streamed">{streaming !== undefined && (streaming ? "Yes" : "No")}</Fact>

@@ -10,6 +10,7 @@ import { causeHref, href } from "@/lib/model/links";
 import { manyUnreported } from "@/lib/model/rates";
 import type { RunCounts } from "@/lib/model/runs";
 import type { TraceCounts } from "@/lib/model/types";
+import { unknownRuns } from "@/lib/model/unknown";
 import { listFix } from "@/lib/traces/ending-fix";
 import { type ListState, listHref } from "@/lib/traces/list-state";
 
@@ -114,12 +115,12 @@ export function RunSummary({ state, counts, all }: SummaryProps & { all: RunCoun
         </span>
       )}
       {everyEnding && <BadRuns state={state} counts={counts} />}
-      {manyUnreported(all.endings.unknown, all.runs) && (
+      {manyUnreported(unknownRuns(all.endings), all.runs) && (
         <Link
           href={href("/coverage", project, denominatorOf(filter))}
           className="text-faint underline decoration-dotted underline-offset-3 hover:text-ink"
         >
-          {`${formatPercent(all.endings.unknown / all.runs)} of runs have an unknown ending`}
+          {`${formatPercent(unknownRuns(all.endings) / all.runs)} of runs have an unknown ending`}
         </Link>
       )}
     </Summary>

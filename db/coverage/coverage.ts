@@ -11,7 +11,7 @@ import { denominatorOf, type TraceFilter } from "@/lib/model/filter";
 import { retentionStart } from "@/lib/model/project";
 import { countOutcomes, totalOf } from "@/lib/model/rates";
 import { bucketMsFor, resolveTime } from "@/lib/model/time-range";
-import { outcomeBits } from "@/lib/outcome/bits";
+import { isUnknownCall } from "@/lib/model/unknown";
 import { FIELD_NAMES } from "@/lib/outcome/fields";
 import { MISHANDLING_MARKS, type MishandlingMark } from "@/lib/outcome/names";
 import type { QueryScope } from "../core/scope";
@@ -20,7 +20,16 @@ import { fromMatchingEntries, joined, type Selection, select } from "../counts/s
 import { type Tally, tallyEntries } from "../counts/tally";
 import { listRejections } from "../ingest/rejections";
 
-const COLUMNS = ["kind", "service", "sender", "outcomes", "streaming", "unknown_finish", "dropped_fields"] as const;
+const COLUMNS = [
+  "kind",
+  "service",
+  "sender",
+  "outcomes",
+  "streaming",
+  "unknown_finish",
+  "dropped_fields",
+  "clock_ahead",
+] as const;
 type Column = (typeof COLUMNS)[number];
 type Row = Tally<Column>;
 /** Newest bucket first. */
@@ -31,7 +40,6 @@ const MAX_SOURCES = 200;
 const MAX_WORDS = 50;
 /** Few enough to be answered from coarse counts, yet they narrow the search for a group's newest span. */
 const BUCKETS = 8;
-const NOT_REPORTED = outcomeBits(["not_reported"]);
 
 function lastFinder(scope: QueryScope, selection: Selection, bucketMs: number): FindLast {
   const sql = scope.db.reader;
@@ -48,8 +56,9 @@ function lastFinder(scope: QueryScope, selection: Selection, bucketMs: number): 
   };
 }
 
-function endingsOf({ count, outcomes, streaming }: Row): EndingCounts {
-  const notReported = outcomes & NOT_REPORTED ? count : 0;
+function endingsOf(row: Row): EndingCounts {
+  const { count, streaming } = row;
+  const notReported = isUnknownCall(row) ? count : 0;
   return { calls: count, notReported, notReportedStreams: streaming ? notReported : 0 };
 }
 
@@ -85,11 +94,22 @@ async function odditiesOf<Value extends string>(
   return oddities;
 }
 
+/** Each by the lead that most of its newest spans had. */
+async function fastClocksOf(rows: Row[], findLast: FindLast): Promise<Oddity[]> {
+  const ahead = rows.filter((row) => row.clock_ahead).sort((a, b) => +b.bucket - +a.bucket || b.count - a.count);
+  const clocks: Oddity[] = [];
+  for (const [service, own] of [...groupBy(ahead, (row) => row.service)].slice(0, MAX_WORDS)) {
+    const last = await findLast(own, ["service", "clock_ahead"]);
+    clocks.push({ value: own[0].clock_ahead ?? "", count: totalOf(own), services: [service], last });
+  }
+  return clocks;
+}
+
 /** The newest span is in one of the newest traces, unless it is in a long one, whose calls then tell. */
 async function lastSpanTime({ db, project, now }: QueryScope, sources: ServiceSender[]): Promise<Date | null> {
   const [newest] = await db.reader<{ time: Date | null }[]>`
     select max(last_span_time) as time from (
-      select last_span_time from traces
+      select least(last_span_time, start_time + duration_ms * interval '1 millisecond') as last_span_time from traces
       where project_id = ${project.id} and start_time >= ${retentionStart(project, now)} and span_count > 0
       order by start_time desc limit 200) newest`;
   const times = [newest?.time, ...sources.map(({ last }) => last?.time)].flatMap((time) => (time ? [+time] : []));
@@ -116,10 +136,11 @@ export async function coverageReport(scope: QueryScope, asked: TraceFilter): Pro
       () => field,
     ),
   ]);
-  const [sources, unknownFinishWords, droppedFields] = await Promise.all([
+  const [sources, unknownFinishWords, droppedFields, fastClocks] = await Promise.all([
     sourcesOf(calls, findLast),
     odditiesOf(words, "unknown_finish", findLast),
     odditiesOf(dropped, "dropped_fields", findLast),
+    fastClocksOf(rows, findLast),
   ]);
   const counts = countOutcomes(calls);
   const calling = new Set(calls.map(({ service }) => service));
@@ -134,6 +155,7 @@ export async function coverageReport(scope: QueryScope, asked: TraceFilter): Pro
     >,
     unknownFinishWords,
     droppedFields,
+    fastClocks,
     rejections: rejections.sort((a, b) => b.records - a.records),
   };
 }

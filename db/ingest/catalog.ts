@@ -47,7 +47,7 @@ const FIRST_COLUMNS = [
   ...(["unknown_finish", "kind", "cause", "error_kind", "impact", "sender", "dropped_fields"] as const),
 ];
 /** Hashed by name and only when set, so that a new dimension changes no id. */
-const LATER_COLUMNS = [...DIMENSION_COLUMNS, "former_operation" as const]
+const LATER_COLUMNS = [...DIMENSION_COLUMNS, ...(["former_operation", "clock_ahead"] as const)]
   .filter((column): boolean => !FIRST_COLUMNS.some((first) => first === column))
   .sort();
 const SERIES_TEXT_COLUMNS = [...FIRST_COLUMNS, ...LATER_COLUMNS];

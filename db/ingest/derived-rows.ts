@@ -19,6 +19,7 @@ export interface DerivedRows {
   entries: EntryRow[];
   /** Distinct and ascending. */
   seriesIds: number[];
+  /** As sent, which is how spans are stored. */
   lastSpanMs: number;
   /** When a run that is still running will be finished. */
   finishesAtMs: number | null;
@@ -44,7 +45,7 @@ export function deriveRows(
     summary,
     entries,
     seriesIds: [...new Set(entries.map((entry) => entry.seriesId))].sort((a, b) => a - b),
-    lastSpanMs: Math.ceil((spans.at(-1)?.span.startUs ?? 0) / 1000),
+    lastSpanMs: Math.ceil(stored.reduce((last, { startUs }) => Math.max(last, startUs), 0) / 1000),
     finishesAtMs: running ? Math.ceil(+summary.startTime + finishedAfterMs(summary)) : null,
   };
 }

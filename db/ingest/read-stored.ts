@@ -6,7 +6,7 @@ import { type Resource, type SpanRow, toStoredSpan } from "./span-rows";
 const SELECT_SPAN_FACTS = `
   replace(s.trace_id::text, '-', '') as "traceId", encode(s.span_id, 'hex') as "spanId",
   encode(s.parent_span_id, 'hex') as "parentSpanId", s.name, (extract(epoch from s.start_time) * 1000000)::float8 as "startUs",
-  s.duration_us::float8 as "durationUs", s.errored, s.resource_id::float8 as "resourceId", s.facts`;
+  s.duration_us::float8 as "durationUs", s.ahead_ms as "aheadMs", s.errored, s.resource_id::float8 as "resourceId", s.facts`;
 const SELECT_SPAN = `${SELECT_SPAN_FACTS}, s.end_nanos as "endNanos", s.details, s.content`;
 
 export interface StoredSpans {

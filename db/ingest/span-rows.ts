@@ -21,6 +21,8 @@ export interface SpanRow {
   startUs: number;
   durationUs: number;
   endNanos: number;
+  /** No part of what tells two copies apart, so that a span that is sent again stays where it was. */
+  aheadMs: number | null;
   errored: boolean;
   resourceId: number;
   facts: string;
@@ -44,6 +46,7 @@ export function spanColumns(projectId: number): Columns<SpanRow> {
     start_time: ["epoch_us", (row) => row.startUs],
     duration_us: ["bigint", (row) => row.durationUs],
     end_nanos: ["smallint", (row) => row.endNanos],
+    ahead_ms: ["int", (row) => row.aheadMs],
     errored: ["boolean", (row) => row.errored],
     resource_id: ["bigint", (row) => row.resourceId],
     facts: ["text", (row) => row.facts],
@@ -75,6 +78,7 @@ export function toIncomingSpan(traceId: string, span: StoredSpan, endNanos: numb
     startUs: span.startUs,
     durationUs: span.endUs - span.startUs,
     endNanos,
+    aheadMs: span.aheadMs ?? null,
     errored: span.errored,
     resourceId: resource.id,
     facts: JSON.stringify(FACTS.pack(span.facts)),
@@ -95,6 +99,7 @@ export function toStoredSpan(row: SpanRow, resource: SpanDimensions | undefined)
     name: row.name,
     startUs: row.startUs,
     endUs: row.startUs + row.durationUs,
+    aheadMs: row.aheadMs ?? undefined,
     errored: row.errored,
     facts,
     attributes: ATTRIBUTES.unpack(attributes, facts) as StoredAttributes,

@@ -1,11 +1,12 @@
+import { canHideFrom } from "@/lib/alerts/totals";
 import { HOUR_MS } from "@/lib/base/time";
 import { countsByBucket, timelineOf } from "@/lib/charts/timeline";
 import { isRatedByRuns, issueFilter, issueRunsFilter } from "@/lib/issues/group";
 import type { IssueGroup, IssueHistory } from "@/lib/issues/types";
 import { denominatorOf, type TraceFilter } from "@/lib/model/filter";
 import { retentionStart } from "@/lib/model/project";
-import { countOutcomes } from "@/lib/model/rates";
 import { resolveTime } from "@/lib/model/time-range";
+import { isUnknownCall } from "@/lib/model/unknown";
 import type { QueryScope } from "../core/scope";
 import { tallyEntries } from "../counts/tally";
 
@@ -38,6 +39,6 @@ export async function issueHistory(scope: QueryScope, within: TraceFilter, issue
     steps: ofKind("step"),
     totalCalls: countsByBucket(timeline, all),
     runs: runs?.[0].some(Boolean) ? { own: runs[0], total: runs[1] } : null,
-    notReported: countOutcomes(all).not_reported,
+    unknownCalls: countsByBucket(timeline, canHideFrom(filter) ? all.filter(isUnknownCall) : []),
   };
 }

@@ -4,6 +4,7 @@ import type { TraceFilter } from "@/lib/model/filter";
 import { seriesMatcher } from "@/lib/model/matcher";
 import { totalOf } from "@/lib/model/rates";
 import { endingsOf, unitOf } from "@/lib/model/units";
+import { UNKNOWN_OUTCOMES } from "@/lib/model/unknown";
 import { outcomeBits } from "@/lib/outcome/bits";
 import { RUN_ENDINGS, type RunEnding } from "@/lib/outcome/endings";
 import { CHIPS, ERROR_KINDS, type Outcome } from "@/lib/outcome/names";
@@ -14,11 +15,9 @@ import { filtersByEnding } from "./scope";
 
 export type CountRow = EndingValues & Spending & { count: number };
 
-/** The sender did not say how these ended. One that reached its limit without a word may well have been cut off. */
-const UNREPORTED: Outcome[] = ["not_reported", "likely_truncated"];
 /** These show in a span's status, whether or not its sender reports finishes. */
 const STOPPED: Outcome[] = ["failed", "cancelled", "guardrail"];
-const WITHOUT_FINISH = [...UNREPORTED, ...STOPPED];
+const WITHOUT_FINISH = [...UNKNOWN_OUTCOMES, ...STOPPED];
 
 /** Whether a call that reports no ending could be one that the filter would count. It cannot be a failed one. */
 function needsFinish(filter: TraceFilter): boolean {
@@ -50,18 +49,16 @@ interface Knowledge {
   /** It can show health. */
   hasFinish: RowTest;
   ranToItsEnd: RowTest;
-  saidSomething: RowTest;
 }
 
 function knowledgeOfCalls(filter: TraceFilter): Knowledge {
   return {
     canHide: needsFinish(filter),
     // Failures are seen among all calls. Set against only those that report a finish, a few would look like a flood.
-    isKnown: without(countsFailuresToo(filter) ? WITHOUT_FINISH : UNREPORTED),
-    isReported: without(UNREPORTED),
+    isKnown: without(countsFailuresToo(filter) ? WITHOUT_FINISH : UNKNOWN_OUTCOMES),
+    isReported: without(UNKNOWN_OUTCOMES),
     hasFinish: without(WITHOUT_FINISH),
     ranToItsEnd: without(STOPPED),
-    saidSomething: without(["not_reported"]),
   };
 }
 
@@ -79,15 +76,22 @@ function knowledgeOfRuns(filter: TraceFilter): Knowledge {
     isReported,
     hasFinish: (row) => isReported(row) && ranToItsEnd(row),
     ranToItsEnd,
-    saidSomething: isReported,
   };
+}
+
+function knowledgeOf(filter: TraceFilter): Knowledge {
+  return unitOf(filter) === "run" ? knowledgeOfRuns(filter) : knowledgeOfCalls(filter);
+}
+
+/** Whether a call or run whose ending is not known could be one that the filter would count. */
+export function canHideFrom(filter: TraceFilter): boolean {
+  return knowledgeOf(filter).canHide;
 }
 
 /** Adds up the counts of all calls or runs in scope. Evaluations, previews and charts share it, so that they agree. */
 export function totalizer(metric: Metric, filter: TraceFilter): (rows: CountRow[], p95?: number) => Totals {
   const isCounted = seriesMatcher(filter, ENDING_KEYS);
-  const { canHide, isKnown, isReported, hasFinish, ranToItsEnd, saidSomething } =
-    unitOf(filter) === "run" ? knowledgeOfRuns(filter) : knowledgeOfCalls(filter);
+  const { canHide, isKnown, isReported, hasFinish, ranToItsEnd } = knowledgeOf(filter);
   return (rows, p95) => {
     const [calls, counted] = [totalOf(rows), rows.filter(isCounted)];
     const where = (test: RowTest, among = rows): number => totalOf(among.filter(test));
@@ -96,7 +100,7 @@ export function totalizer(metric: Metric, filter: TraceFilter): (rows: CountRow[
       calls,
       count: totalOf(counted),
       amount: spend ? (spend.usd ?? 0) : (p95 ?? 0),
-      not_reported: calls - where(saidSomething),
+      not_reported: calls - where(isReported),
       hidden: canHide ? calls - where(isReported) : 0,
       known_calls: where(isKnown),
       known_count: where(isKnown, counted),

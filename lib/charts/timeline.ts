@@ -1,5 +1,6 @@
 import { floorTo, type TimeWindow } from "@/lib/base/time";
 import { bucketMsFor } from "@/lib/model/time-range";
+import { isBlind } from "@/lib/model/unknown";
 
 /** A window cut into equal buckets that are aligned to UTC, so the outer two may reach past it. */
 export interface Timeline {
@@ -41,7 +42,14 @@ export function positionOf({ start, bucketMs, length }: Timeline, time: Date): n
   return (+time - +start) / (bucketMs * length);
 }
 
-/** Null where there were no calls: no traffic is not a rate of 0. */
-export function ratesByBucket(counts: readonly number[], calls: readonly number[]): (number | null)[] {
-  return calls.map((total, index) => (total > 0 ? (counts[index] ?? 0) / total : null));
+/** Null where there were no calls, or too few known endings: neither is a rate of 0. */
+export function ratesByBucket(
+  counts: readonly number[],
+  calls: readonly number[],
+  unknown: readonly number[] = [],
+): (number | null)[] {
+  return calls.map((total, index) => {
+    const bad = counts[index] ?? 0;
+    return total > 0 && !isBlind({ bad, total, unknown: unknown[index] ?? 0 }) ? bad / total : null;
+  });
 }

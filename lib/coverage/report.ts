@@ -10,6 +10,7 @@ export interface Sighting {
 
 export interface EndingCounts {
   calls: number;
+  /** Their ending is not known, so Likely truncated calls are among them. */
   notReported: number;
   /** Of `notReported`, the calls known to have been streamed. */
   notReportedStreams: number;
@@ -48,6 +49,8 @@ export interface CoverageReport extends EndingCounts {
   mishandled: Record<MishandlingMark, number>;
   unknownFinishWords: Oddity[];
   droppedFields: Oddity<keyof OutcomeFields>[];
+  /** One for each service whose clock ran ahead. The value says how far. */
+  fastClocks: Oddity[];
   /** Of the whole project: a rejected span is not read far enough to be filtered. */
   rejections: RejectionTotal[];
 }

@@ -173,5 +173,6 @@ export interface IssueHistory {
   totalCalls: number[];
   /** Null unless the issue is counted in runs. */
   runs: { own: number[]; total: number[] } | null;
-  notReported: number;
+  /** Of `totalCalls`, those that might be the issue's if their ending were known. */
+  unknownCalls: number[];
 }

@@ -1,6 +1,7 @@
 import { fromKeys } from "@/lib/base/tables";
 import { outcomeBits } from "@/lib/outcome/bits";
 import { isBadEnding } from "@/lib/outcome/endings";
+import { aheadLabel } from "@/lib/spans/clock";
 import type { DerivedSpan } from "@/lib/spans/types";
 import { DIMENSION_COLUMNS, type DimensionColumn, type DimensionValues, dimensionOf } from "./dimensions";
 import { headSpanOf, isOk } from "./summarize";
@@ -23,6 +24,8 @@ export interface Series extends DimensionValues {
   unknown_finish: string | null;
   /** Comma-separated names of stated outcome fields whose value broke its rule. */
   dropped_fields: string | null;
+  /** How far its sender's clock was ahead, such as "10 min". */
+  clock_ahead: string | null;
 }
 
 export interface Entry {
@@ -45,6 +48,7 @@ const BLANK_SERIES: Series = {
   former_operation: null,
   unknown_finish: null,
   dropped_fields: null,
+  clock_ahead: null,
 };
 
 export function seriesOf(trace: TraceSummary, span: DerivedSpan): Series {
@@ -60,6 +64,7 @@ export function seriesOf(trace: TraceSummary, span: DerivedSpan): Series {
   series.former_operation = span.formerOperation ?? null;
   series.unknown_finish = span.unknownFinishWord ?? null;
   series.dropped_fields = span.droppedFields?.join(",") || null;
+  series.clock_ahead = span.span.aheadMs ? aheadLabel(span.span.aheadMs) : null;
   return series;
 }
 

@@ -3,14 +3,14 @@ import { classifyError } from "./classify-error";
 import { conclude, type Draft, newDraft, reasonFor } from "./draft";
 import { THROWN_ENDINGS } from "./error-names";
 import { type CallEvidence, OUTPUT_TOKENS_ATTRIBUTE, type Reason } from "./evidence";
-import { MEANINGS, worstFinish } from "./finish-words";
+import { isTelling, MEANINGS, worstFinish } from "./finish-words";
 import { applyError, errorClue, errorDetails } from "./from-error";
 import { applyFinish, reachedLimit } from "./from-finish";
 import { applyEmptiness } from "./from-output";
 import { applyStated, applyStatedFinish, applyStatedKind } from "./from-stated";
 import type { Cause, Chip, Mark, OutcomeFields } from "./names";
 import { OUTCOME_INFO } from "./names";
-import { causeOf, chipsOf, marksOf } from "./verdict";
+import { type CallSigns, causeOf, chipsOf, marksOf } from "./verdict";
 
 export interface Classification {
   outcome: OutcomeFields;
@@ -22,9 +22,9 @@ export interface Classification {
   unknownFinishWord?: string;
 }
 
-function settle({ fields, clues }: Draft, ending: CallEvidence, atLimit: boolean): Classification {
+function settle({ fields, clues }: Draft, ending: CallEvidence, signs: CallSigns = {}): Classification {
   const chips = chipsOf(fields);
-  const marks = marksOf(fields, atLimit);
+  const marks = marksOf(fields, signs);
   const reasons: Reason[] = [];
   for (const subject of [...chips, ...marks]) {
     if (subject === "likely_truncated") {
@@ -65,7 +65,10 @@ export function classifyCall(ending: CallEvidence): Classification {
     applyEmptiness(draft, ending, worst);
   }
 
-  const result = settle(draft, ending, reachedLimit(ending));
+  const result = settle(draft, ending, {
+    reachedLimit: reachedLimit(ending),
+    isVague: !worst || !isTelling(worst.meaning),
+  });
   if (worst?.meaning === MEANINGS.unlisted && !ending.promptBlocked) result.unknownFinishWord = worst.word;
   return result;
 }
@@ -87,5 +90,5 @@ export function classifyStep(ending: CallEvidence, step: "tool" | "embedding" | 
     }
   }
   if (stated) applyStated(draft, stated);
-  return settle(draft, ending, false);
+  return settle(draft, ending);
 }

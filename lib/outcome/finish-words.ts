@@ -22,6 +22,7 @@ export const MEANINGS = {
   stop: meaning("stop", 1, {}, "This finish word means the model ended its answer normally."),
   toolCalls: meaning("tool_calls", 2, {}, "This finish word means the model asked for a tool."),
   housekeeping: meaning("other", 3, {}, "The server only loaded or unloaded the model."),
+  textless: meaning("other", 3, {}, "The provider made no image, or stopped to compact the conversation."),
   other: meaning("other", 3, {}, "The provider gave no more exact reason."),
   unlisted: meaning("other", 3, {}, "This finish word is not one that Lastword knows."),
   paused: meaning("other", 4, { incomplete: true }, "The provider paused the turn, and it can be resumed."),
@@ -48,7 +49,8 @@ const WORDS: Record<Exclude<keyof typeof MEANINGS, "unlisted">, string> = {
     reason_stop`,
   toolCalls: "tool_calls tool_call toolcalls function_call tool_use reason_tool_calls requires_action",
   housekeeping: "load unload",
-  other: "other image_other no_image compaction",
+  textless: "no_image compaction",
+  other: "other image_other",
   paused: "pause_turn pause server_timeout",
   endedEarly: `incomplete steered max_messages reasoning_deadline_exceeded max_prompt_tokens budget_exceeded repetition
     cancelled client_cancelled turn_detected user_cancel abort aborted`,
@@ -104,6 +106,11 @@ export function meaningOf(word: string, provider?: string): FinishMeaning {
     .toLowerCase()
     .replaceAll("-", "_");
   return BY_WORD.get(plain) ?? BY_WORD.get(unrepeated(plain)) ?? MEANINGS.unlisted;
+}
+
+/** Whether the word says how the call ended. */
+export function isTelling(found: FinishMeaning): boolean {
+  return found !== MEANINGS.pending && found !== MEANINGS.other && found !== MEANINGS.unlisted;
 }
 
 export interface WorstFinish {

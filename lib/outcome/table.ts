@@ -177,7 +177,7 @@ export const OUTCOME_TABLE = {
     kind: "mark",
     bit: 12,
     label: "Not reported",
-    hint: "The sender did not record how this call ended",
+    hint: "Nothing that was recorded says how this call ended",
     color: ["#9c9ea8", "#666975"],
     icon: "CircleQuestionMark",
     severity: 1,

@@ -9,8 +9,16 @@ export function chipsOf(fields: OutcomeFields): Chip[] {
   return CHIPS.filter((chip) => OUTCOME_TABLE[chip].when(fields));
 }
 
-/** The marks that one span's fields decide. `reachedLimit` says that its output tokens reached its limit. */
-export function marksOf(fields: OutcomeFields, reachedLimit = false): Mark[] {
+/** What a call's fields leave out. */
+export interface CallSigns {
+  /** Its output tokens reached its limit. */
+  reachedLimit?: boolean;
+  /** It has no finish word that says how it ended. */
+  isVague?: boolean;
+}
+
+/** The marks that one span decides. */
+export function marksOf(fields: OutcomeFields, { reachedLimit, isVague }: CallSigns): Mark[] {
   const marks: Mark[] = [];
   const kind = fields.error_kind;
   if (kind) marks.push(kind === "cancelled" ? "cancelled" : "failed");
@@ -20,7 +28,8 @@ export function marksOf(fields: OutcomeFields, reachedLimit = false): Mark[] {
   if (fields.finish_error) marks.push("finish_error");
   if (fields.incomplete) marks.push("incomplete");
   if (reachedLimit && !fields.finish_error) marks.push("likely_truncated");
-  if (!marks.length && fields.finish_normalized === "unknown") marks.push("not_reported");
+  const finish = fields.finish_normalized;
+  if (!marks.length && (finish === "unknown" || (finish === "other" && isVague))) marks.push("not_reported");
   return marks;
 }
 

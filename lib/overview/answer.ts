@@ -1,13 +1,12 @@
 import { countEndings, type RunCounts } from "@/lib/model/runs";
+import { type PartlyKnown, UNKNOWN_ENDINGS, unknownRuns } from "@/lib/model/unknown";
 import { BAD_ENDINGS, RUN_ENDINGS, type RunEnding } from "@/lib/outcome/endings";
 import { compareRates, type RateVerdict } from "@/lib/stats/compare";
 import { sumOf } from "@/lib/stats/lists";
 import type { Proportion } from "@/lib/stats/proportion";
 import { CLEAR_CHANGE } from "./tiles";
 
-/** The spans do not say whether these gave an answer. */
-const OPEN_ENDINGS: readonly RunEnding[] = ["unknown", "ended_on_tool"];
-const MEANT_ENDINGS = RUN_ENDINGS.filter((one) => !["answered", ...BAD_ENDINGS, ...OPEN_ENDINGS].includes(one));
+const MEANT_ENDINGS = RUN_ENDINGS.filter((one) => !["answered", ...BAD_ENDINGS, ...UNKNOWN_ENDINGS].includes(one));
 
 export interface EndingCount {
   ending: RunEnding;
@@ -26,7 +25,7 @@ export interface Answer {
   isUnknown: boolean;
   /** Of the bad runs, against the period before. */
   trend: RateVerdict;
-  before: Proportion;
+  before: PartlyKnown;
 }
 
 export interface Running {
@@ -51,15 +50,15 @@ export function answerOf(during: Tallies, before: Tallies): Answer {
   const trend = (some: readonly RunEnding[]): RateVerdict =>
     compareRates(shareAmong(now, some), shareAmong(then, some), CLEAR_CHANGE);
   // Fewer runs also end badly when their endings stop being known, and that is no good news.
-  const wentBlind = trend(OPEN_ENDINGS) === "higher";
+  const wentBlind = trend(UNKNOWN_ENDINGS) === "higher";
   return {
     runs: now.runs,
     answered: now.endings.answered,
     bad: listed(BAD_ENDINGS),
     meant: listed(MEANT_ENDINGS),
-    open: listed(OPEN_ENDINGS),
-    isUnknown: now.runs > 0 && shareAmong(now, OPEN_ENDINGS).bad === now.runs,
+    open: listed(UNKNOWN_ENDINGS),
+    isUnknown: now.runs > 0 && shareAmong(now, UNKNOWN_ENDINGS).bad === now.runs,
     trend: wentBlind && trend(BAD_ENDINGS) === "lower" ? "same" : trend(BAD_ENDINGS),
-    before: shareAmong(then, BAD_ENDINGS),
+    before: { ...shareAmong(then, BAD_ENDINGS), unknown: unknownRuns(then.endings) },
   };
 }

@@ -1,13 +1,14 @@
 import type { EndingValues } from "@/lib/alerts/measurement";
 import type { Series } from "@/lib/model/entries";
 import { NO_VALUE } from "@/lib/model/filter";
+import type { PartlyKnown } from "@/lib/model/unknown";
 import type { Outcome } from "@/lib/outcome/names";
-import { type Proportion, shareOf } from "@/lib/stats/proportion";
+import { shareOf } from "@/lib/stats/proportion";
 import type { Focus } from "./focus";
 
 export type BreakdownKey = "model" | "operation" | "service" | "release";
 
-export interface BreakdownRow<Row = unknown> extends Proportion {
+export interface BreakdownRow<Row = unknown> extends PartlyKnown {
   /** The filter values that pick out its calls. */
   values: Partial<Record<BreakdownKey, string[]>>;
   /** `bad` again, each call under its most serious outcome. */
@@ -15,9 +16,16 @@ export interface BreakdownRow<Row = unknown> extends Proportion {
   tallies: Row[];
 }
 
+/** An ending that is not known weighs as a bad rate of this much: after a clear fault, and before health. */
+const UNKNOWN_WEIGHT = 0.05;
+
+function concernOf(row: PartlyKnown): number {
+  return shareOf({ ...row, bad: row.bad + UNKNOWN_WEIGHT * row.unknown });
+}
+
 /** A rate over a handful of calls ranks as 0, so that 1 of 2 does not come before 400 of 1,000. */
-function rankOf({ bad, total }: Proportion): number {
-  return total >= 30 || bad >= 5 ? bad / total : 0;
+function rankOf(row: PartlyKnown): number {
+  return row.total >= 30 || row.bad >= 5 ? concernOf(row) : 0;
 }
 
 /** The rate of the calls in focus for each value, highest first. */
@@ -33,12 +41,14 @@ export function breakdown<Key extends BreakdownKey, Row extends Pick<Series, Key
       values: Object.fromEntries(keys.map((key) => [key, [tally[key] ?? NO_VALUE]])),
       bad: 0,
       total: 0,
+      unknown: 0,
       parts: new Map(),
       tallies: [],
     };
     rows.set(id, row);
     row.tallies.push(tally);
     row.total += tally.count;
+    if (focus.mayMatch(tally)) row.unknown += tally.count;
     if (!focus.matches(tally)) continue;
     const outcome = focus.outcomeOf(tally);
     row.bad += tally.count;
@@ -47,7 +57,7 @@ export function breakdown<Key extends BreakdownKey, Row extends Pick<Series, Key
   return [...rows]
     .sort(
       ([idA, a], [idB, b]) =>
-        rankOf(b) - rankOf(a) || shareOf(b) - shareOf(a) || b.total - a.total || (idA < idB ? -1 : 1),
+        rankOf(b) - rankOf(a) || concernOf(b) - concernOf(a) || b.total - a.total || (idA < idB ? -1 : 1),
     )
     .map(([, row]) => row);
 }

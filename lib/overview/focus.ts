@@ -1,11 +1,14 @@
 import type { EndingValues } from "@/lib/alerts/measurement";
+import { canHideFrom } from "@/lib/alerts/totals";
 import { fromKeys } from "@/lib/base/tables";
 import { ENDING_KEYS, type EndingKey } from "@/lib/model/dimensions";
 import { filterWith, type TraceFilter } from "@/lib/model/filter";
 import { valueLabel } from "@/lib/model/filter-terms";
 import { seriesMatcher } from "@/lib/model/matcher";
+import { totalOf } from "@/lib/model/rates";
 import { reachedUser } from "@/lib/model/reached";
 import { type CountUnit, unitOf } from "@/lib/model/units";
+import { type PartlyKnown, UNKNOWN_ENDINGS, UNKNOWN_OUTCOMES } from "@/lib/model/unknown";
 import { drawnAs, outcomeBits, worstOutcome } from "@/lib/outcome/bits";
 import { ENDING_INFO } from "@/lib/outcome/endings";
 import { OUTCOME_INFO, type Outcome } from "@/lib/outcome/names";
@@ -22,6 +25,10 @@ export interface Focus {
   unit: CountUnit;
   label: string;
   matches(ending: EndingValues): boolean;
+  /** It does not match, but might if its ending were known. */
+  mayMatch(ending: EndingValues): boolean;
+  /** What lists those whose ending is not known. */
+  unknown: Partial<EndingFilter>;
   /** The one outcome that a matching call or run is drawn under. */
   outcomeOf(ending: EndingValues): Outcome;
   labelOf(drawn: Outcome): string;
@@ -53,14 +60,24 @@ export function focusOf(given: Partial<EndingFilter>, unit: CountUnit = unitOf(g
       ? outcomesLabel(filter.outcome)
       : filter[key].map((value) => valueLabel({ key, value })).join(" or "),
   );
+  const matches = seriesMatcher(filterWith(filter), ENDING_KEYS);
+  const unknown = unit === "run" ? { ending: UNKNOWN_ENDINGS } : { outcome: UNKNOWN_OUTCOMES };
+  const [canHide, isUnknown] = [canHideFrom(filterWith(filter)), seriesMatcher(filterWith(unknown), ENDING_KEYS)];
   return {
     picked,
     filter,
     unit,
     label: [...new Set(labels)].filter(Boolean).join(", "),
-    matches: seriesMatcher(filterWith(filter), ENDING_KEYS),
+    matches,
+    mayMatch: (ending) => canHide && isUnknown(ending) && !matches(ending),
+    unknown,
     ...(unit === "run" ? DRAWN_RUN : drawnCall(outcomeBits(filter.outcome))),
   };
+}
+
+export function shareIn(focus: Focus, tallies: readonly (EndingValues & { count: number })[]): PartlyKnown {
+  const where = (test: Focus["matches"]): number => totalOf(tallies.filter(test));
+  return { bad: where(focus.matches), total: totalOf(tallies), unknown: where(focus.mayMatch) };
 }
 
 /** The bad runs among those in focus, or those that calls in focus ended. Null where there can be none. */

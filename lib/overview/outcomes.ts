@@ -1,4 +1,5 @@
 import { keysWith } from "@/lib/base/tables";
+import { UNKNOWN_OUTCOMES } from "@/lib/model/unknown";
 import { outcomeBits } from "@/lib/outcome/bits";
 import { OUTCOME_INFO, type Outcome } from "@/lib/outcome/names";
 import { OUTCOME_TABLE } from "@/lib/outcome/table";
@@ -14,5 +15,6 @@ export function withOutcome<Row extends { outcomes: number }>(rows: readonly Row
 /** "Truncated", "Blocked or Refusal", "Bad endings". */
 export function outcomesLabel(outcomes: Outcome[]): string {
   if (outcomeBits(outcomes) === outcomeBits(BAD_ENDINGS)) return "Bad endings";
+  if (outcomeBits(outcomes) === outcomeBits(UNKNOWN_OUTCOMES)) return "Not known";
   return outcomes.map((outcome) => OUTCOME_INFO[outcome].label).join(" or ");
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { timelineOf } from "@/lib/charts/timeline";
+import { isBlind } from "@/lib/model/unknown";
 import { outcomeBits } from "@/lib/outcome/bits";
 import type { Outcome } from "@/lib/outcome/names";
 import { compareRates } from "@/lib/stats/compare";
@@ -33,6 +34,16 @@ test("a rate that fell because endings are no longer reported is not shown as be
   expect([trendAfter("ok"), trendAfter("not_reported")]).toEqual(["lower", "same"]);
 });
 
+test.each(["not_reported", "likely_truncated"])("only the rate of failures is known of calls that are %s", (mark) => {
+  const timeline = timelineOf({ from: new Date(0), to: new Date(60_000) }, 1);
+  const tiles = rateTiles(timeline, [{ count: 200, outcomes: outcomeBits([mark]), bucket: new Date(0) }], []);
+  expect(tiles.filter((tile) => !isBlind(tile)).map(({ outcome, bad }) => [outcome[0], bad])).toEqual([
+    ["failed", 0],
+    ["not_reported", 200],
+  ]);
+  expect(tiles[0].rates).toEqual([null]);
+});
+
 describe("a breakdown", () => {
   const tally = (model: string | null, count: number, ...outcomes: Outcome[]) => ({
     model,
@@ -55,6 +66,22 @@ describe("a breakdown", () => {
       "rare 1/2",
       "(none) 0/500",
     ]);
+  });
+
+  test("puts what is not known after a clear fault and before health, for calls and for runs", () => {
+    const rowsOf = (tallies, focus) =>
+      breakdown(tallies, ["model"], focusOf(focus)).map(({ values, unknown }) => `${values.model} ${unknown}`);
+    const calls = [
+      ...[tally("mute", 50, "not_reported"), tally("mute", 50, "likely_truncated")],
+      ...[tally("fine", 5, "failed"), tally("fine", 995), tally("broken", 40, "truncated")],
+    ];
+    expect(rowsOf(calls, {})).toEqual(["broken 0", "mute 100", "fine 0"]);
+    expect(rowsOf(calls, { outcome: ["failed"] })).toContain("mute 0");
+    const runs = [
+      { ...tally("fine", 500), ending: "answered" },
+      { ...tally("mute", 100), ending: "unknown" },
+    ];
+    expect(rowsOf(runs, { ending: ["bad"] })).toEqual(["mute 100", "fine 0"]);
   });
 
   test("follows a cause, an error kind and an impact, and keeps every call in the denominator", () => {

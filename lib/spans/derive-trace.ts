@@ -1,3 +1,4 @@
+import { onOurClock } from "./clock";
 import { judgeRun } from "./run/judge-run";
 import { prepareTree } from "./run/prepare-tree";
 import type { Call } from "./trace/call";
@@ -12,7 +13,7 @@ import { blameLoops, markTrouble } from "./trace/trouble";
 import type { DerivedSpan, StoredLog, StoredSpan } from "./types";
 
 /** Raise this whenever the same facts would be derived differently, so that history can be reclassified. */
-export const RULES_VERSION: number = 3;
+export const RULES_VERSION: number = 4;
 
 /** For each span, the highest of the library's own spans around it. Its parent is the application's code. */
 function libraryEdges({ nodes, topDown }: SpanTree, requests: Map<SpanNode, Request>): SpanNode[] {
@@ -55,5 +56,5 @@ export function deriveTrace(spans: StoredSpan[], logs: StoredLog[]): DerivedSpan
   judgeRun(tree, derived);
   blameLoops(loops, derived);
   noteFormerOperations(tree, derived);
-  return derived;
+  return onOurClock(derived);
 }

@@ -64,6 +64,8 @@ export interface StoredSpan extends SpanReading {
   parentSpanId: string | null;
   startUs: number;
   endUs: number;
+  /** How far its sender's clock was ahead of ours when it first came: see `clock.ts`. */
+  aheadMs?: number;
   /** The span's own status was an error. */
   errored: boolean;
 }

@@ -59,6 +59,7 @@ async function figuresOf(scope: QueryScope, incident: IncidentRow, window: TimeW
         time: new Date(time).toISOString(),
         value: valueFrom(incident.metric, totals),
         count: totals.count,
+        unknown: totals.hidden,
         calls: totals.calls,
       };
     }),

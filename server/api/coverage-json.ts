@@ -14,7 +14,7 @@ import { visibilityOf } from "@/lib/spans/coverage/profile";
 
 const endings = {
   calls: z.int(),
-  not_reported: z.int().describe("Calls whose ending is unknown"),
+  not_reported: z.int().describe("Calls whose ending is not known: `not_reported` or `likely_truncated`"),
   not_reported_streams: z.int().describe("Of those, the ones known to have been streamed"),
   reported_rate: z.number().nullable().describe("From 0 to 1; null without calls"),
 };
@@ -54,6 +54,9 @@ export const coverageSchema = z
     mishandling: z.array(z.object({ mark: z.enum(MISHANDLING_MARKS), calls: z.int(), needs: z.string() })),
     unknown_finish_words: z.array(z.object({ word: z.string(), ...oddity })).describe("The 50 most frequent"),
     dropped_fields: z.array(z.object({ field: z.string(), ...oddity })),
+    fast_clocks: z
+      .array(z.object({ ahead: z.string().describe("Rounded, such as `10 min`"), ...oddity }))
+      .describe("One for each service whose spans ended over a minute after they arrived"),
     rejections: z
       .array(
         z.object({
@@ -111,6 +114,7 @@ export function coverageJson(report: CoverageReport): CoverageJson {
     })),
     unknown_finish_words: report.unknownFinishWords.map((word) => ({ word: word.value, ...oddityJson(word) })),
     dropped_fields: report.droppedFields.map((field) => ({ field: field.value, ...oddityJson(field) })),
+    fast_clocks: report.fastClocks.map((clock) => ({ ahead: clock.value, ...oddityJson(clock) })),
     rejections: report.rejections.map(({ reason, records, lastSeen }) => ({
       reason,
       description: REJECTIONS[reason],

@@ -16,6 +16,7 @@ import { MAX_BODY_BYTES } from "@/lib/otlp/limits";
 import { messageType } from "@/lib/otlp/schema";
 import { createTestIngest } from "@/testing/ingest";
 import { call, otlpJson, span } from "@/testing/spans";
+import { registry } from "../metrics/registry";
 import { startGrpc } from "./grpc";
 import { handleOtlpHttp } from "./http";
 import { createIngest } from "./ingest";
@@ -71,6 +72,15 @@ test("success is an empty reply in the request's encoding", async () => {
     "application/x-protobuf",
     "",
   ]);
+});
+
+test("metrics are refused, and not counted among the refused exports", async () => {
+  const counted = () => registry.getSingleMetricAsString("lastword_ingest_requests_total");
+  const before = await counted();
+  expect((await post("{}", {}, url.replace("traces", "metrics"))).status).toBe(404);
+  expect(await counted()).toBe(before);
+  await post("{");
+  expect(await counted()).not.toBe(before);
 });
 
 test("a bad span is a partial success that names the reason, and its neighbour is kept", async () => {

@@ -100,7 +100,8 @@ export async function handleOtlpHttp(
     response.writeHead(200, { "content-type": type, "content-length": reply.length }).end(reply);
   } catch (error) {
     const { kind, message } = toRefusal(error, ingest.log);
-    answered(kind);
+    // Many exporters send metrics unasked, and no span is lost by refusing those.
+    if (signal) answered(kind);
     if (kind === "unavailable") response.setHeader("retry-after", RETRY_AFTER_SECONDS);
     if (kind === "unauthenticated") response.setHeader("www-authenticate", "Bearer");
     if (kind === "wrong_method") response.setHeader("allow", "POST");

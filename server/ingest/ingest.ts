@@ -31,7 +31,7 @@ export interface Ingest {
   /** The project with this slug, created on first use. Null if the slug is not a valid one. */
   project(slug: string): Promise<Project | null>;
   /** Resolves once everything is committed. Sending the same body again is harmless. */
-  accept(project: Project, signal: Signal, encoding: Encoding, body: Uint8Array): Promise<IngestResult>;
+  accept(project: Project, signal: Signal, encoding: Encoding, body: Uint8Array, arrival?: Date): Promise<IngestResult>;
   acceptParsed(project: Project, signal: Signal, request: WireObject): Promise<IngestResult>;
   admission: Admission;
   /** In team mode, where a sender's key chooses the project. */
@@ -52,13 +52,14 @@ async function ingestSpans(
   projectId: number,
   policy: ContentPolicy,
   { records, rejections }: Decoded<OtlpSpan>,
+  arrival: Date,
 ): Promise<Tally> {
   const tally: Tally = { stored: 0, duplicate: records.length, rejections };
   while (records.length > 0) {
     const { stored, overLimit } = await storeSpans(
       db,
       projectId,
-      readIncomingSpans(takeBatch(records), projectId, policy),
+      readIncomingSpans(takeBatch(records), projectId, policy, arrival),
     );
     tally.stored += stored;
     tally.duplicate -= stored + overLimit;
@@ -97,13 +98,19 @@ export function createIngest({ db, log, requireKey }: IngestOptions): Ingest {
   }
 
   // Not async: a suspended function would keep the parsed request alive until the commit.
-  function store(target: Project, policy: ContentPolicy, signal: Signal, request: WireObject): Promise<IngestResult> {
+  function store(
+    target: Project,
+    policy: ContentPolicy,
+    signal: Signal,
+    request: WireObject,
+    arrival?: Date,
+  ): Promise<IngestResult> {
     const now = new Date();
     const limits = { oldestUs: +retentionStart(target, now) * 1000, newestUs: (+now + MAX_CLOCK_SKEW_MS) * 1000 };
     const warning = warningFor(signal, request);
     const storing =
       signal === "traces"
-        ? ingestSpans(db, target.id, policy, decodeSpans(request, limits))
+        ? ingestSpans(db, target.id, policy, decodeSpans(request, limits), arrival ?? now)
         : ingestLogs(db, target.id, policy, decodeLogs(request));
     return storing.then(async (tally) => {
       await recordRejections(db, target.id, tally.rejections, now);
@@ -121,8 +128,8 @@ export function createIngest({ db, log, requireKey }: IngestOptions): Ingest {
 
   return {
     project,
-    accept: async (target, signal, encoding, body) =>
-      store(target, await policyOf(target), signal, parseBody(signal, encoding, body)),
+    accept: async (target, signal, encoding, body, arrival) =>
+      store(target, await policyOf(target), signal, parseBody(signal, encoding, body), arrival),
     acceptParsed: async (target, signal, request) => store(target, await policyOf(target), signal, request),
     admission: new Admission(),
     keys: requireKey ? createIngestKeys(db) : undefined,

@@ -1,6 +1,7 @@
 import { type IncomingSpan, type Resource, toIncomingSpan, toResource } from "@/db/ingest/span-rows";
 import type { IncomingLog } from "@/db/ingest/store-logs";
 import type { Attributes, OtlpLog, OtlpSpan } from "@/lib/otlp/types";
+import { aheadOf } from "@/lib/spans/clock";
 import { readLog } from "@/lib/spans/read-log";
 import { readSpan } from "@/lib/spans/read-span";
 import { keptResourceAttributes, resourceDimensions } from "@/lib/spans/resource";
@@ -19,7 +20,12 @@ export function takeBatch<Item>(records: Item[]): Item[] {
 }
 
 /** Past this step, nothing holds content that the policy does not allow. */
-export function readIncomingSpans(spans: OtlpSpan[], projectId: number, policy: ContentPolicy): IncomingSpan[] {
+export function readIncomingSpans(
+  spans: OtlpSpan[],
+  projectId: number,
+  policy: ContentPolicy,
+  arrival: Date,
+): IncomingSpan[] {
   const resources = new Map<Attributes, Resource>();
   return spans.map((sent) => {
     const resource =
@@ -33,6 +39,7 @@ export function readIncomingSpans(spans: OtlpSpan[], projectId: number, policy: 
       name,
       startUs: sent.startUs,
       endUs: sent.endUs,
+      aheadMs: aheadOf(sent.endUs, arrival),
       errored: sent.statusCode === STATUS_ERROR,
       facts,
       attributes,

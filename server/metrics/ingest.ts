@@ -23,7 +23,7 @@ const rejections = new Counter({
 
 const requests = new Counter({
   name: "lastword_ingest_requests_total",
-  help: "Export requests, by their answer",
+  help: "Exports of traces and logs, by their answer",
   labelNames: ["transport", "result"],
   registers: [registry],
 });
@@ -38,7 +38,8 @@ const durations = new Histogram({
 
 // A rate cannot see a counter's first step unless the counter was there at 0.
 for (const transport of TRANSPORTS) {
-  for (const result of ["ok", ...Object.keys(REFUSALS)]) requests.inc({ transport, result }, 0);
+  for (const result of ["ok", ...Object.keys(REFUSALS).filter((kind) => kind !== "not_found")])
+    requests.inc({ transport, result }, 0);
 }
 
 /** Call what it returns when the request is answered. */

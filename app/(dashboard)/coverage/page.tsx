@@ -4,7 +4,8 @@ import type { ReactNode } from "react";
 import { pageContext, type SearchParams } from "@/app/page-context";
 import { RangeControl } from "@/components/causes/controls";
 import { FilterNote } from "@/components/causes/filter-note";
-import { CoverageSummary } from "@/components/coverage/coverage-summary";
+import { type CoverageProps, CoverageSummary } from "@/components/coverage/coverage-summary";
+import { FastClocks } from "@/components/coverage/fast-clocks";
 import { FrameworkEndings } from "@/components/coverage/framework-endings";
 import { MishandlingNeeds } from "@/components/coverage/mishandling-needs";
 import { SenderCards, ServicesWithoutCalls } from "@/components/coverage/sender-card";
@@ -13,10 +14,17 @@ import { UnusedInput } from "@/components/coverage/unused-input";
 import { ButtonLink } from "@/components/ui/button";
 import { Code } from "@/components/ui/code";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
 import { Page, PageHeader, Section } from "@/components/ui/page-layout";
+import { runMetrics } from "@/db/counts/run-counts";
 import { coverageReport } from "@/db/coverage/coverage";
+import { formatCount, formatNumber } from "@/lib/base/format";
 import { denominatorOf, parseFilter } from "@/lib/model/filter";
 import { href, tracesHref } from "@/lib/model/links";
+import { manyUnreported } from "@/lib/model/rates";
+import type { RunCounts } from "@/lib/model/runs";
+import { UNKNOWN_ENDINGS, unknownRuns } from "@/lib/model/unknown";
 import type { RequestScope } from "@/server/access/request-scope";
 import { filteredPage } from "../filtered-page";
 
@@ -39,10 +47,24 @@ function NoCalls({ project, hasSpans }: { project: string; hasSpans: boolean }):
   );
 }
 
+function UnknownRuns({ project, filter, counts }: Omit<CoverageProps, "report"> & { counts: RunCounts }): ReactNode {
+  const unknown = unknownRuns(counts.endings);
+  if (unknown === 0) return null;
+  return (
+    <Notice tone={manyUnreported(unknown, counts.runs) ? "warning" : "neutral"}>
+      The spans do not say whether{" "}
+      <Link href={tracesHref(project, { ...filter, ending: UNKNOWN_ENDINGS })} className="link">
+        {formatNumber(unknown)} of {formatCount(counts.runs, "finished run")}
+      </Link>{" "}
+      gave an answer.
+    </Notice>
+  );
+}
+
 async function coverageScreen(scope: RequestScope): Promise<ReactNode> {
   const filter = denominatorOf(parseFilter(scope.query));
   const project = scope.project.slug;
-  const report = await coverageReport(scope, filter);
+  const [report, runs] = await Promise.all([coverageReport(scope, filter), runMetrics(scope, filter)]);
   const shown = { project, filter, report };
   return (
     <Page>
@@ -53,6 +75,7 @@ async function coverageScreen(scope: RequestScope): Promise<ReactNode> {
       />
       <FilterNote filter={filter} clearHref={href("/coverage", project, { time: filter.time })} />
       <CoverageSummary {...shown} />
+      <FastClocks {...shown} />
       <Section title="Your senders" description="Where a sender cannot reveal a chip, a rate of zero proves nothing.">
         {report.calls > 0 ? <SenderCards {...shown} /> : <NoCalls project={project} hasSpans={!!report.lastSpanTime} />}
         <ServicesWithoutCalls {...shown} />
@@ -73,6 +96,7 @@ async function coverageScreen(scope: RequestScope): Promise<ReactNode> {
           </>
         }
       >
+        <UnknownRuns project={project} filter={filter} counts={runs} />
         <FrameworkEndings />
       </Section>
       <Section title="All senders" description="The chips that each library can reveal without help.">

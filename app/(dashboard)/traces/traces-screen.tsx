@@ -21,6 +21,8 @@ import { hasRole } from "@/lib/access/roles";
 import { MINUTE_MS } from "@/lib/base/time";
 import { filtersRuns, type TraceFilter } from "@/lib/model/filter";
 import { resolveTime } from "@/lib/model/time-range";
+import { unknownCalls } from "@/lib/model/unknown";
+import { CLOCK_TOLERANCE_MS } from "@/lib/spans/clock";
 import { listHref, PAGE_SIZE, parseListState } from "@/lib/traces/list-state";
 import { openingSpanId } from "@/lib/traces/opening-span";
 import type { RequestScope } from "@/server/access/request-scope";
@@ -35,6 +37,13 @@ const EXPORT_DELAY_MS = 2 * MINUTE_MS;
 /** Runs arrive a little after they finish and in no order, so new ones are counted from a while ago, less those known. */
 async function runsSeen(scope: RequestScope, filter: TraceFilter): Promise<Seen> {
   const since = new Date(+scope.now - EXPORT_DELAY_MS);
+  return { since, listed: await countNewTraces(scope, filter, since) };
+}
+
+/** Traces arrive after they start, so new ones are counted from the newest known, unless a fast clock may have dated it. */
+async function tracesSeen(scope: RequestScope, filter: TraceFilter, newest: Date): Promise<Seen> {
+  if (newest <= scope.now) return { since: newest, listed: 0 };
+  const since = new Date(+scope.now - CLOCK_TOLERANCE_MS);
   return { since, listed: await countNewTraces(scope, filter, since) };
 }
 
@@ -63,9 +72,9 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
   if (edge) redirect(listHref(state, { trace: edge.traceId, span: openingSpanId(edge, filter) }));
 
   const timeWindow = resolveTime(filter.time, now);
-  // Traces arrive after they start, so "new" counts from the newest one known, not from the present.
   const showsNewest = sort.key === "time" && sort.descending && !cursor;
   const newest = showsNewest ? (page.traces[0]?.startTime ?? new Date(0)) : latest;
+  const seen = seenRuns ?? (await tracesSeen(scope, filter, newest));
   const runningIds = page.traces.flatMap(({ running, traceId }) => (running ? [traceId] : []));
   const filters = { counts, keptAttributes: project.keptAttributes };
   return (
@@ -96,12 +105,10 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
                   matching={metrics.matching}
                   calls={metrics.calls}
                   endings={metrics.endings}
-                  notReported={metrics.counts.not_reported}
+                  notReported={unknownCalls(metrics.counts)}
                 />
               )}
-              {timeWindow.to >= now && (
-                <NewTraces {...(seenRuns ?? { since: newest, listed: 0 })} runningIds={runningIds} />
-              )}
+              {timeWindow.to >= now && <NewTraces {...seen} runningIds={runningIds} />}
             </div>
             <ListHistogram {...histogram} timeWindow={timeWindow} countedAt={now} />
             <WhatChangedStrip scope={scope} filter={filter} />

@@ -51,7 +51,15 @@ export const figuresSchema = z.object({
   cost: z.number().nullable().describe("Of the counted calls, in US dollars"),
   unpriced_tokens: z.int().optional().describe("Their tokens that `cost` leaves out, for want of a price"),
   bucket_ms: z.int(),
-  points: z.array(z.object({ time: isoTime, value: z.number().nullable(), count: z.int(), calls: z.int() })),
+  points: z.array(
+    z.object({
+      time: isoTime,
+      value: z.number().nullable(),
+      count: z.int(),
+      calls: z.int(),
+      unknown: z.int().optional(),
+    }),
+  ),
 });
 export type Figures = z.infer<typeof figuresSchema>;
 

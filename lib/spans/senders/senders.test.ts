@@ -195,7 +195,7 @@ describe("the AI SDK", () => {
   endings("ai", [
     ["version 5's cut", stream("unknown"), "unknown stream_cut"],
     ["version 6's cut", stream("other"), "unknown stream_cut"],
-    ["another ending that was counted", { ...stream("other"), ...tokens(20, 9) }, "other"],
+    ["another ending that was counted", { ...stream("other"), ...tokens(20, 9) }, "other not_reported"],
     ["Anthropic's refusal", stream("content-filter", "anthropic.messages"), "refusal refusal"],
     ["version 7's cut", chat("interrupted"), "unknown stream_cut", { scope: "gen_ai" }],
   ]);

@@ -7,7 +7,8 @@ import type { SpanNode } from "./tree";
 const TOKENIZER_SPREAD = 0.15;
 
 function endedWell({ derived }: Call): boolean {
-  if (derived.cause || derived.marks.includes("likely_truncated")) return false;
+  if (derived.cause || derived.marks.includes("likely_truncated") || derived.marks.includes("not_reported"))
+    return false;
   return derived.outcome.finish_normalized !== "unknown";
 }
 

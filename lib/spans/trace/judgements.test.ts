@@ -143,6 +143,7 @@ test.each([
   ["a failure with nothing after", [failed("a", 1)], "final"],
   ["two failures, then success", [failed("a", 1), failed("b", 3), call("c", 5, "stop")], "repaired"],
   ["retries that all failed", [failed("a", 1), failed("b", 3)], "final"],
+  ["a retry with a finish word that is not known", [failed("a", 1), call("b", 3, "halted_by_gateway")], "final"],
   ["a fallback to another model", [failed("a", 1), call("b", 3, "stop", OTHER_MODEL)], "repaired"],
   ["a later call with another prompt", [failed("a", 1, prompt("p")), call("b", 3, "stop", prompt("q"))], "final"],
   [
