@@ -66,7 +66,7 @@ test("order, batching, repetition and concurrency never change what is stored", 
       const batches = Array.from({ length: Math.ceil(shuffled.length / size) }, (_, n) =>
         shuffled.slice(n * size, (n + 1) * size),
       );
-      if (together) await Promise.all(batches.map(scope.send));
+      if (together) await Promise.all(batches.map((batch) => scope.send(batch)));
       else for (const batch of batches) await scope.send(batch).then(scope.fold);
       expect(await dump(scope)).toEqual(expected);
     }),
