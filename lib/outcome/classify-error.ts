@@ -18,7 +18,7 @@ export interface ErrorVerdict extends Decision {
   blockSource?: BlockSource;
 }
 
-const KIND_BY_STATUS: Record<number, ErrorKind> = {
+export const KIND_BY_STATUS: Record<number, ErrorKind> = {
   401: "auth",
   402: "quota",
   403: "auth",
@@ -33,7 +33,7 @@ const KIND_BY_STATUS: Record<number, ErrorKind> = {
   529: "overloaded",
 };
 
-const RETRYABLE = new Set<ErrorMeaning>([
+export const RETRYABLE = new Set<ErrorMeaning>([
   "rate_limit",
   "overloaded",
   "timeout",

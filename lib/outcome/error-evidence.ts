@@ -24,11 +24,11 @@ export interface ErrorEvidence {
   retryAfterMs?: number;
 }
 
-const MAX_MESSAGE_LENGTH = 4_000;
-const MAX_CODES = 4;
+export const MAX_MESSAGE_LENGTH = 4_000;
+export const MAX_CODES = 4;
 
 /** The places where clients print the status. A bare number elsewhere may be the prompt's. */
-const STATUS_PATTERNS = [
+export const STATUS_PATTERNS = [
   /^(?:[\w.]{1,80}: ){0,3}(?:Error code: |status_code: |got status: |HTTP )?([45]\d\d)(?:[ ,:]|$)/,
   /^(?:\w{1,80}: )?\[GoogleGenerativeAI Error\]: [^[]{0,400}\[([45]\d\d) /,
   /^(?:\w{1,80}: )?\{\s*"error":\s*\{\s*"code":\s*([45]\d\d)\b/,
@@ -40,7 +40,7 @@ const STATUS_PATTERNS = [
   /^(?:[\w.]{1,80}: )?(?:Client|Server) error '([45]\d\d) /,
 ];
 /** Where a response has no body, the AI SDK's whole message is the reason phrase, and it records no status. */
-const REASON_PHRASES = new Map([
+export const REASON_PHRASES = new Map([
   ["Bad Request", 400],
   ["Unauthorized", 401],
   ["Payment Required", 402],
@@ -55,17 +55,16 @@ const REASON_PHRASES = new Map([
   ["Gateway Timeout", 504],
   ["Gateway Time-out", 504],
 ]);
-const WHOLE_PHRASE = /^(?:\w{1,80}: |Failed after \d{1,3} attempts\. Last error: )?([A-Z][A-Za-z -]{5,25})(?:\n|$)/;
-const CODE_IN_BODY =
+export const WHOLE_PHRASE =
+  /^(?:\w{1,80}: |Failed after \d{1,3} attempts\. Last error: )?([A-Z][A-Za-z -]{5,25})(?:\n|$)/;
+export const CODE_IN_BODY =
   /(?:\b(?:code|error_code|error_type|type|status|reason)\\?["']?: ?\\?["']?|error occurred \(|^HTTP \d{3} \(\w{0,64}: )(\w{3,64})/g;
-const LEADING_CLASS = /^(?:\w{1,40}\.){0,4}(\w{1,64}): /;
-const RETRY_WAIT =
+export const LEADING_CLASS = /^(?:\w{1,40}\.){0,4}(\w{1,64}): /;
+export const RETRY_WAIT =
   /(?:try again in|retry after|retry in|retryDelay\\?["']: ?\\?["']) ?(\d{1,6}(?:\.\d{1,9})?) ?(ms|s)/i;
 
 /** `RateLimitError` and `httpx.ReadTimeout` are classes; `insufficient_quota` and `ECONNRESET` are codes. */
-function isClassName(name: string): boolean {
-  return /(?:^|\.|^AI_)[A-Z][A-Z0-9]*[a-z][A-Za-z0-9]*$/.test(name);
-}
+export const CLASS_NAME = /(?:^|\.|^AI_)[A-Z][A-Z0-9]*[a-z][A-Za-z0-9]*$/;
 
 function statusIn(message: string): number | undefined {
   for (const pattern of STATUS_PATTERNS) {
@@ -95,7 +94,7 @@ export function errorEvidence(raw: RawError): ErrorEvidence {
     const name = typeof sent === "number" ? String(sent) : sent;
     if (!isShortCode(name) || name === "Error" || name === "_OTHER") continue;
     if (/^[45]\d\d$/.test(name)) status ||= Number(name);
-    else if (!evidence.class && isClassName(name)) evidence.class = name;
+    else if (!evidence.class && CLASS_NAME.test(name)) evidence.class = name;
     else if (!name.endsWith(`.${evidence.class}`) && !`.${evidence.class}`.endsWith(`.${name}`)) codes.add(name);
   }
   if (codes.size) evidence.codes = [...codes].slice(0, MAX_CODES);

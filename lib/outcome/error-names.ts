@@ -67,9 +67,10 @@ function byName<Value>(table: object, toValue: (key: string) => Value): Map<stri
   );
 }
 
-const MEANING_BY_NAME = byName(SPECIFIC, (key) => key as ErrorMeaning);
-const STATUS_BY_NAME = byName(GENERIC, Number);
-const SPEND_LIMIT = /(?:spend|usage)_?limit_?(?:exceeded|reached)(?:error)?$/;
+export const MEANING_BY_NAME = byName(SPECIFIC, (key) => key as ErrorMeaning);
+export const STATUS_BY_NAME = byName(GENERIC, Number);
+export const SPEND_LIMIT = /(?:spend|usage)_?limit_?(?:exceeded|reached)(?:error)?$/;
+export const LISTED_SPEND_LIMIT = /^[a-z]+_spend_limit_(?:exceeded|reached)$/;
 
 /** Without its module, as in `httpx.ReadError`, and in lower case. */
 export function plainName(name: string): string {
@@ -91,7 +92,5 @@ export function statusOfName(name: string): number | undefined {
 /** Only a name from the vocabulary may be taken out of a message, which can quote the prompt. */
 export function isListedName(name: string): boolean {
   const plain = name.toLowerCase();
-  return (
-    MEANING_BY_NAME.has(plain) || STATUS_BY_NAME.has(plain) || /^[a-z]+_spend_limit_(?:exceeded|reached)$/.test(plain)
-  );
+  return MEANING_BY_NAME.has(plain) || STATUS_BY_NAME.has(plain) || LISTED_SPEND_LIMIT.test(plain);
 }

@@ -107,7 +107,7 @@ export const PHRASE_FAMILIES = {
 
 export type Phrase = keyof typeof PHRASE_FAMILIES;
 
-const FAMILIES = Object.entries(PHRASE_FAMILIES) as [Phrase, PhraseFamily][];
+export const FAMILIES = Object.entries(PHRASE_FAMILIES) as [Phrase, PhraseFamily][];
 
 export function phrasesIn(message: string): Phrase[] {
   const lower = message.toLowerCase();

@@ -68,7 +68,7 @@ const WORDS: Record<Exclude<keyof typeof MEANINGS, "unlisted">, string> = {
     rag_query_when_rag_disabled`,
 };
 
-const BY_WORD = new Map(
+export const BY_WORD = new Map(
   Object.entries(WORDS).flatMap(([key, words]) =>
     words.split(/\s+/).map((word) => [word, MEANINGS[key as keyof typeof WORDS]] as const),
   ),

@@ -1,16 +1,16 @@
 /** Only the end of an answer is read, so a passage longer than a quarter of this goes unseen. */
-const WINDOW = 16_384;
+export const WINDOW = 16_384;
 const PROBE_LENGTH = 64;
 
 /** How often a passage must be said, and over how many characters. Data has equal rows for good reasons. */
-const PROSE = { times: 4, length: 400 };
-const DATA = { times: 20, length: 2_000 };
+export const PROSE = { times: 4, length: 400 };
+export const DATA = { times: 20, length: 2_000 };
 
 const WORD = /\p{L}{2}/u;
-const MARKUP = /[|{}<>[\]=;\t]|":|\S,\S|^ {2}/m;
+export const MARKUP = /[|{}<>[\]=;\t]|":|\S,\S|^ {2}/m;
 /** Prose has spaces, or a script that needs none. An encoding or a sequence of genes has neither. */
-const WORD_BREAK = /[^!-~]/;
-const LITERALS = /null|true|false|none|nan/gi;
+export const WORD_BREAK = /[^!-~]/;
+export const LITERALS = /null|true|false|none|nan/gi;
 
 /** For each length of the text's end, how much of it is both its start and its end: Knuth, Morris and Pratt's table, backwards. */
 function bordersOfEnd(text: string): Uint16Array {
