@@ -9,7 +9,7 @@ import { SHAPES } from "@/testing/simulation/world";
 
 const { values } = parseArgs({
   options: {
-    seed: { type: "string", default: "benchmark" },
+    seed: { type: "string", default: "figures" },
     incidents: { type: "string", default: "96" },
     quiet: { type: "string", default: "50" },
     requests: { type: "string", default: "10000" },

@@ -138,6 +138,9 @@ export function segmentsOf(groups: CellGroup[], tracks: Track[], routes: Map<str
     .filter(({ positions }) => sumOf(positions, (position) => bad[position] as number) >= LEAST_BAD_CALLS)
     .map(({ grouping, positions }) => {
       const own = positions.map((position) => tracks[position] as Track);
-      return { tracks: own, grouping, timeline: withBorrowedPast(own, routes) };
+      // Runs that stop early end on a step's model, where all are bad. Their route's past would make that a rise.
+      const isByLastWord =
+        own[0]?.cell.series[0]?.ending && (grouping.includes("model") || grouping.includes("provider"));
+      return { tracks: own, grouping, timeline: isByLastWord ? sumTracks(own) : withBorrowedPast(own, routes) };
     });
 }

@@ -28,6 +28,11 @@ test.each(SHAPES.slice(1))("with %s, a lowered limit is named with its old value
   expect(missed.length, missed.join()).toBeLessThanOrEqual(1);
 });
 
+test.each([15, 39])("runs that always stop on a step's model are no rise, on quiet day %i", async (number) => {
+  const plan = planOf("benchmark", number, 10_000, "agent-runs");
+  expect(await changeIn(quietDay(plan), plan.nowMs)).toBeNull();
+});
+
 test("at most 2% of quiet days have a rise", async () => {
   const said: string[] = [];
   for (const plan of plans(50)) {
