@@ -61,6 +61,15 @@ export async function frameworkEnvironment(setup: PythonSetup): Promise<Env> {
   return activated(folder);
 }
 
+/** An environment with the Python SDK, as it is in this checkout, and `requirements/<name>.txt`. */
+export async function sdkEnvironment(name = "sdk"): Promise<Env> {
+  const folder = folderFor(name);
+  await uv('venv --allow-existing --python "$PYTHON" "$FOLDER"', { FOLDER: folder });
+  const versions = NEWEST_CLIENTS ? "--upgrade" : "--constraints constraints.txt";
+  await uv(`pip install --editable ../../sdk/python -r requirements/${name}.txt ${versions}`, activated(folder));
+  return activated(folder);
+}
+
 /** As `name==version`, one to a line. */
 export function installedVersions(environment: Env): Promise<string> {
   return uv("pip freeze 2>/dev/null", environment);

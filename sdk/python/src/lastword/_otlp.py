@@ -1,0 +1,84 @@
+"""Spans as OTLP/JSON.
+
+OpenTelemetry's own encoder needs protobuf, whose version applications often pin, and is several times slower.
+"""
+
+import json
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from opentelemetry.sdk.trace import ReadableSpan
+
+from ._version import __version__
+
+SCOPE = "lastword-sdk"
+
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_SCOPE_JSON = _to_json({"name": SCOPE, "version": __version__})
+
+
+class EncodedSpan(NamedTuple):
+    """Both parts are ASCII, so their lengths are their sizes. Spans share their resource's string."""
+
+    resource: str
+    span: str
+
+
+def _value(value: object) -> dict[str, object]:
+    if isinstance(value, str):
+        return {"stringValue": value}
+    if isinstance(value, bool):
+        return {"boolValue": value}
+    if isinstance(value, int) and -(2**63) <= value < 2**63:
+        return {"intValue": str(int(value))}
+    if isinstance(value, float) and math.isfinite(value):
+        return {"doubleValue": value}
+    if isinstance(value, Sequence):
+        return {"arrayValue": {"values": [_value(item) for item in value]}}
+    return {}
+
+
+def _attributes(attributes: Mapping[str, object]) -> list[dict[str, object]]:
+    return [{"key": key, "value": _value(value)} for key, value in attributes.items()]
+
+
+def encode_resource(attributes: Mapping[str, object]) -> str:
+    return _to_json({"attributes": _attributes(attributes)})
+
+
+def encode_span(span: ReadableSpan) -> str:
+    """Events and the status's description are left out: that is where others put an error's message."""
+    ids, parent = span.context, span.parent
+    return _to_json(
+        {
+            "traceId": f"{ids.trace_id:032x}",
+            "spanId": f"{ids.span_id:016x}",
+            "parentSpanId": f"{parent.span_id:016x}" if parent else "",
+            "name": span.name,
+            "kind": span.kind.value + 1,
+            "startTimeUnixNano": str(span.start_time),
+            "endTimeUnixNano": str(span.end_time),
+            "attributes": _attributes(span.attributes or {}),
+            "status": {"code": span.status.status_code.value},
+        }
+    )
+
+
+def request_body(spans: Iterable[EncodedSpan]) -> bytes:
+    by_resource: dict[str, list[str]] = {}
+    for resource, span in spans:
+        by_resource.setdefault(resource, []).append(span)
+    groups = (
+        f'{{"resource":{resource},"scopeSpans":[{{"scope":{_SCOPE_JSON},"spans":[{",".join(group)}]}}]}}'
+        for resource, group in by_resource.items()
+    )
+    return f'{{"resourceSpans":[{",".join(groups)}]}}'.encode()
+
+
+def rejected_spans_in(reply: bytes) -> int:
+    try:
+        return int(json.loads(reply)["partialSuccess"]["rejectedSpans"])
+    except (ValueError, LookupError, TypeError):
+        # The status has said that the spans were taken.
+        return 0

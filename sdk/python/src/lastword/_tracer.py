@@ -1,0 +1,65 @@
+"""Which tracer starts the SDK's spans.
+
+The global provider is never set. Frameworks write prompts into spans once there is one, and the application may want
+to set its own later.
+"""
+
+import os
+import threading
+
+from opentelemetry import trace
+from opentelemetry.sdk.trace import SpanProcessor, TracerProvider
+
+from ._otlp import SCOPE
+from ._version import __version__
+from ._warn import warn_once
+
+_lock = threading.RLock()
+_export: SpanProcessor | None = None
+_chosen: tuple[trace.TracerProvider | None, trace.Tracer] = (None, trace.NoOpTracer())
+
+
+def is_disabled() -> bool:
+    return os.getenv("OTEL_SDK_DISABLED", "").strip().lower() == "true"
+
+
+def export_through(export: SpanProcessor) -> None:
+    global _export, _chosen
+    with _lock:
+        _export = export
+        _chosen = (None, _chosen[1])
+        tracer()
+
+
+def tracer() -> trace.Tracer:
+    """Looked up each time, since the application may set its provider at any point."""
+    global _chosen
+    provider = trace.get_tracer_provider()
+    if _chosen[0] is not provider:
+        with _lock:
+            if _chosen[0] is not provider:
+                _chosen = (provider, _provider_beside(provider).get_tracer(SCOPE, __version__))
+    return _chosen[1]
+
+
+def _provider_beside(theirs: trace.TracerProvider) -> trace.TracerProvider:
+    """The application's own if it can take a processor, so that its traces hold the SDK's spans too."""
+    if _export is None:
+        if isinstance(theirs, trace.ProxyTracerProvider) and not is_disabled():
+            warn_once("Nothing is recorded: call lastword.setup(), or run the program with python -m lastword.")
+        return theirs
+    if callable(add_span_processor := getattr(theirs, "add_span_processor", None)):
+        add_span_processor(_export)
+        return theirs
+    ours = TracerProvider(shutdown_on_exit=False)
+    ours.add_span_processor(_export)
+    return ours
+
+
+def _renew_lock() -> None:
+    global _lock
+    _lock = threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_renew_lock)
