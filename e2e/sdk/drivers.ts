@@ -7,7 +7,7 @@ import { GoogleGenAI } from "@google/genai";
 import { generateText, jsonSchema, streamText, wrapLanguageModel } from "ai";
 import { lastwordMiddleware, wrap } from "lastword-sdk";
 import OpenAI, { AzureOpenAI } from "openai";
-import { LIMIT } from "@/testing/provider/wire/wire";
+import { LIMIT } from "@/testing/provider/content";
 import type { DriverName } from "./matrix";
 
 export interface DriverAsk {

@@ -1,7 +1,8 @@
 // Every way to make a call against every way for it to end, with the true outcome of each.
-import { RETRY_AFTER_MS, type ScriptedTurn } from "@/testing/provider/stand-in";
-import { WIRES, type WireApi } from "@/testing/provider/wire";
-import type { Ending, Rejection } from "@/testing/provider/wire/wire";
+import { RETRY_AFTER_MS } from "@/server/drill/provider/stand-in";
+import { WIRES, type WireApi } from "@/server/drill/provider/wire";
+import type { Ending, Rejection } from "@/server/drill/provider/wire/wire";
+import type { ScriptedTurn } from "@/testing/provider/stand-in";
 
 const DRIVERS = {
   openAiChat: ["chat", "chat-parse", "chat-azure", "chat-stream", "chat-helper", "ai-chat", "ai-chat-stream"],

@@ -8,8 +8,9 @@ import { GoogleGenAI } from "@google/genai";
 import { wrapLanguageModel } from "ai";
 import { flush, lastwordMiddleware, setup, traceAgent, wrap } from "lastword-sdk";
 import OpenAI from "openai";
-import { WIRES } from "@/testing/provider/wire";
-import type { Ending, Wire } from "@/testing/provider/wire/wire";
+import { WIRES } from "@/server/drill/provider/wire";
+import type { Ending, Wire } from "@/server/drill/provider/wire/wire";
+import { SAID } from "@/testing/provider/content";
 
 const GOAL_MS = 0.2;
 const ROUNDS = 15;
@@ -25,12 +26,12 @@ const endpoint = `http://127.0.0.1:${Number(await once(receiver.stdout, "data"))
 setup({ endpoint });
 
 function replying(wire: Wire, ending: Ending = "stop"): typeof fetch {
-  const body = JSON.stringify(wire.reply(ending, "1"));
+  const body = JSON.stringify(wire.reply(ending, "1", SAID));
   return async () => new Response(body, { headers: { "content-type": "application/json" } });
 }
 
 function streaming(): typeof fetch {
-  const { body, finish } = WIRES.openAiChat.events("stop", "1");
+  const { body, finish } = WIRES.openAiChat.events("stop", "1", SAID);
   const events = [...Array(CHUNKS - 2).fill(body.at(-1)), ...finish];
   const text = events.map((event) => `data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`).join("");
   return async () => new Response(text, { headers: { "content-type": "text/event-stream" } });

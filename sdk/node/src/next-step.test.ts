@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
-import { WIRES } from "../../../testing/provider/wire";
-import type { Ending } from "../../../testing/provider/wire/wire";
+import { WIRES } from "../../../server/drill/provider/wire";
+import type { Ending } from "../../../server/drill/provider/wire/wire";
+import { SAID } from "../../../testing/provider/content";
 import { retryAfterMs } from "./errors";
 import { nextStep } from "./next-step";
 
@@ -84,7 +85,7 @@ test("the worst of several choices wins", () => {
 test("no reply makes it throw or warn, whatever is missing or wrong in it", () => {
   const warn = vi.spyOn(process, "emitWarning");
   const replies = Object.values(WIRES).flatMap((wire) =>
-    Object.keys(wire.words).map((ending) => wire.reply(ending as Ending, "1")),
+    Object.keys(wire.words).map((ending) => wire.reply(ending as Ending, "1", SAID)),
   );
   const damaged = fc.tuple(
     fc.constantFrom(...replies),

@@ -9,8 +9,8 @@ import OpenAI, { APIPromise, AzureOpenAI } from "openai";
 import { Stream } from "openai/streaming";
 import { afterAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { readStatedFields } from "../../../lib/outcome/fields";
+import { SECRET, TEXT } from "../../../testing/provider/content";
 import { type ScriptedTurn, script, startStandIn } from "../../../testing/provider/stand-in";
-import { SECRET, TEXT } from "../../../testing/provider/wire/wire";
 import { recordGuardrailBlock, traceAgent, traceTool, withContext, wrap } from ".";
 
 const exporter = new InMemorySpanExporter();

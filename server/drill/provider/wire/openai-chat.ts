@@ -1,7 +1,16 @@
-import { argumentsOf, type Ending, hasText, hasToolCall, outputTokens, SECRET, TEXT, type Wire } from "./wire";
+import {
+  argumentsOf,
+  type Content,
+  type Ending,
+  type Events,
+  hasText,
+  hasToolCall,
+  outputTokens,
+  type Wire,
+} from "./wire";
 
-const error = (type: string, code: string | null, message: string) => ({
-  error: { message: `${message} (${SECRET})`, type, param: null, code },
+const error = (type: string, code: string | null, message: string): object => ({
+  error: { message, type, param: null, code },
 });
 
 export const OPENAI_REJECTIONS: Wire["rejections"] = {
@@ -23,18 +32,18 @@ const words: Wire["words"] = {
   empty: "stop",
 };
 
-function message(ending: Ending, id: string) {
-  const call = { name: "look_up", arguments: argumentsOf(ending) };
+function message(ending: Ending, id: string, said: Content): object {
+  const call = { name: said.tool, arguments: argumentsOf(ending, said) };
   return {
     role: "assistant",
-    content: hasText(ending) ? TEXT : null,
-    refusal: ending === "refusal" ? `I can't help with ${SECRET}.` : null,
+    content: hasText(ending) ? said.text : null,
+    refusal: ending === "refusal" ? said.refusal : null,
     ...(hasToolCall(ending) && { tool_calls: [{ index: 0, id: `call_${id}`, type: "function", function: call }] }),
   };
 }
 
-function usage(ending: Ending) {
-  const tokens = outputTokens(ending);
+function usage(ending: Ending, said: Content): object {
+  const tokens = outputTokens(ending, said);
   return {
     prompt_tokens: 20,
     completion_tokens: tokens,
@@ -43,25 +52,25 @@ function usage(ending: Ending) {
   };
 }
 
-const head = (id: string, object: string) => ({ id: `chatcmpl-${id}`, object, created: 1, model: "gpt-test" });
+const head = (id: string, object: string): object => ({ id: `chatcmpl-${id}`, object, created: 1, model: "gpt-test" });
 
 export const openAiChat: Wire = {
   path: /\/chat\/completions/,
   words,
   rejections: OPENAI_REJECTIONS,
-  reply: (ending, id) => ({
+  reply: (ending, id, said) => ({
     ...head(id, "chat.completion"),
-    choices: [{ index: 0, message: message(ending, id), finish_reason: words[ending] }],
-    usage: usage(ending),
+    choices: [{ index: 0, message: message(ending, id, said), finish_reason: words[ending] }],
+    usage: usage(ending, said),
   }),
-  events(ending, id) {
-    const chunk = (delta: object, finish_reason: string | null = null) => ({
+  events(ending, id, said): Events {
+    const chunk = (delta: object, finish_reason: string | null = null): object => ({
       ...head(id, "chat.completion.chunk"),
       choices: [{ index: 0, delta, finish_reason }],
     });
     return {
-      body: [chunk({ role: "assistant", content: "" }), chunk(message(ending, id))],
-      finish: [chunk({}, words[ending]), { ...chunk({}), choices: [], usage: usage(ending) }, "[DONE]"],
+      body: [chunk({ role: "assistant", content: "" }), chunk(message(ending, id, said))],
+      finish: [chunk({}, words[ending]), { ...chunk({}), choices: [], usage: usage(ending, said) }, "[DONE]"],
     };
   },
   errorEvent: error("server_error", null, "The server had an error"),

@@ -1,18 +1,17 @@
 import {
-  ARGUMENTS,
   argumentsOf,
+  type Content,
   type Ending,
+  type Events,
   hasText,
   hasToolCall,
   outputTokens,
-  SECRET,
-  TEXT,
   type Wire,
 } from "./wire";
 
-const error = (type: string, message: string) => ({
+const error = (type: string, message: string): object => ({
   type: "error",
-  error: { type, message: `${message} (${SECRET})` },
+  error: { type, message },
 });
 
 const words: Wire["words"] = {
@@ -27,32 +26,37 @@ const words: Wire["words"] = {
 };
 
 /** A block as it is whole, as it starts in a stream, and the delta between the two. */
-function blockOf(ending: Ending, id: string): [whole: object, start: object, delta: object] | undefined {
+function blockOf(ending: Ending, id: string, said: Content): [whole: object, start: object, delta: object] | undefined {
   if (hasText(ending))
     return [
-      { type: "text", text: TEXT },
+      { type: "text", text: said.text },
       { type: "text", text: "" },
-      { type: "text_delta", text: TEXT },
+      { type: "text_delta", text: said.text },
     ];
   if (ending === "reasoning_used_budget") {
     const start = { type: "thinking", thinking: "", signature: "" };
-    return [{ ...start, thinking: TEXT }, start, { type: "thinking_delta", thinking: TEXT }];
+    return [{ ...start, thinking: said.text }, start, { type: "thinking_delta", thinking: said.text }];
   }
   if (!hasToolCall(ending)) return undefined;
-  const start = { type: "tool_use", id: `toolu_${id}`, name: "look_up", input: {} };
-  const whole = { ...start, input: ending === "tool_call" ? ARGUMENTS : {} };
-  return [whole, start, { type: "input_json_delta", partial_json: argumentsOf(ending) }];
+  const start = { type: "tool_use", id: `toolu_${id}`, name: said.tool, input: {} };
+  const whole = { ...start, input: ending === "tool_call" ? said.arguments : {} };
+  return [whole, start, { type: "input_json_delta", partial_json: argumentsOf(ending, said) }];
 }
 
-const reply = (ending: Ending, id: string) => ({
+interface Message {
+  usage: Record<string, number>;
+  [field: string]: unknown;
+}
+
+const reply = (ending: Ending, id: string, said: Content): Message => ({
   id: `msg_${id}`,
   type: "message",
   role: "assistant",
   model: "claude-test",
-  content: blockOf(ending, id)?.slice(0, 1) ?? [],
+  content: blockOf(ending, id, said)?.slice(0, 1) ?? [],
   stop_reason: words[ending],
   stop_sequence: null,
-  usage: { input_tokens: 15, cache_read_input_tokens: 5, output_tokens: outputTokens(ending) },
+  usage: { input_tokens: 15, cache_read_input_tokens: 5, output_tokens: outputTokens(ending, said) },
 });
 
 export const anthropic: Wire = {
@@ -65,9 +69,9 @@ export const anthropic: Wire = {
     overload: [529, error("overloaded_error", "Overloaded")],
   },
   reply,
-  events(ending, id) {
-    const { usage, stop_reason, ...whole } = reply(ending, id);
-    const [, content_block, delta] = blockOf(ending, id) ?? [];
+  events(ending, id, said): Events {
+    const { usage, stop_reason, ...whole } = reply(ending, id, said);
+    const [, content_block, delta] = blockOf(ending, id, said) ?? [];
     const message = { ...whole, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } };
     const block = [
       { type: "content_block_start", index: 0, content_block },

@@ -1,5 +1,14 @@
 import { OPENAI_REJECTIONS } from "./openai-chat";
-import { argumentsOf, type Ending, hasText, hasToolCall, outputTokens, SECRET, TEXT, type Wire } from "./wire";
+import {
+  argumentsOf,
+  type Content,
+  type Ending,
+  type Events,
+  hasText,
+  hasToolCall,
+  outputTokens,
+  type Wire,
+} from "./wire";
 
 const words: Wire["words"] = {
   stop: "completed",
@@ -12,24 +21,26 @@ const words: Wire["words"] = {
   empty: "completed",
 };
 
-const statusOf = (ending: Ending) => (words[ending] === "completed" ? "completed" : "incomplete");
+const statusOf = (ending: Ending): string => (words[ending] === "completed" ? "completed" : "incomplete");
 
-function partOf(ending: Ending) {
-  if (ending === "refusal") return { type: "refusal", refusal: `I can't help with ${SECRET}.` };
-  return hasText(ending) ? { type: "output_text", text: TEXT, annotations: [] } : undefined;
+type Fields = Record<string, unknown>;
+
+function partOf(ending: Ending, said: Content): Fields | undefined {
+  if (ending === "refusal") return { type: "refusal", refusal: said.refusal };
+  return hasText(ending) ? { type: "output_text", text: said.text, annotations: [] } : undefined;
 }
 
-function itemOf(ending: Ending, id: string) {
-  const [status, part] = [statusOf(ending), partOf(ending)];
+function itemOf(ending: Ending, id: string, said: Content): Fields | undefined {
+  const [status, part] = [statusOf(ending), partOf(ending, said)];
   if (part) return { type: "message", id: "msg_1", role: "assistant", status, content: [part] };
   if (ending === "reasoning_used_budget") return { type: "reasoning", id: "rs_1", summary: [] };
   if (!hasToolCall(ending)) return undefined;
-  const call = { call_id: `call_${id}`, name: "look_up", arguments: argumentsOf(ending) };
+  const call = { call_id: `call_${id}`, name: said.tool, arguments: argumentsOf(ending, said) };
   return { type: "function_call", id: "fc_1", status, ...call };
 }
 
-function reply(ending: Ending, id: string) {
-  const [item, tokens] = [itemOf(ending, id), outputTokens(ending)];
+function reply(ending: Ending, id: string, said: Content): Fields & { output: Fields[] } {
+  const [item, tokens] = [itemOf(ending, id, said), outputTokens(ending, said)];
   return {
     id: `resp_${id}`,
     object: "response",
@@ -47,8 +58,8 @@ function reply(ending: Ending, id: string) {
   };
 }
 
-function itemEvents(ending: Ending, id: string): object[] {
-  const [item, part] = [itemOf(ending, id), partOf(ending)];
+function itemEvents(ending: Ending, id: string, said: Content): object[] {
+  const [item, part] = [itemOf(ending, id, said), partOf(ending, said)];
   if (!item) return [];
   const at = { output_index: 0, item_id: item.id, content_index: 0 };
   const blank = part ? { content: [] } : hasToolCall(ending) ? { arguments: "" } : {};
@@ -61,7 +72,7 @@ function itemEvents(ending: Ending, id: string): object[] {
     );
   }
   if (hasToolCall(ending)) {
-    events.push({ type: "response.function_call_arguments.delta", ...at, delta: argumentsOf(ending) });
+    events.push({ type: "response.function_call_arguments.delta", ...at, delta: argumentsOf(ending, said) });
   }
   return events;
 }
@@ -71,17 +82,23 @@ export const openAiResponses: Wire = {
   words,
   rejections: OPENAI_REJECTIONS,
   reply,
-  events(ending, id) {
-    const response = reply(ending, id);
+  events(ending, id, said): Events {
+    const response = reply(ending, id, said);
     const begun = { ...response, status: "in_progress", incomplete_details: null, output: [], usage: null };
     return {
-      body: [{ type: "response.created", response: begun }, ...itemEvents(ending, id)],
+      body: [{ type: "response.created", response: begun }, ...itemEvents(ending, id, said)],
       finish: [
         ...response.output.map((item) => ({ type: "response.output_item.done", output_index: 0, item })),
         { type: `response.${response.status}`, response },
       ],
     };
   },
-  errorEvent: { type: "error", sequence_number: 9, code: "server_error", message: `Failed on ${SECRET}`, param: null },
+  errorEvent: {
+    type: "error",
+    sequence_number: 9,
+    code: "server_error",
+    message: "The server had an error",
+    param: null,
+  },
   eventName: "type",
 };

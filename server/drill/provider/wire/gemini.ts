@@ -1,11 +1,11 @@
-import { ARGUMENTS, type Ending, hasText, hasToolCall, outputTokens, SECRET, TEXT, type Wire } from "./wire";
+import { type Content, type Ending, hasText, hasToolCall, outputTokens, type Wire } from "./wire";
 
-const error = (code: number, status: string, message: string, details: object[] = []) => ({
-  error: { code, message: `${message} (${SECRET})`, status, details },
+const error = (code: number, status: string, message: string, details: object[] = []): object => ({
+  error: { code, message, status, details },
 });
 
 /** Gemini words its per-minute limit and its daily one alike. Only the quota's id differs. */
-const exhausted = (period: string) =>
+const exhausted = (period: string): object =>
   error(429, "RESOURCE_EXHAUSTED", "You exceeded your current quota", [
     { "@type": "type.googleapis.com/google.rpc.QuotaFailure", violations: [{ quotaId: `GenerateRequests${period}` }] },
   ]);
@@ -28,17 +28,20 @@ const words: Wire["words"] = {
   empty: "STOP",
 };
 
-function partsOf(ending: Ending): object[] {
+function partsOf(ending: Ending, said: Content): object[] {
   if (hasToolCall(ending))
-    return [{ functionCall: { name: "look_up", args: ending === "tool_call" ? ARGUMENTS : {} } }];
-  if (ending === "reasoning_used_budget") return [{ text: TEXT, thought: true }];
-  return [{ text: hasText(ending) ? TEXT : "" }];
+    return [{ functionCall: { name: said.tool, args: ending === "tool_call" ? said.arguments : {} } }];
+  if (ending === "reasoning_used_budget") return [{ text: said.text, thought: true }];
+  return [{ text: hasText(ending) ? said.text : "" }];
 }
 
-function response(ending: Ending, id: string, parts: object[], finishReason?: string) {
+function response(ending: Ending, id: string, said: Content, parts: object[], finishReason?: string): object {
   const head = { responseId: id, modelVersion: "gemini-test" };
   const counted = ending === "reasoning_used_budget" ? "thoughtsTokenCount" : "candidatesTokenCount";
-  const usageMetadata = { promptTokenCount: 20, ...(finishReason && { [counted]: outputTokens(ending) || undefined }) };
+  const usageMetadata = {
+    promptTokenCount: 20,
+    ...(finishReason && { [counted]: outputTokens(ending, said) || undefined }),
+  };
   if (ending === "prompt_block") {
     return { ...head, promptFeedback: { blockReason: words[ending] }, usageMetadata: { promptTokenCount: 20 } };
   }
@@ -49,10 +52,10 @@ export const gemini: Wire = {
   path: /:(?:streamG|g)enerateContent/,
   words,
   rejections: GOOGLE_REJECTIONS,
-  reply: (ending, id) => response(ending, id, partsOf(ending), words[ending]),
-  events: (ending, id) => ({
-    body: ending === "prompt_block" ? [] : [response(ending, id, partsOf(ending))],
-    finish: [response(ending, id, [{ text: "" }], words[ending])],
+  reply: (ending, id, said) => response(ending, id, said, partsOf(ending, said), words[ending]),
+  events: (ending, id, said) => ({
+    body: ending === "prompt_block" ? [] : [response(ending, id, said, partsOf(ending, said))],
+    finish: [response(ending, id, said, [{ text: "" }], words[ending])],
   }),
   errorEvent: error(500, "INTERNAL", "An internal error has occurred"),
 };
