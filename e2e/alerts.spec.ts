@@ -55,7 +55,8 @@ test("a burst of cut-offs goes from a webhook to the same count on a phone, and 
   await page.goto(json.data.link);
   await expect(page.getByRole("heading", { name: "24 calls in 24 traces" })).toBeInViewport();
 
-  await page.goto(json.data.incident_link);
+  await page.getByRole("link", { name: "Incident Cut-offs Open" }).click();
+  await expect(page).toHaveURL(json.data.incident_link);
   await expect(page.getByRole("heading", { name: "Truncated 60% (24 of 40 calls)" })).toBeVisible();
   await expect(page.getByRole("heading", { name: "How to fix it" })).toBeVisible();
   await expect(page.getByRole("list", { name: "Issues" }).getByRole("listitem")).toHaveCount(1);

@@ -77,6 +77,7 @@ function ChannelRow({
             />
             <ConfirmButton label="Delete" subject={name} path={`/api/v1/channels/${id}`}>
               Its deliveries go with it{users > 0 && `, and ${formatCount(users, "rule")} will stop notifying it`}.
+              {CHANNEL_KINDS[type].opensPages && " The pages that it has open are closed."}
             </ConfirmButton>
           </>
         )}

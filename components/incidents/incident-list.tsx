@@ -6,13 +6,12 @@ import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
 import { incidentHref } from "@/lib/alerts/links";
 import type { Incident } from "@/lib/alerts/schemas/incident";
-import { describeMeasurement, isClosed } from "@/lib/alerts/wording";
-import { formatSpan } from "@/lib/base/format";
+import { describeLength, describeMeasurement } from "@/lib/alerts/wording";
 import { causeLabel } from "@/lib/model/filter-terms";
 import { IncidentStateBadge } from "./incident-state";
 
 function IncidentRow({ project, incident }: { project: string; incident: Incident }): ReactNode {
-  const { id, title, severity, cause, metric, figures, explanation, started_at, resolved_at } = incident;
+  const { id, title, severity, cause, metric, figures, explanation, started_at } = incident;
   const context = [
     cause && causeLabel(cause),
     explanation?.findings[0]?.sentence ?? (figures && describeMeasurement(incident, figures.total)),
@@ -38,11 +37,7 @@ function IncidentRow({ project, incident }: { project: string; incident: Inciden
       )}
       <div className="shrink-0 text-right @xl:w-28">
         <Timestamp time={new Date(started_at)} show="age" className="relative text-muted" />
-        <div className="text-faint text-xs">
-          {resolved_at
-            ? `${isClosed(incident) ? "closed after" : "lasted"} ${formatSpan(Date.parse(resolved_at) - Date.parse(started_at))}`
-            : "ongoing"}
-        </div>
+        <div className="text-faint text-xs">{describeLength(incident) ?? "ongoing"}</div>
       </div>
     </li>
   );

@@ -25,6 +25,17 @@ export function listUnresolvedIncidentAlerts(store: Store): Promise<Alert[]> {
     .orderBy(asc(alerts.fired_at));
 }
 
+/** Those whose messages may have counted a window that ends at this time. */
+export function listAlertsMeasuring(store: Store, to: Date): Promise<Alert[]> {
+  const time = to.toISOString();
+  const during = sql`(${alerts.at_firing} ->> 'to')::timestamptz <= ${time} and coalesce(${alerts.resolved_at} >= ${time}, true)`;
+  return store.db.orm
+    .select(shown)
+    .from(alerts)
+    .where(and(inProject(alerts, store), during))
+    .orderBy(desc(alerts.fired_at));
+}
+
 /** Newest first. */
 export function listRuleAlerts({ db }: Store, ruleId: string, limit: number): Promise<Alert[]> {
   return db.orm
@@ -47,7 +58,7 @@ export function insertAlert(
   );
 }
 
-export function updateAlert({ db }: Store, id: string, changes: Partial<Alert>): Promise<Alert> {
+export function updateAlert({ db }: Store, id: string, changes: Partial<typeof alerts.$inferSelect>): Promise<Alert> {
   return onlyRow(db.orm.update(alerts).set(changes).where(eq(alerts.id, id)).returning(shown));
 }
 

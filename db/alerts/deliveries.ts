@@ -1,9 +1,11 @@
-import { and, desc, eq, gt, inArray, lt, ne, or, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, gt, inArray, lt, ne, not, or, type SQL, sql } from "drizzle-orm";
 import type { Told } from "@/lib/alerts/audience";
 import type { AlertMessage } from "@/lib/alerts/message";
 import type { DeliveryState, MessageType } from "@/lib/alerts/names";
 import { type Attempt, type Delivery, deliverySchema } from "@/lib/alerts/schemas/channel";
 import { channels, deliveries } from "../core/schema/alerts";
+import { isListed } from "./channels";
+import { CLOSES_PAGE, OPENS_PAGES } from "./closings";
 import { columnsOf, hasId, inProject, type Store } from "./store";
 
 export type DeliveryRow = typeof deliveries.$inferSelect;
@@ -24,7 +26,7 @@ export async function listDeliveries(
   const delivery = {
     ...columnsOf(deliveries, deliverySchema),
     channel_name: channels.name,
-    incident_id: sql<string | null>`${deliveries.message} -> 'data' ->> 'incident_id'`,
+    incident_id: sql<string | null>`(select incident_id from alerts where alerts.id = ${deliveries.alert_id})`,
     issue_id: sql<
       string | null
     >`case when ${deliveries.message} #>> '{news,total}' = '1' then ${deliveries.message} #>> '{news,issues,0,id}' end`,
@@ -37,6 +39,7 @@ export async function listDeliveries(
     .innerJoin(channels, eq(channels.id, deliveries.channel_id))
     .where(
       and(
+        isListed(store),
         inProject(deliveries, store),
         id === undefined ? undefined : hasId(deliveries.id, id),
         channel_id === undefined ? undefined : hasId(deliveries.channel_id, channel_id),
@@ -52,7 +55,7 @@ export async function listDeliveries(
   };
 }
 
-/** One delivery for each of these channels that is turned on. */
+/** One delivery for each of these channels that is turned on, or has a page to close. */
 export async function queueMessage(
   store: Store,
   channelIds: readonly string[],
@@ -64,7 +67,8 @@ export async function queueMessage(
     insert into deliveries (project_id, channel_id, alert_id, message, created_at, next_attempt_at)
     select project_id, id, ${message.data?.alert_id ?? null}::uuid, ${JSON.stringify(message)}::text::jsonb,
       ${store.now.toISOString()}::timestamptz, ${dueAt.toISOString()}::timestamptz
-    from channels where ${and(inProject(channels, store), inArray(channels.id, channelIds))} and enabled`);
+    from channels where ${and(inProject(channels, store), inArray(channels.id, channelIds))}
+      and (enabled or ${message.type === "alert.resolved" ? OPENS_PAGES : sql`false`})`);
 }
 
 /** Those that were sent, or are to be sent, a message about the alert. */
@@ -147,5 +151,5 @@ export async function abandonPending(
       next_attempt_at: null,
       attempts: sql`${deliveries.attempts} || ${JSON.stringify([why])}::text::jsonb`,
     })
-    .where(and(eq(deliveries.channel_id, channelId), eq(deliveries.state, "pending"), only));
+    .where(and(eq(deliveries.channel_id, channelId), eq(deliveries.state, "pending"), not(CLOSES_PAGE), only));
 }

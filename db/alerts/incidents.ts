@@ -10,6 +10,7 @@ import {
 import type { Database } from "../core/connect";
 import { incidentEvents, incidents } from "../core/schema/alerts";
 import { listIncidentAlerts } from "./alerts";
+import { detachClosings } from "./closings";
 import { columnsOf, hasId, inProject, onlyRow, type Store } from "./store";
 
 const shown = columnsOf(incidents, incidentSchema);
@@ -83,8 +84,9 @@ export function updateIncident({ db }: Store, id: string, changes: Partial<Incid
   return onlyRow(db.orm.update(incidents).set(changes).where(eq(incidents.id, id)).returning(shown));
 }
 
-export async function deleteIncident({ db }: Store, id: string): Promise<void> {
-  await db.orm.delete(incidents).where(eq(incidents.id, id));
+export async function deleteIncident(store: Store, id: string): Promise<void> {
+  await detachClosings(store, id);
+  await store.db.orm.delete(incidents).where(eq(incidents.id, id));
 }
 
 export function addEvent(

@@ -19,6 +19,8 @@ export interface ChannelKind {
   label: string;
   icon: "webhook" | "hash" | "phone" | "mail" | "chat" | "people";
   fields: ChannelField[];
+  /** A firing opens a page there, which stays open until it is told of the end. */
+  opensPages?: boolean;
 }
 
 /** Each type of channel, and the fields of its form. The keys are stored: add to them, never rename. */
@@ -36,6 +38,7 @@ const KINDS = {
   pagerduty: {
     label: "PagerDuty",
     icon: "phone",
+    opensPages: true,
     fields: [
       {
         name: "routing_key",

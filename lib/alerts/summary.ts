@@ -1,4 +1,4 @@
-import { formatCount, formatDuration, formatMoney } from "@/lib/base/format";
+import { formatCount, formatMoney } from "@/lib/base/format";
 import { CAUSE_GUIDES } from "@/lib/causes";
 import { causeHref, tracesHref } from "@/lib/model/links";
 import { fixesFor } from "./fixes";
@@ -9,7 +9,7 @@ import { addsUp, formatValue } from "./metrics";
 import { EVENT_LABELS, SEVERITY_LABELS } from "./names";
 import type { Figures, IncidentDetail, IncidentEvent } from "./schemas/incident";
 import { countedUnit } from "./scope";
-import { describeMeasurement, describeOrigin, incidentStateLabel, oneLine } from "./wording";
+import { describeLength, describeMeasurement, describeOrigin, incidentStateLabel, oneLine } from "./wording";
 
 type Lines = (string | false | null | undefined)[];
 
@@ -66,8 +66,8 @@ export function incidentSummary(incident: IncidentDetail, { publicUrl, project }
       `Where: project ${project}${origin && `, ${plain(origin)}`}`,
       `Began: ${utc(started_at)}`,
       `Opened: ${utc(opened_at)}`,
-      resolved_at &&
-        `${incidentStateLabel(incident)}: ${utc(resolved_at)}, after ${formatDuration(Date.parse(resolved_at) - Date.parse(started_at))}`,
+      resolved_at && `${incidentStateLabel(incident)}: ${utc(resolved_at)}`,
+      resolved_at && `Length: ${describeLength(incident)}`,
     ]),
     links.filter(Boolean).join(" · "),
     section("Cause", guide && `${guide.title}. ${guide.summary}`),

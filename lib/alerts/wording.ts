@@ -1,4 +1,4 @@
-import { formatCount, formatDuration, formatNumber, formatPercent, formatTime } from "@/lib/base/format";
+import { formatCount, formatDuration, formatNumber, formatPercent, formatSpan, formatTime } from "@/lib/base/format";
 import { MINUTE_MS } from "@/lib/base/time";
 import { type FilterTerm, filterLabel, valueLabel } from "@/lib/model/filter-terms";
 import { formatLimit, formatValue, isRate, METRIC_INFO, namesOf } from "./metrics";
@@ -113,6 +113,14 @@ export const RESOLUTION_LABELS: Record<Resolution, string> = {
 /** An incident that ended with no recovery and no person's word is closed, not resolved. */
 export function isClosed({ resolution }: Pick<Incident, "resolution">): boolean {
   return resolution !== null && resolution !== "recovered" && resolution !== "by_hand";
+}
+
+/** "lasted 12 min". Null while it goes on. */
+export function describeLength(incident: Incident): string | null {
+  const { started_at, resolved_at, resolution, figures } = incident;
+  if (!resolved_at) return null;
+  const end = (resolution === "recovered" && figures?.ended_at) || resolved_at;
+  return `${isClosed(incident) ? "closed after" : "lasted"} ${formatSpan(Date.parse(end) - Date.parse(started_at))}`;
 }
 
 export function incidentStateLabel(incident: Pick<Incident, "state" | "resolution">): string {

@@ -1,5 +1,6 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { isIP } from "node:net";
+import { isDeepStrictEqual } from "node:util";
 import {
   addChannelToRules,
   type ChannelRow,
@@ -25,6 +26,7 @@ import type { ChannelConfig } from "../channels/sender";
 import type { Settings } from "../runtime/settings";
 import { allowsPrivate, sealChannel, UNREADABLE, unsealChannel } from "./channel-secrets";
 import { checkRoom, found } from "./checks";
+import { closePages, keepKeyForOpenPages } from "./close-pages";
 import { siteOf } from "./context";
 import { attemptOf, channelAfter, sendThrough } from "./deliver";
 
@@ -132,6 +134,7 @@ export function editChannel(
       const before = unsealChannel(settings, row);
       const config = CHANNEL_SENDERS[row.type].config.parse({ ...row.settings, ...before?.config, ...given });
       if (before) checkSecretsStay(row.type, before.config, config, given);
+      if (before && !isDeepStrictEqual(before.config, config)) await keepKeyForOpenPages(store, row);
       if (rotate_secret || !before) secret = newSecret(row.type);
       changes = { ...changes, ...columnsFor(settings, row.type, config, secret ?? before?.secret ?? null) };
     }
@@ -146,6 +149,8 @@ export function editChannel(
 export function removeChannel(scope: QueryScope, settings: Settings, id: string): Promise<Channel> {
   return changeAlerting(scope, async (store) => {
     const channel = await getChannel(store, settings, id);
+    await abandonPending(store, id, { time: store.now.toISOString(), ok: false, result: TURNED_OFF });
+    await closePages(store, settings, channel);
     await deleteChannel(store, id);
     return channel;
   });

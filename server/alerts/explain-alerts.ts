@@ -11,6 +11,7 @@ import type { Measurement } from "@/lib/alerts/schemas/rule";
 import { whatChangedSentence } from "@/lib/alerts/wording";
 import { type AlertContext, scopeOf, siteOf } from "./context";
 import { explain } from "./explain";
+import { findStart } from "./extent";
 import { createMeter } from "./meter";
 
 const ALERTS_PER_RUN = 10;
@@ -23,12 +24,16 @@ async function recount(scope: QueryScope, alert: Alert): Promise<Measurement> {
 
 async function explainAlert({ settings, log }: AlertContext, scope: QueryScope, fired: Alert): Promise<void> {
   const window = windowOf(fired.at_firing);
-  const explanation = await explain(scope, fired, window, log);
+  const start = await findStart(scope, fired).catch((err: unknown) => {
+    log.warn({ err }, "The start of an alert could not be found");
+    return window.from;
+  });
+  const explanation = await explain(scope, fired, window, log, new Date(Math.min(+start, +window.from)));
   const at_firing = await recount(scope, fired).catch(() => fired.at_firing);
   const { onset, usual } = explanation;
   await changeAlerting(scope, async (store) => {
     const alert = await saveAlertExplanation(store, fired.id, {
-      since: onset ?? fired.since,
+      since: onset ?? start.toISOString(),
       usual,
       what_changed: whatChangedSentence(explanation),
       first_step:
@@ -57,7 +62,7 @@ async function explainIncident(store: Store, alert: Alert, explanation: Explanat
   if (!incident || incident.threshold === null || incident.explanation) return;
   await updateIncident(store, incident.id, {
     explanation,
-    started_at: explanation.onset ?? incident.started_at,
+    started_at: alert.since,
     refresh_at: store.now.toISOString(),
   });
 }

@@ -39,6 +39,7 @@ export async function explain(
   subject: Subject & { cause: CauseKey | null },
   window: TimeWindow,
   log: Logger,
+  usualUntil: Date = window.from,
 ): Promise<Explanation> {
   let incomplete = false;
   function giveUp(err: unknown): null {
@@ -50,7 +51,7 @@ export async function explain(
   const filter = { ...countedFilter(subject), time: window };
   const change = isRate(metric) || metric === "call_count" ? await whatChanged(scope, filter).catch(giveUp) : null;
   const fitted = cause && (await fittedFix(scope, cause, change?.during.filter ?? filter).catch(giveUp));
-  const usual = await usualBefore(scope, subject, change?.onset ?? window.from, window).catch(giveUp);
+  const usual = await usualBefore(scope, subject, change?.onset ?? usualUntil, window).catch(giveUp);
   // This takes seconds, in which a user that it names may have been deleted.
   const findings: Finding[] = [];
   for (const finding of change?.findings ?? []) {

@@ -15,6 +15,7 @@ import { unitOf } from "@/lib/model/units";
 import { spendOf } from "@/lib/prices/cost";
 import { type AlertContext, scopeOf } from "./context";
 import { explain } from "./explain";
+import { findEnd } from "./extent";
 import { measureHistory } from "./history";
 import { createMeter } from "./meter";
 
@@ -51,6 +52,7 @@ async function figuresOf(scope: QueryScope, incident: IncidentRow, window: TimeW
     bad_runs: badRuns ? totalOf(badRuns) : undefined,
     cost: spend.usd,
     unpriced_tokens: spend.unpricedTokens,
+    ended_at: (await findEnd(scope, incident))?.toISOString(),
     bucket_ms: bucketMs,
     points: Array.from({ length }, (_, index) => {
       const time = +start + index * bucketMs;

@@ -1,10 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { findIncidentDetail, listIncidents } from "@/db/alerts/incidents";
+import { parseFilter } from "@/lib/model/filter";
 import { startAlertingTest } from "@/testing/alerting";
 import { createTestIngest } from "@/testing/ingest";
 import { previewRule } from "./history";
 import { editIncident } from "./incidents";
+import { incidentsLinkingTo } from "./linked-incidents";
 import { editRule, removeRule } from "./rules";
 
 const ingest = await createTestIngest();
@@ -49,6 +51,39 @@ test("an incident follows its alert to another cause", async () => {
   await t.send(50, failed("AuthenticationError"));
   await t.tick();
   expect(await t.all()).toMatchObject([{ cause: "auth" }]);
+});
+
+test("an alert whose cause changes leaves the incident that another alert holds to the old one", async () => {
+  const t = await start();
+  await t.addRule({ name: "Limits", metric: "matching_rate", filter: "cause=rate_limit", threshold: 0.1 });
+  await t.addRule({ name: "Failures", metric: "error_rate", repeat_minutes: 1 });
+  await t.send(10, failed("RateLimitError"));
+  await t.tick();
+  expect(await t.all()).toHaveLength(1);
+  await t.send(50, failed("AuthenticationError"));
+  await t.tick(60);
+  const causes = new Map((await t.all()).map(({ id, cause }) => [id, cause]));
+  expect(t.sent().map(({ cause }) => cause)).toEqual(["rate_limit", "rate_limit", "auth"]);
+  for (const { incident_id, cause } of t.sent()) expect(causes.get(incident_id)).toBe(cause);
+});
+
+test("the Traces link of every message leads to its own incident", async () => {
+  const t = await start();
+  await t.addRule({ group_by: "service" });
+  await t.addRule({ metric: "bad_run_rate" });
+  for (const [count, finish] of [
+    [20, "length"],
+    [100, "stop"],
+    [40, "length"],
+  ] as const) {
+    for (const service of ["a", "b"]) await t.send(count, { finish, ...from(service) });
+    await t.tick();
+  }
+  expect(t.sent()).toHaveLength(9);
+  for (const { link, incident_id } of t.sent()) {
+    const incidents = await incidentsLinkingTo(t.scope, parseFilter(new URL(link).searchParams));
+    expect(incidents.map(({ id }) => id)).toEqual([incident_id]);
+  }
 });
 
 test("an incident outlives one of its rules, ends with the last, and takes no later alert", async () => {

@@ -123,6 +123,27 @@ async function followCause(
   });
 }
 
+/** Where other alerts or a person hold an incident to its cause, an alert that now has another gets its own. */
+async function leaveIfStrayed(store: Store, { incidents, alerts }: Unresolved, alert: Alert): Promise<Alert> {
+  const { id, cause, metric, filter, severity, threshold, last_breach } = alert;
+  const incident = incidents.get(alert.incident_id);
+  if (!incident?.cause || !cause || cause === incident.cause) return alert;
+  const holds = (other: Alert): boolean =>
+    other.incident_id === incident.id && other.id !== id && !other.resolved_at && other.cause === incident.cause;
+  if (incident.threshold !== null && !alerts.some(holds)) return alert;
+  const title = alertName(alert);
+  const facts = { title, cause, metric, filter, severity, threshold };
+  const own = await insertIncident(store, { ...facts, started_at: last_breach.from });
+  await addEvent(store, own.id, { kind: "alert_fired", text: `${title}: ${describeMeasurement(alert, last_breach)}` });
+  const text = `${title}: Its cause changed, so it has an incident of its own`;
+  await addEvent(store, incident.id, { kind: "alert_resolved", text });
+  // It is explained again, since the old explanation was of the old cause.
+  const moved = { incident_id: own.id, at_firing: last_breach, what_changed: null };
+  await updateAlert(store, id, { ...moved, explained: false });
+  for (const one of alerts) if (one.id === id) one.incident_id = own.id;
+  return { ...alert, ...moved };
+}
+
 function withReading(alert: Alert, { name, severity }: RuleRow, verdict: RuleVerdict, latest: Measurement): Alert {
   const current = { ...alert, rule_name: name, severity, latest };
   if (verdict !== "bad") return current;
@@ -168,12 +189,13 @@ export async function applySteps(
       endings.set(alert.incident_id, resolution);
       continue;
     }
+    const current = await leaveIfStrayed(store, unresolved, withReading(alert, rule, verdict, measurement));
     const standing = {
-      alert: withReading(alert, rule, verdict, measurement),
+      alert: current,
       verdict,
       growing: event === "fired" || measurement.count > alert.latest.count,
-      acknowledged: unresolved.incidents.get(alert.incident_id)?.state === "acknowledged",
-      siblings: unresolved.alerts.filter((one) => one.incident_id === alert.incident_id && one.id !== alert.id),
+      acknowledged: unresolved.incidents.get(current.incident_id)?.state === "acknowledged",
+      siblings: unresolved.alerts.filter((one) => one.incident_id === current.incident_id && one.id !== alert.id),
     };
     continuing.push(await announce(rule, standing));
   }

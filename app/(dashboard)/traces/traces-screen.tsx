@@ -1,5 +1,6 @@
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
+import { IncidentLinks } from "@/components/incidents/incident-links";
 import { readPreferences } from "@/components/shell/read-preferences";
 import { FilterRail } from "@/components/traces/filter-rail";
 import { ListHistogram } from "@/components/traces/histogram";
@@ -26,6 +27,7 @@ import { CLOCK_TOLERANCE_MS } from "@/lib/spans/clock";
 import { listHref, PAGE_SIZE, parseListState } from "@/lib/traces/list-state";
 import { openingSpanId } from "@/lib/traces/opening-span";
 import type { RequestScope } from "@/server/access/request-scope";
+import { incidentsLinkingTo } from "@/server/alerts/linked-incidents";
 import { loadTraceView } from "@/server/traces/trace-view";
 import { filteredPage } from "../filtered-page";
 import { firstRunScreen } from "../first-run-screen";
@@ -52,17 +54,19 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
   const state = parseListState(project.slug, query);
   const { filter, sort, cursor } = state;
   const traceId = query.get("trace");
-  const [latest, called, page, counts, metrics, histogram, seenRuns, openTrace, preferences] = await Promise.all([
-    latestTraceTime(scope),
-    hasCalls(scope),
-    listTraces(scope, filter, { sort, cursor, limit: PAGE_SIZE }),
-    countTraces(scope, filter),
-    filtersRuns(filter) ? runMetrics(scope, filter) : callMetrics(scope, filter),
-    readHistogram(scope, filter, HISTOGRAM_BARS),
-    filtersRuns(filter) ? runsSeen(scope, filter) : null,
-    traceId ? loadTraceView(scope, traceId, filter, query.get("span")) : null,
-    readPreferences(),
-  ]);
+  const [latest, called, page, counts, metrics, histogram, seenRuns, openTrace, preferences, incidents] =
+    await Promise.all([
+      latestTraceTime(scope),
+      hasCalls(scope),
+      listTraces(scope, filter, { sort, cursor, limit: PAGE_SIZE }),
+      countTraces(scope, filter),
+      filtersRuns(filter) ? runMetrics(scope, filter) : callMetrics(scope, filter),
+      readHistogram(scope, filter, HISTOGRAM_BARS),
+      filtersRuns(filter) ? runsSeen(scope, filter) : null,
+      traceId ? loadTraceView(scope, traceId, filter, query.get("span")) : null,
+      readPreferences(),
+      incidentsLinkingTo(scope, filter),
+    ]);
   // Before the first call, the other traces are listed for any link that asks for some.
   const asksForTraces = [...query.keys()].some((key) => key !== "project");
   if (!latest || !(called || asksForTraces)) return firstRunScreen(scope);
@@ -83,6 +87,7 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
       <div className="group/list flex md:h-[calc(100dvh-3rem)] md:peer-[p]/expired:h-[calc(100dvh-5.25rem)]">
         <FilterRail {...filters} />
         <div className="@container flex min-w-0 flex-1 flex-col md:has-data-panel:mr-(--panel-width)">
+          <IncidentLinks project={project.slug} incidents={incidents} />
           <Toolbar
             {...filters}
             timeWindow={timeWindow}

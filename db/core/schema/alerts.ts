@@ -42,6 +42,7 @@ export const channels = pgTable("channels", {
   last_delivered_at: isoTime(),
   held_since: isoTime(),
   renewed_at: isoTime().notNull().default(sql`'epoch'`),
+  deleted_at: isoTime(),
   busy_until: isoTime().notNull().default(sql`'epoch'`),
   created_at: isoTime().notNull().default(sql`now()`),
 });

@@ -50,6 +50,7 @@ export const figuresSchema = z.object({
   bad_runs: z.int().optional().describe("The runs that ended badly in this way, which is what reached users"),
   cost: z.number().nullable().describe("Of the counted calls, in US dollars"),
   unpriced_tokens: z.int().optional().describe("Their tokens that `cost` leaves out, for want of a price"),
+  ended_at: isoTime.optional().describe("After a recovery: the end of its last minute over the threshold"),
   bucket_ms: z.int(),
   points: z.array(
     z.object({
@@ -75,7 +76,7 @@ export const alertSchema = z.object({
   filter: z.string().describe("The rule's filter, narrowed to the group"),
   group: z.string().describe("Empty unless the rule is grouped"),
   cause: z.enum(CAUSE_KEYS).nullable(),
-  since: isoTime.describe("The onset, else when the breach was first seen"),
+  since: isoTime.describe("The onset of the rise, else when its calls began to pass the threshold"),
   usual: z.number().nullable(),
   what_changed: z.string().nullable(),
   first_step: z.string().nullable().describe("The fix that fits its calls, where one could be told"),

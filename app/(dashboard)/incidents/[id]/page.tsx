@@ -20,7 +20,7 @@ import { findIncidentDetail } from "@/db/alerts/incidents";
 import { hasRole } from "@/lib/access/roles";
 import type { Incident } from "@/lib/alerts/schemas/incident";
 import { incidentSummary } from "@/lib/alerts/summary";
-import { describeOrigin, isClosed, RESOLUTION_LABELS } from "@/lib/alerts/wording";
+import { describeLength, describeOrigin, isClosed, RESOLUTION_LABELS } from "@/lib/alerts/wording";
 import { formatSpan } from "@/lib/base/format";
 import { href } from "@/lib/model/links";
 import { siteOf } from "@/server/alerts/context";
@@ -32,8 +32,7 @@ import { IncidentStory } from "./story";
 export const metadata: Metadata = { title: "Incident" };
 
 function Standing({ incident, now }: { incident: Incident; now: Date }): ReactNode {
-  const { severity, started_at, resolved_at } = incident;
-  const length = formatSpan(+new Date(resolved_at ?? now) - Date.parse(started_at));
+  const { severity, started_at } = incident;
   const origin = describeOrigin(incident);
   return (
     <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-sm">
@@ -41,7 +40,7 @@ function Standing({ incident, now }: { incident: Incident; now: Date }): ReactNo
       <SeverityBadge severity={severity} />
       <span className="wrap-anywhere">
         From <Timestamp time={new Date(started_at)} show="minute" />,{" "}
-        {resolved_at ? `${isClosed(incident) ? "closed after" : "lasted"} ${length}` : `${length} so far`}
+        {describeLength(incident) ?? `${formatSpan(+now - Date.parse(started_at))} so far`}
         {origin && ` · ${origin}`}
       </span>
     </div>
@@ -120,7 +119,7 @@ export default async function IncidentPage({
                 path={`/api/v1/incidents/${id}`}
                 doneHref={href("/incidents", project)}
               >
-                Its figures, notes and deliveries go with it. Its traces stay.
+                Its figures, notes and deliveries go with it. Its traces stay, and channels still hear of its end.
               </ConfirmButton>
             </div>
           )}
