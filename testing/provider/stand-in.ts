@@ -3,14 +3,15 @@ import { EventEmitter, once } from "node:events";
 import type { ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import {
-  apiAt,
+  answerOn,
   asksForStream,
   type Loopback,
-  sendAnswer,
   sendJson,
   serveOnLoopback,
   type Turn,
 } from "../../server/drill/provider/stand-in";
+import { WIRES } from "../../server/drill/provider/wire";
+import { BEDROCK_WIRES } from "./bedrock";
 import { SAID, SECRET } from "./content";
 
 /** `silence` sends nothing, and `reset` breaks the connection. */
@@ -49,9 +50,9 @@ export async function startStandIn(fallback?: ScriptedTurn): Promise<StandIn> {
       return void response.end();
     }
     const sent = await text(request);
-    const api = apiAt(path);
+    const wire = Object.values({ ...WIRES, ...BEDROCK_WIRES }).find((one) => one.path.test(path));
     const [, id = UNSCRIPTED, turns = fallback] = /script:([\w.-]+):([\w,]+);/.exec(sent) ?? [];
-    if (!api || !turns) return sendJson(response, 418, { error: { message: `No script for ${path}` } });
+    if (!wire || !turns) return sendJson(response, 418, { error: { message: `No script for ${path}` } });
     const body = JSON.parse(sent);
     const count = requests.set(id, [...(requests.get(id) ?? []), body]).get(id)?.length ?? 1;
     arrivals.emit(id);
@@ -61,7 +62,7 @@ export async function startStandIn(fallback?: ScriptedTurn): Promise<StandIn> {
     if (turn === "silence") return;
     if (turn === "reset" && !streamed) return void response.socket?.resetAndDestroy();
     if (turn === "reset") toReset.set(id, response);
-    sendAnswer(response, { api, streamed, turn: turn === "reset" ? "hang" : turn, id: `${id}-${count}`, said: SAID });
+    answerOn(wire, response, { streamed, turn: turn === "reset" ? "hang" : turn, id: `${id}-${count}`, said: SAID });
   });
   return { ...server, requests: (id) => requests.get(id) ?? [] };
 }

@@ -24,7 +24,7 @@ export function apiAt(path: string): WireApi | undefined {
 }
 
 export const asksForStream = (path: string, body: Record<string, unknown>): boolean =>
-  Boolean(body.stream) || path.includes(":stream");
+  Boolean(body.stream) || /:stream|-stream$/.test(path);
 
 export function sendJson(response: ServerResponse, status: number, body: object, headers: object = {}): void {
   response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
@@ -34,27 +34,33 @@ function withNote(error: object, { note }: Content): object {
   return JSON.parse(JSON.stringify(error), (key, value) => (key === "message" ? `${value} (${note})` : value));
 }
 
-function stream(response: ServerResponse, wire: Wire, { turn, id, said }: Answer): void {
-  const frame = (event: object | string): string => {
-    if (typeof event === "string") return `data: ${event}\n\n`;
+function stream(response: ServerResponse, wire: Wire, { turn, id, said }: Omit<Answer, "api">): void {
+  const frame = (event: object | string): Buffer => {
+    if (typeof event === "string") return Buffer.from(`data: ${event}\n\n`);
+    if (wire.framing) return wire.framing.frame(event);
     const name = wire.eventName ? `event: ${Reflect.get(event, wire.eventName)}\n` : "";
-    return `${name}data: ${JSON.stringify(event)}\n\n`;
+    return Buffer.from(`${name}data: ${JSON.stringify(event)}\n\n`);
   };
   const { body, finish } = wire.events(turn in wire.words ? (turn as Ending) : "stop", id, said);
-  response.writeHead(200, { "content-type": "text/event-stream" }).write(body.map(frame).join(""));
+  response
+    .writeHead(200, { "content-type": wire.framing?.contentType ?? "text/event-stream" })
+    .write(Buffer.concat(body.map(frame)));
   if (turn === "no_finish") response.end();
   else if (turn === "error_event") response.end(frame(withNote(wire.errorEvent, said)));
-  else if (turn in wire.words) response.end(finish.map(frame).join(""));
+  else if (turn in wire.words) response.end(Buffer.concat(finish.map(frame)));
 }
 
 /** Answers a request as its provider would. */
 export function sendAnswer(response: ServerResponse, answer: Answer): void {
+  answerOn(WIRES[answer.api], response, answer);
+}
+
+export function answerOn(wire: Wire, response: ServerResponse, answer: Omit<Answer, "api">): void {
   const { turn, id, said } = answer;
-  const wire: Wire = WIRES[answer.api];
   const rejection = wire.rejections[turn as Rejection];
   if (rejection) {
     const headers = turn === "rate_limit" ? { "retry-after-ms": RETRY_AFTER_MS } : {};
-    sendJson(response, rejection[0], withNote(rejection[1], said), headers);
+    sendJson(response, rejection[0], withNote(rejection[1], said), { ...headers, ...rejection[2] });
   } else if (answer.streamed) stream(response, wire, answer);
   else if (turn !== "hang") sendJson(response, 200, wire.reply(turn as Ending, id, said));
 }

@@ -36,12 +36,14 @@ export interface Wire {
   path: RegExp;
   /** The provider's finish word for each ending that it has. */
   words: Partial<Record<Ending, string>>;
-  rejections: Partial<Record<Rejection, [status: number, body: object]>>;
+  rejections: Partial<Record<Rejection, [status: number, body: object, headers?: object]>>;
   reply(ending: Ending, id: string, said: Content): object;
   events(ending: Ending, id: string, said: Content): Events;
   errorEvent: object;
   /** The field that also names the server-sent event. */
   eventName?: string;
+  /** For a stream that is not one of server-sent events. */
+  framing?: { contentType: string; frame(event: object): Buffer };
 }
 
 export function outputTokens(ending: Ending, said: Content): number {
