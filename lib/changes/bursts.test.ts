@@ -8,7 +8,14 @@ function caller(count, from, to, route = "summarize") {
   return { user: null, calls };
 }
 
-const repeated = (callers, badCalls = 1000) => repeatedCalls(callers, badCalls, 120 * 60_000);
+const repeated = (callers, badCalls = 1000) => repeatedCalls(callers, ({ ending }) => !ending, badCalls, 120 * 60_000);
+
+test("other endings around a burst do not hide it", () => {
+  const [burst, others] = [caller(30, 10, 13), caller(60, 0, 60)];
+  for (const { series } of others.calls) series.ending = "failed";
+  const calls = [...burst.calls, ...others.calls].sort((one, other) => one.startMs - other.startMs);
+  expect([...repeated([{ user: null, calls }])]).toEqual(burst.calls.slice(1));
+});
 
 test("a burst counts as its first call", () => {
   const burst = caller(30, 10, 13);

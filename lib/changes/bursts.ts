@@ -3,6 +3,7 @@ import { MINUTE_MS } from "@/lib/base/time";
 import { countBelow } from "@/lib/stats/lists";
 import { type BadCall, LEAST_BURST_CALLS, type RepeatCaller } from "./callers";
 import type { Bucket } from "./history";
+import type { IsBad } from "./segments";
 
 /** From this many calls, a runaway loop is an incident however short it is. */
 const MOST_BURST_CALLS = 200;
@@ -19,7 +20,7 @@ interface Burst extends Bucket {
   calls: BadCall[];
 }
 
-function burstsOf({ calls }: RepeatCaller, endMs: number): Burst[] {
+function burstsOf(calls: BadCall[], endMs: number): Burst[] {
   const times = calls.map(({ startMs }) => startMs);
   const bursts: Burst[] = [];
   for (let first = 0; first < calls.length; first++) {
@@ -42,11 +43,13 @@ function burstsOf({ calls }: RepeatCaller, endMs: number): Burst[] {
 
 /**
  * Someone who tries the same doomed request thirty times in three minutes is one event, not thirty.
- * These are the bad calls of such bursts, after the first of each.
+ * These are the bad calls of such bursts, after the first of each. Each ending is looked at by itself.
  */
-export function repeatedCalls(callers: RepeatCaller[], badCalls: number, endMs: number): Set<BadCall> {
+export function repeatedCalls(callers: RepeatCaller[], isBad: IsBad, badCalls: number, endMs: number): Set<BadCall> {
   // Where every bad call is one caller's, as while developing, there is no crowd for a burst to stand out from.
-  const bursts = callers.filter(({ calls }) => calls.length < badCalls).flatMap((caller) => burstsOf(caller, endMs));
+  const bursts = callers
+    .map(({ calls }) => calls.filter(({ series }) => isBad(series)))
+    .flatMap((calls) => (calls.length < badCalls ? burstsOf(calls, endMs) : []));
   const repeated = new Set<BadCall>();
   for (const onRoute of groupBy(bursts, ({ route }) => route).values()) {
     const sorted = (edge: keyof Bucket): number[] =>

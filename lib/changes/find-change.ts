@@ -5,7 +5,7 @@ import { soleCause } from "@/lib/model/filter-terms";
 import { resolveTime } from "@/lib/model/time-range";
 import { endingsOf } from "@/lib/model/units";
 import type { CauseKey } from "@/lib/outcome/names";
-import { shareOf } from "@/lib/stats/proportion";
+import { evidenceOfHigher } from "@/lib/stats/compare";
 import { examplesOf } from "./examples";
 import { causesBehind } from "./failures";
 import { claimsOf, comparer, mixClaims } from "./findings";
@@ -28,6 +28,8 @@ const LOOK_BACK_MS = DAY_MS;
 export const MOST_RISES = 10;
 /** After so long without any call, a rise that has no end is said to have gone quiet. */
 const QUIET_AFTER_MS = 30 * MINUTE_MS;
+/** What the figures in a sentence must show by themselves. "1 of 1" and "50.6% to 51.3%" do not. */
+const LEAST_EXACT_EVIDENCE = 6;
 
 /** Only such a filter has a rate whose rise is worth explaining. */
 export function namesBadEnding(filter: TraceFilter): boolean {
@@ -48,7 +50,7 @@ function arrivalMs(first: Suspect | undefined, onsetMs: number): number {
 }
 
 function isRise({ before, during }: Comparison): boolean {
-  return before.total > 0 && shareOf(during) > shareOf(before);
+  return before.total > 0 && evidenceOfHigher(during, before) >= LEAST_EXACT_EVIDENCE;
 }
 
 /** Whole days before the onset, so that the figures do not follow the buckets in which the rise was found. */

@@ -103,11 +103,6 @@ export async function findRises(
   const { buckets } = history;
   const { callers, from } = await readCallers(source, history);
   const matching = [...history.series.values()].filter(({ matches }) => matches);
-  const repeated = repeatedCalls(
-    callers,
-    totalBetween(matching, from, buckets.length),
-    (buckets.at(-1) as Bucket).toMs,
-  );
 
   const groups = cellGroups(history.cells);
   const byCause = new Map(singlesOf(filter).map((single) => [single, causesOf(single, matching)]));
@@ -116,6 +111,8 @@ export async function findRises(
     singles.map(async (single) => {
       const isBad = badUnder(single);
       if (!matching.some(isBad)) return [];
+      const badCalls = totalBetween(matching.filter(isBad), from, buckets.length);
+      const repeated = repeatedCalls(callers, isBad, badCalls, (buckets.at(-1) as Bucket).toMs);
       const tracks = tracksOf(history, isBad, repeated);
       const routes = routeTimelines(tracks);
       const customers = await customerSegments(source, { callers, from, history, isBad, repeated, routes });
@@ -124,6 +121,7 @@ export async function findRises(
         isBad,
         segment,
         tracks,
+        repeated,
       }));
     }),
   );
@@ -140,7 +138,7 @@ export async function findRises(
     if (found.some((stronger) => stronger.filter === rise.filter && isSeenAgain(stronger, rise, buckets))) continue;
     const routes = routeChanges(rise.tracks, rise);
     const mix = findMixShift(rise, rise.segment, routes);
-    if (mix || roseWithinRoutes(rise, rise.segment, routes)) found.push({ ...rise, routes, mix, repeated });
+    if (mix || roseWithinRoutes(rise, rise.segment, routes)) found.push({ ...rise, routes, mix });
   }
   const isPartOf = (part: TraceFilter, whole: TraceFilter): boolean =>
     whole === filter ? part !== filter : (byCause.get(whole) ?? []).includes(part);

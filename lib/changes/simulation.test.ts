@@ -33,6 +33,16 @@ test.each([15, 39])("runs that always stop on a step's model are no rise, on qui
   expect(await changeIn(quietDay(plan), plan.nowMs)).toBeNull();
 });
 
+test.each([10, 44])(
+  "figures such as 1 of 1, or 5.7 to 7 in 100, are not told as a rise, in incident %i",
+  async (number) => {
+    const plan = planOf("extra", number, 10_000, "agent-runs");
+    const { before, during } = await changeIn(incidentDay(plan).calls, plan.nowMs);
+    expect(during.bad).toBeGreaterThan(6);
+    expect(during.bad / during.total).toBeGreaterThan((1.5 * before.bad) / before.total);
+  },
+);
+
 test("at most 2% of quiet days have a rise", async () => {
   const said: string[] = [];
   for (const plan of plans(50)) {
