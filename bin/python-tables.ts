@@ -1,18 +1,22 @@
 import path from "node:path";
 import { KIND_BY_STATUS, RETRYABLE } from "../lib/outcome/classify-error";
+import { RUN_ENDINGS } from "../lib/outcome/endings";
 import * as messages from "../lib/outcome/error-evidence";
 import * as names from "../lib/outcome/error-names";
 import { FAMILIES } from "../lib/outcome/error-phrases";
 import { MAX_RETRY_AFTER_MS } from "../lib/outcome/fields";
 import { BY_WORD, type FinishMeaning, MEANINGS } from "../lib/outcome/finish-words";
 import * as repetition from "../lib/outcome/repetition";
+import { MAX_OPENING_LENGTH, SIGNAL_ENTRIES } from "../lib/spans/run/signals";
 
 export const PYTHON_TABLES = path.join(import.meta.dirname, "../sdk/python/src/lastword/_tables.py");
 
 const HEADER = `"""The vocabulary of endings. Generated from lib/outcome by \`npm run generate:python\`: do not edit."""
 
 # ruff: noqa: E501
-# fmt: off`;
+# fmt: off
+
+from typing import Literal`;
 
 /** Stands for an error with no HTTP status. */
 const NO_STATUS = 0;
@@ -74,6 +78,20 @@ export function pythonTables(): string {
       "str, tuple[str, str | None, tuple[tuple[int, int], ...]]",
       FAMILIES.map(([name, { pattern, meaning, fits }]) => [name, [pattern, meaning, statusRanges(fits)]]),
     ),
+    table(
+      "SIGNAL_BY_CLASS",
+      "str, str",
+      SIGNAL_ENTRIES.flatMap(
+        ([signal, { classes }]) => classes?.split(/\s+/).map((name) => [name, signal] as const) ?? [],
+      ),
+    ),
+    table(
+      "SIGNAL_OPENINGS",
+      "str, str",
+      SIGNAL_ENTRIES.flatMap(([signal, { message }]) => (message ? [[signal, message] as const] : [])),
+    ),
+    constant("MAX_OPENING_LENGTH", MAX_OPENING_LENGTH),
+    `Ending = Literal[${RUN_ENDINGS.map(literal).join(", ")}]`,
     constant("NO_STATUS", NO_STATUS),
     constant("RETRYABLE", [...RETRYABLE]),
     constant("THROWN_ENDINGS", names.THROWN_ENDINGS),

@@ -18,7 +18,8 @@ const CODES = `gen_ai.operation.name gen_ai.system gen_ai.provider.name gen_ai.r
   error.code exception.type http.request.method http.method http.response.status_code http.status_code url.scheme
   network.protocol.version rpc.system db.system db.system.name db.operation.name messaging.system
   messaging.operation.name telemetry.sdk.name telemetry.sdk.language telemetry.sdk.version cloud.provider cloud.platform
-  cloud.region host.arch os.type lastword.client lastword.ending lastword.tool_call.names lastword.tool_call.ids`;
+  cloud.region host.arch os.type lastword.client lastword.ending lastword.signal lastword.tool_call.names
+  lastword.tool_call.ids`;
 
 const LISTED = new Map<string, KeyRule>([
   ...SENDERS.flatMap(({ attributes = {} }) => Object.entries(attributes)).flatMap(([rule, keys]) =>

@@ -19,7 +19,7 @@ export const RULES_VERSION: number = 4;
 function libraryEdges({ nodes, topDown }: SpanTree, requests: Map<SpanNode, Request>): SpanNode[] {
   const edges = [...nodes];
   for (const { index, parent } of topDown) {
-    const isLibrary = parent && (parent.facts.kind === "wrapper" || requests.has(parent));
+    const isLibrary = parent && (parent.facts.kind === "wrapper" || parent.facts.outline || requests.has(parent));
     if (isLibrary) edges[index] = edges[parent.index] ?? parent;
   }
   return edges;

@@ -60,6 +60,8 @@ export interface SpanFacts
   softError?: true;
   /** Some attributes were dropped on the way, so the absence of one proves nothing. */
   lossy?: true;
+  /** Our SDK sent only the shape of this span, which another library wrote. It may be that library's own. */
+  outline?: true;
   toolChoiceForced?: true;
   /** A tool call in this call's own output is flagged as turned down. */
   ownToolRejected?: ToolRejection;

@@ -1,7 +1,7 @@
 import { asObject, asText } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
 import type { SpanError } from "../span-error";
-import { MAX_OPENING_LENGTH, SIGNALS, type Signal, signalOfClass, signalOfMessage } from "./signals";
+import { isSignal, MAX_OPENING_LENGTH, SIGNALS, type Signal, signalOfClass, signalOfMessage } from "./signals";
 
 /** An interrupt's class comes after its payload, which can be long. */
 const MAX_SEARCHED_LENGTH = 100_000;
@@ -48,7 +48,10 @@ export function thrownSignal(span: OtlpSpan, error: SpanError | undefined): Sign
   );
   // A Python class is exact, and its traceback also names errors that were handled on the way.
   const isExact = /\./.test(asText(event?.["exception.type"]) ?? "");
+  // Our SDKs send no message, so they read it themselves.
+  const stated = span.attributes["lastword.signal"];
   const signal =
+    (isSignal(stated) ? stated : undefined) ??
     names.map(signalOfClass).find(Boolean) ??
     messages.map(signalOfOpening).find(Boolean) ??
     (isExact ? undefined : messages.map(signalInStack).find(Boolean));

@@ -183,10 +183,14 @@ const TABLE = {
 export type Signal = keyof typeof TABLE;
 export const SIGNALS: Record<Signal, SignalRecord> = TABLE;
 
-const ENTRIES = Object.entries(SIGNALS) as [Signal, SignalRecord][];
+export const SIGNAL_ENTRIES = Object.entries(SIGNALS) as [Signal, SignalRecord][];
 const BY_CLASS = new Map(
-  ENTRIES.flatMap(([signal, { classes }]) => classes?.split(/\s+/).map((name) => [name, signal] as const) ?? []),
+  SIGNAL_ENTRIES.flatMap(([signal, { classes }]) => classes?.split(/\s+/).map((name) => [name, signal] as const) ?? []),
 );
+
+export function isSignal(value: unknown): value is Signal {
+  return typeof value === "string" && Object.hasOwn(TABLE, value);
+}
 
 export function signalOfClass(name: unknown): Signal | undefined {
   return typeof name === "string" ? BY_CLASS.get(name.slice(name.lastIndexOf(".") + 1)) : undefined;
@@ -196,7 +200,7 @@ export function signalOfClass(name: unknown): Signal | undefined {
 export const MAX_OPENING_LENGTH = 400;
 
 export function signalOfMessage(message: string): Signal | undefined {
-  return ENTRIES.find(([, record]) => record.message?.exec(message)?.index === 0)?.[0];
+  return SIGNAL_ENTRIES.find(([, record]) => record.message?.exec(message)?.index === 0)?.[0];
 }
 
 /** A wait or a hand-over is no error, whatever its span's status. */

@@ -1,9 +1,8 @@
 """Chooses what goes to Lastword: the SDK's spans, and a bare outline of the application's spans around them."""
 
-import multiprocessing
 import re
+from collections import OrderedDict
 from collections.abc import Mapping
-from contextlib import suppress
 
 from opentelemetry.context import Context
 from opentelemetry.sdk.resources import Resource
@@ -11,11 +10,12 @@ from opentelemetry.sdk.trace import ReadableSpan, Span, SpanProcessor
 from opentelemetry.trace import SpanKind
 
 from ._otlp import SCOPE, EncodedSpan, encode_resource, encode_span
+from ._process import send_now_if_time_is_short
 from ._queue import SpanQueue
+from ._values import is_short_code
 from ._warn import safely
 
-_MAX_OPEN_SPANS = 50_000
-_WORKER_WAIT_SECONDS = 1.0
+_MAX_REMEMBERED = 50_000
 _IDENTIFIER = re.compile(r"[\w.:/-]{1,64}", re.ASCII)
 
 
@@ -35,16 +35,32 @@ def _name_without_text(span: ReadableSpan) -> str:
 
 def _outline(span: ReadableSpan) -> ReadableSpan:
     """It ends a microsecond early: of two copies, Lastword keeps the later, so the application's own export wins."""
+    thrown = [(event.attributes or {}).get("exception.type") for event in span.events if event.name == "exception"]
+    attributes: dict[str, str | bool] = {"lastword.outline": True}
+    if thrown and not span.status.is_ok and is_short_code(name := str(thrown[-1]).rpartition(".")[2]):
+        attributes["error.type"] = name
     return ReadableSpan(
         _name_without_text(span),
         span.context,
         span.parent,
         span.resource,
+        attributes,
         kind=span.kind,
         status=span.status,
         start_time=span.start_time,
         end_time=max(span.start_time or 0, (span.end_time or 0) - 1000),
     )
+
+
+def _local_parent(span: ReadableSpan) -> int:
+    return span.parent.span_id if span.parent and not span.parent.is_remote else 0
+
+
+def _remember(by_span: OrderedDict[int, int], span_id: int, value: int) -> None:
+    """The oldest make room, since some spans never end."""
+    by_span[span_id] = value
+    if len(by_span) > _MAX_REMEMBERED:
+        by_span.popitem(last=False)
 
 
 class Export(SpanProcessor):
@@ -53,8 +69,8 @@ class Export(SpanProcessor):
     def __init__(self, queue: SpanQueue, resource: Mapping[str, str]) -> None:
         self.queue = queue
         self.enabled = True
-        self._parent_of_open: dict[int, int | None] = {}
-        self._around_ours: set[int] = set()
+        self._parent_of_open: OrderedDict[int, int] = OrderedDict()
+        self._wanted: OrderedDict[int, int] = OrderedDict()
         self.describe(resource)
 
     def describe(self, resource: Mapping[str, str]) -> None:
@@ -64,21 +80,21 @@ class Export(SpanProcessor):
 
     def on_start(self, span: Span, parent_context: Context | None = None) -> None:
         with safely:
-            parent = span.parent.span_id if span.parent else None
             if _is_ours(span):
-                while parent is not None and parent in self._parent_of_open and parent not in self._around_ours:
-                    self._around_ours.add(parent)
-                    parent = self._parent_of_open.get(parent)
-                return
-            self._parent_of_open[span.context.span_id] = parent
-            if len(self._parent_of_open) > _MAX_OPEN_SPANS:
-                self._forget_oldest()
+                self._want_ancestors_of(span)
+            else:
+                _remember(self._parent_of_open, span.context.span_id, _local_parent(span))
 
     def on_end(self, span: ReadableSpan) -> None:
         with safely:
             if _is_ours(span):
+                self._wanted.pop(span.context.span_id, None)
                 self._send(span)
-            elif self._forget(span.context.span_id):
+                return
+            self._parent_of_open.pop(span.context.span_id, None)
+            if self._wanted.pop(span.context.span_id, None):
+                # This reaches those that started before the processor was added.
+                self._want_ancestors_of(span)
                 self._send(_outline(span))
 
     def force_flush(self, timeout_millis: int = 30_000) -> bool:
@@ -86,16 +102,11 @@ class Export(SpanProcessor):
         self.queue.flush(min(timeout_millis / 1000, self.queue.transport.timeout))
         return True
 
-    def _forget(self, span_id: int) -> bool:
-        self._parent_of_open.pop(span_id, None)
-        was_around_ours = span_id in self._around_ours
-        self._around_ours.discard(span_id)
-        return was_around_ours
-
-    def _forget_oldest(self) -> None:
-        """For spans that never end. If another thread gets in the way, the next span tries again."""
-        with suppress(RuntimeError):
-            self._forget(next(iter(self._parent_of_open)))
+    def _want_ancestors_of(self, span: ReadableSpan) -> None:
+        ancestor = _local_parent(span)
+        while ancestor and ancestor not in self._wanted:
+            _remember(self._wanted, ancestor, 1)
+            ancestor = self._parent_of_open.get(ancestor, 0)
 
     def _send(self, span: ReadableSpan) -> None:
         if not self.enabled:
@@ -105,6 +116,4 @@ class Export(SpanProcessor):
             encoded = encode_resource({**span.resource.attributes, **self._given})
             self._last_resource = (span.resource, encoded)
         self.queue.add(EncodedSpan(encoded, encode_span(span)))
-        # A pool kills its workers as soon as it has their results.
-        if multiprocessing.current_process().daemon and not self.queue.is_away:
-            self.queue.flush(_WORKER_WAIT_SECONDS)
+        send_now_if_time_is_short(self.queue)

@@ -11,26 +11,41 @@ from ._losses import report_losses
 from ._queue import SpanQueue
 from ._warn import safely
 
+_WORKER_WAIT_SECONDS = 1.0
+
+_has_finished = False
+_has_given_up = False
+
+
+def _finish(queue: SpanQueue) -> None:
+    """A Lastword that is away is waited for only once."""
+    global _has_finished, _has_given_up
+    _has_finished = True
+    with safely:
+        with suppress(KeyboardInterrupt):
+            _has_given_up = _has_given_up or not queue.flush()
+        queue.drop_all("the process ended before they could be sent")
+        report_losses()
+
+
+def send_now_if_time_is_short(queue: SpanQueue) -> None:
+    """For an exit handler that runs after ours, and for a pool's worker, which is killed once its results are in."""
+    if _has_finished:
+        _finish(queue)
+    elif multiprocessing.current_process().daemon and not queue.is_away:
+        queue.flush(_WORKER_WAIT_SECONDS)
+
 
 def see_out(queue: SpanQueue) -> None:
-    """Exit handlers that are registered later run earlier, so the spans that they end are sent too."""
-
-    def finish() -> None:
-        with safely:
-            with suppress(KeyboardInterrupt):
-                queue.flush()
-            queue.drop_all("the process ended before they could be sent")
-            report_losses()
-
     exit_at_once = os._exit
 
     def finish_and_exit(status: int) -> NoReturn:
         try:
-            finish()
+            _finish(queue)
         finally:
             exit_at_once(status)
 
-    atexit.register(finish)
+    atexit.register(_finish, queue)
     # This is how forked workers leave (multiprocessing, Celery, RQ), and it runs no exit handler.
     os._exit = finish_and_exit
     if hasattr(os, "register_at_fork"):

@@ -3,6 +3,8 @@
 # ruff: noqa: E501
 # fmt: off
 
+from typing import Literal
+
 FINISH_MEANINGS: dict[str, tuple[int, tuple[str, ...]]] = {
     "pending": (0, ()),
     "stop": (1, ()),
@@ -375,6 +377,94 @@ PHRASE_FAMILIES: dict[str, tuple[str, str | None, tuple[tuple[int, int], ...]]] 
     "oversized": ("(?a)request too large", None, ()),
 }
 
+SIGNAL_BY_CLASS: dict[str, str] = {
+    "GraphInterrupt": "interrupt",
+    "NodeInterrupt": "interrupt",
+    "GraphDrained": "interrupt",
+    "ApprovalRequired": "approval",
+    "CallDeferred": "approval",
+    "InterruptException": "suspended",
+    "HumanFeedbackPending": "suspended",
+    "WaitingForEvent": "suspended",
+    "NodeInterruptedError": "suspended",
+    "ParentCommand": "steering",
+    "GraphBubbleUp": "steering",
+    "ModelRetry": "steering",
+    "RetryModelRequest": "steering",
+    "SkipModelRequest": "steering",
+    "SkipToolValidation": "steering",
+    "SkipToolExecution": "steering",
+    "RunCancelled": "cancelled",
+    "WorkflowCancelledByUser": "cancelled",
+    "AbortError": "aborted",
+    "APIUserAbortError": "aborted",
+    "ResponseAborted": "aborted",
+    "CancelledError": "aborted",
+    "GeneratorExit": "aborted",
+    "KeyboardInterrupt": "aborted",
+    "OperationCanceledException": "aborted",
+    "CancellationException": "aborted",
+    "InputGuardrailTripwireTriggered": "tripwire",
+    "OutputGuardrailTripwireTriggered": "tripwire",
+    "ToolInputGuardrailTripwireTriggered": "tripwire",
+    "ToolOutputGuardrailTripwireTriggered": "tripwire",
+    "TripWire": "tripwire",
+    "PIIDetectionError": "pii",
+    "MaxTokensReachedException": "cut_off",
+    "MaxTokensError": "cut_off",
+    "IncompleteToolCall": "cut_off",
+    "OutputTokenLimitExceeded": "cut_off",
+    "IncompleteOutputException": "cut_off",
+    "LengthFinishReasonError": "cut_off",
+    "ModelRefusalError": "refused",
+    "GraphRecursionError": "recursion_limit",
+    "ModelCallLimitExceededError": "call_limit",
+    "ModelCallLimitMiddlewareError": "call_limit",
+    "ToolCallLimitExceededError": "call_limit",
+    "MaxTurnsExceeded": "max_turns",
+    "MaxTurnsExceededError": "max_turns",
+    "UsageLimitExceeded": "usage_limit",
+    "LlmCallsLimitExceededError": "llm_calls_limit",
+    "AgentMaxStepsError": "limit",
+    "OutputParserException": "unparsed",
+    "StructuredOutputParsingError": "unparsed",
+    "StructuredOutputValidationError": "unparsed",
+    "MultipleStructuredOutputsError": "unparsed",
+    "AI_NoObjectGeneratedError": "unparsed",
+    "STRUCTURED_OUTPUT_SCHEMA_VALIDATION_FAILED": "unparsed",
+    "StructuredOutputException": "unparsed",
+    "ConverterError": "unparsed",
+    "AgentParsingError": "unparsed",
+    "ResponseParsingError": "unparsed",
+    "OutputRetriesExceeded": "output_retries",
+    "ValidationError": "validation",
+    "ZodError": "validation",
+    "AI_TypeValidationError": "validation",
+    "AI_JSONParseError": "validation",
+    "InstructorRetryException": "validation",
+}
+
+SIGNAL_OPENINGS: dict[str, str] = {
+    "steering": "(?a)^Multiple handoffs requested",
+    "cancelled": "(?a)^Agent interrupted\\.|^Result error: aborted_",
+    "aborted": "(?am)^(?:Abort(?:ed)?$|(?:Request|Th(?:is|e) operation) was aborted\\.?$)",
+    "tripwire": "(?a)^(?:Guardrail tripwire triggered|(?:In|Out)put guardrail triggered)",
+    "task_guardrail": "(?a)^(?:Task failed guardrail(?: \\d{1,4})?|Agent's guardrail failed) validation after",
+    "cut_off": "(?a)^Could not parse response content as the length limit was reached",
+    "refused": "(?a)^(?:Model refused to produce output|Content filter triggered\\. Refusal: )",
+    "recursion_limit": "(?a)^Recursion limit of \\d{1,9} reached",
+    "call_limit": "(?a)^(?:Model call limits exceeded|(?:Tool|'[^']{1,200}' tool) call limit reached:)",
+    "out_of_steps": "(?a)^(?:Sorry, need more steps to process this request|Agent stopped due to (?:iteration limit|max iterations))",
+    "max_turns": "(?a)^Max turns (?:\\(\\d{1,9}\\) )?exceeded",
+    "result_limit": "(?a)^(?:Result error: |Claude Code returned an error result: )?(?:error_max_(?:turns|budget_usd)|Reached maximum (?:number of turns|budget))",
+    "limit": "(?a)^Max iterations of \\d{1,9} reached",
+    "unparsed": "(?a)^(?:Failed to parse(?: structured output|\\. Text:)|The model has called multiple tools: |Invalid output type|Invalid JSON(?: provided| when parsing|: \\{)|Structured output validation failed)",
+    "output_retries": "(?a)^(?:Exceeded maximum (?:output retries|retries \\(\\d{1,9}\\) for (?:output|result) validation)|(?:Result error: )?error_max_structured_output_retries)",
+    "unknown_tool": "(?a)^Tool (?:'?[\\w.-]{1,200}'? )?not found",
+}
+
+MAX_OPENING_LENGTH = 400
+Ending = Literal["answered", "truncated", "blocked", "refusal", "empty_response", "stream_cut", "step_limit", "invalid_output", "failed", "waiting", "cancelled", "guardrail", "ended_on_tool", "unknown"]
 NO_STATUS = 0
 RETRYABLE = ("rate_limit", "overloaded", "timeout", "network", "server_error", "finish_missing", "finish_error")
 THROWN_ENDINGS = ("truncated", "finish_missing", "finish_error", "refusal")

@@ -8,6 +8,7 @@ import os
 import threading
 
 from opentelemetry import trace
+from opentelemetry.sdk.resources import OTELResourceDetector, Resource
 from opentelemetry.sdk.trace import SpanProcessor, TracerProvider
 
 from ._otlp import SCOPE
@@ -28,7 +29,6 @@ def export_through(export: SpanProcessor) -> None:
     with _lock:
         _export = export
         _chosen = (None, _chosen[1])
-        tracer()
 
 
 def tracer() -> trace.Tracer:
@@ -51,9 +51,15 @@ def _provider_beside(theirs: trace.TracerProvider) -> trace.TracerProvider:
     if callable(add_span_processor := getattr(theirs, "add_span_processor", None)):
         add_span_processor(_export)
         return theirs
-    ours = TracerProvider(shutdown_on_exit=False)
+    ours = TracerProvider(resource=_resource(), shutdown_on_exit=False)
     ours.add_span_processor(_export)
     return ours
+
+
+def _resource() -> Resource:
+    """`Resource.create` needs a thread pool, which a call made after the main thread's end cannot have."""
+    defaults = {"service.name": "unknown_service", "telemetry.sdk.language": "python"}
+    return Resource(defaults).merge(OTELResourceDetector().detect())
 
 
 def _renew_lock() -> None:

@@ -6,7 +6,7 @@ import os
 import ssl
 import urllib.request
 from collections.abc import Mapping
-from functools import cached_property
+from functools import lru_cache
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
@@ -43,12 +43,6 @@ def _positive(text: str | None) -> float:
     return number if 0 < number < math.inf else 0
 
 
-def _timeout() -> float:
-    """The specification counts milliseconds and OpenTelemetry for Python seconds, so the size has to tell."""
-    given = _positive(_setting("TIMEOUT"))
-    return (given / 1000 if given >= 100 else given) or _TIMEOUT_SECONDS
-
-
 def is_http_url(url: str) -> bool:
     try:
         parts = urlsplit(url)
@@ -71,30 +65,45 @@ def _tls() -> ssl.SSLContext:
     return tls
 
 
+@lru_cache(maxsize=1)
+def _opener(url: str) -> urllib.request.OpenerDirector:
+    """Follows no redirect, which would turn the POST into a GET and take the key elsewhere."""
+    parts = urlsplit(url)
+    opener = urllib.request.OpenerDirector()
+    secure = parts.scheme == "https"
+    opener.add_handler(urllib.request.HTTPSHandler(context=_tls()) if secure else urllib.request.HTTPHandler())
+    if parts.hostname not in ("localhost", "127.0.0.1", "::1"):
+        # Only the environment is asked: on macOS, reading the system's settings can crash a forked process.
+        opener.add_handler(urllib.request.ProxyHandler(urllib.request.getproxies_environment()))
+    return opener
+
+
 class Transport:
+    """The environment is read late, by when the application has loaded its `.env` file."""
+
     def __init__(self, endpoint: str | None, headers: Mapping[str, str]) -> None:
-        self.timeout = _timeout()
-        self._url = _traces_url(endpoint)
-        self._gzip = _setting("COMPRESSION") == "gzip"
-        self._headers = {
+        self._endpoint = endpoint
+        self._given_headers = headers
+
+    @property
+    def timeout(self) -> float:
+        """The specification counts milliseconds and OpenTelemetry for Python seconds, so the size has to tell."""
+        given = _positive(_setting("TIMEOUT"))
+        return (given / 1000 if given >= 100 else given) or _TIMEOUT_SECONDS
+
+    @property
+    def _url(self) -> str:
+        return _traces_url(self._endpoint)
+
+    @property
+    def _headers(self) -> dict[str, str]:
+        return {
             "user-agent": f"lastword-sdk-python/{__version__}",
             **parse_env_headers(_setting("HEADERS"), liberal=True),
-            **headers,
+            **self._given_headers,
             "content-type": "application/json",
-            **({"content-encoding": "gzip"} if self._gzip else {}),
+            **({"content-encoding": "gzip"} if _setting("COMPRESSION") == "gzip" else {}),
         }
-
-    @cached_property
-    def _opener(self) -> urllib.request.OpenerDirector:
-        """Follows no redirect, which would turn the POST into a GET and take the key elsewhere."""
-        url = urlsplit(self._url)
-        opener = urllib.request.OpenerDirector()
-        secure = url.scheme == "https"
-        opener.add_handler(urllib.request.HTTPSHandler(context=_tls()) if secure else urllib.request.HTTPHandler())
-        if url.hostname not in ("localhost", "127.0.0.1", "::1"):
-            # Only the environment is asked: on macOS, reading the system's settings can crash a forked process.
-            opener.add_handler(urllib.request.ProxyHandler(urllib.request.getproxies_environment()))
-        return opener
 
     def send(self, body: bytes) -> Delivery:
         """Makes one try, and never raises."""
@@ -103,7 +112,7 @@ class Transport:
         # Otherwise an application's HTTP instrumentation would trace each export.
         token = context.attach(context.set_value(context._SUPPRESS_INSTRUMENTATION_KEY, True, context.Context()))
         try:
-            return self._post(gzip.compress(body) if self._gzip else body)
+            return self._post(gzip.compress(body) if "content-encoding" in self._headers else body)
         except Exception as error:
             cause = error.__context__ if isinstance(error, urllib.error.URLError) and error.__context__ else error
             return Delivery("away", "no answer in time" if isinstance(cause, TimeoutError) else type(cause).__name__)
@@ -111,7 +120,7 @@ class Transport:
             context.detach(token)
 
     def _post(self, body: bytes) -> Delivery:
-        with self._opener.open(
+        with _opener(self._url).open(
             urllib.request.Request(self._url, body, self._headers), timeout=self.timeout
         ) as response:
             code: int = response.status
