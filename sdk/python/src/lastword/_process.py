@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NoReturn
 
+from ._call import end_open_calls
 from ._losses import report_losses
 from ._queue import SpanQueue
 from ._warn import safely
@@ -20,6 +21,8 @@ _has_given_up = False
 def _finish(queue: SpanQueue) -> None:
     """A Lastword that is away is waited for only once."""
     global _has_finished, _has_given_up
+    if not _has_finished:
+        end_open_calls()
     _has_finished = True
     with safely:
         with suppress(KeyboardInterrupt):

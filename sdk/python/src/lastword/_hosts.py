@@ -1,0 +1,66 @@
+"""Who a request goes to, and which client sends it."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from ._evidence import Attributes
+from ._formats import Format
+
+# Under the names that the GenAI conventions give them.
+_PROVIDER_BY_HOST = (
+    (r"\.(?:openai|cognitiveservices|services\.ai)\.azure\.com$", "azure.ai.openai"),
+    (r"^bedrock[\w-]*\.[\w-]+\.(?:amazonaws\.com|api\.aws)$", "aws.bedrock"),
+    (r"aiplatform\.(?:mtls\.|\w+\.rep\.)?googleapis\.com$", "gcp.vertex_ai"),
+    (r"^generativelanguage\.googleapis\.com$", "gcp.gemini"),
+    (r"^api\.anthropic\.com$", "anthropic"),
+    (r"^api\.deepseek\.com$", "deepseek"),
+    (r"^api\.groq\.com$", "groq"),
+    (r"^api\.mistral\.ai$", "mistral_ai"),
+    (r"^api\.perplexity\.ai$", "perplexity"),
+    (r"^api\.together\.(?:ai|xyz)$", "together"),
+    (r"^api\.x\.ai$", "x_ai"),
+    (r"^openrouter\.ai$", "openrouter"),
+)
+
+# Behind a gateway or a private address, the path can still tell.
+_PROVIDER_BY_PATH = ((r"/openai/deployments/", "azure.ai.openai"), (r"/publishers/[^/]+/models/", "gcp.vertex_ai"))
+
+_CLIENT_BY_AGENT = (
+    (r"(?i)litellm", "litellm"),
+    (r"^\w*OpenAI/", "openai"),
+    (r"^\w*Anthropic\w*/", "anthropic"),
+    (r"google-genai", "google-genai"),
+    (r"Botocore/|botocore/", "boto3"),
+)
+
+
+def _first_match(table: tuple[tuple[str, str], ...], text: str) -> str | None:
+    return next((name for pattern, name in table if re.search(pattern, text)), None)
+
+
+class Target(NamedTuple):
+    scheme: str
+    host: str
+    port: int | None
+    path: str
+    user_agent: str
+    # The HTTP library, which stands for a client that we don't know.
+    library: str
+
+    def attributes(self, api: Format) -> Attributes:
+        return _attributes(self, api.provider)
+
+
+@lru_cache(maxsize=256)
+def _attributes(target: Target, usual_provider: str) -> Attributes:
+    provider = _first_match(_PROVIDER_BY_HOST, target.host) or _first_match(_PROVIDER_BY_PATH, target.path)
+    # Azure serves Claude too, through Anthropic's API.
+    if provider == "azure.ai.openai" and usual_provider != "openai":
+        provider = None
+    return {
+        "gen_ai.provider.name": provider or usual_provider,
+        "server.address": target.host,
+        "server.port": target.port or (80 if target.scheme == "http" else 443),
+        "lastword.client": _first_match(_CLIENT_BY_AGENT, target.user_agent) or target.library,
+    }
