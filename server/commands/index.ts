@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { backupCommand } from "./backup";
 import { buildCommand } from "./build";
 import { distributeCommand } from "./distribute";
+import { drillCommand } from "./drill";
 import { importCommand } from "./import";
 import { reclassifyCommand } from "./reclassify";
 import { resetPasswordCommand } from "./reset-password";
@@ -11,6 +12,7 @@ import { startCommand } from "./start";
 /** In the order of `--help`. A command that needs the database wraps its work in `withRuntime`. */
 export const COMMANDS: ((program: Command) => void)[] = [
   startCommand,
+  drillCommand,
   importCommand,
   backupCommand,
   restoreCommand,

@@ -1,7 +1,8 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Duplex } from "node:stream";
 import { SDK_PATH } from "@/lib/setup/snippets";
-import { handleOtlpHttp, isOtlpPath } from "../ingest/http";
+import { handleOtlpHttp } from "../ingest/http";
+import { isOtlpPath } from "../ingest/otlp-request";
 import { METRICS_PATH, metricsEndpoint } from "../metrics/endpoint";
 import type { Runtime } from "../runtime/runtime";
 import { clientAddressReader } from "./client-address";

@@ -1,83 +1,19 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { Readable } from "node:stream";
-import { createUnzip } from "node:zlib";
 import { CONTENT_TYPES, encodeExportReply, encodeStatus } from "@/lib/otlp/encode-reply";
-import { MAX_BODY_BYTES } from "@/lib/otlp/limits";
-import type { Encoding, Signal } from "@/lib/otlp/parse-body";
 import { answerEarly } from "../http/answer-early";
 import { timeIngestRequest } from "../metrics/ingest";
 import type { Ingest } from "./ingest";
+import { encodingOf, readBody, signalAt } from "./otlp-request";
 import { REFUSALS, RETRY_AFTER_SECONDS, Refusal, toRefusal } from "./refusal";
 import { targetProject } from "./target";
-
-const SIGNALS = new Map<string, Signal>([
-  ["/v1/traces", "traces"],
-  ["/v1/logs", "logs"],
-  // Langfuse's SDK adds this to its base URL.
-  ["/api/public/otel/v1/traces", "traces"],
-]);
-
-const ENCODINGS = new Map<string, Encoding>([
-  [CONTENT_TYPES.json, "json"],
-  [CONTENT_TYPES.protobuf, "protobuf"],
-  ["application/protobuf", "protobuf"],
-]);
-
-export function isOtlpPath(pathname: string): boolean {
-  return SIGNALS.has(pathname) || pathname === "/v1/metrics";
-}
-
-function tooLarge(): Refusal {
-  return new Refusal(
-    "too_large",
-    `The body is larger than ${MAX_BODY_BYTES / 1024 / 1024} MiB, as sent or once inflated. Send smaller batches.`,
-  );
-}
-
-function inflated(request: IncomingMessage): Readable {
-  const compression = request.headers["content-encoding"]?.trim().toLowerCase() || "identity";
-  if (compression === "identity") return request;
-  if (compression === "gzip" || compression === "deflate") return request.pipe(createUnzip());
-  throw new Refusal("unsupported", "Content-Encoding must be gzip, deflate or absent.");
-}
-
-function readBody(request: IncomingMessage, hold: (bytes: number) => void): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) throw tooLarge();
-    const source = inflated(request);
-    const chunks: Buffer[] = [];
-    let size = 0;
-    const stop = (error: unknown): void => {
-      source.removeAllListeners("data");
-      if (source !== request) source.destroy();
-      reject(error);
-    };
-    source.on("data", (chunk: Buffer) => {
-      try {
-        size += chunk.length;
-        if (size > MAX_BODY_BYTES) throw tooLarge();
-        hold(chunk.length);
-        chunks.push(chunk);
-      } catch (refusal) {
-        stop(refusal);
-      }
-    });
-    source.on("end", () => resolve(Buffer.concat(chunks.splice(0))));
-    for (const stream of new Set([source, request])) {
-      stream.on("error", (error) =>
-        stop(new Refusal("bad_request", `The body could not be read or inflated: ${error.message}.`)),
-      );
-    }
-  });
-}
 
 export async function handleOtlpHttp(
   ingest: Ingest,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
-  const signal = SIGNALS.get(request.url?.split("?")[0] ?? "");
-  const encoding = ENCODINGS.get(request.headers["content-type"]?.split(";")[0]?.trim().toLowerCase() ?? "");
+  const signal = signalAt(request.url?.split("?")[0] ?? "");
+  const encoding = encodingOf(request);
   const type = CONTENT_TYPES[encoding ?? "json"];
   const answered = timeIngestRequest("http");
   let heldBytes = 0;

@@ -52,7 +52,7 @@ const reply = (ending: Ending, id: string, said: Content): Message => ({
   id: `msg_${id}`,
   type: "message",
   role: "assistant",
-  model: "claude-test",
+  model: said.model ?? "claude-test",
   content: blockOf(ending, id, said)?.slice(0, 1) ?? [],
   stop_reason: words[ending],
   stop_sequence: null,

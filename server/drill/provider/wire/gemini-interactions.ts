@@ -25,7 +25,7 @@ function stepOf(ending: Ending, id: string, said: Content): Step {
 function interaction(ending: Ending, id: string, said: Content): object {
   const counted = ending === "reasoning_used_budget" ? "total_thought_tokens" : "total_output_tokens";
   const usage = { total_input_tokens: 20, [counted]: outputTokens(ending, said) };
-  return { id, object: "interaction", model: "gemini-test", status: words[ending], usage };
+  return { id, object: "interaction", model: said.model ?? "gemini-test", status: words[ending], usage };
 }
 
 export const geminiInteractions: Wire = {
@@ -37,7 +37,10 @@ export const geminiInteractions: Wire = {
     const { content = [], ...step } = stepOf(ending, id, said);
     return {
       body: [
-        { event_type: "interaction.created", interaction: { id, model: "gemini-test", status: "in_progress" } },
+        {
+          event_type: "interaction.created",
+          interaction: { id, model: said.model ?? "gemini-test", status: "in_progress" },
+        },
         { event_type: "step.start", index: 0, step },
         ...content.map((delta) => ({ event_type: "step.delta", index: 0, delta })),
       ],

@@ -36,7 +36,7 @@ function partsOf(ending: Ending, said: Content): object[] {
 }
 
 function response(ending: Ending, id: string, said: Content, parts: object[], finishReason?: string): object {
-  const head = { responseId: id, modelVersion: "gemini-test" };
+  const head = { responseId: id, modelVersion: said.model ?? "gemini-test" };
   const counted = ending === "reasoning_used_budget" ? "thoughtsTokenCount" : "candidatesTokenCount";
   const usageMetadata = {
     promptTokenCount: 20,

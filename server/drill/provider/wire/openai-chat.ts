@@ -52,20 +52,25 @@ function usage(ending: Ending, said: Content): object {
   };
 }
 
-const head = (id: string, object: string): object => ({ id: `chatcmpl-${id}`, object, created: 1, model: "gpt-test" });
+const head = (id: string, object: string, said: Content): object => ({
+  id: `chatcmpl-${id}`,
+  object,
+  created: 1,
+  model: said.model ?? "gpt-test",
+});
 
 export const openAiChat: Wire = {
   path: /\/chat\/completions/,
   words,
   rejections: OPENAI_REJECTIONS,
   reply: (ending, id, said) => ({
-    ...head(id, "chat.completion"),
+    ...head(id, "chat.completion", said),
     choices: [{ index: 0, message: message(ending, id, said), finish_reason: words[ending] }],
     usage: usage(ending, said),
   }),
   events(ending, id, said): Events {
     const chunk = (delta: object, finish_reason: string | null = null): object => ({
-      ...head(id, "chat.completion.chunk"),
+      ...head(id, "chat.completion.chunk", said),
       choices: [{ index: 0, delta, finish_reason }],
     });
     return {

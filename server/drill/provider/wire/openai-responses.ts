@@ -45,7 +45,7 @@ function reply(ending: Ending, id: string, said: Content): Fields & { output: Fi
     id: `resp_${id}`,
     object: "response",
     created_at: 1,
-    model: "gpt-test",
+    model: said.model ?? "gpt-test",
     status: statusOf(ending),
     error: null,
     incomplete_details: statusOf(ending) === "incomplete" ? { reason: words[ending] } : null,

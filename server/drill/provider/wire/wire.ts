@@ -6,6 +6,7 @@ export interface Content {
   arguments: object;
   /** The output tokens of a reply that is cut off. */
   limit: number;
+  model?: string;
   /** Added to each error's message. */
   note: string;
 }

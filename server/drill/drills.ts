@@ -1,0 +1,123 @@
+import type { CauseKey, Chip } from "@/lib/outcome/names";
+import type { DerivedSpan } from "@/lib/spans/types";
+import type { Turn } from "./provider/stand-in";
+import { WIRES } from "./provider/wire";
+import type { Wire } from "./provider/wire/wire";
+import type { ModelRequest } from "./request";
+
+/** Fix steps of a cause's page, by their ids. */
+export type Advice = [cause: CauseKey, ...fixes: string[]];
+
+/** What the stand-in does in one run. */
+export interface Scene {
+  /** The first of these that the API has is played. */
+  turns: Turn[];
+  /** Which later requests get the same: none, those sent again unchanged, those to the same model, or all with tools. */
+  repeats: "never" | "unchanged" | "outage" | "with_tools";
+  needs?: "stream" | "tools";
+}
+
+export interface Drill extends Scene {
+  label: string;
+  /** The chip that reveals the ending, where one does. */
+  chip?: Chip;
+  shows?(span: DerivedSpan): boolean;
+  advice: Advice;
+}
+
+/** An outage that the client's own retries outlasted leaves only a count of attempts. */
+const failedAs =
+  (kind: string): Drill["shows"] =>
+  ({ outcome }: DerivedSpan): boolean =>
+    outcome.error_kind === kind || (!outcome.error_kind && (outcome.attempt ?? 0) > 1);
+
+const TABLE = {
+  cut_off: {
+    label: "Cut off",
+    turns: ["cut_off"],
+    repeats: "unchanged",
+    chip: "truncated",
+    advice: ["output_truncated", "check-finish"],
+  },
+  cut_off_in_tool_call: {
+    label: "Cut off in a tool call",
+    turns: ["cut_off_in_tool_call"],
+    repeats: "unchanged",
+    needs: "tools",
+    chip: "truncated",
+    advice: ["tool_after_cutoff", "check-before-tools"],
+  },
+  refused: {
+    label: "Refused",
+    turns: ["refusal"],
+    repeats: "unchanged",
+    chip: "refusal",
+    advice: ["provider_refusal", "check-stop-reason"],
+  },
+  blocked: {
+    label: "Blocked",
+    turns: ["prompt_block", "output_block"],
+    repeats: "unchanged",
+    chip: "blocked",
+    advice: ["provider_refusal", "check-stop-reason"],
+  },
+  empty: {
+    label: "Empty",
+    turns: ["empty"],
+    repeats: "unchanged",
+    chip: "empty_response",
+    advice: ["empty_response", "nudge-once"],
+  },
+  stream_cut: {
+    label: "Stream cut",
+    turns: ["no_finish"],
+    repeats: "never",
+    needs: "stream",
+    chip: "stream_cut",
+    advice: ["stream_incomplete", "require-finish"],
+  },
+  paused: {
+    label: "Paused",
+    turns: ["pause"],
+    repeats: "never",
+    shows: ({ outcome }): boolean => outcome.incomplete === true,
+    advice: ["pause_abandoned", "resume"],
+  },
+  rate_limited: {
+    label: "Rate limited",
+    turns: ["rate_limit"],
+    repeats: "outage",
+    shows: failedAs("rate_limit"),
+    advice: ["rate_limit", "back-off"],
+  },
+  overloaded: {
+    label: "Overloaded",
+    turns: ["overload"],
+    repeats: "outage",
+    shows: failedAs("overloaded"),
+    advice: ["overloaded", "fall-back", "back-off"],
+  },
+  tool_loop: {
+    label: "Endless tool calls",
+    turns: ["tool_call"],
+    repeats: "with_tools",
+    needs: "tools",
+    shows: ({ marks }): boolean => marks.includes("tool_loop") || marks.includes("step_limit"),
+    advice: ["tool_loop", "break-loop", "handle-limit"],
+  },
+} satisfies Record<string, Drill>;
+
+export type DrillName = keyof typeof TABLE;
+export const DRILLS: Record<DrillName, Drill> = TABLE;
+export const DRILL_NAMES = Object.keys(TABLE) as DrillName[];
+
+/** One whole tool call, which shows what the tool does with made-up arguments. */
+export const WHOLE_TOOL_CALL: Scene = { turns: ["tool_call"], repeats: "never", needs: "tools" };
+
+/** How this request would end in the scene. Nothing, if it cannot end that way. */
+export function turnFor({ turns, repeats, needs }: Scene, request: ModelRequest): Turn | undefined {
+  if (needs === "stream") return request.streamed ? turns[0] : undefined;
+  if (needs === "tools" && !request.tool) return undefined;
+  const { words, rejections }: Wire = WIRES[request.api];
+  return turns.find((turn) => turn in (repeats === "outage" ? rejections : words));
+}
