@@ -30,6 +30,7 @@ export const FACT_KEYS: readonly string[] = [
   "graphNode",
   "library",
   "relayed",
+  "exchange",
 ];
 
 export const ATTRIBUTE_KEYS: readonly string[] = [
@@ -127,6 +128,7 @@ export const ATTRIBUTE_KEYS: readonly string[] = [
   "anthropic.message.stop_reason",
   "langfuse.observation.type",
   "langfuse.observation.model.name",
+  "lastword.evidence",
 ];
 
 export const USAGE_KEYS: readonly string[] = ["input", "output", "cacheRead", "cacheWrite", "reasoning"];

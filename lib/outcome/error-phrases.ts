@@ -109,6 +109,10 @@ export type Phrase = keyof typeof PHRASE_FAMILIES;
 
 export const FAMILIES = Object.entries(PHRASE_FAMILIES) as [Phrase, PhraseFamily][];
 
+export function isPhrase(name: unknown): name is Phrase {
+  return typeof name === "string" && Object.hasOwn(PHRASE_FAMILIES, name);
+}
+
 export function phrasesIn(message: string): Phrase[] {
   const lower = message.toLowerCase();
   return FAMILIES.filter(([, family]) => family.pattern.test(lower)).map(([phrase]) => phrase);

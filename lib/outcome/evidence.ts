@@ -67,6 +67,10 @@ export interface CallEvidence {
   filterMeansRefusal?: true;
   /** The sender leaves tool calls out of the output, so a blank one proves little. */
   dropsToolCalls?: true;
+  /** The sender read the reply itself, so tokens billed for a blank answer were spent out of sight. */
+  firsthand?: true;
+  /** The provider sent the error inside a successful response. */
+  errorInReply?: true;
 }
 
 export const FINISH_ATTRIBUTE = "gen_ai.response.finish_reasons";

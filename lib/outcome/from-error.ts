@@ -36,6 +36,8 @@ export function applyError(draft: Draft, ending: CallEvidence, error: ErrorEvide
   const { fields } = draft;
   const finished = fields.finish_normalized !== "unknown" && fields.finish_raw !== "error";
   Object.assign(fields, errorDetails(error, verdict));
+  // A status inside the body helps to tell the kind, but the response itself succeeded.
+  if (ending.errorInReply) delete fields.http_status;
   // The AI SDK throws this when it cannot parse an answer, and a cut-off is why.
   if (fields.truncated && error.class === "AI_NoObjectGeneratedError") return;
   // It throws the same before it records anything, where the answer holds no text.
@@ -73,4 +75,5 @@ export function applyError(draft: Draft, ending: CallEvidence, error: ErrorEvide
   }
   // The conventions write `error` for a finish that never came; the provider did not say it.
   if (fields.finish_missing) delete fields.finish_error;
+  else if (ending.errorInReply && !fields.blocked) conclude(draft, { finish_error: true }, clue);
 }

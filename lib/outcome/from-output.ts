@@ -15,14 +15,14 @@ function isGapExplained(fields: OutcomeFields): boolean {
 }
 
 function emptyClue(
-  { output, outputFrom, usage, dropsToolCalls }: CallEvidence,
+  { output, outputFrom, usage, dropsToolCalls, firsthand }: CallEvidence,
   fields: OutcomeFields,
 ): Clue | undefined {
   if (output?.answer || output?.toolCall) return undefined;
   const visible = usage?.output === undefined ? undefined : usage.output - (usage.reasoning ?? 0);
   const few = visible !== undefined && visible <= MAX_EMPTY_TOKENS;
   const believable = few || (!dropsToolCalls && (visible === undefined || fields.finish_normalized === "length"));
-  if (output && believable) {
+  if (output && (believable || firsthand)) {
     const rule = "The output was recorded, and it holds neither text nor a tool call.";
     return { attribute: outputFrom ?? OUTPUT_ATTRIBUTE, rule };
   }

@@ -15,6 +15,15 @@ export interface ToolRef {
 /** What was wrong with a tool call that a framework turned down. */
 export type ToolRejection = "name" | "arguments";
 
+/** How an exchange went, from a sender that watched it on the wire. */
+export interface Exchange {
+  streamOpened?: true;
+  /** The provider said how every choice ended. */
+  finished?: true;
+  cancelled?: true;
+  errorInReply?: true;
+}
+
 /** The evidence that a span or a log record can hold about an answer. */
 export interface AnswerFacts
   extends Pick<CallEvidence, "finish" | "finishFrom" | "statusIncomplete" | "promptBlocked" | "output" | "outputFrom"> {
@@ -49,6 +58,7 @@ export interface SpanFacts
   /** The call went to OpenAI's Responses API. */
   responsesApi?: true;
   streaming?: boolean;
+  exchange?: Exchange;
   firstChunkMs?: number;
   /** How long the call took, where its span was written only as it ended. */
   elapsedMs?: number;
@@ -88,3 +98,8 @@ export interface SpanFacts
 
 /** What one log record says of its span, free of content. */
 export type LogFacts = AnswerFacts;
+
+/** Its sender stated the finish or watched the exchange, so another span of the same call can add nothing to the ending. */
+export function sawWholeEnding({ stated, exchange }: SpanFacts): boolean {
+  return stated?.finish_normalized !== undefined || exchange !== undefined;
+}

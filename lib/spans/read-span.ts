@@ -76,6 +76,7 @@ export function readSpan(span: OtlpSpan, policy: ContentPolicy): SpanReading {
   withholdTextIn(facts, policy);
   if (error && (kind === "call" || kind === "embedding" || kind === "tool")) addErrorFacts(facts, error);
   if (span.attributes["lastword.outline"] === true) facts.outline = true;
+  if (seen.evidence) Object.assign(facts, seen.evidence);
   if (stated) facts.stated = stated;
   if (dropped) facts.droppedFields = dropped;
   addTroubleFacts(facts, span, seen, error, policy);

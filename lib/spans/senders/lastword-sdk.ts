@@ -1,25 +1,80 @@
+import { asList, compact } from "@/lib/base/values";
+import type { Attributes } from "@/lib/otlp/types";
+import { type ErrorEvidence, errorEvidence } from "@/lib/outcome/error-evidence";
+import { isPhrase } from "@/lib/outcome/error-phrases";
+import type { Clue, OutputShape } from "@/lib/outcome/evidence";
 import { YES } from "../coverage/profile";
+import type { SpanFacts } from "../facts";
 import { observeGenAi } from "./gen-ai";
-import type { Observation, Sender } from "./sender";
+import type { Observation, Sender, SenderEnding } from "./sender";
 
 /** The value of `lastword.client` on a call that our middleware saw inside the Vercel AI SDK. */
 export const AI_SDK_MIDDLEWARE = "ai-sdk";
 
-/** Our own SDK: the standard attributes, with the ending stated as `lastword.*` fields. */
+const EVIDENCE = "lastword.evidence";
+const ERROR_NAMES = "lastword.error.names";
+const ERROR_PHRASES = "lastword.error.phrases";
+
+const CUT: Clue = { attribute: EVIDENCE, value: "stream_opened", rule: "The stream ended with no finish signal." };
+const CANCELLED: Clue = { attribute: EVIDENCE, value: "cancelled", rule: "The caller stopped it before its finish." };
+
+/** The SDK has matched the message against our phrases, and sends only the names of their families. */
+function errorOf(attributes: Attributes): ErrorEvidence {
+  const error = errorEvidence({ names: asList(attributes[ERROR_NAMES]), status: attributes["lastword.error.status"] });
+  const phrases = [...new Set(asList(attributes[ERROR_PHRASES]).filter(isPhrase))];
+  return phrases.length ? { ...error, phrases } : error;
+}
+
+function evidenceOf(attributes: Attributes): Observation["evidence"] {
+  const words = asList(attributes[EVIDENCE]);
+  const has = (word: string): true | undefined => words.includes(word) || undefined;
+  const holds = compact({ answer: has("answer"), toolCall: has("tool_call"), refusal: has("refusal") });
+  const output: OutputShape | undefined = holds ?? (has("blank") && {});
+  const errorInReply = has("error_in_reply");
+  const failed = errorInReply ?? has("error");
+  const exchange = { streamOpened: has("stream_opened"), finished: has("finished"), cancelled: has("cancelled") };
+  return compact({
+    exchange: compact({ ...exchange, errorInReply }) ?? {},
+    output,
+    // The source is shown only to explain a refusal, a tool call or a blank.
+    outputFrom: output && (!output.answer || output.toolCall || output.refusal) ? EVIDENCE : undefined,
+    promptBlocked: has("prompt_blocked"),
+    statusIncomplete: has("status_incomplete"),
+    error: failed && errorOf(attributes),
+    errorFrom: failed && "lastword.error.*",
+  });
+}
+
+function correct(ending: SenderEnding, { exchange }: SpanFacts): void {
+  if (!exchange) return;
+  const { streamOpened, finished, cancelled, errorInReply } = exchange;
+  ending.firsthand = true;
+  ending.errorInReply = errorInReply;
+  ending.streamBegan = streamOpened;
+  ending.cut = streamOpened && !finished ? CUT : undefined;
+  ending.aborted = cancelled && !finished ? CANCELLED : undefined;
+  // A background response that is still queued has no output yet, which does not make it empty.
+  if (!finished && ending.finish) ending.output = undefined;
+}
+
+/** Our own SDKs: the standard attributes, with the ending stated as fields by Node's, and as evidence by Python's. */
 export const lastwordSdk: Sender = {
   key: "lastword-sdk",
   ownsScope: (name) => name === "lastword-sdk",
   observe(span): Observation {
     const seen = observeGenAi(span);
     if (span.attributes["lastword.client"] === AI_SDK_MIDDLEWARE) seen.variant = AI_SDK_MIDDLEWARE;
+    if (seen.kind === "call" && span.attributes[EVIDENCE] !== undefined) seen.evidence = evidenceOf(span.attributes);
     return seen;
   },
+  correct,
+  attributes: { code: [EVIDENCE, ERROR_NAMES, ERROR_PHRASES] },
   profile: {
     position: 10,
     name: "Lastword SDK",
     basis: "recorded",
     chips: { truncated: YES, blocked: YES, refusal: YES, empty_response: YES, stream_cut: YES },
     unreported: "The provider's reply held no finish word. Check whether a gateway on the way removes it.",
-    setup: ["Wrap the provider's client. The SDK states every outcome field and sends no content."],
+    setup: ["In Node, wrap the provider's client. In Python, call `lastword.setup()`. Neither SDK sends content."],
   },
 };

@@ -37,6 +37,11 @@ export interface Observation {
   /** For a sender that records a failure somewhere other than the span's status. With `names`, it replaces the exception. */
   error?: RawError & { from: string };
   guardrailVerdict?: SpanFacts["guardrailVerdict"];
+  /** From a sender that has drawn the evidence itself, in place of sending text. */
+  evidence?: Pick<
+    SpanFacts,
+    "exchange" | "output" | "outputFrom" | "promptBlocked" | "statusIncomplete" | "error" | "errorFrom"
+  >;
 }
 
 /** An ending, with what a merge needs to know about the sender's word for it. */

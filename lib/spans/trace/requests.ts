@@ -1,4 +1,5 @@
 import { groupBy } from "@/lib/base/group-by";
+import { sawWholeEnding } from "../facts";
 import { libraryOf } from "../library";
 import { BORROWED, liteLlm } from "../senders/litellm";
 import { joinRelayed } from "./relayed";
@@ -78,8 +79,7 @@ function nestedRequests(tree: SpanTree, enclosing: (SpanNode | undefined)[]): Re
     const request = joined ?? { members: [], carrier: node };
     if (!joined) found.push(request);
     request.members.push(node);
-    if (node.facts.stated?.finish_normalized && !request.carrier.facts.stated?.finish_normalized)
-      request.carrier = node;
+    if (sawWholeEnding(node.facts) && !sawWholeEnding(request.carrier.facts)) request.carrier = node;
     byNode.set(node, request);
   }
   return found;

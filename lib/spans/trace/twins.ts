@@ -1,5 +1,5 @@
 import { groupBy } from "@/lib/base/group-by";
-import type { SpanFacts } from "../facts";
+import { type SpanFacts, sawWholeEnding } from "../facts";
 import { libraryOf } from "../library";
 import { langfuse } from "../senders/langfuse";
 import { liteLlm } from "../senders/litellm";
@@ -81,7 +81,7 @@ function absorb(kept: Sighting, other: Sighting): void {
   const lead = rank(kept) - rank(other);
   const keptIsOuter = (lead || other.startUs - kept.startUs) >= 0;
   const [inner, outer] = keptIsOuter ? [other.request, kept.request] : [kept.request, other.request];
-  const states = ({ carrier }: Request): boolean => carrier.facts.stated?.finish_normalized !== undefined;
+  const states = ({ carrier }: Request): boolean => sawWholeEnding(carrier.facts);
   const carrier = states(inner) && !states(outer) ? inner.carrier : outer.carrier;
   kept.request = { members: [...inner.members, ...outer.members], carrier };
   for (const library of other.libraries) kept.libraries.add(library);

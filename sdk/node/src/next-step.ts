@@ -4,6 +4,8 @@ import type { OutcomeFields } from "../../../lib/outcome/names";
 import { classOf } from "./errors";
 import { aiSdk } from "./formats/ai-sdk";
 import { anthropic } from "./formats/anthropic";
+import { bedrockConverse, bedrockInvoke, invokedBody, isBedrockStream } from "./formats/bedrock";
+import type { Format } from "./formats/format";
 import { gemini } from "./formats/gemini";
 import { geminiInteractions } from "./formats/gemini-interactions";
 import { openAiChat } from "./formats/openai-chat";
@@ -28,8 +30,20 @@ export interface NextStep {
   outcome: OutcomeFields;
 }
 
-/** The AI SDK comes first: its result also has an `output`, which throws when it is read too early. */
-const FORMATS = [aiSdk, openAiChat, anthropic, gemini, geminiInteractions, openAiResponses];
+/**
+ * The AI SDK comes first: its result also has an `output`, which throws when it is read too early. Bedrock's are next,
+ * since Converse has an `output` too, and Llama a `stop_reason`.
+ */
+const FORMATS: (Pick<Format, "recognizes" | "read"> & Partial<Format>)[] = [
+  aiSdk,
+  bedrockInvoke,
+  bedrockConverse,
+  openAiChat,
+  anthropic,
+  gemini,
+  geminiInteractions,
+  openAiResponses,
+];
 
 function actionOf(outcome: OutcomeFields, reply: ModelReply, unfinishedToolCall: boolean): Action {
   const word = outcome.finish_raw ?? "";
@@ -49,10 +63,12 @@ function actionOf(outcome: OutcomeFields, reply: ModelReply, unfinishedToolCall:
 function stepAfter(sent: unknown): NextStep | undefined {
   if (!isObject(sent)) return undefined;
   // Reading a field of the AI SDK's stream result would start to consume it.
-  if ("then" in sent || "textStream" in sent || Symbol.asyncIterator in sent) {
+  if ("then" in sent || "textStream" in sent || Symbol.asyncIterator in sent || isBedrockStream(sent)) {
     warnOnce("nextStep() takes a whole reply. Await the call, or a stream helper's final reply, first.");
     return undefined;
   }
+  const invoked = invokedBody(sent);
+  if (invoked) return stepAfter(invoked);
   const reply = new ModelReply();
   if (classOf(sent) !== undefined || sent instanceof Error) {
     const outcome = outcomeOf(reply, { thrown: sent });
@@ -62,13 +78,13 @@ function stepAfter(sent: unknown): NextStep | undefined {
   if (format) format.read(sent, reply);
   else if (sent.error) reply.error = sent.error;
   else return undefined;
-  const outcome = outcomeOf(reply, { maxTokens: Number(format?.request(sent).maxTokens) || undefined });
+  const outcome = outcomeOf(reply, { maxTokens: Number(format?.request?.(sent).maxTokens) || undefined });
   return { action: actionOf(outcome, reply, format?.hasUnfinishedToolCall?.(sent) ?? false), outcome };
 }
 
 /**
- * Says what an agent loop should do with a whole reply from OpenAI (Chat or Responses), Anthropic, Gemini or the
- * AI SDK, or with an error that one of them threw. It never throws.
+ * Says what an agent loop should do with a whole reply from OpenAI (Chat or Responses), Anthropic, Gemini, Bedrock
+ * or the AI SDK, or with an error that one of them threw. It never throws.
  */
 export function nextStep(reply: unknown): NextStep {
   return safely(() => stepAfter(reply)) ?? { action: "failed", outcome: { finish_normalized: "unknown" } };

@@ -124,7 +124,9 @@ def _of_rejection(rejection: Rejection) -> ErrorEvidence:
     account = _account_in(parsed(body))
     # AWS names the error in a header, with an address after it.
     aws_name = _header(rejection.headers, "x-amzn-errortype").partition(":")[0]
-    message = f"{_message_of(account)}\n{body or ''}"
+    # Some phrases count only at the start, and the rest of the body can name a quota or a wait.
+    message = _message_of(account)
+    message += "\n" + str(body or "").replace(message, "", 1)
     return _evidence([aws_name, *_codes_of(account)], rejection.status, message, rejection.headers)
 
 
@@ -160,7 +162,9 @@ def _of_exception(error: BaseException) -> ErrorEvidence:
     names = [type(error).__name__, *_codes_of(account), *_codes_of(own)]
     # LiteLLM keeps the provider's headers apart from the response that it makes up.
     headers = getattr(error, "litellm_response_headers", None) or getattr(response, "headers", None)
-    return _evidence([*names, *_inherited_names(error)], status, str(error), headers)
+    # OpenAI's client leaves all of the body but its `message` out of the exception's text.
+    message = f"{error}\n{body or ''}"
+    return _evidence([*names, *_inherited_names(error)], status, message, headers)
 
 
 def evidence_of(error: object) -> ErrorEvidence:

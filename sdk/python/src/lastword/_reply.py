@@ -25,6 +25,8 @@ class ModelReply:
         self.output: set[Holding] | None = None
         self.status_incomplete = False
         self.prompt_blocked = False
+        # The stream's last event has come, whether or not we found a finish word.
+        self.closed = False
         # An error that the provider sent inside a successful response.
         self.error: object = None
         # The name and id of each tool call.
@@ -104,7 +106,7 @@ class ModelReply:
     @property
     def finished(self) -> bool:
         """The provider has said how every choice ended."""
-        if self.prompt_blocked or self.error is not None:
+        if self.closed or self.prompt_blocked or self.error is not None:
             return True
         words = self._choices.values()
         return bool(words) and all(word is not None and meaning_of(word) != "pending" for word in words)

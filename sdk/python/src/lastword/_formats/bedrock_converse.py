@@ -75,7 +75,7 @@ BEDROCK_CONVERSE = Format(
     operation="chat",
     provider="aws.bedrock",
     request=_request,
-    recognizes=lambda body: "stopReason" in body,
+    recognizes=lambda body: "stopReason" in body and "output" in body,
     read=_read,
     read_chunk=_read_chunk,
 )

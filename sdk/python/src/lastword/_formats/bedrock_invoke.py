@@ -22,13 +22,13 @@ _GUARDRAIL = "amazon-bedrock-guardrailAction"
 def _read_completions(body: Json, reply: ModelReply) -> None:
     for position, completion in enumerate(objects_in(first(body, *_LISTS) or body)):
         text, finish = first(completion, *_TEXTS), first(completion, *_FINISHES)
+        for call in objects_in(completion.get("tool_calls")):
+            reply.tool_call(call.get("name"), None)
         # A format that we don't know must not look like a blank answer.
         if text is None and finish is None:
             continue
         reply.choice(position, finish)
         reply.text(text)
-        for call in objects_in(completion.get("tool_calls")):
-            reply.tool_call(call.get("name"), None)
         reply.count(OUTPUT, as_count(first(completion, "tokenCount", "generation_token_count")))
     reply.count(INPUT, as_count(first(body, "inputTextTokenCount", "prompt_token_count")))
 
@@ -48,6 +48,7 @@ def _read_additions(body: Json, reply: ModelReply) -> None:
         # As a choice of its own, so that the model's finish word cannot replace it.
         reply.choice(-1, "INTERVENED")
     if isinstance(metrics := body.get("amazon-bedrock-invocationMetrics"), dict):
+        reply.closed = True
         # The model's own input count, where it gave one, includes the cache.
         reply.count(INPUT, reply.usage.get(INPUT) or as_count(metrics.get("inputTokenCount")))
         reply.count(OUTPUT, as_count(metrics.get("outputTokenCount")))

@@ -9,17 +9,21 @@ from .._values import Json, as_count, as_number, as_object, as_text, first, is_s
 from .format import Format, ModelRequest, forces_tool
 from .usage import INPUT, OUTPUT, TOTAL, count_openai_details
 
+_NATIVE_WORDS = ("native_finish_reason", "stop_reason")
 _AZURE_DEPLOYMENT = re.compile(r"/deployments/([^/]+)/")
 
 
 def _finish_word(choice: Json) -> object:
     """Gateways erase failures and pauses, but pass on the provider's own word beside theirs."""
+    word = choice.get("finish_reason")
     native = choice.get("native_finish_reason")
-    if native is None and "provider_specific_fields" in choice:
-        native = as_object(choice["provider_specific_fields"]).get("native_finish_reason")
+    if word and not native:
+        # LiteLLM keeps Anthropic's on the message.
+        for holder in (choice, as_object(first(choice, "message", "delta"))):
+            native = native or first(as_object(holder.get("provider_specific_fields")), *_NATIVE_WORDS)
     if native and is_short_code(native) and meaning_of(native) not in ("stop", "pending", "unlisted"):
         return native
-    return choice.get("finish_reason")
+    return word
 
 
 def _read_parts(parts: object, reply: ModelReply) -> None:

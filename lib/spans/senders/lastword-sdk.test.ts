@@ -1,0 +1,43 @@
+import { expect, test } from "vitest";
+import { chat, derive, otlpSpan, storedSpan } from "@/testing/read-spans";
+
+const ours = (finish, evidence, attributes = {}, sketch = {}) =>
+  otlpSpan("ours", chat(finish, { "lastword.evidence": evidence, ...attributes }), {
+    scope: "lastword-sdk",
+    ...sketch,
+  });
+
+const ID = { "gen_ai.response.id": "chatcmpl-1" };
+const FAILED = { ...ID, "error.type": "ValueError" };
+
+test.each([
+  ["inside", { parentSpanId: "theirs" }, {}],
+  ["around", {}, { parentSpanId: "ours" }],
+  ["beside", {}, {}],
+])("evidence from the wire decides, %s another library's span of the call", (_, own, other) => {
+  const spans = [
+    otlpSpan("root", {}, { at: [0, 3] }),
+    ours("stop", ["refusal", "finished"], ID, own),
+    otlpSpan("theirs", chat("length", { ...FAILED, "gen_ai.usage.output_tokens": 7 }), { statusCode: 2, ...other }),
+  ];
+  expect(derive(spans).filter(({ role }) => role === "call")).toMatchObject([
+    { span: { spanId: "ours" }, chips: ["refusal"], marks: [], usage: { output: 7 } },
+  ]);
+});
+
+test("a reason names the evidence", () => {
+  expect(derive([ours(undefined, ["answer", "stream_opened"])])[0].reasons).toMatchObject([
+    { subject: "stream_cut", attribute: "lastword.evidence", value: "stream_opened" },
+  ]);
+});
+
+test("words, names and phrases that we don't know are passed over, and text is not stored", () => {
+  const span = ours(undefined, ["error", "from_a_later_sdk"], {
+    "lastword.error.names": ["the secret order", "RateLimitError"],
+    "lastword.error.phrases": ["constructor", "the secret order", "long_period"],
+    "lastword.error.status": 429,
+  });
+  expect(storedSpan(span).facts.error).toEqual({ class: "RateLimitError", status: 429, phrases: ["long_period"] });
+  expect(JSON.stringify(storedSpan(span))).not.toContain("secret");
+  expect(derive([span])[0].cause).toBe("quota");
+});
