@@ -12,8 +12,10 @@ const SDK = path.join(ROOT, "sdk", "node");
 
 /** One CommonJS build with an ES module in front, so that an application that loads both has one set-up. */
 async function bundle(folder: string): Promise<void> {
-  const outfile = path.join(folder, "index.js");
-  await build({ ...bundleOptions("sdk/node/src/index.ts"), format: "cjs", outfile, write: true });
+  for (const entry of ["index", "register"]) {
+    const outfile = path.join(folder, `${entry}.js`);
+    await build({ ...bundleOptions(`sdk/node/src/${entry}.ts`), format: "cjs", outfile, write: true });
+  }
   await writeFile(path.join(folder, "index.mjs"), 'export * from "./index.js";\n');
 }
 
@@ -25,6 +27,7 @@ async function declareTypes(folder: string): Promise<void> {
   for (const name of ["index.d.ts", "index.d.mts"]) {
     await writeFile(path.join(folder, name), 'export * from "./types/sdk/node/src/index.js";\n');
   }
+  await writeFile(path.join(folder, "register.d.ts"), "export {};\n");
 }
 
 const { values } = parseArgs({ options: { "pack-destination": { type: "string", default: "." } } });

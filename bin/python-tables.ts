@@ -7,7 +7,7 @@ import { FAMILIES } from "../lib/outcome/error-phrases";
 import { MAX_RETRY_AFTER_MS } from "../lib/outcome/fields";
 import { BY_WORD, type FinishMeaning, MEANINGS } from "../lib/outcome/finish-words";
 import * as repetition from "../lib/outcome/repetition";
-import { MAX_OPENING_LENGTH, SIGNAL_ENTRIES } from "../lib/spans/run/signals";
+import { MAX_OPENING_LENGTH, SIGNAL_ENTRIES } from "../lib/outcome/signals";
 
 export const PYTHON_TABLES = path.join(import.meta.dirname, "../sdk/python/src/lastword/_tables.py");
 

@@ -12,7 +12,16 @@ export interface Tap {
   exported(): string;
 }
 
-export const test = base.extend<{ provider: StandIn; tap: Tap }, { app: App }>({
+export const test = base.extend<{ provider: StandIn; tap: Tap }, { app: App; newestApp: App }>({
+  newestApp: [
+    // biome-ignore lint/correctness/noEmptyPattern: as below.
+    async ({}, use) => {
+      const app = await installSdk("newest");
+      await use(app);
+      await app.remove();
+    },
+    { scope: "worker", timeout: 600_000 },
+  ],
   app: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
@@ -48,3 +57,12 @@ export const test = base.extend<{ provider: StandIn; tap: Tap }, { app: App }>({
     server.close().closeAllConnections();
   },
 });
+
+/** Runs an application under the preload, with nothing but the environment to say where Lastword is. */
+export function preloaded(lastwordUrl: string, project: string): Record<string, string> {
+  return {
+    NODE_OPTIONS: "--import lastword-sdk/register",
+    OTEL_EXPORTER_OTLP_ENDPOINT: lastwordUrl,
+    OTEL_EXPORTER_OTLP_HEADERS: `x-lastword-project=${project}`,
+  };
+}

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
+import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
@@ -22,8 +22,31 @@ const SDK_NEEDS = ["api", "core", "otlp-exporter-base", "otlp-transformer", "res
 );
 const OTHERS = ["@opentelemetry/instrumentation-openai", "@types/node"];
 
+const FRAMEWORKS = ["@openai/agents", "langchain", "zod"].concat(
+  ["core", "openai", "anthropic", "google-genai"].map((name) => `@langchain/${name}`),
+);
+
+/** Has the newest Node and clients, which this checkout cannot have, since it supports Node 20. */
+const NEWEST = path.join(ROOT, "e2e", "sdk", "newest");
+
+export type Versions = "oldest" | "newest";
+
+async function installNewest(): Promise<string> {
+  const stamp = path.join(NEWEST, "node_modules", ".installed");
+  const lock = await readFile(path.join(NEWEST, "package-lock.json"), "utf8");
+  if ((await readFile(stamp, "utf8").catch(() => "")) !== lock) {
+    await execute("npm", ["ci", "--ignore-scripts", "--no-audit", "--no-fund"], { cwd: NEWEST });
+    // Its script installs the binary for this platform.
+    await execute("npm", ["rebuild", "node"], { cwd: NEWEST });
+    await writeFile(stamp, lock);
+  }
+  return path.join(NEWEST, "node_modules", "node", "bin", "node");
+}
+
 export interface App {
   folder: string;
+  /** The Node that it runs on. */
+  node: string;
   /** Writes a TypeScript file of the repository into the folder as JavaScript, and gives its name there. */
   compile(file: string): Promise<string>;
   remove(): Promise<void>;
@@ -36,17 +59,19 @@ export interface App {
 }
 
 /**
- * Packs the SDK and installs it in an empty folder. The other packages are links to this checkout's, so that it needs no
- * network. SDK_TEST_CLIENTS names a folder with other versions of the providers' clients.
+ * Packs the SDK and installs it in an empty folder. The other packages are links to this checkout's, or to the newest ones.
+ * SDK_TEST_NODE names another Node for those.
  */
-export async function installSdk(): Promise<App> {
+export async function installSdk(versions: Versions = "oldest"): Promise<App> {
+  const newest = versions === "newest" ? await installNewest() : undefined;
+  const node = newest ? (process.env.SDK_TEST_NODE ?? newest) : process.execPath;
   const folder = await mkdtemp(path.join(tmpdir(), "lastword-app-"));
   const links = (names: string[], from: string) =>
     names.map((name) => [name, `file:${path.join(from, "node_modules", name)}`]);
   await execute("npm", ["run", "pack:sdk", "--", "--pack-destination", folder], { cwd: ROOT });
   const [tarball] = await readdir(folder);
   const dependencies = Object.fromEntries([
-    ...links(CLIENTS, process.env.SDK_TEST_CLIENTS ?? ROOT),
+    ...(newest ? links([...CLIENTS, ...FRAMEWORKS], NEWEST) : links(CLIENTS, ROOT)),
     ...links([...SDK_NEEDS, ...OTHERS], ROOT),
     ["lastword-sdk", `file:${tarball}`],
   ]);
@@ -65,12 +90,12 @@ export async function installSdk(): Promise<App> {
     const entry = file.endsWith(".ts") ? await compile(file) : file;
     // A busy test machine must not lose spans.
     const patient = { OTEL_EXPORTER_OTLP_TIMEOUT: "30000", ...env };
-    return execute(process.execPath, [entry, ...args], {
+    return execute(node, [entry, ...args], {
       cwd: folder,
       env: patient,
       maxBuffer: 2 ** 26,
       timeout: 100_000,
     });
   }
-  return { folder, compile, run, remove: () => rm(folder, { recursive: true, force: true }) };
+  return { folder, node, compile, run, remove: () => rm(folder, { recursive: true, force: true }) };
 }

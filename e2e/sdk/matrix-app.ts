@@ -1,8 +1,8 @@
-// Runs in a folder where the packed SDK is installed. Makes every call twice, bare and wrapped, and prints what it got.
+// Runs in a folder where the packed SDK is installed. Makes every call for each side, and prints what it got.
 import { flush, nextStep, setup, traceAgent } from "lastword-sdk";
 import { script } from "@/testing/provider/stand-in";
 import { drivers } from "./drivers";
-import { CASES, type Case } from "./matrix";
+import { CASES, type Case, type Side } from "./matrix";
 
 const { PROVIDER_URL = "", LASTWORD_URL, PROJECT } = process.env;
 const VARIES = new Set(["timestamp", "date", "performance", "callId", "toolCallId", "id"]);
@@ -12,7 +12,7 @@ function describe(value: unknown): string {
   return JSON.stringify(value, (key, item) => {
     if (VARIES.has(key)) return undefined;
     if (item instanceof Error) return { thrown: item.constructor.name, message: item.message };
-    if (typeof item === "string") return item.replace(/\b(?:bare|wrapped)\.|(?<=_)(?:bare|wrapped)\./g, "");
+    if (typeof item === "string") return item.replace(/(?:\b|(?<=_))(?:bare|wrapped|preloaded|both)\./g, "");
     const isInstance = item?.constructor && ![Object, Array, Number, Boolean].includes(item.constructor);
     return isInstance ? { class: item.constructor.name, ...item } : item;
   });
@@ -49,22 +49,24 @@ async function run(driver: ReturnType<typeof drivers>[Case["driver"]], one: Case
   return { got: describe(got), action: nextStep(got).action };
 }
 
-async function runAll(side: "bare" | "wrapped") {
-  const all = drivers(PROVIDER_URL, side === "wrapped");
-  const within = side === "wrapped" ? traceAgent : <Result>(_: string, work: () => Result) => work();
+async function runAll(side: Side) {
+  const all = drivers(PROVIDER_URL, side === "wrapped" || side === "both");
+  const within = side !== "bare" ? traceAgent : <Result>(_: string, work: () => Result) => work();
   const results: Record<string, object> = {};
   for (const [name, driver] of Object.entries(all)) {
     const runOne = async (one: Case) => {
       results[`${name} ${one.scenario}`] = await within(one.scenario, () => run(driver, one, side));
     };
-    await within(name, () => Promise.all(CASES.filter((one) => one.driver === name).map(runOne)));
+    await within(`${side} ${name}`, () => Promise.all(CASES.filter((one) => one.driver === name).map(runOne)));
   }
   return results;
 }
 
-const bare = await runAll("bare");
-setup({ endpoint: LASTWORD_URL, project: PROJECT, service: "matrix" });
-const wrapped = await runAll("wrapped");
+const results: Partial<Record<Side, object>> = {};
+for (const side of process.argv.slice(2) as Side[]) {
+  if (side === "wrapped") setup({ endpoint: LASTWORD_URL, project: PROJECT, service: "matrix" });
+  results[side] = await runAll(side);
+}
 await flush();
 // Google's client leaves a stream's connection open when a loop leaves it, which would keep the process alive.
-process.stdout.write(JSON.stringify({ bare, wrapped }), () => process.exit());
+process.stdout.write(JSON.stringify(results), () => process.exit());

@@ -21,6 +21,9 @@ const DRIVERS = {
 
 export type DriverName = (typeof DRIVERS)[WireApi][number];
 
+/** `both` is `wrap` or the middleware, under the preload. */
+export type Side = "bare" | "wrapped" | "preloaded" | "both";
+
 export interface Case {
   driver: DriverName;
   scenario: string;
@@ -132,3 +135,17 @@ export const CASES: Case[] = (Object.keys(DRIVERS) as WireApi[]).flatMap((api) =
     }));
   }),
 );
+
+/** What the server must show of a case. Only how its tries are counted depends on where the SDK stands. */
+export function expectedOf({ driver, turns, calls, outcome }: Case, side: Side, versions: string) {
+  const { attempt, retry_after_ms, ...rest } = outcome;
+  // Nothing in the Interactions client's requests marks a retry, so below it each try is a call.
+  if (side === "preloaded" && driver.startsWith("interactions") && turns.length > 1) {
+    return { calls: turns.length, outcome: turns.at(-1) === "stop" ? { ...rest, attempt } : outcome };
+  }
+  // In `ai` 7, a stream's retry looks to the middleware like a first try.
+  if (side !== "preloaded" && versions === "newest" && /^ai-.*-stream$/.test(driver)) {
+    return { calls, outcome: { ...rest, ...(retry_after_ms !== undefined && { retry_after_ms }) } };
+  }
+  return { calls, outcome };
+}

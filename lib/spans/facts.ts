@@ -1,7 +1,7 @@
 import type { RunEnding } from "@/lib/outcome/endings";
 import type { CallEvidence, Usage } from "@/lib/outcome/evidence";
+import type { Signal } from "@/lib/outcome/signals";
 import type { Framework } from "./run/frameworks";
-import type { Signal } from "./run/signals";
 import type { SpanDimensions } from "./types";
 
 /** A `detail` span adds evidence to the call above it, and is a call itself only where there is none. */

@@ -1,9 +1,9 @@
 import type { RunEnding } from "@/lib/outcome/endings";
 import { ERROR_KIND_LABELS } from "@/lib/outcome/labels";
 import type { Chip } from "@/lib/outcome/names";
+import { SIGNALS, type Signal } from "@/lib/outcome/signals";
 import { ranAfter } from "../trace/call";
 import type { Attempt } from "./attempts";
-import { SIGNALS, type Signal } from "./signals";
 import { follows, type Step } from "./steps";
 
 export interface Verdict {

@@ -1,5 +1,5 @@
 import { MARKS } from "@/lib/outcome/names";
-import { SIGNALS, type Signal } from "./signals";
+import { SIGNALS, type Signal } from "@/lib/outcome/signals";
 import type { Step } from "./steps";
 
 const CAUSES = { step_limit: "step_limit", invalid_output: "invalid_output", guardrail: "guardrail_blocked" } as const;

@@ -1,6 +1,6 @@
+import { isControlFlow, SIGNALS, signalOfClass } from "@/lib/outcome/signals";
 import type { SpanNode, SpanTree } from "../trace/tree";
 import { graphName } from "./read-langgraph";
-import { isControlFlow, SIGNALS, signalOfClass } from "./signals";
 
 /** Some releases of LangGraph mark only the nodes, so that a graph is known by its children. */
 function promoteGraph({ parent, facts, span }: SpanNode): void {

@@ -1,12 +1,12 @@
 import { asCount, asLabel, asList, asObject, asStructure, asText, firstOf, isObject, isOneOf } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
 import { RUN_ENDINGS } from "@/lib/outcome/endings";
+import { isControlFlow, SIGNALS, type Signal } from "@/lib/outcome/signals";
 import type { SpanFacts, SpanKind } from "../facts";
 import type { SpanError } from "../span-error";
 import { type Framework, frameworkOfScope } from "./frameworks";
 import { readLangGraph } from "./read-langgraph";
 import { thrownSignal } from "./read-thrown";
-import { isControlFlow, SIGNALS, type Signal } from "./signals";
 
 /** What a framework's own convention says of a span. */
 export interface AgentReading {

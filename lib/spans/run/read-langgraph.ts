@@ -1,8 +1,8 @@
 import { asLabel, asList, asObject, asStructure, asText, firstOf, isObject } from "@/lib/base/values";
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
+import { MAX_OPENING_LENGTH, SIGNALS, type Signal, signalOfMessage } from "@/lib/outcome/signals";
 import type { SpanKind } from "../facts";
 import type { AgentReading } from "./read-agent";
-import { MAX_OPENING_LENGTH, SIGNALS, type Signal, signalOfMessage } from "./signals";
 
 /** Where senders other than OpenInference put each key of LangChain's metadata. */
 const METADATA_PREFIXES = [

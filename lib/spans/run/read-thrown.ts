@@ -1,7 +1,14 @@
 import { asObject, asText } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
+import {
+  isSignal,
+  MAX_OPENING_LENGTH,
+  SIGNALS,
+  type Signal,
+  signalOfClass,
+  signalOfMessage,
+} from "@/lib/outcome/signals";
 import type { SpanError } from "../span-error";
-import { isSignal, MAX_OPENING_LENGTH, SIGNALS, type Signal, signalOfClass, signalOfMessage } from "./signals";
 
 /** An interrupt's class comes after its payload, which can be long. */
 const MAX_SEARCHED_LENGTH = 100_000;

@@ -7,8 +7,8 @@ import type { ModelReply } from "./reply";
 
 /** Where a client sends its requests. */
 export interface Target {
-  /** Which of the SDK's hooks saw the call. */
-  client: "openai" | "anthropic" | "google-genai" | "ai-sdk";
+  /** `fetch` stands for any other. */
+  client: "openai" | "anthropic" | "google-genai" | "ai-sdk" | "fetch";
   provider: string;
   host?: string;
   port?: number;
@@ -46,20 +46,20 @@ export function recordRequest(
 }
 
 export function recordReply(span: Span, reply: ModelReply): void {
-  const { id, usage, tools, finishWords } = reply;
+  const { id, totalUsage: usage, tools, finishWords } = reply;
   if (typeof id === "string" && /^\S{1,200}$/.test(id)) set(span, "gen_ai.response.id", id);
   set(span, "gen_ai.response.model", asLabel(reply.model));
   if (finishWords.length) set(span, "gen_ai.response.finish_reasons", finishWords);
-  set(span, "gen_ai.usage.input_tokens", usage?.input);
-  set(span, "gen_ai.usage.output_tokens", usage?.output);
-  set(span, "gen_ai.usage.cache_read.input_tokens", usage?.cacheRead);
-  set(span, "gen_ai.usage.cache_creation.input_tokens", usage?.cacheWrite);
-  set(span, "gen_ai.usage.reasoning.output_tokens", usage?.reasoning);
-  set(span, "gen_ai.usage.cache_creation.ephemeral_1h_input_tokens", usage?.cacheWriteHour || undefined);
-  set(span, "gen_ai.usage.audio.input_tokens", usage?.audioInput || undefined);
-  set(span, "gen_ai.usage.audio.cache_read.input_tokens", usage?.audioCacheRead || undefined);
-  set(span, "gen_ai.usage.audio.output_tokens", usage?.audioOutput || undefined);
-  set(span, "gen_ai.usage.image.output_tokens", usage?.imageOutput || undefined);
+  set(span, "gen_ai.usage.input_tokens", usage.input);
+  set(span, "gen_ai.usage.output_tokens", usage.output);
+  set(span, "gen_ai.usage.cache_read.input_tokens", usage.cacheRead);
+  set(span, "gen_ai.usage.cache_creation.input_tokens", usage.cacheWrite);
+  set(span, "gen_ai.usage.reasoning.output_tokens", usage.reasoning);
+  set(span, "gen_ai.usage.cache_creation.ephemeral_1h_input_tokens", usage.cacheWriteHour || undefined);
+  set(span, "gen_ai.usage.audio.input_tokens", usage.audioInput || undefined);
+  set(span, "gen_ai.usage.audio.cache_read.input_tokens", usage.audioCacheRead || undefined);
+  set(span, "gen_ai.usage.audio.output_tokens", usage.audioOutput || undefined);
+  set(span, "gen_ai.usage.image.output_tokens", usage.imageOutput || undefined);
   if (!tools.length) return;
   const [names, ids] = [tools.map((tool) => tool.name), tools.map((tool) => tool.id)];
   set(span, "lastword.tool_call.names", names);

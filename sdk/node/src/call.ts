@@ -1,14 +1,15 @@
-import { type Context, context, createContextKey, type Span, SpanKind, trace } from "@opentelemetry/api";
+import { type Context, createContextKey, type Span, SpanKind, trace } from "@opentelemetry/api";
 import { asCount, asLabel, asObject, isIntegerIn, isObject } from "../../../lib/base/values";
 import { MAX_RETRY_AFTER_MS } from "../../../lib/outcome/fields";
 import type { OutcomeFields } from "../../../lib/outcome/names";
 import { causeOf } from "../../../lib/outcome/verdict";
 import { recordOutcome, recordReply, recordRequest, startAttributes, type Target } from "./attributes";
-import { startSpan } from "./context";
+import { activeContext, runIn } from "./context";
 import { classOf, retryAfterMs } from "./errors";
 import type { Format } from "./formats/format";
+import { requestHash } from "./hashes";
 import { type Circumstances, ModelReply, outcomeOf } from "./reply";
-import { requestHash } from "./request-hash";
+import { endSpan, startSpan } from "./spans";
 import { safely } from "./warn";
 
 const CURRENT_CALL = createContextKey("lastword.call");
@@ -33,13 +34,13 @@ export interface CallStart {
 export class RecordedCall {
   readonly signal: AbortSignal | undefined;
   readonly stream: boolean;
+  readonly context: Context;
+  readonly target: Target;
   /** Counts from 1. Unset where the client's retries are out of sight. */
   attempt: number | undefined;
   private readonly helperSignal: AbortSignal | undefined;
   private readonly span: Span;
-  private readonly context: Context;
   private readonly format: Format;
-  private readonly target: Target;
   private readonly maxTokens: number | undefined;
   private readonly reply = new ModelReply();
   private readonly startedAt = performance.now();
@@ -48,13 +49,14 @@ export class RecordedCall {
   private respondedAt: number | undefined;
   private unclaimedMs = 0;
   private lastChunkAt: number | undefined;
+  private heldAt: number | undefined;
   private lastTryFailed = false;
   private streamed = false;
   private ended = false;
 
   private constructor({ target, format, body, stream, signal, helperSignal, within }: CallStart) {
     const request = format.request(asObject(body));
-    const parent = within ? trace.setSpan(context.active(), within) : context.active();
+    const parent = within ? trace.setSpan(activeContext(), within) : activeContext();
     const name = `${format.operation} ${asLabel(request.model) ?? ""}`.trimEnd();
     this.span = startSpan(name, SpanKind.CLIENT, startAttributes(target, format, request), parent);
     recordRequest(this.span, target, format, request, stream);
@@ -76,13 +78,23 @@ export class RecordedCall {
 
   /** The call on whose behalf the client is working now. */
   static current(): RecordedCall | undefined {
-    return context.active().getValue(CURRENT_CALL) as RecordedCall | undefined;
+    const call = activeContext().getValue(CURRENT_CALL) as RecordedCall | undefined;
+    return call?.isOpen ? call : undefined;
+  }
+
+  get isOpen(): boolean {
+    return !this.ended;
+  }
+
+  /** The answer is not whole yet, and this asks for its next part. */
+  get continuationToken(): string | undefined {
+    return this.reply.continuationToken;
   }
 
   /** Runs the client's own code inside the span, so that other instrumentation's span of this call is its child. */
   run<Result>(work: () => Result): Result {
     try {
-      return context.with(this.context, work);
+      return runIn(this.context, work);
     } catch (error) {
       this.fail(error);
       throw error;
@@ -93,6 +105,17 @@ export class RecordedCall {
   trying(): void {
     this.attempt = (this.attempt ?? 1) + Number(this.lastTryFailed);
     this.lastTryFailed = false;
+    this.heldAt = undefined;
+  }
+
+  /** The next request asks for more of the same answer. */
+  continued(): void {
+    this.reply.reopen();
+  }
+
+  /** Unless another try follows, the call ended now, however much later that is known. */
+  hold(): void {
+    this.heldAt = performance.now();
   }
 
   /** A try failed, with these response headers if it got that far. */
@@ -110,10 +133,13 @@ export class RecordedCall {
     if (this.respondedAt !== undefined && !this.stream) this.unclaimedMs = performance.now() - this.respondedAt;
   }
 
+  read(body: unknown): void {
+    if (!this.ended && isObject(body)) safely(() => this.format.read(body, this.reply));
+  }
+
   succeed(body: unknown): void {
-    if (this.ended) return;
-    if (isObject(body)) safely(() => this.format.read(body, this.reply));
-    this.end({});
+    this.read(body);
+    this.finish();
   }
 
   streamOpened(): void {
@@ -131,15 +157,14 @@ export class RecordedCall {
     });
   }
 
-  streamEnded(): void {
+  /** The response has been read to its end. */
+  finish(): void {
     this.end({});
   }
 
   /** The caller stopped it. Once the provider has said how it ended, that ending stands. */
-  cancel(): void {
-    const timedOut =
-      classOf(this.helperSignal?.reason ?? this.signal?.reason) === "TimeoutError" && !this.reply.finished;
-    this.end(timedOut ? { thrown: TIMED_OUT } : { cancelled: true });
+  cancel(timedOut = classOf(this.helperSignal?.reason ?? this.signal?.reason) === "TimeoutError"): void {
+    this.end(timedOut && !this.reply.finished ? { thrown: TIMED_OUT } : { cancelled: true });
   }
 
   fail(error: unknown): void {
@@ -172,15 +197,25 @@ export class RecordedCall {
 
   private outcome({ cancelled, thrown }: Circumstances): OutcomeFields {
     const { streamed, maxTokens, attempt, askedWaitMs } = this;
-    const provider = this.target.client === "google-genai" ? "gemini" : this.target.provider;
+    const provider =
+      this.target.client === "google-genai" || this.target.provider.startsWith("gcp.")
+        ? "gemini"
+        : this.target.provider;
     const outcome = outcomeOf(this.reply, { cancelled, thrown, provider, maxTokens, streamed });
     if (attempt !== undefined) outcome.attempt = attempt;
     if (isIntegerIn(askedWaitMs, 0, MAX_RETRY_AFTER_MS)) outcome.retry_after_ms ??= askedWaitMs;
     return outcome;
   }
 
-  private end(how: Circumstances, endedAt = this.unclaimedMs ? performance.now() - this.unclaimedMs : undefined): void {
+  /** Most answers end well, and need not be searched. */
+  private repeats({ truncated }: OutcomeFields): boolean {
+    const isAtLimit = (this.reply.usage?.output ?? 0) >= (this.maxTokens || Number.POSITIVE_INFINITY);
+    return (truncated || isAtLimit) && this.reply.repeats();
+  }
+
+  private end(how: Circumstances, at = this.heldAt): void {
     if (this.ended) return;
+    const endedAt = at ?? (this.unclaimedMs ? performance.now() - this.unclaimedMs : undefined);
     const { span, prompt } = this;
     this.ended = true;
     this.prompt = undefined;
@@ -189,9 +224,10 @@ export class RecordedCall {
       const outcome = this.outcome(how);
       recordReply(span, this.reply);
       recordOutcome(span, outcome);
+      if (this.repeats(outcome)) span.setAttribute("lastword.repetition", true);
       const hash = prompt && requestHash(prompt, span.spanContext().traceId, causeOf(outcome) !== null);
       if (hash) span.setAttribute("lastword.request_hash", hash);
     });
-    safely(() => span.end(endedAt));
+    safely(() => endSpan(span, endedAt));
   }
 }

@@ -1,14 +1,5 @@
-import {
-  type Attributes,
-  type Context,
-  context,
-  createContextKey,
-  type Span,
-  type SpanKind,
-  trace,
-} from "@opentelemetry/api";
-import { version } from "../package.json";
-import { warnOnce } from "./warn";
+import { type Attributes, type Context, context, createContextKey, ROOT_CONTEXT } from "@opentelemetry/api";
+import { shared } from "./shared";
 
 /** What the calls made inside belong to. Each is a filter in Lastword. Use ids, not names or addresses. */
 export interface CallContext {
@@ -19,8 +10,22 @@ export interface CallContext {
 
 const LABELS = createContextKey("lastword.labels");
 
+export function activeContext(): Context {
+  const active = context.active();
+  return active === ROOT_CONTEXT ? (shared.contexts.getStore() ?? active) : active;
+}
+
+/** The preload registers no context manager, since the application may want its own. Until then the SDK carries it. */
+export function runIn<Result>(inner: Context, work: () => Result): Result {
+  return context.with(inner, () => (context.active() === inner ? work() : shared.contexts.run(inner, work)));
+}
+
+export function labelsOf(parent: Context): Attributes | undefined {
+  return parent.getValue(LABELS) as Attributes | undefined;
+}
+
 export function labelled(parent: Context, { session, user, promptVersion }: CallContext, more?: Attributes): Context {
-  const labels: Attributes = { ...(parent.getValue(LABELS) as Attributes | undefined), ...more };
+  const labels: Attributes = { ...labelsOf(parent), ...more };
   if (session !== undefined) labels["gen_ai.conversation.id"] = session;
   if (user !== undefined) labels["user.id"] = user;
   if (promptVersion !== undefined) labels["lastword.prompt_version"] = promptVersion;
@@ -29,21 +34,5 @@ export function labelled(parent: Context, { session, user, promptVersion }: Call
 
 /** Runs `work`, and puts the session, user and prompt version on every span that this SDK starts inside it. */
 export function withContext<Result>(values: CallContext, work: () => Result): Result {
-  return context.with(labelled(context.active(), values), work);
-}
-
-/** The tracer is looked up each time, since the application may register its provider after it wraps a client. */
-export function startSpan(name: string, kind: SpanKind, attributes: Attributes, parent: Context): Span {
-  const span = trace.getTracer("lastword-sdk", version).startSpan(name, { kind, attributes }, parent);
-  const labels = parent.getValue(LABELS) as Attributes | undefined;
-  if (labels) span.setAttributes(labels);
-  if (!span.isRecording() && !hasProvider() && process.env.OTEL_SDK_DISABLED !== "true") {
-    warnOnce("Nothing is recorded: call setup() from lastword-sdk, or register an OpenTelemetry tracer provider.");
-  }
-  return span;
-}
-
-export function hasProvider(): boolean {
-  const global = trace.getTracerProvider() as { getDelegateTracer?(name: string): unknown };
-  return global.getDelegateTracer === undefined || global.getDelegateTracer("lastword-sdk") !== undefined;
+  return runIn(labelled(activeContext(), values), work);
 }

@@ -1,20 +1,20 @@
+import { shared } from "./shared";
 import { warnNow } from "./warn";
 
 const REPORT_EVERY_MS = 60_000;
 
-let dropped = 0;
 const unreported = new Map<string, number>();
 let quiet: NodeJS.Timeout | undefined;
 
 /** How many spans this process has given up on sending to Lastword. */
 export function droppedSpans(): number {
-  return dropped;
+  return shared.dropped;
 }
 
 /** The first loss is told at once, and later ones together, once a minute. */
 export function countLoss(spans: number, reason: string): void {
   if (spans === 0) return;
-  dropped += spans;
+  shared.dropped += spans;
   unreported.set(reason, (unreported.get(reason) ?? 0) + spans);
   if (!quiet) reportLosses();
 }
@@ -26,5 +26,5 @@ export function reportLosses(): void {
   const parts = [...unreported].map(([reason, spans]) => `${spans} as ${reason}`);
   unreported.clear();
   quiet = setTimeout(reportLosses, REPORT_EVERY_MS).unref();
-  warnNow(`Spans were dropped: ${parts.join("; ")}. That makes ${dropped} in this process.`);
+  warnNow(`Spans were dropped: ${parts.join("; ")}. That makes ${shared.dropped} in this process.`);
 }

@@ -3,12 +3,14 @@ import type { CallEvidence, Clue, OutputShape, Usage } from "../../../lib/outcom
 import { isShortCode } from "../../../lib/outcome/fields";
 import { MEANINGS, meaningOf } from "../../../lib/outcome/finish-words";
 import type { OutcomeFields } from "../../../lib/outcome/names";
+import { endsInRepetition, WINDOW } from "../../../lib/outcome/repetition";
 import { evidenceOf } from "./errors";
 
 const MAX_TOOLS = 32;
+const MAX_TAILS = 8;
 const SEEN: Clue = { attribute: "reply", rule: "The SDK saw this beside the call." };
 
-/** What a reply has shown so far. It keeps no text, so it stays small however long the stream is. */
+/** What a reply has shown so far. Of the text it keeps only the end of the last part, so it stays small however long the stream is. */
 export class ModelReply {
   id?: unknown;
   model?: unknown;
@@ -19,12 +21,18 @@ export class ModelReply {
   promptBlocked?: true;
   /** An error that the provider sent inside a successful response. */
   error?: unknown;
+  continuationToken?: string;
   readonly tools: { name: string; id: string }[] = [];
   /** The finish word of each choice that has begun. */
   private readonly choices = new Map<unknown, string | undefined>();
+  private readonly tails = new Map<unknown, { part?: string; text: string }>();
+  private writing: unknown = 0;
+  private earlierUsage: Usage = {};
 
+  /** The text that follows belongs to this choice. */
   choice(index: unknown, finishWord: unknown): void {
     this.output ??= {};
+    this.writing = index ?? 0;
     if (isShortCode(finishWord)) this.choices.set(index ?? 0, finishWord);
     else if (!this.choices.has(index ?? 0)) this.choices.set(index ?? 0, undefined);
   }
@@ -36,12 +44,48 @@ export class ModelReply {
 
   text(text: unknown, part: "answer" | "refusal" = "answer"): void {
     if (!this.output?.[part] && typeof text === "string" && /\S/.test(text)) this.holds(part);
+    this.wrote(text, part);
+  }
+
+  /** Any text that a cut can fall in. */
+  wrote(text: unknown, part: "answer" | "refusal" | "arguments" | "reasoning"): void {
+    if (typeof text !== "string" || !text) return;
+    const tail = this.tails.get(this.writing);
+    if (tail?.part === part) tail.text = (tail.text.length > 2 * WINDOW ? tail.text.slice(-WINDOW) : tail.text) + text;
+    else if (tail || this.tails.size < MAX_TAILS) this.tails.set(this.writing, { part, text });
+  }
+
+  /** The text that follows does not continue the text so far. */
+  nextPart(): void {
+    const tail = this.tails.get(this.writing);
+    if (tail) tail.part = undefined;
+  }
+
+  repeats(): boolean {
+    return [...this.tails.values()].some(({ text }) => endsInRepetition(text));
+  }
+
+  /** Another response goes on with this answer. */
+  reopen(): void {
+    this.earlierUsage = this.totalUsage;
+    this.usage = this.continuationToken = undefined;
+    this.choices.clear();
+  }
+
+  /** Each part of an answer is billed. */
+  get totalUsage(): Usage {
+    const total = { ...this.usage };
+    for (const [name, count] of Object.entries(this.earlierUsage) as [keyof Usage, number | undefined][]) {
+      if (count) total[name] = count + (total[name] ?? 0);
+    }
+    return total;
   }
 
   /** The model writes a tool's name, so only a short code is safe to keep. */
   toolCall(name: unknown, id: unknown): void {
     this.holds("toolCall");
     if (!name || (id && this.tools.some((tool) => tool.id === id && tool.name === name))) return;
+    this.nextPart();
     this.tools.push({ name: isShortCode(name) ? name : "", id: isShortCode(id) ? id : "" });
     if (this.tools.length > MAX_TOOLS) this.tools.shift();
   }

@@ -4,6 +4,7 @@ import { suppressTracing } from "@opentelemetry/core";
 import { ProtobufTraceSerializer } from "@opentelemetry/otlp-transformer";
 import type { ReadableSpan, SpanProcessor } from "@opentelemetry/sdk-trace-node";
 import { countLoss, reportLosses } from "./losses";
+import { shared } from "./shared";
 import type { Transport } from "./transport";
 import { safely, warnOnce } from "./warn";
 
@@ -23,7 +24,11 @@ interface Batch {
 const queues = new Set<SpanQueue>();
 
 function reportAtExit(): void {
-  for (const queue of queues) queue.dropAll("the process ended before they could be sent");
+  shared.preload?.endOpenCalls();
+  for (const queue of queues) {
+    safely(() => queue.sendAtExit());
+    queue.dropAll("the process ended before they could be sent");
+  }
   reportLosses();
 }
 
@@ -57,6 +62,7 @@ export class SpanQueue implements SpanProcessor {
   onStart(): void {}
 
   onEnd(span: ReadableSpan): void {
+    if (shared.preload) shared.queued.add(span);
     if (!queues.has(this) || !(span.spanContext().traceFlags & TraceFlags.SAMPLED)) return;
     this.#held++;
     this.#hasNewSpans = true;
@@ -66,6 +72,7 @@ export class SpanQueue implements SpanProcessor {
 
   /** Tries until the spans that have ended are sent or the time-out passes. What is left stays queued. */
   async forceFlush(): Promise<void> {
+    shared.preload?.endHeldCalls();
     const done = new AbortController();
     const { signal } = done;
     const timeUp = sleep(this.transport.timeoutMs, undefined, { signal });
@@ -74,9 +81,18 @@ export class SpanQueue implements SpanProcessor {
 
   /** `beforeExit` comes again after each wait, so the same spans are waited for only once. */
   async flushBeforeExit(): Promise<void> {
+    shared.preload?.endOpenCalls();
     if (!this.#hasNewSpans) return;
     this.#hasNewSpans = false;
     await this.forceFlush();
+  }
+
+  /** After `process.exit()` or a crash. Lastword is not waited for if it is known to be away. */
+  sendAtExit(): void {
+    if (this.#held === 0 || !this.#hasNewSpans || this.#pauseMs > 0) return;
+    if (this.#ended.length > 0) this.#enqueue(this.#ended.splice(0));
+    const taken = this.transport.sendAtExit(this.#batches.map(({ body }) => body));
+    for (const { spans } of this.#batches.splice(0, taken)) this.#held -= spans;
   }
 
   async shutdown(): Promise<void> {

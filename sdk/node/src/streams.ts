@@ -30,11 +30,16 @@ class Watch {
     return pending.then(this.onStep, this.onError);
   }
 
+  /** Google's client asks for the next part of a long answer while it is read, and the preload must know whose it is. */
+  within(next: () => unknown): Promise<Step> {
+    return (this.call.target.client === "google-genai" ? this.call.run(next) : next()) as Promise<Step>;
+  }
+
   private readonly onStep = <Result extends Step>(step: Result): Result => {
     this.pendingReads--;
     if (!step.done) this.call.chunk(step.value);
     if (this.aborted) this.cancel();
-    else if (step.done) this.close().streamEnded();
+    else if (step.done) this.close().finish();
     return step;
   };
 
@@ -68,7 +73,7 @@ function handleOf(call: RecordedCall, signal: AbortSignal | undefined): Handle {
 }
 
 function watchIterator<Iterator extends object>(iterator: Iterator, handle: Handle): Iterator {
-  patch(iterator, "next", (next, args) => handle.watch.read(next(...args) as Promise<Step>));
+  patch(iterator, "next", (next, args) => handle.watch.read(handle.watch.within(() => next(...args))));
   for (const leave of ["return", "throw"]) {
     patch(iterator, leave, (original, args) => {
       handle.watch.cancel();
@@ -104,24 +109,35 @@ export function watchStream(stream: unknown, call: RecordedCall): void {
 }
 
 /** The same chunks, read from the source only when they are asked for. */
-export function watchedReadable<Chunk>(source: ReadableStream<Chunk>, call: RecordedCall): ReadableStream<Chunk> {
-  const handle = handleOf(call, call.signal);
-  const reader = source.getReader();
+export function relay<Chunk>(
+  source: Pick<ReadableStreamDefaultReader<Chunk>, "read" | "cancel">,
+): ReadableStream<Chunk> {
   let cancelled = false;
   return new ReadableStream<Chunk>(
     {
       async pull(controller): Promise<void> {
-        const step = await handle.watch.read(reader.read());
+        const step = await source.read();
         if (cancelled) return;
         if (step.done) controller.close();
         else controller.enqueue(step.value);
       },
       cancel(reason): Promise<void> {
         cancelled = true;
-        handle.watch.cancel();
-        return reader.cancel(reason);
+        return source.cancel(reason);
       },
     },
     { highWaterMark: 0 },
   );
+}
+
+export function watchedReadable<Chunk>(source: ReadableStream<Chunk>, call: RecordedCall): ReadableStream<Chunk> {
+  const handle = handleOf(call, call.signal);
+  const reader = source.getReader();
+  return relay({
+    read: () => handle.watch.read(reader.read()),
+    cancel(reason): Promise<void> {
+      handle.watch.cancel();
+      return reader.cancel(reason);
+    },
+  });
 }

@@ -2,9 +2,11 @@ import { once } from "node:events";
 import type { IncomingMessage } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
+import { parseKeyPairsIntoRecord } from "@opentelemetry/core";
 import { convertLegacyHttpOptions } from "@opentelemetry/otlp-exporter-base/node-http";
 import { ProtobufTraceSerializer } from "@opentelemetry/otlp-transformer";
 import { asObject, asText } from "../../../lib/base/values";
+import { postAtExit } from "./post-at-exit";
 
 export type ExportResult =
   | { status: "taken"; rejectedSpans: number }
@@ -15,9 +17,12 @@ export interface Transport {
   timeoutMs: number;
   /** Makes one try, and never rejects. */
   send(body: Buffer): Promise<ExportResult>;
+  /** Blocks, for a process that is exiting. Gives how many of the bodies were taken. */
+  sendAtExit(bodies: Buffer[]): number;
 }
 
 const TIMEOUT_MS = 5_000;
+const PROTOBUF = { "content-type": "application/x-protobuf" };
 /** Some proxies answer 404 while the server behind them restarts. */
 const PASSING_STATUSES = new Set([404, 408, 429]);
 
@@ -44,9 +49,7 @@ function deliveryOf({ statusCode: code = 0, headers }: IncomingMessage, reply: B
 export function httpTransport(url: string | undefined, headers: Record<string, string>): Transport {
   const { OTEL_EXPORTER_OTLP_TIMEOUT, OTEL_EXPORTER_OTLP_TRACES_TIMEOUT } = process.env;
   const timeoutMillis = OTEL_EXPORTER_OTLP_TIMEOUT || OTEL_EXPORTER_OTLP_TRACES_TIMEOUT ? undefined : TIMEOUT_MS;
-  const settings = convertLegacyHttpOptions({ url, headers, timeoutMillis }, "TRACES", "v1/traces", {
-    "content-type": "application/x-protobuf",
-  });
+  const settings = convertLegacyHttpOptions({ url, headers, timeoutMillis }, "TRACES", "v1/traces", PROTOBUF);
   const gzip = settings.compression === "gzip";
   let agent: ReturnType<typeof settings.agentFactory> | undefined;
 
@@ -72,5 +75,12 @@ export function httpTransport(url: string | undefined, headers: Record<string, s
     return { status: "away", reason: code === "ABORT_ERR" ? "no answer in time" : code };
   }
 
-  return { timeoutMs: settings.timeoutMillis, send: (body) => post(body).catch(failure) };
+  /** OpenTelemetry gives the headers only by a promise, which is too late here. */
+  function sendAtExit(bodies: Buffer[]): number {
+    const { OTEL_EXPORTER_OTLP_HEADERS: general, OTEL_EXPORTER_OTLP_TRACES_HEADERS: own } = process.env;
+    const all = { ...parseKeyPairsIntoRecord(general), ...parseKeyPairsIntoRecord(own), ...headers, ...PROTOBUF };
+    return postAtExit(settings.url, all, bodies, settings.timeoutMillis);
+  }
+
+  return { timeoutMs: settings.timeoutMillis, send: (body) => post(body).catch(failure), sendAtExit };
 }

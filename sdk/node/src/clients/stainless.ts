@@ -1,8 +1,9 @@
 // OpenAI's and Anthropic's clients come from one generator, Stainless, and are built alike.
-import { context, createContextKey, type Span } from "@opentelemetry/api";
+import { createContextKey, type Span } from "@opentelemetry/api";
 import { asObject, asText, type Json } from "../../../../lib/base/values";
 import type { Target } from "../attributes";
 import { RecordedCall } from "../call";
+import { activeContext, runIn } from "../context";
 import { anthropic } from "../formats/anthropic";
 import type { Format } from "../formats/format";
 import { openAiChat, openAiCompletions } from "../formats/openai-chat";
@@ -18,7 +19,7 @@ function patchResource(resource: unknown, format: Format, target: Target): void 
   patch(resource, "create", (create, args) => {
     const [body, options] = args;
     const { signal, __span: started } = asObject(options);
-    const helperSignal = context.active().getValue(HELPER_SIGNAL);
+    const helperSignal = activeContext().getValue(HELPER_SIGNAL);
     const within = asObject(started).span as Span | undefined;
     const stream = Boolean(asObject(body).stream);
     const call = RecordedCall.start({ target, format, body, stream, signal, helperSignal, within });
@@ -28,7 +29,7 @@ function patchResource(resource: unknown, format: Format, target: Target): void 
   for (const helper of ["stream", "runTools"]) {
     patch(resource, helper, (original, args) => {
       const { signal } = asObject(args[1]);
-      return context.with(context.active().setValue(HELPER_SIGNAL, signal), () => original(...args));
+      return runIn(activeContext().setValue(HELPER_SIGNAL, signal), () => original(...args));
     });
   }
 }

@@ -56,12 +56,21 @@ function readPart(part: Json, reply: ModelReply): void {
     case "text-delta":
       reply.text(part.text ?? part.delta);
       break;
+    case "reasoning":
+    case "reasoning-delta":
+      reply.wrote(part.text ?? part.delta, "reasoning");
+      break;
+    case "tool-input-delta":
+      reply.wrote(part.delta, "arguments");
+      break;
     case "file":
       reply.holds("answer");
       break;
     case "tool-input-start":
     case "tool-call":
       if (!part.providerExecuted) reply.toolCall(part.toolName, part.toolCallId ?? part.id);
+      reply.nextPart();
+      reply.wrote(part.input, "arguments");
       break;
     case "tool-approval-request":
       reply.holds("toolCall");

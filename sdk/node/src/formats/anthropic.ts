@@ -7,7 +7,9 @@ import { type Format, forcesTool, type ModelRequest, objectsIn, sum } from "./fo
 const ON_THE_WAY = /^(?:(?:redacted_)?thinking|fallback|\w+_tool_(?:use|result|listing))$/;
 
 function readBlock(block: Json, reply: ModelReply): void {
+  reply.nextPart();
   if (block.type === "text") reply.text(block.text);
+  else if (block.type === "thinking") reply.wrote(block.thinking, "reasoning");
   else if (block.type === "tool_use") reply.toolCall(block.name, block.id);
   else if (!ON_THE_WAY.test(asText(block.type) ?? "")) reply.holds("answer");
 }
@@ -40,8 +42,15 @@ function read(message: Json, reply: ModelReply): void {
 
 function readChunk(event: Json, reply: ModelReply): void {
   switch (event.type) {
-    case "content_block_delta":
-      reply.text(asObject(event.delta).text);
+    case "content_block_delta": {
+      const delta = asObject(event.delta);
+      reply.text(delta.text);
+      reply.wrote(delta.thinking, "reasoning");
+      reply.wrote(delta.partial_json, "arguments");
+      break;
+    }
+    case "error":
+      reply.error ??= event.error ?? event;
       break;
     case "content_block_start":
       readBlock(asObject(event.content_block), reply);

@@ -1,4 +1,4 @@
-import { asCount, asObject, isObject, type Json } from "../../../../lib/base/values";
+import { asCount, asObject, asText, isObject, type Json } from "../../../../lib/base/values";
 import { usageDetailsOf } from "../../../../lib/outcome/usage-details";
 import type { ModelReply } from "../reply";
 import { type Format, forcesTool, type ModelRequest, objectsIn, sum } from "./format";
@@ -7,10 +7,12 @@ const MEDIA = new Set<unknown>(["image", "audio", "video", "document"]);
 
 function readContent(content: Json, reply: ModelReply): void {
   if (content.type === "text") reply.text(content.text);
+  else if (content.type === "arguments_delta") reply.wrote(content.arguments, "arguments");
   else if (MEDIA.has(content.type)) reply.holds("answer");
 }
 
 function readStep(step: Json, reply: ModelReply): void {
+  reply.nextPart();
   if (step.type === "function_call") reply.toolCall(step.name, step.id);
   if (step.type === "model_output") for (const content of objectsIn(step.content)) readContent(content, reply);
 }
@@ -21,6 +23,7 @@ function read(interaction: Json, reply: ModelReply): void {
   reply.id ||= interaction.id;
   reply.model ||= interaction.model;
   reply.choice(0, status);
+  reply.continuationToken ??= asText(interaction.continuation_token);
   if (status === "failed") reply.error ??= objectsIn(interaction.errors)[0];
   // The steps can include the earlier turns.
   const turn = steps.findLastIndex(({ type }) => type === "user_input" || type === "function_result") + 1;

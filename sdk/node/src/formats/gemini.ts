@@ -13,7 +13,7 @@ export function readPromptFeedback(feedback: unknown, reply: ModelReply): void {
 
 function readPart(part: Json, reply: ModelReply): void {
   if (isObject(part.functionCall)) reply.toolCall(part.functionCall.name, part.functionCall.id);
-  else if (part.thought) return;
+  else if (part.thought) reply.wrote(part.text, "reasoning");
   else if (part.inlineData || part.fileData || part.executableCode || part.codeExecutionResult) reply.holds("answer");
   else reply.text(part.text);
 }
@@ -22,10 +22,12 @@ function read(body: Json, reply: ModelReply): void {
   const usage = body.usageMetadata;
   reply.id ||= body.responseId;
   reply.model ||= body.modelVersion;
+  reply.error ??= body.error || undefined;
   reply.output ??= {};
   readPromptFeedback(body.promptFeedback, reply);
   for (const [position, candidate] of objectsIn(body.candidates).entries()) {
     reply.choice(candidate.index ?? position, candidate.finishReason);
+    if (candidate.finishReason) reply.continuationToken = asText(candidate.continuationToken);
     for (const part of objectsIn(asObject(candidate.content).parts)) readPart(part, reply);
   }
   if (isObject(usage) && usage.promptTokenCount !== undefined) {

@@ -14,7 +14,13 @@ function finishWord(choice: Json): unknown {
   return isShortCode(native) && !SAYS_NO_MORE.includes(meaningOf(native)) ? native : choice.finish_reason;
 }
 
+function readToolCall(tool: Json, id: unknown, reply: ModelReply): void {
+  reply.toolCall(tool.name, id);
+  reply.wrote(tool.arguments ?? tool.input, "arguments");
+}
+
 function readMessage(message: Json, reply: ModelReply): void {
+  reply.wrote(message.reasoning_content ?? message.reasoning, "reasoning");
   if (Array.isArray(message.content)) {
     for (const part of objectsIn(message.content)) {
       if (part.type === "text") reply.text(part.text);
@@ -26,10 +32,10 @@ function readMessage(message: Json, reply: ModelReply): void {
   }
   reply.text(message.refusal, "refusal");
   if (message.audio || (message.images && objectsIn(message.images).length)) reply.holds("answer");
-  if (isObject(message.function_call)) reply.toolCall(message.function_call.name, undefined);
+  if (isObject(message.function_call)) readToolCall(message.function_call, undefined, reply);
   if (!message.tool_calls) return;
   for (const call of objectsIn(message.tool_calls))
-    reply.toolCall(asObject(call.function ?? call.custom).name, call.id);
+    readToolCall(asObject(call.function ?? call.custom), call.id, reply);
 }
 
 function read(body: Json, reply: ModelReply): void {

@@ -24,8 +24,13 @@ function isToolCall(item: Json): boolean {
 }
 
 function readItem(item: Json, reply: ModelReply): void {
+  // A stream sends each item's text again, whole, when the item ends and when the response does.
+  reply.nextPart();
   if (isToolCall(item)) {
     reply.toolCall(item.name ?? item.type, item.call_id ?? item.id);
+    reply.wrote(item.arguments ?? item.input, "arguments");
+  } else if (item.type === "reasoning") {
+    for (const part of [...objectsIn(item.summary), ...objectsIn(item.content)]) reply.wrote(part.text, "reasoning");
   } else if (item.type === "message") {
     for (const part of objectsIn(item.content)) {
       if (part.type === "refusal") reply.holds("refusal");
@@ -49,7 +54,8 @@ function read(response: Json, reply: ModelReply): void {
   reply.error ??= response.error || undefined;
   if (status === "incomplete") reply.statusIncomplete = true;
   for (const item of objectsIn(response.output)) readItem(item, reply);
-  reply.text(response.output_text);
+  // The client adds this, with the text of the items above.
+  if (!reply.output?.answer) reply.text(response.output_text);
   if (isObject(usage)) {
     reply.usage = {
       ...usageDetailsOf(usage),
@@ -65,6 +71,14 @@ function readChunk(event: Json, reply: ModelReply): void {
   switch (event.type) {
     case "response.output_text.delta":
       reply.text(event.delta);
+      break;
+    case "response.function_call_arguments.delta":
+    case "response.custom_tool_call_input.delta":
+      reply.wrote(event.delta, "arguments");
+      break;
+    case "response.reasoning_text.delta":
+    case "response.reasoning_summary_text.delta":
+      reply.wrote(event.delta, "reasoning");
       break;
     case "response.refusal.delta":
       reply.holds("refusal");

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { requestHash } from "./request-hash";
+import { requestHash } from "./hashes";
 
 test("equal prompts have one hash, and any difference in text, order or type gives another", () => {
   const prompts = [

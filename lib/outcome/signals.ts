@@ -1,4 +1,4 @@
-import type { RunEnding } from "@/lib/outcome/endings";
+import type { RunEnding } from "./endings";
 
 export interface SignalRecord {
   /** The ending, unless the agent gets past it. `control` is thrown only to steer, and ends nothing. */

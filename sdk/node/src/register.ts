@@ -1,0 +1,11 @@
+// node --import lastword-sdk/register app.js
+import { isDisabled } from "./export";
+import { endOpenCalls } from "./fetch/exchange";
+import { endHeldCalls } from "./fetch/held";
+import { watchedFetch } from "./fetch/hook";
+import { shared } from "./shared";
+
+if (!shared.preload && !isDisabled() && typeof globalThis.fetch === "function") {
+  shared.preload = { endHeldCalls, endOpenCalls };
+  globalThis.fetch = watchedFetch(globalThis.fetch);
+}

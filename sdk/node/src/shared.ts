@@ -1,0 +1,29 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { Context, Tracer } from "@opentelemetry/api";
+import type { SpanProcessor } from "@opentelemetry/sdk-trace-node";
+
+interface Shared {
+  /** Carries the context while the application has no context manager. */
+  contexts: AsyncLocalStorage<Context>;
+  /** Spans that a queue for Lastword has taken. */
+  queued: WeakSet<object>;
+  dropped: number;
+  /** Where the preload sends spans. */
+  queue?: SpanProcessor;
+  /** Starts the preload's spans where the application has no provider that can. */
+  tracer?: Tracer;
+  /** Set by `lastword-sdk/register`. */
+  preload?: {
+    /** Ends the calls that wait to see whether their client tries again. */
+    endHeldCalls(): void;
+    /** The process is ending, so nothing more will be read. */
+    endOpenCalls(): void;
+  };
+}
+
+const KEY = Symbol.for("lastword-sdk.shared");
+const holder = globalThis as { [KEY]?: Shared };
+holder[KEY] ??= { contexts: new AsyncLocalStorage(), queued: new WeakSet(), dropped: 0 };
+
+/** One for every copy of this package in the thread: the preload is a copy, and a bundled application holds another. */
+export const shared: Shared = holder[KEY];
