@@ -175,4 +175,5 @@ test("the icons, the manifest, robots.txt and the SDK need no sign-in", async ({
   }
   expect(await (await stranger.request("GET", "/robots.txt")).text()).toBe("User-agent: *\nDisallow: /\n");
   expect(await stranger.status("GET", "/lastword-sdk.tgz")).toBe(200);
+  expect(await stranger.status("GET", "/lastword-sdk-python.tar.gz")).toBe(200);
 });

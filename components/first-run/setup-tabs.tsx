@@ -20,6 +20,8 @@ import {
   nodeApp,
   nodeInstall,
   pythonRun,
+  pythonSdkInstall,
+  pythonSdkRun,
   type SetupTarget,
 } from "@/lib/setup/snippets";
 
@@ -78,12 +80,34 @@ function pythonExample(target: SetupTarget, setup: PythonSetup): ReactNode {
   );
 }
 
+function pythonSdkExample(target: SetupTarget): ReactNode {
+  return (
+    <Steps>
+      <p>
+        Lastword's SDK sees every ending of OpenAI, Anthropic, Gemini, Bedrock and LiteLLM calls, under any framework
+        and with no change to your code. It sends no prompt or answer. The other tabs use each library's own tracing,
+        which adds a framework's steps and tools.
+      </p>
+      <CodeBlock
+        language="bash"
+        title="Install, in a virtual environment with Python 3.10 or later"
+        code={pythonSdkInstall(target)}
+      />
+      <CodeBlock language="python" title="app.py" code={pythonApp(OPENAI_CLIENT)} />
+      <CodeBlock language="bash" title={runTitle(OPENAI_CLIENT.providerKey)} code={pythonSdkRun(target)} />
+    </Steps>
+  );
+}
+
 function pythonTab(target: SetupTarget): ReactNode {
   const setups = [OPENAI_CLIENT, ...PYTHON_FRAMEWORKS];
   return (
     <Tabs
       label="Library"
-      tabs={setups.map((setup) => ({ label: setup.name, content: pythonExample(target, setup) }))}
+      tabs={[
+        { label: "Lastword SDK", content: pythonSdkExample(target) },
+        ...setups.map((setup) => ({ label: setup.name, content: pythonExample(target, setup) })),
+      ]}
     />
   );
 }

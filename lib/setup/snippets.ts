@@ -17,21 +17,28 @@ function headersFor({ project, ingestKey }: SetupTarget): [name: string, value: 
   return project === DEFAULT_PROJECT ? [] : [["x-lastword-project", project]];
 }
 
-export function exporterSettings(target: SetupTarget): string {
+function headerSettings(target: SetupTarget): string[] {
   const headers = headersFor(target).map(([name, value]) => `${name}=${encodeURIComponent(value)}`);
-  return [
-    `OTEL_EXPORTER_OTLP_ENDPOINT=${target.endpoint}`,
-    "OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf",
-    ...(headers.length > 0 ? [`OTEL_EXPORTER_OTLP_HEADERS=${headers.join(",")}`] : []),
-    "OTEL_METRICS_EXPORTER=none",
-    "OTEL_SERVICE_NAME=my-app",
-  ]
-    .map((setting) => `export ${setting}`)
-    .join("\n");
+  return headers.length > 0 ? [`OTEL_EXPORTER_OTLP_HEADERS=${headers.join(",")}`] : [];
 }
 
-/** Where a server hands out its SDK. */
+function exported(settings: string[]): string {
+  return settings.map((setting) => `export ${setting}`).join("\n");
+}
+
+export function exporterSettings(target: SetupTarget): string {
+  return exported([
+    `OTEL_EXPORTER_OTLP_ENDPOINT=${target.endpoint}`,
+    "OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf",
+    ...headerSettings(target),
+    "OTEL_METRICS_EXPORTER=none",
+    "OTEL_SERVICE_NAME=my-app",
+  ]);
+}
+
+/** Where a server hands out its SDKs. */
 export const SDK_PATH = "/lastword-sdk.tgz";
+export const PYTHON_SDK_PATH = "/lastword-sdk-python.tar.gz";
 
 /** Downloaded first, so that the application's later installs do not depend on this server. */
 export function nodeInstall({ endpoint }: SetupTarget): string {
@@ -64,6 +71,20 @@ const messages = [{ role: "user", content: "Explain how tides work." }];
 openai.chat.completions
   .create({ model: "gpt-4o-mini", messages, max_completion_tokens: 16 })
   .then((reply) => console.log(reply.choices[0].message.content));`;
+}
+
+export function pythonSdkInstall({ endpoint }: SetupTarget): string {
+  return `curl -fO ${endpoint}${PYTHON_SDK_PATH}
+pip install .${PYTHON_SDK_PATH} openai`;
+}
+
+export function pythonSdkRun(target: SetupTarget): string {
+  const settings = [
+    `OTEL_EXPORTER_OTLP_ENDPOINT=${target.endpoint}`,
+    ...headerSettings(target),
+    "OTEL_SERVICE_NAME=my-app",
+  ];
+  return `${exported(settings)}\npython -m lastword app.py`;
 }
 
 export function pythonRun(target: SetupTarget, setup: PythonSetup): string {

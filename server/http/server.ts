@@ -1,6 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Duplex } from "node:stream";
-import { SDK_PATH } from "@/lib/setup/snippets";
 import { handleOtlpHttp } from "../ingest/http";
 import { isOtlpPath } from "../ingest/otlp-request";
 import { METRICS_PATH, metricsEndpoint } from "../metrics/endpoint";
@@ -10,7 +9,7 @@ import { type Listener, listen } from "./listen";
 import { localRefusal } from "./local-guard";
 import { startPages } from "./pages";
 import { CLIENT_ADDRESS_HEADER, REQUEST_TARGET_HEADER } from "./request-facts";
-import { sendSdk } from "./sdk-download";
+import { isSdkPath, sendSdk } from "./sdk-download";
 import { setSecurityHeaders } from "./security-headers";
 import { sendProblem } from "./send-problem";
 import { teamRefusal } from "./team-guard";
@@ -37,7 +36,7 @@ export async function startHttp({ settings, db, log, ingest }: Runtime, dev: boo
     if (refusal) return sendProblem(response, 403, refusal);
     if (isOtlpPath(path)) return handleOtlpHttp(ingest, request, response);
     if (path === METRICS_PATH) return metrics(request, response);
-    if (path === SDK_PATH) return sendSdk(request, response);
+    if (isSdkPath(path)) return sendSdk(path, request, response);
     if (!isText(path)) return sendProblem(response, 400, "The path holds a NUL, or a % escape that is not UTF-8.");
     request.headers[CLIENT_ADDRESS_HEADER] = addressOf(request);
     request.headers[REQUEST_TARGET_HEADER] = request.url;

@@ -92,7 +92,8 @@ async function coverageScreen(scope: RequestScope): Promise<ReactNode> {
         description={
           <>
             Where a framework leaves an ending out, state it with the attribute <Code>lastword.ending</Code> on any open
-            span of the run, such as the request's.
+            span of the run, such as the request's. Inside an agent of the Lastword SDK, call <Code>set_ending</Code> in
+            Python or <Code>setEnding</Code> in Node.
           </>
         }
       >

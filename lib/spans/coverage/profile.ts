@@ -29,7 +29,7 @@ export function no(why: string, fix: string): Visibility {
   return { level: "no", why, fix };
 }
 
-export const USE_SDK = "Wrap the client with the Lastword SDK as well.";
+export const USE_SDK = "Add the Lastword SDK as well.";
 
 /** A chip that a profile leaves out is never taken to be visible. */
 export function visibilityOf(chips: SenderProfile["chips"], chip: Chip): Visibility {
@@ -57,12 +57,18 @@ export function uncapitalized(sentence: string): string {
   return sentence.charAt(0).toLowerCase() + sentence.slice(1);
 }
 
+/** For a library in a language that has an SDK. */
+export function sdkOr(fix: string): string {
+  return `${USE_SDK.slice(0, -1)}, or ${uncapitalized(fix)}`;
+}
+
 export const MIDDLEWARE = "Add the Lastword SDK's middleware to the model.";
 export const AI_SDK_REFUSAL = partly(
   "Anthropic's refusals show. OpenAI's read as a block from version 6, and as a normal stop in version 5.",
   MIDDLEWARE,
 );
 export const NO_CUT = no("Nothing on the span tells a cut stream from a finish that was not recorded.", STATE_CUT);
+export const NO_CUT_WITHOUT_SDK = { ...NO_CUT, fix: sdkOr(STATE_CUT) };
 export const CUT_AFTER_FIRST_CHUNK = partly(
   "Seen in releases that record the time to the first chunk. A stream that the caller leaves looks the same.",
   `Upgrade the library, or ${uncapitalized(STATE_CUT)}`,

@@ -3,7 +3,7 @@ import type { OtlpSpan } from "@/lib/otlp/types";
 import { MEANINGS, meaningOf } from "@/lib/outcome/finish-words";
 import type { SentUsage } from "@/lib/outcome/usage";
 import { usageDetailsOf } from "@/lib/outcome/usage-details";
-import { emptyNeedsOutput, NO_CUT, no, partly, STATE_REFUSAL, YES } from "../coverage/profile";
+import { emptyNeedsOutput, NO_CUT_WITHOUT_SDK, no, partly, STATE_REFUSAL, sdkOr, YES } from "../coverage/profile";
 import type { SpanKind } from "../facts";
 import { promptOf } from "../messages/events";
 import type { Reply } from "../messages/reply";
@@ -118,9 +118,9 @@ export const googleAdk: Sender = {
         "A blocked answer shows. A blocked prompt has no finish, and shows only in the `call_llm` span of the older schema.",
         "Set `ADK_TELEMETRY_SCHEMA_VERSION_OPT_IN=1`, and leave `ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS` on.",
       ),
-      refusal: no("Gemini has no finish word for a refusal.", STATE_REFUSAL),
+      refusal: no("Gemini has no finish word for a refusal.", sdkOr(STATE_REFUSAL)),
       empty_response: emptyNeedsOutput(RECORD_MESSAGES),
-      stream_cut: NO_CUT,
+      stream_cut: NO_CUT_WITHOUT_SDK,
     },
     unreported:
       "A blocked prompt and a cancelled call have no finish, and early releases record none at all. Upgrade ADK, and see the gap under Blocked.",

@@ -1,6 +1,6 @@
 import { asBoolean, asCount, asLabel, asObject, asText } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
-import { emptyNeedsOutput, NO_CUT, partly, STATE_REFUSAL } from "../coverage/profile";
+import { emptyNeedsOutput, NO_CUT_WITHOUT_SDK, partly, STATE_REFUSAL, sdkOr } from "../coverage/profile";
 import type { SpanKind } from "../facts";
 import { limitOf, usageOfBody } from "../messages/body-usage";
 import { langChainTurns } from "../messages/langchain";
@@ -76,10 +76,10 @@ export const langSmith: Sender = {
       blocked: IN_OUTPUTS,
       refusal: partly(
         "LangChain for Node drops OpenAI's refusals. The others are in the run's outputs.",
-        STATE_REFUSAL,
+        sdkOr(STATE_REFUSAL),
       ),
       empty_response: emptyNeedsOutput(SHOW_OUTPUTS),
-      stream_cut: NO_CUT,
+      stream_cut: NO_CUT_WITHOUT_SDK,
     },
     unreported: `The finish is only in the run's outputs. ${SHOW_OUTPUTS}`,
     setup: ["Set `LANGSMITH_TRACING=true`, `LANGSMITH_OTEL_ENABLED=true` and `OTEL_EXPORTER_OTLP_ENDPOINT`."],

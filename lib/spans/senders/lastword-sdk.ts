@@ -75,6 +75,8 @@ export const lastwordSdk: Sender = {
     basis: "recorded",
     chips: { truncated: YES, blocked: YES, refusal: YES, empty_response: YES, stream_cut: YES },
     unreported: "The provider's reply held no finish word. Check whether a gateway on the way removes it.",
-    setup: ["In Node, wrap the provider's client. In Python, call `lastword.setup()`. Neither SDK sends content."],
+    setup: [
+      "Run `python -m lastword app.py`, or `node --import lastword-sdk/register app.js`. The SDK sees every ending and sends no content.",
+    ],
   },
 };

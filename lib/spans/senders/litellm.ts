@@ -2,7 +2,7 @@ import { asBoolean, asCount, asObject, compact, type Json } from "@/lib/base/val
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
 import { OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
 import { usageDetailsOf } from "@/lib/outcome/usage-details";
-import { emptyNeedsOutput, no, partly, STATE_CUT, STATE_REFUSAL, stateField } from "../coverage/profile";
+import { emptyNeedsOutput, no, partly, STATE_CUT, STATE_REFUSAL, sdkOr, stateField } from "../coverage/profile";
 import type { SpanFacts } from "../facts";
 import { frameworkOfScope } from "../library";
 import { limitOf, usageOfBody } from "../messages/body-usage";
@@ -127,14 +127,14 @@ export const liteLlm: Sender = {
     name: "LiteLLM",
     basis: "recorded",
     chips: {
-      truncated: partly(LITELLM_STREAMS, stateField("truncated", "the last chunk says `length`")),
-      blocked: partly(LITELLM_STREAMS, stateField("blocked", "the last chunk says `content_filter`")),
+      truncated: partly(LITELLM_STREAMS, sdkOr(stateField("truncated", "the last chunk says `length`"))),
+      blocked: partly(LITELLM_STREAMS, sdkOr(stateField("blocked", "the last chunk says `content_filter`"))),
       refusal: partly(
         "An OpenAI refusal is only in the `raw_gen_ai_request` span, which is blank for streams.",
-        STATE_REFUSAL,
+        sdkOr(STATE_REFUSAL),
       ),
       empty_response: emptyNeedsOutput("Leave `turn_off_message_logging` unset."),
-      stream_cut: no("A cut stream is written as `stop`, with every provider.", STATE_CUT),
+      stream_cut: no("A cut stream is written as `stop`, with every provider.", sdkOr(STATE_CUT)),
     },
     unreported: "With message logging off, LiteLLM records no finish. Leave `turn_off_message_logging` unset.",
     setup: [

@@ -11,7 +11,7 @@ import {
 } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
 import { FINISH_ATTRIBUTE, OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
-import { NO_CUT, partly, STATE_FINISH, STATE_REFUSAL, YES } from "../coverage/profile";
+import { NO_CUT_WITHOUT_SDK, partly, STATE_FINISH, STATE_REFUSAL, sdkOr, YES } from "../coverage/profile";
 import type { SpanKind } from "../facts";
 import { frameworkOfScope } from "../library";
 import { limitOf, usageOfBody } from "../messages/body-usage";
@@ -113,11 +113,11 @@ export const logfire: Sender = {
     chips: {
       truncated: USE_RESPONSES,
       blocked: USE_RESPONSES,
-      refusal: partly("It is lost where only the text of the answer is recorded.", STATE_REFUSAL),
+      refusal: partly("It is lost where only the text of the answer is recorded.", sdkOr(STATE_REFUSAL)),
       empty_response: YES,
-      stream_cut: NO_CUT,
+      stream_cut: NO_CUT_WITHOUT_SDK,
     },
-    unreported: `${NO_CHAT_FINISH} In earlier releases, streams have none either. ${STATE_FINISH}`,
+    unreported: `${NO_CHAT_FINISH} In earlier releases, streams have none either. ${sdkOr(STATE_FINISH)}`,
     setup: [
       "Set `OTEL_EXPORTER_OTLP_ENDPOINT`, and call `instrument_openai`, `instrument_anthropic` or `instrument_openai_agents`.",
       "Logfire records a stream's answer at its last moment, so such a call has no duration.",

@@ -1,6 +1,6 @@
 import { asBoolean, asLabel, asObject, asStructure, asText, compact } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
-import { NO_CUT, STATE_FINISH, YES } from "../coverage/profile";
+import { NO_CUT_WITHOUT_SDK, STATE_FINISH, sdkOr, YES } from "../coverage/profile";
 import type { SpanKind } from "../facts";
 import { limitOf, usageOfBody } from "../messages/body-usage";
 import { completionReply, promptOf } from "../messages/events";
@@ -63,8 +63,8 @@ export const mlflow: Sender = {
     position: 66,
     name: "MLflow",
     basis: "recorded",
-    chips: { truncated: YES, blocked: YES, refusal: YES, empty_response: YES, stream_cut: NO_CUT },
-    unreported: `The ending is read from the provider's response in \`${OUTPUTS}\`, which an Anthropic stream leaves out. ${STATE_FINISH}`,
+    chips: { truncated: YES, blocked: YES, refusal: YES, empty_response: YES, stream_cut: NO_CUT_WITHOUT_SDK },
+    unreported: `The ending is read from the provider's response in \`${OUTPUTS}\`, which an Anthropic stream leaves out. ${sdkOr(STATE_FINISH)}`,
     setup: [
       "Set `OTEL_EXPORTER_OTLP_TRACES_ENDPOINT` before the first trace starts, and turn on `autolog()` for your client.",
     ],

@@ -1,6 +1,16 @@
 import { asText } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
-import { emptyNeedsOutput, no, partly, STATE_CUT, STATE_REFUSAL, stateField, USE_SDK, YES } from "../coverage/profile";
+import {
+  emptyNeedsOutput,
+  no,
+  partly,
+  STATE_CUT,
+  STATE_REFUSAL,
+  sdkOr,
+  stateField,
+  USE_SDK,
+  YES,
+} from "../coverage/profile";
 import type { SpanFacts } from "../facts";
 import { frameworkOfScope } from "../library";
 import { promptBlock } from "../messages/reply";
@@ -99,10 +109,13 @@ export const otelPython: Sender = {
         `${RESPONSES_STATUS} It shows when the output reaches the limit.`,
         "Set `max_output_tokens` on each request.",
       ),
-      blocked: partly(RESPONSES_STATUS, stateField("blocked", "`incomplete_details` names `content_filter`")),
-      refusal: no("A refusal is recorded as plain text.", STATE_REFUSAL),
+      blocked: partly(RESPONSES_STATUS, sdkOr(stateField("blocked", "`incomplete_details` names `content_filter`"))),
+      refusal: no("A refusal is recorded as plain text.", sdkOr(STATE_REFUSAL)),
       empty_response: emptyNeedsOutput("Set `OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT`."),
-      stream_cut: partly("A stream with no finish is written as `error`, which is marked Finish error.", STATE_CUT),
+      stream_cut: partly(
+        "A stream with no finish is written as `error`, which is marked Finish error.",
+        sdkOr(STATE_CUT),
+      ),
     },
     unreported: "By default a stream's finish is only in a log record. Export logs to Lastword as well as traces.",
     setup: [
@@ -136,10 +149,10 @@ export const otelPythonGenAi: Sender = {
       blocked: YES,
       refusal: partly(
         "Anthropic's refusals show. OpenAI's are recorded as plain text and a normal stop.",
-        STATE_REFUSAL,
+        sdkOr(STATE_REFUSAL),
       ),
       empty_response: emptyNeedsOutput("Set `OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=SPAN_ONLY`."),
-      stream_cut: partly(`A failed connection shows. ${LEFT_OR_CUT}`, STATE_CUT),
+      stream_cut: partly(`A failed connection shows. ${LEFT_OR_CUT}`, sdkOr(STATE_CUT)),
     },
     unreported: `${LEFT_OR_CUT} Read each stream to its end.`,
     setup: [

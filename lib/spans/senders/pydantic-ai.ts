@@ -1,6 +1,6 @@
 import { asList, asStructure, asText, isObject } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
-import { CUT_AFTER_FIRST_CHUNK, partly, STATE_REFUSAL, YES } from "../coverage/profile";
+import { CUT_AFTER_FIRST_CHUNK, partly, STATE_REFUSAL, sdkOr, YES } from "../coverage/profile";
 import type { SpanFacts } from "../facts";
 import { promptOfEvents, replyOfEvents } from "../messages/events";
 import { isBrokenOff, missingFinish } from "./clues";
@@ -44,7 +44,7 @@ export const pydanticAi: Sender = {
       blocked: YES,
       refusal: partly(
         "Anthropic's refusals show. OpenAI's are written as `content_filter`, and read as a block.",
-        STATE_REFUSAL,
+        sdkOr(STATE_REFUSAL),
       ),
       empty_response: YES,
       stream_cut: CUT_AFTER_FIRST_CHUNK,

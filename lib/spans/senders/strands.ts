@@ -1,6 +1,6 @@
 import { asNumber } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
-import { no, partly, REFUSAL_WORD_ONLY, STATE_CUT, stateField, YES } from "../coverage/profile";
+import { no, partly, REFUSAL_WORD_ONLY, STATE_CUT, sdkOr, stateField, YES } from "../coverage/profile";
 import { observeGenAi, withoutZeroUsage } from "./gen-ai";
 import type { Observation, Sender, SenderEnding } from "./sender";
 
@@ -32,11 +32,11 @@ export const strands: Sender = {
       truncated: YES,
       blocked: partly(
         "Seen on Bedrock and OpenAI. Earlier releases write OpenAI's and Gemini's blocks as `end_turn`.",
-        stateField("blocked", "the provider filters an answer"),
+        sdkOr(stateField("blocked", "the provider filters an answer")),
       ),
       refusal: REFUSAL_WORD_ONLY,
       empty_response: YES,
-      stream_cut: no("A stream that ends early is written as `end_turn`.", STATE_CUT),
+      stream_cut: no("A stream that ends early is written as `end_turn`.", sdkOr(STATE_CUT)),
     },
     unreported: "The finish is only in a span event. Make sure that no processor on the way drops span events.",
     setup: [
