@@ -69,3 +69,18 @@ def test_frameworks_find_no_provider_to_write_prompts_to(receiver: Receiver) -> 
     inner, outer = receiver.spans
     assert result.stdout == "False\n"
     assert inner.is_child_of(outer)
+
+
+def test_a_proxy_may_change_the_provider_behind_it(receiver: Receiver) -> None:
+    receiver.run("""
+        from opentelemetry import trace
+        from opentelemetry.sdk.trace import TracerProvider
+        class Proxy:
+            def __getattr__(self, name): return getattr(self.provider, name)
+        proxy = Proxy()
+        trace.set_tracer_provider(proxy)
+        for name in "ab":
+            proxy.provider = TracerProvider()
+            step(name)
+    """)
+    assert receiver.names == ["a", "b"]

@@ -35,10 +35,12 @@ def tracer() -> trace.Tracer:
     """Looked up each time, since the application may set its provider at any point."""
     global _chosen
     provider = trace.get_tracer_provider()
-    if _chosen[0] is not provider:
+    # Logfire's is a proxy, with a new provider behind it each time that it is configured.
+    behind = getattr(provider, "provider", provider)
+    if _chosen[0] is not behind:
         with _lock:
-            if _chosen[0] is not provider:
-                _chosen = (provider, _provider_beside(provider).get_tracer(SCOPE, __version__))
+            if _chosen[0] is not behind:
+                _chosen = (behind, _provider_beside(provider).get_tracer(SCOPE, __version__))
     return _chosen[1]
 
 
