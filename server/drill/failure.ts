@@ -86,7 +86,7 @@ function nodeError(output: string): Thrown | undefined {
 
 function kindOf({ type, message, byApplication, byLanguage }: Thrown): Failure["kind"] {
   if (byApplication) return "raised";
-  if (byLanguage) return "accident";
+  if (byLanguage || MISSING_VALUE.test(message)) return "accident";
   if (NAMES_ENDING.test(`${type} ${message}`)) return "named";
   return PARSER.test(type) || BROKEN_JSON.test(message) || /invalid JSON/i.test(message) ? "accident" : "library";
 }
