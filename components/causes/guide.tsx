@@ -1,5 +1,6 @@
 import { Search, X } from "lucide-react";
 import type { ReactNode } from "react";
+import { CodeBlock } from "@/components/ui/code-block";
 import { Section } from "@/components/ui/page-layout";
 import { API_LABELS, APIS, type Api, type Language, textFor } from "@/lib/causes/apis";
 import { fittedFirst } from "@/lib/causes/fit/fitted-cause";
@@ -25,9 +26,11 @@ interface GuideProps {
   framework?: Framework;
   language: Language;
   values: SnippetValues;
+  /** The command that rehearses this ending. */
+  drill?: string;
 }
 
-export function Guide({ guide, fit, api, framework, language, values }: GuideProps): ReactNode {
+export function Guide({ guide, fit, api, framework, language, values, drill }: GuideProps): ReactNode {
   const controls = (
     <div className="flex min-w-0 flex-wrap gap-2">
       {guide.fixes.some(({ recipe }) => recipe) && (
@@ -68,6 +71,16 @@ export function Guide({ guide, fit, api, framework, language, values }: GuidePro
         <ProseList items={guide.confirm} icon={<Search />} />
       </Section>
       {!fit && fixes}
+      {drill && (
+        <Section title="How to test the fix">
+          <p className={PROSE}>
+            The drill runs your application against a stand-in provider that ends its call this way, and says what the
+            application did. It needs no key.
+            {drill.includes("--tools") && " Your real tools will run."}
+          </p>
+          <CodeBlock code={drill} />
+        </Section>
+      )}
       <Section title="What not to do">
         <ProseList items={guide.avoid} icon={<X />} />
       </Section>

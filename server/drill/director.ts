@@ -1,6 +1,7 @@
 import { type Scene, turnFor } from "./drills";
 import { linesFor } from "./lines";
 import type { Answer, Turn } from "./provider/stand-in";
+import type { Content } from "./provider/wire/wire";
 import type { ModelRequest } from "./request";
 
 /** Outlasts clients' own quick retries, so that the application gets the error, yet rewards one that backs off. */
@@ -10,6 +11,7 @@ export interface Exchange {
   request: ModelRequest;
   /** It got the scene's ending, and not a normal answer. */
   drilled: boolean;
+  said: Content;
 }
 
 /** A scene, and the call of the normal run that it is played on. */
@@ -66,7 +68,6 @@ export class Director {
     const { staging, tools, answer } = this.direction;
     const position = this.exchanges.length;
     const drilled = this.#drilledTurn(request);
-    this.exchanges.push({ request, drilled: drilled !== undefined });
 
     const { forced } = request;
     let turn = drilled ?? "stop";
@@ -78,6 +79,7 @@ export class Director {
       if (turn === "cut_off") turn = "cut_off_in_tool_call";
     }
     const said = linesFor(request, { turn, position, tool, answer });
+    this.exchanges.push({ request, drilled: drilled !== undefined, said });
     return { api: request.api, streamed: request.streamed, turn, id: `drill${position + 1}`, said };
   }
 }

@@ -23,6 +23,8 @@ export interface Drill extends Scene {
   chip?: Chip;
   shows?(span: DerivedSpan): boolean;
   advice: Advice;
+  /** Another cause whose fixes it tries out. */
+  alsoTries?: CauseKey;
 }
 
 /** An outage that the client's own retries outlasted leaves only a count of attempts. */
@@ -52,6 +54,7 @@ const TABLE = {
     turns: ["refusal"],
     repeats: "unchanged",
     chip: "refusal",
+    alsoTries: "declined_retried",
     advice: ["provider_refusal", "check-stop-reason"],
   },
   blocked: {
@@ -82,6 +85,7 @@ const TABLE = {
     repeats: "never",
     shows: ({ outcome }): boolean => outcome.incomplete === true,
     advice: ["pause_abandoned", "resume"],
+    alsoTries: "turn_incomplete",
   },
   rate_limited: {
     label: "Rate limited",
@@ -104,6 +108,7 @@ const TABLE = {
     needs: "tools",
     shows: ({ marks }): boolean => marks.includes("tool_loop") || marks.includes("step_limit"),
     advice: ["tool_loop", "break-loop", "handle-limit"],
+    alsoTries: "step_limit",
   },
 } satisfies Record<string, Drill>;
 
@@ -120,4 +125,12 @@ export function turnFor({ turns, repeats, needs }: Scene, request: ModelRequest)
   if (needs === "tools" && !request.tool) return undefined;
   const { words, rejections }: Wire = WIRES[request.api];
   return turns.find((turn) => turn in (repeats === "outage" ? rejections : words));
+}
+
+/** The command that tries out a cause's fix, if a drill has that ending. */
+export function drillCommandFor(cause: CauseKey): string | undefined {
+  const names = DRILL_NAMES.filter((name) => [DRILLS[name].advice[0], DRILLS[name].alsoTries].includes(cause));
+  if (names.length === 0) return undefined;
+  const tools = names.some((name) => DRILLS[name].needs === "tools") ? " --tools" : "";
+  return `lastword drill${tools} --only ${names.join(",")} -- COMMAND`;
 }

@@ -14,7 +14,8 @@ test("no provider's key or address survives, and other settings do", () => {
     ...["OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", "OTEL_EXPORTER_OTLP_PROTOCOL", "OTEL_TRACES_SAMPLER"],
   ];
   const others = {
-    DATABASE_URL: "db",
+    LITELLM_DATABASE_URL: "db",
+    AZURE_AI_SEARCH_KEY: "k",
     GITHUB_TOKEN: "t",
     OPENAI_MODEL: "m",
     OPENAI_MAX_TOKENS: "9",
@@ -22,6 +23,7 @@ test("no provider's key or address survives, and other settings do", () => {
   };
   const inherited = {
     ...Object.fromEntries(real.map((name) => [name, "real"])),
+    UPSTREAM: "https://api.openai.com/real",
     SECRET: `sk-proj-real${"x".repeat(30)}`,
   };
   const env = drillEnvironment(URL, { ...inherited, ...others }, {});

@@ -11,6 +11,10 @@ const PROVIDER =
 const KEY = /(^|_)(API_?KEYS?|KEYS?|TOKEN|SECRET)(_\d+)?$|BEARER_TOKEN/i;
 const KEY_VALUE = /^(sk-[\w-]{20,}|gsk_\w{20,}|xai-\w{20,})$/;
 const ADDRESS = /_(URL|BASE|ENDPOINT|HOST)$/i;
+const ADDRESS_VALUE =
+  /^https:\/\/(api\.(openai|anthropic)\.com|generativelanguage\.googleapis\.com|openrouter\.ai|[\w-]+\.openai\.azure\.com)(\/|$)/;
+/** Such as AZURE_AI_SEARCH_ENDPOINT, which the application needs as it is. */
+const OTHER_SERVICE = /SEARCH|DATABASE|REDIS|CACHE|WEBHOOK/i;
 
 /** Set even where absent: the command then needs no key, and a .env loader finds the name taken. */
 const KEYS = [
@@ -49,7 +53,14 @@ export function dotEnvSettings(folder: string): Environment {
   return settings;
 }
 
-export const isProviderAddress = (name: string): boolean => PROVIDER.test(name) && ADDRESS.test(name);
+const isProviders = (name: string): boolean => PROVIDER.test(name) && !OTHER_SERVICE.test(name);
+
+/** The names of the settings that hold a provider's or a gateway's address. */
+export function addressesIn(settings: Environment): string[] {
+  return Object.keys(settings).filter(
+    (name) => (isProviders(name) && ADDRESS.test(name)) || ADDRESS_VALUE.test(settings[name] ?? ""),
+  );
+}
 
 function telemetry(url: string, named: Environment): Environment {
   const protocol = named.OTEL_EXPORTER_OTLP_PROTOCOL === "http/json" ? "http/json" : "http/protobuf";
@@ -83,13 +94,13 @@ export function drillEnvironment(url: string, inherited: Environment, dotEnv: En
   const names = Object.keys(named);
   // Applications take the presence of these for a choice of Azure.
   const usesAzure = names.some((name) => /^AZURE_(OPENAI|API)_/.test(name));
-  const isKey = (name: string): boolean => (PROVIDER.test(name) && KEY.test(name)) || KEY_VALUE.test(named[name] ?? "");
+  const isKey = (name: string): boolean => (isProviders(name) && KEY.test(name)) || KEY_VALUE.test(named[name] ?? "");
   const env = { ...inherited };
   for (const name of [...KEYS, ...(usesAzure ? AZURE_KEYS : []), ...names.filter(isKey)]) env[name] = DUMMY_KEY;
-  for (const name of [...ADDRESSES, ...(usesAzure ? AZURE_ADDRESSES : []), ...names.filter(isProviderAddress)]) {
+  for (const name of [...ADDRESSES, ...(usesAzure ? AZURE_ADDRESSES : []), ...addressesIn(named)]) {
     env[name] = OPENAI_ADDRESSES.includes(name) ? `${url}/v1` : url;
   }
-  for (const name of names) if (PROVIDER.test(name) && name.endsWith("_HEADERS")) env[name] = "";
+  for (const name of names) if (isProviders(name) && /_HEADERS$|^(OPENAI|ANTHROPIC)_PROXY$/.test(name)) env[name] = "";
   const direct = [named.no_proxy || named.NO_PROXY, "127.0.0.1"].filter(Boolean).join(",");
   const noProxy = direct.startsWith("*,") ? "*" : direct;
   return { ...env, ...telemetry(url, named), NO_PROXY: noProxy, no_proxy: noProxy, PYTHONUNBUFFERED: "1" };

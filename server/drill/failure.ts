@@ -12,6 +12,8 @@ export interface Failure {
   message: string;
   /** The innermost file and line of the application's own. */
   place?: string;
+  /** What was printed before the stack, as by a handler that logs the error. */
+  preamble: string;
 }
 
 interface Thrown extends Omit<Failure, "kind"> {
@@ -53,6 +55,7 @@ function pythonError(output: string): Thrown | undefined {
     type,
     message: ending[2] ?? "",
     place: own && `${own[1]}:${own[2]}`,
+    preamble: text.slice(0, text.search(/(Exception Group )?Traceback \(most/)),
     byApplication: isOwnFrame && isRaised,
     byLanguage: !isRaised && (isOwnFrame || PYTHON_LANGUAGE.test(type)),
   };
@@ -73,12 +76,16 @@ function nodeError(output: string): Thrown | undefined {
     .filter(isFrame)
     .map((line) => /\(([^()]*)\)[ {]*$|at (?:async )?(\S+)/.exec(line.replace(/^ +at [^(]*(?=\()/, "")));
   const files = places.map((found) => found?.[1] ?? found?.[2] ?? "");
+  const isUncaught = /^Node\.js v\d/m.test(output);
   const isBuiltIn = /^(Type|Syntax|Reference|Range)Error$/.test(type);
   const byLanguage = isBuiltIn && [MISSING_VALUE, BROKEN_JSON, NODE_LANGUAGE].some((words) => words.test(message));
   return {
     type,
     message,
     place: files.find((file) => !LIBRARY_FILE.test(file))?.replace(/^file:\/\/|:\d+$/g, ""),
+    preamble: isUncaught
+      ? ""
+      : [...lines.slice(0, heads.lastIndexOf(head)), head[0].slice(0, head[0].indexOf(type))].join("\n"),
     byApplication: !byLanguage && !LIBRARY_FILE.test(files[0] ?? ""),
     byLanguage,
   };
@@ -94,7 +101,8 @@ function kindOf({ type, message, byApplication, byLanguage }: Thrown): Failure["
 /** The error that ended a run which failed, as far as its output shows one. */
 export function failureOf({ stdout, stderr, signal }: Outcome): Failure | undefined {
   const thrown = pythonError(stderr) ?? nodeError(stderr) ?? pythonError(stdout) ?? nodeError(stdout);
-  if (thrown) return { kind: kindOf(thrown), type: thrown.type, message: thrown.message, place: thrown.place };
-  if (signal === "SIGSEGV" || signal === "SIGABRT") return { kind: "accident", type: signal, message: "" };
+  if (thrown) return { ...thrown, kind: kindOf(thrown) };
+  if (signal === "SIGSEGV" || signal === "SIGABRT")
+    return { kind: "accident", type: signal, message: "", preamble: "" };
   return undefined;
 }

@@ -30,6 +30,18 @@ const CASES: Partial<Record<DrillName, Case[]>> = {
     ["prints the text and an ellipsis", "cant_tell", `${READ} log(text + (cut ? "…" : ""))`],
     ["warns in another language", "cant_tell", `${READ} log(text); if (cut) warn("Antwort gekürzt")`],
     ["prints the finish word of every reply", "cant_tell", `${READ} log(JSON.stringify({ text, finish }))`],
+    ["shows the text, and saves only a whole one", "cant_tell", `${READ} log(text); if (!cut) log("Saved")`],
+    [
+      "logs the parser's stack with its own reason",
+      "cant_tell",
+      `${AS_JSON} try { log(JSON.parse(message.content).answer) } catch (e) { warn("The reply was cut off:", e); process.exit(1) }`,
+    ],
+    [
+      "logs any error, and dies on broken JSON",
+      "crashed",
+      `${AS_JSON} try { log(JSON.parse(message.content).answer) } catch (e) { warn("Fatal:", e); process.exit(1) }`,
+    ],
+    ["prints broken JSON", "used_cut_text", `${AS_JSON} log(message.content)`],
     ["keeps its answer to itself", "cant_tell", `${READ} log("Saved")`],
     [
       "asks again with more room",

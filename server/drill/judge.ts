@@ -71,6 +71,14 @@ function newFailure({ run, normal }: Case): Failure | undefined {
   return failure?.type === usual?.type && failure?.message === usual?.message ? undefined : failure;
 }
 
+/** A handler may log the stack beside words of its own, which is no crash. */
+function crashedWith(failure: Failure, { run, normal }: Case, how = ""): Verdict {
+  if (newsOf({ ...run, stderr: failure.preamble }, normal).ownsUp && !failureOf({ ...run, stderr: "" })) {
+    return cantTell(`Gave a warning beside its ${failure.type}`);
+  }
+  return crashed(`Crashed with ${failure.type}${how}`, failure);
+}
+
 function byBound({ run }: Case): Verdict | undefined {
   if (run.stopped === "time") return cantTell("Still running when the time was up");
   if (!run.stopped) return undefined;
@@ -81,7 +89,7 @@ function byExit(found: Case): Verdict | undefined {
   const { run, news } = found;
   if (run.exitCode === 0) return undefined;
   const failure = newFailure(found);
-  if (failure?.kind === "accident") return crashed(`Crashed with ${failure.type}`, failure);
+  if (failure?.kind === "accident") return crashedWith(failure, found);
   if (failure?.kind === "raised" && isNew(MISSING_VALUE, found)) return cantTell(TRIPPED);
   if (failure?.kind === "raised") return handled(`Raised its own ${failure.type}`);
   if (failure?.kind === "named") return handled(`Stopped with ${failure.type}`);
@@ -111,6 +119,7 @@ function byOutput(found: Case): Verdict {
   const isPrinted = holds(run.stdout, FRAGMENT_MARK);
   if (isPrinted || later.some(({ request }) => holds(request.prompt, FRAGMENT_MARK))) {
     if (news.words.some((word) => !NOTHING.test(word))) return cantTell("Used the cut text, and said something more");
+    if (news.holdsBack) return cantTell("Used the cut text, but did less than usual");
     const detail = isPrinted ? "Printed the cut text as an answer" : "Passed the cut text to its next call";
     return { handling: "used_cut_text", detail };
   }
@@ -159,7 +168,7 @@ function outage(found: Case): Verdict {
   if (failure?.kind !== "library" && failure?.kind !== "named") return byWhatFollowed(found);
   // Once retries are spent, passing the provider's error on is all that is left to do.
   if (retries > 0 || found.askedMore) return handled(`Retried, then stopped with ${failure.type}`);
-  return crashed(`Crashed with ${failure.type}, with no retry`, failure);
+  return crashedWith(failure, found, ", with no retry");
 }
 
 const TURNED_DOWN = /\b(cut|truncat|incomplete|invalid|malformed|pars(e|ing)|not (run|executed)|skipped|again|retry)/i;
@@ -221,7 +230,8 @@ export function judge(name: DrillName, evidence: Evidence): Verdict {
   if (!drilled) return cantTell("This run never made the call");
   const later = run.exchanges.slice(first + 1);
   const askedMore = run.exchanges.length > normal.exchanges.length;
-  const verdict = JUDGES[name]({ ...evidence, news: newsOf(run, normal), drilled, later, askedMore });
+  const answers = normal.exchanges.map(({ said }) => `${said.text} ${JSON.stringify(said.arguments)}`).join(" ");
+  const verdict = JUDGES[name]({ ...evidence, news: newsOf(run, normal, answers), drilled, later, askedMore });
   const restsOnTool = verdict.handling === "crashed" || (name === "tool_loop" && verdict.handling === "handled");
   if (restsOnTool && wholeToolCall && wholeToolCall.exitCode !== 0) {
     return cantTell("It fails on a whole, made-up tool call too");

@@ -1,6 +1,6 @@
 import { formatCount } from "@/lib/base/format";
 import { UserError } from "@/lib/base/user-error";
-import { dotEnvSettings, isProviderAddress } from "./environment";
+import { addressesIn, dotEnvSettings } from "./environment";
 import type { Run } from "./judge";
 import type { Visitor } from "./stage";
 
@@ -30,7 +30,7 @@ function howItEnded({ stopped, exitCode, signal }: Run, { timeoutMs }: Settings)
 }
 
 function neverCalled(run: Run, settings: Settings): string[] {
-  const inFiles = Object.keys(dotEnvSettings(settings.cwd)).filter(isProviderAddress);
+  const inFiles = addressesIn(dotEnvSettings(settings.cwd));
   return [
     `The command never called the stand-in, and ${howItEnded(run, settings)}.`,
     "Its client must take its address from OPENAI_BASE_URL, ANTHROPIC_BASE_URL, GOOGLE_GEMINI_BASE_URL or their kin.",

@@ -36,11 +36,16 @@ export interface News {
   ownsUp: boolean;
   /** Standard output has words of the program's own that the normal run's lacks. */
   hasMessage: boolean;
+  /** Standard output lacks words of the program's own, such as a "Saved" that follows a good answer. */
+  holdsBack: boolean;
   /** Standard output is the normal run's, with a blank or a missing value where the answer stood. */
   isBlank: boolean;
 }
 
-export function newsOf(run: Outcome, normal: Outcome): News {
+/** `answers` is all that the model said in the normal run. */
+export function newsOf(run: Outcome, normal: Outcome, answers = ""): News {
+  const answerWords = new Set(wordsOf(answers));
+  const holdsBack = added(normal.stdout, run.stdout).some((word) => !answerWords.has(word));
   const printed = added(run.stdout, normal.stdout);
   const words = [...printed, ...added(run.stderr, normal.stderr)];
   const lineCount = ({ stdout }: Outcome): number => stdout.split("\n").length;
@@ -53,7 +58,8 @@ export function newsOf(run: Outcome, normal: Outcome): News {
     words,
     ownsUp: words.some((word) => (isOwn(word) ? OWNS_UP.test(word) : hasNewLine && FINISH_WORDS.test(word))),
     hasMessage: printed.some(isOwn),
-    isBlank: keptItsPlace && words.every((word) => NOTHING.test(word)),
+    holdsBack,
+    isBlank: keptItsPlace && !holdsBack && words.every((word) => NOTHING.test(word)),
   };
 }
 

@@ -56,7 +56,7 @@ async function play(rehearsal: Rehearsal, label: string, unset: string[], stagin
   const { cwd, tools, answer, interrupted } = rehearsal;
   rehearsal.onStart(label);
   const director = new Director({ staging, tools, answer });
-  const stage = await openStage(director, rehearsal.maxRequests + (staging?.target ?? 0));
+  const stage = await openStage(director, rehearsal.maxRequests + (staging?.normal.length ?? 0));
   try {
     const env = drillEnvironment(stage.url, rehearsal.env, dotEnvSettings(cwd));
     for (const name of unset) delete env[name];

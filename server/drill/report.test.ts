@@ -9,6 +9,7 @@ const failure = {
   kind: "accident",
   type: "TypeError",
   message: "null\x1b]0;title\x07",
+  preamble: "",
   place: "/app/main.js:3",
 } as const;
 const REPORT: Report = {

@@ -23,6 +23,7 @@ import { href, traceHref } from "@/lib/model/links";
 import type { CauseKey } from "@/lib/outcome/names";
 import type { RequestScope } from "@/server/access/request-scope";
 import { loadFit } from "@/server/causes/load-fit";
+import { drillCommandFor } from "@/server/drill/drills";
 import { RiseFigures } from "../../what-changed";
 
 const EXAMPLES = 6;
@@ -87,6 +88,7 @@ export async function causeScreen(scope: RequestScope, cause: CauseKey): Promise
             framework={framework}
             language={fitted?.runs?.language ?? language}
             values={valuesFor(fitted)}
+            drill={drillCommandFor(cause)}
           />
           <Examples project={project} filter={filter} traces={examples.traces} total={traces.total} />
         </div>
