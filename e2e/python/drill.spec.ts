@@ -29,7 +29,7 @@ async function folderWith(code: string): Promise<string> {
 }
 
 test("the drill passes the documented Python loop, whose spans reveal every ending", async () => {
-  const folder = await folderWith(await documentedLoop("sdk.md", "python"));
+  const folder = await folderWith(await documentedLoop("python.md", "python"));
   const drilled = await drillJson(["--tools", "--", "python", "app.py"], folder, await sdkEnvironment());
   expect(drilled.handling).toEqual(ALL_HANDLED);
   expect(drilled).toMatchObject({ status: 0, missed: [], exitCode: { cut_off: 1, refused: 0 } });
@@ -42,5 +42,6 @@ test("the drill fails a naive Python loop, and its step makes the ending seen", 
   expect(drilled.reveal.refused).toContain("`python -m lastword app.py`");
 
   const traced = ["--only", "refused", "--", "python", "-m", "lastword", "app.py"];
+  await folderWith(`import lastword\nlastword.setup(endpoint="http://127.0.0.1:1")\n${NAIVE_LOOP}`);
   expect(await drillJson(traced, folder, env)).toMatchObject({ missed: [], handling: { refused: "crashed" } });
 });

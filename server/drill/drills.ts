@@ -106,7 +106,8 @@ const TABLE = {
     turns: ["tool_call"],
     repeats: "with_tools",
     needs: "tools",
-    shows: ({ marks }): boolean => marks.includes("tool_loop") || marks.includes("step_limit"),
+    shows: ({ marks, decides }): boolean =>
+      marks.includes("tool_loop") || marks.includes("step_limit") || decides?.ending === "step_limit",
     advice: ["tool_loop", "break-loop", "handle-limit"],
     alsoTries: "step_limit",
   },

@@ -2,6 +2,7 @@ import { senderProfile } from "@/lib/spans/coverage";
 import { visibilityOf } from "@/lib/spans/coverage/profile";
 import type { DerivedSpan } from "@/lib/spans/types";
 import { DRILLS, type DrillName } from "./drills";
+import { failureOf } from "./failure";
 import type { Run } from "./judge";
 import type { Visitor } from "./stage";
 
@@ -23,9 +24,13 @@ function useSdk(language: Visitor["language"]): string {
 }
 
 function loopStep(run: Run, language: Visitor["language"]): string {
-  const tool = language === "python" ? "`lastword.tool`" : "`traceTool`";
-  if (run.stopped || !run.spans.some(({ role }) => role === "tool")) {
-    return `Run the loop in an agent's span and each tool in ${tool}, with its arguments, so that equal calls show as a loop.`;
+  const [agent, tool] = language === "python" ? ["lastword.agent", "lastword.tool"] : ["traceAgent", "traceTool"];
+  const has = (role: DerivedSpan["role"]): boolean => run.spans.some((span) => span.role === role);
+  if (!has("agent") && failureOf(run)?.kind === "named") {
+    return `Run the agent inside \`${agent}\`, which records the limit that its framework throws.`;
+  }
+  if (run.stopped || !has("tool")) {
+    return `Run each tool in \`${tool}\` with its arguments, inside \`${agent}\`, so that equal calls show as a loop.`;
   }
   return "Set `lastword.ending` to `step_limit` on the agent's span where the loop gives up.";
 }

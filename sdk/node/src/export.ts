@@ -56,7 +56,9 @@ function queueFor({ endpoint, apiKey, project }: ExportOptions): SpanQueue {
     ...(apiKey && { authorization: `Bearer ${apiKey}` }),
     ...(project && { "x-lastword-project": project }),
   };
-  const queue = new SpanQueue(httpTransport(endpoint ? tracesUrl(endpoint) : undefined, headers));
+  // Under `lastword drill`, made-up endings must not reach the real server.
+  const address = process.env.LASTWORD_DRILL_ENDPOINT || endpoint;
+  const queue = new SpanQueue(httpTransport(address ? tracesUrl(address) : undefined, headers));
   shared.queue = queue;
   return queue;
 }

@@ -52,6 +52,8 @@ def is_http_url(url: str) -> bool:
 
 
 def _traces_url(endpoint: str | None) -> str:
+    # Under `lastword drill`, made-up endings must not reach the real server.
+    endpoint = os.getenv("LASTWORD_DRILL_ENDPOINT") or endpoint
     if not endpoint and (exact := os.getenv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", "").strip()):
         return exact
     base = endpoint or _setting("ENDPOINT") or _DEFAULT_ENDPOINT
