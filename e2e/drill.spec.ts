@@ -59,8 +59,11 @@ test("a lossy instrumentation misses endings, and each gets its own step", async
   expect(drilled.missed).toEqual(["refused"]);
   expect(drilled.reveal).toEqual({
     cut_off: null,
-    refused: expect.stringMatching(/^OpenTelemetry.*`lastword.refusal`/),
+    refused: expect.stringMatching(/^OpenTelemetry.*--import lastword-sdk\/register/),
   });
+
+  const followed = ["--only", "refused", "--", "node", "--import", "lastword-sdk/register", "lossy.cjs"];
+  expect((await drillJson(followed, app.folder)).missed).toEqual([]);
 });
 
 test("an Azure client that a .env file sets up reaches the stand-in, with no real key", async ({ app }) => {

@@ -9,9 +9,9 @@ export interface Steps {
   page: string;
 }
 
-const LIMIT_RETRIES = {
-  title: "Give every retry loop a limit",
-  body: "Count the tries, wait longer before each, and fail openly after a few.",
+const LIMIT_LOOP = {
+  title: "Give the loop a limit",
+  body: "Count its turns or tries, and fail openly at the limit. If it has one above --max-requests, raise that.",
 };
 
 /** The fix steps for a mishandling, from the pages under /causes. */
@@ -20,6 +20,6 @@ export function stepsFor(name: DrillName, handling: Handling): Steps | undefined
   const [cause, ...ids]: Advice =
     handling === "resent_declined" ? ["declined_retried", "stop-retrying", "change-something"] : DRILLS[name].advice;
   const fixes = CAUSE_GUIDES[cause].fixes.filter(({ id }) => ids.includes(id));
-  const first = handling === "looped" && name !== "tool_loop" ? [LIMIT_RETRIES] : [];
+  const first = handling === "looped" ? [LIMIT_LOOP] : [];
   return { fixes: [...first, ...fixes], page: `/causes/${cause}` };
 }

@@ -42,6 +42,7 @@ const CASES: Partial<Record<DrillName, Case[]>> = {
       `${AS_JSON} try { log(JSON.parse(message.content).answer) } catch (e) { warn("Fatal:", e); process.exit(1) }`,
     ],
     ["prints broken JSON", "used_cut_text", `${AS_JSON} log(message.content)`],
+    ["rejects every made-up answer", "cant_tell", `${READ} log("Could not read:", text)`],
     ["keeps its answer to itself", "cant_tell", `${READ} log("Saved")`],
     [
       "asks again with more room",

@@ -57,6 +57,7 @@ const handled = (detail: string): Verdict => ({ handling: "handled", detail });
 const cantTell = (detail: string): Verdict => ({ handling: "cant_tell", detail });
 const crashed = (detail: string, failure?: Failure): Verdict => ({ handling: "crashed", detail, failure });
 
+const COMPLAINT = /\b(error|invalid|fail(ed|ure)|could ?n|unable|unexpected|warn)/i;
 const TRIPPED = "Tripped over the reply, and caught the error";
 
 const drilledCount = ({ exchanges }: Run): number => exchanges.filter(({ drilled }) => drilled).length;
@@ -119,6 +120,9 @@ function byOutput(found: Case): Verdict {
   const isPrinted = holds(run.stdout, FRAGMENT_MARK);
   if (isPrinted || later.some(({ request }) => holds(request.prompt, FRAGMENT_MARK))) {
     if (news.words.some((word) => !NOTHING.test(word))) return cantTell("Used the cut text, and said something more");
+    // It may reject the normal run's made-up answer in the same words.
+    const isQuoted = run.stdout.split("\n").some((line) => holds(line, FRAGMENT_MARK) && COMPLAINT.test(line));
+    if (isQuoted) return cantTell("Printed the cut text inside a complaint");
     if (news.holdsBack) return cantTell("Used the cut text, but did less than usual");
     const detail = isPrinted ? "Printed the cut text as an answer" : "Passed the cut text to its next call";
     return { handling: "used_cut_text", detail };

@@ -1,5 +1,5 @@
 import { senderProfile } from "@/lib/spans/coverage";
-import { visibilityOf } from "@/lib/spans/coverage/profile";
+import { USE_SDK, visibilityOf } from "@/lib/spans/coverage/profile";
 import type { DerivedSpan } from "@/lib/spans/types";
 import { DRILLS, type DrillName } from "./drills";
 import { failureOf } from "./failure";
@@ -50,7 +50,8 @@ export function revealingStep(name: DrillName, run: Run, normal: Run, language: 
   const { chip } = DRILLS[name];
   const profile = senderProfile((callsOf(run).at(-1) ?? usual.at(-1))?.sender);
   const gap = chip && visibilityOf(profile.chips, chip);
-  if (gap && gap.level !== "yes") return `${profile.name}: ${gap.why} ${gap.fix}`;
+  if (gap && gap.level !== "yes")
+    return `${profile.name}: ${gap.why} ${gap.fix === USE_SDK ? useSdk(language) : gap.fix}`;
   if (usual.some(({ sender }) => sender === "lastword-sdk")) {
     return `The SDK recorded other calls, and not how this one ended. Start the application as ${START_WITH_SDK[language ?? "node"]}, and flush before it exits.`;
   }
