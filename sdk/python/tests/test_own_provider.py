@@ -22,7 +22,7 @@ with span("GET /orders/SECRET", kind=trace.SpanKind.SERVER, attributes={"http.ro
     with span("beside"): pass
     with span("answer the SECRET question", attributes={"prompt": "SECRET"}), lastword.agent("support"):
         try:
-            with span("plan"), lastword.tool("look_up"), span("query"):
+            with span("plan", attributes={"lastword.ending": "waiting"}), lastword.tool("look_up"), span("query"):
                 raise KeyError("SECRET")
         except KeyError:
             pass
@@ -43,7 +43,7 @@ def test_both_get_a_whole_trace_and_lastword_no_text(receiver: Receiver, order: 
     ours = receiver.spans
     assert [span.name for span in ours] == [*chain[1:4], "shop", "/orders/:id"]
     assert all(child.is_child_of(parent) for child, parent in zip(ours, ours[1:], strict=False))
-    assert ours[1].attributes == {"lastword.outline": True, "error.type": "KeyError"}
+    assert ours[1].attributes == {"lastword.outline": True, "error.type": "KeyError", "lastword.ending": "waiting"}
     assert int(ours[1].sent["endTimeUnixNano"]) < theirs["plan"][1]
     assert b"SECRET" not in b"".join(receiver.bodies)
 

@@ -39,6 +39,8 @@ def _outline(span: ReadableSpan) -> ReadableSpan:
     attributes: dict[str, str | bool] = {"lastword.outline": True}
     if thrown and not span.status.is_ok and is_short_code(name := str(thrown[-1]).rpartition(".")[2]):
         attributes["error.type"] = name
+    if is_short_code(ending := (span.attributes or {}).get("lastword.ending")):
+        attributes["lastword.ending"] = ending
     return ReadableSpan(
         _name_without_text(span),
         span.context,
