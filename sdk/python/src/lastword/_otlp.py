@@ -6,6 +6,7 @@ OpenTelemetry's own encoder needs protobuf, whose version applications often pin
 import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from opentelemetry.sdk.trace import ReadableSpan
@@ -39,29 +40,38 @@ def _value(value: object) -> dict[str, object]:
     return {}
 
 
-def _attributes(attributes: Mapping[str, object]) -> list[dict[str, object]]:
-    return [{"key": key, "value": _value(value)} for key, value in attributes.items()]
+def _attribute(key: str, value: object) -> str:
+    encoded = f'{{"stringValue":{_to_json(value)}}}' if isinstance(value, str) else _to_json(_value(value))
+    return f'{{"key":{_to_json(key)},"value":{encoded}}}'
+
+
+# Most of a call's attributes are those of the call before.
+_usual_attribute = lru_cache(maxsize=1024, typed=True)(_attribute)
+
+
+def _attributes(attributes: Mapping[str, object]) -> str:
+    encoded = []
+    for key in attributes:
+        value = attributes[key]
+        # As keys of a cache, `(1,)` and `(True,)` would be one.
+        is_plain = type(value) in (str, int, bool) or (type(value) is tuple and set(map(type, value)) == {str})
+        encoded.append(_usual_attribute(key, value) if is_plain else _attribute(key, value))
+    return f"[{','.join(encoded)}]"
 
 
 def encode_resource(attributes: Mapping[str, object]) -> str:
-    return _to_json({"attributes": _attributes(attributes)})
+    return f'{{"attributes":{_attributes(attributes)}}}'
 
 
 def encode_span(span: ReadableSpan) -> str:
     """Events and the status's description are left out: that is where others put an error's message."""
     ids, parent = span.context, span.parent
-    return _to_json(
-        {
-            "traceId": f"{ids.trace_id:032x}",
-            "spanId": f"{ids.span_id:016x}",
-            "parentSpanId": f"{parent.span_id:016x}" if parent else "",
-            "name": span.name,
-            "kind": span.kind.value + 1,
-            "startTimeUnixNano": str(span.start_time),
-            "endTimeUnixNano": str(span.end_time),
-            "attributes": _attributes(span.attributes or {}),
-            "status": {"code": span.status.status_code.value},
-        }
+    parent_id = f"{parent.span_id:016x}" if parent else ""
+    return (
+        f'{{"traceId":"{ids.trace_id:032x}","spanId":"{ids.span_id:016x}","parentSpanId":"{parent_id}",'
+        f'"name":{_to_json(span.name)},"kind":{span.kind.value + 1},'
+        f'"startTimeUnixNano":"{span.start_time}","endTimeUnixNano":"{span.end_time}",'
+        f'"attributes":{_attributes(span.attributes or {})},"status":{{"code":{span.status.status_code.value}}}}}'
     )
 
 
