@@ -1,8 +1,13 @@
-// What lastword-sdk adds to a call, measured on the packed package.
+// What each SDK adds to a call. `node` or `python` measures only that one; Node's is the packed package.
 import { spawnSync } from "node:child_process";
 import { installSdk } from "../sdk/install";
+import { measurePython } from "./sdk/python-overhead";
 
-const app = await installSdk();
-const entry = await app.compile("e2e/bench/sdk/overhead.ts");
-process.exitCode = spawnSync(process.execPath, [entry], { cwd: app.folder, env: {}, stdio: "inherit" }).status ?? 1;
-await app.remove();
+const only = process.argv[2];
+if (only !== "python") {
+  const app = await installSdk();
+  const entry = await app.compile("e2e/bench/sdk/overhead.ts");
+  process.exitCode = spawnSync(process.execPath, [entry], { cwd: app.folder, env: {}, stdio: "inherit" }).status ?? 1;
+  await app.remove();
+}
+if (only !== "node") await measurePython();
