@@ -2,6 +2,7 @@
 import { RETRY_AFTER_MS } from "@/server/drill/provider/stand-in";
 import { WIRES, type WireApi } from "@/server/drill/provider/wire";
 import type { Ending, Rejection } from "@/server/drill/provider/wire/wire";
+import { BEDROCK_WIRES } from "@/testing/provider/bedrock";
 import type { ScriptedTurn } from "@/testing/provider/stand-in";
 
 const DRIVERS = {
@@ -67,8 +68,11 @@ const REJECTIONS: Record<Rejection, object> = {
 
 const failed = (fields: object) => ({ finish_normalized: "error", ...fields });
 
-function scenariosOf(api: WireApi, driver: DriverName, streams: boolean): Record<string, Scenario> {
-  const { words, rejections } = WIRES[api];
+const ALL_WIRES = { ...WIRES, ...BEDROCK_WIRES };
+export type Api = keyof typeof ALL_WIRES;
+
+export function scenariosOf(api: Api, driver: string, streams: boolean): Record<string, Scenario> {
+  const { words, rejections } = ALL_WIRES[api];
   const aiSdk = driver.startsWith("ai-");
   const scenarios: Record<string, Scenario> = {};
   for (const [ending, word] of Object.entries(words) as [Ending, string][]) {

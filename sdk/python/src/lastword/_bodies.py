@@ -176,7 +176,7 @@ class BodyReader:
         self._decode = decode
         self._whole = _Held()
         self._events: _ServerSentEvents | _AwsEvents | None = None
-        self._is_certain = not may_stream or "event-stream" in content_type or "eventstream" in content_type
+        self._is_certain = not may_stream or "eventstream" in content_type
         if may_stream:
             self._events = _AwsEvents() if "eventstream" in content_type else _ServerSentEvents()
         self.is_stream = may_stream

@@ -172,6 +172,8 @@ class Exchange:
         self._body: BodyReader | None = None
         self._rejection: Rejection | None = None
         self._is_sending = False
+        self._was_stopped = False
+        self._had_events = False
         self._heard_at = time_ns()
         self._waiting_since: int | None = self._heard_at
         self._unclaimed = 0
@@ -184,7 +186,7 @@ class Exchange:
             return None
         request = api.request(as_object(parsed(body)), target.path)
         # Other services have a `/responses` or a `/v1/messages` too.
-        if request.model is None and not any(request.prompt):
+        if request.model is None and not any(request.prompt) and target.client is None:
             return None
         scope = _open_scope()
         if scope and (call := scope.held) and call in _open_calls:
@@ -222,8 +224,9 @@ class Exchange:
                 # A client may retry without reading or closing this response.
                 if scope := _open_scope():
                     scope.hold(self._call)
-            may_stream = self._call.request.stream and status < 300
-            self._body = BodyReader(headers.get("content-type") or "", may_stream, decode)
+            content_type = headers.get("content-type") or ""
+            may_stream = status < 300 and (self._call.request.stream or "event" in content_type)
+            self._body = BodyReader(content_type, may_stream, decode)
             self.is_stream = self._body.is_stream
             if not 300 <= status < 400:
                 return
@@ -245,11 +248,12 @@ class Exchange:
             if events:
                 self._read_events(events)
             if body.is_done or (events and self._is_last(events[-1])):
-                self._end_at(self._heard_at)
+                self._ran_out(self._heard_at)
             return
         self.unseen()
 
     def _read_events(self, events: list[Json]) -> None:
+        self._had_events = True
         if self._call.first_chunk_at is None:
             self._call.first_chunk_at = self._heard_at
         read, reply = self._api.read_chunk, self.reply
@@ -285,9 +289,16 @@ class Exchange:
             return
         with safely:
             self._read_rest()
-            self._end_at(time_ns())
+            self._ran_out(time_ns())
             return
         self.unseen()
+
+    def _ran_out(self, moment: int) -> None:
+        """Events of which we understood none are another API's at the same path, and their finish may be too."""
+        reply = self.reply
+        if self._had_events and reply.output is None and reply.id is None and not reply.finished:
+            self.is_stream = False
+        self._end_at(moment)
 
     def failed(self, error: BaseException) -> None:
         """Sending or reading raised this."""
@@ -304,11 +315,12 @@ class Exchange:
 
     def _stop(self, error: BaseException, waiting_since: int) -> None:
         """Once the provider has said how the call ended, that ending stands."""
+        self._was_stopped = True
         timed_out = not self.reply.finished and deadline_passed_since(waiting_since, error)
         self.cancelled, self.thrown = not timed_out, TimeoutError() if timed_out else None
 
     def stopped_before_retry(self, error: BaseException) -> None:
-        if not self.cancelled:
+        if not self._was_stopped:
             self._stop(error, self.ended_at)
             self.ended_at = time_ns()
 
@@ -344,7 +356,7 @@ class Exchange:
             call.end()
 
     def _may_be_followed(self) -> bool:
-        if self.cancelled:
+        if self.cancelled or self._was_stopped:
             return False
         reply = self.reply
         is_cut = self.is_stream and not reply.finished

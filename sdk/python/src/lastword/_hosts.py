@@ -48,6 +48,10 @@ class Target(NamedTuple):
     # The HTTP library, which stands for a client that we don't know.
     library: str
 
+    @property
+    def client(self) -> str | None:
+        return _first_match(_CLIENT_BY_AGENT, self.user_agent)
+
     def attributes(self, api: Format) -> Attributes:
         return _attributes(self, api.provider)
 
@@ -62,5 +66,5 @@ def _attributes(target: Target, usual_provider: str) -> Attributes:
         "gen_ai.provider.name": provider or usual_provider,
         "server.address": target.host,
         "server.port": target.port or (80 if target.scheme == "http" else 443),
-        "lastword.client": _first_match(_CLIENT_BY_AGENT, target.user_agent) or target.library,
+        "lastword.client": target.client or target.library,
     }

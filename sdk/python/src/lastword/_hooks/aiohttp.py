@@ -1,7 +1,7 @@
 """`aiohttp`, which Google's async client takes whenever it is installed."""
 
 import json
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Mapping
 from types import ModuleType
 from typing import Any
 
@@ -91,7 +91,9 @@ def _begin(session: Any, method: str, url: object, options: dict[str, Any]) -> E
         except (ValueError, TypeError, AssertionError):
             # The session is about to refuse it.
             return None
-        headers = {str(name).lower(): value for name, value in dict(options.get("headers") or ()).items()}
+        # To read headers that are an iterator would use them up.
+        given = options.get("headers")
+        headers = {name.lower(): value for name, value in given.items()} if isinstance(given, Mapping) else {}
         return begin("aiohttp", method, whole_url, headers, lambda: _body_in(options))
     return None
 
