@@ -13,6 +13,8 @@ test("every cause has a page of its own fix steps", async ({ page, project }) =>
     await expect(page.getByRole("heading", { level: 3 })).toHaveText(fixes.map((fix) => fix.title));
     await expect(page.locator("pre")).toHaveCount(fixes.filter((fix) => fix.snippet).length);
   }
+  await page.goto("/causes/provider_refusal");
+  await expect(page.getByText("lastword drill --only refused,blocked -- COMMAND")).toBeVisible();
 });
 
 test("the index leads from what is happening to its fix steps and its traces", async ({ page, project }) => {

@@ -1,6 +1,6 @@
 import { Search, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { CodeBlock } from "@/components/ui/code-block";
+import { Code } from "@/components/ui/code";
 import { Section } from "@/components/ui/page-layout";
 import { API_LABELS, APIS, type Api, type Language, textFor } from "@/lib/causes/apis";
 import { fittedFirst } from "@/lib/causes/fit/fitted-cause";
@@ -74,11 +74,10 @@ export function Guide({ guide, fit, api, framework, language, values, drill }: G
       {drill && (
         <Section title="How to test the fix">
           <p className={PROSE}>
-            The drill runs your application against a stand-in provider that ends its call this way, and says what the
-            application did. It needs no key.
+            <Code>{drill}</Code> runs your application against a stand-in provider that ends its call this way, and says
+            what the application did. It needs no key.
             {drill.includes("--tools") && " Your real tools will run."}
           </p>
-          <CodeBlock code={drill} />
         </Section>
       )}
       <Section title="What not to do">
