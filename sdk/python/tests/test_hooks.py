@@ -113,7 +113,7 @@ def test_a_compressed_stream_split_anywhere(calls: Calls, http: Any, way: str) -
 
 def test_a_close_or_a_fault_after_the_end_is_no_failure(calls: Calls, http: Any) -> None:
     def breaking() -> Iterator[bytes]:
-        yield TEXT + FINISH + b"data: [DONE]\n\n"
+        yield from (TEXT, FINISH, b"data: [DO", b"NE]\n\n")
         raise http.ReadError("Reset")
 
     with pytest.raises(http.ReadError):
@@ -122,6 +122,18 @@ def test_a_close_or_a_fault_after_the_end_is_no_failure(calls: Calls, http: Any)
     gc.collect()
     assert calls.evidence == [STREAMED, {*STREAMED, "cancelled"}]
     assert calls.values("error.type") == [None, None]
+
+
+def test_a_call_ends_with_its_last_event_and_a_close_counts_every_event_before(calls: Calls, http: Any) -> None:
+    for last, closes in ((b"data: [DONE]\n\n", False), (TEXT, True)):
+        response = opened(serving(http, [*[TEXT] * 500, FINISH, last, TEXT]))
+        reads = response.iter_bytes()
+        for _ in range(502):
+            next(reads)
+        if closes:
+            response.close()
+        assert calls.values("gen_ai.response.finish_reasons") == [("stop",)]
+        calls.clear()
 
 
 def test_an_abandoned_stream_ends_at_its_last_chunk(calls: Calls, http: Any) -> None:
