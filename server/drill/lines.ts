@@ -1,7 +1,7 @@
 // What the stand-in's model says in a drill. Each text starts with a word that no application prints by itself.
 import { asObject, asStructure } from "@/lib/base/values";
 import type { Turn } from "./provider/stand-in";
-import type { Content } from "./provider/wire/wire";
+import { type Content, unclosed } from "./provider/wire/wire";
 import type { ModelRequest, Tool } from "./request";
 import { sampleOf } from "./sample";
 
@@ -30,7 +30,7 @@ function textFor({ schema }: ModelRequest, text: string): string {
 function fragmentFor(request: ModelRequest, answer?: string): string {
   const json = answer === undefined ? request.schema && textFor(request, FRAGMENT) : asStructure(answer) && answer;
   if (typeof json !== "string" || !json) return FRAGMENT;
-  const open = json.replace(/"?[\s\]}]*$/, "");
+  const open = unclosed(json);
   return open.includes(FRAGMENT_MARK) ? open : `${open} ${FRAGMENT}`;
 }
 

@@ -18,7 +18,7 @@ const OWNS_UP =
 
 /** Words and signs such as … and ⚠, without ids, times and counts, which differ between any two runs. */
 export function wordsOf(text: string): string[] {
-  const plain = text.toLowerCase().replace(/[\w-]*\d[\w-]*/g, " ");
+  const plain = text.toLowerCase().replace(/[\w-]+/g, (word) => (/\d/.test(word) ? " " : word));
   const words = plain.match(/[\p{L}_]+|\.{3}|[…\p{Extended_Pictographic}]/gu) ?? [];
   return words.filter((word) => !isModelWord(word));
 }

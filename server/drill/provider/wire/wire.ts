@@ -55,8 +55,13 @@ export function outputTokens(ending: Ending, said: Content): number {
 export const hasText = (ending: Ending): boolean => ["stop", "cut_off", "pause"].includes(ending);
 export const hasToolCall = (ending: Ending): boolean => ending.endsWith("tool_call");
 
+/** JSON without the quote and brackets that close it. */
+export function unclosed(json: string): string {
+  return json.replace(/(?<![\s\]}])[\s\]}]+$/, "").replace(/"$/, "");
+}
+
 /** A tool call's arguments as JSON, which a cut-off leaves unclosed. */
 export function argumentsOf(ending: Ending, said: Content): string {
   const whole = JSON.stringify(said.arguments);
-  return ending === "tool_call" ? whole : whole.replace(/"?[\]}]+$/, "");
+  return ending === "tool_call" ? whole : unclosed(whole);
 }
