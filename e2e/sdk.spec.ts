@@ -7,11 +7,20 @@ import path from "node:path";
 import { promisify } from "node:util";
 import { SECRET, TEXT } from "@/testing/provider/content";
 import { script } from "@/testing/provider/stand-in";
+import { checkEveryEnding } from "./sdk/endings";
 import { test } from "./sdk/fixtures";
 import { tracesOf } from "./sdk/traces";
 import { ROOT } from "./support/command";
 import { expect } from "./support/test";
 import { visit } from "./support/trace-pages";
+
+test("the server shows the true outcome of every ending, with every client", ({
+  app,
+  provider,
+  tap,
+  project,
+  request,
+}) => checkEveryEnding(app, "oldest", { provider, tap, project, request }));
 
 test("a mishandled ending is marked, found, opened as an issue and linked to its other span", async ({
   app,

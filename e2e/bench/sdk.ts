@@ -7,7 +7,10 @@ const only = process.argv[2];
 if (only !== "python") {
   const app = await installSdk();
   const entry = await app.compile("e2e/bench/sdk/overhead.ts");
-  process.exitCode = spawnSync(process.execPath, [entry], { cwd: app.folder, env: {}, stdio: "inherit" }).status ?? 1;
+  for (const way of ["wrap", "preload"]) {
+    const { status } = spawnSync(process.execPath, [entry, way], { cwd: app.folder, env: {}, stdio: "inherit" });
+    process.exitCode ||= status ?? 1;
+  }
   await app.remove();
 }
 if (only !== "node") await measurePython();

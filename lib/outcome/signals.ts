@@ -156,7 +156,7 @@ const TABLE = {
       MultipleStructuredOutputsError AI_NoObjectGeneratedError STRUCTURED_OUTPUT_SCHEMA_VALIDATION_FAILED
       StructuredOutputException ConverterError AgentParsingError ResponseParsingError`,
     message:
-      /^(?:Failed to parse(?: structured output|\. Text:)|The model has called multiple tools: |Invalid output type|Invalid JSON(?: provided| when parsing|: \{)|Structured output validation failed)/,
+      /^(?:Failed to parse(?: structured output|\. Text:)|The model has called multiple tools: |Invalid output type|Invalid JSON(?: provided| when parsing|: \{)|Structured output validation failed|Error reading response: invalid structured output JSON)/,
   },
   output_retries: {
     means: "invalid_output",
@@ -168,7 +168,7 @@ const TABLE = {
   validation: {
     means: "invalid_output",
     why: "The agent threw a validation error over its last answer.",
-    classes: "ValidationError ZodError AI_TypeValidationError AI_JSONParseError InstructorRetryException",
+    classes: "ValidationError ZodError $ZodError AI_TypeValidationError AI_JSONParseError InstructorRetryException",
     vague: true,
   },
 

@@ -23,7 +23,15 @@ const RECEIVER = `const server = require("node:http").createServer((request, res
   process.stdin.resume().on("end", process.exit);`;
 const receiver = spawn(process.execPath, ["-e", RECEIVER], { stdio: ["pipe", "pipe", "inherit"] });
 const endpoint = `http://127.0.0.1:${Number(await once(receiver.stdout, "data"))}`;
-setup({ endpoint });
+const isPreload = process.argv[2] === "preload";
+let answer: typeof fetch;
+if (isPreload) {
+  process.env.OTEL_EXPORTER_OTLP_ENDPOINT = endpoint;
+  globalThis.fetch = (...request) => answer(...request);
+  await import("lastword-sdk/register");
+} else {
+  setup({ endpoint });
+}
 
 function replying(wire: Wire, ending: Ending = "stop"): typeof fetch {
   const body = JSON.stringify(wire.reply(ending, "1", SAID));
@@ -45,39 +53,57 @@ const ask = (bytes: number) => ({
 });
 const [short, long] = [ask(2_000), ask(100_000)];
 
-type Prepare = <Client extends object>(client: Client) => Client;
+/** What a client goes through: nothing, `wrap` or the middleware, or the preload's fetch. */
+interface Way {
+  wraps: boolean;
+  through(replier: typeof fetch): typeof fetch;
+}
 
-const chat = (request: typeof short, ending?: Ending) => (prepare: Prepare) => {
-  const client = prepare(new OpenAI({ ...access, fetch: replying(WIRES.openAiChat, ending) }));
+const BARE: Way = { wraps: false, through: (replier) => replier };
+const WRAPPED: Way = { ...BARE, wraps: true };
+const PRELOADED: Way = {
+  wraps: false,
+  through:
+    (replier) =>
+    (...request) => {
+      answer = replier;
+      return fetch(...request);
+    },
+};
+
+const prepare = <Client extends object>({ wraps }: Way, client: Client) => (wraps ? wrap(client) : client);
+
+const chat = (request: typeof short, ending?: Ending) => (way: Way) => {
+  const client = prepare(way, new OpenAI({ ...access, fetch: way.through(replying(WIRES.openAiChat, ending)) }));
   return () => client.chat.completions.create(request);
 };
 
-const CASES: Record<string, (prepare: Prepare) => () => PromiseLike<unknown>> = {
+const CASES: Record<string, (way: Way) => () => PromiseLike<unknown>> = {
   "OpenAI Chat": chat(short),
   "OpenAI Chat, 100 kB prompt": chat(long),
   "OpenAI Chat, cut off": chat(short, "cut_off"),
-  [`OpenAI Chat, ${CHUNKS} chunks`](prepare) {
-    const client = prepare(new OpenAI({ ...access, fetch: streaming() }));
+  [`OpenAI Chat, ${CHUNKS} chunks`](way) {
+    const client = prepare(way, new OpenAI({ ...access, fetch: way.through(streaming()) }));
     return async () => {
       for await (const _ of await client.chat.completions.create({ ...short, stream: true }));
     };
   },
-  "OpenAI Responses"(prepare) {
-    const client = prepare(new OpenAI({ ...access, fetch: replying(WIRES.openAiResponses) }));
+  "OpenAI Responses"(way) {
+    const client = prepare(way, new OpenAI({ ...access, fetch: way.through(replying(WIRES.openAiResponses)) }));
     return () => client.responses.create({ model: "test", input: short.messages });
   },
-  Anthropic(prepare) {
-    const client = prepare(new Anthropic({ ...access, fetch: replying(WIRES.anthropic) }));
+  Anthropic(way) {
+    const client = prepare(way, new Anthropic({ ...access, fetch: way.through(replying(WIRES.anthropic)) }));
     return () => client.messages.create(short);
   },
-  Gemini(prepare) {
-    const httpOptions = { baseUrl: endpoint, fetch: replying(WIRES.gemini) };
-    const client = prepare(new GoogleGenAI({ apiKey: "unused", httpOptions }));
+  Gemini(way) {
+    const httpOptions = { baseUrl: endpoint, fetch: way.through(replying(WIRES.gemini)) };
+    const client = prepare(way, new GoogleGenAI({ apiKey: "unused", httpOptions }));
     return () => client.models.generateContent({ model: "test", contents: "word ".repeat(400) });
   },
-  "AI SDK middleware"(prepare) {
-    const bare = createOpenAI({ ...access, fetch: replying(WIRES.openAiChat) }).chat("test");
-    const model = prepare === wrap ? wrapLanguageModel({ model: bare, middleware: lastwordMiddleware() }) : bare;
+  "AI SDK"(way) {
+    const bare = createOpenAI({ ...access, fetch: way.through(replying(WIRES.openAiChat)) }).chat("test");
+    const model = way.wraps ? wrapLanguageModel({ model: bare, middleware: lastwordMiddleware() }) : bare;
     return () =>
       model.doGenerate({ prompt: [{ role: "user", content: [{ type: "text", text: "word ".repeat(400) }] }] });
   },
@@ -97,10 +123,12 @@ async function timeRound(call: () => PromiseLike<unknown>): Promise<number> {
 
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
-console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}\n`);
+console.log(
+  `\n${isPreload ? "The preload" : "wrap and the middleware"}, on Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}\n`,
+);
 console.log("| Call | Bare, ms | Added, ms |\n| - | - | - |");
 for (const [name, make] of Object.entries(CASES)) {
-  const [bare, wrapped] = [make((client) => client), make(wrap)];
+  const [bare, wrapped] = [make(BARE), make(isPreload ? PRELOADED : WRAPPED)];
   const rounds: [number, number][] = [];
   // The first rounds warm the compiler up.
   for (let round = -5; round < ROUNDS; round++) {

@@ -45,7 +45,7 @@ function canonical(root: unknown): string {
     if (budget < 0 || typeof value === "function" || typeof value === "symbol") throw new RangeError();
     if (typeof value === "string") return `${value.length}"${value}`;
     if (typeof value !== "object" || value === null) return `${value},`;
-    if (Array.isArray(value)) return `[${value.map(write).join("")}]`;
+    if (Array.isArray(value)) return `[${Array.from(value, write).join("")}]`;
     if (value instanceof Map || value instanceof Set) return `(${Array.from(value, write).join("")})`;
     if (value instanceof Uint8Array && value.length <= budget) return write(Buffer.from(value).toString("latin1"));
     if (value instanceof Date || value instanceof URL) return write(value.toJSON());

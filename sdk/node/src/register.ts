@@ -1,5 +1,6 @@
 // node --import lastword-sdk/register app.js
 import { isDisabled } from "./export";
+import { watchNodeStreams } from "./fetch/body";
 import { endOpenCalls } from "./fetch/exchange";
 import { endHeldCalls } from "./fetch/held";
 import { watchedFetch } from "./fetch/hook";
@@ -8,4 +9,5 @@ import { shared } from "./shared";
 if (!shared.preload && !isDisabled() && typeof globalThis.fetch === "function") {
   shared.preload = { endHeldCalls, endOpenCalls };
   globalThis.fetch = watchedFetch(globalThis.fetch);
+  watchNodeStreams();
 }

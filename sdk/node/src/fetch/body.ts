@@ -1,5 +1,6 @@
 // A response's body is watched in place, so the application holds the very Response and stream that fetch made.
-// Node's text(), json() and clone() reach the stream through these same methods.
+// Node's text() and json() reach the stream through these same methods.
+import { Readable } from "node:stream";
 import { type Method, patch } from "../clients/patch";
 import { relay } from "../streams";
 import { safely } from "../warn";
@@ -27,6 +28,9 @@ interface Body {
 }
 
 const abandoned = new FinalizationRegistry<BodyObserver>((observer) => safely(() => observer.dropped()));
+
+/** For each watched stream, how to follow the two that take its place when it is split. */
+const splitters = new WeakMap<object, (branches: unknown[]) => void>();
 
 function watchBranch(stream: ReadableStream, body: Body, start: number): void {
   let position = start;
@@ -57,7 +61,9 @@ function watchBranch(stream: ReadableStream, body: Body, start: number): void {
     (original(...args) as Promise<Step>).then(onStep, onError);
 
   function cancel(original: Method, args: unknown[]): unknown {
-    if (!isCancelled && --body.branches === 0) safely(() => body.observer.cancelled());
+    // Node does this itself for a response that was never read.
+    const how = args[0] === "Response object has been garbage collected" ? "dropped" : "cancelled";
+    if (!isCancelled && --body.branches === 0) safely(() => body.observer[how]());
     isCancelled = true;
     return original(...args);
   }
@@ -65,10 +71,12 @@ function watchBranch(stream: ReadableStream, body: Body, start: number): void {
   patch(stream, "cancel", (original, args) => (stream.locked ? original(...args) : cancel(original, args)));
   patch(stream, "getReader", (getReader, args) => {
     const reader = getReader(...args);
+    let isReleased = false;
     patch(reader, "read", read);
-    patch(reader, "cancel", cancel);
+    patch(reader, "cancel", (original, given) => (isReleased ? original(...given) : cancel(original, given)));
     patch(reader, "releaseLock", (releaseLock) => {
       releaseLock();
+      isReleased = true;
       safely(() => body.observer.released());
     });
     return reader;
@@ -94,16 +102,49 @@ function watchBranch(stream: ReadableStream, body: Body, start: number): void {
       return Object(args[0]).readable;
     });
   }
-  patch(stream, "tee", (tee) => {
-    const branches = tee() as ReadableStream[];
+  function split(branches: unknown[]): void {
     body.branches++;
-    for (const branch of branches) watchBranch(branch, body, position);
+    for (const branch of branches) watchBranch(branch as ReadableStream, body, position);
+  }
+  splitters.set(stream, split);
+  patch(stream, "tee", (tee) => {
+    const branches = tee() as unknown[];
+    safely(() => split(branches));
     return branches;
   });
 }
 
+/** Node 26 splits the stream for a clone without its `tee`. */
+function watchClones(response: Response): void {
+  patch(response, "clone", (clone) => {
+    const before = response.body;
+    const copy = clone() as Response;
+    safely(() => {
+      if (before && response.body && !splitters.has(response.body)) splitters.get(before)?.([response.body, copy.body]);
+      watchClones(copy);
+    });
+    return copy;
+  });
+}
+
+/** From Node 24 on, this too reads behind a stream's back. */
+export function watchNodeStreams(): void {
+  Readable.fromWeb = new Proxy(Readable.fromWeb, {
+    apply(fromWeb, self, [source, ...rest]): unknown {
+      const isWatched = splitters.has(source) && !source.locked;
+      return Reflect.apply(fromWeb, self, [isWatched ? relay(source.getReader()) : source, ...rest]);
+    },
+  });
+}
+
 /** Tells the observer of each byte once, as the application reads it. */
-export function watchBody(stream: ReadableStream, observer: BodyObserver): void {
+export function watchBody(response: Response, observer: BodyObserver): void {
+  const stream = response.body;
+  if (!(stream instanceof ReadableStream)) {
+    observer.dropped();
+    return;
+  }
+  watchClones(response);
   const body = { observer, seen: 0, branches: 1 };
   abandoned.register(body, observer);
   watchBranch(stream, body, 0);

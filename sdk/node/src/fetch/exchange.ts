@@ -54,7 +54,7 @@ export class Exchange implements BodyObserver {
 
   responded(response: Response): void {
     if (this.ending) return;
-    const { status, headers, body } = response;
+    const { status, headers } = response;
     this.call.responded();
     if (status >= 400) {
       this.rejection = { status, headers };
@@ -65,8 +65,7 @@ export class Exchange implements BodyObserver {
     } else if (this.call.stream && !headers.get("content-type")?.includes("json")) {
       this.openStream();
     }
-    if (body instanceof ReadableStream) watchBody(body, this);
-    else this.dropped();
+    watchBody(response, this);
   }
 
   bytes(chunk: Uint8Array): void {

@@ -37,7 +37,7 @@ const ROUTES: Route[] = [
 const MODEL_IN_PATH = /\/(?:models|tunedModels|endpoints|deployments)\/([^/:]+)[:/][^:]*$/;
 
 export function pathOf(url: string): string {
-  return url.replace(/\/?(?:[?#].*)?$/s, "").replaceAll(/%3A/gi, ":");
+  return (url.split(/[?#]/, 1)[0] ?? "").replace(/\/$/, "").replaceAll(/%3A/gi, ":");
 }
 
 export function routeAt(path: string): Route | undefined {

@@ -439,6 +439,7 @@ SIGNAL_BY_CLASS: dict[str, str] = {
     "OutputRetriesExceeded": "output_retries",
     "ValidationError": "validation",
     "ZodError": "validation",
+    "$ZodError": "validation",
     "AI_TypeValidationError": "validation",
     "AI_JSONParseError": "validation",
     "InstructorRetryException": "validation",
@@ -458,7 +459,7 @@ SIGNAL_OPENINGS: dict[str, str] = {
     "max_turns": "(?a)^Max turns (?:\\(\\d{1,9}\\) )?exceeded",
     "result_limit": "(?a)^(?:Result error: |Claude Code returned an error result: )?(?:error_max_(?:turns|budget_usd)|Reached maximum (?:number of turns|budget))",
     "limit": "(?a)^Max iterations of \\d{1,9} reached",
-    "unparsed": "(?a)^(?:Failed to parse(?: structured output|\\. Text:)|The model has called multiple tools: |Invalid output type|Invalid JSON(?: provided| when parsing|: \\{)|Structured output validation failed)",
+    "unparsed": "(?a)^(?:Failed to parse(?: structured output|\\. Text:)|The model has called multiple tools: |Invalid output type|Invalid JSON(?: provided| when parsing|: \\{)|Structured output validation failed|Error reading response: invalid structured output JSON)",
     "output_retries": "(?a)^(?:Exceeded maximum (?:output retries|retries \\(\\d{1,9}\\) for (?:output|result) validation)|(?:Result error: )?error_max_structured_output_retries)",
     "unknown_tool": "(?a)^Tool (?:'?[\\w.-]{1,200}'? )?not found",
 }

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import type { APIRequestContext } from "@playwright/test";
 import { SECRET } from "@/testing/provider/content";
-import { preloaded, type Tap, test } from "./sdk/fixtures";
-import type { App, Versions } from "./sdk/install";
-import { CASES, expectedOf } from "./sdk/matrix";
-import { tracesOf } from "./sdk/traces";
-import { expect, type ServedProject } from "./support/test";
+import { expect, type ServedProject } from "../support/test";
+import { preloaded, type Tap } from "./fixtures";
+import type { App, Versions } from "./install";
+import { CASES, expectedOf } from "./matrix";
+import { tracesOf } from "./traces";
 
 interface Setting {
   provider: { url: string };
@@ -14,7 +14,8 @@ interface Setting {
   request: APIRequestContext;
 }
 
-async function checkEveryEnding(app: App, versions: Versions, { provider, tap, project, request }: Setting) {
+/** Makes every call of the matrix bare, wrapped, preloaded and both, and checks what the server shows of each. */
+export async function checkEveryEnding(app: App, versions: Versions, { provider, tap, project, request }: Setting) {
   const env = { PROVIDER_URL: provider.url, LASTWORD_URL: tap.url, PROJECT: project.slug };
   const entry = await app.compile("e2e/sdk/matrix-app.ts");
   const runs = await Promise.all([
@@ -46,9 +47,3 @@ async function checkEveryEnding(app: App, versions: Versions, { provider, tap, p
   expect(tap.exported()).toContain("lastword.finish_normalized");
   expect(tap.exported()).not.toContain(SECRET);
 }
-
-test("every ending of every client shows, wrapped, preloaded or both", ({ app, provider, tap, project, request }) =>
-  checkEveryEnding(app, "oldest", { provider, tap, project, request }));
-
-test("and on the newest Node with the newest clients", ({ newestApp, provider, tap, project, request }) =>
-  checkEveryEnding(newestApp, "newest", { provider, tap, project, request }));
