@@ -10,9 +10,9 @@ import { axisTicks } from "@/lib/charts/geometry";
 import { periodOf, ratesByBucket, type Timeline } from "@/lib/charts/timeline";
 import type { TraceFilter } from "@/lib/model/filter";
 import { href } from "@/lib/model/links";
-import { manyUnreported } from "@/lib/model/rates";
 import { formatWindow } from "@/lib/model/time-labels";
 import type { CountUnit } from "@/lib/model/units";
+import { isMostlyUnknown } from "@/lib/model/unknown";
 import { CallBars, type RateSeries, StackedBars, stackedCount } from "./bars";
 import { type ChartMarker, Markers, Onset, percent, RateGrid, Threshold, TimeAxis } from "./chart-marks";
 import { RateLine } from "./rate-line";
@@ -75,17 +75,12 @@ function BucketFacts(props: RateChartProps & { index: number }): ReactNode {
   );
 }
 
-/** Hatches each bucket from the top, by its share of endings that are not known. */
-function UnknownShares({ calls, unknown }: { calls: number[]; unknown: number[] }): ReactNode {
+/** A bucket is hatched whole or not at all, since a height would be read against the rate's axis. */
+function UnknownBuckets({ calls, unknown }: { calls: number[]; unknown: number[] }): ReactNode {
   return unknown.map((count, index) => {
-    const total = calls[index] ?? 0;
-    if (!manyUnreported(count, total)) return null;
-    const place = {
-      left: percent(index / calls.length),
-      width: percent(1 / calls.length),
-      height: percent(count / total),
-    };
-    return <div key={place.left} className="hatched absolute top-0 opacity-60" style={place} />;
+    if (!isMostlyUnknown(count, calls[index] ?? 0)) return null;
+    const place = { left: percent(index / calls.length), width: percent(1 / calls.length) };
+    return <div key={place.left} className="hatched absolute inset-y-0 opacity-60" style={place} />;
   });
 }
 
@@ -140,7 +135,7 @@ export function RateChart(props: RateChartProps): ReactNode {
           {...handlers}
         >
           {!stacked && <CallBars calls={calls} />}
-          {unknown && <UnknownShares calls={calls} unknown={unknown} />}
+          {unknown && <UnknownBuckets calls={calls} unknown={unknown} />}
           <RateGrid ticks={ticks} top={top} />
           <TimeAxis timeline={timeline} zone={zone} />
           {onset && <Onset timeline={timeline} time={onset} />}

@@ -9,9 +9,10 @@ import { formatSpan } from "@/lib/base/format";
 import { countsByBucket, type Timeline } from "@/lib/charts/timeline";
 import { denominatorOf } from "@/lib/model/filter";
 import { href } from "@/lib/model/links";
-import { countOutcomes, manyUnreported, RATED_OUTCOMES } from "@/lib/model/rates";
+import { countOutcomes, RATED_OUTCOMES } from "@/lib/model/rates";
 import { countEndings } from "@/lib/model/runs";
 import { COUNT_UNITS, type CountUnit } from "@/lib/model/units";
+import { isMostlyUnknown } from "@/lib/model/unknown";
 import { OUTCOMES_BY_SEVERITY } from "@/lib/outcome/bits";
 import { ENDING_INFO, RUN_ENDINGS } from "@/lib/outcome/endings";
 import { OUTCOME_INFO } from "@/lib/outcome/names";
@@ -117,7 +118,7 @@ export function RatesOverTime(props: RatesOverTimeProps): ReactNode {
   const note = [
     `Each ${formatSpan(timeline.bucketMs)}`,
     markers.length > 0 && "Dashed lines are releases",
-    unknown.some((count, index) => manyUnreported(count, calls[index] ?? 0)) && "Hatched is not known",
+    unknown.some((count, index) => isMostlyUnknown(count, calls[index] ?? 0)) && "Hatched is mostly not known",
   ]
     .filter(Boolean)
     .join(" · ");

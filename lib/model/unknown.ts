@@ -29,7 +29,11 @@ export interface PartlyKnown extends Proportion {
   unknown: number;
 }
 
+export function isMostlyUnknown(unknown: number, total: number): boolean {
+  return unknown > total / 2;
+}
+
 /** A rate of 0 that rests on too few known endings to be shown as one. */
 export function isBlind({ bad, total, unknown }: PartlyKnown): boolean {
-  return bad === 0 && unknown > total / 2;
+  return bad === 0 && isMostlyUnknown(unknown, total);
 }
