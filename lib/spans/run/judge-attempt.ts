@@ -2,7 +2,7 @@ import type { RunEnding } from "@/lib/outcome/endings";
 import { ERROR_KIND_LABELS } from "@/lib/outcome/labels";
 import type { Chip } from "@/lib/outcome/names";
 import { SIGNALS, type Signal } from "@/lib/outcome/signals";
-import { ranAfter } from "../trace/call";
+import { gaveFinalResult, ranAfter } from "../trace/call";
 import type { Attempt } from "./attempts";
 import { follows, type Step } from "./steps";
 
@@ -106,7 +106,7 @@ function quietEnding({ head }: Attempt, lastWord: Step | undefined, unfollowed: 
       return { ending: "answered", why: SIGNALS[signal].why, step: head };
     return unknown(head, "The agent has no recorded calls, and its span does not say how it ended.");
   }
-  const { outcome, marks, tools, framework } = lastWord.derived;
+  const { outcome, marks, framework } = lastWord.derived;
   if (marks.includes("likely_truncated")) {
     return unknown(lastWord, "The last answer reached the output limit, though no cut-off was reported.");
   }
@@ -120,9 +120,7 @@ function quietEnding({ head }: Attempt, lastWord: Step | undefined, unfollowed: 
   if (outcome.finish_normalized === "stop" && !askedForTool) {
     return { ending: "answered", why: "The last call stopped normally.", step: lastWord };
   }
-  const gaveResult =
-    ownSteps.some(({ node }) => node.facts.signal === "result") ||
-    (framework === "pydantic_ai" && tools.length > 0 && tools.every((name) => name.startsWith("final_result")));
+  const gaveResult = ownSteps.some(({ node }) => node.facts.signal === "result") || gaveFinalResult(lastWord.derived);
   if (gaveResult) return { ending: "answered", why: SIGNALS.result.why, step: lastWord };
   if (!askedForTool) return unknown(lastWord, "The last call does not say how it ended.");
   const held = ownSteps.find(({ node }) => node.facts.signal === "no_result");

@@ -1,4 +1,5 @@
 import type { SpanFacts } from "../facts";
+import { lastwordSdk } from "../senders/lastword-sdk";
 import type { DerivedSpan } from "../types";
 import type { SpanNode } from "./tree";
 
@@ -23,6 +24,12 @@ export const CLOCK_SLACK_US = 2_000;
 
 export function startsAfter(later: Call, earlier: Call): boolean {
   return later !== earlier && later.startUs >= earlier.startUs && later.startUs >= earlier.endUs - CLOCK_SLACK_US;
+}
+
+/** Pydantic AI takes a structured answer through a tool. Our SDK sees that call without knowing the framework. */
+export function gaveFinalResult({ framework, sender, tools }: DerivedSpan): boolean {
+  const mayBePydanticAi = framework === "pydantic_ai" || sender === lastwordSdk.key;
+  return mayBePydanticAi && tools.length > 0 && tools.every((name) => name.startsWith("final_result"));
 }
 
 export function outlives({ span }: SpanNode, call: Call): boolean {

@@ -1,7 +1,7 @@
 import { MEANINGS, meaningOf } from "@/lib/outcome/finish-words";
 import { MARKS, type MishandlingMark } from "@/lib/outcome/names";
 import { lastwordSdk } from "../senders/lastword-sdk";
-import { type Call, outlives, ranAfter, startsAfter } from "./call";
+import { type Call, gaveFinalResult, outlives, ranAfter, startsAfter } from "./call";
 import { findToolsAfterCutoff } from "./cut-tools";
 import type { SpanNode } from "./tree";
 
@@ -29,6 +29,7 @@ function parentThatMovedOn(call: Call, owner: SpanNode | undefined): string | un
 function askedUnderStop({ derived, toolChoiceForced, finishInDoubt, finishTranslated }: Call): boolean {
   const { finish_normalized, finish_raw } = derived.outcome;
   if (finish_normalized !== "tool_calls" || !finish_raw || toolChoiceForced || finishInDoubt) return false;
+  if (gaveFinalResult(derived)) return false;
   // No loop is misled by a word that it never saw, nor by `completed`, which the Responses API says for every tool call.
   if (finishTranslated || finish_raw.toLowerCase() === "completed") return false;
   return meaningOf(finish_raw, derived.provider) === MEANINGS.stop;

@@ -34,7 +34,8 @@ function repeats(outer: SpanNode, inner: SpanNode): boolean {
   if (a.kind !== b.kind) return false;
   if (a.responseId && a.responseId === b.responseId) return true;
   // Each call overwrites what the one before wrote there, so only the counts tell which one it describes.
-  if (a.variant === BORROWED) return Boolean(a.finish) && (!b.usage?.output || a.usage?.output === b.usage.output);
+  if (a.variant === BORROWED && !b.exchange)
+    return Boolean(a.finish) && (!b.usage?.output || a.usage?.output === b.usage.output);
   // A gateway gives the response an id of its own, so differing ids tell only within one library.
   if (libraryOf(a) === libraryOf(b) && a.responseId && b.responseId) return false;
   // A span that stayed current after it ended becomes the parent of whatever comes next.

@@ -59,3 +59,68 @@ test("a batch of equal calls at once keeps one call for each", () => {
   const spans = ids.flatMap((id) => [graph(`g${id}`, [1, 3 + id / 1e4]), client(`c${id}`, [1.01, 2.9 + id / 1e4])]);
   expect(callIds(spans).sort()).toEqual(ids.map((id) => `g${id}`).sort());
 });
+
+const watched = (id, at, evidence, attributes = {}, sketch = {}) =>
+  otlpSpan(id, chat(undefined, { "lastword.evidence": evidence, ...attributes }), {
+    scope: "lastword-sdk",
+    at,
+    ...sketch,
+  });
+const ANSWERED = { "gen_ai.response.finish_reasons": ["stop"], ...COUNTS };
+
+test.each([
+  ["a failure that is written late", [failed(graph, "g", [1, 3]), watched("ours", [1.5, 2], ["error"])], ["ours"]],
+  [
+    "a cut stream with estimated counts",
+    [graph("g", [1, 3]), watched("ours", [1.5, 2], ["stream_opened"], { "gen_ai.usage.output_tokens": 1 })],
+    ["ours"],
+  ],
+  [
+    "an answer with other counts",
+    [
+      graph("g", [1, 3]),
+      watched("ours", [1.5, 2], ["answer", "finished"], { ...ANSWERED, "gen_ai.usage.output_tokens": 1 }),
+    ],
+    ["g", "ours"],
+  ],
+  [
+    "another model's call",
+    [failed(graph, "g", [1, 3]), watched("ours", [1.5, 2], ["error"], { "gen_ai.request.model": "o3" })],
+    ["g", "ours"],
+  ],
+  [
+    "two tries",
+    [failed(graph, "g", [1, 3]), watched("one", [1.2, 1.4], ["error"]), watched("two", [1.5, 2], ["error"])],
+    ["one", "two"],
+  ],
+])("a call that was watched on the wire, inside the time of %s", (_, spans, expected) => {
+  expect(callIds(spans)).toEqual(expected);
+});
+
+test("a structured answer through Pydantic AI's output tool is an answer, also to our SDK alone", () => {
+  const readingWith = (tool) => {
+    const asked = {
+      "gen_ai.provider.name": "gcp.gemini",
+      "gen_ai.response.finish_reasons": ["STOP"],
+      "lastword.tool_call.names": [tool],
+    };
+    const derived = derive([
+      otlpSpan("root", { "gen_ai.operation.name": "invoke_agent" }, { scope: "lastword-sdk", at: [0, 3] }),
+      watched("ours", [1, 2], ["tool_call", "finished"], asked),
+    ]);
+    return [derived.find(({ decides }) => decides)?.decides?.ending, ...derived.flatMap(({ marks }) => marks)];
+  };
+  expect(readingWith("final_result")).toEqual(["answered"]);
+  expect(readingWith("look_up")).toEqual(["ended_on_tool", "tool_call_dropped"]);
+});
+
+test("LiteLLM's writing on the span around a watched call adds no call", () => {
+  const borrowed = chat("stop", { "llm.request.type": "acompletion", hidden_params: "{}" });
+  const raw = { "llm.openai.model": "gpt-4o", "llm.openai.messages": "[]" };
+  const spans = [
+    otlpSpan("root", borrowed, { at: [0, 4] }),
+    otlpSpan("raw", raw, { scope: "litellm", name: "raw_gen_ai_request", at: [1, 3] }),
+    watched("ours", [1.5, 2], ["answer", "finished"], ANSWERED),
+  ];
+  expect(callIds(spans)).toEqual(["ours"]);
+});

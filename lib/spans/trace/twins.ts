@@ -2,7 +2,7 @@ import { groupBy } from "@/lib/base/group-by";
 import { type SpanFacts, sawWholeEnding } from "../facts";
 import { libraryOf } from "../library";
 import { langfuse } from "../senders/langfuse";
-import { liteLlm } from "../senders/litellm";
+import { BORROWED, liteLlm } from "../senders/litellm";
 import type { Request } from "./requests";
 
 // A library that does not make its span current leaves the next library's span beside it, and not inside it. Such twins
@@ -27,13 +27,15 @@ interface Sighting {
 
 function sightingOf(request: Request): Sighting {
   const { facts, span } = request.carrier;
+  // LiteLLM also writes a span of its own beside the one that it borrows.
+  const own = request.members.filter((member) => member === request.carrier || member.facts.variant !== BORROWED);
   return {
     request,
     facts,
     startUs: span.startUs - (facts.elapsedMs ?? 0) * 1000,
     endUs: span.endUs,
     model: facts.model?.slice(facts.model.lastIndexOf("/") + 1).replace(MODEL_VERSION, ""),
-    libraries: new Set(request.members.map((member) => libraryOf(member.facts))),
+    libraries: new Set(own.map((member) => libraryOf(member.facts))),
   };
 }
 
@@ -53,12 +55,24 @@ function couldBeOne(a: Sighting, b: Sighting): boolean {
   return encloses(a, b) || encloses(b, a);
 }
 
-function endedTogether(a: Sighting, b: Sighting): boolean {
+function countsDiffer(a: Sighting, b: Sighting): boolean {
   const [first = {}, second = {}] = [a.facts.usage, b.facts.usage];
   // Libraries disagree on whether cached tokens are input.
   const cached = first.cacheRead ?? first.cacheWrite ?? second.cacheRead ?? second.cacheWrite;
-  if (differ(first.output, second.output) || (!cached && differ(first.input, second.input))) return false;
-  return near(a.endUs, b.endUs) && (near(a.startUs, b.startUs) || Boolean(a.model && b.model)) && couldBeOne(a, b);
+  return differ(first.output, second.output) || (!cached && differ(first.input, second.input));
+}
+
+function endedTogether(a: Sighting, b: Sighting): boolean {
+  if (!near(a.endUs, b.endUs) || countsDiffer(a, b)) return false;
+  return (near(a.startUs, b.startUs) || Boolean(a.model && b.model)) && couldBeOne(a, b);
+}
+
+/** A sender that watches the wire sees every call of its process, so a span of the same model around one of them is no
+ * further call. Its end can be much later, and its counts estimated where the provider sent none. */
+function seenOnTheWire(outer: Sighting, inner: Sighting): boolean {
+  if (!inner.facts.exchange || sawWholeEnding(outer.facts) || outer.startUs > inner.startUs) return false;
+  if (inner.facts.exchange.finished && countsDiffer(outer, inner)) return false;
+  return inner.model !== undefined && outer.model === inner.model && couldBeOne(outer, inner);
 }
 
 /** The surest evidence first, so that a weaker one cannot take another's twin. */
@@ -66,6 +80,7 @@ const PASSES: [keyOf: (facts: SpanFacts) => string | undefined, fits: (a: Sighti
   [({ responseId }) => responseId, () => true],
   [({ usage }) => (usage?.input && usage.output ? `${usage.input} ${usage.output}` : undefined), couldBeOne],
   [() => "all", endedTogether],
+  [() => "all", seenOnTheWire],
 ];
 
 function areApart(a: Sighting, b: Sighting): boolean {

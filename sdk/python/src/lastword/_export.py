@@ -9,6 +9,7 @@ from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.trace import ReadableSpan, Span, SpanProcessor
 from opentelemetry.trace import SpanKind
 
+from ._neighbours import join_neighbours
 from ._otlp import SCOPE, EncodedSpan, encode_resource, encode_span
 from ._process import send_now_if_time_is_short
 from ._queue import SpanQueue
@@ -81,6 +82,8 @@ class Export(SpanProcessor):
         self._last_resource: tuple[Resource | None, str] = (None, "")
 
     def on_start(self, span: Span, parent_context: Context | None = None) -> None:
+        with safely:
+            join_neighbours(span)
         with safely:
             if _is_ours(span):
                 self._want_ancestors_of(span)

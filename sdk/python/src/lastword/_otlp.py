@@ -15,6 +15,10 @@ from ._version import __version__
 
 SCOPE = "lastword-sdk"
 
+# Other code can write on the SDK's spans too, and what it writes may be text.
+_SENT = ("gen_ai.", "lastword.", "server.", "error.type", "http.response.status_code", "openai.api.type")
+_SENT_LABELS = ("user.id", "session.id")
+
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _SCOPE_JSON = _to_json({"name": SCOPE, "version": __version__})
 
@@ -49,9 +53,9 @@ def _attribute(key: str, value: object) -> str:
 _usual_attribute = lru_cache(maxsize=1024, typed=True)(_attribute)
 
 
-def _attributes(attributes: Mapping[str, object]) -> str:
+def _attributes(attributes: Mapping[str, object], keys: Iterable[str]) -> str:
     encoded = []
-    for key in attributes:
+    for key in keys:
         value = attributes[key]
         # As keys of a cache, `(1,)` and `(True,)` would be one.
         is_plain = type(value) in (str, int, bool) or (type(value) is tuple and set(map(type, value)) == {str})
@@ -60,18 +64,20 @@ def _attributes(attributes: Mapping[str, object]) -> str:
 
 
 def encode_resource(attributes: Mapping[str, object]) -> str:
-    return f'{{"attributes":{_attributes(attributes)}}}'
+    return f'{{"attributes":{_attributes(attributes, attributes)}}}'
 
 
 def encode_span(span: ReadableSpan) -> str:
     """Events and the status's description are left out: that is where others put an error's message."""
     ids, parent = span.context, span.parent
+    attributes = span.attributes or {}
+    sent = [key for key in attributes if key.startswith(_SENT) or key in _SENT_LABELS]
     parent_id = f"{parent.span_id:016x}" if parent else ""
     return (
         f'{{"traceId":"{ids.trace_id:032x}","spanId":"{ids.span_id:016x}","parentSpanId":"{parent_id}",'
         f'"name":{_to_json(span.name)},"kind":{span.kind.value + 1},'
         f'"startTimeUnixNano":"{span.start_time}","endTimeUnixNano":"{span.end_time}",'
-        f'"attributes":{_attributes(span.attributes or {})},"status":{{"code":{span.status.status_code.value}}}}}'
+        f'"attributes":{_attributes(attributes, sent)},"status":{{"code":{span.status.status_code.value}}}}}'
     )
 
 

@@ -13,6 +13,7 @@ from opentelemetry.context import Context
 from opentelemetry.trace import Span
 
 from ._context import Surroundings, surroundings_of
+from ._guarded import GuardedSpan
 from ._thrown import record_thrown
 from ._warn import safely
 
@@ -48,7 +49,7 @@ class Visit:
     def _begin(self, surroundings: Surroundings, span: Span | None = None) -> None:
         inner = surroundings._replace(scopes=(*surroundings.scopes, self)).applied_to(self._outer)
         self._span = span
-        self._inner = inner if span is None else trace.set_span_in_context(span, inner)
+        self._inner = inner if span is None else trace.set_span_in_context(GuardedSpan(span), inner)
 
     def _is_within(self, current: Context) -> bool:
         return self in surroundings_of(current).scopes

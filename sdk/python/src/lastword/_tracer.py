@@ -13,7 +13,7 @@ from opentelemetry.sdk.trace import SpanProcessor, TracerProvider
 
 from ._otlp import SCOPE
 from ._version import __version__
-from ._warn import warn_once
+from ._warn import safely, warn_once
 
 _lock = threading.RLock()
 _export: SpanProcessor | None = None
@@ -29,6 +29,22 @@ def export_through(export: SpanProcessor) -> None:
     with _lock:
         _export = export
         _chosen = (None, _chosen[1])
+    _follow_global_provider()
+
+
+def _follow_global_provider() -> None:
+    """The processor has to see others' spans start before the SDK's first one does, to link a call with theirs."""
+    if isinstance(trace.get_tracer_provider(), TracerProvider):
+        tracer()
+    # The public function is often imported by name before this runs.
+    elif callable(set_provider := getattr(trace, "_set_tracer_provider", None)):
+
+        def set_and_follow(*args: object, **kwargs: object) -> None:
+            set_provider(*args, **kwargs)
+            with safely:
+                tracer()
+
+        vars(trace)["_set_tracer_provider"] = set_and_follow
 
 
 def tracer() -> trace.Tracer:

@@ -1,0 +1,59 @@
+"""Beside instrumentation whose spans do not nest with a call's, or that writes on the SDK's."""
+
+import pytest
+from receiver import Receiver
+
+SET_UP = """
+import contextvars, time
+from opentelemetry import trace
+from opentelemetry.sdk.trace import TracerProvider
+from lastword._context import start_span
+trace.set_tracer_provider(TracerProvider())
+def call(name="call", stream=False):
+    span = start_span(name, trace.SpanKind.CLIENT, {"gen_ai.request.stream": stream})
+    span.end()
+    return span
+def theirs(scope, **options):
+    return trace.get_tracer(scope).start_span("theirs", **options)
+def together(one, other):
+    print(one.context.trace_id == other.context.trace_id)
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "printed"),
+    [
+        ("s = theirs('openlit'); together(s, call()); together(s, call())", "True False"),
+        ("s = theirs('openlit'); s.end(); together(s, call())", "False"),
+        ("s = theirs('database'); together(s, call())", "False"),
+        ("s = contextvars.Context().run(theirs, 'openlit'); together(s, call())", "False"),
+        ("t = time.time_ns(); c = call(); [together(c, theirs('litellm', start_time=t)) for _ in 'ab']", "True False"),
+        ("c = call(); together(c, theirs('litellm'))", "False"),
+        (
+            "t = time.time_ns(); calls = [call(), call(stream=True)]\n"
+            "s = contextvars.Context().run(theirs, 'litellm', start_time=t); [together(s, c) for c in calls]",
+            "False True",
+        ),
+    ],
+)
+def test_a_call_is_joined_only_to_a_span_of_itself(receiver: Receiver, code: str, printed: str) -> None:
+    result = receiver.run(SET_UP + code)
+    assert (result.stdout.split(), result.stderr) == (printed.split(), "")
+
+
+def test_what_others_write_on_an_agent_is_not_sent(receiver: Receiver) -> None:
+    receiver.run("""
+        from opentelemetry import trace
+        with lastword.agent("support"):
+            span = trace.get_current_span()
+            span.set_attributes({"gen_ai.operation.name": "chat", "gen_ai.input.messages": "SECRET", "note": "SECRET"})
+            span.set_attribute("lastword.prompt_version", "7")
+            span.set_status(trace.StatusCode.ERROR)
+    """)
+    [agent] = receiver.spans
+    assert agent.sent["status"] == {"code": 0}
+    assert agent.attributes == {
+        "gen_ai.agent.name": "support",
+        "gen_ai.operation.name": "invoke_agent",
+        "lastword.prompt_version": "7",
+    }
