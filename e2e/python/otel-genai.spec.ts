@@ -4,7 +4,7 @@ import { shell } from "../support/shell";
 import { expect } from "../support/test";
 import { environmentFor } from "./environment";
 
-const OPENAI = ["chat", "responses"];
+const OPENAI = ["openAiChat", "openAiResponses"];
 const ALL = [...OPENAI, "anthropic"];
 
 /** What the coverage profile promises: the chips and marks of each ending. */

@@ -1,6 +1,7 @@
 import { groupBy } from "@/lib/base/group-by";
 import type { RunEnding } from "@/lib/outcome/endings";
 import type { Mark } from "@/lib/outcome/names";
+import type { DerivedSpan } from "@/lib/spans/types";
 import { derive } from "../read-spans";
 import type { Exported } from "./recordings";
 
@@ -13,10 +14,15 @@ export interface Reading {
   user?: string;
 }
 
-/** With no span around them, a run's calls may each be a trace. The last one then has the ending. */
-export function readRun({ spans, logs }: Exported): Reading {
+/** With no span around them, a run's calls may each be a trace. */
+export function deriveRun({ spans, logs }: Exported): DerivedSpan[] {
   const inOrder = spans.toSorted((one, other) => one.startUs - other.startUs);
-  const derived = [...groupBy(inOrder, ({ traceId }) => traceId).values()].flatMap((trace) => derive(trace, logs));
+  return [...groupBy(inOrder, ({ traceId }) => traceId).values()].flatMap((trace) => derive(trace, logs));
+}
+
+/** Of several traces, the last has the ending. */
+export function readRun(exported: Exported): Reading {
+  const derived = deriveRun(exported);
   const run = derived.findLast(({ decides }) => decides)?.decides;
   const { operation, user } = derived.find(({ span }) => span.spanId === run?.lastWordId)?.dimensions ?? {};
   return {

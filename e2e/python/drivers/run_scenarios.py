@@ -1,7 +1,7 @@
 """Runs every scenario that a framework's driver has: once bare, and once async inside a request's span.
 
-DRIVER names a module of `frameworks`, and SETUP is the code that instruments it. SCRIPTS has each scenario's turns for
-the stand-in at PROVIDER_URL. REPORT is the file that is told when each run began and what it raised.
+DRIVER names a module of `frameworks`, and SETUP is the code that instruments it. The file RUNS has each scenario's
+turns for the stand-in at PROVIDER_URL. The file REPORT is told when each run began and what it raised.
 """
 
 import asyncio
@@ -41,7 +41,7 @@ async def settle() -> None:
 def main() -> None:
     exec(os.environ["SETUP"], {})
     driver = importlib.import_module(f"frameworks.{os.environ['DRIVER']}")
-    scripts: dict[str, str] = json.loads(os.environ["SCRIPTS"])
+    scripts: dict[str, str] = json.loads(Path(os.environ["RUNS"]).read_text())
     loop = asyncio.new_event_loop()
     asyncio.set_event_loop(loop)
     report = []
@@ -60,7 +60,7 @@ def main() -> None:
             except (Exception, asyncio.CancelledError) as error:
                 raised = f"{type(error).__name__}: {error}"
             loop.run_until_complete(settle())
-            report.append({"scenario": scenario, "way": way, "startedUs": started_us, "raised": raised})
+            report.append({"id": run_id, "scenario": scenario, "startedUs": started_us, "raised": raised})
     Path(os.environ["REPORT"]).write_text(json.dumps(report))
 
 

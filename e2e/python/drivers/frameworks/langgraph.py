@@ -1,3 +1,4 @@
+from functools import cache
 from typing import Any
 
 from langchain.agents import create_agent
@@ -8,24 +9,36 @@ from langchain.agents.middleware import (
     PIIMiddleware,
 )
 from langchain.agents.structured_output import ProviderStrategy
+from langchain.chat_models import BaseChatModel, init_chat_model
 from langchain_core.runnables import Runnable
 from langchain_core.tools import tool
-from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import interrupt
 
-from .shop import AGENT, AGENT_SCENARIOS, MAX_TOKENS, STEP_LIMITS, Order, tool_for
+from .shop import AGENT, AGENT_SCENARIOS, BEDROCK_MODEL, MAX_TOKENS, STEP_LIMITS, TOOL_DECORATOR, Order, tool_for
 
 SCENARIOS = [*AGENT_SCENARIOS, "refusal", "quiet_step_limit", "waiting_in_tool"]
+MODELS: dict[str, dict[str, Any]] = {
+    "openAiChat": {"model": "openai:gpt-test", "max_retries": 0},
+    "openAiResponses": {"model": "openai:gpt-test", "max_retries": 0, "use_responses_api": True},
+    "anthropic": {"model": "anthropic:claude-test", "max_retries": 0},
+    "gemini": {"model": "google_genai:gemini-test", "max_retries": 1},
+    "bedrockConverse": {"model": f"bedrock_converse:{BEDROCK_MODEL}"},
+    "bedrockInvoke": {"model": f"bedrock:{BEDROCK_MODEL}"},
+}
 
 
-@tool("look_up")
+@cache
+def model_for(api: str) -> BaseChatModel:
+    return init_chat_model(**MODELS[api], max_tokens=MAX_TOKENS)
+
+
 def ask_first(order: str) -> str:
     """Says where an order is."""
     return interrupt("May I look?")
 
 
-def agent_for(scenario: str) -> Runnable[Any, Any]:
+def agent_for(scenario: str, api: str) -> Runnable[Any, Any]:
     middleware = {
         "retry_repairs": [ModelRetryMiddleware(initial_delay=0.01)],
         "quiet_step_limit": [ModelCallLimitMiddleware(run_limit=3)],
@@ -33,8 +46,8 @@ def agent_for(scenario: str) -> Runnable[Any, Any]:
         "waiting": [HumanInTheLoopMiddleware({"look_up": True})],
     }
     agent = create_agent(
-        ChatOpenAI(model="gpt-test", max_tokens=MAX_TOKENS, max_retries=0),
-        [ask_first if scenario == "waiting_in_tool" else tool_for(scenario)],
+        model_for(api),
+        [tool("look_up")(TOOL_DECORATOR.get()(ask_first)) if scenario == "waiting_in_tool" else tool_for(scenario)],
         name=AGENT,
         middleware=middleware.get(scenario, []),
         response_format=ProviderStrategy(Order) if scenario == "invalid_output" else None,
@@ -44,14 +57,23 @@ def agent_for(scenario: str) -> Runnable[Any, Any]:
     return agent.with_config(recursion_limit=2 * STEP_LIMITS.get(scenario, 25), configurable={"thread_id": "thread-1"})
 
 
-def run(scenario: str, prompt: str) -> None:
-    agent_for(scenario).invoke({"messages": [("user", prompt)]})
+def run(scenario: str, prompt: str, api: str = "openAiChat") -> None:
+    agent_for(scenario, api).invoke({"messages": [("user", prompt)]})
 
 
-async def run_async(scenario: str, prompt: str) -> None:
-    await agent_for(scenario).ainvoke({"messages": [("user", prompt)]})
+async def run_async(scenario: str, prompt: str, api: str = "openAiChat") -> None:
+    await agent_for(scenario, api).ainvoke({"messages": [("user", prompt)]})
 
 
-async def stream(scenario: str, prompt: str) -> None:
-    async for _ in agent_for(scenario).astream({"messages": [("user", prompt)]}, stream_mode="messages"):
+async def ask_model(scenario: str, prompt: str, api: str) -> None:
+    await model_for(api).ainvoke(prompt)
+
+
+async def stream(scenario: str, prompt: str, api: str = "openAiChat") -> None:
+    async for _ in agent_for(scenario, api).astream({"messages": [("user", prompt)]}, stream_mode="messages"):
+        pass
+
+
+def stream_sync(scenario: str, prompt: str, api: str) -> None:
+    for _ in agent_for(scenario, api).stream({"messages": [("user", prompt)]}, stream_mode="messages"):
         pass

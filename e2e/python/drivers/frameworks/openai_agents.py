@@ -1,9 +1,12 @@
+from functools import cache
 from typing import Any
 
 from agents import (
     Agent,
     GuardrailFunctionOutput,
+    Model,
     ModelSettings,
+    OpenAIChatCompletionsModel,
     OpenAIResponsesModel,
     RunContextWrapper,
     Runner,
@@ -12,7 +15,7 @@ from agents import (
 )
 from openai import AsyncOpenAI
 
-from .shop import AGENT, AGENT_SCENARIOS, MAX_TOKENS, STEP_LIMITS, Order, tool_for
+from .shop import AGENT, AGENT_SCENARIOS, LITELLM_MODELS, MAX_TOKENS, STEP_LIMITS, Order, tool_for
 
 # An unknown tool ends the run here, where other frameworks tell the model.
 SCENARIOS = [*(name for name in AGENT_SCENARIOS if name != "unknown_tool"), "fatal_unknown_tool", "refusal"]
@@ -23,11 +26,18 @@ def on_topic(context: RunContextWrapper[Any], agent: Agent[Any], prompt: object)
     return GuardrailFunctionOutput(output_info=None, tripwire_triggered=True)
 
 
-def agent_for(scenario: str) -> Agent[Any]:
-    client = AsyncOpenAI(max_retries=1 if scenario == "retry_repairs" else 0)
+@cache
+def model_for(api: str, retries: int) -> Model | str:
+    if not api.startswith("openAi"):
+        return f"litellm/{LITELLM_MODELS[api]}"
+    model = OpenAIResponsesModel if api == "openAiResponses" else OpenAIChatCompletionsModel
+    return model("gpt-test", AsyncOpenAI(max_retries=retries))
+
+
+def agent_for(scenario: str, api: str) -> Agent[Any]:
     return Agent(
         name=AGENT,
-        model=OpenAIResponsesModel("gpt-test", client),
+        model=model_for(api, retries=1 if scenario == "retry_repairs" else 0),
         model_settings=ModelSettings(max_tokens=MAX_TOKENS),
         tools=[function_tool(tool_for(scenario.removeprefix("fatal_")), needs_approval=scenario == "waiting")],
         output_type=Order if scenario == "invalid_output" else None,
@@ -35,14 +45,14 @@ def agent_for(scenario: str) -> Agent[Any]:
     )
 
 
-def run(scenario: str, prompt: str) -> None:
-    Runner.run_sync(agent_for(scenario), prompt, max_turns=STEP_LIMITS.get(scenario, 10))
+def run(scenario: str, prompt: str, api: str = "openAiResponses") -> None:
+    Runner.run_sync(agent_for(scenario, api), prompt, max_turns=STEP_LIMITS.get(scenario, 10))
 
 
-async def run_async(scenario: str, prompt: str) -> None:
-    await Runner.run(agent_for(scenario), prompt, max_turns=STEP_LIMITS.get(scenario, 10))
+async def run_async(scenario: str, prompt: str, api: str = "openAiResponses") -> None:
+    await Runner.run(agent_for(scenario, api), prompt, max_turns=STEP_LIMITS.get(scenario, 10))
 
 
-async def stream(scenario: str, prompt: str) -> None:
-    async for _ in Runner.run_streamed(agent_for(scenario), prompt).stream_events():
+async def stream(scenario: str, prompt: str, api: str = "openAiResponses") -> None:
+    async for _ in Runner.run_streamed(agent_for(scenario, api), prompt).stream_events():
         pass
