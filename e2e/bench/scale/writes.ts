@@ -8,6 +8,8 @@ import type { BenchTarget } from "./target";
 import { batchesOf, encodeRequest, makeTrace, SPANS_PER_BATCH, type TrafficPlan } from "./traffic";
 
 const SENDERS = 4;
+const COPIED =
+  "trace_id, start_time, duration_us, resource_id, project_id, end_nanos, errored, span_id, parent_span_id, name, facts, details, content";
 
 export function post(url: string, body: Uint8Array): Promise<number | undefined> {
   return new Promise((resolve, reject) => {
@@ -72,7 +74,7 @@ export async function bareCopy({ db }: BenchTarget, rows: number): Promise<numbe
     while (copied < rows) {
       copied += sizes.length;
       await db.writer.begin(async (sql) =>
-        pipeline(Readable.from([batch]), await sql`copy bench_copy from stdin`.writable()),
+        pipeline(Readable.from([batch]), await sql.unsafe(`copy bench_copy (${COPIED}) from stdin`).writable()),
       );
     }
   };
