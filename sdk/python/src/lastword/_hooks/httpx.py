@@ -9,7 +9,7 @@ from .._call import Exchange
 from .._formats import format_for
 from .._hosts import Target
 from .._warn import safely
-from .patch import Forwarding, Function, patch
+from .patch import Forwarding, Function, patch, watched_reads
 
 
 class _Body:
@@ -28,20 +28,8 @@ class _Body:
 
 class _SyncBody(_Body):
     def __iter__(self) -> Iterator[bytes]:
-        exchange = self._lastword_exchange
-        try:
-            exchange.reading()
-            for data in self._lastword_stream:
-                exchange.received(data)
-                yield data
-                exchange.reading()
-        except GeneratorExit:
-            exchange.closed()
-            raise
-        except BaseException as error:
-            exchange.failed(error)
-            raise
-        exchange.body_ended()
+        self._lastword_exchange.reading()
+        yield from watched_reads(self._lastword_stream, self._lastword_exchange)
 
     def close(self) -> None:
         self._lastword_exchange.closed()

@@ -1,6 +1,6 @@
 """What the hooks share."""
 
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Callable, Iterable, Iterator
 from functools import update_wrapper
 from typing import Any
 from urllib.parse import urlsplit
@@ -51,6 +51,22 @@ def begin(library: str, method: str, url: str, headers: Any, body: Callable[[], 
         return None
     target = Target(parts.scheme, parts.hostname or "", parts.port, parts.path, header(headers, "user-agent"), library)
     return Exchange.begin(api, target, body(), retries_in(headers))
+
+
+def watched_reads(reads: Iterable[bytes], exchange: Exchange) -> Iterator[bytes]:
+    """Passes a body on read by read. The caller has announced the first read."""
+    try:
+        for data in reads:
+            exchange.received(data)
+            yield data
+            exchange.reading()
+    except GeneratorExit:
+        exchange.closed()
+        raise
+    except BaseException as error:
+        exchange.failed(error)
+        raise
+    exchange.body_ended()
 
 
 class Forwarding(AsyncGenerator[Any, Any]):

@@ -7,7 +7,7 @@ from typing import Any
 
 from .._call import Exchange
 from .._warn import safely
-from .patch import Function, begin, is_compressed, patch
+from .patch import Function, begin, is_compressed, patch, watched_reads
 from .retries import scoped
 
 
@@ -45,18 +45,7 @@ def _watched_class(base: Any) -> type:
 
     def read_chunked(raw: Any, amt: int | None = None, decode_content: bool | None = None) -> Iterator[bytes]:
         exchange = starts_reading(raw, bool(decode_content))
-        try:
-            for data in base.read_chunked(raw, amt, decode_content):
-                exchange.received(data)
-                yield data
-                exchange.reading()
-        except GeneratorExit:
-            exchange.closed()
-            raise
-        except BaseException as error:
-            exchange.failed(error)
-            raise
-        exchange.body_ended()
+        yield from watched_reads(base.read_chunked(raw, amt, decode_content), exchange)
 
     def close(raw: Any) -> None:
         raw._lastword_exchange.closed()
