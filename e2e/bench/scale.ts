@@ -6,20 +6,12 @@ import { reportAlertRules } from "./scale/alert-rules";
 import { reportIngest, reportLongTraces, reportReads, reportReadsUnderIngest, reportSize } from "./scale/measures";
 import { reportOverload } from "./scale/overload";
 import { figure, heading } from "./scale/report";
-import { type BenchTarget, startTarget } from "./scale/target";
+import { withTarget } from "./scale/target";
 import { ingest, settle } from "./scale/writes";
 
 const { values } = parseArgs({ options: { spans: { type: "string", default: "10000000" }, keep: { type: "string" } } });
 const spans = Number(values.spans);
 const WEEK = { overMs: 7 * DAY_MS };
-
-async function withTarget<Result>(
-  work: (target: BenchTarget) => Promise<Result>,
-  keptDataDir?: string,
-): Promise<Result> {
-  const target = await startTarget(keptDataDir);
-  return work(target).finally(target.stop);
-}
 
 console.log(
   `${cpus().length} cores (${cpus()[0].model}), ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`,
@@ -28,39 +20,45 @@ console.log(
 heading("Ingest into an empty database");
 const emptyRate = await withTarget((target) => reportIngest(target, spans / 25));
 
-await withTarget(async (target) => {
-  await ingest(target, { spans: spans / 10, ...WEEK });
-  await settle(target);
-  heading(`Reads with ${(spans / 10).toLocaleString("en-US")} spans`);
-  const smallP95 = await reportReads(target);
+await withTarget(
+  async (target) => {
+    await ingest(target, { spans: spans / 10, ...WEEK });
+    await settle(target);
+    heading(`Reads with ${(spans / 10).toLocaleString("en-US")} spans`);
+    const smallP95 = await reportReads(target);
 
-  heading(`Filling up to ${spans.toLocaleString("en-US")} spans`);
-  const memory: number[] = [];
-  const sampler = setInterval(() => memory.push(target.residentMegabytes()), 2000);
-  figure("Spans a second", await ingest(target, { spans: spans * 0.9, ...WEEK }).finally(() => clearInterval(sampler)));
-  const quarters = [0, 1, 2, 3].map((quarter) =>
-    Math.round(Math.max(...memory.slice((memory.length * quarter) / 4, (memory.length * (quarter + 1)) / 4))),
-  );
-  figure("Peak memory of the app in each quarter, MB", quarters.join(", "));
-  await settle(target);
-  await reportSize(target);
+    heading(`Filling up to ${spans.toLocaleString("en-US")} spans`);
+    const memory: number[] = [];
+    const sampler = setInterval(() => memory.push(target.residentMegabytes()), 2000);
+    figure(
+      "Spans a second",
+      await ingest(target, { spans: spans * 0.9, ...WEEK }).finally(() => clearInterval(sampler)),
+    );
+    const quarters = [0, 1, 2, 3].map((quarter) =>
+      Math.round(Math.max(...memory.slice((memory.length * quarter) / 4, (memory.length * (quarter + 1)) / 4))),
+    );
+    figure("Peak memory of the app in each quarter, MB", quarters.join(", "));
+    await settle(target);
+    await reportSize(target);
 
-  heading(`Reads with ${spans.toLocaleString("en-US")} spans`);
-  const ratios = (await reportReads(target)).map((p95, pass) => (p95 / smallP95[pass]).toFixed(2));
-  figure("List p95 against a tenth of the spans, in each pass", ratios.join(", "));
+    heading(`Reads with ${spans.toLocaleString("en-US")} spans`);
+    const ratios = (await reportReads(target)).map((p95, pass) => (p95 / smallP95[pass]).toFixed(2));
+    figure("List p95 against a tenth of the spans, in each pass", ratios.join(", "));
 
-  heading("Alert rules");
-  await reportAlertRules(target.db);
+    heading("Alert rules");
+    await reportAlertRules(target.db);
 
-  heading("Ingest into the full database");
-  const fullRate = await ingest(target, { spans: spans / 25 });
-  figure("Spans a second", fullRate);
-  figure("Against the empty database", fullRate / emptyRate, 2);
-  await reportReadsUnderIngest(target, emptyRate / 2);
+    heading("Ingest into the full database");
+    const fullRate = await ingest(target, { spans: spans / 25 });
+    figure("Spans a second", fullRate);
+    figure("Against the empty database", fullRate / emptyRate, 2);
+    await reportReadsUnderIngest(target, emptyRate / 2);
 
-  heading("Long traces, sent 100 spans at a time");
-  await reportLongTraces(target);
+    heading("Long traces, sent 100 spans at a time");
+    await reportLongTraces(target);
 
-  heading("Ten times the capacity");
-  await reportOverload(target, emptyRate * 10);
-}, values.keep);
+    heading("Ten times the capacity");
+    await reportOverload(target, emptyRate * 10);
+  },
+  { keptDataDir: values.keep },
+);
