@@ -23,7 +23,7 @@ async function seconds(dataDir: string, ...args: string[]): Promise<number> {
   return (performance.now() - began) / 1000;
 }
 
-const target = await startTarget(source);
+const target = await startTarget({ keptDataDir: source });
 try {
   await ingest(target, { spans: Number(values.spans), overMs: 7 * DAY_MS });
   await settle(target);
