@@ -69,14 +69,14 @@ export function saveBundle(name, bundle) {
 }
 
 /**
- * Installs if needed and bundles `entry` into dist, which takes a fraction of a second.
- * @param {string} entry
- * @param {string} name
+ * Installs if needed and bundles each entry into dist, which takes a fraction of a second.
+ * @param {Record<string, string>} entries by the name of their bundle
  * @returns {Promise<void>}
  */
-export async function prepare(entry, name) {
+export async function prepare(entries) {
   installIfNeeded();
   const { build, stop } = await import("esbuild");
-  saveBundle(name, await build(bundleOptions(entry)).catch(() => process.exit(1)));
+  for (const [name, entry] of Object.entries(entries))
+    saveBundle(name, await build(bundleOptions(entry)).catch(() => process.exit(1)));
   await stop();
 }

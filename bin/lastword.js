@@ -10,7 +10,7 @@ if (major < 20 || (major === 20 && minor < 19)) {
 const bundle = new URL("../dist/cli.js", import.meta.url);
 if (existsSync(new URL("../server/commands/cli.ts", import.meta.url))) {
   const { prepare } = await import("./checkout.js");
-  await prepare("server/commands/cli.ts", "cli.js");
+  await prepare({ "cli.js": "server/commands/cli.ts", "search-thread.js": "server/changes/search-thread.ts" });
 } else if (!existsSync(bundle)) {
   console.error("lastword: This copy was never built. Install it again without --ignore-scripts, or from a tarball.");
   process.exit(1);

@@ -1,5 +1,8 @@
 import { drizzle, type PostgresJsDatabase } from "drizzle-orm/postgres-js";
 import postgres from "postgres";
+import type { Change } from "@/lib/changes/types";
+import type { TraceFilter } from "@/lib/model/filter";
+import type { Project } from "@/lib/model/project";
 import { type AuditedTransaction, joinAuditedTransactions } from "./audited-transaction";
 import { preferringTls, withParameters } from "./database-url";
 import { createReadCache, type ReadCache } from "./read-cache";
@@ -18,6 +21,10 @@ export interface Database {
   audited: AuditedTransaction;
   /** Kept here, since each of Next's bundles has its own copy of a module's variables. */
   cache: ReadCache;
+  /** For another thread to open connections of its own. */
+  url: string;
+  /** A server searches for what changed on another thread. Without this, the caller's does. */
+  findFaults?: (project: Project, now: Date, filters: TraceFilter[]) => Promise<Change[]>;
   close(): Promise<void>;
 }
 
@@ -67,6 +74,7 @@ export function connect(url: string): Database {
     orm: drizzle(joined.orm, { casing: "snake_case" }),
     audited: joined.audited,
     cache: createReadCache(),
+    url,
     close: async () => {
       await Promise.all([reader, writer, ormClient].map((client) => client.end({ timeout: 5 })));
     },

@@ -1,107 +1,13 @@
-import { ENDING_COLUMNS } from "@/lib/alerts/measurement";
-import type { TimeWindow } from "@/lib/base/time";
-import { isOneOf } from "@/lib/base/values";
-import { distinctFaults, repeats } from "@/lib/changes/faults";
-import { findChanges, MOST_RISES, namesBadEnding } from "@/lib/changes/find-change";
-import type { CallerCalls, CallSource, CauseCount, SeriesCounts, StoredCall } from "@/lib/changes/source";
 import type { Change } from "@/lib/changes/types";
-import { liesWithin, widened } from "@/lib/changes/wider";
-import { ENDING_KEYS } from "@/lib/model/dimensions";
-import { filterParams, searchedId, type TraceFilter } from "@/lib/model/filter";
-import { seriesMatcher } from "@/lib/model/matcher";
-import { totalOf } from "@/lib/model/rates";
-import { populationOf, unitOf } from "@/lib/model/units";
-import type { Proportion } from "@/lib/stats/proportion";
+import type { TraceFilter } from "@/lib/model/filter";
 import type { QueryScope } from "../core/scope";
-import { entryTime, inWindow } from "../counts/entry-time";
-import { type Fragment, joined, select } from "../counts/selection";
-import { idList } from "../counts/series";
-import { countsBySeries } from "../counts/series-counts";
-import { tallyEntries } from "../counts/tally";
-
-async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallSource> {
-  const { db, project } = scope;
-  const [sql, unit] = [db.reader, unitOf(filter)];
-  const selection = await select(scope, { ...filter, time: { from: new Date(0) } });
-  const { facetConditions, baseCondition, entryCondition, retained } = selection;
-  const conditions = (onEnding: boolean): Fragment[] =>
-    facetConditions.filter(([key]) => isOneOf(ENDING_KEYS, key) === onEnding).map(([, condition]) => condition);
-  const isCounted = joined(sql, [baseCondition, sql`s.kind = ${unit}`, ...conditions(false)], "and");
-  const matches = joined(sql, [sql`true`, ...conditions(true)], "and");
-  const kept = ({ from, to }: TimeWindow): TimeWindow => ({ from: from > retained.from ? from : retained.from, to });
-  const entriesIn = (window: TimeWindow): Fragment => sql`
-    from entries e where e.project_id = ${project.id} and ${inWindow(sql, selection, kept(window))}
-      and ${entryCondition ?? sql`true`}`;
-  // Under `at=end` the whole analysis places a call at its end, as the counts and the links do.
-  const startMs = sql`floor(date_part('epoch', ${entryTime(sql, selection)}) * 1000)`;
-  const ofFirstCall = (value: Fragment): Fragment => sql`(
-    select ${value} from entries c
-    where c.trace_id = e.trace_id and c.project_id = e.project_id and c.series_id <> e.series_id and c.input_tokens is not null
-      and c.start_time between e.start_time and ${entryTime(sql, { at: "end" })}
-    order by c.start_time limit 1)`;
-  // A run is judged by the input that it began with. Its sum grows with a loop, and would be blamed for one.
-  const sizes =
-    unit === "run"
-      ? sql`${ofFirstCall(sql`c.input_tokens`)} as "inputTokens", e.trace_duration_ms as "durationMs",
-          ${ofFirstCall(sql`(select model from series where id = c.series_id)`)} as "firstModel"`
-      : sql`e.input_tokens as "inputTokens", e.duration_ms as "durationMs"`;
-
-  return {
-    counts: (window, bucketMs): Promise<SeriesCounts[]> =>
-      countsBySeries(scope, { ...selection, window, retained: kept(window) }, { isCounted, matches }, bucketMs),
-
-    async calls({ seriesIds, user, windows, limit }): Promise<StoredCall[]> {
-      const [first, last] = [windows[0], windows.at(-1)];
-      if (!first || !last) return [];
-      const slices = windows.map((window) => sql`(${inWindow(sql, selection, window)})`);
-      return await sql<StoredCall[]>`
-        select e.series_id as "seriesId", replace(e.trace_id::text, '-', '') as "traceId", encode(e.span_id, 'hex') as "spanId",
-          ${startMs} as "startMs", ${sizes}, e.user_id as "user", e.max_tokens as "maxTokens",
-          e.output_tokens as "outputTokens", e.finish_raw as "finishRaw"
-        ${entriesIn({ from: first.from, to: last.to })} and (${joined(sql, slices, "or")})
-          and ${seriesIds ? sql`e.series_id = any(${seriesIds}::bigint[])` : sql`true`} and ${user === undefined ? sql`true` : sql`e.user_id = ${user}`}
-        limit ${limit}`;
-    },
-
-    async callers(seriesIds, window, leastCalls): Promise<CallerCalls[]> {
-      return await sql<CallerCalls[]>`
-        select e.user_id as "user", json_agg(e.series_id::text) as "seriesIds", json_agg(${startMs}) as "startsMs"
-        ${entriesIn(window)} and e.series_id = any(${idList(sql, seriesIds)})
-        group by e.user_id, coalesce(e.user_id, e.session_id, e.trace_id::text) having count(*) >= ${leastCalls}`;
-    },
-
-    async rate(narrowed): Promise<Proportion> {
-      const tallies = await tallyEntries(scope, populationOf(narrowed), { by: ENDING_COLUMNS, unit });
-      return { bad: totalOf(tallies.filter(seriesMatcher(narrowed, ENDING_KEYS))), total: totalOf(tallies) };
-    },
-
-    async causes(narrowed): Promise<CauseCount[]> {
-      const tallies = await tallyEntries(scope, narrowed, { by: ["cause", "provider"], unit });
-      return tallies.map(({ cause, provider, count }) => ({ cause: cause ?? "unknown", provider, count }));
-    },
-  };
-}
-
-async function changesOf(scope: QueryScope, filter: TraceFilter): Promise<Change[]> {
-  // A search for one id leaves one trace, which has no rate.
-  if (!namesBadEnding(filter) || searchedId(filter)) return [];
-  const source = await callSource(scope, filter);
-  const wide = widened(filter);
-  const [own, all] = await Promise.all([
-    findChanges(source, filter, scope.now),
-    `${filterParams(wide)}` === `${filterParams(filter)}`
-      ? []
-      : findChanges(await callSource(scope, wide), wide, scope.now),
-  ]);
-  const isWithin = await Promise.all(all.map((change) => liesWithin(source, change, filter)));
-  const shared = all.filter((_, at) => isWithin[at]);
-  return [...own.map((change) => shared.find((one) => repeats(one, change)) ?? change), ...shared];
-}
+import { searchFaults } from "./search";
 
 /** The separate rises under each filter, strongest first. Each fault is told once, by the first filter that shows it. */
 export async function faultsOf(scope: QueryScope, filters: TraceFilter[]): Promise<Change[]> {
-  const changes = await Promise.all(filters.map((filter) => changesOf(scope, filter)));
-  return distinctFaults(changes.flat()).slice(0, MOST_RISES);
+  const { db, project, now } = scope;
+  if (filters.length === 0) return [];
+  return await (db.findFaults ? db.findFaults(project, now, filters) : searchFaults(scope, filters));
 }
 
 /** The strongest rise. The filter says how the bad calls or runs ended, and which to look at. */

@@ -1,6 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import { z } from "zod";
 import { QUERY_TIME_LIMIT_SECONDS } from "@/db/core/connect";
+import { TOO_MANY_SEARCHES } from "@/db/what-changed/shared-searches";
 import { FilterError } from "@/lib/model/filter-error";
 import type { Logger } from "../runtime/log";
 import { safeError } from "../runtime/safe-error";
@@ -58,8 +59,9 @@ function toProblem(error: unknown, log: Logger): ApiProblem {
     return new ApiProblem(400, error.message, [{ field: error.key, message: error.message }]);
   if (error instanceof z.ZodError)
     return invalidFields(error.issues.map(({ path, message }) => ({ field: path.join("."), message })));
+  const { code = "", message } = safeError(error);
+  if (code === TOO_MANY_SEARCHES) return new ApiProblem(503, message).withHeader("retry-after", "5");
   log.error({ err: error }, "An API request failed");
-  const { code = "" } = safeError(error);
   if (code === QUERY_CANCELED) {
     return new ApiProblem(
       503,

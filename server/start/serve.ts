@@ -2,6 +2,7 @@ import { setFlagsFromString } from "node:v8";
 import { ensureDemoProject } from "@/db/projects/demo-project";
 import { createAuth } from "../auth/auth";
 import { refuseTeamDatabase, setupLink, warnOfExposure, watchForAccounts } from "../auth/start";
+import { createSearcher } from "../changes/searcher";
 import { startDemo } from "../demo/load-demo";
 import { checkPortIsFree } from "../http/listen";
 import { startHttp } from "../http/server";
@@ -46,6 +47,9 @@ async function run(
     routeConsoleErrors(runtime.log);
   }
   if (stopping.aborted) return;
+  // In development the pages search by themselves, so that an edit takes effect at once.
+  const searcher = dev ? null : createSearcher(runtime.db.url);
+  runtime.db.findFaults = searcher?.findFaults;
   setRuntime(runtime.settings.mode === "team" ? { ...runtime, auth: await createAuth(runtime) } : runtime);
   warnOfExposure(runtime);
   // Only now, so that a start that is refused changes nothing.
@@ -63,5 +67,6 @@ async function run(
     await Promise.race([untilAborted(stopping), watchForAccounts(runtime, stopping)]);
   } finally {
     await Promise.all(services.map((service) => service.stop()));
+    await searcher?.stop();
   }
 }

@@ -1,0 +1,72 @@
+import path from "node:path";
+import { Worker } from "node:worker_threads";
+import type { Database } from "@/db/core/connect";
+import type { Change } from "@/lib/changes/types";
+import type { TraceFilter } from "@/lib/model/filter";
+import type { Project } from "@/lib/model/project";
+import { PACKAGE_ROOT } from "../runtime/package-root";
+import type { SafeError } from "../runtime/safe-error";
+
+const PROGRAM = path.join(PACKAGE_ROOT, "dist", "search-thread.js");
+/** A search that needs more ends its own thread, and not the process. */
+const MOST_HEAP_MB = 512;
+
+export interface SearchRequest {
+  id: number;
+  project: Project;
+  now: Date;
+  filters: TraceFilter[];
+}
+
+export type SearchAnswer = { id: number } & ({ changes: Change[] } | { error: SafeError });
+
+export interface Searcher extends Required<Pick<Database, "findFaults">> {
+  stop(): Promise<void>;
+}
+
+/** An error loses its code on the way between threads, and the API answers by that. */
+function errorFrom({ type, code, message, stack = [] }: SafeError): Error {
+  return Object.assign(new Error(message), { name: type, code, stack: [message, ...stack].join("\n    ") });
+}
+
+/** Hands searches for what changed to a thread, which starts with the first one, and again if it has died. */
+export function createSearcher(databaseUrl: string, program: string = PROGRAM): Searcher {
+  const asked = new Map<number, { resolve(changes: Change[]): void; reject(error: unknown): void }>();
+  let thread: Worker | undefined;
+  let lastId = 0;
+
+  function start(): Worker {
+    let failure: unknown = new Error("The search for what changed was stopped");
+    const started = new Worker(program, {
+      workerData: databaseUrl,
+      resourceLimits: { maxOldGenerationSizeMb: MOST_HEAP_MB },
+    });
+    started.on("message", (answer: SearchAnswer) => {
+      if ("changes" in answer) asked.get(answer.id)?.resolve(answer.changes);
+      else asked.get(answer.id)?.reject(errorFrom(answer.error));
+      asked.delete(answer.id);
+    });
+    started.on("error", (error) => {
+      failure = error;
+    });
+    started.on("exit", () => {
+      thread = undefined;
+      for (const { reject } of asked.values()) reject(failure);
+      asked.clear();
+    });
+    return started;
+  }
+
+  return {
+    findFaults: (project, now, filters) =>
+      new Promise((resolve, reject) => {
+        thread ??= start();
+        const request: SearchRequest = { id: ++lastId, project, now, filters };
+        thread.postMessage(request);
+        asked.set(request.id, { resolve, reject });
+      }),
+    stop: async () => {
+      await thread?.terminate();
+    },
+  };
+}
