@@ -17,6 +17,7 @@ export interface TestSpan {
   resource: TestAttributes;
   /** The name of the instrumentation. */
   scope?: string;
+  traceState?: string;
 }
 
 /** A span that began a minute ago in a trace of its own, or with its `parent` and in that one's trace. */
@@ -65,6 +66,7 @@ export function otlpJson(spans: TestSpan[]): string {
             traceId: one.traceId,
             spanId: one.spanId,
             parentSpanId: one.parentSpanId,
+            traceState: one.traceState,
             name: one.name,
             startTimeUnixNano: `${Math.round(one.start)}000000`,
             endTimeUnixNano: `${Math.round(one.start + one.durationMs)}000000`,

@@ -2,11 +2,13 @@ import type { EntryKind, Series } from "@/lib/model/entries";
 import type { TraceFilter } from "@/lib/model/filter";
 import { SeriesIndex } from "@/lib/model/series-index";
 import type { Spending } from "@/lib/prices/cost";
+import type { Counted } from "@/lib/stats/weights";
 import type { QueryScope } from "../core/scope";
 import { ENTRY_COUNT_WIDTH } from "./blocks";
 import { type CountQuery, readCounts } from "./read-counts";
 import { withCountedNames } from "./renames";
 import { select } from "./selection";
+import { weigh } from "./weigh";
 
 export interface TallyOptions<By extends keyof Series> extends Pick<CountQuery, "bucketMs" | "history"> {
   /** Grouping by `outcomes` gives a bit set: see `outcomesOf`. */
@@ -17,10 +19,9 @@ export interface TallyOptions<By extends keyof Series> extends Pick<CountQuery, 
   plainNames?: boolean;
 }
 
-interface TallyMeasures extends Spending {
+interface TallyMeasures extends Spending, Counted {
   /** The bucket's start, or 1970 without `bucketMs`. */
   bucket: Date;
-  count: number;
 }
 
 export type Tally<By extends keyof Series> = Pick<Series, By> & TallyMeasures;
@@ -39,7 +40,7 @@ function addBlock(sums: Sums, groups: SeriesIndex, block: Float64Array): void {
   }
 }
 
-/** Counts what matches a filter, exactly, with its tokens and cost. */
+/** Counts what matches a filter, exactly, with its tokens and cost. Those of sampled spans are weighted. */
 export async function tallyEntries<By extends keyof Series>(
   scope: QueryScope,
   filter: TraceFilter,
@@ -49,10 +50,10 @@ export async function tallyEntries<By extends keyof Series>(
   const allRuns = unit === "run" && filter.ending.length === 0;
   const selection = await select(scope, allRuns ? { ...filter, ending: ["any"] } : filter);
   const series = sql`${selection.seriesCondition} and s.kind = any(${[unit].flat()}::text[])`;
-  const columns = by.map((column) => sql`s.${sql(column as string)}`);
+  const columns = [...by, "weight"].map((column) => sql`s.${sql(column as string)}`);
   const query: CountQuery = { table: "entry_counts", series, columns, bucketMs, history };
   const byBucket = new Map<number, Sums>();
-  const groups = await readCounts<Pick<Series, By>>(scope, selection, query, (found) => {
+  const groups = await readCounts<Pick<Series, By | "weight">>(scope, selection, query, (found) => {
     const index = new SeriesIndex(found.map(({ ids }) => ids));
     return (startMs, block) => {
       if (!byBucket.has(startMs)) byBucket.set(startMs, new Array(found.length));
@@ -60,15 +61,16 @@ export async function tallyEntries<By extends keyof Series>(
     };
   });
 
-  const tallies: Tally<By>[] = [];
+  const byWeight: Tally<By | "weight">[] = [];
   for (const [startMs, sums] of byBucket) {
     const bucket = new Date(startMs);
     groups.forEach(({ values }, group) => {
       if (!sums[group]?.[0]) return;
       const [count = 0, input_tokens = 0, output_tokens = 0, cost_nanos = 0, priced_tokens = 0] = sums[group];
-      tallies.push({ bucket, count, input_tokens, output_tokens, cost_nanos, priced_tokens, ...values });
+      byWeight.push({ bucket, count, input_tokens, output_tokens, cost_nanos, priced_tokens, ...values });
     });
   }
+  const tallies = weigh(byWeight, by);
   if (plainNames || !by.includes("operation" as By)) return tallies;
   return withCountedNames(scope, tallies as (Tally<By> & Pick<Series, "operation">)[], "operation");
 }

@@ -3,6 +3,7 @@ import { DAY_MS, HOUR_MS } from "@/lib/base/time";
 import { DIMENSION_COLUMNS } from "@/lib/model/dimensions";
 import type { Series } from "@/lib/model/entries";
 import { type KnownValue, LIMITED_DIMENSIONS, ValueLimit } from "@/lib/model/value-limit";
+import { WeightLimit } from "@/lib/model/weight-limit";
 import { type Columns, withRows } from "../core/bulk";
 import type { Database, Sql } from "../core/connect";
 import { contentId } from "../core/content-id";
@@ -17,6 +18,7 @@ interface Memory {
   limits: LRUCache<number, ValueLimit>;
   /** The operations that were in use before they were renamed. Nothing stored can refer to any other former name. */
   formerNames: LRUCache<number, Set<string | null>>;
+  weights: LRUCache<number, WeightLimit>;
   series: LRUCache<string, SeriesRow>;
   /** Ids that were committed, though a sweep may have deleted them since. They expire so that `last_used` stays fresh. */
   saved: LRUCache<number, true>;
@@ -34,6 +36,7 @@ function memoryOf(db: Database, source: SeriesOrigin): Memory {
   const memory = memories[source].get(db) ?? {
     limits: new LRUCache({ max: 1000, ttl: DAY_MS }),
     formerNames: new LRUCache({ max: 1000, ttl: DAY_MS }),
+    weights: new LRUCache({ max: 1000, ttl: DAY_MS }),
     series: new LRUCache({ max: 50_000, ttl: DAY_MS }),
     saved: new LRUCache({ max: 100_000, ttl: 6 * HOUR_MS }),
   };
@@ -61,7 +64,17 @@ function keyOf(projectId: number, series: Series): string {
   const parts: unknown[] = [projectId, series.outcomes, series.streaming];
   for (const column of FIRST_COLUMNS) parts.push(series[column]);
   for (const column of LATER_COLUMNS) if (series[column]) parts.push(column, series[column]);
+  if (series.weight) parts.push("weight", series.weight);
   return parts.join("\0");
+}
+
+async function weightLimitOf(db: Database, { weights }: Memory, projectId: number): Promise<WeightLimit> {
+  if (!weights.has(projectId)) {
+    const known = await db.reader<{ weight: number }[]>`
+      select distinct weight from series where project_id = ${projectId} and last_used > current_date - 30 and weight is not null`;
+    if (!weights.has(projectId)) weights.set(projectId, new WeightLimit(known.map(({ weight }) => weight)));
+  }
+  return weights.get(projectId) as WeightLimit;
 }
 
 /** Collects the series and resources that one transaction refers to, and saves those the database may lack. */
@@ -74,6 +87,7 @@ export class Catalog {
     private readonly memory: Memory,
     private readonly limit: ValueLimit,
     private readonly formerNames: Set<string | null>,
+    private readonly weights: WeightLimit,
     readonly projectId: number,
     private readonly source: SeriesOrigin,
   ) {}
@@ -96,11 +110,12 @@ export class Catalog {
       formerNames = new Set([null, ...rows.map(({ name }) => name)]);
       memory.formerNames.set(projectId, formerNames);
     }
-    return new Catalog(memory, limit, formerNames, projectId, source);
+    return new Catalog(memory, limit, formerNames, await weightLimitOf(db, memory, projectId), projectId, source);
   }
 
   seriesId(given: Series, startMs: number = Date.now()): number {
-    const series = this.formerNames.has(given.former_operation) ? given : { ...given, former_operation: null };
+    let series = this.formerNames.has(given.former_operation) ? given : { ...given, former_operation: null };
+    if (series.weight) series = { ...series, weight: this.weights.apply(series.weight, startMs) };
     const key = keyOf(this.projectId, series);
     let row = this.memory.series.get(key);
     if (!row) {
@@ -143,6 +158,7 @@ export class Catalog {
       ...(this.source === "history" && { last_used: ["epoch_ms", (row) => this.lastUsedMs.get(row.id)] }),
       outcomes: ["int", (row) => row.outcomes],
       streaming: ["boolean", (row) => row.streaming],
+      weight: ["float8", (row) => row.weight],
       ...Object.fromEntries(SERIES_TEXT_COLUMNS.map((column) => [column, ["text", (row: SeriesRow) => row[column]]])),
     };
     const resourceColumns: Columns<Resource> = {

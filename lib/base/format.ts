@@ -44,9 +44,17 @@ export function formatExactPercent(share: number): string {
   return `${Number((share * 100).toPrecision(10))}%`;
 }
 
-/** "4.2% (21 of 500)". */
-export function formatRate(count: number, total: number): string {
-  return total === 0 ? DASH : `${formatPercent(count / total)} (${formatNumber(count)} of ${formatNumber(total)})`;
+/** Marks a figure that was weighted up from sampled spans. */
+export function formatEstimate(figure: string, isEstimate: boolean | undefined): string {
+  return isEstimate && figure !== DASH && !/^[<>]/.test(figure) ? `≈${figure}` : figure;
+}
+
+/** "4.2% (21 of 500)". With the share that sampled spans give, "≈1% (100 of the 1,090 that arrived)". */
+export function formatRate(count: number, total: number, estimated?: number): string {
+  if (total === 0) return DASH;
+  const [some, all] = [formatNumber(count), formatNumber(total)];
+  if (estimated === undefined) return `${formatPercent(count / total)} (${some} of ${all})`;
+  return `${formatEstimate(formatPercent(estimated), true)} (${some} of the ${all} that arrived)`;
 }
 
 /** "$0.42", "$1,204". Rounding never makes something free. */

@@ -26,6 +26,8 @@ export interface Series extends DimensionValues {
   dropped_fields: string | null;
   /** How far its sender's clock was ahead, such as "10 min". */
   clock_ahead: string | null;
+  /** How many spans each entry stands for. Null is 1. */
+  weight: number | null;
 }
 
 export interface Entry {
@@ -49,7 +51,12 @@ const BLANK_SERIES: Series = {
   unknown_finish: null,
   dropped_fields: null,
   clock_ahead: null,
+  weight: null,
 };
+
+function storedWeight(weight = 1): number | null {
+  return weight === 1 ? null : weight;
+}
 
 export function seriesOf(trace: TraceSummary, span: DerivedSpan): Series {
   const series = { ...BLANK_SERIES };
@@ -65,6 +72,7 @@ export function seriesOf(trace: TraceSummary, span: DerivedSpan): Series {
   series.unknown_finish = span.unknownFinishWord ?? null;
   series.dropped_fields = span.droppedFields?.join(",") || null;
   series.clock_ahead = span.span.aheadMs ? aheadLabel(span.span.aheadMs) : null;
+  series.weight = storedWeight(span.dimensions.weight);
   return series;
 }
 
@@ -109,5 +117,7 @@ export function runEntryOf(trace: TraceSummary, spans: DerivedSpan[]): Entry | n
   series.streaming = null;
   series.unknown_finish = null;
   series.dropped_fields = null;
+  // A run arrives with its root, though a stricter sampler may have thinned the calls below it.
+  series.weight = storedWeight(headSpanOf(spans).dimensions.weight ?? source.dimensions.weight);
   return { source, series };
 }

@@ -105,6 +105,7 @@ export function decodeSpans(request: WireObject, limits: TimeLimits): Decoded<Ot
       traceId,
       spanId,
       parentSpanId: parentSpanId === spanId ? null : parentSpanId,
+      traceState: text(wire.traceState) || undefined,
       name: text(wire.name),
       kind: enumValue(wire.kind, KIND_NAMES),
       startUs,

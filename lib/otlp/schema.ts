@@ -26,6 +26,7 @@ const SCHEMA = `
   message Span {
     optional bytes trace_id = 1;
     optional bytes span_id = 2;
+    optional string trace_state = 3;
     optional bytes parent_span_id = 4;
     optional string name = 5;
     optional int32 kind = 6;

@@ -20,6 +20,8 @@ export interface OtlpSpan {
   traceId: string;
   spanId: string;
   parentSpanId: string | null;
+  /** W3C's list as sent. Absent where it is empty. */
+  traceState?: string;
   name: string;
   kind: number;
   startUs: number;

@@ -6,6 +6,8 @@ export interface Spending {
   cost_nanos: number;
   /** The input and output tokens of the calls that have a price. */
   priced_tokens: number;
+  /** Set where some were sampled, and the sums are weighted. */
+  weighted?: number;
 }
 
 export interface Spend {
@@ -14,6 +16,8 @@ export interface Spend {
   tokens: number;
   /** The part of `tokens` that `usd` leaves out. */
   unpricedTokens: number;
+  /** Weighted up from sampled spans. */
+  estimated?: true;
 }
 
 export function spendOf(rows: readonly Spending[]): Spend {
@@ -23,5 +27,10 @@ export function spendOf(rows: readonly Spending[]): Spend {
     tokens += row.input_tokens + row.output_tokens;
     priced += row.priced_tokens;
   }
-  return { usd: tokens > 0 && priced === 0 ? null : nanos / 1e9, tokens, unpricedTokens: tokens - priced };
+  return {
+    usd: tokens > 0 && priced === 0 ? null : nanos / 1e9,
+    tokens: Math.round(tokens),
+    unpricedTokens: Math.max(0, Math.round(tokens - priced)),
+    ...(rows.some(({ weighted }) => weighted !== undefined) && { estimated: true }),
+  };
 }

@@ -4,6 +4,7 @@ import { DIMENSION_KEYS, type SpanDimension } from "./dimension-keys";
 import { keptId, keptName } from "./names";
 import { unquoted } from "./senders/mlflow";
 import type { ContentPolicy, SpanDimensions } from "./types";
+import { sampleRateWeight, thresholdWeight } from "./weight";
 
 const KEYS = Object.entries(DIMENSION_KEYS).flatMap(([name, keys]) =>
   keys.map((key) => ({ name: name as SpanDimension, key })),
@@ -20,7 +21,7 @@ function keptValue(name: SpanDimension, value: string, policy: ContentPolicy): s
 
 /** Stored values as this policy would have stored them. */
 export function keptDimensions(
-  { kept = {}, ...stored }: SpanDimensions,
+  { kept = {}, weight, ...stored }: SpanDimensions,
   policy: ContentPolicy,
 ): SpanDimensions | undefined {
   const dimensions: SpanDimensions = {};
@@ -29,11 +30,16 @@ export function keptDimensions(
   }
   const stillKept = Object.entries(kept).filter(([key]) => policy.keptAttributes.includes(key));
   if (stillKept.length > 0) dimensions.kept = Object.fromEntries(stillKept);
+  if (weight) dimensions.weight = weight;
   return compact(dimensions);
 }
 
-/** The values that these attributes give for each filter, or undefined if they give none. */
-export function readDimensions(attributes: Attributes, policy: ContentPolicy): SpanDimensions | undefined {
+/** The values that these attributes give for each filter and the weight, or undefined if they give none. */
+export function readDimensions(
+  attributes: Attributes,
+  policy: ContentPolicy,
+  traceState?: string,
+): SpanDimensions | undefined {
   let found: SpanDimensions | undefined;
   for (const { name, key } of KEYS) {
     if (attributes[key] === undefined) continue;
@@ -48,7 +54,9 @@ export function readDimensions(attributes: Attributes, policy: ContentPolicy): S
     const value = asLabel(attributes[key]);
     if (value !== undefined) found = { ...found, kept: { ...found?.kept, [key]: value } };
   }
-  return found;
+  // A sampler that writes the attribute has multiplied the threshold's weight into it.
+  const weight = sampleRateWeight(attributes) ?? (traceState && thresholdWeight(traceState));
+  return weight ? Object.assign(found ?? {}, { weight }) : found;
 }
 
 /** `near` wins over `far`. Gives one of them unchanged where it can, so that a trace's spans share objects. */

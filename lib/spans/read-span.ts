@@ -80,7 +80,7 @@ export function readSpan(span: OtlpSpan, policy: ContentPolicy): SpanReading {
   if (stated) facts.stated = stated;
   if (dropped) facts.droppedFields = dropped;
   addTroubleFacts(facts, span, seen, error, policy);
-  const own = readDimensions(span.attributes, policy);
+  const own = readDimensions(span.attributes, policy, span.traceState);
   const resource = resourceDimensions(span.resource, policy);
   if (own) facts.own = own;
   if (resource) facts.resource = resource;

@@ -79,6 +79,8 @@ export interface StoredLog extends LogReading {
 export interface SpanDimensions extends Partial<Record<SpanDimension, string>> {
   /** Values of the project's kept attribute keys, as text. */
   kept?: Record<string, string>;
+  /** How many spans it stands for, where a sampler said so. */
+  weight?: number;
 }
 
 export type SpanRole = "call" | "wrapper" | "embedding" | "tool" | "agent" | "guardrail" | "other";

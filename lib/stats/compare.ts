@@ -1,4 +1,4 @@
-import { type Proportion, shareOf } from "./proportion";
+import { effective, type Proportion, shareOf } from "./proportion";
 
 // Evidence is a log-likelihood ratio: about half the square of a z-score.
 
@@ -9,13 +9,15 @@ function logLikelihood(bad: number, total: number): number {
 
 /** That `one` has the higher rate, against both sharing one (the G-test). 0 when it is not higher. */
 export function evidenceOfHigher(one: Proportion, other: Proportion): number {
+  if (one.weighted || other.weighted) return evidenceOfHigher(effective(one, other), effective(other, one));
   if (one.bad * other.total <= other.bad * one.total) return 0;
   const shared = logLikelihood(one.bad + other.bad, one.total + other.total);
   return logLikelihood(one.bad, one.total) + logLikelihood(other.bad, other.total) - shared;
 }
 
 /** That it comes from more than a known rate, which is above 0. */
-export function evidenceAbove({ bad, total }: Proportion, rate: number): number {
+export function evidenceAbove(seen: Proportion, rate: number): number {
+  const { bad, total } = effective(seen);
   if (bad <= total * rate) return 0;
   return logLikelihood(bad, total) - bad * Math.log(rate) - (total - bad) * Math.log1p(-rate);
 }
@@ -42,7 +44,7 @@ function isHigher(one: Proportion, other: Proportion, rule: RateRule): boolean {
   if (one.bad < leastBad || shareOf(one) <= leastFactor * shareOf(other)) return false;
   return "evidence" in rule
     ? evidenceOfHigher(one, other) >= rule.evidence
-    : standardErrorsApart(one, other) > rule.standardErrors;
+    : standardErrorsApart(effective(one, other), effective(other, one)) > rule.standardErrors;
 }
 
 /** How the rate of `one` stands to that of `other`. */
@@ -50,6 +52,7 @@ export function compareRates(one: Proportion, other: Proportion, rule: RateRule)
   if (!(one.total > 0 && other.total > 0)) return "too_few";
   if (isHigher(one, other, rule)) return "higher";
   if (isHigher(other, one, rule)) return "lower";
-  const expected = Math.min(other.bad, (one.total * other.bad) / other.total);
+  const usual = effective(other, one);
+  const expected = Math.min(usual.bad, (effective(one, other).total * usual.bad) / usual.total);
   return expected >= (rule.leastExpected ?? 0) ? "same" : "too_few";
 }

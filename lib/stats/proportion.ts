@@ -1,25 +1,109 @@
+import { formatEstimate, formatPercent, formatRate } from "@/lib/base/format";
 import { sumOf } from "./lists";
+import { type Counted, squaresOf, sumCounted, weightOf } from "./weights";
 
-/** Of `total` calls or spans, `bad` ended in the way asked about. Weighted counts need not be whole. */
+/** The sums of the weights that samplers gave, and of their squares. */
+export interface Weights {
+  bad: number;
+  total: number;
+  badSquares: number;
+  totalSquares: number;
+}
+
+/**
+ * Of `total` calls or spans that arrived, `bad` ended in the way asked about. Counts need not be whole. The rate is
+ * `shareOf`, which is not `bad / total` where some were sampled.
+ */
 export interface Proportion {
   bad: number;
   total: number;
+  /** Only where some were sampled. */
+  weighted?: Weights;
+}
+
+export function weightsOf({ bad, total, weighted }: Proportion): Weights {
+  return weighted ?? { bad, total, badSquares: bad, totalSquares: total };
+}
+
+/** What subtracting fractions may leave of nothing. */
+const RESIDUE = 1e-4;
+
+export function withWeights(bad: number, total: number, weights: Weights): Proportion {
+  if (total === 0 || weights.total - total < RESIDUE) return { bad, total };
+  if (bad === 0) return { bad, total, weighted: { ...weights, bad: 0, badSquares: 0 } };
+  const weighted = bad === total ? { ...weights, bad: weights.total, badSquares: weights.totalSquares } : weights;
+  return { bad, total, weighted };
+}
+
+/** `bad` are among `all`. */
+export function proportionOf(bad: readonly Counted[], all: readonly Counted[]): Proportion {
+  const [part, whole] = [sumCounted(bad), sumCounted(all)];
+  return withWeights(part.count, whole.count, {
+    bad: weightOf(part),
+    total: weightOf(whole),
+    badSquares: squaresOf(part),
+    totalSquares: squaresOf(whole),
+  });
+}
+
+function combined(bad: number, total: number, sum: (key: keyof Weights) => number): Proportion {
+  const squares = { badSquares: sum("badSquares"), totalSquares: sum("totalSquares") };
+  return withWeights(bad, total, { bad: sum("bad"), total: sum("total"), ...squares });
 }
 
 export function sumProportions(parts: readonly Proportion[]): Proportion {
-  return { bad: sumOf(parts, ({ bad }) => bad), total: sumOf(parts, ({ total }) => total) };
+  const [bad, total] = [sumOf(parts, (part) => part.bad), sumOf(parts, (part) => part.total)];
+  if (!parts.some(({ weighted }) => weighted)) return { bad, total };
+  return combined(bad, total, (key) => sumOf(parts, (part) => weightsOf(part)[key]));
 }
 
 export function remainder(whole: Proportion, part: Proportion): Proportion {
-  return { bad: whole.bad - part.bad, total: whole.total - part.total };
+  const [bad, total] = [whole.bad - part.bad, whole.total - part.total];
+  if (!whole.weighted) return { bad, total };
+  return combined(bad, total, (key) => weightsOf(whole)[key] - weightsOf(part)[key]);
 }
 
-export function shareOf({ bad, total }: Proportion): number {
+export function shareOf(rate: Proportion): number {
+  const { bad, total } = rate.weighted ?? rate;
   return total > 0 ? bad / total : 0;
 }
 
+/** "4.2%", or "≈4.2%" where it is an estimate. */
+export function formatShare(rate: Proportion): string {
+  return formatEstimate(formatPercent(shareOf(rate)), rate.weighted !== undefined);
+}
+
+/** "4.2% (21 of 500)", or "≈1% (100 of the 1,090 that arrived)". */
+export function formatProportion(rate: Proportion): string {
+  return formatRate(rate.bad, rate.total, rate.weighted && shareOf(rate));
+}
+
+/** The weight of a typical bad call and of a good one. A few heavy calls raise it, since the estimate hangs on them. */
+function typicalWeights(rate: Proportion): { bad?: number; good?: number } {
+  const { bad, total, badSquares, totalSquares } = weightsOf(rate);
+  return {
+    bad: rate.bad > 0 ? badSquares / bad : undefined,
+    good: rate.bad < rate.total ? (totalSquares - badSquares) / (total - bad) : undefined,
+  };
+}
+
+/**
+ * The unsampled calls that would give the same rate as surely. Tests of significance take these, so that a weight is
+ * never evidence. Where no bad call arrived, `like` shows whether the sampler would have favoured one.
+ */
+export function effective(rate: Proportion, like?: Proportion): Proportion {
+  if (!rate.weighted) return rate;
+  const [own, other, share] = [typicalWeights(rate), like && typicalWeights(like), shareOf(rate)];
+  const good = own.good ?? own.bad ?? 1;
+  const favour = other?.bad && other.good ? other.bad / other.good : 1;
+  const bad = own.bad ?? Math.max(1, good * favour);
+  const total = rate.weighted.total / ((1 - share) * bad + share * good);
+  return { bad: share * total, total };
+}
+
 /** Never 0 or 1, since a few calls cannot show either. */
-export function estimate({ bad, total }: Proportion): number {
+export function estimate(rate: Proportion): number {
+  const { bad, total } = effective(rate);
   return (bad + 0.5) / (total + 1);
 }
 
@@ -29,7 +113,7 @@ function oddsOf({ bad, total }: Proportion): number {
 }
 
 export function oddsRatio(one: Proportion, other: Proportion): number {
-  return oddsOf(one) / oddsOf(other);
+  return oddsOf(effective(one, other)) / oddsOf(effective(other, one));
 }
 
 /** Twice the odds: twice the rate while that is small, and never more than 1. */
