@@ -85,6 +85,23 @@ def test_spans_that_end_after_the_last_line_are_sent(receiver: Receiver) -> None
     assert receiver.names == ["registered after", "registered before", "thread"]
 
 
+@pytest.mark.parametrize("scheme", ["http", "https"])
+def test_sending_imports_nothing_that_a_fork_could_leave_half_done(receiver: Receiver, scheme: str) -> None:
+    result = receiver.run(
+        """
+        import sys
+        before = set(sys.modules)
+        step("one")
+        lastword.flush(0.5)
+        print(set(sys.modules) - before)
+        """,
+        OTEL_EXPORTER_OTLP_ENDPOINT=receiver.url.replace("http", scheme),
+        OTEL_EXPORTER_OTLP_COMPRESSION="gzip",
+        OTEL_EXPORTER_OTLP_TIMEOUT="500",
+    )
+    assert result.stdout == "set()\n"
+
+
 def test_each_span_of_busy_threads_and_their_forks_arrives_once(receiver: Receiver) -> None:
     receiver.run("""
         import os, threading

@@ -1,5 +1,6 @@
 """OTLP over HTTP, with OpenTelemetry's settings. Its own exporter drops a batch after a few tries."""
 
+import codecs
 import gzip
 import math
 import os
@@ -21,6 +22,9 @@ _TIMEOUT_SECONDS = 5.0
 _REPLY_BYTES = 2**16
 # Some proxies answer 404 while the server behind them restarts.
 _PASSING_STATUSES = {404, 408, 429}
+
+# Sockets import this at first use. A child forked while our thread is halfway through could never open one.
+codecs.lookup("idna")
 
 
 class Delivery(NamedTuple):
