@@ -49,14 +49,17 @@ export async function earliestStartOf({ db, project }: QueryScope, window: TimeW
   return first ?? shortFrom;
 }
 
+/** Whether a look before each edge of a bucket is cheaper than one pass over the window. */
+export function hasFewEdges({ from, to }: TimeWindow, bucketMs?: number): boolean {
+  return !bucketMs || (bucketMs >= CLOSEST_EDGES_MS && (+to - +from) / bucketMs <= MOST_EDGES);
+}
+
 /** Where a short entry must have begun to run over an end of the window or of a bucket in it. No two overlap. */
-function beforeEdges({ from, to }: TimeWindow, bucketMs?: number): TimeWindow[] {
+function beforeEdges(window: TimeWindow, bucketMs?: number): TimeWindow[] {
+  const { from, to } = window;
+  if (!hasFewEdges(window, bucketMs)) return [{ from: new Date(+from - SHORT_MS), to }];
   const edges = [+from];
-  if (bucketMs) {
-    if (bucketMs < CLOSEST_EDGES_MS || (+to - +from) / bucketMs > MOST_EDGES)
-      return [{ from: new Date(+from - SHORT_MS), to }];
-    for (let edge = +floorTo(from, bucketMs) + bucketMs; edge < +to; edge += bucketMs) edges.push(edge);
-  }
+  if (bucketMs) for (let edge = +floorTo(from, bucketMs) + bucketMs; edge < +to; edge += bucketMs) edges.push(edge);
   return [...edges, +to].map((edge, index) => ({
     from: new Date(Math.max(edge - SHORT_MS, edges[index - 1] ?? Number.NEGATIVE_INFINITY)),
     to: new Date(edge),

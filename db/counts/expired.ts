@@ -4,7 +4,7 @@ import { FilterError } from "@/lib/model/filter-error";
 import { retentionStart } from "@/lib/model/project";
 import { resolveTime, type TimeFilter } from "@/lib/model/time-range";
 import type { QueryScope } from "../core/scope";
-import { historyWindow } from "./entry-sources";
+import { historyWindow } from "./entry-counts";
 import { select } from "./selection";
 
 /** Where the kept traces begin, if the project had traffic in the range before that. Else nothing is missing. */

@@ -15,17 +15,24 @@ export async function listRenames({ db, project }: RenameScope, names: string[])
   return [...rows];
 }
 
+/** For the name of an operation, the filter value that finds just that operation. */
+export async function readCountedNames({ db, project }: QueryScope): Promise<(name: string) => string> {
+  const found = await db.reader<{ name: string }[]>`
+    select distinct former_operation as name from series where project_id = ${project.id} and former_operation <> operation`;
+  const former = new Set(found.map(({ name }) => name));
+  return (name) => (former.has(name) ? onlyName(name) : name);
+}
+
 /** Gives each row, in place of the operation under `key`, the filter value that finds just that operation. */
 export async function withCountedNames<Key extends string, Row extends Record<Key, string | null>>(
-  { db, project }: QueryScope,
+  scope: QueryScope,
   rows: Row[],
   key: Key,
 ): Promise<Row[]> {
-  const names = [...new Set(rows.flatMap((row): string | [] => row[key] ?? []))];
-  if (names.length === 0) return rows;
-  const found = await db.reader<{ name: string }[]>`
-    select distinct former_operation as name from series
-    where project_id = ${project.id} and former_operation <> operation and former_operation = any(${names}::text[])`;
-  const counted = new Map<string | null, string>(found.map(({ name }) => [name, onlyName(name)]));
-  return rows.map((row) => (counted.has(row[key]) ? { ...row, [key]: counted.get(row[key]) } : row));
+  if (rows.length === 0) return rows;
+  const countedName = await readCountedNames(scope);
+  return rows.map((row) => {
+    const counted = row[key] && countedName(row[key]);
+    return counted === row[key] ? row : { ...row, [key]: counted };
+  });
 }

@@ -40,7 +40,8 @@ test("the matcher and the facets find the series that the SQL finds", async () =
       const rows = await scope.db.reader`select id::int from series s where ${seriesCondition} order by id`;
       const found = rows.map(({ id }) => id);
       const idsWhere = (matches) => series.filter(matches).map(({ id }) => id);
-      const isListed = (one, key) => valuesFinding(one, key, true).some((value) => filter[key].includes(value));
+      const isListed = (one, key) =>
+        [...valuesFinding(one, key), one[key] === null && "(none)"].some((value) => filter[key].includes(value));
       expect(idsWhere(seriesMatcher(filter, FACET_KEYS))).toEqual(found);
       const isOfUnit = (one) => filter.ending.length > 0 || one.ending === null;
       expect(idsWhere((one) => isOfUnit(one) && terms.every(([key]) => isListed(one, key)))).toEqual(found);

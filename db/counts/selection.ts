@@ -30,6 +30,8 @@ export interface Selection {
   facetConditions: [FacetKey, Fragment][];
   /** On `series s`: the project and the search text. */
   baseCondition: Fragment;
+  /** The search text, if `baseCondition` has it. */
+  seriesSearch: string | null;
   /** On `series s`: all of the above. */
   seriesCondition: Fragment;
   /** On `entries e`: the filters that the counts cannot answer, if any is in use. */
@@ -130,6 +132,7 @@ export async function select(scope: QueryScope, filter: TraceFilter): Promise<Se
     earliestStart,
     facetConditions,
     baseCondition,
+    seriesSearch: search.series ? filter.q : null,
     seriesCondition: joined(sql, [baseCondition, ...facetConditions.map(([, condition]) => condition)], "and"),
     entryCondition: onEntries.length > 0 ? joined(sql, onEntries, "and") : null,
   };

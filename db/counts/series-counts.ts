@@ -1,14 +1,22 @@
 import { fromKeys } from "@/lib/base/tables";
 import { MINUTE_MS } from "@/lib/base/time";
 import { COUNTED_DIMENSIONS, type SeriesCounts } from "@/lib/changes/source";
-import { SeriesIndex } from "@/lib/model/series-index";
+import type { StoredSeries } from "@/lib/model/series-table";
 import type { QueryScope } from "../core/scope";
-import { ENTRY_COUNT_WIDTH } from "./blocks";
-import { type CountQuery, readCounts } from "./read-counts";
+import { readEntryCounts } from "./entry-counts";
+import { withCountedNames } from "./renames";
 import type { Fragment, Selection } from "./selection";
-import { describeSeries } from "./series";
+import { groupSeries } from "./series";
+import { ENTRY_ROW_WIDTH } from "./tallier";
 
-type Counts = Pick<SeriesCounts, "matches" | "minutes" | "counts"> & { id: number };
+function withoutCounts(series: StoredSeries, matches: boolean): SeriesCounts {
+  const { outcomes, ending, cause } = series;
+  // Spreading the row is several times slower, and a week has thousands.
+  return Object.assign(
+    fromKeys(COUNTED_DIMENSIONS, (key) => series[key]),
+    { id: String(series.id), outcomes, ending, cause, matches, minutes: [], counts: [] },
+  );
+}
 
 /** Each counted series over time. Both conditions are on `series s`. */
 export async function countsBySeries(
@@ -17,34 +25,31 @@ export async function countsBySeries(
   { isCounted, matches }: Record<"isCounted" | "matches", Fragment>,
   bucketMs: number,
 ): Promise<SeriesCounts[]> {
-  const columns = [scope.db.reader`(${matches}) is true as matches`];
-  const query: CountQuery = { table: "entry_counts", series: isCounted, columns, eachSeries: true, bucketMs };
-  let all: Counts[] = [];
-  let index = new SeriesIndex([]);
-  await readCounts<{ matches: boolean }>(scope, selection, query, (groups) => {
-    all = groups.flatMap(({ values, ids }) =>
-      ids.map((id) => ({ id, matches: values.matches, minutes: [], counts: [] })),
-    );
-    index = new SeriesIndex(all.map(({ id }) => [id]));
+  const sql = scope.db.reader;
+  const groups = await groupSeries<{ matches: boolean }>(sql, isCounted, [sql`(${matches}) is true as matches`]);
+  const counted = new Map(groups.flatMap(({ values, ids }) => ids.map((id) => [id, values.matches] as const)));
+  const met = new Map<number, SeriesCounts | null>();
+  await readEntryCounts(scope, selection, { series: isCounted, columns: [sql`s.id`], bucketMs }, ({ rows }) => {
+    function meet(position: number): SeriesCounts | null {
+      const series = rows[position];
+      const own = series && counted.has(series.id) ? withoutCounts(series, counted.get(series.id) === true) : null;
+      met.set(position, own);
+      return own;
+    }
     return (startMs, block) => {
       const minute = Math.round(startMs / MINUTE_MS);
-      for (let at = 0; at < block.length; at += ENTRY_COUNT_WIDTH) {
-        const position = index.positionOf(block[at] as number);
-        if (position < 0) continue;
-        const { minutes, counts } = all[position] as Counts;
-        minutes.push(minute);
-        counts.push(block[at + 1] as number);
+      for (let at = 0; at < block.length; at += ENTRY_ROW_WIDTH) {
+        const position = (block[at] as number) | 0;
+        const known = met.get(position);
+        const own = known === undefined ? meet(position) : known;
+        own?.minutes.push(minute);
+        own?.counts.push(block[at + 1] as number);
       }
     };
   });
-  const seen = all.filter(({ counts }) => counts.length > 0).map(({ id }) => id);
-  return (await describeSeries(scope, seen)).map((series) => {
-    const { matches, minutes, counts } = all[index.positionOf(series.id)] as Counts;
-    const { outcomes, ending, cause } = series;
-    // Spreading the row is several times slower, and a week has thousands.
-    return Object.assign(
-      fromKeys(COUNTED_DIMENSIONS, (key) => series[key]),
-      { id: String(series.id), outcomes, ending, cause, matches, minutes, counts },
-    );
-  });
+  return withCountedNames(
+    scope,
+    [...met.values()].filter((own) => own !== null),
+    "operation",
+  );
 }

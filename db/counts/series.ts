@@ -1,9 +1,7 @@
-import { DIMENSION_COLUMNS } from "@/lib/model/dimensions";
-import type { FacetValues } from "@/lib/model/facets";
+import { SeriesTable, type StoredSeries } from "@/lib/model/series-table";
 import type { Sql } from "../core/connect";
 import type { QueryScope } from "../core/scope";
-import { withCountedNames } from "./renames";
-import { type Fragment, joined } from "./selection";
+import { type Fragment, joined, type Selection } from "./selection";
 
 export interface SeriesGroup<Values> {
   values: Values;
@@ -27,19 +25,52 @@ export async function groupSeries<Values extends object>(
   return rows.map(({ ids, ...values }) => ({ values: values as Values, ids }));
 }
 
-/** In any order. */
-export async function describeSeries(scope: QueryScope, ids: Iterable<number>): Promise<FacetValues[]> {
-  const { reader: sql, cache } = scope.db;
-  const [known, missing]: [FacetValues[], number[]] = [[], []];
-  for (const id of ids) {
-    const series = cache.series.get(id);
-    if (series) known.push(series);
-    else missing.push(id);
+/** Few enough to parse without holding up other requests. */
+const SERIES_PER_READ = 2000;
+
+export async function loadSeries(sql: Sql, table: SeriesTable, ids: Set<number>): Promise<void> {
+  for (const left = [...ids]; left.length > 0; ) {
+    const [read] = await sql<{ all: StoredSeries[] | null }[]>`
+      select json_agg(s) as all from series s where s.id = any(${idList(sql, left.splice(0, SERIES_PER_READ))})`;
+    for (const series of read?.all ?? []) table.add(series);
   }
-  if (missing.length === 0) return withCountedNames(scope, known, "operation");
-  const read = await sql<FacetValues[]>`
-    select id::float8, outcomes, former_operation, ${sql(DIMENSION_COLUMNS)} from series s
-    where s.id = any(${idList(sql, missing)})`;
-  for (const series of read) cache.series.set(series.id, series);
-  return withCountedNames(scope, known.concat(read), "operation");
+}
+
+/** Belongs in every transaction that changes or deletes series, so that no copy of the app goes on using them. */
+export async function outdateSeries(sql: Sql, projectId: number): Promise<void> {
+  await sql`
+    insert into count_versions (project_id, counts, grain_minutes, bucket) values (${projectId}, 'series', 0, 'epoch')
+    on conflict (project_id, counts, grain_minutes, bucket) do update set version = excluded.version`;
+}
+
+/** Lends the project's series, as far as they are in memory and still the stored ones. */
+export async function withSeriesTable(
+  { db: { cache }, project }: QueryScope,
+  sql: Sql,
+  use: (table: SeriesTable) => Promise<void>,
+): Promise<void> {
+  const [stored] = await sql<{ version: string }[]>`
+    select version from count_versions where project_id = ${project.id} and counts = 'series'`;
+  const version = stored?.version ?? "";
+  const kept = cache.series.get(project.id);
+  const table = kept?.version === version ? kept.table : new SeriesTable();
+  if (table !== kept?.table) cache.series.set(project.id, { version, table });
+  await use(table);
+  // The cache weighs only what is set anew.
+  if (cache.series.peek(project.id)?.table === table) cache.series.set(project.id, { version, table });
+}
+
+const searches = new WeakMap<QueryScope, Map<string, Promise<SeriesGroup<object>[]>>>();
+
+/** Whether a series passes the search text. Postgres decides, as it does for the list, once for the counts of a page. */
+export async function searchTest(scope: QueryScope, selection: Selection): Promise<(series: StoredSeries) => boolean> {
+  if (!selection.seriesSearch) return () => true;
+  const underWay = searches.get(scope) ?? new Map<string, Promise<SeriesGroup<object>[]>>();
+  searches.set(scope, underWay);
+  const key = `${+selection.window.from} ${selection.seriesSearch}`;
+  const search =
+    underWay.get(key) ?? groupSeries(scope.db.reader, selection.baseCondition, []).finally(() => underWay.delete(key));
+  underWay.set(key, search);
+  const ids = new Set((await search)[0]?.ids);
+  return ({ id }) => ids.has(id);
 }

@@ -1,40 +1,27 @@
-import type { FacetKey } from "@/lib/model/dimensions";
-import { countFacets, seriesIn, type TraceGroups } from "@/lib/model/facets";
 import { filtersRuns, type TraceFilter } from "@/lib/model/filter";
-import { SeriesIndex } from "@/lib/model/series-index";
+import { SeriesTable } from "@/lib/model/series-table";
 import { resolveTime } from "@/lib/model/time-range";
 import type { TraceCounts } from "@/lib/model/types";
-import type { Sql } from "../core/connect";
 import type { QueryScope } from "../core/scope";
 import { inWindow } from "./entry-time";
-import { type CountQuery, readCounts } from "./read-counts";
-import { fromMatchingEntries, joined, type Selection, select } from "./selection";
-import { describeSeries } from "./series";
-
-/** The series that pass every filter, or all but one, grouped by that one. */
-function nearMatches(sql: Sql, { baseCondition, facetConditions }: Selection): CountQuery {
-  const failures = facetConditions.map(
-    ([key, condition]) => sql`case when (${condition}) is not true then ${key}::text end`,
-  );
-  const failed = joined(sql, [sql`null::text`, ...failures], ",");
-  const series = sql`${baseCondition} and num_nonnulls(${failed}) <= 1`;
-  return { table: "trace_counts", series, columns: [sql`coalesce(${failed}) as fails`] };
-}
+import { FacetCounter } from "./facet-counter";
+import { readCountedNames } from "./renames";
+import { fromMatchingEntries, select } from "./selection";
+import { searchTest } from "./series";
+import { readTraceCounts } from "./trace-sources";
 
 export async function countTraces(scope: QueryScope, filter: TraceFilter): Promise<TraceCounts> {
   const selection = await select(scope, filter);
-  const query = nearMatches(scope.db.reader, selection);
-  const groups: TraceGroups[] = [];
-  const near = await readCounts<{ fails: FacetKey | null }>(
-    scope,
-    selection,
-    query,
-    () => (_, block) => groups.push(block),
-  );
-  const lists = near.map(({ ids }) => ids);
-  const index = new SeriesIndex(lists);
-  const series = await describeSeries(scope, seriesIn(groups, ([] as number[]).concat(...lists)));
-  return countFacets(groups, series, filter, (id) => near[index.positionOf(id)]?.values.fails ?? null);
+  const isSearched = await searchTest(scope, selection);
+  let counter = new FacetCounter(new SeriesTable(), filter, isSearched);
+  const [countedName] = await Promise.all([
+    readCountedNames(scope),
+    readTraceCounts(scope, selection, (table) => {
+      counter = new FacetCounter(table, filter, isSearched);
+      return (_, block) => counter.add(block);
+    }),
+  ]);
+  return counter.finish(countedName);
 }
 
 async function countRunsFinished(scope: QueryScope, filter: TraceFilter, since: Date): Promise<number> {

@@ -1,12 +1,14 @@
+import type { SeriesTable } from "@/lib/model/series-table";
+import type { Sql } from "../core/connect";
 import type { QueryScope } from "../core/scope";
-import { packTraceGroup } from "./blocks";
+import { type PackedBlock, packTraceGroup } from "./blocks";
 import { tracesCrossing } from "./crossing";
 import { entriesCrossing, inWindow } from "./entry-time";
-import type { CountSources } from "./read-counts";
-import { splitByGrain, type WindowPart } from "./segments";
+import { cutUnstored, splitByGrain } from "./segments";
 import { type Fragment, joined, type Selection } from "./selection";
+import { type AddBlock, readBlocks } from "./shared-read";
 
-// Each source yields (series, by_trace, by_span): see TraceGroups.
+// Each source yields (series, by_trace, by_span): see TRACE_GROUP_HEAD.
 
 /** The traces whose start does not tell whether their entries are in the window, each once. */
 function tracesOverEdges(scope: QueryScope, selection: Selection): Fragment {
@@ -19,19 +21,12 @@ function tracesOverEdges(scope: QueryScope, selection: Selection): Fragment {
     where (project_id = ${scope.project.id}) is true and trace_id = any(array(select trace_id from ${entriesCrossing(scope, selection)} e)))`;
 }
 
-function besideCounts(scope: QueryScope, selection: Selection, segments: WindowPart[]): Fragment[] {
+/** The counts go by a trace's start. For one that crosses an end of the window, only some of its series are inside. */
+function acrossEdges(scope: QueryScope, selection: Selection): Fragment[] {
   const { retained } = selection;
-  const { db, project } = scope;
-  const sql = db.reader;
-  const sources = segments.map(({ from, to, grainMinutes }) =>
-    grainMinutes
-      ? sql`select series, traces, traces from trace_count_changes where project_id = ${project.id} and bucket >= ${from} and bucket < ${to}`
-      : sql`select series, 1, 1 from traces where project_id = ${project.id} and start_time >= ${from} and start_time < ${to}`,
-  );
-  // The counts go by a trace's start. For one that crosses an end of the window, only some of its series are inside.
+  const sql = scope.db.reader;
   const crossing = tracesOverEdges(scope, selection);
   return [
-    ...sources,
     sql`select series, 0, -1 from ${crossing} t where start_time >= ${retained.from}`,
     sql`
       select array(
@@ -50,25 +45,39 @@ function fromEntries({ db, project }: QueryScope, selection: Selection, entryCon
   return [
     sql`select array_agg(distinct series_id), 0, 1 from entries e where ${matching} and ${inWindow(sql, selection)} group by trace_id`,
     sql`
-      select array_agg(distinct series_id), 1, 0 from entries e join traces t using (trace_id, project_id)
-      where ${matching} and e.start_time >= ${retained.from} and t.start_time >= ${retained.from} and t.start_time < ${retained.to} group by trace_id`,
+      select array_agg(distinct series_id), 1, 0 from entries e
+      where ${matching} and e.start_time >= ${retained.from} and e.trace_start_time >= ${retained.from} and e.trace_start_time < ${retained.to}
+      group by trace_id`,
   ];
 }
 
-/** Traces are counted over the whole window, and only as far back as they are kept. */
-export function traceSources(scope: QueryScope, selection: Selection): CountSources {
-  const sql = scope.db.reader;
-  const { entryCondition, retained } = selection;
-  if (retained.from >= retained.to) return { segments: [], unstored: null };
-  const segments = entryCondition ? [] : splitByGrain(retained, scope.now);
-  const sources = entryCondition
-    ? fromEntries(scope, selection, entryCondition)
-    : besideCounts(scope, selection, segments);
-  const unstored = sql`
+function asBlock(sql: Sql, sources: Fragment[]): Fragment {
+  return sql`
     select 0 as "startMs", string_agg(${sql.unsafe(packTraceGroup("by_trace", "by_span"))}, ',') as numbers
     from (
       select series, sum(by_trace) as by_trace, sum(by_span) as by_span
       from (${joined(sql, sources, "union all")}) as source (series, by_trace, by_span) where series <> '{}' group by series
     ) grouped`;
-  return { segments, unstored };
+}
+
+/** The one reader of trace counts. Traces are counted over the whole window, and only as far back as they are kept. */
+export async function readTraceCounts(
+  scope: QueryScope,
+  selection: Selection,
+  begin: (table: SeriesTable) => AddBlock,
+): Promise<void> {
+  const sql = scope.db.reader;
+  const { entryCondition, retained, at } = selection;
+  if (retained.from >= retained.to) return;
+  if (entryCondition) {
+    const own = await sql<PackedBlock[]>`${asBlock(sql, fromEntries(scope, selection, entryCondition))}`;
+    return readBlocks(scope, { counts: "trace_counts", parts: [], correction: null, own, begin });
+  }
+  await readBlocks(scope, {
+    counts: "trace_counts",
+    parts: cutUnstored(splitByGrain(retained, scope.now), retained.from),
+    correction: { name: `${+retained.from} ${+retained.to} ${at}`, query: asBlock(sql, acrossEdges(scope, selection)) },
+    own: [],
+    begin,
+  });
 }

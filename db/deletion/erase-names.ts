@@ -3,6 +3,7 @@ import { FREE_TEXT_KEYS } from "@/lib/model/dimensions";
 import { keptId, keptName, keptSpanName, standIn } from "@/lib/spans/names";
 import type { ContentPolicy } from "@/lib/spans/types";
 import type { Database } from "../core/connect";
+import { outdateSeries } from "../counts/series";
 import { rewriteMentions, wholeWords } from "./mentions";
 
 type Keep = (value: string, policy: ContentPolicy) => string;
@@ -56,8 +57,11 @@ export async function eraseOutlivingNames(db: Database, projectId: number, polic
     if (ISSUE_COLUMNS.includes(column)) {
       await sql`delete from issues where project_id = ${projectId} and ${sql(column)} = any(${values}::text[])`;
     }
-    await sql`
-      update series s set ${sql(column)} = fresh.kept from unnest(${values}::text[], ${kept}::text[]) as fresh (value, kept)
-      where s.project_id = ${projectId} and s.${sql(column)} = fresh.value`;
+    await sql.begin(async (sql) => {
+      await sql`
+        update series s set ${sql(column)} = fresh.kept from unnest(${values}::text[], ${kept}::text[]) as fresh (value, kept)
+        where s.project_id = ${projectId} and s.${sql(column)} = fresh.value`;
+      await outdateSeries(sql, projectId);
+    });
   }
 }

@@ -3,6 +3,7 @@ import type { Database, Sql } from "../core/connect";
 import { LOCKS } from "../core/locks";
 import { foldCounts } from "../counts/fold";
 import { GRAINS_MINUTES } from "../counts/segments";
+import { outdateSeries } from "../counts/series";
 import { syncIssues } from "../counts/sync-issues";
 
 /** By then the counts and the issues have caught up, also where another copy of the app had the turn. */
@@ -47,9 +48,11 @@ async function deleteUnused(db: Database, projectId: number, table: string, find
     (sql) => sql`update ${sql(table)} set doubted_by = ${sweep} where id = any(${doubted}::bigint[])`,
   );
   const unused = await findUnused(db.writer, projectId);
-  await betweenBatches(
-    (sql) => sql`delete from ${sql(table)} where id = any(${unused}::bigint[]) and doubted_by = ${sweep}`,
-  );
+  await betweenBatches(async (sql) => {
+    const { count } =
+      await sql`delete from ${sql(table)} where id = any(${unused}::bigint[]) and doubted_by = ${sweep}`;
+    if (count > 0 && table === "series") await outdateSeries(sql, projectId);
+  });
 }
 
 /** Deletes the series, resources and issues that no stored trace or count of the project needs any more. */

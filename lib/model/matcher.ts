@@ -43,11 +43,11 @@ export function seriesMatcher<Key extends FacetKey>(
     );
 }
 
-/** Each value of a filter that would find this series. `(none)` is among them only `withAbsent`. */
-export function valuesFinding(series: ValuesFor<FacetKey>, key: FacetKey, withAbsent: boolean): string[] {
+/** Each value of a filter that would find this series. `(none)` is not among them. */
+export function valuesFinding(series: ValuesFor<FacetKey>, key: FacetKey): string[] {
   const { bits, sets = {} } = DIMENSIONS[key];
   const asBits = bits ? outcomesOf(series.outcomes).filter((outcome) => isOneOf(bits, outcome)) : [];
-  const value = key === "outcome" ? null : (series[key] ?? (withAbsent ? NO_VALUE : null));
+  const value = key === "outcome" ? null : series[key];
   if (value === null) return asBits;
   return [
     value,

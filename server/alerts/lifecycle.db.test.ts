@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { findIncidentDetail, listIncidents } from "@/db/alerts/incidents";
+import { outdateSeries } from "@/db/counts/series";
 import { parseFilter } from "@/lib/model/filter";
 import { startAlertingTest } from "@/testing/alerting";
 import { createTestIngest } from "@/testing/ingest";
@@ -174,6 +175,7 @@ test("an alert under an operation's former name does not fire again under the ne
   await t.tick();
   await ingest.db.writer`
     update series set former_operation = operation, operation = 'after' where project_id = ${t.scope.project.id}`;
+  await outdateSeries(ingest.db.writer, t.scope.project.id);
   await t.tick();
   expect(t.sent().map(({ group }) => group)).toEqual(["before"]);
 });

@@ -1,0 +1,219 @@
+// The counts that a page, or many pages, ask for at one time are read together: in one snapshot, each block once.
+// A read joins only a snapshot that has not begun, so it sees everything that was acknowledged before it was asked.
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { floorTo, HOUR_MS, type TimeWindow } from "@/lib/base/time";
+import type { SeriesTable } from "@/lib/model/series-table";
+import type { Sql } from "../core/connect";
+import type { ReadCache } from "../core/read-cache";
+import type { QueryScope } from "../core/scope";
+import { type CountsTable, type PackedBlock, readPending, readStored, readUnstored, unpack } from "./blocks";
+import type { WindowPart } from "./segments";
+import { type Fragment, joined } from "./selection";
+import { withSeriesTable } from "./series";
+
+export type AddBlock = (startMs: number, block: Float64Array) => void;
+
+export interface BlockRequest {
+  counts: CountsTable;
+  /** One without a grain lies within one hour. */
+  parts: WindowPart[];
+  /** A query for further `PackedBlock`s. Requests that give it the same name share it. */
+  correction: { name: string; query: Fragment } | null;
+  /** Blocks that the caller has read itself. */
+  own: PackedBlock[];
+  /** What it returns is given the blocks, in order of time. */
+  begin(table: SeriesTable): AddBlock;
+}
+
+/** A block, where to get it, and who wants it. */
+interface Step {
+  startMs: number;
+  takers: AddBlock[];
+  source: { packed: PackedBlock } | { grain: number } | { unstored: TimeWindow };
+  /** Its place in memory, if it can be told later whether it still holds. */
+  kept?: { key: string; version: string };
+}
+
+interface Bucket {
+  grain: number;
+  startMs: number;
+  version: string;
+}
+
+/** Blocks are let go after each round, so that any range fits in memory. */
+const STEPS_PER_ROUND = 32;
+/** Ingest and other requests get the thread this often. */
+const SLICE_MS = 5;
+
+function hourOf({ from }: TimeWindow): WindowPart {
+  const start = floorTo(from, HOUR_MS);
+  return { from: start, to: new Date(+start + HOUR_MS), grainMinutes: 60 };
+}
+
+function isWithin({ from, to }: TimeWindow, ms: number): boolean {
+  return ms >= +from && ms < +to;
+}
+
+function distinct<Item>(items: Item[], nameOf: (item: Item) => string): Map<string, Item> {
+  return new Map(items.map((item) => [nameOf(item), item]));
+}
+
+/** The versions of the stored buckets that the parts lie in, and the changes that wait for those buckets. */
+async function readState(
+  sql: Sql,
+  projectId: number,
+  counts: CountsTable,
+  parts: WindowPart[],
+): Promise<[Bucket[], PackedBlock[]]> {
+  const stored = parts.map((part) => (part.grainMinutes ? part : hourOf(part)));
+  const ranges = [...distinct(stored, ({ grainMinutes, from, to }) => `${grainMinutes} ${+from} ${+to}`).values()];
+  if (ranges.length === 0) return [[], []];
+  const within = ({ from, to }: TimeWindow): Fragment => sql`bucket >= ${from} and bucket < ${to}`;
+  const each = ranges.map((range) => sql`(grain_minutes = ${range.grainMinutes} and ${within(range)})`);
+  const ends = ranges.flatMap(({ from, to }) => [+from, +to]);
+  const whole = { from: new Date(Math.min(...ends)), to: new Date(Math.max(...ends)) };
+  return await Promise.all([
+    sql<Bucket[]>`
+      select grain_minutes as grain, date_part('epoch', bucket) * 1000 as "startMs", version from count_versions
+      where project_id = ${projectId} and counts = ${counts} and (${joined(sql, each, "or")})`,
+    readPending(sql, projectId, counts, within(whole)),
+  ]);
+}
+
+async function planSteps(
+  sql: Sql,
+  projectId: number,
+  table: SeriesTable,
+  counts: CountsTable,
+  requests: BlockRequest[],
+): Promise<Step[]> {
+  const corrections = distinct(
+    requests.flatMap(({ correction }) => correction ?? []),
+    ({ name }) => name,
+  );
+  const parts = requests.flatMap((request) => request.parts);
+  const [[buckets, pending], corrected] = await Promise.all([
+    readState(sql, projectId, counts, parts),
+    Promise.all([...corrections].map(async ([name, { query }]) => [name, await sql<PackedBlock[]>`${query}`] as const)),
+  ]);
+  const correctionsByName = new Map(corrected);
+  const hours = new Map(buckets.filter(({ grain }) => grain === 60).map(({ startMs, version }) => [startMs, version]));
+  const changing = new Set(pending.map(({ startMs }) => +floorTo(startMs, HOUR_MS)));
+  const keptAs = (place: string, version: string): Step["kept"] => ({
+    key: `${counts} ${projectId} ${place}`,
+    version: version + table.identity,
+  });
+
+  const steps = new Map<unknown, Step>();
+  for (const { parts, correction, own, begin } of requests) {
+    const taker = begin(table);
+    const take = (identity: unknown, startMs: number, source: Step["source"], kept?: Step["kept"]): void => {
+      if (!steps.get(identity)?.takers.push(taker)) steps.set(identity, { startMs, takers: [taker], source, kept });
+    };
+    for (const packed of own.concat((correction && correctionsByName.get(correction.name)) ?? []))
+      take(packed, packed.startMs, { packed });
+    for (const part of parts) {
+      if (part.grainMinutes) {
+        for (const bucket of buckets) {
+          const { grain, startMs, version } = bucket;
+          if (grain === part.grainMinutes && isWithin(part, startMs))
+            take(bucket, startMs, { grain }, keptAs(`${grain} ${startMs}`, version));
+        }
+        for (const packed of pending) if (isWithin(part, packed.startMs)) take(packed, packed.startMs, { packed });
+        continue;
+      }
+      // Rows change only together with the counts of their hour, or with the changes that wait for those.
+      const hour = +floorTo(part.from, HOUR_MS);
+      const [place, version] = [`${+part.from} to ${+part.to}`, hours.get(hour)];
+      if (changing.has(hour)) take(place, +part.from, { unstored: part });
+      else if (version) take(place, +part.from, { unstored: part }, keptAs(place, version));
+    }
+  }
+  return [...steps.values()].sort((a, b) => a.startMs - b.startMs);
+}
+
+/** Each step's block from memory, or else as Postgres packs it. */
+async function fetchBlocks(
+  { db, project }: QueryScope,
+  sql: Sql,
+  counts: CountsTable,
+  steps: Step[],
+): Promise<(Float64Array | PackedBlock)[]> {
+  const inMemory = steps.map(({ kept }) => {
+    const found = kept && db.cache.blocks.get(kept.key);
+    return found && found.version === kept.version ? found.block : null;
+  });
+  const missing = steps.flatMap(({ source, startMs }, at) =>
+    !inMemory[at] && "grain" in source ? { grain: source.grain, startMs } : [],
+  );
+  const stored = await readStored(sql, project.id, counts, missing);
+  return await Promise.all(
+    steps.map(({ source }, at) => {
+      if (inMemory[at]) return inMemory[at];
+      if ("grain" in source) return stored.shift() as PackedBlock;
+      return "packed" in source ? source.packed : readUnstored(sql, project.id, counts, source.unstored);
+    }),
+  );
+}
+
+async function serve(scope: QueryScope, sql: Sql, table: SeriesTable, requests: BlockRequest[]): Promise<void> {
+  let sliceEnd = performance.now() + SLICE_MS;
+  for (const counts of new Set(requests.map((request) => request.counts))) {
+    const own = requests.filter((request) => request.counts === counts);
+    for (const steps = await planSteps(sql, scope.project.id, table, counts, own); steps.length > 0; ) {
+      const round = steps.splice(0, STEPS_PER_ROUND);
+      for (const [at, found] of (await fetchBlocks(scope, sql, counts, round)).entries()) {
+        const { startMs, takers, kept } = round[at] as Step;
+        const block = "numbers" in found ? await unpack(sql, table, counts, found) : found;
+        if (kept && block !== found) scope.db.cache.blocks.set(kept.key, { version: kept.version, block });
+        for (const add of takers) {
+          add(startMs, block);
+          if (performance.now() < sliceEnd) continue;
+          await nextTurn();
+          sliceEnd = performance.now() + SLICE_MS;
+        }
+      }
+    }
+  }
+}
+
+interface Gathering {
+  requests: BlockRequest[];
+  served: Promise<void>;
+}
+
+/** Bounds what one snapshot holds in memory, and how long the first to ask waits for the others. */
+const MOST_REQUESTS = 64;
+
+const gatherings = new WeakMap<ReadCache, Map<number, Gathering>>();
+
+export function readBlocks(scope: QueryScope, request: BlockRequest): Promise<void> {
+  const { db, project } = scope;
+  // With no stored count to agree with, it needs no snapshot and no turn.
+  if (request.parts.length === 0)
+    return withSeriesTable(scope, db.reader, (table) => serve(scope, db.reader, table, [request]));
+
+  const open = gatherings.get(db.cache) ?? new Map<number, Gathering>();
+  gatherings.set(db.cache, open);
+  const waiting = open.get(project.id);
+  if (waiting && waiting.requests.length < MOST_REQUESTS) {
+    waiting.requests.push(request);
+    return waiting.served;
+  }
+  const requests = [request];
+  const close = (): void => {
+    if (open.get(project.id)?.requests === requests) open.delete(project.id);
+  };
+  // Blocks must be read in the same snapshot as the changes that wait for them, or a fold in between would count twice.
+  // The snapshot is taken by the first statement after `begin`, so others can join until then.
+  const served = db.cache
+    .inTurn(() =>
+      db.reader.begin("isolation level repeatable read read only", (sql) => {
+        close();
+        return withSeriesTable(scope, sql, (table) => serve(scope, sql, table, requests));
+      }),
+    )
+    .finally(close);
+  open.set(project.id, { requests, served });
+  return served;
+}
