@@ -1,5 +1,6 @@
 import { MINUTE_MS } from "@/lib/base/time";
-import { type History, readHistory, windowBetween } from "@/lib/changes/history";
+import { windowBetween } from "@/lib/changes/buckets";
+import { type History, readHistory } from "@/lib/changes/history";
 import { findRises, type Rise } from "@/lib/changes/rise";
 import { type SampledCall, sampleCalls } from "@/lib/changes/sample";
 import { parseFilter } from "@/lib/model/filter";

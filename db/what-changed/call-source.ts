@@ -1,7 +1,6 @@
 import { ENDING_COLUMNS } from "@/lib/alerts/measurement";
 import type { TimeWindow } from "@/lib/base/time";
-import { isOneOf } from "@/lib/base/values";
-import type { CallerCalls, CallSource, CauseCount, SeriesCounts, StoredCall } from "@/lib/changes/source";
+import type { CallerCalls, CallSource, CauseCount, Counts, StoredCall } from "@/lib/changes/source";
 import { ENDING_KEYS } from "@/lib/model/dimensions";
 import type { TraceFilter } from "@/lib/model/filter";
 import { seriesMatcher } from "@/lib/model/matcher";
@@ -12,18 +11,15 @@ import type { QueryScope } from "../core/scope";
 import { entryTime, inWindow } from "../counts/entry-time";
 import { type Fragment, joined, select } from "../counts/selection";
 import { idList } from "../counts/series";
-import { countsBySeries } from "../counts/series-counts";
 import { tallyEntries } from "../counts/tally";
+import { seriesCounter } from "./series-counts";
 
 export async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallSource> {
   const { db, project } = scope;
   const [sql, unit] = [db.reader, unitOf(filter)];
   const selection = await select(scope, { ...filter, time: { from: new Date(0) } });
-  const { facetConditions, baseCondition, entryCondition, retained } = selection;
-  const conditions = (onEnding: boolean): Fragment[] =>
-    facetConditions.filter(([key]) => isOneOf(ENDING_KEYS, key) === onEnding).map(([, condition]) => condition);
-  const isCounted = joined(sql, [baseCondition, sql`s.kind = ${unit}`, ...conditions(false)], "and");
-  const matches = joined(sql, [sql`true`, ...conditions(true)], "and");
+  const { entryCondition, retained } = selection;
+  const countSeries = await seriesCounter(scope, filter, selection);
   const kept = ({ from, to }: TimeWindow): TimeWindow => ({ from: from > retained.from ? from : retained.from, to });
   const entriesIn = (window: TimeWindow): Fragment => sql`
     from entries e where e.project_id = ${project.id} and ${inWindow(sql, selection, kept(window))}
@@ -43,8 +39,7 @@ export async function callSource(scope: QueryScope, filter: TraceFilter): Promis
       : sql`e.input_tokens as "inputTokens", e.duration_ms as "durationMs"`;
 
   return {
-    counts: (window, bucketMs): Promise<SeriesCounts[]> =>
-      countsBySeries(scope, { ...selection, window, retained: kept(window) }, { isCounted, matches }, bucketMs),
+    counts: (window, bucketMs): Promise<Counts> => countSeries(window, kept(window), bucketMs),
 
     async calls({ seriesIds, user, windows, limit }): Promise<StoredCall[]> {
       const [first, last] = [windows[0], windows.at(-1)];

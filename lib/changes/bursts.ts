@@ -1,9 +1,9 @@
 import { groupBy } from "@/lib/base/group-by";
 import { MINUTE_MS } from "@/lib/base/time";
 import { countBelow } from "@/lib/stats/lists";
+import type { Bucket } from "./buckets";
 import { type BadCall, LEAST_BURST_CALLS, type RepeatCaller } from "./callers";
-import type { Bucket } from "./history";
-import type { IsBad } from "./segments";
+import type { IsBad } from "./tracks";
 
 /** From this many calls, a runaway loop is an incident however short it is. */
 const MOST_BURST_CALLS = 200;

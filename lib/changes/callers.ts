@@ -1,5 +1,7 @@
-import { addCounts, type Bucket, type CountedSeries, type History, windowBetween } from "./history";
+import { type Bucket, windowBetween } from "./buckets";
+import type { CountedSeries, History } from "./history";
 import type { CallSource } from "./source";
+import { addCounts } from "./sparse";
 
 /** Only this many of the latest bad calls are read for who made them. */
 const MOST_BAD_CALLS = 20_000;

@@ -1,9 +1,12 @@
+import { groupBy } from "@/lib/base/group-by";
 import { evidenceOfHigher } from "@/lib/stats/compare";
+import { type Bucket, bucketAt, windowBetween } from "./buckets";
 import type { BadCall, Callers } from "./callers";
-import { type Bucket, bucketAt, type Cell, type History, windowBetween } from "./history";
-import type { BucketCounts } from "./scan";
-import { emptyTimeline, type IsBad, type Segment, segmentTotal, type Track, withBorrowedPast } from "./segments";
+import type { History } from "./history";
+import type { Segment } from "./segments";
 import type { CallSource, StoredCall } from "./source";
+import { oneEach } from "./sparse";
+import { type IsBad, sumTracks, type Track } from "./tracks";
 
 const LEAST_CUSTOMER_BAD_CALLS = 10;
 const MOST_SUSPECTS = 4;
@@ -19,7 +22,12 @@ export interface CustomerSearch extends Callers {
   history: History;
   isBad: IsBad;
   repeated: Set<BadCall>;
-  routes: Map<string, BucketCounts>;
+  /** All of the traffic. */
+  tracks: Track[];
+}
+
+function segmentTotal(values: Float64Array, from = 0, to = values.length): number {
+  return values.subarray(from, to).reduce((total, value) => total + value, 0);
 }
 
 /** How far someone's bad calls crowd into one stretch of time, against everybody's. */
@@ -41,43 +49,37 @@ function crowding(positions: number[], everybody: Float64Array, from: number): n
 }
 
 /** Among any number of users, the few whose calls are worth reading. */
-function suspectsOf({ callers, from, history, isBad, repeated, routes }: CustomerSearch): string[] {
-  const everybody = new Float64Array(history.buckets.length);
-  for (const { bad } of routes.values()) {
-    bad.forEach((count, at) => {
-      (everybody[at] as number) += count;
-    });
-  }
-  return callers
-    .flatMap(({ user, calls }) => {
-      const own = calls.filter((call) => isBad(call.series) && !repeated.has(call));
-      if (user === null || own.length < LEAST_CUSTOMER_BAD_CALLS) return [];
-      const positions = own.map(({ startMs }) => bucketAt(history.buckets, startMs));
-      return [{ user, crowding: crowding(positions, everybody, from) }];
-    })
+function suspectsOf({ callers, from, history, isBad, repeated, tracks }: CustomerSearch): string[] {
+  const candidates = callers.flatMap(({ user, calls }) => {
+    if (user === null || calls.length < LEAST_CUSTOMER_BAD_CALLS) return [];
+    const own = calls.filter((call) => isBad(call.series) && !repeated.has(call));
+    if (own.length < LEAST_CUSTOMER_BAD_CALLS) return [];
+    return [{ user, positions: own.map(({ startMs }) => bucketAt(history.buckets, startMs)) }];
+  });
+  if (candidates.length === 0) return [];
+  const everybody = sumTracks(tracks, history.buckets.length).bad;
+  return candidates
+    .map(({ user, positions }) => ({ user, crowding: crowding(positions, everybody, from) }))
     .sort((one, other) => other.crowding - one.crowding || (one.user < other.user ? -1 : 1))
     .slice(0, MOST_SUSPECTS)
     .map(({ user }) => user);
 }
 
 function segmentOf(user: string, calls: StoredCall[], search: CustomerSearch): CustomerSegment {
-  const { history, isBad, callers, repeated, routes } = search;
-  const tracks = new Map<Cell, Track>();
-  const count = (seriesId: string, startMs: number, by: number): void => {
+  const { history, isBad, callers, repeated } = search;
+  const counted = calls.flatMap(({ seriesId, startMs }) => {
     const series = history.series.get(seriesId);
-    if (!series) return;
-    const track = tracks.get(series.cell) ?? { cell: series.cell, ...emptyTimeline(history.buckets.length) };
-    tracks.set(series.cell, track);
-    const at = bucketAt(history.buckets, startMs);
-    (track.calls[at] as number) += by;
-    if (isBad(series)) (track.bad[at] as number) += by;
-  };
-  for (const { seriesId, startMs } of calls) count(seriesId, startMs, 1);
-  for (const call of callers.find((caller) => caller.user === user)?.calls ?? []) {
-    if (repeated.has(call) && isBad(call.series)) count(call.series.id, call.startMs, -1);
-  }
-  const own = [...tracks.values()];
-  return { user, calls, tracks: own, grouping: [], timeline: withBorrowedPast(own, routes) };
+    return series ? [{ series, startMs }] : [];
+  });
+  const repeats = (callers.find((caller) => caller.user === user)?.calls ?? []).filter((call) => repeated.has(call));
+  const positions = (some: BadCall[]): number[] => some.map(({ startMs }) => bucketAt(history.buckets, startMs));
+  const tracks = [...groupBy(counted, ({ series }) => series.cell)].map(([cell, own]) => ({
+    cell,
+    calls: oneEach(positions(own)),
+    bad: [oneEach(positions(own.filter(({ series }) => isBad(series))))],
+    repeats: positions(repeats.filter(({ series }) => series.cell === cell)),
+  }));
+  return { user, calls, tracks, grouping: [] };
 }
 
 /** Stored counts know nothing of users, so the likeliest few get a timeline from their own calls. */

@@ -1,6 +1,8 @@
+import type { TraceFilter } from "@/lib/model/filter";
 import { soleCause } from "@/lib/model/filter-terms";
 import type { CauseKey } from "@/lib/outcome/names";
 import { ROUTE } from "./segments";
+import { labelOf } from "./sentences";
 import type { Change } from "./types";
 
 function overlapInTime(one: Change, other: Change): boolean {
@@ -14,9 +16,8 @@ function mayShareRoutes({ during: { filter: one } }: Change, { during: { filter:
 }
 
 /** A chip and the ending that it gives a run. */
-function endAlike({ during: { filter: one }, label }: Change, later: Change): boolean {
-  if (label === later.label) return true;
-  const other = later.during.filter;
+export function endAlike({ during: { filter: one }, label }: Change, other: TraceFilter): boolean {
+  if (label === labelOf(other)) return true;
   const names = [...one.outcome, ...one.ending];
   if ([...other.outcome, ...other.ending].some((name) => name === "bad" || names.includes(name))) return true;
   return soleCause(one) !== null && soleCause(one) === soleCause(other);
@@ -36,7 +37,7 @@ export function repeats(earlier: Change, change: Change): boolean {
     overlapInTime(earlier, change) &&
     mayShareRoutes(earlier, change) &&
     !addsCause(earlier, change) &&
-    (endAlike(earlier, change) || shareSuspect(earlier, change))
+    (endAlike(earlier, change.during.filter) || shareSuspect(earlier, change))
   );
 }
 

@@ -6,21 +6,24 @@ import { resolveTime } from "@/lib/model/time-range";
 import { endingsOf } from "@/lib/model/units";
 import type { CauseKey } from "@/lib/outcome/names";
 import { evidenceOfHigher } from "@/lib/stats/compare";
+import { type Bucket, windowBetween } from "./buckets";
 import { examplesOf } from "./examples";
 import { causesBehind } from "./failures";
 import { claimsOf, comparer, mixClaims } from "./findings";
-import { type Bucket, type History, readHistory, windowBetween } from "./history";
+import { type History, readHistory } from "./history";
 import { refineRise } from "./onset";
 import { placeOfSegment } from "./place";
 import { badCallsOf, rankSuspects } from "./rank";
 import { findRises, type Rise } from "./rise";
 import { cellsInvolved } from "./routes";
 import { sampleCalls } from "./sample";
-import type { IsBad } from "./segments";
 import { inUtc, labelOf, riseSentence, type Told } from "./sentences";
 import type { CallSource } from "./source";
+import { addCounts } from "./sparse";
 import { stratify } from "./strata";
 import type { Suspect } from "./suspects";
+import { tellsOf } from "./told";
+import type { IsBad } from "./tracks";
 import type { Change, Comparison } from "./types";
 
 /** How long before the range an onset may lie. As much again is read for its baseline. */
@@ -42,6 +45,12 @@ function ceilToMinute(ms: number): Date {
   return floorTo(ms + MINUTE_MS - 1, MINUTE_MS);
 }
 
+/** The range, with the time before it in which an onset and its baseline may lie. */
+export function searchedWindow({ time }: TraceFilter, now: Date): TimeWindow {
+  const { from, to } = resolveTime(time, now);
+  return { from: floorTo(Math.max(0, +from - LOOK_BACK_MS - DAY_MS), HOUR_MS), to: to < now ? to : ceilToMinute(+now) };
+}
+
 /** A rise that came with a new value began at that value's first call, which may be a little before its first bad one. */
 function arrivalMs(first: Suspect | undefined, onsetMs: number): number {
   if (!first?.arrived || first.dimension === "input_tokens") return onsetMs;
@@ -61,10 +70,11 @@ function baselineOf({ baselineFrom, from }: Rise, buckets: Bucket[], onset: Date
 }
 
 /** A stray failure of another kind, just before or after it, does not date it. */
-function ofCause(rise: Rise, cause: CauseKey): Rise {
+function ofCause(rise: Rise, cause: CauseKey, buckets: Bucket[]): Rise {
   const isBad: IsBad = (series) => rise.isBad(series) && (series.cause ?? "unknown") === cause;
-  const own = rise.segment.tracks.flatMap(({ cell }) => cell.series).filter(isBad);
-  const hit = [...new Set(own.flatMap(({ buckets }) => buckets))].filter((at) => at >= rise.from && at < rise.to);
+  const calls = new Float64Array(buckets.length);
+  for (const series of rise.segment.tracks.flatMap(({ cell }) => cell.series).filter(isBad)) addCounts(calls, series);
+  const hit = [...calls.keys()].filter((at) => calls[at] && at >= rise.from && at < rise.to);
   const narrowed = { ...rise, filter: { ...rise.filter, cause: [cause] }, isBad };
   if (hit.length === 0) return narrowed;
   return { ...narrowed, from: Math.min(...hit), to: rise.isOver ? Math.max(...hit) + 1 : rise.to };
@@ -98,7 +108,7 @@ async function explain(source: CallSource, history: History, rise: Rise, now: Da
   const causes = await causesBehind(source, { where, before, during });
   // Dated and counted by its one cause, a rise in failures has the figures of that cause's issue and fix page.
   if (causes.length === 1 && causes[0] && !soleCause(filter))
-    return explain(source, history, ofCause(rise, causes[0].cause), now);
+    return explain(source, history, ofCause(rise, causes[0].cause, buckets), now);
 
   const told: Told = {
     label: labelOf(filter),
@@ -129,19 +139,25 @@ async function explain(source: CallSource, history: History, rise: Rise, now: Da
 
 /**
  * When the share of calls or runs that ended as the filter says rose, and what explains it.
- * Each separate rise of each outcome or ending is reported, strongest first.
+ * Each separate rise of each outcome or ending is reported, strongest first, but for those that `told` has.
  */
-export async function findChanges(source: CallSource, filter: TraceFilter, now: Date): Promise<Change[]> {
-  const range = resolveTime(filter.time, now);
-  const earliestOnsetMs = +range.from - LOOK_BACK_MS;
-  const window = {
-    from: floorTo(Math.max(0, earliestOnsetMs - DAY_MS), HOUR_MS),
-    to: range.to < now ? range.to : ceilToMinute(+now),
-  };
-  if (range.from >= window.to) return [];
+export async function findChanges(
+  source: CallSource,
+  filter: TraceFilter,
+  now: Date,
+  told: Promise<Change[]> | Change[] = [],
+): Promise<Change[]> {
+  const window = searchedWindow(filter, now);
+  const earliestEndMs = +resolveTime(filter.time, now).from;
+  if (earliestEndMs >= +window.to) return [];
   const history = await readHistory(source, window);
   if (history.buckets.length < 2) return [];
-  const rises = await findRises(source, history, filter, { earliestOnsetMs, earliestEndMs: +range.from });
-  const changes = await Promise.all(rises.slice(0, MOST_RISES).map((rise) => explain(source, history, rise, now)));
+  const rises = await findRises(source, history, filter, {
+    earliestOnsetMs: earliestEndMs - LOOK_BACK_MS,
+    earliestEndMs,
+  });
+  const earlier = await told;
+  const untold = rises.filter((rise) => !earlier.some((change) => tellsOf(change, rise, history.buckets)));
+  const changes = await Promise.all(untold.slice(0, MOST_RISES).map((rise) => explain(source, history, rise, now)));
   return changes.filter((change) => change !== null);
 }

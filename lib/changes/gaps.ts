@@ -1,5 +1,5 @@
 import { MINUTE_MS } from "@/lib/base/time";
-import type { Bucket } from "./history";
+import type { Bucket } from "./buckets";
 
 const LEAST_GAP_MS = 30 * MINUTE_MS;
 /** Sparse traffic is full of silences. A gap is one in which this many calls would usually have come. */

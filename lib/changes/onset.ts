@@ -1,6 +1,6 @@
 import { evidenceOfHigher } from "@/lib/stats/compare";
 import { remainder } from "@/lib/stats/proportion";
-import type { Bucket } from "./history";
+import type { Bucket } from "./buckets";
 import type { Rise } from "./rise";
 import { rateOf, type SampledCall } from "./sample";
 

@@ -4,12 +4,11 @@ import { isOneOf } from "@/lib/base/values";
 import { DIMENSIONS } from "@/lib/model/dimensions";
 import { outcomeBits } from "@/lib/outcome/bits";
 import type { Outcome } from "@/lib/outcome/names";
-import { sumOf } from "@/lib/stats/lists";
 import { shareOf } from "@/lib/stats/proportion";
 import type { Cell } from "./history";
 import type { Rise } from "./rise";
 import { rateOf, type SampledCall } from "./sample";
-import { ROUTE, segmentTotal } from "./segments";
+import { ROUTE } from "./segments";
 import { COUNTED_DIMENSIONS } from "./source";
 import type { Strata, Test } from "./strata";
 import { partsOf, type Suspect, suspectsOf } from "./suspects";
@@ -74,12 +73,12 @@ function falseAlarms({ rise }: RankInput, { parts }: Pick<Suspect, "parts">, has
   const explained = parts.flatMap(({ stratum, test }) => stratum.during.filter(test));
   const rate = shareOf(rateOf(explained));
   const troubled = new Set(explained.map(({ cell }) => cell.route));
-  const spared = [...rise.routes].flatMap(([route, { tracks }]) => (troubled.has(route) ? [] : tracks));
-  return sumOf(
-    spared.filter(({ cell }) => has(cell)),
-    ({ calls, bad }) =>
-      Math.max(0, rate * segmentTotal(calls, rise.from, rise.to) - segmentTotal(bad, rise.from, rise.to)),
-  );
+  let alarms = 0;
+  for (const [route, { cells }] of rise.routes) {
+    if (troubled.has(route)) continue;
+    for (const { cell, bad, total } of cells) if (has(cell)) alarms += Math.max(0, rate * total - bad);
+  }
+  return alarms;
 }
 
 function scoreOf(suspect: Pick<Suspect, "parts" | "fit">, start: number, alarms: number, isWide: boolean): number {
@@ -101,9 +100,7 @@ function singlesOut({ rise, strata }: RankInput, { dimension, value }: Suspect):
   if (!isOneOf(COUNTED_DIMENSIONS, dimension)) {
     return strata.strata.some(({ during }) => during.some(({ user }) => user !== value));
   }
-  return rise.tracks.some(
-    ({ cell, calls }) => cell.dimensions[dimension] !== value && segmentTotal(calls, rise.from, rise.to) > 0,
-  );
+  return [...rise.routes.values()].some(({ cells }) => cells.some(({ cell }) => cell.dimensions[dimension] !== value));
 }
 
 /** Whether a release brought a setting, where the order of their calls tells. It may fit far worse, as it reaches unharmed calls too. */

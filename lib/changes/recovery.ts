@@ -2,11 +2,12 @@ import { outcomeBits } from "@/lib/outcome/bits";
 import { evidenceOfHigher } from "@/lib/stats/compare";
 import { sumOf } from "@/lib/stats/lists";
 import type { Proportion } from "@/lib/stats/proportion";
-import { type CountedSeries, totalBetween } from "./history";
+import type { CountedSeries } from "./history";
 import type { Rise } from "./rise";
 import { type RouteChange, rateBetween, routeChanges } from "./routes";
 import { EVIDENCE_OF_END } from "./scan";
-import type { Track } from "./segments";
+import { totalBetween } from "./sparse";
+import type { Track } from "./tracks";
 
 /** The routes that held this share of a rise must be seen to be well again. */
 const PROVEN_SHARE = 0.75;

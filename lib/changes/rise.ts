@@ -4,28 +4,20 @@ import { soleCause } from "@/lib/model/filter-terms";
 import { endingsOf } from "@/lib/model/units";
 import { outcomeBits } from "@/lib/outcome/bits";
 import { evidenceOfHigher } from "@/lib/stats/compare";
+import type { Bucket } from "./buckets";
 import { repeatedCalls } from "./bursts";
 import { type BadCall, readCallers } from "./callers";
 import { type CustomerSegment, customerSegments } from "./customers";
 import { isAboutFailures } from "./failures";
-import { type Bucket, type CountedSeries, type History, totalBetween } from "./history";
+import type { CountedSeries, History } from "./history";
 import { isProvenOver } from "./recovery";
 import { findMixShift, type MixShift, type RouteChange, roseWithinRoutes, routeChanges } from "./routes";
-import { adjoin, findStretches, gapBefore, type ScanLimits, type SignificantStretch } from "./scan";
-import {
-  cellGroups,
-  type IsBad,
-  routeTimelines,
-  type Segment,
-  segmentsOf,
-  sumTracks,
-  type Track,
-  tracksOf,
-} from "./segments";
+import { adjoin, gapBefore, type ScanLimits, type SignificantStretch } from "./scan";
+import { scanSegments } from "./scan-segments";
+import type { Segment } from "./segments";
 import type { CallSource } from "./source";
-
-/** The evidence asked of a single comparison. Each further one raises the bar, as in Bonferroni's correction. */
-const LEAST_EVIDENCE = 4;
+import { totalBetween } from "./sparse";
+import { type IsBad, sumTracks, type Track, tracksOf } from "./tracks";
 
 /** The evidence from which one route counts as having had a rise that was found in several together. */
 const EVIDENCE_OF_PART = 3;
@@ -90,7 +82,7 @@ function gapOf(rise: Candidate, buckets: Bucket[]): Bucket | undefined {
   const tracks = [...rise.routes.values()]
     .filter(({ before, during }) => evidenceOfHigher(during, before) >= EVIDENCE_OF_PART)
     .flatMap((route) => route.tracks);
-  return tracks.length > 0 ? gapBefore(rise, sumTracks(tracks), buckets) : undefined;
+  return tracks.length > 0 ? gapBefore(rise, sumTracks(tracks, buckets.length), buckets) : undefined;
 }
 
 /** The separate rises of each of the filter's outcomes or endings, in any part of the traffic. Strongest first. */
@@ -104,35 +96,23 @@ export async function findRises(
   const { callers, from } = await readCallers(source, history);
   const matching = [...history.series.values()].filter(({ matches }) => matches);
 
-  const groups = cellGroups(history.cells);
   const byCause = new Map(singlesOf(filter).map((single) => [single, causesOf(single, matching)]));
   const singles = [...byCause].flat(2);
   const searches = await Promise.all(
     singles.map(async (single) => {
       const isBad = badUnder(single);
-      if (!matching.some(isBad)) return [];
-      const badCalls = totalBetween(matching.filter(isBad), from, buckets.length);
+      const bad = matching.filter(isBad);
+      if (bad.length === 0) return [];
+      const badCalls = totalBetween(bad, from, buckets.length);
       const repeated = repeatedCalls(callers, isBad, badCalls, (buckets.at(-1) as Bucket).toMs);
-      const tracks = tracksOf(history, isBad, repeated);
-      const routes = routeTimelines(tracks);
-      const customers = await customerSegments(source, { callers, from, history, isBad, repeated, routes });
-      return [...segmentsOf(groups, tracks, routes), ...customers].map((segment) => ({
-        filter: single,
-        isBad,
-        segment,
-        tracks,
-        repeated,
-      }));
+      const tracks = tracksOf(history, bad, repeated);
+      const customers = await customerSegments(source, { callers, from, history, isBad, repeated, tracks });
+      return [{ filter: single, isBad, tracks, repeated, customers }];
     }),
   );
-  const parts = searches.flat();
-  const rises = parts.flatMap((part) => {
-    // The suspects were picked from everyone with several bad calls, so each of those was a comparison.
-    const comparisons = buckets.length * (parts.length + (part.segment.user ? callers.length : 0));
-    const leastEvidence = LEAST_EVIDENCE + Math.log(comparisons);
-    const stretches = findStretches(part.segment.timeline, { ...horizon, buckets, leastEvidence });
-    return stretches.map((stretch) => ({ ...part, ...stretch }));
-  });
+  const rises = scanSegments(history, searches.flat(), callers.length, horizon).map(
+    ({ search: { customers: _, ...search }, segment, stretch }) => ({ ...search, segment, ...stretch }),
+  );
   const found: Candidate[] = [];
   for (const rise of rises.sort((one, other) => other.evidence - one.evidence)) {
     if (found.some((stronger) => stronger.filter === rise.filter && isSeenAgain(stronger, rise, buckets))) continue;

@@ -2,10 +2,11 @@ import { groupBy } from "@/lib/base/group-by";
 import { isOneOf } from "@/lib/base/values";
 import { evidenceOfHigher } from "@/lib/stats/compare";
 import { bestOf, sumOf } from "@/lib/stats/lists";
-import { oddsRatio, type Proportion, shareOf } from "@/lib/stats/proportion";
+import { oddsRatio, type Proportion, shareOf, sumProportions } from "@/lib/stats/proportion";
 import type { Cell } from "./history";
 import { LEAST_ODDS_RATIO, type RiseBounds, type SignificantStretch } from "./scan";
-import { ROUTE, type Segment, segmentTotal, type Track } from "./segments";
+import { ROUTE, type Segment } from "./segments";
+import { type Track, trackBetween } from "./tracks";
 
 /** A route outside the segment is examined too when it rose with this much evidence, and this share of the rise's. */
 const [EVIDENCE_TO_JOIN, SHARE_TO_JOIN] = [7, 0.08];
@@ -20,21 +21,23 @@ export interface RouteChange {
   tracks: Track[];
   before: Proportion;
   during: Proportion;
+  /** The parts of `during`. */
+  cells: (Proportion & { cell: Cell })[];
 }
 
 export function rateBetween(tracks: Track[], from: number, to: number): Proportion {
-  return {
-    bad: sumOf(tracks, ({ bad }) => segmentTotal(bad, from, to)),
-    total: sumOf(tracks, ({ calls }) => segmentTotal(calls, from, to)),
-  };
+  return sumProportions(tracks.map((track) => trackBetween(track, from, to)));
 }
 
 export function routeChanges(tracks: Track[], { baselineFrom, from, to }: RiseBounds): Map<string, RouteChange> {
   return new Map(
-    [...groupBy(tracks, ({ cell }) => cell.route)].map(([route, onRoute]) => [
-      route,
-      { tracks: onRoute, before: rateBetween(onRoute, baselineFrom, from), during: rateBetween(onRoute, from, to) },
-    ]),
+    [...groupBy(tracks, ({ cell }) => cell.route)].map(([route, onRoute]) => {
+      const cells = onRoute
+        .map((track) => Object.assign(trackBetween(track, from, to), { cell: track.cell }))
+        .filter(({ total }) => total > 0);
+      const before = rateBetween(onRoute, baselineFrom, from);
+      return [route, { tracks: onRoute, before, during: sumProportions(cells), cells }];
+    }),
   );
 }
 

@@ -2,17 +2,11 @@ import { HOUR_MS, type TimeWindow } from "@/lib/base/time";
 import type { RunEnding } from "@/lib/outcome/endings";
 import { sumOf } from "@/lib/stats/lists";
 import type { Proportion } from "@/lib/stats/proportion";
-import {
-  type Bucket,
-  bucketAt,
-  type Cell,
-  type CountedSeries,
-  callsBetween,
-  type History,
-  windowBetween,
-} from "./history";
+import { type Bucket, bucketAt, windowBetween } from "./buckets";
+import type { Cell, CountedSeries, History } from "./history";
 import type { Rise } from "./rise";
 import type { CallSource, StoredCall } from "./source";
+import { callsBetween } from "./sparse";
 
 /** For each period, of good calls and of bad ones. Up to here the sample is every call. */
 const SAMPLE_CALLS = 600;

@@ -3,8 +3,9 @@ import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import { evidenceOfHigher } from "@/lib/stats/compare";
 import { sumOf } from "@/lib/stats/lists";
 import { estimate, oddsRatio, type Proportion, shareOf } from "@/lib/stats/proportion";
+import { type Bucket, bucketAt } from "./buckets";
 import { leastGapMs, silenceBefore } from "./gaps";
-import { type Bucket, bucketAt } from "./history";
+import { emptyTimeline } from "./tracks";
 
 export const LEAST_BAD_CALLS = 7;
 export const LEAST_BASELINE_CALLS = 20;
@@ -22,6 +23,8 @@ const EVIDENCE_OF_LULL = 20;
 /** Fewer bad calls just before a gap in traffic do not date a rise. */
 const LEAST_BAD_BEFORE_GAP = 3;
 const MOST_TRIES = 14;
+/** Borrowed counts are not whole, so sums of them are not exact. */
+const ROUNDING = 1e-6;
 
 /** Calls and bad calls for each bucket. */
 export interface BucketCounts {
@@ -56,14 +59,17 @@ export interface ScanLimits {
 
 type Between = (from: number, to: number) => Proportion;
 
-function runningTotals(values: Float64Array): Float64Array {
-  const totals = new Float64Array(values.length + 1);
-  for (let at = 0; at < values.length; at++) totals[at + 1] = (totals[at] as number) + (values[at] as number);
+function runningTotals(values: Float64Array, totals: Float64Array): Float64Array {
+  let total = 0;
+  for (let at = 0; at < values.length; at++) {
+    total += values[at] as number;
+    totals[at + 1] = total;
+  }
   return totals;
 }
 
-function runningTotalsOf({ calls, bad }: BucketCounts): BucketCounts {
-  return { calls: runningTotals(calls), bad: runningTotals(bad) };
+function runningTotalsOf({ calls, bad }: BucketCounts, into = emptyTimeline(calls.length + 1)): BucketCounts {
+  return { calls: runningTotals(calls, into.calls), bad: runningTotals(bad, into.bad) };
 }
 
 function rateReader({ calls, bad }: BucketCounts): Between {
@@ -126,46 +132,79 @@ function coreOf(stretch: RiseBounds, calls: Float64Array, between: Between, buck
   return core;
 }
 
-/** Tries every start, with lengths that grow by half, and then every end for the best start. */
-function strongestStretch(timeline: BucketCounts, { buckets, leastEvidence }: ScanLimits): RiseBounds | undefined {
-  const totals = runningTotalsOf(timeline);
-  const between = rateReader(totals);
-  const count = buckets.length;
-  let best: RiseBounds | undefined;
-  const consider = (baselineFrom: number, from: number, to: number, before: Proportion): void => {
-    // This runs millions of times, and nearly every stretch fails here.
-    const bad = (totals.bad[to] as number) - (totals.bad[from] as number);
-    const calls = (totals.calls[to] as number) - (totals.calls[from] as number);
-    if (bad < LEAST_BAD_CALLS || bad * (before.total - before.bad) < LEAST_ODDS_RATIO * before.bad * (calls - bad))
-      return;
-    // Pearson's chi-squared bounds the evidence from above, and needs no logarithm.
-    const expected = (calls * (bad + before.bad)) / (calls + before.total);
-    const least = best?.evidence ?? leastEvidence;
-    const pooled = expected / calls;
-    if (((bad - expected) ** 2 * (1 + calls / before.total)) / (expected * (1 - pooled)) < least) return;
-    const during = { bad, total: calls };
-    const evidence = evidenceOfHigher(during, before);
-    if (evidence > least) best = { baselineFrom, from, to, before, during, evidence };
-  };
+/** Pearson's chi-squared bounds the evidence from above, and needs no logarithm. Nearly every stretch fails it. */
+function mayPass(bad: number, calls: number, badBefore: number, callsBefore: number, least: number): boolean {
+  const lead = bad * callsBefore - badBefore * calls;
+  const all = calls + callsBefore;
+  const allBad = bad + badBefore;
+  return lead * Math.abs(lead) * all > least * calls * callsBefore * allBad * (all - allBad);
+}
 
+function stronger(
+  totals: BucketCounts,
+  baselineFrom: number,
+  from: number,
+  to: number,
+  least: number,
+): RiseBounds | null {
+  const between = rateReader(totals);
+  const [before, during] = [between(baselineFrom, from), between(from, to)];
+  const { bad, total } = during;
+  if (bad < LEAST_BAD_CALLS || bad * (before.total - before.bad) < LEAST_ODDS_RATIO * before.bad * (total - bad))
+    return null;
+  const evidence = evidenceOfHigher(during, before);
+  return evidence > least ? { baselineFrom, from, to, before, during, evidence } : null;
+}
+
+/** Tries every start, with lengths that grow by half. This runs millions of times, so it makes no object in vain. */
+function bestStart(timeline: BucketCounts, totals: BucketCounts, limits: ScanLimits): RiseBounds | null {
+  const { buckets } = limits;
+  const { calls, bad } = totals;
+  const count = buckets.length;
+  const lastBad = (bad[count] as number) - LEAST_BAD_CALLS;
+  let best: RiseBounds | null = null;
+  let least = limits.leastEvidence;
   let baselineFrom = 0;
   for (let from = timeline.ownFrom ?? 1; from < count; from++) {
     if (!timeline.bad[from]) continue;
+    const badSoFar = bad[from] as number;
+    const callsSoFar = calls[from] as number;
+    if (badSoFar > lastBad + ROUNDING) break;
     const dayBefore = (buckets[from] as Bucket).fromMs - DAY_MS;
     while ((buckets[baselineFrom] as Bucket).toMs <= dayBefore) {
-      if (between(baselineFrom + 1, from).total < FULL_BASELINE_CALLS) break;
+      if (callsSoFar - (calls[baselineFrom + 1] as number) < FULL_BASELINE_CALLS) break;
       baselineFrom++;
     }
-    const before = between(baselineFrom, from);
-    if (before.total < LEAST_BASELINE_CALLS || shareOf(between(from, from + 1)) <= shareOf(before)) continue;
-    for (let length = 1; from + length < count; length = Math.ceil(length * 1.5)) {
-      consider(baselineFrom, from, from + length, before);
+    const badBefore = badSoFar - (bad[baselineFrom] as number);
+    const callsBefore = callsSoFar - (calls[baselineFrom] as number);
+    if (callsBefore < LEAST_BASELINE_CALLS) continue;
+    if ((timeline.bad[from] as number) * callsBefore <= badBefore * (timeline.calls[from] as number)) continue;
+    for (let length = 1, to = from; to < count; length += (length + 1) >> 1) {
+      to = Math.min(from + length, count);
+      if (!mayPass((bad[to] as number) - badSoFar, (calls[to] as number) - callsSoFar, badBefore, callsBefore, least))
+        continue;
+      best = stronger(totals, baselineFrom, from, to, least) ?? best;
+      least = best?.evidence ?? least;
     }
-    consider(baselineFrom, from, count, before);
   }
-  if (!best) return undefined;
-  const start = best;
-  for (let to = start.from + 1; to < count; to++) consider(start.baselineFrom, start.from, to, start.before);
+  return best;
+}
+
+/** For the running totals of one timeline at a time. */
+let room = emptyTimeline(0);
+
+/** The best start, with the best of all ends. */
+function strongestStretch(timeline: BucketCounts, limits: ScanLimits): RiseBounds | undefined {
+  const { buckets } = limits;
+  const count = buckets.length;
+  if (room.calls.length <= count) room = emptyTimeline(count + 1);
+  const totals = runningTotalsOf(timeline, room);
+  const start = bestStart(timeline, totals, limits);
+  if (!start) return undefined;
+  let best = start;
+  for (let to = start.from + 1; to < count; to++)
+    best = stronger(totals, start.baselineFrom, start.from, to, best.evidence) ?? best;
+  const between = rateReader(totals);
   const core = coreOf(best, timeline.calls, between, buckets);
   const hasEnded = core.to < best.to || evidenceOfHigher(core.during, between(core.to, count)) >= EVIDENCE_OF_END;
   const to = hasEnded ? core.to : endOfCalls(timeline, core, buckets);

@@ -1,37 +1,37 @@
 import { expect, test } from "vitest";
 import { anHour, atMinute } from "@/testing/change-parts";
-import { cellGroups, routeTimelines, segmentsOf, segmentTotal, tracksOf, withBorrowedPast } from "./segments";
+import { cellGroups, drawTimeline, withBorrowedPast } from "./segments";
+import { emptyTimeline, sumTracks, trackBetween, tracksOf } from "./tracks";
 
-const isBad = ({ matches }) => matches;
+const badIn = (history) => [...history.series.values()].filter(({ matches }) => matches);
+const total = (values) => values.reduce((sum, value) => sum + value);
 
-test("a group of cells is searched once, and only with enough bad calls", async () => {
-  const { history } = await anHour((minute, nth) =>
-    nth === 0 ? { operation: "export", bad: minute < 6 } : { bad: nth === 1 },
-  );
+test("a group of cells is searched once", async () => {
+  const { history } = await anHour((_, nth) => (nth === 0 ? { operation: "export" } : {}));
   const groups = cellGroups(history.cells);
-  expect(groups).toEqual([
-    { grouping: [], positions: [0, 1] },
-    { grouping: ["operation"], positions: [0] },
-    { grouping: ["operation"], positions: [1] },
+  expect(groups.map(({ grouping, cells }) => [grouping, cells.map(({ position }) => position)])).toEqual([
+    [[], [0, 1]],
+    [["operation"], [0]],
+    [["operation"], [1]],
   ]);
-  const tracks = tracksOf(history, isBad, []);
-  const segments = segmentsOf(groups, tracks, routeTimelines(tracks));
-  expect(segments.map(({ timeline }) => segmentTotal(timeline.bad))).toEqual([66, 60]);
 });
 
-test("a repeated call leaves the track, and stays in the cell", async () => {
+test("a repeated call leaves the track, but never more of them than were counted", async () => {
   const { history } = await anHour((_, nth) => ({ bad: nth < 3 }));
-  const series = [...history.series.values()].find(isBad);
-  const [track] = tracksOf(history, isBad, [{ series, startMs: atMinute(7) }]);
-  expect([track.bad[7], track.calls[7], track.cell.calls[7], track.bad[8]]).toEqual([2, 9, 10, 3]);
+  const [series] = badIn(history);
+  const repeated = [7, 9, 9, 9, 9].map((minute) => ({ series, startMs: atMinute(minute) }));
+  const tracks = tracksOf(history, [series], repeated);
+  const { bad, calls } = sumTracks(tracks, 60);
+  expect([...bad.slice(7, 10), ...calls.slice(7, 10)]).toEqual([2, 3, 0, 9, 10, 7]);
+  expect(trackBetween(tracks[0], 7, 9)).toEqual({ bad: 5, total: 19 });
 });
 
 test("a new release borrows the past of its own route only", async () => {
   const { history } = await anHour((minute, nth) =>
     nth < 4 ? { operation: "export", bad: nth < 2, release: minute < 30 ? "v1" : "v2" } : {},
   );
-  const tracks = tracksOf(history, isBad, []);
+  const tracks = tracksOf(history, badIn(history), []);
   const own = tracks.filter(({ cell }) => cell.dimensions.release === "v2");
-  const { ownFrom, bad, calls } = withBorrowedPast(own, routeTimelines(tracks));
-  expect([ownFrom, segmentTotal(bad, 0, 30), segmentTotal(calls, 0, 30)]).toEqual([30, 60, 120]);
+  const { ownFrom, bad, calls } = drawTimeline(emptyTimeline(60), withBorrowedPast(own, history), own, tracks);
+  expect([ownFrom, total(bad.slice(0, 30)), total(calls.slice(0, 30))]).toEqual([30, 60, 120]);
 });

@@ -1,4 +1,4 @@
-import { leadWith } from "@/lib/base/tables";
+import { fromKeys, leadWith } from "@/lib/base/tables";
 import type { TimeWindow } from "@/lib/base/time";
 import { DIMENSIONS, SUSPECT_KEYS, type SuspectKey } from "@/lib/model/dimensions";
 import type { Series } from "@/lib/model/entries";
@@ -18,17 +18,38 @@ export type CountedValues = Pick<Series, CountedDimension>;
 /** Those that say how a route is served, and so can change under it. */
 export const SETTINGS: CountedDimension[] = COUNTED_DIMENSIONS.filter((key) => DIMENSIONS[key].suspect?.arrived);
 
-/** One series over time. `minutes` are bucket starts since 1970, in any order, and may repeat. */
-export interface SeriesCounts extends CountedValues {
+/** What the calls of a cell have in common. */
+export interface CellName {
+  dimensions: CountedValues;
+  key: string;
+  /** Calls are compared within their route: one operation of one service in one environment. */
+  route: string;
+}
+
+export function cellNameOf(values: CountedValues): CellName {
+  const { service, environment, operation } = values;
+  return {
+    dimensions: fromKeys(COUNTED_DIMENSIONS, (key) => values[key]),
+    key: JSON.stringify(COUNTED_DIMENSIONS.map((key) => values[key])),
+    route: JSON.stringify([service, environment, operation]),
+  };
+}
+
+export interface SeriesFacts {
   id: string;
+  cell: CellName;
   outcomes: number;
   /** Only where runs are counted. */
   ending?: RunEnding | null;
   cause?: CauseKey | null;
   /** Its calls ended in the way that the filter asks for. */
   matches: boolean;
-  minutes: number[];
-  counts: number[];
+}
+
+export interface Counts {
+  series: SeriesFacts[];
+  /** In any order, and a start may repeat. Each has at least one row: a position in `series`, and its calls. */
+  periods: { startMs: number; series: Int32Array; counts: Float64Array }[];
 }
 
 export interface StoredCall {
@@ -73,7 +94,7 @@ export interface CallQuery {
  * Under a filter on `ending`, each call that it gives stands for a finished run.
  */
 export interface CallSource {
-  counts(window: TimeWindow, bucketMs: number): Promise<SeriesCounts[]>;
+  counts(window: TimeWindow, bucketMs: number): Promise<Counts>;
   calls(query: CallQuery): Promise<StoredCall[]>;
   /** The callers with at least `leastCalls`. */
   callers(seriesIds: string[], window: TimeWindow, leastCalls: number): Promise<CallerCalls[]>;

@@ -2,7 +2,7 @@ import { groupBy } from "@/lib/base/group-by";
 import { type CallShape, callSites } from "@/lib/model/call-sites";
 import { evidenceOfHigher } from "@/lib/stats/compare";
 import { shareOf } from "@/lib/stats/proportion";
-import type { Bucket } from "./history";
+import type { Bucket } from "./buckets";
 import { rateOf, type SampledCall } from "./sample";
 
 /** Sites with fewer bad calls in the sample are judged together. */

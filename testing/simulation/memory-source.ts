@@ -1,6 +1,12 @@
 import { groupBy } from "@/lib/base/group-by";
-import { MINUTE_MS, type TimeWindow } from "@/lib/base/time";
-import { type CallSource, COUNTED_DIMENSIONS, type CountedValues, type StoredCall } from "@/lib/changes/source";
+import { floorTo, type TimeWindow } from "@/lib/base/time";
+import {
+  type CallSource,
+  COUNTED_DIMENSIONS,
+  type CountedValues,
+  cellNameOf,
+  type StoredCall,
+} from "@/lib/changes/source";
 import type { Series } from "@/lib/model/entries";
 import { endingsOf } from "@/lib/model/units";
 import { ValueLimit } from "@/lib/model/value-limit";
@@ -60,16 +66,22 @@ export function memorySource(calls: SimulatedCall[]): CallSource {
     return seriesIds ? inTime.filter(({ seriesId }) => ids.has(seriesId)) : inTime;
   };
   return {
-    counts: async (window, bucketMs) =>
-      [...groupBy(within(window), ({ seriesId }) => seriesId)].map(([id, own]) => {
-        const buckets = groupBy(own, ({ startMs }) => (Math.floor(startMs / bucketMs) * bucketMs) / MINUTE_MS);
-        const [{ dimensions, bad, ending }] = own;
-        const counts = [...buckets.values()].map(({ length }) => length);
+    async counts(window, bucketMs) {
+      const own = within(window);
+      const series = [...groupBy(own, ({ seriesId }) => seriesId)].map(([id, [{ dimensions, bad, ending }]]) => {
         const outcomes = outcomeBits([
           bad ? (ending === "step_limit" || ending === "failed" ? ending : "truncated") : "ok",
         ]);
-        return { id, ...dimensions, outcomes, ending, matches: bad, minutes: [...buckets.keys()], counts };
-      }),
+        return { id, cell: cellNameOf(dimensions), outcomes, ending, matches: bad };
+      });
+      const positions = new Map(series.map(({ id }, position) => [id, position]));
+      const periods = [...groupBy(own, ({ startMs }) => +floorTo(startMs, bucketMs))].map(([startMs, inPeriod]) => {
+        const bySeries = groupBy(inPeriod, ({ seriesId }) => positions.get(seriesId));
+        const counts = Float64Array.from(bySeries.values(), ({ length }) => length);
+        return { startMs, series: Int32Array.from(bySeries.keys()), counts };
+      });
+      return { series, periods };
+    },
     calls: async ({ seriesIds, user, windows, limit }) =>
       windows
         .flatMap((window) => within(window, seriesIds))

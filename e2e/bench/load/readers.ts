@@ -57,7 +57,11 @@ async function fill(target: BenchTarget): Promise<void> {
   await settle(target);
 }
 
-async function ingestFor(target: BenchTarget, project: string, ms: number): Promise<{ rate: number; slowestMs: number }> {
+async function ingestFor(
+  target: BenchTarget,
+  project: string,
+  ms: number,
+): Promise<{ rate: number; slowestMs: number }> {
   const began = performance.now();
   let [sent, slowestMs] = [0, 0];
   for (const body of batchesOf({ spans: 10_000_000 })) {

@@ -1,0 +1,104 @@
+import type { TimeWindow } from "@/lib/base/time";
+import { isOneOf } from "@/lib/base/values";
+import { type CellName, type Counts, cellNameOf, type SeriesFacts } from "@/lib/changes/source";
+import { ENDING_KEYS, FACET_KEYS } from "@/lib/model/dimensions";
+import type { TraceFilter } from "@/lib/model/filter";
+import { seriesMatcher } from "@/lib/model/matcher";
+import type { SeriesTable, StoredSeries } from "@/lib/model/series-table";
+import { unitOf } from "@/lib/model/units";
+import type { QueryScope } from "../core/scope";
+import { readEntryCounts } from "../counts/entry-counts";
+import { readCountedNames } from "../counts/renames";
+import { joined, type Selection } from "../counts/selection";
+import { searchTest } from "../counts/series";
+import { ENTRY_ROW_WIDTH } from "../counts/tallier";
+
+const PLACE_KEYS = FACET_KEYS.filter((key) => !isOneOf(ENDING_KEYS, key));
+
+/** Naming a cell takes longer than all else that a search does with a series, so it is done once. */
+class Names {
+  private readonly cells = new Map<string, CellName>();
+  private readonly byPosition: (Pick<SeriesFacts, "id" | "cell"> | undefined)[] = [];
+
+  of(series: StoredSeries, position: number): Pick<SeriesFacts, "id" | "cell"> {
+    const known = this.byPosition[position];
+    if (known) return known;
+    const named = cellNameOf(series);
+    const names = { id: String(series.id), cell: this.cells.get(named.key) ?? named };
+    this.cells.set(named.key, names.cell);
+    while (this.byPosition.length <= position) this.byPosition.push(undefined);
+    this.byPosition[position] = names;
+    return names;
+  }
+}
+
+const namesByTable = new WeakMap<SeriesTable, Names>();
+
+const [UNSEEN, LEFT_OUT] = [0, -1];
+
+/** Gathers the rows of the series that `factsOf` takes. */
+function gatherer(
+  into: Counts,
+  table: SeriesTable,
+  factsOf: (position: number) => SeriesFacts | null,
+): (startMs: number, block: Float64Array) => void {
+  /** By position in the table: one more than the position in `into`. */
+  let seen = new Int32Array(0);
+  let [series, counts] = [new Int32Array(0), new Float64Array(0)];
+  return (startMs, block) => {
+    if (seen.length < table.rows.length) {
+      const longer = new Int32Array(2 * table.rows.length);
+      longer.set(seen);
+      seen = longer;
+    }
+    if (series.length < block.length) [series, counts] = [new Int32Array(block.length), new Float64Array(block.length)];
+    let rows = 0;
+    for (let at = 0; at < block.length; at += ENTRY_ROW_WIDTH) {
+      const position = (block[at] as number) | 0;
+      if (position < 0) continue;
+      if (seen[position] === UNSEEN) {
+        const facts = factsOf(position);
+        seen[position] = facts ? into.series.push(facts) : LEFT_OUT;
+      }
+      if (seen[position] === LEFT_OUT) continue;
+      series[rows] = (seen[position] as number) - 1;
+      counts[rows++] = block[at + 1] as number;
+    }
+    if (rows > 0) into.periods.push({ startMs, series: series.slice(0, rows), counts: counts.slice(0, rows) });
+  };
+}
+
+/** Reads each series of a filter's calls or runs over time, however they ended. */
+export async function seriesCounter(
+  scope: QueryScope,
+  filter: TraceFilter,
+  selection: Selection,
+): Promise<(window: TimeWindow, retained: TimeWindow, bucketMs: number) => Promise<Counts>> {
+  const [sql, unit] = [scope.db.reader, unitOf(filter)];
+  const [isSearched, countedName] = await Promise.all([searchTest(scope, selection), readCountedNames(scope)]);
+  const [isInPlace, matches] = [seriesMatcher(filter, PLACE_KEYS), seriesMatcher(filter, ENDING_KEYS)];
+  const inPlace = selection.facetConditions.flatMap(([key, condition]) =>
+    isOneOf(PLACE_KEYS, key) ? [condition] : [],
+  );
+  const isCounted = joined(sql, [selection.baseCondition, sql`s.kind = ${unit}`, ...inPlace], "and");
+
+  function factsOf(series: StoredSeries, position: number, names: Names): SeriesFacts | null {
+    if (series.kind !== unit || !isInPlace(series) || !isSearched(series)) return null;
+    const { id, cell } = names.of(series, position);
+    const operation = series.operation && countedName(series.operation);
+    const { outcomes, ending, cause } = series;
+    const named = operation === series.operation ? cell : cellNameOf({ ...series, operation });
+    return { id, cell: named, outcomes, ending, cause, matches: matches(series) };
+  }
+
+  return async (window, retained, bucketMs) => {
+    const counts: Counts = { series: [], periods: [] };
+    const query = { series: isCounted, columns: [sql`s.id`], bucketMs };
+    await readEntryCounts(scope, { ...selection, window, retained }, query, (table) => {
+      const names = namesByTable.get(table) ?? new Names();
+      namesByTable.set(table, names);
+      return gatherer(counts, table, (position) => factsOf(table.rows[position] as StoredSeries, position, names));
+    });
+    return counts;
+  };
+}

@@ -1,0 +1,72 @@
+import type { Proportion } from "@/lib/stats/proportion";
+import { bucketAt } from "./buckets";
+import type { BadCall } from "./callers";
+import type { Cell, CountedSeries, History } from "./history";
+import type { BucketCounts } from "./scan";
+import { addCounts, addEarlier, callsBetween, type SparseCounts, totalBetween } from "./sparse";
+
+export type IsBad = (series: CountedSeries) => boolean;
+
+/** A cell's calls and bad calls over time, for one outcome. */
+export interface Track {
+  cell: Cell;
+  calls: SparseCounts;
+  bad: SparseCounts[];
+  /** The bucket of each bad call that only repeats another. These are taken out of both counts. */
+  repeats: number[];
+}
+
+export function trackBetween({ cell, calls, bad, repeats }: Track, from: number, to: number): Proportion {
+  if (cell.to <= from || cell.from >= to) return { bad: 0, total: 0 };
+  let repeated = 0;
+  for (const at of repeats) if (at >= from && at < to) repeated++;
+  return { bad: totalBetween(bad, from, to) - repeated, total: callsBetween(calls, from, to) - repeated };
+}
+
+/** One for each cell, in their order. */
+export function tracksOf({ cells, buckets }: History, bad: CountedSeries[], repeated: Iterable<BadCall>): Track[] {
+  const tracks = cells.map((cell): Track => ({ cell, calls: cell, bad: [], repeats: [] }));
+  for (const series of bad) tracks[series.cell.position]?.bad.push(series);
+  // A call that came after the counts were read is not in them.
+  const left = new Map<number, number>();
+  for (const { series, startMs } of repeated) {
+    const [track, at] = [tracks[series.cell.position] as Track, bucketAt(buckets, startMs)];
+    const place = at * cells.length + series.cell.position;
+    const counted = left.get(place) ?? totalBetween(track.bad, at, at + 1);
+    if (counted > 0) track.repeats.push(at);
+    left.set(place, counted - 1);
+  }
+  return tracks;
+}
+
+export function emptyTimeline(length: number): BucketCounts {
+  return { calls: new Float64Array(length), bad: new Float64Array(length) };
+}
+
+/** Adds a track's bad calls, and takes out its repeats. */
+export function addBad(timeline: BucketCounts, { bad, repeats }: Track): void {
+  for (const counts of bad) addCounts(timeline.bad, counts);
+  for (const at of repeats) {
+    (timeline.bad[at] as number)--;
+    (timeline.calls[at] as number)--;
+  }
+}
+
+/** The same for a share of those before a bucket. */
+export function addEarlierBad(timeline: BucketCounts, { bad, repeats }: Track, until: number, weight: number): void {
+  for (const counts of bad) addEarlier(timeline.bad, counts, until, weight);
+  for (const at of repeats) {
+    if (at >= until) continue;
+    (timeline.bad[at] as number) = Math.max(0, (timeline.bad[at] as number) - weight);
+    (timeline.calls[at] as number) = Math.max(0, (timeline.calls[at] as number) - weight);
+  }
+}
+
+export function sumTracks(tracks: Track[], length: number): BucketCounts {
+  const sum = emptyTimeline(length);
+  for (const track of tracks) {
+    addCounts(sum.calls, track.calls);
+    addBad(sum, track);
+  }
+  return sum;
+}
