@@ -4,7 +4,7 @@ import type { Change } from "@/lib/changes/types";
 import type { TraceFilter } from "@/lib/model/filter";
 import type { Project } from "@/lib/model/project";
 import { type AuditedTransaction, joinAuditedTransactions } from "./audited-transaction";
-import { preferringTls, withParameters } from "./database-url";
+import { parametersOf, preferringTls, withSettings } from "./database-url";
 import { createReadCache, type ReadCache } from "./read-cache";
 
 /** A pool or an open transaction. */
@@ -44,25 +44,36 @@ const ASSUMED_SETTINGS = {
   default_transaction_isolation: "read committed",
 };
 
+/** What a parameter of the URL may change. */
+const PREFERRED_SETTINGS = {
+  // Filters differ too much for one cached plan, and compiling a query takes longer than running it.
+  jit: "off",
+  plan_cache_mode: "force_custom_plan",
+  // A copy of the app whose machine vanishes would otherwise hold its locks for two hours.
+  tcp_keepalives_idle: "20",
+  tcp_keepalives_interval: "5",
+  tcp_keepalives_count: "3",
+};
+
+/** The names of what every connection sets as it starts. */
+export const START_SETTINGS: string[] = Object.keys({ ...PREFERRED_SETTINGS, ...ASSUMED_SETTINGS });
+
 export function connect(url: string): Database {
-  const address = withParameters(preferringTls(url, process.env), ASSUMED_SETTINGS);
-  const open = (max: number, settings: Record<string, string | number> = {}): postgres.Sql =>
-    postgres(address, {
+  const address = preferringTls(url, process.env);
+  const given = parametersOf(url);
+  const open = (max: number, own: Record<string, string | number> = {}): postgres.Sql => {
+    const settings: Record<string, string> = { ...ASSUMED_SETTINGS };
+    for (const [name, value] of Object.entries({ ...PREFERRED_SETTINGS, ...own, search_path: "" })) {
+      const chosen = given.get(name) ?? String(value);
+      if (chosen) settings[name] = chosen;
+    }
+    return postgres(withSettings(address, settings), {
       max,
       connect_timeout: 5,
       onnotice: () => {},
-      // Filters differ too much for one cached plan, and compiling a query takes longer than running it.
-      connection: {
-        application_name: "lastword",
-        jit: "off",
-        plan_cache_mode: "force_custom_plan",
-        // A copy of the app whose machine vanishes would otherwise hold its locks for two hours.
-        tcp_keepalives_idle: 20,
-        tcp_keepalives_interval: 5,
-        tcp_keepalives_count: 3,
-        ...settings,
-      },
+      connection: { application_name: "lastword" },
     });
+  };
   const timeLimit = { statement_timeout: QUERY_TIME_LIMIT_SECONDS * 1000 };
   const reader = open(6, { ...timeLimit, work_mem: "32MB" });
   const writer = open(8);

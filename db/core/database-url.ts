@@ -34,6 +34,13 @@ export function withParameters(url: string, parameters: Record<string, string>):
   return `${start}${path.split("#")[0]}?${new URLSearchParams([...kept, ...Object.entries(parameters)])}`;
 }
 
+/** Sends each setting twice, since some hosts' proxies, such as Neon's, pass on only the flags in `options`. */
+export function withSettings(url: string, settings: Record<string, string>): string {
+  const flags = Object.entries(settings).map(([name, value]) => `-c ${name}=${value.replace(/[\s\\]/g, "\\$&")}`);
+  const options = [parametersOf(url).get("options") ?? [], flags].flat().join(" ");
+  return withParameters(url, { ...settings, options });
+}
+
 /** Uses TLS where the server offers it, as psql does, unless the URL or the environment says how to. */
 export function preferringTls(url: string, { PGSSLMODE, PGSSL }: Record<string, string | undefined>): string {
   const given = parametersOf(url);

@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { findChromium } from "./chromium";
 import { findNginx } from "./nginx";
 import { findOtherPostgres } from "./other-postgres";
+import { findPgBouncer } from "./pgbouncer";
 
 const PROGRAMS = {
   chromium: {
@@ -14,6 +15,7 @@ const PROGRAMS = {
     advice: "The tests need a second Postgres. Install 15 or later, and set POSTGRES_BIN to the folder with initdb.",
   },
   nginx: { find: findNginx, advice: "The tests need nginx 1.19.5 or later, as a TLS proxy. Install it." },
+  pgbouncer: { find: findPgBouncer, advice: "The tests need PgBouncer, as a pooler to be refused. Install it." },
   openssl: {
     find: () => spawnSync("openssl", ["version"]).status === 0,
     advice: "The tests need the openssl command, to make certificates. Install it.",
