@@ -4,7 +4,8 @@ import { foldCounts } from "@/db/counts/fold";
 import { setServerRetention } from "@/db/projects/server-retention";
 import { DAY_MS } from "@/lib/base/time";
 import type { Project } from "@/lib/model/project";
-import { createIngest, type Ingest, type IngestResult } from "@/server/ingest/ingest";
+import { createIngest, type Ingest } from "@/server/ingest/ingest";
+import type { IngestResult } from "@/server/ingest/intake";
 import { createTestDatabase, type TestDatabase } from "./database";
 import { otlpJson, type TestSpan } from "./spans";
 

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { HOUR_MS } from "@/lib/base/time";
 import { decodeSpans } from "@/lib/otlp/decode";
-import { parseBody } from "@/lib/otlp/parse-body";
 import { derive } from "@/testing/read-spans";
 import { exportRequest } from "./export-request";
 import { demoTraces, incidentStart } from "./traffic";
@@ -48,7 +47,7 @@ test.each([
 function returnsRuns(from: Date, to: Date) {
   return demoTraces({ from, to }, incident)
     .filter(({ resource }) => resource["service.name"] === "returns-agent")
-    .map((trace) => parseBody("traces", "json", exportRequest([trace])))
+    .map((trace) => ["json", Buffer.from(exportRequest([trace]))] as const)
     .map((request) => derive(decodeSpans(request, { oldestUs: 0, newestUs: +now * 1000 }).records));
 }
 

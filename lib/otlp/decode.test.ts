@@ -2,8 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { decodeLogs, decodeSpans } from "./decode";
 import { OtlpError } from "./errors";
-import { MAX_ATTRIBUTES, MAX_OBJECTS_PER_REQUEST, MAX_VALUE_DEPTH } from "./limits";
-import { parseBody } from "./parse-body";
+import { MAX_ATTRIBUTES, MAX_VALUE_DEPTH, MAX_VALUES_PER_RECORD } from "./limits";
 import { messageType } from "./schema";
 
 const traceId = "0af7651916cd43dd8448eb211c80319c";
@@ -12,15 +11,15 @@ const limits = { oldestUs: 1_700_000_000_000_000, newestUs: 1_800_000_000_000_00
 const good = { traceId, spanId, startTimeUnixNano: "1750000000000001999", endTimeUnixNano: "1750000002000000123" };
 
 const request = (...spans) => ({ resourceSpans: [{ scopeSpans: [{ spans }] }] });
-const fromJson = (body) => decodeSpans(parseBody("traces", "json", Buffer.from(JSON.stringify(body))), limits);
+const fromJson = (body) => decodeSpans(["json", Buffer.from(JSON.stringify(body))], limits);
 const withValue = (value) => ({ ...good, attributes: [{ key: "k", value }] });
 
 function toProtobuf(span) {
   const ids = { traceId: Buffer.from(span.traceId, "hex"), spanId: Buffer.from(span.spanId, "hex") };
   const type = messageType("TraceRequest");
-  return type.encode(type.fromObject(request({ ...span, ...ids }))).finish();
+  return Buffer.from(type.encode(type.fromObject(request({ ...span, ...ids }))).finish());
 }
-const fromProtobuf = (span) => decodeSpans(parseBody("traces", "protobuf", toProtobuf(span)), limits);
+const fromProtobuf = (span) => decodeSpans(["protobuf", toProtobuf(span)], limits);
 
 describe("values", () => {
   test.each([
@@ -46,7 +45,7 @@ describe("values", () => {
   test("broken UTF-8 in protobuf costs no span", () => {
     const body = Buffer.from(toProtobuf({ ...good, name: "a?b" }));
     body[body.indexOf("a?b") + 1] = 0xff;
-    expect(decodeSpans(parseBody("traces", "protobuf", body), limits).records[0].name).toBe("a\uFFFDb");
+    expect(decodeSpans(["protobuf", body], limits).records[0].name).toBe("a\uFFFDb");
   });
 });
 
@@ -73,10 +72,10 @@ describe("times", () => {
   });
 });
 
-describe("a bad span is rejected and its neighbour kept", () => {
-  let deep: object = { stringValue: "x" };
-  for (let level = 0; level <= MAX_VALUE_DEPTH; level++) deep = { arrayValue: { values: [deep] } };
+let tooDeep: object = { stringValue: "x" };
+for (let level = 0; level <= MAX_VALUE_DEPTH; level++) tooDeep = { arrayValue: { values: [tooDeep] } };
 
+describe("a bad span is rejected and its neighbour kept", () => {
   test.each([
     ["invalid_id", { ...good, traceId: "0".repeat(32) }],
     ["invalid_id", { ...good, spanId: "t61rcWkgMzE=" }],
@@ -84,7 +83,7 @@ describe("a bad span is rejected and its neighbour kept", () => {
     ["no_time", { traceId, spanId, startTimeUnixNano: "soon" }],
     ["too_old", { ...good, startTimeUnixNano: "1750000000000" }],
     ["too_far_ahead", { ...good, startTimeUnixNano: "1900000000000000000" }],
-    ["too_deep", withValue(deep)],
+    ["too_deep", withValue(tooDeep)],
     ["too_many_attributes", { ...good, attributes: Array(MAX_ATTRIBUTES + 1).fill({}) }],
     ["malformed", { ...good, attributes: { k: "v" } }],
     ["malformed", "a span"],
@@ -114,15 +113,87 @@ test("log records that name no span are left out without a rejection", () => {
   expect(rejections).toEqual({});
 });
 
-test("a small body cannot build objects without end", () => {
-  const body = Buffer.from(`{"resourceSpans":[${"{},".repeat(MAX_OBJECTS_PER_REQUEST)}{}]}`);
-  expect(() => parseBody("traces", "json", body)).toThrow(/more than \d+ objects/);
+test.each([
+  ["invalid_id", { ...good, spanId: "0102" }],
+  ["too_deep", withValue(tooDeep)],
+  ["too_many_attributes", { ...good, attributes: Array(MAX_ATTRIBUTES + 1).fill({}) }],
+  ["too_many_attributes", { ...good, events: Array(MAX_ATTRIBUTES + 1).fill({}) }],
+  ["too_large", withValue({ arrayValue: { values: Array(MAX_VALUES_PER_RECORD + 1).fill({}) } })],
+])("both encodings reject a span as %s", (reason, bad) => {
+  expect(fromJson(request(bad)).rejections).toEqual({ [reason]: 1 });
+  expect(fromProtobuf(bad).rejections).toEqual({ [reason]: 1 });
+});
+
+describe("what protobufjs encodes reads as its JSON does", () => {
+  const text = fc.string({ unit: "grapheme", maxLength: 30 });
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 3 },
+      fc.record({ stringValue: text }),
+      fc.record({ boolValue: fc.boolean() }),
+      fc.record({ intValue: fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n).map(String) }),
+      fc.record({ intValue: fc.nat().map(String) }),
+      fc.record({ doubleValue: fc.float({ min: 1, noNaN: true, noDefaultInfinity: true }) }),
+      fc.record({ arrayValue: fc.record({ values: fc.array(tie("value"), { maxLength: 3 }) }) }),
+      fc.record({
+        kvlistValue: fc.record({ values: fc.array(fc.record({ key: text, value: tie("value") }), { maxLength: 3 }) }),
+      }),
+    ),
+  }));
+  const attributes = fc.array(fc.record({ key: text, value }), { maxLength: 4 });
+  const time = fc.bigInt(17n * 10n ** 17n, 18n * 10n ** 17n).map(String);
+  const header = fc.record({ resource: fc.record({ attributes }), scope: fc.record({ name: text, version: text }) });
+
+  function inBoth(name, wrap, record) {
+    const type = messageType(name);
+    const asBytes = { traceId: Buffer.from(traceId, "hex"), spanId: Buffer.from(spanId, "hex") };
+    return [
+      ["json", Buffer.from(JSON.stringify(wrap({ ...record, traceId, spanId })))],
+      ["protobuf", Buffer.from(type.encode(type.fromObject(wrap({ ...record, ...asBytes }))).finish())],
+    ];
+  }
+
+  test("spans", () => {
+    const span = fc.record({
+      name: text,
+      kind: fc.nat(5),
+      traceState: text,
+      startTimeUnixNano: time,
+      endTimeUnixNano: time,
+      attributes,
+      droppedAttributesCount: fc.nat(),
+      events: fc.array(fc.record({ name: text, timeUnixNano: time, attributes }), { maxLength: 2 }),
+      status: fc.record({ code: fc.nat(2), message: text }),
+    });
+    fc.assert(
+      fc.property(header, span, ({ resource, scope }, sent) => {
+        const wrap = (one) => ({ resourceSpans: [{ resource, scopeSpans: [{ scope, spans: [one] }] }] });
+        const [json, protobuf] = inBoth("TraceRequest", wrap, sent).map((body) => decodeSpans(body).records);
+        expect(json).toHaveLength(1);
+        expect(protobuf).toEqual(json);
+      }),
+      { seed: 1, numRuns: 200 },
+    );
+  });
+
+  test("log records", () => {
+    const fields = { eventName: text, timeUnixNano: time, observedTimeUnixNano: time, body: value, attributes };
+    fc.assert(
+      fc.property(header, fc.record(fields, { requiredKeys: [] }), ({ scope }, sent) => {
+        const wrap = (one) => ({ resourceLogs: [{ scopeLogs: [{ scope, logRecords: [one] }] }] });
+        const [json, protobuf] = inBoth("LogsRequest", wrap, sent).map((body) => decodeLogs(body).records);
+        expect(json).toHaveLength(1);
+        expect(protobuf).toEqual(json);
+      }),
+      { seed: 1, numRuns: 100 },
+    );
+  });
 });
 
 describe("whatever is sent, decoding gives spans or names the fault", () => {
   function decodes(encoding, body) {
     try {
-      for (const span of decodeSpans(parseBody("traces", encoding, body), limits).records) {
+      for (const span of decodeSpans([encoding, body], limits).records) {
         expect(span.traceId).toMatch(/^[0-9a-f]{32}$/);
         expect(Number.isSafeInteger(span.startUs) && span.endUs >= span.startUs).toBe(true);
       }

@@ -1,146 +1,136 @@
-import { OtlpError, Rejection, type RejectionCounts } from "./errors";
-import { MAX_ATTRIBUTES, MAX_RECORDS_PER_REQUEST } from "./limits";
-import { isWireObject, type WireObject } from "./parse-body";
-import type { Attributes, OtlpLog, OtlpSpan, Scope } from "./types";
-import { anyValue, attributes, id, list, object, text, time } from "./values";
+import { isObject, type Json } from "@/lib/base/values";
+import { attempt, countRejection, Rejection, type RejectionCounts } from "./errors";
+import { JSON_RECORDS } from "./json-records";
+import { PROTOBUF_RECORDS } from "./protobuf-records";
+import { ENVELOPE_KEYS, type RecordReader } from "./records";
+import { JsonSplitter, notAList, parseJson } from "./split-json";
+import { ProtobufSplitter } from "./split-protobuf";
+import type { Header, Piece, Splitter } from "./splitter";
+import type { Attributes, Encoding, OtlpLog, OtlpSpan, Scope, Signal, TimeLimits } from "./types";
 
-/** The start times that can be stored. */
-export interface TimeLimits {
-  oldestUs: number;
-  newestUs: number;
+/** A request in OTLP/JSON that is already parsed, as a file's are. */
+export interface Parsed {
+  request: Json;
 }
+
+/** Decodes each record only when it is asked for, so that the caller can drop its content, and pause, in between. */
+export type Decoding<Item> = Iterable<Item | Rejection | null>;
 
 export interface Decoded<Item> {
   records: Item[];
   rejections: RejectionCounts;
 }
 
-const ENVELOPES = {
-  traces: ["resourceSpans", "scopeSpans", "spans"],
-  logs: ["resourceLogs", "scopeLogs", "logRecords"],
-} as const;
+const ANY_TIME: TimeLimits = { oldestUs: 0, newestUs: Number.MAX_SAFE_INTEGER };
 
-// The specification asks for integers, but encoders that follow plain protobuf JSON write names.
-const STATUS_NAMES = ["STATUS_CODE_UNSET", "STATUS_CODE_OK", "STATUS_CODE_ERROR"];
-const KIND_NAMES = ["UNSPECIFIED", "INTERNAL", "SERVER", "CLIENT", "PRODUCER", "CONSUMER"].map(
-  (name) => `SPAN_KIND_${name}`,
-);
+type ReadRecord<Item> = <Wire>(
+  reader: RecordReader<Wire>,
+  wire: Wire,
+  scope: Scope,
+  resource: Attributes,
+) => Item | null;
 
-function enumValue(value: unknown, names: string[]): number {
-  return typeof value === "number" ? value : Math.max(0, names.indexOf(text(value)));
+export function splitterFor(signal: Signal, encoding: Encoding): Splitter {
+  return encoding === "json" ? new JsonSplitter(signal) : new ProtobufSplitter(signal);
 }
 
-function envelopes(parent: unknown, key: string): readonly unknown[] {
-  const children = isWireObject(parent) ? (parent[key] ?? []) : undefined;
+/** Equal headers give one object, so that what follows from it is worked out once: a Collector repeats them. */
+function headerReader<Value>(read: (bytes: Buffer) => Value): (header: Header) => Value | Rejection {
+  const byBytes = new Map<string, Value | Rejection>();
+  let latest: { header: Header; value: Value | Rejection } | undefined;
+  return (header) => {
+    if (latest?.header === header) return latest.value;
+    const { bytes } = header;
+    if (!bytes) return new Rejection("too_large");
+    const key = bytes.toString("latin1");
+    latest = { header, value: byBytes.get(key) ?? attempt(() => read(bytes)) };
+    byBytes.set(key, latest.value);
+    return latest.value;
+  };
+}
+
+function* decodeRaw<Wire, Item>(
+  { records }: Piece,
+  reader: RecordReader<Wire>,
+  parse: (bytes: Buffer) => Wire,
+  read: ReadRecord<Item>,
+): Decoding<Item> {
+  const resourceOf = headerReader((bytes) => reader.resource(parse(bytes)));
+  const scopeOf = headerReader((bytes) => reader.scope(parse(bytes)));
+  for (const record of records) {
+    const [{ bytes }, resource, scope] = [record, resourceOf(record.resource), scopeOf(record.scope)];
+    if (!bytes) yield new Rejection("too_large");
+    else if (resource instanceof Rejection) yield resource;
+    else if (scope instanceof Rejection) yield scope;
+    else yield attempt(() => read(reader, parse(bytes), scope, resource));
+  }
+}
+
+function envelopes(parent: unknown, key: string): Json[] {
+  const children = isObject(parent) ? (parent[key] ?? []) : undefined;
   if (Array.isArray(children)) return children;
-  throw new OtlpError("undecodable", `The body is not an OTLP request: expected an object whose ${key} is an array.`);
+  throw notAList(key);
 }
 
-function decodeRecords<Item>(
-  request: WireObject,
-  [resourcesKey, scopesKey, recordsKey]: readonly [string, string, string],
-  decodeRecord: (wire: WireObject, scope: Scope, resource: Attributes) => Item | null,
+/** Checks every envelope before it gives a record, so that nothing is stored of a request that is refused. */
+function* decodeParsed<Item>({ request }: Parsed, signal: Signal, read: ReadRecord<Item>): Decoding<Item> {
+  const [resourcesKey, scopesKey, recordsKey] = ENVELOPE_KEYS[signal];
+  const lists = envelopes(request, resourcesKey).flatMap((outer) => {
+    const scopes = envelopes(outer, scopesKey);
+    const resource = attempt(() => JSON_RECORDS.resource(outer.resource));
+    return scopes.map((inner) => ({
+      records: envelopes(inner, recordsKey),
+      scope: JSON_RECORDS.scope(inner.scope),
+      resource,
+    }));
+  });
+  for (const { records, scope, resource } of lists) {
+    for (const wire of records)
+      yield resource instanceof Rejection ? resource : attempt(() => read(JSON_RECORDS, wire, scope, resource));
+  }
+}
+
+function decode<Item>(source: Piece | Parsed, signal: Signal, read: ReadRecord<Item>): Decoding<Item> {
+  if ("request" in source) return decodeParsed(source, signal, read);
+  return source.encoding === "json"
+    ? decodeRaw(source, JSON_RECORDS, (bytes) => (bytes.length > 0 ? parseJson(bytes) : null), read)
+    : decodeRaw(source, PROTOBUF_RECORDS, (bytes) => bytes, read);
+}
+
+export function spansIn(source: Piece | Parsed, limits: TimeLimits): Decoding<OtlpSpan> {
+  return decode(source, "traces", (reader, wire, scope, resource) => reader.span(wire, scope, resource, limits));
+}
+
+export function logsIn(source: Piece | Parsed): Decoding<OtlpLog> {
+  return decode(source, "logs", (reader, wire, scope) => reader.log(wire, scope));
+}
+
+/** A whole request, for callers that have no other work to keep waiting. */
+export type Whole = Json | readonly [encoding: Encoding, body: Buffer];
+
+function decodeWhole<Item>(
+  whole: Whole,
+  signal: Signal,
+  itemsIn: (source: Piece | Parsed) => Decoding<Item>,
 ): Decoded<Item> {
+  const split = ([encoding, body]: Exclude<Whole, Json>): Piece[] => {
+    const splitter = splitterFor(signal, encoding);
+    return [...splitter.push(body), ...splitter.end()];
+  };
   const decoded: Decoded<Item> = { records: [], rejections: {} };
-  let seen = 0;
-  for (const resourceEnvelope of envelopes(request, resourcesKey)) {
-    const resource = attempt(() => attributes(object(object(resourceEnvelope).resource).attributes));
-    for (const scopeEnvelope of envelopes(resourceEnvelope, scopesKey)) {
-      const records = envelopes(scopeEnvelope, recordsKey);
-      seen += records.length;
-      if (seen > MAX_RECORDS_PER_REQUEST) {
-        throw new OtlpError(
-          "too_large",
-          `The request holds more than ${MAX_RECORDS_PER_REQUEST} records. Send smaller batches.`,
-        );
-      }
-      const wireScope = object(scopeEnvelope).scope;
-      const scope = isWireObject(wireScope)
-        ? { name: text(wireScope.name), version: text(wireScope.version) }
-        : { name: "", version: "" };
-      for (const wire of records) {
-        const record =
-          resource instanceof Rejection ? resource : attempt(() => decodeRecord(object(wire), scope, resource));
-        if (record instanceof Rejection)
-          decoded.rejections[record.reason] = (decoded.rejections[record.reason] ?? 0) + 1;
-        else if (record) decoded.records.push(record);
-      }
+  for (const source of isObject(whole) ? [{ request: whole }] : split(whole)) {
+    for (const item of itemsIn(source)) {
+      if (item instanceof Rejection) countRejection(decoded.rejections, item.reason);
+      else if (item) decoded.records.push(item);
     }
   }
   return decoded;
 }
 
-function attempt<Result>(decode: () => Result): Result | Rejection {
-  try {
-    return decode();
-  } catch (thrown) {
-    if (thrown instanceof Rejection) return thrown;
-    throw thrown;
-  }
+export function decodeSpans(whole: Whole, limits: TimeLimits = ANY_TIME): Decoded<OtlpSpan> {
+  return decodeWhole(whole, "traces", (source) => spansIn(source, limits));
 }
 
-function spanTimes(
-  wire: WireObject,
-  { oldestUs, newestUs }: TimeLimits,
-): Pick<OtlpSpan, "startUs" | "endUs" | "endNanos"> {
-  const [endUs, endNanos] = time(wire.endTimeUnixNano);
-  const startUs = time(wire.startTimeUnixNano)[0] || endUs;
-  if (startUs === 0) throw new Rejection("no_time");
-  if (startUs < oldestUs) throw new Rejection("too_old");
-  if (startUs > newestUs) throw new Rejection("too_far_ahead");
-  return endUs < startUs || endUs > newestUs ? { startUs, endUs: startUs, endNanos: 0 } : { startUs, endUs, endNanos };
-}
-
-export function decodeSpans(request: WireObject, limits: TimeLimits): Decoded<OtlpSpan> {
-  return decodeRecords(request, ENVELOPES.traces, (wire, scope, resource) => {
-    const traceId = id(wire.traceId, 16);
-    const spanId = id(wire.spanId, 8);
-    if (!traceId || !spanId) throw new Rejection("invalid_id");
-    const parentSpanId = id(wire.parentSpanId, 8);
-    const { startUs, endUs, endNanos } = spanTimes(wire, limits);
-    const status = object(wire.status);
-    const events = list(wire.events);
-    if (events.length > MAX_ATTRIBUTES) throw new Rejection("too_many_attributes");
-    return {
-      traceId,
-      spanId,
-      parentSpanId: parentSpanId === spanId ? null : parentSpanId,
-      traceState: text(wire.traceState) || undefined,
-      name: text(wire.name),
-      kind: enumValue(wire.kind, KIND_NAMES),
-      startUs,
-      endUs,
-      endNanos,
-      statusCode: enumValue(status.code, STATUS_NAMES),
-      statusMessage: text(status.message),
-      attributes: attributes(wire.attributes),
-      droppedAttributes: typeof wire.droppedAttributesCount === "number" ? wire.droppedAttributesCount : 0,
-      events: events.map(object).map((event) => ({
-        name: text(event.name),
-        timeUs: time(event.timeUnixNano)[0] || startUs,
-        attributes: attributes(event.attributes),
-      })),
-      scope,
-      resource,
-    };
-  });
-}
-
-/** Leaves out the records that name no span: they can say nothing about a call. */
-export function decodeLogs(request: WireObject): Decoded<OtlpLog> {
-  return decodeRecords(request, ENVELOPES.logs, (wire, scope) => {
-    const traceId = id(wire.traceId, 16);
-    const spanId = id(wire.spanId, 8);
-    if (!traceId || !spanId) return null;
-    const logAttributes = attributes(wire.attributes);
-    return {
-      traceId,
-      spanId,
-      timeUs: time(wire.timeUnixNano)[0] || time(wire.observedTimeUnixNano)[0],
-      eventName: text(wire.eventName) || text(logAttributes["event.name"]),
-      body: anyValue(wire.body),
-      attributes: logAttributes,
-      scope,
-    };
-  });
+export function decodeLogs(whole: Whole): Decoded<OtlpLog> {
+  return decodeWhole(whole, "logs", logsIn);
 }

@@ -1,5 +1,5 @@
-import type { Encoding, Signal } from "./parse-body";
 import { messageType } from "./schema";
+import type { Encoding, Signal } from "./types";
 
 export const CONTENT_TYPES: Record<Encoding, string> = { json: "application/json", protobuf: "application/x-protobuf" };
 

@@ -1,7 +1,7 @@
 import protobuf from "protobufjs";
 
-// The fields that Lastword reads or writes, by their numbers in OTLP 1.11. As proto2, so that a string with
-// broken UTF-8 is repaired rather than failing its whole request.
+// The fields that Lastword reads or writes, by their numbers in OTLP 1.11. Requests are read by `protobuf-records.ts`,
+// which is tested against what this encodes.
 const SCHEMA = `
   syntax = "proto2";
 

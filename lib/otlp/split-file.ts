@@ -1,8 +1,8 @@
-import { MAX_BODY_BYTES } from "./limits";
-import { isWireObject, type WireObject } from "./parse-body";
+import { isObject, type Json } from "@/lib/base/values";
+import { MAX_RECORD_BYTES, MIB } from "./limits";
 
 /** One request of a file, or what is wrong there. `place` reads like "line 7". */
-export type FilePart = { place: string; request: WireObject; size: number } | { place: string; problem: string };
+export type FilePart = { place: string; request: Json; size: number } | { place: string; problem: string };
 
 interface Line {
   number: number;
@@ -10,7 +10,7 @@ interface Line {
   text: string | null;
 }
 
-const TOO_LARGE = `larger than ${MAX_BODY_BYTES / 1024 / 1024} MiB. Export JSON Lines with smaller batches`;
+const TOO_LARGE = `larger than ${MAX_RECORD_BYTES / MIB} MiB. Export JSON Lines with smaller batches`;
 
 async function* linesOf(chunks: AsyncIterable<string>): AsyncGenerator<Line> {
   let line: Line = { number: 1, text: "" };
@@ -23,20 +23,18 @@ async function* linesOf(chunks: AsyncIterable<string>): AsyncGenerator<Line> {
         yield line;
         line = { number: line.number + 1, text: "" };
       }
-      line.text = line.text === null || line.text.length + piece.length > MAX_BODY_BYTES ? null : line.text + piece;
+      line.text = line.text === null || line.text.length + piece.length > MAX_RECORD_BYTES ? null : line.text + piece;
     }
   }
   yield line;
 }
 
-function isRequest(value: unknown): value is WireObject {
-  return (
-    isWireObject(value) && ("resourceSpans" in value || "resourceLogs" in value || Object.keys(value).length === 0)
-  );
+function isRequest(value: unknown): value is Json {
+  return isObject(value) && ("resourceSpans" in value || "resourceLogs" in value || Object.keys(value).length === 0);
 }
 
 /** Tools such as `jq --slurp` gather requests into an array. */
-function merged(requests: WireObject[]): WireObject {
+function merged(requests: Json[]): Json {
   const all = (key: string): unknown[] => requests.flatMap((request) => request[key] ?? []);
   return { resourceSpans: all("resourceSpans"), resourceLogs: all("resourceLogs") };
 }
@@ -66,7 +64,7 @@ class Pending {
 
   add(number: number, text: string): void {
     this.size += text.length;
-    if (this.size <= MAX_BODY_BYTES) this.lines.push({ number, text });
+    if (this.size <= MAX_RECORD_BYTES) this.lines.push({ number, text });
   }
 
   /** `amongLines`: the file has shown itself to be JSON Lines, so each bad line is named by itself. */
@@ -75,7 +73,7 @@ class Pending {
     [this.lines, this.size] = [[], 0];
     const [first, last] = [lines[0]?.number, lines.at(-1)?.number];
     if (!first) return [];
-    if (size > MAX_BODY_BYTES)
+    if (size > MAX_RECORD_BYTES)
       return [{ place: `line ${first}`, problem: `the request that starts here is ${TOO_LARGE}` }];
     const whole = parse(
       first === last ? `line ${first}` : `lines ${first} to ${last}`,

@@ -1,3 +1,12 @@
+export type Signal = "traces" | "logs";
+export type Encoding = "json" | "protobuf";
+
+/** The start times that can be stored. */
+export interface TimeLimits {
+  oldestUs: number;
+  newestUs: number;
+}
+
 /** Integers past 2^53 arrive as decimal strings, bytes as base64, and non-finite doubles as NaN or ±Infinity. */
 export type AttributeValue = string | number | boolean | null | AttributeValue[] | { [key: string]: AttributeValue };
 

@@ -1,7 +1,8 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { asObject } from "@/lib/base/values";
 import { CONTENT_TYPES, encodeExportReply } from "@/lib/otlp/encode-reply";
-import { encodingOf, isOtlpPath, readBody, signalAt } from "../ingest/otlp-request";
+import { MAX_RECORD_BYTES } from "@/lib/otlp/limits";
+import { bodyOf, encodingOf, isOtlpPath, signalAt } from "../ingest/otlp-request";
 import { Collector } from "./collector";
 import type { Director } from "./director";
 import { DUMMY_KEY } from "./environment";
@@ -30,6 +31,17 @@ function noteClient(visitor: Visitor, { headers }: IncomingMessage): void {
   visitor.language ??= /python/i.test(client) ? "python" : /\bjs\b|node|undici/i.test(client) ? "node" : undefined;
   const key = headers["x-api-key"] ?? headers["x-goog-api-key"] ?? headers["api-key"] ?? headers.authorization;
   if (key && !key.includes(DUMMY_KEY)) visitor.hasOwnKey = true;
+}
+
+async function readWhole(request: IncomingMessage): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of bodyOf(request)) {
+    size += chunk.length;
+    if (size > MAX_RECORD_BYTES) throw new Error("The body is too large.");
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
 }
 
 /** One run's server: the providers and the OTLP endpoint, on one port. */
@@ -64,7 +76,7 @@ export async function openStage(director: Director, maxRequests: number): Promis
   const server = await serveOnLoopback(async (request, response) => {
     const { pathname } = new URL((request.url ?? "").replace(/^\/+/, "/"), "http://localhost");
     try {
-      (isOtlpPath(pathname) ? collect : provide)(request, response, pathname, await readBody(request));
+      (isOtlpPath(pathname) ? collect : provide)(request, response, pathname, await readWhole(request));
     } catch {
       // A broken connection would make exporters try again.
       sendJson(response, 400, { error: { message: "lastword drill could not read this request" } });

@@ -3,8 +3,8 @@ import { createGunzip } from "node:zlib";
 import { DecodeStream } from "encoding-sniffer";
 import type { Project } from "@/lib/model/project";
 import { OtlpError, type RejectionCounts, type RejectionReason } from "@/lib/otlp/errors";
-import type { Signal } from "@/lib/otlp/parse-body";
 import { type FilePart, splitFile } from "@/lib/otlp/split-file";
+import type { Signal } from "@/lib/otlp/types";
 import type { Ingest } from "../ingest/ingest";
 
 export interface ImportTotals {

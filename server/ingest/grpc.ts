@@ -1,21 +1,32 @@
-import { isIPv6 } from "node:net";
-import { promisify } from "node:util";
-import * as grpc from "@grpc/grpc-js";
+import { once } from "node:events";
+import {
+  constants,
+  createServer,
+  type Http2Server,
+  type IncomingHttpHeaders,
+  type ServerHttp2Session,
+  type ServerHttp2Stream,
+} from "node:http2";
+import type { AddressInfo, Socket } from "node:net";
 import { encodeExportReply } from "@/lib/otlp/encode-reply";
-import { MAX_BODY_BYTES } from "@/lib/otlp/limits";
-import type { Signal } from "@/lib/otlp/parse-body";
+import type { Signal } from "@/lib/otlp/types";
 import { timeIngestRequest } from "../metrics/ingest";
+import { messageOf, sendFailure, sendReply } from "./grpc-call";
 import type { Ingest } from "./ingest";
-import type { IngestKeys } from "./keys";
-import { REFUSALS, toRefusal } from "./refusal";
+import { notTracesOrLogs, REFUSALS, toRefusal } from "./refusal";
 import { targetProject } from "./target";
 
-const EXPORT_PATHS: Record<Signal, string> = {
-  traces: "/opentelemetry.proto.collector.trace.v1.TraceService/Export",
-  logs: "/opentelemetry.proto.collector.logs.v1.LogsService/Export",
-};
+const SIGNALS = new Map<string | undefined, Signal>([
+  ["/opentelemetry.proto.collector.trace.v1.TraceService/Export", "traces"],
+  ["/opentelemetry.proto.collector.logs.v1.LogsService/Export", "logs"],
+]);
 
 const DRAIN_MS = 10_000;
+/** As long as Node gives a request over HTTP/1. */
+const MAX_CALL_MS = 300_000;
+const MAX_STREAMS = 16;
+/** What a call may send before it is read. HTTP/2's default would take a round trip for every 64 KiB. */
+const WINDOW_BYTES = 256 * 1024;
 
 export interface GrpcListener {
   /** Null when the port could not be had. */
@@ -23,74 +34,52 @@ export interface GrpcListener {
   stop(): Promise<void>;
 }
 
-type ExportCall = grpc.ServerUnaryCall<Buffer, Buffer>;
-
-async function handleExport(ingest: Ingest, signal: Signal, { request, metadata }: ExportCall): Promise<Buffer> {
-  const { admission } = ingest;
-  admission.checkRoom();
-  admission.hold(request.length);
+async function handleCall(ingest: Ingest, stream: ServerHttp2Stream, headers: IncomingHttpHeaders): Promise<void> {
+  const timer = setTimeout(() => stream.close(constants.NGHTTP2_CANCEL), MAX_CALL_MS).unref();
+  // A broken stream is noticed by whoever reads it.
+  stream.on("error", () => {}).once("close", () => clearTimeout(timer));
+  if (!headers["content-type"]?.startsWith("application/grpc"))
+    return stream.respond({ ":status": REFUSALS.unsupported.http }, { endStream: true });
+  const signal = SIGNALS.get(headers[":path"]);
+  const answered = timeIngestRequest("grpc");
   try {
-    const project = await targetProject(ingest, (name) => metadata.get(name)[0]?.toString());
-    const { rejected, message } = await admission.inTurn(() => ingest.accept(project, signal, "protobuf", request));
-    return Buffer.from(encodeExportReply(signal, "protobuf", rejected, message));
-  } finally {
-    admission.release(request.length);
+    if (!signal) throw notTracesOrLogs();
+    ingest.admission.checkRoom();
+    const project = await targetProject(ingest, (name) => headers[name]?.toString());
+    const { rejected, message } = await ingest.receive(project, signal, "protobuf", messageOf(stream, headers, signal));
+    answered("ok");
+    sendReply(stream, encodeExportReply(signal, "protobuf", rejected, message));
+  } catch (error) {
+    const { kind, message } = toRefusal(error, ingest.log);
+    if (signal) answered(kind);
+    sendFailure(stream, REFUSALS[kind].grpc, message);
   }
-}
-
-/** Checks the key on the headers, so that a stranger's body is never read into memory. */
-function refuseWithoutKey(keys: IngestKeys, log: Ingest["log"]): grpc.ServerInterceptor {
-  return (_method, call) => {
-    const answered = timeIngestRequest("grpc");
-    const refuse = (error: unknown): void => {
-      const { kind, message } = toRefusal(error, log);
-      answered(kind);
-      call.sendStatus({ code: REFUSALS[kind].grpc, details: message });
-    };
-    const listener: grpc.ServerListener = {
-      onReceiveMetadata: (metadata, next) =>
-        void keys.project(metadata.get("authorization")[0]?.toString()).then(() => next(metadata), refuse),
-    };
-    return new grpc.ServerInterceptingCall(call, { start: (next) => next(listener) });
-  };
-}
-
-function createServer(ingest: Ingest): grpc.Server {
-  const server = new grpc.Server({
-    "grpc.max_receive_message_length": MAX_BODY_BYTES,
-    "grpc.max_concurrent_streams": 16,
-    interceptors: ingest.keys ? [refuseWithoutKey(ingest.keys, ingest.log)] : [],
-  });
-  const asBytes = (bytes: Buffer): Buffer => bytes;
-  for (const signal of ["traces", "logs"] as const) {
-    const handler: grpc.handleUnaryCall<Buffer, Buffer> = (call, answer) => {
-      const answered = timeIngestRequest("grpc");
-      handleExport(ingest, signal, call).then(
-        (reply) => {
-          answered("ok");
-          answer(null, reply);
-        },
-        (error: unknown) => {
-          const { kind, message } = toRefusal(error, ingest.log);
-          answered(kind);
-          answer({ code: REFUSALS[kind].grpc, details: message.toWellFormed() });
-        },
-      );
-    };
-    server.register(EXPORT_PATHS[signal], handler, asBytes, asBytes, "unary");
-  }
-  return server;
 }
 
 /** A port that cannot be had is only a warning: a Collector on the same machine often holds 4317. */
 export async function startGrpc(ingest: Ingest, hosts: string[], port: number): Promise<GrpcListener> {
-  grpc.setLogVerbosity(grpc.logVerbosity.NONE);
-  const server = createServer(ingest);
-  const bind = (host: string, wanted: number): Promise<number> =>
-    promisify(server.bindAsync.bind(server))(
-      `${isIPv6(host) ? `[${host}]` : host}:${wanted}`,
-      grpc.ServerCredentials.createInsecure(),
-    );
+  const servers: Http2Server[] = [];
+  const sessions = new Set<ServerHttp2Session>();
+  const sockets = new Set<Socket>();
+
+  async function bind(host: string, wanted: number): Promise<number> {
+    const server = createServer({ settings: { maxConcurrentStreams: MAX_STREAMS, initialWindowSize: WINDOW_BYTES } });
+    server.on("connection", (socket: Socket) => sockets.add(socket.once("close", () => sockets.delete(socket))));
+    server.on("session", (session) => {
+      sessions.add(session.once("close", () => sessions.delete(session)));
+      session.setLocalWindowSize(MAX_STREAMS * WINDOW_BYTES);
+    });
+    server.on("stream", (stream: ServerHttp2Stream, headers) => {
+      handleCall(ingest, stream, headers).catch((err: unknown) => {
+        ingest.log.error({ err }, "A gRPC call could not be answered");
+        stream.destroy();
+      });
+    });
+    await once(server.listen(wanted, host), "listening");
+    servers.push(server);
+    return (server.address() as AddressInfo).port;
+  }
+
   const [first = "127.0.0.1", ...others] = hosts;
   let bound: number | null = null;
   try {
@@ -105,8 +94,12 @@ export async function startGrpc(ingest: Ingest, hosts: string[], port: number): 
   return {
     port: bound,
     stop: async (): Promise<void> => {
-      const timer = setTimeout(() => server.forceShutdown(), DRAIN_MS);
-      await new Promise((resolve) => server.tryShutdown(resolve));
+      const closing = servers.map((server) => new Promise((closed) => server.close(closed)));
+      for (const session of sessions) session.close();
+      const timer = setTimeout(() => {
+        for (const socket of sockets) socket.destroy();
+      }, DRAIN_MS);
+      await Promise.all(closing);
       clearTimeout(timer);
     },
   };

@@ -1,10 +1,11 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { CONTENT_TYPES, encodeExportReply, encodeStatus } from "@/lib/otlp/encode-reply";
+import { checkBodySize } from "@/lib/otlp/errors";
 import { answerEarly } from "../http/answer-early";
 import { timeIngestRequest } from "../metrics/ingest";
 import type { Ingest } from "./ingest";
-import { encodingOf, readBody, signalAt } from "./otlp-request";
-import { REFUSALS, RETRY_AFTER_SECONDS, Refusal, toRefusal } from "./refusal";
+import { bodyOf, encodingOf, signalAt } from "./otlp-request";
+import { notTracesOrLogs, REFUSALS, RETRY_AFTER_SECONDS, Refusal, toRefusal } from "./refusal";
 import { targetProject } from "./target";
 
 export async function handleOtlpHttp(
@@ -16,21 +17,16 @@ export async function handleOtlpHttp(
   const encoding = encodingOf(request);
   const type = CONTENT_TYPES[encoding ?? "json"];
   const answered = timeIngestRequest("http");
-  let heldBytes = 0;
   try {
-    if (!signal)
-      throw new Refusal("not_found", "Lastword takes traces and logs, not metrics. Set OTEL_METRICS_EXPORTER=none.");
+    if (!signal) throw notTracesOrLogs();
     if (request.method !== "POST") throw new Refusal("wrong_method", "Send OTLP with POST.");
     ingest.admission.checkRoom();
     const project = await targetProject(ingest, (name) => request.headers[name]?.toString());
     if (!encoding)
       throw new Refusal("unsupported", `Content-Type must be ${CONTENT_TYPES.protobuf} or ${CONTENT_TYPES.json}.`);
     if (request.destroyed) return;
-    const body = await readBody(request, (bytes) => {
-      ingest.admission.hold(bytes);
-      heldBytes += bytes;
-    });
-    const { rejected, message } = await ingest.admission.inTurn(() => ingest.accept(project, signal, encoding, body));
+    checkBodySize(signal, Number(request.headers["content-length"]));
+    const { rejected, message } = await ingest.receive(project, signal, encoding, bodyOf(request));
     answered("ok");
     const reply = encodeExportReply(signal, encoding, rejected, message);
     response.writeHead(200, { "content-type": type, "content-length": reply.length }).end(reply);
@@ -42,7 +38,5 @@ export async function handleOtlpHttp(
     if (kind === "unauthenticated") response.setHeader("www-authenticate", "Bearer");
     if (kind === "wrong_method") response.setHeader("allow", "POST");
     answerEarly(response, REFUSALS[kind].http, type, encodeStatus(encoding ?? "json", REFUSALS[kind].grpc, message));
-  } finally {
-    ingest.admission.release(heldBytes);
   }
 }

@@ -1,38 +1,26 @@
 import type { Logger } from "pino";
 import type { Database } from "@/db/core/connect";
-import { findContentPolicy } from "@/db/ingest/content-policy";
-import { recordRejections } from "@/db/ingest/rejections";
-import { storeLogs } from "@/db/ingest/store-logs";
-import { storeSpans } from "@/db/ingest/store-spans";
 import { ensureProject, findProject } from "@/db/projects/projects";
-import { isSlug, type Project, retentionStart } from "@/lib/model/project";
-import { MAX_CLOCK_SKEW_MS } from "@/lib/model/time-range";
-import { type Decoded, decodeLogs, decodeSpans } from "@/lib/otlp/decode";
-import { describeRejections, type RejectionCounts } from "@/lib/otlp/errors";
-import { type Encoding, parseBody, type Signal, type WireObject } from "@/lib/otlp/parse-body";
-import type { OtlpLog, OtlpSpan } from "@/lib/otlp/types";
-import type { ContentPolicy } from "@/lib/spans/types";
-import { countIngested } from "../metrics/ingest";
-import { Admission } from "./admission";
+import type { Json } from "@/lib/base/values";
+import { isSlug, type Project } from "@/lib/model/project";
+import { splitterFor } from "@/lib/otlp/decode";
+import type { Encoding, Signal } from "@/lib/otlp/types";
+import { Admission, type Ticket } from "./admission";
+import { type IngestResult, Intake } from "./intake";
 import { createIngestKeys, type IngestKeys } from "./keys";
-import { readIncomingLogs, readIncomingSpans, takeBatch } from "./read-records";
-import { Refusal } from "./refusal";
-
-export interface IngestResult {
-  stored: number;
-  duplicate: number;
-  rejected: number;
-  rejections: RejectionCounts;
-  /** For the sender: why records were rejected, or a warning. Empty on a full success. */
-  message: string;
-}
+import { Pace } from "./pace";
 
 export interface Ingest {
   /** The project with this slug, created on first use. Null if the slug is not a valid one. */
   project(slug: string): Promise<Project | null>;
-  /** Resolves once everything is committed. Sending the same body again is harmless. */
+  /**
+   * Stores a sender's request as it arrives, if there is room. Resolves once everything is committed. After a failure
+   * its first pieces may be stored, and sending the same body again is harmless.
+   */
+  receive(project: Project, signal: Signal, encoding: Encoding, body: AsyncIterable<Buffer>): Promise<IngestResult>;
+  /** The same for a body of our own, which is never refused for overload. */
   accept(project: Project, signal: Signal, encoding: Encoding, body: Uint8Array, arrival?: Date): Promise<IngestResult>;
-  acceptParsed(project: Project, signal: Signal, request: WireObject): Promise<IngestResult>;
+  acceptParsed(project: Project, signal: Signal, request: Json): Promise<IngestResult>;
   admission: Admission;
   /** In team mode, where a sender's key chooses the project. */
   keys?: IngestKeys;
@@ -45,47 +33,25 @@ interface IngestOptions {
   requireKey?: boolean;
 }
 
-type Tally = Pick<IngestResult, "stored" | "duplicate" | "rejections">;
+const UNLIMITED: Ticket = { hold: () => {}, inTurn: (work) => work() };
 
-async function ingestSpans(
-  db: Database,
-  projectId: number,
-  policy: ContentPolicy,
-  { records, rejections }: Decoded<OtlpSpan>,
-  arrival: Date,
-): Promise<Tally> {
-  const tally: Tally = { stored: 0, duplicate: records.length, rejections };
-  while (records.length > 0) {
-    const { stored, overLimit } = await storeSpans(
-      db,
-      projectId,
-      readIncomingSpans(takeBatch(records), projectId, policy, arrival),
-    );
-    tally.stored += stored;
-    tally.duplicate -= stored + overLimit;
-    if (overLimit > 0) rejections.trace_too_long = (rejections.trace_too_long ?? 0) + overLimit;
+async function storeBody(
+  intake: Intake,
+  encoding: Encoding,
+  body: AsyncIterable<Buffer> | Iterable<Buffer>,
+  ticket: Ticket,
+): Promise<IngestResult> {
+  const splitter = splitterFor(intake.signal, encoding);
+  for await (const chunk of body) {
+    ticket.hold(splitter.heldBytes + chunk.length);
+    const pace = new Pace();
+    const pieces = splitter.push(chunk);
+    if (pace.isDue) await pace.giveWay();
+    for (const piece of pieces) await ticket.inTurn(() => intake.store(piece), false);
   }
-  return tally;
-}
-
-async function ingestLogs(
-  db: Database,
-  projectId: number,
-  policy: ContentPolicy,
-  { records, rejections }: Decoded<OtlpLog>,
-): Promise<Tally> {
-  const related = readIncomingLogs(records, policy);
-  const sent = related.length;
-  let stored = 0;
-  while (related.length > 0) stored += await storeLogs(db, projectId, takeBatch(related));
-  return { stored, duplicate: sent - stored, rejections };
-}
-
-/** Unknown fields must be ignored, but a body with nothing else is a mistake that the sender should hear of. */
-function warningFor(signal: Signal, request: WireObject): string {
-  const expected = signal === "traces" ? "resourceSpans" : "resourceLogs";
-  if (expected in request || Object.keys(request).length === 0) return "";
-  return `Nothing was stored: the body has no ${expected} field. OTLP/JSON keys are lowerCamelCase.`;
+  const rest = splitter.end();
+  for (const piece of rest) await ticket.inTurn(() => intake.store(piece), piece === rest.at(-1));
+  return intake.finish(splitter.warning);
 }
 
 export function createIngest({ db, log, requireKey }: IngestOptions): Ingest {
@@ -97,41 +63,24 @@ export function createIngest({ db, log, requireKey }: IngestOptions): Ingest {
     return findProject(db, slug);
   }
 
-  // Not async: a suspended function would keep the parsed request alive until the commit.
-  function store(
-    target: Project,
-    policy: ContentPolicy,
-    signal: Signal,
-    request: WireObject,
-    arrival?: Date,
-  ): Promise<IngestResult> {
-    const now = new Date();
-    const limits = { oldestUs: +retentionStart(target, now) * 1000, newestUs: (+now + MAX_CLOCK_SKEW_MS) * 1000 };
-    const warning = warningFor(signal, request);
-    const storing =
-      signal === "traces"
-        ? ingestSpans(db, target.id, policy, decodeSpans(request, limits), arrival ?? now)
-        : ingestLogs(db, target.id, policy, decodeLogs(request));
-    return storing.then(async (tally) => {
-      await recordRejections(db, target.id, tally.rejections, now);
-      const rejected = Object.values(tally.rejections).reduce((total, count) => total + count, 0);
-      countIngested(target.slug, signal, { ...tally, rejected });
-      return { ...tally, rejected, message: describeRejections(tally.rejections) || warning };
-    });
-  }
-
-  async function policyOf(target: Project): Promise<ContentPolicy> {
-    const policy = await findContentPolicy(db, target.id);
-    if (!policy) throw new Refusal("bad_request", `The project ${target.slug} has been deleted.`);
-    return policy;
-  }
-
+  const admission = new Admission();
   return {
     project,
-    accept: async (target, signal, encoding, body, arrival) =>
-      store(target, await policyOf(target), signal, parseBody(signal, encoding, body), arrival),
-    acceptParsed: async (target, signal, request) => store(target, await policyOf(target), signal, request),
-    admission: new Admission(),
+    receive: (target, signal, encoding, body) =>
+      admission.admit((ticket) => storeBody(new Intake(db, target, signal), encoding, body, ticket)),
+    accept: (target, signal, encoding, { buffer, byteOffset, length }, arrival) =>
+      storeBody(
+        new Intake(db, target, signal, arrival),
+        encoding,
+        [Buffer.from(buffer, byteOffset, length)],
+        UNLIMITED,
+      ),
+    acceptParsed: async (target, signal, request) => {
+      const intake = new Intake(db, target, signal);
+      await intake.store({ request });
+      return intake.finish();
+    },
+    admission,
     keys: requireKey ? createIngestKeys(db) : undefined,
     log,
   };

@@ -9,25 +9,10 @@ import type { ContentPolicy, StoredSpan } from "@/lib/spans/types";
 
 const STATUS_ERROR = 2;
 
-/**
- * A big request is committed in parts, so that it holds neither many locks nor the event loop for long. Taking a part
- * out of the list lets it be collected while the database works.
- */
-const RECORDS_PER_TRANSACTION = 2048;
-
-export function takeBatch<Item>(records: Item[]): Item[] {
-  return records.splice(0, RECORDS_PER_TRANSACTION);
-}
-
 /** Past this step, nothing holds content that the policy does not allow. */
-export function readIncomingSpans(
-  spans: OtlpSpan[],
-  projectId: number,
-  policy: ContentPolicy,
-  arrival: Date,
-): IncomingSpan[] {
+export function spanReader(projectId: number, policy: ContentPolicy, arrival: Date): (sent: OtlpSpan) => IncomingSpan {
   const resources = new Map<Attributes, Resource>();
-  return spans.map((sent) => {
+  return (sent) => {
     const resource =
       resources.get(sent.resource) ??
       toResource(projectId, keptResourceAttributes(sent.resource, policy), resourceDimensions(sent.resource, policy));
@@ -47,13 +32,11 @@ export function readIncomingSpans(
       content,
     };
     return toIncomingSpan(sent.traceId, span, sent.endNanos, resource);
-  });
+  };
 }
 
-/** Leaves out the records that say nothing about a call. */
-export function readIncomingLogs(logs: OtlpLog[], policy: ContentPolicy): IncomingLog[] {
-  return logs.flatMap((log) => {
-    const reading = readLog(log, policy);
-    return reading ? [{ ...reading, traceId: log.traceId, spanId: log.spanId, timeUs: log.timeUs }] : [];
-  });
+/** Null for a record that says nothing about a call. */
+export function readIncomingLog(log: OtlpLog, policy: ContentPolicy): IncomingLog | null {
+  const reading = readLog(log, policy);
+  return reading ? { ...reading, traceId: log.traceId, spanId: log.spanId, timeUs: log.timeUs } : null;
 }

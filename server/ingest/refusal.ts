@@ -8,7 +8,7 @@ export const REFUSALS = {
   not_found: { http: 404, grpc: 12 },
   wrong_method: { http: 405, grpc: 12 },
   too_large: { http: 413, grpc: 8 },
-  unsupported: { http: 415, grpc: 3 },
+  unsupported: { http: 415, grpc: 12 },
   unavailable: { http: 503, grpc: 14 },
 } as const;
 
@@ -24,6 +24,10 @@ export class Refusal extends Error {
   ) {
     super(message);
   }
+}
+
+export function notTracesOrLogs(): Refusal {
+  return new Refusal("not_found", "Lastword takes traces and logs, not metrics. Set OTEL_METRICS_EXPORTER=none.");
 }
 
 /** Whatever is not the sender's fault is `unavailable`: exporters drop a batch on 500, and a retry is always safe. */

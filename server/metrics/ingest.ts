@@ -1,6 +1,6 @@
 import { Counter, Histogram } from "prom-client";
-import type { Signal } from "@/lib/otlp/parse-body";
-import type { IngestResult } from "../ingest/ingest";
+import type { RejectionCounts } from "@/lib/otlp/errors";
+import type { Signal } from "@/lib/otlp/types";
 import { REFUSALS } from "../ingest/refusal";
 import { registry } from "./registry";
 
@@ -51,9 +51,12 @@ export function timeIngestRequest(transport: (typeof TRANSPORTS)[number]): (resu
   };
 }
 
-export function countIngested(project: string, signal: Signal, outcome: Omit<IngestResult, "message">): void {
-  for (const result of ["stored", "duplicate", "rejected"] as const) {
-    records.inc({ project, signal, result }, outcome[result]);
-  }
-  for (const [reason, count] of Object.entries(outcome.rejections)) rejections.inc({ project, reason }, count);
+export function countStored(project: string, signal: Signal, stored: number, duplicate: number): void {
+  records.inc({ project, signal, result: "stored" }, stored);
+  records.inc({ project, signal, result: "duplicate" }, duplicate);
+}
+
+export function countRejected(project: string, signal: Signal, rejected: number, byReason: RejectionCounts): void {
+  records.inc({ project, signal, result: "rejected" }, rejected);
+  for (const [reason, count] of Object.entries(byReason)) rejections.inc({ project, reason }, count);
 }

@@ -2,7 +2,6 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { groupBy } from "@/lib/base/group-by";
 import { decodeLogs, decodeSpans } from "@/lib/otlp/decode";
-import type { WireObject } from "@/lib/otlp/parse-body";
 import type { Attributes, AttributeValue, OtlpLog, OtlpSpan } from "@/lib/otlp/types";
 
 /** Holds `<sender>/<scenario>.<way>.json`, each with the spans and logs of one run as OTLP/JSON. */
@@ -13,13 +12,9 @@ export interface Exported {
   logs: OtlpLog[];
 }
 
-export function exportedIn(request: WireObject): Exported {
-  const anyTime = { oldestUs: 0, newestUs: Number.POSITIVE_INFINITY };
-  return { spans: decodeSpans(request, anyTime).records, logs: decodeLogs(request).records };
-}
-
 export function readRecording(file: string): Exported {
-  return exportedIn(JSON.parse(readFileSync(file, "utf8")));
+  const request = JSON.parse(readFileSync(file, "utf8"));
+  return { spans: decodeSpans(request).records, logs: decodeLogs(request).records };
 }
 
 /** A Python stack's frames name the folders of the machine that recorded it. Its first and last lines stay. */

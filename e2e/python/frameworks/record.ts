@@ -7,8 +7,8 @@ import path from "node:path";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
 import { groupBy } from "@/lib/base/group-by";
-import { parseBody } from "@/lib/otlp/parse-body";
-import { type Exported, exportedIn } from "@/testing/frameworks/recordings";
+import { decodeLogs, decodeSpans } from "@/lib/otlp/decode";
+import type { Exported } from "@/testing/frameworks/recordings";
 import { SCENARIOS } from "@/testing/frameworks/scenarios";
 import { startStandIn } from "@/testing/provider/stand-in";
 import { type Env, shell } from "../../support/shell";
@@ -31,13 +31,11 @@ export interface Recording extends Reported, Exported {
 async function startCollector(): Promise<Exported & { url: string; close(): void }> {
   const all: Exported = { spans: [], logs: [] };
   const server = createServer(async (request, response) => {
-    const signal = request.url === "/v1/logs" ? "logs" : "traces";
     const encoding = request.headers["content-type"]?.includes("json") ? "json" : "protobuf";
     const sent = await buffer(request);
     const body = request.headers["content-encoding"] === "gzip" ? gunzipSync(sent) : sent;
-    const { spans, logs } = exportedIn(parseBody(signal, encoding, body));
-    all.spans.push(...spans);
-    all.logs.push(...logs);
+    if (request.url === "/v1/logs") all.logs.push(...decodeLogs([encoding, body]).records);
+    else all.spans.push(...decodeSpans([encoding, body]).records);
     response.end();
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -1,25 +1,15 @@
+import { isObject, type Json } from "@/lib/base/values";
 import { Rejection } from "./errors";
 import { MAX_ATTRIBUTES, MAX_VALUE_DEPTH } from "./limits";
-import { isWireObject, type WireObject } from "./parse-body";
+import { newAttributes, type Time } from "./records";
 import type { Attributes, AttributeValue } from "./types";
-
-/** How protobufjs gives a 64-bit integer. */
-interface Long {
-  low: number;
-  high: number;
-  toString(): string;
-}
-
-function isLong(value: unknown): value is Long {
-  return isWireObject(value) && Object.getPrototypeOf(value) !== Object.prototype && typeof value.low === "number";
-}
 
 export function text(value: unknown): string {
   return typeof value === "string" ? value : "";
 }
 
-export function object(value: unknown): WireObject {
-  if (isWireObject(value)) return value;
+export function object(value: unknown): Json {
+  if (isObject(value)) return value;
   if (value === undefined || value === null) return {};
   throw new Rejection("malformed");
 }
@@ -31,13 +21,7 @@ export function list(value: unknown): readonly unknown[] {
 }
 
 /** Lower-case hex; null when absent or all zero. */
-export function id(value: unknown, bytes: 8 | 16): string | null {
-  if (Buffer.isBuffer(value) && value.length === bytes && value[0] !== 0) return value.toString("hex");
-  const hex = Buffer.isBuffer(value)
-    ? value.toString("hex")
-    : value instanceof Uint8Array
-      ? Buffer.from(value).toString("hex")
-      : value;
+export function id(hex: unknown, bytes: 8 | 16): string | null {
   if (hex === undefined || hex === null || (Array.isArray(hex) && hex.length === 0)) return null;
   if (typeof hex !== "string") throw new Rejection("invalid_id");
   if (/^0*$/.test(hex)) return null;
@@ -45,14 +29,8 @@ export function id(value: unknown, bytes: 8 | 16): string | null {
   return hex.toLowerCase();
 }
 
-/** Microseconds and the nanoseconds left over. An absent or unreadable time is 0. */
-export function time(value: unknown): [micros: number, nanos: number] {
-  if (isLong(value)) {
-    // 2^32 ns is 4,294,967 µs and 296 ns; in parts, nothing passes 2^53.
-    const high = value.high >>> 0;
-    const rest = high * 296 + (value.low >>> 0);
-    return [high * 4_294_967 + Math.floor(rest / 1000), rest % 1000];
-  }
+/** An absent or unreadable time is 0. */
+export function time(value: unknown): Time {
   if (typeof value === "string" && /^\d{4,20}$/.test(value))
     return [Number(value.slice(0, -3)), Number(value.slice(-3))];
   // A JSON number has already lost its last digits, and rounding gives back the microsecond that was meant.
@@ -61,9 +39,8 @@ export function time(value: unknown): [micros: number, nanos: number] {
 }
 
 function integer(value: unknown): AttributeValue {
-  if (isLong(value) && value.high === 0) return value.low >>> 0;
   if (typeof value === "number") return value;
-  const digits = isLong(value) ? value.toString() : text(value);
+  const digits = text(value);
   if (!/^-?\d{1,40}$/.test(digits)) return null;
   return Number.isSafeInteger(Number(digits)) ? Number(digits) : digits;
 }
@@ -73,10 +50,9 @@ function double(value: unknown): number {
 }
 
 export function anyValue(wire: unknown, depth = 0): AttributeValue {
-  if (!isWireObject(wire)) return null;
+  if (!isObject(wire)) return null;
   if (depth > MAX_VALUE_DEPTH) throw new Rejection("too_deep");
-  // Own keys only: a protobuf message inherits a default for every field.
-  for (const key of Object.keys(wire)) {
+  for (const key in wire) {
     const value = wire[key];
     if (value === null) continue;
     switch (key) {
@@ -93,7 +69,7 @@ export function anyValue(wire: unknown, depth = 0): AttributeValue {
       case "kvlistValue":
         return attributes(object(value).values, depth + 1);
       case "bytesValue":
-        return value instanceof Uint8Array ? Buffer.from(value).toString("base64") : text(value);
+        return text(value);
     }
   }
   return null;
@@ -102,9 +78,9 @@ export function anyValue(wire: unknown, depth = 0): AttributeValue {
 export function attributes(wire: unknown, depth = 0): Attributes {
   const pairs = list(wire);
   if (pairs.length > MAX_ATTRIBUTES) throw new Rejection("too_many_attributes");
-  const result: Attributes = Object.create(null);
+  const result = newAttributes();
   for (const pair of pairs) {
-    if (isWireObject(pair) && typeof pair.key === "string") result[pair.key] = anyValue(pair.value, depth);
+    if (isObject(pair) && typeof pair.key === "string") result[pair.key] = anyValue(pair.value, depth);
   }
   return result;
 }
