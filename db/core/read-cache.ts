@@ -4,7 +4,7 @@ import type { SeriesTable } from "@/lib/model/series-table";
 
 const MOST_BLOCK_BYTES = 96 * 1024 * 1024;
 const BYTES_BESIDE_BLOCK = 400;
-const MOST_SERIES = 150_000;
+const MOST_SERIES = 250_000;
 /** What an empty table takes, in series. */
 const TABLE_OVERHEAD = 50;
 /** Half of the readers' pool. */

@@ -1,7 +1,8 @@
 // A block is all the counts of one stretch of time, under no filter, as one run of numbers. Adding up a week of them
 // takes Postgres hundreds of milliseconds and the app a few, and only the newest change, so the app keeps them in memory.
-import type { TimeWindow } from "@/lib/base/time";
+import { HOUR_MS, type TimeWindow } from "@/lib/base/time";
 import type { SeriesTable } from "@/lib/model/series-table";
+import { BAD_ENDINGS } from "@/lib/outcome/endings";
 import type { Sql } from "../core/connect";
 import { ENTRY_SUMS, TALLIED_COLUMNS } from "./changes";
 import { TRACE_GROUP_HEAD } from "./facet-counter";
@@ -26,30 +27,57 @@ export function packTraceGroup(byTrace: string, bySpan: string): string {
   return `concat_ws(',', ${byTrace}, ${bySpan}, cardinality(series), array_to_string(series, ','))`;
 }
 
+/** A row of a block of users: the series of runs that ended badly, a hash of their user or 0, and how many they are. */
+export const USER_ROW_WIDTH = 3;
+
 interface Layout {
-  /** The table of the changes that wait to be folded. */
+  /** The stored counts that change whenever a block of this kind does. */
+  counts: "entry_counts" | "trace_counts";
   changes: string;
-  /** Packs a row of the counts, or of the changes. */
-  stored: string;
-  /** Packed rows that add up what is counted. */
-  counted: { row: string; from: string; by: string };
+  /** Packs a row of those counts, or of their changes. Null if a block is always made from the rows themselves. */
+  stored: string | null;
+  /** Packed `numbers` for the rows in a window. `within` is their project and time. */
+  unstored(sql: Sql, projectId: number, window: TimeWindow, within: Fragment): Fragment;
   /** Visits the places that name a series. */
   eachSeries(block: Float64Array, visit: (at: number) => void): void;
 }
 
-const LAYOUTS = {
-  entry_counts: {
+function firstOfEachRow(width: number): Layout["eachSeries"] {
+  return (block, visit) => {
+    for (let at = 0; at < block.length; at += width) visit(at);
+  };
+}
+
+function usersOfBadRuns(sql: Sql, projectId: number, { from, to }: TimeWindow, within: Fragment): Fragment {
+  const series = sql`select id from series where project_id = ${projectId} and ending = any(${BAD_ENDINGS}::text[])`;
+  // Joined to their series, bad runs look common to the planner, and it reads through a whole day of good ones.
+  const isBad =
+    +to - +from > HOUR_MS
+      ? sql`series_id = any(array(${series})) and start_time >= ${from} and start_time < ${to}`
+      : sql`series_id in (${series}) and ${within}`;
+  return sql`
+    select concat_ws(',', series_id, coalesce((hashtextextended(user_id, 0) >> 12) | 1, 0), count(*)) as numbers
+    from entries where ${isBad} group by series_id, user_id`;
+}
+
+export type BlockKind = "entries" | "traces" | "users";
+
+export const LAYOUTS: Record<BlockKind, Layout> = {
+  entries: {
+    counts: "entry_counts",
     changes: "entry_count_changes",
     stored: `concat_ws(',', series_id, entries, ${TALLIED_COLUMNS})`,
-    counted: { row: packEntries("series_id"), from: "entries", by: "series_id" },
-    eachSeries(block: Float64Array, visit: (at: number) => void): void {
-      for (let at = 0; at < block.length; at += ENTRY_ROW_WIDTH) visit(at);
-    },
+    unstored: (sql, _project, _window, within) =>
+      sql`select ${sql.unsafe(packEntries("series_id"))} as numbers from entries where ${within} group by series_id`,
+    eachSeries: firstOfEachRow(ENTRY_ROW_WIDTH),
   },
-  trace_counts: {
+  traces: {
+    counts: "trace_counts",
     changes: "trace_count_changes",
     stored: packTraceGroup("traces", "traces"),
-    counted: { row: packTraceGroup("count(*)", "count(*)"), from: "traces", by: "series having series <> '{}'" },
+    unstored: (sql, _project, _window, within) => sql`
+      select ${sql.unsafe(packTraceGroup("count(*)", "count(*)"))} as numbers from traces
+      where ${within} and series <> '{}' group by series`,
     eachSeries(block: Float64Array, visit: (at: number) => void): void {
       for (let at = 0; at < block.length; ) {
         const end = at + TRACE_GROUP_HEAD + (block[at + 2] as number);
@@ -57,27 +85,31 @@ const LAYOUTS = {
       }
     },
   },
-} satisfies Record<string, Layout>;
-
-export type CountsTable = keyof typeof LAYOUTS;
+  users: {
+    counts: "entry_counts",
+    changes: "entry_count_changes",
+    stored: null,
+    unstored: usersOfBadRuns,
+    eachSeries: firstOfEachRow(USER_ROW_WIDTH),
+  },
+};
 
 /** Some buckets of the stored counts, in the order given. */
 export async function readStored(
   sql: Sql,
   projectId: number,
-  counts: CountsTable,
+  kind: BlockKind,
   buckets: { grain: number; startMs: number }[],
 ): Promise<PackedBlock[]> {
-  if (buckets.length === 0) return [];
+  const { counts, stored } = LAYOUTS[kind];
+  if (buckets.length === 0 || !stored) return [];
   const places = JSON.stringify(buckets.map(({ grain, startMs }, position) => ({ grain, startMs, position })));
   return await sql<PackedBlock[]>`
     select place."startMs", (
-      select string_agg(${sql.unsafe(LAYOUTS[counts].stored)}, ',') from ${sql(counts)}
+      select string_agg(${sql.unsafe(stored)}, ',') from ${sql(counts)}
       where project_id = ${projectId} and grain_minutes = place.grain and bucket = to_timestamp(place."startMs" / 1000)
     ) as numbers
-    from (
-      select * from json_to_recordset(${places}::text::json) as place (grain int, "startMs" float8, position int) order by position
-    ) place
+    from json_to_recordset(${places}::text::json) as place (grain int, "startMs" float8, position int)
     order by position`;
 }
 
@@ -85,28 +117,20 @@ export async function readStored(
 export async function readUnstored(
   sql: Sql,
   projectId: number,
-  counts: CountsTable,
-  { from, to }: TimeWindow,
+  kind: BlockKind,
+  window: TimeWindow,
 ): Promise<PackedBlock> {
-  const { row, from: rows, by } = LAYOUTS[counts].counted;
+  const within = sql`project_id = ${projectId} and start_time >= ${window.from} and start_time < ${window.to}`;
   const [read] = await sql<{ numbers: string | null }[]>`
-    select string_agg(numbers, ',') as numbers from (
-      select ${sql.unsafe(row)} as numbers from ${sql(rows)}
-      where project_id = ${projectId} and start_time >= ${from} and start_time < ${to} group by ${sql.unsafe(by)}
-    ) grouped`;
-  return { startMs: +from, numbers: read?.numbers ?? null };
+    select string_agg(numbers, ',') as numbers from (${LAYOUTS[kind].unstored(sql, projectId, window, within)}) grouped`;
+  return { startMs: +window.from, numbers: read?.numbers ?? null };
 }
 
 /** The changes that wait to be folded, a block for each minute. */
-export function readPending(
-  sql: Sql,
-  projectId: number,
-  counts: CountsTable,
-  within: Fragment,
-): Promise<PackedBlock[]> {
-  const { changes, stored } = LAYOUTS[counts];
+export function readPending(sql: Sql, projectId: number, kind: BlockKind, within: Fragment): Promise<PackedBlock[]> {
+  const { changes, stored } = LAYOUTS[kind];
   return sql<PackedBlock[]>`
-    select date_part('epoch', bucket) * 1000 as "startMs", string_agg(${sql.unsafe(stored)}, ',') as numbers
+    select date_part('epoch', bucket) * 1000 as "startMs", string_agg(${sql.unsafe(stored ?? "null::text")}, ',') as numbers
     from ${sql(changes)} where project_id = ${projectId} and ${within} group by bucket`;
 }
 
@@ -114,12 +138,12 @@ export function readPending(
 export async function unpack(
   sql: Sql,
   table: SeriesTable,
-  counts: CountsTable,
+  kind: BlockKind,
   { numbers }: PackedBlock,
 ): Promise<Float64Array> {
   const block = new Float64Array(JSON.parse(`[${numbers ?? ""}]`));
   const unknown: number[] = [];
-  LAYOUTS[counts].eachSeries(block, (at) => {
+  LAYOUTS[kind].eachSeries(block, (at) => {
     const position = table.positionOf(block[at] as number);
     if (position === undefined) unknown.push(at);
     else block[at] = position;

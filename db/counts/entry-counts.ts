@@ -101,7 +101,7 @@ export async function readEntryCounts(
   if (own.length === 0 && parts.length === 0) return;
   const rest = { ...selection, retained: { from: seam, to: retained.to } };
   await readBlocks(scope, {
-    counts: "entry_counts",
+    kind: "entries",
     parts: cutUnstored(parts, retained.from, bucketMs),
     correction: parts.length > 0 ? movedToTheirEnds(scope, rest, bucketMs) : null,
     own,

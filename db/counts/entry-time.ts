@@ -1,4 +1,5 @@
-import { floorTo, MINUTE_MS, type TimeWindow } from "@/lib/base/time";
+import { groupBy } from "@/lib/base/group-by";
+import { DAY_MS, floorTo, MINUTE_MS, type TimeWindow } from "@/lib/base/time";
 import type { Sql } from "../core/connect";
 import type { QueryScope } from "../core/scope";
 import type { Fragment, Selection } from "./selection";
@@ -30,9 +31,14 @@ function longEnding(sql: Sql, { from, to }: TimeWindow): Fragment {
 export function inWindow(sql: Sql, timing: Timing, window: TimeWindow = timing.retained): Fragment {
   const { from, to } = window;
   if (timing.at === "start") return sql`e.start_time >= ${from} and e.start_time < ${to}`;
-  return sql`e.start_time >= ${timing.earliestStart} and e.start_time < ${to}
-    and ((e.start_time >= ${new Date(+from - SHORT_MS)} and e.start_time < ${to}) or (${longEnding(sql, window)}))
-    and ${sql.unsafe(END)} >= ${from} and ${sql.unsafe(END)} < ${to}`;
+  const shortFrom = new Date(+from - SHORT_MS);
+  const mayEndInside =
+    timing.earliestStart >= shortFrom
+      ? sql`true`
+      : sql`((e.start_time >= ${shortFrom} and e.start_time < ${to}) or (${longEnding(sql, window)}))`;
+  // Written as a range of END, this looks to the planner as if it left one row in 200.
+  return sql`e.start_time >= ${timing.earliestStart} and e.start_time < ${to} and ${mayEndInside}
+    and (e.start_time >= ${from} or ${sql.unsafe(END)} >= ${from}) and ${sql.unsafe(END)} < ${to}`;
 }
 
 /** No entry that ends in the window began earlier. */
@@ -75,13 +81,17 @@ export function entriesCrossing({ db, project }: QueryScope, timing: Timing, buc
     bucketMs ? sql`date_bin(${bucketMs}::float8 * interval '1 millisecond', ${time}, 'epoch')` : sql`0`;
   const crosses = sql`e.project_id = ${project.id} and ${start} >= ${timing.earliestStart} and ${start} < ${to} and ${end} >= ${from}
     and (${start} < ${from} or ${end} >= ${to} or ${bucketOf(start)} <> ${bucketOf(end)})`;
-  const slices = beforeEdges(timing.retained, bucketMs);
-  const times = (key: keyof TimeWindow): Fragment =>
-    sql`${`{${slices.map((slice) => slice[key].toISOString())}}`}::text::timestamptz[]`;
-  return sql`(
-    select e.* from entries e where ${crosses} and ${sql.unsafe(IS_LONG)} and ${sql.unsafe(INDEXED_END)} >= ${from}
-    union all
-    select e.* from entries e
-    join unnest(${times("from")}, ${times("to")}) as slice (first, edge) on ${start} >= slice.first and ${start} < slice.edge
-    where ${crosses} and not ${sql.unsafe(IS_LONG)})`;
+  const long = sql`
+    select e.* from entries e where ${crosses} and ${sql.unsafe(IS_LONG)} and ${sql.unsafe(INDEXED_END)} >= ${from}`;
+  // Joined to the slices, the planner may read the whole window. By the day, each partition is asked only for its own.
+  const days = groupBy(beforeEdges(timing.retained, bucketMs), (slice) => +floorTo(slice.from, DAY_MS));
+  const short = [...days.values()].map((slices) => {
+    const inSlice = slices
+      .map((slice) => sql`(${start} >= ${slice.from} and ${start} < ${slice.to})`)
+      .reduce((all, next) => sql`${all} or ${next}`);
+    return sql`union all select e.* from entries e where (${inSlice}) and (${crosses} and not ${sql.unsafe(IS_LONG)}) is true
+      and e.project_id = ${project.id}`;
+  });
+  // Citus cannot join a union of sharded rows to anything. The offset makes it gather them first.
+  return sql`(${short.reduce((all, next) => sql`${all} ${next}`, long)} offset 0)`;
 }

@@ -1,12 +1,12 @@
 // The counts that a page, or many pages, ask for at one time are read together: in one snapshot, each block once.
 // A read joins only a snapshot that has not begun, so it sees everything that was acknowledged before it was asked.
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { floorTo, HOUR_MS, type TimeWindow } from "@/lib/base/time";
+import { floorTo, HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/base/time";
 import type { SeriesTable } from "@/lib/model/series-table";
 import type { Sql } from "../core/connect";
 import type { ReadCache } from "../core/read-cache";
 import type { QueryScope } from "../core/scope";
-import { type CountsTable, type PackedBlock, readPending, readStored, readUnstored, unpack } from "./blocks";
+import { type BlockKind, LAYOUTS, type PackedBlock, readPending, readStored, readUnstored, unpack } from "./blocks";
 import type { WindowPart } from "./segments";
 import { type Fragment, joined } from "./selection";
 import { withSeriesTable } from "./series";
@@ -14,7 +14,7 @@ import { withSeriesTable } from "./series";
 export type AddBlock = (startMs: number, block: Float64Array) => void;
 
 export interface BlockRequest {
-  counts: CountsTable;
+  kind: BlockKind;
   /** One without a grain lies within one hour. */
   parts: WindowPart[];
   /** A query for further `PackedBlock`s. Requests that give it the same name share it. */
@@ -62,7 +62,7 @@ function distinct<Item>(items: Item[], nameOf: (item: Item) => string): Map<stri
 async function readState(
   sql: Sql,
   projectId: number,
-  counts: CountsTable,
+  kind: BlockKind,
   parts: WindowPart[],
 ): Promise<[Bucket[], PackedBlock[]]> {
   const stored = parts.map((part) => (part.grainMinutes ? part : hourOf(part)));
@@ -75,16 +75,38 @@ async function readState(
   return await Promise.all([
     sql<Bucket[]>`
       select grain_minutes as grain, date_part('epoch', bucket) * 1000 as "startMs", version from count_versions
-      where project_id = ${projectId} and counts = ${counts} and (${joined(sql, each, "or")})`,
-    readPending(sql, projectId, counts, within(whole)),
+      where project_id = ${projectId} and counts = ${LAYOUTS[kind].counts} and (${joined(sql, each, "or")})`,
+    readPending(sql, projectId, kind, within(whole)),
   ]);
+}
+
+/**
+ * The stretches of a part that hold any rows. The rows of a minute change only together with the stored counts around
+ * it, or with the changes that wait for those. So a stretch of whole minutes that nothing waits for has a version.
+ */
+function stretchesOf(
+  part: WindowPart,
+  buckets: Bucket[],
+  pending: PackedBlock[],
+): { window: TimeWindow; version: string | null }[] {
+  const around = part.grainMinutes ? part : hourOf(part);
+  const grainMs = (around.grainMinutes as number) * MINUTE_MS;
+  const versions = new Map<number, string | null>();
+  for (const { grain, startMs, version } of buckets)
+    if (grain === around.grainMinutes && isWithin(around, startMs)) versions.set(startMs, version);
+  for (const { startMs } of pending) if (isWithin(around, startMs)) versions.set(+floorTo(startMs, grainMs), null);
+  const isWholeMinutes = +part.from % MINUTE_MS === 0 && +part.to % MINUTE_MS === 0;
+  return [...versions].map(([startMs, version]) => ({
+    window: part.grainMinutes ? { from: new Date(startMs), to: new Date(startMs + grainMs) } : part,
+    version: isWholeMinutes ? version : null,
+  }));
 }
 
 async function planSteps(
   sql: Sql,
   projectId: number,
   table: SeriesTable,
-  counts: CountsTable,
+  kind: BlockKind,
   requests: BlockRequest[],
 ): Promise<Step[]> {
   const corrections = distinct(
@@ -93,14 +115,12 @@ async function planSteps(
   );
   const parts = requests.flatMap((request) => request.parts);
   const [[buckets, pending], corrected] = await Promise.all([
-    readState(sql, projectId, counts, parts),
+    readState(sql, projectId, kind, parts),
     Promise.all([...corrections].map(async ([name, { query }]) => [name, await sql<PackedBlock[]>`${query}`] as const)),
   ]);
   const correctionsByName = new Map(corrected);
-  const hours = new Map(buckets.filter(({ grain }) => grain === 60).map(({ startMs, version }) => [startMs, version]));
-  const changing = new Set(pending.map(({ startMs }) => +floorTo(startMs, HOUR_MS)));
   const keptAs = (place: string, version: string): Step["kept"] => ({
-    key: `${counts} ${projectId} ${place}`,
+    key: `${kind} ${projectId} ${place}`,
     version: version + table.identity,
   });
 
@@ -113,20 +133,18 @@ async function planSteps(
     for (const packed of own.concat((correction && correctionsByName.get(correction.name)) ?? []))
       take(packed, packed.startMs, { packed });
     for (const part of parts) {
-      if (part.grainMinutes) {
-        for (const bucket of buckets) {
-          const { grain, startMs, version } = bucket;
-          if (grain === part.grainMinutes && isWithin(part, startMs))
-            take(bucket, startMs, { grain }, keptAs(`${grain} ${startMs}`, version));
+      if (part.grainMinutes && LAYOUTS[kind].stored) {
+        for (const { grain, startMs, version } of buckets) {
+          if (grain !== part.grainMinutes || !isWithin(part, startMs)) continue;
+          take(`${grain} ${startMs}`, startMs, { grain }, keptAs(`${grain} ${startMs}`, version));
         }
         for (const packed of pending) if (isWithin(part, packed.startMs)) take(packed, packed.startMs, { packed });
         continue;
       }
-      // Rows change only together with the counts of their hour, or with the changes that wait for those.
-      const hour = +floorTo(part.from, HOUR_MS);
-      const [place, version] = [`${+part.from} to ${+part.to}`, hours.get(hour)];
-      if (changing.has(hour)) take(place, +part.from, { unstored: part });
-      else if (version) take(place, +part.from, { unstored: part }, keptAs(place, version));
+      for (const { window, version } of stretchesOf(part, buckets, pending)) {
+        const place = `${+window.from} to ${+window.to}`;
+        take(place, +window.from, { unstored: window }, version ? keptAs(place, version) : undefined);
+      }
     }
   }
   return [...steps.values()].sort((a, b) => a.startMs - b.startMs);
@@ -136,7 +154,7 @@ async function planSteps(
 async function fetchBlocks(
   { db, project }: QueryScope,
   sql: Sql,
-  counts: CountsTable,
+  kind: BlockKind,
   steps: Step[],
 ): Promise<(Float64Array | PackedBlock)[]> {
   const inMemory = steps.map(({ kept }) => {
@@ -146,25 +164,25 @@ async function fetchBlocks(
   const missing = steps.flatMap(({ source, startMs }, at) =>
     !inMemory[at] && "grain" in source ? { grain: source.grain, startMs } : [],
   );
-  const stored = await readStored(sql, project.id, counts, missing);
+  const stored = await readStored(sql, project.id, kind, missing);
   return await Promise.all(
     steps.map(({ source }, at) => {
       if (inMemory[at]) return inMemory[at];
       if ("grain" in source) return stored.shift() as PackedBlock;
-      return "packed" in source ? source.packed : readUnstored(sql, project.id, counts, source.unstored);
+      return "packed" in source ? source.packed : readUnstored(sql, project.id, kind, source.unstored);
     }),
   );
 }
 
 async function serve(scope: QueryScope, sql: Sql, table: SeriesTable, requests: BlockRequest[]): Promise<void> {
   let sliceEnd = performance.now() + SLICE_MS;
-  for (const counts of new Set(requests.map((request) => request.counts))) {
-    const own = requests.filter((request) => request.counts === counts);
-    for (const steps = await planSteps(sql, scope.project.id, table, counts, own); steps.length > 0; ) {
+  for (const kind of new Set(requests.map((request) => request.kind))) {
+    const own = requests.filter((request) => request.kind === kind);
+    for (const steps = await planSteps(sql, scope.project.id, table, kind, own); steps.length > 0; ) {
       const round = steps.splice(0, STEPS_PER_ROUND);
-      for (const [at, found] of (await fetchBlocks(scope, sql, counts, round)).entries()) {
+      for (const [at, found] of (await fetchBlocks(scope, sql, kind, round)).entries()) {
         const { startMs, takers, kept } = round[at] as Step;
-        const block = "numbers" in found ? await unpack(sql, table, counts, found) : found;
+        const block = "numbers" in found ? await unpack(sql, table, kind, found) : found;
         if (kept && block !== found) scope.db.cache.blocks.set(kept.key, { version: kept.version, block });
         for (const add of takers) {
           add(startMs, block);

@@ -7,6 +7,7 @@ import type { Counted } from "@/lib/stats/weights";
 /** A row of a block of entry counts: a series, its entries, and the four sums of `Spending`. */
 export const ENTRY_ROW_WIDTH = 6;
 const MEASURES = ENTRY_ROW_WIDTH - 1;
+const EPOCH = new Date(0);
 
 interface TallyMeasures extends Spending, Counted {
   /** The bucket's start, or 1970 without `bucketMs`. */
@@ -42,14 +43,12 @@ class Grouping<By extends keyof Series> implements SeriesDigest {
   }
 }
 
-const EPOCH = new Date(0);
-
 /** Adds up blocks of entry counts, which must come in order of time. */
 export class Tallier<By extends keyof Series> {
   private readonly tallies: Tally<By>[] = [];
   private readonly grouping: () => Grouping<By>;
-  /** For each series: 1 if it is counted, -1 if not, and 0 until it is met. */
-  private verdicts = new Int8Array(0);
+  /** For each series: 0 until it is met, -1 if it is not counted, and else its group plus one. */
+  private places = new Int32Array(0);
   /** Of the bucket in hand. */
   private sums = new Float64Array(0);
   private isMet = new Int8Array(0);
@@ -69,21 +68,27 @@ export class Tallier<By extends keyof Series> {
     this.bucketMs = bucketMs;
     const { groupOf, blanks } = this.grouping();
     const { rows } = this.table;
-    this.verdicts = withRoom(this.verdicts, rows.length);
+    this.places = withRoom(this.places, rows.length);
     this.sums = withRoom(this.sums, blanks.length * MEASURES);
     this.isMet = withRoom(this.isMet, blanks.length);
-    const { verdicts, sums, isMet, met } = this;
+    const { places, sums, isMet, met } = this;
     for (let at = 0; at < block.length; at += ENTRY_ROW_WIDTH) {
       const position = (block[at] as number) | 0;
-      if (verdicts[position] === 0) verdicts[position] = this.isCounted(rows[position] as StoredSeries) ? 1 : -1;
-      if (verdicts[position] !== 1) continue;
-      const group = groupOf[position] as number;
+      if (position < 0) continue;
+      if (places[position] === 0)
+        places[position] = this.isCounted(rows[position] as StoredSeries) ? (groupOf[position] as number) + 1 : -1;
+      const group = (places[position] as number) - 1;
+      if (group < 0) continue;
       if (isMet[group] === 0) {
         isMet[group] = 1;
         met.push(group);
       }
-      for (let measure = 0; measure < MEASURES; measure++)
-        (sums[group * MEASURES + measure] as number) += block[at + 1 + measure] as number;
+      const first = group * MEASURES;
+      (sums[first] as number) += block[at + 1] as number;
+      (sums[first + 1] as number) += block[at + 2] as number;
+      (sums[first + 2] as number) += block[at + 3] as number;
+      (sums[first + 3] as number) += block[at + 4] as number;
+      (sums[first + 4] as number) += block[at + 5] as number;
     }
   }
 
@@ -108,7 +113,7 @@ export class Tallier<By extends keyof Series> {
         tally.priced_tokens = sums[at + 4] as number;
         this.tallies.push(tally);
       }
-      sums.fill(0, at, at + MEASURES);
+      for (let measure = 0; measure < MEASURES; measure++) sums[at + measure] = 0;
       isMet[group] = 0;
     }
     this.met = [];

@@ -71,10 +71,10 @@ export async function readTraceCounts(
   if (retained.from >= retained.to) return;
   if (entryCondition) {
     const own = await sql<PackedBlock[]>`${asBlock(sql, fromEntries(scope, selection, entryCondition))}`;
-    return readBlocks(scope, { counts: "trace_counts", parts: [], correction: null, own, begin });
+    return readBlocks(scope, { kind: "traces", parts: [], correction: null, own, begin });
   }
   await readBlocks(scope, {
-    counts: "trace_counts",
+    kind: "traces",
     parts: cutUnstored(splitByGrain(retained, scope.now), retained.from),
     correction: { name: `${+retained.from} ${+retained.to} ${at}`, query: asBlock(sql, acrossEdges(scope, selection)) },
     own: [],

@@ -3,10 +3,11 @@ import { unitOf } from "@/lib/model/units";
 import type { Sql } from "../core/connect";
 import type { QueryScope } from "../core/scope";
 import { inWindow } from "./entry-time";
+import { recallReachedUsers } from "./reached-users";
 import { type Fragment, joined, type Selection, select } from "./selection";
 import { idList } from "./series";
 
-/** Users cannot be added up from counts, so entries are read: at most this many, for all groups together. */
+/** Where blocks cannot tell the users, entries are read: at most this many, for all groups together. */
 const MOST_ENTRIES_READ = 50_000;
 
 const COLUMNS = { users: "user_id", sessions: "session_id", traces: "trace_id" };
@@ -54,6 +55,8 @@ export async function countUsersOfCalls<Key extends Counted = never>(
   also: Key[] = [],
   most = MOST_ENTRIES_READ,
 ): Promise<Distinct<Key>> {
+  const recalled = also.length === 0 && (await recallReachedUsers(scope, filter, () => ["all"]));
+  if (recalled) return { users: 0, anonymous: 0, ...recalled.get("all"), atLeast: false } as Distinct<Key>;
   const sql = scope.db.reader;
   const selection = await select(scope, filter);
   const keys = ["users" as const, ...also];

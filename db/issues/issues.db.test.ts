@@ -154,7 +154,7 @@ test("when there are too many runs to read, only the larger issues' users are a 
   const scope = await newProject();
   await scope.send([..."aabbbbbbbb"].map((name, index) => cut({ name, attributes: { "user.id": `user-${index}` } })));
   const issues = await issuesOf(scope);
-  const users = await countUsers(scope, parseFilter(""), issues, 7);
+  const users = await countUsers(scope, parseFilter("at=end"), issues, 7);
   expect(issues.map(({ id }) => users.get(id))).toEqual([
     { users: 5, atLeast: true },
     { users: 2, atLeast: false },

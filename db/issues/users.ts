@@ -1,13 +1,45 @@
+import { isOneOf } from "@/lib/base/values";
 import { type GroupedSeries, groupKey, issueFilter, issueGroupsOf, issueReachedFilter } from "@/lib/issues/group";
 import type { Affected, AffectedKey, Issue, IssueCounts, UserCount } from "@/lib/issues/types";
 import type { Series } from "@/lib/model/entries";
 import type { TraceFilter } from "@/lib/model/filter";
 import { reachingEndings } from "@/lib/model/reached";
 import type { QueryScope } from "../core/scope";
+import { recallReachedUsers } from "../counts/reached-users";
 import { select } from "../counts/selection";
 import { countUsersOfGroups, inSeries } from "../counts/users";
 
 type RunSeries = GroupedSeries & Pick<Series, "ending"> & { id: number };
+
+/** Which of the issues a run of a series counts under, by their places in the list. */
+function issuesReachedBy(filter: TraceFilter, issues: Issue[]): (series: Omit<RunSeries, "id">) => number[] {
+  const byKey = new Map(
+    issues.map((issue, at) => [groupKey(issue), { at, endings: reachingEndings({ ...filter, cause: [issue.cause] }) }]),
+  );
+  return (series) =>
+    issueGroupsOf(series).flatMap((group) => {
+      const issue = byKey.get(groupKey(group));
+      return issue && isOneOf(issue.endings, series.ending) ? issue.at : [];
+    });
+}
+
+async function readUsers(
+  scope: QueryScope,
+  filter: TraceFilter,
+  issues: (Issue & IssueCounts)[],
+  mostRuns?: number,
+): Promise<UserCount[]> {
+  const badRuns: TraceFilter = { ...issueFilter(issues, filter), ending: ["bad"] };
+  const reachedBy = issuesReachedBy(filter, issues);
+  const recalled = await recallReachedUsers(scope, badRuns, reachedBy);
+  if (recalled) return issues.map((_, at) => ({ users: recalled.get(at)?.users ?? 0, atLeast: false }));
+  const selection = await select(scope, badRuns);
+  const series = await scope.db.reader<RunSeries[]>`
+    select id::float8, cause, outcomes, service, environment, operation, ending from series s where ${selection.seriesCondition}`;
+  const groups = issues.map(({ reached }) => ({ ids: [] as number[], size: reached }));
+  for (const row of series) for (const at of reachedBy(row)) groups[at]?.ids.push(row.id);
+  return await countUsersOfGroups(scope, selection, groups, mostRuns);
+}
 
 /** The distinct users that each issue reached under a filter, by the issue's id. */
 export async function countUsers(
@@ -18,22 +50,7 @@ export async function countUsers(
 ): Promise<Map<string, UserCount>> {
   const seen = issues.filter(({ reached }) => reached > 0);
   if (seen.length === 0) return new Map();
-  const selection = await select(scope, { ...issueFilter(seen, filter), ending: ["bad"] });
-  const series = await scope.db.reader<RunSeries[]>`
-    select id::float8, cause, outcomes, service, environment, operation, ending from series s where ${selection.seriesCondition}`;
-  const groups = new Map(
-    seen.map((issue) => {
-      const endings = reachingEndings({ ...filter, cause: [issue.cause] });
-      return [groupKey(issue), { endings, ids: [] as number[], size: issue.reached }];
-    }),
-  );
-  for (const row of series) {
-    for (const key of issueGroupsOf(row).map(groupKey)) {
-      const group = groups.get(key);
-      if (row.ending && group?.endings.includes(row.ending)) group.ids.push(row.id);
-    }
-  }
-  const counts = await countUsersOfGroups(scope, selection, [...groups.values()], mostRuns);
+  const counts = await readUsers(scope, filter, seen, mostRuns);
   // The runs were counted first, and those that have come since bring users of their own.
   return new Map(
     seen.map(({ id, reached }, at) => {

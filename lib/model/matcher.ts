@@ -3,7 +3,7 @@ import { outcomeBits, outcomesOf } from "@/lib/outcome/bits";
 import { DIMENSIONS, type DimensionColumn, type FacetKey } from "./dimensions";
 import type { Series } from "./entries";
 import { NO_VALUE, type TraceFilter } from "./filter";
-import { answersTo, type Named } from "./renames";
+import { answersToAny, type Named } from "./renames";
 
 /** What a filter by these keys looks at. */
 export type ValuesFor<Key extends FacetKey> = Pick<Series, Exclude<Key, "outcome"> | "outcomes"> &
@@ -28,19 +28,25 @@ export function seriesTest(filter: TraceFilter, key: FacetKey): SeriesTest {
   return { bits: outcomeBits(asBits), column: key === "outcome" ? null : key, values };
 }
 
+function inMemory({ bits, column, values }: SeriesTest): (series: ValuesFor<FacetKey>) => boolean {
+  const wanted = new Set<string | null | undefined>(values);
+  if (column === null) return ({ outcomes }) => (outcomes & bits) !== 0;
+  if (column !== "operation")
+    return (series) => (series.outcomes & bits) !== 0 || wanted.has(series[column] ?? NO_VALUE);
+  const answers = answersToAny(values);
+  return (series) => (series.operation === null && wanted.has(NO_VALUE)) || answers(series);
+}
+
 /** Applies the filters with these keys in memory, as the database would. */
 export function seriesMatcher<Key extends FacetKey>(
   filter: TraceFilter,
   keys: readonly Key[],
 ): (series: ValuesFor<Key>) => boolean {
-  const tests = keysInUse(filter, keys).map((key) => seriesTest(filter, key));
-  return (series) =>
-    tests.every(
-      ({ bits, column, values }) =>
-        (series.outcomes & bits) !== 0 ||
-        (column === "operation" && values.some((value) => answersTo(series as ValuesFor<FacetKey>, value))) ||
-        (column !== null && values.includes((series as ValuesFor<FacetKey>)[column] ?? NO_VALUE)),
-    );
+  const tests = keysInUse(filter, keys).map((key) => inMemory(seriesTest(filter, key)));
+  return (series) => {
+    for (const passes of tests) if (!passes(series as ValuesFor<FacetKey>)) return false;
+    return true;
+  };
 }
 
 /** Each value of a filter that would find this series. `(none)` is not among them. */

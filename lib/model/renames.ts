@@ -20,8 +20,11 @@ export function plainName(value: string): string {
 
 export type Named = Pick<Series, "operation"> & Partial<Pick<Series, "former_operation">>;
 
-/** Whether a value of the filter `operation` finds a series, as stored or as counted. */
-export function answersTo({ operation, former_operation }: Named, value: string): boolean {
-  if (value === former_operation) return true;
-  return operation !== null && (value === operation || plainName(value) === plainName(operation));
+/** Whether any of some values of the filter `operation` finds a series, as stored or as counted. */
+export function answersToAny(values: string[]): (series: Named) => boolean {
+  const asFormer = new Set<string | null | undefined>(values);
+  const asCurrent = new Set<string | null>(
+    values.flatMap((value) => [value, plainName(value), onlyName(plainName(value))]),
+  );
+  return ({ operation, former_operation }) => asCurrent.has(operation) || asFormer.has(former_operation);
 }

@@ -17,7 +17,8 @@ export function alertJobs(context: AlertContext): Job[] {
     },
     { name: "explain alerts", everyMs: 500, run: (now) => explainAlerts(context, now) },
     { name: "deliver notifications", everyMs: 500, run: () => deliverDue(context) },
-    { name: "refresh incidents", everyMs: 1000, run: (now) => refreshIncidents(context, now) },
+    // Many incidents are open when traffic is at its worst, and their figures must not slow ingest.
+    { name: "refresh incidents", everyMs: 1000, share: 0.15, run: (now) => refreshIncidents(context, now) },
     { name: "prune alert history", everyMs: HOUR_MS, run: (now) => pruneAlertHistory(context.db, now) },
   ];
 }

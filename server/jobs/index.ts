@@ -6,6 +6,7 @@ import { issueJobs } from "../issues/jobs";
 import { deletionJobs } from "../projects/deletion-jobs";
 import type { Runtime } from "../runtime/runtime";
 import type { Job } from "./scheduler";
+import { warmCountsJob } from "./warm-counts";
 
 /** Everything that a server does in the background. */
 export function backgroundJobs(runtime: Runtime): Job[] {
@@ -16,5 +17,6 @@ export function backgroundJobs(runtime: Runtime): Job[] {
     ...alertJobs(runtime),
     demoJob(runtime),
     expiryJob(runtime),
+    warmCountsJob(runtime),
   ];
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { createLog } from "../runtime/log";
-import { startScheduler } from "./scheduler";
+import { pauseAfter, startScheduler } from "./scheduler";
 
 const PATIENT = { timeout: 30_000 };
 
@@ -40,4 +40,10 @@ test("stopping does not wait out the pause", async () => {
   const run = vi.fn(async () => {});
   await startScheduler([{ name: "hourly", everyMs: 3_600_000, run }], createLog("silent")).stop();
   expect(run).toHaveBeenCalledOnce();
+});
+
+test("a job with a share of the time rests for longer after a slow run, but never for long", () => {
+  const job = { everyMs: 1000, share: 0.2 };
+  expect([10, 500, 60_000].map((ranMs) => pauseAfter(job, ranMs))).toEqual([1000, 2000, 10_000]);
+  expect(pauseAfter({ everyMs: 1000 }, 60_000)).toBe(1000);
 });

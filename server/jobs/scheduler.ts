@@ -5,6 +5,8 @@ export interface Job {
   name: string;
   /** The pause between the end of one run and the start of the next. */
   everyMs: number;
+  /** The share of the time that it may take. After a slow run it pauses for longer, up to a limit. */
+  share?: number;
   run(now: Date): Promise<void>;
 }
 
@@ -25,9 +27,16 @@ export function startScheduler(jobs: Job[], log: Logger): Scheduler {
   };
 }
 
+const LONGEST_REST_MS = 10_000;
+
+export function pauseAfter({ everyMs, share = 1 }: Omit<Job, "name" | "run">, ranMs: number): number {
+  return Math.max(everyMs, Math.min(LONGEST_REST_MS, ranMs / share - ranMs));
+}
+
 async function repeat(job: Job, log: Logger, signal: AbortSignal): Promise<void> {
   let failures = 0;
   while (!signal.aborted) {
+    const began = performance.now();
     try {
       await job.run(new Date());
       if (failures > 0) log.info({ job: job.name, failures }, "Background job recovered");
@@ -37,6 +46,6 @@ async function repeat(job: Job, log: Logger, signal: AbortSignal): Promise<void>
       // The 1st, 2nd, 4th, 8th… failure in a row, so that a night without a database doesn't fill the disk.
       if (Number.isInteger(Math.log2(failures))) log.error({ err, job: job.name, failures }, "Background job failed");
     }
-    await sleep(job.everyMs, undefined, { signal }).catch(() => {});
+    await sleep(pauseAfter(job, performance.now() - began), undefined, { signal }).catch(() => {});
   }
 }
