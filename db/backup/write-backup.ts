@@ -101,7 +101,8 @@ export async function writeBackup(db: Database, { about, save, onProgress }: Bac
     await save(stream).catch(async (error: unknown) => {
       // The rollback cannot start in the middle of a read, and should not wait for the rest of the table.
       await stream.return(undefined);
-      await db.reader`select pg_cancel_backend(${pid})`.catch(() => {});
+      // Citus adds a function of this name for bigint.
+      await db.reader`select pg_cancel_backend(${pid}::int)`.catch(() => {});
       throw error;
     });
   });

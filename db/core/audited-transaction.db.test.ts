@@ -72,7 +72,7 @@ test("a change whose connection is lost fails whole", async () => {
   const work = async () => {
     await create("a");
     const [{ pid }] = await db.orm.execute(sql`select pg_backend_pid() as pid`);
-    await db.reader`select pg_terminate_backend(${pid}, 5000)`;
+    await db.reader`select pg_terminate_backend(${pid}::int, 5000)`;
     await create("b");
   };
   await expect(db.audited.run(work, record)).rejects.toThrow();
