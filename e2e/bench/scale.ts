@@ -1,24 +1,25 @@
-// Ingest, reads, memory and disk of the real command with its embedded database. See docs/performance.md.
-import { cpus, totalmem } from "node:os";
+// Ingest, reads, memory and disk of the real command with its embedded database, or on a --server. See docs/performance.md.
 import { parseArgs } from "node:util";
 import { DAY_MS } from "@/lib/base/time";
+import { listNodes } from "@/testing/scratch-database";
 import { reportAlertRules } from "./scale/alert-rules";
 import { reportIngest, reportLongTraces, reportReads, reportReadsUnderIngest, reportSize } from "./scale/measures";
 import { reportOverload } from "./scale/overload";
-import { figure, heading } from "./scale/report";
+import { figure, heading, machine } from "./scale/report";
 import { withTarget } from "./scale/target";
 import { ingest, settle } from "./scale/writes";
 
-const { values } = parseArgs({ options: { spans: { type: "string", default: "10000000" }, keep: { type: "string" } } });
+const { values } = parseArgs({
+  options: { spans: { type: "string", default: "10000000" }, keep: { type: "string" }, server: { type: "string" } },
+});
 const spans = Number(values.spans);
+const nodes = values.server ? await listNodes(values.server) : undefined;
 const WEEK = { overMs: 7 * DAY_MS };
 
-console.log(
-  `${cpus().length} cores (${cpus()[0].model}), ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`,
-);
+console.log(machine());
 
 heading("Ingest into an empty database");
-const emptyRate = await withTarget((target) => reportIngest(target, spans / 25));
+const emptyRate = await withTarget((target) => reportIngest(target, spans / 25), { nodes });
 
 await withTarget(
   async (target) => {
@@ -60,5 +61,5 @@ await withTarget(
     heading("Ten times the capacity");
     await reportOverload(target, emptyRate * 10);
   },
-  { keptDataDir: values.keep },
+  { keptDataDir: values.keep, nodes },
 );

@@ -70,6 +70,13 @@ export async function sdkEnvironment(name = "sdk"): Promise<Env> {
   return activated(folder);
 }
 
+/** An environment for a program that is none of our clients, so that their pins do not hold for it. */
+export async function programEnvironment(name: string, folder = folderFor(name)): Promise<Env> {
+  await uv('venv --allow-existing --python "$PYTHON" "$FOLDER"', { FOLDER: folder });
+  await uv(`pip install -r requirements/${name}.txt`, activated(folder));
+  return activated(folder);
+}
+
 /** As `name==version`, one to a line. */
 export function installedVersions(environment: Env): Promise<string> {
   return uv("pip freeze 2>/dev/null", environment);

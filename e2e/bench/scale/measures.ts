@@ -1,7 +1,7 @@
 import { FILTERS, scriptKilobytes, type Timing, timed, timeEach, timeLists } from "./reads";
 import { figure, spread } from "./report";
 import type { BenchTarget } from "./target";
-import { bareCopy, ingest, ingestLongTrace } from "./writes";
+import { bareCopy, databaseBytes, ingest, ingestLongTrace } from "./writes";
 
 const SCOPES = [
   "",
@@ -62,9 +62,8 @@ export async function reportReadsUnderIngest(target: BenchTarget, spansASecond: 
 }
 
 export async function reportSize(target: BenchTarget): Promise<void> {
-  const [{ bytes, spans }] = await target.db.writer`
-    select pg_database_size(current_database())::float8 as bytes, sum(span_count)::float8 as spans from traces`;
-  figure("Whole database, bytes a span", bytes / spans);
+  const [{ spans }] = await target.db.writer`select sum(span_count)::float8 as spans from traces`;
+  figure("Whole database, bytes a span", (await databaseBytes(target)) / spans);
   figure("JavaScript for /traces, gzipped kB", await scriptKilobytes(target, "/traces"));
 }
 

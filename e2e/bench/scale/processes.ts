@@ -1,4 +1,7 @@
-import { readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { administer } from "@/testing/scratch-database";
 
 const TICKS_PER_SECOND = 100;
 
@@ -10,6 +13,7 @@ export function processorSeconds(pid: number): number {
 
 /** The same, with the children that still run, such as Postgres's backends. */
 export function familyProcessorSeconds(pid: number): number {
+  if (Number.isNaN(pid)) return Number.NaN;
   const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean);
   return children.reduce((seconds, child) => {
     try {
@@ -19,4 +23,17 @@ export function familyProcessorSeconds(pid: number): number {
       return seconds;
     }
   }, processorSeconds(pid));
+}
+
+export function residentMegabytes(pid: number): number {
+  return Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)])) / 1024;
+}
+
+/** The id of a Postgres server's first process, or NaN if it cannot be seen from here. */
+export async function findPostmaster(url: string): Promise<number> {
+  const server = new URL(url);
+  if (!["127.0.0.1", "localhost", "[::1]"].includes(server.hostname)) return Number.NaN;
+  const [directory] = await administer(server, "select setting from pg_settings where name = 'data_directory'");
+  const file = directory && path.join(directory.setting, "postmaster.pid");
+  return file && existsSync(file) ? Number.parseInt(readFileSync(file, "utf8"), 10) : Number.NaN;
 }

@@ -1,15 +1,17 @@
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { connect, type Database } from "@/db/core/connect";
+import { DEFAULT_SHARDS, distribute } from "@/db/core/distribute";
 import { freePort } from "@/db/embedded/free-port";
 import { openEmbedded } from "@/db/embedded/open";
 import { createLog } from "@/server/runtime/log";
 import { PACKAGE_ROOT } from "@/server/runtime/package-root";
-import { familyProcessorSeconds, processorSeconds } from "./processes";
+import { createScratchDatabase } from "@/testing/scratch-database";
+import { familyProcessorSeconds, findPostmaster, processorSeconds, residentMegabytes } from "./processes";
 
 export interface BenchTarget {
   url: string;
@@ -22,20 +24,24 @@ export interface BenchTarget {
 interface TargetOptions {
   keptDataDir?: string;
   settings?: Record<string, string>;
+  /** In place of the embedded database, a new one on this server, or spread over this coordinator and its workers. */
+  nodes?: URL[];
 }
 
 /**
  * The real command with its embedded database. A directory that is given is kept. Rules are left for the benchmark to
  * evaluate, so that it can time them.
  */
-export async function startTarget({ keptDataDir, settings }: TargetOptions = {}): Promise<BenchTarget> {
+export async function startTarget({ keptDataDir, settings, nodes }: TargetOptions = {}): Promise<BenchTarget> {
   const dataDir = keptDataDir ?? (await mkdtemp(path.join(tmpdir(), "lastword-bench-")));
   const port = await freePort();
+  const scratch = nodes && (await createScratchDatabase(nodes));
   const env = {
     PATH: process.env.PATH,
     PORT: String(port),
     GRPC_PORT: "off",
     DATA_DIR: dataDir,
+    ...(scratch && { DATABASE_URL: scratch.url }),
     LOG_LEVEL: "warn",
     ALERT_INTERVAL_SECONDS: "3600",
     ...settings,
@@ -49,23 +55,25 @@ export async function startTarget({ keptDataDir, settings }: TargetOptions = {})
     if (server.exitCode !== null) throw new Error("The server did not start.");
     await sleep(200);
   }
-  const postgres = await openEmbedded({ dataDir, role: "command", log: createLog("warn") });
-  const db = connect(postgres.url);
-  const [{ data_directory }] = await db.writer`show data_directory`;
-  const postmaster = Number.parseInt(await readFile(path.join(data_directory, "postmaster.pid"), "utf8"), 10);
+  const embedded = scratch ? undefined : await openEmbedded({ dataDir, role: "command", log: createLog("warn") });
+  const databaseUrl = (scratch ?? embedded)?.url as string;
+  const db = connect(databaseUrl);
+  if (nodes && nodes.length > 1) await distribute(db, DEFAULT_SHARDS);
+  const postmaster = await findPostmaster(databaseUrl);
   return {
     url,
     db,
-    residentMegabytes: () => Number(execFileSync("ps", ["-o", "rss=", "-p", String(server.pid)])) / 1024,
+    residentMegabytes: () => residentMegabytes(server.pid as number),
     processorSeconds: () => ({
       app: processorSeconds(server.pid as number),
       postgres: familyProcessorSeconds(postmaster),
     }),
     stop: async () => {
       await db.close();
-      await postgres.close();
+      await embedded?.close();
       server.kill();
       await once(server, "exit");
+      await scratch?.drop();
       if (!keptDataDir) await rm(dataDir, { recursive: true, force: true });
     },
   };

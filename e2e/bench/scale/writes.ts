@@ -3,11 +3,12 @@ import { request } from "node:http";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDistributed } from "@/db/core/distribute";
 import { countPendingChanges } from "@/db/counts/fold";
 import type { BenchTarget } from "./target";
 import { batchesOf, encodeRequest, makeTrace, SPANS_PER_BATCH, type TrafficPlan } from "./traffic";
 
-const SENDERS = 4;
+export const SENDERS = 4;
 const COPIED =
   "trace_id, start_time, duration_us, resource_id, project_id, end_nanos, errored, span_id, parent_span_id, name, facts, details, content";
 
@@ -57,6 +58,15 @@ export async function ingest(
 export async function settle({ db }: BenchTarget): Promise<void> {
   while ((await countPendingChanges(db)) > 0) await sleep(200);
   await db.writer`vacuum (analyze)`;
+}
+
+/** With Citus, on all nodes. The write-ahead log is left out. */
+export async function databaseBytes({ db }: BenchTarget): Promise<number> {
+  const size = "select pg_database_size(current_database())";
+  const [{ bytes }] = (await isDistributed(db.writer))
+    ? await db.writer`select sum(result::float8) as bytes from run_command_on_all_nodes(${size})`
+    : await db.writer`select (${db.writer.unsafe(size)})::float8 as bytes`;
+  return bytes;
 }
 
 /** Rows a second for the fastest write there is: rows like stored spans, already encoded, into a table with no index. */
