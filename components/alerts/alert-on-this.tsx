@@ -13,7 +13,7 @@ export function AlertOnThis({
   filter: TraceFilter;
   className?: string;
 }): ReactNode {
-  const address = href("/alerts/rules/new", project, { ...filter, time: filterWith().time });
+  const address = href("/alerts/rules/new", project, { ...filter, time: filterWith().time, show: null });
   return (
     <ButtonLink href={address} title="Alert on this" variant="ghost" size="sm" className={className}>
       <BellPlus />

@@ -3,15 +3,15 @@ import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { ruleHref } from "@/lib/alerts/links";
 import type { Channel } from "@/lib/alerts/schemas/channel";
-import type { Rule } from "@/lib/alerts/schemas/rule";
+import type { ShownRule } from "@/lib/alerts/schemas/rule";
 import type { Silence } from "@/lib/alerts/schemas/silence";
 import { ruleSentence } from "@/lib/alerts/wording";
-import { RuleReading, RuleSilences, RuleStateBadge } from "./rule-status";
+import { RuleOverflow, RuleReading, RuleSilences, RuleStateBadge } from "./rule-status";
 import { SeverityBadge } from "./severity";
 
 interface RuleListProps {
   project: string;
-  rules: Rule[];
+  rules: ShownRule[];
   channels: Channel[];
   silences: Silence[];
 }
@@ -41,6 +41,7 @@ export function RuleList({ project, rules, channels, silences }: RuleListProps):
                 <RuleSilences rule={rule} silences={silences} />
               </div>
               <p className="mt-0.5 text-muted">{ruleSentence(rule)}</p>
+              <RuleOverflow project={project} rule={rule} />
             </div>
             <div className="wrap-anywhere min-w-0 md:text-right">
               <RuleReading project={project} rule={rule} />

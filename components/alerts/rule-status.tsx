@@ -1,17 +1,18 @@
-import { BellOff, Check, CircleAlert, CircleDashed, Clock, Pause, Siren } from "lucide-react";
+import { BellOff, Check, CircleAlert, CircleDashed, Clock, Pause, Siren, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
 import { measuredFilter } from "@/lib/alerts/links";
 import { DOUBT_LABELS, RULE_STATE_LABELS, type RuleState } from "@/lib/alerts/names";
-import type { Rule } from "@/lib/alerts/schemas/rule";
+import type { Rule, ShownRule } from "@/lib/alerts/schemas/rule";
 import type { Silence } from "@/lib/alerts/schemas/silence";
 import { countedUnit, subjectOf } from "@/lib/alerts/scope";
 import { silencesOn } from "@/lib/alerts/silences";
 import { judge } from "@/lib/alerts/verdict";
 import { describeMeasurement } from "@/lib/alerts/wording";
-import { tracesHref } from "@/lib/model/links";
+import { href, tracesHref } from "@/lib/model/links";
+import { valuesNoun } from "@/lib/model/overflow";
 
 const LOOKS: Record<RuleState, { tone: Tone; icon: ReactNode }> = {
   ok: { tone: "success", icon: <Check /> },
@@ -44,6 +45,21 @@ export function SilencedBadge({ silence }: { silence?: Silence }): ReactNode {
 
 export function RuleSilences({ rule, silences }: { rule: Rule; silences: Silence[] }): ReactNode {
   return silencesOn(silences, rule).map((silence) => <SilencedBadge key={silence.id} silence={silence} />);
+}
+
+export function RuleOverflow({ project, rule }: { project: string; rule: ShownRule }): ReactNode {
+  if (rule.overflowed_fields.length === 0) return null;
+  return (
+    <p className="mt-0.5 flex w-full gap-1.5 text-warning">
+      <TriangleAlert className="mt-[3px]" />
+      <span>
+        {`May miss calls: too many new ${rule.overflowed_fields.map(valuesNoun).join(" and ")} arrived in the last day. `}
+        <Link href={href("/coverage", project)} className="link relative whitespace-nowrap">
+          See the overflow
+        </Link>
+      </span>
+    </p>
+  );
 }
 
 function remarkOn(rule: Rule, reading: NonNullable<Rule["reading"]>): string | null {

@@ -15,7 +15,7 @@ export function FilterNote({ filter, clearHref }: FilterNoteProps): ReactNode {
 
 /** The same for a page that also narrows by how calls ended. */
 export function TermsNote({ filter, clearHref }: FilterNoteProps): ReactNode {
-  const terms = [...filterParams({ ...filter, time: filterWith().time })];
+  const terms = [...filterParams({ ...filter, time: filterWith().time, show: null })];
   if (terms.length === 0) return null;
   return (
     <p className="flex flex-wrap items-center gap-1.5 text-muted text-xs">

@@ -116,7 +116,7 @@ export function ServicesWithoutCalls({ project, filter, report }: CoverageProps)
       {services.slice(0, MOST_NAMED).map((service, index) => (
         <span key={service}>
           {index > 0 && ", "}
-          <Link href={tracesHref(project, { ...filter, service: [service] })} className="link">
+          <Link href={tracesHref(project, { ...filter, service: [service], show: "all" })} className="link">
             {service}
           </Link>
         </span>

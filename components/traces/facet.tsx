@@ -8,6 +8,7 @@ import { Input } from "@/components/ui/input";
 import { OutcomeIcon } from "@/components/ui/outcome-chip";
 import { formatCompact, formatCount } from "@/lib/base/format";
 import { isOneOf } from "@/lib/base/values";
+import { TOP_VALUES } from "@/lib/model/facets";
 import { type FilterTerm, filterLabel, hasTerm, termsOf, toggleTerm, valueLabel } from "@/lib/model/filter-terms";
 import type { FacetValue } from "@/lib/model/types";
 import { ENDING_INFO, isBadEnding, RUN_ENDINGS } from "@/lib/outcome/endings";
@@ -93,8 +94,9 @@ export function Facet({ values, shown = 6, ...group }: FacetProps): ReactNode {
   const all = [...values, ...absent.map((value) => ({ value, traces: 0 }))];
   const listed = all.filter(({ value }, index) => expanded || index < shown || chosen.includes(value));
   if (all.length === 0) return null;
+  const isCut = values.length >= TOP_VALUES;
   return (
-    <FacetGroup {...group}>
+    <FacetGroup note={isCut ? `Top ${TOP_VALUES}` : undefined} {...group}>
       {listed.map((option) => (
         <FacetOption key={option.value} filterKey={group.filterKey} {...option} />
       ))}
@@ -107,12 +109,12 @@ export function Facet({ values, shown = 6, ...group }: FacetProps): ReactNode {
           {expanded ? "Show fewer" : `Show ${all.length - listed.length} more`}
         </button>
       )}
+      {isCut && <ValueInput filterKey={group.filterKey} />}
     </FacetGroup>
   );
 }
 
-/** For filters with too many values to list. */
-export function TypedFacet({ filterKey }: { filterKey: string }): ReactNode {
+function ValueInput({ filterKey }: { filterKey: string }): ReactNode {
   const { filter, setFilter } = useList();
 
   function add(form: FormData): void {
@@ -121,19 +123,26 @@ export function TypedFacet({ filterKey }: { filterKey: string }): ReactNode {
   }
 
   return (
+    <form action={add} className="px-2 pt-1">
+      <Input
+        name="value"
+        maxLength={1000}
+        aria-label={`Filter by ${filterLabel(filterKey)}`}
+        placeholder="Exact value, then Enter"
+        className="h-7! w-full"
+      />
+    </form>
+  );
+}
+
+/** For filters with too many values to list. */
+export function TypedFacet({ filterKey }: { filterKey: string }): ReactNode {
+  return (
     <FacetGroup filterKey={filterKey}>
-      {termsOf(filter).map(
+      {termsOf(useList().filter).map(
         ({ key, value }) => key === filterKey && <FacetOption key={value} filterKey={key} value={value} />,
       )}
-      <form action={add} className="px-2 pt-1">
-        <Input
-          name="value"
-          maxLength={1000}
-          aria-label={`Filter by ${filterLabel(filterKey)}`}
-          placeholder="Exact value, then Enter"
-          className="h-7! w-full"
-        />
-      </form>
+      <ValueInput filterKey={filterKey} />
     </FacetGroup>
   );
 }

@@ -8,6 +8,7 @@ import { Button } from "@/components/ui/button";
 import { Menu, MenuDownload, MenuLabel } from "@/components/ui/menu";
 import { Popover } from "@/components/ui/popover";
 import { formatCount } from "@/lib/base/format";
+import type { Shown } from "@/lib/model/filter";
 import { listHref, rowNoun } from "@/lib/traces/list-state";
 import { useList } from "./list-context";
 
@@ -17,7 +18,7 @@ const SavedViews = dynamic(() => import("./saved-views").then((module) => module
 
 const ICON_WHEN_NARROW = "@max-5xl:gap-0 @max-5xl:text-[0px]";
 
-function ExportItems({ rows, label }: { rows: "traces" | "calls"; label: string }): ReactNode {
+function ExportItems({ rows, label, show }: { rows: "traces" | "calls"; label: string; show?: Shown }): ReactNode {
   const list = useList();
   const sort = rows === "calls" && list.sort.key !== "time" ? { key: "time" as const, descending: true } : list.sort;
   return (
@@ -26,7 +27,7 @@ function ExportItems({ rows, label }: { rows: "traces" | "calls"; label: string 
       {Object.entries({ csv: "CSV", jsonl: "JSON Lines" }).map(([format, name]) => (
         <MenuDownload
           key={format}
-          href={listHref({ ...list, sort, cursor: null }, { rows, format }, "/api/v1/traces/export")}
+          href={listHref({ ...list, sort, cursor: null }, { rows, format, show }, "/api/v1/traces/export")}
         >
           {name}
         </MenuDownload>
@@ -38,11 +39,13 @@ function ExportItems({ rows, label }: { rows: "traces" | "calls"; label: string 
 export function ListActions({
   traces,
   calls,
+  show,
   canEdit,
 }: {
   traces: number;
   /** Null for a list of runs, whose calls need not pass the filter themselves. */
   calls: number | null;
+  show: Shown;
   canEdit: boolean;
 }): ReactNode {
   const { project, filter } = useList();
@@ -74,7 +77,7 @@ export function ListActions({
           </Button>
         }
       >
-        <ExportItems rows="traces" label={formatCount(traces, rowNoun(filter))} />
+        <ExportItems rows="traces" show={show} label={formatCount(traces, rowNoun(filter))} />
         <ExportItems rows="calls" label={calls === null ? "All their calls" : formatCount(calls, "call")} />
       </Menu>
     </>

@@ -5,6 +5,7 @@ import { type ReactNode, useState } from "react";
 import { usePoll } from "@/components/ui/use-json";
 import { FollowRuns } from "@/components/waterfall/follow-run";
 import { formatCount } from "@/lib/base/format";
+import type { Shown } from "@/lib/model/filter";
 import { href } from "@/lib/model/links";
 import { rowNoun } from "@/lib/traces/list-state";
 import { useList } from "./list-context";
@@ -18,9 +19,14 @@ export interface Seen {
 }
 
 /** New traces wait behind a button, so that rows never move under the pointer. While none wait, running rows follow their runs. */
-export function NewTraces({ since, listed, runningIds }: Seen & { runningIds: string[] }): ReactNode {
+export function NewTraces({
+  since,
+  listed,
+  show,
+  runningIds,
+}: Seen & { show: Shown; runningIds: string[] }): ReactNode {
   const { project, filter, reload } = useList();
-  const url = href("/api/v1/traces/new", project, filter, { since: since.toISOString() });
+  const url = href("/api/v1/traces/new", project, filter, { since: since.toISOString(), show });
   const [found, setFound] = useState({ url, count: 0 });
   usePoll<{ count: number }>(url, POLL_MS, ({ count }) => setFound({ url, count: count - listed }));
   if (found.url !== url || found.count <= 0) return <FollowRuns traceIds={runningIds} />;

@@ -15,13 +15,26 @@ interface NoTracesProps {
   /** When the project's last trace started. */
   latest: Date;
   now: Date;
+  /** Traces that match, but are no runs. */
+  hidden: number;
 }
 
-export function NoTraces({ state, latest, now }: NoTracesProps): ReactNode {
+export function NoTraces({ state, latest, now, hidden }: NoTracesProps): ReactNode {
   const { project, filter } = state;
   if (state.cursor) {
     const restart = <ButtonLink href={listHref({ ...state, cursor: null })}>Go to the first page</ButtonLink>;
     return <EmptyState icon={<SearchX />} title="This page is past the end of the list" actions={restart} />;
+  }
+
+  if (hidden > 0) {
+    const all = (
+      <ButtonLink href={listHref({ ...state, filter: { ...filter, show: "all" } })}>Show all traces</ButtonLink>
+    );
+    return (
+      <EmptyState icon={<SearchX />} title="No runs here" actions={all}>
+        {formatCount(hidden, "trace")} without a model call or an agent {hidden === 1 ? "is" : "are"} not shown.
+      </EmptyState>
+    );
   }
 
   const days = widerDays(filter.time, latest, now);

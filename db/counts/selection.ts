@@ -28,10 +28,12 @@ export interface Selection {
   earliestStart: Date;
   /** On `series s`, one for each filter in use. */
   facetConditions: [FacetKey, Fragment][];
-  /** On `series s`: the project and the search text. */
+  /** On `series s`: the project, the traces shown and the search text. */
   baseCondition: Fragment;
   /** The search text, if `baseCondition` has it. */
   seriesSearch: string | null;
+  /** `baseCondition` leaves out the series that `isOtherTrace`. */
+  runsOnly: boolean;
   /** On `series s`: all of the above. */
   seriesCondition: Fragment;
   /** On `entries e`: the filters that the counts cannot answer, if any is in use. */
@@ -90,11 +92,12 @@ async function searchConditions(
   if (id && "traceId" in id) return { entry: sql`e.trace_id = ${id.traceId}::uuid` };
   if (id) return { entry: sql`e.trace_id = any(${await tracesWithSpan(scope, id.spanId, window)}::uuid[])` };
   const pattern = `%${filter.q.replaceAll(/[\\%_]/g, "\\$&")}%`;
-  const named = sql`(s.trace_name ilike ${pattern} or s.operation ilike ${pattern} or s.former_operation ilike ${pattern})`;
+  const named = sql`(nullif(s.trace_name, ${OVERFLOW_VALUE}) ilike ${pattern} or s.operation ilike ${pattern} or s.former_operation ilike ${pattern})`;
   const overflowed = sql`${seriesUsedSince(scope, window.from)} and s.trace_name = ${OVERFLOW_VALUE}`;
   if ((await sql`select from series s where ${overflowed} limit 1`).count === 0) return { series: named };
-  // Past the limit on distinct values, only the trace itself knows its name.
+  // With an id in it, or past the limit on distinct values, only the trace itself knows its name.
   return {
+    series: sql`(${named} or s.trace_name = ${OVERFLOW_VALUE})`,
     entry: sql`(e.series_id in (select s.id from series s where s.project_id = ${project.id} and ${named})
       or exists (select from traces t where t.trace_id = e.trace_id and (t.project_id = ${project.id} and t.name ilike ${pattern}) is true))`,
   };
@@ -122,7 +125,8 @@ export async function select(scope: QueryScope, filter: TraceFilter): Promise<Se
     key,
     facetCondition(sql, filter, key),
   ]);
-  const baseCondition = sql`${seriesUsedSince(scope, window.from)} and ${search.series ?? sql`true`}`;
+  const shown = filter.show === "runs" ? sql`(s.kind <> 'trace' or s.agent_only is true)` : sql`true`;
+  const baseCondition = sql`${seriesUsedSince(scope, window.from)} and ${shown} and ${search.series ?? sql`true`}`;
   const onEntries = [...entryConditions(sql, filter), ...(search.entry ? [search.entry] : [])];
   return {
     window,
@@ -133,6 +137,7 @@ export async function select(scope: QueryScope, filter: TraceFilter): Promise<Se
     facetConditions,
     baseCondition,
     seriesSearch: search.series ? filter.q : null,
+    runsOnly: filter.show === "runs",
     seriesCondition: joined(sql, [baseCondition, ...facetConditions.map(([, condition]) => condition)], "and"),
     entryCondition: onEntries.length > 0 ? joined(sql, onEntries, "and") : null,
   };

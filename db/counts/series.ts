@@ -1,4 +1,5 @@
 import { SeriesTable, type StoredSeries } from "@/lib/model/series-table";
+import { isOtherTrace } from "@/lib/model/value-limit";
 import type { Sql } from "../core/connect";
 import type { QueryScope } from "../core/scope";
 import { type Fragment, joined, type Selection } from "./selection";
@@ -62,12 +63,12 @@ export async function withSeriesTable(
 
 const searches = new WeakMap<QueryScope, Map<string, Promise<SeriesGroup<object>[]>>>();
 
-/** Whether a series passes the search text. Postgres decides, as it does for the list, once for the counts of a page. */
+/** Whether a series is shown and passes the search text. Postgres decides, as it does for the list, once for the counts of a page. */
 export async function searchTest(scope: QueryScope, selection: Selection): Promise<(series: StoredSeries) => boolean> {
-  if (!selection.seriesSearch) return () => true;
+  if (!selection.seriesSearch) return (series) => !(selection.runsOnly && isOtherTrace(series));
   const underWay = searches.get(scope) ?? new Map<string, Promise<SeriesGroup<object>[]>>();
   searches.set(scope, underWay);
-  const key = `${+selection.window.from} ${selection.seriesSearch}`;
+  const key = `${+selection.window.from} ${selection.runsOnly} ${selection.seriesSearch}`;
   const search =
     underWay.get(key) ?? groupSeries(scope.db.reader, selection.baseCondition, []).finally(() => underWay.delete(key));
   underWay.set(key, search);

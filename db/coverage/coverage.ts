@@ -19,6 +19,7 @@ import { inWindow } from "../counts/entry-time";
 import { fromMatchingEntries, joined, type Selection, select } from "../counts/selection";
 import { type Tally, tallyEntries } from "../counts/tally";
 import { listRejections } from "../ingest/rejections";
+import { listOverflows } from "./overflow";
 
 const COLUMNS = [
   "kind",
@@ -121,10 +122,11 @@ export async function coverageReport(scope: QueryScope, asked: TraceFilter): Pro
   const filter = denominatorOf(asked);
   const window = resolveTime(filter.time, scope.now);
   const bucketMs = bucketMsFor(window, BUCKETS);
-  const [rows, selection, rejections] = await Promise.all([
+  const [rows, selection, rejections, overflows] = await Promise.all([
     tallyEntries(scope, filter, { by: [...COLUMNS], unit: ["call", "step", "trace"], bucketMs }),
     select(scope, filter),
     listRejections(scope, window),
+    listOverflows(scope, filter),
   ]);
   rows.sort((a, b) => +b.bucket - +a.bucket);
   const findLast = lastFinder(scope, selection, bucketMs);
@@ -156,6 +158,7 @@ export async function coverageReport(scope: QueryScope, asked: TraceFilter): Pro
     unknownFinishWords,
     droppedFields,
     fastClocks,
+    overflows,
     rejections: rejections.sort((a, b) => b.records - a.records),
   };
 }

@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { DAY_MS, HOUR_MS } from "@/lib/base/time";
 import { DIMENSION_COLUMNS } from "@/lib/model/dimensions";
 import type { Series } from "@/lib/model/entries";
-import { type KnownValue, LIMITED_DIMENSIONS, ValueLimit } from "@/lib/model/value-limit";
+import { type KnownValue, LIMITED_DIMENSIONS, OVERFLOW_VALUE, ValueLimit } from "@/lib/model/value-limit";
 import { WeightLimit } from "@/lib/model/weight-limit";
 import { type Columns, withRows } from "../core/bulk";
 import type { Database, Sql } from "../core/connect";
@@ -15,7 +15,8 @@ export interface SeriesRow extends Series {
 }
 
 interface Memory {
-  limits: LRUCache<number, ValueLimit>;
+  /** By project and day. */
+  limits: LRUCache<string, Promise<ValueLimit>>;
   /** The operations that were in use before they were renamed. Nothing stored can refer to any other former name. */
   formerNames: LRUCache<number, Set<string | null>>;
   weights: LRUCache<number, WeightLimit>;
@@ -50,10 +51,35 @@ const FIRST_COLUMNS = [
   ...(["unknown_finish", "kind", "cause", "error_kind", "impact", "sender", "dropped_fields"] as const),
 ];
 /** Hashed by name and only when set, so that a new dimension changes no id. */
-const LATER_COLUMNS = [...DIMENSION_COLUMNS, ...(["former_operation", "clock_ahead"] as const)]
+const LATER_COLUMNS = [...DIMENSION_COLUMNS, ...(["former_operation", "clock_ahead", "agent_only"] as const)]
   .filter((column): boolean => !FIRST_COLUMNS.some((first) => first === column))
   .sort();
 const SERIES_TEXT_COLUMNS = [...FIRST_COLUMNS, ...LATER_COLUMNS];
+
+async function readLimit(sql: Sql, projectId: number, source: SeriesOrigin, today: string): Promise<ValueLimit> {
+  const dimensions = LIMITED_DIMENSIONS.map((dimension) => `('${dimension}', s.${dimension})`).join(", ");
+  const known = await sql<KnownValue[]>`
+    select case when dimension <> 'service' then s.service end as service, dimension, value,
+      case when ${source === "arrives"} and bool_and((first_used = ${today}::text::date) is true)
+        then case when bool_and(kind = 'trace' and agent_only is null) then 'others' else 'runs' end end as spent
+    from series s, lateral (values ${sql.unsafe(dimensions)}) as known (dimension, value)
+    where s.project_id = ${projectId} and (${source === "history"} or s.last_used > current_date - 30) and value <> ${OVERFLOW_VALUE}
+    group by 1, 2, 3`;
+  return new ValueLimit(known);
+}
+
+/** Today's allowances, read once however many batches wait for them. */
+function limitOf(db: Database, projectId: number, source: SeriesOrigin): Promise<ValueLimit> {
+  const { limits } = memoryOf(db, source);
+  const today = new Date().toISOString().slice(0, 10);
+  const key = `${projectId} ${today}`;
+  const known = limits.get(key);
+  if (known) return known;
+  const limit = readLimit(db.reader, projectId, source, today);
+  limits.set(key, limit);
+  limit.catch(() => limits.delete(key));
+  return limit;
+}
 
 function insertOrTouch(table: string): (names: string, select: string) => string {
   return (names, select) =>
@@ -94,15 +120,7 @@ export class Catalog {
 
   static async open(db: Database, projectId: number, source: SeriesOrigin = "arrives"): Promise<Catalog> {
     const memory = memoryOf(db, source);
-    if (!memory.limits.has(projectId)) {
-      const dimensions = LIMITED_DIMENSIONS.map((dimension) => `('${dimension}', s.${dimension})`).join(", ");
-      const known = await db.reader<KnownValue[]>`
-        select distinct s.service, dimension, value
-        from series s, lateral (values ${db.reader.unsafe(dimensions)}) as known (dimension, value)
-        where s.project_id = ${projectId} and (${source === "history"} or s.last_used > current_date - 30) and value is not null`;
-      if (!memory.limits.has(projectId)) memory.limits.set(projectId, new ValueLimit(known));
-    }
-    const limit = memory.limits.get(projectId) as ValueLimit;
+    const limit = await limitOf(db, projectId, source);
     let formerNames = memory.formerNames.get(projectId);
     if (!formerNames) {
       const rows = await db.reader<{ name: string | null }[]>`
@@ -120,8 +138,10 @@ export class Catalog {
     let row = this.memory.series.get(key);
     if (!row) {
       const limited = this.limit.apply(series);
-      row = { ...limited, id: contentId(keyOf(this.projectId, limited)) };
-      this.memory.series.set(key, row);
+      // What did not fit is not remembered: it would push out the rest, and tomorrow it may fit.
+      const filedKey = limited === series ? key : keyOf(this.projectId, limited);
+      row = this.memory.series.get(filedKey) ?? { ...limited, id: contentId(filedKey) };
+      this.memory.series.set(filedKey, row);
     }
     this.series.set(row.id, row);
     if (this.source === "history") this.lastUsedMs.set(row.id, Math.max(startMs, this.lastUsedMs.get(row.id) ?? 0));
@@ -160,6 +180,7 @@ export class Catalog {
       streaming: ["boolean", (row) => row.streaming],
       weight: ["float8", (row) => row.weight],
       ...Object.fromEntries(SERIES_TEXT_COLUMNS.map((column) => [column, ["text", (row: SeriesRow) => row[column]]])),
+      agent_only: ["boolean", (row) => row.agent_only],
     };
     const resourceColumns: Columns<Resource> = {
       ...keys,

@@ -31,6 +31,7 @@ export const FACT_KEYS: readonly string[] = [
   "library",
   "relayed",
   "exchange",
+  "route",
 ];
 
 export const ATTRIBUTE_KEYS: readonly string[] = [

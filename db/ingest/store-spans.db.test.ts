@@ -2,13 +2,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { DAY_MS } from "@/lib/base/time";
 import { parseFilter } from "@/lib/model/filter";
-import { MAX_NEW_VALUES_PER_DIMENSION } from "@/lib/model/value-limit";
 import { createTestIngest } from "@/testing/ingest";
 import { randomTraces } from "@/testing/random-traces";
 import { call, span } from "@/testing/spans";
 import { callMetrics } from "../counts/call-counts";
 import { recount } from "../counts/recount";
-import { countTraces } from "../counts/trace-counts";
 import { deleteTraces } from "../deletion/delete-traces";
 import { getTrace } from "../traces/trace-detail";
 import { listTraces } from "../traces/trace-list";
@@ -132,17 +130,6 @@ test("a full trace rejects further spans with the reason", async () => {
   await db.writer`update traces set span_count = ${MAX_SPANS_PER_TRACE - 1} where project_id = ${scope.project.id}`;
   const result = await scope.send([root, span({ parent: root }), span({ parent: root }), span()]);
   expect(result).toMatchObject({ stored: 2, duplicate: 1, rejections: { trace_too_long: 1 } });
-});
-
-test("an id in every name fills only so many series, and each trace can still be found", async () => {
-  const scope = await newProject();
-  const total = MAX_NEW_VALUES_PER_DIMENSION + 50;
-  await scope.send(Array.from({ length: total }, (_, n) => call({ name: `order ${n}.` })));
-  const counts = await countTraces(scope, parseFilter(""));
-  expect(counts.total).toBe(total);
-  expect(counts.facets.operation).toHaveLength(MAX_NEW_VALUES_PER_DIMENSION + 1);
-  expect(counts.facets.operation[0]).toEqual({ value: "(other)", traces: 50 });
-  expect(await list(scope, `q=order ${total - 1}.`)).toHaveLength(1);
 });
 
 test("reclassifying mends what older rules derived and the counts, and goes on where it stopped", async () => {

@@ -84,13 +84,16 @@ test("runs that stop before their answer have changed neither their model nor th
   expect(findings.map(({ claim }) => claim)).toEqual(["On summarize, the release went from v41 to v42."]);
 });
 
-test("requests that each have an id in their name are compared with one another", async () => {
+test.each([
+  ["a number", (n) => `${7000 + n}`, "On POST /documents/*/summary, max_tokens"],
+  ["a slug", (n) => `on-${[...`${n}`].map((digit) => "klmnopqrst"[digit]).join("")}`, "max_tokens"],
+])("requests that each have %s in their name are compared with one another", async (_, idOf, subject) => {
   const project = await requests(
     ({ isNew }) => [summary(isNew), { limit: 32, length: 9, input: 2000 }],
-    (_, position) => ({ name: `POST /documents/${7000 + position}/summary` }),
+    (_, position) => ({ name: `POST /documents/${idOf(position)}/summary` }),
   );
   const { findings } = await whatChanged(project, parseFilter("outcome=truncated"));
-  expect(findings[0].claim).toBe("max_tokens went from 1024 to 256 with release v42.");
+  expect(findings[0].claim).toBe(`${subject} went from 1024 to 256 with release v42.`);
 });
 
 test.each([

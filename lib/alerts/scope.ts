@@ -16,7 +16,7 @@ export interface Subject {
 
 /** The filter without its time, as a query string. */
 export function scopeQuery(filter: TraceFilter): string {
-  return filterParams({ ...filter, time: filterWith().time, at: "start" })
+  return filterParams({ ...filter, time: filterWith().time, at: "start", show: null })
     .toString()
     .replaceAll("%2C", ",");
 }

@@ -1,3 +1,4 @@
+import type { Overflow } from "@/lib/model/overflow";
 import type { RejectionReason } from "@/lib/otlp/errors";
 import type { MishandlingMark, OutcomeFields } from "@/lib/outcome/names";
 
@@ -51,6 +52,7 @@ export interface CoverageReport extends EndingCounts {
   droppedFields: Oddity<keyof OutcomeFields>[];
   /** One for each service whose clock ran ahead. The value says how far. */
   fastClocks: Oddity[];
+  overflows: Overflow[];
   /** Of the whole project: a rejected span is not read far enough to be filtered. */
   rejections: RejectionTotal[];
 }

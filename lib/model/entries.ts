@@ -2,10 +2,12 @@ import { fromKeys } from "@/lib/base/tables";
 import { outcomeBits } from "@/lib/outcome/bits";
 import { isBadEnding } from "@/lib/outcome/endings";
 import { aheadLabel } from "@/lib/spans/clock";
+import { hasPassingName } from "@/lib/spans/trace/operation";
 import type { DerivedSpan } from "@/lib/spans/types";
 import { DIMENSION_COLUMNS, type DimensionColumn, type DimensionValues, dimensionOf } from "./dimensions";
 import { headSpanOf, isOk } from "./summarize";
 import type { TraceSummary } from "./types";
+import { OVERFLOW_VALUE } from "./value-limit";
 
 /**
  * A `step` is any other span that ended badly, and a `trace` stands in for a trace that has neither calls nor steps.
@@ -18,6 +20,7 @@ export interface Series extends DimensionValues {
   kind: EntryKind;
   outcomes: number;
   streaming: boolean | null;
+  /** For the search box. `(other)` where only the trace knows it, as when it holds an id. */
   trace_name: string | null;
   /** The operation that it had before an upgrade renamed it: see `renames.ts`. */
   former_operation: string | null;
@@ -28,6 +31,8 @@ export interface Series extends DimensionValues {
   clock_ahead: string | null;
   /** How many spans each entry stands for. Null is 1. */
   weight: number | null;
+  /** On a `trace` that is a run all the same. */
+  agent_only: true | null;
 }
 
 export interface Entry {
@@ -52,13 +57,14 @@ const BLANK_SERIES: Series = {
   dropped_fields: null,
   clock_ahead: null,
   weight: null,
+  agent_only: null,
 };
 
 function storedWeight(weight = 1): number | null {
   return weight === 1 ? null : weight;
 }
 
-export function seriesOf(trace: TraceSummary, span: DerivedSpan): Series {
+export function seriesOf(trace: TraceSummary, span: DerivedSpan, name: string = trace.name): Series {
   const series = { ...BLANK_SERIES };
   for (const key of DIMENSION_COLUMNS) {
     const value = dimensionOf(span, key);
@@ -67,13 +73,19 @@ export function seriesOf(trace: TraceSummary, span: DerivedSpan): Series {
   series.kind = kindOf(span);
   series.outcomes = outcomeBits(isOk(trace) ? ["ok"] : []) | outcomeBits(span.chips) | outcomeBits(span.marks);
   series.streaming = span.streaming ?? null;
-  series.trace_name = trace.name || null;
+  series.trace_name = name || null;
+  if (series.kind === "trace" && trace.ending) series.agent_only = true;
   series.former_operation = span.formerOperation ?? null;
   series.unknown_finish = span.unknownFinishWord ?? null;
   series.dropped_fields = span.droppedFields?.join(",") || null;
   series.clock_ahead = span.span.aheadMs ? aheadLabel(span.span.aheadMs) : null;
   series.weight = storedWeight(span.dimensions.weight);
   return series;
+}
+
+function countedName(spans: DerivedSpan[]): string {
+  const { span } = headSpanOf(spans);
+  return hasPassingName(span) ? OVERFLOW_VALUE : span.name;
 }
 
 function lastWordOf(deciding: DerivedSpan, spans: DerivedSpan[]): DerivedSpan {
@@ -95,9 +107,10 @@ function filed(span: DerivedSpan, spans: DerivedSpan[]): DerivedSpan {
 /** The spans of a trace that filters are matched against. There is always at least one. */
 export function entriesOf(trace: TraceSummary, spans: DerivedSpan[]): Entry[] {
   const notable = spans.filter((span) => kindOf(span) !== "trace");
+  const name = countedName(spans);
   return (notable.length > 0 ? notable : [headSpanOf(spans)]).map((source) => ({
     source,
-    series: seriesOf(trace, filed(source, spans)),
+    series: seriesOf(trace, filed(source, spans), name),
   }));
 }
 
@@ -107,7 +120,7 @@ export function runEntryOf(trace: TraceSummary, spans: DerivedSpan[]): Entry | n
   if (!deciding) return null;
   const source = lastWordOf(deciding, spans);
   const blamed = isBadEnding(trace.ending) || trace.ending === "guardrail" ? deciding : undefined;
-  const series = seriesOf(trace, source);
+  const series = seriesOf(trace, source, countedName(spans));
   series.kind = "run";
   series.ending = trace.ending;
   series.outcomes = outcomeBits(isOk(trace) ? ["ok"] : [...trace.chips, ...trace.marks]);
@@ -115,6 +128,7 @@ export function runEntryOf(trace: TraceSummary, spans: DerivedSpan[]): Entry | n
   series.error_kind = blamed?.outcome.error_kind ?? null;
   series.impact = blamed?.impact ?? null;
   series.streaming = null;
+  series.agent_only = null;
   series.unknown_finish = null;
   series.dropped_fields = null;
   // A run arrives with its root, though a stricter sampler may have thinned the calls below it.

@@ -45,6 +45,7 @@ export function withTerms(filter: TraceFilter, terms: FilterTerm[]): TraceFilter
     ...parseFilter(new URLSearchParams(terms.map(({ key, value }) => [key, value]))),
     time: filter.time,
     at: filter.at,
+    show: filter.show,
   };
 }
 

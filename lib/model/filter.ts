@@ -13,6 +13,10 @@ export const NO_VALUE = "(none)";
 export const MAX_VALUES = 100;
 const MAX_VALUE_LENGTH = 1000;
 
+/** `runs` leaves out the traces that have no call, no agent and no failed step. */
+export const SHOWN = ["runs", "all"] as const;
+export type Shown = (typeof SHOWN)[number];
+
 /** Values in one filter are OR and filters are AND. An empty list does not filter. */
 export interface TraceFilter extends FilterValues {
   attributes: [key: string, values: string[]][];
@@ -20,6 +24,8 @@ export interface TraceFilter extends FilterValues {
   time: TimeFilter;
   /** With `end`, the time always applies to the matching span, never to its trace. */
   at: Moment;
+  /** Unless stated, the list's page shows runs and everything else takes all. */
+  show: Shown | null;
 }
 
 function valuesOf(query: URLSearchParams, key: string): string[] {
@@ -39,6 +45,12 @@ function enumValues(query: URLSearchParams, key: string, valid: readonly string[
   return valid.filter((value) => given.includes(value));
 }
 
+function parseShown(query: URLSearchParams): Shown | null {
+  const show = query.get("show") || null;
+  if (show === null || isOneOf(SHOWN, show)) return show;
+  throw new FilterError("show", `"${show}" is not a valid show. Use runs or all.`);
+}
+
 /** The one parser for pages, the API, alert rules and links. Throws a FilterError; ignores keys it does not own. */
 export function parseFilter(source: URLSearchParams | string): TraceFilter {
   const query = new URLSearchParams(source);
@@ -55,6 +67,7 @@ export function parseFilter(source: URLSearchParams | string): TraceFilter {
     q: valuesOf(query, "q")[0]?.trim() ?? "",
     time: parseTimeFilter(query),
     at: parseMoment(query),
+    show: parseShown(query),
   };
 }
 
@@ -82,6 +95,7 @@ export function filterParams(filter: TraceFilter): URLSearchParams {
     query.set("range", filter.time.range);
   }
   if (filter.at === "end") query.set("at", filter.at);
+  if (filter.show) query.set("show", filter.show);
   return query;
 }
 

@@ -1,4 +1,5 @@
 import { chipsAndMarksOf, outcomeBits } from "@/lib/outcome/bits";
+import { operationOf } from "@/lib/spans/trace/operation";
 import type { DerivedSpan } from "@/lib/spans/types";
 import type { TraceSummary } from "./types";
 
@@ -15,8 +16,9 @@ export function headSpanOf(spans: DerivedSpan[]): DerivedSpan {
 const HTTP_REQUEST = /^(?:HTTP )?(?:GET|POST|PUT|PATCH|DELETE)(?: |$)/;
 
 /** Every agent behind one route has the same root span, so that name tells no run from another. */
-function agentNameOf({ span: { name } }: DerivedSpan, spans: DerivedSpan[]): string | null {
-  if (!HTTP_REQUEST.test(name)) return null;
+function agentNameOf({ span }: DerivedSpan, spans: DerivedSpan[]): string | null {
+  if (!HTTP_REQUEST.test(span.name)) return null;
+  const name = operationOf(span);
   const named = spans.find(
     ({ role, dimensions }) => (role === "agent" || role === "call") && dimensions.operation !== name,
   );

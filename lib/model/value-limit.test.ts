@@ -1,12 +1,35 @@
 import { expect, test } from "vitest";
-import { MAX_NEW_VALUES_PER_DIMENSION, ValueLimit } from "./value-limit";
+import { ALLOWANCES, ValueLimit } from "./value-limit";
 
 test("a service with an id in every name overflows, and costs neither known names nor other services", () => {
   const limit = new ValueLimit([{ service: "noisy", dimension: "operation", value: "checkout" }]);
   const filed = (service, operation) => limit.apply({ service, operation }).operation;
-  for (let n = 0; n < MAX_NEW_VALUES_PER_DIMENSION; n++) expect(filed("noisy", `order ${n}`)).toBe(`order ${n}`);
+  for (let n = 0; n < ALLOWANCES.runs.service; n++) expect(filed("noisy", `order ${n}`)).toBe(`order ${n}`);
   expect(filed("noisy", "one more")).toBe("(other)");
   expect(filed("noisy", "order 3")).toBe("order 3");
   expect(filed("noisy", "checkout")).toBe("checkout");
   expect(filed("quiet", "one more")).toBe("one more");
+});
+
+test.each(["call", "trace"])("names of %ss that use up the project's allowance crowd out nothing else", (kind) => {
+  const limit = new ValueLimit([]);
+  const names = Array.from({ length: 60_000 }, (_, n) => ({ kind, service: `web ${n % 60}`, operation: `page ${n}` }));
+  const admitted = names.filter((series) => limit.apply(series).operation !== "(other)");
+  expect(admitted).toHaveLength(ALLOWANCES[kind === "call" ? "runs" : "others"].project);
+
+  const rollout = { kind: "call", model: "gpt-5", provider: "openai", release: "v2", environment: "eu" };
+  for (const series of [
+    { ...rollout, service: "web 1", operation: "page 1" },
+    { ...rollout, service: "assistant", operation: "answer" },
+  ])
+    expect(limit.apply(series)).toEqual(series);
+});
+
+test("traces without calls leave their own service room for the names of its runs", () => {
+  const limit = new ValueLimit([]);
+  for (let n = 0; n < 2000; n++) limit.apply({ kind: "trace", service: "shop", operation: `page ${n}` });
+  const filed = (given) => limit.apply({ service: "shop", ...given }).operation;
+  expect(filed({ kind: "trace", operation: "one more" })).toBe("(other)");
+  expect(filed({ kind: "call", operation: "answer" })).toBe("answer");
+  expect(filed({ kind: "trace", agent_only: true, operation: "plan" })).toBe("plan");
 });

@@ -7,6 +7,7 @@ import { noteFormerOperations } from "./trace/former-operation";
 import { judgeImpact } from "./trace/impact";
 import { joinLogs } from "./trace/join-logs";
 import { markMishandling } from "./trace/mishandling";
+import { dropAgentIds } from "./trace/operation";
 import { findRequests, type Request } from "./trace/requests";
 import { buildTree, dimensionsOf, type SpanNode, type SpanTree } from "./trace/tree";
 import { blameLoops, markTrouble } from "./trace/trouble";
@@ -55,6 +56,7 @@ export function deriveTrace(spans: StoredSpan[], logs: StoredLog[]): DerivedSpan
   const loops = markTrouble(tree, requests, derived);
   judgeRun(tree, derived);
   blameLoops(loops, derived);
+  dropAgentIds(derived);
   noteFormerOperations(tree, derived);
   return onOurClock(derived);
 }

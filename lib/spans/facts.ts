@@ -84,6 +84,8 @@ export interface SpanFacts
   framework?: Framework;
   /** The name that a framework gave the agent, outside the attributes that name an operation. */
   agentName?: string;
+  /** A request's method and route, where its name is something else. */
+  route?: string;
   /** A node of a LangGraph graph, whose parent is the graph. */
   graphNode?: true;
   /** The steps that an agent may take, where reaching them is not reported. */

@@ -12,6 +12,7 @@ import type { SpanFacts, SpanKind } from "./facts";
 import type { Turn } from "./messages/turns";
 import { keptSpanName } from "./names";
 import { resourceDimensions } from "./resource";
+import { routeOf } from "./route";
 import { addAgentFacts } from "./run/read-agent";
 import { senderOf } from "./senders";
 import { observeGenAi } from "./senders/gen-ai";
@@ -73,6 +74,8 @@ export function readSpan(span: OtlpSpan, policy: ContentPolicy): SpanReading {
   const facts: SpanFacts = kind ? { sender: sender.key, kind } : {};
   addKindFacts(facts, span, seen, policy);
   addAgentFacts(facts, span, error);
+  const route = routeOf(span);
+  if (route) facts.route = route;
   withholdTextIn(facts, policy);
   if (error && (kind === "call" || kind === "embedding" || kind === "tool")) addErrorFacts(facts, error);
   if (span.attributes["lastword.outline"] === true) facts.outline = true;

@@ -9,6 +9,7 @@ export function withholdTextIn(facts: SpanFacts, policy: ContentPolicy): void {
   if (facts.model) facts.model = keptId(facts.model, policy);
   if (facts.provider) facts.provider = keptId(facts.provider, policy);
   if (facts.agentName) facts.agentName = keptName(facts.agentName, policy);
+  if (facts.route) facts.route = keptName(facts.route, policy);
   const tool = facts.kind === "tool" ? facts.tools?.[0] : undefined;
   if (tool?.name) tool.name = keptName(tool.name, policy);
 }

@@ -1,5 +1,5 @@
 import { isOneOf } from "@/lib/base/values";
-import { filtersRuns, parseFilter, type TraceFilter } from "@/lib/model/filter";
+import { filtersRuns, parseFilter, type Shown, searchedId, type TraceFilter } from "@/lib/model/filter";
 import { FilterError } from "@/lib/model/filter-error";
 import { href } from "@/lib/model/links";
 import { SORT_KEYS, type TraceSort } from "@/lib/model/types";
@@ -26,6 +26,11 @@ export function parseListState(project: string, query: URLSearchParams): ListSta
     sort: { key, descending: order === "desc" },
     cursor: query.get("cursor") || null,
   };
+}
+
+/** Runs, unless the reader has pasted an id or the project has none yet. */
+export function shownBy(filter: TraceFilter, hasRuns: boolean): Shown {
+  return searchedId(filter) ? "all" : (filter.show ?? (hasRuns ? "runs" : "all"));
 }
 
 /** What the list calls its rows. */

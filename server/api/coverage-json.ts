@@ -7,6 +7,7 @@ import {
   reportedShare,
   type Sighting,
 } from "@/lib/coverage/report";
+import { FREE_TEXT_KEYS } from "@/lib/model/dimensions";
 import { REJECTIONS, type RejectionReason } from "@/lib/otlp/errors";
 import { CHIPS, MISHANDLING_MARKS } from "@/lib/outcome/names";
 import { MISHANDLING_NEEDS, senderProfile } from "@/lib/spans/coverage";
@@ -57,6 +58,16 @@ export const coverageSchema = z
     fast_clocks: z
       .array(z.object({ ahead: z.string().describe("Rounded, such as `10 min`"), ...oddity }))
       .describe("One for each service whose spans ended over a minute after they arrived"),
+    overflows: z
+      .array(
+        z.object({
+          field: z.enum(FREE_TEXT_KEYS),
+          service: z.string().nullable(),
+          spans: z.int().describe("Calls, failed steps, and agents that had neither"),
+          other_traces: z.int().describe("Traces that have none of those"),
+        }),
+      )
+      .describe("What is counted as `(other)`, since a field had more new values than a day allows"),
     rejections: z
       .array(
         z.object({
@@ -115,6 +126,7 @@ export function coverageJson(report: CoverageReport): CoverageJson {
     unknown_finish_words: report.unknownFinishWords.map((word) => ({ word: word.value, ...oddityJson(word) })),
     dropped_fields: report.droppedFields.map((field) => ({ field: field.value, ...oddityJson(field) })),
     fast_clocks: report.fastClocks.map((clock) => ({ ahead: clock.value, ...oddityJson(clock) })),
+    overflows: report.overflows.map(({ otherTraces, ...overflow }) => ({ ...overflow, other_traces: otherTraces })),
     rejections: report.rejections.map(({ reason, records, lastSeen }) => ({
       reason,
       description: REJECTIONS[reason],

@@ -1,7 +1,9 @@
 import { Gauge, Registry } from "prom-client";
 import { alertingHealth } from "@/db/alerts/health";
 import { countPendingChanges } from "@/db/counts/fold";
+import { listOverflowedProjects, listOverflows } from "@/db/coverage/overflow";
 import { databaseBytes } from "@/db/projects/disk-use";
+import { listProjects } from "@/db/projects/projects";
 import { FOLD_JOB } from "../ingest/jobs";
 import type { Runtime } from "../runtime/runtime";
 import { lastSuccessOf } from "./jobs";
@@ -35,6 +37,24 @@ async function read({ db }: Pick<Runtime, "db">, now: Date): Promise<Reading[]> 
   ];
 }
 
+async function addOverflows(scrape: Registry, { db }: Pick<Runtime, "db">, now: Date): Promise<void> {
+  const ids = await listOverflowedProjects(db);
+  if (ids.length === 0) return;
+  const gauge = new Gauge({
+    name: "lastword_overflow_spans",
+    help: "Spans of runs, and other traces, counted as (other) in the last 24 hours for too many new values of a field",
+    labelNames: ["project", "field", "traffic"],
+    registers: [],
+  });
+  for (const project of (await listProjects(db)).filter(({ id }) => ids.includes(id))) {
+    for (const { field, spans, otherTraces } of await listOverflows({ db, project, now })) {
+      gauge.inc({ project: project.slug, field, traffic: "runs" }, spans);
+      gauge.inc({ project: project.slug, field, traffic: "other" }, otherTraces);
+    }
+  }
+  scrape.registerMetric(gauge);
+}
+
 /** The figures that all copies share, read anew for each scrape. Without the database they are absent, never stale. */
 export async function databaseMetrics(runtime: Pick<Runtime, "db">, now: Date): Promise<Registry> {
   const readings = await read(runtime, now).catch(() => null);
@@ -43,5 +63,6 @@ export async function databaseMetrics(runtime: Pick<Runtime, "db">, now: Date): 
   for (const [name, help, value] of [up, ...(readings ?? [])]) {
     new Gauge({ name: `lastword_${name}`, help, registers: [scrape] }).set(value);
   }
+  if (readings) await addOverflows(scrape, runtime, now).catch(() => {});
   return scrape;
 }

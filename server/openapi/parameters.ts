@@ -1,5 +1,5 @@
 import { DIMENSIONS, FILTER_KEYS } from "@/lib/model/dimensions";
-import { ATTRIBUTE_PREFIX } from "@/lib/model/filter";
+import { ATTRIBUTE_PREFIX, SHOWN } from "@/lib/model/filter";
 import { DEFAULT_PROJECT } from "@/lib/model/links";
 import { DEFAULT_RANGE, MOMENTS } from "@/lib/model/time-range";
 import type { JsonSchema } from "./schemas";
@@ -44,6 +44,11 @@ export const FILTER_PARAMETERS: Parameter[] = [
     "at",
     { type: "string", enum: [...MOMENTS], default: "start" },
     "With `end`, the time applies to the end of the matching span. Alerts count that way",
+  ),
+  query(
+    "show",
+    { type: "string", enum: [...SHOWN], default: "all" },
+    "With `runs`, traces that have no call, no agent and no failed step are left out",
   ),
 ];
 

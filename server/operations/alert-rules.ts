@@ -13,6 +13,7 @@ import {
 import { silenceBody, silenceSchema } from "@/lib/alerts/schemas/silence";
 import { found } from "../alerts/checks";
 import { previewRule } from "../alerts/history";
+import { showRule, showRules } from "../alerts/overflow";
 import { addRecommendedRules, createRule, editRule, removeRule } from "../alerts/rules";
 import { createSilence } from "../alerts/silences";
 import { getRuntime } from "../runtime/runtime";
@@ -22,12 +23,12 @@ export const alertRuleOperations: Operation[] = [
   projectOperation(
     "GET /alert-rules",
     { summary: "List the alert rules", role: "viewer", response: z.object({ alert_rules: z.array(ruleSchema) }) },
-    async ({ scope }) => ({ alert_rules: await listRules(scope) }),
+    async ({ scope }) => ({ alert_rules: await showRules(scope, await listRules(scope)) }),
   ),
   projectOperation(
     "POST /alert-rules",
     { summary: "Create an alert rule", role: "member", body: ruleBody, response: ruleSchema, status: 201 },
-    ({ scope, body }) => createRule(scope, completeRule(body)),
+    async ({ scope, body }) => showRule(scope, await createRule(scope, completeRule(body))),
   ),
   projectOperation(
     "POST /alert-rules/preview",
@@ -49,22 +50,24 @@ export const alertRuleOperations: Operation[] = [
       response: z.object({ alert_rules: z.array(ruleSchema).describe("Only those that the project lacked") }),
       status: 201,
     },
-    async ({ scope, body }) => ({ alert_rules: await addRecommendedRules(scope, body.channel_ids) }),
+    async ({ scope, body }) => ({
+      alert_rules: await showRules(scope, await addRecommendedRules(scope, body.channel_ids)),
+    }),
   ),
   projectOperation(
     "GET /alert-rules/{id}",
     { summary: "Get an alert rule", role: "viewer", response: ruleSchema },
-    async ({ scope, params: { id } }) => found(await findRule(scope, id), "rule"),
+    async ({ scope, params: { id } }) => showRule(scope, found(await findRule(scope, id), "rule")),
   ),
   projectOperation(
     "PATCH /alert-rules/{id}",
     { summary: "Change an alert rule", role: "member", body: ruleEdit, response: ruleSchema },
-    ({ scope, params: { id }, body }) => editRule(scope, getRuntime().settings, id, body),
+    async ({ scope, params: { id }, body }) => showRule(scope, await editRule(scope, getRuntime().settings, id, body)),
   ),
   projectOperation(
     "DELETE /alert-rules/{id}",
     { summary: "Delete an alert rule", role: "member", response: ruleSchema },
-    ({ scope, params: { id } }) => removeRule(scope, getRuntime().settings, id),
+    async ({ scope, params: { id } }) => showRule(scope, await removeRule(scope, getRuntime().settings, id)),
   ),
   projectOperation(
     "GET /silences",

@@ -5,25 +5,26 @@ import { LinkTabs } from "@/components/ui/tabs";
 import { listRules } from "@/db/alerts/rules";
 import { listSilences } from "@/db/alerts/silences";
 import type { Channel } from "@/lib/alerts/schemas/channel";
-import type { Rule } from "@/lib/alerts/schemas/rule";
+import type { ShownRule } from "@/lib/alerts/schemas/rule";
 import type { Silence } from "@/lib/alerts/schemas/silence";
 import { href } from "@/lib/model/links";
 import type { RequestScope } from "@/server/access/request-scope";
 import { listChannels } from "@/server/alerts/channels";
+import { showRules } from "@/server/alerts/overflow";
 import { getRuntime } from "@/server/runtime/runtime";
 import { HoldNotice } from "./hold-notice";
 
 export interface Alerting {
   scope: RequestScope;
   project: string;
-  rules: Rule[];
+  rules: ShownRule[];
   channels: Channel[];
   silences: Silence[];
 }
 
 export async function loadAlerting(scope: RequestScope): Promise<Alerting> {
   const [rules, channels, silences] = await Promise.all([
-    listRules(scope),
+    listRules(scope).then((stored) => showRules(scope, stored)),
     listChannels(scope, getRuntime().settings),
     listSilences(scope),
   ]);

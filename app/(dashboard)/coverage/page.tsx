@@ -8,6 +8,7 @@ import { type CoverageProps, CoverageSummary } from "@/components/coverage/cover
 import { FastClocks } from "@/components/coverage/fast-clocks";
 import { FrameworkEndings } from "@/components/coverage/framework-endings";
 import { MishandlingNeeds } from "@/components/coverage/mishandling-needs";
+import { Overflows } from "@/components/coverage/overflows";
 import { SenderCards, ServicesWithoutCalls } from "@/components/coverage/sender-card";
 import { SenderMatrix } from "@/components/coverage/sender-matrix";
 import { UnusedInput } from "@/components/coverage/unused-input";
@@ -75,6 +76,7 @@ async function coverageScreen(scope: RequestScope): Promise<ReactNode> {
       />
       <FilterNote filter={filter} clearHref={href("/coverage", project, { time: filter.time })} />
       <CoverageSummary {...shown} />
+      <Overflows {...shown} />
       <FastClocks {...shown} />
       <Section title="Your senders" description="Where a sender cannot reveal a chip, a rate of zero proves nothing.">
         {report.calls > 0 ? <SenderCards {...shown} /> : <NoCalls project={project} hasSpans={!!report.lastSpanTime} />}

@@ -9,6 +9,7 @@ import { DimWhilePending, ListProvider } from "@/components/traces/list-context"
 import { CallSummary, RunSummary } from "@/components/traces/list-summary";
 import { NewTraces, type Seen } from "@/components/traces/new-traces";
 import { NoTraces } from "@/components/traces/no-traces";
+import { ShowSwitch } from "@/components/traces/show-switch";
 import { Toolbar } from "@/components/traces/toolbar";
 import { TraceList } from "@/components/traces/trace-list";
 import { callMetrics } from "@/db/counts/call-counts";
@@ -20,11 +21,12 @@ import { hasCalls } from "@/db/traces/arrivals";
 import { listTraces } from "@/db/traces/trace-list";
 import { hasRole } from "@/lib/access/roles";
 import { MINUTE_MS } from "@/lib/base/time";
+import { topFacets } from "@/lib/model/facets";
 import { filtersRuns, type TraceFilter } from "@/lib/model/filter";
 import { resolveTime } from "@/lib/model/time-range";
 import { unknownCalls } from "@/lib/model/unknown";
 import { CLOCK_TOLERANCE_MS } from "@/lib/spans/clock";
-import { listHref, PAGE_SIZE, parseListState } from "@/lib/traces/list-state";
+import { listHref, PAGE_SIZE, parseListState, shownBy } from "@/lib/traces/list-state";
 import { openingSpanId } from "@/lib/traces/opening-span";
 import type { RequestScope } from "@/server/access/request-scope";
 import { incidentsLinkingTo } from "@/server/alerts/linked-incidents";
@@ -54,19 +56,20 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
   const state = parseListState(project.slug, query);
   const { filter, sort, cursor } = state;
   const traceId = query.get("trace");
-  const [latest, called, page, counts, metrics, histogram, seenRuns, openTrace, preferences, incidents] =
-    await Promise.all([
-      latestTraceTime(scope),
-      hasCalls(scope),
-      listTraces(scope, filter, { sort, cursor, limit: PAGE_SIZE }),
-      countTraces(scope, filter),
-      filtersRuns(filter) ? runMetrics(scope, filter) : callMetrics(scope, filter),
-      readHistogram(scope, filter, HISTOGRAM_BARS),
-      filtersRuns(filter) ? runsSeen(scope, filter) : null,
-      traceId ? loadTraceView(scope, traceId, filter, query.get("span")) : null,
-      readPreferences(),
-      incidentsLinkingTo(scope, filter),
-    ]);
+  const called = await hasCalls(scope);
+  const show = shownBy(filter, called);
+  const listed = { ...filter, show };
+  const [latest, page, counts, metrics, histogram, seenRuns, openTrace, preferences, incidents] = await Promise.all([
+    latestTraceTime(scope),
+    listTraces(scope, listed, { sort, cursor, limit: PAGE_SIZE }),
+    countTraces(scope, listed),
+    filtersRuns(filter) ? runMetrics(scope, filter) : callMetrics(scope, filter),
+    readHistogram(scope, filter, HISTOGRAM_BARS),
+    filtersRuns(filter) ? runsSeen(scope, filter) : null,
+    traceId ? loadTraceView(scope, traceId, filter, query.get("span")) : null,
+    readPreferences(),
+    incidentsLinkingTo(scope, filter),
+  ]);
   // Before the first call, the other traces are listed for any link that asks for some.
   const asksForTraces = [...query.keys()].some((key) => key !== "project");
   if (!latest || !(called || asksForTraces)) return firstRunScreen(scope);
@@ -78,9 +81,11 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
   const timeWindow = resolveTime(filter.time, now);
   const showsNewest = sort.key === "time" && sort.descending && !cursor;
   const newest = showsNewest ? (page.traces[0]?.startTime ?? new Date(0)) : latest;
-  const seen = seenRuns ?? (await tracesSeen(scope, filter, newest));
+  const seen = seenRuns ?? (await tracesSeen(scope, listed, newest));
   const runningIds = page.traces.flatMap(({ running, traceId }) => (running ? [traceId] : []));
-  const filters = { counts, keptAttributes: project.keptAttributes };
+  const mayHideAll = counts.total === 0 && show === "runs" && !filtersRuns(filter);
+  const hidden = mayHideAll ? (await countTraces(scope, { ...filter, show: "all" })).total : 0;
+  const filters = { counts: topFacets(counts, filter), keptAttributes: project.keptAttributes };
   return (
     <ListProvider state={state}>
       <h1 className="sr-only">Traces</h1>
@@ -95,6 +100,7 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
               <ListActions
                 traces={counts.total}
                 calls={"runs" in metrics ? null : metrics.matching}
+                show={show}
                 canEdit={hasRole(scope.role, "member")}
               />
             }
@@ -113,7 +119,8 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
                   notReported={unknownCalls(metrics.counts)}
                 />
               )}
-              {timeWindow.to >= now && <NewTraces {...seen} runningIds={runningIds} />}
+              {timeWindow.to >= now && <NewTraces {...seen} show={show} runningIds={runningIds} />}
+              {!filtersRuns(filter) && <ShowSwitch state={state} shown={show} />}
             </div>
             <ListHistogram {...histogram} timeWindow={timeWindow} countedAt={now} />
             <WhatChangedStrip scope={scope} filter={filter} />
@@ -122,7 +129,7 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
             page={page}
             savedColumns={preferences.columns}
             openTrace={openTrace}
-            empty={page.traces.length === 0 && <NoTraces state={state} latest={latest} now={now} />}
+            empty={page.traces.length === 0 && <NoTraces state={state} latest={latest} now={now} hidden={hidden} />}
           />
         </div>
       </div>

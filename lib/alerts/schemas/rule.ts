@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { FREE_TEXT_KEYS } from "@/lib/model/dimensions";
 import { parseFilter } from "@/lib/model/filter";
 import { MOMENTS } from "@/lib/model/time-range";
 import { COUNT_UNITS } from "@/lib/model/units";
@@ -145,10 +146,16 @@ export const ruleSchema = z
       })
       .nullable()
       .describe("The last measurement, of the worst group if there are groups"),
+    overflowed_fields: z
+      .array(z.enum(FREE_TEXT_KEYS))
+      .describe(
+        "Fields of its filter or grouping under which it may have missed spans in the last day: see `overflows` of the coverage",
+      ),
     created_at: isoTime,
   })
   .meta({ id: "AlertRule" });
-export type Rule = z.infer<typeof ruleSchema>;
+export type ShownRule = z.infer<typeof ruleSchema>;
+export type Rule = Omit<ShownRule, "overflowed_fields">;
 
 export const backtestSchema = z.object({
   metric: z.enum(METRICS),

@@ -3,6 +3,7 @@ import { compact, MAX_LABEL_LENGTH } from "@/lib/base/values";
 import { overlayDimensions } from "../dimensions";
 import type { SpanFacts } from "../facts";
 import type { SpanContent, SpanDimensions, StoredSpan } from "../types";
+import { operationOf } from "./operation";
 
 export interface SpanNode {
   span: StoredSpan;
@@ -18,6 +19,8 @@ export interface SpanNode {
   inherited?: SpanDimensions;
   /** The name that a framework gave the nearest agent around it. */
   agentName?: string;
+  /** What its name stands for, once a span below has asked. */
+  operation?: string;
 }
 
 export interface SpanTree {
@@ -78,6 +81,7 @@ export function buildTree(spans: readonly StoredSpan[]): SpanTree {
         top: undefined,
         inherited: undefined,
         agentName: undefined,
+        operation: undefined,
       };
     });
   const byId = new Map<string | null, SpanNode>();
@@ -104,8 +108,11 @@ export function dimensionsOf(node: SpanNode, { root }: SpanTree): SpanDimensions
   const { resource } = node.facts;
   const dimensions: SpanDimensions = Object.assign({}, resource, node.inherited);
   if (resource?.kept && node.inherited?.kept) dimensions.kept = { ...resource.kept, ...node.inherited.kept };
+  if (dimensions.operation !== undefined) return dimensions;
   const top = node.top ?? node;
-  const name = node.agentName ?? (top.span.parentSpanId === null ? top : (root ?? top)).span.name;
-  if (name) dimensions.operation ??= cleanText(name, MAX_LABEL_LENGTH);
+  const head = top.span.parentSpanId === null ? top : (root ?? top);
+  head.operation ??= operationOf(head.span);
+  const name = node.agentName === undefined ? head.operation : cleanText(node.agentName, MAX_LABEL_LENGTH);
+  if (name) dimensions.operation = name;
   return dimensions;
 }

@@ -7,7 +7,7 @@ import { AlertHistory } from "@/components/alerts/alert-history";
 import { BacktestResult } from "@/components/alerts/backtest";
 import type { Suggestions } from "@/components/alerts/filter-rows";
 import { RuleEditor } from "@/components/alerts/rule-editor";
-import { RuleReading, RuleSilences, RuleStateBadge } from "@/components/alerts/rule-status";
+import { RuleOverflow, RuleReading, RuleSilences, RuleStateBadge } from "@/components/alerts/rule-status";
 import { SilenceDialog } from "@/components/alerts/silence-dialog";
 import { ActionButton } from "@/components/ui/action-button";
 import { DoneLabel } from "@/components/ui/button";
@@ -78,6 +78,7 @@ export default async function RulePage({
       <div className="wrap-anywhere">
         <RuleReading project={project} rule={rule} />
       </div>
+      <RuleOverflow project={project} rule={rule} />
     </div>
   );
   return (
