@@ -1,6 +1,7 @@
 import { type ReactNode, Suspense } from "react";
 import { RangeControl } from "@/components/causes/controls";
 import { TermsNote } from "@/components/causes/filter-note";
+import { SampledNote } from "@/components/coverage/sampled-note";
 import { UnreportedNote } from "@/components/coverage/unreported-note";
 import { BreakdownTable } from "@/components/overview/breakdown-table";
 import { CountLink, type CountScope } from "@/components/overview/count-link";
@@ -28,12 +29,13 @@ import { href } from "@/lib/model/links";
 import { retentionStart } from "@/lib/model/project";
 import { countOutcomes, totalOf } from "@/lib/model/rates";
 import { populationOf, unitOf } from "@/lib/model/units";
-import { isBlind, unknownCalls } from "@/lib/model/unknown";
+import { isBlind, unknownAmong } from "@/lib/model/unknown";
 import { answerOf, type Running } from "@/lib/overview/answer";
 import { breakdown } from "@/lib/overview/breakdown";
 import { type Focus, focusOf, reachedFocus, shareIn } from "@/lib/overview/focus";
 import { rateTiles } from "@/lib/overview/tiles";
-import { spendOf } from "@/lib/prices/cost";
+import { type Spend, spendOf } from "@/lib/prices/cost";
+import { sumCounted } from "@/lib/stats/weights";
 import type { RequestScope } from "@/server/access/request-scope";
 import { firstRunScreen } from "./first-run-screen";
 import { OpenIssues } from "./overview-issues";
@@ -76,6 +78,7 @@ function Header({
   const description = (
     <div className="flex flex-wrap items-baseline gap-x-4 gap-y-1">
       {children}
+      <SampledNote {...place} unit={focus.unit} counted={sumCounted(byOperation)} />
       <TermsNote
         filter={{ ...filter, ...focus.picked, outcome: [] }}
         clearHref={href("/", project, { time: filter.time, outcome: focus.picked.outcome })}
@@ -141,7 +144,7 @@ function Rates(parts: PartProps): ReactNode {
     </>
   );
   return (
-    <Section title={title} actions={<UnreportedNote {...place} calls={calls} notReported={unknownCalls(outcomes)} />}>
+    <Section title={title} actions={<UnreportedNote {...place} unknown={unknownAmong(byOperation)} />}>
       <RateTiles {...trendScope(parts)} tiles={rateTiles(timeline, overTime, previous.calls)} />
       <OtherMarks {...place} counts={outcomes} />
     </Section>
@@ -183,8 +186,8 @@ function Breakdowns(parts: PartProps): ReactNode {
     tallies: { overTime, byModel, byOperation },
   } = parts;
   const table = { ...populationIn(parts), focus };
-  const cost = ({ tallies }: { tallies: typeof byModel }): number | null =>
-    spendOf(tallies).usd ? spendOf(tallies.filter(focus.matches)).usd : null;
+  const cost = ({ tallies }: { tallies: typeof byModel }): Spend | null =>
+    spendOf(tallies).usd ? spendOf(tallies.filter(focus.matches)) : null;
   return (
     <div className="grid gap-x-12 gap-y-6 lg:grid-cols-2">
       <BreakdownTable {...table} by="operation" rows={breakdown(byOperation, ["operation"], focus)} />

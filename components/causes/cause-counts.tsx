@@ -2,14 +2,14 @@ import type { ReactNode } from "react";
 import { UnreportedNote } from "@/components/coverage/unreported-note";
 import { Link } from "@/components/ui/link";
 import { outcomeColor } from "@/components/ui/outcome-style";
-import { formatCount, formatNumber, formatPercent } from "@/lib/base/format";
+import { formatCount, formatNumber } from "@/lib/base/format";
 import { outcomeOfCause } from "@/lib/causes/groups";
 import type { TraceFilter } from "@/lib/model/filter";
 import { causeHref, tracesHref } from "@/lib/model/links";
 import type { OutcomeCounts } from "@/lib/model/rates";
 import type { TraceCounts } from "@/lib/model/types";
-import { unknownCalls } from "@/lib/model/unknown";
 import { type CauseKey, OUTCOME_INFO } from "@/lib/outcome/names";
+import { formatShareOf, type Proportion } from "@/lib/stats/proportion";
 import { FilterNote } from "./filter-note";
 
 const BREAKDOWNS = [
@@ -27,7 +27,7 @@ export interface CauseCountsProps {
   /** Holds the cause. */
   filter: TraceFilter;
   traces: TraceCounts;
-  calls: { calls: number; matching: number; counts: OutcomeCounts };
+  calls: { calls: number; matching: number; counts: OutcomeCounts; share: Proportion; unknown: Proportion };
 }
 
 /** How often the cause occurs in the range. Each count links to the list that it counts. */
@@ -43,7 +43,7 @@ export function CauseTotal({ project, cause, filter, traces, calls }: CauseCount
         </Link>
       )}
       <p className="text-muted tabular-nums empty:hidden">
-        {calls.matching > 0 && `${formatPercent(calls.matching / calls.calls)} of ${formatCount(calls.calls, "call")}`}
+        {calls.matching > 0 && formatShareOf(calls.share, "call")}
         {traces.total === 0 && `${formatCount(calls.calls, "call")} checked`}
       </p>
       {cause === "output_truncated" &&
@@ -55,7 +55,7 @@ export function CauseTotal({ project, cause, filter, traces, calls }: CauseCount
             </Link>
           </p>
         ))}
-      <UnreportedNote project={project} filter={filter} notReported={unknownCalls(calls.counts)} calls={calls.calls} />
+      <UnreportedNote project={project} filter={filter} unknown={calls.unknown} />
       <FilterNote filter={filter} clearHref={causeHref(project, cause, { time: filter.time })} />
     </div>
   );

@@ -7,6 +7,8 @@ export interface RateSeries {
   color: string;
   /** Of `calls`, for each bucket. */
   counts: number[];
+  /** The same before sampling, where some were sampled. */
+  weighted?: number[];
 }
 
 /** A rate over fewer calls than this says little, so its bar is faded. */
@@ -24,17 +26,23 @@ export function CallBars({ calls }: { calls: number[] }): ReactNode {
 }
 
 export function stackedCount(series: RateSeries[], index: number): number {
-  return series.reduce((total, { counts }) => total + (counts[index] ?? 0), 0);
+  return series.reduce((total, { counts, weighted = counts }) => total + (weighted[index] ?? 0), 0);
 }
 
 interface StackedBarsProps {
   calls: number[];
+  weightedCalls: number[];
   series: RateSeries[];
   top: number;
 }
 
 /** A grey stub tells a bucket whose rate is 0 from one without calls. */
-export const StackedBars = memo(function StackedBars({ calls, series, top }: StackedBarsProps): ReactNode {
+export const StackedBars = memo(function StackedBars({
+  calls,
+  weightedCalls,
+  series,
+  top,
+}: StackedBarsProps): ReactNode {
   return (
     <div className="absolute inset-0 flex items-end">
       {calls.map((total, index) => (
@@ -45,10 +53,10 @@ export const StackedBars = memo(function StackedBars({ calls, series, top }: Sta
                 "flex min-h-0.5 w-full flex-col-reverse overflow-hidden rounded-t-[2px] bg-line-strong",
                 total < FEW_CALLS && "opacity-55",
               )}
-              style={{ height: percent(stackedCount(series, index) / total / top) }}
+              style={{ height: percent(stackedCount(series, index) / (weightedCalls[index] ?? total) / top) }}
             >
-              {series.map(({ label, color, counts }) =>
-                counts[index] ? <div key={label} style={{ flex: counts[index], background: color }} /> : null,
+              {series.map(({ label, color, counts, weighted = counts }) =>
+                counts[index] ? <div key={label} style={{ flex: weighted[index], background: color }} /> : null,
               )}
             </div>
           )}

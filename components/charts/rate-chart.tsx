@@ -5,7 +5,7 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useMemo } from "react";
 import { useViewer } from "@/components/shell/viewer";
 import { outcomeColor } from "@/components/ui/outcome-style";
-import { formatCount, formatNumber, formatPercent } from "@/lib/base/format";
+import { formatCount, formatEstimate, formatNumber, formatPercent } from "@/lib/base/format";
 import { axisTicks } from "@/lib/charts/geometry";
 import { periodOf, ratesByBucket, type Timeline } from "@/lib/charts/timeline";
 import type { TraceFilter } from "@/lib/model/filter";
@@ -28,6 +28,9 @@ export interface RateChartProps {
   unit?: CountUnit;
   /** For each bucket, the calls that might be in a series if their ending were known. */
   unknown?: number[];
+  /** `calls` and `unknown` before sampling, where some were sampled. Rates are taken from these. */
+  weightedCalls?: number[];
+  weightedUnknown?: number[];
   series: RateSeries[];
   /** Bars in place of lines, for series that share no call. */
   stacked?: boolean;
@@ -49,19 +52,30 @@ function BucketFacts(props: RateChartProps & { index: number }): ReactNode {
   const { from, to } = periodOf(timeline, index);
   const total = calls[index] ?? 0;
   const hidden = unknown?.[index] ?? 0;
-  const unknownPart = { label: "Not known", color: outcomeColor("not_reported"), counts: unknown ?? [] };
+  const unknownPart = {
+    label: "Not known",
+    color: outcomeColor("not_reported"),
+    counts: unknown ?? [],
+    weighted: props.weightedUnknown,
+  };
+  const weightedTotal = props.weightedCalls?.[index] ?? total;
+  const isEstimate = weightedTotal > total;
   return (
     <>
-      <div className="text-muted">{total > 0 ? `Of ${formatCount(total, unit)}` : `No ${unit}s`}</div>
+      <div className="text-muted">
+        {total > 0 ? `Of ${formatCount(total, unit)}${isEstimate ? " that arrived" : ""}` : `No ${unit}s`}
+      </div>
       {total > 0 &&
         [...series, ...(hidden > 0 ? [unknownPart] : [])]
           .filter(({ counts }) => (series.length === 1 && hidden < total) || counts[index])
-          .map(({ label, color, counts }) => (
+          .map(({ label, color, counts, weighted = counts }) => (
             <div key={label} className="flex items-center gap-1.5">
               <span className="size-2 rounded-full" style={{ background: color }} />
               <span className="mr-auto pr-4 text-muted">{label}</span>
               <span className="text-faint">{formatNumber(counts[index])}</span>
-              <span className="min-w-10 text-right font-medium">{formatPercent((counts[index] ?? 0) / total)}</span>
+              <span className="min-w-10 text-right font-medium">
+                {formatEstimate(formatPercent((weighted[index] ?? 0) / weightedTotal), isEstimate)}
+              </span>
             </div>
           ))}
       {markers
@@ -90,7 +104,8 @@ export function RateChart(props: RateChartProps): ReactNode {
     label,
     timeline,
     calls,
-    unknown,
+    weightedCalls = calls,
+    weightedUnknown: unknown = props.unknown,
     series,
     stacked,
     markers = [],
@@ -112,11 +127,11 @@ export function RateChart(props: RateChartProps): ReactNode {
 
   const { run, handlers } = useBucketPointer(timeline.length, link && open);
   const lines = useMemo(
-    () => series.map((one) => ({ ...one, rates: ratesByBucket(one.counts, calls, unknown) })),
-    [series, calls, unknown],
+    () => series.map((one) => ({ ...one, rates: ratesByBucket(one.weighted ?? one.counts, weightedCalls, unknown) })),
+    [series, weightedCalls, unknown],
   );
   const heights = stacked
-    ? calls.map((total, index) => total && stackedCount(series, index) / total)
+    ? weightedCalls.map((total, index) => total && stackedCount(series, index) / total)
     : lines.flatMap(({ rates }) => rates.map((rate) => rate ?? 0));
   const peak = Math.max(LEAST_TOP, (threshold ?? 0) * 1.2, ...heights);
   const ticks = axisTicks(Math.min(1, peak), 4);
@@ -135,13 +150,13 @@ export function RateChart(props: RateChartProps): ReactNode {
           {...handlers}
         >
           {!stacked && <CallBars calls={calls} />}
-          {unknown && <UnknownBuckets calls={calls} unknown={unknown} />}
+          {unknown && <UnknownBuckets calls={weightedCalls} unknown={unknown} />}
           <RateGrid ticks={ticks} top={top} />
           <TimeAxis timeline={timeline} zone={zone} />
           {onset && <Onset timeline={timeline} time={onset} />}
           <Markers timeline={timeline} markers={markers} />
           {stacked ? (
-            <StackedBars calls={calls} series={series} top={top} />
+            <StackedBars calls={calls} weightedCalls={weightedCalls} series={series} top={top} />
           ) : (
             lines
               .toReversed()

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
-import { DASH, formatCount, formatNumber, formatPercent } from "@/lib/base/format";
+import { DASH, formatCount, formatEstimate, formatNumber, formatPercent } from "@/lib/base/format";
 import { type CoverageReport, reportedShare } from "@/lib/coverage/report";
 import type { TraceFilter } from "@/lib/model/filter";
 import { tracesHref } from "@/lib/model/links";
@@ -28,7 +28,7 @@ export function CoverageSummary({ project, filter, report }: CoverageProps): Rea
   const rejected = rejections.reduce((total, { records }) => total + records, 0);
   return (
     <dl className="grid grid-cols-2 gap-px overflow-hidden rounded-lg border bg-line md:grid-cols-4">
-      <Figure label="Endings reported" value={formatPercent(reportedShare(report))}>
+      <Figure label="Endings reported" value={formatEstimate(formatPercent(reportedShare(report)), !!report.weighted)}>
         {calls > 0 ? `${formatNumber(calls - notReported)} of ${formatCount(calls, "call")}` : "No calls"}
       </Figure>
       <Figure label="Not reported" value={calls > 0 ? formatNumber(notReported) : DASH}>

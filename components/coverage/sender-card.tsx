@@ -3,7 +3,7 @@ import { Prose } from "@/components/causes/prose";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Timestamp } from "@/components/ui/timestamp";
-import { formatCount, formatNumber, formatPercent } from "@/lib/base/format";
+import { formatCount, formatEstimate, formatNumber, formatPercent } from "@/lib/base/format";
 import { groupBy } from "@/lib/base/group-by";
 import { addEndings, type EndingCounts, reportedShare, type ServiceSender } from "@/lib/coverage/report";
 import { NO_VALUE, type TraceFilter } from "@/lib/model/filter";
@@ -38,7 +38,7 @@ function SourceRow({
         <span className="flex h-1.5 flex-1 overflow-hidden rounded-full bg-ink/10">
           <span className="bg-accent" style={{ width: `${100 * share}%` }} />
         </span>
-        <span className="w-28 text-right">{`${formatPercent(share)} reported`}</span>
+        <span className="w-28 text-right">{`${formatEstimate(formatPercent(share), !!source.weighted)} reported`}</span>
       </span>
       <span className="text-faint max-md:col-start-2 max-md:row-start-3 text-right">
         {notReported > 0 && (

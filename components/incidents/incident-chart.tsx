@@ -56,7 +56,12 @@ export function IncidentChart({
     );
   }
   const series = [
-    { label: describeEnding(incident), color: metricColor(metric), counts: points.map(({ count }) => count) },
+    {
+      label: describeEnding(incident),
+      color: metricColor(metric),
+      counts: points.map(({ count }) => count),
+      weighted: points.map(({ count, weighted }) => weighted?.count ?? count),
+    },
   ];
   const link = project ? { project, filter: countedFilter(incident) } : undefined;
   return (
@@ -64,6 +69,10 @@ export function IncidentChart({
       {...chart}
       calls={points.map(({ calls }) => calls)}
       unknown={points.map(({ unknown = 0 }) => unknown)}
+      weightedCalls={points.map(({ calls, weighted }) => weighted?.calls ?? calls)}
+      weightedUnknown={points.map(({ unknown = 0, calls, weighted }) =>
+        weighted ? (unknown * weighted.calls) / calls : unknown,
+      )}
       series={series}
       threshold={threshold}
       onset={onset}

@@ -3,11 +3,12 @@ import { Link } from "@/components/ui/link";
 import { measuredFilter } from "@/lib/alerts/links";
 import type { Figures, Incident } from "@/lib/alerts/schemas/incident";
 import { describeEnding } from "@/lib/alerts/wording";
-import { DASH, formatCompact, formatCount, formatMoney, formatNumber } from "@/lib/base/format";
+import { DASH, formatCompact, formatCount, formatNumber } from "@/lib/base/format";
 import type { TraceFilter } from "@/lib/model/filter";
 import { tracesHref } from "@/lib/model/links";
 import { reachedUser } from "@/lib/model/reached";
 import { unitOf } from "@/lib/model/units";
+import { formatSpend } from "@/lib/prices/cost";
 
 function Tile({
   label,
@@ -93,7 +94,7 @@ export function IncidentImpact({
         {users > 0 ? formatNumber(users) + more : DASH}
       </Tile>
       <Tile label="Spent on them" note={cost === null ? "No price is known" : priceNote}>
-        {formatMoney(cost)}
+        {formatSpend({ usd: cost, estimated: !!total.weighted })}
       </Tile>
     </dl>
   );

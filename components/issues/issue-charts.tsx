@@ -30,15 +30,13 @@ export function IssueCharts({
   keptFrom,
   zone,
 }: IssueChartsProps): ReactNode {
-  const { timeline, calls, steps, totalCalls, unknownCalls, runs } = history;
+  const { timeline, calls, steps, totalCalls, unknownCalls, runs, weighted } = history;
   const [own, label] = [issueFilter(issue, filter), causeLabel(issue.cause)];
   const color = outcomeColor(outcomeOfCause(issue.cause));
   const markers = activity
     .filter(({ undo }, index) => !undo && !activity[index - 1]?.undo)
     .map(({ time, triage }) => ({ time, label: triage.state === "open" ? "Reopened" : STATE_LABELS[triage.state] }));
   const link = { project, filter: own, zoomPath: `/issues/${issue.id}`, zoomFilter: filter };
-  const allCalls = totalCalls.reduce((total, count) => total + count, 0);
-  const notReported = unknownCalls.reduce((total, count) => total + count, 0);
   const isKept = timeline.window.from >= keptFrom;
   if (runs) {
     return (
@@ -47,8 +45,9 @@ export function IssueCharts({
           label={`${label} as a share of runs`}
           timeline={timeline}
           calls={runs.total}
+          weightedCalls={weighted.totalRuns}
           unit="run"
-          series={[{ label, color, counts: runs.own }]}
+          series={[{ label, color, counts: runs.own, weighted: weighted.runs }]}
           markers={markers}
           link={isKept ? { ...link, filter: issueRunsFilter(issue, filter) } : undefined}
         />
@@ -58,16 +57,15 @@ export function IssueCharts({
   return (
     <>
       {(!issue.hasSteps || calls.some(Boolean)) && (
-        <Section
-          title="Rate"
-          actions={<UnreportedNote project={project} filter={own} calls={allCalls} notReported={notReported} />}
-        >
+        <Section title="Rate" actions={<UnreportedNote project={project} filter={own} unknown={history.unknown} />}>
           <RateChart
             label={`${label} as a share of calls`}
             timeline={timeline}
             calls={totalCalls}
             unknown={unknownCalls}
-            series={[{ label, color, counts: calls }]}
+            weightedCalls={weighted.totalCalls}
+            weightedUnknown={weighted.unknownCalls}
+            series={[{ label, color, counts: calls, weighted: weighted.calls }]}
             markers={markers}
             link={isKept ? link : undefined}
           />

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
-import { DASH, formatCompact, formatCount, formatMoney, formatNumber, formatPercent } from "@/lib/base/format";
+import { DASH, formatCompact, formatCount, formatNumber } from "@/lib/base/format";
 import {
   countsRuns,
   isRatedByRuns,
@@ -14,6 +14,8 @@ import { spansLabel, usersLabel } from "@/lib/issues/words";
 import { IMPACT_LABELS } from "@/lib/model/dimensions";
 import { denominatorOf, type TraceFilter } from "@/lib/model/filter";
 import { tracesHref } from "@/lib/model/links";
+import { formatSpend } from "@/lib/prices/cost";
+import { formatShare } from "@/lib/stats/proportion";
 import type { IssueProps } from "./issue-parts";
 
 function Figure({ label, note, children }: { label: string; note: ReactNode; children: ReactNode }): ReactNode {
@@ -61,9 +63,21 @@ export function IssueFigures({ project, issue, filter, traces }: IssueProps & { 
       )}
       <Figure
         label="Rate"
-        note={rate === null ? calls + steps > 0 ? stepsNote : "No traffic in range" : <>of {total}</>}
+        note={
+          rate === null ? (
+            calls + steps > 0 ? (
+              stepsNote
+            ) : (
+              "No traffic in range"
+            )
+          ) : issue.share.weighted ? (
+            <>from a sample of {total}</>
+          ) : (
+            <>of {total}</>
+          )
+        }
       >
-        {formatPercent(rate)}
+        {rate === null ? DASH : formatShare(issue.share)}
       </Figure>
       <Figure label="First seen" note={<Timestamp time={issue.firstSeen} show="minute" />}>
         <Timestamp time={issue.firstSeen} show="age" />
@@ -81,7 +95,7 @@ export function IssueFigures({ project, issue, filter, traces }: IssueProps & { 
         label="Spent on bad runs"
         note={reached > 0 && (spend.usd === null || spend.tokens === 0 ? "No price is known" : priceNote)}
       >
-        {spend.tokens > 0 ? formatMoney(spend.usd) : DASH}
+        {spend.tokens > 0 ? formatSpend(spend) : DASH}
       </Figure>
       <Figure
         label={IMPACT_LABELS.repaired}

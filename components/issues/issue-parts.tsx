@@ -3,7 +3,7 @@ import type { CSSProperties, ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { OUTCOME_ICONS, outcomeColor } from "@/components/ui/outcome-style";
-import { formatCompact, formatCount, formatPercent } from "@/lib/base/format";
+import { formatCompact, formatCount, formatEstimate } from "@/lib/base/format";
 import { outcomeOfCause } from "@/lib/causes/groups";
 import { countsRuns, isNew, issueFilter, issueHref, issueRate, issueRunsFilter } from "@/lib/issues/group";
 import type { Issue, IssueRow } from "@/lib/issues/types";
@@ -12,6 +12,7 @@ import type { TraceFilter } from "@/lib/model/filter";
 import { causeLabel } from "@/lib/model/filter-terms";
 import { tracesHref } from "@/lib/model/links";
 import { widerDays } from "@/lib/model/time-range";
+import { formatShare, weightsOf } from "@/lib/stats/proportion";
 
 export interface IssueProps {
   project: string;
@@ -97,7 +98,7 @@ export function IssueTrend({ issue: { cause, trend }, className }: { issue: Issu
 
 /** The count, which links to its traces, above the rate. */
 export function IssueCount({ project, issue, filter }: IssueProps): ReactNode {
-  const [rate, inRuns] = [issueRate(issue), countsRuns(issue)];
+  const [rate, inRuns, { share }] = [issueRate(issue), countsRuns(issue), issue];
   if (issue.calls + issue.steps === 0 && !inRuns) return <span className="text-faint">None in range</span>;
   return (
     <>
@@ -109,7 +110,7 @@ export function IssueCount({ project, issue, filter }: IssueProps): ReactNode {
       </Link>
       {rate !== null && (
         <span className="whitespace-nowrap text-muted text-xs">
-          {`${formatPercent(rate)} of ${formatCompact(inRuns ? issue.totalRuns : issue.totalCalls)}`}
+          {`${formatShare(share)} of ${formatEstimate(formatCompact(Math.round(weightsOf(share).total)), !!share.weighted)}`}
         </span>
       )}
     </>

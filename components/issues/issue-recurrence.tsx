@@ -2,11 +2,12 @@ import { History } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
-import { formatCount, formatNumber, formatRate } from "@/lib/base/format";
+import { formatCount, formatNumber } from "@/lib/base/format";
 import { issueHref } from "@/lib/issues/group";
 import type { Recurrence } from "@/lib/issues/recurrence";
 import { resolvedLabel } from "@/lib/issues/words";
 import { filterWith } from "@/lib/model/filter";
+import { formatProportion } from "@/lib/stats/proportion";
 import type { IssueProps } from "./issue-parts";
 
 const SHOWN = 3;
@@ -27,12 +28,12 @@ export function IssueRecurrence({ project, issue, bursts, fixes }: IssueProps & 
               <Timestamp time={regressedAt} show="minute" />.
             </li>
           ))}
-          {bursts.slice(0, SHOWN).map(({ from, to, bad, total }) => {
+          {bursts.slice(0, SHOWN).map(({ from, to, ...rate }) => {
             const time = { from: new Date(from), to: new Date(to) };
             return (
               <li key={from}>
                 <Link href={issueHref(project, issue.id, filterWith({ time }))} className="link">
-                  {issue.hasSteps ? formatCount(bad, "span") : `${formatRate(bad, total)} of calls`}
+                  {issue.hasSteps ? formatCount(rate.bad, "span") : `${formatProportion(rate)} of calls`}
                 </Link>{" "}
                 between <Timestamp time={time.from} show="minute" /> and <Timestamp time={time.to} show="minute" />.
               </li>

@@ -4,13 +4,13 @@ import type { Tone } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Timestamp } from "@/components/ui/timestamp";
-import { formatRate } from "@/lib/base/format";
 import { asJudged, issueFilter } from "@/lib/issues/group";
 import type { Activity, Ignored, Issue, Triage } from "@/lib/issues/types";
 import { type FixVerdict, progressSentence, type SinceResolved } from "@/lib/issues/verdict";
 import { resolvedLabel, riseLabel } from "@/lib/issues/words";
 import { MAX_VALUES, NO_VALUE } from "@/lib/model/filter";
 import { tracesHref } from "@/lib/model/links";
+import { formatProportion } from "@/lib/stats/proportion";
 
 const VERDICT_TONES: Record<FixVerdict, Tone> = {
   too_few: "neutral",
@@ -80,8 +80,8 @@ function statusOf({ project, issue, progress, undo }: IssueStatusProps): [Tone, 
         " Calls with no service.version can't be told from the fix, so they count."}
       {before.bad > 0 && !issue.hasSteps && (
         <>
-          {` Before: ${formatRate(before.bad, before.total)}.`}
-          {calm && ` Baseline: ${formatRate(calm.bad, calm.total)}.`}
+          {` Before: ${formatProportion(before)}.`}
+          {calm && ` Baseline: ${formatProportion(calm)}.`}
         </>
       )}
     </>

@@ -7,21 +7,22 @@ import { formatCount, formatNumber } from "@/lib/base/format";
 import { type IssueListState, issueListHref } from "@/lib/issues/list-state";
 import { termsOf, withTerms } from "@/lib/model/filter-terms";
 import { manyUnreported } from "@/lib/model/rates";
+import { type Proportion, shareOf } from "@/lib/stats/proportion";
 
 interface NoIssuesProps {
   list: IssueListState;
-  /** The calls in the range, and those of them whose ending is unknown. */
-  calls: number;
-  notReported: number;
+  /** The calls whose ending is unknown, of those in the range. */
+  unknown: Proportion;
 }
 
-function checkedText(calls: number, notReported: number): string {
+function checkedText(unknown: Proportion): string {
+  const { bad: notReported, total: calls } = unknown;
   if (calls === 0) return "No calls came in this range.";
-  if (!manyUnreported(notReported, calls)) return `${formatCount(calls, "call")} checked in this range.`;
+  if (!manyUnreported(shareOf(unknown), 1)) return `${formatCount(calls, "call")} checked in this range.`;
   return `This is no all-clear: ${formatNumber(notReported)} of ${formatCount(calls, "call")} could not be checked.`;
 }
 
-export function NoIssues({ list, calls, notReported }: NoIssuesProps): ReactNode {
+export function NoIssues({ list, unknown }: NoIssuesProps): ReactNode {
   const { project, filter, state, offset } = list;
   if (offset > 0) {
     const restart = <ButtonLink href={issueListHref({ ...list, offset: 0 })}>Go to the first page</ButtonLink>;
@@ -29,7 +30,7 @@ export function NoIssues({ list, calls, notReported }: NoIssuesProps): ReactNode
   }
   const filtered = termsOf(filter).length > 0;
   const clear = <ButtonLink href={issueListHref({ ...list, filter: withTerms(filter, []) })}>Clear filters</ButtonLink>;
-  const healthy = state === "open" && !filtered && calls > 0 && !manyUnreported(notReported, calls);
+  const healthy = state === "open" && !filtered && unknown.total > 0 && !manyUnreported(shareOf(unknown), 1);
   return (
     <EmptyState
       icon={healthy ? <CircleCheck /> : <Inbox />}
@@ -38,8 +39,8 @@ export function NoIssues({ list, calls, notReported }: NoIssuesProps): ReactNode
     >
       {state === "open" && (
         <>
-          <p>{checkedText(calls, notReported)}</p>
-          <UnreportedNote project={project} filter={filter} calls={calls} notReported={notReported} />
+          <p>{checkedText(unknown)}</p>
+          <UnreportedNote project={project} filter={filter} unknown={unknown} />
         </>
       )}
     </EmptyState>

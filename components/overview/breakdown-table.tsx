@@ -2,15 +2,18 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { outcomeColor } from "@/components/ui/outcome-style";
-import { DASH, formatCompact, formatMoney, formatNumber, formatPercent } from "@/lib/base/format";
+import { DASH, formatCompact, formatEstimate, formatNumber, formatPercent } from "@/lib/base/format";
 import { NO_VALUE } from "@/lib/model/filter";
 import { filterLabel } from "@/lib/model/filter-terms";
 import { href } from "@/lib/model/links";
 import { manyUnreported } from "@/lib/model/rates";
-import { isBlind } from "@/lib/model/unknown";
+import { isBlind, unknownShareOf } from "@/lib/model/unknown";
 import { OUTCOMES_BY_SEVERITY } from "@/lib/outcome/bits";
 import type { BreakdownKey, BreakdownRow } from "@/lib/overview/breakdown";
 import type { Focus } from "@/lib/overview/focus";
+import { formatSpend, type Spend } from "@/lib/prices/cost";
+import { formatShare, shareOf } from "@/lib/stats/proportion";
+import { weightOf } from "@/lib/stats/weights";
 import { CountLink, type CountScope } from "./count-link";
 
 const SHOWN_AT_FIRST = 6;
@@ -21,24 +24,27 @@ interface BreakdownTableProps<Row> extends CountScope {
   rows: BreakdownRow<Row>[];
   focus: Focus;
   /** Adds a column of US dollars. */
-  cost?: (row: BreakdownRow<Row>) => number | null;
+  cost?: (row: BreakdownRow<Row>) => Spend | null;
 }
 
 function PartsBar({ row, top, focus }: { row: BreakdownRow; top: number; focus: Focus }): ReactNode {
-  const parts = OUTCOMES_BY_SEVERITY.filter((outcome) => row.parts.has(outcome));
-  const words = parts.map((outcome) => `${focus.labelOf(outcome)} ${formatNumber(row.parts.get(outcome))}`);
+  const parts = OUTCOMES_BY_SEVERITY.flatMap((outcome) => {
+    const part = row.parts.get(outcome);
+    return part ? [{ outcome, ...part }] : [];
+  });
+  const words = parts.map(({ outcome, count }) => `${focus.labelOf(outcome)} ${formatNumber(count)}`);
   if (row.unknown > 0) words.push(`Not known ${formatNumber(row.unknown)}`);
   return (
     <div
       title={words.join(", ")}
-      className={clsx("h-1.5 rounded-full", manyUnreported(row.unknown, row.total) ? "hatched" : "bg-ink/6")}
+      className={clsx("h-1.5 rounded-full", manyUnreported(unknownShareOf(row), 1) ? "hatched" : "bg-ink/6")}
     >
       <div
         className={clsx("flex h-full overflow-hidden rounded-full", row.bad > 0 && "min-w-1")}
-        style={{ width: `${(100 * row.bad) / row.total / top}%` }}
+        style={{ width: `${(100 * shareOf(row)) / top}%` }}
       >
-        {parts.map((outcome) => (
-          <div key={outcome} style={{ flex: row.parts.get(outcome), background: outcomeColor(outcome) }} />
+        {parts.map((part) => (
+          <div key={part.outcome} style={{ flex: weightOf(part), background: outcomeColor(part.outcome) }} />
         ))}
       </div>
     </div>
@@ -48,7 +54,7 @@ function PartsBar({ row, top, focus }: { row: BreakdownRow; top: number; focus: 
 /** The rest of the rows fold out with a checkbox, so the table needs no script. */
 export function BreakdownTable<Row>({ by, rows, focus, cost, ...place }: BreakdownTableProps<Row>): ReactNode {
   const shown = rows.slice(0, MOST_ROWS);
-  const top = Math.max(0.05, ...shown.map(({ bad: count, total: calls }) => count / calls));
+  const top = Math.max(0.05, ...shown.map(shareOf));
   const title = `By ${filterLabel(by).toLowerCase()}`;
   return (
     <div className="group min-w-0">
@@ -75,7 +81,8 @@ export function BreakdownTable<Row>({ by, rows, focus, cost, ...place }: Breakdo
         <tbody>
           {shown.map((row, index) => {
             const { values, bad: count, total: calls, unknown } = row;
-            const isDoubtful = manyUnreported(unknown, calls);
+            const isDoubtful = manyUnreported(unknownShareOf(row), 1);
+            const isEstimate = row.weighted !== undefined;
             const [value = NO_VALUE] = values[by] ?? [];
             const service = by === "release" ? values.service?.find((name) => name !== NO_VALUE) : undefined;
             const matching = { ...place, only: { ...values, ...focus.filter }, calls: count };
@@ -99,13 +106,15 @@ export function BreakdownTable<Row>({ by, rows, focus, cost, ...place }: Breakdo
                 </td>
                 {cost && (
                   <td className="numeric text-muted max-sm:hidden">
-                    <CountLink {...matching}>{formatMoney(isBlind(row) ? null : cost(row))}</CountLink>
+                    <CountLink {...matching}>{formatSpend(isBlind(row) ? null : cost(row))}</CountLink>
                   </td>
                 )}
                 {isDoubtful && count === 0 ? (
                   <td colSpan={2} className="numeric pl-0! whitespace-nowrap text-muted">
                     <CountLink {...place} only={{ ...values, ...focus.unknown }} calls={unknown}>
-                      {unknown < calls ? `${formatPercent(unknown / calls)} not known` : "Not known"}
+                      {unknown < calls
+                        ? `${formatEstimate(formatPercent(unknownShareOf(row)), isEstimate)} not known`
+                        : "Not known"}
                     </CountLink>
                   </td>
                 ) : (
@@ -114,7 +123,9 @@ export function BreakdownTable<Row>({ by, rows, focus, cost, ...place }: Breakdo
                       <PartsBar row={row} top={top} focus={focus} />
                     </td>
                     <td className={clsx("numeric pl-0! whitespace-nowrap", count > 0 ? "font-medium" : "text-faint")}>
-                      <CountLink {...matching}>{`${isDoubtful ? "≥ " : ""}${formatPercent(count / calls)}`}</CountLink>
+                      <CountLink {...matching}>
+                        {isDoubtful ? `${isEstimate ? "≳" : "≥"} ${formatPercent(shareOf(row))}` : formatShare(row)}
+                      </CountLink>
                     </td>
                   </>
                 )}

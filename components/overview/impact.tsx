@@ -1,11 +1,20 @@
 import type { ReactNode } from "react";
 import { Section } from "@/components/ui/page-layout";
 import type { EndingValues } from "@/lib/alerts/measurement";
-import { DASH, formatCompact, formatCount, formatMoney, formatNumber, formatPercent } from "@/lib/base/format";
+import {
+  DASH,
+  formatCompact,
+  formatCount,
+  formatEstimate,
+  formatMoney,
+  formatNumber,
+  formatPercent,
+} from "@/lib/base/format";
 import { totalOf } from "@/lib/model/rates";
 import { isBlind } from "@/lib/model/unknown";
 import { type EndingFilter, type Focus, shareIn } from "@/lib/overview/focus";
-import { type Spending, spendOf } from "@/lib/prices/cost";
+import { formatSpend, type Spending, spendOf } from "@/lib/prices/cost";
+import type { Counted } from "@/lib/stats/weights";
 import { CountLink, type CountScope } from "./count-link";
 
 const NEEDS_ENDINGS = "Too few endings are known";
@@ -63,7 +72,7 @@ export function UsersFigure({ reached, affected, ...place }: UsersProps): ReactN
 interface ImpactProps extends CountScope {
   focus: Focus;
   reached: Reached;
-  tallies: (Spending & EndingValues & { count: number })[];
+  tallies: (Spending & EndingValues & Counted)[];
   /** A `UsersFigure`, which takes longer than the rest. */
   users: ReactNode;
 }
@@ -76,7 +85,8 @@ export function ImpactSection({ focus, reached, tallies, users, ...place }: Impa
   const allCalls = { ...place, calls: totalOf(tallies) };
   const ofAll = (share: number, total: string): ReactNode => (
     <>
-      {formatPercent(share)} of <CountLink {...allCalls}>{total}</CountLink>
+      {formatEstimate(formatPercent(share), all.estimated)} of{" "}
+      <CountLink {...allCalls}>{formatEstimate(total, all.estimated)}</CountLink>
     </>
   );
   const blind = isBlind(shareIn(focus, tallies));
@@ -118,10 +128,12 @@ export function ImpactSection({ focus, reached, tallies, users, ...place }: Impa
                 : `These ${focus.unit}s report no tokens`
           }
         >
-          <CountLink {...badCalls}>{counted ? formatCompact(spent.tokens) : DASH}</CountLink>
+          <CountLink {...badCalls}>
+            {counted ? formatEstimate(formatCompact(spent.tokens), spent.estimated) : DASH}
+          </CountLink>
         </Figure>
         <Figure label="Money spent" note={priceNote()}>
-          <CountLink {...badCalls}>{formatMoney(usd)}</CountLink>
+          <CountLink {...badCalls}>{formatSpend({ ...spent, usd })}</CountLink>
         </Figure>
       </dl>
     </Section>

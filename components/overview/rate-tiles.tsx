@@ -3,10 +3,11 @@ import type { ReactNode } from "react";
 import { Sparkline } from "@/components/charts/sparkline";
 import { OutcomeIcon } from "@/components/ui/outcome-chip";
 import { outcomeColor } from "@/components/ui/outcome-style";
-import { DASH, formatCompact, formatPercent } from "@/lib/base/format";
+import { DASH, formatCompact } from "@/lib/base/format";
 import { isBlind } from "@/lib/model/unknown";
 import { BAD_ENDINGS, outcomesLabel } from "@/lib/overview/outcomes";
 import type { RateTile } from "@/lib/overview/tiles";
+import { formatShare } from "@/lib/stats/proportion";
 import { CountLink } from "./count-link";
 import { Trend, type TrendScope } from "./trend";
 
@@ -35,7 +36,7 @@ function Tile({ tile, ...props }: TrendScope & { tile: RateTile }): ReactNode {
           {...matching}
           className={clsx("mt-1 self-start font-semibold text-2xl tracking-tight", count === 0 && "text-faint")}
         >
-          {formatPercent(count / calls)}
+          {formatShare(tile)}
         </CountLink>
       )}
       <div className="text-muted text-xs/6">

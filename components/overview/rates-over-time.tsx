@@ -6,7 +6,7 @@ import { outcomeColor } from "@/components/ui/outcome-style";
 import { Section } from "@/components/ui/page-layout";
 import type { EndingValues } from "@/lib/alerts/measurement";
 import { formatSpan } from "@/lib/base/format";
-import { countsByBucket, type Timeline } from "@/lib/charts/timeline";
+import { countsByBucket, type Timeline, weightsByBucket } from "@/lib/charts/timeline";
 import { denominatorOf } from "@/lib/model/filter";
 import { href } from "@/lib/model/links";
 import { countOutcomes, RATED_OUTCOMES } from "@/lib/model/rates";
@@ -19,6 +19,7 @@ import { OUTCOME_INFO } from "@/lib/outcome/names";
 import type { EndingFilter, Focus } from "@/lib/overview/focus";
 import { BAD_ENDINGS } from "@/lib/overview/outcomes";
 import type { ReleaseStart } from "@/lib/overview/releases";
+import type { Counted } from "@/lib/stats/weights";
 import type { CountScope } from "./count-link";
 
 interface RatesOverTimeProps extends CountScope {
@@ -26,7 +27,7 @@ interface RatesOverTimeProps extends CountScope {
   /** There are both calls and runs to look at. */
   hasBoth: boolean;
   timeline: Timeline;
-  tallies: (EndingValues & { bucket: Date; count: number })[];
+  tallies: (EndingValues & Counted & { bucket: Date })[];
   releases: ReleaseStart[];
 }
 
@@ -98,27 +99,24 @@ export function RatesOverTime(props: RatesOverTimeProps): ReactNode {
   const matching = tallies.filter(focus.matches);
   const drawn = new Set([...(unit === "call" ? focus.filter.outcome : []), ...matching.map(focus.outcomeOf)]);
   // Each call stands under its most serious outcome only, so that a bar's height is the rate of them all.
-  const series = OUTCOMES_BY_SEVERITY.filter((outcome) => drawn.has(outcome)).map((outcome) => ({
-    label: focus.labelOf(outcome),
-    color: outcomeColor(outcome),
-    counts: countsByBucket(
-      timeline,
-      matching.filter((tally) => focus.outcomeOf(tally) === outcome),
-    ),
-  }));
+  const series = OUTCOMES_BY_SEVERITY.filter((outcome) => drawn.has(outcome)).map((outcome) => {
+    const own = matching.filter((tally) => focus.outcomeOf(tally) === outcome);
+    const [counts, weighted] = [countsByBucket(timeline, own), weightsByBucket(timeline, own)];
+    return { label: focus.labelOf(outcome), color: outcomeColor(outcome), counts, weighted };
+  });
   const markers = releases.map(({ service, release, time }) => ({
     time,
     label: release,
     detail: `Release ${release}${service ? ` of ${service}` : ""}`,
   }));
-  const [calls, unknown] = [
-    countsByBucket(timeline, tallies),
-    countsByBucket(timeline, tallies.filter(focus.mayMatch)),
-  ];
+  const hidden = tallies.filter(focus.mayMatch);
+  const [calls, unknown] = [countsByBucket(timeline, tallies), countsByBucket(timeline, hidden)];
+  const [weightedCalls, weightedUnknown] = [weightsByBucket(timeline, tallies), weightsByBucket(timeline, hidden)];
   const note = [
     `Each ${formatSpan(timeline.bucketMs)}`,
     markers.length > 0 && "Dashed lines are releases",
-    unknown.some((count, index) => isMostlyUnknown(count, calls[index] ?? 0)) && "Hatched is mostly not known",
+    (weightedUnknown ?? unknown).some((count, index) => isMostlyUnknown(count, (weightedCalls ?? calls)[index] ?? 0)) &&
+      "Hatched is mostly not known",
   ]
     .filter(Boolean)
     .join(" · ");
@@ -139,6 +137,8 @@ export function RatesOverTime(props: RatesOverTimeProps): ReactNode {
         timeline={timeline}
         calls={calls}
         unknown={unknown}
+        weightedCalls={weightedCalls}
+        weightedUnknown={weightedUnknown}
         series={series}
         stacked
         markers={markers}

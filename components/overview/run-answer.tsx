@@ -1,11 +1,14 @@
 import type { ReactNode } from "react";
 import { EndingIcon, endingColor } from "@/components/ui/ending-badge";
 import { Link } from "@/components/ui/link";
-import { formatCompact, formatCount, formatNumber, formatPercent } from "@/lib/base/format";
+import { formatCompact, formatCount, formatNumber } from "@/lib/base/format";
 import { href } from "@/lib/model/links";
 import { totalOf } from "@/lib/model/rates";
 import { ENDING_INFO } from "@/lib/outcome/endings";
 import type { Answer, EndingCount, Running } from "@/lib/overview/answer";
+import { sumOf } from "@/lib/stats/lists";
+import { formatShare, weightsOf } from "@/lib/stats/proportion";
+import { weightOf } from "@/lib/stats/weights";
 import { CountLink, type CountScope } from "./count-link";
 import { Trend, type TrendScope } from "./trend";
 
@@ -14,7 +17,7 @@ interface AnswerProps extends TrendScope {
   running: Running;
 }
 
-function Headline({ answer: { runs, answered, isUnknown }, project, filter }: AnswerProps): ReactNode {
+function Headline({ answer: { runs, answered, shares, isUnknown }, project, filter }: AnswerProps): ReactNode {
   if (runs === 0) return "No run has finished in this range";
   const all = (
     <CountLink project={project} filter={filter} only={{ ending: ["any"] }} calls={runs}>
@@ -25,7 +28,7 @@ function Headline({ answer: { runs, answered, isUnknown }, project, filter }: An
   return (
     <>
       <CountLink project={project} filter={filter} only={{ ending: ["answered"] }} calls={answered}>
-        {formatPercent(answered / runs)}
+        {formatShare(shares.answered)}
       </CountLink>{" "}
       of {all} {runs === 1 ? "was" : "were"} answered
     </>
@@ -33,15 +36,15 @@ function Headline({ answer: { runs, answered, isUnknown }, project, filter }: An
 }
 
 /** What is not known is left as the empty track. */
-function EndingsBar({ answer: { answered, bad, meant, open } }: AnswerProps): ReactNode {
+function EndingsBar({ answer: { shares, bad, meant, open } }: AnswerProps): ReactNode {
   const part = (key: string, count: number, background: string): ReactNode =>
     count > 0 && <div key={key} className="min-w-1" style={{ flex: count, background }} />;
   return (
     <div aria-hidden className="flex h-2 gap-px overflow-hidden rounded-full bg-ink/8">
-      {part("answered", answered, "color-mix(in srgb, var(--color-success) 55%, transparent)")}
-      {bad.map(({ ending, count }) => part(ending, count, endingColor(ending)))}
-      {part("meant", totalOf(meant), "var(--color-faint)")}
-      {part("open", totalOf(open), "transparent")}
+      {part("answered", weightsOf(shares.answered).bad, "color-mix(in srgb, var(--color-success) 55%, transparent)")}
+      {bad.map((one) => part(one.ending, weightOf(one), endingColor(one.ending)))}
+      {part("meant", sumOf(meant, weightOf), "var(--color-faint)")}
+      {part("open", sumOf(open, weightOf), "transparent")}
     </div>
   );
 }
@@ -85,7 +88,7 @@ export function RunAnswer(props: AnswerProps): ReactNode {
         <div className="flex flex-col gap-1.5">
           <div className="flex flex-wrap items-center gap-x-3">
             <CountLink {...place} only={{ ending: ["bad"] }} calls={badRuns} className="font-medium text-base">
-              {formatNumber(badRuns)} ended badly ({formatPercent(badRuns / runs)})
+              {formatNumber(badRuns)} ended badly ({formatShare(answer.shares.bad)})
             </CountLink>
             <Trend {...place} listedBefore={listedBefore} trend={trend} before={before} only={{ ending: ["bad"] }} />
           </div>

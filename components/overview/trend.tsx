@@ -1,12 +1,12 @@
 import clsx from "clsx";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import type { ReactNode } from "react";
-import { formatPercent } from "@/lib/base/format";
 import type { TimeWindow } from "@/lib/base/time";
 import type { TraceFilter } from "@/lib/model/filter";
 import { unitOf } from "@/lib/model/units";
 import { isBlind, type PartlyKnown } from "@/lib/model/unknown";
 import type { RateVerdict } from "@/lib/stats/compare";
+import { formatShare } from "@/lib/stats/proportion";
 import { CountLink, type CountScope } from "./count-link";
 
 export interface TrendScope extends CountScope {
@@ -32,7 +32,7 @@ export function Trend({ trend, before, only, listedBefore, ...place }: TrendProp
   if (trend === "too_few") return <span className="text-faint">{`No ${unitOf(only)}s before`}</span>;
   if (isBlind(before)) return <span className="text-faint">Not known before</span>;
   const { icon, words, className } = TRENDS[trend];
-  const text = `${words} ${formatPercent(before.bad / before.total)}`;
+  const text = `${words} ${formatShare(before)}`;
   return (
     <span className={clsx("flex items-center gap-0.5 [&>svg]:size-3", className)}>
       {icon}

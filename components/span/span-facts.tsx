@@ -77,6 +77,7 @@ export function SpanFactList({ view }: { view: SpanView }): ReactNode {
         <Fact label={view.role === "tool" || view.role === "agent" ? "Tool" : "Tools asked for"}>
           {tools.length > 0 && tools.join(", ")}
         </Fact>
+        <Fact label="Sampled">{(view.dimensions.weight ?? 1) > 1 && `1 in ${view.dimensions.weight}`}</Fact>
         <Fact label="Status">{span.errored && "Error"}</Fact>
         <FilterFact filterKey="sender" value={view.sender} name={view.senderName} />
         <Fact label="Span id">

@@ -2,15 +2,16 @@ import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { UnreportedNote } from "@/components/coverage/unreported-note";
 import { Link } from "@/components/ui/link";
-import { formatCount, formatNumber, formatPercent } from "@/lib/base/format";
+import { formatCount, formatNumber } from "@/lib/base/format";
 import { IMPACT_LABELS, IMPACTS } from "@/lib/model/dimensions";
 import { tracesWith } from "@/lib/model/facets";
 import { denominatorOf, type TraceFilter } from "@/lib/model/filter";
 import { causeHref, href } from "@/lib/model/links";
 import { manyUnreported } from "@/lib/model/rates";
-import type { RunCounts } from "@/lib/model/runs";
+import { type RunCounts, shareOfRuns } from "@/lib/model/runs";
 import type { TraceCounts } from "@/lib/model/types";
-import { unknownRuns } from "@/lib/model/unknown";
+import { UNKNOWN_ENDINGS } from "@/lib/model/unknown";
+import { formatShare, formatShareOf, type Proportion, shareOf } from "@/lib/stats/proportion";
 import { listFix } from "@/lib/traces/ending-fix";
 import { type ListState, listHref } from "@/lib/traces/list-state";
 
@@ -67,11 +68,9 @@ function BadRuns({ state, counts }: SummaryProps): ReactNode {
 }
 
 interface CallSummaryProps extends SummaryProps {
-  /** Calls that pass the whole filter. */
-  matching: number;
-  /** Calls before the filter on how they ended. */
-  calls: number;
-  notReported: number;
+  /** Calls that pass the whole filter, of those before the filter on how they ended. */
+  share: Proportion;
+  unknown: Proportion;
   /** Null unless the list is filtered by how spans ended. */
   endings: { final: number; repaired: number; steps: number } | null;
 }
@@ -86,41 +85,47 @@ function ImpactSplit({ state, endings }: Pick<CallSummaryProps, "state" | "endin
   ));
 }
 
-export function CallSummary({ state, counts, endings, matching, calls, notReported }: CallSummaryProps): ReactNode {
+export function CallSummary({ state, counts, endings, share, unknown }: CallSummaryProps): ReactNode {
+  const { bad: matching, total: calls } = share;
   const { project, filter } = state;
   const steps = endings?.steps ?? 0;
   return (
     <Summary state={state} title={`${formatCount(matching, "call")} in ${formatCount(counts.total, "trace")}`}>
       {steps > 0 && <span className="font-medium">{formatCount(steps, "failed step")}</span>}
       {endings && calls > 0 && (matching > 0 || steps === 0) && (
-        <span className="text-muted">{`${formatPercent(matching / calls)} of ${formatCount(calls, "call")}`}</span>
+        <span className="text-muted">{formatShareOf(share, "call")}</span>
       )}
       {endings ? <ImpactSplit state={state} endings={endings} /> : <BadRuns state={state} counts={counts} />}
       {!filter.outcome.includes("not_reported") && (
-        <UnreportedNote project={project} filter={filter} notReported={notReported} calls={calls} />
+        <UnreportedNote project={project} filter={filter} unknown={unknown} />
       )}
     </Summary>
   );
 }
 
 /** `all` is the finished runs before the filters on how they ended. */
-export function RunSummary({ state, counts, all }: SummaryProps & { all: RunCounts }): ReactNode {
+export function RunSummary({
+  state,
+  counts,
+  all,
+}: SummaryProps & { all: RunCounts & { share?: Proportion } }): ReactNode {
   const { project, filter } = state;
+  const unknown = shareOfRuns(all, UNKNOWN_ENDINGS);
   const everyEnding = filter.ending.includes("any");
   return (
     <Summary state={state} title={formatCount(counts.total, "run")}>
       {all.runs > 0 && !(everyEnding && counts.total === all.runs) && (
         <span className="text-muted">
-          {`${formatPercent(counts.total / all.runs)} of ${formatCount(all.runs, "finished run")}`}
+          {formatShareOf(all.share ?? { bad: counts.total, total: all.runs }, "finished run")}
         </span>
       )}
       {everyEnding && <BadRuns state={state} counts={counts} />}
-      {manyUnreported(unknownRuns(all.endings), all.runs) && (
+      {manyUnreported(shareOf(unknown), 1) && (
         <Link
           href={href("/coverage", project, denominatorOf(filter))}
           className="text-faint underline decoration-dotted underline-offset-3 hover:text-ink"
         >
-          {`${formatPercent(unknownRuns(all.endings) / all.runs)} of runs have an unknown ending`}
+          {`${formatShare(unknown)} of runs have an unknown ending`}
         </Link>
       )}
     </Summary>

@@ -19,17 +19,25 @@ export async function p95Latencies(
   scope: QueryScope,
   filter: TraceFilter,
   groupBy: GroupKey | null,
-  bucketMs?: number,
+  { bucketMs, weighted }: { bucketMs?: number; weighted: boolean },
 ): Promise<Latency[]> {
   const sql = scope.db.reader;
   const selection = await select(scope, filter);
   const bucket = bucketMs
     ? sql`date_bin(${bucketMs}::float8 * interval '1 millisecond', ${entryTime(sql, selection)}, 'epoch')`
     : sql`'epoch'::timestamptz`;
-  const latencies = await sql<Latency[]>`
-    select ${groupBy ? sql`s.${sql(groupBy)}` : sql`''::text`} as "group", ${bucket} as bucket,
-      percentile_disc(0.95) within group (order by e.duration_ms)::float8 as p95
-    ${fromMatchingEntries(scope, selection)} and s.kind = 'call'
-    group by 1, 2`;
+  const calls = sql`(
+    select ${groupBy ? sql`s.${sql(groupBy)}` : sql`''::text`} as "group", ${bucket} as bucket, e.duration_ms, coalesce(s.weight, 1) as weight
+    ${fromMatchingEntries(scope, selection)} and s.kind = 'call') calls`;
+  // Samplers keep the slow calls.
+  const latencies = await (weighted
+    ? sql<Latency[]>`
+        select "group", bucket, min(duration_ms)::float8 as p95 from (
+          select *, sum(weight) over (alike order by duration_ms) / sum(weight) over alike as reached
+          from ${calls} window alike as (partition by "group", bucket)
+        ) ranked where reached >= 0.95 group by 1, 2`
+    : sql<Latency[]>`
+        select "group", bucket, percentile_disc(0.95) within group (order by duration_ms)::float8 as p95
+        from ${calls} group by 1, 2`);
   return groupBy === "operation" ? withCountedNames(scope, latencies, "group") : latencies;
 }

@@ -1,5 +1,15 @@
 import { denominatorOf, filterParams, type TraceFilter } from "@/lib/model/filter";
-import { countOutcomes, type OutcomeCounts, type RateName, ratesOf, totalOf } from "@/lib/model/rates";
+import {
+  countOutcomes,
+  estimateOutcomes,
+  type OutcomeCounts,
+  type RateName,
+  ratesOf,
+  totalOf,
+} from "@/lib/model/rates";
+import { unknownAmong } from "@/lib/model/unknown";
+import { type Proportion, proportionOf } from "@/lib/stats/proportion";
+import { isSampled } from "@/lib/stats/weights";
 import type { QueryScope } from "../core/scope";
 import { type TallyOptions, tallyEntries } from "./tally";
 
@@ -12,7 +22,14 @@ export interface CallMetrics {
   endings: { final: number; repaired: number; steps: number } | null;
   /** Of `calls`. */
   counts: OutcomeCounts;
+  /** Weighted, as are the next two. */
   rates: Record<RateName, number | null>;
+  /** `matching` of `calls`. */
+  share: Proportion;
+  /** Those of `calls` whose ending is not known. */
+  unknown: Proportion;
+  /** `calls` and `counts` before sampling. Null where none was sampled. */
+  estimates: { calls: number; counts: OutcomeCounts } | null;
 }
 
 export async function callMetrics(
@@ -34,5 +51,8 @@ export async function callMetrics(
     repaired: where("impact", "repaired"),
     steps: where("kind", "step"),
   };
-  return { calls, matching: matching ? where("kind", "call") : calls, endings, counts, rates: ratesOf(counts, calls) };
+  const share = proportionOf(matching?.filter(({ kind }) => kind === "call") ?? all, all);
+  const estimates = isSampled(all) ? estimateOutcomes(all) : null;
+  const rates = ratesOf(estimates?.counts ?? counts, estimates?.calls ?? calls);
+  return { calls, matching: share.bad, endings, counts, rates, share, unknown: unknownAmong(all), estimates };
 }

@@ -4,6 +4,7 @@ import {
   type CoverageReport,
   type EndingCounts,
   type Oddity,
+  type SampledService,
   type ServiceSender,
   type Sighting,
 } from "@/lib/coverage/report";
@@ -11,9 +12,10 @@ import { denominatorOf, type TraceFilter } from "@/lib/model/filter";
 import { retentionStart } from "@/lib/model/project";
 import { countOutcomes, totalOf } from "@/lib/model/rates";
 import { bucketMsFor, resolveTime } from "@/lib/model/time-range";
-import { isUnknownCall } from "@/lib/model/unknown";
+import { unknownAmong } from "@/lib/model/unknown";
 import { FIELD_NAMES } from "@/lib/outcome/fields";
 import { MISHANDLING_MARKS, type MishandlingMark } from "@/lib/outcome/names";
+import { sumCounted } from "@/lib/stats/weights";
 import type { QueryScope } from "../core/scope";
 import { inWindow } from "../counts/entry-time";
 import { fromMatchingEntries, joined, type Selection, select } from "../counts/selection";
@@ -58,9 +60,18 @@ function lastFinder(scope: QueryScope, selection: Selection, bucketMs: number): 
 }
 
 function endingsOf(row: Row): EndingCounts {
-  const { count, streaming } = row;
-  const notReported = isUnknownCall(row) ? count : 0;
-  return { calls: count, notReported, notReportedStreams: streaming ? notReported : 0 };
+  const { bad, total, weighted } = unknownAmong([row]);
+  return { calls: total, notReported: bad, notReportedStreams: row.streaming ? bad : 0, weighted };
+}
+
+function sampledServices(calls: Row[]): SampledService[] {
+  return [...groupBy(calls, ({ service }) => service)]
+    .flatMap(([service, rows]) => {
+      const { count, weighted } = sumCounted(rows);
+      return weighted === undefined ? [] : [{ service, calls: count, estimatedCalls: Math.round(weighted) }];
+    })
+    .sort((a, b) => b.estimatedCalls - a.estimatedCalls)
+    .slice(0, MAX_WORDS);
 }
 
 async function sourcesOf(
@@ -159,6 +170,7 @@ export async function coverageReport(scope: QueryScope, asked: TraceFilter): Pro
     droppedFields,
     fastClocks,
     overflows,
+    sampled: sampledServices(calls),
     rejections: rejections.sort((a, b) => b.records - a.records),
   };
 }

@@ -1,14 +1,15 @@
 import { canHideFrom } from "@/lib/alerts/totals";
 import { HOUR_MS } from "@/lib/base/time";
-import { countsByBucket, timelineOf } from "@/lib/charts/timeline";
+import { countsByBucket, timelineOf, weightsByBucket } from "@/lib/charts/timeline";
 import { isRatedByRuns, issueFilter, issueRunsFilter } from "@/lib/issues/group";
 import type { IssueGroup, IssueHistory } from "@/lib/issues/types";
 import { denominatorOf, type TraceFilter } from "@/lib/model/filter";
 import { retentionStart } from "@/lib/model/project";
 import { resolveTime } from "@/lib/model/time-range";
 import { isUnknownCall } from "@/lib/model/unknown";
+import { proportionOf } from "@/lib/stats/proportion";
 import type { QueryScope } from "../core/scope";
-import { tallyEntries } from "../counts/tally";
+import { type Tally, tallyEntries } from "../counts/tally";
 
 const MOST_BUCKETS = 60;
 
@@ -19,8 +20,8 @@ export async function issueHistory(scope: QueryScope, within: TraceFilter, issue
   const isPast = window.from < retentionStart(scope.project, scope.now);
   const timeline = timelineOf(window, MOST_BUCKETS, isPast ? HOUR_MS : 0);
   const options = { bucketMs: timeline.bucketMs, history: true };
-  const countRuns = async (runs: TraceFilter): Promise<number[]> =>
-    countsByBucket(timeline, await tallyEntries(scope, runs, { ...options, by: [], unit: "run" }));
+  const countRuns = (runs: TraceFilter): Promise<Tally<never>[]> =>
+    tallyEntries(scope, runs, { ...options, by: [], unit: "run" });
   const [own, all, runs] = await Promise.all([
     tallyEntries(scope, filter, { ...options, by: ["kind"], unit: ["call", "step"] }),
     tallyEntries(scope, denominatorOf(filter), { ...options, by: ["outcomes"] }),
@@ -28,17 +29,24 @@ export async function issueHistory(scope: QueryScope, within: TraceFilter, issue
       ? Promise.all([countRuns(issueRunsFilter(issue, within)), countRuns(denominatorOf(filter))])
       : null,
   ]);
-  const ofKind = (kind: string): number[] =>
-    countsByBucket(
-      timeline,
-      own.filter((tally) => tally.kind === kind),
-    );
+  const [calls, steps] = [own.filter(({ kind }) => kind === "call"), own.filter(({ kind }) => kind === "step")];
+  const unknown = canHideFrom(filter) ? all.filter(isUnknownCall) : [];
+  const [ownRuns, allRuns] = runs ?? [[], []];
   return {
     timeline,
-    calls: ofKind("call"),
-    steps: ofKind("step"),
+    calls: countsByBucket(timeline, calls),
+    steps: countsByBucket(timeline, steps),
     totalCalls: countsByBucket(timeline, all),
-    runs: runs?.[0].some(Boolean) ? { own: runs[0], total: runs[1] } : null,
-    unknownCalls: countsByBucket(timeline, canHideFrom(filter) ? all.filter(isUnknownCall) : []),
+    runs:
+      ownRuns.length > 0 ? { own: countsByBucket(timeline, ownRuns), total: countsByBucket(timeline, allRuns) } : null,
+    unknownCalls: countsByBucket(timeline, unknown),
+    unknown: proportionOf(unknown, all),
+    weighted: {
+      calls: weightsByBucket(timeline, calls),
+      totalCalls: weightsByBucket(timeline, all),
+      unknownCalls: weightsByBucket(timeline, unknown),
+      runs: weightsByBucket(timeline, ownRuns),
+      totalRuns: weightsByBucket(timeline, allRuns),
+    },
   };
 }

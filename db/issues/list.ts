@@ -4,6 +4,7 @@ import { countsByBucket, timelineOf } from "@/lib/charts/timeline";
 import {
   groupKey,
   ISSUE_CAUSES,
+  isRatedByRuns,
   issueFilter,
   issueGroupsOf,
   issuePlaceOf,
@@ -19,6 +20,8 @@ import { plainName } from "@/lib/model/renames";
 import { resolveTime } from "@/lib/model/time-range";
 import { CAUSE_KEYS } from "@/lib/outcome/names";
 import { spendOf } from "@/lib/prices/cost";
+import { proportionOf } from "@/lib/stats/proportion";
+import type { Counted } from "@/lib/stats/weights";
 import type { QueryScope } from "../core/scope";
 import { listRenames } from "../counts/renames";
 import { tallyEntries } from "../counts/tally";
@@ -42,12 +45,14 @@ export async function countByGroup(scope: QueryScope, filter: TraceFilter): Prom
   const byGroup = new Map<string, IssueCounts>();
   function countsOf(group: IssueGroup): IssueCounts {
     const key = groupKey(group);
-    const counts = byGroup.get(key) ?? { ...NO_COUNTS, spent: [] };
+    const counts = byGroup.get(key) ?? { ...NO_COUNTS, spent: [], rated: [] };
     byGroup.set(key, counts);
     return counts;
   }
   for (const tally of spans) {
-    for (const counts of issueGroupsOf(tally).map(countsOf)) {
+    for (const group of issueGroupsOf(tally)) {
+      const counts = countsOf(group);
+      if (tally.kind === "call" && !isRatedByRuns(group.cause)) counts.rated.push(tally);
       counts[tally.kind === "call" ? "calls" : "steps"] += tally.count;
       if (tally.impact) counts[tally.impact] += tally.count;
     }
@@ -57,6 +62,7 @@ export async function countByGroup(scope: QueryScope, filter: TraceFilter): Prom
     for (const group of issueGroupsOf(tally)) {
       const counts = countsOf(group);
       counts.runs += tally.count;
+      if (isRatedByRuns(group.cause)) counts.rated.push(tally);
       if (!isOneOf(reaching[group.cause], tally.ending)) continue;
       counts.reached += tally.count;
       counts.spent.push(tally);
@@ -65,9 +71,9 @@ export async function countByGroup(scope: QueryScope, filter: TraceFilter): Prom
   return byGroup;
 }
 
-async function countByPlace(scope: QueryScope, filter: TraceFilter, unit: EntryKind): Promise<Map<string, number>> {
+async function countByPlace(scope: QueryScope, filter: TraceFilter, unit: EntryKind): Promise<Map<string, Counted>> {
   const tallies = await tallyEntries(scope, denominatorOf(filter), { by: [...PLACE_KEYS], unit, plainNames: true });
-  return new Map(tallies.map((tally) => [placeKey(issuePlaceOf(tally)), tally.count]));
+  return new Map(tallies.map((tally) => [placeKey(issuePlaceOf(tally)), tally]));
 }
 
 async function describe(
@@ -97,8 +103,11 @@ async function describe(
   return issues.map((issue) => ({
     ...issue,
     ...(users.get(issue.id) ?? { users: 0, atLeast: false }),
-    totalCalls: totalCalls.get(placeKey(issue)) ?? 0,
-    totalRuns: totalRuns.get(placeKey(issue)) ?? 0,
+    totalCalls: totalCalls.get(placeKey(issue))?.count ?? 0,
+    totalRuns: totalRuns.get(placeKey(issue))?.count ?? 0,
+    share: proportionOf(issue.rated, [
+      (isRatedByRuns(issue.cause) ? totalRuns : totalCalls).get(placeKey(issue)) ?? { count: 0 },
+    ]),
     spend: spendOf(issue.spent),
     trend: withTrends ? countsByBucket(timeline, talliesOf.get(groupKey(issue)) ?? []) : [],
   }));

@@ -3,6 +3,7 @@ import { causesOf, doubtOf, issueFilter } from "@/lib/issues/group";
 import type { Past } from "@/lib/issues/transitions";
 import type { Issue, Period } from "@/lib/issues/types";
 import { denominatorOf, NO_VALUE } from "@/lib/model/filter";
+import { proportionOf } from "@/lib/stats/proportion";
 import type { QueryScope } from "../core/scope";
 import { select } from "../counts/selection";
 import { tallyEntries } from "../counts/tally";
@@ -37,8 +38,7 @@ export async function readPeriods(
   return tallies.map((tally) => ({
     start: Math.max(from, +tally.bucket),
     release: tally.release ?? NO_VALUE,
-    bad: causesOf(tally).includes(issue.cause) ? tally.count : 0,
-    total: tally.count,
+    ...proportionOf(causesOf(tally).includes(issue.cause) ? [tally] : [], [tally]),
     doubt: doubtOf(issue, tally),
   }));
 }

@@ -18,7 +18,7 @@ async function readStretches(
   bucketMs: number,
 ): Promise<Stretch[]> {
   const periods = await readPeriods(scope, issue, { from, to, bucketMs, history: true });
-  return byTime(periods).map(({ start, bad, total }) => ({ from: start, to: start + bucketMs, bad, total }));
+  return byTime(periods).map(({ start, ...rate }) => ({ from: start, to: start + bucketMs, ...rate }));
 }
 
 /** Bursts are looked for by the hour in the last week, and by the day before that. */

@@ -51,7 +51,7 @@ export async function* callPages(
       select replace(e.trace_id::text, '-', '') as trace_id, encode(e.span_id, 'hex') as span_id, e.start_time, e.duration_ms,
         e.input_tokens, e.output_tokens, e.reasoning_tokens, e.cache_read_tokens, e.cache_write_tokens,
         e.max_tokens, e.attempt, e.retry_after_ms, e.finish_raw, e.block_source, e.user_id as user, e.session_id as session,
-        s.outcomes, s.streaming, ${sql(DIMENSION_COLUMNS.map((column) => `s.${column}`))}
+        s.outcomes, s.streaming, s.weight, ${sql(DIMENSION_COLUMNS.map((column) => `s.${column}`))}
       ${source} and s.kind = 'call' and ${pastLast}
       order by e.start_time ${order}, e.trace_id ${order}, e.span_id ${order}
       limit ${limit}`;

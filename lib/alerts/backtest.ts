@@ -1,11 +1,12 @@
 import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/base/time";
 import { countBelow } from "@/lib/stats/lists";
+import { type Proportion, remainder, sumProportions } from "@/lib/stats/proportion";
 import { nextPhase, type Phase, QUIET } from "./machine";
-import { NO_CALLS, type Totals, type Values, valuesFrom } from "./measurement";
+import { countedShare, NO_CALLS, NO_WEIGHTS, type Totals, toCounts, type Values, valuesFrom } from "./measurement";
 import { addsUp } from "./metrics";
 import type { Backtest } from "./schemas/rule";
 import { countedUnit } from "./scope";
-import { type Counts, type Inquiry, isBackToUsual, isUnusual } from "./unusual";
+import { type Inquiry, isBackToUsual, isUnusual } from "./unusual";
 import { isDrained, judge, judgedValue, judgeRecovery, watchesAbsence } from "./verdict";
 import type { RuleCondition } from "./wording";
 
@@ -50,14 +51,16 @@ export function planBacktest(asked: RuleCondition, now: Date, size: { calls: num
 }
 
 const TOTALS_KEYS = Object.keys(NO_CALLS) as (keyof Totals)[];
+const UNSAMPLED_KEYS = TOTALS_KEYS.filter((key) => !(key in NO_WEIGHTS));
 
 /** The rule's window at the end of each step, from the group's first call on, with the evidence that the step brought. */
 function* slide(plan: BacktestPlan, steps: Map<number, Totals>): Generator<[number, Values, number]> {
   const { rule } = plan;
   const windowMs = rule.window_minutes * MINUTE_MS;
   const sum = { ...NO_CALLS };
+  const keys = [...steps.values()].some((step) => step.unseen_calls > 0) ? TOTALS_KEYS : UNSAMPLED_KEYS;
   const add = (totals: Totals, sign: number): void => {
-    for (const key of TOTALS_KEYS) sum[key] += sign * totals[key];
+    for (const key of keys) sum[key] += sign * totals[key];
   };
   // A step that is not over would look like a drop in calls.
   const end = +plan.window.to - (watchesAbsence(rule) ? plan.stepMs : 0);
@@ -77,17 +80,18 @@ function* slide(plan: BacktestPlan, steps: Map<number, Totals>): Generator<[numb
 function answerer(steps: Map<number, Totals>): (inquiry: Inquiry<boolean>) => boolean {
   const sorted = [...steps].sort(([a], [b]) => a - b);
   const starts = sorted.map(([start]) => start);
-  let sum: Counts = NO_CALLS;
-  const sums = sorted.map(([, { calls, count }]) => {
-    sum = { calls: sum.calls + calls, count: sum.count + count };
+  const none = sumProportions([]);
+  let sum = none;
+  const sums = sorted.map(([, totals]) => {
+    sum = sumProportions([sum, countedShare(totals)]);
     return sum;
   });
-  const before = (time: Date): Counts => sums[countBelow(starts, +time) - 1] ?? NO_CALLS;
+  const before = (time: Date): Proportion => sums[countBelow(starts, +time) - 1] ?? none;
   return (inquiry) => {
     let step = inquiry.next();
     while (!step.done) {
       const [from, to] = [before(step.value.from), before(step.value.to)];
-      step = inquiry.next({ calls: to.calls - from.calls, count: to.count - from.count });
+      step = inquiry.next(toCounts(remainder(to, from)));
     }
     return step.value;
   };

@@ -13,15 +13,17 @@ export type Steps = ReadonlyMap<number, Totals>;
 /** How far one step is past its share of the threshold. */
 function weigh(breach: Breach, totals: Totals, stepMs: number): { excess: number; breached: boolean } {
   const { metric, direction, threshold, windowMs } = breach;
-  const { count, calls, amount, known_count, known_calls } = totals;
+  const { count, amount } = totals;
   const share = (threshold * stepMs) / windowMs;
   if (metric === "silence") return { excess: count > 0 ? Number.NEGATIVE_INFINITY : 1, breached: count === 0 };
   if (direction === "below") return { excess: share - count, breached: count < share };
   let excess = (metric === "cost" ? amount : count) - share;
   if (metric === "p95_latency") excess = amount > threshold ? count : -count;
   if (isRate(metric)) {
-    const amongKnown = totals.hidden > 0 ? known_count - threshold * known_calls : Number.NEGATIVE_INFINITY;
-    excess = Math.max(count - threshold * calls, amongKnown);
+    const over = (part: "count" | "known_count", whole: "calls" | "known_calls"): number =>
+      totals[part] + totals[`unseen_${part}`] - threshold * (totals[whole] + totals[`unseen_${whole}`]);
+    const amongKnown = totals.hidden > 0 ? over("known_count", "known_calls") : Number.NEGATIVE_INFINITY;
+    excess = Math.max(over("count", "calls"), amongKnown);
   }
   return { excess, breached: count > 0 && excess >= 0 };
 }

@@ -5,6 +5,8 @@ import type { TraceFilter } from "@/lib/model/filter";
 import { soleCause } from "@/lib/model/filter-terms";
 import type { ValuesFor } from "@/lib/model/matcher";
 import { CAUSE_MARKS, type CauseKey } from "@/lib/outcome/names";
+import { type Proportion, shareOf, withWeights } from "@/lib/stats/proportion";
+import { type Counted, weightOf } from "@/lib/stats/weights";
 import { defaultDelaySeconds } from "./defaults";
 import { isRate } from "./metrics";
 import type { Metric } from "./names";
@@ -14,8 +16,15 @@ import { filtersByEnding } from "./scope";
 export type EndingValues = ValuesFor<EndingKey>;
 export const ENDING_COLUMNS: (keyof EndingValues)[] = ENDING_KEYS.map((key) => (key === "outcome" ? "outcomes" : key));
 
+/** What the weights of sampled calls add to each count, and what their squares add. All 0 without sampling. */
+export const NO_WEIGHTS = {
+  ...{ unseen_calls: 0, unseen_count: 0, unseen_known_calls: 0, unseen_known_count: 0 },
+  ...{ squares_calls: 0, squares_count: 0 },
+};
+type AddedWeights = typeof NO_WEIGHTS;
+
 /** What a metric is worked out from. Those of neighbouring windows add up, but for a p95. */
-export interface Totals {
+export interface Totals extends AddedWeights {
   /** Before the filter on how they ended. */
   calls: number;
   /** Calls that pass the whole filter. */
@@ -38,6 +47,7 @@ export interface Totals {
 export const NO_CALLS: Totals = {
   ...{ calls: 0, count: 0, amount: 0, not_reported: 0, hidden: 0, known_calls: 0, known_count: 0, evidence_calls: 0 },
   ...{ billed_calls: 0, tokens: 0, unpriced_tokens: 0 },
+  ...NO_WEIGHTS,
 };
 
 /** A measurement without its place in time: all that a verdict rests on. */
@@ -62,9 +72,37 @@ function unpricedShare({ billed_calls, tokens, unpriced_tokens }: Totals): numbe
   return tokens > 0 ? unpriced_tokens / tokens : Number(billed_calls > 0);
 }
 
+/** The counted calls, of all. */
+export function countedShare(totals: Totals): Proportion {
+  const { count, calls, unseen_count, unseen_calls } = totals;
+  if (unseen_calls === 0) return { bad: count, total: calls };
+  const squares = { badSquares: count + totals.squares_count, totalSquares: calls + totals.squares_calls };
+  return withWeights(count, calls, { bad: count + unseen_count, total: calls + unseen_calls, ...squares });
+}
+
+export type Counts = Pick<Measurement, "count" | "calls" | "weighted">;
+
+export function toCounts({ bad, total, weighted: sums }: Proportion): Counts {
+  if (!sums) return { count: bad, calls: total };
+  const squares = { count_squares: sums.badSquares, calls_squares: sums.totalSquares };
+  return { count: bad, calls: total, weighted: { count: sums.bad, calls: sums.total, ...squares } };
+}
+
+export function toProportion({ count, calls, weighted: sums }: Counts): Proportion {
+  if (!sums) return { bad: count, total: calls };
+  const squares = { badSquares: sums.count_squares, totalSquares: sums.calls_squares };
+  return { bad: count, total: calls, weighted: { bad: sums.count, total: sums.calls, ...squares } };
+}
+
+function knownRateOf({ known_count, known_calls, unseen_known_count, unseen_known_calls }: Totals): number {
+  // A sliding sum of fractions is a little off, and none and all must be exact.
+  if (known_count === 0 || known_count === known_calls) return known_count / known_calls;
+  return (known_count + unseen_known_count) / (known_calls + unseen_known_calls);
+}
+
 export function valueFrom(metric: Metric, totals: Totals): number | null {
   const { calls, count, amount } = totals;
-  if (isRate(metric)) return calls > 0 ? count / calls : null;
+  if (isRate(metric)) return calls > 0 ? shareOf(countedShare(totals)) : null;
   if (metric === "cost") return calls > 0 && unpricedShare(totals) < 1 ? amount : null;
   if (metric === "p95_latency") return count > 0 ? amount : null;
   return count;
@@ -72,21 +110,22 @@ export function valueFrom(metric: Metric, totals: Totals): number | null {
 
 export function valuesFrom(metric: Metric, totals: Totals): Values {
   const { count, calls, not_reported, hidden, known_calls, known_count, evidence_calls } = totals;
-  const knownRate = isRate(metric) && known_calls > 0 ? known_count / known_calls : null;
-  return {
+  const knownRate = isRate(metric) && known_calls > 0 ? knownRateOf(totals) : null;
+  const values: Values = {
     ...{ value: valueFrom(metric, totals), count, calls, not_reported, evidence_calls },
     known: hidden > 0 ? { value: knownRate, count: known_count, calls: known_calls } : null,
     unpriced_share: unpricedShare(totals),
   };
+  return totals.unseen_calls === 0 ? values : { ...values, ...toCounts(countedShare(totals)) };
 }
 
 /** The commonest cause among the counted calls. A filter that takes every ending is about none of them. */
-export function leadingCause(filter: TraceFilter, counted: (EndingValues & { count: number })[]): CauseKey | null {
+export function leadingCause(filter: TraceFilter, counted: (EndingValues & Counted)[]): CauseKey | null {
   if (!filtersByEnding(filter)) return null;
   const named = soleCause(filter);
   if (isOneOf(CAUSE_MARKS, named)) return named;
   const counts = new Map<CauseKey, number>();
-  for (const { cause, count } of counted) if (cause) counts.set(cause, (counts.get(cause) ?? 0) + count);
+  for (const row of counted) if (row.cause) counts.set(row.cause, (counts.get(row.cause) ?? 0) + weightOf(row));
   const [leader] = [...counts].sort(([a, first], [b, second]) => second - first || a.localeCompare(b));
   return leader?.[0] ?? named;
 }

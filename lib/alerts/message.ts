@@ -20,6 +20,8 @@ export interface AlertData {
   value: number | null;
   count: number;
   calls: number;
+  /** Spans were sampled, so a rate, cost or p95 is weighted. The counts are of what arrived. */
+  estimated: boolean;
   known: Measurement["known"];
   unpriced_share: number;
   cause: CauseKey | null;
@@ -98,9 +100,10 @@ function summarize(alert: Alert, now: string): string {
 
 function dataOf(alert: Alert, { publicUrl, project }: Site, now: string): AlertData {
   const { rule_id, metric, cause, incident_id, rule_name, severity, threshold, since, usual, resolution } = alert;
-  const { value, count, calls, known, unpriced_share, from, to } = alert.latest;
+  const { value, count, calls, known, unpriced_share, weighted, from, to } = alert.latest;
   return {
     ...{ rule_id, metric, unit: countedUnit(alert), value, count, calls, known, unpriced_share, cause },
+    estimated: weighted !== undefined,
     link: publicUrl + tracesHref(project, measuredFilter(alert, alert.latest)),
     ...{ alert_id: alert.id, incident_id, project, rule_name, severity, threshold, group: alert.group || null },
     ...{ from, to, since, usual, summary: summarize(alert, now), what_changed: alert.what_changed },

@@ -1,6 +1,7 @@
-import { formatCount, formatMoney } from "@/lib/base/format";
+import { formatCount } from "@/lib/base/format";
 import { CAUSE_GUIDES } from "@/lib/causes";
 import { causeHref, tracesHref } from "@/lib/model/links";
+import { formatSpend } from "@/lib/prices/cost";
 import { fixesFor } from "./fixes";
 import { fixFilter, incidentHref, measuredFilter } from "./links";
 import { escapeMarkdown } from "./markdown";
@@ -39,7 +40,7 @@ function impactLines(incident: IncidentDetail, figures: Figures): Lines {
     bad_runs !== undefined && `Reached the user: ${formatCount(bad_runs, "run")}`,
     repaired > 0 && `Repaired by a retry: ${formatCount(repaired, unit)}`,
     cost !== null &&
-      `${unpriced_tokens ? "At least " : ""}${plain(formatMoney(cost))} spent on these ${unit}s, at list prices`,
+      `${unpriced_tokens ? "At least " : ""}${plain(formatSpend({ usd: cost, estimated: !!total.weighted }))} spent on these ${unit}s, at list prices`,
   ];
 }
 

@@ -9,11 +9,13 @@ import { outcomeBits } from "@/lib/outcome/bits";
 import { RUN_ENDINGS, type RunEnding } from "@/lib/outcome/endings";
 import { CHIPS, ERROR_KINDS, type Outcome } from "@/lib/outcome/names";
 import { type Spending, spendOf } from "@/lib/prices/cost";
-import type { EndingValues, Totals } from "./measurement";
+import { sumOf } from "@/lib/stats/lists";
+import { type Counted, isSampled, squaresOf, weightOf } from "@/lib/stats/weights";
+import { type EndingValues, NO_WEIGHTS, type Totals } from "./measurement";
 import type { Metric } from "./names";
 import { filtersByEnding } from "./scope";
 
-export type CountRow = EndingValues & Spending & { count: number };
+export type CountRow = EndingValues & Spending & Counted;
 
 /** These show in a span's status, whether or not its sender reports finishes. */
 const STOPPED: Outcome[] = ["failed", "cancelled", "guardrail"];
@@ -88,6 +90,20 @@ export function canHideFrom(filter: TraceFilter): boolean {
   return knowledgeOf(filter).canHide;
 }
 
+function addedWeights(rows: CountRow[], counted: CountRow[], isKnown: RowTest): typeof NO_WEIGHTS {
+  if (!isSampled(rows)) return NO_WEIGHTS;
+  const unseen = (some: CountRow[]): number => sumOf(some, (row) => weightOf(row) - row.count);
+  const squares = (some: CountRow[]): number => sumOf(some, (row) => squaresOf(row) - row.count);
+  return {
+    unseen_calls: unseen(rows),
+    unseen_count: unseen(counted),
+    unseen_known_calls: unseen(rows.filter(isKnown)),
+    unseen_known_count: unseen(counted.filter(isKnown)),
+    squares_calls: squares(rows),
+    squares_count: squares(counted),
+  };
+}
+
 /** Adds up the counts of all calls or runs in scope. Evaluations, previews and charts share it, so that they agree. */
 export function totalizer(metric: Metric, filter: TraceFilter): (rows: CountRow[], p95?: number) => Totals {
   const isCounted = seriesMatcher(filter, ENDING_KEYS);
@@ -108,6 +124,7 @@ export function totalizer(metric: Metric, filter: TraceFilter): (rows: CountRow[
       billed_calls: spend ? where(ranToItsEnd, counted) : 0,
       tokens: spend?.tokens ?? 0,
       unpriced_tokens: spend?.unpricedTokens ?? 0,
+      ...addedWeights(rows, counted, isKnown),
     };
   };
 }

@@ -1,13 +1,11 @@
 import { DAY_MS, type TimeWindow } from "@/lib/base/time";
 import { compareRates } from "@/lib/stats/compare";
-import { doubled } from "@/lib/stats/proportion";
-import type { Totals } from "./measurement";
+import { doubled, shareOf } from "@/lib/stats/proportion";
+import { type Counts, toProportion } from "./measurement";
 import type { Rule } from "./schemas/rule";
 import type { Condition } from "./verdict";
 
 // Whether a breach is news, for a rule with `only_if_unusual`.
-
-export type Counts = Pick<Totals, "calls" | "count">;
 
 /** Yields the windows that it needs, one at a time: the evaluator answers from the database, and the preview from memory. */
 export type Inquiry<Answer> = Generator<TimeWindow, Answer, Counts>;
@@ -70,7 +68,7 @@ function* usualBefore({ min_calls }: Condition, { from, to }: TimeWindow): Inqui
 }
 
 function isWellAbove({ threshold }: Condition, now: Counts, usual: Counts): boolean {
-  const [rate, usualRate] = [now.count / now.calls, usual.count / usual.calls];
+  const [rate, usualRate] = [shareOf(toProportion(now)), shareOf(toProportion(usual))];
   return rate > doubled(usualRate) && rate >= Math.min(1, usualRate + threshold);
 }
 
@@ -80,16 +78,12 @@ export function* isUnusual(rule: Condition, window: TimeWindow, now: Counts, cou
     return (yield* wasSteady(from, length, countsFrom)) && !(yield* isQuietTime(from, length));
   const usual = yield* usualBefore(rule, window);
   if (!usual || !isWellAbove(rule, now, usual)) return false;
-  const [one, other] = [
-    { bad: now.count, total: now.calls },
-    { bad: usual.count, total: usual.calls },
-  ];
-  return compareRates(one, other, { standardErrors: STANDARD_ERRORS }) === "higher";
+  return compareRates(toProportion(now), toProportion(usual), { standardErrors: STANDARD_ERRORS }) === "higher";
 }
 
 /** A firing rate is held against what was usual when it fired, so that a long fault does not become its own excuse. */
 export function* isBackToUsual(rule: Condition, firedIn: TimeWindow, now: Counts): Inquiry<boolean> {
   const usual = rule.metric === "silence" ? null : yield* usualBefore(rule, firedIn);
   // A usual that is far under the threshold leaves the threshold to say when it is over.
-  return usual !== null && usual.count / usual.calls > rule.threshold / 2 && !isWellAbove(rule, now, usual);
+  return usual !== null && shareOf(toProportion(usual)) > rule.threshold / 2 && !isWellAbove(rule, now, usual);
 }

@@ -1,4 +1,12 @@
-import { formatCount, formatDuration, formatNumber, formatPercent, formatSpan, formatTime } from "@/lib/base/format";
+import {
+  formatCount,
+  formatDuration,
+  formatEstimate,
+  formatNumber,
+  formatPercent,
+  formatSpan,
+  formatTime,
+} from "@/lib/base/format";
 import { MINUTE_MS } from "@/lib/base/time";
 import { type FilterTerm, filterLabel, valueLabel } from "@/lib/model/filter-terms";
 import { formatLimit, formatValue, isRate, METRIC_INFO, namesOf } from "./metrics";
@@ -64,20 +72,23 @@ export function ruleSentence(rule: RuleCondition): string {
   return `Fires when ${clauses.filter(Boolean).join(", ")}.`;
 }
 
-function describeValue(subject: Subject, { value, count, calls, from, to }: Measurement): string {
+function describeValue(subject: Subject, { value, count, calls, weighted, from, to }: Measurement): string {
   const { metric } = subject;
   const [ending, unit] = [describeEnding(subject), countedUnit(subject)];
   const counted = formatCount(count, unit) + (ending && ` (${ending})`);
   const ms = Date.parse(to) - Date.parse(from);
   const span = ms % MINUTE_MS === 0 ? formatMinutes(ms / MINUTE_MS) : formatDuration(ms);
   if (METRIC_INFO[metric].unit === "calls" || calls === 0) return `${calls === 0 ? `No ${unit}s` : counted} in ${span}`;
-  const amount = value === null ? "unknown" : formatValue(metric, value, unit);
+  const amount = value === null ? "unknown" : formatEstimate(formatValue(metric, value, unit), !!weighted);
+  if (isRate(metric) && weighted)
+    return `${ending} ${amount} (${formatNumber(count)} of the ${formatCount(calls, unit)} that arrived)`;
   if (isRate(metric)) return `${ending} ${amount} (${formatNumber(count)} of ${formatCount(calls, unit)})`;
   return `${METRIC_INFO[metric].label} ${amount} over ${counted} in ${span}`;
 }
 
 /** What the value leaves out, as the end of its sentence. */
-function describeUnknown(subject: Subject, { value, calls, not_reported, known, unpriced_share }: Measurement): string {
+function describeUnknown(subject: Subject, measurement: Measurement): string {
+  const { value, calls, not_reported, known, unpriced_share, weighted } = measurement;
   const unit = countedUnit(subject);
   const unpriced =
     value !== null && unpriced_share > 0
@@ -90,7 +101,7 @@ function describeUnknown(subject: Subject, { value, calls, not_reported, known, 
   if (known.calls === 0) return `${unpriced}, but none has a known ending`;
   if (known.value === null)
     return `${unpriced}, with a known ending for ${formatNumber(known.calls)} of ${formatCount(calls, unit)}`;
-  return `, and ${formatPercent(known.value)} of those with a known ending (${formatNumber(known.count)} of ${formatNumber(known.calls)})`;
+  return `, and ${formatEstimate(formatPercent(known.value), !!weighted)} of those with a known ending (${formatNumber(known.count)} of ${formatNumber(known.calls)})`;
 }
 
 /** "Truncated 4% (40 of 1,000 calls), and 40% of those with a known ending (40 of 100)". */

@@ -1,6 +1,7 @@
 import { floorTo, type TimeWindow } from "@/lib/base/time";
 import { bucketMsFor } from "@/lib/model/time-range";
 import { isBlind } from "@/lib/model/unknown";
+import { type Counted, isSampled, weightOf } from "@/lib/stats/weights";
 
 /** A window cut into equal buckets that are aligned to UTC, so the outer two may reach past it. */
 export interface Timeline {
@@ -28,6 +29,18 @@ export function countsByBucket(
     if (index >= 0) counts[index] = (counts[index] ?? 0) + count;
   }
   return counts;
+}
+
+/** The same before sampling. Undefined where none was sampled, so that a page carries nothing twice. */
+export function weightsByBucket(
+  timeline: Timeline,
+  tallies: readonly (Counted & { bucket: Date })[],
+): number[] | undefined {
+  if (!isSampled(tallies)) return undefined;
+  return countsByBucket(
+    timeline,
+    tallies.map((tally) => ({ bucket: tally.bucket, count: weightOf(tally) })),
+  );
 }
 
 /** The time that a run of buckets counts: the outer ones are cut to the window. */

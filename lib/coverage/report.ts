@@ -1,6 +1,8 @@
 import type { Overflow } from "@/lib/model/overflow";
 import type { RejectionReason } from "@/lib/otlp/errors";
 import type { MishandlingMark, OutcomeFields } from "@/lib/outcome/names";
+import { sumOf } from "@/lib/stats/lists";
+import { type Proportion, sumProportions, type Weights, weightsOf } from "@/lib/stats/proportion";
 
 /** The newest span of a group. */
 export interface Sighting {
@@ -15,6 +17,8 @@ export interface EndingCounts {
   notReported: number;
   /** Of `notReported`, the calls known to have been streamed. */
   notReportedStreams: number;
+  /** Of `notReported` and `calls`, where some were sampled. */
+  weighted?: Weights;
 }
 
 /** The calls that one service made through one sender. */
@@ -30,6 +34,13 @@ export interface Oddity<Value extends string = string> {
   count: number;
   services: (string | null)[];
   last: Sighting | null;
+}
+
+/** A service whose calls state a weight. */
+export interface SampledService {
+  service: string | null;
+  calls: number;
+  estimatedCalls: number;
 }
 
 export interface RejectionTotal {
@@ -53,16 +64,27 @@ export interface CoverageReport extends EndingCounts {
   /** One for each service whose clock ran ahead. The value says how far. */
   fastClocks: Oddity[];
   overflows: Overflow[];
+  sampled: SampledService[];
   /** Of the whole project: a rejected span is not read far enough to be filtered. */
   rejections: RejectionTotal[];
 }
 
+function unreported({ calls, notReported, weighted }: EndingCounts): Proportion {
+  return { bad: notReported, total: calls, weighted };
+}
+
 export function addEndings(counts: readonly EndingCounts[]): EndingCounts {
-  const sum = (key: keyof EndingCounts): number => counts.reduce((total, one) => total + one[key], 0);
-  return { calls: sum("calls"), notReported: sum("notReported"), notReportedStreams: sum("notReportedStreams") };
+  const { bad, total, weighted } = sumProportions(counts.map(unreported));
+  return {
+    calls: total,
+    notReported: bad,
+    notReportedStreams: sumOf(counts, (one) => one.notReportedStreams),
+    ...(weighted && { weighted }),
+  };
 }
 
 /** Null without calls. */
-export function reportedShare({ calls, notReported }: EndingCounts): number | null {
-  return calls > 0 ? (calls - notReported) / calls : null;
+export function reportedShare(counts: EndingCounts): number | null {
+  const { bad, total } = weightsOf(unreported(counts));
+  return total > 0 ? (total - bad) / total : null;
 }

@@ -1,4 +1,4 @@
-import { leadWith } from "@/lib/base/tables";
+import { isOneOf } from "@/lib/base/values";
 import { CONTEXT_KEYS } from "@/lib/model/dimensions";
 import type { Series } from "@/lib/model/entries";
 import type { TraceRow } from "@/lib/model/types";
@@ -63,6 +63,16 @@ function asStored(...names: Exclude<keyof ExportedCall, "start_time">[]): Export
   return Object.fromEntries(names.map((name) => [name, (call: ExportedCall) => call[name]]));
 }
 
+const FIRST_CONTEXT_KEYS = [
+  "service",
+  "environment",
+  "release",
+  "operation",
+  "prompt_version",
+  "user",
+  "session",
+] as const;
+
 export const CALL_COLUMNS: ExportColumns<ExportedCall> = {
   ...asStored("trace_id", "span_id"),
   start_time: (call) => call.start_time.toISOString(),
@@ -71,5 +81,7 @@ export const CALL_COLUMNS: ExportColumns<ExportedCall> = {
   ...asStored("cause", "error_kind", "impact", "finish_raw", "block_source", "attempt", "retry_after_ms"),
   ...asStored("model", "provider", "streaming", "duration_ms", "max_tokens"),
   ...asStored("input_tokens", "output_tokens", "reasoning_tokens", "cache_read_tokens", "cache_write_tokens"),
-  ...asStored(...leadWith(["service", "environment", "release", "operation", "prompt_version", "user"], CONTEXT_KEYS)),
+  ...asStored(...FIRST_CONTEXT_KEYS),
+  weight: (call) => call.weight ?? 1,
+  ...asStored(...CONTEXT_KEYS.filter((key) => !isOneOf(FIRST_CONTEXT_KEYS, key))),
 };

@@ -6,6 +6,7 @@ import { href } from "@/lib/model/links";
 import { reachedUser } from "@/lib/model/reached";
 import { outcomeBits } from "@/lib/outcome/bits";
 import { CAUSE_KEYS, CAUSE_MARKS, type CauseKey, ERROR_KINDS } from "@/lib/outcome/names";
+import { shareOf } from "@/lib/stats/proportion";
 import type { Doubt, Issue, IssueGroup, IssueRow } from "./types";
 
 export const PLACE_KEYS = ["service", "environment", "operation"] as const;
@@ -107,7 +108,16 @@ export function countsRuns({ cause, runs }: Pick<IssueRow, "cause" | "runs">): b
 }
 
 /** Steps that went well are not counted, so an issue of failed tools has no rate, rather than one of 0. */
-export function issueRate({ cause, calls, steps, runs, totalCalls, totalRuns, hasSteps }: IssueRow): number | null {
-  if (isRatedByRuns(cause)) return totalRuns === 0 || (runs === 0 && calls + steps > 0) ? null : runs / totalRuns;
-  return totalCalls === 0 || (hasSteps && calls === 0) ? null : calls / totalCalls;
+export function issueRate({
+  cause,
+  calls,
+  steps,
+  runs,
+  totalCalls,
+  totalRuns,
+  hasSteps,
+  share,
+}: IssueRow): number | null {
+  if (isRatedByRuns(cause)) return totalRuns === 0 || (runs === 0 && calls + steps > 0) ? null : shareOf(share);
+  return totalCalls === 0 || (hasSteps && calls === 0) ? null : shareOf(share);
 }

@@ -3,7 +3,16 @@ import { termsOf } from "@/lib/model/filter-terms";
 import { countsRuns, groupKey, PLACE_KEYS, withoutGroup } from "./group";
 import type { IssueCounts, IssueGroup, IssueSort, IssueState } from "./types";
 
-export const NO_COUNTS: IssueCounts = { calls: 0, steps: 0, final: 0, repaired: 0, runs: 0, reached: 0, spent: [] };
+export const NO_COUNTS: IssueCounts = {
+  calls: 0,
+  steps: 0,
+  final: 0,
+  repaired: 0,
+  runs: 0,
+  reached: 0,
+  spent: [],
+  rated: [],
+};
 
 /** As much of an issue as it takes to choose a page among thousands. */
 export interface ListedIssue extends IssueGroup {

@@ -1,7 +1,7 @@
 import { groupBy } from "@/lib/base/group-by";
 import { HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import { NO_VALUE } from "@/lib/model/filter";
-import { sumProportions } from "@/lib/stats/proportion";
+import { sumProportions, weightsOf } from "@/lib/stats/proportion";
 import type { FixedIn, Period, Resolved } from "./types";
 
 /** A release that has been silent this long is retired, and one that was replaced has this long to drain. */
@@ -28,6 +28,8 @@ interface Shift {
   leaders: string[];
 }
 
+const trafficOf = (periods: readonly Period[]): number => weightsOf(sumProportions(periods)).total;
+
 /** Cuts the traffic into the shortest stretches that show which release carries it, oldest first. */
 function shiftsOf(periods: readonly Period[]): Shift[] {
   const shifts: Period[][] = [];
@@ -40,8 +42,8 @@ function shiftsOf(periods: readonly Period[]): Shift[] {
   }
   if (open.length > 0) shifts.push([...(shifts.pop() ?? []), ...open]);
   return shifts.map((own) => {
-    const half = sumProportions(own).total / 2;
-    const leading = [...groupBy(own, ({ release }) => release)].filter(([, of]) => sumProportions(of).total >= half);
+    const half = trafficOf(own) / 2;
+    const leading = [...groupBy(own, ({ release }) => release)].filter(([, of]) => trafficOf(of) >= half);
     return { start: own[0]?.start ?? 0, periods: own, leaders: leading.map(([release]) => release) };
   });
 }

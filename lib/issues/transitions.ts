@@ -1,12 +1,10 @@
-import { fromKeys } from "@/lib/base/tables";
 import { evidenceAbove } from "@/lib/stats/compare";
-import { doubled, estimate, remainder, sumProportions } from "@/lib/stats/proportion";
+import { doubled, effective, estimate, remainder, sumProportions } from "@/lib/stats/proportion";
 import { baselineOf, toleratedRate, worstEpisode } from "./baseline";
-import { byTime, countDoubts, STRONG_EVIDENCE, withoutSeen } from "./periods";
+import { byTime, doubtShares, STRONG_EVIDENCE, withoutSeen } from "./periods";
 import { judgedPeriods, releasesAtFix } from "./releases";
 import {
   type Activity,
-  DOUBTS,
   type FixedIn,
   type Ignored,
   ISSUE_STATES,
@@ -38,11 +36,10 @@ function historyUpTo({ history }: Past, now: Date): Period[] {
 export function resolve(fix: FixedIn, past: Past, now: Date): Resolved {
   const history = historyUpTo(past, now);
   const { before, calm } = worstEpisode(history);
-  const [doubts, { total }] = [countDoubts(history), sumProportions(history)];
   return {
     ...{ state: "resolved", since: +now, ahead: past.ahead, fix, before, calm },
     ...releasesAtFix(fix, past.releases, history),
-    usualDoubts: fromKeys(DOUBTS, (doubt) => doubts[doubt] / Math.max(1, total)),
+    usualDoubts: doubtShares(history),
   };
 }
 
@@ -83,7 +80,7 @@ function findRise(periods: readonly Period[], expected: number): Omit<NonNullabl
   let sample = sumProportions([]);
   for (const stretch of stretches.toReversed()) {
     sample = sumProportions([sample, stretch]);
-    const earlier = remainder(whole, sample);
+    const earlier = effective(remainder(whole, sample), sample);
     // Two spans more than were seen, so that a lucky start does not set the bar.
     const baseline = Math.min(expected, earlier.total > 0 ? estimate({ ...earlier, bad: earlier.bad + 2 }) : 1);
     const evidence = sample.bad < MIN_SPANS_TO_REOPEN ? 0 : evidenceAbove(sample, doubled(baseline));

@@ -2,6 +2,7 @@ import type { Timeline } from "@/lib/charts/timeline";
 import type { CauseKey } from "@/lib/outcome/names";
 import type { Spend, Spending } from "@/lib/prices/cost";
 import type { Proportion } from "@/lib/stats/proportion";
+import type { Counted } from "@/lib/stats/weights";
 
 export const ISSUE_STATES = ["open", "resolved", "ignored"] as const;
 export type IssueState = (typeof ISSUE_STATES)[number];
@@ -120,6 +121,8 @@ export interface IssueCounts {
   /** Those of them that ended badly over it, and what they spent. */
   reached: number;
   spent: Spending[];
+  /** The tallies behind `calls`, or behind `runs` for an issue that is rated by runs. */
+  rated: Counted[];
 }
 
 export interface UserCount {
@@ -133,6 +136,8 @@ export interface IssueRow extends Issue, IssueCounts, UserCount {
   totalCalls: number;
   /** The same for an issue that is rated by runs. */
   totalRuns: number;
+  /** `rated` of its denominator. */
+  share: Proportion;
   spend: Spend;
   /** Its calls and steps over the range, oldest first. */
   trend: number[];
@@ -175,4 +180,8 @@ export interface IssueHistory {
   runs: { own: number[]; total: number[] } | null;
   /** Of `totalCalls`, those that might be the issue's if their ending were known. */
   unknownCalls: number[];
+  /** The same over the whole range. */
+  unknown: Proportion;
+  /** The lists above before sampling, where some were sampled. */
+  weighted: Partial<Record<"calls" | "totalCalls" | "unknownCalls" | "runs" | "totalRuns", number[]>>;
 }

@@ -2,7 +2,7 @@ import { formatCount, formatNumber } from "@/lib/base/format";
 import { isOneOf } from "@/lib/base/values";
 import { compareRates, evidenceAbove, type RateRule } from "@/lib/stats/compare";
 import { estimate, type Proportion, sumProportions } from "@/lib/stats/proportion";
-import { countDoubts } from "./periods";
+import { countDoubts, doubtShares } from "./periods";
 import { newsSince, periodsSince } from "./transitions";
 import { DOUBTS, type Doubt, type Period, type Resolved } from "./types";
 
@@ -44,13 +44,13 @@ export interface SinceResolved extends Proportion {
 function verdictOf(
   { before, calm, usualDoubts }: Resolved,
   since: Proportion,
-  doubts: Record<Doubt, number>,
+  shares: Record<Doubt, number>,
 ): FixVerdict {
   if (since.total < MIN_CALLS) return "too_few";
   const change = compareRates(since, before, A_CHANGE);
   if (change === "same" || change === "higher") return "no_better";
-  const doubt = DOUBTS.toSorted((a, b) => doubts[b] - doubts[a]).find(
-    (one) => doubts[one] / since.total >= Math.min(0.5, (usualDoubts?.[one] ?? 0) + DOUBTFUL_RISE),
+  const doubt = DOUBTS.toSorted((a, b) => shares[b] - shares[a]).find(
+    (one) => shares[one] >= Math.min(0.5, (usualDoubts?.[one] ?? 0) + DOUBTFUL_RISE),
   );
   if (doubt || change === "too_few") return doubt ?? "too_few";
   return evidenceAbove(since, calm ? estimate(calm) : RARE) < EVIDENCE_ABOVE_BASELINE ? "baseline" : "lower";
@@ -63,7 +63,7 @@ export function progressOf(resolved: Resolved, periods: readonly Period[]): Sinc
   return {
     ...sample,
     since: new Date(resolved.since),
-    verdict: verdictOf(resolved, sample, doubts),
+    verdict: verdictOf(resolved, sample, doubtShares(counted)),
     doubts,
     leftOut: sumProportions(newsSince(resolved, periods)).total - sample.total,
     releases: [...releases].sort(),

@@ -1,6 +1,7 @@
-import { formatCount, formatNumber, formatPercent, formatRate } from "@/lib/base/format";
+import { formatCount, formatNumber, formatPercent } from "@/lib/base/format";
 import { NO_VALUE } from "@/lib/model/filter";
 import { causeLabel } from "@/lib/model/filter-terms";
+import { formatProportion } from "@/lib/stats/proportion";
 import type { FixedIn, IssueCounts, IssueGroup, IssueState, Open, UserCount } from "./types";
 
 export function valueOrNull(value: string): string | null {
@@ -40,7 +41,7 @@ export function resolvedLabel(fix: FixedIn): string {
 
 /** "rose to 22% (22 of 100), against a baseline of 0.8%". */
 export function riseLabel({ sample, baseline }: NonNullable<Open["rise"]>): string {
-  return `rose to ${formatRate(sample.bad, sample.total)}, against a baseline of ${formatPercent(baseline)}`;
+  return `rose to ${formatProportion(sample)}, against a baseline of ${formatPercent(baseline)}`;
 }
 
 export const STATE_LABELS: Record<IssueState, string> = { open: "Open", resolved: "Resolved", ignored: "Ignored" };

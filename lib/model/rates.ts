@@ -2,6 +2,8 @@ import { fromKeys, keysWith } from "@/lib/base/tables";
 import { outcomesOf } from "@/lib/outcome/bits";
 import { OUTCOME_INFO, OUTCOMES, type Outcome } from "@/lib/outcome/names";
 import { OUTCOME_TABLE } from "@/lib/outcome/table";
+import { sumOf } from "@/lib/stats/lists";
+import { type Counted, weightOf } from "@/lib/stats/weights";
 
 /** Those with a rate of their own: the calls with that outcome over all calls. */
 export const RATED_OUTCOMES: readonly Outcome[] = keysWith(OUTCOME_TABLE, "rate");
@@ -21,6 +23,15 @@ export function countOutcomes(tallies: readonly { outcomes: number; count: numbe
 
 export function totalOf(tallies: readonly { count: number }[]): number {
   return tallies.reduce((total, { count }) => total + count, 0);
+}
+
+/** How many calls there were before any sampling, in all and by outcome. These need not be whole. */
+export function estimateOutcomes(tallies: readonly (Counted & { outcomes: number })[]): {
+  calls: number;
+  counts: OutcomeCounts;
+} {
+  const weighted = tallies.map((tally) => ({ outcomes: tally.outcomes, count: weightOf(tally) }));
+  return { calls: sumOf(tallies, weightOf), counts: countOutcomes(weighted) };
 }
 
 /** Null without calls: no traffic is not a healthy rate. */

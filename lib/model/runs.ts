@@ -1,6 +1,8 @@
 import { fromKeys } from "@/lib/base/tables";
 import { MINUTE_MS } from "@/lib/base/time";
 import { BAD_ENDINGS, RUN_ENDINGS, type RunEnding } from "@/lib/outcome/endings";
+import { type Proportion, proportionOf, shareOf } from "@/lib/stats/proportion";
+import { type Counted, isSampled, sumCounted } from "@/lib/stats/weights";
 import type { TraceSummary } from "./types";
 
 /** Some frameworks never end their root span when they throw. */
@@ -23,16 +25,30 @@ export interface RunCounts {
   runs: number;
   bad: number;
   endings: Record<RunEnding, number>;
+  /** The same with their weights, where some were sampled. The others count what arrived. */
+  sampled?: Record<RunEnding, Counted>;
 }
 
-export function countEndings(tallies: readonly { ending: RunEnding | null; count: number }[]): RunCounts {
+export function countEndings(tallies: readonly (Counted & { ending: RunEnding | null })[]): RunCounts {
   const endings = fromKeys(RUN_ENDINGS, () => 0);
   for (const { ending, count } of tallies) if (ending) endings[ending] += count;
   const sum = (some: readonly RunEnding[]): number => some.reduce((total, ending) => total + endings[ending], 0);
-  return { runs: sum(RUN_ENDINGS), bad: sum(BAD_ENDINGS), endings };
+  const counts: RunCounts = { runs: sum(RUN_ENDINGS), bad: sum(BAD_ENDINGS), endings };
+  if (isSampled(tallies))
+    counts.sampled = fromKeys(RUN_ENDINGS, (ending) => sumCounted(tallies.filter((one) => one.ending === ending)));
+  return counts;
+}
+
+export function runsEnding({ endings, sampled }: RunCounts, some: readonly RunEnding[]): Counted[] {
+  return some.map((ending) => sampled?.[ending] ?? { count: endings[ending] });
+}
+
+/** The runs with one of these endings, of all finished runs: those that arrived, and their weights. */
+export function shareOfRuns(counts: RunCounts, some: readonly RunEnding[]): Proportion {
+  return proportionOf(runsEnding(counts, some), runsEnding(counts, RUN_ENDINGS));
 }
 
 /** Null without runs: no traffic is not a healthy rate. */
-export function badRunRate({ runs, bad }: RunCounts): number | null {
-  return runs > 0 ? bad / runs : null;
+export function badRunRate(counts: RunCounts): number | null {
+  return counts.runs > 0 ? shareOf(shareOfRuns(counts, BAD_ENDINGS)) : null;
 }

@@ -1,9 +1,11 @@
 // The one definition of an ending that is not known. Such a call or run is never shown as healthy.
+
 import { outcomeBits } from "@/lib/outcome/bits";
 import type { RunEnding } from "@/lib/outcome/endings";
 import type { Outcome } from "@/lib/outcome/names";
 import { sumOf } from "@/lib/stats/lists";
-import type { Proportion } from "@/lib/stats/proportion";
+import { type Proportion, proportionOf, shareOf } from "@/lib/stats/proportion";
+import type { Counted } from "@/lib/stats/weights";
 
 /** No call has both. One that reached its limit without saying so may well have been cut off. */
 export const UNKNOWN_OUTCOMES: Outcome[] = ["not_reported", "likely_truncated"];
@@ -16,8 +18,9 @@ export function isUnknownCall({ outcomes }: { outcomes: number }): boolean {
   return (outcomes & UNKNOWN_BITS) !== 0;
 }
 
-export function unknownCalls(counts: Record<Outcome, number>): number {
-  return sumOf(UNKNOWN_OUTCOMES, (outcome) => counts[outcome]);
+/** The calls whose ending is not known, of all. */
+export function unknownAmong(calls: readonly (Counted & { outcomes: number })[]): Proportion {
+  return proportionOf(calls.filter(isUnknownCall), calls);
 }
 
 export function unknownRuns(endings: Record<RunEnding, number>): number {
@@ -27,6 +30,21 @@ export function unknownRuns(endings: Record<RunEnding, number>): number {
 export interface PartlyKnown extends Proportion {
   /** Those of `total` that are not among the `bad`, and might be if their ending were known. */
   unknown: number;
+  /** Their weighted share, where some were sampled. */
+  unknownShare?: number;
+}
+
+export function partlyKnown(
+  bad: readonly Counted[],
+  unknown: readonly Counted[],
+  all: readonly Counted[],
+): PartlyKnown {
+  const hidden = proportionOf(unknown, all);
+  return { ...proportionOf(bad, all), unknown: hidden.bad, ...(hidden.weighted && { unknownShare: shareOf(hidden) }) };
+}
+
+export function unknownShareOf({ total, unknown, unknownShare }: PartlyKnown): number {
+  return unknownShare ?? shareOf({ bad: unknown, total });
 }
 
 export function isMostlyUnknown(unknown: number, total: number): boolean {
@@ -34,6 +52,6 @@ export function isMostlyUnknown(unknown: number, total: number): boolean {
 }
 
 /** A rate of 0 that rests on too few known endings to be shown as one. */
-export function isBlind({ bad, total, unknown }: PartlyKnown): boolean {
-  return bad === 0 && isMostlyUnknown(unknown, total);
+export function isBlind(rate: PartlyKnown): boolean {
+  return rate.bad === 0 && isMostlyUnknown(unknownShareOf(rate), 1);
 }

@@ -5,13 +5,13 @@ import { ENDING_KEYS, type EndingKey } from "@/lib/model/dimensions";
 import { filterWith, type TraceFilter } from "@/lib/model/filter";
 import { valueLabel } from "@/lib/model/filter-terms";
 import { seriesMatcher } from "@/lib/model/matcher";
-import { totalOf } from "@/lib/model/rates";
 import { reachedUser } from "@/lib/model/reached";
 import { type CountUnit, unitOf } from "@/lib/model/units";
-import { type PartlyKnown, UNKNOWN_ENDINGS, UNKNOWN_OUTCOMES } from "@/lib/model/unknown";
+import { type PartlyKnown, partlyKnown, UNKNOWN_ENDINGS, UNKNOWN_OUTCOMES } from "@/lib/model/unknown";
 import { drawnAs, outcomeBits, worstOutcome } from "@/lib/outcome/bits";
 import { ENDING_INFO } from "@/lib/outcome/endings";
 import { OUTCOME_INFO, type Outcome } from "@/lib/outcome/names";
+import type { Counted } from "@/lib/stats/weights";
 import { BAD_ENDINGS, outcomesLabel } from "./outcomes";
 
 export type EndingFilter = Pick<TraceFilter, EndingKey>;
@@ -75,9 +75,8 @@ export function focusOf(given: Partial<EndingFilter>, unit: CountUnit = unitOf(g
   };
 }
 
-export function shareIn(focus: Focus, tallies: readonly (EndingValues & { count: number })[]): PartlyKnown {
-  const where = (test: Focus["matches"]): number => totalOf(tallies.filter(test));
-  return { bad: where(focus.matches), total: totalOf(tallies), unknown: where(focus.mayMatch) };
+export function shareIn(focus: Focus, tallies: readonly (EndingValues & Counted)[]): PartlyKnown {
+  return partlyKnown(tallies.filter(focus.matches), tallies.filter(focus.mayMatch), tallies);
 }
 
 /** The bad runs among those in focus, or those that calls in focus ended. Null where there can be none. */

@@ -1,10 +1,11 @@
 import { canHideFrom } from "@/lib/alerts/totals";
-import { countsByBucket, ratesByBucket, type Timeline } from "@/lib/charts/timeline";
+import { countsByBucket, ratesByBucket, type Timeline, weightsByBucket } from "@/lib/charts/timeline";
 import { filterWith } from "@/lib/model/filter";
-import { RATED_OUTCOMES, totalOf } from "@/lib/model/rates";
-import { isUnknownCall, type PartlyKnown, UNKNOWN_OUTCOMES } from "@/lib/model/unknown";
+import { RATED_OUTCOMES } from "@/lib/model/rates";
+import { isUnknownCall, type PartlyKnown, partlyKnown, UNKNOWN_OUTCOMES } from "@/lib/model/unknown";
 import type { Outcome } from "@/lib/outcome/names";
 import { compareRates, type RateRule, type RateVerdict } from "@/lib/stats/compare";
+import type { Counted } from "@/lib/stats/weights";
 import { BAD_ENDINGS, withOutcome } from "./outcomes";
 
 /**
@@ -22,18 +23,17 @@ export interface RateTile extends PartlyKnown {
   rates: (number | null)[];
 }
 
-type Tallies = readonly { outcomes: number; bucket: Date; count: number }[];
+type Tallies = readonly (Counted & { outcomes: number; bucket: Date })[];
 
 /** All bad endings together, then each outcome with a rate of its own. */
 export function rateTiles(timeline: Timeline, during: Tallies, before: Tallies): RateTile[] {
-  const calls = countsByBucket(timeline, during);
+  const byBucket = (tallies: Tallies): number[] =>
+    weightsByBucket(timeline, tallies) ?? countsByBucket(timeline, tallies);
+  const calls = byBucket(during);
   const hidden = (tallies: Tallies, outcome: Outcome[]): Tallies =>
     canHideFrom(filterWith({ outcome })) ? tallies.filter(isUnknownCall) : [];
-  const share = (tallies: Tallies, outcome: Outcome[]): PartlyKnown => ({
-    bad: totalOf(withOutcome(tallies, outcome)),
-    total: totalOf(tallies),
-    unknown: totalOf(hidden(tallies, outcome)),
-  });
+  const share = (tallies: Tallies, outcome: Outcome[]): PartlyKnown =>
+    partlyKnown(withOutcome(tallies, outcome), hidden(tallies, outcome), tallies);
   const trend = (outcome: Outcome[]): RateVerdict =>
     compareRates(share(during, outcome), share(before, outcome), CLEAR_CHANGE);
   // A rate also falls when senders stop reporting endings, and that is no good news.
@@ -45,10 +45,6 @@ export function rateTiles(timeline: Timeline, during: Tallies, before: Tallies):
     ...share(during, outcome),
     before: share(before, outcome),
     trend: wentBlind && trend(outcome) === "lower" ? "same" : trend(outcome),
-    rates: ratesByBucket(
-      countsByBucket(timeline, withOutcome(during, outcome)),
-      calls,
-      countsByBucket(timeline, hidden(during, outcome)),
-    ),
+    rates: ratesByBucket(byBucket(withOutcome(during, outcome)), calls, byBucket(hidden(during, outcome))),
   }));
 }

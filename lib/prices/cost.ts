@@ -1,3 +1,5 @@
+import { formatEstimate, formatMoney } from "@/lib/base/format";
+
 /** Some calls' tokens and prices, added up. A row of `tallyEntries` is one. */
 export interface Spending {
   input_tokens: number;
@@ -17,7 +19,7 @@ export interface Spend {
   /** The part of `tokens` that `usd` leaves out. */
   unpricedTokens: number;
   /** Weighted up from sampled spans. */
-  estimated?: true;
+  estimated?: boolean;
 }
 
 export function spendOf(rows: readonly Spending[]): Spend {
@@ -33,4 +35,9 @@ export function spendOf(rows: readonly Spending[]): Spend {
     unpricedTokens: Math.max(0, Math.round(tokens - priced)),
     ...(rows.some(({ weighted }) => weighted !== undefined) && { estimated: true }),
   };
+}
+
+/** "$0.42", or "≈$4.20" where it is an estimate. */
+export function formatSpend(spend: Pick<Spend, "usd" | "estimated"> | null): string {
+  return formatEstimate(formatMoney(spend?.usd), spend?.estimated);
 }

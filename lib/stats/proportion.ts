@@ -1,4 +1,4 @@
-import { formatEstimate, formatPercent, formatRate } from "@/lib/base/format";
+import { formatCount, formatEstimate, formatPercent, formatRate } from "@/lib/base/format";
 import { sumOf } from "./lists";
 import { type Counted, squaresOf, sumCounted, weightOf } from "./weights";
 
@@ -71,6 +71,11 @@ export function shareOf(rate: Proportion): number {
 /** "4.2%", or "≈4.2%" where it is an estimate. */
 export function formatShare(rate: Proportion): string {
   return formatEstimate(formatPercent(shareOf(rate)), rate.weighted !== undefined);
+}
+
+/** "4.2% of 500 calls", or "≈1% of about 10,000 calls". */
+export function formatShareOf(rate: Proportion, noun: string): string {
+  return `${formatShare(rate)} of ${rate.weighted ? "about " : ""}${formatCount(Math.round(weightsOf(rate).total), noun)}`;
 }
 
 /** "4.2% (21 of 500)", or "≈1% (100 of the 1,090 that arrived)". */

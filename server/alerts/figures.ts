@@ -3,7 +3,7 @@ import type { QueryScope } from "@/db/core/scope";
 import { tallyEntries } from "@/db/counts/tally";
 import { countUsersOfCalls } from "@/db/counts/users";
 import { defaultDelaySeconds } from "@/lib/alerts/defaults";
-import { NO_CALLS, valueFrom } from "@/lib/alerts/measurement";
+import { countedShare, NO_CALLS, toCounts, valueFrom } from "@/lib/alerts/measurement";
 import type { Figures } from "@/lib/alerts/schemas/incident";
 import { countedFilter, filtersByEnding } from "@/lib/alerts/scope";
 import { HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/base/time";
@@ -60,9 +60,8 @@ async function figuresOf(scope: QueryScope, incident: IncidentRow, window: TimeW
       return {
         time: new Date(time).toISOString(),
         value: valueFrom(incident.metric, totals),
-        count: totals.count,
+        ...toCounts(countedShare(totals)),
         unknown: totals.hidden,
-        calls: totals.calls,
       };
     }),
   };

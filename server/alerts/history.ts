@@ -10,6 +10,7 @@ import { type RuleCondition, ruleSentence } from "@/lib/alerts/wording";
 import { NO_VALUE } from "@/lib/model/filter";
 import { totalOf } from "@/lib/model/rates";
 import { populationOf, unitOf } from "@/lib/model/units";
+import { isSampled } from "@/lib/stats/weights";
 import type { Question } from "./meter";
 
 /** A question's totals step by step, for charts and replays. */
@@ -18,14 +19,15 @@ export async function measureHistory(scope: QueryScope, question: Question, buck
   const filter = { ...countedFilter(question), time: window };
   // Each further column multiplies the rows, and only those that the filter asks about are read.
   const endings = ENDING_COLUMNS.filter((column) => column === "outcomes" || filter[column].length > 0);
-  const [rows, latencies] = await Promise.all([
-    tallyEntries(scope, populationOf(filter), {
-      by: group_by ? [...endings, group_by] : endings,
-      bucketMs,
-      unit: unitOf(filter),
-    }),
-    metric === "p95_latency" ? p95Latencies(scope, filter, group_by, bucketMs) : [],
-  ]);
+  const rows = await tallyEntries(scope, populationOf(filter), {
+    by: group_by ? [...endings, group_by] : endings,
+    bucketMs,
+    unit: unitOf(filter),
+  });
+  const latencies =
+    metric === "p95_latency"
+      ? await p95Latencies(scope, filter, group_by, { bucketMs, weighted: isSampled(rows) })
+      : [];
   const p95s = new Map(latencies.map(({ group, bucket, p95 }) => [`${+bucket} ${group ?? NO_VALUE}`, p95]));
   const groups = new Map<string, Map<number, CountRow[]>>();
   for (const row of rows) {

@@ -11,6 +11,7 @@ import { ENDING_KEYS, ORIGIN_KEYS, type OriginKey } from "@/lib/model/dimensions
 import { filterParams, filterWith, NO_VALUE, type TraceFilter } from "@/lib/model/filter";
 import { seriesMatcher } from "@/lib/model/matcher";
 import { populationOf } from "@/lib/model/units";
+import { isSampled } from "@/lib/stats/weights";
 
 export interface Question extends Subject {
   window: TimeWindow;
@@ -73,7 +74,10 @@ export function createMeter(scope: QueryScope, expected: Question[] = []): Meter
     const { metric, window, group_by = null } = question;
     const filter = { ...countedFilter(question), time: window };
     const groups = groupRows(await rowsFor(question), filter, group_by);
-    const latencies = metric === "p95_latency" && groups.size > 0 ? await p95Latencies(scope, filter, group_by) : [];
+    const latencies =
+      metric === "p95_latency" && groups.size > 0
+        ? await p95Latencies(scope, filter, group_by, { weighted: [...groups.values()].some(isSampled) })
+        : [];
     const p95s = new Map(latencies.map(({ group, p95 }) => [group ?? NO_VALUE, p95]));
     const [isCounted, totalsOf] = [seriesMatcher(filter, ENDING_KEYS), totalizer(metric, filter)];
     return new Map(

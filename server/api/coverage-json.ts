@@ -68,6 +68,9 @@ export const coverageSchema = z
         }),
       )
       .describe("What is counted as `(other)`, since a field had more new values than a day allows"),
+    sampled: z
+      .array(z.object({ service: z.string().nullable(), calls: z.int(), estimated_calls: z.int() }))
+      .describe("The 50 busiest services whose calls state a sampling weight"),
     rejections: z
       .array(
         z.object({
@@ -127,6 +130,11 @@ export function coverageJson(report: CoverageReport): CoverageJson {
     dropped_fields: report.droppedFields.map((field) => ({ field: field.value, ...oddityJson(field) })),
     fast_clocks: report.fastClocks.map((clock) => ({ ahead: clock.value, ...oddityJson(clock) })),
     overflows: report.overflows.map(({ otherTraces, ...overflow }) => ({ ...overflow, other_traces: otherTraces })),
+    sampled: report.sampled.map(({ service, calls, estimatedCalls }) => ({
+      service,
+      calls,
+      estimated_calls: estimatedCalls,
+    })),
     rejections: report.rejections.map(({ reason, records, lastSeen }) => ({
       reason,
       description: REJECTIONS[reason],

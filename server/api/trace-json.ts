@@ -90,6 +90,7 @@ const spanJson = z
     time_to_first_token_ms: count,
     tools: z.array(z.string()),
     ...fromKeys(CONTEXT_KEYS, () => text),
+    weight: z.number().describe("How many spans it stands for. 1 unless it was sampled"),
     attributes,
     resource: attributes,
     content: z
@@ -151,6 +152,7 @@ function toSpanJson(derived: DetailSpan, trace: TraceDetail): z.infer<typeof spa
     time_to_first_token_ms: derived.timeToFirstTokenMs ?? null,
     tools: derived.tools,
     ...fromKeys(CONTEXT_KEYS, (key) => dimensionOf(derived, key)),
+    weight: derived.dimensions.weight ?? 1,
     attributes: span.attributes,
     resource: trace.resources[derived.resourceIndex] ?? {},
     content: content && {

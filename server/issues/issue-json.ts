@@ -51,6 +51,9 @@ export const issueJson = z
       .describe(
         "calls over total_calls; runs over total_runs for step_limit, tool_loop and invalid_output. Null without traffic, or when it has only steps",
       ),
+    estimated: z
+      .boolean()
+      .describe("Spans were sampled, so `rate` and `cost` are weighted. Counts are of what arrived"),
     impact: z
       .object({ final: z.int(), repaired: z.int() })
       .describe("Its calls that were not retried, and those that a retry repaired"),
@@ -127,6 +130,7 @@ export function toIssueJson(issue: IssueRow, filter: TraceFilter, now: Date): z.
     runs: issue.runs,
     total_runs: issue.totalRuns,
     rate: issueRate(issue),
+    estimated: Boolean(issue.share.weighted || issue.spend.estimated),
     impact: { final: issue.final, repaired: issue.repaired },
     reached_user: issue.reached,
     reached_filter: reached && filterParams(reached).toString(),

@@ -1,18 +1,37 @@
 import { z } from "zod";
-import { callMetrics } from "@/db/counts/call-counts";
+import { type CallMetrics, callMetrics } from "@/db/counts/call-counts";
 import { runMetrics } from "@/db/counts/run-counts";
 import { countTraces } from "@/db/counts/trace-counts";
 import { coverageReport } from "@/db/coverage/coverage";
+import { fromKeys } from "@/lib/base/tables";
 import { parseFilter } from "@/lib/model/filter";
 import { countOutcomes, RATE_NAMES } from "@/lib/model/rates";
-import { badRunRate } from "@/lib/model/runs";
+import { badRunRate, type RunCounts, runsEnding } from "@/lib/model/runs";
 import { RUN_ENDINGS } from "@/lib/outcome/endings";
 import { OUTCOMES } from "@/lib/outcome/names";
+import { sumOf } from "@/lib/stats/lists";
+import { weightOf } from "@/lib/stats/weights";
 import { coverageJson, coverageSchema } from "../api/coverage-json";
 import { pastRetentionJson, readPastRetention } from "../api/past-retention";
 import { type Operation, projectOperation } from "./operation";
 
 const byOutcome = z.record(z.enum(OUTCOMES), z.int());
+
+const estimatesJson = z.object({
+  calls: z.number(),
+  counts: z.record(z.enum(OUTCOMES), z.number()),
+  runs: z.number(),
+  endings: z.record(z.enum(RUN_ENDINGS), z.number()),
+});
+
+function estimatesOf(calls: CallMetrics, runs: RunCounts): z.infer<typeof estimatesJson> | null {
+  if (!calls.estimates && !runs.sampled) return null;
+  return {
+    ...(calls.estimates ?? { calls: calls.calls, counts: calls.counts }),
+    runs: sumOf(runsEnding(runs, RUN_ENDINGS), weightOf),
+    endings: fromKeys(RUN_ENDINGS, (ending) => sumOf(runsEnding(runs, [ending]), weightOf)),
+  };
+}
 
 export const countOperations: Operation[] = [
   projectOperation(
@@ -26,7 +45,12 @@ export const countOperations: Operation[] = [
         counts: byOutcome.describe("Of those calls"),
         runs: z.int().describe("Finished runs, which the same filters do not narrow"),
         endings: z.record(z.enum(RUN_ENDINGS), z.int()).describe("Of those runs"),
-        rates: z.record(z.enum([...RATE_NAMES, "bad_run_rate"]), z.number().nullable()),
+        rates: z
+          .record(z.enum([...RATE_NAMES, "bad_run_rate"]), z.number().nullable())
+          .describe("Weighted, where spans were sampled"),
+        estimates: estimatesJson
+          .nullable()
+          .describe("The counts before sampling, which the rates are taken from. Null where nothing was sampled"),
         trace_counts: byOutcome.describe("The traces listed for each outcome, under every other filter"),
         matching_calls: z.int().nullable().describe("Null under a filter on ending, which matches runs"),
         matching_traces: z.int(),
@@ -35,11 +59,12 @@ export const countOperations: Operation[] = [
     },
     async ({ scope }) => {
       const filter = parseFilter(scope.query);
-      const [{ calls, counts, rates, matching }, runs, { total, facets }] = await Promise.all([
+      const [metrics, runs, { total, facets }] = await Promise.all([
         callMetrics(scope, filter, { history: true }),
         runMetrics(scope, filter, { history: true }),
         countTraces(scope, filter),
       ]);
+      const { calls, counts, rates, matching } = metrics;
       const traceCounts = {
         ...countOutcomes([]),
         ...Object.fromEntries(facets.outcome.map(({ value, traces }) => [value, traces])),
@@ -50,6 +75,7 @@ export const countOperations: Operation[] = [
         runs: runs.runs,
         endings: runs.endings,
         rates: { ...rates, bad_run_rate: badRunRate(runs) },
+        estimates: estimatesOf(metrics, runs),
         trace_counts: traceCounts,
         matching_calls: filter.ending.length > 0 ? null : matching,
         matching_traces: total,

@@ -14,7 +14,6 @@ import { CAUSE_GUIDES } from "@/lib/causes";
 import { CAUSE_GROUPS } from "@/lib/causes/groups";
 import { denominatorOf, parseFilter } from "@/lib/model/filter";
 import { href } from "@/lib/model/links";
-import { unknownCalls } from "@/lib/model/unknown";
 import { CAUSE_KEYS, type CauseKey } from "@/lib/outcome/names";
 import type { RequestScope } from "@/server/access/request-scope";
 import { filteredPage } from "../filtered-page";
@@ -46,7 +45,7 @@ async function causesIndex(scope: RequestScope): Promise<ReactNode> {
         {counts.length > 0 ? (
           <ActiveCauses {...place} counts={counts} />
         ) : (
-          <Notice>{quietText(metrics.calls, unknownCalls(metrics.counts))}</Notice>
+          <Notice>{quietText(metrics.calls, metrics.unknown.bad)}</Notice>
         )}
       </Section>
       {CAUSE_GROUPS.map(({ title, description, causes }) => (

@@ -9,6 +9,7 @@ import { FastClocks } from "@/components/coverage/fast-clocks";
 import { FrameworkEndings } from "@/components/coverage/framework-endings";
 import { MishandlingNeeds } from "@/components/coverage/mishandling-needs";
 import { Overflows } from "@/components/coverage/overflows";
+import { SampledServices } from "@/components/coverage/sampled-services";
 import { SenderCards, ServicesWithoutCalls } from "@/components/coverage/sender-card";
 import { SenderMatrix } from "@/components/coverage/sender-matrix";
 import { UnusedInput } from "@/components/coverage/unused-input";
@@ -78,6 +79,7 @@ async function coverageScreen(scope: RequestScope): Promise<ReactNode> {
       <CoverageSummary {...shown} />
       <Overflows {...shown} />
       <FastClocks {...shown} />
+      <SampledServices {...shown} />
       <Section title="Your senders" description="Where a sender cannot reveal a chip, a rate of zero proves nothing.">
         {report.calls > 0 ? <SenderCards {...shown} /> : <NoCalls project={project} hasSpans={!!report.lastSpanTime} />}
         <ServicesWithoutCalls {...shown} />

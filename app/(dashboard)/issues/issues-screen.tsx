@@ -22,7 +22,6 @@ import { resolvedLabel } from "@/lib/issues/words";
 import { denominatorOf } from "@/lib/model/filter";
 import { withTerms } from "@/lib/model/filter-terms";
 import { href } from "@/lib/model/links";
-import { unknownCalls } from "@/lib/model/unknown";
 import type { RequestScope } from "@/server/access/request-scope";
 import { readProgress } from "@/server/issues/triage";
 import { firstRunScreen } from "../first-run-screen";
@@ -72,8 +71,8 @@ function Pager({ list, total }: { list: IssueListState; total: number }): ReactN
 }
 
 async function Empty({ scope, list }: { scope: RequestScope; list: IssueListState }): Promise<ReactNode> {
-  const { calls, counts } = await callMetrics(scope, denominatorOf(list.filter));
-  return <NoIssues list={list} calls={calls} notReported={unknownCalls(counts)} />;
+  const { unknown } = await callMetrics(scope, denominatorOf(list.filter));
+  return <NoIssues list={list} unknown={unknown} />;
 }
 
 /** Says whether anyone hears of new and reopened issues, and leads to where that is set. */

@@ -24,7 +24,6 @@ import { MINUTE_MS } from "@/lib/base/time";
 import { topFacets } from "@/lib/model/facets";
 import { filtersRuns, type TraceFilter } from "@/lib/model/filter";
 import { resolveTime } from "@/lib/model/time-range";
-import { unknownCalls } from "@/lib/model/unknown";
 import { CLOCK_TOLERANCE_MS } from "@/lib/spans/clock";
 import { listHref, PAGE_SIZE, parseListState, shownBy } from "@/lib/traces/list-state";
 import { openingSpanId } from "@/lib/traces/opening-span";
@@ -113,10 +112,9 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
                 <CallSummary
                   state={state}
                   counts={counts}
-                  matching={metrics.matching}
-                  calls={metrics.calls}
+                  share={metrics.share}
                   endings={metrics.endings}
-                  notReported={unknownCalls(metrics.counts)}
+                  unknown={metrics.unknown}
                 />
               )}
               {timeWindow.to >= now && <NewTraces {...seen} show={show} runningIds={runningIds} />}

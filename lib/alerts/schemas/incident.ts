@@ -59,6 +59,7 @@ export const figuresSchema = z.object({
       count: z.int(),
       calls: z.int(),
       unknown: z.int().optional(),
+      weighted: measurementSchema.shape.weighted,
     }),
   ),
 });

@@ -126,6 +126,12 @@ export const measurementSchema = z.object({
     .int()
     .describe("Those of `calls` that can show health: where the value depends on the finish, those that report one"),
   unpriced_share: z.number().describe("For a cost, the share of the tokens that have no price. 1 if none are reported"),
+  weighted: z
+    .object({ count: z.number(), calls: z.number(), count_squares: z.number(), calls_squares: z.number() })
+    .optional()
+    .describe(
+      "Where spans were sampled, the sums of their weights and of their squares. A rate, cost or p95 is then an estimate",
+    ),
   cause: z.enum(CAUSE_KEYS).nullable(),
 });
 export type Measurement = z.infer<typeof measurementSchema>;

@@ -1,4 +1,4 @@
-import { formatCount, formatMoney, formatNumber, formatRate } from "@/lib/base/format";
+import { formatCount, formatEstimate, formatMoney, formatNumber } from "@/lib/base/format";
 import { groupBy } from "@/lib/base/group-by";
 import type { Series } from "@/lib/model/entries";
 import type { TraceFilter } from "@/lib/model/filter";
@@ -7,7 +7,8 @@ import type { TroubleMark } from "@/lib/outcome/names";
 import { type Spending, spendOf } from "@/lib/prices/cost";
 import { compareRates, evidenceOfHigher } from "@/lib/stats/compare";
 import { bestOf, sumOf } from "@/lib/stats/lists";
-import { type Proportion, remainder } from "@/lib/stats/proportion";
+import { formatProportion, type Proportion, proportionOf, remainder, weightsOf } from "@/lib/stats/proportion";
+import { type Counted, weightOf } from "@/lib/stats/weights";
 import { has } from "./measures";
 import type { Diagnosis, Figure } from "./types";
 
@@ -21,7 +22,7 @@ const ORIGINS = [
 ] as const;
 
 export const TOTALS_BY = ["ending", "outcomes", "prompt_version", "model", "release"] as const;
-export type RunTally = Pick<Series, (typeof TOTALS_BY)[number]> & Spending & { count: number };
+export type RunTally = Pick<Series, (typeof TOTALS_BY)[number]> & Spending & Counted;
 
 const NEARLY_ALL = 0.9;
 const CLEARLY_HIGHER = { evidence: 7, leastFactor: 3, leastBad: 3 };
@@ -29,7 +30,10 @@ const CLEARLY_HIGHER = { evidence: 7, leastFactor: 3, leastBad: 3 };
 const countOf = (tallies: RunTally[]): number => sumOf(tallies, ({ count }) => count);
 
 function rateOf(tallies: RunTally[], mark: TroubleMark): Proportion {
-  return { bad: countOf(tallies.filter((tally) => has(tally, mark))), total: countOf(tallies) };
+  return proportionOf(
+    tallies.filter((tally) => has(tally, mark)),
+    tallies,
+  );
 }
 
 /** The prompt version, model or release that has nearly all of them, where enough other runs have not. */
@@ -38,12 +42,12 @@ export function confinement(tallies: RunTally[], mark: TroubleMark): Diagnosis |
     // Runs without a value may be another kind of run altogether.
     const known = tallies.filter((tally) => tally[key] !== null);
     const groups = [...groupBy(known, (tally) => tally[key] ?? "")];
-    const top = bestOf(groups, ([, group]) => rateOf(group, mark).bad);
+    const top = bestOf(groups, ([, group]) => weightsOf(rateOf(group, mark)).bad);
     if (!top) return [];
     const inside = rateOf(top[1], mark);
     const outside = remainder(rateOf(known, mark), inside);
     const holds =
-      inside.bad >= NEARLY_ALL * rateOf(tallies, mark).bad &&
+      weightsOf(inside).bad >= NEARLY_ALL * weightsOf(rateOf(tallies, mark)).bad &&
       compareRates(inside, outside, CLEARLY_HIGHER) === "higher";
     return holds ? [{ key, name, value: top[0], inside, outside }] : [];
   });
@@ -55,22 +59,22 @@ export function confinement(tallies: RunTally[], mark: TroubleMark): Diagnosis |
     kind: "confined",
     fix: "roll-back",
     title: `${outside.bad === 0 ? "All" : "Nearly all"} are on ${name} ${value}`,
-    detail: `It happens in ${formatRate(inside.bad, inside.total)} of the runs there, and in ${formatRate(outside.bad, outside.total)} of the others.${also.length > 0 ? ` They also share ${also.join(" and ")}.` : ""}`,
+    detail: `It happens in ${formatProportion(inside)} of the runs there, and in ${formatProportion(outside)} of the others.${also.length > 0 ? ` They also share ${also.join(" and ")}.` : ""}`,
     link: { label: "See them", filter: { ending: ["any"], outcome: [mark], [key]: [value] } },
   };
 }
 
 /** Money where every token has a price, else tokens. */
 function spentBy(tallies: RunTally[]): string | undefined {
-  const { usd, tokens, unpricedTokens } = spendOf(tallies);
+  const { usd, tokens, unpricedTokens, estimated } = spendOf(tallies);
   if (tokens === 0) return undefined;
-  return unpricedTokens === 0 ? formatMoney(usd) : formatCount(tokens, "token");
+  return formatEstimate(unpricedTokens === 0 ? formatMoney(usd) : formatCount(tokens, "token"), estimated);
 }
 
 /** In tokens, since most runs cost less than a cent. */
 function usedByEach(tallies: RunTally[]): string | undefined {
   const { tokens } = spendOf(tallies);
-  return tokens === 0 ? undefined : formatCount(Math.round(tokens / countOf(tallies)), "token");
+  return tokens === 0 ? undefined : formatCount(Math.round(tokens / sumOf(tallies, weightOf)), "token");
 }
 
 /** Each with the filter that lists the runs behind it. */
