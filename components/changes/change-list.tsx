@@ -2,10 +2,10 @@ import { ChevronDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Timestamp } from "@/components/ui/timestamp";
-import { formatCount, formatDuration, formatPercent } from "@/lib/base/format";
+import { formatCount, formatDuration } from "@/lib/base/format";
 import { causesPhrase, summaryOf } from "@/lib/changes/sentences";
 import type { Change } from "@/lib/changes/types";
-import { shareOf } from "@/lib/stats/proportion";
+import { formatShare } from "@/lib/stats/proportion";
 import { CallPair } from "./call-pair";
 import { type ChangeProps, FixLinks, FurtherFindings, Headline, RiseSentence } from "./change-story";
 
@@ -49,8 +49,7 @@ function Line({ project, change }: ChangeProps): ReactNode {
     <details className="group/rise">
       <summary className="flex h-8 list-none items-center gap-3 rounded-sm text-muted hover:text-ink">
         <span className="min-w-0 flex-1 truncate">
-          <span className="font-medium text-ink">{causesPhrase(change) || label}</span> at{" "}
-          {formatPercent(shareOf(during))} {where}
+          <span className="font-medium text-ink">{causesPhrase(change) || label}</span> at {formatShare(during)} {where}
         </span>
         <span className="whitespace-nowrap">
           <Timestamp time={onset} show="minute" />

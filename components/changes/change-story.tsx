@@ -3,12 +3,13 @@ import type { ReactNode } from "react";
 import { readPreferences } from "@/components/shell/read-preferences";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
-import { formatNumber, formatRate, formatTime } from "@/lib/base/format";
+import { formatNumber, formatTime } from "@/lib/base/format";
 import { causeKeysOf } from "@/lib/changes/faults";
 import { causesPhrase, doubtsOf, onsetWord, subjectOf } from "@/lib/changes/sentences";
 import type { Change, Comparison, LinkedRate } from "@/lib/changes/types";
 import { causeLabel } from "@/lib/model/filter-terms";
 import { causeHref, tracesHref } from "@/lib/model/links";
+import { formatProportion } from "@/lib/stats/proportion";
 
 export interface ChangeProps {
   project: string;
@@ -18,7 +19,7 @@ export interface ChangeProps {
 function RateLink({ project, rate }: { project: string; rate: LinkedRate }): ReactNode {
   return (
     <Link href={tracesHref(project, rate.filter)} className="link whitespace-nowrap tabular-nums">
-      {formatRate(rate.bad, rate.total)}
+      {formatProportion(rate)}
     </Link>
   );
 }

@@ -1,8 +1,8 @@
 import { ChevronDown, TrendingUp } from "lucide-react";
 import type { ReactNode } from "react";
-import { formatCount, formatPercent, formatTime } from "@/lib/base/format";
+import { formatCount, formatTime } from "@/lib/base/format";
 import { subjectOf } from "@/lib/changes/sentences";
-import { shareOf } from "@/lib/stats/proportion";
+import { formatShare } from "@/lib/stats/proportion";
 import { type ChangesProps, CopySummary } from "./change-list";
 import { ChangePanel } from "./change-panel";
 import { Headline } from "./change-story";
@@ -21,7 +21,7 @@ export function ChangeStrip({ project, changes, zone, now }: ChangesProps & { zo
   const { causes, before, during, onset } = change;
   const when = causes.length > 0 ? "" : ` at ${formatTime(onset, zone, now, "minute")}`;
   const more = others.length > 0 ? ` And ${formatCount(others.length, "more rise")}.` : "";
-  const rates = `${formatPercent(shareOf(before))} to ${formatPercent(shareOf(during))}`;
+  const rates = `${formatShare(before)} to ${formatShare(during)}`;
   return (
     <section aria-label="What changed">
       <details className="group/change bg-surface">

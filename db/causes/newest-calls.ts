@@ -16,7 +16,8 @@ const RECORD_COLUMNS = `replace(e.trace_id::text, '-', '') as "traceId", encode(
   e.start_time as start, s.outcomes, s.impact, s.service, s.operation, s.model, s.provider, s.release,
   s.prompt_version as "promptVersion", e.user_id as "user", e.max_tokens as "limit", e.input_tokens as input,
   e.output_tokens as output, e.reasoning_tokens as reasoning, e.asked_for_tool as "askedForTool",
-  e.finish_raw as "finishRaw", e.block_source as "blockSource", e.retry_after_ms as "retryAfterMs", e.attempt`;
+  e.finish_raw as "finishRaw", e.block_source as "blockSource", e.retry_after_ms as "retryAfterMs", e.attempt,
+  coalesce(s.weight, 1) as weight`;
 
 /** From the stored counts: the shortest run of buckets that holds the newest calls, and how many it holds. */
 async function newestSlice(

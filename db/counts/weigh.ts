@@ -1,5 +1,5 @@
 import type { Spending } from "@/lib/prices/cost";
-import { addCounted, type Counted } from "@/lib/stats/weights";
+import { addCounted, type Counted, countedAt } from "@/lib/stats/weights";
 import { TALLIED_COLUMNS } from "./changes";
 
 type OfOneWeight = Spending & Counted & { bucket: Date; weight: number | null };
@@ -11,7 +11,7 @@ export function weigh<Row extends OfOneWeight>(tallies: Row[], by: readonly (key
   for (const tally of tallies) {
     const { count, weight } = tally;
     if (weight) {
-      [tally.weighted, tally.squares] = [count * weight, count * weight ** 2];
+      Object.assign(tally, countedAt(weight, count));
       for (const column of TALLIED_COLUMNS) tally[column] *= weight;
     }
     const key = JSON.stringify([+tally.bucket, ...by.map((column) => tally[column])]);

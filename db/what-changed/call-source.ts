@@ -4,9 +4,8 @@ import type { CallerCalls, CallSource, CauseCount, Counts, StoredCall } from "@/
 import { ENDING_KEYS } from "@/lib/model/dimensions";
 import type { TraceFilter } from "@/lib/model/filter";
 import { seriesMatcher } from "@/lib/model/matcher";
-import { totalOf } from "@/lib/model/rates";
 import { populationOf, unitOf } from "@/lib/model/units";
-import type { Proportion } from "@/lib/stats/proportion";
+import { type Proportion, proportionOf } from "@/lib/stats/proportion";
 import type { QueryScope } from "../core/scope";
 import { entryTime, inWindow } from "../counts/entry-time";
 import { type Fragment, joined, select } from "../counts/selection";
@@ -63,12 +62,17 @@ export async function callSource(scope: QueryScope, filter: TraceFilter): Promis
 
     async rate(narrowed): Promise<Proportion> {
       const tallies = await tallyEntries(scope, populationOf(narrowed), { by: ENDING_COLUMNS, unit });
-      return { bad: totalOf(tallies.filter(seriesMatcher(narrowed, ENDING_KEYS))), total: totalOf(tallies) };
+      return proportionOf(tallies.filter(seriesMatcher(narrowed, ENDING_KEYS)), tallies);
     },
 
     async causes(narrowed): Promise<CauseCount[]> {
       const tallies = await tallyEntries(scope, narrowed, { by: ["cause", "provider"], unit });
-      return tallies.map(({ cause, provider, count }) => ({ cause: cause ?? "unknown", provider, count }));
+      return tallies.map(({ cause, provider, count, weighted }) => ({
+        cause: cause ?? "unknown",
+        provider,
+        count,
+        weighted,
+      }));
     },
   };
 }

@@ -86,9 +86,9 @@ export async function seriesCounter(
     if (series.kind !== unit || !isInPlace(series) || !isSearched(series)) return null;
     const { id, cell } = names.of(series, position);
     const operation = series.operation && countedName(series.operation);
-    const { outcomes, ending, cause } = series;
+    const { outcomes, ending, cause, weight } = series;
     const named = operation === series.operation ? cell : cellNameOf({ ...series, operation });
-    return { id, cell: named, outcomes, ending, cause, matches: matches(series) };
+    return { id, cell: named, outcomes, ending, cause, weight, matches: matches(series) };
   }
 
   return async (window, retained, bucketMs) => {

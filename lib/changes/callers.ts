@@ -1,7 +1,7 @@
 import { type Bucket, windowBetween } from "./buckets";
 import type { CountedSeries, History } from "./history";
 import type { CallSource } from "./source";
-import { addCounts } from "./sparse";
+import { addEarlier } from "./sparse";
 
 /** Only this many of the latest bad calls are read for who made them. */
 const MOST_BAD_CALLS = 20_000;
@@ -27,7 +27,7 @@ export interface Callers {
 export async function readCallers(source: CallSource, { buckets, series }: History): Promise<Callers> {
   const bad = [...series.values()].filter(({ matches }) => matches);
   const totals = new Float64Array(buckets.length);
-  for (const one of bad) addCounts(totals, one);
+  for (const one of bad) addEarlier(totals, one, buckets.length, 1 / one.worth);
   let [from, total] = [buckets.length - 1, totals.at(-1) ?? 0];
   while (from > 0 && total + (totals[from - 1] as number) <= MOST_BAD_CALLS) total += totals[--from] as number;
   if (total < LEAST_BURST_CALLS || total > MOST_BAD_CALLS) return { callers: [], from };

@@ -5,7 +5,7 @@ import type { BadCall, Callers } from "./callers";
 import type { History } from "./history";
 import type { Segment } from "./segments";
 import type { CallSource, StoredCall } from "./source";
-import { oneEach } from "./sparse";
+import { oneEach, type Placed } from "./sparse";
 import { type IsBad, sumTracks, type Track } from "./tracks";
 
 const LEAST_CUSTOMER_BAD_CALLS = 10;
@@ -72,7 +72,8 @@ function segmentOf(user: string, calls: StoredCall[], search: CustomerSearch): C
     return series ? [{ series, startMs }] : [];
   });
   const repeats = (callers.find((caller) => caller.user === user)?.calls ?? []).filter((call) => repeated.has(call));
-  const positions = (some: BadCall[]): number[] => some.map(({ startMs }) => bucketAt(history.buckets, startMs));
+  const positions = (some: BadCall[]): Placed[] =>
+    some.map(({ series, startMs }) => ({ at: bucketAt(history.buckets, startMs), worth: series.worth }));
   const tracks = [...groupBy(counted, ({ series }) => series.cell)].map(([cell, own]) => ({
     cell,
     calls: oneEach(positions(own)),

@@ -5,6 +5,8 @@ import { causeLabel, soleCause } from "@/lib/model/filter-terms";
 import { endingsOf } from "@/lib/model/units";
 import { type CauseKey, ERROR_KINDS } from "@/lib/outcome/names";
 import { bestOf, sumOf } from "@/lib/stats/lists";
+import { weightsOf } from "@/lib/stats/proportion";
+import { weightOf } from "@/lib/stats/weights";
 import { isNamed } from "./segments";
 import type { CallSource, CauseCount } from "./source";
 import type { Comparison, NamedCause } from "./types";
@@ -37,12 +39,12 @@ const WITH_PROVIDER: Partial<Record<CauseKey, (provider: string) => string>> = {
 };
 
 function total(counts: CauseCount[]): number {
-  return sumOf(counts, ({ count }) => count);
+  return sumOf(counts, weightOf);
 }
 
 function phraseOf(cause: CauseKey, counts: CauseCount[]): string {
-  const top = bestOf(counts, ({ count }) => count);
-  const provider = top && top.count >= NEARLY_ALL * total(counts) ? top.provider : null;
+  const top = bestOf(counts, weightOf);
+  const provider = top && weightOf(top) >= NEARLY_ALL * total(counts) ? top.provider : null;
   if (!isNamed(provider)) return causeLabel(cause);
   const name = PROVIDER_NAMES.get(provider) ?? provider.charAt(0).toUpperCase() + provider.slice(1);
   return WITH_PROVIDER[cause]?.(name) ?? causeLabel(cause);
@@ -61,8 +63,8 @@ export async function causesBehind(source: CallSource, { before, during }: Compa
   const [earlier, now] = await Promise.all([source.causes(before.filter), source.causes(during.filter)]);
   const grown = [...groupBy(now, ({ cause }) => cause)]
     .map(([cause, counts]) => {
-      const usual = total(earlier.filter((one) => one.cause === cause)) / before.total;
-      return { cause, counts, extra: Math.max(0, total(counts) - usual * during.total) };
+      const usual = total(earlier.filter((one) => one.cause === cause)) / weightsOf(before).total;
+      return { cause, counts, extra: Math.max(0, total(counts) - usual * weightsOf(during).total) };
     })
     .sort((one, other) => other.extra - one.extra || one.cause.localeCompare(other.cause));
   const least = Math.min(WORTH_NAMING * sumOf(grown, ({ extra }) => extra), grown[0]?.extra ?? 0);
@@ -72,7 +74,7 @@ export async function causesBehind(source: CallSource, { before, during }: Compa
     .map(({ cause, counts }) => ({
       cause,
       phrase: phraseOf(cause, counts),
-      count: total(counts),
+      count: sumOf(counts, ({ count }) => count),
       filter: { ...during.filter, cause: [cause] },
     }));
 }

@@ -4,6 +4,7 @@ import { type Bucket, bucketAt, bucketsOf, readTiers, type Tier } from "./bucket
 import { poolPassingNames } from "./passing-names";
 import type { CallSource, CellName, SeriesFacts } from "./source";
 import type { SparseCounts } from "./sparse";
+import { isSampledIn, weighCounts } from "./weighing";
 
 /** The calls that share every counted dimension. Its rows are those of its series. */
 export interface Cell extends CellName, SparseCounts {
@@ -17,6 +18,9 @@ export interface Cell extends CellName, SparseCounts {
 
 export interface CountedSeries extends Omit<SeriesFacts, "cell">, SparseCounts {
   cell: Cell;
+  weight: number;
+  /** What a call that arrived adds to its counts: 1 unless some were sampled. See `weighing.ts`. */
+  worth: number;
 }
 
 export interface History {
@@ -126,13 +130,15 @@ export async function readHistory(source: CallSource, window: TimeWindow): Promi
     };
     for (const { members } of parts) {
       for (const listed of members) {
-        const { id, outcomes, ending, cause, matches } = listed.facts;
+        const { id, outcomes, ending, cause, matches, weight } = listed.facts;
         const own = {
           id,
           outcomes,
           ending,
           cause,
           matches,
+          weight: weight ?? 1,
+          worth: 1,
           cell,
           buckets,
           counts,
@@ -150,5 +156,7 @@ export async function readHistory(source: CallSource, window: TimeWindow): Promi
   });
   for (const period of periods) place(period, buckets, counts);
   for (const cell of cells) findEdges(cell);
-  return { buckets: inOrder, cells, routes: groupBy(cells, ({ route }) => route), series };
+  const routes = groupBy(cells, ({ route }) => route);
+  for (const onRoute of routes.values()) if (isSampledIn(onRoute)) weighCounts(onRoute);
+  return { buckets: inOrder, cells, routes, series };
 }

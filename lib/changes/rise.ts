@@ -4,6 +4,7 @@ import { soleCause } from "@/lib/model/filter-terms";
 import { endingsOf } from "@/lib/model/units";
 import { outcomeBits } from "@/lib/outcome/bits";
 import { evidenceOfHigher } from "@/lib/stats/compare";
+import { sumOf } from "@/lib/stats/lists";
 import type { Bucket } from "./buckets";
 import { repeatedCalls } from "./bursts";
 import { type BadCall, readCallers } from "./callers";
@@ -16,8 +17,8 @@ import { adjoin, gapBefore, type ScanLimits, type SignificantStretch } from "./s
 import { scanSegments } from "./scan-segments";
 import type { Segment } from "./segments";
 import type { CallSource } from "./source";
-import { totalBetween } from "./sparse";
 import { type IsBad, sumTracks, type Track, tracksOf } from "./tracks";
+import { arrivedBetween } from "./weighing";
 
 /** The evidence from which one route counts as having had a rise that was found in several together. */
 const EVIDENCE_OF_PART = 3;
@@ -103,7 +104,7 @@ export async function findRises(
       const isBad = badUnder(single);
       const bad = matching.filter(isBad);
       if (bad.length === 0) return [];
-      const badCalls = totalBetween(bad, from, buckets.length);
+      const badCalls = sumOf(bad, (series) => arrivedBetween(series, from, buckets.length));
       const repeated = repeatedCalls(callers, isBad, badCalls, (buckets.at(-1) as Bucket).toMs);
       const tracks = tracksOf(history, bad, repeated);
       const customers = await customerSegments(source, { callers, from, history, isBad, repeated, tracks });

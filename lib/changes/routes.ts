@@ -7,6 +7,7 @@ import type { Cell } from "./history";
 import { LEAST_ODDS_RATIO, type RiseBounds, type SignificantStretch } from "./scan";
 import { ROUTE, type Segment } from "./segments";
 import { type Track, trackBetween } from "./tracks";
+import { estimatedBetween } from "./weighing";
 
 /** A route outside the segment is examined too when it rose with this much evidence, and this share of the rise's. */
 const [EVIDENCE_TO_JOIN, SHARE_TO_JOIN] = [7, 0.08];
@@ -106,9 +107,10 @@ export function findMixShift(
   const [extra, byMix] = [sumOf(parts, (part) => part.extra), sumOf(parts, (part) => part.byMix)];
   const top = bestOf(parts, (part) => part.byMix);
   if (!top || extra <= 0 || Math.min(top.byMix, byMix) < MIX_SHARE * extra) return undefined;
-  const all = [...routes.values()];
-  const shareBefore = top.whole.before.total / sumOf(all, ({ before }) => before.total);
-  const shareDuring = top.whole.during.total / sumOf(all, ({ during }) => during.total);
+  const cellsOf = ({ tracks }: RouteChange): Cell[] => tracks.map(({ cell }) => cell);
+  const shareBetween = (from: number, to: number): number =>
+    estimatedBetween(cellsOf(top.whole), from, to) / estimatedBetween([...routes.values()].flatMap(cellsOf), from, to);
+  const [shareBefore, shareDuring] = [shareBetween(rise.baselineFrom, rise.from), shareBetween(rise.from, rise.to)];
   if (shareDuring < LEAST_MIX_GROWTH * shareBefore) return undefined;
   return { cell: (top.whole.tracks[0] as Track).cell, shareBefore, shareDuring };
 }

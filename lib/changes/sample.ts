@@ -6,7 +6,7 @@ import { type Bucket, bucketAt, windowBetween } from "./buckets";
 import type { Cell, CountedSeries, History } from "./history";
 import type { Rise } from "./rise";
 import type { CallSource, StoredCall } from "./source";
-import { callsBetween } from "./sparse";
+import { arrivedBetween } from "./weighing";
 
 /** For each period, of good calls and of bad ones. Up to here the sample is every call. */
 const SAMPLE_CALLS = 600;
@@ -66,8 +66,9 @@ export async function sampleCalls(
   const { buckets } = history;
   const { isBad, segment } = rise;
   const customerCalls = "calls" in segment ? segment.calls : [];
-  const weighted = (call: StoredCall, weight: number): SampledCall => {
+  const weighted = (call: StoredCall, standsFor: number): SampledCall => {
     const series = history.series.get(call.seriesId) as CountedSeries;
+    const weight = standsFor * series.worth;
     const [{ startMs, user, maxTokens, inputTokens }, { cell, outcomes, ending }] = [call, series];
     return { stored: call, startMs, user, maxTokens, inputTokens, cell, outcomes, ending, bad: isBad(series), weight };
   };
@@ -75,7 +76,7 @@ export async function sampleCalls(
   async function sample(from: number, to: number, bad: boolean): Promise<SampledCall[]> {
     const counted = cells
       .flatMap((cell) => cell.series.filter((series) => isBad(series) === bad))
-      .map((series) => ({ id: series.id, calls: callsBetween(series, from, to) }))
+      .map((series) => ({ id: series.id, calls: arrivedBetween(series, from, to) }))
       .filter(({ calls }) => calls > 0);
     const total = sumOf(counted, ({ calls }) => calls);
     if (total === 0) return [];

@@ -1,4 +1,5 @@
 import { sumOf } from "@/lib/stats/lists";
+import { isBorneOut } from "./borne-out";
 import type { CustomerSegment } from "./customers";
 import type { History } from "./history";
 import { findStretches, LEAST_BAD_CALLS, type ScanLimits, type SignificantStretch } from "./scan";
@@ -12,13 +13,14 @@ import {
   withBorrowedPast,
 } from "./segments";
 import { totalBetween } from "./sparse";
-import { emptyTimeline, type Track } from "./tracks";
+import { emptyTimeline, type IsBad, repeatedBetween, type Track } from "./tracks";
 
 /** The evidence asked of a single comparison. Each further one raises the bar, as in Bonferroni's correction. */
 const LEAST_EVIDENCE = 4;
 
 /** For one outcome, ending or cause. */
 export interface Search {
+  isBad: IsBad;
   /** One for each cell. */
   tracks: Track[];
   customers: CustomerSegment[];
@@ -40,7 +42,9 @@ export function scanSegments<Of extends Search>(
   const { buckets, cells } = history;
   const states = searches.map((search) => ({
     search,
-    badByCell: search.tracks.map(({ bad, repeats }) => totalBetween(bad, 0, buckets.length) - repeats.length),
+    badByCell: search.tracks.map(
+      ({ bad, repeats }) => totalBetween(bad, 0, buckets.length) - repeatedBetween(repeats, 0, buckets.length),
+    ),
     found: [] as Found<Of>[],
   }));
   const groups = cellGroups(cells).map((group) => ({
@@ -66,8 +70,10 @@ export function scanSegments<Of extends Search>(
     traffic: Traffic,
     limits: ScanLimits,
   ): void {
-    for (const stretch of findStretches(drawTimeline(timeline, traffic, segment.tracks, search.tracks), limits))
-      found.push({ search, segment, stretch });
+    for (const stretch of findStretches(drawTimeline(timeline, traffic, segment.tracks, search.tracks), limits)) {
+      if (isBorneOut(history, { segment, isBad: search.isBad }, stretch, limits.leastEvidence))
+        found.push({ search, segment, stretch });
+    }
   }
 
   const limits = limitsAmong(parts);

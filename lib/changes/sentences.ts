@@ -1,10 +1,10 @@
-import { formatNumber, formatPercent, formatRate, formatTime } from "@/lib/base/format";
+import { formatEstimate, formatNumber, formatPercent, formatTime } from "@/lib/base/format";
 import { fromKeys } from "@/lib/base/tables";
 import { DIMENSIONS, SUSPECT_KEYS } from "@/lib/model/dimensions";
 import type { TraceFilter } from "@/lib/model/filter";
 import { termsOf, valueLabel } from "@/lib/model/filter-terms";
 import { type CountUnit, unitOf } from "@/lib/model/units";
-import { type Proportion, shareOf } from "@/lib/stats/proportion";
+import { formatProportion, formatShare, type Proportion, weightsOf } from "@/lib/stats/proportion";
 import type { Narrowing } from "./place";
 import type { MixShift } from "./routes";
 import type { Suspect } from "./suspects";
@@ -87,7 +87,7 @@ export function doubtsOf({ gapFrom, quietFrom, during }: Told, time: TimeText): 
 
 export function riseSentence(told: Told, time: TimeText): string {
   const { where, before, during, onset, end } = told;
-  const rates = `from ${formatRate(before.bad, before.total)} to ${formatRate(during.bad, during.total)}`;
+  const rates = `from ${formatProportion(before)} to ${formatProportion(during)}`;
   const rose = [subjectOf(told), "rose", rates, where].filter(Boolean).join(" ");
   const when = end ? `${time(onset)} and ${time(end)}` : time(onset);
   const causes = causesPhrase(told);
@@ -141,7 +141,9 @@ export function claimOf({ unit, suspect, place, release, hasTakenOver, replaced,
     return inPlace(place, `inputs of about ${size} tokens became common${withRelease}, where ${usual} was typical`);
   }
   if (replaced) return inPlace(place, `the ${noun} went from ${replaced} to ${value}${withRelease}`);
-  const shares = `${formatPercent(own.bad / all.bad)} of these endings, from ${formatPercent(own.total / all.total)} of the ${unit}s`;
+  const shareIn = (key: "bad" | "total"): string =>
+    formatEstimate(formatPercent(weightsOf(own)[key] / weightsOf(all)[key]), !!all.weighted);
+  const shares = `${shareIn("bad")} of these endings, from ${shareIn("total")} of the ${unit}s`;
   if (arrived) {
     const verb = dimension === "user" ? "began to send" : "began to take";
     return inPlace(place, `${noun} ${value} ${verb} ${unit}s${withRelease}, and has ${shares}`);
@@ -156,10 +158,10 @@ export function mixClaim(
   own: Comparison,
 ): string {
   const name = `${capitalized(dimension)} ${value}`;
-  const [rate, unit] = [formatPercent(shareOf(own.during)), unitOf(own.during.filter)];
+  const [rate, unit] = [formatShare(own.during), unitOf(own.during.filter)];
   if (own.before.total === 0) {
     return `${name} is new, and its rate is ${rate}. It now has ${formatPercent(shareDuring)} of the ${unit}s.`;
   }
   const shares = `${formatPercent(shareBefore)} to ${formatPercent(shareDuring)}`;
-  return `${name} grew from ${shares} of the ${unit}s. Its own rate was already ${formatPercent(shareOf(own.before))}, and is ${rate}.`;
+  return `${name} grew from ${shares} of the ${unit}s. Its own rate was already ${formatShare(own.before)}, and is ${rate}.`;
 }

@@ -6,6 +6,7 @@ import type { TraceFilter } from "@/lib/model/filter";
 import type { RunEnding } from "@/lib/outcome/endings";
 import type { CauseKey } from "@/lib/outcome/names";
 import type { Proportion } from "@/lib/stats/proportion";
+import type { Counted } from "@/lib/stats/weights";
 
 /** The dimensions that stored counts are kept by. The others are known only from the calls themselves. */
 export const COUNTED_DIMENSIONS: SuspectKey[] = leadWith(
@@ -44,6 +45,8 @@ export interface SeriesFacts {
   cause?: CauseKey | null;
   /** Its calls ended in the way that the filter asks for. */
   matches: boolean;
+  /** How many calls each stands for, where they were sampled. */
+  weight?: number | null;
 }
 
 export interface Counts {
@@ -74,10 +77,9 @@ export interface CallerCalls {
   startsMs: number[];
 }
 
-export interface CauseCount {
+export interface CauseCount extends Counted {
   cause: CauseKey;
   provider: string | null;
-  count: number;
 }
 
 export interface CallQuery {

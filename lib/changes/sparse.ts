@@ -9,10 +9,15 @@ export interface SparseCounts {
   end: number;
 }
 
-/** One call in each of these buckets. */
-export function oneEach(positions: number[]): SparseCounts {
-  const counts = new Float64Array(positions.length).fill(1);
-  return { buckets: Int32Array.from(positions), counts, start: 0, end: positions.length };
+/** One call: the position of its bucket, and what it adds to a count. */
+export interface Placed {
+  at: number;
+  worth: number;
+}
+
+export function oneEach(calls: Placed[]): SparseCounts {
+  const counts = Float64Array.from(calls, ({ worth }) => worth);
+  return { buckets: Int32Array.from(calls, ({ at }) => at), counts, start: 0, end: calls.length };
 }
 
 export function addCounts(totals: Float64Array, { buckets, counts, start, end }: SparseCounts): void {

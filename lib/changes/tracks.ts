@@ -3,7 +3,7 @@ import { bucketAt } from "./buckets";
 import type { BadCall } from "./callers";
 import type { Cell, CountedSeries, History } from "./history";
 import type { BucketCounts } from "./scan";
-import { addCounts, addEarlier, callsBetween, type SparseCounts, totalBetween } from "./sparse";
+import { addCounts, addEarlier, callsBetween, type Placed, type SparseCounts, totalBetween } from "./sparse";
 
 export type IsBad = (series: CountedSeries) => boolean;
 
@@ -12,14 +12,19 @@ export interface Track {
   cell: Cell;
   calls: SparseCounts;
   bad: SparseCounts[];
-  /** The bucket of each bad call that only repeats another. These are taken out of both counts. */
-  repeats: number[];
+  /** The bad calls that only repeat another. These are taken out of both counts. */
+  repeats: Placed[];
+}
+
+export function repeatedBetween(repeats: Placed[], from: number, to: number): number {
+  let repeated = 0;
+  for (const { at, worth } of repeats) if (at >= from && at < to) repeated += worth;
+  return repeated;
 }
 
 export function trackBetween({ cell, calls, bad, repeats }: Track, from: number, to: number): Proportion {
   if (cell.to <= from || cell.from >= to) return { bad: 0, total: 0 };
-  let repeated = 0;
-  for (const at of repeats) if (at >= from && at < to) repeated++;
+  const repeated = repeatedBetween(repeats, from, to);
   return { bad: totalBetween(bad, from, to) - repeated, total: callsBetween(calls, from, to) - repeated };
 }
 
@@ -33,8 +38,8 @@ export function tracksOf({ cells, buckets }: History, bad: CountedSeries[], repe
     const [track, at] = [tracks[series.cell.position] as Track, bucketAt(buckets, startMs)];
     const place = at * cells.length + series.cell.position;
     const counted = left.get(place) ?? totalBetween(track.bad, at, at + 1);
-    if (counted > 0) track.repeats.push(at);
-    left.set(place, counted - 1);
+    if (counted > 0) track.repeats.push({ at, worth: Math.min(counted, series.worth) });
+    left.set(place, counted - series.worth);
   }
   return tracks;
 }
@@ -46,19 +51,19 @@ export function emptyTimeline(length: number): BucketCounts {
 /** Adds a track's bad calls, and takes out its repeats. */
 export function addBad(timeline: BucketCounts, { bad, repeats }: Track): void {
   for (const counts of bad) addCounts(timeline.bad, counts);
-  for (const at of repeats) {
-    (timeline.bad[at] as number)--;
-    (timeline.calls[at] as number)--;
+  for (const { at, worth } of repeats) {
+    (timeline.bad[at] as number) -= worth;
+    (timeline.calls[at] as number) -= worth;
   }
 }
 
 /** The same for a share of those before a bucket. */
 export function addEarlierBad(timeline: BucketCounts, { bad, repeats }: Track, until: number, weight: number): void {
   for (const counts of bad) addEarlier(timeline.bad, counts, until, weight);
-  for (const at of repeats) {
+  for (const { at, worth } of repeats) {
     if (at >= until) continue;
-    (timeline.bad[at] as number) = Math.max(0, (timeline.bad[at] as number) - weight);
-    (timeline.calls[at] as number) = Math.max(0, (timeline.calls[at] as number) - weight);
+    (timeline.bad[at] as number) = Math.max(0, (timeline.bad[at] as number) - weight * worth);
+    (timeline.calls[at] as number) = Math.max(0, (timeline.calls[at] as number) - weight * worth);
   }
 }
 

@@ -1,4 +1,4 @@
-import { effective, type Proportion, shareOf } from "./proportion";
+import { effective, type Kept, keptOf, type Proportion, shareOf } from "./proportion";
 
 // Evidence is a log-likelihood ratio: about half the square of a z-score.
 
@@ -7,9 +7,28 @@ function logLikelihood(bad: number, total: number): number {
   return (bad > 0 ? bad * Math.log(bad / total) : 0) + (good > 0 ? good * Math.log(good / total) : 0);
 }
 
+/** That the kept calls do not come from these odds before sampling. */
+function evidenceAgainst({ bad, total, favour }: Kept, odds: number): number {
+  return logLikelihood(bad, total) - bad * Math.log(favour * odds) + total * Math.log1p(favour * odds);
+}
+
+/** The G-test on the calls that arrived, allowing for what each sampler did to their odds. A weight is no evidence. */
+function evidenceInSamples(one: Kept, other: Kept): number {
+  // The shared odds that fit best are those which expect as many bad calls as came: the root of a quadratic.
+  const bad = one.bad + other.bad;
+  const a = one.favour * other.favour * (one.total + other.total - bad);
+  const b = one.favour * (one.total - bad) + other.favour * (other.total - bad);
+  const root = Math.sqrt(b * b + 4 * a * bad);
+  const odds = b > 0 ? (2 * bad) / (b + root) : (root - b) / (2 * a);
+  return evidenceAgainst(one, odds) + evidenceAgainst(other, odds);
+}
+
 /** That `one` has the higher rate, against both sharing one (the G-test). 0 when it is not higher. */
 export function evidenceOfHigher(one: Proportion, other: Proportion): number {
-  if (one.weighted || other.weighted) return evidenceOfHigher(effective(one, other), effective(other, one));
+  if (one.weighted || other.weighted) {
+    const rose = other.total > 0 && shareOf(one) > shareOf(other);
+    return rose ? evidenceInSamples(keptOf(one, other), keptOf(other, one)) : 0;
+  }
   if (one.bad * other.total <= other.bad * one.total) return 0;
   const shared = logLikelihood(one.bad + other.bad, one.total + other.total);
   return logLikelihood(one.bad, one.total) + logLikelihood(other.bad, other.total) - shared;
@@ -17,7 +36,8 @@ export function evidenceOfHigher(one: Proportion, other: Proportion): number {
 
 /** That it comes from more than a known rate, which is above 0. */
 export function evidenceAbove(seen: Proportion, rate: number): number {
-  const { bad, total } = effective(seen);
+  if (seen.weighted) return shareOf(seen) > rate ? evidenceAgainst(keptOf(seen), rate / (1 - rate)) : 0;
+  const { bad, total } = seen;
   if (bad <= total * rate) return 0;
   return logLikelihood(bad, total) - bad * Math.log(rate) - (total - bad) * Math.log1p(-rate);
 }
@@ -42,9 +62,10 @@ export type RateVerdict = "higher" | "lower" | "same" | "too_few";
 function isHigher(one: Proportion, other: Proportion, rule: RateRule): boolean {
   const { leastFactor = 1, leastBad = 0 } = rule;
   if (one.bad < leastBad || shareOf(one) <= leastFactor * shareOf(other)) return false;
-  return "evidence" in rule
-    ? evidenceOfHigher(one, other) >= rule.evidence
-    : standardErrorsApart(effective(one, other), effective(other, one)) > rule.standardErrors;
+  if ("evidence" in rule) return evidenceOfHigher(one, other) >= rule.evidence;
+  // Many sampled calls may be worth one or two, which is too few for standard errors.
+  if (one.weighted || other.weighted) return evidenceOfHigher(one, other) > rule.standardErrors ** 2 / 2;
+  return standardErrorsApart(one, other) > rule.standardErrors;
 }
 
 /** How the rate of `one` stands to that of `other`. */

@@ -92,17 +92,27 @@ function typicalWeights(rate: Proportion): { bad?: number; good?: number } {
   };
 }
 
-/**
- * The unsampled calls that would give the same rate as surely. Tests of significance take these, so that a weight is
- * never evidence. Where no bad call arrived, `like` shows whether the sampler would have favoured one.
- */
+/** Calls of even weight that say as much as the sampled ones. Under a steady sampler, they are those that arrived. */
+export interface Kept extends Proportion {
+  /** By how much the sampler multiplied the odds of a bad call. */
+  favour: number;
+}
+
+/** Where no bad call arrived, or no good one, `like` shows what one would have weighed. */
+export function keptOf(rate: Proportion, like?: Proportion): Kept {
+  const [own, other, sums] = [typicalWeights(rate), like && typicalWeights(like), weightsOf(rate)];
+  const usualFavour = other?.bad && other.good ? other.good / other.bad : 1;
+  const badWeight = own.bad ?? Math.max(1, (own.good ?? 1) / usualFavour);
+  const goodWeight = own.good ?? Math.max(1, badWeight * usualFavour);
+  const bad = sums.bad / badWeight;
+  return { bad, total: bad + (sums.total - sums.bad) / goodWeight, favour: goodWeight / badWeight };
+}
+
+/** The unsampled calls that would give the same rate as surely. */
 export function effective(rate: Proportion, like?: Proportion): Proportion {
-  if (!rate.weighted) return rate;
-  const [own, other, share] = [typicalWeights(rate), like && typicalWeights(like), shareOf(rate)];
-  const good = own.good ?? own.bad ?? 1;
-  const favour = other?.bad && other.good ? other.bad / other.good : 1;
-  const bad = own.bad ?? Math.max(1, good * favour);
-  const total = rate.weighted.total / ((1 - share) * bad + share * good);
+  if (rate.total === 0 || !(rate.weighted || like?.weighted)) return rate;
+  const [{ bad, total: kept, favour }, share] = [keptOf(rate, like), shareOf(rate)];
+  const total = (bad + favour * (kept - bad)) / (1 - share + favour * share);
   return { bad: share * total, total };
 }
 

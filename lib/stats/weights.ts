@@ -7,6 +7,10 @@ export interface Counted {
   squares?: number;
 }
 
+export function countedAt(weight: number | null | undefined, count: number): Counted {
+  return weight && weight > 1 ? { count, weighted: count * weight, squares: count * weight ** 2 } : { count };
+}
+
 export function weightOf({ count, weighted }: Counted): number {
   return weighted ?? count;
 }

@@ -6,6 +6,7 @@ import { type Change, FINDING_DIMENSIONS, type LinkedRate } from "@/lib/changes/
 import { filterParams, parseFilter } from "@/lib/model/filter";
 import { FilterError } from "@/lib/model/filter-error";
 import { CAUSE_KEYS } from "@/lib/outcome/names";
+import { shareOf } from "@/lib/stats/proportion";
 import { pastRetentionJson, readPastRetention } from "../api/past-retention";
 import { type Operation, projectOperation } from "./operation";
 
@@ -13,6 +14,8 @@ const linkedRate = z
   .object({
     count: z.int().describe("The calls with the outcome, or the runs with the ending"),
     calls: z.int().describe("All calls, or with an ending all finished runs"),
+    rate: z.number().describe("count over calls, unless it is estimated"),
+    estimated: z.boolean().describe("Spans were sampled, so the rate is weighted. The counts are of what arrived"),
     filter: z.string().describe("The query string that lists their traces, and gives both numbers from /metrics"),
   })
   .meta({ id: "LinkedRate" });
@@ -29,8 +32,15 @@ const finding = z
 
 const call = z.object({ trace_id: z.string(), span_id: z.string() });
 
-function rateJson({ bad, total: calls, filter }: LinkedRate): z.infer<typeof linkedRate> {
-  return { count: bad, calls, filter: `${filterParams(filter)}` };
+function rateJson(linked: LinkedRate): z.infer<typeof linkedRate> {
+  const { bad, total: calls, weighted, filter } = linked;
+  return {
+    count: bad,
+    calls,
+    rate: shareOf(linked),
+    estimated: weighted !== undefined,
+    filter: `${filterParams(filter)}`,
+  };
 }
 
 const rise = z

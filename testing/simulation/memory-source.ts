@@ -13,18 +13,21 @@ import { ValueLimit } from "@/lib/model/value-limit";
 import { outcomeBits } from "@/lib/outcome/bits";
 import type { RunEnding } from "@/lib/outcome/endings";
 import { countBelow } from "@/lib/stats/lists";
+import { proportionOf } from "@/lib/stats/proportion";
+import { type Counted, countedAt } from "@/lib/stats/weights";
 import type { SimulatedCall } from "./traffic";
 import { MODELS } from "./world";
 
 interface Row extends StoredCall {
   dimensions: CountedValues;
   bad: boolean;
+  weight: number;
   ending?: RunEnding;
 }
 
 function rowOf(call: SimulatedCall, position: number, limit: ValueLimit): Row {
   const { route, environment, release, promptVersion, model, bad, startMs, user, maxTokens, inputTokens } = call;
-  const { ending, firstModel, id, outputTokens = 20 } = call;
+  const { ending, firstModel, id, outputTokens = 20, weight = 1 } = call;
   const { service } = route;
   const named = { service, operation: id ? `${route.operation}/${id}` : route.operation };
   const { operation } = id ? limit.apply(named as Series) : named;
@@ -38,10 +41,11 @@ function rowOf(call: SimulatedCall, position: number, limit: ValueLimit): Row {
       model,
       provider: MODELS[model],
     },
-    seriesId: `${service} ${operation} ${environment} ${release} ${promptVersion} ${model} ${ending ?? bad}`,
+    seriesId: `${service} ${operation} ${environment} ${release} ${promptVersion} ${model} ${ending ?? bad} ${weight}`,
     traceId: String(position),
     spanId: "",
     bad,
+    weight,
     ending,
     firstModel,
     startMs,
@@ -53,6 +57,8 @@ function rowOf(call: SimulatedCall, position: number, limit: ValueLimit): Row {
     finishRaw: bad ? "length" : "stop",
   };
 }
+
+const counted = ({ weight }: Row): Counted => countedAt(weight, 1);
 
 /** Answers the same reads as the database, for `outcome=truncated`, or `ending=bad` of runs, and no other filter. */
 export function memorySource(calls: SimulatedCall[]): CallSource {
@@ -68,12 +74,14 @@ export function memorySource(calls: SimulatedCall[]): CallSource {
   return {
     async counts(window, bucketMs) {
       const own = within(window);
-      const series = [...groupBy(own, ({ seriesId }) => seriesId)].map(([id, [{ dimensions, bad, ending }]]) => {
-        const outcomes = outcomeBits([
-          bad ? (ending === "step_limit" || ending === "failed" ? ending : "truncated") : "ok",
-        ]);
-        return { id, cell: cellNameOf(dimensions), outcomes, ending, matches: bad };
-      });
+      const series = [...groupBy(own, ({ seriesId }) => seriesId)].map(
+        ([id, [{ dimensions, bad, ending, weight }]]) => {
+          const outcomes = outcomeBits([
+            bad ? (ending === "step_limit" || ending === "failed" ? ending : "truncated") : "ok",
+          ]);
+          return { id, cell: cellNameOf(dimensions), outcomes, ending, weight, matches: bad };
+        },
+      );
       const positions = new Map(series.map(({ id }, position) => [id, position]));
       const periods = [...groupBy(own, ({ startMs }) => +floorTo(startMs, bucketMs))].map(([startMs, inPeriod]) => {
         const bySeries = groupBy(inPeriod, ({ seriesId }) => positions.get(seriesId));
@@ -105,7 +113,7 @@ export function memorySource(calls: SimulatedCall[]): CallSource {
       );
       const endings = endingsOf(filter);
       const matching = own.filter(({ bad, ending }) => (ending ? endings.includes(ending) : bad));
-      return { total: own.length, bad: matching.length };
+      return proportionOf(matching.map(counted), own.map(counted));
     },
   };
 }

@@ -17,6 +17,8 @@ export interface SimulatedCall {
   inputTokens: number;
   /** Unless it is cut off. */
   outputTokens?: number;
+  /** Where it was sampled. */
+  weight?: number;
   /** What ends its operation's name. */
   id?: string;
   /** Where it stands for a run. */

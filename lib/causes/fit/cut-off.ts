@@ -1,9 +1,10 @@
-import { formatCount, formatNumber, formatPercent, formatRate } from "@/lib/base/format";
+import { formatCount, formatNumber, formatPercent } from "@/lib/base/format";
 import { callSites } from "@/lib/model/call-sites";
 import { MEANINGS, meaningOf } from "@/lib/outcome/finish-words";
+import { formatProportion, shareOf } from "@/lib/stats/proportion";
 import { type Growth, growthPast, shareReaching } from "./growth";
 import { type LimitChange, limitAfter, limitBefore } from "./limit-history";
-import { commonest, has, isComplete, isCut, percentile, someOf } from "./measures";
+import { commonest, has, isComplete, isCut, percentile, rateAmong, someOf } from "./measures";
 import { type LimitSuggestion, suggestLimit } from "./suggest-limit";
 import type { CallRecord, Diagnosis, Fit } from "./types";
 
@@ -107,7 +108,10 @@ function traitsOf(evidence: CutOffEvidence): Record<"window" | "reasoning" | "to
 function cutsSince(calls: CallRecord[]): string {
   const answers = calls.filter((call) => isCut(call) || isComplete(call));
   const likely = answers.filter((call) => has(call, "likely_truncated")).length;
-  const share = answers.length === 0 ? "none" : formatRate(answers.filter(isCut).length - likely, answers.length);
+  const share =
+    answers.length === 0
+      ? "none"
+      : formatProportion(rateAmong(answers, (call) => isCut(call) && !has(call, "likely_truncated")));
   return `Of the answers read since, ${share} were cut off${likely > 0 ? `, besides ${formatNumber(likely)} marked Likely truncated` : ""}.`;
 }
 
@@ -193,7 +197,7 @@ function fitLongAnswers(evidence: CutOffEvidence): CutOffFit | undefined {
   const since = new Set(after?.calls);
   // Where the last answers under the old limit would not have fitted the new one either, the limit is all there is to it.
   const lastOld = before?.calls.filter(isComplete).slice(-50) ?? [];
-  const limitExplains = shareReaching(lastOld, room) >= own.filter(isCut).length / own.length / 2;
+  const limitExplains = shareReaching(lastOld, room) >= shareOf(rateAmong(own, isCut)) / 2;
   const growth =
     varies || limitExplains
       ? undefined

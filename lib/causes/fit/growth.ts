@@ -1,7 +1,8 @@
-import { formatNumber, formatPercent } from "@/lib/base/format";
+import { formatNumber } from "@/lib/base/format";
 import { groupBy } from "@/lib/base/group-by";
 import { bestOf } from "@/lib/stats/lists";
-import { commonest, isComplete, isCut, percentile, steepestRise } from "./measures";
+import { formatShare, type Proportion, shareOf } from "@/lib/stats/proportion";
+import { commonest, isComplete, isCut, percentile, rateAmong, steepestRise } from "./measures";
 import type { CallRecord } from "./types";
 
 /** A log-likelihood ratio. The best of thousands of splits reaches it by chance less than once in a thousand. */
@@ -46,9 +47,13 @@ function changesBetween(before: CallRecord[], after: CallRecord[]): string[] {
     : changes;
 }
 
+function reaching(answers: CallRecord[], length: number): Proportion {
+  return rateAmong(answers, (call) => isCut(call) || (call.output ?? 0) >= length);
+}
+
 /** The share of the answers that reach a length, or were cut. */
 export function shareReaching(answers: CallRecord[], length: number): number {
-  return answers.filter((call) => isCut(call) || (call.output ?? 0) >= length).length / answers.length;
+  return shareOf(reaching(answers, length));
 }
 
 /** Whether answers reach a length more often than they did, whatever limit they had then. */
@@ -58,11 +63,11 @@ export function growthPast(calls: CallRecord[], length: number): Growth | undefi
   const answers = [...groupBy(finished, ({ traceId }) => traceId).values()].flatMap(
     (trace) => bestOf(trace, ({ output }) => output ?? 0) ?? [],
   );
-  const rise = steepestRise(answers.map((call) => ({ bad: shareReaching([call], length), total: 1 })));
+  const rise = steepestRise(answers.map((call) => reaching([call], length)));
   if (!rise || rise.evidence < CLEAR_RISE) return undefined;
   const [earlier, later] = [answers.slice(0, rise.at), answers.slice(rise.at)];
-  const [before, after] = [shareReaching(earlier, length), shareReaching(later, length)];
-  if (after < Math.max(LEAST_SHARE, before * LEAST_FACTOR)) return undefined;
+  const [before, after] = [reaching(earlier, length), reaching(later, length)];
+  if (shareOf(after) < Math.max(LEAST_SHARE, shareOf(before) * LEAST_FACTOR)) return undefined;
 
   const [was = 0, is = 0] = [earlier, later].map((side) =>
     percentile(
@@ -70,10 +75,10 @@ export function growthPast(calls: CallRecord[], length: number): Growth | undefi
       0.5,
     ),
   );
-  const median = `The median answer went from ${formatNumber(was)} to ${after >= 0.5 ? "at least " : ""}${formatNumber(is)} tokens.`;
+  const median = `The median answer went from ${formatNumber(was)} to ${shareOf(after) >= 0.5 ? "at least " : ""}${formatNumber(is)} tokens.`;
   const changes = changesBetween(earlier, later);
   const sentences = [
-    `${formatPercent(after)} of answers reach ${length} tokens, up from ${formatPercent(before)}.`,
+    `${formatShare(after)} of answers reach ${length} tokens, up from ${formatShare(before)}.`,
     is > was * 1.1 && median,
     changes.length > 0 && `At the same time ${new Intl.ListFormat("en").format(changes)}.`,
   ];

@@ -4,7 +4,8 @@ import { outcomeBits } from "@/lib/outcome/bits";
 import { CHIPS, type Outcome } from "@/lib/outcome/names";
 import { evidenceOfHigher } from "@/lib/stats/compare";
 import { bestOf, quantilesOf } from "@/lib/stats/lists";
-import { type Proportion, remainder, sumProportions } from "@/lib/stats/proportion";
+import { type Proportion, proportionOf, remainder, sumProportions } from "@/lib/stats/proportion";
+import { type Counted, countedAt } from "@/lib/stats/weights";
 import type { CallRecord } from "./types";
 
 export function has({ outcomes }: Pick<CallRecord, "outcomes">, ...any: Outcome[]): boolean {
@@ -21,6 +22,12 @@ export function isComplete(call: CallRecord): boolean {
     Boolean(call.output) &&
     !has(call, ...CHIPS, "likely_truncated", "failed", "finish_error", "incomplete", "cancelled")
   );
+}
+
+/** The calls that pass a test, of all, with their weights. */
+export function rateAmong(calls: readonly CallRecord[], test: (call: CallRecord) => boolean): Proportion {
+  const counted = ({ weight }: CallRecord): Counted => countedAt(weight, 1);
+  return proportionOf(calls.filter(test).map(counted), calls.map(counted));
 }
 
 /** Of the values that are known. */
@@ -47,14 +54,13 @@ export function someOf(count: number, total: number): string {
 
 /** Where a rate most clearly steps up: the first position of the worse side. Undefined if it never rises. */
 export function steepestRise(steps: readonly Proportion[]): { at: number; evidence: number } | undefined {
-  const earlier = { bad: 0, total: 0 };
+  let earlier = sumProportions([]);
   const all = sumProportions(steps);
   let best: { at: number; evidence: number } | undefined;
   steps.forEach((step, at) => {
     const evidence = evidenceOfHigher(remainder(all, earlier), earlier);
     if (step.total > 0 && evidence > (best?.evidence ?? 0)) best = { at, evidence };
-    earlier.bad += step.bad;
-    earlier.total += step.total;
+    earlier = sumProportions([earlier, step]);
   });
   return best;
 }

@@ -1,6 +1,7 @@
 import { formatCount, formatNumber } from "@/lib/base/format";
+import { shareOf } from "@/lib/stats/proportion";
 import { valuesAfter } from "../render-snippet";
-import { isComplete, isCut, percentile } from "./measures";
+import { isComplete, isCut, percentile, rateAmong } from "./measures";
 import type { CallRecord } from "./types";
 
 const FEWEST_ANSWERS = 20;
@@ -23,9 +24,9 @@ function roundUp(tokens: number): number {
 }
 
 /** In words: the calls read are a sample, and their count would contradict the page's exact ones. */
-function howMany(cut: number, answers: number): string {
-  if (cut === answers) return answers === 1 ? "The one answer" : "Every answer";
-  return 2 * cut > answers ? "Most answers" : "Some answers";
+function howMany(cutShare: number, answers: number): string {
+  if (cutShare === 1 || answers === 0) return answers === 1 ? "The one answer" : "Every answer";
+  return cutShare > 0.5 ? "Most answers" : "Some answers";
 }
 
 /** From calls that had room for `room` tokens. `when` says which they are, as in " before the change". */
@@ -33,12 +34,13 @@ export function suggestLimit(calls: CallRecord[], room: number, when = ""): Limi
   const complete = calls.filter(isComplete);
   const cut = calls.filter(isCut).length;
   const answers = complete.length + cut;
+  const cutShare = shareOf(rateAmong([...complete, ...calls.filter(isCut)], isCut));
   const longest =
     percentile(
       complete.map(({ output }) => output),
       0.99,
     ) ?? 0;
-  if (complete.length > 0 && (cut === 0 || (complete.length >= FEWEST_ANSWERS && cut / answers <= MOST_CUT))) {
+  if (complete.length > 0 && (cut === 0 || (complete.length >= FEWEST_ANSWERS && cutShare <= MOST_CUT))) {
     const few = complete.length < FEWEST_ANSWERS;
     const which =
       complete.length < 100
@@ -52,8 +54,8 @@ export function suggestLimit(calls: CallRecord[], room: number, when = ""): Limi
     };
   }
   return {
-    limit: roundUp(cut > complete.length ? valuesAfter(room).limit : room * 2),
+    limit: roundUp(cutShare > 0.5 ? valuesAfter(room).limit : room * 2),
     lowerBound: true,
-    basis: `${howMany(cut, answers)}${when} stopped at ${room} tokens. A cut answer hides its full length, so they give only a lower bound. Start here, and look again once the longest ones finish.`,
+    basis: `${howMany(cutShare, answers)}${when} stopped at ${room} tokens. A cut answer hides its full length, so they give only a lower bound. Start here, and look again once the longest ones finish.`,
   };
 }

@@ -10,6 +10,8 @@ export interface CallRecord {
   /** A bit set: see `outcomesOf`. */
   outcomes: number;
   impact: Impact | null;
+  /** How many calls it stands for: more than 1 where it was sampled. */
+  weight?: number;
   service: string | null;
   operation: string | null;
   model: string | null;
