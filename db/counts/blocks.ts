@@ -6,7 +6,7 @@ import { BAD_ENDINGS } from "@/lib/outcome/endings";
 import type { Sql } from "../core/connect";
 import { ENTRY_SUMS, TALLIED_COLUMNS } from "./changes";
 import { TRACE_GROUP_HEAD } from "./facet-counter";
-import type { Fragment } from "./selection";
+import { type Fragment, joinSeries } from "./selection";
 import { loadSeries } from "./series";
 import { ENTRY_ROW_WIDTH } from "./tallier";
 
@@ -49,15 +49,15 @@ function firstOfEachRow(width: number): Layout["eachSeries"] {
 }
 
 function usersOfBadRuns(sql: Sql, projectId: number, { from, to }: TimeWindow, within: Fragment): Fragment {
-  const series = sql`select id from series where project_id = ${projectId} and ending = any(${BAD_ENDINGS}::text[])`;
+  const isBad = sql`s.project_id = ${projectId} and s.ending = any(${BAD_ENDINGS}::text[])`;
   // Joined to their series, bad runs look common to the planner, and it reads through a whole day of good ones.
-  const isBad =
+  const runs =
     +to - +from > HOUR_MS
-      ? sql`series_id = any(array(${series})) and start_time >= ${from} and start_time < ${to}`
-      : sql`series_id in (${series}) and ${within}`;
+      ? sql`entries where series_id = any(array(select id from series s where ${isBad})) and start_time >= ${from} and start_time < ${to}`
+      : sql`(select * from entries where ${within}) e ${joinSeries(sql, isBad)}`;
   return sql`
     select concat_ws(',', series_id, coalesce((hashtextextended(user_id, 0) >> 12) | 1, 0), count(*)) as numbers
-    from entries where ${isBad} group by series_id, user_id`;
+    from ${runs} group by series_id, user_id`;
 }
 
 export type BlockKind = "entries" | "traces" | "users";

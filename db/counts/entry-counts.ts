@@ -5,7 +5,7 @@ import type { QueryScope } from "../core/scope";
 import { type PackedBlock, packEntries } from "./blocks";
 import { entriesCrossing, entryTime, hasFewEdges, inWindow } from "./entry-time";
 import { cutUnstored, splitByGrain, type WindowPart } from "./segments";
-import { type Fragment, joined, type Selection } from "./selection";
+import { type Fragment, joined, joinSeries, type Selection } from "./selection";
 import { type AddBlock, type BlockRequest, readBlocks } from "./shared-read";
 
 export interface CountQuery {
@@ -63,9 +63,9 @@ async function readMatching(
   const sql = db.reader;
   const rows = sql`
     select ${bucketOf(sql, entryTime(sql, selection), bucketMs)} as bucket, ${sql.unsafe(packEntries("min(s.id)"))} as numbers
-    from entries e join series s on s.id = e.series_id
+    from entries e ${joinSeries(sql, series)}
     where e.project_id = ${project.id} and ${inWindow(sql, selection, window)}
-      and ${selection.entryCondition ?? sql`true`} and ${series}
+      and ${selection.entryCondition ?? sql`true`}
     group by ${joined(sql, [sql`1`, ...columns], ",")}`;
   return await sql<PackedBlock[]>`${asBlocks(sql, rows)}`;
 }

@@ -143,12 +143,19 @@ export async function select(scope: QueryScope, filter: TraceFilter): Promise<Se
   };
 }
 
+/**
+ * Joins `entries e` to the `series s` that pass a condition. Statistics know nothing of a new project, and without
+ * "is true" the planner would go through all of its series again for each entry.
+ */
+export function joinSeries(sql: Sql, condition: Fragment): Fragment {
+  return sql`join series s on s.id = e.series_id and (${condition}) is true`;
+}
+
 /** The matching rows of `entries e` joined to `series s`: follow it with `and …` or `group by …`. */
 export function fromMatchingEntries({ db, project }: QueryScope, selection: Selection): Fragment {
   const { seriesCondition, entryCondition } = selection;
   const sql = db.reader;
   return sql`
-    from entries e join series s on s.id = e.series_id
-    where e.project_id = ${project.id} and ${inWindow(sql, selection)}
-      and ${seriesCondition} and ${entryCondition ?? sql`true`}`;
+    from entries e ${joinSeries(sql, seriesCondition)}
+    where e.project_id = ${project.id} and ${inWindow(sql, selection)} and ${entryCondition ?? sql`true`}`;
 }

@@ -6,7 +6,7 @@ import type { QueryScope } from "../core/scope";
 import { inWindow } from "./entry-time";
 import { FacetCounter } from "./facet-counter";
 import { readCountedNames } from "./renames";
-import { fromMatchingEntries, select } from "./selection";
+import { fromMatchingEntries, joinSeries, select } from "./selection";
 import { searchTest } from "./series";
 import { readTraceCounts } from "./trace-sources";
 
@@ -48,9 +48,9 @@ export async function countNewTraces(scope: QueryScope, filter: TraceFilter, sin
   const { retained, seriesCondition, entryCondition, bySpan } = selection;
   const [row] = await sql<{ traces: number }[]>`
     select count(distinct trace_id)::int as traces
-    from traces t join entries e using (trace_id, project_id) join series s on s.id = e.series_id
-    where t.project_id = ${project.id} and t.start_time >= ${retained.from} and t.start_time < ${retained.to}
+    from entries e ${joinSeries(sql, seriesCondition)}
+    where e.project_id = ${project.id} and e.trace_start_time >= ${retained.from} and e.trace_start_time < ${retained.to}
       and e.start_time >= ${retained.from} and ${bySpan ? inWindow(sql, selection) : sql`true`}
-      and ${seriesCondition} and ${entryCondition ?? sql`true`}`;
+      and ${entryCondition ?? sql`true`}`;
   return row?.traces ?? 0;
 }

@@ -13,7 +13,11 @@ export async function countRunning(scope: QueryScope, filter: TraceFilter): Prom
   // Citus cannot gather rows that have no column.
   const [{ count }] = await scope.db.reader<[{ count: number }]>`
     select count(*)::int from (
-      select 1 from traces t, lateral (select ${fromMatchingEntries(scope, selection)} and e.trace_id = t.trace_id limit 1) e
+      select 1 from traces t, lateral (
+        select ${fromMatchingEntries(scope, selection)}
+          and e.trace_id = t.trace_id and e.start_time between t.start_time and t.last_entry_time
+        limit 1
+      ) e
       where t.derive_at is not null and t.project_id = ${scope.project.id} and t.ending is not null and not t.has_root
         and t.start_time + t.duration_ms * interval '1 millisecond' > ${new Date(+scope.now - WAIT_FOR_ROOT_MS)}
       limit ${MOST_RUNNING}
