@@ -3,7 +3,14 @@ import { parseArgs } from "node:util";
 import { DAY_MS } from "@/lib/base/time";
 import { listNodes } from "@/testing/scratch-database";
 import { reportAlertRules } from "./scale/alert-rules";
-import { reportIngest, reportLongTraces, reportReads, reportReadsUnderIngest, reportSize } from "./scale/measures";
+import {
+  reportIngest,
+  reportLongTraces,
+  reportReads,
+  reportReadsUnderIngest,
+  reportSize,
+  reportStart,
+} from "./scale/measures";
 import { reportOverload } from "./scale/overload";
 import { figure, heading, machine } from "./scale/report";
 import { withTarget } from "./scale/target";
@@ -45,6 +52,7 @@ await withTarget(
     heading(`Reads with ${spans.toLocaleString("en-US")} spans`);
     const ratios = (await reportReads(target)).map((p95, pass) => (p95 / smallP95[pass]).toFixed(2));
     figure("List p95 against a tenth of the spans, in each pass", ratios.join(", "));
+    await reportStart(target);
 
     heading("Alert rules");
     await reportAlertRules(target.db);

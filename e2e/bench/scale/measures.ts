@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { FILTERS, scriptKilobytes, type Timing, timed, timeEach, timeLists } from "./reads";
 import { figure, spread } from "./report";
 import type { BenchTarget } from "./target";
@@ -41,10 +42,26 @@ async function timeFiltered(target: BenchTarget, path: string, filters = FILTERS
   );
 }
 
+/** Under a filter that no other read uses. */
+async function reportFirstLoads(target: BenchTarget, name: string): Promise<void> {
+  const paths = ["/", "/traces"].flatMap((page) => RANGES.map((range) => `${page}?service=service-11&${range}`));
+  const timings = await timeEach(target, paths);
+  figure(`${name}, ms`, timings.map(({ path, ms }) => `${path.replace(/\?.*=/, " ")}: ${Math.round(ms)}`).join(", "));
+}
+
+export async function reportStart(target: BenchTarget): Promise<void> {
+  for (const seconds of [0, 15]) {
+    const copy = await target.startCopy();
+    await sleep(seconds * 1000);
+    await reportFirstLoads({ ...target, url: copy.url }, `First loads ${seconds} s after a start`).finally(copy.stop);
+  }
+}
+
 /** Returns the list's p95 in each of two passes. The first may have to read its pages from disk. */
 export async function reportReads(target: BenchTarget): Promise<number[]> {
   await timed(target, "/api/v1/traces?range=1h");
   const listP95 = [spread("List", await timeLists(target)), spread("  asked again", await timeLists(target))];
+  await reportFirstLoads(target, "First loads, with no count in memory");
   spread("Facets and rates", await timeFiltered(target, "/api/v1/metrics"));
   spread("Traces page", await timeFiltered(target, "/traces"));
   spread("Overview", await timeFiltered(target, "/", SCOPES));

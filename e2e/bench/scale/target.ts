@@ -16,6 +16,8 @@ import { familyProcessorSeconds, findPostmaster, processorSeconds, residentMegab
 export interface BenchTarget {
   url: string;
   db: Database;
+  /** Another copy of the app, on the same database. */
+  startCopy(): Promise<App>;
   residentMegabytes(): number;
   processorSeconds(): { app: number; postgres: number };
   stop(): Promise<void>;
@@ -28,26 +30,17 @@ interface TargetOptions {
   nodes?: URL[];
 }
 
-/**
- * The real command with its embedded database. A directory that is given is kept. Rules are left for the benchmark to
- * evaluate, so that it can time them.
- */
-export async function startTarget({ keptDataDir, settings, nodes }: TargetOptions = {}): Promise<BenchTarget> {
-  const dataDir = keptDataDir ?? (await mkdtemp(path.join(tmpdir(), "lastword-bench-")));
+interface App {
+  url: string;
+  pid: number;
+  stop(): Promise<void>;
+}
+
+async function startApp(settings: Record<string, string>): Promise<App> {
   const port = await freePort();
-  const scratch = nodes && (await createScratchDatabase(nodes));
-  const env = {
-    PATH: process.env.PATH,
-    PORT: String(port),
-    GRPC_PORT: "off",
-    DATA_DIR: dataDir,
-    ...(scratch && { DATABASE_URL: scratch.url }),
-    LOG_LEVEL: "warn",
-    ALERT_INTERVAL_SECONDS: "3600",
-    ...settings,
-  };
+  const quiet = { GRPC_PORT: "off", LOG_LEVEL: "warn", ALERT_INTERVAL_SECONDS: "3600" };
   const server = spawn(process.execPath, [path.join(PACKAGE_ROOT, "bin", "lastword.js")], {
-    env,
+    env: { PATH: process.env.PATH, PORT: String(port), ...quiet, ...settings },
     stdio: ["ignore", "ignore", "inherit"],
   });
   const url = `http://127.0.0.1:${port}`;
@@ -55,24 +48,39 @@ export async function startTarget({ keptDataDir, settings, nodes }: TargetOption
     if (server.exitCode !== null) throw new Error("The server did not start.");
     await sleep(200);
   }
+  const stop = async (): Promise<void> => {
+    server.kill();
+    await once(server, "exit");
+  };
+  return { url, pid: server.pid as number, stop };
+}
+
+/**
+ * The real command with its embedded database. A directory that is given is kept. Rules are left for the benchmark to
+ * evaluate, so that it can time them.
+ */
+export async function startTarget({ keptDataDir, settings, nodes }: TargetOptions = {}): Promise<BenchTarget> {
+  const dataDir = keptDataDir ?? (await mkdtemp(path.join(tmpdir(), "lastword-bench-")));
+  const scratch = nodes && (await createScratchDatabase(nodes));
+  const server = await startApp({ DATA_DIR: dataDir, ...(scratch && { DATABASE_URL: scratch.url }), ...settings });
   const embedded = scratch ? undefined : await openEmbedded({ dataDir, role: "command", log: createLog("warn") });
   const databaseUrl = (scratch ?? embedded)?.url as string;
   const db = connect(databaseUrl);
   if (nodes && nodes.length > 1) await distribute(db, DEFAULT_SHARDS);
   const postmaster = await findPostmaster(databaseUrl);
   return {
-    url,
+    url: server.url,
     db,
-    residentMegabytes: () => residentMegabytes(server.pid as number),
+    startCopy: () => startApp({ DATA_DIR: dataDir, ...settings, DATABASE_URL: databaseUrl }),
+    residentMegabytes: () => residentMegabytes(server.pid),
     processorSeconds: () => ({
-      app: processorSeconds(server.pid as number),
+      app: processorSeconds(server.pid),
       postgres: familyProcessorSeconds(postmaster),
     }),
     stop: async () => {
       await db.close();
       await embedded?.close();
-      server.kill();
-      await once(server, "exit");
+      await server.stop();
       await scratch?.drop();
       if (!keptDataDir) await rm(dataDir, { recursive: true, force: true });
     },
