@@ -1,7 +1,6 @@
-import { FACET_KEYS } from "@/lib/model/dimensions";
 import { filterWith, type TraceFilter } from "@/lib/model/filter";
-import { seriesMatcher } from "@/lib/model/matcher";
 import { totalOf } from "@/lib/model/rates";
+import { positionMatcher } from "@/lib/model/series-groups";
 import type { SeriesTable, StoredSeries } from "@/lib/model/series-table";
 import { endingsOf } from "@/lib/model/units";
 import { isBadEnding } from "@/lib/outcome/endings";
@@ -42,21 +41,22 @@ export async function recallReachedUsers<Group>(
   if (totalOf(badRuns) > MOST_BAD_RUNS) return null;
 
   type Found = { users: Set<number>; anonymous: number };
-  const passes = seriesMatcher(filter, FACET_KEYS);
   const found = new Map<Group, Found>();
-  function foundFor(series: StoredSeries | undefined): Found[] {
-    if (!series || !passes(series) || !isSearched(series)) return [];
+  function foundFor(series: StoredSeries): Found[] {
+    if (!isSearched(series)) return [];
     return groupsOf(series).map((group) => {
       if (!found.has(group)) found.set(group, { users: new Set(), anonymous: 0 });
       return found.get(group) as Found;
     });
   }
-  function begin({ rows }: SeriesTable): AddBlock {
+  function begin(table: SeriesTable): AddBlock {
+    const passes = positionMatcher(table, filter, ["run"]);
     const bySeries = new Map<number, Found[]>();
     return (_, block) => {
       for (let at = 0; at < block.length; at += USER_ROW_WIDTH) {
         const position = (block[at] as number) | 0;
-        if (!bySeries.has(position)) bySeries.set(position, foundFor(rows[position]));
+        if (position < 0 || !passes(position)) continue;
+        if (!bySeries.has(position)) bySeries.set(position, foundFor(table.rows[position] as StoredSeries));
         for (const own of bySeries.get(position) as Found[]) {
           if (block[at + 1] === 0) own.anonymous += block[at + 2] as number;
           else own.users.add(block[at + 1] as number);

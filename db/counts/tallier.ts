@@ -1,6 +1,6 @@
-import { fromKeys } from "@/lib/base/tables";
 import type { Series } from "@/lib/model/entries";
-import { type SeriesDigest, type SeriesTable, type StoredSeries, withRoom } from "@/lib/model/series-table";
+import { type Grouping, groupingOf } from "@/lib/model/series-groups";
+import { type SeriesTable, withRoom } from "@/lib/model/series-table";
 import type { Spending } from "@/lib/prices/cost";
 import type { Counted } from "@/lib/stats/weights";
 
@@ -16,37 +16,12 @@ interface TallyMeasures extends Spending, Counted {
 
 export type Tally<By extends keyof Series> = Pick<Series, By> & TallyMeasures;
 
-type Branches = Map<unknown, Branches | number>;
-
-/** Numbers the combinations of values that series have in some columns. */
-class Grouping<By extends keyof Series> implements SeriesDigest {
-  readonly groupOf: number[] = [];
-  /** For each group, an empty tally. Copying one is several times as fast as merging two objects. */
-  readonly blanks: Tally<By>[] = [];
-  private readonly root: Branches = new Map();
-
-  constructor(private readonly columns: By[]) {}
-
-  add(series: StoredSeries): void {
-    let [branches, key]: [Branches, unknown] = [this.root, null];
-    for (const column of this.columns) {
-      if (!branches.has(key)) branches.set(key, new Map());
-      branches = branches.get(key) as Branches;
-      key = series[column];
-    }
-    if (!branches.has(key)) {
-      const measures = { bucket: EPOCH, count: 0, input_tokens: 0, output_tokens: 0, cost_nanos: 0, priced_tokens: 0 };
-      const values = fromKeys(this.columns, (column) => series[column]) as unknown as Pick<Series, By>;
-      branches.set(key, this.blanks.push({ ...measures, ...values }) - 1);
-    }
-    this.groupOf.push(branches.get(key) as number);
-  }
-}
-
 /** Adds up blocks of entry counts, which must come in order of time. */
 export class Tallier<By extends keyof Series> {
   private readonly tallies: Tally<By>[] = [];
-  private readonly grouping: () => Grouping<By>;
+  private readonly grouping: () => Grouping;
+  /** For each group that was met, an empty tally. Copying one is several times as fast as merging two objects. */
+  private readonly blanks = new Map<number, Tally<By>>();
   /** For each series: 0 until it is met, -1 if it is not counted, and else its group plus one. */
   private places = new Int32Array(0);
   /** Of the bucket in hand. */
@@ -57,26 +32,25 @@ export class Tallier<By extends keyof Series> {
 
   constructor(
     private readonly table: SeriesTable,
-    by: By[],
-    private readonly isCounted: (series: StoredSeries) => boolean,
+    private readonly by: By[],
+    private readonly isCounted: (position: number) => boolean,
   ) {
-    this.grouping = table.digest(`by ${by}`, () => new Grouping(by));
+    this.grouping = groupingOf(table, by);
   }
 
   add(bucketMs: number, block: Float64Array): void {
     if (bucketMs !== this.bucketMs) this.closeBucket();
     this.bucketMs = bucketMs;
-    const { groupOf, blanks } = this.grouping();
+    const { groupOf, members } = this.grouping();
     const { rows } = this.table;
     this.places = withRoom(this.places, rows.length);
-    this.sums = withRoom(this.sums, blanks.length * MEASURES);
-    this.isMet = withRoom(this.isMet, blanks.length);
+    this.sums = withRoom(this.sums, members.length * MEASURES);
+    this.isMet = withRoom(this.isMet, members.length);
     const { places, sums, isMet, met } = this;
     for (let at = 0; at < block.length; at += ENTRY_ROW_WIDTH) {
       const position = (block[at] as number) | 0;
       if (position < 0) continue;
-      if (places[position] === 0)
-        places[position] = this.isCounted(rows[position] as StoredSeries) ? (groupOf[position] as number) + 1 : -1;
+      if (places[position] === 0) places[position] = this.isCounted(position) ? (groupOf[position] as number) + 1 : -1;
       const group = (places[position] as number) - 1;
       if (group < 0) continue;
       if (isMet[group] === 0) {
@@ -97,14 +71,30 @@ export class Tallier<By extends keyof Series> {
     return this.tallies;
   }
 
+  private blankOf(group: number): Tally<By> {
+    const known = this.blanks.get(group);
+    if (known) return known;
+    const member = this.grouping().members[group] as Series;
+    const blank = {
+      bucket: EPOCH,
+      count: 0,
+      input_tokens: 0,
+      output_tokens: 0,
+      cost_nanos: 0,
+      priced_tokens: 0,
+    } as Tally<By>;
+    for (const column of this.by) (blank as Pick<Series, By>)[column] = member[column];
+    this.blanks.set(group, blank);
+    return blank;
+  }
+
   private closeBucket(): void {
     const { sums, isMet } = this;
-    const { blanks } = this.grouping();
     const bucket = new Date(this.bucketMs);
     for (const group of this.met) {
       const at = group * MEASURES;
       if (sums[at] !== 0) {
-        const tally = { ...(blanks[group] as Tally<By>) };
+        const tally = { ...this.blankOf(group) };
         tally.bucket = bucket;
         tally.count = sums[at] as number;
         tally.input_tokens = sums[at + 1] as number;

@@ -1,7 +1,7 @@
-import { FACET_KEYS } from "@/lib/model/dimensions";
 import type { EntryKind, Series } from "@/lib/model/entries";
 import type { TraceFilter } from "@/lib/model/filter";
-import { seriesMatcher } from "@/lib/model/matcher";
+import { positionMatcher } from "@/lib/model/series-groups";
+import type { StoredSeries } from "@/lib/model/series-table";
 import type { QueryScope } from "../core/scope";
 import { type CountQuery, readEntryCounts } from "./entry-counts";
 import { withCountedNames } from "./renames";
@@ -32,13 +32,14 @@ export async function tallyEntries<By extends keyof Series>(
   const counted: TraceFilter = allRuns ? { ...filter, ending: ["any"] } : filter;
   const selection = await select(scope, counted);
   const kinds = [unit].flat();
-  const [passes, isSearched] = [seriesMatcher(counted, FACET_KEYS), await searchTest(scope, selection)];
+  const isSearched = await searchTest(scope, selection);
   const series = sql`${selection.seriesCondition} and s.kind = any(${kinds}::text[])`;
   const grouped = [...by, "weight" as const];
   const columns = grouped.map((column) => sql`s.${sql(column as string)}`);
   let tallier: Tallier<By | "weight"> | undefined;
   await readEntryCounts(scope, selection, { series, columns, bucketMs, history }, (table) => {
-    tallier = new Tallier(table, grouped, (one) => kinds.includes(one.kind) && passes(one) && isSearched(one));
+    const passes = positionMatcher(table, counted, kinds);
+    tallier = new Tallier(table, grouped, (at) => passes(at) && isSearched(table.rows[at] as StoredSeries));
     return tallier.add.bind(tallier);
   });
   const tallies: Tally<By>[] = weigh(tallier?.finish() ?? [], by);

@@ -12,6 +12,7 @@ import { syncIssues } from "../counts/sync-issues";
 import { countTraces } from "../counts/trace-counts";
 import { deleteTraces } from "../deletion/delete-traces";
 import { applyRetention } from "../deletion/retention";
+import { issuesByUrgency } from "../overview/open-issues";
 import { getTrace } from "../traces/trace-detail";
 import { listTraces } from "../traces/trace-list";
 import { listIssues } from "./list";
@@ -148,6 +149,25 @@ test("the most frequent come first, after any that has regressed", async () => {
   const { id } = (await issuesOf(scope)).at(-1);
   await changeTriage(scope, id, { actor: null }, () => ({ state: "open", rise: { reason: "regressed" } }));
   expect(await order("count")).toBe("acb");
+});
+
+test("the overview puts the issues that are rising first, the newest rise before the others", async () => {
+  const scope = await newProject();
+  const limited = call({ name: "c", ...stated("rate_limit") });
+  await scope.send([...[..."aaaabbbccd"].map((name) => cut({ name })), limited]);
+  await syncIssues(db);
+  const rise = (cause, query, hoursAgo, end = null) => ({
+    ...{ causes: [{ cause }], during: { filter: parseFilter(query) } },
+    ...{ onset: new Date(+scope.now - hoursAgo * HOUR_MS), end },
+  });
+  const rises = [
+    rise("output_truncated", "operation=c&operation=d", 3),
+    rise("rate_limit", "", 2),
+    rise("output_truncated", "operation=b", 1, scope.now),
+  ];
+  const { issues, total } = await issuesByUrgency(scope, parseFilter(""), Promise.resolve(rises), 3);
+  expect(issues.map(({ operation, calls }) => `${operation} ${calls}`)).toEqual(["c 1", "c 2", "a 4"]);
+  expect(total).toBe(5);
 });
 
 test("when there are too many runs to read, only the larger issues' users are a lower bound", async () => {

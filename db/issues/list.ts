@@ -123,6 +123,14 @@ export interface IssueListOptions {
   offset?: number;
   /** False saves the costliest query, and leaves each `trend` empty. */
   trends?: boolean;
+  /** Puts the listed issues in another order, before the page is cut from them. */
+  reorder?(ranked: ListedIssue[]): Promise<ListedIssue[]>;
+}
+
+/** The operations of the issues that a filter's values find. An issue is listed whole, also under a name that it was renamed from. */
+export async function issueOperations(scope: QueryScope, values: string[]): Promise<string[]> {
+  const heirs = (await listRenames(scope, values)).filter(({ former }) => values.includes(former));
+  return [...values.flatMap((value) => [value, plainName(value)]), ...heirs.map(({ current }) => current)];
 }
 
 /** The counts are read at the same time as a list's would be, and from the same source, so each agrees with its link. */
@@ -132,12 +140,7 @@ export async function listIssues(
   options: IssueListOptions,
 ): Promise<IssuePage> {
   const { state, limit, offset = 0, trends = true } = options;
-  // An issue is listed whole, under its own operation and under any that it was renamed from.
-  const heirs = (await listRenames(scope, filter.operation)).filter(({ former }) => filter.operation.includes(former));
-  const operation = [
-    ...filter.operation.flatMap((value) => [value, plainName(value)]),
-    ...heirs.map(({ current }) => current),
-  ];
+  const operation = await issueOperations(scope, filter.operation);
   const [all, counts] = await Promise.all([
     scope.db.reader<ListedIssue[]>`
       select id, cause, service, environment, operation, triage ->> 'state' as state, triage -> 'rise' is not null as reopened,
@@ -148,7 +151,8 @@ export async function listIssues(
   const matching = rankIssues(all, counts, { ...filter, operation }, options);
   const states = { open: 0, resolved: 0, ignored: 0 };
   for (const issue of matching) states[issue.state]++;
-  const listed = state ? matching.filter((issue) => issue.state === state) : matching;
+  const ranked = state ? matching.filter((issue) => issue.state === state) : matching;
+  const listed = (await options.reorder?.(ranked)) ?? ranked;
   const page = await findIssues(
     scope,
     listed.slice(offset, offset + limit).map(({ id }) => id),

@@ -8,6 +8,11 @@ export interface ReleaseStart extends ServiceRelease {
   time: Date;
 }
 
+interface Service {
+  firstBucket: number;
+  releases: Set<string | null>;
+}
+
 /**
  * The releases that first made a call in the window, oldest first, each with its first bucket. A service's first
  * release is not among them: it replaced nothing.
@@ -16,16 +21,19 @@ export function newReleases(
   before: readonly ServiceRelease[],
   during: readonly (ServiceRelease & { bucket: Date })[],
 ): ReleaseStart[] {
-  const idOf = ({ service, release }: ServiceRelease): string => JSON.stringify([service, release]);
-  const known = new Set(before.map(idOf));
-  const firstBuckets = new Map(before.map(({ service }) => [service, Number.NEGATIVE_INFINITY]));
+  const known = new Map<string | null, Service>();
+  function serviceOf(service: string | null, firstBucket: number): Service {
+    const own = known.get(service) ?? { firstBucket, releases: new Set() };
+    known.set(service, own);
+    return own;
+  }
+  for (const { service, release } of before) serviceOf(service, Number.NEGATIVE_INFINITY).releases.add(release);
   const starts: ReleaseStart[] = [];
   for (const { service, release, bucket } of during.toSorted((a, b) => a.bucket.getTime() - b.bucket.getTime())) {
-    const first = firstBuckets.get(service) ?? +bucket;
-    firstBuckets.set(service, first);
-    if (release === null || known.has(idOf({ service, release }))) continue;
-    known.add(idOf({ service, release }));
-    if (first < +bucket) starts.push({ service, release, time: bucket });
+    const { firstBucket, releases } = serviceOf(service, bucket.getTime());
+    if (release === null || releases.has(release)) continue;
+    releases.add(release);
+    if (firstBucket < +bucket) starts.push({ service, release, time: bucket });
   }
   return starts;
 }
