@@ -1,7 +1,7 @@
 import { OtlpError, undecodable } from "./errors";
 import { MAX_HEADER_BYTES, MAX_RECORD_BYTES, MAX_VALUES_PER_RECORD } from "./limits";
 import { ENVELOPE_KEYS } from "./records";
-import { type Header, type Reading, Splitter, unknownHeader } from "./splitter";
+import { type Header, type Reading, Splitter } from "./splitter";
 
 const [QUOTE, COMMA, COLON, BACKSLASH] = [0x22, 0x2c, 0x3a, 0x5c];
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
@@ -99,14 +99,16 @@ export class JsonSplitter extends Splitter {
 
   /** A resource with its scopes or, given the resource, a scope with its records. */
   private *readEnvelope(resource?: Header): Reading {
-    const [headerKey, listKey] = [resource ? "scope" : "resource", ENVELOPE_KEYS[this.signal][resource ? 2 : 1]];
+    const headerKey = resource ? "scope" : "resource";
+    const listKey = ENVELOPE_KEYS[this.signal][resource ? 2 : 1];
     const first = yield* this.peek();
     if (first !== OPEN_OBJECT) throw first === END ? this.unexpected("an object") : notAList(listKey);
-    const header = unknownHeader();
+    const header = this.newHeader(headerKey);
     const readItem = (): Reading => (resource ? this.readRecord(resource, header) : this.readEnvelope(header));
     for (let more = yield* this.open(CLOSE_OBJECT); more; more = yield* this.next(CLOSE_OBJECT)) {
       const key = yield* this.readKey();
-      if (key === headerKey) [header.bytes, header.known] = [yield* this.readValue(MAX_HEADER_BYTES), true];
+      if (key === headerKey && !header.known)
+        [header.bytes, header.known] = [yield* this.readValue(MAX_HEADER_BYTES), true];
       else yield* key === listKey ? this.readList(listKey, readItem) : this.readSmall();
     }
     header.known = true;

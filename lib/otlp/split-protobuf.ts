@@ -1,6 +1,6 @@
 import { type OtlpError, undecodable } from "./errors";
 import { MAX_HEADER_BYTES, MAX_RECORD_BYTES } from "./limits";
-import { type Header, type Reading, Splitter, unknownHeader } from "./splitter";
+import { type Header, type Reading, Splitter } from "./splitter";
 import { DELIMITED, FIXED32, FIXED64, VARINT } from "./wire-reader";
 
 // Traces and logs number their envelopes alike. The request's first field is its list.
@@ -25,12 +25,13 @@ export class ProtobufSplitter extends Splitter {
 
   /** A resource with its scopes or, given the resource, a scope with its records. */
   private *readEnvelope(end: number, resource?: Header): Reading {
-    const header = unknownHeader();
+    const header = this.newHeader(resource ? "scope" : "resource");
     while (this.position < end) {
       const tag = yield* this.readTag();
       const size = yield* this.readSize(tag, end);
       const { position } = this;
-      if (tag === FIRST_FIELD) [header.bytes, header.known] = [yield* this.readBytes(size, MAX_HEADER_BYTES), true];
+      if (tag === FIRST_FIELD && !header.known)
+        [header.bytes, header.known] = [yield* this.readBytes(size, MAX_HEADER_BYTES), true];
       else if (tag !== LIST_FIELD) yield* this.readBytes(size, 0);
       else if (!resource) yield* this.readEnvelope(position + size, header);
       else this.addRecord({ bytes: yield* this.readBytes(size, MAX_RECORD_BYTES), resource, scope: header, position });

@@ -115,6 +115,12 @@ test("a body is refused once it passes the limit, though it holds no record", ()
   expect(() => splitter.push(chunk)).toThrow(/512 MiB.*OTEL_BSP_MAX_EXPORT_BATCH_SIZE/);
 });
 
+test("log records wait for no resource", () => {
+  const logRecords = Array(PIECE_RECORDS + 1).fill({});
+  const unfinished = JSON.stringify({ resourceLogs: [{ scopeLogs: [{ scope: {}, logRecords }] }] }).slice(0, -4);
+  expect(splitterFor("logs", "json").push(Buffer.from(unfinished))).toHaveLength(1);
+});
+
 test("empty envelopes cannot make work without end", () => {
   const body = Buffer.alloc(2 * MAX_ENVELOPE_FIELDS + 2, "\x0a\0");
   expect(() => split("protobuf", body)).toThrow(/fields around its records/);

@@ -2,8 +2,8 @@ import { checkBodySize, tooLarge } from "./errors";
 import { MAX_ENVELOPE_FIELDS, MAX_RECORD_BYTES, MAX_RECORDS_PER_REQUEST, MIB } from "./limits";
 import type { Encoding, Signal } from "./types";
 
-/** A piece is one transaction, so it holds few locks and little memory. */
 export const PIECE_BYTES = 2 * MIB;
+/** Also the most in one transaction, so that it holds few locks. */
 export const PIECE_RECORDS = 2048;
 
 /** What a list of records shares: its resource, or its scope. */
@@ -31,11 +31,7 @@ export interface Piece {
 /** Pauses where it needs the next chunk. */
 export type Reading<Result = void> = Generator<void, Result, void>;
 
-export const NO_BYTES = Buffer.alloc(0);
-
-export function unknownHeader(): Header {
-  return { bytes: NO_BYTES, known: false };
-}
+const NO_BYTES = Buffer.alloc(0);
 
 /** Finds the records of a request as its bytes arrive, without decoding them, and hands them on in bounded pieces. */
 export abstract class Splitter {
@@ -118,6 +114,11 @@ export abstract class Splitter {
     [this.parts, this.partsSize] = [[], 0];
     if (partsSize > limit) return null;
     return parts.length === 1 ? (parts[0] as Buffer) : Buffer.concat(parts);
+  }
+
+  /** Nothing is read from the resource of a log record, so none waits for it. */
+  protected newHeader(of: "resource" | "scope"): Header {
+    return { bytes: NO_BYTES, known: of === "resource" && this.signal === "logs" };
   }
 
   protected addRecord(record: RawRecord): void {

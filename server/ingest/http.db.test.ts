@@ -203,7 +203,7 @@ test.each(["identity", "gzip"])(
   "a sender that breaks off (%s) keeps its first pieces, and its retry doubles none",
   async (encoding) => {
     const project = await ingest.project(`broken-${encoding}`);
-    const calls = Array.from({ length: 40 }, () => call({ attributes: { "gen_ai.prompt": "x".repeat(100_000) } }));
+    const calls = Array.from({ length: 40 }, () => call({ attributes: { "gen_ai.prompt": "x".repeat(600_000) } }));
     const plain = Buffer.from(otlpJson(calls));
     const body = encoding === "gzip" ? gzipSync(plain, { level: 0 }) : plain;
     const headers = {

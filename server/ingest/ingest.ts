@@ -47,10 +47,13 @@ async function storeBody(
     const pace = new Pace();
     const pieces = splitter.push(chunk);
     if (pace.isDue) await pace.giveWay();
-    for (const piece of pieces) await ticket.inTurn(() => intake.store(piece), false);
+    for (const piece of pieces) await ticket.inTurn(() => intake.read(piece), false);
   }
   const rest = splitter.end();
-  for (const piece of rest) await ticket.inTurn(() => intake.store(piece), piece === rest.at(-1));
+  await ticket.inTurn(async () => {
+    for (const piece of rest) await intake.read(piece);
+    await intake.commit();
+  }, true);
   return intake.finish(splitter.warning);
 }
 
@@ -77,7 +80,8 @@ export function createIngest({ db, log, requireKey }: IngestOptions): Ingest {
       ),
     acceptParsed: async (target, signal, request) => {
       const intake = new Intake(db, target, signal);
-      await intake.store({ request });
+      await intake.read({ request });
+      await intake.commit();
       return intake.finish();
     },
     admission,

@@ -8,7 +8,7 @@ import { type Project, retentionStart } from "@/lib/model/project";
 import { MAX_CLOCK_SKEW_MS } from "@/lib/model/time-range";
 import { type Decoding, logsIn, type Parsed, spansIn } from "@/lib/otlp/decode";
 import { countRejection, describeRejections, Rejection, type RejectionCounts } from "@/lib/otlp/errors";
-import { PIECE_RECORDS, type Piece } from "@/lib/otlp/splitter";
+import { PIECE_BYTES, PIECE_RECORDS, type Piece } from "@/lib/otlp/splitter";
 import type { Signal } from "@/lib/otlp/types";
 import { countRejected, countStored } from "../metrics/ingest";
 import { Pace } from "./pace";
@@ -24,11 +24,17 @@ export interface IngestResult {
   message: string;
 }
 
+/** Little is left of a piece of long prompts, so several share a commit. A kept name may still hold the text that it was cut from. */
+const MAX_PIECES_A_COMMIT = 8;
+
 /** Stores the pieces of one request, and adds up what became of their records. */
 export class Intake {
   private stored = 0;
   private duplicate = 0;
   private readonly rejections: RejectionCounts = {};
+  private readonly spans: IncomingSpan[] = [];
+  private readonly logs: IncomingLog[] = [];
+  private piecesWaiting = 0;
 
   constructor(
     private readonly db: Database,
@@ -37,19 +43,35 @@ export class Intake {
     private readonly arrival?: Date,
   ) {}
 
-  async store(source: Piece | Parsed): Promise<void> {
+  /** Commits when enough has been read. What is left waits for the next piece, or for `commit`. */
+  async read(source: Piece | Parsed): Promise<void> {
     const { db, project } = this;
     const policy = await findContentPolicy(db, project.id);
     if (!policy) throw new Refusal("bad_request", `The project ${project.slug} has been deleted.`);
-    if (this.signal === "logs") {
-      const logs = this.batchesOf(logsIn(source), (log) => readIncomingLog(log, policy));
-      for await (const batch of logs) await this.commitLogs(batch);
-      return;
+    if (this.signal === "logs") await this.readInto(this.logs, logsIn(source), (log) => readIncomingLog(log, policy));
+    else {
+      const now = new Date();
+      const limits = { oldestUs: +retentionStart(project, now) * 1000, newestUs: (+now + MAX_CLOCK_SKEW_MS) * 1000 };
+      await this.readInto(this.spans, spansIn(source, limits), spanReader(project.id, policy, this.arrival ?? now));
     }
-    const now = new Date();
-    const limits = { oldestUs: +retentionStart(project, now) * 1000, newestUs: (+now + MAX_CLOCK_SKEW_MS) * 1000 };
-    const spans = this.batchesOf(spansIn(source, limits), spanReader(project.id, policy, this.arrival ?? now));
-    for await (const batch of spans) await this.commitSpans(batch);
+    const keptBytes = this.spans.reduce((total, { row }) => total + row.details.length, 0);
+    // Content never waits, so that none is stored long after capture was turned off.
+    if (policy.captureContent || keptBytes > PIECE_BYTES / 2 || ++this.piecesWaiting === MAX_PIECES_A_COMMIT)
+      await this.commit();
+  }
+
+  async commit(): Promise<void> {
+    const [spans, logs] = [this.spans.splice(0), this.logs.splice(0)];
+    this.piecesWaiting = 0;
+    if (spans.length > 0) {
+      const { stored, overLimit } = await storeSpans(this.db, this.project.id, spans);
+      if (overLimit > 0) countRejection(this.rejections, "trace_too_long", overLimit);
+      this.count(stored, spans.length - stored - overLimit);
+    }
+    if (logs.length > 0) {
+      const stored = await storeLogs(this.db, this.project.id, logs);
+      this.count(stored, logs.length - stored);
+    }
   }
 
   /** Rejections are counted only now: a request that fails half-way is sent again, with the same ones. */
@@ -62,35 +84,20 @@ export class Intake {
   }
 
   /** Each record is read as soon as it is decoded, so that its content is garbage before it can grow old. */
-  private async *batchesOf<Sent, Read>(
+  private async readInto<Sent, Read>(
+    batch: Read[],
     records: Decoding<Sent>,
     read: (sent: Sent) => Read | null,
-  ): AsyncGenerator<Read[]> {
+  ): Promise<void> {
     const pace = new Pace();
-    let batch: Read[] = [];
     for (const record of records) {
       if (record instanceof Rejection) countRejection(this.rejections, record.reason);
       else {
         const incoming = record && read(record);
-        if (incoming && batch.push(incoming) === PIECE_RECORDS) {
-          yield batch;
-          batch = [];
-        }
+        if (incoming && batch.push(incoming) === PIECE_RECORDS) await this.commit();
       }
       if (pace.isDue) await pace.giveWay();
     }
-    if (batch.length > 0) yield batch;
-  }
-
-  private async commitSpans(spans: IncomingSpan[]): Promise<void> {
-    const { stored, overLimit } = await storeSpans(this.db, this.project.id, spans);
-    if (overLimit > 0) countRejection(this.rejections, "trace_too_long", overLimit);
-    this.count(stored, spans.length - stored - overLimit);
-  }
-
-  private async commitLogs(logs: IncomingLog[]): Promise<void> {
-    const stored = await storeLogs(this.db, this.project.id, logs);
-    this.count(stored, logs.length - stored);
   }
 
   private count(stored: number, duplicate: number): void {
