@@ -29,8 +29,22 @@ export async function findProjectWhere(db: Database, condition: SQL): Promise<Pr
   return row ? toProject(row) : null;
 }
 
+const prepareBySlug = ({ orm }: Database): { execute(values: { slug: string }): Promise<ProjectRow[]> } =>
+  orm
+    .select(COLUMNS)
+    .from(projects)
+    .where(eq(projects.slug, sql.placeholder("slug")))
+    .prepare("project_by_slug");
+
+/** Every request looks up its project, and building the query costs more than running it. */
+const bySlug = new WeakMap<Database, ReturnType<typeof prepareBySlug>>();
+
 export async function findProject(db: Database, slug: string): Promise<Project | null> {
-  return isSlug(slug) ? findProjectWhere(db, eq(projects.slug, slug)) : null;
+  if (!isSlug(slug)) return null;
+  const query = bySlug.get(db) ?? prepareBySlug(db);
+  bySlug.set(db, query);
+  const [row] = await query.execute({ slug });
+  return row ? toProject(row) : null;
 }
 
 export async function listProjects(db: Database): Promise<Project[]> {

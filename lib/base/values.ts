@@ -9,6 +9,13 @@ export function isObject(value: unknown): value is Json {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+const NOTHING_INHERITED = Object.create(null);
+
+/** An object on which any key is safe to read and write. `Object.create(null)` would be a hash table, at twice the cost. */
+export function bareObject<Value = unknown>(): Record<string, Value> {
+  return Object.create(NOTHING_INHERITED);
+}
+
 export function isOneOf<Name extends string>(names: readonly Name[], value: unknown): value is Name {
   return names.includes(value as Name);
 }

@@ -1,3 +1,4 @@
+import { remembering } from "@/lib/base/remembering";
 import { FIELD_NAMES, STATED_PREFIX } from "@/lib/outcome/fields";
 import { DIMENSION_KEYS } from "./dimension-keys";
 import { SENDERS } from "./senders";
@@ -51,23 +52,14 @@ const PATTERNS: [RegExp, KeyRule][] = [
   ],
 ];
 
-const MAX_REMEMBERED_KEYS = 5_000;
-const MAX_REMEMBERED_LENGTH = 200;
-const remembered = new Map<string, KeyRule>();
-
 /** A key that has one is our own text, and needs no cleaning. */
 export function listedRule(key: string): KeyRule | undefined {
   return LISTED.get(key);
 }
 
-export function ruleOfKey(key: string): KeyRule {
-  const known = remembered.get(key);
-  if (known) return known;
-  const rule = LISTED.get(key) ?? PATTERNS.find(([pattern]) => pattern.test(key))?.[1] ?? "unlisted";
-  if (remembered.size >= MAX_REMEMBERED_KEYS) remembered.clear();
-  if (key.length <= MAX_REMEMBERED_LENGTH) remembered.set(key, rule);
-  return rule;
-}
+export const ruleOfKey: (key: string) => KeyRule = remembering(
+  (key) => LISTED.get(key) ?? PATTERNS.find(([pattern]) => pattern.test(key))?.[1] ?? "unlisted",
+);
 
 /** Whether senders are known to put a conversation or a tool's data under this key. */
 export function holdsContent(key: string): boolean {

@@ -1,3 +1,4 @@
+import { remembering } from "@/lib/base/remembering";
 import { cleanText, toText } from "@/lib/base/text";
 import { asList, asStructure, MAX_LABEL_LENGTH } from "@/lib/base/values";
 import type { Attributes, AttributeValue, OtlpSpan } from "@/lib/otlp/types";
@@ -33,6 +34,12 @@ function storedValue(value: AttributeValue, rule: KeyRule | "kept", policy: Cont
   return capture || rule === "kept" ? cleanText(toText(value), MAX_CAPTURED_VALUE_LENGTH) : undefined;
 }
 
+const aboutKey = remembering((key) => {
+  const isListed = listedRule(key) !== undefined;
+  const storedKey = isListed ? key : cleanText(key, MAX_LABEL_LENGTH);
+  return { rule: ruleOfKey(key), storedKey, isSafe: isListed || isPlainKey(storedKey) };
+});
+
 /** Numbers, booleans, strings known to be free of content, and the project's own keys. With capture on, the rest too. */
 export function keptAttributes(attributes: Attributes, policy: ContentPolicy): StoredAttributes {
   const kept: StoredAttributes = {};
@@ -40,11 +47,10 @@ export function keptAttributes(attributes: Attributes, policy: ContentPolicy): S
   for (const key of Object.keys(attributes)) {
     const isProjectKey = policy.keptAttributes.includes(key);
     if ((room <= 0 && !isProjectKey) || key === "__proto__") continue;
-    const listed = listedRule(key);
-    const value = storedValue(attributes[key] ?? null, isProjectKey ? "kept" : (listed ?? ruleOfKey(key)), policy);
+    const { rule, storedKey, isSafe } = aboutKey(key);
+    if (!isSafe && !isProjectKey && !policy.captureContent) continue;
+    const value = storedValue(attributes[key] ?? null, isProjectKey ? "kept" : rule, policy);
     if (value === undefined) continue;
-    const storedKey = listed ? key : cleanText(key, MAX_LABEL_LENGTH);
-    if (!listed && !isProjectKey && !policy.captureContent && !isPlainKey(storedKey)) continue;
     kept[storedKey] = value;
     room--;
   }

@@ -1,5 +1,5 @@
 // Ids in names, told by their shape alone, so that the result is the same whatever else has arrived.
-import { LRUCache } from "lru-cache";
+import { remembering } from "@/lib/base/remembering";
 
 /** The same as what stands for a long number with content capture off, so that both give one name. */
 const ID = "*";
@@ -83,11 +83,7 @@ function dropIds(name: string): string {
 }
 
 function remembered(drop: (name: string) => string): (name: string) => string {
-  const known = new LRUCache<string, string>({
-    max: 5000,
-    memoMethod: (name) => (STAND_IN.test(name) ? name : drop(name)),
-  });
-  return (name) => known.get(name) ?? known.memo(name);
+  return remembering((name) => (STAND_IN.test(name) ? name : drop(name)));
 }
 
 /** For a span's name: `GET /orders/17` and `import 2026-05-01` give `GET /orders/*` and `import *`. */

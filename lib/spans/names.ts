@@ -1,4 +1,4 @@
-import { LRUCache } from "lru-cache";
+import { remembering } from "@/lib/base/remembering";
 import { cleanText } from "@/lib/base/text";
 import { MAX_LABEL_LENGTH } from "@/lib/base/values";
 import type { SpanKind } from "./facts";
@@ -51,11 +51,7 @@ function stripData(name: string): string {
   return readsAsSentence(bare.replace(OPERATION, "")) ? "" : (querySummary(bare) ?? bare);
 }
 
-const stripped = new LRUCache<string, string>({ max: 10_000, memoMethod: stripData });
-
-function withoutData(name: string): string {
-  return PLAIN_WORD.test(name) ? name : (stripped.get(name) ?? stripped.memo(name));
-}
+const withoutData = remembering((name) => (PLAIN_WORD.test(name) ? name : stripData(name)));
 
 /** Equal texts get the same one, so tools still match and calls still group. */
 export function standIn(text: string, { hashKey }: ContentPolicy): string {

@@ -1,10 +1,15 @@
-import { hash } from "node:crypto";
+import { createHash, hash } from "node:crypto";
 import { toText } from "@/lib/base/text";
 import type { PromptSource } from "./messages/events";
 
 const HASH_LENGTH = 12;
-export const HIDDEN = /REDACTED|redacted-by-|<elided>|\[(?:masked|redacted)\]/;
+const HIDDEN_MARKS = ["REDACTED", "redacted-by-", "<elided>", "[masked]", "[redacted]"];
 const HAS_TEXT = /"(?:content|text|input|prompt)": ?(?:"[^"]|\[[^\]])/;
+
+/** On a long prompt, a search for each mark is several times as fast as one regular expression. */
+export function isHidden(text: string): boolean {
+  return HIDDEN_MARKS.some((mark) => text.includes(mark));
+}
 
 /** An exporter's limit on attribute length clips JSON text, and what is left is often only the system prompt. */
 export function isClipped(part: unknown): boolean {
@@ -17,8 +22,11 @@ export function keyedHash(text: string, key: string): string {
 
 /** Equal for equal prompts, and useless without the key. Hidden prompts all look alike, so they get no hash. */
 export function promptHash(prompt: PromptSource, key: string): string | undefined {
-  let text = "";
-  for (const part of prompt.raw) text += `\n${toText(part)}`;
-  if (!HAS_TEXT.test(text) || HIDDEN.test(text) || prompt.raw.some(isClipped)) return undefined;
-  return keyedHash(text, key);
+  const parts = prompt.raw.map(toText);
+  if (!parts.some((part) => HAS_TEXT.test(part)) || parts.some(isHidden) || prompt.raw.some(isClipped))
+    return undefined;
+  // Joining the parts first would copy a long prompt twice.
+  const digest = createHash("sha256").update(key);
+  for (const part of parts) digest.update("\n").update(part);
+  return digest.digest("base64url").slice(0, HASH_LENGTH);
 }

@@ -91,8 +91,8 @@ test("batches share one look-up, which notes the use; a revocation elsewhere hol
   const { id, secret } = await issue();
   const select = vi.spyOn(db.orm, "select");
   await Promise.all(Array.from({ length: 50 }, () => ingest.keys.project(`Bearer ${secret}`)));
-  // The key, then its project.
-  expect(select).toHaveBeenCalledTimes(2);
+  // For the key. The query of its project is built only once.
+  expect(select).toHaveBeenCalledTimes(1);
   expect(
     (await listCredentials(db, own.project.id, "ingest_key")).find((key) => key.id === id).lastUsedAt,
   ).not.toBeNull();

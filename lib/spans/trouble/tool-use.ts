@@ -1,7 +1,7 @@
 import { toText } from "@/lib/base/text";
 import { asStructure, isObject } from "@/lib/base/values";
 import { readPythonLiteral } from "../messages/python-literal";
-import { HIDDEN, isClipped } from "../prompt-hash";
+import { isClipped, isHidden } from "../prompt-hash";
 
 /** How many equal uses of a tool in a row make a loop. */
 export const LOOP_LENGTH = 5;
@@ -56,6 +56,6 @@ function withoutMetadata(keys: string[]): string[] {
 export function toolUseText(input: unknown, output: unknown): string | undefined {
   const [given, result] = [toText(input), toText(output)];
   // A mask writes the same in place of both.
-  if (given === result || NOT_RECORDED.test(given) || HIDDEN.test(given) || isClipped(given)) return undefined;
+  if (given === result || NOT_RECORDED.test(given) || isHidden(given) || isClipped(given)) return undefined;
   return `${canonical(input, given, withoutMetadata)}\n${result && resultText(output, result)}`;
 }
