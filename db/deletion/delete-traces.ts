@@ -22,7 +22,7 @@ export async function purgeTraces(sql: Sql, projectId: number, traceIds: string[
 export function deleteTraces(db: Database, projectId: number, traceIds: string[]): Promise<number> {
   return TraceWriter.run(db, projectId, async (writer) => {
     const stored = await lockTraces(writer.sql, projectId, traceIds);
-    await writer.removeEntries(traceIds);
+    await writer.replace(new Map((await writer.open(traceIds)).map((trace) => [trace, null])));
     await purgeTraces(writer.sql, projectId, traceIds);
     if (stored > 0) await requestSweep(writer.sql, projectId);
     return stored;

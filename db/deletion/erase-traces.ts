@@ -3,7 +3,7 @@ import { keptResourceAttributes } from "@/lib/spans/resource";
 import type { ContentPolicy, StoredSpan } from "@/lib/spans/types";
 import { withoutContent } from "@/lib/spans/without-content";
 import { withRows } from "../core/bulk";
-import { deriveRows } from "../ingest/derived-rows";
+import { type DerivedRows, deriveRows } from "../ingest/derived-rows";
 import { readLogs, readSpans } from "../ingest/read-stored";
 import {
   type Resource,
@@ -14,7 +14,7 @@ import {
   toStoredSpan,
 } from "../ingest/span-rows";
 import { insertLogs } from "../ingest/store-logs";
-import type { TraceWriter } from "../ingest/trace-writer";
+import type { OpenTrace, TraceWriter } from "../ingest/trace-writer";
 
 const IDENTITY = ["project_id", "trace_id", "span_id", "start_time"];
 const REWRITTEN = ["name", "resource_id", "facts", "details"] as const;
@@ -50,7 +50,7 @@ async function eraseNamesAndAttributes(
   policy: ContentPolicy,
 ): Promise<{ spans: Map<string, StoredSpan[]>; renamed: string[] }> {
   const { sql, projectId, catalog } = writer;
-  const { byTrace, resources } = await readSpans(sql, projectId, traceIds, "all");
+  const { byTrace, resources } = await readSpans(sql, projectId, traceIds);
   const cleaned = new Map(resources.map((resource) => [resource.id, cleanResource(projectId, resource, policy)]));
   const changed: SpanRow[] = [];
   const spans = new Map<string, StoredSpan[]>([...byTrace.keys()].map((id) => [id, []]));
@@ -79,10 +79,10 @@ export async function eraseTraces(writer: TraceWriter, traceIds: string[], polic
   const changed = [...(await eraseLogs(writer, traceIds)), ...(await eraseConversations(writer, traceIds))];
   const { spans, renamed } = await eraseNamesAndAttributes(writer, traceIds, policy);
   const logs = await readLogs(writer.sql, writer.projectId, traceIds);
-  await writer.replace(
-    [...new Set(changed.concat(renamed))].flatMap((id) => {
-      const stored = spans.get(id);
-      return stored ? deriveRows(writer.catalog, id, stored, logs.get(id) ?? []) : [];
-    }),
-  );
+  const derived = new Map<OpenTrace, DerivedRows>();
+  for (const trace of await writer.open([...new Set(changed.concat(renamed))])) {
+    const [id, stored] = [trace.traceId, spans.get(trace.traceId)];
+    if (stored) derived.set(trace, deriveRows(writer.catalog, id, stored, logs.get(id) ?? []));
+  }
+  await writer.replace(derived);
 }

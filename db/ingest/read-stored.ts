@@ -1,7 +1,8 @@
 import { groupBy } from "@/lib/base/group-by";
-import type { StoredLog, StoredSpan } from "@/lib/spans/types";
+import type { SpanDimensions, StoredLog, StoredSpan } from "@/lib/spans/types";
 import type { Sql } from "../core/connect";
 import { type Resource, type SpanRow, toStoredSpan } from "./span-rows";
+import { type Digests, TraceContents } from "./trace-memory";
 
 const SELECT_SPAN_FACTS = `
   replace(s.trace_id::text, '-', '') as "traceId", encode(s.span_id, 'hex') as "spanId",
@@ -14,17 +15,39 @@ export interface StoredSpans {
   resources: Resource[];
 }
 
-// "offset 0" keeps each look-up on an index, also in a new partition that has no statistics yet.
+/** What a trace's row says before it is written again. */
+export interface TraceRow {
+  traceId: string;
+  /** The transaction that wrote it. */
+  version: string;
+  spanCount: number;
+  hasRoot: boolean;
+  startMs: number;
+  lastEntryMs: number;
+  /** As Postgres writes an array. */
+  series: string;
+  deriveAtMs: number | null;
+}
 
-/** With `facts`, spans lack the attributes, events and content that only the trace's page needs. */
-export async function readSpans(
+// "offset 0" and "is true" keep each look-up on its key, also in a new partition or project that has no statistics yet.
+
+export async function readTraceRows(sql: Sql, projectId: number, traceIds: string[]): Promise<TraceRow[]> {
+  if (traceIds.length === 0) return [];
+  return await sql<TraceRow[]>`
+    select replace(trace_id::text, '-', '') as "traceId", xmin::text as version, span_count as "spanCount", has_root as "hasRoot",
+      round(date_part('epoch', start_time) * 1000) as "startMs", round(date_part('epoch', last_entry_time) * 1000) as "lastEntryMs",
+      series::text, date_part('epoch', derive_at) * 1000 as "deriveAtMs"
+    from traces where trace_id = any(${traceIds}::uuid[]) and (project_id = ${projectId}) is true`;
+}
+
+async function readSpanRows(
   sql: Sql,
   projectId: number,
   traceIds: string[],
-  columns: "facts" | "all",
-): Promise<StoredSpans> {
+  columns: string,
+): Promise<{ rows: SpanRow[]; resources: Resource[]; dimensions: Map<number, SpanDimensions | undefined> }> {
   const rows = await sql<SpanRow[]>`
-    select ${sql.unsafe(columns === "all" ? SELECT_SPAN : SELECT_SPAN_FACTS)}
+    select ${sql.unsafe(columns)}
     from traces t, lateral (
       select * from spans
       where trace_id = t.trace_id and project_id = t.project_id and start_time between t.first_span_time and t.last_span_time
@@ -37,12 +60,44 @@ export async function readSpans(
   const dimensions = new Map(
     resources.map((resource) => [resource.id, JSON.parse(resource.dimensions ?? "null") ?? undefined]),
   );
+  return { rows, resources, dimensions };
+}
+
+export async function readSpans(sql: Sql, projectId: number, traceIds: string[]): Promise<StoredSpans> {
+  const { rows, resources, dimensions } = await readSpanRows(sql, projectId, traceIds, SELECT_SPAN);
   const spans = rows.map((row) => ({
     traceId: row.traceId,
     resourceId: row.resourceId,
     span: toStoredSpan(row, dimensions.get(row.resourceId)),
   }));
   return { byTrace: groupBy(spans, (row) => row.traceId), resources };
+}
+
+export async function readDigests(sql: Sql, projectId: number, traceIds: string[]): Promise<Map<string, Digests>> {
+  if (traceIds.length === 0) return new Map();
+  const rows = await sql<{ traceId: string; digests: Digests }[]>`
+    select replace(t.trace_id::text, '-', '') as "traceId", e.digests
+    from traces t, lateral (
+      select coalesce(json_agg(digest), '[]') as digests from entries
+      where trace_id = t.trace_id and (project_id = t.project_id) is true and start_time between t.start_time and t.last_entry_time
+    ) e
+    where t.project_id = ${projectId} and t.trace_id = any(${traceIds}::uuid[])`;
+  return new Map(rows.map(({ traceId, digests }) => [traceId, digests]));
+}
+
+export async function readContents(sql: Sql, projectId: number, ids: string[]): Promise<Map<string, TraceContents>> {
+  if (ids.length === 0) return new Map();
+  const [{ rows, dimensions }, digests] = await Promise.all([
+    readSpanRows(sql, projectId, ids, SELECT_SPAN_FACTS),
+    readDigests(sql, projectId, ids),
+  ]);
+  const traces = new Map(ids.map((id) => [id, new TraceContents()]));
+  for (const row of rows) traces.get(row.traceId)?.add(row, dimensions.get(row.resourceId));
+  for (const [id, contents] of traces) {
+    contents.digests = digests.get(id) ?? [];
+    contents.mayHaveLogs = true;
+  }
+  return traces;
 }
 
 /** The copies of these spans that are stored already, whatever their start time. */
@@ -66,6 +121,7 @@ export async function readStoredCopies(sql: Sql, projectId: number, spans: SpanR
 }
 
 export async function readLogs(sql: Sql, projectId: number, traceIds: string[]): Promise<Map<string, StoredLog[]>> {
+  if (traceIds.length === 0) return new Map();
   const rows = await sql<{ traceId: string; spanId: string; timeUs: number; facts: string; content: string | null }[]>`
     select replace(trace_id::text, '-', '') as "traceId", encode(span_id, 'hex') as "spanId", time_us::float8 as "timeUs", facts, content
     from span_logs where project_id = ${projectId} and trace_id = any(${traceIds}::uuid[])

@@ -1,8 +1,8 @@
 import { RULES_VERSION } from "@/lib/spans/derive-trace";
 import type { Database, Sql } from "../core/connect";
 import { LOCKS } from "../core/locks";
-import { deriveRows } from "./derived-rows";
 import { lockTraces } from "./lock-traces";
+import { readTraceRows } from "./read-stored";
 import { noteRevisions } from "./revisions";
 import { TraceWriter } from "./trace-writer";
 
@@ -68,18 +68,15 @@ async function nextTraces(sql: Sql, projectId: number, { everyTrace, time, trace
 
 async function deriveAgain(writer: TraceWriter, traces: NextTrace[]): Promise<number> {
   if (traces.length === 0) return 0;
-  const { sql, projectId, catalog } = writer;
+  const { sql, projectId } = writer;
   const ids = traces.map(({ id }) => id);
   await lockTraces(sql, projectId, ids);
-  const stored = await writer.readBack(ids);
-  const derived = traces.flatMap(({ id, spans }) => {
-    const trace = stored.get(id);
-    const whole = trace && trace.spans.size >= Math.max(1, spans);
-    return whole ? deriveRows(catalog, id, [...trace.spans.values()], trace.logs) : [];
-  });
-  await noteRevisions(sql, projectId, derived);
+  // What is stored decides, whatever memory holds.
+  const derived = await writer.derive(await readTraceRows(sql, projectId, ids));
+  for (const [trace, { summary }] of derived) if (summary.spanCount < trace.spanCount) derived.delete(trace);
+  await noteRevisions(sql, projectId, [...derived.values()]);
   await writer.replace(derived);
-  return derived.length;
+  return derived.size;
 }
 
 async function nextBatch(writer: TraceWriter): Promise<Batch | null> {

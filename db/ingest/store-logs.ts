@@ -1,9 +1,11 @@
+import { groupBy } from "@/lib/base/group-by";
 import type { StoredLog } from "@/lib/spans/types";
 import { type Columns, withRows } from "../core/bulk";
 import type { Database, Sql } from "../core/connect";
 import { contentId } from "../core/content-id";
 import { lockOrReserveTraces } from "./lock-traces";
-import { MAX_SPANS_DERIVED_AT_ONCE, TraceWriter } from "./trace-writer";
+import { derivesAtOnce } from "./pace";
+import { TraceWriter } from "./trace-writer";
 
 export interface IncomingLog extends StoredLog {
   traceId: string;
@@ -39,12 +41,15 @@ export function storeLogs(db: Database, projectId: number, logs: IncomingLog[]):
       logs.map((log) => log.traceId),
     );
     const stored = await insertLogs(writer.sql, projectId, logs);
-    const changed = [...new Set(stored.map((row) => row.id))];
-    const long = await writer.sql<{ id: string }[]>`
-      update traces set derive_at = least(derive_at, now())
-      where project_id = ${projectId} and trace_id = any(${changed}::uuid[]) and span_count > ${MAX_SPANS_DERIVED_AT_ONCE}
-      returning replace(trace_id::text, '-', '') as id`;
-    await writer.derive(changed.filter((id) => !long.some((trace) => trace.id === id)));
+    const byTrace = groupBy(stored, (row) => row.id);
+    const traces = await writer.open([...byTrace.keys()]);
+    for (const { contents } of traces) if (contents) contents.mayHaveLogs = true;
+    const isAtOnce = derivesAtOnce();
+    const atOnce = groupBy(traces, ({ traceId, spanCount }) =>
+      isAtOnce({ spanCount, records: byTrace.get(traceId)?.length ?? 0, bringsRoot: false }),
+    );
+    await writer.postpone(atOnce.get(false)?.map((trace) => ({ trace, rows: [], added: 0 })) ?? []);
+    await writer.refresh(atOnce.get(true)?.filter(({ spanCount }) => spanCount > 0) ?? []);
     return stored.length;
   });
 }

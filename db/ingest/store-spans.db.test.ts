@@ -12,7 +12,6 @@ import { getTrace } from "../traces/trace-detail";
 import { listTraces } from "../traces/trace-list";
 import { MAX_SPANS_PER_TRACE } from "./extend-traces";
 import { reclassifyBatch } from "./reclassify";
-import { settleTraces } from "./settle";
 
 const { db, ingest, newProject } = await createTestIngest();
 const list = async (scope, query = "") => (await listTraces(scope, parseFilter(query), { limit: 500 })).traces;
@@ -103,24 +102,6 @@ test.each(["before", "after"])("a finish in a log record that comes %s its span 
   }
   expect(await sendLogs()).toMatchObject({ stored: 0, duplicate: 1 });
   expect(await list(scope, "outcome=truncated")).toMatchObject([{ traceId }]);
-});
-
-test("a long trace in pieces is derived once, by the job, while its own page is always current", async () => {
-  const scope = await newProject();
-  const root = span({ name: "long run", attributes: { "user.id": "u1" } });
-  const piece = (finish) => Array.from({ length: 300 }, () => call({ parent: root, finish }));
-  for (const spans of [piece("stop"), piece("stop"), piece("length"), [root]]) await scope.send(spans);
-  expect(await list(scope, "user=u1")).toEqual([]);
-  expect(await callMetrics(scope, parseFilter(""))).toMatchObject({ calls: 300 });
-  expect((await getTrace(scope, root.traceId)).spans).toHaveLength(901);
-  await settleTraces(db);
-  expect(await list(scope, "user=u1")).toMatchObject([
-    { name: "long run", spanCount: 901, outcomeCounts: { truncated: 300 } },
-  ]);
-  expect(await callMetrics(scope, parseFilter("operation=long run"))).toMatchObject({
-    calls: 900,
-    counts: { truncated: 300 },
-  });
 });
 
 test("a full trace rejects further spans with the reason", async () => {

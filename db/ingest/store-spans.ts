@@ -1,7 +1,6 @@
 import { copyRows } from "../core/bulk";
 import type { Database } from "../core/connect";
 import { ensurePartitions } from "../core/partitions";
-import { deriveRows } from "./derived-rows";
 import { extendTraces, type StoreResult } from "./extend-traces";
 import { type IncomingSpan, replaces, spanColumns } from "./span-rows";
 import { TraceWriter } from "./trace-writer";
@@ -28,17 +27,7 @@ export async function storeSpans(db: Database, projectId: number, spans: Incomin
   const traces = [...distinctByTrace(spans)].map(([traceId, byId]) => ({ traceId, sent: [...byId.values()] }));
   return TraceWriter.run(db, projectId, async (writer) => {
     for (const { resource } of spans) writer.catalog.addResource(resource);
-    // Most traces come whole, so each is derived as if new, and a new one needs nothing read back.
-    const newIds = await writer.insertOrLock(
-      traces.map(({ traceId, sent }) =>
-        deriveRows(
-          writer.catalog,
-          traceId,
-          sent.map(({ span }) => span),
-          [],
-        ),
-      ),
-    );
+    const newIds = await writer.insertOrLock(traces);
     const rows = traces.flatMap(({ traceId, sent }) => (newIds.has(traceId) ? sent.map(({ row }) => row) : []));
     await copyRows(writer.sql, "spans", spanColumns(projectId), rows);
     const { stored, overLimit } = await extendTraces(

@@ -1,19 +1,37 @@
-import type { StoredLog, StoredSpan } from "@/lib/spans/types";
-import { copyRows, withRows } from "../core/bulk";
+import { HOUR_MS } from "@/lib/base/time";
+import { type Columns, withRows } from "../core/bulk";
 import type { Database, Sql } from "../core/connect";
-import { entryCountChanges, traceCountChanges } from "../counts/changes";
+import { traceCountChanges } from "../counts/changes";
 import { Catalog, type SeriesOrigin } from "./catalog";
-import { type DerivedRows, deriveRows, traceColumns } from "./derived-rows";
-import { type EntryRow, entryChangeColumns, entryColumns, groupForCounts } from "./entry-rows";
-import { readLogs, readSpans } from "./read-stored";
+import { type DerivedRows, deriveRows, noRows, traceColumns } from "./derived-rows";
+import { readContents, readDigests, readLogs, readTraceRows, type TraceRow } from "./read-stored";
+import { ID_AND_VERSION, insertEntries, replaceDerived, type Versioned } from "./replace-derived";
+import type { IncomingSpan, SpanRow } from "./span-rows";
+import { TraceContents, TraceMemory } from "./trace-memory";
 
-/** Up to this many spans, a trace is derived again whenever one comes. Past it, that would take quadratic time. */
-export const MAX_SPANS_DERIVED_AT_ONCE = 256;
+/** Retention drops a day's spans without writing their traces' rows, but never those of the last 24 hours. */
+const OLDEST_FROM_MEMORY_MS = 23 * HOUR_MS;
 
-export interface StoredTrace {
-  spans: Map<string, StoredSpan>;
-  logs: StoredLog[];
+export interface SentTrace {
+  traceId: string;
+  /** No span twice. */
+  sent: IncomingSpan[];
 }
+
+/** A stored trace whose lock is held. Whoever stores more of it adds that to its contents, if it has them. */
+export interface OpenTrace extends TraceRow {
+  contents?: TraceContents;
+}
+
+/** What a batch stored for a trace that is left to be settled. */
+export interface Postponed {
+  trace: OpenTrace;
+  rows: SpanRow[];
+  /** Not counting the spans that replaced a copy. */
+  added: number;
+}
+
+const idsOf = (traces: { traceId: string }[]): string[] => traces.map(({ traceId }) => traceId);
 
 /** Keeps the derived tables and the counts in step with a project's spans, inside one transaction. */
 export class TraceWriter {
@@ -22,6 +40,7 @@ export class TraceWriter {
   private constructor(
     readonly sql: Sql,
     readonly catalog: Catalog,
+    private readonly memory: TraceMemory,
   ) {
     this.projectId = catalog.projectId;
   }
@@ -34,7 +53,7 @@ export class TraceWriter {
   ): Promise<Result> {
     const catalog = await Catalog.open(db, projectId, source);
     const result = await db.writer.begin(async (sql) => {
-      const done = await work(new TraceWriter(sql, catalog));
+      const done = await work(new TraceWriter(sql, catalog, new TraceMemory(db, projectId)));
       await catalog.save(sql);
       return done;
     });
@@ -42,88 +61,131 @@ export class TraceWriter {
     return result as Result;
   }
 
-  /** Stores the traces that are new and locks the others, in one sorted pass. Returns the ids of the new ones. */
-  async insertOrLock(traces: DerivedRows[]): Promise<Set<string>> {
-    const inserted = await withRows<DerivedRows, { id: string }>(
-      this.sql,
-      traceColumns(this.projectId),
-      traces,
+  /** Derives and stores the traces that are new and locks the others, in one sorted pass. Returns the ids of the new ones. */
+  async insertOrLock(traces: SentTrace[]): Promise<Set<string>> {
+    const { sql, projectId, catalog, memory } = this;
+    // Most traces come whole, so each is derived as if new unless it is known not to be.
+    const derived = traces.map(({ traceId, sent }) => {
+      const spans = sent.map(({ span }) => span);
+      return memory.has(traceId) ? noRows(traceId) : deriveRows(catalog, traceId, spans, []);
+    });
+    const inserted = await withRows<DerivedRows, Versioned>(
+      sql,
+      traceColumns(projectId),
+      derived,
       (names, select) => `
         with inserted as (
           insert into traces (${names}) ${select} order by trace_id
           on conflict (trace_id, project_id) do update set derive_at = null where false
-          returning trace_id, project_id, start_time, series
+          returning ${ID_AND_VERSION}, project_id, start_time, series, span_count
         ), counted as (${traceCountChanges("inserted", 1)})
-        select replace(trace_id::text, '-', '') as id from inserted`,
+        select "traceId", version from inserted where span_count > 0`,
     );
-    const ids = new Set(inserted.map((row) => row.id));
-    const entries = traces.flatMap(({ summary, entries }) => (ids.has(summary.traceId) ? entries : []));
-    await this.insertEntries(entries);
-    return ids;
+    const versions = new Map(inserted.map(({ traceId, version }) => [traceId, version]));
+    const entries = derived.flatMap(({ summary: { traceId, hasRoot }, entries }, at) => {
+      const version = versions.get(traceId);
+      if (version && !hasRoot) {
+        const contents = new TraceContents();
+        contents.addSent(traces[at]?.sent ?? []);
+        contents.digests = entries.map(({ digest }) => digest);
+        memory.keep(traceId, version, contents);
+      }
+      return version ? entries : [];
+    });
+    await insertEntries(sql, projectId, entries);
+    return new Set(versions.keys());
   }
 
-  /** Replaces all that was derived for these locked traces with what their stored spans now give. */
-  async derive(traceIds: string[], now?: Date): Promise<void> {
-    const stored = await this.readBack(traceIds);
-    const withSpans = [...stored].filter(([, { spans }]) => spans.size > 0);
-    await this.replace(
-      withSpans.map(([id, { spans, logs }]) => deriveRows(this.catalog, id, [...spans.values()], logs, now)),
-    );
+  /** Those of these locked traces that are stored, with the contents that memory has of them. */
+  async open(traceIds: string[]): Promise<OpenTrace[]> {
+    const traces: OpenTrace[] = await readTraceRows(this.sql, this.projectId, traceIds);
+    const oldestMs = Date.now() - OLDEST_FROM_MEMORY_MS;
+    for (const trace of traces) {
+      const contents = this.memory.take(trace.traceId, trace.version);
+      trace.contents = trace.startMs > oldestMs ? contents : undefined;
+    }
+    return traces;
   }
 
-  async readBack(traceIds: string[]): Promise<Map<string, StoredTrace>> {
-    if (traceIds.length === 0) return new Map();
-    const [{ byTrace }, logs] = await Promise.all([
-      readSpans(this.sql, this.projectId, traceIds, "facts"),
-      readLogs(this.sql, this.projectId, traceIds),
-    ]);
-    const spansOf = (id: string): StoredTrace["spans"] =>
-      new Map(byTrace.get(id)?.map(({ span }) => [span.spanId, span]));
-    return new Map(traceIds.map((id) => [id, { spans: spansOf(id), logs: logs.get(id) ?? [] }]));
+  /** Reads back the contents that are missing. Do so before storing spans, whose new resources are saved last. */
+  async load(traces: OpenTrace[]): Promise<void> {
+    const missing = traces.filter(({ contents }) => !contents);
+    const read = await readContents(this.sql, this.projectId, idsOf(missing));
+    for (const trace of missing) trace.contents = read.get(trace.traceId);
   }
 
-  /** Puts these in place of what was derived for the same traces, which must be locked. An entry that is the same stays. */
-  async replace(traces: DerivedRows[]): Promise<void> {
-    if (traces.length === 0) return;
-    const entries = traces.flatMap((trace) => trace.entries);
-    const unchanged = await this.removeEntries(
-      traces.map(({ summary }) => summary.traceId),
-      entries.flatMap(({ digest }) => digest ?? []),
-    );
-    await withRows(
+  /** What each trace's spans and log records now give. A trace that has no spans is left out. */
+  async derive(traces: OpenTrace[], now?: Date): Promise<Map<OpenTrace, DerivedRows>> {
+    await this.load(traces);
+    const logs = await readLogs(this.sql, this.projectId, idsOf(traces.filter((t) => t.contents?.mayHaveLogs)));
+    const derived = new Map<OpenTrace, DerivedRows>();
+    for (const trace of traces) {
+      const { traceId, contents } = trace;
+      if (!contents?.spanCount) continue;
+      contents.mayHaveLogs = logs.has(traceId);
+      derived.set(trace, deriveRows(this.catalog, traceId, contents.unpack(), logs.get(traceId) ?? [], now));
+    }
+    return derived;
+  }
+
+  /** Puts these in place of what was derived for the same traces. Null takes a trace out of the entries and the counts. */
+  async replace(derived: Map<OpenTrace, DerivedRows | null>): Promise<Versioned[]> {
+    const unknown = [...derived.keys()].filter(({ contents }) => !contents);
+    const read = await readDigests(this.sql, this.projectId, idsOf(unknown));
+    const replacements = Array.from(derived, ([stored, fresh]) => ({
+      stored,
+      fresh,
+      digests: stored.contents?.digests ?? read.get(stored.traceId) ?? [],
+    }));
+    return replaceDerived(this.sql, this.projectId, replacements);
+  }
+
+  /** Derives traces that have grown and stores the result. Each is remembered, unless its root has just ended it. */
+  async refresh(traces: OpenTrace[], now?: Date): Promise<void> {
+    const derived = await this.derive(traces, now);
+    const written = await this.replace(derived);
+    for (const [trace, { summary, entries }] of derived) {
+      if (summary.hasRoot && !trace.hasRoot) trace.contents = undefined;
+      if (trace.contents) trace.contents.digests = entries.map(({ digest }) => digest);
+    }
+    this.remember(traces, written);
+  }
+
+  /** Notes only what finding the new spans needs, and leaves the rest for when the traces are settled. */
+  async postpone(traces: Postponed[]): Promise<void> {
+    const edge =
+      (pick: (...startsMs: number[]) => number, round: (ms: number) => number) =>
+      ({ rows }: Postponed): number | null =>
+        rows.length > 0 ? round(pick(...rows.map(({ startUs }) => startUs / 1000))) : null;
+    const columns: Columns<Postponed> = {
+      grown_project: ["int", () => this.projectId],
+      grown_id: ["uuid", ({ trace }) => trace.traceId],
+      first: ["epoch_ms", edge(Math.min, Math.floor)],
+      last: ["epoch_ms", edge(Math.max, Math.ceil)],
+      added: ["int", ({ added }) => added],
+    };
+    const written = await withRows<Postponed, Versioned>(
       this.sql,
-      traceColumns(this.projectId),
+      columns,
       traces,
-      (names, select) => `
-        with fresh as (${select}), counted as (${traceCountChanges("fresh", 1)})
-        insert into traces (${names}) select * from fresh on conflict (trace_id, project_id)
-        do update set (${names}) = row(${names.replaceAll(/\w+/g, "excluded.$&")})`,
+      (_, select) => `
+        update traces
+        set first_span_time = least(first_span_time, first), last_span_time = greatest(last_span_time, last),
+          span_count = span_count + added, derive_at = least(derive_at, now())
+        from (${select}) grown where trace_id = grown_id and project_id = grown_project returning ${ID_AND_VERSION}`,
     );
-    await this.insertEntries(entries.filter(({ digest }) => !unchanged.has(digest)));
+    this.remember(
+      traces.map(({ trace }) => trace),
+      written,
+    );
   }
 
-  /** Takes these locked traces out of the entries and the counts, but for the entries with these digests. Returns those that stay. */
-  async removeEntries(traceIds: string[], except: number[] = []): Promise<Set<EntryRow["digest"]>> {
-    const { sql, projectId } = this;
-    const [bounds] = await sql<{ first: Date | null; last: Date | null }[]>`
-      with stale as (select * from traces where project_id = ${projectId} and trace_id = any(${traceIds}::uuid[])),
-      counted as (${sql.unsafe(traceCountChanges("stale", -1))})
-      select min(start_time) as first, max(last_entry_time) as last from stale`;
-    if (!bounds?.first) return new Set();
-    const theirs = sql`project_id = ${projectId} and trace_id = any(${traceIds}::uuid[]) and start_time between ${bounds.first} and ${bounds.last}`;
-    const [, left] = await Promise.all([
-      sql`
-        with removed as (
-          delete from entries where ${theirs} and (digest in (select unnest(${`{${except}}`}::text::bigint[]))) is not true
-          returning *
-        ) ${sql.unsafe(entryCountChanges("removed", -1))}`,
-      sql<{ digest: number }[]>`select digest::float8 from entries where ${theirs}`,
-    ]);
-    return new Set(left.map(({ digest }) => digest));
-  }
-
-  private async insertEntries(entries: EntryRow[]): Promise<void> {
-    await copyRows(this.sql, "entries", entryColumns(this.projectId), entries);
-    await copyRows(this.sql, "entry_count_changes", entryChangeColumns(this.projectId), groupForCounts(entries));
+  /** With the versions that their rows now have: by default those that they had when they were opened. */
+  remember(traces: OpenTrace[], rows: Versioned[] = traces): void {
+    const versions = new Map(rows.map(({ traceId, version }) => [traceId, version]));
+    for (const { traceId, contents } of traces) {
+      const version = versions.get(traceId);
+      if (version && contents?.spanCount) this.memory.keep(traceId, version, contents);
+    }
   }
 }

@@ -82,7 +82,7 @@ test("a service's spans move together, other services stay, and deriving again c
   const second = call({ ...fast, start: now + FAST_MS - 6000 });
   await scope.send([first], new Date(now - 3000));
   await scope.send([second, root], new Date(now - 1000));
-  await TraceWriter.run(db, scope.project.id, (writer) => writer.derive([root.traceId]));
+  await TraceWriter.run(db, scope.project.id, async (writer) => writer.refresh(await writer.open([root.traceId])));
 
   const trace = await getTrace(scope, root.traceId);
   expect(trace.spans.map(({ span }) => span.startUs / 1000 - now)).toEqual([-9000, -4000, -2000]);

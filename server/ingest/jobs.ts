@@ -1,7 +1,9 @@
 import { foldCounts } from "@/db/counts/fold";
 import { purgeDeletedProjects } from "@/db/deletion/project";
 import { applyRetention } from "@/db/deletion/retention";
+import { PACES } from "@/db/ingest/pace";
 import { settleTraces } from "@/db/ingest/settle";
+import { forgetQuietTraces } from "@/db/ingest/trace-memory";
 import { listProjects } from "@/db/projects/projects";
 import type { Job } from "../jobs/scheduler";
 import type { Runtime } from "../runtime/runtime";
@@ -11,7 +13,11 @@ export const FOLD_JOB = "fold counts";
 
 export function ingestJobs({ db }: Runtime): Job[] {
   return [
-    { name: "settle long traces", everyMs: 3000, run: (now) => settleTraces(db, now) },
+    // A job for each pace, so that the longest traces do not hold up the others.
+    ...PACES.map(
+      (pace): Job => ({ name: `settle ${pace.name} traces`, everyMs: 500, run: (now) => settleTraces(db, now, pace) }),
+    ),
+    { name: "forget quiet traces", everyMs: 30_000, run: async () => forgetQuietTraces(db) },
     { name: FOLD_JOB, everyMs: 3000, run: (now) => foldCounts(db, now) },
     {
       name: "retention",

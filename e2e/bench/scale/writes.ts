@@ -21,7 +21,7 @@ export function post(url: string, body: Uint8Array): Promise<number | undefined>
   });
 }
 
-async function send({ url }: BenchTarget, body: Uint8Array): Promise<void> {
+export async function send({ url }: BenchTarget, body: Uint8Array): Promise<void> {
   for (let tries = 0; tries < 10; tries++) {
     const status = await post(url, body);
     if (status === 200) return;
