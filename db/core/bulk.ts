@@ -9,17 +9,18 @@ export type Columns<Row> = Record<string, Column<Row>>;
 
 /**
  * Runs a statement over many rows, sent as one array a column. `statement` gets the column list and a query
- * that yields the rows in order; it must add only constant text.
+ * that yields the rows in order; it must add only constant text. Its own parameters are `$1` and on.
  */
 export async function withRows<Row, Result extends object = never>(
   sql: Sql,
   columns: Columns<Row>,
   rows: readonly Row[],
   statement: (names: string, select: string) => string,
+  own: string[] = [],
 ): Promise<Result[]> {
   if (rows.length === 0) return [];
   const names = Object.keys(columns).join(", ");
-  const [values, arrays, parameters]: [string[], string[], unknown[]] = [[], [], []];
+  const [values, arrays, parameters]: [string[], string[], unknown[]] = [[], [], [...own]];
   for (const [name, [type, value, ownConvert]] of Object.entries(columns)) {
     const { carrier, convert = ownConvert ?? "?" }: ColumnType = COLUMN_TYPES[type];
     values.push(`${convert.replace("?", name)} as ${name}`);

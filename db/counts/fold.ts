@@ -9,7 +9,7 @@ interface CountTable {
   changes: string;
   /** The column that ends the primary key. */
   key: string;
-  /** The columns that say what is counted, with their values in terms of a change. */
+  /** The columns that say what is counted, with their values in terms of a change. The rest follow from the first. */
   identity: Record<string, string>;
   measures: [count: string, ...sums: string[]];
   /** A further statement that reads the changes, as `moved`, before they are gone. */
@@ -39,14 +39,19 @@ async function foldTable(
   { counts, changes, key, identity, measures, alongside = "select" }: CountTable,
   now: Date,
 ): Promise<number> {
+  // A trace that comes in pieces takes back most of its own changes, so they are netted before each grain is written.
   const [result] = await sql.unsafe<{ folded: number; emptied: string[] }[]>(
     `with moved as (delete from ${changes} returning *),
     alongside as (${alongside}),
+    net as (
+      select project_id, bucket, ${Object.keys(identity)[0]}, ${measures.map((measure) => `sum(${measure})::bigint as ${measure}`)}
+      from moved group by 1, 2, 3 having ${measures.map((measure) => `sum(${measure}) <> 0`).join(" or ")}
+    ),
     written as (
       insert into ${counts} as counts (project_id, grain_minutes, bucket, ${Object.keys(identity)}, ${measures})
       select project_id, grain, date_bin(grain * interval '1 minute', bucket, 'epoch'), ${Object.values(identity)},
         ${measures.map((measure) => `sum(${measure})`)}
-      from moved, unnest(array[${GRAINS_MINUTES}], $1::text[]::timestamptz[]) as grains (grain, kept_from)
+      from net, unnest(array[${GRAINS_MINUTES}], $1::text[]::timestamptz[]) as grains (grain, kept_from)
       where bucket >= kept_from
       group by 1, 2, 3, 4
       on conflict (project_id, grain_minutes, bucket, ${key})

@@ -50,7 +50,7 @@ async function eraseNamesAndAttributes(
   policy: ContentPolicy,
 ): Promise<{ spans: Map<string, StoredSpan[]>; renamed: string[] }> {
   const { sql, projectId, catalog } = writer;
-  const { byTrace, resources } = await readSpans(sql, projectId, traceIds);
+  const { byTrace, resources } = await readSpans(sql, projectId, traceIds, "all");
   const cleaned = new Map(resources.map((resource) => [resource.id, cleanResource(projectId, resource, policy)]));
   const changed: SpanRow[] = [];
   const spans = new Map<string, StoredSpan[]>([...byTrace.keys()].map((id) => [id, []]));

@@ -50,36 +50,12 @@ export function deriveRows(
   };
 }
 
-/** A row that only holds a trace's lock. */
-export function noRows(traceId: string): DerivedRows {
-  const nowMs = Date.now();
-  const summary: TraceSummary = {
-    traceId,
-    name: "",
-    agentName: null,
-    service: null,
-    startTime: new Date(nowMs),
-    durationMs: 0,
-    spanCount: 0,
-    callCount: 0,
-    inputTokens: null,
-    outputTokens: null,
-    chips: [],
-    marks: [],
-    errored: false,
-    hasRoot: false,
-    ending: null,
-    decidingSpanId: null,
-  };
-  return { summary, entries: [], seriesIds: [], lastSpanMs: nowMs, finishesAtMs: null };
-}
-
 export function traceColumns(projectId: number): Columns<DerivedRows> {
   return {
     project_id: ["int", () => projectId],
     trace_id: ["uuid", ({ summary }) => summary.traceId],
     start_time: ["epoch_ms", ({ summary }) => +summary.startTime],
-    last_entry_time: ["epoch_ms", ({ entries, lastSpanMs }) => entries.at(-1)?.startMs ?? lastSpanMs],
+    last_entry_time: ["epoch_ms", ({ entries }) => entries.at(-1)?.startMs],
     first_span_time: ["epoch_ms", ({ summary }) => +summary.startTime],
     last_span_time: ["epoch_ms", ({ lastSpanMs }) => lastSpanMs],
     duration_ms: ["float8", ({ summary }) => summary.durationMs],

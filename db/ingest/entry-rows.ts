@@ -6,8 +6,8 @@ import type { TraceSummary } from "@/lib/model/types";
 import { priceCall } from "@/lib/prices/price-call";
 import type { DerivedSpan, Usage } from "@/lib/spans/types";
 import type { Column, Columns } from "../core/bulk";
-import { contentId } from "../core/content-id";
 import type { Catalog } from "./catalog";
+import { digestOf } from "./digest";
 
 export interface EntryRow {
   kind: EntryKind;
@@ -73,10 +73,11 @@ export function runRow(catalog: Catalog, trace: TraceSummary, { series, source }
   };
 }
 
+const STORED_VALUES = Object.values(entryColumns(0)).map(([, value]) => value);
+
 /** Hashes what is stored of each, so that it is known again when its trace is next derived. */
 export function addDigests(entries: EntryRow[]): void {
-  const columns = Object.values(entryColumns(0));
-  for (const entry of entries) entry.digest = contentId(JSON.stringify(columns.map(([, value]) => value(entry))));
+  for (const entry of entries) entry.digest = digestOf(entry, STORED_VALUES);
 }
 
 export function entryColumns(projectId: number): Columns<EntryRow> {

@@ -68,7 +68,7 @@ test.each([
   await db.writer`update traces set derive_at = derive_at + interval '1 minute' where project_id = ${scope.project.id}`;
   await settleAt(withinMs / 2);
   expect(await callsIn(scope)).toBe(length);
-  await settleAt(withinMs * 0.8);
+  await settleAt(withinMs * 0.9);
   expect(await callsIn(scope)).toBe(length + 1);
   expect(await list(scope, "outcome=truncated")).toMatchObject([{ spanCount: length + 1 }]);
 });

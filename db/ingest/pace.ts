@@ -13,12 +13,14 @@ export interface Pace {
   fromSpans: number;
   belowSpans: number;
   waitMs: number;
+  /** The pause of the job that looks for them. */
+  everyMs: number;
 }
 
 /** With the job's own pause and work, they show within 5 and 30 seconds. */
 export const PACES: Pace[] = [
-  { name: "long", fromSpans: 0, belowSpans: 1000, waitMs: 3500 },
-  { name: "very long", fromSpans: 1000, belowSpans: 2 ** 31 - 1, waitMs: 20_000 },
+  { name: "long", fromSpans: 0, belowSpans: 1000, waitMs: 4000, everyMs: 250 },
+  { name: "very long", fromSpans: 1000, belowSpans: 2 ** 31 - 1, waitMs: 20_000, everyMs: 1000 },
 ];
 
 export interface Arrival {

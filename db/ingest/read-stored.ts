@@ -1,3 +1,4 @@
+import type postgres from "postgres";
 import { groupBy } from "@/lib/base/group-by";
 import type { SpanDimensions, StoredLog, StoredSpan } from "@/lib/spans/types";
 import type { Sql } from "../core/connect";
@@ -31,23 +32,29 @@ export interface TraceRow {
 
 // "offset 0" and "is true" keep each look-up on its key, also in a new partition or project that has no statistics yet.
 
+/** Many ids would make the planner read the whole table. It takes a subquery to hold ten, but Citus sends that to every shard. */
+export function anyTrace(sql: Sql, traceIds: string[]): postgres.Fragment {
+  const ids = sql`${`{${traceIds}}`}::text::uuid[]`;
+  return traceIds.length > 10 ? sql`any(array(select unnest(${ids})))` : sql`any(${traceIds}::uuid[])`;
+}
+
 export async function readTraceRows(sql: Sql, projectId: number, traceIds: string[]): Promise<TraceRow[]> {
   if (traceIds.length === 0) return [];
   return await sql<TraceRow[]>`
     select replace(trace_id::text, '-', '') as "traceId", xmin::text as version, span_count as "spanCount", has_root as "hasRoot",
       round(date_part('epoch', start_time) * 1000) as "startMs", round(date_part('epoch', last_entry_time) * 1000) as "lastEntryMs",
       series::text, date_part('epoch', derive_at) * 1000 as "deriveAtMs"
-    from traces where trace_id = any(${traceIds}::uuid[]) and (project_id = ${projectId}) is true`;
+    from traces where trace_id = ${anyTrace(sql, traceIds)} and (project_id = ${projectId}) is true`;
 }
 
 async function readSpanRows(
   sql: Sql,
   projectId: number,
   traceIds: string[],
-  columns: string,
+  columns: "facts" | "all",
 ): Promise<{ rows: SpanRow[]; resources: Resource[]; dimensions: Map<number, SpanDimensions | undefined> }> {
   const rows = await sql<SpanRow[]>`
-    select ${sql.unsafe(columns)}
+    select ${sql.unsafe(columns === "all" ? SELECT_SPAN : SELECT_SPAN_FACTS)}
     from traces t, lateral (
       select * from spans
       where trace_id = t.trace_id and project_id = t.project_id and start_time between t.first_span_time and t.last_span_time
@@ -63,8 +70,14 @@ async function readSpanRows(
   return { rows, resources, dimensions };
 }
 
-export async function readSpans(sql: Sql, projectId: number, traceIds: string[]): Promise<StoredSpans> {
-  const { rows, resources, dimensions } = await readSpanRows(sql, projectId, traceIds, SELECT_SPAN);
+/** With `facts`, spans lack the attributes, events and content that only the trace's page needs. */
+export async function readSpans(
+  sql: Sql,
+  projectId: number,
+  traceIds: string[],
+  columns: "facts" | "all",
+): Promise<StoredSpans> {
+  const { rows, resources, dimensions } = await readSpanRows(sql, projectId, traceIds, columns);
   const spans = rows.map((row) => ({
     traceId: row.traceId,
     resourceId: row.resourceId,
@@ -88,7 +101,7 @@ export async function readDigests(sql: Sql, projectId: number, traceIds: string[
 export async function readContents(sql: Sql, projectId: number, ids: string[]): Promise<Map<string, TraceContents>> {
   if (ids.length === 0) return new Map();
   const [{ rows, dimensions }, digests] = await Promise.all([
-    readSpanRows(sql, projectId, ids, SELECT_SPAN_FACTS),
+    readSpanRows(sql, projectId, ids, "facts"),
     readDigests(sql, projectId, ids),
   ]);
   const traces = new Map(ids.map((id) => [id, new TraceContents()]));

@@ -4,8 +4,10 @@ import type { Sql } from "../core/connect";
 import { entryCountChanges } from "../counts/changes";
 import { type DerivedRows, traceColumns } from "./derived-rows";
 import { type EntryRow, entryChangeColumns, entryColumns, groupForCounts } from "./entry-rows";
-import type { TraceRow } from "./read-stored";
+import { anyTrace, type TraceRow } from "./read-stored";
 import type { Digests } from "./trace-memory";
+
+const [NIL_ID, MAX_ID] = ["0".repeat(32), "f".repeat(32)];
 
 export const ID_AND_VERSION = `replace(trace_id::text, '-', '') as "traceId", xmin::text as version`;
 export type Versioned = Pick<TraceRow, "traceId" | "version">;
@@ -25,14 +27,19 @@ export async function insertEntries(sql: Sql, projectId: number, entries: EntryR
 /** Of these traces' entries, those with one of the digests or with none. */
 async function deleteEntries(sql: Sql, projectId: number, traces: TraceRow[], digests: number[]): Promise<void> {
   if (traces.length === 0) return;
-  // Whole days open the same partitions. A narrow range, newer than the statistics, would lure the plan to the index by time.
+  // The times only choose partitions, and the plan must keep off their index. Whole days see to that where the statistics
+  // are old. Where there are none, any range looks narrow, so the ids get one too.
   const from = floorTo(Math.min(...traces.map(({ startMs }) => startMs)), DAY_MS);
   const to = floorTo(Math.max(...traces.map(({ lastEntryMs }) => lastEntryMs)) + DAY_MS, DAY_MS);
   await sql`
     with removed as (
       delete from entries
-      where trace_id = any(${traces.map(({ traceId }) => traceId)}::uuid[])
+      where trace_id = ${anyTrace(
+        sql,
+        traces.map(({ traceId }) => traceId),
+      )}
         and start_time >= ${from} and start_time < ${to} and (project_id = ${projectId}) is true
+        and trace_id between ${NIL_ID} and ${MAX_ID}
         and (digest is null or digest in (select unnest(${`{${digests}}`}::text::bigint[])))
       returning *
     ) ${sql.unsafe(entryCountChanges("removed", -1))}`;

@@ -40,7 +40,7 @@ async function settle(writer: TraceWriter, due: DueTrace[], now: Date): Promise<
   await writer.refresh(traces, now);
 }
 
-const AT_ONCE: Omit<Pace, "name"> = { fromSpans: 0, belowSpans: 2 ** 31 - 1, waitMs: 0 };
+const AT_ONCE: Omit<Pace, "name" | "everyMs"> = { fromSpans: 0, belowSpans: 2 ** 31 - 1, waitMs: 0 };
 
 /** Derives the long traces that have grown, and the runs that have waited long enough for their root. */
 export async function settleTraces(db: Database, now: Date = new Date(), pace = AT_ONCE): Promise<void> {

@@ -1,9 +1,11 @@
+import { groupBy } from "@/lib/base/group-by";
 import { HOUR_MS } from "@/lib/base/time";
 import { type Columns, withRows } from "../core/bulk";
 import type { Database, Sql } from "../core/connect";
 import { traceCountChanges } from "../counts/changes";
 import { Catalog, type SeriesOrigin } from "./catalog";
-import { type DerivedRows, deriveRows, noRows, traceColumns } from "./derived-rows";
+import { type DerivedRows, deriveRows, traceColumns } from "./derived-rows";
+import { lockOrReserveTraces, reservedParameters, reservedRows } from "./lock-traces";
 import { readContents, readDigests, readLogs, readTraceRows, type TraceRow } from "./read-stored";
 import { ID_AND_VERSION, insertEntries, replaceDerived, type Versioned } from "./replace-derived";
 import type { IncomingSpan, SpanRow } from "./span-rows";
@@ -65,28 +67,39 @@ export class TraceWriter {
   async insertOrLock(traces: SentTrace[]): Promise<Set<string>> {
     const { sql, projectId, catalog, memory } = this;
     // Most traces come whole, so each is derived as if new unless it is known not to be.
-    const derived = traces.map(({ traceId, sent }) => {
-      const spans = sent.map(({ span }) => span);
-      return memory.has(traceId) ? noRows(traceId) : deriveRows(catalog, traceId, spans, []);
-    });
+    const byMemory = groupBy(traces, ({ traceId }) => memory.has(traceId));
+    const [known, others] = [idsOf(byMemory.get(true) ?? []), byMemory.get(false) ?? []];
+    if (others.length === 0) {
+      await lockOrReserveTraces(sql, projectId, known);
+      return new Set();
+    }
+    const derived = others.map(({ traceId, sent }) =>
+      deriveRows(
+        catalog,
+        traceId,
+        sent.map(({ span }) => span),
+        [],
+      ),
+    );
     const inserted = await withRows<DerivedRows, Versioned>(
       sql,
       traceColumns(projectId),
       derived,
       (names, select) => `
         with inserted as (
-          insert into traces (${names}) ${select} order by trace_id
+          insert into traces (${names}) ${select} union all ${reservedRows(names)} order by trace_id
           on conflict (trace_id, project_id) do update set derive_at = null where false
           returning ${ID_AND_VERSION}, project_id, start_time, series, span_count
         ), counted as (${traceCountChanges("inserted", 1)})
         select "traceId", version from inserted where span_count > 0`,
+      reservedParameters(projectId, known),
     );
     const versions = new Map(inserted.map(({ traceId, version }) => [traceId, version]));
     const entries = derived.flatMap(({ summary: { traceId, hasRoot }, entries }, at) => {
       const version = versions.get(traceId);
       if (version && !hasRoot) {
         const contents = new TraceContents();
-        contents.addSent(traces[at]?.sent ?? []);
+        contents.addSent(others[at]?.sent ?? []);
         contents.digests = entries.map(({ digest }) => digest);
         memory.keep(traceId, version, contents);
       }

@@ -21,7 +21,7 @@ export async function getTrace({ db, project, now }: QueryScope, id: string): Pr
   if (!TRACE_ID.test(traceId)) return null;
   const sql = db.reader;
   const [{ byTrace, resources }, logs] = await Promise.all([
-    readSpans(sql, project.id, [traceId]),
+    readSpans(sql, project.id, [traceId], "all"),
     readLogs(sql, project.id, [traceId]),
   ]);
   const stored = byTrace.get(traceId) ?? [];

@@ -15,7 +15,11 @@ export function ingestJobs({ db }: Runtime): Job[] {
   return [
     // A job for each pace, so that the longest traces do not hold up the others.
     ...PACES.map(
-      (pace): Job => ({ name: `settle ${pace.name} traces`, everyMs: 500, run: (now) => settleTraces(db, now, pace) }),
+      (pace): Job => ({
+        name: `settle ${pace.name} traces`,
+        everyMs: pace.everyMs,
+        run: (now) => settleTraces(db, now, pace),
+      }),
     ),
     { name: "forget quiet traces", everyMs: 30_000, run: async () => forgetQuietTraces(db) },
     { name: FOLD_JOB, everyMs: 3000, run: (now) => foldCounts(db, now) },
