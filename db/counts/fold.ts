@@ -40,27 +40,31 @@ async function foldTable(
   now: Date,
 ): Promise<number> {
   // A trace that comes in pieces takes back most of its own changes, so they are netted before each grain is written.
+  // Their buckets get new versions all the same, since the entries' users may have changed.
   const [result] = await sql.unsafe<{ folded: number; emptied: string[] }[]>(
     `with moved as (delete from ${changes} returning *),
     alongside as (${alongside}),
     net as (
-      select project_id, bucket, ${Object.keys(identity)[0]}, ${measures.map((measure) => `sum(${measure})::bigint as ${measure}`)}
-      from moved group by 1, 2, 3 having ${measures.map((measure) => `sum(${measure}) <> 0`).join(" or ")}
+      select project_id, bucket as minute, ${Object.keys(identity)[0]}, ${measures.map((measure) => `sum(${measure})::bigint as ${measure}`)}
+      from moved group by 1, 2, 3
+    ),
+    grained as (
+      select *, date_bin(grain * interval '1 minute', minute, 'epoch') as bucket
+      from net, unnest(array[${GRAINS_MINUTES}], $1::text[]::timestamptz[]) as grains (grain, kept_from)
+      where minute >= kept_from
     ),
     written as (
       insert into ${counts} as counts (project_id, grain_minutes, bucket, ${Object.keys(identity)}, ${measures})
-      select project_id, grain, date_bin(grain * interval '1 minute', bucket, 'epoch'), ${Object.values(identity)},
-        ${measures.map((measure) => `sum(${measure})`)}
-      from net, unnest(array[${GRAINS_MINUTES}], $1::text[]::timestamptz[]) as grains (grain, kept_from)
-      where bucket >= kept_from
+      select project_id, grain, bucket, ${Object.values(identity)}, ${measures.map((measure) => `sum(${measure})`)}
+      from grained where ${measures.map((measure) => `${measure} <> 0`).join(" or ")}
       group by 1, 2, 3, 4
       on conflict (project_id, grain_minutes, bucket, ${key})
       do update set ${measures.map((measure) => `${measure} = counts.${measure} + excluded.${measure}`)}
-      returning ctid as location, ${measures[0]} as remaining, project_id, grain_minutes, bucket
+      returning ctid as location, ${measures[0]} as remaining
     ),
     versioned as (
       insert into count_versions (project_id, counts, grain_minutes, bucket)
-      select distinct project_id, '${counts}', grain_minutes, bucket from written
+      select distinct project_id, '${counts}', grain, bucket from grained
       on conflict (project_id, counts, grain_minutes, bucket) do update set version = excluded.version
     )
     select (select count(*)::int from moved) as folded, array(select location::text from written where remaining = 0) as emptied`,
