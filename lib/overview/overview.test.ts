@@ -94,7 +94,7 @@ describe("a breakdown", () => {
     const focuses = [{ cause: ["rate_limit"] }, { error_kind: ["cancelled"] }, { impact: ["final"] }].map(focusOf);
     expect(focuses.map((focus) => breakdown(tallies, ["model"], focus)[0])).toMatchObject([
       { bad: 3, total: 10 },
-      { bad: 1, total: 10, parts: new Map([["cancelled", 1]]) },
+      { bad: 1, total: 10, parts: new Map([["cancelled", { count: 1 }]]) },
       { bad: 2, total: 10 },
     ]);
   });
@@ -104,7 +104,7 @@ describe("a breakdown", () => {
     expect(breakdown(tallies, ["model"], focusOf({}))[0]).toMatchObject({
       bad: 3,
       total: 5,
-      parts: new Map([["truncated", 3]]),
+      parts: new Map([["truncated", { count: 3 }]]),
     });
     expect(breakdown(tallies, ["model"], focusOf({ outcome: ["empty_response"] }))[0].parts).toEqual(
       new Map([["empty_response", 3]]),
