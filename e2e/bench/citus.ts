@@ -1,15 +1,21 @@
 // The same traffic and reads on a Citus coordinator alone, and spread over its workers. See docs/scaling.md.
 import { parseArgs } from "node:util";
+import { DEFAULT_SHARDS } from "@/db/core/distribute";
 import { DAY_MS } from "@/lib/base/time";
 import { listNodes } from "@/testing/scratch-database";
 import { familyProcessorSeconds, findPostmaster } from "./scale/processes";
 import { FILTERS, percentile, timeEach } from "./scale/reads";
 import { compared, figure, heading, machine } from "./scale/report";
 import { type BenchTarget, withTarget } from "./scale/target";
+import { SPANS_PER_BATCH } from "./scale/traffic";
 import { ingest, settle } from "./scale/writes";
 
 const { values } = parseArgs({
-  options: { spans: { type: "string", default: "1000000" }, server: { type: "string" } },
+  options: {
+    spans: { type: "string", default: "1000000" },
+    server: { type: "string" },
+    shards: { type: "string", default: String(DEFAULT_SHARDS) },
+  },
 });
 if (!values.server) {
   console.log("Not run: it needs --server, with a superuser's URL of a Citus coordinator.");
@@ -44,7 +50,8 @@ async function withCost<Result>(target: BenchTarget, work: () => Promise<Result>
 }
 
 async function measure(target: BenchTarget) {
-  await ingest(target, { spans: spans / 10, overMs: 7 * DAY_MS });
+  // Each of these batches spans the week, so that making its partitions is not timed.
+  await ingest(target, { spans: 20 * SPANS_PER_BATCH, overMs: 7 * DAY_MS });
   const whole = await withCost(target, () => ingest(target, { spans, overMs: 7 * DAY_MS }));
   const spreadRate = await ingest(target, { spans: spans / 10, scattered: true });
   await settle(target);
@@ -66,9 +73,9 @@ function reportCost(unit: string, scale: number, alone: number[], spread: number
 }
 
 console.log(machine());
-figure("Workers", workers.length);
+figure("Workers, shards", `${workers.length}, ${values.shards}`);
 const alone = await withTarget(measure, { nodes: nodes.slice(0, 1) });
-const spread = await withTarget(measure, { nodes });
+const spread = await withTarget(measure, { nodes, shards: Number(values.shards) });
 
 heading(`Ingest of ${spans.toLocaleString("en-US")} spans: one Postgres, Citus, and Citus against one Postgres`);
 compared("Spans a second", alone.whole.result, spread.whole.result);

@@ -28,6 +28,7 @@ interface TargetOptions {
   settings?: Record<string, string>;
   /** In place of the embedded database, a new one on this server, or spread over this coordinator and its workers. */
   nodes?: URL[];
+  shards?: number;
 }
 
 interface App {
@@ -59,14 +60,14 @@ async function startApp(settings: Record<string, string>): Promise<App> {
  * The real command with its embedded database. A directory that is given is kept. Rules are left for the benchmark to
  * evaluate, so that it can time them.
  */
-export async function startTarget({ keptDataDir, settings, nodes }: TargetOptions = {}): Promise<BenchTarget> {
+export async function startTarget({ keptDataDir, settings, nodes, shards }: TargetOptions = {}): Promise<BenchTarget> {
   const dataDir = keptDataDir ?? (await mkdtemp(path.join(tmpdir(), "lastword-bench-")));
   const scratch = nodes && (await createScratchDatabase(nodes));
   const server = await startApp({ DATA_DIR: dataDir, ...(scratch && { DATABASE_URL: scratch.url }), ...settings });
   const embedded = scratch ? undefined : await openEmbedded({ dataDir, role: "command", log: createLog("warn") });
   const databaseUrl = (scratch ?? embedded)?.url as string;
   const db = connect(databaseUrl);
-  if (nodes && nodes.length > 1) await distribute(db, DEFAULT_SHARDS);
+  if (nodes && nodes.length > 1) await distribute(db, shards ?? DEFAULT_SHARDS);
   const postmaster = await findPostmaster(databaseUrl);
   return {
     url: server.url,
