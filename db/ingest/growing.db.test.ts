@@ -65,7 +65,7 @@ test.each([
     for (const pace of PACES) await settleTraces(db, new Date(+grown + sinceGrowthMs), pace);
   };
   // Dated ahead, so that a slow machine cannot make it due.
-  await db.writer`update traces set derive_at = derive_at + interval '1 minute' where project_id = ${scope.project.id}`;
+  await db.writer`update traces set derive_at = ${new Date(Date.now() + 60_000)} where project_id = ${scope.project.id}`;
   await settleAt(withinMs / 2);
   expect(await callsIn(scope)).toBe(length);
   await settleAt(withinMs * 0.9);
