@@ -20,7 +20,7 @@ export interface BenchTarget {
   startCopy(): Promise<App>;
   residentMegabytes(): number;
   processorSeconds(): { app: number; postgres: number };
-  stop(): Promise<void>;
+  stop(signal?: NodeJS.Signals): Promise<void>;
 }
 
 interface TargetOptions {
@@ -34,11 +34,11 @@ interface TargetOptions {
 interface App {
   url: string;
   pid: number;
-  stop(): Promise<void>;
+  stop(signal?: NodeJS.Signals): Promise<void>;
 }
 
 async function startApp(settings: Record<string, string>): Promise<App> {
-  const port = await freePort();
+  const port = settings.PORT ?? (await freePort());
   const quiet = { GRPC_PORT: "off", LOG_LEVEL: "warn", ALERT_INTERVAL_SECONDS: "3600" };
   const server = spawn(process.execPath, [path.join(PACKAGE_ROOT, "bin", "lastword.js")], {
     env: { PATH: process.env.PATH, PORT: String(port), ...quiet, ...settings },
@@ -49,8 +49,8 @@ async function startApp(settings: Record<string, string>): Promise<App> {
     if (server.exitCode !== null) throw new Error("The server did not start.");
     await sleep(200);
   }
-  const stop = async (): Promise<void> => {
-    server.kill();
+  const stop = async (signal?: NodeJS.Signals): Promise<void> => {
+    server.kill(signal);
     await once(server, "exit");
   };
   return { url, pid: server.pid as number, stop };
@@ -78,10 +78,10 @@ export async function startTarget({ keptDataDir, settings, nodes, shards }: Targ
       app: processorSeconds(server.pid),
       postgres: familyProcessorSeconds(postmaster),
     }),
-    stop: async () => {
+    stop: async (signal) => {
       await db.close();
       await embedded?.close();
-      await server.stop();
+      await server.stop(signal);
       await scratch?.drop();
       if (!keptDataDir) await rm(dataDir, { recursive: true, force: true });
     },
