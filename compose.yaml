@@ -24,7 +24,7 @@ services:
 
   postgres:
     image: postgres:18
-    # db/embedded/tuning.ts gives the reasons.
+    # db/embedded/tuning.ts and fit-log.ts give the reasons.
     command: >-
       postgres -c shared_buffers=1GB -c max_wal_size=4GB -c checkpoint_timeout=15min -c random_page_cost=1.1
       -c max_locks_per_transaction=512 -c log_min_error_statement=panic -c log_error_verbosity=terse

@@ -1,4 +1,5 @@
 import { expect } from "@playwright/test";
+import { call, otlpJson } from "@/testing/spans";
 import { test } from "./support/database";
 import { startFlakyLink } from "./support/flaky-link";
 import { expectExactlyOnce, startSenders } from "./support/senders";
@@ -86,6 +87,12 @@ test("while writes fail as on a full disk, ingest answers 503 and pages still op
     const failures = senders.failures.length;
     await expect.poll(() => senders.failures.length).toBeGreaterThan(failures + 10);
     expect((await fetch(`${server.url}/traces`)).status).toBe(200);
+    const refused = await fetch(`${server.url}/v1/traces`, {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: otlpJson([call()]),
+    });
+    expect(await refused.text()).toContain("The database's disk is full");
     await alter(`drop trigger full_disk on ${table}`);
   }
   await senders.progress();

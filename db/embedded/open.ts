@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { errorCode, UserError } from "@/lib/base/user-error";
 import { clusterUrl, prepareCluster } from "./cluster";
+import { keepLogFitted } from "./fit-log";
 import { freePort } from "./free-port";
 import { type Lock, tryLock, visitHolder } from "./lock";
 import { supervise } from "./supervise";
@@ -59,6 +60,7 @@ async function own(lock: Lock, { dataDir, role, log }: EmbeddedOptions): Promise
     const port = await freePort();
     const url = await clusterUrl(dataDir, port);
     const stop = await supervise(cluster, port, log);
+    const stopFitting = await keepLogFitted(cluster.directory, url, log);
     lock.announce({ pid: process.pid, port });
     return {
       url,
@@ -66,6 +68,7 @@ async function own(lock: Lock, { dataDir, role, log }: EmbeddedOptions): Promise
         // Someone asked a server to stop. A command merely finished first, so it lets the others finish too.
         if (role === "command") await lock.unvisited();
         lock.withdraw();
+        await stopFitting();
         await stop();
         lock.release();
       },

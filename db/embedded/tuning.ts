@@ -14,8 +14,8 @@ export function postgresSettings(): Record<string, string | number> {
     maintenance_work_mem: "128MB",
     // Parallel queries would fail in a container, where /dev/shm is 64 MB.
     ...(process.platform === "linux" && { dynamic_shared_memory_type: "sysv" }),
-    // Random trace ids touch every index page, and each checkpoint makes Postgres log those pages whole again.
-    max_wal_size: "4GB",
+    // Its maximum follows the free disk: see fit-log.ts.
+    min_wal_size: "32MB",
     checkpoint_timeout: "15min",
     wal_buffers: "32MB",
     random_page_cost: 1.1,

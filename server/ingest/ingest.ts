@@ -31,6 +31,8 @@ interface IngestOptions {
   db: Database;
   log: Logger;
   requireKey?: boolean;
+  /** Throws while the disk has no room for more. */
+  checkDisk?(): Promise<void>;
 }
 
 const UNLIMITED: Ticket = { hold: () => {}, inTurn: (work) => work() };
@@ -57,9 +59,16 @@ async function storeBody(
   return intake.finish(splitter.warning);
 }
 
-export function createIngest({ db, log, requireKey }: IngestOptions): Ingest {
+export function createIngest({
+  db,
+  log,
+  requireKey,
+  checkDisk = async (): Promise<void> => {},
+}: IngestOptions): Ingest {
   async function project(slug: string): Promise<Project | null> {
     if (!isSlug(slug)) return null;
+    // First, so that the disk is named even if it has stopped Postgres.
+    await checkDisk();
     const known = await findProject(db, slug);
     if (known) return known;
     await ensureProject(db, { slug, name: slug });
@@ -70,16 +79,16 @@ export function createIngest({ db, log, requireKey }: IngestOptions): Ingest {
   return {
     project,
     receive: (target, signal, encoding, body) =>
-      admission.admit((ticket) => storeBody(new Intake(db, target, signal), encoding, body, ticket)),
+      admission.admit((ticket) => storeBody(new Intake(db, checkDisk, target, signal), encoding, body, ticket)),
     accept: (target, signal, encoding, { buffer, byteOffset, length }, arrival) =>
       storeBody(
-        new Intake(db, target, signal, arrival),
+        new Intake(db, checkDisk, target, signal, arrival),
         encoding,
         [Buffer.from(buffer, byteOffset, length)],
         UNLIMITED,
       ),
     acceptParsed: async (target, signal, request) => {
-      const intake = new Intake(db, target, signal);
+      const intake = new Intake(db, checkDisk, target, signal);
       await intake.read({ request });
       await intake.commit();
       return intake.finish();

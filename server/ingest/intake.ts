@@ -38,6 +38,7 @@ export class Intake {
 
   constructor(
     private readonly db: Database,
+    private readonly checkDisk: () => Promise<void>,
     private readonly project: Project,
     readonly signal: Signal,
     private readonly arrival?: Date,
@@ -46,6 +47,7 @@ export class Intake {
   /** Commits when enough has been read. What is left waits for the next piece, or for `commit`. */
   async read(source: Piece | Parsed): Promise<void> {
     const { db, project } = this;
+    await this.checkDisk();
     const policy = await findContentPolicy(db, project.id);
     if (!policy) throw new Refusal("bad_request", `The project ${project.slug} has been deleted.`);
     if (this.signal === "logs") await this.readInto(this.logs, logsIn(source), (log) => readIncomingLog(log, policy));

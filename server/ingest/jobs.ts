@@ -6,12 +6,18 @@ import { settleTraces } from "@/db/ingest/settle";
 import { forgetQuietTraces } from "@/db/ingest/trace-memory";
 import { listProjects } from "@/db/projects/projects";
 import type { Job } from "../jobs/scheduler";
+import { databaseDisk } from "../runtime/disk";
 import type { Runtime } from "../runtime/runtime";
 import { reclassifyJob } from "./reclassify-job";
 
 export const FOLD_JOB = "fold counts";
 
-export function ingestJobs({ db }: Runtime): Job[] {
+/** Deriving history again rewrites every entry, which would eat the reserve. */
+function unlessDiskIsFull(settings: Runtime["settings"], job: Job): Job {
+  return { ...job, run: async (now) => ((await databaseDisk(settings))?.isFull ? undefined : job.run(now)) };
+}
+
+export function ingestJobs({ db, settings }: Runtime): Job[] {
   return [
     // A job for each pace, so that the longest traces do not hold up the others.
     ...PACES.map(
@@ -28,7 +34,7 @@ export function ingestJobs({ db }: Runtime): Job[] {
       everyMs: 30_000,
       run: async (now) => applyRetention(db, await listProjects(db), now),
     },
-    reclassifyJob(db),
+    unlessDiskIsFull(settings, reclassifyJob(db)),
     { name: "purge deleted projects", everyMs: 5000, run: (now) => purgeDeletedProjects(db, now) },
   ];
 }

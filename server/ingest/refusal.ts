@@ -1,5 +1,7 @@
 import type { Logger } from "pino";
+import { errorCode } from "@/lib/base/user-error";
 import { OtlpError } from "@/lib/otlp/errors";
+import { FullDiskError } from "../runtime/disk";
 
 /** Each way to turn a request away, with its HTTP status and gRPC code. Exporters retry only `unavailable`. */
 export const REFUSALS = {
@@ -13,6 +15,8 @@ export const REFUSALS = {
 } as const;
 
 export const RETRY_AFTER_SECONDS = 2;
+
+const DISK_FULL = "53100";
 
 /** The message is for the sender. */
 export class Refusal extends Error {
@@ -33,9 +37,12 @@ export function notTracesOrLogs(): Refusal {
 /** Whatever is not the sender's fault is `unavailable`: exporters drop a batch on 500, and a retry is always safe. */
 export function toRefusal(error: unknown, log: Logger): Refusal {
   if (error instanceof Refusal) return error;
+  if (error instanceof FullDiskError) return new Refusal("unavailable", error.message);
   if (error instanceof OtlpError)
     return new Refusal(error.kind === "too_large" ? "too_large" : "bad_request", error.message);
   log.error({ err: error }, "A batch could not be stored");
+  if (errorCode(error) === DISK_FULL)
+    return new Refusal("unavailable", "The database's disk is full. Send the batch again once it has room.");
   return new Refusal(
     "unavailable",
     "The database did not take the batch. Send it again; nothing will be counted twice.",

@@ -4,6 +4,7 @@ import { demoJob } from "../demo/load-demo";
 import { ingestJobs } from "../ingest/jobs";
 import { issueJobs } from "../issues/jobs";
 import { deletionJobs } from "../projects/deletion-jobs";
+import { diskJob } from "../projects/disk-job";
 import type { Runtime } from "../runtime/runtime";
 import type { Job } from "./scheduler";
 import { warmCountsJob } from "./warm-counts";
@@ -15,6 +16,7 @@ export function backgroundJobs(runtime: Runtime): Job[] {
     ...deletionJobs(runtime),
     ...issueJobs(runtime),
     ...alertJobs(runtime),
+    diskJob(runtime),
     demoJob(runtime),
     expiryJob(runtime),
     warmCountsJob(runtime),

@@ -6,6 +6,7 @@ import { sendProblem } from "../http/send-problem";
 import type { Runtime } from "../runtime/runtime";
 import type { Settings } from "../runtime/settings";
 import { databaseMetrics } from "./database";
+import { diskMetrics } from "./disk";
 import { registry } from "./registry";
 
 export const METRICS_PATH = "/metrics";
@@ -39,7 +40,12 @@ export function metricsEndpoint(
       response.setHeader("www-authenticate", "Bearer");
       return sendProblem(response, 401, "Set METRICS_TOKEN on the server, and send it as a bearer token.");
     }
-    const all = Registry.merge([registry, await databaseMetrics(runtime, new Date()), own]);
+    const all = Registry.merge([
+      registry,
+      await diskMetrics(runtime.settings),
+      await databaseMetrics(runtime, new Date()),
+      own,
+    ]);
     const text = await all.metrics();
     response.writeHead(200, { "content-type": all.contentType, "cache-control": "no-store" }).end(text);
   };

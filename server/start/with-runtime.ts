@@ -4,6 +4,7 @@ import { migrate } from "@/db/core/migrate";
 import { type DatabaseServer, openEmbedded } from "@/db/embedded/open";
 import { UserError } from "@/lib/base/user-error";
 import { createIngest } from "../ingest/ingest";
+import { checkDisk } from "../runtime/disk";
 import { createLog, type Logger } from "../runtime/log";
 import { PACKAGE_ROOT } from "../runtime/package-root";
 import type { Runtime } from "../runtime/runtime";
@@ -49,7 +50,12 @@ export function withRuntime<T>(
     settings,
     async (db, log) => {
       await migrate(db, MIGRATIONS_FOLDER).catch(explainFailedMigration);
-      const ingest = createIngest({ db, log, requireKey: settings.mode === "team" });
+      const ingest = createIngest({
+        db,
+        log,
+        requireKey: settings.mode === "team",
+        checkDisk: () => checkDisk(settings),
+      });
       return work({ settings, db, log, ingest });
     },
     role,
