@@ -58,7 +58,7 @@ test("the set-up stays until a model call arrives, and says what came instead", 
   await expect(status).toBeVisible();
   // Not the newest trace, as a slow call is not.
   await project.send([call({ finish: "length", start: hourAgo })]);
-  await expect(rows(page)).toContainText(["GET /health", "Truncated"]);
+  await expect(rows(page)).toHaveText([/Truncated/]);
 });
 
 test("the Collector keeps off Lastword's ports, and a container gets an address that leaves it", async ({

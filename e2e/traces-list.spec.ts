@@ -1,4 +1,4 @@
-import { call, expect, test } from "./support/test";
+import { call, expect, span, test } from "./support/test";
 import { panel, rows, run, visit } from "./support/trace-pages";
 
 const traffic = () => [
@@ -94,6 +94,26 @@ test("new traces wait behind a button", async ({ page, project }) => {
   await expect(rows(page)).toHaveCount(3);
   await button.click();
   await expect(rows(page).first()).toContainText("latecomer");
+});
+
+test("runs are listed first, and the other traces and rarer values are a step away", async ({ page, project }) => {
+  const health = span({ name: "GET /health", resource: { "service.name": "web" } });
+  await project.send([health, ...Array.from({ length: 60 }, (_, n) => call({ model: `tuned-${100 + n}` }))]);
+  await visit(page, project.url("/traces"));
+  await expect(page.getByRole("heading", { name: "60 calls in 60 traces" })).toBeVisible();
+  await page.getByRole("link", { name: "All traces" }).click();
+  await expect(page.getByRole("heading", { name: "60 calls in 61 traces" })).toBeVisible();
+
+  await expect(page.getByRole("group", { name: "Model" }).getByRole("button")).toHaveText("Show 44 more");
+  await page.getByLabel("Filter by Model").fill("tuned-159");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("checkbox", { name: "tuned-159 1" })).toBeChecked();
+
+  await visit(page, project.url("/traces?service=web"));
+  await page.getByRole("link", { name: "Show all traces" }).click();
+  await expect(rows(page)).toHaveText([/GET \/health/]);
+  await visit(page, project.url(`/traces?q=${health.traceId}`));
+  await expect(rows(page)).toHaveText([/GET \/health/]);
 });
 
 test("the list loads less than 250 kB of JavaScript", async ({ page, project }) => {

@@ -140,7 +140,9 @@ export function incidentStateLabel(incident: Pick<Incident, "state" | "resolutio
 
 /** "Truncated rate (checkout)". */
 export function alertName({ rule_name, group }: { rule_name: string; group: string | null }): string {
-  return group ? `${rule_name} (${group})` : rule_name;
+  if (!group) return rule_name;
+  // `(other)` and `(none)` bring their own brackets.
+  return /^\(\w+\)$/.test(group) ? `${rule_name} ${group}` : `${rule_name} (${group})`;
 }
 
 /** A sender's name may hold a line break, which could pass for a line of ours, or a mark that reverses the text. */

@@ -9,8 +9,8 @@ const LEAST_CALLS = 20;
 const LEAST_NAMES = 30;
 
 /**
- * Where a service names operations after a request or a document, each would be a new route with no past, and nothing
- * could rise. This files them together, with the names that ingest had no room for.
+ * Ingest takes ids out of names, but cannot tell a document's title from a route. Each would be a new route with no past,
+ * and nothing could rise. This files them together, with the names that ingest had no room for.
  */
 export function poolPassingNames(cells: { name: CellName; calls: number }[]): (name: CellName) => CellName {
   const pooled = new Map<CellName, CellName>();
