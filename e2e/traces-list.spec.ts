@@ -101,13 +101,13 @@ test("runs are listed first, and the other traces and rarer values are a step aw
   await project.send([health, ...Array.from({ length: 60 }, (_, n) => call({ model: `tuned-${100 + n}` }))]);
   await visit(page, project.url("/traces"));
   await expect(page.getByRole("heading", { name: "60 calls in 60 traces" })).toBeVisible();
-  await page.getByRole("link", { name: "All traces" }).click();
+  await page.getByRole("link", { name: "All traces", exact: true }).click();
   await expect(page.getByRole("heading", { name: "60 calls in 61 traces" })).toBeVisible();
 
   await expect(page.getByRole("group", { name: "Model" }).getByRole("button")).toHaveText("Show 44 more");
   await page.getByLabel("Filter by Model").fill("tuned-159");
   await page.keyboard.press("Enter");
-  await expect(page.getByRole("checkbox", { name: "tuned-159 1" })).toBeChecked();
+  await expect(page.getByRole("checkbox", { name: "tuned-159 1", exact: true })).toBeChecked();
 
   await visit(page, project.url("/traces?service=web"));
   await page.getByRole("link", { name: "Show all traces" }).click();

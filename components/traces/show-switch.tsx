@@ -10,7 +10,10 @@ const CHOICES = [
 
 export function ShowSwitch({ state, shown }: { state: ListState; shown: Shown }): ReactNode {
   return (
-    <nav aria-label="Traces shown" className="ml-auto flex shrink-0 rounded-md bg-hover p-0.5 text-xs">
+    <nav
+      aria-label="Traces shown"
+      className="mr-1 flex shrink-0 rounded-md bg-hover p-0.5 text-xs md:group-has-data-panel/list:hidden"
+    >
       {CHOICES.map(({ show, label, hint }) => (
         <Link
           key={show}

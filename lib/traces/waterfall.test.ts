@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { parseFilter } from "@/lib/model/filter";
 import { summarizeTrace } from "@/lib/model/summarize";
 import type { DerivedSpan } from "@/lib/spans/types";
-import { openingSpan } from "./opening-span";
+import { openingSpan } from "./choose-span";
 import { ancestorsOf, visibleRows, waterfallRows } from "./waterfall";
 
 function span(spanId: string, parentSpanId: string | null, more: Partial<DerivedSpan> = {}): DerivedSpan {

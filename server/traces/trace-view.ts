@@ -9,8 +9,8 @@ import type { DetailSpan, TraceDetail } from "@/lib/model/types";
 import { CAUSE_MARKS } from "@/lib/outcome/names";
 import { isControlFlow, SIGNALS } from "@/lib/outcome/signals";
 import { senderProfile } from "@/lib/spans/coverage";
+import { openingSpan } from "@/lib/traces/choose-span";
 import { endingFix } from "@/lib/traces/ending-fix";
-import { openingSpan } from "@/lib/traces/opening-span";
 import type { RunView, SpanView, TraceView } from "@/lib/traces/view-types";
 import { waterfallRows } from "@/lib/traces/waterfall";
 

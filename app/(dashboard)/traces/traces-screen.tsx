@@ -96,12 +96,15 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
             {...filters}
             timeWindow={timeWindow}
             actions={
-              <ListActions
-                traces={counts.total}
-                calls={"runs" in metrics ? null : metrics.matching}
-                show={show}
-                canEdit={hasRole(scope.role, "member")}
-              />
+              <>
+                {!filtersRuns(filter) && <ShowSwitch state={state} shown={show} />}
+                <ListActions
+                  traces={counts.total}
+                  calls={"runs" in metrics ? null : metrics.matching}
+                  show={show}
+                  canEdit={hasRole(scope.role, "member")}
+                />
+              </>
             }
           />
           <DimWhilePending className="relative z-2">
@@ -118,7 +121,6 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
                 />
               )}
               {timeWindow.to >= now && <NewTraces {...seen} show={show} runningIds={runningIds} />}
-              {!filtersRuns(filter) && <ShowSwitch state={state} shown={show} />}
             </div>
             <ListHistogram {...histogram} timeWindow={timeWindow} countedAt={now} />
             <WhatChangedStrip scope={scope} filter={filter} />
