@@ -29,7 +29,7 @@ const endingFacet = (page: Page) => page.getByRole("group", { name: "Ending" });
 
 test("a row leads with its ending, and every count of runs agrees with its list", async ({ page, project }) => {
   await project.send(traffic());
-  await visit(page, project.url("/traces"));
+  await visit(page, project.url("/traces?show=all"));
   await expect(rows(page)).toHaveText([
     /recoversAnsweredTruncated/,
     /cutTruncated256 \/ 256 tokens/,

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
+import { ENDING_KEYS } from "@/lib/model/dimensions";
 import type { Shown } from "@/lib/model/filter";
 import { type ListState, listHref } from "@/lib/traces/list-state";
 
@@ -9,6 +10,8 @@ const CHOICES = [
 ] as const;
 
 export function ShowSwitch({ state, shown }: { state: ListState; shown: Shown }): ReactNode {
+  // No other trace passes such a filter, so there is nothing to switch.
+  if (ENDING_KEYS.some((key) => state.filter[key].length > 0)) return null;
   return (
     <nav
       aria-label="Traces shown"

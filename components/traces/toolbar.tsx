@@ -28,7 +28,7 @@ export function Toolbar({ timeWindow, actions, ...filters }: ToolbarProps): Reac
       <FilterDialog {...filters} />
       <TimeRangePicker time={filter.time} onChange={(time) => setFilter({ ...filter, time })} />
       <ActiveFilters />
-      <div className="ml-auto flex h-8 items-center gap-1">
+      <div className="ml-auto flex h-8 shrink-0 items-center gap-1">
         {actions}
         <CopyButton
           text={pinnedLink}

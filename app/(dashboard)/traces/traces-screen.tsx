@@ -97,7 +97,7 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
             timeWindow={timeWindow}
             actions={
               <>
-                {!filtersRuns(filter) && <ShowSwitch state={state} shown={show} />}
+                <ShowSwitch state={state} shown={show} />
                 <ListActions
                   traces={counts.total}
                   calls={"runs" in metrics ? null : metrics.matching}
