@@ -100,16 +100,24 @@ interface RiseSearch {
   search: Promise<Found>;
 }
 
-/** One search serves "What changed" and the order of the issues. */
-function searchRises({ scope, place, focus, counts }: PartProps): RiseSearch {
+function watchedWith(focus: Focus): Focus[] {
   const isAll = Object.values(focus.picked).flat().length === 0;
-  const watched = isAll && focus.unit === "call" ? [focus, focusOf({}, "run")] : [focus];
-  // "No rise" says nothing where no ending is known.
-  const canTell = watched.some(
+  return isAll && focus.unit === "call" ? [focus, focusOf({}, "run")] : [focus];
+}
+
+/** One search serves "What changed" and the order of the issues. */
+function searchRises(scope: RequestScope, place: CountScope, focus: Focus): RiseSearch {
+  const filters = watchedWith(focus)
+    .map(({ filter }) => ({ ...place.filter, ...filter }))
+    .filter(namesBadEnding);
+  return { filters, search: searchChanges(scope, filters) };
+}
+
+/** "No rise" says nothing where no ending is known. */
+function canTell({ focus, counts }: PartProps): boolean {
+  return watchedWith(focus).some(
     (one) => !isBlind(shareIn(one, one.unit === "run" ? counts.runs : counts.calls.overTime)),
   );
-  const filters = canTell ? watched.map(({ filter }) => ({ ...place.filter, ...filter })).filter(namesBadEnding) : [];
-  return { filters, search: searchChanges(scope, filters) };
 }
 
 /** Is anything wrong, since when, and why. */
@@ -201,6 +209,8 @@ function Breakdowns(parts: PartProps): ReactNode {
 export async function overviewScreen(scope: RequestScope): Promise<ReactNode> {
   const asked = parseFilter(scope.query);
   const place = { project: scope.project.slug, filter: denominatorOf(asked) };
+  // It takes longest, and on another thread, so it begins before the counts show whether it is the one needed.
+  const likelyRises = searchRises(scope, place, focusOf(asked));
   const [latest, called, incidents, rules, counts, running] = await Promise.all([
     latestTraceTime(scope),
     hasCalls(scope),
@@ -217,7 +227,8 @@ export async function overviewScreen(scope: RequestScope): Promise<ReactNode> {
   const tallies =
     focus.unit === "run" ? await overviewTallies(scope, place.filter, counts.timeline, "run") : counts.calls;
   const parts = { scope, place, focus, counts, tallies };
-  const rises = searchRises(parts);
+  let rises = focus.unit === unitOf(asked) ? likelyRises : searchRises(scope, place, focus);
+  if (!canTell(parts)) rises = { filters: [], search: Promise.resolve([]) };
   return (
     <Page width="wide">
       <Header {...parts}>

@@ -99,14 +99,18 @@ export function RiseFigures({ scope, filter }: WhatChangedProps): ReactNode {
   );
 }
 
-async function Strip({ scope, filter }: WhatChangedProps): Promise<ReactNode> {
-  const [found, { zone }] = await Promise.all([searchChanges(scope, [filter]), readPreferences()]);
+interface StripProps {
+  scope: QueryScope;
+  search: Promise<Found>;
+}
+
+async function Strip({ scope, search }: StripProps): Promise<ReactNode> {
+  const [found, { zone }] = await Promise.all([search, readPreferences()]);
   if (typeof found === "string") return <StripNote>{found}</StripNote>;
   return <ChangeStrip project={scope.project.slug} changes={found} zone={zone} now={scope.now} />;
 }
 
-export function WhatChangedStrip(props: WhatChangedProps): ReactNode {
-  if (!namesBadEnding(props.filter)) return null;
+export function WhatChangedStrip(props: StripProps): ReactNode {
   // React holds a navigation back for a boundary that is already on screen, so each request gets a new one.
   return (
     <Suspense key={+props.scope.now} fallback={<StripNote>{LOOKING}</StripNote>}>

@@ -120,6 +120,15 @@ test("a link that names the new release still finds the rise that it came from",
     expect((await ask(query)).map(figures), query).toEqual([figures(rise)]);
 });
 
+test("a page narrowed to all of the calls has the overview's rise, and one narrowed to others has none", async () => {
+  const { ask } = await traffic(180, 720, (ago, nth) => (nth % 2 ? { route: "chat" } : cutIf(ago <= 60)));
+  const under = async (place: string) => (await ask(`${OVERVIEW}&${place}`, `ending=bad&${place}`)).map(figures);
+  const rises = await under("");
+  expect(rises).toHaveLength(1);
+  for (const place of ["service=docs", "operation=summarize"]) expect(await under(place), place).toEqual(rises);
+  for (const place of ["service=absent", "operation=chat"]) expect(await under(place), place).toEqual([]);
+});
+
 test.each<[string, (nth: number) => Plan | false, number | null]>([
   ["goes quiet", () => false, null],
   ["has one good call", (nth) => nth === 700 && {}, null],

@@ -4,7 +4,7 @@ import { type CellName, type Counts, cellNameOf, type SeriesFacts } from "@/lib/
 import { ENDING_KEYS, FACET_KEYS } from "@/lib/model/dimensions";
 import type { TraceFilter } from "@/lib/model/filter";
 import { seriesMatcher } from "@/lib/model/matcher";
-import type { SeriesTable, StoredSeries } from "@/lib/model/series-table";
+import { type SeriesTable, type StoredSeries, withRoom } from "@/lib/model/series-table";
 import { unitOf } from "@/lib/model/units";
 import type { QueryScope } from "../core/scope";
 import { readEntryCounts } from "../counts/entry-counts";
@@ -34,38 +34,44 @@ class Names {
 
 const namesByTable = new WeakMap<SeriesTable, Names>();
 
-const [UNSEEN, LEFT_OUT] = [0, -1];
+const LEFT_OUT = -1;
 
 /** Gathers the rows of the series that `factsOf` takes. */
-function gatherer(
-  into: Counts,
-  table: SeriesTable,
-  factsOf: (position: number) => SeriesFacts | null,
-): (startMs: number, block: Float64Array) => void {
+class Gatherer {
   /** By position in the table: one more than the position in `into`. */
-  let seen = new Int32Array(0);
-  let [series, counts] = [new Int32Array(0), new Float64Array(0)];
-  return (startMs, block) => {
-    if (seen.length < table.rows.length) {
-      const longer = new Int32Array(2 * table.rows.length);
-      longer.set(seen);
-      seen = longer;
-    }
-    if (series.length < block.length) [series, counts] = [new Int32Array(block.length), new Float64Array(block.length)];
+  private seen = new Int32Array(0);
+  /** The rows of the block in hand. */
+  private series = new Int32Array(0);
+  private counts = new Float64Array(0);
+
+  constructor(
+    private readonly into: Counts,
+    private readonly table: SeriesTable,
+    private readonly factsOf: (position: number) => SeriesFacts | null,
+  ) {}
+
+  add(startMs: number, block: Float64Array): void {
+    this.seen = withRoom(this.seen, this.table.rows.length);
+    this.series = withRoom(this.series, block.length / ENTRY_ROW_WIDTH);
+    this.counts = withRoom(this.counts, block.length / ENTRY_ROW_WIDTH);
+    const { seen, series, counts } = this;
     let rows = 0;
     for (let at = 0; at < block.length; at += ENTRY_ROW_WIDTH) {
       const position = (block[at] as number) | 0;
       if (position < 0) continue;
-      if (seen[position] === UNSEEN) {
-        const facts = factsOf(position);
-        seen[position] = facts ? into.series.push(facts) : LEFT_OUT;
-      }
-      if (seen[position] === LEFT_OUT) continue;
-      series[rows] = (seen[position] as number) - 1;
+      const known = seen[position] || this.meet(position);
+      if (known === LEFT_OUT) continue;
+      series[rows] = known - 1;
       counts[rows++] = block[at + 1] as number;
     }
-    if (rows > 0) into.periods.push({ startMs, series: series.slice(0, rows), counts: counts.slice(0, rows) });
-  };
+    if (rows > 0) this.into.periods.push({ startMs, series: series.slice(0, rows), counts: counts.slice(0, rows) });
+  }
+
+  private meet(position: number): number {
+    const facts = this.factsOf(position);
+    this.seen[position] = facts ? this.into.series.push(facts) : LEFT_OUT;
+    return this.seen[position];
+  }
 }
 
 /** Reads each series of a filter's calls or runs over time, however they ended. */
@@ -97,7 +103,8 @@ export async function seriesCounter(
     await readEntryCounts(scope, { ...selection, window, retained }, query, (table) => {
       const names = namesByTable.get(table) ?? new Names();
       namesByTable.set(table, names);
-      return gatherer(counts, table, (position) => factsOf(table.rows[position] as StoredSeries, position, names));
+      const gatherer = new Gatherer(counts, table, (at) => factsOf(table.rows[at] as StoredSeries, at, names));
+      return gatherer.add.bind(gatherer);
     });
     return counts;
   };

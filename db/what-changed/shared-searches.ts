@@ -20,7 +20,7 @@ async function editionOf({ db, project }: QueryScope): Promise<string> {
   const [edition] = await db.reader`
     select (
       select sum(hashtextextended(version::text, 0)) from count_versions
-      where project_id = ${project.id} and counts = 'entry_counts' and grain_minutes = 1440
+      where project_id = ${project.id} and (counts = 'series' or (counts = 'entry_counts' and grain_minutes = 1440))
     ) as stored, (select count(*) from entry_count_changes where project_id = ${project.id}) as waiting`;
   return JSON.stringify([project, edition]);
 }

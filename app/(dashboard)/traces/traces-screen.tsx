@@ -21,6 +21,7 @@ import { hasCalls } from "@/db/traces/arrivals";
 import { listTraces } from "@/db/traces/trace-list";
 import { hasRole } from "@/lib/access/roles";
 import { MINUTE_MS } from "@/lib/base/time";
+import { namesBadEnding } from "@/lib/changes/find-change";
 import { topFacets } from "@/lib/model/facets";
 import { filtersRuns, type TraceFilter } from "@/lib/model/filter";
 import { resolveTime } from "@/lib/model/time-range";
@@ -32,7 +33,7 @@ import { incidentsLinkingTo } from "@/server/alerts/linked-incidents";
 import { loadTraceView } from "@/server/traces/trace-view";
 import { filteredPage } from "../filtered-page";
 import { firstRunScreen } from "../first-run-screen";
-import { WhatChangedStrip } from "../what-changed";
+import { searchChanges, WhatChangedStrip } from "../what-changed";
 
 const HISTOGRAM_BARS = 100;
 const EXPORT_DELAY_MS = 2 * MINUTE_MS;
@@ -55,6 +56,8 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
   const state = parseListState(project.slug, query);
   const { filter, sort, cursor } = state;
   const traceId = query.get("trace");
+  // Begun first, since it runs on another thread.
+  const changes = namesBadEnding(filter) && searchChanges(scope, [filter]);
   const called = await hasCalls(scope);
   const show = shownBy(filter, called);
   const listed = { ...filter, show };
@@ -123,7 +126,7 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
               {timeWindow.to >= now && <NewTraces {...seen} show={show} runningIds={runningIds} />}
             </div>
             <ListHistogram {...histogram} timeWindow={timeWindow} countedAt={now} />
-            <WhatChangedStrip scope={scope} filter={filter} />
+            {changes && <WhatChangedStrip scope={scope} search={changes} />}
           </DimWhilePending>
           <TraceList
             page={page}
