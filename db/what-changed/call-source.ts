@@ -54,10 +54,15 @@ export async function callSource(scope: QueryScope, filter: TraceFilter): Promis
     },
 
     async callers(seriesIds, window, leastCalls): Promise<CallerCalls[]> {
+      const calls = sql`
+        select e.user_id, coalesce(e.user_id, e.session_id, e.trace_id::text) as caller, e.series_id, ${startMs} as start_ms
+        ${entriesIn(window)} and e.series_id = any(${idList(sql, seriesIds)})`;
+      // Most callers have one bad call, and beginning a list for each would take longer than reading them.
       return await sql<CallerCalls[]>`
-        select e.user_id as "user", json_agg(e.series_id::text) as "seriesIds", json_agg(${startMs}) as "startsMs"
-        ${entriesIn(window)} and e.series_id = any(${idList(sql, seriesIds)})
-        group by e.user_id, coalesce(e.user_id, e.session_id, e.trace_id::text) having count(*) >= ${leastCalls}`;
+        select user_id as "user", json_agg(series_id::text) as "seriesIds", json_agg(start_ms) as "startsMs"
+        from (select *, count(*) over (partition by hashtext(caller)) as calls from (${calls} offset 0) bad) counted
+        where calls >= ${leastCalls}
+        group by user_id, caller having count(*) >= ${leastCalls}`;
     },
 
     async rate(narrowed): Promise<Proportion> {

@@ -1,7 +1,7 @@
 import { type Bucket, windowBetween } from "./buckets";
 import type { CountedSeries, History } from "./history";
 import type { CallSource } from "./source";
-import { addEarlier } from "./sparse";
+import { addEarlier, callsBetween } from "./sparse";
 
 /** Only this many of the latest bad calls are read for who made them. */
 const MOST_BAD_CALLS = 20_000;
@@ -33,7 +33,7 @@ export async function readCallers(source: CallSource, { buckets, series }: Histo
   if (total < LEAST_BURST_CALLS || total > MOST_BAD_CALLS) return { callers: [], from };
 
   const window = windowBetween((buckets[from] as Bucket).fromMs, (buckets.at(-1) as Bucket).toMs);
-  const ids = bad.map(({ id }) => id);
+  const ids = bad.filter((one) => callsBetween(one, from, buckets.length) > 0).map(({ id }) => id);
   const read = await source.callers(ids, window, LEAST_BURST_CALLS);
   const callers = read.map(({ user, seriesIds, startsMs }) => ({
     user,
