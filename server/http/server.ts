@@ -7,6 +7,7 @@ import type { Runtime } from "../runtime/runtime";
 import { clientAddressReader } from "./client-address";
 import { type Listener, listen } from "./listen";
 import { localRefusal } from "./local-guard";
+import { isCostlyPage, pageRounds } from "./page-rounds";
 import { startPages } from "./pages";
 import { CLIENT_ADDRESS_HEADER, REQUEST_TARGET_HEADER } from "./request-facts";
 import { isSdkPath, sendSdk } from "./sdk-download";
@@ -28,6 +29,7 @@ export async function startHttp({ settings, db, log, ingest }: Runtime, dev: boo
   const pages = await startPages(settings.port, dev);
   const metrics = metricsEndpoint({ db, settings });
   const guard: typeof localRefusal = settings.mode === "local" ? localRefusal : teamRefusal;
+  const inTurn = pageRounds(() => ingest.admission.idleMs());
   const addressOf = clientAddressReader(settings, log);
 
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -44,7 +46,11 @@ export async function startHttp({ settings, db, log, ingest }: Runtime, dev: boo
       https: settings.mode === "team" && settings.publicUrl.startsWith("https:"),
       dev,
     });
-    return pages.request(request, response);
+    if (dev || !isCostlyPage(path)) return pages.request(request, response);
+    return inTurn(async () => {
+      // The reader may have left while it waited.
+      if (!request.socket.destroyed) await pages.request(request, response);
+    });
   }
 
   function request(request: IncomingMessage, response: ServerResponse): void {

@@ -94,6 +94,8 @@ export interface Ticket {
 /** Bounds the memory and the waiting time of ingest: past either, a request is refused at once. */
 export class Admission {
   private heldBytes = 0;
+  private underWay = 0;
+  private lastEndedAt = Number.NEGATIVE_INFINITY;
   private readonly all = new Line(MAX_WORKING, MAX_WAITING);
   /** Requests of several pieces pass this first, so that they always leave a turn to the small ones. */
   private readonly large = new Line(MAX_WORKING - 1, MAX_LARGE_WAITING);
@@ -101,6 +103,11 @@ export class Admission {
   /** Refuses before the body is read, when the queue is already too slow to join. */
   checkRoom(): void {
     this.all.checkRoom();
+  }
+
+  /** How long no request has been under way. */
+  idleMs(): number {
+    return this.underWay > 0 ? 0 : performance.now() - this.lastEndedAt;
   }
 
   async admit<Result>(request: (ticket: Ticket) => Promise<Result>): Promise<Result> {
@@ -124,9 +131,12 @@ export class Admission {
         return await amongAll();
       });
     };
+    this.underWay++;
     try {
       return await request({ hold, inTurn });
     } finally {
+      this.underWay--;
+      this.lastEndedAt = performance.now();
       this.heldBytes -= held;
     }
   }
