@@ -107,7 +107,7 @@ describe("a breakdown", () => {
       parts: new Map([["truncated", { count: 3 }]]),
     });
     expect(breakdown(tallies, ["model"], focusOf({ outcome: ["empty_response"] }))[0].parts).toEqual(
-      new Map([["empty_response", 3]]),
+      new Map([["empty_response", { count: 3 }]]),
     );
   });
 });
