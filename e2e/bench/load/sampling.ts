@@ -7,7 +7,8 @@ const [CALLS, BATCH] = [100_000, 512];
 const WAYS: Record<string, (weight: number, nth: number) => Partial<TestSpan>> = {
   "ot=th": (weight) => ({ traceState: weight === 1 ? "ot=th:0" : "ot=th:e666" }),
   SampleRate: (weight) => ({ attributes: { SampleRate: weight } }),
-  "SampleRate with 1,000 values": (weight, nth) => ({
+  // A thousand weights around 10.
+  "adaptive-SampleRate": (weight, nth) => ({
     attributes: { SampleRate: weight === 1 ? 1 : 5 + (nth % 1000) / 100 },
   }),
 };
