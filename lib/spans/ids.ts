@@ -73,7 +73,7 @@ function dropIds(name: string): string {
     .map((part, at) =>
       at % 2
         ? part
-            .replace(/\?[^/]*=.*/, "")
+            .replace(/\?[^/?=]*=.*/, "")
             .split("/")
             .map(dropFromSegment)
             .join("/")

@@ -144,9 +144,9 @@ test("old series keep their values past a day's allowance, and do not look newly
   const start = +scope.now - 60 * DAY_MS;
   const named = (prefix) =>
     Array.from({ length: 600 }, (_, n) => call({ start, model: `${prefix}-${n}`, name: "chat" }));
-  // Each connection has an allowance of its own, as each day has.
   const [nextDay, upgraded] = [connect(db.url), connect(db.url)];
   await scope.send(named("a"));
+  await db.writer`update series set first_used = first_used - 1 where project_id = ${id}`;
   await createIngest({ db: nextDay, log: createLog("error") }).accept(
     scope.project,
     "traces",
