@@ -91,12 +91,15 @@ export class Intake {
     records: Decoding<Sent>,
     read: (sent: Sent) => Read | null,
   ): Promise<void> {
-    const pace = new Pace();
+    let pace = new Pace();
     for (const record of records) {
       if (record instanceof Rejection) countRejection(this.rejections, record.reason);
       else {
         const incoming = record && read(record);
-        if (incoming && batch.push(incoming) === PIECE_RECORDS) await this.commit();
+        if (incoming && batch.push(incoming) === PIECE_RECORDS) {
+          await this.commit();
+          pace = new Pace();
+        }
       }
       if (pace.isDue) await pace.giveWay();
     }
