@@ -58,7 +58,7 @@ await withTarget(
     await reportAlertRules(target.db);
 
     heading("Ingest into the full database");
-    const fullRate = await ingest(target, { spans: spans / 25 });
+    const fullRate = await ingest(target, { spans: spans / 25, encodedFirst: true });
     figure("Spans a second", fullRate);
     figure("Against the empty database", fullRate / emptyRate, 2);
     await reportReadsUnderIngest(target, emptyRate / 2);

@@ -18,7 +18,7 @@ const RANGES = ["range=24h", "range=7d"];
 export async function reportIngest(target: BenchTarget, spans: number): Promise<number> {
   await ingest(target, { spans: spans / 8 });
   const copyRate = await bareCopy(target, spans);
-  const rate = await ingest(target, { spans });
+  const rate = await ingest(target, { spans, encodedFirst: true });
   figure("Bare COPY, rows a second", copyRate);
   figure("Spans a second", rate);
   figure("COPY is this many times faster", copyRate / rate, 1);
@@ -26,7 +26,7 @@ export async function reportIngest(target: BenchTarget, spans: number): Promise<
     ["With 3 kB of messages a call", { withMessages: true }],
     ["With each trace spread over four batches", { scattered: true }],
   ] as const) {
-    const shapeRate = await ingest(target, { spans: spans / 2, ...shape });
+    const shapeRate = await ingest(target, { spans: spans / 2, encodedFirst: true, ...shape });
     figure(`${name}, spans a second`, shapeRate);
     figure("  against the plain rate", shapeRate / rate, 2);
   }

@@ -189,6 +189,8 @@ export interface TrafficPlan extends TraceShape {
   overMs?: number;
   /** Each trace's four spans go in four batches. */
   scattered?: boolean;
+  /** Before the clock starts, as the rows of a bare COPY are. */
+  encodedFirst?: boolean;
 }
 
 /** A trace's pieces come this many batches apart. An exporter sends them seconds apart, not at the same instant. */

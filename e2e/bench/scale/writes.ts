@@ -38,7 +38,7 @@ export async function ingest(
   pace = Number.POSITIVE_INFINITY,
   stop?: AbortSignal,
 ): Promise<number> {
-  const batches = batchesOf(plan);
+  const batches = plan.encodedFirst ? [...batchesOf(plan)].values() : batchesOf(plan);
   const began = performance.now();
   let sent = 0;
   const sender = async (): Promise<void> => {
