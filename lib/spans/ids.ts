@@ -91,3 +91,15 @@ export const withoutIds: (name: string) => string = remembered(dropIds);
 
 /** For a name that someone chose, where a short number means something: `tier-2` and `agent 12` stay. */
 export const withoutLongIds: (name: string) => string = remembered(dropLongIds);
+
+/** For a declared route, where `/step-10` is a word. Some senders declare the path itself, with its whole ids. */
+export const withoutPlainIds: (route: string) => string = remembered((route) =>
+  route
+    .split("/")
+    .map((segment) =>
+      /^\d+$/.test(segment) || ADDRESS.test(segment) || dropLongIds(segment) !== segment
+        ? dropFromSegment(segment)
+        : segment,
+    )
+    .join("/"),
+);

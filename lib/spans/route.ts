@@ -10,10 +10,14 @@ export function isBareMethod(name: string): boolean {
   return METHOD.exec(name)?.[0] === name;
 }
 
-/** `GET /orders/:id`, unless the span's name says so already, or is one that somebody chose. */
+/** `GET /orders/:id`, unless the span's name would give that anyway, or is one that somebody chose. */
 export function routeOf({ name, attributes }: OtlpSpan): string | undefined {
   const route = asLabel(attributes["http.route"]);
-  if (!route || name === route || name.endsWith(` ${route}`) || CATCH_ALL.test(route)) return undefined;
+  if (!route || CATCH_ALL.test(route)) return undefined;
+  if (name === route || name.endsWith(` ${route}`)) {
+    const label = asLabel(name) ?? "";
+    return withoutIds(label) === label ? undefined : label;
+  }
   const named = METHOD.exec(name)?.[1];
   if (!named && !name.includes("/") && withoutIds(asLabel(name) ?? "") === name) return undefined;
   const sent = asLabel(attributes["http.request.method"] ?? attributes["http.method"]) ?? "";

@@ -1,6 +1,6 @@
 import { cleanText } from "@/lib/base/text";
 import { MAX_LABEL_LENGTH } from "@/lib/base/values";
-import { withoutIds, withoutLongIds } from "../ids";
+import { withoutIds, withoutLongIds, withoutPlainIds } from "../ids";
 import { isBareMethod } from "../route";
 import type { DerivedSpan, StoredSpan } from "../types";
 
@@ -10,6 +10,7 @@ const MODEL_CALL = /^(?:chat|text_completion|generate_content|embeddings) \S+$/;
 /** The operation that a trace's highest span stands for: the same for every request to one route. */
 export function operationOf(span: StoredSpan): string {
   const name = cleanText(span.facts.route ?? span.name, MAX_LABEL_LENGTH);
+  if (span.facts.route) return withoutPlainIds(name);
   return MODEL_CALL.test(name) ? name : withoutIds(name);
 }
 
