@@ -6,11 +6,10 @@ import { keysInUse, seriesTest } from "@/lib/model/matcher";
 import { retentionStart } from "@/lib/model/project";
 import { plainName } from "@/lib/model/renames";
 import { MAX_CLOCK_SKEW_MS, type Moment, resolveTime } from "@/lib/model/time-range";
-import { OVERFLOW_VALUE } from "@/lib/model/value-limit";
 import type { Sql } from "../core/connect";
 import type { QueryScope } from "../core/scope";
 import { earliestStartOf, inWindow } from "./entry-time";
-import { tracesWithSpan } from "./span-search";
+import { searchConditions } from "./search";
 
 export type Fragment = postgres.Fragment;
 
@@ -80,29 +79,6 @@ function seriesUsedSince({ db, project }: QueryScope, from: Date): Fragment {
   return db.reader`s.project_id = ${project.id} and s.last_used >= least(${from}::timestamptz::date, current_date) - 3`;
 }
 
-async function searchConditions(
-  scope: QueryScope,
-  filter: TraceFilter,
-  window: TimeWindow,
-): Promise<{ series?: Fragment; entry?: Fragment }> {
-  const { db, project } = scope;
-  const sql = db.reader;
-  if (!filter.q) return {};
-  const id = searchedId(filter);
-  if (id && "traceId" in id) return { entry: sql`e.trace_id = ${id.traceId}::uuid` };
-  if (id) return { entry: sql`e.trace_id = any(${await tracesWithSpan(scope, id.spanId, window)}::uuid[])` };
-  const pattern = `%${filter.q.replaceAll(/[\\%_]/g, "\\$&")}%`;
-  const named = sql`(nullif(s.trace_name, ${OVERFLOW_VALUE}) ilike ${pattern} or s.operation ilike ${pattern} or s.former_operation ilike ${pattern})`;
-  const overflowed = sql`${seriesUsedSince(scope, window.from)} and s.trace_name = ${OVERFLOW_VALUE}`;
-  if ((await sql`select from series s where ${overflowed} limit 1`).count === 0) return { series: named };
-  // With an id in it, or past the limit on distinct values, only the trace itself knows its name.
-  return {
-    series: sql`(${named} or s.trace_name = ${OVERFLOW_VALUE})`,
-    entry: sql`(e.series_id in (select s.id from series s where s.project_id = ${project.id} and ${named})
-      or exists (select from traces t where t.trace_id = e.trace_id and (t.project_id = ${project.id} and t.name ilike ${pattern}) is true))`,
-  };
-}
-
 function windowOf(filter: TraceFilter, now: Date): TimeWindow {
   const latest = floorTo(+now + MAX_CLOCK_SKEW_MS + DAY_MS, DAY_MS);
   // Whoever pastes a trace id wants that trace, whatever the range.
@@ -120,7 +96,12 @@ export async function select(scope: QueryScope, filter: TraceFilter): Promise<Se
   const { at } = filter;
   const earliestStart =
     at === "end" ? await earliestStartOf(scope, retained, retentionStart(project, now)) : retained.from;
-  const search = await searchConditions(scope, filter, { from: earliestStart, to: retained.to });
+  const search = await searchConditions(
+    scope,
+    filter,
+    { from: earliestStart, to: retained.to },
+    seriesUsedSince(scope, earliestStart),
+  );
   const facetConditions = keysInUse(filter, FACET_KEYS).map((key): [FacetKey, Fragment] => [
     key,
     facetCondition(sql, filter, key),

@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
+import { HOUR_MS } from "@/lib/base/time";
 import { parseFilter } from "@/lib/model/filter";
 import { ALLOWANCES } from "@/lib/model/value-limit";
 import { createTestIngest } from "@/testing/ingest";
 import { call, span } from "@/testing/spans";
 import { callMetrics } from "../counts/call-counts";
+import { MOST_FOUND_BY_NAME } from "../counts/search";
 import { syncIssues } from "../counts/sync-issues";
 import { countNewTraces, countTraces } from "../counts/trace-counts";
 import { listOverflows } from "../coverage/overflow";
@@ -25,6 +27,9 @@ test.each([
   ["checkout", () => ({ name: "checkout", attributes: ROUTE })],
   ["GET /orders/*", (n) => ({ name: `GET /orders/${n ** 5}` })],
   ["GET /orders/*", (n) => ({ name: `GET /orders/${n}`, attributes: { "http.route": "/*" } })],
+  ["GET /orders/*", (n) => ({ name: `GET /orders/${n}`, attributes: { "http.route": `/orders/${n}` } })],
+  ["GET /forms/step-10", () => ({ name: "GET /forms/step-10", attributes: { "http.route": "/forms/step-10" } })],
+  ["GET /forms/step-10", () => ({ name: "GET", attributes: { "http.route": "/forms/step-10" } })],
   ["clerk-*", (n) => ({ attributes: { "gen_ai.agent.name": `clerk-${70_000 + n}` } })],
 ])("one fault is one issue, in %s", async (operation, rootOf) => {
   const scope = await newProject();
@@ -58,6 +63,22 @@ test("a trace keeps the name that it was sent with, and search finds it by that"
     expect((await countTraces(scope, parseFilter(`q=${q}`))).total).toBe(total);
   }
   expect(await list(scope, "operation=chat gpt-4o-2024-08-06")).toHaveLength(1);
+});
+
+test("search finds names with ids beside other names, however many, and from before the range", async () => {
+  const scope = await newProject();
+  const early = span({ name: "GET /orders/777", start: +scope.now - 3 * HOUR_MS });
+  await scope.send([
+    early,
+    call({ parent: early, model: "late", start: +scope.now - 1000 }),
+    call({ name: "top-7" }),
+    ...many(MOST_FOUND_BY_NAME + 1, (n) => call({ name: `GET /carts/5${n % 7}` })),
+  ]);
+  const totals = { "q=7": 2, "q=777&range=1h&model=late": 1, "q=777&range=1h": 0, "q=carts/5": MOST_FOUND_BY_NAME + 1 };
+  for (const [query, total] of Object.entries(totals)) {
+    expect(await list(scope, query), query).toHaveLength(Math.min(total, 500));
+    expect((await countTraces(scope, parseFilter(query))).total, query).toBe(total);
+  }
 });
 
 test("names past the limit are reported, crowd out no model, and get no more room from a restart", async () => {
