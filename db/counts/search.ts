@@ -61,7 +61,7 @@ async function byName(
 
   const minuteBefore = new Date(+from - MINUTE_MS);
   const found = sql`t.project_id = ${project.id} and t.name ilike ${pattern}
-    and exists (select from unnest(t.series) as own (id) where (own.id in (${seriesThat(nameless)})) is true offset 0)`;
+    and exists (select from series s where s.id = any(t.series) and (${nameless}) is true offset 0)`;
   const ids = await scanOnce(
     scope,
     `name ${+from} ${+to} ${text}`,
