@@ -1,10 +1,10 @@
 import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { START_SETTINGS } from "../../db/core/connect";
 import { freePort } from "../../db/embedded/free-port";
+import { started } from "./started";
 
 /** What someone who follows PgBouncer's errors ends up ignoring. */
 export const EVERY_PARAMETER = [...START_SETTINGS, "options", "search_path", "statement_timeout", "work_mem"];
@@ -36,15 +36,7 @@ ignore_startup_parameters = ${ignored.join(",")}
   // It will not run as root, and changes its user once it has read the file.
   const user = process.getuid?.() === 0 ? ["--user=nobody"] : [];
   const pooler = spawn(program, [...user, "pgbouncer.ini"], { cwd: folder });
-  const exited = once(pooler, "exit");
-  let log = "";
-  await new Promise((resolve, reject) => {
-    pooler.stderr.on("data", (chunk) => {
-      log += chunk;
-      if (log.includes("process up")) resolve(undefined);
-    });
-    exited.then(() => reject(new Error(`PgBouncer did not start:\n${log}`)), reject);
-  });
+  const { exited } = await started("PgBouncer", pooler, "process up");
   url.port = String(port);
   return {
     url: url.href,

@@ -1,10 +1,10 @@
 import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
 import { cpSync, mkdirSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import path from "node:path";
 import { freePort } from "@/db/embedded/free-port";
 import { PACKAGE_ROOT } from "@/server/runtime/package-root";
+import { started } from "../../support/started";
 
 export const shipped = (name: string): string => path.join(PACKAGE_ROOT, "docs", "collector", `${name}.yaml`);
 
@@ -49,18 +49,10 @@ export async function startCollector({ program, folder, files, changes = {}, env
   for (const [name, config] of own) await writeFile(path.join(folder, name), JSON.stringify(config));
   const configs = [...files, ...own.map(([name]) => name)].map((file) => `--config=${file}`);
   const child = spawn(program, configs, { cwd: folder, env });
-  const exited = once(child, "close");
-  let log = "";
-  await new Promise((resolve, reject) => {
-    child.stderr.on("data", (chunk) => {
-      log += chunk;
-      if (log.includes("Everything is ready")) resolve(undefined);
-    });
-    exited.then(() => reject(new Error(`The Collector did not start:\n${log}`)), reject);
-  });
+  const { exited, log } = await started("The Collector", child, "Everything is ready");
   return {
     url: `http://${http}`,
-    log: () => log,
+    log,
     stop: async (signal) => {
       child.kill(signal);
       await exited;
