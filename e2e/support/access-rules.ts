@@ -82,6 +82,7 @@ export const BODIES: Record<string, object> = {
 /** For routes with a required query parameter. Any other would refuse it as unknown. */
 export const QUERIES: Record<string, string> = {
   "GET /api/v1/changes": "outcome=truncated",
+  "GET /api/v1/compare": "candidate=v1",
   "GET /api/v1/deletions": "user=user-1",
   "GET /api/v1/traces/new": "since=2026-01-01T00:00:00Z",
   "GET /sessions": "session=session-1",

@@ -6,6 +6,7 @@ import { alertRuleOperations } from "./alert-rules";
 import { auditEventOperations } from "./audit-events";
 import { changeOperations } from "./changes";
 import { channelOperations } from "./channels";
+import { compareOperations } from "./compare";
 import { countOperations } from "./counts";
 import { credentialOperations } from "./credentials";
 import { deletionOperations } from "./deletion";
@@ -22,6 +23,7 @@ export const OPERATIONS: Operation[] = [
   ...traceOperations,
   ...countOperations,
   ...changeOperations,
+  ...compareOperations,
   ...issueOperations,
   ...viewOperations,
   ...alertRuleOperations,

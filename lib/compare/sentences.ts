@@ -1,0 +1,158 @@
+import { closestMatch } from "leven";
+import { formatCount, formatNumber } from "@/lib/base/format";
+import { filterParams, NO_VALUE, type TraceFilter } from "@/lib/model/filter";
+import { ENDING_INFO, isBadEnding, type RunEnding } from "@/lib/outcome/endings";
+import { compareRates } from "@/lib/stats/compare";
+import { bestOf, sumOf } from "@/lib/stats/lists";
+import { formatProportion, formatShare, type Proportion, shareOf } from "@/lib/stats/proportion";
+import { LEAST_RUNS } from "./judge";
+import type { Comparison, Reason, RouteDifference, Side } from "./types";
+
+/** With all the candidate's routes, and all values. */
+export type Findings = Omit<Comparison, "sentence" | "notes">;
+
+const MOST_NAMED = 8;
+/** They are neither bad nor unknown, so the verdict is blind to them. */
+const NEUTRAL_ENDINGS: RunEnding[] = ["cancelled", "waiting", "guardrail"];
+
+/** A difference of rates: "2 points". */
+export function formatPoints(difference: number): string {
+  const points = Number((difference * 100).toPrecision(Math.abs(difference) < 0.1 ? 2 : 3));
+  return `${points} ${points === 1 ? "point" : "points"}`;
+}
+
+function listed(names: string[]): string {
+  const more = names.length - MOST_NAMED;
+  return names.slice(0, MOST_NAMED).join(", ") + (more > 0 ? ` and ${formatNumber(more)} more` : "");
+}
+
+function nounOf({ by }: Findings): string {
+  return by === "prompt_version" ? "prompt version" : by;
+}
+
+function noRunsOf(findings: Findings, { value }: Side): string {
+  const names = findings.values.map((one) => one.value).filter((name) => name !== NO_VALUE);
+  const missing = `No finished run in this range has the ${nounOf(findings)} ${value}.`;
+  if (names.length === 0) return findings.values.length > 0 ? `${missing} None has any.` : missing;
+  const near = closestMatch(`${value}`.slice(0, 100), names.slice(0, 1000), { maxDistance: 2 });
+  return `${missing} Those with runs: ${listed(near ? [near, ...names.filter((name) => name !== near)] : names)}.`;
+}
+
+function bothRates({ candidate, baseline }: Findings, key: "bad" | "unknown"): string {
+  return `${formatProportion(candidate[key])} against ${formatProportion(baseline[key])}`;
+}
+
+function newRoutes({ routes }: Findings): RouteDifference[] {
+  return routes.filter(({ baseline }) => baseline.total === 0);
+}
+
+function routeName({ operation, service }: RouteDifference): string {
+  return operation ?? service ?? NO_VALUE;
+}
+
+function rateOfEnding({ endings }: Side, ending: RunEnding): Proportion {
+  return endings.find((one) => one.ending === ending) ?? { bad: 0, total: 0 };
+}
+
+function worse(findings: Findings): string {
+  const { candidate, baseline, routes } = findings;
+  const rise = bestOf(
+    candidate.endings.filter(({ ending }) => isBadEnding(ending)),
+    (rate) => shareOf(rate) - shareOf(rateOfEnding(baseline, rate.ending)),
+  );
+  const route = routes.find((one) => one.baseline.total > 0 && shareOf(one.candidate) > shareOf(one.baseline));
+  const where = route && routes.length > 1 ? `, and the route that did is ${routeName(route)}` : "";
+  const what = rise ? ` The ending that rose most is ${ENDING_INFO[rise.ending].label}${where}.` : "";
+  return `${candidate.value} is worse than ${baseline.value}: ${bothRates(findings, "bad")} of runs ended badly.${what}`;
+}
+
+function tooFewRuns(findings: Findings): string {
+  const { candidate, baseline, difference, margin } = findings;
+  const start = `Too few runs to tell ${candidate.value} from ${baseline.value}: ${bothRates(findings, "bad")} ended badly.`;
+  if (difference && difference.atMost > margin) {
+    return `${start} It may be up to ${formatPoints(difference.atMost)} worse, and the margin is ${formatPoints(margin)}.`;
+  }
+  if (Math.min(candidate.runs, baseline.runs) < LEAST_RUNS || candidate.unknown.bad === 0) {
+    return `${start} A pass takes ${LEAST_RUNS} runs of each on the same routes.`;
+  }
+  return `${start} That is within the margin, but unknown endings may still hide more.`;
+}
+
+const SENTENCES: Record<Reason, (findings: Findings) => string> = {
+  within_margin: (findings) =>
+    `${findings.candidate.value} is no more than ${formatPoints(findings.margin)} worse than ${findings.baseline.value}: ${bothRates(findings, "bad")} of runs ended badly.`,
+  worse,
+  no_runs: (findings) => noRunsOf(findings, findings.candidate),
+  no_baseline: (findings) =>
+    findings.baseline.value === null
+      ? `No other ${nounOf(findings)} has runs in the services of ${findings.candidate.value} in this range. Widen the range to take in the one before it.`
+      : noRunsOf(findings, findings.baseline),
+  no_common_route: ({ candidate, baseline }) =>
+    `${candidate.value} and ${baseline.value} served no route in common, so their runs cannot be compared.`,
+  unknown_endings: (findings) =>
+    `${findings.candidate.value} cannot pass while its runs do not say how they ended: ${bothRates(findings, "unknown")} for ${findings.baseline.value} are unknown.`,
+  new_route: (findings) => {
+    const route = bestOf(newRoutes(findings), ({ candidate }) => candidate.interval.low) as RouteDifference;
+    return `${findings.candidate.value} cannot pass: ${formatProportion(route.candidate)} of its runs of ${routeName(route)} ended badly, and ${findings.baseline.value} has none to compare them with.`;
+  },
+  rose_later: ({ candidate, baseline }) =>
+    `${candidate.value} was within the margin while ${baseline.value} ran beside it, but has ended badly more often alone. That may be its own doing or an outage.`,
+  too_few_runs: tooFewRuns,
+};
+
+export function sentenceOf(findings: Findings): string {
+  return SENTENCES[findings.reason](findings);
+}
+
+function notesOnRoutes(findings: Findings): (string | false)[] {
+  const { candidate, baseline, routes, difference } = findings;
+  const fresh = newRoutes(findings);
+  const services = [...new Set(routes.map(({ service }) => service ?? NO_VALUE))].sort();
+  const plain = shareOf(candidate.bad) - shareOf(baseline.bad);
+  const like = difference?.estimate ?? plain;
+  return [
+    Math.abs(like - plain) >= 0.01 &&
+      `The two ran on different routes or at different times. Like for like, ${candidate.value} is ${formatPoints(Math.abs(like))} ${like > 0 ? "worse" : "better"}.`,
+    fresh.length > 0 &&
+      `${baseline.value} has no runs of ${listed(fresh.map(routeName))}. Each bad one of ${candidate.value}'s ${formatCount(
+        sumOf(fresh, (route) => route.candidate.total),
+        "run",
+      )} there counts against a pass.`,
+    findings.by === "release" &&
+      services.length > 1 &&
+      `${candidate.value} is a release of several services: ${listed(services)}. Filter by service to judge one.`,
+  ];
+}
+
+function notesOnEndings({ candidate, baseline, reason }: Findings): (string | false)[] {
+  const isWorthSaying = Math.max(shareOf(candidate.unknown), shareOf(baseline.unknown)) >= 0.01;
+  return [
+    isWorthSaying &&
+      reason !== "unknown_endings" &&
+      `The ending is unknown for ${formatShare(candidate.unknown)} of ${candidate.value}'s runs and ${formatShare(baseline.unknown)} of ${baseline.value}'s. A pass must also hold with those counted as bad, but cannot see a change among them.`,
+    ...NEUTRAL_ENDINGS.map((ending) => {
+      const [own, other] = [rateOfEnding(candidate, ending), rateOfEnding(baseline, ending)];
+      return (
+        compareRates(own, other, { evidence: 6, leastFactor: 1.5 }) === "higher" &&
+        `The ending ${ENDING_INFO[ending].label} rose from ${formatShare(other)} to ${formatShare(own)}. It does not count as bad.`
+      );
+    }),
+  ];
+}
+
+/** `retried` are the calls of a candidate model that failed and were made again. */
+export function notesOf(findings: Findings, asked: TraceFilter, retried: number): string[] {
+  const { candidate, baseline, basis } = findings;
+  const applied = filterParams(findings.filter);
+  const dropped = [...new Set(filterParams(asked).keys())].filter((key) => !applied.has(key));
+  return [
+    dropped.length > 0 && `The filter on ${listed(dropped)} was left out, since it would bias the comparison.`,
+    basis === "before_after" &&
+      `${candidate.value} mostly ran without ${baseline.value} beside it, so each route is compared with the runs of ${baseline.value} nearest in time. Whatever else changed between them, such as an outage, counts too.`,
+    ...(basis ? [...notesOnRoutes(findings), ...notesOnEndings(findings)] : []),
+    retried > 0 &&
+      `A retry repaired ${formatCount(retried, "call")} to ${candidate.value}. A run counts for the model of its last call, so those that fell back to another model are not among its runs.`,
+    Boolean(candidate.bad.weighted ?? baseline.bad.weighted) &&
+      "Runs were sampled, so rates are estimates. Counts are of the runs that arrived.",
+  ].filter((note) => note !== false);
+}
