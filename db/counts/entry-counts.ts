@@ -20,13 +20,15 @@ export interface CountQuery {
 }
 
 /** Past the retention only whole hours are left, so an end that lies there moves out to one. */
-export function historyWindow({ window: { from, to }, retained }: Selection): TimeWindow {
+export function historyWindow({ window, retained, countedFromMs }: Selection): TimeWindow {
+  const from = new Date(Math.max(+window.from, Math.min(countedFromMs, +retained.from)));
+  const to = window.to > from ? window.to : from;
   if (from >= retained.from) return { from, to };
   const hourEnd = floorTo(+to + HOUR_MS - 1, HOUR_MS);
   return { from: floorTo(from, HOUR_MS), to: +hourEnd - HOUR_MS < +retained.from ? hourEnd : to };
 }
 
-function bucketOf(sql: Sql, time: Fragment, bucketMs?: number): Fragment {
+export function bucketOf(sql: Sql, time: Fragment, bucketMs?: number): Fragment {
   if (!bucketMs) return sql`'epoch'::timestamptz`;
   return sql`date_bin(${bucketMs}::float8 * interval '1 millisecond', ${time}, 'epoch')`;
 }

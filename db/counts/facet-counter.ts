@@ -1,10 +1,21 @@
 import { fromKeys } from "@/lib/base/tables";
 import { isOneOf } from "@/lib/base/values";
 import { FACET_KEYS, type FacetKey, SPAN_KEYS } from "@/lib/model/dimensions";
+import { tracesWith } from "@/lib/model/facets";
 import { filtersBySpan, NO_VALUE, type TraceFilter } from "@/lib/model/filter";
-import { keysInUse, seriesMatcher, valuesFinding } from "@/lib/model/matcher";
+import { keysInUse, ownMatcher, seriesMatcher, valuesFinding } from "@/lib/model/matcher";
+import {
+  isCatchingUp,
+  isOwnName,
+  type OwnDimension,
+  type OwnName,
+  ownName,
+  ownNames,
+  valuesIn,
+} from "@/lib/model/own-dimensions";
 import { type SeriesDigest, type SeriesTable, type StoredSeries, withRoom } from "@/lib/model/series-table";
-import type { FacetValue, TraceCounts } from "@/lib/model/types";
+import type { FacetValue, OwnFacet, TraceCounts } from "@/lib/model/types";
+import { OVERFLOW_VALUE } from "@/lib/model/value-limit";
 
 /**
  * A block of trace counts holds groups of traces that have the same set of series, end to end. Each is its traces
@@ -13,8 +24,10 @@ import type { FacetValue, TraceCounts } from "@/lib/model/types";
  */
 export const TRACE_GROUP_HEAD = 3;
 
+type TermKey = FacetKey | OwnName;
+
 interface Term {
-  key: FacetKey;
+  key: TermKey;
   value: string;
 }
 
@@ -28,13 +41,16 @@ const NONE: number[] = [];
 class Terms implements SeriesDigest {
   readonly all: (Term | null)[] = [null];
   readonly ofSeries: number[][] = [];
-  private readonly numbers = fromKeys(FACET_KEYS, () => new Map<string, number>());
+  private readonly numbers: [TermKey, Map<string, number>][];
+
+  constructor(keys: TermKey[]) {
+    this.numbers = keys.map((key) => [key, new Map()]);
+  }
 
   add(series: StoredSeries): void {
     const own = [TOTAL];
-    for (const key of FACET_KEYS) {
-      const numbers = this.numbers[key];
-      for (const value of valuesFinding(series, key)) {
+    for (const [key, numbers] of this.numbers) {
+      for (const value of isOwnName(key) ? [series[key] ?? []].flat() : valuesFinding(series, key)) {
         if (!numbers.has(value)) numbers.set(value, this.all.push({ key, value }) - 1);
         own.push(numbers.get(value) as number);
       }
@@ -49,7 +65,8 @@ const COUNTER_WIDTH = 3;
 /** Adds up blocks of trace counts. Each value's count is the length of the list that choosing only that value would give. */
 export class FacetCounter {
   private readonly terms: () => Terms;
-  private readonly tests: [FacetKey, SeriesTest][];
+  private readonly tests: [TermKey, SeriesTest][];
+  private readonly keys: TermKey[];
   /** Values that are counted only while they are in the filter: `(none)`, and the former names of operations. */
   private readonly chosen: (Term & { finds: SeriesTest })[];
   /** For each series that was met, the counters that its traces go to. Those of `chosen` come first. */
@@ -61,8 +78,12 @@ export class FacetCounter {
     private readonly table: SeriesTable,
     private readonly filter: TraceFilter,
     private readonly isSearched: SeriesTest,
+    private readonly dimensions: OwnDimension[],
+    /** The filters on those that series answer. Any other has narrowed the blocks. */
+    private readonly counted: [OwnName, string[]][],
   ) {
-    this.terms = table.digest("terms", () => new Terms());
+    this.keys = [...FACET_KEYS, ...ownNames({ dimensions })];
+    this.terms = table.digest(`terms ${JSON.stringify(this.keys)}`, () => new Terms(this.keys));
     this.countersOf = new Array(table.rows.length);
     this.tests = keysInUse(filter, FACET_KEYS).map((key) => [key, seriesMatcher(filter, [key])]);
     this.chosen = FACET_KEYS.flatMap((key) =>
@@ -70,6 +91,10 @@ export class FacetCounter {
         .filter((value) => key === "operation" || value === NO_VALUE)
         .map((value) => ({ key, value, finds: seriesMatcher({ ...filter, [key]: [value] }, [key]) })),
     );
+    for (const [key, values] of counted) {
+      this.tests.push([key, ownMatcher(key, values)]);
+      if (values.includes(NO_VALUE)) this.chosen.push({ key, value: NO_VALUE, finds: ownMatcher(key, [NO_VALUE]) });
+    }
   }
 
   add(block: Float64Array): void {
@@ -101,26 +126,33 @@ export class FacetCounter {
   finish(countedName: (name: string) => string): TraceCounts {
     const { chosen, counters } = this;
     const filterBySpan = filtersBySpan(this.filter);
-    const traces = (counter: number, key?: FacetKey): number =>
+    const traces = (counter: number, key?: TermKey): number =>
       counters[counter * COUNTER_WIDTH + Number(filterBySpan || isOneOf(SPAN_KEYS, key))] ?? 0;
-    const found = fromKeys(FACET_KEYS, () => new Map<string, number>());
+    const found = fromKeys(this.keys, () => new Map<string, number>());
     this.terms().all.forEach((term, number) => {
       const count = term ? traces(chosen.length + number, term.key) : 0;
       if (term && count > 0)
-        found[term.key].set(term.key === "operation" ? countedName(term.value) : term.value, count);
+        found[term.key]?.set(term.key === "operation" ? countedName(term.value) : term.value, count);
     });
-    for (const [number, { key, value }] of chosen.entries()) found[key].set(value, traces(number, key));
-    const listed = (key: FacetKey): FacetValue[] =>
-      Array.from(found[key], ([value, traces]) => ({ value, traces }))
+    for (const [number, { key, value }] of chosen.entries()) found[key]?.set(value, traces(number, key));
+    const listed = (key: TermKey): FacetValue[] =>
+      Array.from(found[key] ?? [], ([value, traces]) => ({ value, traces }))
         .filter(({ traces }) => traces > 0)
         .sort((a, b) => b.traces - a.traces || (a.value < b.value ? -1 : 1));
-    return { total: traces(chosen.length + TOTAL), facets: fromKeys(FACET_KEYS, listed) };
+    const ownFacets = this.dimensions.map((dimension): OwnFacet => {
+      const name = ownName(dimension.key);
+      const values = listed(name);
+      if (isCatchingUp(dimension)) return { name, values, doubt: "catching_up" };
+      const isNarrowed = valuesIn(this.filter, name).length > 0 && !this.counted.some(([key]) => key === name);
+      return { name, values, doubt: isNarrowed || tracesWith(values, OVERFLOW_VALUE) > 0 ? "overflowed" : null };
+    });
+    return { total: traces(chosen.length + TOTAL), facets: fromKeys(FACET_KEYS, listed), ownFacets };
   }
 
   /** A series that fails one filter still counts in that filter's facet. */
   private findCounters(position: number, terms: Terms): number[] {
     const series = this.table.rows[position] as StoredSeries;
-    let fails: FacetKey | undefined;
+    let fails: TermKey | undefined;
     for (const [key, passes] of this.tests) {
       if (passes(series)) continue;
       if (fails) return NONE;

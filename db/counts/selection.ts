@@ -3,12 +3,14 @@ import { DAY_MS, floorTo, type TimeWindow } from "@/lib/base/time";
 import { FACET_KEYS, type FacetKey } from "@/lib/model/dimensions";
 import { filtersBySpan, NO_VALUE, searchedId, type TraceFilter } from "@/lib/model/filter";
 import { keysInUse, seriesTest } from "@/lib/model/matcher";
+import { findOwnDimension } from "@/lib/model/own-dimensions";
 import { retentionStart } from "@/lib/model/project";
 import { plainName } from "@/lib/model/renames";
 import { MAX_CLOCK_SKEW_MS, type Moment, resolveTime } from "@/lib/model/time-range";
 import type { Sql } from "../core/connect";
 import type { QueryScope } from "../core/scope";
 import { earliestStartOf, inWindow } from "./entry-time";
+import { type AttributeFilters, attributeFilters } from "./own-values";
 import { searchConditions } from "./search";
 
 export type Fragment = postgres.Fragment;
@@ -27,6 +29,12 @@ export interface Selection {
   earliestStart: Date;
   /** On `series s`, one for each filter in use. */
   facetConditions: [FacetKey, Fragment][];
+  /** The filters on the project's own dimensions that series answer. */
+  counted: AttributeFilters["counted"];
+  /** Counts from before this lack a dimension that is asked about. Their traces are gone. */
+  countedFromMs: number;
+  /** On `series s`: the project's, as far as the window may need them. */
+  seriesInUse: Fragment;
   /** On `series s`: the project, the traces shown and the search text. */
   baseCondition: Fragment;
   /** The search text, if `baseCondition` has it. */
@@ -56,20 +64,10 @@ export function facetCondition(sql: Sql, filter: TraceFilter, key: FacetKey): Fr
   return sql`(${joined(sql, ways, "or")})`;
 }
 
-function entryConditions(sql: Sql, { user, session, attributes }: TraceFilter): Fragment[] {
-  const hasKept = (key: string, value: string): Fragment =>
-    sql`e.kept @> jsonb_build_object(${key}::text, ${value}::text)`;
+function callerConditions(sql: Sql, { user, session }: TraceFilter): Fragment[] {
   return [
     ...(user.length > 0 ? [sql`e.user_id = any(${user}::text[])`] : []),
     ...(session.length > 0 ? [sql`e.session_id = any(${session}::text[])`] : []),
-    ...attributes.map(
-      ([key, values]) =>
-        sql`(${joined(
-          sql,
-          values.map((value) => hasKept(key, value)),
-          "or",
-        )})`,
-    ),
   ];
 }
 
@@ -88,7 +86,8 @@ function windowOf(filter: TraceFilter, now: Date): TimeWindow {
   return { from: new Date(Math.max(0, +from)), to: new Date(Math.max(0, Math.min(+to, +latest))) };
 }
 
-export async function select(scope: QueryScope, filter: TraceFilter): Promise<Selection> {
+/** `grouped` names what the counts will be grouped by. */
+export async function select(scope: QueryScope, filter: TraceFilter, grouped: string[] = []): Promise<Selection> {
   const { db, project, now } = scope;
   const sql = db.reader;
   const window = windowOf(filter, now);
@@ -107,8 +106,15 @@ export async function select(scope: QueryScope, filter: TraceFilter): Promise<Se
     facetCondition(sql, filter, key),
   ]);
   const shown = filter.show === "runs" ? sql`(s.kind <> 'trace' or s.agent_only is true)` : sql`true`;
-  const baseCondition = sql`${seriesUsedSince(scope, window.from)} and ${shown} and ${search.series ?? sql`true`}`;
-  const onEntries = [...entryConditions(sql, filter), ...(search.entry ? [search.entry] : [])];
+  const seriesInUse = seriesUsedSince(scope, window.from);
+  const baseCondition = sql`${seriesInUse} and ${shown} and ${search.series ?? sql`true`}`;
+  const attributes = await attributeFilters(scope, filter, seriesInUse);
+  const asked = [...grouped, ...attributes.counted.map(([name]) => name)];
+  const onEntries = [
+    ...callerConditions(sql, filter),
+    ...attributes.onEntries.map((ways) => sql`(${joined(sql, ways, "or")})`),
+    ...(search.entry ? [search.entry] : []),
+  ];
   return {
     window,
     retained,
@@ -116,10 +122,17 @@ export async function select(scope: QueryScope, filter: TraceFilter): Promise<Se
     at,
     earliestStart,
     facetConditions,
+    counted: attributes.counted,
+    countedFromMs: Math.max(0, ...asked.map((name) => findOwnDimension(project, name)?.countedFromMs ?? 0)),
+    seriesInUse,
     baseCondition,
     seriesSearch: search.series ? filter.q : null,
     runsOnly: filter.show === "runs",
-    seriesCondition: joined(sql, [baseCondition, ...facetConditions.map(([, condition]) => condition)], "and"),
+    seriesCondition: joined(
+      sql,
+      [baseCondition, ...facetConditions.map(([, condition]) => condition), ...attributes.onSeries],
+      "and",
+    ),
     entryCondition: onEntries.length > 0 ? joined(sql, onEntries, "and") : null,
   };
 }

@@ -1,3 +1,5 @@
+import { ownMatcher } from "@/lib/model/matcher";
+import type { OwnValues } from "@/lib/model/own-dimensions";
 import { SeriesTable, type StoredSeries } from "@/lib/model/series-table";
 import { isOtherTrace } from "@/lib/model/value-limit";
 import type { Sql } from "../core/connect";
@@ -31,9 +33,9 @@ const SERIES_PER_READ = 2000;
 
 export async function loadSeries(sql: Sql, table: SeriesTable, ids: Set<number>): Promise<void> {
   for (const left = [...ids]; left.length > 0; ) {
-    const [read] = await sql<{ all: StoredSeries[] | null }[]>`
+    const [read] = await sql<{ all: (StoredSeries & { own: OwnValues | null })[] | null }[]>`
       select json_agg(s) as all from series s where s.id = any(${idList(sql, left.splice(0, SERIES_PER_READ))})`;
-    for (const series of read?.all ?? []) table.add(series);
+    for (const series of read?.all ?? []) table.add(Object.assign(series, series.own, { own: null }));
   }
 }
 
@@ -63,8 +65,15 @@ export async function withSeriesTable(
 
 const searches = new WeakMap<QueryScope, Map<string, Promise<SeriesGroup<object>[]>>>();
 
-/** Whether a series is shown and passes the search text. Postgres decides, as it does for the list, once for the counts of a page. */
+/** Whether a series passes all of a selection but its facets of built-in dimensions. */
 export async function searchTest(scope: QueryScope, selection: Selection): Promise<(series: StoredSeries) => boolean> {
+  const isFound = await textTest(scope, selection);
+  const tests = selection.counted.map(([name, values]) => ownMatcher(name, values));
+  return tests.length === 0 ? isFound : (series) => isFound(series) && tests.every((passes) => passes(series));
+}
+
+/** Whether a series is shown and passes the search text. Postgres decides, as it does for the list, once for the counts of a page. */
+export async function textTest(scope: QueryScope, selection: Selection): Promise<(series: StoredSeries) => boolean> {
   if (!selection.seriesSearch) return (series) => !(selection.runsOnly && isOtherTrace(series));
   const underWay = searches.get(scope) ?? new Map<string, Promise<SeriesGroup<object>[]>>();
   searches.set(scope, underWay);

@@ -83,7 +83,7 @@ export class Tallier<By extends keyof Series> {
       cost_nanos: 0,
       priced_tokens: 0,
     } as Tally<By>;
-    for (const column of this.by) (blank as Pick<Series, By>)[column] = member[column];
+    for (const column of this.by) (blank as Record<By, unknown>)[column] = member[column] ?? null;
     this.blanks.set(group, blank);
     return blank;
   }

@@ -7,17 +7,19 @@ import { inWindow } from "./entry-time";
 import { FacetCounter } from "./facet-counter";
 import { readCountedNames } from "./renames";
 import { fromMatchingEntries, joinSeries, select } from "./selection";
-import { searchTest } from "./series";
+import { textTest } from "./series";
 import { readTraceCounts } from "./trace-sources";
 
 export async function countTraces(scope: QueryScope, filter: TraceFilter): Promise<TraceCounts> {
   const selection = await select(scope, filter);
-  const isSearched = await searchTest(scope, selection);
-  let counter = new FacetCounter(new SeriesTable(), filter, isSearched);
+  const isSearched = await textTest(scope, selection);
+  const counterOf = (table: SeriesTable): FacetCounter =>
+    new FacetCounter(table, filter, isSearched, scope.project.dimensions, selection.counted);
+  let counter = counterOf(new SeriesTable());
   const [countedName] = await Promise.all([
     readCountedNames(scope),
     readTraceCounts(scope, selection, (table) => {
-      counter = new FacetCounter(table, filter, isSearched);
+      counter = counterOf(table);
       return (_, block) => counter.add(block);
     }),
   ]);

@@ -1,6 +1,7 @@
 import { RULES_VERSION } from "@/lib/spans/derive-trace";
 import type { Database, Sql } from "../core/connect";
 import { LOCKS } from "../core/locks";
+import { findLagging, saveDimensions } from "./catch-up";
 import { lockTraces } from "./lock-traces";
 import { readTraceRows } from "./read-stored";
 import { noteRevisions } from "./revisions";
@@ -22,6 +23,7 @@ interface NextTrace {
   start: Date;
   spans: number;
   outdated: boolean;
+  ofOldRules: boolean;
 }
 
 export interface Batch {
@@ -59,14 +61,14 @@ async function nextTraces(sql: Sql, projectId: number, { everyTrace, time, trace
   if (!project) return [];
   return await sql<NextTrace[]>`
     select replace(trace_id::text, '-', '') as id, start_time as start, span_count as spans,
-      ${everyTrace} or rules_version < ${RULES_VERSION} as outdated
+      ${everyTrace} or rules_version < ${RULES_VERSION} as outdated, rules_version < ${RULES_VERSION} as "ofOldRules"
     from traces
     where project_id = ${projectId} ${project.purged ? sql`and start_time >= ${project.purged}` : sql``}
       ${time ? sql`and (start_time, trace_id) < (${time}, ${traceId}::uuid)` : sql``}
     order by start_time desc, trace_id desc limit ${TRACES_PER_BATCH}`;
 }
 
-async function deriveAgain(writer: TraceWriter, traces: NextTrace[]): Promise<number> {
+async function deriveAgain(writer: TraceWriter, traces: NextTrace[], forDimensions: boolean): Promise<number> {
   if (traces.length === 0) return 0;
   const { sql, projectId } = writer;
   const ids = traces.map(({ id }) => id);
@@ -74,7 +76,13 @@ async function deriveAgain(writer: TraceWriter, traces: NextTrace[]): Promise<nu
   // What is stored decides, whatever memory holds.
   const derived = await writer.derive(await readTraceRows(sql, projectId, ids));
   for (const [trace, { summary }] of derived) if (summary.spanCount < trace.spanCount) derived.delete(trace);
-  await noteRevisions(sql, projectId, [...derived.values()]);
+  // A new dimension gives an entry another series, but changes nothing that alerts and issues went by.
+  const revised = new Set(traces.flatMap(({ id, ofOldRules }) => (ofOldRules || !forDimensions ? id : [])));
+  await noteRevisions(
+    sql,
+    projectId,
+    [...derived.values()].filter(({ summary }) => revised.has(summary.traceId)),
+  );
   await writer.replace(derived);
   return derived.size;
 }
@@ -85,22 +93,31 @@ async function nextBatch(writer: TraceWriter): Promise<Batch | null> {
   if (!turn?.ours) return null;
   const progress = await readProgress(sql, projectId);
   const next = progress.finished ? [] : await nextTraces(sql, projectId, progress);
+  const lagging = await findLagging(
+    sql,
+    projectId,
+    next.map(({ id }) => id),
+  );
   // An unused database stays free of rows, so that a backup can be restored into it.
-  if (progress.finished || (next.length === 0 && progress === START)) return { traces: 0, finished: true };
+  if (!lagging && (progress.finished || (next.length === 0 && progress === START)))
+    return { traces: 0, finished: true };
 
   const taken: NextTrace[] = [];
   let spans = 0;
   for (const trace of next) {
+    trace.outdated ||= lagging?.traceIds.has(trace.id) ?? false;
     taken.push(trace);
     if (trace.outdated) spans += trace.spans;
     if (spans >= SPANS_PER_BATCH) break;
   }
   const [last, finished] = [taken.at(-1), taken.length === next.length && next.length < TRACES_PER_BATCH];
   await saveProgress(sql, projectId, { ...progress, time: last?.start ?? null, traceId: last?.id ?? null, finished });
+  if (lagging) await saveDimensions(sql, projectId, lagging.dimensions, finished);
   return {
     traces: await deriveAgain(
       writer,
       taken.filter(({ outdated }) => outdated),
+      lagging !== null && !progress.everyTrace,
     ),
     finished,
   };
@@ -123,6 +140,14 @@ export async function outdateEveryTrace(db: Database, projectId: number): Promis
     const stored = await sql`select from traces where project_id = ${projectId} limit 1`;
     if (stored.count > 0) await saveProgress(sql, projectId, { ...START, everyTrace: true });
   });
+}
+
+/** Starts from the newest trace again, for a new dimension. The caller holds the lock. False if there is no trace. */
+export async function restartReclassifying(sql: Sql, projectId: number): Promise<boolean> {
+  const { everyTrace, finished } = await readProgress(sql, projectId);
+  const stored = await sql`select from traces where project_id = ${projectId} limit 1`;
+  if (stored.count > 0) await saveProgress(sql, projectId, { ...START, everyTrace: everyTrace && !finished });
+  return stored.count > 0;
 }
 
 /** The projects that may hold traces of older rules, or counts with no cost. */

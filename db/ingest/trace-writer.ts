@@ -3,7 +3,7 @@ import { HOUR_MS } from "@/lib/base/time";
 import { type Columns, withRows } from "../core/bulk";
 import type { Database, Sql } from "../core/connect";
 import { traceCountChanges } from "../counts/changes";
-import { Catalog, type SeriesOrigin } from "./catalog";
+import { Catalog, DimensionsChanged, type SeriesOrigin } from "./catalog";
 import { type DerivedRows, deriveRows, traceColumns } from "./derived-rows";
 import { lockOrReserveTraces, reservedParameters, reservedRows } from "./lock-traces";
 import { readContents, readDigests, readLogs, readTraceRows, type TraceRow } from "./read-stored";
@@ -54,13 +54,18 @@ export class TraceWriter {
     source: SeriesOrigin = "arrives",
   ): Promise<Result> {
     const catalog = await Catalog.open(db, projectId, source);
-    const result = await db.writer.begin(async (sql) => {
-      const done = await work(new TraceWriter(sql, catalog, new TraceMemory(db, projectId)));
-      await catalog.save(sql);
-      return done;
-    });
-    catalog.markCommitted();
-    return result as Result;
+    try {
+      const result = await db.writer.begin(async (sql) => {
+        const done = await work(new TraceWriter(sql, catalog, new TraceMemory(db, projectId)));
+        await catalog.save(sql);
+        return done;
+      });
+      catalog.markCommitted();
+      return result as Result;
+    } catch (error) {
+      if (error instanceof DimensionsChanged) return TraceWriter.run(db, projectId, work, source);
+      throw error;
+    }
   }
 
   /** Derives and stores the traces that are new and locks the others, in one sorted pass. Returns the ids of the new ones. */

@@ -19,6 +19,7 @@ function toProject(row: ProjectRow): Project {
     name,
     captureContent,
     keptAttributes,
+    dimensions: row.dimensions,
     purgedBefore,
     retentionDays: effectiveRetentionDays,
   };
@@ -74,7 +75,7 @@ export async function findProjectRow(db: Database, projectId: number): Promise<P
 export async function updateProject(
   db: Database,
   projectId: number,
-  changes: Partial<Pick<ProjectRow, "name" | "retentionDays" | "captureContent" | "keptAttributes">>,
+  changes: Partial<Pick<ProjectRow, "name" | "retentionDays" | "captureContent">>,
 ): Promise<ProjectRow | null> {
   if (Object.values(changes).every((value) => value === undefined)) return findProjectRow(db, projectId);
   const [row] = await db.orm.update(projects).set(changes).where(eq(projects.id, projectId)).returning(COLUMNS);

@@ -60,7 +60,7 @@ export interface ExportedCall extends Series {
 }
 
 function asStored(...names: Exclude<keyof ExportedCall, "start_time">[]): ExportColumns<ExportedCall> {
-  return Object.fromEntries(names.map((name) => [name, (call: ExportedCall) => call[name]]));
+  return Object.fromEntries(names.map((name) => [name, (call: ExportedCall) => call[name] ?? null]));
 }
 
 const FIRST_CONTEXT_KEYS = [

@@ -5,6 +5,7 @@ import { aheadLabel } from "@/lib/spans/clock";
 import { hasPassingName } from "@/lib/spans/trace/operation";
 import type { DerivedSpan } from "@/lib/spans/types";
 import { DIMENSION_COLUMNS, type DimensionColumn, type DimensionValues, dimensionOf } from "./dimensions";
+import type { OwnValues } from "./own-dimensions";
 import { headSpanOf, isOk } from "./summarize";
 import type { TraceSummary } from "./types";
 import { OVERFLOW_VALUE } from "./value-limit";
@@ -16,7 +17,7 @@ import { OVERFLOW_VALUE } from "./value-limit";
 export type EntryKind = "call" | "step" | "trace" | "run";
 
 /** The values, few enough to count by, that entries share. Named as in filters and the database. */
-export interface Series extends DimensionValues {
+export interface Series extends DimensionValues, OwnValues {
   kind: EntryKind;
   outcomes: number;
   streaming: boolean | null;

@@ -3,6 +3,7 @@ import { outcomeBits, outcomesOf } from "@/lib/outcome/bits";
 import { DIMENSIONS, type DimensionColumn, type FacetKey } from "./dimensions";
 import type { Series } from "./entries";
 import { NO_VALUE, type TraceFilter } from "./filter";
+import type { OwnName, OwnValues } from "./own-dimensions";
 import { answersToAny, type Named } from "./renames";
 
 /** What a filter by these keys looks at. */
@@ -47,6 +48,11 @@ export function seriesMatcher<Key extends FacetKey>(
     for (const passes of tests) if (!passes(series as ValuesFor<FacetKey>)) return false;
     return true;
   };
+}
+
+export function ownMatcher(name: OwnName, values: string[]): (series: OwnValues) => boolean {
+  const wanted = new Set(values);
+  return (series) => wanted.has(series[name] ?? NO_VALUE);
 }
 
 /** Each value of a filter that would find this series. `(none)` is not among them. */

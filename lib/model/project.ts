@@ -1,4 +1,5 @@
 import { DAY_MS } from "@/lib/base/time";
+import type { OwnDimension } from "./own-dimensions";
 
 export interface Project {
   id: number;
@@ -6,6 +7,7 @@ export interface Project {
   name: string;
   captureContent: boolean;
   keptAttributes: string[];
+  dimensions: OwnDimension[];
   /** The project's own retention, else the server's. 0 keeps everything. */
   retentionDays: number;
   /** Spans before this have been deleted, whatever the retention is now. */

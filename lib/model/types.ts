@@ -3,6 +3,7 @@ import type { RunEnding } from "@/lib/outcome/endings";
 import type { Cause, Chip, ErrorKind, Mark, Outcome } from "@/lib/outcome/names";
 import type { DerivedSpan, StoredAttributes } from "@/lib/spans/types";
 import type { FacetKey } from "./dimensions";
+import type { OwnName } from "./own-dimensions";
 
 export interface TraceSummary {
   traceId: string;
@@ -91,6 +92,15 @@ export interface TraceCounts {
   total: number;
   /** Each facet is counted under every filter but its own, most traces first. Values with no trace are left out. */
   facets: Record<FacetKey, FacetValue[]>;
+  /** In the project's order. */
+  ownFacets: OwnFacet[];
+}
+
+export interface OwnFacet {
+  name: OwnName;
+  values: FacetValue[];
+  /** Why the values' counts may fall short of their lists, and are not to be shown. */
+  doubt: "catching_up" | "overflowed" | null;
 }
 
 export interface HistogramBucket {

@@ -1,6 +1,7 @@
 import { leadWith } from "@/lib/base/tables";
 import { FREE_TEXT_KEYS, type FreeTextKey } from "./dimensions";
 import type { Series } from "./entries";
+import { isOwnName, type OwnName, type OwnValues } from "./own-dimensions";
 
 /** What a value is filed under once its dimension has too many. */
 export const OVERFLOW_VALUE = "(other)";
@@ -12,6 +13,16 @@ export const ALLOWANCES = {
   others: { assured: 10, service: 200, project: 5000 },
 } as const;
 type Traffic = keyof typeof ALLOWANCES;
+type Allowances = Record<Traffic, Record<"assured" | "service" | "project", number>>;
+
+/** The same for each of a project's own dimensions. They count combinations of all their values, so that they add up and do not multiply. */
+export const OWN_ALLOWANCES: Allowances = {
+  runs: { assured: 20, service: 500, project: 2000 },
+  others: { assured: 10, service: 100, project: 500 },
+};
+
+/** Enough to tell which of the own dimensions has the most values. */
+const MOST_SEEN = 5000;
 
 /** It stands for a trace with no call, no agent and no failed step. */
 export function isOtherTrace({ kind, agent_only }: Pick<Series, "kind" | "agent_only">): boolean {
@@ -33,6 +44,10 @@ export interface KnownValue {
   spent?: Traffic | null;
 }
 
+export interface KnownCombination extends Pick<KnownValue, "service" | "spent"> {
+  own: OwnValues;
+}
+
 type Spent = Record<Traffic, number>;
 
 interface ServiceValues {
@@ -48,9 +63,20 @@ interface ServiceValues {
  */
 export class ValueLimit {
   private readonly services = new Map<string, ServiceValues>();
-  private readonly dimensions = new Map<LimitedDimension, Spent>();
+  private readonly dimensions = new Map<LimitedDimension | OwnName, Spent>();
+  private readonly seen = new Map<OwnName, Set<string>>();
 
-  constructor(known: KnownValue[]) {
+  constructor(
+    known: KnownValue[],
+    private readonly own: OwnName[] = [],
+    combinations: KnownCombination[] = [],
+  ) {
+    for (const name of own) this.seen.set(name, new Set());
+    for (const combination of combinations) this.see(combination.own);
+    for (const { service, own, spent } of combinations) {
+      const [widest] = this.widestFirst(own);
+      if (widest) this.add(this.valuesOf(service, widest), this.combinationOf(own), spent);
+    }
     for (const { service, dimension, value, spent } of known) this.add(this.valuesOf(service, dimension), value, spent);
   }
 
@@ -64,13 +90,42 @@ export class ValueLimit {
         continue;
       limited = { ...limited, [dimension]: OVERFLOW_VALUE };
     }
+    if (this.own.length === 0) return limited;
+    this.see(series);
+    // The dimension with the most values pays for a new combination, and is the first to be left out of it.
+    for (const name of this.widestFirst(series)) {
+      const [{ service }, combination] = [limited, this.combinationOf(limited)];
+      const isKnown = this.own.some((payer) => this.valuesOf(service, payer).values.has(combination));
+      if (isKnown || this.admits(service, name, combination, traffic)) break;
+      limited = { ...limited, [name]: OVERFLOW_VALUE };
+    }
     return limited;
   }
 
-  private admits(service: string | null, dimension: LimitedDimension, value: string, traffic: Traffic): boolean {
+  private see(values: OwnValues): void {
+    for (const [name, seen] of this.seen) if (values[name] && seen.size < MOST_SEEN) seen.add(values[name]);
+  }
+
+  private widestFirst(values: OwnValues): OwnName[] {
+    const width = (name: OwnName): number => this.seen.get(name)?.size ?? 0;
+    return this.own
+      .filter((name) => values[name] && values[name] !== OVERFLOW_VALUE)
+      .sort((a, b) => width(b) - width(a));
+  }
+
+  private combinationOf(values: OwnValues): string {
+    return this.own.map((name) => values[name]).join("\0");
+  }
+
+  private admits(
+    service: string | null,
+    dimension: LimitedDimension | OwnName,
+    value: string,
+    traffic: Traffic,
+  ): boolean {
     const own = this.valuesOf(service, dimension);
     if (own.values.has(value)) return true;
-    const [spent, allowed] = [own.spent[traffic], ALLOWANCES[traffic]];
+    const [spent, allowed] = [own.spent[traffic], (isOwnName(dimension) ? OWN_ALLOWANCES : ALLOWANCES)[traffic]];
     // A company has many services, and most call no model.
     const most = dimension === "service" ? ALLOWANCES.runs.service : allowed.service;
     if (spent >= most || (spent >= allowed.assured && own.spentInProject[traffic] >= allowed.project)) return false;
@@ -86,8 +141,8 @@ export class ValueLimit {
     spentInProject[traffic]++;
   }
 
-  private valuesOf(service: string | null, dimension: LimitedDimension): ServiceValues {
-    const key = dimension === "service" ? dimension : `${dimension} ${service}`;
+  private valuesOf(service: string | null, dimension: LimitedDimension | OwnName): ServiceValues {
+    const key = dimension === "service" ? dimension : `${dimension}\0${service}`;
     const known = this.services.get(key);
     if (known) return known;
     const spentInProject = this.dimensions.get(dimension) ?? { runs: 0, others: 0 };

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import type { ProjectRow } from "@/db/projects/projects";
 import { MAX_LABEL_LENGTH } from "@/lib/base/values";
+import { isCatchingUp, MAX_OWN_DIMENSIONS } from "@/lib/model/own-dimensions";
 import { MAX_RETENTION_DAYS } from "@/lib/model/project";
+import { holdsContent } from "@/lib/spans/allowed-keys";
 
 const MAX_NAME_LENGTH = 80;
 const MAX_KEPT_ATTRIBUTES = 50;
@@ -30,6 +32,19 @@ export const projectFields = {
     )
     .max(MAX_KEPT_ATTRIBUTES, `A project keeps at most ${MAX_KEPT_ATTRIBUTES} attributes of its own.`)
     .describe("Attribute keys that are stored even with capture off"),
+  dimensions: z
+    .array(
+      z
+        .string()
+        .trim()
+        .max(MAX_LABEL_LENGTH, `An attribute key has at most ${MAX_LABEL_LENGTH} characters.`)
+        .refine(
+          (key) => !holdsContent(key),
+          "Senders put prompts or answers in this attribute, so it cannot be a dimension.",
+        ),
+    )
+    .max(MAX_OWN_DIMENSIONS, `A project has at most ${MAX_OWN_DIMENSIONS} dimensions of its own.`)
+    .describe("Kept attribute keys that counts go by, each as attr.<key>. One that is no longer kept leaves the list"),
 };
 
 export const projectSchema = z
@@ -37,6 +52,17 @@ export const projectSchema = z
     slug: z.string(),
     ...projectFields,
     effective_retention_days: z.int().describe("The retention that applies: the project's own, else the server's"),
+    dimension_coverage: z
+      .array(
+        z.object({
+          key: z.string(),
+          since: z.iso.datetime().describe("The oldest stored trace found to have it, or else when it was added"),
+          catching_up: z
+            .boolean()
+            .describe("Stored traces are still being derived again. Counts are right, but slower"),
+        }),
+      )
+      .describe("One for each of dimensions"),
     created_at: z.iso.datetime(),
   })
   .meta({ id: "Project" });
@@ -49,6 +75,12 @@ export function projectJson(row: ProjectRow): z.infer<typeof projectSchema> {
     effective_retention_days: row.effectiveRetentionDays,
     capture_content: row.captureContent,
     kept_attributes: row.keptAttributes,
+    dimensions: row.dimensions.map(({ key }) => key),
+    dimension_coverage: row.dimensions.map((dimension) => ({
+      key: dimension.key,
+      since: new Date(dimension.sinceMs).toISOString(),
+      catching_up: isCatchingUp(dimension),
+    })),
     created_at: row.createdAt.toISOString(),
   };
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { findErasure } from "@/db/deletion/erasure";
 import { deleteProject } from "@/db/deletion/project";
+import { changeAttributes } from "@/db/projects/dimensions";
 import { diskUse } from "@/db/projects/disk-use";
 import { createProject, findProjectRow, listProjectRows, type ProjectRow, updateProject } from "@/db/projects/projects";
 import { isSlug, SLUG_RULE } from "@/lib/model/project";
@@ -9,6 +10,7 @@ import { projectsOf } from "../access/request-scope";
 import { ApiProblem, invalidFields } from "../api/problem";
 import { projectFields, projectJson, projectSchema } from "../api/project-json";
 import { startDemo } from "../demo/load-demo";
+import { beginCatchingUp } from "../ingest/reclassify-job";
 import { getRuntime } from "../runtime/runtime";
 import { type Operation, projectOperation, serverOperation } from "./operation";
 
@@ -64,16 +66,24 @@ export const projectOperations: Operation[] = [
       body: z.strictObject(projectFields).partial(),
       response: projectSchema,
     },
-    async ({ scope: { db, project }, body }) => {
+    async ({ scope: { db, project, now }, body }) => {
       if (body.capture_content && (await findErasure(db, project.id))?.finished_at === null) {
         throw new ApiProblem(409, "Stored content is being erased. Turn capture on once that has finished.");
+      }
+      const [keptAttributes, dimensions] = [body.kept_attributes, body.dimensions].map(
+        (keys) => keys && [...new Set(keys)],
+      );
+      if (keptAttributes || dimensions) {
+        const { notKept } = await changeAttributes(db, project.id, { keptAttributes, dimensions }, now);
+        const message = `"${notKept}" is not a kept attribute. Add it to kept_attributes first.`;
+        if (notKept !== undefined) throw invalidFields([{ field: "dimensions", message }]);
+        if (dimensions?.length) await beginCatchingUp(db, project.id);
       }
       return reply(
         await updateProject(db, project.id, {
           name: body.name,
           retentionDays: body.retention_days,
           captureContent: body.capture_content,
-          keptAttributes: body.kept_attributes && [...new Set(body.kept_attributes)],
         }),
       );
     },

@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
-import { bigint, boolean, integer, pgTable, text, timestamp } from "drizzle-orm/pg-core";
+import { bigint, boolean, integer, jsonb, pgTable, text, timestamp } from "drizzle-orm/pg-core";
+import type { OwnDimension } from "@/lib/model/own-dimensions";
 import type { RejectionReason } from "@/lib/otlp/errors";
 
 export const projects = pgTable("projects", {
@@ -8,6 +9,8 @@ export const projects = pgTable("projects", {
   name: text().notNull(),
   captureContent: boolean().notNull().default(false),
   keptAttributes: text().array().notNull().default([]),
+  dimensions: jsonb().$type<OwnDimension[]>().notNull().default([]),
+  dimensionsVersion: integer().notNull().default(0),
   retentionDays: integer(),
   purgedBefore: timestamp({ withTimezone: true }),
   hashKey: text().notNull().default(sql`gen_random_uuid()::text`),
