@@ -70,10 +70,10 @@ function Header({
   tallies,
   children,
 }: PartProps & { children: ReactNode }): ReactNode {
-  const { overTime, byOperation } = tallies;
+  const { byRelease, byOperation } = tallies;
   const { project, filter } = place;
   const distinct = (values: (string | null)[]): string[] => [...new Set(values)].filter((value) => value !== null);
-  const services = distinct([...overTime, ...earlier].map(({ service }) => service));
+  const services = distinct([...byRelease, ...earlier].map(({ service }) => service));
   const environments = distinct([...byOperation, ...earlier].map(({ environment }) => environment));
   const description = (
     <div className="flex flex-wrap items-baseline gap-x-4 gap-y-1">
@@ -191,7 +191,7 @@ function ChartAndImpact(parts: PartProps): ReactNode {
 function Breakdowns(parts: PartProps): ReactNode {
   const {
     focus,
-    tallies: { overTime, byModel, byOperation },
+    tallies: { byRelease, byModel, byOperation },
   } = parts;
   const table = { ...populationIn(parts), focus };
   const cost = ({ tallies }: { tallies: typeof byModel }): Spend | null =>
@@ -200,8 +200,8 @@ function Breakdowns(parts: PartProps): ReactNode {
     <div className="grid gap-x-12 gap-y-6 lg:grid-cols-2">
       <BreakdownTable {...table} by="operation" rows={breakdown(byOperation, ["operation"], focus)} />
       <BreakdownTable {...table} by="model" rows={breakdown(byModel, ["model"], focus)} cost={cost} />
-      <BreakdownTable {...table} by="service" rows={breakdown(overTime, ["service"], focus)} />
-      <BreakdownTable {...table} by="release" rows={breakdown(overTime, ["service", "release"], focus)} />
+      <BreakdownTable {...table} by="service" rows={breakdown(byRelease, ["service"], focus)} />
+      <BreakdownTable {...table} by="release" rows={breakdown(byRelease, ["service", "release"], focus)} />
     </div>
   );
 }

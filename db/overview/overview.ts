@@ -16,7 +16,8 @@ const RELEASE_MEMORY_MS = 7 * DAY_MS;
 
 /** Of calls, or of runs. */
 export interface OverviewTallies {
-  overTime: Tally<keyof EndingValues | "service" | "release">[];
+  overTime: Tally<keyof EndingValues>[];
+  byRelease: Tally<keyof EndingValues | "service" | "release">[];
   byModel: Tally<keyof EndingValues | "model" | "provider">[];
   byOperation: Tally<keyof EndingValues | "operation" | "environment">[];
 }
@@ -60,12 +61,13 @@ export async function overviewTallies(
   { bucketMs }: Timeline,
   unit: CountUnit,
 ): Promise<OverviewTallies> {
-  const [overTime, byModel, byOperation] = await Promise.all([
-    tallyEntries(scope, filter, { by: [...ENDING_COLUMNS, "service", "release"], unit, bucketMs }),
+  const [overTime, byRelease, byModel, byOperation] = await Promise.all([
+    tallyEntries(scope, filter, { by: ENDING_COLUMNS, unit, bucketMs }),
+    tallyEntries(scope, filter, { by: [...ENDING_COLUMNS, "service", "release"], unit }),
     tallyEntries(scope, filter, { by: [...ENDING_COLUMNS, "model", "provider"], unit }),
     tallyEntries(scope, filter, { by: [...ENDING_COLUMNS, "operation", "environment"], unit }),
   ]);
-  return { overTime, byModel, byOperation };
+  return { overTime, byRelease, byModel, byOperation };
 }
 
 /** All from the stored counts. The filter must not narrow by how calls ended. */
@@ -78,17 +80,14 @@ export async function overviewCounts(scope: QueryScope, filter: TraceFilter): Pr
     time: { from: floorTo(+from - RELEASE_MEMORY_MS, DAY_MS), to: from },
   });
   const before = { ...filter, time: window };
-  const [calls, runs, callsBefore, runsBefore, earlier] = await Promise.all([
+  const [calls, runs, callsBefore, runsBefore, earlier, during] = await Promise.all([
     overviewTallies(scope, filter, timeline, "call"),
     tallyEntries(scope, filter, { by: ENDING_COLUMNS, unit: "run" }),
     tallyEntries(scope, before, { by: ["outcomes"], history: true }),
     tallyEntries(scope, before, { by: ["ending"], unit: "run", history: true }),
     tallyEntries(scope, daysBefore, { by: ["service", "release", "environment"], history: true }),
+    tallyEntries(scope, filter, { by: ["service", "release"], bucketMs: timeline.bucketMs }),
   ]);
-  const releases = await timeReleases(
-    scope,
-    newReleases(earlier, calls.overTime).slice(-MOST_RELEASES),
-    timeline.bucketMs,
-  );
+  const releases = await timeReleases(scope, newReleases(earlier, during).slice(-MOST_RELEASES), timeline.bucketMs);
   return { timeline, calls, runs, previous: { window, calls: callsBefore, runs: runsBefore }, earlier, releases };
 }

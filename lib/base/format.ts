@@ -116,8 +116,8 @@ export function wallTime(time: Date, zone: string): string {
       second: "2-digit",
     });
   wallClocks.set(zone, clock);
-  const part = Object.fromEntries(clock.formatToParts(time).map(({ type, value }) => [type, value]));
-  return `${part.year?.padStart(4, "0")}-${part.month}-${part.day}T${part.hour}:${part.minute}:${part.second}`;
+  const [month, day, year, hour, minute, second] = clock.format(time).split(/\D+/);
+  return `${year?.padStart(4, "0")}-${month}-${day}T${hour}:${minute}:${second}`;
 }
 
 export function isSameDay(one: Date, other: Date, zone: string): boolean {

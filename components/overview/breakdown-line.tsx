@@ -1,0 +1,105 @@
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
+import { outcomeColor } from "@/components/ui/outcome-style";
+import { DASH, formatCompact, formatEstimate, formatPercent } from "@/lib/base/format";
+import { NO_VALUE } from "@/lib/model/filter";
+import { href } from "@/lib/model/links";
+import { manyUnreported } from "@/lib/model/rates";
+import { isBlind, unknownShareOf } from "@/lib/model/unknown";
+import type { Outcome } from "@/lib/outcome/names";
+import type { BreakdownKey, BreakdownRow } from "@/lib/overview/breakdown";
+import type { Focus } from "@/lib/overview/focus";
+import { formatShare, shareOf } from "@/lib/stats/proportion";
+import { CountLink, type CountScope } from "./count-link";
+
+export interface BreakdownLine extends Omit<BreakdownRow, "parts" | "tallies"> {
+  /** Each with its weight, most serious first. */
+  parts: [Outcome, number][];
+  /** The parts in words. */
+  summary: string;
+  spent?: string;
+}
+
+export interface BreakdownScope extends CountScope {
+  by: BreakdownKey;
+  focus: Pick<Focus, "filter" | "picked" | "unknown">;
+}
+
+interface LineProps {
+  line: BreakdownLine;
+  /** The share that fills a bar. */
+  top: number;
+}
+
+function PartsBar({ line, top }: LineProps): ReactNode {
+  return (
+    <div
+      title={line.summary}
+      className={clsx("h-1.5 rounded-full", manyUnreported(unknownShareOf(line), 1) ? "hatched" : "bg-ink/6")}
+    >
+      <div
+        className={clsx("flex h-full overflow-hidden rounded-full", line.bad > 0 && "min-w-1")}
+        style={{ width: `${((100 * shareOf(line)) / top).toFixed(2)}%` }}
+      >
+        {line.parts.map(([outcome, weight]) => (
+          <div key={outcome} style={{ flex: weight, background: outcomeColor(outcome) }} />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+export function BreakdownLineRow({ line, top, by, focus, ...place }: LineProps & BreakdownScope): ReactNode {
+  const { values, bad: count, total: calls, unknown, spent } = line;
+  const isDoubtful = manyUnreported(unknownShareOf(line), 1);
+  const isEstimate = line.weighted !== undefined;
+  const [value = NO_VALUE] = values[by] ?? [];
+  const service = by === "release" ? values.service?.find((name) => name !== NO_VALUE) : undefined;
+  const matching = { ...place, only: { ...values, ...focus.filter }, calls: count };
+  return (
+    <tr>
+      <td className="truncate">
+        <Link
+          href={href("/", place.project, { ...place.filter, ...values, ...focus.picked })}
+          title={`Narrow the overview to ${value}`}
+          className={clsx("-outline-offset-2 underline-offset-3 hover:underline", value === NO_VALUE && "text-faint")}
+        >
+          {value === NO_VALUE ? `No ${by}` : value}
+        </Link>
+        {service && <span className="ml-2 text-faint">{service}</span>}
+      </td>
+      {spent && (
+        <td className="numeric text-muted max-sm:hidden">
+          <CountLink {...matching}>{spent}</CountLink>
+        </td>
+      )}
+      {isDoubtful && count === 0 ? (
+        <td colSpan={2} className="numeric pl-0! whitespace-nowrap text-muted">
+          <CountLink {...place} only={{ ...values, ...focus.unknown }} calls={unknown}>
+            {unknown < calls
+              ? `${formatEstimate(formatPercent(unknownShareOf(line)), isEstimate)} not known`
+              : "Not known"}
+          </CountLink>
+        </td>
+      ) : (
+        <>
+          <td className="max-sm:px-0!">
+            <PartsBar line={line} top={top} />
+          </td>
+          <td className={clsx("numeric pl-0! whitespace-nowrap", count > 0 ? "font-medium" : "text-faint")}>
+            <CountLink {...matching}>
+              {isDoubtful ? `${isEstimate ? "≳" : "≥"} ${formatPercent(shareOf(line))}` : formatShare(line)}
+            </CountLink>
+          </td>
+        </>
+      )}
+      <td className="numeric pl-0! text-faint">
+        {isBlind(line) ? DASH : <CountLink {...matching}>{formatCompact(count)}</CountLink>} of{" "}
+        <CountLink {...place} only={values} calls={calls}>
+          {formatCompact(calls)}
+        </CountLink>
+      </td>
+    </tr>
+  );
+}
