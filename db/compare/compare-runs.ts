@@ -1,7 +1,7 @@
 import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import { isOneOf } from "@/lib/base/values";
 import { judge } from "@/lib/compare/judge";
-import { unbiased, withValues } from "@/lib/compare/request";
+import { COMPARED_DIMENSIONS, unbiased, withValues } from "@/lib/compare/request";
 import { type Findings, notesOf, sentenceOf } from "@/lib/compare/sentences";
 import { cellsOf, type Listed, type RunTally, routesOf, sideOf, usualValue, valuesOf } from "@/lib/compare/sides";
 import type { CompareRequest, Comparison, Side } from "@/lib/compare/types";
@@ -15,7 +15,6 @@ import type { QueryScope } from "../core/scope";
 import { tallyEntries } from "../counts/tally";
 import { readPerRun } from "./per-run";
 
-const BUILT_IN = ["release", "model", "prompt_version"] as const;
 const MOST_ROUTES = 10;
 const MOST_VALUES = 50;
 
@@ -24,9 +23,14 @@ interface Runs extends Listed {
   tallies: Tallies;
 }
 
-async function tallyRuns(scope: QueryScope, by: string, filter: TraceFilter, bucketMs?: number): Promise<Tallies> {
-  if (!isOneOf(BUILT_IN, by)) {
-    throw new FilterError("by", `"${by}" is not a valid by. Use one of: ${BUILT_IN.join(", ")}.`);
+export async function tallyRuns(
+  scope: QueryScope,
+  by: string,
+  filter: TraceFilter,
+  bucketMs?: number,
+): Promise<Tallies> {
+  if (!isOneOf(COMPARED_DIMENSIONS, by)) {
+    throw new FilterError("by", `"${by}" is not a valid by. Use one of: ${COMPARED_DIMENSIONS.join(", ")}.`);
   }
   const tallies = await tallyEntries(scope, filter, {
     by: [by, "service", "operation", "ending"],

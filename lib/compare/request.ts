@@ -3,6 +3,8 @@ import { FilterError } from "@/lib/model/filter-error";
 import { href } from "@/lib/model/links";
 import type { CompareRequest } from "./types";
 
+/** A project's own dimensions can be compared too. */
+export const COMPARED_DIMENSIONS = ["release", "model", "prompt_version"] as const;
 export const DEFAULT_BY = "release";
 export const DEFAULT_MARGIN = 0.02;
 const MAX_VALUE_LENGTH = 1000;
@@ -24,21 +26,29 @@ function parseValue(query: URLSearchParams, key: string): string | null {
   return value;
 }
 
+/** A request that may lack its candidate, as the page's does at first. */
+export type CompareChoices = Omit<CompareRequest, "candidate"> & { candidate: string | null };
+
 /** The one parser for the page and the API. Throws a FilterError. `compareRuns` checks `by` against the project. */
-export function parseCompareRequest(source: URLSearchParams | string): CompareRequest {
+export function parseCompareChoices(source: URLSearchParams | string): CompareChoices {
   const query = new URLSearchParams(source);
   const [candidate, baseline] = [parseValue(query, "candidate"), parseValue(query, "baseline")];
-  if (!candidate) throw new FilterError("candidate", "Give the value to judge, such as candidate=v42.");
-  if (candidate === baseline) {
+  if (candidate && candidate === baseline) {
     throw new FilterError("baseline", `The baseline and the candidate are both "${candidate}". Give two values.`);
   }
   const [by, margin] = [parseValue(query, "by") ?? DEFAULT_BY, parseMargin(parseValue(query, "margin"))];
   return { by, candidate, baseline, margin, filter: parseFilter(query) };
 }
 
+export function parseCompareRequest(source: URLSearchParams | string): CompareRequest {
+  const { candidate, ...choices } = parseCompareChoices(source);
+  if (!candidate) throw new FilterError("candidate", "Give the value to judge, such as candidate=v42.");
+  return { ...choices, candidate };
+}
+
 export function compareHref(
   project: string,
-  { by = DEFAULT_BY, candidate, baseline, margin = DEFAULT_MARGIN, filter }: Partial<CompareRequest>,
+  { by = DEFAULT_BY, candidate, baseline, margin = DEFAULT_MARGIN, filter }: Partial<CompareChoices>,
 ): string {
   return href("/compare", project, filter, {
     by: by === DEFAULT_BY ? null : by,
@@ -57,6 +67,6 @@ export function withValues(filter: TraceFilter, by: string, values: string[]): T
 }
 
 /** Without the filters that pick runs by their side, or by how or when they ended. */
-export function unbiased({ filter, by }: CompareRequest): TraceFilter {
+export function unbiased({ filter, by }: Pick<CompareRequest, "filter" | "by">): TraceFilter {
   return { ...withValues(denominatorOf(filter), by, []), at: "start" };
 }
