@@ -38,6 +38,7 @@ import { type Spend, spendOf } from "@/lib/prices/cost";
 import { sumCounted } from "@/lib/stats/weights";
 import type { RequestScope } from "@/server/access/request-scope";
 import { firstRunScreen } from "./first-run-screen";
+import { OwnBreakdown } from "./overview-dimensions";
 import { OpenIssues } from "./overview-issues";
 import { type Found, searchChanges, WhatChangedList } from "./what-changed";
 
@@ -202,6 +203,11 @@ function Breakdowns(parts: PartProps): ReactNode {
       <BreakdownTable {...table} by="model" rows={breakdown(byModel, ["model"], focus)} cost={cost} />
       <BreakdownTable {...table} by="service" rows={breakdown(byRelease, ["service"], focus)} />
       <BreakdownTable {...table} by="release" rows={breakdown(byRelease, ["service", "release"], focus)} />
+      {parts.scope.project.dimensions.map((dimension) => (
+        <Suspense key={dimension.key}>
+          <OwnBreakdown {...table} scope={parts.scope} dimension={dimension} />
+        </Suspense>
+      ))}
     </div>
   );
 }

@@ -18,6 +18,7 @@ import {
 import type { Channel } from "@/lib/alerts/schemas/channel";
 import type { RuleFields } from "@/lib/alerts/schemas/rule";
 import { href } from "@/lib/model/links";
+import type { OwnName } from "@/lib/model/own-dimensions";
 import type { Suggestions } from "./filter-rows";
 import { ConditionFields, type Editing, NotifyFields, TimingFields } from "./rule-fields";
 import { RulePreview, usePreview } from "./rule-preview";
@@ -27,6 +28,8 @@ interface RuleEditorProps {
   rule: RuleFields & { id?: string };
   channels: Channel[];
   suggestions: Suggestions;
+  /** The project's own, which a rule can be grouped by. */
+  dimensions: OwnName[];
 }
 
 function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
@@ -38,7 +41,7 @@ function Part({ title, children }: { title: string; children: ReactNode }): Reac
   );
 }
 
-export function RuleEditor({ rule, channels, suggestions }: RuleEditorProps): ReactNode {
+export function RuleEditor({ rule, channels, suggestions, dimensions }: RuleEditorProps): ReactNode {
   const [router, list] = [useRouter(), href("/alerts", useProject())];
   // What was not touched here follows the saved rule, which others may change meanwhile.
   const [edits, setEdits] = useState<Partial<RuleDraft>>({});
@@ -78,7 +81,7 @@ export function RuleEditor({ rule, channels, suggestions }: RuleEditorProps): Re
     >
       <div className="mb-2 grid gap-x-10 gap-y-8 lg:grid-cols-[26rem_minmax(0,1fr)]">
         <Part title="Condition">
-          <ConditionFields {...editing} suggestions={suggestions} />
+          <ConditionFields {...editing} suggestions={suggestions} dimensions={dimensions} />
         </Part>
         <div className="min-w-0 self-start lg:sticky lg:top-16 lg:col-start-2 lg:row-span-3 lg:row-start-1">
           <RulePreview {...preview} />

@@ -86,7 +86,11 @@ function Switch({ draft, change, field, label, hint }: SwitchProps): ReactNode {
   );
 }
 
-export function ConditionFields({ suggestions, ...editing }: Editing & { suggestions: Suggestions }): ReactNode {
+export function ConditionFields({
+  suggestions,
+  dimensions,
+  ...editing
+}: Editing & { suggestions: Suggestions; dimensions: GroupKey[] }): ReactNode {
   const { draft, change, errorOf } = editing;
   const { metric, direction } = draft;
   const [counted, measure] = [draftUnit(draft), METRIC_INFO[metric].unit];
@@ -143,7 +147,7 @@ export function ConditionFields({ suggestions, ...editing }: Editing & { suggest
             onChange={({ target }) => change({ group_by: (target.value as GroupKey) || null })}
           >
             <option value="">Nothing</option>
-            {GROUP_KEYS.map((key) => (
+            {[...new Set([...GROUP_KEYS, ...dimensions, ...(draft.group_by ? [draft.group_by] : [])])].map((key) => (
               <option key={key} value={key}>
                 {filterLabel(key)}
               </option>

@@ -9,6 +9,7 @@ import { COUNTED_DIMENSIONS } from "@/lib/changes/source";
 import type { ExampleCall, FindingDimension } from "@/lib/changes/types";
 import { filterLabel } from "@/lib/model/filter-terms";
 import { traceHref } from "@/lib/model/links";
+import { ownNamesIn } from "@/lib/model/own-dimensions";
 import { unitOf } from "@/lib/model/units";
 import type { ChangeProps } from "./change-story";
 
@@ -23,7 +24,7 @@ interface Row {
 }
 
 function named(dimension: FindingDimension, onlyIfDifferent = true): Row {
-  return { label: filterLabel(dimension), dimension, read: ({ values }) => values[dimension], onlyIfDifferent };
+  return { label: filterLabel(dimension), dimension, read: ({ values }) => values[dimension] ?? null, onlyIfDifferent };
 }
 
 const tokens = (count: number | null): string | null => (count === null ? null : formatNumber(count));
@@ -56,7 +57,8 @@ export function CallPair({ project, change: { examples, findings, during } }: Ch
   const { good, bad } = examples;
   const unit = unitOf(during.filter);
   const suspected = new Set<FindingDimension | undefined>(findings.map(({ dimension }) => dimension));
-  const rows = ROWS.filter(({ read, dimension, onlyIfDifferent }) => {
+  const own = ownNamesIn(bad.values).map((name) => named(name));
+  const rows = [...own, ...ROWS].filter(({ read, dimension, onlyIfDifferent }) => {
     // Any two calls have different users, which says nothing unless one is the finding.
     if (dimension === "user" && !suspected.has(dimension)) return false;
     return read(good) !== read(bad) || (!onlyIfDifferent && read(bad) !== null);

@@ -6,18 +6,21 @@ import { formatCount } from "@/lib/base/format";
 import { NO_VALUE } from "@/lib/model/filter";
 import { tracesHref } from "@/lib/model/links";
 import { valuesNoun, withOverflow } from "@/lib/model/overflow";
+import { isOwnName } from "@/lib/model/own-dimensions";
 import { OVERFLOW_VALUE } from "@/lib/model/value-limit";
 import type { CoverageProps } from "./coverage-summary";
 
 const MOST_LISTED = 8;
 
+function amountOf(spans: number, otherTraces: number): string {
+  return spans > 0 ? formatCount(spans, "span") : `${formatCount(otherTraces, "trace")} without a call`;
+}
+
 export function Overflows({ project, filter, report: { overflows } }: CoverageProps): ReactNode {
   if (overflows.length === 0) return null;
   const hidesCalls = overflows.some(({ spans }) => spans > 0);
-  const within = withOverflow(
-    filter,
-    overflows.map(({ field }) => field),
-  );
+  const builtIn = overflows.flatMap(({ field }) => (isOwnName(field) ? [] : field));
+  const within = withOverflow(filter, builtIn);
   return (
     <Notice tone={hidesCalls ? "warning" : "neutral"}>
       <ul aria-label="Overflow">
@@ -27,28 +30,40 @@ export function Overflows({ project, filter, report: { overflows } }: CoveragePr
               {`Too many new ${valuesNoun(field)}${field === "service" ? "" : ` in ${service ?? "an unnamed service"}`}`}
             </strong>
             {": "}
-            <Link
-              href={tracesHref(project, {
-                ...within,
-                service: [service ?? NO_VALUE],
-                [field]: [OVERFLOW_VALUE],
-                show: spans > 0 ? "runs" : "all",
-              })}
-              className="link"
-            >
-              {spans > 0 ? formatCount(spans, "span") : `${formatCount(otherTraces, "trace")} without a call`}
-            </Link>
+            {isOwnName(field) ? (
+              amountOf(spans, otherTraces)
+            ) : (
+              <Link
+                href={tracesHref(project, {
+                  ...within,
+                  service: [service ?? NO_VALUE],
+                  [field]: [OVERFLOW_VALUE],
+                  show: spans > 0 ? "runs" : "all",
+                })}
+                className="link"
+              >
+                {amountOf(spans, otherTraces)}
+              </Link>
+            )}
           </li>
         ))}
         {overflows.length > MOST_LISTED && <li>{formatCount(overflows.length - MOST_LISTED, "more overflow")}</li>}
       </ul>
-      <p className="mt-1">
-        Past the day's limit they are counted as <Code>{OVERFLOW_VALUE}</Code>, so{" "}
-        {hidesCalls
-          ? "filters and alert rules on their own values miss them"
-          : "filters on their own values miss them. No call is affected"}
-        . Keep ids out of these fields, and set <Code>http.route</Code> on requests.
-      </p>
+      {builtIn.length > 0 && (
+        <p className="mt-1">
+          Past the day's limit they are counted as <Code>{OVERFLOW_VALUE}</Code>, so{" "}
+          {hidesCalls
+            ? "filters and alert rules on their own values miss them"
+            : "filters on their own values miss them. No call is affected"}
+          . Keep ids out of these fields, and set <Code>http.route</Code> on requests.
+        </p>
+      )}
+      {builtIn.length < overflows.length && (
+        <p className="mt-1">
+          Past the day's limit, a dimension's new values are grouped as <Code>{OVERFLOW_VALUE}</Code>. Filters still
+          find them. An attribute that holds ids is better kept than made a dimension.
+        </p>
+      )}
     </Notice>
   );
 }

@@ -5,6 +5,7 @@ import { outcomeColor } from "@/components/ui/outcome-style";
 import { DASH, formatCompact, formatEstimate, formatPercent } from "@/lib/base/format";
 import { NO_VALUE } from "@/lib/model/filter";
 import { href } from "@/lib/model/links";
+import { attributeKeyOf, isOwnName, withValues } from "@/lib/model/own-dimensions";
 import { manyUnreported } from "@/lib/model/rates";
 import { isBlind, unknownShareOf } from "@/lib/model/unknown";
 import type { Outcome } from "@/lib/outcome/names";
@@ -61,11 +62,11 @@ export function BreakdownLineRow({ line, top, by, focus, ...place }: LineProps &
     <tr>
       <td className="truncate">
         <Link
-          href={href("/", place.project, { ...place.filter, ...values, ...focus.picked })}
+          href={href("/", place.project, withValues(place.filter, { ...values, ...focus.picked }))}
           title={`Narrow the overview to ${value}`}
           className={clsx("-outline-offset-2 underline-offset-3 hover:underline", value === NO_VALUE && "text-faint")}
         >
-          {value === NO_VALUE ? `No ${by}` : value}
+          {value === NO_VALUE ? `No ${isOwnName(by) ? attributeKeyOf(by) : by}` : value}
         </Link>
         {service && <span className="ml-2 text-faint">{service}</span>}
       </td>

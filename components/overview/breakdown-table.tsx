@@ -1,17 +1,15 @@
 import type { ReactNode } from "react";
 import { formatNumber } from "@/lib/base/format";
-import { filterLabel } from "@/lib/model/filter-terms";
+import { attributeKeyOf, isOwnName } from "@/lib/model/own-dimensions";
 import { isBlind } from "@/lib/model/unknown";
 import { OUTCOMES_BY_SEVERITY } from "@/lib/outcome/bits";
-import type { BreakdownKey, BreakdownRow } from "@/lib/overview/breakdown";
+import { type BreakdownKey, type BreakdownRow, MOST_ROWS } from "@/lib/overview/breakdown";
 import type { Focus } from "@/lib/overview/focus";
 import { formatSpend, type Spend } from "@/lib/prices/cost";
 import { weightOf } from "@/lib/stats/weights";
 import type { BreakdownLine } from "./breakdown-line";
 import { BreakdownLines } from "./breakdown-lines";
 import type { CountScope } from "./count-link";
-
-const MOST_ROWS = 30;
 
 interface BreakdownTableProps<Row> extends CountScope {
   by: BreakdownKey;
@@ -40,7 +38,7 @@ function lineOf<Row>(row: BreakdownRow<Row>, { focus, cost }: BreakdownTableProp
 /** Most rows start folded, so they go to the browser as numbers and are drawn when asked for. */
 export function BreakdownTable<Row>(props: BreakdownTableProps<Row>): ReactNode {
   const { by, rows, focus, cost, project, filter } = props;
-  const title = `By ${filterLabel(by).toLowerCase()}`;
+  const title = `By ${isOwnName(by) ? attributeKeyOf(by) : by}`;
   return (
     <BreakdownLines
       {...{ by, title, project, filter }}
@@ -58,7 +56,7 @@ export function BreakdownTable<Row>(props: BreakdownTableProps<Row>): ReactNode 
       <thead>
         <tr>
           <th>
-            <h2 className="font-semibold text-base text-ink">{title}</h2>
+            <h2 className="truncate font-semibold text-base text-ink">{title}</h2>
           </th>
           {cost && <th className="numeric max-sm:hidden">Spent</th>}
           <th colSpan={2} className="numeric truncate">

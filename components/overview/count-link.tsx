@@ -4,6 +4,7 @@ import { Link } from "@/components/ui/link";
 import { formatCount } from "@/lib/base/format";
 import type { TraceFilter } from "@/lib/model/filter";
 import { tracesHref } from "@/lib/model/links";
+import { type FilterChanges, withValues } from "@/lib/model/own-dimensions";
 import { unitOf } from "@/lib/model/units";
 
 /** Whose calls or runs a part of the overview counts. The filter does not narrow by how they ended. */
@@ -14,7 +15,7 @@ export interface CountScope {
 
 interface CountLinkProps extends CountScope {
   /** What picks this number's calls out of the page's. */
-  only?: Partial<TraceFilter>;
+  only?: FilterChanges;
   /** How many calls or runs that leaves. */
   calls: number;
   className?: string;
@@ -23,7 +24,7 @@ interface CountLinkProps extends CountScope {
 
 /** A number that opens the traces behind it. */
 export function CountLink({ project, filter, only, calls, className, children }: CountLinkProps): ReactNode {
-  const listed = { ...filter, ...only };
+  const listed = withValues(filter, only ?? {});
   return (
     <Link
       href={tracesHref(project, listed)}

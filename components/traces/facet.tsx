@@ -32,7 +32,7 @@ function FacetGroup({ filterKey, startOpen = false, note, children }: FacetGroup
         <ChevronRight className="text-faint transition-transform group-open/facet:rotate-90" />
         <span className="truncate">{filterLabel(filterKey)}</span>
         {chosen > 0 && <span className="rounded-full bg-accent-soft px-1.5 text-2xs text-accent">{chosen}</span>}
-        <span className="ml-auto font-normal text-faint text-xs">{note}</span>
+        <span className="ml-auto shrink-0 font-normal text-faint text-xs">{note}</span>
       </summary>
       <fieldset aria-label={filterLabel(filterKey)} className="min-w-0">
         {children}
@@ -85,20 +85,27 @@ interface FacetProps extends Omit<FacetGroupProps, "children"> {
   values: FacetValue[];
   /** How many values show before "more". Chosen ones always do. */
   shown?: number;
+  /** Why the counts are left out. */
+  doubt?: string | null;
 }
 
-export function Facet({ values, shown = 6, ...group }: FacetProps): ReactNode {
+export function Facet({ values, shown = 6, doubt, ...group }: FacetProps): ReactNode {
   const [expanded, setExpanded] = useState(false);
   const chosen = termsOf(useList().filter).flatMap(({ key, value }) => (key === group.filterKey ? [value] : []));
   const absent = chosen.filter((value) => !values.some((known) => known.value === value));
   const all = [...values, ...absent.map((value) => ({ value, traces: 0 }))];
   const listed = all.filter(({ value }, index) => expanded || index < shown || chosen.includes(value));
-  if (all.length === 0) return null;
+  if (all.length === 0 && !doubt) return null;
   const isCut = values.length >= TOP_VALUES;
   return (
-    <FacetGroup note={isCut ? `Top ${TOP_VALUES}` : undefined} {...group}>
+    <FacetGroup note={doubt ?? (isCut ? `Top ${TOP_VALUES}` : undefined)} {...group}>
       {listed.map((option) => (
-        <FacetOption key={option.value} filterKey={group.filterKey} {...option} />
+        <FacetOption
+          key={option.value}
+          filterKey={group.filterKey}
+          {...option}
+          traces={doubt ? undefined : option.traces}
+        />
       ))}
       {(expanded || listed.length < all.length) && (
         <button
@@ -109,7 +116,7 @@ export function Facet({ values, shown = 6, ...group }: FacetProps): ReactNode {
           {expanded ? "Show fewer" : `Show ${all.length - listed.length} more`}
         </button>
       )}
-      {isCut && <ValueInput filterKey={group.filterKey} />}
+      {(isCut || doubt) && <ValueInput filterKey={group.filterKey} />}
     </FacetGroup>
   );
 }

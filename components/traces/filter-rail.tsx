@@ -62,12 +62,14 @@ function endingValues(counted: FacetValue[], chosen: readonly string[]): FacetVa
   );
 }
 
+const DOUBTS = { catching_up: "Catching up", overflowed: "Too many" };
+
 export interface FiltersProps {
   counts: TraceCounts;
   keptAttributes: string[];
 }
 
-function Filters({ counts: { facets }, keptAttributes }: FiltersProps): ReactNode {
+function Filters({ counts: { facets, ownFacets }, keptAttributes }: FiltersProps): ReactNode {
   const { filter } = useList();
   return (
     <>
@@ -85,12 +87,17 @@ function Filters({ counts: { facets }, keptAttributes }: FiltersProps): ReactNod
         note={filtersRuns(filter) ? "Runs" : "Traces"}
         startOpen
       />
+      {ownFacets.map(({ name, values, doubt }) => (
+        <Facet key={name} filterKey={name} values={values} doubt={doubt && DOUBTS[doubt]} startOpen={!doubt} />
+      ))}
       {FACETS.map((key) => (
         <Facet key={key} filterKey={key} values={facets[key]} startOpen={DIMENSIONS[key].open} />
       ))}
-      {["user", "session", ...keptAttributes.map((key) => ATTRIBUTE_PREFIX + key)].map((key) => (
-        <TypedFacet key={key} filterKey={key} />
-      ))}
+      {["user", "session", ...keptAttributes.map((key) => ATTRIBUTE_PREFIX + key)]
+        .filter((key) => !ownFacets.some(({ name }) => name === key))
+        .map((key) => (
+          <TypedFacet key={key} filterKey={key} />
+        ))}
     </>
   );
 }

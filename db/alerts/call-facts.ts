@@ -4,6 +4,7 @@ import type { QueryScope } from "../core/scope";
 import { entryTime } from "../counts/entry-time";
 import { withCountedNames } from "../counts/renames";
 import { fromMatchingEntries, select } from "../counts/selection";
+import { columnsOfEntry } from "../counts/tally-each";
 
 // What the stored counts cannot answer, read from the calls themselves.
 
@@ -26,8 +27,9 @@ export async function p95Latencies(
   const bucket = bucketMs
     ? sql`date_bin(${bucketMs}::float8 * interval '1 millisecond', ${entryTime(sql, selection)}, 'epoch')`
     : sql`'epoch'::timestamptz`;
+  const [group = sql`''::text`] = await columnsOfEntry(scope, selection, groupBy ? [groupBy] : []);
   const calls = sql`(
-    select ${groupBy ? sql`s.${sql(groupBy)}` : sql`''::text`} as "group", ${bucket} as bucket, e.duration_ms, coalesce(s.weight, 1) as weight
+    select ${group} as "group", ${bucket} as bucket, e.duration_ms, coalesce(s.weight, 1) as weight
     ${fromMatchingEntries(scope, selection)} and s.kind = 'call') calls`;
   // Samplers keep the slow calls.
   const latencies = await (weighted

@@ -1,7 +1,10 @@
 // A filter on an attribute finds what the entries hold. Series give the same answer sooner, as long as they have every value.
+
 import { NO_VALUE, type TraceFilter } from "@/lib/model/filter";
 import { attributeKeyOf, findOwnDimension, isCatchingUp, type OwnName, ownName } from "@/lib/model/own-dimensions";
+import type { Project } from "@/lib/model/project";
 import { OVERFLOW_VALUE } from "@/lib/model/value-limit";
+import type { Sql } from "../core/connect";
 import type { QueryScope } from "../core/scope";
 import type { Fragment } from "./selection";
 
@@ -26,6 +29,12 @@ export async function valueOfEntry(scope: QueryScope, name: OwnName, inUse: Frag
     select distinct own ->> ${name}::text as value from series s where ${inUse} and own ? ${name}::text`;
   const named = rows.map((row) => row.value);
   return { value: sql`(case when ${value} <> all(${named}::text[]) then ${OVERFLOW_VALUE} else ${value} end)` };
+}
+
+/** On `entries e`: its kept attributes that are dimensions, also where series have `(other)` or nothing yet. */
+export function keptDimensions(sql: Sql, { dimensions }: Project): Fragment {
+  const pairs = dimensions.map(({ key }) => sql`jsonb_build_object(${key}::text, e.kept -> ${key}::text)`);
+  return pairs.length > 0 ? pairs.reduce((all, next) => sql`${all} || ${next}`) : sql`null::jsonb`;
 }
 
 export interface AttributeFilters {

@@ -72,7 +72,7 @@ function callerConditions(sql: Sql, { user, session }: TraceFilter): Fragment[] 
 }
 
 /** On `series s`. Every release brings new series and they are kept for months, so a query skips those long unused. */
-function seriesUsedSince({ db, project }: QueryScope, from: Date): Fragment {
+export function seriesUsedSince({ db, project }: QueryScope, from: Date): Fragment {
   // A series is in use a little after it was last marked: marks are cached, and a span may be a day ahead.
   return db.reader`s.project_id = ${project.id} and s.last_used >= least(${from}::timestamptz::date, current_date) - 3`;
 }

@@ -1,5 +1,6 @@
 import { fromKeys } from "@/lib/base/tables";
 import { FREE_TEXT_KEYS } from "@/lib/model/dimensions";
+import { ownName } from "@/lib/model/own-dimensions";
 import { keptId, keptName, keptSpanName, standIn } from "@/lib/spans/names";
 import type { ContentPolicy } from "@/lib/spans/types";
 import type { Database } from "../core/connect";
@@ -64,4 +65,15 @@ export async function eraseOutlivingNames(db: Database, projectId: number, polic
       await outdateSeries(sql, projectId);
     });
   }
+  const stored = await sql<{ name: string }[]>`
+    select distinct jsonb_object_keys(own) as name from series where project_id = ${projectId}`;
+  const kept: string[] = policy.keptAttributes.map(ownName);
+  const dropped = stored.map(({ name }) => name).filter((name) => !kept.includes(name));
+  if (dropped.length === 0) return;
+  await sql.begin(async (sql) => {
+    await sql`
+      update series set own = nullif(own - ${dropped}::text[], '{}')
+      where project_id = ${projectId} and own ?| ${dropped}::text[]`;
+    await outdateSeries(sql, projectId);
+  });
 }

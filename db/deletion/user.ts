@@ -1,10 +1,15 @@
+import { randomUUID } from "node:crypto";
 import { oneLine } from "@/lib/alerts/wording";
 import { ATTRIBUTE_PREFIX } from "@/lib/model/filter";
+import { ownName } from "@/lib/model/own-dimensions";
+import type { Project } from "@/lib/model/project";
+import { OVERFLOW_VALUE } from "@/lib/model/value-limit";
 import { DIMENSION_KEYS } from "@/lib/spans/dimension-keys";
 import { asUserId } from "@/lib/spans/dimensions";
 import { keptId } from "@/lib/spans/names";
 import type { SpanDimensions, StoredAttributes } from "@/lib/spans/types";
 import type { QueryScope } from "../core/scope";
+import { outdateSeries } from "../counts/series";
 import { findContentPolicy } from "../ingest/content-policy";
 import { type Resource, type SpanRow, toStoredSpan } from "../ingest/span-rows";
 import { deleteTraces, TRACES_PER_DELETE } from "./delete-traces";
@@ -57,18 +62,32 @@ async function tracesNaming({ db: { writer: sql }, project }: QueryScope, ids: s
   return [...traceIds];
 }
 
-function forgetting(ids: string[]): Rewriter {
+/** Where a user's id is a dimension, hourly counts that outlived their traces still have it. */
+async function unnameSeries({ db, project }: QueryScope, ids: string[]): Promise<void> {
+  await db.writer.begin(async (sql) => {
+    for (const name of DIMENSION_KEYS.user.map(ownName)) {
+      const { count } = await sql`
+        update series set own = own || jsonb_build_object(${name}::text, ${OVERFLOW_VALUE}::text)
+        where project_id = ${project.id} and btrim(own ->> ${name}::text) = any(${ids}::text[])`;
+      if (count > 0) await outdateSeries(sql, project.id);
+    }
+  });
+}
+
+function forgetting(ids: string[], { keptAttributes }: Project): Rewriter {
   // An id such as "42" is the user's only where the text says so. Anywhere else it is a count.
   const isDistinct = (id: string): boolean => id.length >= (/\p{L}/u.test(id) ? 3 : 6);
-  const afterUser = String.raw`(?<=\b[Uu]ser(?:\.id)? (?:\S{1,200}(?:,| or| and) ){0,50})`;
+  const afterUser = String.raw`(?<=\b[Uu]ser(?:\.id)? (?:= )?(?:\S{1,200}(?:,| or| and) ){0,50})`;
   const mention = new RegExp(
     ids.map((id) => (isDistinct(id) ? "" : afterUser) + wholeWords([id, oneLine(id)])).join("|"),
     "gu",
   );
+  const mayGroupByUser = DIMENSION_KEYS.user.some((key) => keptAttributes.includes(key));
+  const groupName = `${DELETED_USER} ${randomUUID().slice(0, 8)}`;
   return {
     term: (key, value) => (USER_FILTERS.includes(key) && ids.includes(asUserId(value) ?? "") ? DELETED_USER : value),
     prose: (text) => text.replace(mention, DELETED_USER),
-    group: (name) => name,
+    group: (name) => (mayGroupByUser && ids.includes(name.trim()) ? groupName : name),
   };
 }
 
@@ -90,7 +109,8 @@ export async function deleteUserTraces(scope: QueryScope, user: string): Promise
   let deleted = 0;
   while (traceIds.length > 0) deleted += await deleteTraces(db, project.id, traceIds.splice(-TRACES_PER_DELETE));
   await sweepProject(db, project.id, now);
-  await rewriteMentions(db, project.id, forgetting(ids));
+  await unnameSeries(scope, ids);
+  await rewriteMentions(db, project.id, forgetting(ids, project));
   return deleted;
 }
 

@@ -3,6 +3,7 @@ import { DIMENSION_COLUMNS } from "@/lib/model/dimensions";
 import type { TraceFilter } from "@/lib/model/filter";
 import type { TraceRow, TraceSort } from "@/lib/model/types";
 import type { QueryScope } from "../core/scope";
+import { keptDimensions } from "../counts/own-values";
 import { fromMatchingEntries, select } from "../counts/selection";
 import { listTraces } from "./trace-list";
 
@@ -51,7 +52,7 @@ export async function* callPages(
       select replace(e.trace_id::text, '-', '') as trace_id, encode(e.span_id, 'hex') as span_id, e.start_time, e.duration_ms,
         e.input_tokens, e.output_tokens, e.reasoning_tokens, e.cache_read_tokens, e.cache_write_tokens,
         e.max_tokens, e.attempt, e.retry_after_ms, e.finish_raw, e.block_source, e.user_id as user, e.session_id as session,
-        s.outcomes, s.streaming, s.weight, ${sql(DIMENSION_COLUMNS.map((column) => `s.${column}`))}
+        ${keptDimensions(sql, scope.project)} as kept, s.outcomes, s.streaming, s.weight, ${sql(DIMENSION_COLUMNS.map((column) => `s.${column}`))}
       ${source} and s.kind = 'call' and ${pastLast}
       order by e.start_time ${order}, e.trace_id ${order}, e.span_id ${order}
       limit ${limit}`;

@@ -7,6 +7,7 @@ import { drawnAs, OUTCOMES_BY_SEVERITY, outcomeBits, outcomesOf, worstOutcome } 
 import { outcomesAsked } from "@/lib/traces/opening-span";
 import type { QueryScope } from "../core/scope";
 import { inWindow } from "../counts/entry-time";
+import { keptDimensions } from "../counts/own-values";
 import type { Selection } from "../counts/selection";
 
 /** The first of a trace's entries in one series, with how many it stands for. */
@@ -16,6 +17,7 @@ interface EntryGroup extends FocusSpan, Pick<Series, "kind" | "outcomes" | "envi
   matches: boolean;
   user: string | null;
   session: string | null;
+  kept: Record<string, string | null> | null;
 }
 
 function focusOf(
@@ -67,6 +69,7 @@ function toRow(summary: TraceSummary, all: EntryGroup[], filter: TraceFilter, no
     release: shown?.release ?? null,
     user: shown?.user ?? null,
     session: shown?.session ?? null,
+    ...(shown?.kept && { kept: shown.kept }),
     focus: focus && focus.kind !== "trace" ? spanOf(focus) : null,
     deciding: deciding ? { ...spanOf(deciding), outcomes: outcomesOf(deciding.outcomes) } : null,
   };
@@ -85,7 +88,8 @@ export async function describeTraces(
   const groups = await sql<EntryGroup[]>`
     select replace(t.trace_id::text, '-', '') as "traceId", encode(e.span_id, 'hex') as "spanId", e.entries,
       (e.matches and ${seriesCondition}) is true as matches, s.kind, s.outcomes, s.model, s.provider, s.cause, s.error_kind as "errorKind",
-      s.impact, s.environment, s.release, e.output_tokens as "outputTokens", e.max_tokens as "maxTokens", e.user_id as user, e.session_id as session
+      s.impact, s.environment, s.release, e.output_tokens as "outputTokens", e.max_tokens as "maxTokens", e.user_id as user, e.session_id as session,
+      ${keptDimensions(sql, project)} as kept
     from traces t,
     lateral (
       select distinct on (series_id) e.*, (count(*) over (partition by series_id))::int as entries,

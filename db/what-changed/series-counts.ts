@@ -4,6 +4,7 @@ import { type CellName, type Counts, cellNameOf, type SeriesFacts } from "@/lib/
 import { ENDING_KEYS, FACET_KEYS } from "@/lib/model/dimensions";
 import type { TraceFilter } from "@/lib/model/filter";
 import { seriesMatcher } from "@/lib/model/matcher";
+import { caughtUpNames, type OwnName } from "@/lib/model/own-dimensions";
 import { type SeriesTable, type StoredSeries, withRoom } from "@/lib/model/series-table";
 import { unitOf } from "@/lib/model/units";
 import type { QueryScope } from "../core/scope";
@@ -20,10 +21,12 @@ class Names {
   private readonly cells = new Map<string, CellName>();
   private readonly byPosition: (Pick<SeriesFacts, "id" | "cell"> | undefined)[] = [];
 
+  constructor(readonly own: OwnName[]) {}
+
   of(series: StoredSeries, position: number): Pick<SeriesFacts, "id" | "cell"> {
     const known = this.byPosition[position];
     if (known) return known;
-    const named = cellNameOf(series);
+    const named = cellNameOf(series, this.own);
     const names = { id: String(series.id), cell: this.cells.get(named.key) ?? named };
     this.cells.set(named.key, names.cell);
     while (this.byPosition.length <= position) this.byPosition.push(undefined);
@@ -88,12 +91,15 @@ export async function seriesCounter(
   );
   const isCounted = joined(sql, [selection.baseCondition, sql`s.kind = ${unit}`, ...inPlace], "and");
 
+  // One that is still catching up would seem to have arrived where it has got to.
+  const own = caughtUpNames(scope.project);
+
   function factsOf(series: StoredSeries, position: number, names: Names): SeriesFacts | null {
     if (series.kind !== unit || !isInPlace(series) || !isSearched(series)) return null;
     const { id, cell } = names.of(series, position);
     const operation = series.operation && countedName(series.operation);
     const { outcomes, ending, cause, weight } = series;
-    const named = operation === series.operation ? cell : cellNameOf({ ...series, operation });
+    const named = operation === series.operation ? cell : cellNameOf({ ...series, operation }, names.own);
     return { id, cell: named, outcomes, ending, cause, weight, matches: matches(series) };
   }
 
@@ -101,7 +107,8 @@ export async function seriesCounter(
     const counts: Counts = { series: [], periods: [] };
     const query = { series: isCounted, columns: [sql`s.id`], bucketMs };
     await readEntryCounts(scope, { ...selection, window, retained }, query, (table) => {
-      const names = namesByTable.get(table) ?? new Names();
+      const known = namesByTable.get(table);
+      const names = known && JSON.stringify(known.own) === JSON.stringify(own) ? known : new Names(own);
       namesByTable.set(table, names);
       const gatherer = new Gatherer(counts, table, (at) => factsOf(table.rows[at] as StoredSeries, at, names));
       return gatherer.add.bind(gatherer);

@@ -1,5 +1,6 @@
 import { leadWith } from "@/lib/base/tables";
 import { ALERT_GROUP_KEYS, type AlertGroupKey } from "@/lib/model/dimensions";
+import type { OwnName } from "@/lib/model/own-dimensions";
 import { RATE_NAMES } from "@/lib/model/rates";
 import type { CountUnit } from "@/lib/model/units";
 
@@ -23,8 +24,8 @@ export type Direction = (typeof DIRECTIONS)[number];
 export const SEVERITIES = ["info", "warning", "critical"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-export type GroupKey = AlertGroupKey;
-export const GROUP_KEYS: GroupKey[] = leadWith(["service"], ALERT_GROUP_KEYS);
+export type GroupKey = AlertGroupKey | OwnName;
+export const GROUP_KEYS: AlertGroupKey[] = leadWith(["service"], ALERT_GROUP_KEYS);
 
 export const RULE_STATES = ["ok", "pending", "firing", "no_data", "error"] as const;
 export type RuleState = (typeof RULE_STATES)[number];

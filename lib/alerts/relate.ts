@@ -1,8 +1,10 @@
 import { ENDING_KEYS, type FacetKey, ORIGIN_KEYS } from "@/lib/model/dimensions";
 import { filterWith, type TraceFilter } from "@/lib/model/filter";
-import { seriesMatcher, type ValuesFor } from "@/lib/model/matcher";
+import { ownMatcher, seriesMatcher, type ValuesFor } from "@/lib/model/matcher";
+import { type OwnName, type OwnValues, ownName, ownNamesIn, valuesIn } from "@/lib/model/own-dimensions";
 import { totalOf } from "@/lib/model/rates";
 import { callsBehind } from "@/lib/model/units";
+import { OVERFLOW_VALUE } from "@/lib/model/value-limit";
 import type { CauseKey } from "@/lib/outcome/names";
 import { countedFilter, originTerms, type Subject, scopeQuery } from "./scope";
 
@@ -10,11 +12,11 @@ import { countedFilter, originTerms, type Subject, scopeQuery } from "./scope";
 export type Trouble = Subject & { cause: CauseKey | null };
 
 /** The calls that had a new alert's cause during its window, anywhere in the project. */
-export type CallsWithCause = (ValuesFor<FacetKey> & { count: number })[];
+export type CallsWithCause = (ValuesFor<FacetKey> & OwnValues & { count: number })[];
 
-/** The part of a filter that counts cannot be told apart by. */
-export function callerFilter({ user, session, attributes, q }: TraceFilter): TraceFilter {
-  return filterWith({ user, session, attributes, q });
+/** The part of a filter that counts cannot be told apart by, where they go by these `own` dimensions. */
+export function callerFilter({ user, session, attributes, q }: TraceFilter, own: OwnName[]): TraceFilter {
+  return filterWith({ user, session, attributes: attributes.filter(([key]) => !own.includes(ownName(key))), q });
 }
 
 function haveSameOrigin(first: Subject, second: Subject): boolean {
@@ -25,9 +27,16 @@ function haveSameOrigin(first: Subject, second: Subject): boolean {
 /** Filters alone cannot tell: a rule on the whole project may be firing for one service, or for another. */
 function countSameCalls(first: Subject, second: Subject, calls: CallsWithCause): boolean {
   const [ours, theirs] = [callsBehind(countedFilter(first)), callsBehind(countedFilter(second))];
-  if (scopeQuery(callerFilter(ours)) !== scopeQuery(callerFilter(theirs))) return false;
+  // One that overflowed may hide the very value that a filter names.
+  const names = ownNamesIn(calls[0] ?? {}).filter((name) => calls.every((row) => row[name] !== OVERFLOW_VALUE));
+  if (scopeQuery(callerFilter(ours, names)) !== scopeQuery(callerFilter(theirs, names))) return false;
+  const matcher = (filter: TraceFilter, keys: readonly FacetKey[]): ((row: CallsWithCause[number]) => boolean) => {
+    const asked = keys === ORIGIN_KEYS ? names.filter((name) => valuesIn(filter, name).length > 0) : [];
+    const tests = [seriesMatcher(filter, keys), ...asked.map((name) => ownMatcher(name, valuesIn(filter, name)))];
+    return (row) => tests.every((passes) => passes(row));
+  };
   const shareMost = (keys: readonly FacetKey[], of: (...counts: number[]) => number): boolean => {
-    const [inOurs, inTheirs] = [seriesMatcher(ours, keys), seriesMatcher(theirs, keys)];
+    const [inOurs, inTheirs] = [matcher(ours, keys), matcher(theirs, keys)];
     const own = calls.filter(inOurs);
     return 2 * totalOf(own.filter(inTheirs)) > of(totalOf(own), totalOf(calls.filter(inTheirs)));
   };

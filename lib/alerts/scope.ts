@@ -4,6 +4,8 @@ import { denominatorOf, filterParams, filterWith, parseFilter, searchedId, type 
 import { FilterError } from "@/lib/model/filter-error";
 import { type FilterTerm, termsOf } from "@/lib/model/filter-terms";
 import { refuseUnknownKeys } from "@/lib/model/known-keys";
+import { findOwnDimension, isOwnName, withValues } from "@/lib/model/own-dimensions";
+import type { Project } from "@/lib/model/project";
 import { type CountUnit, unitOf } from "@/lib/model/units";
 import { METRIC_INFO } from "./metrics";
 import type { GroupKey, Metric } from "./names";
@@ -56,7 +58,15 @@ export function countedUnit(subject: Subject): CountUnit {
 /** One group of a grouped rule. The group "" is the whole of an ungrouped one. */
 export function subjectOf(rule: Subject & { group_by: GroupKey | null }, group: string): Subject {
   if (!rule.group_by || !group) return { metric: rule.metric, filter: rule.filter };
-  return { metric: rule.metric, filter: scopeQuery({ ...parseFilter(rule.filter), [rule.group_by]: [group] }) };
+  return {
+    metric: rule.metric,
+    filter: scopeQuery(withValues(parseFilter(rule.filter), { [rule.group_by]: [group] })),
+  };
+}
+
+/** It is grouped by a dimension that the project no longer has, and so cannot be measured. */
+export function hasLostGroups({ group_by }: { group_by: GroupKey | null }, project: Project): boolean {
+  return isOwnName(group_by) && !findOwnDimension(project, group_by);
 }
 
 /** Where the calls come from, whatever their ending. */

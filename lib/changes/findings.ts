@@ -1,5 +1,6 @@
 import { isOneOf } from "@/lib/base/values";
 import { filterParams, type TraceFilter } from "@/lib/model/filter";
+import { withValues } from "@/lib/model/own-dimensions";
 import type { TimeFilter } from "@/lib/model/time-range";
 import { unitOf } from "@/lib/model/units";
 import type { Cell } from "./history";
@@ -28,7 +29,7 @@ export type Compare = (place: Narrowing, arrivedIn?: Narrowing) => Promise<Compa
 export function comparer(source: CallSource, filter: TraceFilter, baseline: TimeFilter, rise: TimeFilter): Compare {
   const read = new Map<string, Promise<LinkedRate>>();
   function rate(place: Narrowing, time: TimeFilter): Promise<LinkedRate> {
-    const narrowed = { ...filter, ...place, time };
+    const narrowed = withValues(filter, { ...place, time });
     const key = `${filterParams(narrowed)}`;
     const found = read.get(key) ?? source.rate(narrowed).then((counts) => ({ ...counts, filter: narrowed }));
     read.set(key, found);
@@ -99,7 +100,7 @@ export async function mixClaims(mix: MixShift, cells: Cell[], rose: Narrowing, c
   const [dimension] = telling;
   if (!dimension) return [];
   const value = dimensions[dimension] as string;
-  const route = Object.fromEntries(telling.map((key) => [key, [dimensions[key]]]));
+  const route = Object.fromEntries(telling.map((key) => [key, [dimensions[key] as string]]));
   const [comparison, own] = await Promise.all([compare(rose), compare(route)]);
   return [{ dimension, value, claim: mixClaim(dimension, value, mix, own), ...comparison }];
 }

@@ -1,5 +1,4 @@
 import { groupBy } from "@/lib/base/group-by";
-import type { TraceFilter } from "@/lib/model/filter";
 import type { Cell } from "./history";
 import { rateOf, type SampledCall } from "./sample";
 import { isNamed, type Segment } from "./segments";
@@ -11,7 +10,7 @@ const MOST_NAMED = 3;
 const NEARLY_ALL = 0.9;
 
 /** Filter values that narrow the traffic to a part of it. */
-export type Narrowing = Partial<Pick<TraceFilter, NamedDimension>>;
+export type Narrowing = Partial<Record<NamedDimension, string[]>>;
 
 function holdingNearlyAll(bad: SampledCall[], dimension: NamedDimension): string[] | undefined {
   const values = commonValues(bad, (call) => valueIn(call, dimension)).filter(isNamed);
@@ -42,5 +41,5 @@ export function placeOf(bad: SampledCall[], cells: Cell[]): Narrowing {
 export function placeOfSegment({ tracks, grouping, user }: Segment): Narrowing {
   const terms = grouping.map((dimension) => [dimension, tracks[0]?.cell.dimensions[dimension]] as const);
   const named = [...terms, ["user", user] as const].filter(([, value]) => isNamed(value));
-  return Object.fromEntries(named.map(([dimension, value]) => [dimension, [value]]));
+  return Object.fromEntries(named.map(([dimension, value]) => [dimension, [value as string]]));
 }

@@ -2,6 +2,7 @@ import { groupBy } from "@/lib/base/group-by";
 import { fromKeys } from "@/lib/base/tables";
 import { isOneOf } from "@/lib/base/values";
 import { DIMENSIONS } from "@/lib/model/dimensions";
+import { isOwnName } from "@/lib/model/own-dimensions";
 import { outcomeBits } from "@/lib/outcome/bits";
 import type { Outcome } from "@/lib/outcome/names";
 import { shareOf } from "@/lib/stats/proportion";
@@ -9,7 +10,7 @@ import type { Cell } from "./history";
 import type { Rise } from "./rise";
 import { rateOf, type SampledCall } from "./sample";
 import { ROUTE } from "./segments";
-import { COUNTED_DIMENSIONS } from "./source";
+import { COUNTED_DIMENSIONS, isCounted } from "./source";
 import type { Strata, Test } from "./strata";
 import { partsOf, type Suspect, suspectsOf } from "./suspects";
 
@@ -23,6 +24,8 @@ const HEAD_STARTS = {
   user: { arrived: 8, wasThere: 1 },
   input_tokens: { arrived: 7, wasThere: 0 },
 };
+/** A flag is a setting, as a prompt version is. One that was there may only go along with an operation. */
+const OWN_HEAD_START = { arrived: 8, wasThere: 1.5 };
 /** For no suspect at all: the whole of the traffic rose. */
 const EVERYTHING = 3.5;
 /** For a limit that moved in a direction that cannot cause the outcome. */
@@ -57,7 +60,8 @@ export function badCallsOf({ parts }: Pick<Suspect, "parts">): SampledCall[] {
 
 function headStart(suspect: Suspect): number {
   const { dimension, arrived, value, previous = Number.POSITIVE_INFINITY } = suspect;
-  const start = HEAD_STARTS[dimension]?.[arrived ? "arrived" : "wasThere"] ?? 0;
+  const start =
+    (isOwnName(dimension) ? OWN_HEAD_START : HEAD_STARTS[dimension])?.[arrived ? "arrived" : "wasThere"] ?? 0;
   if (!arrived || dimension !== "max_tokens") return start;
   const bits = outcomeBits(Number(value) < previous ? OF_A_LOWER_LIMIT : OF_A_HIGHER_LIMIT);
   return badCallsOf(suspect).some(({ outcomes }) => outcomes & bits) ? start : BYSTANDER;
@@ -90,14 +94,14 @@ function scoreOf(suspect: Pick<Suspect, "parts" | "fit">, start: number, alarms:
 function scoreSuspect(input: RankInput, suspect: Suspect): number {
   const { dimension, value, arrived } = suspect;
   const start = headStart(suspect) + (arrived && input.strata.hasEnded ? LEFT_WITH_THE_RISE : 0);
-  const isCounted = !arrived && isOneOf(COUNTED_DIMENSIONS, dimension);
-  const alarms = isCounted ? falseAlarms(input, suspect, (cell) => cell.dimensions[dimension] === value) : 0;
+  const alarms =
+    !arrived && isCounted(dimension) ? falseAlarms(input, suspect, (cell) => cell.dimensions[dimension] === value) : 0;
   return scoreOf(suspect, start, alarms, dimension !== "model" && dimension !== "operation");
 }
 
 /** Something that holds for every call during the rise singles nothing out. */
 function singlesOut({ rise, strata }: RankInput, { dimension, value }: Suspect): boolean {
-  if (!isOneOf(COUNTED_DIMENSIONS, dimension)) {
+  if (!isCounted(dimension)) {
     return strata.strata.some(({ during }) => during.some(({ user }) => user !== value));
   }
   return [...rise.routes.values()].some(({ cells }) => cells.some(({ cell }) => cell.dimensions[dimension] !== value));

@@ -1,4 +1,5 @@
 import { groupBy } from "@/lib/base/group-by";
+import { ownNamesIn } from "@/lib/model/own-dimensions";
 import { OVERFLOW_VALUE } from "@/lib/model/value-limit";
 import { sumOf } from "@/lib/stats/lists";
 import type { Cell, History } from "./history";
@@ -31,6 +32,16 @@ const GROUPINGS: (readonly CountedDimension[])[] = [
   ...VERSIONS.map((key) => [...ROUTE, key]),
 ];
 
+/** Past this many values, most have too few calls on any one route, and would only slow the search. */
+const MOST_VALUES_ON_ROUTES = 20;
+
+function ownGroupings(cells: Cell[]): CountedDimension[][] {
+  return ownNamesIn(cells[0]?.dimensions ?? {}).flatMap((name) => {
+    const values = new Set(cells.map(({ dimensions }) => dimensions[name]));
+    return values.size > MOST_VALUES_ON_ROUTES ? [[name]] : [[name], [...ROUTE, name]];
+  });
+}
+
 export function isNamed(value: string | null | undefined): value is string {
   return value != null && value !== OVERFLOW_VALUE;
 }
@@ -53,7 +64,7 @@ export function cellGroups(cells: Cell[]): CellGroup[] {
   }
   const groups: CellGroup[] = [];
   const byFirst = new Map<Cell | undefined, Cell[][]>();
-  for (const grouping of GROUPINGS) {
+  for (const grouping of [...GROUPINGS, ...ownGroupings(cells)]) {
     for (const own of splitBy(grouping)) {
       const alike = byFirst.get(own[0]) ?? [];
       if (alike.some((other) => other.length === own.length && other.every((cell, at) => cell === own[at]))) continue;

@@ -3,6 +3,7 @@ import { fromKeys } from "@/lib/base/tables";
 import { DIMENSIONS, SUSPECT_KEYS } from "@/lib/model/dimensions";
 import type { TraceFilter } from "@/lib/model/filter";
 import { termsOf, valueLabel } from "@/lib/model/filter-terms";
+import { attributeKeyOf, isOwnName, type OwnName } from "@/lib/model/own-dimensions";
 import { type CountUnit, unitOf } from "@/lib/model/units";
 import { formatProportion, formatShare, type Proportion, weightsOf } from "@/lib/stats/proportion";
 import type { Narrowing } from "./place";
@@ -12,12 +13,21 @@ import type { Change, Comparison, FindingDimension } from "./types";
 
 const LIST = new Intl.ListFormat("en-GB");
 
-const DIMENSION_NOUNS: Record<FindingDimension, string> = {
+const DIMENSION_NOUNS: Record<Exclude<FindingDimension, OwnName>, string> = {
   ...fromKeys(SUSPECT_KEYS, (key) => DIMENSIONS[key].label.toLowerCase()),
   user: "user",
   max_tokens: "max_tokens",
   input_tokens: "input tokens",
 };
+
+function nounOf(dimension: FindingDimension): string {
+  return isOwnName(dimension) ? `attribute ${attributeKeyOf(dimension)}` : DIMENSION_NOUNS[dimension];
+}
+
+/** "model gpt-4o", or "attribute flag = true", whose value would not read as a name. */
+function withValue(dimension: FindingDimension, value: string): string {
+  return `${nounOf(dimension)} ${isOwnName(dimension) ? "= " : ""}${value}`;
+}
 
 function capitalized(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
@@ -40,8 +50,8 @@ export function labelOf(filter: TraceFilter): string {
 
 /** "on summarize in staging for model gpt-4o". */
 export function whereOf({ operation, service, environment, ...others }: Narrowing): string {
-  const named = Object.entries(others).map(
-    ([dimension, values]) => `${DIMENSION_NOUNS[dimension as FindingDimension]} ${LIST.format(values)}`,
+  const named = Object.entries(others).map(([dimension, values]) =>
+    withValue(dimension as FindingDimension, LIST.format(values ?? [])),
   );
   const phrases = [
     operation && `on ${LIST.format(operation)}`,
@@ -129,7 +139,7 @@ function inPlace(place: Narrowing, text: string): string {
 
 export function claimOf({ unit, suspect, place, release, hasTakenOver, replaced, own, all }: ClaimFacts): string {
   const { dimension, value, previous, arrived } = suspect;
-  const noun = DIMENSION_NOUNS[dimension];
+  const [noun, named] = [nounOf(dimension), withValue(dimension, value)];
   const withRelease = release ? ` with release ${release}` : "";
   if (dimension === "max_tokens") {
     const moved = previous === undefined ? "was set" : `went from ${previous}`;
@@ -146,9 +156,9 @@ export function claimOf({ unit, suspect, place, release, hasTakenOver, replaced,
   const shares = `${shareIn("bad")} of these endings, from ${shareIn("total")} of the ${unit}s`;
   if (arrived) {
     const verb = dimension === "user" ? "began to send" : "began to take";
-    return inPlace(place, `${noun} ${value} ${verb} ${unit}s${withRelease}, and has ${shares}`);
+    return inPlace(place, `${named} ${verb} ${unit}s${withRelease}, and has ${shares}`);
   }
-  return `${capitalized(noun)} ${value} has ${shares}.`;
+  return `${capitalized(named)} has ${shares}.`;
 }
 
 export function mixClaim(

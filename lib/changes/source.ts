@@ -1,8 +1,10 @@
 import { fromKeys, leadWith } from "@/lib/base/tables";
 import type { TimeWindow } from "@/lib/base/time";
+import { isOneOf } from "@/lib/base/values";
 import { DIMENSIONS, SUSPECT_KEYS, type SuspectKey } from "@/lib/model/dimensions";
 import type { Series } from "@/lib/model/entries";
 import type { TraceFilter } from "@/lib/model/filter";
+import { isOwnName, type OwnName, type OwnValues, ownNamesIn } from "@/lib/model/own-dimensions";
 import type { RunEnding } from "@/lib/outcome/endings";
 import type { CauseKey } from "@/lib/outcome/names";
 import type { Proportion } from "@/lib/stats/proportion";
@@ -13,11 +15,11 @@ export const COUNTED_DIMENSIONS: SuspectKey[] = leadWith(
   ["service", "environment", "operation", "release", "prompt_version"],
   SUSPECT_KEYS,
 );
-export type CountedDimension = SuspectKey;
-export type CountedValues = Pick<Series, CountedDimension>;
+export type CountedDimension = SuspectKey | OwnName;
+export type CountedValues = Pick<Series, SuspectKey> & OwnValues;
 
 /** Those that say how a route is served, and so can change under it. */
-export const SETTINGS: CountedDimension[] = COUNTED_DIMENSIONS.filter((key) => DIMENSIONS[key].suspect?.arrived);
+export const SETTINGS: SuspectKey[] = COUNTED_DIMENSIONS.filter((key) => DIMENSIONS[key].suspect?.arrived);
 
 /** What the calls of a cell have in common. */
 export interface CellName {
@@ -27,11 +29,17 @@ export interface CellName {
   route: string;
 }
 
-export function cellNameOf(values: CountedValues): CellName {
+export function isCounted(dimension: string): dimension is CountedDimension {
+  return isOwnName(dimension) || isOneOf(COUNTED_DIMENSIONS, dimension);
+}
+
+/** Every cell of a history has a value or null for each of the project's `own` dimensions. */
+export function cellNameOf(values: CountedValues, own: OwnName[] = ownNamesIn(values)): CellName {
+  const keys = own.length > 0 ? [...COUNTED_DIMENSIONS, ...own] : COUNTED_DIMENSIONS;
   const { service, environment, operation } = values;
   return {
-    dimensions: fromKeys(COUNTED_DIMENSIONS, (key) => values[key]),
-    key: JSON.stringify(COUNTED_DIMENSIONS.map((key) => values[key])),
+    dimensions: fromKeys(keys, (key) => values[key] ?? null),
+    key: JSON.stringify(keys.map((key) => values[key])),
     route: JSON.stringify([service, environment, operation]),
   };
 }

@@ -1,5 +1,6 @@
 import { groupBy } from "@/lib/base/group-by";
 import { type Limited, type LimitShift, limitShift } from "@/lib/model/call-sites";
+import { ownNamesIn } from "@/lib/model/own-dimensions";
 import { compareRates, type RateRule } from "@/lib/stats/compare";
 import { bestOf, quantilesOf, sumOf } from "@/lib/stats/lists";
 import type { Proportion } from "@/lib/stats/proportion";
@@ -40,7 +41,7 @@ export interface Suspect {
 }
 
 export function valueIn(call: SampledCall, dimension: NamedDimension): string | null {
-  return dimension === "user" ? call.user : call.cell.dimensions[dimension];
+  return dimension === "user" ? call.user : (call.cell.dimensions[dimension] ?? null);
 }
 
 /** Most common first. */
@@ -225,6 +226,7 @@ function inputSuspects(all: Strata): Suspect[] {
 }
 
 export function suspectsOf(all: Strata): Suspect[] {
-  const named = [...COUNTED_DIMENSIONS, "user" as const].flatMap((dimension) => namedSuspects(all, dimension));
+  const own = ownNamesIn(all.strata[0]?.calls[0]?.cell.dimensions ?? {});
+  const named = [...COUNTED_DIMENSIONS, ...own, "user" as const].flatMap((dimension) => namedSuspects(all, dimension));
   return [...limitSuspects(all), ...inputSuspects(all), ...named].filter(({ fit }) => fit > 0);
 }

@@ -1,11 +1,12 @@
 import type { TraceFilter } from "@/lib/model/filter";
+import type { OwnName } from "@/lib/model/own-dimensions";
 import type { RunEnding } from "@/lib/outcome/endings";
 import type { CauseKey, Outcome } from "@/lib/outcome/names";
 import type { Proportion } from "@/lib/stats/proportion";
 import { COUNTED_DIMENSIONS, type StoredCall } from "./source";
 
 export const FINDING_DIMENSIONS = [...COUNTED_DIMENSIONS, "user", "max_tokens", "input_tokens"] as const;
-export type FindingDimension = (typeof FINDING_DIMENSIONS)[number];
+export type FindingDimension = (typeof FINDING_DIMENSIONS)[number] | OwnName;
 export type NamedDimension = Exclude<FindingDimension, "max_tokens" | "input_tokens">;
 
 /** Exact counts, with the filter that lists the bad calls' traces. */

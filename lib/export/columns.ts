@@ -1,6 +1,8 @@
 import { isOneOf } from "@/lib/base/values";
 import { CONTEXT_KEYS } from "@/lib/model/dimensions";
 import type { Series } from "@/lib/model/entries";
+import { ownName } from "@/lib/model/own-dimensions";
+import type { Project } from "@/lib/model/project";
 import type { TraceRow } from "@/lib/model/types";
 import { chipsAndMarksOf } from "@/lib/outcome/bits";
 
@@ -57,9 +59,10 @@ export interface ExportedCall extends Series {
   block_source: string | null;
   user: string | null;
   session: string | null;
+  kept: Record<string, string | null> | null;
 }
 
-function asStored(...names: Exclude<keyof ExportedCall, "start_time">[]): ExportColumns<ExportedCall> {
+function asStored(...names: Exclude<keyof ExportedCall, "start_time" | "kept">[]): ExportColumns<ExportedCall> {
   return Object.fromEntries(names.map((name) => [name, (call: ExportedCall) => call[name] ?? null]));
 }
 
@@ -85,3 +88,12 @@ export const CALL_COLUMNS: ExportColumns<ExportedCall> = {
   weight: (call) => call.weight ?? 1,
   ...asStored(...CONTEXT_KEYS.filter((key) => !isOneOf(FIRST_CONTEXT_KEYS, key))),
 };
+
+/** The project's own dimensions come after all the other columns. */
+export function withOwnColumns<Row extends Partial<Pick<ExportedCall, "kept">>>(
+  columns: ExportColumns<Row>,
+  { dimensions }: Project,
+): ExportColumns<Row> {
+  const own = dimensions.map(({ key }) => [ownName(key), ({ kept }: Row) => kept?.[key] ?? null]);
+  return { ...columns, ...Object.fromEntries(own) };
+}

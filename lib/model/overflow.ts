@@ -2,9 +2,11 @@ import { groupBy } from "@/lib/base/group-by";
 import { DIMENSIONS, FREE_TEXT_KEYS, type FreeTextKey } from "./dimensions";
 import type { Series } from "./entries";
 import type { TraceFilter } from "./filter";
+import { attributeKeyOf, isOwnName, type OwnName } from "./own-dimensions";
 import { isOtherTrace, OVERFLOW_VALUE } from "./value-limit";
 
-export const OVERFLOW_COLUMNS: readonly (FreeTextKey | "former_operation" | "kind" | "agent_only")[] = [
+export type OverflowColumn = OverflowField | "former_operation" | "kind" | "agent_only";
+export const OVERFLOW_COLUMNS: readonly OverflowColumn[] = [
   ...FREE_TEXT_KEYS,
   "former_operation",
   "kind",
@@ -12,11 +14,13 @@ export const OVERFLOW_COLUMNS: readonly (FreeTextKey | "former_operation" | "kin
 ];
 
 /** Entries that share these values, of which at least one is `(other)`. */
-export type Overflowed = Pick<Series, (typeof OVERFLOW_COLUMNS)[number]> & { count: number };
+export type Overflowed = Pick<Series, OverflowColumn> & { count: number };
+
+export type OverflowField = FreeTextKey | OwnName;
 
 /** A field of one service that had more new values than a day allows. */
 export interface Overflow {
-  field: FreeTextKey;
+  field: OverflowField;
   service: string | null;
   /** Calls, failed steps, and agents that had neither. */
   spans: number;
@@ -25,7 +29,7 @@ export interface Overflow {
 }
 
 /** The overflows that matter most come first. */
-export function overflowsOf(byField: [FreeTextKey, Overflowed[]][]): Overflow[] {
+export function overflowsOf(byField: [OverflowField, Overflowed[]][]): Overflow[] {
   const total = (own: Overflowed[]): number => own.reduce((sum, { count }) => sum + count, 0);
   return byField
     .flatMap(([field, rows]) =>
@@ -50,6 +54,7 @@ export function withOverflow(filter: TraceFilter, fields: readonly FreeTextKey[]
 }
 
 /** Such as "prompt versions". */
-export function valuesNoun(field: FreeTextKey): string {
+export function valuesNoun(field: OverflowField): string {
+  if (isOwnName(field)) return `values of ${attributeKeyOf(field)}`;
   return `${DIMENSIONS[field].label.toLowerCase()}s`;
 }

@@ -52,6 +52,15 @@ export function caughtUpNames({ dimensions }: HasDimensions): OwnName[] {
   return ownNames({ dimensions: dimensions.filter((dimension) => !isCatchingUp(dimension)) });
 }
 
+export function notADimension(name: string): string {
+  return `${name} is not a dimension of this project. Keep the attribute and make it one in Settings, under Content.`;
+}
+
+/** Those that a row has a column for. */
+export function ownNamesIn(row: object): OwnName[] {
+  return Object.keys(row).filter(isOwnName);
+}
+
 /** Takes one of the `builtIn` names or of the project's own. Otherwise throws a FilterError about `parameter`. */
 export function dimensionNamed<Key extends FacetKey>(
   project: HasDimensions,
@@ -64,9 +73,7 @@ export function dimensionNamed<Key extends FacetKey>(
   const shown = name.slice(0, 250);
   throw new FilterError(
     parameter,
-    isOwnName(name)
-      ? `${shown} is not a dimension of this project. Keep the attribute and make it one in Settings, under Content.`
-      : `"${shown}" is not a valid ${parameter}. Use one of: ${valid.join(", ")}.`,
+    isOwnName(name) ? notADimension(shown) : `"${shown}" is not a valid ${parameter}. Use one of: ${valid.join(", ")}.`,
   );
 }
 
@@ -82,7 +89,7 @@ export type FilterChanges = Partial<TraceFilter> & { [name: OwnName]: string[] |
 /** The filter with these parts in place of its own. No values take a dimension's filter away. */
 export function withValues(filter: TraceFilter, changes: FilterChanges): TraceFilter {
   const changed: TraceFilter & FilterChanges = { ...filter, ...changes };
-  for (const name of Object.keys(changes).filter(isOwnName)) {
+  for (const name of ownNamesIn(changes)) {
     const [key, values = []] = [attributeKeyOf(name), changes[name]];
     changed.attributes = changed.attributes.filter(([other]) => other !== key);
     if (values.length > 0) changed.attributes.push([key, values]);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ALLOWANCES, ValueLimit } from "./value-limit";
+import { ALLOWANCES, LIMITED_DIMENSIONS, OWN_ALLOWANCES, ValueLimit } from "./value-limit";
 
 test("a service with an id in every name overflows, and costs neither known names nor other services", () => {
   const limit = new ValueLimit([{ service: "noisy", dimension: "operation", value: "checkout" }]);
@@ -32,4 +32,21 @@ test("traces without calls leave their own service room for the names of its run
   expect(filed({ kind: "trace", operation: "one more" })).toBe("(other)");
   expect(filed({ kind: "call", operation: "answer" })).toBe("answer");
   expect(filed({ kind: "trace", agent_only: true, operation: "plan" })).toBe("plan");
+});
+
+test("five dimensions of a project's own add up, and a restart grants them no more", () => {
+  const names = ["attr.a", "attr.b", "attr.c", "attr.d", "attr.e"];
+  const ownOf = (n) => Object.fromEntries(names.map((name, digit) => [name, `${Math.floor(n / 7 ** digit) % 7}`]));
+  const blank = Object.fromEntries(LIMITED_DIMENSIONS.map((dimension) => [dimension, null]));
+  const filed = new Map();
+  const fill = (limit, order) => {
+    for (let n = 0; n < 7 ** 5; n++) {
+      const series = limit.apply({ ...blank, kind: "call", ...ownOf(order(n)) });
+      filed.set(`${names.map((name) => series[name])}`, { service: null, own: series, spent: "runs" });
+    }
+  };
+  fill(new ValueLimit([], names), (n) => n);
+  fill(new ValueLimit([], names, [...filed.values()]), (n) => 7 ** 5 - 1 - n);
+  expect(filed.size).toBeGreaterThan(OWN_ALLOWANCES.runs.service);
+  expect(filed.size).toBeLessThanOrEqual(5 * OWN_ALLOWANCES.runs.service + 1);
 });

@@ -2,13 +2,16 @@ import type { EndingValues } from "@/lib/alerts/measurement";
 import { groupBy } from "@/lib/base/group-by";
 import type { Series } from "@/lib/model/entries";
 import { NO_VALUE } from "@/lib/model/filter";
+import type { OwnName } from "@/lib/model/own-dimensions";
 import { type PartlyKnown, partlyKnown, unknownShareOf } from "@/lib/model/unknown";
 import type { Outcome } from "@/lib/outcome/names";
 import { shareOf } from "@/lib/stats/proportion";
 import { type Counted, sumCounted } from "@/lib/stats/weights";
 import type { Focus } from "./focus";
 
-export type BreakdownKey = "model" | "operation" | "service" | "release";
+export type BreakdownKey = "model" | "operation" | "service" | "release" | OwnName;
+
+export const MOST_ROWS = 30;
 
 export interface BreakdownRow<Row = unknown> extends PartlyKnown {
   /** The filter values that pick out its calls. */
@@ -41,7 +44,7 @@ export function breakdown<Key extends BreakdownKey, Row extends Pick<Series, Key
     const bad = own.filter(focus.matches);
     const parts = new Map<Outcome, Counted>();
     for (const [outcome, alike] of groupBy(bad, focus.outcomeOf)) parts.set(outcome, sumCounted(alike));
-    const values = Object.fromEntries(keys.map((key) => [key, [own[0][key] ?? NO_VALUE]]));
+    const values = Object.fromEntries(keys.map((key) => [key, [String(own[0][key] ?? NO_VALUE)]]));
     return [id, { values, ...partlyKnown(bad, own.filter(focus.mayMatch), own), parts, tallies: own }];
   });
   return rows

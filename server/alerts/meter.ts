@@ -10,6 +10,7 @@ import type { TimeWindow } from "@/lib/base/time";
 import { ENDING_KEYS, ORIGIN_KEYS, type OriginKey } from "@/lib/model/dimensions";
 import { filterParams, filterWith, NO_VALUE, type TraceFilter } from "@/lib/model/filter";
 import { seriesMatcher } from "@/lib/model/matcher";
+import { isOwnName, type OwnName } from "@/lib/model/own-dimensions";
 import { populationOf } from "@/lib/model/units";
 import { isSampled } from "@/lib/stats/weights";
 
@@ -24,7 +25,7 @@ export interface Meter {
   whole(subject: Subject, window: TimeWindow): Promise<Measurement>;
 }
 
-type Row = Tally<OriginKey | keyof EndingValues>;
+type Row = Tally<OriginKey | OwnName | keyof EndingValues>;
 
 /** The part of a question that the database must filter by. The rest can be applied to the counts that come back. */
 function sharedFilter(question: Question): TraceFilter {
@@ -58,12 +59,14 @@ export function createMeter(scope: QueryScope, expected: Question[] = []): Meter
 
   function rowsFor(question: Question): Promise<Row[]> {
     const columns = new Set([...(expectedColumns.get(keyOf(question)) ?? []), ...columnsNeeded(question)]);
-    const key = `${keyOf(question)} ${[...columns]}`;
+    // Not shared: one that was removed, or that overflowed, must cost no other rule its reading.
+    const own = isOwnName(question.group_by) ? [question.group_by] : [];
+    const key = `${keyOf(question)} ${[...columns, ...own]}`;
     const former = columns.has("operation") ? (["former_operation"] as const) : [];
     const rows =
       tallies.get(key) ??
       tallyEntries(scope, sharedFilter(question), {
-        by: [...ENDING_COLUMNS, ...columns, ...former],
+        by: [...ENDING_COLUMNS, ...columns, ...former, ...own],
         unit: countedUnit(question),
       });
     tallies.set(key, rows);

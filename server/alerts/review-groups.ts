@@ -10,6 +10,7 @@ import type { Measurement } from "@/lib/alerts/schemas/rule";
 import { countedFilter } from "@/lib/alerts/scope";
 import { isDrained, watchesAbsence } from "@/lib/alerts/verdict";
 import { ORIGIN_KEYS } from "@/lib/model/dimensions";
+import { caughtUpNames } from "@/lib/model/own-dimensions";
 import { onlyName } from "@/lib/model/renames";
 import { callsBehind } from "@/lib/model/units";
 import type { CauseKey } from "@/lib/outcome/names";
@@ -60,9 +61,10 @@ export function withCallsOfCause(scope: QueryScope, rule: RuleRow, steps: GroupS
   const tallies = new Map<CauseKey, Promise<CallsWithCause>>();
   function callsOf(cause: CauseKey, measurement: Measurement): Promise<CallsWithCause> {
     const calls = callsBehind({ ...countedFilter(rule), time: windowOf(measurement) });
-    const filter = { ...callerFilter(calls), cause: [cause], time: calls.time, at: calls.at };
-    const by = [...ENDING_COLUMNS, ...ORIGIN_KEYS, "former_operation" as const];
-    const tally = tallies.get(cause) ?? tallyEntries(scope, filter, { by }).catch(() => []);
+    const own = caughtUpNames(scope.project);
+    const filter = { ...callerFilter(calls, own), cause: [cause], time: calls.time, at: calls.at };
+    const by = [...ENDING_COLUMNS, ...ORIGIN_KEYS, "former_operation" as const, ...own];
+    const tally = tallies.get(cause) ?? tallyEntries(scope, filter, { by, asFiled: true }).catch(() => []);
     tallies.set(cause, tally);
     return tally;
   }

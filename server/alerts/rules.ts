@@ -6,7 +6,9 @@ import type { QueryScope } from "@/db/core/scope";
 import { isRecommended, missingRecommendations } from "@/lib/alerts/recommended";
 import type { Alert } from "@/lib/alerts/schemas/incident";
 import { patchRule, type Rule, type RuleFields, type RulePatch } from "@/lib/alerts/schemas/rule";
+import { hasLostGroups } from "@/lib/alerts/scope";
 import { judge } from "@/lib/alerts/verdict";
+import { notADimension } from "@/lib/model/own-dimensions";
 import { invalidFields } from "../api/problem";
 import { checkRoom, found } from "./checks";
 import type { SiteSettings } from "./context";
@@ -22,6 +24,11 @@ async function checkChannels(store: Store, ids: readonly string[]): Promise<void
   const unknown = ids.find((id) => !channels.some((channel) => channel.id === id));
   if (unknown !== undefined)
     throw invalidFields([{ field: "channel_ids", message: `There is no channel "${unknown}" in this project.` }]);
+}
+
+function checkGroups({ project }: QueryScope, fields: Pick<RuleFields, "group_by">): void {
+  if (hasLostGroups(fields, project))
+    throw invalidFields([{ field: "group_by", message: notADimension(fields.group_by as string) }]);
 }
 
 /** Ends a rule's alerts, but for those that `stands` keeps, and gives the kept ones. */
@@ -42,6 +49,7 @@ async function endAlertsOf(
 export function createRule(scope: QueryScope, fields: RuleFields): Promise<Rule> {
   return changeAlerting(scope, async (store) => {
     checkRoom(await listRules(store), MAX_RULES, "rules");
+    checkGroups(scope, fields);
     await checkChannels(store, fields.channel_ids);
     return insertRule(store, fields);
   });
@@ -69,6 +77,7 @@ export function editRule(scope: QueryScope, settings: SiteSettings, id: string, 
   return changeAlerting(scope, async (store) => {
     const rule = found(await findRule(store, id), "rule");
     const fields = patchRule(rule, patch);
+    if (fields.enabled || fields.group_by !== rule.group_by) checkGroups(scope, fields);
     await checkChannels(store, fields.channel_ids);
     const changes = { ...fields, channel_ids: [...fields.channel_ids] };
     const sameQuestion = QUESTION_FIELDS.every((field) => fields[field] === rule[field]);

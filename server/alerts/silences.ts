@@ -5,6 +5,7 @@ import type { QueryScope } from "@/db/core/scope";
 import { listRenames } from "@/db/counts/renames";
 import type { Rule } from "@/lib/alerts/schemas/rule";
 import { LONGEST_SILENCE_MINUTES, type Silence, type SilenceBody } from "@/lib/alerts/schemas/silence";
+import { hasLostGroups } from "@/lib/alerts/scope";
 import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import { plainName } from "@/lib/model/renames";
 import { invalidFields } from "../api/problem";
@@ -35,7 +36,8 @@ async function groupsOf(scope: QueryScope, rules: Rule[]): Promise<string[]> {
   const groups: string[][] = [];
   for (const rule of rules) {
     const metric = rule.metric === "p95_latency" ? "call_count" : rule.metric;
-    groups.push([...(await meter.byGroup({ ...rule, metric, window })).keys()]);
+    if (!hasLostGroups(rule, scope.project))
+      groups.push([...(await meter.byGroup({ ...rule, metric, window })).keys()]);
     groups.push((await trackedGroups(scope, rule.id)).map(({ group }) => group));
   }
   const names = groups.flat();

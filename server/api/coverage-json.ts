@@ -7,6 +7,7 @@ import {
   reportedShare,
   type Sighting,
 } from "@/lib/coverage/report";
+import { nameOrOwn } from "@/lib/model/dimension-schema";
 import { FREE_TEXT_KEYS } from "@/lib/model/dimensions";
 import { REJECTIONS, type RejectionReason } from "@/lib/otlp/errors";
 import { CHIPS, MISHANDLING_MARKS } from "@/lib/outcome/names";
@@ -61,7 +62,7 @@ export const coverageSchema = z
     overflows: z
       .array(
         z.object({
-          field: z.enum(FREE_TEXT_KEYS),
+          field: nameOrOwn(FREE_TEXT_KEYS),
           service: z.string().nullable(),
           spans: z.int().describe("Calls, failed steps, and agents that had neither"),
           other_traces: z.int().describe("Traces that have none of those"),

@@ -3,6 +3,7 @@ import { faultsOf } from "@/db/what-changed/changes";
 import { namesBadEnding } from "@/lib/changes/find-change";
 import { summaryOf } from "@/lib/changes/sentences";
 import { type Change, FINDING_DIMENSIONS, type LinkedRate } from "@/lib/changes/types";
+import { nameOrOwn } from "@/lib/model/dimension-schema";
 import { filterParams, parseFilter } from "@/lib/model/filter";
 import { FilterError } from "@/lib/model/filter-error";
 import { CAUSE_KEYS } from "@/lib/outcome/names";
@@ -22,7 +23,7 @@ const linkedRate = z
 
 const finding = z
   .object({
-    dimension: z.enum(FINDING_DIMENSIONS),
+    dimension: nameOrOwn(FINDING_DIMENSIONS),
     value: z.string().describe("The suspect value: the new one, where it changed"),
     sentence: z.string(),
     before: linkedRate,

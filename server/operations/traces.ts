@@ -4,7 +4,7 @@ import { deleteTraces } from "@/db/deletion/delete-traces";
 import { callPages, tracePages } from "@/db/traces/export-pages";
 import { getTrace } from "@/db/traces/trace-detail";
 import { listTraces } from "@/db/traces/trace-list";
-import { CALL_COLUMNS, EXPORT_FORMATS, EXPORT_ROWS, TRACE_COLUMNS } from "@/lib/export/columns";
+import { CALL_COLUMNS, EXPORT_FORMATS, EXPORT_ROWS, TRACE_COLUMNS, withOwnColumns } from "@/lib/export/columns";
 import { parseFilter } from "@/lib/model/filter";
 import { SORT_KEYS } from "@/lib/model/types";
 import { limitParameter } from "../api/paging";
@@ -78,9 +78,14 @@ export const traceOperations: Operation[] = [
       const stamp = scope.now.toISOString().replaceAll(/[-:]|\.\d+/g, "");
       const name = `lastword-${scope.project.slug}-${rows}-${stamp}`;
       if (rows === "traces")
-        return download(tracePages(scope, filter, { key: sort, descending }), TRACE_COLUMNS, format, name);
+        return download(
+          tracePages(scope, filter, { key: sort, descending }),
+          withOwnColumns(TRACE_COLUMNS, scope.project),
+          format,
+          name,
+        );
       if (sort !== "time") throw invalidFields([{ field: "sort", message: "calls can be sorted by time only" }]);
-      return download(callPages(scope, filter, descending), CALL_COLUMNS, format, name);
+      return download(callPages(scope, filter, descending), withOwnColumns(CALL_COLUMNS, scope.project), format, name);
     },
   ),
   projectOperation(

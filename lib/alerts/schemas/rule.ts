@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { nameOrOwn } from "@/lib/model/dimension-schema";
 import { FREE_TEXT_KEYS } from "@/lib/model/dimensions";
 import { parseFilter } from "@/lib/model/filter";
 import { MOMENTS } from "@/lib/model/time-range";
@@ -43,7 +44,7 @@ const fields = z.strictObject({
     .boolean("Use true or false.")
     .describe("Skips a channel that has heard of the same incident from another alert, at least as severe"),
   severity: oneOf(SEVERITIES),
-  group_by: oneOf(GROUP_KEYS).nullable(),
+  group_by: nameOrOwn(GROUP_KEYS).nullable(),
   filter: scopeField,
   enabled: z.boolean("Use true or false."),
   channel_ids: z
@@ -153,7 +154,7 @@ export const ruleSchema = z
       .nullable()
       .describe("The last measurement, of the worst group if there are groups"),
     overflowed_fields: z
-      .array(z.enum(FREE_TEXT_KEYS))
+      .array(nameOrOwn(FREE_TEXT_KEYS))
       .describe(
         "Fields of its filter or grouping under which it may have missed spans in the last day: see `overflows` of the coverage",
       ),

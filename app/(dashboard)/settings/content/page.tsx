@@ -2,13 +2,18 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { pageContext, type SearchParams } from "@/app/page-context";
 import { CaptureForm, KeptAttributesForm } from "@/components/settings/content-forms";
+import { DimensionsForm } from "@/components/settings/dimensions-form";
 import { EraseContent } from "@/components/settings/erase-content";
 import { Code } from "@/components/ui/code";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader, Section } from "@/components/ui/page-layout";
+import { RefreshOnChange } from "@/components/ui/refresh-on-change";
+import { listOverflows } from "@/db/coverage/overflow";
 import { findErasure } from "@/db/deletion/erasure";
 import { hasRole } from "@/lib/access/roles";
 import { formatNumber } from "@/lib/base/format";
+import { href } from "@/lib/model/links";
+import { attributeKeyOf, isCatchingUp, isOwnName, MAX_OWN_DIMENSIONS } from "@/lib/model/own-dimensions";
 import { CONTENT_CAPS } from "@/lib/spans/content";
 
 export const metadata: Metadata = { title: "Content settings" };
@@ -18,7 +23,10 @@ export default async function ContentSettingsPage({
 }: {
   searchParams: SearchParams;
 }): Promise<ReactNode> {
-  const { db, project, role } = await pageContext(searchParams);
+  const scope = await pageContext(searchParams);
+  const { db, project, role } = scope;
+  const { dimensions } = project;
+  const overflows = dimensions.length > 0 ? await listOverflows(scope) : [];
   const readOnly = !hasRole(role, "admin");
   const caps = `${formatNumber(CONTENT_CAPS.input)} characters of input and ${formatNumber(CONTENT_CAPS.output)} of output`;
   return (
@@ -57,6 +65,19 @@ export default async function ContentSettingsPage({
         }
       >
         <KeptAttributesForm key={project.slug} keys={project.keptAttributes} readOnly={readOnly} />
+      </Section>
+      <Section
+        title="Dimensions"
+        description={`Up to ${MAX_OWN_DIMENSIONS} kept attributes to count by, such as a feature flag or a plan. Each gets a facet and a breakdown, and can explain a rise or group an alert.`}
+      >
+        <DimensionsForm
+          key={project.slug}
+          keptAttributes={project.keptAttributes}
+          dimensions={dimensions}
+          overflowed={overflows.flatMap(({ field }) => (isOwnName(field) ? attributeKeyOf(field) : []))}
+          readOnly={readOnly}
+        />
+        {dimensions.some(isCatchingUp) && <RefreshOnChange url={href("/api/v1/project", project.slug)} />}
       </Section>
     </>
   );

@@ -17,8 +17,10 @@ import { RefreshOnChange } from "@/components/ui/refresh-on-change";
 import { listRuleAlerts } from "@/db/alerts/alerts";
 import { hasRole } from "@/lib/access/roles";
 import type { Rule } from "@/lib/alerts/schemas/rule";
+import { hasLostGroups } from "@/lib/alerts/scope";
 import { ruleSentence } from "@/lib/alerts/wording";
 import { href } from "@/lib/model/links";
+import { ownNames } from "@/lib/model/own-dimensions";
 import { previewRule } from "@/server/alerts/history";
 import { filterSuggestions } from "../../../filter-suggestions";
 import { loadAlerting } from "../../frame";
@@ -91,12 +93,18 @@ export default async function RulePage({
       />
       {canEdit ? (
         <>
-          <RuleEditor key={id} rule={rule} channels={channels} suggestions={suggestions} />
+          <RuleEditor
+            dimensions={ownNames(scope.project)}
+            key={id}
+            rule={rule}
+            channels={channels}
+            suggestions={suggestions}
+          />
           <RefreshOnChange url={href(`/api/v1/alert-rules/${id}`, project)} />
         </>
       ) : (
         <Section title={ruleSentence(rule)}>
-          <BacktestResult replay={await previewRule(scope, rule)} />
+          {!hasLostGroups(rule, scope.project) && <BacktestResult replay={await previewRule(scope, rule)} />}
         </Section>
       )}
       {alerts.length > 0 && (

@@ -7,6 +7,7 @@ import { RefreshOnChange } from "@/components/ui/refresh-on-change";
 import { proposedRule } from "@/lib/alerts/draft";
 import { parseFilter } from "@/lib/model/filter";
 import { href } from "@/lib/model/links";
+import { ownNames } from "@/lib/model/own-dimensions";
 import { listChannels } from "@/server/alerts/channels";
 import { getRuntime } from "@/server/runtime/runtime";
 import { filterSuggestions } from "../../../filter-suggestions";
@@ -26,7 +27,13 @@ export default async function NewRulePage({ searchParams }: { searchParams: Sear
     return (
       <Page>
         <PageHeader back={{ href: href("/alerts", scope.project.slug), label: "Alerts" }} title="New rule" />
-        <RuleEditor key={rule.metric + rule.filter} rule={rule} channels={channels} suggestions={suggestions} />
+        <RuleEditor
+          dimensions={ownNames(scope.project)}
+          key={rule.metric + rule.filter}
+          rule={rule}
+          channels={channels}
+          suggestions={suggestions}
+        />
         <RefreshOnChange url={href("/api/v1/channels", scope.project.slug)} />
       </Page>
     );
