@@ -36,6 +36,7 @@ export class Recorder {
     public nowMs: number,
     /** Minutes since the release that starts the incident; negative before it. */
     readonly storyMinute: number,
+    readonly release?: string,
   ) {}
 
   wait(ms: number): void {

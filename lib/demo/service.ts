@@ -10,8 +10,8 @@ export interface Route {
 export interface Service {
   name: string;
   language: "nodejs" | "python";
-  /** Oldest first, each with the minute of the story at which it went out. */
-  releases: readonly (readonly [version: string, since: number])[];
+  /** Oldest first, each with the minute of the story at which it went out, and any at which its canary ended. */
+  releases: readonly (readonly [version: string, since: number, canaryUntil?: number])[];
   routes: Route[];
 }
 

@@ -39,12 +39,20 @@ function busyness(minute: number, storyMinute: number): number {
   return storyMinute < hours(-22) ? rhythm * 0.22 : rhythm;
 }
 
+/** A canary takes half of the traffic. */
+function releaseAt({ releases }: Service, storyMinute: number, random: Random): string | undefined {
+  return releases.findLast(
+    ([, since, canaryUntil = since]) => since <= storyMinute && (canaryUntil <= storyMinute || random.chance(0.5)),
+  )?.[0];
+}
+
 function record(service: Service, route: Route, random: Random, minute: number, storyMinute: number): DemoTrace {
-  const trace = new Recorder(random, (minute + random.fraction()) * MINUTE_MS, storyMinute);
+  const release = releaseAt(service, storyMinute, random);
+  const trace = new Recorder(random, (minute + random.fraction()) * MINUTE_MS, storyMinute, release);
   route.run(trace);
   const resource = {
     "service.name": service.name,
-    "service.version": service.releases.findLast(([, since]) => since <= storyMinute)?.[0],
+    "service.version": release,
     "deployment.environment.name": route.environment ?? "production",
     "telemetry.sdk.language": service.language,
   };

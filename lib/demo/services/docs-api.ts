@@ -1,11 +1,11 @@
 import { NETWORK_FAILURE, OPENAI_FAILS, TIMEOUT_FAILURE } from "../failures";
 import { GPT, GPT_MINI } from "../models";
 import { anyUser } from "../people";
-import type { CallRequest } from "../provider";
+import type { CallRequest, ProviderReply } from "../provider";
 import type { Recorder } from "../recorder";
 import { otelOpenAiSpans } from "../senders/gen-ai";
 import { ALWAYS, hours, type Service } from "../service";
-import { callWithRetries, handleRequest, query, tokens } from "../steps";
+import { call, callWithRetries, handleRequest, query, tokens } from "../steps";
 
 const RISKS: CallRequest["risks"] = [
   [OPENAI_FAILS.rateLimit, 0.006],
@@ -15,12 +15,17 @@ const RISKS: CallRequest["risks"] = [
   ["output_blocked", 0.002],
 ];
 
+/** The good release: v41 brings retries. */
+function ask(trace: Recorder, request: CallRequest): ProviderReply {
+  return (trace.release === "v40" ? call : callWithRetries)(trace, otelOpenAiSpans, request);
+}
+
 /** The incident: release v42 lowers this route's limit, and nothing else about it changes. */
 function summarize(trace: Recorder): void {
   const { random } = trace;
   handleRequest(trace, "summarize", { ...anyUser(trace), "lastword.prompt_version": "summarize-12" }, () => {
     query(trace, "SELECT", "documents");
-    return callWithRetries(trace, otelOpenAiSpans, {
+    return ask(trace, {
       model: random.chance(0.85) ? GPT_MINI : GPT,
       prompt: `Summarize document ${random.hex(8)}.`,
       inputTokens: tokens(trace, 3400, 0.6),
@@ -33,7 +38,7 @@ function summarize(trace: Recorder): void {
 
 function suggestTitle(trace: Recorder): void {
   handleRequest(trace, "suggest-title", { ...anyUser(trace), "lastword.prompt_version": "title-3" }, () =>
-    callWithRetries(trace, otelOpenAiSpans, {
+    ask(trace, {
       model: GPT_MINI,
       prompt: `Suggest a title for document ${trace.random.hex(8)}.`,
       inputTokens: tokens(trace, 900, 0.5),
@@ -49,7 +54,7 @@ export const DOCS_API: Service = {
   language: "nodejs",
   releases: [
     ["v40", ALWAYS],
-    ["v41", hours(-16)],
+    ["v41", hours(-16), hours(-11.5)],
     ["v42", 0],
   ],
   routes: [
