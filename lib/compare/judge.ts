@@ -2,7 +2,7 @@ import { isMostlyUnknown } from "@/lib/model/unknown";
 import { evidenceAbove } from "@/lib/stats/compare";
 import { estimate, type Proportion, shareOf, weightsOf, withWeights } from "@/lib/stats/proportion";
 import { excessAtMost, excessOf, isShownHigher, type Stratum } from "@/lib/stats/sequential";
-import { type Cell, type Runs, runsOf, stratify, sumPairs } from "./strata";
+import { type Cell, type Runs, runsOf, stratify, sumRuns } from "./strata";
 import type { Judgement, Reason } from "./types";
 
 /** With fewer on either side nothing passes, however wide the margin. */
@@ -25,6 +25,10 @@ function measured(cells: readonly Cell[], measure: Measure): Stratum[] {
   return cells.map(({ candidate, baseline }) => ({ candidate: measure(candidate), baseline: measure(baseline) }));
 }
 
+function withBaseline(cells: Cell[]): Cell[] {
+  return cells.filter(({ baseline }) => baseline.bad.total > 0);
+}
+
 function isWorse(cells: Cell[]): boolean {
   if (!isShownHigher(measured(cells, BAD))) return false;
   // A candidate that reveals endings which the baseline hid has more bad ones without being worse.
@@ -33,7 +37,8 @@ function isWorse(cells: Cell[]): boolean {
 }
 
 function isWithin(cells: Cell[], margin: number): boolean {
-  if (Math.min(runsOf(cells, "candidate"), runsOf(cells, "baseline")) < LEAST_RUNS) return false;
+  const comparable = withBaseline(cells);
+  if (Math.min(runsOf(comparable, "candidate"), runsOf(comparable, "baseline")) < LEAST_RUNS) return false;
   return [BAD, BAD_OR_UNKNOWN].every((measure) => excessAtMost(measured(cells, measure)) <= margin);
 }
 
@@ -46,14 +51,14 @@ function isMostlyUnreported(cells: readonly Cell[]): boolean {
     return runs >= LEAST_RUNS;
   });
   const latest = own.filter(({ minute }) => minute >= (enough?.minute ?? 0));
-  return [own, latest].some((some) => isMostlyUnknown(shareOf(sumPairs(some).candidate.unknown), 1));
+  return [own, latest].some((some) => isMostlyUnknown(shareOf(sumRuns(some, "candidate").unknown), 1));
 }
 
 /** A route that only the candidate serves can fail every time, and still be too small to move the whole. */
 function hasBadNewRoute(all: Cell[], margin: number): boolean {
   const fresh = all.filter(({ baseline }) => baseline.bad.total === 0);
   if (fresh.length === 0) return false;
-  const allowed = estimate(sumPairs(all).baseline.bad) + margin;
+  const allowed = estimate(sumRuns(all, "baseline").bad) + margin;
   return fresh.some(({ candidate }) => evidenceAbove(candidate.bad, allowed) >= NEW_ROUTE_EVIDENCE);
 }
 
@@ -67,7 +72,7 @@ export function judge(cells: readonly Cell[], margin: number): Judgement {
   if (runs === 0) return nothingToCompare("no_runs");
   if (runsOf(cells, "baseline") === 0) return nothingToCompare("no_baseline");
   const { sameTime, all } = stratify(cells);
-  const comparable = all.filter(({ baseline }) => baseline.bad.total > 0);
+  const comparable = withBaseline(all);
   if (comparable.length === 0) return nothingToCompare("no_common_route");
 
   const basis = runsOf(sameTime, "candidate") * 2 >= runsOf(comparable, "candidate") ? "same_time" : "before_after";

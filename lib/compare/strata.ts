@@ -1,5 +1,6 @@
 // Sorts runs into strata that are alike. It goes by when and where they ran, never by how they ended.
 import { groupBy } from "@/lib/base/group-by";
+import { evidenceOfHigher } from "@/lib/stats/compare";
 import { sumOf } from "@/lib/stats/lists";
 import { type Proportion, sumProportions } from "@/lib/stats/proportion";
 
@@ -27,8 +28,10 @@ export interface Strata {
   all: Cell[];
 }
 
-/** The finest that has both sides is taken, since an outage may start mid-hour while a canary's share grows. */
-const WIDTHS_MINUTES = [1, 5, 15, 60];
+/** Runs are matched within the hour, and those that are left within the whole phase. */
+const WIDTHS_MINUTES = [60, Number.POSITIVE_INFINITY];
+/** Low, since a needless cut costs little and a missed one can blame an outage on the candidate. */
+const NEW_PHASE_EVIDENCE = 3.5;
 /** The ratio of a few weights is biased, where the sampler goes by how a run ended. */
 const LEAST_SAMPLED_RUNS = 20;
 /** A straggler of the baseline's says too little about more of the candidate's runs than this. */
@@ -36,35 +39,63 @@ const MOST_RUNS_FOR_ONE = 25;
 /** Runs that ran alone are given this many of the baseline's, and at least as many each, where it has them. */
 const EARLIER_RUNS = { least: 1000, each: 4 };
 
-export function sumPairs(pairs: readonly Pair[]): Pair {
-  const sum = (side: keyof Pair): Runs => ({
+export function sumRuns(pairs: readonly Pair[], side: keyof Pair): Runs {
+  return {
     bad: sumProportions(pairs.map((pair) => pair[side].bad)),
     unknown: sumProportions(pairs.map((pair) => pair[side].unknown)),
-  });
-  return { candidate: sum("candidate"), baseline: sum("baseline") };
+  };
 }
 
 export function runsOf(pairs: readonly Pair[], side: keyof Pair): number {
   return sumOf(pairs, (pair) => pair[side].bad.total);
 }
 
-function merged(cells: [Cell, ...Cell[]]): Cell {
-  const [first] = cells;
-  return cells.length === 1 ? first : { route: first.route, minute: first.minute, ...sumPairs(cells) };
+function merged(cells: Cell[]): Cell {
+  const first = cells[0] as Cell;
+  if (cells.length === 1) return first;
+  const [candidate, baseline] = [sumRuns(cells, "candidate"), sumRuns(cells, "baseline")];
+  return { route: first.route, minute: first.minute, candidate, baseline };
 }
 
 /** From the first minute in which both sides had begun, to the last in which neither had stopped. */
 function sharedMinutes(inOrder: Cell[]): [first: number, last: number] {
-  const minutes = (["candidate", "baseline"] as const).map((side) =>
-    inOrder.filter((cell) => cell[side].bad.total > 0).map(({ minute }) => minute),
-  );
-  return [
-    Math.max(...minutes.map((own) => own[0] ?? Number.POSITIVE_INFINITY)),
-    Math.min(...minutes.map((own) => own.at(-1) ?? Number.NEGATIVE_INFINITY)),
-  ];
+  const sides = ["candidate", "baseline"] as const;
+  const firsts = sides.map((side) => inOrder.find((cell) => cell[side].bad.total > 0)?.minute ?? Number.NaN);
+  const lasts = sides.map((side) => inOrder.findLast((cell) => cell[side].bad.total > 0)?.minute ?? Number.NaN);
+  return [Math.max(...firsts), Math.min(...lasts)];
 }
 
-function matchInTime(cells: Cell[], leastBaseline: number): { matched: Cell[]; left: Cell[] } {
+function byRoute(cells: Cell[]): Map<string, Cell[]> {
+  return groupBy(cells, ({ route }) => route);
+}
+
+/**
+ * Cuts time wherever the candidate's share of the traffic changes. While the share is steady, an outage hits both
+ * sides in proportion whenever it starts, so the minutes of one phase may be added up.
+ */
+function phasesOf(inOrder: Cell[]): Cell[][] {
+  // Here `bad` counts the candidate's runs.
+  const before = { bad: 0, total: 0 };
+  const after = { bad: runsOf(inOrder, "candidate"), total: 0 };
+  after.total = after.bad + runsOf(inOrder, "baseline");
+  let [cut, most] = [0, NEW_PHASE_EVIDENCE];
+  inOrder.forEach(({ minute, candidate, baseline }, index) => {
+    if (index > 0 && minute !== inOrder[index - 1]?.minute) {
+      const evidence = evidenceOfHigher(before, after) || evidenceOfHigher(after, before);
+      if (evidence > most) [cut, most] = [index, evidence];
+    }
+    before.bad += candidate.bad.total;
+    after.bad -= candidate.bad.total;
+    before.total += candidate.bad.total + baseline.bad.total;
+    after.total -= candidate.bad.total + baseline.bad.total;
+  });
+  return cut === 0 ? [inOrder] : [...phasesOf(inOrder.slice(0, cut)), ...phasesOf(inOrder.slice(cut))];
+}
+
+/** `cells` are of one route in one phase. */
+function matchInTime(cells: Cell[]): { matched: Cell[]; left: Cell[] } {
+  const isSampled = cells.some(({ candidate, baseline }) => candidate.bad.weighted || baseline.bad.weighted);
+  const leastBaseline = isSampled ? LEAST_SAMPLED_RUNS : 1;
   const matched: Cell[] = [];
   let left = cells;
   for (const width of WIDTHS_MINUTES) {
@@ -81,9 +112,8 @@ function matchInTime(cells: Cell[], leastBaseline: number): { matched: Cell[]; l
 
 /** One route's strata, with one more for the candidate's runs that were left without a match. */
 function withTheRest(matched: Cell[], left: Cell[]): Cell[] {
-  const [first, ...others] = left.filter(({ candidate }) => candidate.bad.total > 0);
-  if (!first) return matched;
-  const rest: [Cell, ...Cell[]] = [first, ...others];
+  const rest = left.filter(({ candidate }) => candidate.bad.total > 0);
+  if (rest.length === 0) return matched;
   const alone = runsOf(rest, "candidate");
   const middle = sumOf(rest, ({ minute, candidate }) => minute * candidate.bad.total) / alone;
   const nearestLast = (cells: Cell[]): Cell[] =>
@@ -105,13 +135,20 @@ function withTheRest(matched: Cell[], left: Cell[]): Cell[] {
 }
 
 export function stratify(cells: readonly Cell[]): Strata {
-  const inOrder = cells.toSorted((one, other) => one.minute - other.minute);
+  const served = new Set<string>();
+  for (const { route, candidate } of cells) if (candidate.bad.total > 0) served.add(route);
+  const inOrder = cells.filter(({ route }) => served.has(route)).sort((one, other) => one.minute - other.minute);
   const [first, last] = sharedMinutes(inOrder);
   const isShared = ({ minute }: Cell): boolean => minute >= first && minute <= last;
-  const routes = [...groupBy(inOrder, ({ route }) => route).values()].map((own) => {
-    const isSampled = own.some(({ candidate, baseline }) => candidate.bad.weighted || baseline.bad.weighted);
-    const { matched, left } = matchInTime(own.filter(isShared), isSampled ? LEAST_SAMPLED_RUNS : 1);
-    return { matched, all: withTheRest(matched, [...left, ...own.filter((cell) => !isShared(cell))]) };
-  });
-  return { sameTime: routes.flatMap(({ matched }) => matched), all: routes.flatMap(({ all }) => all) };
+  // A small route shows a change of share only together with the others, and a large one may have changes of its own.
+  const phases = phasesOf(inOrder.filter(isShared))
+    .flatMap((phase) => [...byRoute(phase).values()].flatMap(phasesOf))
+    .map(matchInTime);
+  const sameTime = phases.flatMap(({ matched }) => matched);
+  const matched = byRoute(sameTime);
+  const left = byRoute(inOrder.filter((cell) => !isShared(cell)).concat(phases.flatMap((phase) => phase.left)));
+  return {
+    sameTime,
+    all: [...served].flatMap((route) => withTheRest(matched.get(route) ?? [], left.get(route) ?? [])),
+  };
 }
