@@ -1,12 +1,11 @@
 import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
-import { isOneOf } from "@/lib/base/values";
 import { judge } from "@/lib/compare/judge";
-import { COMPARED_DIMENSIONS, unbiased, withValues } from "@/lib/compare/request";
+import { COMPARED_DIMENSIONS, unbiased } from "@/lib/compare/request";
 import { type Findings, notesOf, sentenceOf } from "@/lib/compare/sentences";
 import { cellsOf, type Listed, type RunTally, routesOf, sideOf, usualValue, valuesOf } from "@/lib/compare/sides";
 import type { CompareRequest, Comparison, Side } from "@/lib/compare/types";
 import { MAX_VALUES, NO_VALUE, type TraceFilter } from "@/lib/model/filter";
-import { FilterError } from "@/lib/model/filter-error";
+import { dimensionNamed, withValues } from "@/lib/model/own-dimensions";
 import { totalOf } from "@/lib/model/rates";
 import { resolveTime } from "@/lib/model/time-range";
 import { RUN_ENDINGS } from "@/lib/outcome/endings";
@@ -29,15 +28,13 @@ export async function tallyRuns(
   filter: TraceFilter,
   bucketMs?: number,
 ): Promise<Tallies> {
-  if (!isOneOf(COMPARED_DIMENSIONS, by)) {
-    throw new FilterError("by", `"${by}" is not a valid by. Use one of: ${COMPARED_DIMENSIONS.join(", ")}.`);
-  }
+  const column = dimensionNamed(scope.project, by, COMPARED_DIMENSIONS, "by");
   const tallies = await tallyEntries(scope, filter, {
-    by: [by, "service", "operation", "ending"],
+    by: [column, "service", "operation", "ending"],
     unit: "run",
     bucketMs,
   });
-  return tallies.map((tally) => ({ ...tally, value: tally[by] ?? NO_VALUE }));
+  return tallies.map((tally) => ({ ...tally, value: tally[column] ?? NO_VALUE }));
 }
 
 /** By the hour, and by the minute from the candidate's first hour on, as far back as minutes are counted. */
@@ -73,11 +70,12 @@ async function retriedCalls(
 
 /** Whether the candidate's runs end badly more often than the baseline's, with all that is shown beside the verdict. */
 export async function compareRuns(scope: QueryScope, request: CompareRequest): Promise<Comparison> {
-  const { by, margin } = request;
+  const { margin } = request;
+  const by = dimensionNamed(scope.project, request.by, COMPARED_DIMENSIONS, "by");
   const filter = unbiased(request);
   const all = await tallyRuns(scope, by, filter);
   const usual = request.baseline ?? usualValue(all, request.candidate);
-  const runsWith = (values: string[]): TraceFilter => ({ ...withValues(filter, by, values), ending: ["any"] });
+  const runsWith = (values: string[]): TraceFilter => ({ ...withValues(filter, { [by]: values }), ending: ["any"] });
   const both = await tallyInTime(scope, request, runsWith([request.candidate, ...(usual ? [usual] : [])]));
 
   const listed = (value: string | null): Runs => ({

@@ -9,7 +9,7 @@ const { values } = parseArgs({
   options: {
     seed: { type: "string", default: "figures" },
     releases: { type: "string", default: "200" },
-    runs: { type: "string", default: "5000" },
+    runs: { type: "string", default: "3000" },
     only: { type: "string", default: "" },
   },
 });

@@ -1,14 +1,16 @@
+import { groupBy } from "@/lib/base/group-by";
 import { isMostlyUnknown } from "@/lib/model/unknown";
-import { evidenceAbove } from "@/lib/stats/compare";
-import { estimate, type Proportion, shareOf, weightsOf, withWeights } from "@/lib/stats/proportion";
+import { evidenceAbove, evidenceOfHigher } from "@/lib/stats/compare";
+import { bestOf, sumOf } from "@/lib/stats/lists";
+import { estimate, type Proportion, remainder, shareOf, weightsOf, withWeights } from "@/lib/stats/proportion";
 import { excessAtMost, excessOf, isShownHigher, type Stratum } from "@/lib/stats/sequential";
-import { type Cell, type Runs, runsOf, stratify, sumRuns } from "./strata";
+import { type Cell, type Pair, type Runs, runsOf, stratify, sumRuns } from "./strata";
 import type { Judgement, Reason } from "./types";
 
 /** With fewer on either side nothing passes, however wide the margin. */
 export const LEAST_RUNS = 30;
-/** It only holds a pass back, so it need not allow for repeated looks. */
-const NEW_ROUTE_EVIDENCE = 4;
+/** For what only holds a verdict back, and so need not allow for repeated looks. */
+const DOUBT_EVIDENCE = 4;
 
 type Measure = (runs: Runs) => Proportion;
 
@@ -42,16 +44,32 @@ function isWithin(cells: Cell[], margin: number): boolean {
   return [BAD, BAD_OR_UNKNOWN].every((measure) => excessAtMost(measured(cells, measure)) <= margin);
 }
 
-/** In all, or of late: good runs from before it stopped reporting must not carry it. */
-function isMostlyUnreported(cells: readonly Cell[]): boolean {
-  const own = cells.filter(({ candidate }) => candidate.bad.total > 0).sort((one, other) => other.minute - one.minute);
+/** The fewest whole minutes that hold a side's last `LEAST_RUNS` runs. */
+function latestOf(cells: readonly Cell[], side: keyof Pair): Cell[] {
+  const own = cells.filter((cell) => cell[side].bad.total > 0).sort((one, other) => other.minute - one.minute);
   let runs = 0;
-  const enough = own.find(({ candidate }) => {
-    runs += candidate.bad.total;
+  const enough = own.find((cell) => {
+    runs += cell[side].bad.total;
     return runs >= LEAST_RUNS;
   });
-  const latest = own.filter(({ minute }) => minute >= (enough?.minute ?? 0));
-  return [own, latest].some((some) => isMostlyUnknown(shareOf(sumRuns(some, "candidate").unknown), 1));
+  return own.filter(({ minute }) => minute >= (enough?.minute ?? 0));
+}
+
+/** In all, or of late: good runs from before it stopped reporting must not carry it. */
+function isMostlyUnreported(cells: readonly Cell[]): boolean {
+  const hiding = cells.some(({ candidate }) => candidate.unknown.bad > 0) ? [cells, latestOf(cells, "candidate")] : [];
+  return hiding.some((some) => isMostlyUnknown(shareOf(sumRuns(some, "candidate").unknown), 1));
+}
+
+/** Whether the baseline had trouble of its own as it stopped, or in the candidate's worst hour. */
+function didBaselineRise(cells: readonly Cell[]): boolean {
+  const hours = groupBy(cells, ({ minute }) => Math.floor(minute / 60)).values();
+  const worstHour = bestOf(hours, (hour) => sumOf(hour, ({ candidate }) => candidate.bad.bad)) ?? [];
+  const whole = sumRuns(cells, "baseline").bad;
+  return [worstHour, latestOf(cells, "baseline")].some((some) => {
+    const part = sumRuns(some, "baseline").bad;
+    return evidenceOfHigher(part, remainder(whole, part)) >= DOUBT_EVIDENCE;
+  });
 }
 
 /** A route that only the candidate serves can fail every time, and still be too small to move the whole. */
@@ -59,7 +77,7 @@ function hasBadNewRoute(all: Cell[], margin: number): boolean {
   const fresh = all.filter(({ baseline }) => baseline.bad.total === 0);
   if (fresh.length === 0) return false;
   const allowed = estimate(sumRuns(all, "baseline").bad) + margin;
-  return fresh.some(({ candidate }) => evidenceAbove(candidate.bad, allowed) >= NEW_ROUTE_EVIDENCE);
+  return fresh.some(({ candidate }) => evidenceAbove(candidate.bad, allowed) >= DOUBT_EVIDENCE);
 }
 
 function nothingToCompare(reason: Reason): Judgement {
@@ -88,9 +106,9 @@ export function judge(cells: readonly Cell[], margin: number): Judgement {
   if (isBadWithin && !isUnreported && !isNewRouteBad && isWithin(all, margin)) return because("within_margin");
   if (!isBadWithin && isWorse(sameTime)) return { ...because("worse"), basis: "same_time" };
   if (!isBadWithin && isWorse(comparable)) {
-    // What was no worse beside the baseline and is worse alone may have met an outage.
+    // What is worse only once it runs alone may have met an outage.
     if (isWithin(sameTime, margin)) return because("rose_later");
-    if (basis === "before_after") return because("worse");
+    if (basis === "before_after") return because(didBaselineRise(cells) ? "rose_later" : "worse");
   }
   if (isUnreported || isShownHigher(measured(comparable, UNKNOWN))) return because("unknown_endings");
   return because(isNewRouteBad ? "new_route" : "too_few_runs");

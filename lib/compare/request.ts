@@ -1,6 +1,7 @@
-import { ATTRIBUTE_PREFIX, denominatorOf, parseFilter, type TraceFilter } from "@/lib/model/filter";
+import { denominatorOf, parseFilter, type TraceFilter } from "@/lib/model/filter";
 import { FilterError } from "@/lib/model/filter-error";
 import { href } from "@/lib/model/links";
+import { withValues } from "@/lib/model/own-dimensions";
 import type { CompareRequest } from "./types";
 
 /** A project's own dimensions can be compared too. */
@@ -58,15 +59,7 @@ export function compareHref(
   });
 }
 
-/** The filter with these values of a dimension in place of its own. */
-export function withValues(filter: TraceFilter, by: string, values: string[]): TraceFilter {
-  if (!by.startsWith(ATTRIBUTE_PREFIX)) return { ...filter, [by]: values };
-  const key = by.slice(ATTRIBUTE_PREFIX.length);
-  const others = filter.attributes.filter(([other]) => other !== key);
-  return { ...filter, attributes: values.length > 0 ? [...others, [key, values]] : others };
-}
-
 /** Without the filters that pick runs by their side, or by how or when they ended. */
 export function unbiased({ filter, by }: Pick<CompareRequest, "filter" | "by">): TraceFilter {
-  return { ...withValues(denominatorOf(filter), by, []), at: "start" };
+  return { ...withValues(denominatorOf(filter), { [by]: [] }), at: "start" };
 }

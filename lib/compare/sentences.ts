@@ -61,9 +61,9 @@ function worse(findings: Findings): string {
     (rate) => shareOf(rate) - shareOf(rateOfEnding(baseline, rate.ending)),
   );
   const route = routes.find((one) => one.baseline.total > 0 && shareOf(one.candidate) > shareOf(one.baseline));
-  const where = route && routes.length > 1 ? `, and the route that did is ${routeName(route)}` : "";
-  const what = rise ? ` The ending that rose most is ${ENDING_INFO[rise.ending].label}${where}.` : "";
-  return `${candidate.value} is worse than ${baseline.value}: ${bothRates(findings, "bad")} of runs ended badly.${what}`;
+  const where = route && routes.length > 1 ? ` The route that suffers most is ${routeName(route)}.` : "";
+  const what = rise ? ` The ending that rose most is ${ENDING_INFO[rise.ending].label}.` : "";
+  return `${candidate.value} is worse than ${baseline.value}: ${bothRates(findings, "bad")} of runs ended badly.${what}${where}`;
 }
 
 function tooFewRuns(findings: Findings): string {
@@ -90,13 +90,13 @@ const SENTENCES: Record<Reason, (findings: Findings) => string> = {
   no_common_route: ({ candidate, baseline }) =>
     `${candidate.value} and ${baseline.value} served no route in common, so their runs cannot be compared.`,
   unknown_endings: (findings) =>
-    `${findings.candidate.value} cannot pass while its runs do not say how they ended: ${bothRates(findings, "unknown")} for ${findings.baseline.value} are unknown.`,
+    `Too many runs of ${findings.candidate.value} do not say how they ended: ${bothRates(findings, "unknown")} for ${findings.baseline.value}. Unknown endings never pass.`,
   new_route: (findings) => {
     const route = bestOf(newRoutes(findings), ({ candidate }) => candidate.interval.low) as RouteDifference;
     return `${findings.candidate.value} cannot pass: ${formatProportion(route.candidate)} of its runs of ${routeName(route)} ended badly, and ${findings.baseline.value} has none to compare them with.`;
   },
-  rose_later: ({ candidate, baseline }) =>
-    `${candidate.value} was within the margin while ${baseline.value} ran beside it, but has ended badly more often alone. That may be its own doing or an outage.`,
+  rose_later: (findings) =>
+    `${findings.candidate.value} is worse than ${findings.baseline.value} only where it ran alone, which an outage could explain: ${bothRates(findings, "bad")} of runs ended badly. Give ${findings.baseline.value} some traffic to tell.`,
   too_few_runs: tooFewRuns,
 };
 

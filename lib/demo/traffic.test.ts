@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
-import { HOUR_MS } from "@/lib/base/time";
+import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
+import { judge } from "@/lib/compare/judge";
+import { cellsOf, type RunTally, usualValue } from "@/lib/compare/sides";
 import { decodeSpans } from "@/lib/otlp/decode";
 import { derive } from "@/testing/read-spans";
 import { exportRequest } from "./export-request";
@@ -68,4 +70,32 @@ test("the returns agent loops under its new prompt, and only then", () => {
   expect(new Set(deciding(before).map(({ decides }) => decides.ending))).toEqual(
     new Set(["answered", "waiting", "invalid_output", "truncated"]),
   );
+});
+
+test.each([3, 11, 19])("in a demo that starts at %i:00, v41 passes and v42 fails", (hour) => {
+  const started = new Date(Date.UTC(2026, 2, 10, hour));
+  const runs = demoTraces({ from: new Date(+started - DAY_MS), to: started }, incidentStart(started))
+    .filter(({ resource }) => resource["service.name"] === "docs-api")
+    .map((trace): RunTally => {
+      const request = ["json", Buffer.from(exportRequest([trace]))] as const;
+      const spans = derive(decodeSpans(request, { oldestUs: 0, newestUs: +started * 1000 }).records);
+      const { name, startMs } = trace.spans.at(-1);
+      return {
+        value: `${trace.resource["service.version"]}`,
+        service: "docs-api",
+        operation: name,
+        ending: spans.find(({ decides }) => decides).decides.ending,
+        bucket: floorTo(startMs, MINUTE_MS),
+        count: 1,
+      };
+    });
+  const verdicts = ["v41", "v42"].map((candidate) => {
+    const sides = [candidate, usualValue(runs, candidate)];
+    const compared = runs.filter(({ value }) => sides.includes(value));
+    return [...sides, judge(cellsOf(compared, candidate), 0.02).verdict];
+  });
+  expect(verdicts).toEqual([
+    ["v41", "v40", "pass"],
+    ["v42", "v41", "fail"],
+  ]);
 });

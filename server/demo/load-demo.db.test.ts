@@ -2,6 +2,7 @@ import pino from "pino";
 import { expect, test } from "vitest";
 import { listOpenIncidents } from "@/db/alerts/incidents";
 import { listRules } from "@/db/alerts/rules";
+import { compareRuns } from "@/db/compare/compare-runs";
 import { callMetrics } from "@/db/counts/call-counts";
 import { countTraces } from "@/db/counts/trace-counts";
 import { deleteProject } from "@/db/deletion/project";
@@ -11,6 +12,7 @@ import { setServerRetention } from "@/db/projects/server-retention";
 import { whatChanged } from "@/db/what-changed/changes";
 import { missingRecommendations } from "@/lib/alerts/recommended";
 import { HOUR_MS } from "@/lib/base/time";
+import { parseCompareRequest } from "@/lib/compare/request";
 import { parseFilter } from "@/lib/model/filter";
 import { CHIPS } from "@/lib/outcome/names";
 import { createTestDatabase } from "@/testing/database";
@@ -37,6 +39,7 @@ test("the demo fills once, shows every chip and the incident, and trickles on", 
   expect((await whatChanged(scope, parseFilter("outcome=truncated")))?.findings[0]?.claim).toBe(
     "On summarize, max_tokens went from 1024 to 256 with release v42.",
   );
+  expect((await compareRuns(scope, parseCompareRequest("candidate=v42"))).verdict).toBe("fail");
 
   await evaluateRules({ ...runtime, settings: { ...runtime.settings, alertIntervalSeconds: 15 } }, now);
   expect(missingRecommendations(await listRules(scope))).toEqual([]);

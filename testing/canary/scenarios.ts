@@ -43,6 +43,7 @@ const WORLDS: Record<Goal, Record<string, World>> = {
     "outage during a ramp": { ...RAMP, bad: outage(20, 45) },
     "the same, on 60 routes": { ...RAMP, routes: 60, bad: outage(20, 45) },
     "outage during a smooth ramp": { ...HALF, share: ({ minute }) => Math.min(0.9, minute / 40), bad: outage(22, 45) },
+    "outage as the baseline stops": { ...HALF, share: ({ minute }) => (minute < 4 ? 0.5 : 1), bad: outage(2, 30) },
     "10% unknown on both sides": { ...HALF, unknown: () => 0.1 },
     "baseline hid its endings": { ...HALF, bad: () => 0.05, unknown: ({ isCandidate }) => (isCandidate ? 0 : 0.9) },
     "tail sampled": TAIL_SAMPLED,
