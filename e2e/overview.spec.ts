@@ -1,4 +1,6 @@
 import type { Page } from "@playwright/test";
+import { ROOT } from "./support/command";
+import { shell } from "./support/shell";
 import { call, expect, expectAccessible, span, type TestSpan, test } from "./support/test";
 
 const HOUR = 3_600_000;
@@ -49,7 +51,8 @@ function traffic(): TestSpan[] {
   ];
 }
 
-test("the demo's incident leads from the overview to the changed limit and a value to set", async ({
+test("the demo's incident leads from the overview to the changed limit and a value to set, and fails the gate", async ({
+  baseURL,
   page,
   project,
 }) => {
@@ -81,6 +84,13 @@ test("the demo's incident leads from the overview to the changed limit and a val
   await diagnosis.getByRole("link", { name: /^Raise the output limit/ }).click();
   await expect(page.locator("#raise-limit pre")).toBeInViewport();
   await expect(page.locator("#raise-limit pre")).toContainText(`max_completion_tokens: ${suggested}`);
+
+  await page.goto("/?project=demo");
+  await changed.getByRole("link", { name: "Compare v42" }).first().click();
+  await expect(page.getByRole("region", { name: "Verdict" })).toContainText("v42 is worse than v41");
+  const check = `node bin/lastword.js check --url ${baseURL} --project demo --candidate`;
+  expect(await shell(`${check} v42 || echo "exit $?"`, ROOT)).toMatch(/^FAIL: v42 is worse than v41.*exit 1\n/s);
+  expect(await shell(`${check} v41`, ROOT)).toMatch(/^PASS: v41 /);
 });
 
 test("the overview's numbers are right, and each agrees with the list that it links to", async ({ page, project }) => {
@@ -101,7 +111,7 @@ test("the overview's numbers are right, and each agrees with the list that it li
   await expect(page.getByRole("table", { name: "By release" }).getByRole("row").nth(1)).toHaveText(
     "v2docs100%10 of 10",
   );
-  await expect(page.getByRole("img", { name: /as a share of calls/ })).toContainText("v2");
+  await expect(page.getByRole("link", { name: "Compare release v2 of docs" }).first()).toHaveText("v2");
   await expectAccessible(page);
 
   const links = await page

@@ -17,14 +17,16 @@ const CHOICES: Record<string, readonly string[] | undefined> = fromKeys(FILTER_K
 interface RowProps {
   term: FilterTerm;
   suggestions: Suggestions;
+  without: string[];
   invalid: boolean;
   onChange: (term: FilterTerm | null) => void;
 }
 
-function FilterRow({ term, suggestions, invalid, onChange }: RowProps): ReactNode {
+function FilterRow({ term, suggestions, without, invalid, onChange }: RowProps): ReactNode {
   const listId = useId();
   const { key, value } = term;
   const choices = CHOICES[key];
+  const keys = [...FILTER_KEYS, "q", ...Object.keys(suggestions)].filter((one) => !without.includes(one));
   const control = { name: "filter", "aria-label": filterLabel(key), "aria-invalid": invalid || undefined, value };
   return (
     <div className="grid grid-cols-[minmax(0,2fr)_minmax(0,3fr)_auto] items-center gap-2">
@@ -33,7 +35,7 @@ function FilterRow({ term, suggestions, invalid, onChange }: RowProps): ReactNod
         value={key}
         onChange={({ target }) => onChange({ key: target.value, value: CHOICES[target.value]?.[0] ?? "" })}
       >
-        {[...new Set([...FILTER_KEYS, "q", ...Object.keys(suggestions), key])].map((option) => (
+        {[...new Set([...keys, key])].map((option) => (
           <option key={option} value={option}>
             {filterLabel(option)}
           </option>
@@ -78,11 +80,13 @@ interface FilterRowsProps {
   unit: CountUnit;
   terms: FilterTerm[];
   suggestions: Suggestions;
+  /** Filters that are not offered. */
+  without?: string[];
   error?: string;
   onChange: (terms: FilterTerm[]) => void;
 }
 
-export function FilterRows({ unit, terms, suggestions, error, onChange }: FilterRowsProps): ReactNode {
+export function FilterRows({ unit, terms, suggestions, without = [], error, onChange }: FilterRowsProps): ReactNode {
   return (
     <fieldset className="flex min-w-0 flex-col gap-2">
       <legend className="mb-1.5 font-medium">Which {unit}s</legend>
@@ -91,6 +95,7 @@ export function FilterRows({ unit, terms, suggestions, error, onChange }: Filter
           key={index}
           term={term}
           suggestions={suggestions}
+          without={without}
           invalid={Boolean(error)}
           onChange={(changed) => onChange(changed ? terms.with(index, changed) : terms.toSpliced(index, 1))}
         />

@@ -1,4 +1,4 @@
-import { ArrowRight } from "lucide-react";
+import { ArrowRight, GitCompareArrows } from "lucide-react";
 import type { ReactNode } from "react";
 import { readPreferences } from "@/components/shell/read-preferences";
 import { Link } from "@/components/ui/link";
@@ -7,6 +7,7 @@ import { formatNumber, formatTime } from "@/lib/base/format";
 import { causeKeysOf } from "@/lib/changes/faults";
 import { causesPhrase, doubtsOf, onsetWord, subjectOf } from "@/lib/changes/sentences";
 import type { Change, Comparison, LinkedRate } from "@/lib/changes/types";
+import { compareFindingHref } from "@/lib/compare/links";
 import { causeLabel } from "@/lib/model/filter-terms";
 import { causeHref, tracesHref } from "@/lib/model/links";
 import { formatProportion } from "@/lib/stats/proportion";
@@ -82,6 +83,21 @@ export function Headline({ change }: Pick<ChangeProps, "change">): ReactNode {
   );
 }
 
+/** The best finding that can be compared, if any. */
+function CompareLink({ project, change: { findings } }: ChangeProps): ReactNode {
+  for (const { dimension, value, before, during } of findings) {
+    const link = compareFindingHref(project, dimension, value, before.filter, during.filter.time);
+    if (!link) continue;
+    return (
+      <Link href={link} className="inline-flex items-center gap-1 font-medium text-accent hover:underline">
+        Compare {value}
+        <GitCompareArrows />
+      </Link>
+    );
+  }
+  return null;
+}
+
 export function FixLinks({ project, change }: ChangeProps): ReactNode {
   const { causes, during } = change;
   return (
@@ -96,6 +112,7 @@ export function FixLinks({ project, change }: ChangeProps): ReactNode {
           <ArrowRight />
         </Link>
       ))}
+      <CompareLink project={project} change={change} />
     </span>
   );
 }

@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 import { formatExactPercent } from "@/lib/base/format";
 import { positionOf, type Timeline } from "@/lib/charts/timeline";
 import { timeTicks } from "@/lib/model/time-labels";
@@ -12,6 +13,7 @@ export interface ChartMarker {
   label: string;
   /** Said in full when its bucket is pointed at. */
   detail?: string;
+  link?: { href: string; title: string };
 }
 
 export function percent(share: number): string {
@@ -57,21 +59,36 @@ export function TimeAxis({ timeline, zone }: { timeline: Timeline; zone: string 
   );
 }
 
-/** A label gets the room between its marker and the one before, so that no two overlap at any width. */
+/**
+ * A label gets the room between its marker and the one before, so that no two overlap at any width. Markers with links
+ * belong beside a chart's image, since nothing inside an image can be reached by a screen reader.
+ */
 export function Markers({ timeline, markers }: { timeline: Timeline; markers: ChartMarker[] }): ReactNode {
   const placed = markers
     .map((marker) => ({ ...marker, position: positionOf(timeline, marker.time) }))
     .filter(({ position }) => position >= 0 && position <= 1)
     .sort((a, b) => a.position - b.position);
-  return placed.map(({ label, detail, position }, index) => {
+  return placed.map(({ label, detail, link, position }, index) => {
     const before = placed[index - 1]?.position ?? -0.05;
     return (
       <div
         key={`${position} ${label} ${detail}`}
-        className="@container absolute -top-5 bottom-0 border-faint/50 border-r border-dashed"
+        className="@container pointer-events-none absolute -top-5 bottom-0 border-faint/50 border-r border-dashed"
         style={{ left: percent(before), width: percent(position - before) }}
       >
-        <div className="truncate px-1 text-right font-medium text-muted @max-[1.75rem]:hidden">{label}</div>
+        <div className="truncate px-1 text-right font-medium text-2xs text-muted @max-[1.75rem]:hidden">
+          {link ? (
+            <Link
+              {...link}
+              aria-label={link.title}
+              className="pointer-events-auto underline decoration-dotted underline-offset-3 -outline-offset-2 hover:text-accent"
+            >
+              {label}
+            </Link>
+          ) : (
+            label
+          )}
+        </div>
       </div>
     );
   });

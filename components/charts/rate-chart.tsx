@@ -141,6 +141,7 @@ export function RateChart(props: RateChartProps): ReactNode {
   return (
     <div className={clsx("@container select-none pb-6 pl-10", markers.length > 0 ? "pt-5" : "pt-2", className)}>
       <div className="relative h-full">
+        <Markers timeline={timeline} markers={markers} />
         <div
           role="img"
           aria-label={`${label}. The arrow keys read out each interval.`}
@@ -154,7 +155,6 @@ export function RateChart(props: RateChartProps): ReactNode {
           <RateGrid ticks={ticks} top={top} />
           <TimeAxis timeline={timeline} zone={zone} />
           {onset && <Onset timeline={timeline} time={onset} />}
-          <Markers timeline={timeline} markers={markers} />
           {stacked ? (
             <StackedBars calls={calls} weightedCalls={weightedCalls} series={series} top={top} />
           ) : (

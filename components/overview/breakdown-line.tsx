@@ -1,9 +1,12 @@
 import clsx from "clsx";
+import { GitCompareArrows } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { DASH, formatCompact, formatEstimate, formatPercent } from "@/lib/base/format";
+import { compareValueHref } from "@/lib/compare/links";
 import { NO_VALUE } from "@/lib/model/filter";
+import { filterLabel } from "@/lib/model/filter-terms";
 import { href } from "@/lib/model/links";
 import { attributeKeyOf, isOwnName, withValues } from "@/lib/model/own-dimensions";
 import { manyUnreported } from "@/lib/model/rates";
@@ -20,6 +23,8 @@ export interface BreakdownLine extends Omit<BreakdownRow, "parts" | "tallies"> {
   /** The parts in words. */
   summary: string;
   spent?: string;
+  /** No other row could be its baseline. */
+  isAlone?: true;
 }
 
 export interface BreakdownScope extends CountScope {
@@ -58,17 +63,35 @@ export function BreakdownLineRow({ line, top, by, focus, ...place }: LineProps &
   const [value = NO_VALUE] = values[by] ?? [];
   const service = by === "release" ? values.service?.find((name) => name !== NO_VALUE) : undefined;
   const matching = { ...place, only: { ...values, ...focus.filter }, calls: count };
+  const within = { ...place.filter, service: values.service ?? place.filter.service };
+  const compare = !line.isAlone && compareValueHref(place.project, by, value, within);
   return (
     <tr>
-      <td className="truncate">
-        <Link
-          href={href("/", place.project, withValues(place.filter, { ...values, ...focus.picked }))}
-          title={`Narrow the overview to ${value}`}
-          className={clsx("-outline-offset-2 underline-offset-3 hover:underline", value === NO_VALUE && "text-faint")}
-        >
-          {value === NO_VALUE ? `No ${isOwnName(by) ? attributeKeyOf(by) : by}` : value}
-        </Link>
-        {service && <span className="ml-2 text-faint">{service}</span>}
+      <td>
+        <div className="flex items-center gap-1">
+          <span className="truncate">
+            <Link
+              href={href("/", place.project, withValues(place.filter, { ...values, ...focus.picked }))}
+              title={`Narrow the overview to ${value}`}
+              className={clsx(
+                "-outline-offset-2 underline-offset-3 hover:underline",
+                value === NO_VALUE && "text-faint",
+              )}
+            >
+              {value === NO_VALUE ? `No ${isOwnName(by) ? attributeKeyOf(by) : by}` : value}
+            </Link>
+            {service && <span className="ml-2 text-faint">{service}</span>}
+          </span>
+          {compare && (
+            <Link
+              href={compare}
+              title={`Compare ${filterLabel(by).toLowerCase()} ${value}${service ? ` of ${service}` : ""}`}
+              className="grid size-6 shrink-0 place-items-center rounded-sm text-faint hover:text-accent"
+            >
+              <GitCompareArrows />
+            </Link>
+          )}
+        </div>
       </td>
       {spent && (
         <td className="numeric text-muted max-sm:hidden">

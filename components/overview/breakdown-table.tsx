@@ -19,7 +19,7 @@ interface BreakdownTableProps<Row> extends CountScope {
   cost?: (row: BreakdownRow<Row>) => Spend | null;
 }
 
-function lineOf<Row>(row: BreakdownRow<Row>, { focus, cost }: BreakdownTableProps<Row>): BreakdownLine {
+function lineOf<Row>(row: BreakdownRow<Row>, { rows, focus, cost }: BreakdownTableProps<Row>): BreakdownLine {
   const { tallies: _, parts: byOutcome, ...share } = row;
   const parts = OUTCOMES_BY_SEVERITY.flatMap((outcome) => {
     const part = byOutcome.get(outcome);
@@ -31,6 +31,9 @@ function lineOf<Row>(row: BreakdownRow<Row>, { focus, cost }: BreakdownTableProp
     ...share,
     parts: parts.map((part) => [part.outcome, weightOf(part)]),
     summary: words.join(", "),
+    ...(!rows.some((other) => other !== row && other.values.service?.[0] === row.values.service?.[0]) && {
+      isAlone: true,
+    }),
     ...(cost && { spent: formatSpend(isBlind(row) ? null : cost(row)) }),
   };
 }

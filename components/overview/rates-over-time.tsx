@@ -7,7 +7,8 @@ import { Section } from "@/components/ui/page-layout";
 import type { EndingValues } from "@/lib/alerts/measurement";
 import { formatSpan } from "@/lib/base/format";
 import { countsByBucket, type Timeline, weightsByBucket } from "@/lib/charts/timeline";
-import { denominatorOf } from "@/lib/model/filter";
+import { compareValueHref } from "@/lib/compare/links";
+import { denominatorOf, NO_VALUE } from "@/lib/model/filter";
 import { href } from "@/lib/model/links";
 import { countOutcomes, RATED_OUTCOMES } from "@/lib/model/rates";
 import { countEndings } from "@/lib/model/runs";
@@ -104,11 +105,12 @@ export function RatesOverTime(props: RatesOverTimeProps): ReactNode {
     const [counts, weighted] = [countsByBucket(timeline, own), weightsByBucket(timeline, own)];
     return { label: focus.labelOf(outcome), color: outcomeColor(outcome), counts, weighted };
   });
-  const markers = releases.map(({ service, release, time }) => ({
-    time,
-    label: release,
-    detail: `Release ${release}${service ? ` of ${service}` : ""}`,
-  }));
+  const markers = releases.map(({ service, release, time }) => {
+    const name = `${release}${service ? ` of ${service}` : ""}`;
+    const compare = compareValueHref(project, "release", release, { ...filter, service: [service ?? NO_VALUE] });
+    const link = compare ? { href: compare, title: `Compare release ${name}` } : undefined;
+    return { time, label: release, detail: `Release ${name}`, link };
+  });
   const hidden = tallies.filter(focus.mayMatch);
   const [calls, unknown] = [countsByBucket(timeline, tallies), countsByBucket(timeline, hidden)];
   const [weightedCalls, weightedUnknown] = [weightsByBucket(timeline, tallies), weightsByBucket(timeline, hidden)];
