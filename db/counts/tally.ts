@@ -48,8 +48,10 @@ export async function tallyEntries<By extends keyof Series>(
     isOwnName(column) ? sql`s.own ->> ${column}::text` : sql`s.${sql(column as string)}`,
   );
   let tallier: Tallier<By | "weight"> | undefined;
-  const isBehind = !asFiled && own.some((name) => !caughtUpNames(scope.project).includes(name));
-  if (!isBehind)
+  // Where the filter has the entries read in any case, once is enough.
+  const skipsSeries =
+    !asFiled && own.some((name) => selection.entryCondition !== null || !caughtUpNames(scope.project).includes(name));
+  if (!skipsSeries)
     await readEntryCounts(scope, selection, { series, columns, bucketMs, history }, (table) => {
       const passes = positionMatcher(table, counted, kinds);
       tallier = new Tallier(table, grouped, (at) => passes(at) && isSearched(table.rows[at] as StoredSeries));
@@ -58,7 +60,7 @@ export async function tallyEntries<By extends keyof Series>(
   const filed = tallier?.finish() ?? [];
   const hasOverflow = own.some((name) => filed.some((tally) => tally[name as By] === OVERFLOW_VALUE));
   const isPastEntries = hasOverflow && history && (await expiredUntil(scope, filter.time));
-  const needsEntries = isBehind || (hasOverflow && !asFiled && !isPastEntries);
+  const needsEntries = skipsSeries || (hasOverflow && !asFiled && !isPastEntries);
   const tallies: Tally<By>[] = weigh(
     needsEntries ? await tallyEach(scope, selection, grouped, { series, bucketMs }) : filed,
     by,

@@ -202,22 +202,20 @@ export class Catalog {
   /** Leaves the rows that need writing. The lock keeps a sweep from deleting the others, and the dimensions from changing, before the commit. */
   private async forgetStored(sql: Sql): Promise<void> {
     const saved = (rows: Map<number, unknown>): number[] => [...rows.keys()].filter((id) => this.memory.saved.has(id));
-    const [, stored] = await Promise.all([
+    const [, changed, stored] = await Promise.all([
       sql`select pg_advisory_xact_lock_shared(${LOCKS.catalog}, ${this.projectId})`,
-      sql<{ id: number; found: "series" | "resources" | "change" }[]>`
-        select id::float8, 'series' as found from series where id = any(${saved(this.series)}::bigint[]) and doubted_by is null
+      // Sent along with the others, but by itself: on Citus, only the coordinator has this table.
+      sql`select from projects where id = ${this.projectId} and dimensions_version <> ${this.own.version}`,
+      sql<{ id: number; isSeries: boolean }[]>`
+        select id::float8, true as "isSeries" from series where id = any(${saved(this.series)}::bigint[]) and doubted_by is null
         union all
-        select id::float8, 'resources' from resources where id = any(${saved(this.resources)}::bigint[]) and doubted_by is null
-        union all
-        select id::float8, 'change' from projects where id = ${this.projectId} and dimensions_version <> ${this.own.version}`,
+        select id::float8, false from resources where id = any(${saved(this.resources)}::bigint[]) and doubted_by is null`,
     ]);
-    for (const { id, found } of stored) {
-      if (found === "change") {
-        this.memory.own.delete(this.projectId);
-        throw new DimensionsChanged();
-      }
-      this[found].delete(id);
+    if (changed.count > 0) {
+      this.memory.own.delete(this.projectId);
+      throw new DimensionsChanged();
     }
+    for (const { id, isSeries } of stored) (isSeries ? this.series : this.resources).delete(id);
   }
 
   private ownJson(series: Series): string | null {
