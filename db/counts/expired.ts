@@ -33,6 +33,7 @@ export async function pastRetention(
   scope: QueryScope,
   filter: TraceFilter,
   history: boolean,
+  grouped: string[] = [],
 ): Promise<PastRetention | null> {
   const tracesFrom = await expiredUntil(scope, filter.time);
   if (!tracesFrom) return null;
@@ -40,7 +41,7 @@ export async function pastRetention(
   const gone = `Traces before ${tracesFrom.toISOString()} are past the retention.`;
   const kept = { from: tracesFrom, to: new Date(Math.max(+to, +tracesFrom)) };
   if (!history) return { tracesFrom, calls: kept, note: `${gone} This reply leaves them out.` };
-  const selection = await select(scope, filter);
+  const selection = await select(scope, filter, grouped);
   if (!selection.entryCondition) {
     const hours = historyWindow(selection);
     const note = `${gone} Their calls are counted by whole hours, and they are in no list or count of traces.`;

@@ -11,11 +11,17 @@ export type TimeFilter = { range: string } | { from: Date; to?: Date };
 export const MOMENTS = ["start", "end"] as const;
 export type Moment = (typeof MOMENTS)[number];
 
-function rangeMs(range: string): number {
-  const [, amount, unit] = /^([1-9]\d{0,6})([mhd])$/.exec(range) ?? [];
-  if (!unit)
-    throw new FilterError("range", `"${range}" is not a range. Use a whole number and m, h or d, such as 24h.`);
+/** Reads the value of a parameter that is written like `range`. */
+export function durationMs(key: string, text: string): number {
+  const [, amount, unit] = /^([1-9]\d{0,6})([mhd])$/.exec(text) ?? [];
+  if (!unit) throw new FilterError(key, `"${text}" is not a ${key}. Use a whole number and m, h or d, such as 24h.`);
   return Number(amount) * UNIT_MS[unit as keyof typeof UNIT_MS];
+}
+
+/** The inverse of `durationMs`, in the largest unit that fits. */
+export function writeDuration(ms: number): string {
+  const unit = (["d", "h"] as const).find((larger) => ms % UNIT_MS[larger] === 0) ?? "m";
+  return `${ms / UNIT_MS[unit]}${unit}`;
 }
 
 // A "+" that was not percent-encoded reaches us as a space.
@@ -36,7 +42,7 @@ export function parseTimeFilter(query: URLSearchParams): TimeFilter {
   if (range && (from || to)) throw new FilterError("range", "Give either range, or from and to, not both.");
   if (!from) {
     if (to) throw new FilterError("from", "to needs a from.");
-    rangeMs(range || DEFAULT_RANGE);
+    durationMs("range", range || DEFAULT_RANGE);
     return { range: range || DEFAULT_RANGE };
   }
   const start = parseTime("from", from);
@@ -55,7 +61,7 @@ export function parseMoment(query: URLSearchParams): Moment {
 /** The window as people think of it, for axes, comparisons and pinned links. */
 export function resolveTime(time: TimeFilter, now: Date): TimeWindow {
   if ("from" in time) return { from: time.from, to: time.to ?? new Date(Math.max(+now, +time.from + 1)) };
-  return { from: new Date(Math.max(0, +now - rangeMs(time.range))), to: now };
+  return { from: new Date(Math.max(0, +now - durationMs("range", time.range))), to: now };
 }
 
 const BUCKET_MINUTES = [1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720, 1440];

@@ -13,8 +13,9 @@ export const pastRetentionJson = z
 export async function readPastRetention(
   scope: RequestScope,
   history = false,
+  grouped: string[] = [],
 ): Promise<z.infer<typeof pastRetentionJson>> {
-  const past = await pastRetention(scope, parseFilter(scope.query), history);
+  const past = await pastRetention(scope, parseFilter(scope.query), history, grouped);
   if (!past) return undefined;
   const { note, calls, tracesFrom } = past;
   return {
