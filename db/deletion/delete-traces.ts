@@ -1,4 +1,5 @@
 import type { Database, Sql } from "../core/connect";
+import { noteDeletion } from "../counts/counter-ledger";
 import { lockTraces } from "../ingest/lock-traces";
 import { TraceWriter } from "../ingest/trace-writer";
 import { requestSweep } from "./sweep";
@@ -24,7 +25,7 @@ export function deleteTraces(db: Database, projectId: number, traceIds: string[]
     const stored = await lockTraces(writer.sql, projectId, traceIds);
     await writer.replace(new Map((await writer.open(traceIds)).map((trace) => [trace, null])));
     await purgeTraces(writer.sql, projectId, traceIds);
-    if (stored > 0) await requestSweep(writer.sql, projectId);
+    if (stored > 0) await Promise.all([requestSweep(writer.sql, projectId), noteDeletion(writer.sql, projectId)]);
     return stored;
   });
 }

@@ -4,8 +4,9 @@ import { findChromium } from "./chromium";
 import { findNginx } from "./nginx";
 import { findOtherPostgres } from "./other-postgres";
 import { findPgBouncer } from "./pgbouncer";
+import { findPromtool, UNPACK_PROMTOOL } from "./promtool";
 
-const PROGRAMS = {
+const PROGRAMS: Record<string, { find(): unknown; advice: string; install?: string }> = {
   chromium: {
     find: findChromium,
     advice: "The tests need Chromium. Install it, or run `npx playwright install chromium`, or set CHROMIUM_PATH.",
@@ -16,16 +17,21 @@ const PROGRAMS = {
   },
   nginx: { find: findNginx, advice: "The tests need nginx 1.19.5 or later, as a TLS proxy. Install it." },
   pgbouncer: { find: findPgBouncer, advice: "The tests need PgBouncer, as a pooler to be refused. Install it." },
+  promtool: {
+    find: findPromtool,
+    install: UNPACK_PROMTOOL,
+    advice: "The tests need promtool, which comes with Prometheus, to check the metrics and rules. Install it.",
+  },
   openssl: {
     find: () => spawnSync("openssl", ["version"]).status === 0,
     advice: "The tests need the openssl command, to make certificates. Install it.",
   },
 };
 
-for (const [name, { find, advice }] of Object.entries(PROGRAMS)) {
+for (const [name, { find, advice, install }] of Object.entries(PROGRAMS)) {
   if (!process.argv.includes(name) || find()) continue;
   if (process.getuid?.() === 0) {
-    const command = `apt-get update -qq && apt-get install -y -qq --no-install-recommends ${name}`;
+    const command = `apt-get update -qq && ${install ?? `apt-get install -y -qq --no-install-recommends ${name}`}`;
     console.log(`Running: ${command}`);
     spawnSync(command, { shell: true, stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } });
   }

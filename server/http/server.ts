@@ -27,7 +27,7 @@ function isText(path: string): boolean {
 /** Pages, API and OTLP/HTTP on one port. OTLP is answered in front of Next, at a fraction of the cost. */
 export async function startHttp({ settings, db, log, ingest }: Runtime, dev: boolean): Promise<Listener> {
   const pages = await startPages(settings.port, dev);
-  const metrics = metricsEndpoint({ db, settings });
+  const metrics = metricsEndpoint({ db, settings, log });
   const guard: typeof localRefusal = settings.mode === "local" ? localRefusal : teamRefusal;
   const inTurn = pageRounds(() => ingest.admission.idleMs());
   const addressOf = clientAddressReader(settings, log);

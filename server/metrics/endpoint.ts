@@ -7,6 +7,7 @@ import type { Runtime } from "../runtime/runtime";
 import type { Settings } from "../runtime/settings";
 import { databaseMetrics } from "./database";
 import { diskMetrics } from "./disk";
+import { outcomeMetrics } from "./outcomes";
 import { registry } from "./registry";
 
 export const METRICS_PATH = "/metrics";
@@ -32,20 +33,17 @@ function processMetrics(): Registry {
 
 /** Prometheus's text format. */
 export function metricsEndpoint(
-  runtime: Pick<Runtime, "db" | "settings">,
+  runtime: Pick<Runtime, "db" | "settings" | "log">,
 ): (...exchange: Parameters<RequestListener>) => Promise<void> {
-  const own = processMetrics();
+  const [own, outcomes] = [processMetrics(), outcomeMetrics(runtime)];
   return async (request: IncomingMessage, response: ServerResponse) => {
     if (!mayScrape(request, runtime.settings)) {
       response.setHeader("www-authenticate", "Bearer");
       return sendProblem(response, 401, "Set METRICS_TOKEN on the server, and send it as a bearer token.");
     }
-    const all = Registry.merge([
-      registry,
-      await diskMetrics(runtime.settings),
-      await databaseMetrics(runtime, new Date()),
-      own,
-    ]);
+    const now = new Date();
+    const read = await Promise.all([diskMetrics(runtime.settings), databaseMetrics(runtime, now), outcomes(now)]);
+    const all = Registry.merge([registry, ...read, own]);
     const text = await all.metrics();
     response.writeHead(200, { "content-type": all.contentType, "cache-control": "no-store" }).end(text);
   };
