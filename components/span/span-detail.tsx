@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { useProject } from "@/components/shell/viewer";
 import { Notice } from "@/components/ui/notice";
 import { ErrorBadge, OutcomeChip } from "@/components/ui/outcome-chip";
+import { ToolLinks } from "@/components/waterfall/tool-links";
 import { causeHref } from "@/lib/model/links";
 import type { CauseKey } from "@/lib/outcome/names";
 import { causeOfOutcome } from "@/lib/traces/ending-fix";
@@ -46,6 +47,9 @@ export function SpanDetail({ traceId, view, rowsById, onSelect }: SpanDetailProp
             );
           })}
           {span.errored && outcomes.length === 0 && <ErrorBadge />}
+          <span className="ml-auto flex min-w-0 flex-wrap gap-x-3.5 empty:hidden">
+            <ToolLinks links={view.links} />
+          </span>
         </div>
         {view.causes.map((cause) => {
           const other = view.mishandlings.find(({ mark }) => mark === cause.key)?.otherSpanId;

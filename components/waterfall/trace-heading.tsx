@@ -5,6 +5,7 @@ import { Timestamp } from "@/components/ui/timestamp";
 import { formatCount, formatDuration, formatNumber } from "@/lib/base/format";
 import { traceTitle } from "@/lib/traces/title";
 import type { TraceView } from "@/lib/traces/view-types";
+import { ToolLinks } from "./tool-links";
 
 export function TraceHeading({ trace, level: Heading }: { trace: TraceView; level: "h1" | "h2" }): ReactNode {
   const hasTokens = trace.inputTokens !== null || trace.outputTokens !== null;
@@ -34,6 +35,7 @@ export function TraceHeading({ trace, level: Heading }: { trace: TraceView; leve
             Whole session
           </Link>
         )}
+        <ToolLinks links={trace.links} />
       </p>
     </>
   );

@@ -22,6 +22,7 @@ function toProject(row: ProjectRow): Project {
     dimensions: row.dimensions,
     purgedBefore,
     retentionDays: effectiveRetentionDays,
+    linkTemplates: row.linkTemplates,
   };
 }
 
@@ -75,7 +76,7 @@ export async function findProjectRow(db: Database, projectId: number): Promise<P
 export async function updateProject(
   db: Database,
   projectId: number,
-  changes: Partial<Pick<ProjectRow, "name" | "retentionDays" | "captureContent">>,
+  changes: Partial<Pick<ProjectRow, "name" | "retentionDays" | "captureContent" | "linkTemplates">>,
 ): Promise<ProjectRow | null> {
   if (Object.values(changes).every((value) => value === undefined)) return findProjectRow(db, projectId);
   const [row] = await db.orm.update(projects).set(changes).where(eq(projects.id, projectId)).returning(COLUMNS);

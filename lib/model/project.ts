@@ -1,4 +1,5 @@
 import { DAY_MS } from "@/lib/base/time";
+import type { ToolLink } from "./link-templates";
 import type { OwnDimension } from "./own-dimensions";
 
 export interface Project {
@@ -12,6 +13,7 @@ export interface Project {
   retentionDays: number;
   /** Spans before this have been deleted, whatever the retention is now. */
   purgedBefore: Date | null;
+  linkTemplates: ToolLink[];
 }
 
 /** Hourly rates outlive the spans by this much: 13 months, so that a month can be set beside last year's. */

@@ -1,3 +1,4 @@
+import type { ToolLink } from "@/lib/model/link-templates";
 import type { TraceSummary } from "@/lib/model/types";
 import type { RunEnding } from "@/lib/outcome/endings";
 import type { CauseKey, ErrorKind } from "@/lib/outcome/names";
@@ -15,6 +16,7 @@ export interface CauseSummary {
 export interface SpanView extends DerivedSpan {
   resource: StoredAttributes;
   senderName: string;
+  links: ToolLink[];
   /** Says what the span signalled, where that only steers or pauses its run. */
   controlFlow: string | null;
   /** The span's own cause, then those of its marks. */
@@ -37,6 +39,7 @@ export interface TraceView extends Omit<TraceSummary, "startTime"> {
   run: RunView | null;
   /** Of the session that the opening span, or else any span, belongs to. */
   sessionHref: string | null;
+  links: ToolLink[];
   rows: WaterfallRow[];
   /** Only the span that the trace opens on comes with its detail. */
   opening: SpanView;

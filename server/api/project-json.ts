@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { ProjectRow } from "@/db/projects/projects";
 import { MAX_LABEL_LENGTH } from "@/lib/base/values";
+import { linkTemplateProblem, MAX_LINK_TEMPLATES } from "@/lib/model/link-templates";
 import { isCatchingUp, MAX_OWN_DIMENSIONS } from "@/lib/model/own-dimensions";
 import { MAX_RETENTION_DAYS } from "@/lib/model/project";
 import { holdsContent } from "@/lib/spans/allowed-keys";
@@ -8,6 +9,28 @@ import { holdsContent } from "@/lib/spans/allowed-keys";
 const MAX_NAME_LENGTH = 80;
 const MAX_KEPT_ATTRIBUTES = 50;
 const RETENTION_RULE = `Enter a whole number of days from 0 to ${MAX_RETENTION_DAYS}.`;
+
+const MAX_TOOL_NAME_LENGTH = 40;
+const MAX_URL_LENGTH = 2000;
+
+const linkTemplate = z.strictObject({
+  name: z
+    .string("Enter a name.")
+    .trim()
+    .min(1, "Enter a name.")
+    .max(MAX_TOOL_NAME_LENGTH, `A name has at most ${MAX_TOOL_NAME_LENGTH} characters.`)
+    .refine((name) => !/[\p{Cc}\p{Cs}]/u.test(name), "A name cannot hold a control character.")
+    .describe('Shown after "Open in"'),
+  url: z
+    .string("Enter a URL.")
+    .trim()
+    .max(MAX_URL_LENGTH, { error: `A URL has at most ${MAX_URL_LENGTH} characters.`, abort: true })
+    .superRefine((url, context) => {
+      const message = linkTemplateProblem(url);
+      if (message) context.addIssue({ code: "custom", message });
+    })
+    .describe("http or https, with placeholders such as {trace_id} and {span_id} after the host"),
+});
 
 export const projectFields = {
   name: z
@@ -21,6 +44,10 @@ export const projectFields = {
     .max(MAX_RETENTION_DAYS, RETENTION_RULE)
     .nullable()
     .describe("How long spans are kept. 0 keeps everything, and null follows the server's RETENTION_DAYS"),
+  link_templates: z
+    .array(linkTemplate)
+    .max(MAX_LINK_TEMPLATES, `A project has at most ${MAX_LINK_TEMPLATES} links.`)
+    .describe("Links from a trace or a span to other tools"),
   capture_content: z.boolean().describe("Whether prompts, answers and error messages are stored"),
   kept_attributes: z
     .array(
@@ -81,6 +108,7 @@ export function projectJson(row: ProjectRow): z.infer<typeof projectSchema> {
       since: new Date(dimension.sinceMs).toISOString(),
       catching_up: isCatchingUp(dimension),
     })),
+    link_templates: row.linkTemplates,
     created_at: row.createdAt.toISOString(),
   };
 }

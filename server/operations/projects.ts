@@ -82,6 +82,7 @@ export const projectOperations: Operation[] = [
       return reply(
         await updateProject(db, project.id, {
           name: body.name,
+          linkTemplates: body.link_templates,
           retentionDays: body.retention_days,
           captureContent: body.capture_content,
         }),

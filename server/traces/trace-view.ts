@@ -3,6 +3,7 @@ import type { QueryScope } from "@/db/core/scope";
 import { getTrace, traceVersion } from "@/db/traces/trace-detail";
 import { CAUSE_GUIDES } from "@/lib/causes";
 import type { TraceFilter } from "@/lib/model/filter";
+import { spanLinks, traceLinks } from "@/lib/model/link-templates";
 import { causeHref, sessionHref } from "@/lib/model/links";
 import { isRunning } from "@/lib/model/runs";
 import type { DetailSpan, TraceDetail } from "@/lib/model/types";
@@ -39,7 +40,8 @@ function findSpan(trace: TraceDetail | null | undefined, spanId: string | null):
   return trace?.spans.find(({ span }) => span.spanId === spanId?.toLowerCase());
 }
 
-function toSpanView({ resources }: TraceDetail, { resourceIndex, ...span }: DetailSpan): SpanView {
+function toSpanView({ project }: QueryScope, trace: TraceDetail, detail: DetailSpan): SpanView {
+  const { resourceIndex, ...span } = detail;
   const keys = new Set([
     ...(span.cause ? [span.cause] : []),
     ...CAUSE_MARKS.filter((mark) => span.marks.includes(mark)),
@@ -52,7 +54,8 @@ function toSpanView({ resources }: TraceDetail, { resourceIndex, ...span }: Deta
     causes,
     controlFlow,
     senderName: senderProfile(span.sender).name,
-    resource: resources[resourceIndex] ?? {},
+    resource: trace.resources[resourceIndex] ?? {},
+    links: spanLinks(project.linkTemplates, trace, detail),
   };
 }
 
@@ -86,8 +89,9 @@ export async function loadTraceView(
     running,
     run: toRunView(scope, trace),
     sessionHref: session ? sessionHref(scope.project.slug, session, trace.traceId) : null,
+    links: traceLinks(scope.project.linkTemplates, trace),
     rows: waterfallRows(spans, running),
-    opening: toSpanView(trace, opening),
+    opening: toSpanView(scope, trace, opening),
   };
 }
 
@@ -97,5 +101,5 @@ export async function loadSpanView(scope: QueryScope, traceId: string, spanId: s
   const isCurrent = cached && findSpan(cached.trace, spanId) && cached.version === (await traceVersion(scope, traceId));
   const trace = isCurrent ? cached.trace : await readTrace(scope, traceId);
   const span = findSpan(trace, spanId);
-  return trace && span ? toSpanView(trace, span) : null;
+  return trace && span ? toSpanView(scope, trace, span) : null;
 }

@@ -3,13 +3,19 @@ import type { ReactNode } from "react";
 import { pageContext, type SearchParams } from "@/app/page-context";
 import { CreateProject } from "@/components/settings/create-project";
 import { DeleteProject } from "@/components/settings/delete-project";
+import { LinkTemplatesForm } from "@/components/settings/link-templates-form";
 import { RenameProject } from "@/components/settings/rename-project";
 import { Fact, Facts } from "@/components/ui/facts";
 import { PageHeader, Section } from "@/components/ui/page-layout";
 import { formatCount } from "@/lib/base/format";
+import { MAX_LINK_TEMPLATES, SPAN_PLACEHOLDERS, TRACE_PLACEHOLDERS } from "@/lib/model/link-templates";
 import { DEFAULT_PROJECT } from "@/lib/model/links";
 
 export const metadata: Metadata = { title: "Project settings" };
+
+function Placeholders({ names }: { names: readonly string[] }): ReactNode {
+  return <span className="font-mono text-xs">{names.map((name) => `{${name}}`).join(" ")}</span>;
+}
 
 export default async function ProjectSettingsPage({
   searchParams,
@@ -29,6 +35,17 @@ export default async function ProjectSettingsPage({
       {role === "admin" ? (
         <>
           <RenameProject key={slug} name={name} slug={slug} />
+          <Section
+            title="Links to your tools"
+            description="Jump from a trace or a span to where its prompts and logs are, such as Langfuse, Phoenix or Jaeger."
+            className="border-t pt-8"
+          >
+            <p className="max-w-3xl text-muted">
+              A URL may hold <Placeholders names={TRACE_PLACEHOLDERS} />. With{" "}
+              <Placeholders names={SPAN_PLACEHOLDERS} /> its link goes on each span that has the value.
+            </p>
+            <LinkTemplatesForm key={slug} templates={project.linkTemplates} most={MAX_LINK_TEMPLATES} />
+          </Section>
           <Section
             title="Delete this project"
             description={`Removes it with everything in it.${afterwards}`}

@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import { bigint, boolean, integer, jsonb, pgTable, text, timestamp } from "drizzle-orm/pg-core";
+import type { ToolLink } from "@/lib/model/link-templates";
 import type { OwnDimension } from "@/lib/model/own-dimensions";
 import type { RejectionReason } from "@/lib/otlp/errors";
 
@@ -13,6 +14,7 @@ export const projects = pgTable("projects", {
   dimensionsVersion: integer().notNull().default(0),
   retentionDays: integer(),
   purgedBefore: timestamp({ withTimezone: true }),
+  linkTemplates: jsonb().$type<ToolLink[]>().notNull().default([]),
   hashKey: text().notNull().default(sql`gen_random_uuid()::text`),
   createdAt: timestamp({ withTimezone: true }).notNull().defaultNow(),
 });

@@ -1,0 +1,1 @@
+alter table projects add column link_templates jsonb not null default '[]';
