@@ -34,6 +34,15 @@ test("each operation, and each call, gets the fix that fits it", async ({ page, 
   await expect(diagnosis(page).getByRole("heading")).toHaveText("The context window filled");
   await expect(firstFix(page)).toContainText("shorten the input");
   await expect(page.getByRole("region", { name: "Suggested limit" })).toHaveCount(0);
+
+  const fromApi = async (query: string) =>
+    (await page.request.get(project.url(`/api/v1/causes/output_truncated?${query}`))).json();
+  const { diagnoses, other_operations } = await fromApi("");
+  expect(diagnoses[0]).toMatchObject({ title: "Reasoning used the budget", fix: "reasoning-budget" });
+  const { suggestion, fixes } = await fromApi(`${other_operations[0].filter}&api=anthropic&language=python`);
+  expect(suggestion).toMatchObject({ setting: "max_tokens", from: 256, to: 1024, lower_bound: true });
+  expect(fixes[0].code.text).toContain("max_tokens=1024");
+  expect((await fromApi(`trace=${full.traceId}`)).fixes[0].id).toBe("shrink-input");
 });
 
 test("a rate limit is explained by how it was retried", async ({ page, project }) => {

@@ -55,7 +55,7 @@ test("what the API answers fits the document", async ({ request, project }) => {
   );
   const checked = [];
   for (const { method, route, responses } of operationsOf(document)) {
-    const address = route.replace("{trace_id}", cutOff.traceId);
+    const address = route.replace("{trace_id}", cutOff.traceId).replace("{cause}", "output_truncated");
     if (method !== "get" || address.includes("{")) continue;
     const response = await request.get(project.url(address));
     const [type] = response.headers()["content-type"].split(";");

@@ -5,14 +5,15 @@ import { Link } from "@/components/ui/link";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { DASH, formatCount, formatNumber } from "@/lib/base/format";
 import { CAUSE_GUIDES } from "@/lib/causes";
-import { type Api, LIMIT_PARAMETERS } from "@/lib/causes/apis";
+import type { Api } from "@/lib/causes/apis";
 import type { FittedCause } from "@/lib/causes/fit/fitted-cause";
+import { suggestedSetting } from "@/lib/causes/fit/suggested-setting";
 import type { CallGroup, Diagnosis, Fit } from "@/lib/causes/fit/types";
 import type { Framework } from "@/lib/causes/frameworks";
 import type { TraceFilter } from "@/lib/model/filter";
 import { causeHref, traceHref, tracesHref } from "@/lib/model/links";
 import type { CauseKey } from "@/lib/outcome/names";
-import { SuggestedSteps, Suggestion } from "./suggestion";
+import { Suggestion } from "./suggestion";
 
 const TEXT = "wrap-anywhere max-w-[70ch] text-base text-muted";
 
@@ -113,11 +114,8 @@ export function FitPanel({
   };
   // In a mix, a higher limit stands with the part that it is meant for.
   const suggestedFor = fit.diagnoses.find(({ kind }) => kind !== "repetition" && kind !== "tool_loop");
-  const suggestion = runs?.suggestion ? (
-    <SuggestedSteps suggestion={runs.suggestion} framework={framework} language={runs.language} />
-  ) : (
-    cutOff?.suggestion && <Suggestion setting={LIMIT_PARAMETERS[api]} from={cutOff.limit} {...cutOff.suggestion} />
-  );
+  const suggested = suggestedSetting({ cutOff, runs }, { api, framework, language: runs?.language ?? "typescript" });
+  const suggestion = suggested && <Suggestion {...suggested} />;
   const fixLink = (id: string): ReactNode => (
     <a href={`#${id}`} className="link">
       {CAUSE_GUIDES[cause].fixes.find((fix) => fix.id === id)?.title}

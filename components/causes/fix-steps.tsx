@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { CodeBlock } from "@/components/ui/code-block";
-import { API_LABELS, type Api, LANGUAGE_LABELS, type Language, textFor } from "@/lib/causes/apis";
-import { FRAMEWORK_GUIDES, type Framework, limitIn } from "@/lib/causes/frameworks";
-import { renderSnippet } from "@/lib/causes/render-snippet";
-import type { Fix, Snippet, SnippetValues } from "@/lib/causes/types";
+import type { Api, Language } from "@/lib/causes/apis";
+import type { Framework } from "@/lib/causes/frameworks";
+import { howTo } from "@/lib/causes/how-to";
+import type { Fix, SnippetValues } from "@/lib/causes/types";
 import { InLanguage } from "./language";
 import { PROSE, Prose, ProviderNote } from "./prose";
 
@@ -14,44 +14,16 @@ interface Reader {
   values: SnippetValues;
 }
 
-function SnippetBlock({ snippet, api, values }: Reader & { snippet: Snippet }): ReactNode {
-  const block = (language: Language): ReactNode => (
-    <CodeBlock
-      code={renderSnippet(snippet, api, language, values)}
-      language={language}
-      title={`${snippet.standalone ? "" : `${API_LABELS[snippet.api ?? api]} · `}${LANGUAGE_LABELS[language]}`}
-    />
-  );
-  return <InLanguage typescript={block("typescript")} python={block("python")} />;
-}
-
-/** The framework's way where it has one, else the provider's. */
-function HowTo({ fix, withCode, api, framework, values }: Reader & { fix: Fix; withCode: boolean }): ReactNode {
-  const guide = framework && FRAMEWORK_GUIDES[framework];
-  const recipe = fix.recipe && guide?.recipes[fix.recipe];
-  if (!guide || !recipe) {
-    return (
-      <>
-        <ProviderNote provider={API_LABELS[api]} text={textFor(fix.notes, api)} />
-        {withCode && fix.snippet && <SnippetBlock snippet={fix.snippet} api={api} values={values} />}
-      </>
-    );
-  }
-  const [typescript, python] = (["typescript", "python"] as const).map(
-    (language) =>
-      recipe[language] && (
-        <CodeBlock
-          key={language}
-          code={recipe[language](limitIn(framework, values.steps))}
-          language={language}
-          title={`${guide.label} · ${LANGUAGE_LABELS[language]}`}
-        />
-      ),
-  );
+function HowTo({ fix, withCode, ...reader }: Reader & { fix: Fix; withCode: boolean }): ReactNode {
+  const block = (language: Language): ReactNode => {
+    const { code } = howTo(fix, { ...reader, language }, reader.values);
+    return code && <CodeBlock code={code.text} language={code.language} title={code.title} />;
+  };
+  const { label, note, code } = howTo(fix, { ...reader, language: "typescript" }, reader.values);
   return (
     <>
-      <ProviderNote provider={guide.label} text={recipe.note} />
-      {withCode && <InLanguage typescript={typescript ?? python} python={python ?? typescript} />}
+      <ProviderNote provider={label} text={note} />
+      {withCode && code && <InLanguage typescript={block("typescript")} python={block("python")} />}
     </>
   );
 }

@@ -1,20 +1,9 @@
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
-import type { Language } from "@/lib/causes/apis";
-import type { StepSuggestion } from "@/lib/causes/fit/step-limit";
-import { FRAMEWORK_GUIDES, type Framework, limitIn } from "@/lib/causes/frameworks";
+import type { SuggestedSetting } from "@/lib/causes/fit/suggested-setting";
 
-interface SuggestionProps {
-  setting: string;
-  /** Null where the present value is not known. */
-  from: number | null;
-  limit: number;
-  lowerBound: boolean;
-  basis: string;
-}
-
-export function Suggestion({ setting, from, limit, lowerBound, basis }: SuggestionProps): ReactNode {
+export function Suggestion({ setting, from, limit, lowerBound, basis }: SuggestedSetting): ReactNode {
   return (
     <section
       aria-label="Suggested limit"
@@ -35,25 +24,5 @@ export function Suggestion({ setting, from, limit, lowerBound, basis }: Suggesti
       </div>
       <p className="text-muted">{basis}</p>
     </section>
-  );
-}
-
-interface StepsProps {
-  suggestion: StepSuggestion;
-  framework?: Framework;
-  language?: Language;
-}
-
-/** Under the framework's own name, and in its unit. */
-export function SuggestedSteps({ suggestion, framework, language = "typescript" }: StepsProps): ReactNode {
-  const { setting = {}, unit } = framework ? FRAMEWORK_GUIDES[framework] : {};
-  return (
-    <Suggestion
-      setting={setting[language] ?? Object.values(setting)[0] ?? "Limit of steps"}
-      from={unit ? null : suggestion.stoppedAt}
-      limit={limitIn(framework, suggestion.steps)}
-      lowerBound={suggestion.lowerBound}
-      basis={unit ? `${suggestion.basis} ${unit.basis}` : suggestion.basis}
-    />
   );
 }

@@ -19,7 +19,7 @@ import { MOST_OPERATIONS, placeName, placeOf, placesOf } from "./places";
 const MOST_CALLS = 500;
 
 /** The call that the reader came from. */
-interface Origin {
+export interface Origin {
   traceId: string;
   spanId: string;
 }

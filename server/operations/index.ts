@@ -4,6 +4,7 @@ import { getRuntime } from "../runtime/runtime";
 import { accountOperations } from "./accounts";
 import { alertRuleOperations } from "./alert-rules";
 import { auditEventOperations } from "./audit-events";
+import { causeOperations } from "./causes";
 import { changeOperations } from "./changes";
 import { channelOperations } from "./channels";
 import { compareOperations } from "./compare";
@@ -24,6 +25,7 @@ export const OPERATIONS: Operation[] = [
   ...countOperations,
   ...changeOperations,
   ...compareOperations,
+  ...causeOperations,
   ...issueOperations,
   ...viewOperations,
   ...alertRuleOperations,

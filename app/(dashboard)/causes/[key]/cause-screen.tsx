@@ -10,45 +10,33 @@ import { readPreferences } from "@/components/shell/read-preferences";
 import { Notice } from "@/components/ui/notice";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { callMetrics } from "@/db/counts/call-counts";
-import { countTraces } from "@/db/counts/trace-counts";
-import { getTrace } from "@/db/traces/trace-detail";
 import { listTraces } from "@/db/traces/trace-list";
 import { CAUSE_GUIDES } from "@/lib/causes";
-import { apiFor, endingsOf, evidenceSpan } from "@/lib/causes/evidence";
-import { typicalCall, valuesFor } from "@/lib/causes/fit/fitted-cause";
-import { frameworkFor } from "@/lib/causes/frameworks";
+import { valuesFor } from "@/lib/causes/fit/fitted-cause";
 import { denominatorOf, parseFilter } from "@/lib/model/filter";
 import { soleCause } from "@/lib/model/filter-terms";
 import { href, traceHref } from "@/lib/model/links";
 import type { CauseKey } from "@/lib/outcome/names";
 import type { RequestScope } from "@/server/access/request-scope";
-import { loadFit } from "@/server/causes/load-fit";
+import { explainCause } from "@/server/causes/explain-cause";
 import { drillCommandFor } from "@/server/drill/drills";
 import { RiseFigures } from "../../what-changed";
 
 const EXAMPLES = 6;
 
 export async function causeScreen(scope: RequestScope, cause: CauseKey): Promise<ReactNode> {
-  const { query } = scope;
   const project = scope.project.slug;
   const guide = CAUSE_GUIDES[cause];
-  const asked = parseFilter(query);
+  const asked = parseFilter(scope.query);
   const context = denominatorOf(asked);
   const filter = { ...context, cause: [cause] };
-  const traceId = query.get("trace");
-  const [traces, calls, examples, trace, { language }] = await Promise.all([
-    countTraces(scope, filter),
+  const traceId = scope.query.get("trace");
+  const [{ traces, trace, call, origin, fitted, api, framework }, calls, examples, { language }] = await Promise.all([
+    explainCause(scope, cause),
     callMetrics(scope, filter),
     listTraces(scope, filter, { limit: EXAMPLES }),
-    traceId ? getTrace(scope, traceId) : null,
     readPreferences(),
   ]);
-  const call = evidenceSpan(trace?.spans ?? [], cause, query.get("span"));
-  const origin = trace && call ? { traceId: trace.traceId, spanId: call.span.spanId } : undefined;
-  const fitted = await loadFit(scope, cause, { ...context, ...endingsOf(cause, asked, call) }, origin);
-  const providers = [...filter.provider, ...traces.facets.provider.map(({ value }) => value)];
-  const api = apiFor({ chosen: query.get("api"), call, fitted: fitted && typicalCall(fitted), providers });
-  const framework = frameworkFor(query.get("framework"), fitted?.runs?.framework);
   const counts = { project, cause, filter, traces, calls };
   // A link from a rise says what its figures are of, such as runs.
   const risen = soleCause(asked) === cause ? asked : filter;
