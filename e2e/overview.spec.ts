@@ -1,5 +1,6 @@
 import type { Page } from "@playwright/test";
 import { ROOT } from "./support/command";
+import { loadDemo } from "./support/demo";
 import { shell } from "./support/shell";
 import { call, expect, expectAccessible, span, type TestSpan, test } from "./support/test";
 
@@ -59,7 +60,7 @@ test("the demo's incident leads from the overview to the changed limit and a val
   test.slow();
   await page.goto(project.url("/"));
   await expect(page.getByText("Waiting for the first model call")).toBeVisible();
-  expect((await page.request.post("/api/v1/demo", { timeout: 0 })).ok()).toBe(true);
+  await loadDemo(page.request);
 
   await page.goto("/?project=demo");
   await expect(tile(page, "Truncated")).toContainText("up from");

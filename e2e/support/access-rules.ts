@@ -28,6 +28,7 @@ export const EXCEPTIONS: Record<Level, string[]> = {
     "PUT /api/auth/password",
     "PATCH /api/auth/profile",
     "POST /api/auth/sign-out",
+    "POST /api/mcp",
     "GET /api/v1/openapi.json",
     "GET /api/v1/projects",
   ],

@@ -1,6 +1,6 @@
 import { ApiProblem } from "./problem";
 
-const MAX_BODY_BYTES = 256 * 1024;
+export const MAX_BODY_BYTES = 256 * 1024;
 
 /** Postgres stores neither a NUL nor half of a surrogate pair. */
 function refuseUnstorable(key: string, value: unknown): unknown {

@@ -53,7 +53,7 @@ const QUERY_CANCELED = "57014";
 // Lost or refused connections, in Postgres's, Node's and the driver's words, and a server out of resources.
 const DATABASE_AWAY = /^(08|53|57P|ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|CONNECT)/;
 
-function toProblem(error: unknown, log: Logger): ApiProblem {
+export function toProblem(error: unknown, log: Logger): ApiProblem {
   if (error instanceof ApiProblem) return error;
   if (error instanceof FilterError)
     return new ApiProblem(400, error.message, [{ field: error.key, message: error.message }]);

@@ -93,6 +93,17 @@ function riseJson(change: Change): z.infer<typeof rise> {
   };
 }
 
+export const changesJson = z.object({
+  onset: z.iso.datetime().nullable().describe("Null when nothing rose"),
+  findings: z.array(finding).describe("Best first. Empty too when the rise is everywhere and nothing came with it"),
+  end: z.iso.datetime().optional().describe("Of a rise that is over"),
+  summary: z.string().optional().describe("The rise in a sentence"),
+  examples: z.object({ good: call, bad: call }).optional(),
+  rises: z.array(rise).optional().describe("Each separate rise, strongest first. The fields above are the first's"),
+  report: z.string().optional().describe("Each rise on a line of plain text, oldest first"),
+  past_retention: pastRetentionJson,
+});
+
 export const changeOperations: Operation[] = [
   projectOperation(
     "GET /changes",
@@ -100,21 +111,7 @@ export const changeOperations: Operation[] = [
       summary: "Find when one outcome's or ending's rate rose, and what explains it",
       role: "viewer",
       filters: true,
-      response: z.object({
-        onset: z.iso.datetime().nullable().describe("Null when nothing rose"),
-        findings: z
-          .array(finding)
-          .describe("Best first. Empty too when the rise is everywhere and nothing came with it"),
-        end: z.iso.datetime().optional().describe("Of a rise that is over"),
-        summary: z.string().optional().describe("The rise in a sentence"),
-        examples: z.object({ good: call, bad: call }).optional(),
-        rises: z
-          .array(rise)
-          .optional()
-          .describe("Each separate rise, strongest first. The fields above are the first's"),
-        report: z.string().optional().describe("Each rise on a line of plain text, oldest first"),
-        past_retention: pastRetentionJson,
-      }),
+      response: changesJson,
     },
     async ({ scope }) => {
       const filter = parseFilter(scope.query);

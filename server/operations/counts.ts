@@ -54,6 +54,17 @@ function estimatesOf(calls: CallMetrics, runs: RunCounts): z.infer<typeof estima
   };
 }
 
+export const metricsJson = z.object({
+  ...countsJson,
+  estimates: estimatesJson
+    .nullable()
+    .describe("The counts before sampling, which the rates are taken from. Null where nothing was sampled"),
+  trace_counts: byOutcome.describe("The traces listed for each outcome, under every other filter"),
+  matching_calls: z.int().nullable().describe("Null under a filter on ending, which matches runs"),
+  matching_traces: z.int(),
+  past_retention: pastRetentionJson,
+});
+
 export const countOperations: Operation[] = [
   projectOperation(
     "GET /metrics",
@@ -61,16 +72,7 @@ export const countOperations: Operation[] = [
       summary: "Count calls and traces by outcome, and runs by ending, with rates",
       role: "viewer",
       filters: true,
-      response: z.object({
-        ...countsJson,
-        estimates: estimatesJson
-          .nullable()
-          .describe("The counts before sampling, which the rates are taken from. Null where nothing was sampled"),
-        trace_counts: byOutcome.describe("The traces listed for each outcome, under every other filter"),
-        matching_calls: z.int().nullable().describe("Null under a filter on ending, which matches runs"),
-        matching_traces: z.int(),
-        past_retention: pastRetentionJson,
-      }),
+      response: metricsJson,
     },
     async ({ scope }) => {
       const filter = parseFilter(scope.query);

@@ -23,6 +23,12 @@ function noSuchTrace(traceId: string, project: string): ApiProblem {
   return new ApiProblem(404, `There is no trace ${traceId} in the project ${project}.`);
 }
 
+export const traceListJson = z.object({
+  traces: z.array(traceJson),
+  next_cursor: z.string().nullable(),
+  past_retention: pastRetentionJson,
+});
+
 export const traceOperations: Operation[] = [
   projectOperation(
     "GET /traces",
@@ -36,11 +42,7 @@ export const traceOperations: Operation[] = [
         sort: z.enum(SORT_KEYS).default("time"),
         order: z.enum(["desc", "asc"]).default("desc"),
       }),
-      response: z.object({
-        traces: z.array(traceJson),
-        next_cursor: z.string().nullable(),
-        past_retention: pastRetentionJson,
-      }),
+      response: traceListJson,
     },
     async ({ scope, query: { limit, cursor, sort, order } }) => {
       const page = await listTraces(scope, parseFilter(scope.query), {

@@ -1,0 +1,1 @@
+export { mcp as POST } from "@/server/mcp/endpoint";
