@@ -38,7 +38,7 @@ try {
   await bundle(folder);
   await declareTypes(folder);
   await copyFile(path.join(SDK, "package.json"), path.join(folder, "package.json"));
-  await copyFile(path.join(ROOT, "docs", "sdk.md"), path.join(folder, "README.md"));
+  await copyFile(path.join(ROOT, "docs", "reference", "sdk.md"), path.join(folder, "README.md"));
   await mkdir(destination, { recursive: true });
   const env = { ...process.env, npm_config_pack_destination: destination };
   // An outer npm passes its flags down.

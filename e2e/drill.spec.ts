@@ -28,7 +28,7 @@ const STREAM = `(async () => {
 })();`;
 
 test("the drill passes the documented loop, whose spans reveal every ending", async ({ app }) => {
-  const { code } = await transform(await documentedLoop("sdk.md", "ts"), { loader: "ts" });
+  const { code } = await transform(await documentedLoop("ts"), { loader: "ts" });
   await writeFile(path.join(app.folder, "loop.mjs"), code);
   const drilled = await drillJson(["--tools", "--", "node", "loop.mjs"], app.folder);
   expect(drilled.handling).toEqual(ALL_HANDLED);

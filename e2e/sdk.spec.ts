@@ -101,7 +101,7 @@ test("the documented code compiles, and its loop handles every ending", async ({
   request,
   baseURL,
 }) => {
-  const doc = await readFile(path.join(ROOT, "docs", "sdk.md"), "utf8");
+  const doc = await readFile(path.join(ROOT, "docs", "reference", "sdk.md"), "utf8");
   const samples = [...doc.matchAll(/```ts\n(.*?)```/gs)].map(([, code]) => code ?? "");
   const files = Object.fromEntries(samples.map((code, index) => [`sample-${index}.mts`, code]));
   files["common.cts"] = `import { nextStep } from "lastword-sdk";

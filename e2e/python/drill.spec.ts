@@ -29,7 +29,7 @@ async function folderWith(code: string): Promise<string> {
 }
 
 test("the drill passes the documented Python loop, whose spans reveal every ending", async () => {
-  const folder = await folderWith(await documentedLoop("python.md", "python"));
+  const folder = await folderWith(await documentedLoop("python"));
   const drilled = await drillJson(["--tools", "--", "python", "app.py"], folder, await sdkEnvironment());
   expect(drilled.handling).toEqual(ALL_HANDLED);
   expect(drilled).toMatchObject({ status: 0, missed: [], exitCode: { cut_off: 1, refused: 0 } });

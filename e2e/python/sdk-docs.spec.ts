@@ -30,7 +30,7 @@ const test = base.extend<{ sandbox: Sandbox }>({
       MYPY_CACHE_DIR: path.join(ROOT, ".venv", "sdk-docs", "mypy"),
     };
     const write = (name: string, code: string) => writeFile(path.join(folder, name), code);
-    const doc = await readFile(path.join(ROOT, "docs", "python.md"), "utf8");
+    const doc = await readFile(path.join(ROOT, "docs", "reference", "sdk.md"), "utf8");
     const samples = [...doc.matchAll(/```python\n(.*?)```/gs)];
     for (const [index, [, code = ""]] of samples.entries()) await write(`sample_${index}.py`, code);
     await use({

@@ -40,12 +40,12 @@ export async function drillJson(args: string[], cwd: string, settings?: Env) {
   return { status, missed, handling: by("handling"), exitCode: by("exit_code"), reveal: by("reveal") };
 }
 
-/** The whole agent loop that a page of the docs shows. */
-export async function documentedLoop(page: string, language: string): Promise<string> {
-  const doc = await readFile(path.join(ROOT, "docs", page), "utf8");
+/** The whole agent loop that the docs show. */
+export async function documentedLoop(language: string): Promise<string> {
+  const doc = await readFile(path.join(ROOT, "docs", "reference", "sdk.md"), "utf8");
   const samples = [...doc.matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "gs"))].map(([, code = ""]) => code);
   const loop = samples.find((code) => code.includes("run_tools") && code.includes("Anthropic()"));
-  if (!loop) throw new Error(`docs/${page} has no agent loop`);
+  if (!loop) throw new Error(`The docs have no agent loop in ${language}`);
   return loop;
 }
 

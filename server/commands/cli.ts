@@ -15,7 +15,7 @@ Settings are environment variables:
   PUBLIC_URL      the base of links (default http://localhost:PORT)
   RETENTION_DAYS  0 keeps everything (default: the last value set, at first 30)
 
-docs/configuration.md has them all.`;
+docs/reference/configuration.md has them all.`;
 
 const program = new Command("lastword")
   .description(description)

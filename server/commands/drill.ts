@@ -20,7 +20,7 @@ Example:
   lastword drill -- python app.py
 
 The drills: ${DRILL_NAMES.join(", ")}.
-It exits with 1 on a mishandling, and with 2 if it could not drill. docs/drill.md has more.`;
+It exits with 1 on a mishandling, and with 2 if it could not drill. docs/guides/drill.md has more.`;
 
 interface Options {
   json?: true;

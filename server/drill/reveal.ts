@@ -19,7 +19,7 @@ export function isSeen(name: DrillName, { spans }: Run): boolean {
 }
 
 function useSdk(language: Visitor["language"]): string {
-  if (!language) return "Trace its model calls with OpenTelemetry, as docs/senders.md describes.";
+  if (!language) return "Trace its model calls with OpenTelemetry, as docs/reference/senders.md describes.";
   return `Install the Lastword SDK, and start the application as ${START_WITH_SDK[language]}.`;
 }
 

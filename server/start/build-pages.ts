@@ -16,7 +16,7 @@ const SOURCE_FILES = [
   "package.json",
   "package-lock.json",
   "bin/pack-sdk.ts",
-  "docs/sdk.md",
+  "docs/reference/sdk.md",
 ];
 const STAMP = path.join(PACKAGE_ROOT, ".next", "source-hash");
 

@@ -7,35 +7,19 @@ import { DIMENSION_KEYS } from "../dimension-keys";
 import { SENDER_PROFILES } from ".";
 import { LEVEL_LABELS } from "./profile";
 
-const DOC = fileURLToPath(new URL("../../../docs/senders.md", import.meta.url));
+const DOC = fileURLToPath(new URL("../../../docs/reference/senders.md", import.meta.url));
 const BASES = { recorded: "Exports", described: "Source" };
 
 const code = (text) => `\`${text}\``;
-const anchor = (title) =>
-  title
-    .toLowerCase()
-    .replaceAll(/[^\w ]/g, "")
-    .replaceAll(" ", "-");
 
-function senderSection({ key, name, setup, unreported, chips }) {
-  const gaps = CHIPS.filter((chip) => chips[chip].level !== "yes");
-  const rows = gaps.map((chip) => [OUTCOME_INFO[chip].label, chips[chip].why, chips[chip].fix]);
-  return [
-    `### ${name}`,
-    `${setup.join(" ")} Filter by it with ${code(`sender=${key}`)}.`,
-    `**If endings are not reported:** ${unreported}`,
-    ...(rows.length > 0 ? [markdownTable(["Chip", "Gap", "Fix"], rows)] : []),
-  ];
-}
-
-test("docs/senders.md says what the profiles say", async () => {
+test("docs/reference/senders.md says what the profiles say", async () => {
   const [written] = readFileSync(DOC, "utf8").split(/(?<=-->)/);
   const filters = Object.entries(DIMENSION_KEYS).map(([name, keys]) => [
     code(name.replace("promptVersion", "prompt_version")),
     keys.map(code).join(", "),
   ]);
   const matrix = SENDER_PROFILES.map(({ name, chips, basis }) => [
-    `[${name}](#${anchor(name)})`,
+    name,
     ...CHIPS.map((chip) => LEVEL_LABELS[chips[chip].level]),
     BASES[basis],
   ]);
@@ -45,8 +29,9 @@ test("docs/senders.md says what the profiles say", async () => {
     "## What each sender can reveal",
     markdownTable(["Sender", ...CHIPS.map((chip) => OUTCOME_INFO[chip].label), "Checked against"], matrix),
     "Exports are what the library sent while it talked to a simulated provider. Source means that the reader follows the library's code, and has not been run against it.",
-    "## Set-up and gaps",
-    ...SENDER_PROFILES.flatMap(senderSection),
+    "## Set-up",
+    "Each name is followed by its value for the `sender` filter.",
+    SENDER_PROFILES.map(({ key, name, setup }) => `- **${name}** (${code(key)}). ${setup.join(" ")}`).join("\n"),
   ];
   await expect(`${blocks.join("\n\n")}\n`).toMatchFileSnapshot(DOC);
 });
