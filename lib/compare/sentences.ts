@@ -16,7 +16,7 @@ const MOST_NAMED = 8;
 const NEUTRAL_ENDINGS: RunEnding[] = ["cancelled", "waiting", "guardrail"];
 
 /** A difference of rates: "2 points". */
-export function formatPoints(difference: number): string {
+function formatPoints(difference: number): string {
   const points = Number((difference * 100).toPrecision(Math.abs(difference) < 0.1 ? 2 : 3));
   return `${points} ${points === 1 ? "point" : "points"}`;
 }

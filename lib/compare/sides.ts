@@ -26,11 +26,11 @@ export interface Listed {
   filter: TraceFilter;
 }
 
-export function routeKey({ service, operation }: Route): string {
+function routeKey({ service, operation }: Route): string {
   return `${service ?? ""}\0${operation ?? ""}`;
 }
 
-export function shareEnding(tallies: readonly RunTally[], endings: readonly RunEnding[]): Proportion {
+function shareEnding(tallies: readonly RunTally[], endings: readonly RunEnding[]): Proportion {
   return proportionOf(
     tallies.filter(({ ending }) => ending && endings.includes(ending)),
     tallies,
