@@ -1,4 +1,4 @@
-# Lastword with its own Postgres. docs/production.md says what goes in .env.
+# Lastword with its own Postgres. docs/guides/production.md says what goes in .env.
 name: lastword
 
 services:

@@ -101,7 +101,7 @@ test("a comparison is reached from the overview, agrees with its lists, and its 
 });
 
 test("the docs' GitHub step and Argo template tell pass, fail and wait apart in team mode", async ({ lastword }) => {
-  const docs = readFileSync(path.join(ROOT, "docs", "compare.md"), "utf8");
+  const docs = readFileSync(path.join(ROOT, "docs", "guides", "compare.md"), "utf8");
   const [steps, template] = [...docs.matchAll(/```yaml\n(.*?)```/gs)].map(([, text]) => parse(`${text}`));
   const team = await startTeam(lastword);
   const admin = await createAdmin(team);

@@ -1,4 +1,4 @@
-// How often a comparison gives the wrong verdict, and how soon the right one. See docs/performance.md.
+// How often a comparison gives the wrong verdict, and how soon the right one. See docs/internals/performance.md.
 import { parseArgs } from "node:util";
 import { formatNumber, formatRate } from "@/lib/base/format";
 import type { Verdict } from "@/lib/compare/types";

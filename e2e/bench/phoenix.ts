@@ -1,4 +1,4 @@
-// Arize Phoenix and Lastword in turn, given the same bytes and asked for the same lists. See docs/performance.md.
+// Arize Phoenix and Lastword in turn, given the same bytes and asked for the same lists. See docs/internals/performance.md.
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { DAY_MS } from "@/lib/base/time";

@@ -1,4 +1,4 @@
-// Ingest, reads, memory and disk of the real command with its embedded database, or on a --server. See docs/performance.md.
+// Ingest, reads, memory and disk of the real command with its embedded database, or on a --server. See docs/internals/performance.md.
 import { parseArgs } from "node:util";
 import { DAY_MS } from "@/lib/base/time";
 import { listNodes } from "@/testing/scratch-database";

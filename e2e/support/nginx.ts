@@ -5,7 +5,7 @@ import path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { Certificate } from "./certificate";
 
-const GUIDE = path.resolve(import.meta.dirname, "../../docs/production.md");
+const GUIDE = path.resolve(import.meta.dirname, "../../docs/guides/production.md");
 
 export function findNginx(): string | undefined {
   return ["nginx", "/usr/sbin/nginx"].find((program) => spawnSync(program, ["-v"]).status === 0);

@@ -5,7 +5,7 @@ import { linkTemplateProblem, SPAN_PLACEHOLDERS, spanLinks, TRACE_PLACEHOLDERS, 
 
 const TRACE_ID = "0af7651916cd43dd8448eb211c80319c";
 const SPAN_ID = "b7ad6b7169203331";
-const DOCS = readFileSync("docs/projects.md", "utf8");
+const DOCS = readFileSync("docs/guides/projects.md", "utf8");
 
 function linksOf(url, dimensions = {}) {
   const root = { span: { spanId: "1".repeat(16), parentSpanId: null, attributes: {} }, dimensions: { service: "web" } };

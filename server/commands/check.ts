@@ -16,7 +16,7 @@ Example:
   lastword check --candidate v42 --filter service=checkout --wait 15m
 
 In team mode, put an API token in LASTWORD_TOKEN.
-It exits with 0 for pass, 1 for fail, 2 for wait, and 3 if it could not ask. docs/compare.md has more.`;
+It exits with 0 for pass, 1 for fail, 2 for wait, and 3 if it could not ask. docs/guides/compare.md has more.`;
 
 interface Options extends CheckOptions {
   wait?: number;
