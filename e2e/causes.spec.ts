@@ -21,10 +21,10 @@ test("the index leads from what is happening to its fix steps and its traces", a
   await project.send([call({ finish: "length" }), call({ finish: "length" }), call({ finish: "refusal" }), call()]);
   await page.goto(project.url("/causes"));
   const active = page.getByRole("listitem").filter({ hasText: /\d traces?$/ });
-  await expect(active).toHaveText([/^Output cut off.*2 traces$/, /^Declined or blocked.*1 trace$/]);
+  await expect(active).toHaveText([/^Truncated.*2 traces$/, /^Blocked or Refusal.*1 trace$/]);
   await expectAccessible(page);
 
-  await active.getByRole("link", { name: "Output cut off" }).click();
+  await active.getByRole("link", { name: "Truncated" }).click();
   await expect(page.getByText(/^50(\.0)?% of 4 calls$/)).toBeVisible();
   await expect(page.getByRole("table", { name: "Recent examples" }).getByRole("link")).toHaveCount(2);
   await page.getByRole("link", { name: "2 calls in 2 traces" }).click();

@@ -41,7 +41,7 @@ test("capture is off until it is turned on, and then shows the conversation with
   await choose(/^Outcomes only/);
   await project.send([after]);
 
-  await expect(await stored(during)).toContainText(`Where is my parcel?Answer${ANSWER}Cut off here`);
+  await expect(await stored(during)).toContainText(`Where is my parcel?Answer${ANSWER}Truncated here`);
   await expect(await stored(before)).not.toContainText("parcel");
   await expect(await stored(after)).not.toContainText("parcel");
 });

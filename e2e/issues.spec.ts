@@ -49,7 +49,7 @@ test("the list groups bad endings, and each count is that of the traces it links
   ]);
 
   await page.goto(project.url("/issues"));
-  await expect(issueRows(page).first()).toContainText(/Output cut off in summarize.*New.*12 calls.*30% of 40/);
+  await expect(issueRows(page).first()).toContainText(/Truncated in summarize.*New.*12 calls.*30% of 40/);
   await expectAccessible(page);
   await page.getByRole("link", { name: "12 calls" }).click();
   await expect(page.getByRole("heading", { name: "12 calls in 12 traces" })).toBeVisible();
@@ -100,7 +100,7 @@ test("an issue is resolved in a release, is seen to be fixed, and regresses on a
   await project.send([...traffic(2, 300, { release: "v41", start: Date.now() - 7_200_000 }), ...traffic(30, 100)]);
   const [{ id }] = await issuesOf(project, 1);
   await page.goto(project.url("/issues"));
-  await page.getByRole("link", { name: "Output cut off in summarize" }).click();
+  await page.getByRole("link", { name: "Truncated in summarize" }).click();
   await expect(page.getByRole("heading", { name: "How to fix it" })).toBeVisible();
   await expect(page.getByText(/rose from .* to 30%/)).toBeVisible();
   await expect(page.getByRole("table", { name: "Recent examples" }).locator("tbody tr")).toHaveCount(6);
@@ -181,7 +181,7 @@ test("Back shows an issue as it is now, and a stale Undo leaves a later change a
   await page.keyboard.press("Escape");
   await page.getByRole("button", { name: "Resolve", exact: true }).click();
   await expect(issueRows(page).getByRole("status")).toHaveText("Resolved");
-  await page.getByRole("link", { name: "Output cut off in summarize" }).click();
+  await page.getByRole("link", { name: "Truncated in summarize" }).click();
   await expect(status(page)).toContainText("Resolved");
   await page.goBack();
   await expect(page.getByRole("navigation", { name: "State" })).toHaveText(/Open 0Resolved 1/);

@@ -100,7 +100,7 @@ test("the overview's numbers are right, and each agrees with the list that it li
   await page.goto(project.url("/"));
   await expect(answer(page).getByRole("heading")).toHaveText("69.2% of 39 runs were answered");
   await expect(answer(page).getByRole("listitem")).toHaveText(["Truncated 10", "Refusal 1", "Failed 1"]);
-  await expect(tile(page, "Bad endings")).toContainText("32.5%13 of 40");
+  await expect(tile(page, "Bad outcomes")).toContainText("32.5%13 of 40");
   await expect(tile(page, "Truncated")).toContainText("25%10 of 40up from 0.5%");
   await expect(tile(page, "Blocked")).toContainText("0%0 of 40was 0%");
   await expect(figure(page, "Reached the user")).toHaveText("Reached the user12 runs1 call repaired by a retry");

@@ -97,7 +97,7 @@ test("an overload is named and its issue leads, with the same figures on each pa
   const issues = page.getByRole("list", { name: "Issues" }).getByRole("listitem");
   await expect(async () => {
     await page.goto(project.url("/"));
-    await expect(issues.first()).toContainText("Provider overloaded");
+    await expect(issues.first()).toContainText("Overloaded in");
   }).toPass();
   const changed = page.locator("#what-changed");
   await expect(changed).toContainText(/Anthropic overloaded since .*\d\d:\d\d/);
@@ -133,7 +133,7 @@ test("a cut-off's fix page has the overview's figures, and counts a Likely trunc
   await changed.getByRole("link", { name: "How to fix" }).click();
   await expect(page.getByRole("link", { name: "40 calls in 40 traces" })).toBeVisible();
   await expect(page.getByRole("region", { name: "What changed" })).toContainText(figures);
-  await expect(page.getByText("Not counted: 1 call marked Likely truncated")).toBeVisible();
+  await expect(page.getByText("Not counted: 1 call shown as Likely truncated")).toBeVisible();
   await expect(page.getByRole("region", { name: "Diagnosis" })).not.toContainText(/\b41 (of|cut)/);
 });
 

@@ -51,7 +51,7 @@ export function CauseTotal({ project, cause, filter, traces, calls }: CauseCount
           <p key={outcome} className="text-muted tabular-nums">
             Not counted:{" "}
             <Link href={tracesHref(project, { ...filter, cause: [], outcome: [outcome] })} className="link">
-              {formatCount(calls.counts[outcome], "call")} marked {OUTCOME_INFO[outcome].label}
+              {formatCount(calls.counts[outcome], "call")} shown as {OUTCOME_INFO[outcome].label}
             </Link>
           </p>
         ))}

@@ -96,7 +96,7 @@ export function FitPanel({
   const operation = runs?.operation ?? (cutOff && calls[0]?.operation);
   const sample = runs
     ? formatCount(runs.read.length, "affected run")
-    : formatCount(calls.length, cutOff ? "cut-off" : "call");
+    : formatCount(calls.length, cutOff ? "truncated call" : "call");
   const read = ofTrace ? "this trace" : `the last ${sample}`;
   const listHref = (narrower: Partial<TraceFilter>): string =>
     tracesHref(project, { ...filter, ...place, ...narrower });
@@ -166,7 +166,7 @@ export function FitPanel({
           aria-label="Other operations"
           className="flex flex-wrap gap-x-4 gap-y-1 rounded-b-lg bg-surface px-4 py-2.5 sm:px-5"
         >
-          <span className="text-faint">Also {cutOff ? "cut off" : "seen"}, perhaps for another reason</span>
+          <span className="text-faint">Also {cutOff ? "truncated" : "seen"}, perhaps for another reason</span>
           {operations.map(({ name, count, filter: other }) => (
             <span key={JSON.stringify(other)} className="wrap-anywhere">
               <Link href={causeHref(project, cause, { ...filter, ...other })} className="link">

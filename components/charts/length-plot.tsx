@@ -61,7 +61,7 @@ export function LengthPlot({ answers, suggested, own }: LengthPlotProps): ReactN
         <span className="mr-auto">{label}</span>
         <Key mark={<span className="size-2 rounded-full" style={{ background: COMPLETE }} />}>Complete</Key>
         <Key mark={<span className="size-2 rounded-full" style={{ background: outcomeColor("truncated") }} />}>
-          Cut off
+          Truncated
         </Key>
         {pointed && <Key mark={<span className="size-2.5 rounded-full border-2 border-ink" />}>This call</Key>}
       </figcaption>

@@ -28,7 +28,7 @@ export function CoverageSummary({ project, filter, report }: CoverageProps): Rea
   const rejected = rejections.reduce((total, { records }) => total + records, 0);
   return (
     <dl className="grid grid-cols-2 gap-px overflow-hidden rounded-lg border bg-line md:grid-cols-4">
-      <Figure label="Endings reported" value={formatEstimate(formatPercent(reportedShare(report)), !!report.weighted)}>
+      <Figure label="Outcomes reported" value={formatEstimate(formatPercent(reportedShare(report)), !!report.weighted)}>
         {calls > 0 ? `${formatNumber(calls - notReported)} of ${formatCount(calls, "call")}` : "No calls"}
       </Figure>
       <Figure label="Not reported" value={calls > 0 ? formatNumber(notReported) : DASH}>

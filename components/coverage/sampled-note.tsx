@@ -24,7 +24,7 @@ export function SampledNote({ project, filter, unit, counted: { count, weighted 
       >
         Sampled
       </Link>
-      {`: ${formatNumber(count)} of about ${formatCount(Math.round(weighted), unit)} arrived. ≈ marks an estimate.`}
+      {`: ${formatNumber(count)} of about ${formatCount(Math.round(weighted), unit)} arrived. ≈ means an estimate.`}
     </span>
   );
 }

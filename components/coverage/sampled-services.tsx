@@ -15,8 +15,8 @@ export function SampledServices({ report: { sampled } }: CoverageProps): ReactNo
           </li>
         ))}
       </ul>
-      Rates, tokens and cost are estimated from each span's weight, and marked ≈. Counts and lists hold only what
-      arrived, so a rare ending may be missing.
+      Rates, tokens and cost are estimated from each span's weight, and shown with ≈. Counts and lists hold only what
+      arrived, so a rare outcome may be missing.
     </Notice>
   );
 }

@@ -26,7 +26,7 @@ export function ChipTable({ profile: { name, chips } }: { profile: SenderProfile
     <table aria-label={`What ${name} can reveal`} className="w-full text-left max-md:block md:table-fixed">
       <thead className="text-faint text-xs max-md:sr-only [&_th]:h-8 [&_th]:pl-4 [&_th]:font-medium">
         <tr>
-          <th className="w-40">Chip</th>
+          <th className="w-40">Outcome</th>
           <th className="w-24">Visible</th>
           <th>Gap</th>
           <th>Fix</th>

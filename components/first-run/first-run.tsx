@@ -27,8 +27,8 @@ export function FirstRun({ target, arrivals, canCreateKey, canLoadDemo }: FirstR
       <div className="flex flex-col gap-3 md:pt-4">
         <h1 className="font-semibold text-2xl tracking-tight">See how every model call ended</h1>
         <p className="max-w-[70ch] text-base text-muted">
-          An answer that was cut off, blocked or empty usually comes back as HTTP 200. Send your OpenTelemetry spans
-          here, and each of them gets a name, a cause and fix steps.
+          An answer that was truncated, blocked or empty usually comes back as HTTP 200. Send your OpenTelemetry spans
+          here, and each of them gets a name and a fix.
         </p>
         <div className="flex flex-wrap gap-1.5">
           {CHIPS.map((chip) => (

@@ -45,7 +45,7 @@ function nodeExample(target: SetupTarget, modules: ModuleSystem): ReactNode {
 function nodeTab(target: SetupTarget): ReactNode {
   return (
     <Steps>
-      <p>Lastword's SDK sees every ending, refusals and cut streams too, and sends no prompt or answer.</p>
+      <p>Lastword's SDK sees every outcome, refusals and cut streams too, and sends no prompt or answer.</p>
       <CodeBlock language="bash" title="Install, in your application's folder" code={nodeInstall(target)} />
       <Tabs
         label="Module system"

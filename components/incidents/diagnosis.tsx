@@ -65,7 +65,7 @@ export function IncidentDiagnosis({ project, incident, expired }: DiagnosisProps
   if (!cause) return null;
   return (
     <div className="grid rounded-lg border bg-surface max-md:divide-y md:grid-cols-[minmax(0,1fr)_minmax(0,2fr)] md:divide-x">
-      <Part title="Cause">
+      <Part title="What happened">
         <p className="flex items-center gap-2 font-semibold text-lg *:size-4!">
           <OutcomeIcon outcome={outcomeOfCause(cause)} />
           {CAUSE_GUIDES[cause].title}

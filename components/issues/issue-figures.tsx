@@ -53,7 +53,7 @@ export function IssueFigures({ project, issue, filter, traces }: IssueProps & { 
   return (
     <dl className="grid grid-cols-2 gap-px overflow-hidden rounded-lg border bg-line sm:grid-cols-4">
       {countsRuns(issue) ? (
-        <Figure label="In range" note={<>marked on {spans}</>}>
+        <Figure label="In range" note={<>seen on {spans}</>}>
           {linked(runs, issueRunsFilter(issue, filter), formatCount(runs, "run"))}
         </Figure>
       ) : (

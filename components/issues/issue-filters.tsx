@@ -5,7 +5,7 @@ import type { IssuePage } from "@/lib/issues/types";
 import { IMPACTS } from "@/lib/model/dimensions";
 import { filterLabel, valueLabel } from "@/lib/model/filter-terms";
 
-const EVERY = { cause: "All causes", service: "All services", environment: "All environments", impact: "Any impact" };
+const EVERY = { cause: "Any fix", service: "All services", environment: "All environments", impact: "Any impact" };
 const WIDTH = "max-sm:min-w-0 max-sm:flex-1 max-sm:basis-2/5 sm:max-w-48";
 
 export function IssueFilters({ list, choices }: { list: IssueListState; choices: IssuePage["choices"] }): ReactNode {

@@ -17,7 +17,7 @@ import { formatSpend, type Spending, spendOf } from "@/lib/prices/cost";
 import type { Counted } from "@/lib/stats/weights";
 import { CountLink, type CountScope } from "./count-link";
 
-const NEEDS_ENDINGS = "Too few endings are known";
+const NEEDS_ENDINGS = "Too few outcomes are known";
 
 function Figure({ label, note, children }: { label: string; note: ReactNode; children: ReactNode }): ReactNode {
   return (

@@ -45,7 +45,7 @@ function callChoices({ focus: { picked }, tallies }: RatesOverTimeProps): Choice
     .map((outcome) => ({ outcome, isCurrent: picked.outcome.includes(outcome) }))
     .filter(({ outcome, isCurrent }) => counts[outcome] > 0 || isCurrent);
   return [
-    { label: "All bad endings", picks: {}, isCurrent: Object.values(picked).flat().length === 0 },
+    { label: "All bad outcomes", picks: {}, isCurrent: Object.values(picked).flat().length === 0 },
     ...offered.map(({ outcome, isCurrent }) => ({
       label: OUTCOME_INFO[outcome].label,
       picks: { outcome: [outcome] },

@@ -52,7 +52,7 @@ export function CaptureForm({
     <Form form={form} submit="Save capture" success="Saved" disabled={readOnly} className="max-w-xl">
       <fieldset aria-label="Content capture" disabled={readOnly} className="flex flex-col gap-2">
         <Choice value="off" title="Outcomes only" chosen={!capture}>
-          No prompt, answer, tool argument, error message or stack trace is stored. Every chip, rate and alert works.
+          No prompt, answer, tool argument, error message or stack trace is stored. Every outcome, rate and alert works.
         </Choice>
         <Choice value="on" title="Outcomes and content" chosen={capture}>
           Also stores the conversation, error messages and other text attributes, for all who can view the project. A

@@ -36,7 +36,7 @@ function Confirmation({ name }: { name: string }): ReactNode {
   return (
     <Dialog
       title={`Erase the content of ${name}?`}
-      description="Prompts, answers, error messages and text attributes go from every stored trace, and so does text in names. Traces, chips and rates stay. This cannot be undone."
+      description="Prompts, answers, error messages and text attributes go from every stored trace, and so does text in names. Traces, outcomes and rates stay. This cannot be undone."
       trigger={
         <Button variant="danger" className="self-start">
           Erase stored content

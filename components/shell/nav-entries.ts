@@ -10,7 +10,7 @@ export const NAV_ENTRIES: NavEntry[] = [
   { path: "/issues", label: "Issues" },
   { path: "/incidents", label: "Incidents" },
   { path: "/alerts", label: "Alerts" },
-  { path: "/causes", label: "Causes" },
+  { path: "/causes", label: "Fixes" },
   { path: "/coverage", label: "Coverage" },
   { path: "/settings", label: "Settings" },
 ];

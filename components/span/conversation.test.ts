@@ -18,8 +18,8 @@ test("messages stay text", () => {
 });
 
 test("the cut is marked after the answer's last words, and only on a cut answer", () => {
-  expect(render({ truncated: true })).toMatch(/The first half<span.*Cut off here/);
-  expect(render({ finish_normalized: "stop" })).not.toContain("Cut off here");
+  expect(render({ truncated: true })).toMatch(/The first half<span.*Truncated here/);
+  expect(render({ finish_normalized: "stop" })).not.toContain("Truncated here");
 });
 
 test("the cap is stated when text was left out", () => {

@@ -19,7 +19,7 @@ const PART_LABELS: Record<MessagePart["type"], string | null> = {
 };
 
 function ending(outcome: OutcomeFields): [Chip, string] | null {
-  if (outcome.truncated) return ["truncated", "Cut off here"];
+  if (outcome.truncated) return ["truncated", "Truncated here"];
   if (outcome.finish_missing) return ["stream_cut", "The stream ended here"];
   if (outcome.block_source === "provider_output") return ["blocked", "Blocked here"];
   return outcome.empty_response ? ["empty_response", "Nothing came back"] : null;

@@ -16,7 +16,7 @@ const FIELD_LABELS: Record<keyof OutcomeFields, string> = {
   block_source: "Blocked by",
   refusal: "Refusal",
   empty_response: "Empty response",
-  finish_missing: "Finish missing",
+  finish_missing: "Stream cut",
   incomplete: "Incomplete",
   finish_error: "Finish error",
   error_kind: "Error kind",

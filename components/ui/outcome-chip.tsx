@@ -32,7 +32,7 @@ export function ExplainedBadge({ hint, href, tabIndex, className, ...rest }: Exp
   };
   const explanation = (
     <>
-      {hint}.{href && <span className="block text-faint">Open for the cause and fix steps.</span>}
+      {hint}.{href && <span className="block text-faint">Open for the fix.</span>}
     </>
   );
   return (

@@ -207,7 +207,7 @@ test("a spell of failures that is over has an end, and is not news for a later r
     { finish: "error" },
   );
   const change = await ask("outcome=failed&error_kind=rate_limit");
-  expect(change).toMatchObject({ label: "Rate limited", findings: [{ dimension: "model", value: "o3" }] });
+  expect(change).toMatchObject({ label: "Rate limit", findings: [{ dimension: "model", value: "o3" }] });
   expect(Math.abs(minutesAgo(change.onset) - 70)).toBeLessThan(4);
   expect(Math.abs(minutesAgo(change.end) - 40)).toBeLessThan(4);
   expect(await ask("outcome=failed&range=20m")).toBeNull();

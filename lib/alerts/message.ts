@@ -126,7 +126,7 @@ export function alertMessage(alert: Alert, site: Site, now: Date): AlertMessage 
   const lines = [
     data.summary,
     firing && data.what_changed,
-    firing && data.cause && `Cause: ${causeLabel(data.cause)}. First step: ${data.first_step}`,
+    firing && data.cause && `Fix for ${causeLabel(data.cause)}: ${data.first_step}`,
     `Project ${site.project}${origin && `, ${origin}`}. Severity ${data.severity}`,
   ];
   return {

@@ -71,7 +71,7 @@ export function incidentSummary(incident: IncidentDetail, { publicUrl, project }
       resolved_at && `Length: ${describeLength(incident)}`,
     ]),
     links.filter(Boolean).join(" · "),
-    section("Cause", guide && `${guide.title}. ${guide.summary}`),
+    section("What happened", guide && `${guide.title}. ${guide.summary}`),
     section(
       "What changed",
       explanation?.rise && plain(explanation.rise),

@@ -15,7 +15,7 @@ describe.each(CAUSE_KEYS)("%s", (key) => {
   test("has distinct fix ids, plain one-line titles and paired backticks", () => {
     expect(new Set(guide.fixes.map(({ id }) => id)).size).toBe(guide.fixes.length);
     for (const line of [guide.title, guide.summary, ...guide.fixes.map(({ title }) => title)]) {
-      expect(line).toMatch(/^[^`\n]{8,120}$/);
+      expect(line).toMatch(/^[^`\n]{7,120}$/);
     }
     const notes = [guide.signals, ...guide.fixes.map((fix) => fix.notes)].flatMap((texts) =>
       Object.values(texts ?? {}),

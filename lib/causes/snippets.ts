@@ -99,7 +99,7 @@ export const CHECK_BEFORE_TOOLS: Snippet = {
     const reply = ${sdk.ask({ limit, tools: true })};
     if (${sdk.reply.cutOff}) {
       // Run none of its tool calls, and keep this turn out of the history.
-      throw new Error("The model was cut off, perhaps inside a tool call");
+      throw new Error("The answer was truncated, perhaps inside a tool call");
     }
     const calls = ${sdk.tools.calls};
     for (const call of calls) await runTool(${sdk.tools.name}, ${sdk.tools.input});`,
@@ -107,7 +107,7 @@ export const CHECK_BEFORE_TOOLS: Snippet = {
     reply = ${sdk.ask({ limit, tools: true })}
     if ${sdk.reply.cutOff}:
         # Run none of its tool calls, and keep this turn out of the history.
-        raise RuntimeError("The model was cut off, perhaps inside a tool call")
+        raise RuntimeError("The answer was truncated, perhaps inside a tool call")
     calls = ${sdk.tools.calls}
     for call in calls:
         run_tool(${sdk.tools.name}, ${sdk.tools.input})`,

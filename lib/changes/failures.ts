@@ -29,13 +29,13 @@ const PROVIDER_NAMES = new Map([
 const WITH_PROVIDER: Partial<Record<CauseKey, (provider: string) => string>> = {
   overloaded: (provider) => `${provider} overloaded`,
   rate_limit: (provider) => `Rate limited by ${provider}`,
-  quota: (provider) => `Out of quota or credit at ${provider}`,
+  quota: (provider) => `Quota exceeded at ${provider}`,
   server_error: (provider) => `Server errors from ${provider}`,
   timeout: (provider) => `Timeouts at ${provider}`,
-  network: (provider) => `Failed connections to ${provider}`,
-  auth: (provider) => `Credentials rejected by ${provider}`,
+  network: (provider) => `Network errors to ${provider}`,
+  auth: (provider) => `Auth errors at ${provider}`,
   model_not_found: (provider) => `Model not found at ${provider}`,
-  invalid_request: (provider) => `Requests rejected as invalid by ${provider}`,
+  invalid_request: (provider) => `Invalid requests at ${provider}`,
 };
 
 function total(counts: CauseCount[]): number {

@@ -46,13 +46,9 @@ test.each([
   [
     { dimension: "user", value: "ada" },
     {},
-    "User ada began to send calls, and has 75% of these endings, from 20% of the calls.",
+    "User ada began to send calls, and has 75% of these calls, from 20% of all calls.",
   ],
-  [
-    { dimension: "model", value: "o3", arrived: false },
-    {},
-    "Model o3 has 75% of these endings, from 20% of the calls.",
-  ],
+  [{ dimension: "model", value: "o3", arrived: false }, {}, "Model o3 has 75% of these calls, from 20% of all calls."],
 ])("claim %#", (suspect, facts, claim) => {
   const usual = { place: {}, hasTakenOver: true, own: of(30, 200), all: of(40, 1000) };
   expect(claimOf({ unit: "call", ...usual, ...facts, suspect: { arrived: true, ...suspect } })).toBe(claim);

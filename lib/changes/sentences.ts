@@ -153,7 +153,7 @@ export function claimOf({ unit, suspect, place, release, hasTakenOver, replaced,
   if (replaced) return inPlace(place, `the ${noun} went from ${replaced} to ${value}${withRelease}`);
   const shareIn = (key: "bad" | "total"): string =>
     formatEstimate(formatPercent(weightsOf(own)[key] / weightsOf(all)[key]), !!all.weighted);
-  const shares = `${shareIn("bad")} of these endings, from ${shareIn("total")} of the ${unit}s`;
+  const shares = `${shareIn("bad")} of these ${unit}s, from ${shareIn("total")} of all ${unit}s`;
   if (arrived) {
     const verb = dimension === "user" ? "began to send" : "began to take";
     return inPlace(place, `${named} ${verb} ${unit}s${withRelease}, and has ${shares}`);

@@ -8,7 +8,7 @@ export function valueOrNull(value: string): string | null {
   return value === NO_VALUE ? null : value;
 }
 
-/** "Output cut off in summarize". */
+/** "Truncated in summarize". */
 export function issueTitle({ cause, operation }: IssueGroup): string {
   return operation === NO_VALUE ? causeLabel(cause) : `${causeLabel(cause)} in ${operation}`;
 }

@@ -1,6 +1,6 @@
 import { fromKeys, type KeysWhere, keysWhere, keysWith } from "@/lib/base/tables";
 import { BAD_ENDINGS, ENDING_INFO, RUN_ENDINGS, type RunEnding } from "@/lib/outcome/endings";
-import { CAUSE_LABELS, ERROR_KIND_LABELS } from "@/lib/outcome/labels";
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import { CAUSE_KEYS, CAUSE_MARKS, ERROR_KINDS, OUTCOME_INFO, OUTCOMES, type Outcome } from "@/lib/outcome/names";
 import type { SpanDimension } from "@/lib/spans/dimension-keys";
 import type { DerivedSpan, Impact, SpanDimensions } from "@/lib/spans/types";
@@ -47,7 +47,7 @@ const TABLE = {
   outcome: { ...ENDING, label: "Outcome", values: OUTCOMES, labels: OUTCOME_LABELS, bits: OUTCOMES },
   cause: {
     ...ENDING,
-    label: "Cause",
+    label: "Fix",
     read: (span) => span.cause,
     values: CAUSE_KEYS,
     labels: CAUSE_LABELS,
@@ -58,7 +58,7 @@ const TABLE = {
     label: "Error kind",
     read: (span) => span.outcome.error_kind,
     values: ERROR_KINDS,
-    labels: ERROR_KIND_LABELS,
+    labels: CAUSE_LABELS,
   },
   impact: {
     ...ENDING,

@@ -28,7 +28,7 @@ function settle({ fields, clues }: Draft, ending: CallEvidence, signs: CallSigns
   const reasons: Reason[] = [];
   for (const subject of [...chips, ...marks]) {
     if (subject === "likely_truncated") {
-      const rule = `No cut-off was reported, yet the output reached the limit of ${ending.maxTokens} tokens.`;
+      const rule = `No truncation was reported, yet the output reached the limit of ${ending.maxTokens} tokens.`;
       reasons.push({ subject, attribute: OUTPUT_TOKENS_ATTRIBUTE, value: String(ending.usage?.output), rule });
       continue;
     }

@@ -1,12 +1,21 @@
 import { fromKeys } from "../base/tables";
-import { type BlockSource, CAUSE_MARKS, type CauseKey, type ErrorKind, OUTCOME_INFO } from "./names";
+import {
+  type BlockSource,
+  CAUSE_KEYS,
+  type CauseKey,
+  ERROR_KINDS,
+  type ErrorKind,
+  OUTCOME_INFO,
+  OUTCOMES,
+} from "./names";
 
-export const ERROR_KIND_LABELS: Record<ErrorKind, string> = {
+/** The kinds of Failed. The other error kinds are outcomes, and are named as those. */
+const FAILURE_LABELS: Partial<Record<CauseKey, string>> = {
   rate_limit: "Rate limit",
-  quota: "Quota",
+  quota: "Quota exceeded",
   timeout: "Timeout",
-  network: "Network",
-  auth: "Auth",
+  network: "Network error",
+  auth: "Auth error",
   invalid_request: "Invalid request",
   context_length: "Context length",
   content_filter: "Content filter",
@@ -14,40 +23,27 @@ export const ERROR_KIND_LABELS: Record<ErrorKind, string> = {
   not_found: "Not found",
   overloaded: "Overloaded",
   server_error: "Server error",
-  cancelled: "Cancelled",
-  guardrail_blocked: "Guardrail",
   tool_error: "Tool error",
-  unknown: "Failed",
-};
-
-export const CAUSE_LABELS: Record<CauseKey, string> = {
-  ...fromKeys(CAUSE_MARKS, (mark) => OUTCOME_INFO[mark].label),
-  auth: "Credentials rejected",
-  cancelled: "Cancelled by the caller",
-  content_filter: "Rejected by a content filter",
-  context_length: "Input too long",
-  empty_response: "Empty response",
-  finish_error: "Finished with an error",
-  guardrail_blocked: "Blocked by your guardrail",
-  invalid_request: "Invalid request",
-  model_not_found: "Model not found",
-  network: "Connection failed",
-  not_found: "Resource not found",
-  output_truncated: "Output cut off",
-  overloaded: "Provider overloaded",
-  provider_refusal: "Declined or blocked",
-  quota: "Out of quota or credit",
-  rate_limit: "Rate limited",
-  server_error: "Provider error",
-  stream_incomplete: "Stream cut",
-  timeout: "Timed out",
-  tool_error: "Tool failed",
-  turn_incomplete: "Turn paused or unfinished",
   unknown: "Unclassified failure",
 };
+
+/** A fix has the name of the outcomes that lead to it. Likely truncated only borrows the fix of Truncated. */
+function fixLabel(cause: CauseKey): string {
+  const outcomes = OUTCOMES.filter(
+    (outcome) => outcome !== "likely_truncated" && OUTCOME_INFO[outcome].cause === cause,
+  );
+  return FAILURE_LABELS[cause] ?? outcomes.map((outcome) => OUTCOME_INFO[outcome].label).join(" or ");
+}
+
+export const CAUSE_LABELS: Record<CauseKey, string> = fromKeys(CAUSE_KEYS, fixLabel);
+
+/** What a failure is called in place of "Failed", where its kind says more. */
+export const ERROR_KIND_LABELS: Record<ErrorKind, string> = fromKeys(ERROR_KINDS, (kind) =>
+  kind === "unknown" ? OUTCOME_INFO.failed.label : CAUSE_LABELS[kind],
+);
 
 export const BLOCK_SOURCE_LABELS: Record<BlockSource, string> = {
   provider_output: "Provider, on the answer",
   provider_prompt: "Provider, on the prompt",
-  zespan_guardrail: "Your guardrail",
+  zespan_guardrail: OUTCOME_INFO.guardrail.label,
 };

@@ -12,9 +12,9 @@ export function withOutcome<Row extends { outcomes: number }>(rows: readonly Row
   return rows.filter((row) => row.outcomes & bits);
 }
 
-/** "Truncated", "Blocked or Refusal", "Bad endings". */
+/** "Truncated", "Blocked or Refusal", "Bad outcomes". */
 export function outcomesLabel(outcomes: Outcome[]): string {
-  if (outcomeBits(outcomes) === outcomeBits(BAD_ENDINGS)) return "Bad endings";
+  if (outcomeBits(outcomes) === outcomeBits(BAD_ENDINGS)) return "Bad outcomes";
   if (outcomeBits(outcomes) === outcomeBits(UNKNOWN_OUTCOMES)) return "Not known";
   return outcomes.map((outcome) => OUTCOME_INFO[outcome].label).join(" or ");
 }

@@ -135,7 +135,7 @@ async function leaveIfStrayed(store: Store, { incidents, alerts }: Unresolved, a
   const facts = { title, cause, metric, filter, severity, threshold };
   const own = await insertIncident(store, { ...facts, started_at: last_breach.from });
   await addEvent(store, own.id, { kind: "alert_fired", text: `${title}: ${describeMeasurement(alert, last_breach)}` });
-  const text = `${title}: Its cause changed, so it has an incident of its own`;
+  const text = `${title}: It now needs another fix, so it has an incident of its own`;
   await addEvent(store, incident.id, { kind: "alert_resolved", text });
   // It is explained again, since the old explanation was of the old cause.
   const moved = { incident_id: own.id, at_firing: last_breach, what_changed: null };

@@ -1,4 +1,5 @@
-import type { CauseKey, Chip } from "@/lib/outcome/names";
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
+import { type CauseKey, type Chip, OUTCOME_INFO } from "@/lib/outcome/names";
 import type { DerivedSpan } from "@/lib/spans/types";
 import type { Turn } from "./provider/stand-in";
 import { WIRES } from "./provider/wire";
@@ -35,14 +36,14 @@ const failedAs =
 
 const TABLE = {
   cut_off: {
-    label: "Cut off",
+    label: OUTCOME_INFO.truncated.label,
     turns: ["cut_off"],
     repeats: "unchanged",
     chip: "truncated",
     advice: ["output_truncated", "check-finish"],
   },
   cut_off_in_tool_call: {
-    label: "Cut off in a tool call",
+    label: `${OUTCOME_INFO.truncated.label} in a tool call`,
     turns: ["cut_off_in_tool_call"],
     repeats: "unchanged",
     needs: "tools",
@@ -50,7 +51,7 @@ const TABLE = {
     advice: ["tool_after_cutoff", "check-before-tools"],
   },
   refused: {
-    label: "Refused",
+    label: OUTCOME_INFO.refusal.label,
     turns: ["refusal"],
     repeats: "unchanged",
     chip: "refusal",
@@ -58,21 +59,21 @@ const TABLE = {
     advice: ["provider_refusal", "check-stop-reason"],
   },
   blocked: {
-    label: "Blocked",
+    label: OUTCOME_INFO.blocked.label,
     turns: ["prompt_block", "output_block"],
     repeats: "unchanged",
     chip: "blocked",
     advice: ["provider_refusal", "check-stop-reason"],
   },
   empty: {
-    label: "Empty",
+    label: OUTCOME_INFO.empty_response.label,
     turns: ["empty"],
     repeats: "unchanged",
     chip: "empty_response",
     advice: ["empty_response", "nudge-once"],
   },
   stream_cut: {
-    label: "Stream cut",
+    label: OUTCOME_INFO.stream_cut.label,
     turns: ["no_finish"],
     repeats: "never",
     needs: "stream",
@@ -88,21 +89,21 @@ const TABLE = {
     alsoTries: "turn_incomplete",
   },
   rate_limited: {
-    label: "Rate limited",
+    label: CAUSE_LABELS.rate_limit,
     turns: ["rate_limit"],
     repeats: "outage",
     shows: failedAs("rate_limit"),
     advice: ["rate_limit", "back-off"],
   },
   overloaded: {
-    label: "Overloaded",
+    label: CAUSE_LABELS.overloaded,
     turns: ["overload"],
     repeats: "outage",
     shows: failedAs("overloaded"),
     advice: ["overloaded", "fall-back", "back-off"],
   },
   tool_loop: {
-    label: "Endless tool calls",
+    label: OUTCOME_INFO.tool_loop.label,
     turns: ["tool_call"],
     repeats: "with_tools",
     needs: "tools",

@@ -48,7 +48,7 @@ const REPORT: Report = {
 test("a log gets plain ASCII, with the crash, the fix and the step that would reveal an ending", () => {
   const text = formatReport(REPORT, { fancy: false, columns: 120 }, "/app");
   expect(text).toMatch(/^[\n -~]+$/);
-  expect(text).toMatch(/Refused +Missed +Mishandled +Crashed with TypeError/);
+  expect(text).toMatch(/Refusal +Missed +Mishandled +Crashed with TypeError/);
   for (const part of ["(main.js:3)", "Check the stop reason", "Set `it`.", "2 mishandled, 1 can't tell.", "call 2"]) {
     expect(text).toContain(part);
   }

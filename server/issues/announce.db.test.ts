@@ -120,7 +120,7 @@ test("an outage that opens many issues sends a message every five minutes at mos
   }
   expect(heard()).toHaveLength(1);
   await pass(2);
-  expect(heard()[1]).toMatch(/^7 new issues have reached users. Output cut off in g .* 7 runs ended badly/);
+  expect(heard()[1]).toMatch(/^7 new issues have reached users. Truncated in g .* 7 runs ended badly/);
   expect(receiver.received[1].json.data.issues).toHaveLength(7);
 });
 
@@ -135,7 +135,7 @@ test("a silence of the whole project holds the news, and what is handled meanwhi
   await act({ state: "resolved", fix: { kind: "now" } });
   expect(heard()).toEqual([]);
   await pass(30);
-  expect(heard()).toEqual([expect.stringContaining("New issue: Output cut off in title")]);
+  expect(heard()).toEqual([expect.stringContaining("New issue: Truncated in title")]);
 });
 
 test("after a restore, held news goes out only for issues that are still open", async () => {
@@ -158,7 +158,7 @@ test.each(["slack", "discord", "teams", "pagerduty"])("%s gets one message, with
   await send(1, CUT);
   await pass();
   expect(receiver.received).toHaveLength(1);
-  expect(receiver.received[0].body).toContain("Output cut off in summarize");
+  expect(receiver.received[0].body).toContain("Truncated in summarize");
   expect(receiver.received[0].body).toContain(`/issues/${(await issue()).id}`);
 });
 

@@ -49,8 +49,8 @@ export default async function RulesPage({ searchParams }: { searchParams: Search
       {isEmpty ? (
         <EmptyState icon={<Bell />} title="No rule is watching this project" actions={actions}>
           The recommended rules fire when more than {formatPercent(SENSIBLE.threshold)} of calls in{" "}
-          {SENSIBLE.window_minutes} minutes fail or are truncated, blocked, refused, empty or cut off mid-stream. They
-          also watch for bad runs, endings that stop being reported and traffic that stops.
+          {SENSIBLE.window_minutes} minutes fail or are truncated, blocked, refused, empty or cut mid-stream. They also
+          watch for bad runs, outcomes that stop being reported and traffic that stops.
         </EmptyState>
       ) : (
         <>

@@ -18,12 +18,12 @@ import { CAUSE_KEYS, type CauseKey } from "@/lib/outcome/names";
 import type { RequestScope } from "@/server/access/request-scope";
 import { filteredPage } from "../filtered-page";
 
-export const metadata: Metadata = { title: "Causes" };
+export const metadata: Metadata = { title: "Fixes" };
 
 function quietText(calls: number, notReported: number): string {
   if (calls === 0) return "There are no model calls in this range.";
-  const unknown = notReported > 0 ? ` The ending of ${formatCount(notReported, "call")} was not reported.` : "";
-  return `No cause was found in ${formatCount(calls, "call")}.${unknown}`;
+  const unknown = notReported > 0 ? ` The outcome of ${formatCount(notReported, "call")} was not reported.` : "";
+  return `Nothing to fix was found in ${formatCount(calls, "call")}.${unknown}`;
 }
 
 async function causesIndex(scope: RequestScope): Promise<ReactNode> {
@@ -36,7 +36,7 @@ async function causesIndex(scope: RequestScope): Promise<ReactNode> {
   return (
     <Page>
       <PageHeader
-        title="Causes"
+        title="Fixes"
         description="Why a model call ends badly, how to confirm it, and what to change."
         actions={<RangeControl time={filter.time} />}
       />

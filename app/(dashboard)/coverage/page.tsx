@@ -80,12 +80,15 @@ async function coverageScreen(scope: RequestScope): Promise<ReactNode> {
       <Overflows {...shown} />
       <FastClocks {...shown} />
       <SampledServices {...shown} />
-      <Section title="Your senders" description="Where a sender cannot reveal a chip, a rate of zero proves nothing.">
+      <Section
+        title="Your senders"
+        description="Where a sender cannot reveal an outcome, a rate of zero proves nothing."
+      >
         {report.calls > 0 ? <SenderCards {...shown} /> : <NoCalls project={project} hasSpans={!!report.lastSpanTime} />}
         <ServicesWithoutCalls {...shown} />
       </Section>
       <Section
-        title="Mishandled endings"
+        title="Mishandled outcomes"
         description="These checks run once a trace's root span has arrived. Without its evidence, a check stays silent."
       >
         <MishandlingNeeds {...shown} />
@@ -104,7 +107,7 @@ async function coverageScreen(scope: RequestScope): Promise<ReactNode> {
         <UnknownRuns project={project} filter={filter} counts={runs} />
         <FrameworkEndings />
       </Section>
-      <Section title="All senders" description="The chips that each library can reveal without help.">
+      <Section title="All senders" description="The outcomes that each library can reveal without help.">
         <SenderMatrix inUse={report.sources.map(({ sender }) => sender)} />
       </Section>
     </Page>

@@ -100,7 +100,7 @@ export async function issuesScreen(scope: RequestScope): Promise<ReactNode> {
       <RefreshOnReturn renderedAt={+scope.now} />
       <PageHeader
         title="Issues"
-        description="Bad endings and failures, by cause and by where they happen."
+        description="Bad outcomes, grouped by their fix and by where they happen."
         actions={
           <>
             <Notified scope={scope} />

@@ -29,7 +29,7 @@ const SOURCES: Record<Source, Omit<CallGroup, "calls"> & { title: string; fix: s
       advice: "The trigger is in what the model began to write.",
     },
     model_declined: {
-      label: "Declined by the model",
+      label: "Refusal by the model",
       outcome: "refusal",
       title: "The model declined",
       fix: "change-prompt",

@@ -72,7 +72,7 @@ function traitsOf(evidence: CutOffEvidence): Record<"window" | "reasoning" | "to
   const thought = cuts.filter(({ reasoning, output }) => reasoning && output && reasoning >= output * MOST);
   const tools = cuts.filter(({ askedForTool }) => askedForTool);
   const among = (some: CallRecord[]): string =>
-    cuts.length === 1 ? "In this call" : `In ${someOf(some.length, cuts.length)} cut-offs`;
+    cuts.length === 1 ? "In this call" : `In ${someOf(some.length, cuts.length)} truncated calls`;
   const typically = cuts.length === 1 ? "" : "typically ";
   const empty = thought.filter((call) => has(call, "empty_response")).length;
   const ran = tools.filter((call) => has(call, "tool_after_cutoff")).length;
@@ -98,7 +98,7 @@ function traitsOf(evidence: CutOffEvidence): Record<"window" | "reasoning" | "to
       kind: "tool_call",
       fix: "cut-tool-call",
       share: tools.length / cuts.length,
-      title: "A tool call was cut",
+      title: "A tool call was truncated",
       detail: `${among(tools)} the model was writing a tool call, so its arguments are incomplete.${ran > 0 ? ` The tool ran anyway after ${formatCount(ran, "call")}.` : ""}`,
     },
   };
@@ -112,7 +112,7 @@ function cutsSince(calls: CallRecord[]): string {
     answers.length === 0
       ? "none"
       : formatProportion(rateAmong(answers, (call) => isCut(call) && !has(call, "likely_truncated")));
-  return `Of the answers read since, ${share} were cut off${likely > 0 ? `, besides ${formatNumber(likely)} marked Likely truncated` : ""}.`;
+  return `Of the answers read since, ${share} were truncated${likely > 0 ? `, besides ${formatNumber(likely)} shown as Likely truncated` : ""}.`;
 }
 
 function loweredFrom({ limit: was, release }: LimitChange, limit: number): CutOffDiagnosis {
@@ -258,7 +258,7 @@ export function fitCutOff(evidence: CutOffEvidence): CutOffFit | undefined {
     kind: "repetition",
     fix: "drop-repetition",
     title: repeats === all ? whole : `${formatPercent(repeats / all)} of these answers repeat themselves`,
-    detail: `${all === 1 ? "In this call" : `In ${someOf(repeats, all)} cut-offs`} the model said one passage over and over until the limit stopped it. More room would only buy more of that.`,
+    detail: `${all === 1 ? "In this call" : `In ${someOf(repeats, all)} truncated calls`} the model said one passage over and over until the limit stopped it. More room would only buy more of that.`,
     link: { label: "See the repetitions", filter: { outcome: ["repetition"] } },
     part: { share: repeats / all, that: "repeat themselves" },
   };
@@ -266,7 +266,7 @@ export function fitCutOff(evidence: CutOffEvidence): CutOffFit | undefined {
   const [lead, ...rest] = fit?.diagnoses ?? [UNEXPLAINED];
   const others: CutOffDiagnosis = {
     ...lead,
-    detail: `Judged on the ${someOf(cuts.length, all)} cut-offs that show no repetition. ${lead.detail}`,
+    detail: `Judged on the ${someOf(cuts.length, all)} truncated calls that show no repetition. ${lead.detail}`,
     part: { share: cuts.length / all, that: "show no repetition" },
   };
   const diagnoses: CutOffFit["diagnoses"] =

@@ -46,7 +46,7 @@ export function suggestLimit(calls: CallRecord[], room: number, when = ""): Limi
       complete.length < 100
         ? `The ${formatCount(complete.length, "complete answer")}`
         : `99% of ${formatNumber(complete.length)} complete answers`;
-    const rest = cut > 0 ? ` The length of the few that were cut at ${room} is unknown.` : "";
+    const rest = cut > 0 ? ` The length of the few that were truncated at ${room} is unknown.` : "";
     return {
       limit: roundUp(longest * HEADROOM),
       lowerBound: few,
@@ -56,6 +56,6 @@ export function suggestLimit(calls: CallRecord[], room: number, when = ""): Limi
   return {
     limit: roundUp(cutShare > 0.5 ? valuesAfter(room).limit : room * 2),
     lowerBound: true,
-    basis: `${howMany(cutShare, answers)}${when} stopped at ${room} tokens. A cut answer hides its full length, so they give only a lower bound. Start here, and look again once the longest ones finish.`,
+    basis: `${howMany(cutShare, answers)}${when} stopped at ${room} tokens. A truncated answer hides its full length, so they give only a lower bound. Start here, and look again once the longest ones finish.`,
   };
 }

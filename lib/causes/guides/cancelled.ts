@@ -11,7 +11,7 @@ export const CANCELLED: CauseGuide = {
   confirm: [
     "Sort by duration. People cancel at all sorts of times, while a timer cancels at the same one. That is a timeout under another name.",
     "Cancelled within milliseconds means that the signal was already aborted, or that the interface sent the request twice and dropped the first.",
-    "If users give up before any text arrives, look at the time to first token. If they stop it half-way, the answers are too long or off the mark.",
+    "If users give up before any text arrives, look at the time to first token. If they stop it half-way, the answers are too long or beside the point.",
   ],
   fixes: [
     {

@@ -27,7 +27,7 @@ export const CONTENT_FILTER: CauseGuide = {
     {
       id: "handle-as-declined",
       title: "Catch it and tell the user that the request was declined",
-      body: "Separate it from other bad requests, mark the job as not to be retried, and keep the rejected message out of the conversation's history.",
+      body: "Separate it from other bad requests, don't retry the job, and keep the rejected message out of the conversation's history.",
       snippet: {
         typescript: (sdk) => code`
         ${sdk.error.imports}

@@ -7,7 +7,7 @@ export const CONTEXT_LENGTH: CauseGuide = {
   title: CAUSE_LABELS.context_length,
   summary: "The prompt does not fit the model's context window, so nothing was generated.",
   happened: [
-    "The window must hold the system prompt, the tool definitions, the whole history and any attachments, and with some providers the output limit as well. This is about what goes in. An answer that stopped early is a cut-off, and has another fix.",
+    "The window must hold the system prompt, the tool definitions, the whole history and any attachments, and with some providers the output limit as well. This is about what goes in. An answer that stopped early is Truncated, and has another fix.",
     "A conversation that has crossed the line stays across it: each new message makes it longer.",
   ],
   signals: {

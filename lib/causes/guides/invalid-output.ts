@@ -8,7 +8,7 @@ export const INVALID_OUTPUT: CauseGuide = {
   summary: "An answer came whole, and failed its parser or schema.",
   happened: [
     "The model stopped normally, and the code that read its answer rejected it: prose or a code fence around the JSON, a missing field, a value outside an enum, or a rule that only your validator knows.",
-    "A schema in the prompt is a request, and JSON mode promises only JSON. An answer that failed because it was cut off is counted as a cut-off, and not here.",
+    "A schema in the prompt is a request, and JSON mode promises only JSON. An answer that failed because it reached the output limit is counted as Truncated, and not here.",
   ],
   confirm: [
     "Open an example. The call stopped normally, and the step that read its answer failed.",

@@ -33,8 +33,8 @@ export const MODEL_NOT_FOUND: CauseGuide = {
     },
     {
       id: "migrate",
-      title: "If it was retired, move to its successor and watch the endings",
-      body: "A successor may reason by default, write longer answers or reject old parameters. After the switch, look at cut-offs and invalid requests for that model.",
+      title: "If it was retired, move to its successor and watch the outcomes",
+      body: "A successor may reason by default, write longer answers or reject old parameters. After the switch, look at truncated calls and invalid requests for that model.",
     },
     {
       id: "check-at-start",

@@ -21,7 +21,7 @@ export const OUTPUT_TRUNCATED: CauseGuide = {
   confirm: [
     "Compare output tokens with the limit. If they are equal, as in 256 / 256, the limit did it.",
     "Open a good call of the same operation from before the trouble. A higher limit there means that a release lowered it. The same limit means that answers grew, through a new prompt, a new model or longer inputs.",
-    "Look for the mark Repetition. An answer that says one passage over and over has no end, and no limit fits it.",
+    "Look for the outcome Repetition. An answer that says one passage over and over has no end, and no limit fits it.",
     "If reasoning tokens are most of the output, the model spent the budget on thinking.",
     "If the output stopped well short of the limit and the input is very large, the context window filled. A higher limit will change nothing.",
   ],
@@ -48,8 +48,8 @@ export const OUTPUT_TRUNCATED: CauseGuide = {
     },
     {
       id: "check-finish",
-      title: "Never pass a cut-off text on as the answer",
-      body: "Some answer will outgrow any limit. Read the finish reason before the text, try once more with room to spare, and fail openly if that is cut too.",
+      title: "Never pass a truncated text on as the answer",
+      body: "Some answer will outgrow any limit. Read the finish reason before the text, try once more with room to spare, and fail openly if that is truncated too.",
       snippet: {
         typescript: (sdk, { limit }) => code`
         for (const limit of [${limit}, ${limit * 2}]) {
@@ -76,7 +76,7 @@ export const OUTPUT_TRUNCATED: CauseGuide = {
     {
       id: "reasoning-budget",
       title: "If reasoning used the budget, lower the effort and leave room for the answer",
-      body: "Reasoning comes out of the same limit and is written first. A limit sized for the visible answer can be gone before its first word, and then the call is both cut off and empty.",
+      body: "Reasoning comes out of the same limit and is written first. A limit sized for the visible answer can be gone before its first word, and then the call is both truncated and empty.",
       notes: {
         anthropic:
           "On models that take `thinking.budget_tokens` rather than an effort, keep `max_tokens` a full answer's length above that budget.",
@@ -94,8 +94,8 @@ export const OUTPUT_TRUNCATED: CauseGuide = {
     },
     {
       id: "cut-tool-call",
-      title: "If a tool call was cut off, do not run it",
-      body: "The reply can hold a tool call whose arguments are half there. It may even parse. Check for the cut-off before you look for tools, discard the turn, and ask again with a higher limit.",
+      title: "If a tool call was truncated, do not run it",
+      body: "The reply can hold a tool call whose arguments are half there. It may even parse. Check for truncation before you look for tools, discard the turn, and ask again with a higher limit.",
       snippet: CHECK_BEFORE_TOOLS,
     },
     {
@@ -105,7 +105,7 @@ export const OUTPUT_TRUNCATED: CauseGuide = {
   ],
   avoid: [
     "Don't retry a long answer with the same limit. An answer that was too long once is usually too long again, and each try costs the full limit.",
-    "Don't close the brackets of cut JSON to make it parse. You get a valid object with records missing and no sign that they are.",
+    "Don't close the brackets of truncated JSON to make it parse. You get a valid object with records missing and no sign that they are.",
     "Don't cache the fragment or save it into the conversation as a finished turn.",
   ],
   related: ["repetition", "tool_after_cutoff", "empty_response", "context_length"],

@@ -14,7 +14,7 @@ export const PAUSE_ABANDONED: CauseGuide = {
   confirm: [
     "Open an example. The last call is paused, and its parent span ends soon after without an error.",
     "If it is the only call, your loop has no branch for a pause. If it is the last of several pauses, you reached a cap and said nothing.",
-    "If you resume in a later job under another trace, nothing was lost. Carry the trace context across, and the mark will stop appearing.",
+    "If you resume in a later job under another trace, nothing was lost. Carry the trace context across, and it will no longer be reported.",
   ],
   fixes: [
     {

@@ -7,11 +7,11 @@ export const REPETITION: CauseGuide = {
   summary: "The model said one passage over and over until the output limit stopped it. More room would not help.",
   happened: [
     "Once a passage stands twice in an answer, a third time is the likeliest thing to follow, and the model may never get out. It is commonest with small or quantised models, at a temperature near zero, and in long lists and JSON.",
-    "The provider reports an ordinary cut-off. But here the limit did its job: it ended an answer that had no end, and you paid for every token up to it.",
+    "The provider reports an ordinary truncation. But here the limit did its job: it ended an answer that had no end, and you paid for every token up to it.",
   ],
   confirm: [
     "Open an example. The call is Truncated, and far longer than the complete answers of its operation.",
-    "Send the same prompt again. If it repeats every time, the cause is the prompt, the schema or a temperature of zero. If not, it is chance.",
+    "Send the same prompt again. If it repeats every time, it is down to the prompt, the schema or a temperature of zero. If not, it is chance.",
     "See whether one model has them all. On a server of your own, suspect its chat template and stop tokens.",
   ],
   fixes: [

@@ -20,7 +20,7 @@ export const STEP_LIMIT: CauseGuide = {
     {
       id: "find-why",
       title: "Find out whether the runs were making progress or going in circles",
-      body: "Read the tools of three stopped runs. A loop is only marked where the sender records the tools' arguments, and a model that rewords the same search each time is never marked. An agent that wanders usually lacks a tool that it needs, or was never told when to give up.",
+      body: "Read the tools of three stopped runs. A loop is only found where the sender records the tools' arguments, and a model that rewords the same search each time is never found. An agent that wanders usually lacks a tool that it needs, or was never told when to give up.",
     },
     { ...BREAK_LOOP, rulesOut: ["raise-steps", "trim-budget", "find-why"] },
     {

@@ -4,20 +4,21 @@ import type { CauseGuide } from "../types";
 
 export const TOOL_AFTER_CUTOFF: CauseGuide = {
   title: CAUSE_LABELS.tool_after_cutoff,
-  summary: "The model was cut off while writing a tool call, and your application ran that tool anyway.",
+  summary:
+    "The answer was truncated while the model was writing a tool call, and your application ran that tool anyway.",
   happened: [
     "The reply held a tool call, so the loop ran it without asking how the reply ended. The arguments were only what had been written by then. Lenient parsers and streaming helpers turn such a fragment into a valid object.",
     "This one can do damage: half a file saved over a whole one, a message sent unfinished, an update without its last condition.",
   ],
   confirm: [
-    "Open an example. The call is marked Truncated, and a span for the tool that it was writing starts after it.",
+    "Open an example. The call shows as Truncated, and a span for the tool that it was writing starts after it.",
     "If the tool failed, its validation saved you. If it succeeded, it acted on part of its input.",
   ],
   fixes: [
     {
       id: "check-before-tools",
-      title: "Check for a cut-off before you run any tool call",
-      body: "The order matters: cut-off first, tool calls second, text last. Drop the whole turn, even those of its calls that look complete, and ask again with a higher limit.",
+      title: "Check for truncation before you run any tool call",
+      body: "The order matters: truncation first, tool calls second, text last. Drop the whole turn, even those of its calls that look complete, and ask again with a higher limit.",
       snippet: CHECK_BEFORE_TOOLS,
     },
     {

@@ -22,14 +22,14 @@ export const TOOL_CALL_DROPPED: CauseGuide = {
     {
       id: "look-for-calls",
       title: "Decide by the tool calls in the reply, not by its finish word",
-      body: "Use the finish word to rule out a cut-off, and the reply's content to find tool calls. The caller of this loop must still check the last reply for a refusal.",
+      body: "Use the finish word to rule out truncation, and the reply's content to find tool calls. The caller of this loop must still check the last reply for a refusal.",
       notes: { anthropic: "With server tools, also resume when `stop_reason` is `pause_turn`." },
       snippet: {
         typescript: (sdk) => code`
         for (let step = 0; step < 20; step++) {
           const reply = ${sdk.ask({ tools: true })};
           if (${sdk.reply.cutOff}) {
-            throw new Error("The model was cut off");
+            throw new Error("The answer was truncated");
           }
           const calls = ${sdk.tools.calls};
           if (calls.length === 0) return reply;
@@ -47,7 +47,7 @@ export const TOOL_CALL_DROPPED: CauseGuide = {
         for _ in range(20):
             reply = ${sdk.ask({ tools: true })}
             if ${sdk.reply.cutOff}:
-                raise RuntimeError("The model was cut off")
+                raise RuntimeError("The answer was truncated")
             calls = ${sdk.tools.calls}
             if not calls:
                 break

@@ -10,7 +10,7 @@ export const TOOL_ERROR: CauseGuide = {
   ],
   confirm: [
     "Open the tool's span. A failed HTTP or database span beneath it means a dependency. A failure at once, with nothing beneath, means the arguments.",
-    "Check that the call before it was not cut off. If it was, the arguments were incomplete.",
+    "Check that the call before it was not truncated. If it was, the arguments were incomplete.",
     "See what follows. No further model call means that the exception ended the run. The same tool failing again and again means that the model cannot tell what to change.",
   ],
   fixes: [

@@ -7,7 +7,7 @@ export const TOOL_LOOP: CauseGuide = {
   summary: "The agent called one tool at least five times in a row with equal arguments, and learned nothing new.",
   happened: [
     "The tool's result did not give the model what it wanted, and did not say what else to do, so it asked again. Each repeat in the history makes the next more likely.",
-    "Every call and every tool may have succeeded, so a loop even improves your rates of calls. It ends when the model gives up or the step limit stops it. Polling whose results change, and batch work whose arguments differ, are not marked.",
+    "Every call and every tool may have succeeded, so a loop even improves your rates of calls. It ends when the model gives up or the step limit stops it. Polling whose results change, and batch work whose arguments differ, are not loops.",
   ],
   confirm: [
     "Open an example. The same tool runs again and again, and the input tokens of the calls between grow by the same amount each time.",

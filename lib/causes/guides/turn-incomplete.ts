@@ -8,7 +8,7 @@ export const TURN_INCOMPLETE: CauseGuide = {
   summary: "The provider handed the turn back before the model was done, for a reason other than the output limit.",
   happened: [
     "Most often this is a pause. The provider was running its own tools for the model, such as web search, reached the most that it does in one request, and returned the work so far. Nothing is wrong, provided that you send it back.",
-    "The other kind is a response marked incomplete or cancelled with no more said. Some instrumentation keeps that status and drops the reason, which may have been a cut-off or a filter.",
+    "The other kind is a response that is called incomplete or cancelled with no more said. Some instrumentation keeps that status and drops the reason, which may have been the output limit or a filter.",
   ],
   signals: {
     anthropic: "`stop_reason` is `pause_turn`. The content often ends in a server tool call that has no result yet.",
@@ -17,7 +17,7 @@ export const TURN_INCOMPLETE: CauseGuide = {
   },
   confirm: [
     "If the raw finish is `pause_turn`, look for a later call in the same trace. If that one ended normally, the turn was resumed and there is nothing to fix.",
-    "If it is a bare `incomplete`, compare output tokens with the limit. Equal numbers mean that it was a cut-off.",
+    "If it is a bare `incomplete`, compare output tokens with the limit. Equal numbers mean that it was truncated.",
   ],
   fixes: [
     {

@@ -13,7 +13,7 @@ export function senderProfile(key: string | null | undefined): SenderProfile {
 
 /** Each completes "Needs…". Without this evidence a check stays silent. */
 export const MISHANDLING_NEEDS: Record<MishandlingMark, string> = {
-  tool_after_cutoff: "the name or id of the tool call on the cut-off call, and a span for each tool that runs.",
+  tool_after_cutoff: "the name or id of the tool call on the truncated call, and a span for each tool that runs.",
   tool_call_dropped: "the provider's own finish word, the tool call in the output, and a parent span around the loop.",
   pause_abandoned: "the finish word `pause_turn`, which the AI SDK rewrites, and a parent span around the loop.",
   declined_retried: "the prompt or `lastword.request_hash` on both calls, in one trace. Only a keyed hash is stored.",

@@ -32,8 +32,8 @@ export const PRECEDENCE: readonly RunEnding[] = [
 const CHIP_SENTENCES: Record<Chip, string> = {
   refusal: "The model declined in the last call.",
   blocked: "The provider blocked the last call.",
-  truncated: "The last call's answer was cut off at the output limit.",
-  stream_cut: "The last call's stream broke off before it finished.",
+  truncated: "The last call's answer was truncated at the output limit.",
+  stream_cut: "The last call's stream was cut before it finished.",
   empty_response: "The last call brought neither text nor a tool call.",
 };
 
@@ -108,7 +108,7 @@ function quietEnding({ head }: Attempt, lastWord: Step | undefined, unfollowed: 
   }
   const { outcome, marks, framework } = lastWord.derived;
   if (marks.includes("likely_truncated")) {
-    return unknown(lastWord, "The last answer reached the output limit, though no cut-off was reported.");
+    return unknown(lastWord, "The last answer reached the output limit, though no truncation was reported.");
   }
   if (outcome.incomplete) return unknown(lastWord, "The last call's turn was left unfinished.");
   const ownSteps = unfollowed.filter(({ isAside }) => !isAside);

@@ -99,7 +99,7 @@ export const langfuse: Sender = {
     basis: "recorded",
     chips: {
       truncated: partly(
-        `${LANGFUSE_CHAT} A Chat answer that reaches its limit is marked Likely truncated.`,
+        `${LANGFUSE_CHAT} A Chat answer that reaches its limit shows as Likely truncated.`,
         LANGFUSE_FIX,
       ),
       blocked: partly(`${LANGFUSE_CHAT} A blocked prompt shows on both.`, LANGFUSE_FIX),

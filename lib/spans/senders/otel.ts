@@ -113,7 +113,7 @@ export const otelPython: Sender = {
       refusal: no("A refusal is recorded as plain text.", sdkOr(STATE_REFUSAL)),
       empty_response: emptyNeedsOutput("Set `OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT`."),
       stream_cut: partly(
-        "A stream with no finish is written as `error`, which is marked Finish error.",
+        "A stream with no finish is written as `error`, which shows as Finish error.",
         sdkOr(STATE_CUT),
       ),
     },

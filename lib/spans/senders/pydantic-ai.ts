@@ -50,6 +50,6 @@ export const pydanticAi: Sender = {
       stream_cut: CUT_AFTER_FIRST_CHUNK,
     },
     unreported: "Early releases record no finish, and a paused Anthropic turn has none. Upgrade Pydantic AI.",
-    setup: ["Call `Agent.instrument_all()` once a tracer provider is set. `include_content=False` loses no chip."],
+    setup: ["Call `Agent.instrument_all()` once a tracer provider is set. `include_content=False` loses no outcome."],
   },
 };

@@ -21,7 +21,7 @@ export const vllm: Sender = {
     basis: "described",
     chips: {
       truncated: no(
-        "The server records no finish. An answer that reaches its limit is marked Likely truncated.",
+        "The server records no finish. An answer that reaches its limit shows as Likely truncated.",
         TRACE_CLIENT,
       ),
       blocked: NO_FINISH,

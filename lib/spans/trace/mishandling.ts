@@ -6,7 +6,7 @@ import { findToolsAfterCutoff } from "./cut-tools";
 import type { SpanNode } from "./tree";
 
 const RULES: Record<MishandlingMark, string> = {
-  tool_after_cutoff: "The call was cut off while writing a tool call, and that tool ran anyway.",
+  tool_after_cutoff: "The call was truncated while writing a tool call, and that tool ran anyway.",
   tool_call_dropped: "The provider said a normal stop while asking for a tool, and no tool or call followed.",
   pause_abandoned: "The turn was paused, and its parent span ended with no further call.",
   declined_retried: "The same prompt was sent to the same model again after it was declined.",

@@ -44,7 +44,7 @@ export async function causeScreen(scope: RequestScope, cause: CauseKey): Promise
   return (
     <Page>
       <PageHeader
-        back={{ href: href("/causes", project, context), label: "Causes" }}
+        back={{ href: href("/causes", project, context), label: "Fixes" }}
         title={guide.title}
         description={guide.summary}
         actions={<RangeControl time={filter.time} />}
@@ -82,8 +82,8 @@ export async function causeScreen(scope: RequestScope, cause: CauseKey): Promise
         </div>
         <div className="flex min-w-0 flex-col gap-6 lg:col-start-2">
           <CauseBreakdowns {...counts} />
-          <nav aria-label="Related causes" className="flex flex-col gap-2">
-            <h2 className="text-faint text-xs">Related causes</h2>
+          <nav aria-label="Related fixes" className="flex flex-col gap-2">
+            <h2 className="text-faint text-xs">Related fixes</h2>
             {guide.related.map((related) => (
               <CauseLink key={related} project={project} filter={context} cause={related} />
             ))}

@@ -18,7 +18,7 @@ export default async function NewIncidentPage({ searchParams }: { searchParams: 
       <PageHeader
         back={{ href: href("/incidents", scope.project.slug), label: "Incidents" }}
         title="Open an incident"
-        description="It tracks the calls that you choose, or the failed ones if you name no outcome or cause. It notifies nobody, and stays open until you resolve it."
+        description="It tracks the calls that you choose, or the failed ones if you name no outcome. It notifies nobody, and stays open until you resolve it."
       />
       <NewIncident initialTerms={termsOf(parseFilter(scope.query))} suggestions={await filterSuggestions(scope)} />
     </Page>
