@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { UserError } from "@/lib/base/user-error";
 
-/** The format is described in docs/guides/production.md. Every later version must go on reading it. */
+/** The format is described in docs/internals/architecture.md. Every later version must go on reading it. */
 export const FORMAT = { format: "lastword-backup", version: 1 } as const;
 
 const MAX_LINE_BYTES = 16 * 1024 * 1024;

@@ -25,7 +25,7 @@ const send = (spans) => ingest.accept(scope.project, "traces", "json", Buffer.fr
 
 if (!ON_CITUS) {
   const notice =
-    "NOT TESTED ON CITUS: TEST_DATABASE_URL names no coordinator with workers. See docs/guides/production.md.";
+    "NOT TESTED ON CITUS: TEST_DATABASE_URL names no coordinator with workers. See CONTRIBUTING.md.";
   if (process.env.REQUIRE_CITUS) throw new Error(notice);
   // Past the reporter, which may hide what a passing file logs.
   process.stderr.write(`\n${notice}\n\n`);

@@ -1,4 +1,4 @@
-// The time and size of `lastword backup` beside a running server, and of `lastword restore`. See docs/guides/production.md.
+// The time and size of `lastword backup` beside a running server, and of `lastword restore`. See docs/internals/performance.md.
 import { execFile } from "node:child_process";
 import { mkdtemp, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";

@@ -1,4 +1,4 @@
-// How often "What changed" names a planted cause, and how often it speaks on a quiet day. See docs/internals/methods.md.
+// How often "What changed" names a planted cause, and how often it speaks on a quiet day. See docs/internals/performance.md.
 import { parseArgs } from "node:util";
 import { formatRate } from "@/lib/base/format";
 import { groupBy } from "@/lib/base/group-by";

@@ -1,4 +1,4 @@
-// The same traffic and reads on a Citus coordinator alone, and spread over its workers. See docs/guides/production.md.
+// The same traffic and reads on a Citus coordinator alone, and spread over its workers. See docs/internals/performance.md.
 import { parseArgs } from "node:util";
 import { DEFAULT_SHARDS } from "@/db/core/distribute";
 import { DAY_MS } from "@/lib/base/time";

@@ -1,4 +1,4 @@
-// A real OpenTelemetry Collector in front of the real command. Fails if a span is lost. See docs/guides/collector.md.
+// A real OpenTelemetry Collector in front of the real command. Fails if a span is lost. See docs/internals/performance.md.
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
