@@ -24,8 +24,7 @@ const scope = { db, project: await ingest.project("default"), now: new Date() };
 const send = (spans) => ingest.accept(scope.project, "traces", "json", Buffer.from(otlpJson(spans)));
 
 if (!ON_CITUS) {
-  const notice =
-    "NOT TESTED ON CITUS: TEST_DATABASE_URL names no coordinator with workers. See CONTRIBUTING.md.";
+  const notice = "NOT TESTED ON CITUS: TEST_DATABASE_URL names no coordinator with workers. See CONTRIBUTING.md.";
   if (process.env.REQUIRE_CITUS) throw new Error(notice);
   // Past the reporter, which may hide what a passing file logs.
   process.stderr.write(`\n${notice}\n\n`);
