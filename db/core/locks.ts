@@ -5,6 +5,8 @@ export const LOCKS = {
   counts: 4_318_003,
   /** Shared by backups. While one runs, retention drops no partition. */
   backup: 4_318_050,
+  /** Shared by runs of retention, and taken alone to lift a project's. */
+  retention: 4_318_051,
   issues: 4_318_190,
   /** With a project's id as the second key. */
   alerts: 4_318_010,

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
-import { DAY_MS, MINUTE_MS } from "@/lib/base/time";
+import { DAY_MS, floorTo, MINUTE_MS } from "@/lib/base/time";
+import { errorCode } from "@/lib/base/user-error";
 import type { Database, Sql } from "./connect";
 import { LOCKS } from "./locks";
 
@@ -31,24 +32,55 @@ export async function createPartition(sql: Sql, { name, parent, from, to }: Part
 // Short-lived, since retention in another copy of the app may drop a day.
 const readyDays = new WeakMap<Database, LRUCache<number, true>>();
 
-/** Makes sure that spans starting at these times (in milliseconds) have a partition to go to. */
-export async function ensurePartitions(db: Database, times: number[]): Promise<void> {
-  const ready = readyDays.get(db) ?? new LRUCache<number, true>({ max: 1000, ttl: MINUTE_MS });
-  readyDays.set(db, ready);
-  const days = [...new Set(times.map((time) => Math.floor(time / DAY_MS) * DAY_MS))].filter((day) => !ready.has(day));
-  if (days.length === 0) return;
+/** Only days since this long ago get a partition each, so that years of scattered dates cannot make thousands. */
+const DAILY_FOR_MS = 35 * DAY_MS;
+const NO_PARTITION = "23514";
+
+/** A recent day alone, or an older one with the whole gap that it lies in. */
+function partitionFor(parent: string, day: number, others: Partition[]): Partition {
+  const dailyFrom = +floorTo(Date.now() - DAILY_FOR_MS, DAY_MS);
+  const stamp = (time: number): string => new Date(time).toISOString().slice(0, 10).replaceAll("-", "");
+  if (day >= dailyFrom)
+    return { name: `${parent}_${stamp(day)}`, parent, from: new Date(day), to: new Date(day + DAY_MS) };
+  const from = Math.max(0, ...others.map(({ to }) => +to).filter((end) => end <= day));
+  const to = Math.min(dailyFrom, ...others.map((other) => +(other.from ?? 0)).filter((start) => start > day));
+  return { name: `${parent}_before_${stamp(to)}`, parent, from: new Date(from), to: new Date(to) };
+}
+
+async function ensurePartitions(db: Database, days: number[]): Promise<void> {
   await db.writer.begin(async (sql) => {
     await sql`select pg_advisory_xact_lock(${LOCKS.partitions})`;
     const partitions = await listPartitions(sql);
-    for (const day of days) {
-      const [from, to] = [new Date(day), new Date(day + DAY_MS)];
-      for (const table of PARTITIONED_TABLES) {
-        if (partitions.some((known) => known.parent === table && +(known.from ?? 0) <= day && day < +known.to))
-          continue;
-        const name = `${table}_${from.toISOString().slice(0, 10).replaceAll("-", "")}`;
-        await createPartition(sql, { name, parent: table, from, to });
+    for (const table of PARTITIONED_TABLES) {
+      const known = partitions.filter(({ parent }) => parent === table);
+      for (const day of days) {
+        if (known.some(({ from, to }) => +(from ?? 0) <= day && day < +to)) continue;
+        const partition = partitionFor(table, day, known);
+        await createPartition(sql, partition);
+        known.push(partition);
       }
     }
   });
-  for (const day of days) ready.set(day, true);
+}
+
+/** Runs a transaction once spans that start at these times (in milliseconds) have a partition to go to. */
+export async function withPartitions<Result>(
+  db: Database,
+  times: number[],
+  write: () => Promise<Result>,
+): Promise<Result> {
+  const ready = readyDays.get(db) ?? new LRUCache<number, true>({ max: 1000, ttl: MINUTE_MS });
+  readyDays.set(db, ready);
+  const days = [...new Set(times.map((time) => +floorTo(time, DAY_MS)))];
+  const unknown = days.filter((day) => !ready.has(day));
+  if (unknown.length > 0) await ensurePartitions(db, unknown);
+  for (const day of unknown) ready.set(day, true);
+  try {
+    return await write();
+  } catch (error) {
+    // Retention drops an old day that holds nothing of the projects that would keep it.
+    if (errorCode(error) !== NO_PARTITION) throw error;
+    await ensurePartitions(db, days);
+    return write();
+  }
 }

@@ -1,11 +1,12 @@
 import { DAY_MS, floorTo } from "@/lib/base/time";
 import { errorCode } from "@/lib/base/user-error";
 import { HISTORY_DAYS, type Project, retentionStart } from "@/lib/model/project";
-import type { Database } from "../core/connect";
+import type { Database, Sql } from "../core/connect";
 import { LOCKS } from "../core/locks";
-import { listPartitions } from "../core/partitions";
+import { listPartitions, type Partition } from "../core/partitions";
 import { fineCountsKeptFrom, GRAINS_MINUTES } from "../counts/segments";
 import { lockTraces } from "../ingest/lock-traces";
+import { listProjects } from "../projects/projects";
 import { purgeTraces, TRACES_PER_DELETE } from "./delete-traces";
 
 /** A run stops after this long and the next goes on, so that stopping the server never waits for it. */
@@ -13,16 +14,30 @@ export const RUN_BUDGET_MS = 5000;
 
 const LOCK_NOT_AVAILABLE = "55P03";
 
-async function dropPartitions(db: Database, before: Date): Promise<void> {
-  for (const { name, from, to } of await listPartitions(db.writer)) {
-    if (!from || to > before) continue;
+/** Whether one of these projects has a span in this partition or a later one. */
+async function reachInto(sql: Sql, projects: Project[], { from }: Partition): Promise<boolean> {
+  for (const { id } of projects) {
+    const found = await sql`
+      select from traces where project_id = ${id} and last_span_time >= ${from} order by start_time desc limit 1`;
+    if (found.count > 0) return true;
+  }
+  return false;
+}
+
+/** Newest first, down to where the spans of a project that keeps everything end. An old import then costs the others nothing. */
+async function dropPartitions(db: Database, before: Date, keepers: Project[]): Promise<void> {
+  const expired = (await listPartitions(db.writer)).filter(({ from, to }) => from && to <= before);
+  for (const partition of expired.toSorted((one, other) => +other.to - +one.to)) {
+    if (await reachInto(db.writer, keepers, partition)) return;
     await db.writer.begin(async (sql) => {
       const [turn] = await sql<{ ours: boolean }[]>`select pg_try_advisory_xact_lock(${LOCKS.backup}) as ours`;
       if (!turn?.ours) return;
       await sql`select pg_advisory_xact_lock(${LOCKS.partitions})`;
       // While this waits for its lock, ingest waits behind it. The next run tries again.
       await sql`set local lock_timeout = '500ms'`;
-      await sql`drop table if exists ${sql(name)}`;
+      await sql`lock table ${sql(partition.parent)}`;
+      // A span may have come for it before the lock was taken.
+      if (!(await reachInto(sql, keepers, partition))) await sql`drop table if exists ${sql(partition.name)}`;
     });
   }
 }
@@ -85,9 +100,11 @@ export async function applyRetention(db: Database, projects: Project[], now: Dat
   const deadline = performance.now() + RUN_BUDGET_MS;
   const keptFrom = ({ retentionDays }: Project): number =>
     retentionDays === 0 ? 0 : Math.max(0, +now - retentionDays * DAY_MS);
-  const longest = Math.min(+now, ...projects.map(keptFrom));
-  for (const project of projects) await markPurged(db, project, floorTo(longest, DAY_MS));
-  await dropPartitions(db, floorTo(longest, DAY_MS)).catch((error: unknown) => {
+  const keepers = projects.filter(({ retentionDays }) => retentionDays === 0);
+  const expiring = projects.filter(({ retentionDays }) => retentionDays > 0);
+  const longest = expiring.length > 0 ? Math.min(...expiring.map(keptFrom)) : 0;
+  for (const project of expiring) await markPurged(db, project, floorTo(longest, DAY_MS));
+  await dropPartitions(db, floorTo(longest, DAY_MS), keepers).catch((error: unknown) => {
     // A long query holds the table. That is no reason to skip the rest.
     if (errorCode(error) !== LOCK_NOT_AVAILABLE) throw error;
   });
@@ -97,4 +114,13 @@ export async function applyRetention(db: Database, projects: Project[], now: Dat
     while (await purgeBatch(db, project.id, before)) if (performance.now() > deadline) return;
     await pruneCounts(db, project, now);
   }
+}
+
+/** Applies the retentions as they are stored. An import that lifts one waits until this has ended. */
+export async function runRetention(db: Database, now: Date): Promise<void> {
+  await db.writer.begin(async (sql) => {
+    await sql`set local idle_in_transaction_session_timeout = 0`;
+    await sql`select pg_advisory_xact_lock_shared(${LOCKS.retention})`;
+    await applyRetention(db, await listProjects(db), now);
+  });
 }

@@ -1,6 +1,6 @@
 import { copyRows } from "../core/bulk";
 import type { Database } from "../core/connect";
-import { ensurePartitions } from "../core/partitions";
+import { withPartitions } from "../core/partitions";
 import { extendTraces, type StoreResult } from "./extend-traces";
 import { type IncomingSpan, replaces, spanColumns } from "./span-rows";
 import { TraceWriter } from "./trace-writer";
@@ -19,11 +19,12 @@ function distinctByTrace(spans: IncomingSpan[]): Map<string, Map<string, Incomin
 }
 
 /** Commits a batch of a few thousand spans at most. What is stored depends only on the set of spans received. */
-export async function storeSpans(db: Database, projectId: number, spans: IncomingSpan[]): Promise<StoreResult> {
-  await ensurePartitions(
-    db,
-    spans.map(({ row }) => row.startUs / 1000),
-  );
+export function storeSpans(db: Database, projectId: number, spans: IncomingSpan[]): Promise<StoreResult> {
+  const times = spans.map(({ row }) => row.startUs / 1000);
+  return withPartitions(db, times, () => writeSpans(db, projectId, spans));
+}
+
+function writeSpans(db: Database, projectId: number, spans: IncomingSpan[]): Promise<StoreResult> {
   const traces = [...distinctByTrace(spans)].map(([traceId, byId]) => ({ traceId, sent: [...byId.values()] }));
   return TraceWriter.run(db, projectId, async (writer) => {
     for (const { resource } of spans) writer.catalog.addResource(resource);

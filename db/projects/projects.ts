@@ -21,6 +21,7 @@ function toProject(row: ProjectRow): Project {
     keptAttributes,
     dimensions: row.dimensions,
     purgedBefore,
+    holdsOnlyImports: row.holdsOnlyImports,
     retentionDays: effectiveRetentionDays,
     linkTemplates: row.linkTemplates,
   };

@@ -9,11 +9,3 @@ export async function findServerRetention(db: Database): Promise<number | null> 
 export async function setServerRetention(db: Database, days: number): Promise<void> {
   await db.writer`update server_settings set retention_days = ${days}`;
 }
-
-/** Takes `days` only if that keeps more than now, and returns whether it did. */
-export async function raiseServerRetention(db: Database, days: number): Promise<boolean> {
-  const raised = await db.writer`
-    update server_settings set retention_days = ${days}
-    where retention_days > 0 and (${days === 0} or retention_days < ${days})`;
-  return raised.count > 0;
-}

@@ -40,6 +40,7 @@ export const EXCEPTIONS: Record<Level, string[]> = {
     "/settings/keys",
     "/settings/members",
     "/settings/tokens",
+    "/api/ui/import",
     "/api/v1/api-tokens",
     "/api/v1/api-tokens/[id]",
     "/api/v1/audit-events",

@@ -13,6 +13,8 @@ export interface Project {
   retentionDays: number;
   /** Spans before this have been deleted, whatever the retention is now. */
   purgedBefore: Date | null;
+  /** All its traces came from files, so an import may lift its retention. */
+  holdsOnlyImports: boolean;
   linkTemplates: ToolLink[];
 }
 

@@ -75,6 +75,10 @@ export function countRejection(counts: RejectionCounts, reason: RejectionReason,
   counts[reason] = (counts[reason] ?? 0) + count;
 }
 
+export function addRejections(total: RejectionCounts, more: RejectionCounts): void {
+  for (const [reason, count] of Object.entries(more)) countRejection(total, reason as RejectionReason, count);
+}
+
 export function describeRejections(counts: RejectionCounts): string {
   return Object.entries(counts)
     .map(([reason, count]) => `${count} rejected: ${REJECTIONS[reason as RejectionReason]}.`)

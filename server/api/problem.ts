@@ -4,7 +4,7 @@ import { QUERY_TIME_LIMIT_SECONDS } from "@/db/core/connect";
 import { TOO_MANY_SEARCHES } from "@/db/what-changed/shared-searches";
 import { FilterError } from "@/lib/model/filter-error";
 import type { Logger } from "../runtime/log";
-import { safeError } from "../runtime/safe-error";
+import { lostConnection, safeError } from "../runtime/safe-error";
 
 export interface FieldError {
   /** The path of a body field, joined by dots, or the name of a query parameter. */
@@ -50,8 +50,7 @@ export function invalidFields(errors: FieldError[]): ApiProblem {
 }
 
 const QUERY_CANCELED = "57014";
-// Lost or refused connections, in Postgres's, Node's and the driver's words, and a server out of resources.
-const DATABASE_AWAY = /^(08|53|57P|ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|CONNECT)/;
+const OUT_OF_RESOURCES = "53";
 
 export function toProblem(error: unknown, log: Logger): ApiProblem {
   if (error instanceof ApiProblem) return error;
@@ -68,7 +67,8 @@ export function toProblem(error: unknown, log: Logger): ApiProblem {
       `The query passed the limit of ${QUERY_TIME_LIMIT_SECONDS} seconds. Narrow the range or the filter.`,
     );
   }
-  if (DATABASE_AWAY.test(code)) return new ApiProblem(503, "The database is not available. Try again shortly.");
+  if (lostConnection(error) || code.startsWith(OUT_OF_RESOURCES))
+    return new ApiProblem(503, "The database is not available. Try again shortly.");
   return new ApiProblem(500, "The request failed. The server's log has the cause.");
 }
 

@@ -10,7 +10,7 @@ import { STREAM, saveBackupFile } from "../backup/backup-file";
 import { secretKeyFile, secretKeyFingerprint } from "../runtime/secrets";
 import { readSettings } from "../runtime/settings";
 import { stopSignal } from "../start/stop-signal";
-import { withDatabase } from "../start/with-runtime";
+import { ifDatabaseLost, withDatabase } from "../start/with-runtime";
 import { startProgress } from "./progress";
 
 export function describeRows(rows: RowCounts): string {
@@ -48,6 +48,7 @@ async function backup(given: string, { force = false }: { force?: boolean }): Pr
     }),
   )
     .catch((error: unknown) => Promise.reject(stopping.aborted ? new UserError("Stopped. No backup was made.") : error))
+    .catch(ifDatabaseLost("No backup was made. Run it again."))
     .finally(progress.clear);
   const say = file === STREAM ? progress.note : console.log;
   const place = file === STREAM ? "standard output" : `${file} (${formatBytes(statSync(file).size)})`;

@@ -1,75 +1,111 @@
 import { createReadStream } from "node:fs";
 import type { Command } from "commander";
-import { foldCounts } from "@/db/counts/fold";
-import { settleTraces } from "@/db/ingest/settle";
-import { raiseServerRetention } from "@/db/projects/server-retention";
+import { formatCount, formatNumber } from "@/lib/base/format";
 import { UserError } from "@/lib/base/user-error";
-import { DEFAULT_PROJECT } from "@/lib/model/links";
-import { SLUG_RULE } from "@/lib/model/project";
-import { REJECTIONS, type RejectionReason } from "@/lib/otlp/errors";
-import { type ImportTotals, importFile } from "../import/import-file";
-import { describeRetention } from "../projects/retention";
+import {
+  describeLeftOut,
+  describeLift,
+  describeTotals,
+  type ImportedRange,
+  type ImportReport,
+  READABLE,
+  timeOf,
+  tookNothing,
+} from "@/lib/import/report";
+import { DEFAULT_PROJECT, href, tracesHref } from "@/lib/model/links";
+import { isSlug, SLUG_RULE, suggestSlug } from "@/lib/model/project";
+import { ENDING_INFO } from "@/lib/outcome/endings";
+import { OUTCOME_INFO } from "@/lib/outcome/names";
+import { Importer } from "../import/importer";
 import type { Runtime } from "../runtime/runtime";
 import { readSettings } from "../runtime/settings";
-import { withRuntime } from "../start/with-runtime";
+import { ifDatabaseLost, withRuntime } from "../start/with-runtime";
 import { startProgress } from "./progress";
 
 const MAX_PROBLEMS_SHOWN = 100;
 
-function describe({ stored, duplicate, rejected }: ImportTotals): string {
-  const logs = stored.logs > 0 ? ` (${stored.traces} spans, ${stored.logs} log records)` : "";
-  return `${stored.traces + stored.logs} stored${logs}, ${duplicate} duplicate, ${rejected} rejected`;
+function counted(total: string, parts: [label: string, count: number][]): string {
+  const occurring = parts.map(([label, count]) => `${formatNumber(count)} ${label}`);
+  return occurring.length > 0 ? `  ${total}: ${occurring.join(", ")}` : `  ${total}`;
 }
 
-async function importFiles({ db, ingest, settings }: Runtime, files: string[], slug: string): Promise<void> {
-  // Stored, or a server would delete the old spans again. Only a server's own start may shorten it.
-  const asked = settings.askedRetentionDays;
-  if (asked !== null && (await raiseServerRetention(db, asked))) {
-    console.log(`Raised the server's retention. ${describeRetention(asked)}`);
+function describeRange(range: ImportedRange, project: string, publicUrl: string): string[] {
+  const { traces, calls, outcomes, runs, endings } = range;
+  const [from, to] = [range.from, range.to].map((time) => time.slice(0, 16).replace("T", " "));
+  const filter = { time: timeOf(range) };
+  const link = (name: string, path: string): string => `${`${name}:`.padEnd(10)}${publicUrl}${path}`;
+  return [
+    `From ${from} to ${to} UTC, the project has ${formatCount(traces, "trace")}:`,
+    counted(
+      formatCount(calls, "model call"),
+      outcomes.map(([outcome, count]) => [OUTCOME_INFO[outcome].label, count]),
+    ),
+    counted(
+      formatCount(runs, "finished run"),
+      endings.map(([ending, count]) => [ENDING_INFO[ending].label, count]),
+    ),
+    link("Traces", tracesHref(project, filter)),
+    ...(calls + runs > 0 ? [link("Overview", href("/", project, filter))] : []),
+  ];
+}
+
+function describeReport(report: ImportReport, publicUrl: string): string[] {
+  const { project, range, rejections } = report;
+  const lift = describeLift(report);
+  const tookPart = !tookNothing(report) || report.rejected > 0;
+  return [
+    ...(tookPart ? [`Imported into the project ${project}: ${describeTotals(report)}.`] : []),
+    ...describeLeftOut(report).map((sentence) => `  ${sentence}`),
+    ...(rejections.too_old ? ["  To keep old traces, import them into a new project: --project NAME."] : []),
+    ...(lift ? [`${lift} Its settings can change that.`] : []),
+    ...(range ? describeRange(range, project, publicUrl) : []),
+  ];
+}
+
+async function importFiles(runtime: Runtime, files: string[], slug: string): Promise<void> {
+  const [importer, progress] = [new Importer(runtime, slug), startProgress()];
+  try {
+    for (const file of files) {
+      const [name, source] = file === "-" ? ["standard input", process.stdin] : [file, createReadStream(file)];
+      await importer.read(source, {
+        onProgress: () => progress.update(`${describeTotals(importer.totals)} so far, reading ${name}`),
+        onProblem: ({ place, problem }) => {
+          if (importer.totals.problems <= MAX_PROBLEMS_SHOWN)
+            progress.note(`${name}${place && `, ${place}`}: ${problem}`);
+        },
+      });
+      source.destroy();
+    }
+  } finally {
+    progress.clear();
   }
-  const project = await ingest.project(slug);
-  if (!project) throw new UserError(`--project must be ${SLUG_RULE}.`);
-  const totals: ImportTotals = { stored: { traces: 0, logs: 0 }, duplicate: 0, rejected: 0, rejections: {} };
-  const progress = startProgress();
-  let problems = 0;
-  for (const file of files) {
-    const name = file === "-" ? "standard input" : file;
-    await importFile(file === "-" ? process.stdin : createReadStream(file), {
-      ingest,
-      project,
-      totals,
-      onProgress: () => progress.update(`${describe(totals)} so far, reading ${name}`),
-      onProblem: (place, problem) => {
-        if (++problems <= MAX_PROBLEMS_SHOWN) progress.note(`${[name, place].filter(Boolean).join(", ")}: ${problem}`);
-      },
-    });
+  const report = await importer.finish();
+  for (const line of describeReport(report, runtime.settings.publicUrl)) console.log(line);
+  if (tookNothing(report)) {
+    throw new UserError(`Nothing was imported${report.problems + report.rejected > 0 ? "" : ": there are no spans"}.`);
   }
-  await settleTraces(db);
-  await foldCounts(db, new Date());
-  progress.clear();
-  console.log(`Imported into the project ${project.slug}: ${describe(totals)}.`);
-  for (const [reason, count] of Object.entries(totals.rejections)) {
-    const hint =
-      reason === "too_old"
-        ? ` of ${project.retentionDays} days. Raise it, or set RETENTION_DAYS=0, and import again`
-        : "";
-    console.log(`  ${count} rejected: ${REJECTIONS[reason as RejectionReason]}${hint}.`);
+  if (report.problems > 0) {
+    const shown =
+      report.problems > MAX_PROBLEMS_SHOWN ? `the first ${MAX_PROBLEMS_SHOWN} are named above` : "named above";
+    throw new UserError(`Skipped ${formatCount(report.problems, "unreadable part")} (${shown}).`);
   }
-  if (problems > 0) {
-    const shown = problems > MAX_PROBLEMS_SHOWN ? `the first ${MAX_PROBLEMS_SHOWN} are named above` : "named above";
-    throw new UserError(
-      `Skipped ${problems} unreadable ${problems === 1 ? "line or file" : "lines or files"} (${shown}).`,
-    );
-  }
+}
+
+function checkSlug(slug: string): void {
+  const hint = isSlug(suggestSlug(slug)) ? ` Try ${suggestSlug(slug)}.` : "";
+  if (!isSlug(slug)) throw new UserError(`--project must be ${SLUG_RULE}.${hint}`);
 }
 
 export function importCommand(program: Command): void {
   program
     .command("import")
-    .description("store spans and log records from OTLP/JSON or JSON Lines files, gzipped or not")
+    .description(`store files of ${READABLE}, gzipped or not, and say how their calls ended`)
     .argument("<files...>", 'the files to read, or "-" for standard input')
-    .option("--project <slug>", "the project to import into, created if it is new", DEFAULT_PROJECT)
-    .action((files: string[], { project }: { project: string }) =>
-      withRuntime(readSettings(), (runtime) => importFiles(runtime, files, project)),
-    );
+    .option("--project <slug>", "the project to import into; a new one keeps traces of any age", DEFAULT_PROJECT)
+    .action((files: string[], { project }: { project: string }) => {
+      checkSlug(project);
+      return withRuntime(readSettings(), (runtime) => importFiles(runtime, files, project)).catch(
+        ifDatabaseLost("The import is incomplete. Run it again: nothing is counted twice."),
+      );
+    });
 }

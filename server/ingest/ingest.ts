@@ -1,12 +1,13 @@
 import type { Logger } from "pino";
 import type { Database } from "@/db/core/connect";
+import { noteLiveTraffic } from "@/db/projects/imports";
 import { ensureProject, findProject } from "@/db/projects/projects";
 import type { Json } from "@/lib/base/values";
 import { isSlug, type Project } from "@/lib/model/project";
-import { splitterFor } from "@/lib/otlp/decode";
+import { type Parsed, splitterFor } from "@/lib/otlp/decode";
 import type { Encoding, Signal } from "@/lib/otlp/types";
 import { Admission, type Ticket } from "./admission";
-import { type IngestResult, Intake } from "./intake";
+import { type Checked, type IngestResult, Intake } from "./intake";
 import { createIngestKeys, type IngestKeys } from "./keys";
 import { Pace } from "./pace";
 
@@ -21,6 +22,8 @@ export interface Ingest {
   /** The same for a body of our own, which is never refused for overload. */
   accept(project: Project, signal: Signal, encoding: Encoding, body: Uint8Array, arrival?: Date): Promise<IngestResult>;
   acceptParsed(project: Project, signal: Signal, request: Json): Promise<IngestResult>;
+  /** Stores the records of this signal. */
+  acceptChecked(project: Project, signal: Signal, records: Checked): Promise<IngestResult>;
   admission: Admission;
   /** In team mode, where a sender's key chooses the project. */
   keys?: IngestKeys;
@@ -75,11 +78,21 @@ export function createIngest({
     return findProject(db, slug);
   }
 
+  async function acceptWhole(target: Project, signal: Signal, source: Parsed | Checked): Promise<IngestResult> {
+    const intake = new Intake(db, checkDisk, target, signal);
+    await intake.read(source);
+    await intake.commit();
+    return intake.finish();
+  }
+
   const admission = new Admission();
   return {
     project,
     receive: (target, signal, encoding, body) =>
-      admission.admit((ticket) => storeBody(new Intake(db, checkDisk, target, signal), encoding, body, ticket)),
+      admission.admit(async (ticket) => {
+        if (target.holdsOnlyImports) await noteLiveTraffic(db, target.id);
+        return storeBody(new Intake(db, checkDisk, target, signal), encoding, body, ticket);
+      }),
     accept: (target, signal, encoding, { buffer, byteOffset, length }, arrival) =>
       storeBody(
         new Intake(db, checkDisk, target, signal, arrival),
@@ -87,12 +100,8 @@ export function createIngest({
         [Buffer.from(buffer, byteOffset, length)],
         UNLIMITED,
       ),
-    acceptParsed: async (target, signal, request) => {
-      const intake = new Intake(db, checkDisk, target, signal);
-      await intake.read({ request });
-      await intake.commit();
-      return intake.finish();
-    },
+    acceptParsed: (target, signal, request) => acceptWhole(target, signal, { request }),
+    acceptChecked: acceptWhole,
     admission,
     keys: requireKey ? createIngestKeys(db) : undefined,
     log,

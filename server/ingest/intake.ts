@@ -7,9 +7,9 @@ import { storeSpans } from "@/db/ingest/store-spans";
 import { type Project, retentionStart } from "@/lib/model/project";
 import { MAX_CLOCK_SKEW_MS } from "@/lib/model/time-range";
 import { type Decoding, logsIn, type Parsed, spansIn } from "@/lib/otlp/decode";
-import { countRejection, describeRejections, Rejection, type RejectionCounts } from "@/lib/otlp/errors";
+import { addRejections, countRejection, describeRejections, Rejection, type RejectionCounts } from "@/lib/otlp/errors";
 import { PIECE_BYTES, PIECE_RECORDS, type Piece } from "@/lib/otlp/splitter";
-import type { Signal } from "@/lib/otlp/types";
+import type { OtlpLog, OtlpSpan, Signal } from "@/lib/otlp/types";
 import { countRejected, countStored } from "../metrics/ingest";
 import { Pace } from "./pace";
 import { readIncomingLog, spanReader } from "./read-records";
@@ -22,6 +22,13 @@ export interface IngestResult {
   rejections: RejectionCounts;
   /** For the sender: why records were rejected, or a warning. Empty on a full success. */
   message: string;
+}
+
+/** Records that the caller has decoded, and checked against the retention, with the count of those that it rejected. */
+export interface Checked {
+  spans: OtlpSpan[];
+  logs: OtlpLog[];
+  rejections: RejectionCounts;
 }
 
 /** Little is left of a piece of long prompts, so several share a commit. A kept name may still hold the text that it was cut from. */
@@ -45,16 +52,20 @@ export class Intake {
   ) {}
 
   /** Commits when enough has been read. What is left waits for the next piece, or for `commit`. */
-  async read(source: Piece | Parsed): Promise<void> {
+  async read(source: Piece | Parsed | Checked): Promise<void> {
     const { db, project } = this;
     await this.checkDisk();
     const policy = await findContentPolicy(db, project.id);
     if (!policy) throw new Refusal("bad_request", `The project ${project.slug} has been deleted.`);
-    if (this.signal === "logs") await this.readInto(this.logs, logsIn(source), (log) => readIncomingLog(log, policy));
-    else {
+    if (this.signal === "logs") {
+      const logs = "logs" in source ? source.logs : logsIn(source);
+      await this.readInto(this.logs, logs, (log) => readIncomingLog(log, policy));
+    } else {
       const now = new Date();
       const limits = { oldestUs: +retentionStart(project, now) * 1000, newestUs: (+now + MAX_CLOCK_SKEW_MS) * 1000 };
-      await this.readInto(this.spans, spansIn(source, limits), spanReader(project.id, policy, this.arrival ?? now));
+      const spans = "spans" in source ? source.spans : spansIn(source, limits);
+      if ("rejections" in source) addRejections(this.rejections, source.rejections);
+      await this.readInto(this.spans, spans, spanReader(project.id, policy, this.arrival ?? now));
     }
     const keptBytes = this.spans.reduce((total, { row }) => total + row.details.length, 0);
     // Content never waits, so that none is stored long after capture was turned off.

@@ -1,10 +1,9 @@
 import { foldCounts } from "@/db/counts/fold";
 import { purgeDeletedProjects } from "@/db/deletion/project";
-import { applyRetention } from "@/db/deletion/retention";
+import { runRetention } from "@/db/deletion/retention";
 import { PACES } from "@/db/ingest/pace";
 import { settleTraces } from "@/db/ingest/settle";
 import { forgetQuietTraces } from "@/db/ingest/trace-memory";
-import { listProjects } from "@/db/projects/projects";
 import type { Job } from "../jobs/scheduler";
 import { databaseDisk } from "../runtime/disk";
 import type { Runtime } from "../runtime/runtime";
@@ -29,11 +28,7 @@ export function ingestJobs({ db, settings }: Runtime): Job[] {
     ),
     { name: "forget quiet traces", everyMs: 30_000, run: async () => forgetQuietTraces(db) },
     { name: FOLD_JOB, everyMs: 3000, run: (now) => foldCounts(db, now) },
-    {
-      name: "retention",
-      everyMs: 30_000,
-      run: async (now) => applyRetention(db, await listProjects(db), now),
-    },
+    { name: "retention", everyMs: 30_000, run: (now) => runRetention(db, now) },
     unlessDiskIsFull(settings, reclassifyJob(db)),
     { name: "purge deleted projects", everyMs: 5000, run: (now) => purgeDeletedProjects(db, now) },
   ];

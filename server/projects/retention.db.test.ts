@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { findProject, updateProject } from "@/db/projects/projects";
-import { findServerRetention, raiseServerRetention } from "@/db/projects/server-retention";
 import { DAY_MS } from "@/lib/base/time";
 import { createTestDatabase } from "@/testing/database";
 import { createTestIngest } from "@/testing/ingest";
@@ -45,19 +44,4 @@ test("a project's own retention holds over the server's", async () => {
   const { id } = await findProject(db, "default");
   expect(await updateProject(db, id, { retentionDays: 7 })).toMatchObject({ effectiveRetentionDays: 7 });
   expect(await updateProject(db, id, { retentionDays: null })).toMatchObject({ effectiveRetentionDays: 90 });
-});
-
-test("an import may raise the retention, and never shorten it", async () => {
-  const db = await createTestDatabase();
-  for (const [stored, asked, after] of [
-    [30, 90, 90],
-    [30, 0, 0],
-    [30, 7, 30],
-    [0, 90, 0],
-    [null, 90, null],
-  ]) {
-    await db.writer`update server_settings set retention_days = ${stored}`;
-    expect(await raiseServerRetention(db, asked)).toBe(after !== stored);
-    expect(await findServerRetention(db)).toBe(after);
-  }
 });

@@ -34,3 +34,11 @@ function mayQuoteData(error: Error): boolean {
   if ("severity" in error) return !VALUE_FREE_SQLSTATE.test(code);
   return error instanceof SyntaxError || error instanceof URIError || code.startsWith("ERR_INVALID_ARG");
 }
+
+// In Postgres's, Node's and the driver's words.
+const CONNECTION_LOST = /^(08|57P|ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|CONNECT)/;
+
+/** Whether a connection to the database was lost or refused. */
+export function lostConnection(error: unknown): boolean {
+  return CONNECTION_LOST.test(safeError(error).code ?? "");
+}

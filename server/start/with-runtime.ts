@@ -8,13 +8,22 @@ import { checkDisk } from "../runtime/disk";
 import { createLog, type Logger } from "../runtime/log";
 import { PACKAGE_ROOT } from "../runtime/package-root";
 import type { Runtime } from "../runtime/runtime";
-import { safeError } from "../runtime/safe-error";
+import { lostConnection, safeError } from "../runtime/safe-error";
 import type { Settings } from "../runtime/settings";
 import { reachDatabase } from "./reach-database";
 
 export const MIGRATIONS_FOLDER: string = path.join(PACKAGE_ROOT, "db", "migrations");
 
 type Role = "server" | "command";
+
+class LostDatabase extends UserError {}
+
+/** A handler of rejections that adds, if the database was lost, what that means for the command's work. */
+export function ifDatabaseLost(consequence: string): (error: unknown) => never {
+  return (error) => {
+    throw error instanceof LostDatabase ? new UserError(`${error.message} ${consequence}`) : error;
+  };
+}
 
 /** DATABASE_URL if it is set, else the embedded Postgres, which a command shares with whoever already runs it. */
 export async function openDatabaseServer(settings: Settings, log: Logger, role: Role): Promise<DatabaseServer> {
@@ -34,6 +43,13 @@ export async function withDatabase<T>(
   try {
     db = await reachDatabase(server.url);
     return await work(db, log);
+  } catch (error) {
+    if (role === "server" || !lostConnection(error)) throw error;
+    throw new LostDatabase(
+      settings.databaseUrl
+        ? `The connection to the database was lost (${safeError(error).message}).`
+        : "The database stopped, as it does with the server that runs it.",
+    );
   } finally {
     await db?.close();
     await server.close();
@@ -64,6 +80,6 @@ export function withRuntime<T>(
 
 function explainFailedMigration(error: unknown): never {
   const { code, message } = safeError(error);
-  if (error instanceof UserError || !code) throw error;
+  if (error instanceof UserError || !code || lostConnection(error)) throw error;
   throw new UserError(`Cannot bring the database's tables up to date: ${message} (${code}). Nothing was changed.`);
 }

@@ -14,6 +14,7 @@ export const projects = pgTable("projects", {
   dimensionsVersion: integer().notNull().default(0),
   retentionDays: integer(),
   purgedBefore: timestamp({ withTimezone: true }),
+  holdsOnlyImports: boolean().notNull().default(false),
   linkTemplates: jsonb().$type<ToolLink[]>().notNull().default([]),
   hashKey: text().notNull().default(sql`gen_random_uuid()::text`),
   createdAt: timestamp({ withTimezone: true }).notNull().defaultNow(),

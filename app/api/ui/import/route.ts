@@ -1,0 +1,1 @@
+export { importRoute as POST } from "@/server/api/routes/import";
