@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { DropZone } from "@/components/import/drop-zone";
 import { Code } from "@/components/ui/code";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Link } from "@/components/ui/link";
@@ -75,6 +76,7 @@ export function FirstRun({ target, arrivals, canCreateKey, canLoadDemo }: FirstR
       >
         <CodeBlock language="bash" code={testRequest(target)} />
       </Section>
+      {canCreateKey && <DropZone project={target.project} canCreateProject={canLoadDemo} />}
     </Page>
   );
 }

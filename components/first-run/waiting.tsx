@@ -2,6 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState, useTransition } from "react";
+import { isShowingImport } from "@/components/import/upload";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { usePoll } from "@/components/ui/use-json";
@@ -48,7 +49,7 @@ export function WaitingForCall({ project, initial }: { project: string; initial:
   const [refreshing, startRefresh] = useTransition();
   usePoll<Arrivals>(href("/api/ui/arrivals", project), 1500, (latest) => {
     if (!latest.hasCalls) setArrivals(latest);
-    else if (!refreshing) startRefresh(() => router.refresh());
+    else if (!refreshing && !isShowingImport()) startRefresh(() => router.refresh());
   });
   return (
     <div role="status" className="flex flex-col gap-3">
