@@ -1,9 +1,8 @@
 import { headers } from "next/headers";
 import { forbidden, notFound, redirect } from "next/navigation";
 import { cache } from "react";
-import { signInHref } from "@/lib/access/return-address";
+import { inOwnProject, signInHref } from "@/lib/access/return-address";
 import { hasRole, type Role } from "@/lib/access/roles";
-import { href } from "@/lib/model/links";
 import { openProject, projectsOf, type RequestScope, type VisibleProject } from "@/server/access/request-scope";
 import type { Caller } from "@/server/auth/caller";
 import { identify } from "@/server/auth/identify";
@@ -26,12 +25,14 @@ export async function pageContext(searchParams: SearchParams, needed: Role = "vi
   const pairs = Object.entries(await searchParams).flatMap(([key, values = []]) =>
     [values].flat().map((value) => [key, value]),
   );
-  const scope = await openProject(await pageCaller(), new URLSearchParams(pairs));
+  const query = new URLSearchParams(pairs);
+  const scope = await openProject(await pageCaller(), query);
   if (scope) return hasRole(scope.role, needed) ? scope : forbidden();
-  // A link with a filter meant the default project, and must not seem to work on another one's data.
-  if (pairs.length > 0) notFound();
-  const [first] = await visibleProjects();
-  redirect(first ? href("/", first.slug) : "/account");
+  if (query.get("project")) notFound();
+  // The link meant the default project, which is closed to this caller.
+  const projects = await visibleProjects();
+  const own = projects.find(({ role }) => hasRole(role, needed)) ?? projects[0];
+  redirect(own ? inOwnProject(requestTarget(await headers()), own.slug) : "/account");
 }
 
 /** The same for a page that only team mode has. */

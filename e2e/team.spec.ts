@@ -129,9 +129,8 @@ test("from local mode to a team: first admin, key, invitation, an alert's link a
     await (await openWith(page, "Remove viewer@example.com")).getByRole("button", { name: "Remove" }).click();
     await expect(page.getByText("viewer@example.com")).toHaveCount(0);
     await viewer.reload();
-    await expect(viewer.getByText("Nothing at this address")).toBeVisible();
-    await viewer.goto(publicUrl);
     await expect(viewer.getByText("You are in no project yet.")).toBeVisible();
+    await expect(viewer.getByRole("navigation", { name: "Main" })).toHaveCount(0);
   });
 
   await test.step("the audit log has each change, and no secret", async () => {

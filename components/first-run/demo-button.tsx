@@ -4,13 +4,13 @@ import { LoaderCircle, Play } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useActionState } from "react";
 import { Button } from "@/components/ui/button";
-import { fetchJson } from "@/components/ui/use-json";
+import { explainError, fetchJson } from "@/components/ui/use-json";
 import { href } from "@/lib/model/links";
 
 export function DemoButton(): ReactNode {
   const router = useRouter();
 
-  async function loadDemo(): Promise<string | null> {
+  async function loadDemo(): Promise<ReactNode> {
     try {
       const { project } = await fetchJson<{ project: string }>("/api/v1/demo", { method: "POST" });
       router.push(href("/", project));
@@ -18,7 +18,7 @@ export function DemoButton(): ReactNode {
       router.refresh();
       return null;
     } catch (error) {
-      return (error as Error).message;
+      return explainError(error as Error);
     }
   }
 

@@ -1,11 +1,12 @@
-import { fetchJson } from "@/components/ui/use-json";
+import type { ReactNode } from "react";
+import { explainError, fetchJson } from "@/components/ui/use-json";
 import { MAX_UPLOAD_BYTES, UPLOAD_TOO_LARGE, type UploadReport } from "@/lib/import/report";
 import { href } from "@/lib/model/links";
 
 export interface Upload {
   file: File;
   report?: UploadReport;
-  error?: string;
+  error?: ReactNode;
 }
 
 async function attempt(file: File, findProject: () => Promise<string>): Promise<Upload> {
@@ -14,7 +15,7 @@ async function attempt(file: File, findProject: () => Promise<string>): Promise<
     const init = { method: "POST", headers: { "content-type": "application/octet-stream" }, body: file };
     return { file, report: await fetchJson(href("/api/ui/import", await findProject()), init) };
   } catch (error) {
-    return { file, error: (error as Error).message };
+    return { file, error: explainError(error as Error) };
   }
 }
 

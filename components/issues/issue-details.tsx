@@ -35,8 +35,9 @@ function DetailsForm({ issue, owners, onSaved }: DetailsProps & { onSaved: () =>
     onSuccess: onSaved,
   });
   // After a clash the other's text is shown under the field, and saving again replaces it.
+  // An ended session is no text of the API's, and a refresh would then leave for the sign-in page.
   useEffect(() => {
-    if (form.error) router.refresh();
+    if (typeof form.error === "string") router.refresh();
   }, [form.error, router]);
   const hint = (name: keyof typeof current): string | false =>
     current[name] !== first[name] && !form.succeeded && `Someone else's is now: ${current[name] ?? "none"}`;

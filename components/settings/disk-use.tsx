@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { ProjectLabel } from "@/components/shell/project-label";
 import { Link } from "@/components/ui/link";
 import { Table } from "@/components/ui/table";
 import { formatBytes, formatNumber } from "@/lib/base/format";
@@ -54,7 +55,7 @@ export function DiskByProject({ projects }: Pick<DiskUse, "projects">): ReactNod
           <tr key={slug}>
             <td className="w-full max-w-0 truncate">
               <Link href={href("/settings/data", slug)} className="font-medium hover:underline">
-                {name}
+                <ProjectLabel project={{ slug, name }} among={projects} />
               </Link>
             </td>
             <td className="numeric">{formatNumber(traces)}</td>

@@ -2,12 +2,12 @@
 
 import clsx from "clsx";
 import { usePathname } from "next/navigation";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { Link } from "@/components/ui/link";
-import { href } from "@/lib/model/links";
+import { DEFAULT_PROJECT, href } from "@/lib/model/links";
 import { Logo } from "./logo";
 import { NAV_ENTRIES } from "./nav-entries";
-import { useProject } from "./viewer";
+import { useOpenProjects } from "./open-projects";
 
 export function useSection(): string {
   return `/${usePathname().split("/")[1]}`;
@@ -15,23 +15,34 @@ export function useSection(): string {
 
 export function HomeLink(): ReactNode {
   return (
-    <Link href={href("/", useProject())} className="flex items-center gap-2 rounded-md font-semibold text-base">
+    <Link
+      href={href("/", useOpenProjects().linked ?? DEFAULT_PROJECT)}
+      className="flex items-center gap-2 rounded-md font-semibold text-base"
+    >
       <Logo />
-      <span className="tracking-tight">Lastword</span>
+      <span className="tracking-tight md:max-lg:sr-only">Lastword</span>
     </Link>
   );
 }
 
 export function Nav({ className }: { className?: string }): ReactNode {
-  const [project, section] = [useProject(), useSection()];
+  const [project, section] = [useOpenProjects().linked, useSection()];
+  const currentTab = useRef<HTMLAnchorElement>(null);
+  useEffect(() => {
+    const tab = currentTab.current;
+    const bar = tab?.parentElement;
+    if (tab && bar) bar.scrollLeft = tab.offsetLeft - (bar.clientWidth - tab.offsetWidth) / 2;
+  }, [section]);
+  if (!project) return null;
   return (
-    <nav aria-label="Main" className={clsx("flex items-center gap-0.5 overflow-x-auto", className)}>
+    <nav aria-label="Main" className={clsx("relative flex items-center gap-0.5 overflow-x-auto", className)}>
       {NAV_ENTRIES.map(({ path, label }) => (
         <Link
           key={path}
+          ref={path === section ? currentTab : undefined}
           href={href(path, project)}
           aria-current={path === section ? "page" : undefined}
-          className="flex h-7 shrink-0 items-center rounded-md px-2.5 font-medium text-muted -outline-offset-2 transition-colors hover:text-ink aria-[current]:bg-hover aria-[current]:text-ink"
+          className="flex h-7 max-md:h-9 shrink-0 items-center rounded-md px-2.5 md:max-lg:px-2 font-medium text-muted -outline-offset-2 transition-colors hover:text-ink aria-[current]:bg-hover aria-[current]:text-ink"
         >
           {label}
         </Link>

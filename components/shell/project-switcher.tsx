@@ -5,30 +5,40 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Menu, MenuLabel, MenuLink } from "@/components/ui/menu";
 import { href } from "@/lib/model/links";
-import type { Project } from "@/lib/model/project";
 import { useSection } from "./nav";
-import { useProject } from "./viewer";
+import { NAV_ENTRIES } from "./nav-entries";
+import { useOpenProjects } from "./open-projects";
+import { ProjectLabel, slugIfNamesake } from "./project-label";
 
-export type ProjectName = Pick<Project, "slug" | "name">;
-
-export function ProjectSwitcher({ projects }: { projects: ProjectName[] }): ReactNode {
-  const [current, section] = [useProject(), useSection()];
-  const name = projects.find(({ slug }) => slug === current)?.name ?? current;
+export function ProjectSwitcher(): ReactNode {
+  const [{ projects, current }, section] = [useOpenProjects(), useSection()];
+  if (projects.length === 0) return null;
+  const path = NAV_ENTRIES.some((entry) => entry.path === section) ? section : "/";
+  const label = current && `Project: ${[current.name, slugIfNamesake(current, projects)].filter(Boolean).join(", ")}`;
   return (
-    <Menu
-      trigger={
-        <Button variant="ghost" size="sm" aria-label={`Project: ${name}`} className="min-w-0 shrink!">
-          <span className="max-w-40 truncate text-ink">{name}</span>
-          <ChevronsUpDown />
-        </Button>
-      }
-    >
-      <MenuLabel>Projects</MenuLabel>
-      {projects.map(({ slug, name }) => (
-        <MenuLink key={slug} href={href(section, slug)} current={slug === current}>
-          {name}
-        </MenuLink>
-      ))}
-    </Menu>
+    <>
+      <span aria-hidden="true" className="ml-2 h-4 w-px shrink-0 rotate-18 bg-line-strong" />
+      <Menu
+        trigger={
+          <Button variant="ghost" size="sm" aria-label={label} className="min-w-0 shrink!">
+            {current ? (
+              <span className="min-w-0 max-w-48 text-ink md:max-lg:max-w-24 xl:max-w-64">
+                <ProjectLabel project={current} among={projects} />
+              </span>
+            ) : (
+              <span className="truncate">Choose a project</span>
+            )}
+            <ChevronsUpDown />
+          </Button>
+        }
+      >
+        <MenuLabel>Projects</MenuLabel>
+        {projects.map((project) => (
+          <MenuLink key={project.slug} href={href(path, project.slug)} current={project === current}>
+            <ProjectLabel project={project} among={projects} />
+          </MenuLink>
+        ))}
+      </Menu>
+    </>
   );
 }

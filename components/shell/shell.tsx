@@ -1,6 +1,9 @@
 import type { ReactNode } from "react";
+import type { ProjectName } from "@/lib/model/project";
 import { HomeLink, Nav } from "./nav";
-import { type ProjectName, ProjectSwitcher } from "./project-switcher";
+import { OpenProjects } from "./open-projects";
+import { OwnProjectNote } from "./own-project-note";
+import { ProjectSwitcher } from "./project-switcher";
 import { readPreferences } from "./read-preferences";
 import { ThemeSwitch } from "./theme-switch";
 
@@ -14,7 +17,7 @@ interface ShellProps {
 export async function Shell({ projects, end, children }: ShellProps): Promise<ReactNode> {
   const { theme } = await readPreferences();
   return (
-    <>
+    <OpenProjects projects={projects}>
       <a href="#main" className="popup fixed top-2 left-2 z-40 not-focus:sr-only px-3 py-1.5">
         Skip to content
       </a>
@@ -22,17 +25,17 @@ export async function Shell({ projects, end, children }: ShellProps): Promise<Re
         <div className="grid h-full grid-cols-[minmax(0,1fr)_auto] items-center gap-x-3 md:grid-cols-[auto_minmax(0,1fr)_auto]">
           <div className="flex h-11.5 items-center gap-1.5">
             <HomeLink />
-            <span aria-hidden="true" className="ml-2 h-4 w-px shrink-0 rotate-18 bg-line-strong" />
-            <ProjectSwitcher projects={projects} />
+            <ProjectSwitcher />
           </div>
-          <Nav className="max-md:order-last max-md:col-span-2 max-md:-mx-4 max-md:px-3 max-md:pb-2" />
-          <div className="flex items-center justify-end gap-1">
+          <Nav className="max-md:order-last max-md:col-span-2 max-md:-mx-4 max-md:px-3 max-md:pb-1.5" />
+          <div className="-col-end-1 flex items-center justify-end gap-1">
             <ThemeSwitch initial={theme} />
             {end}
           </div>
         </div>
       </header>
       <main id="main">{children}</main>
-    </>
+      <OwnProjectNote />
+    </OpenProjects>
   );
 }

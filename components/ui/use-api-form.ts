@@ -1,8 +1,8 @@
 import { useRouter } from "next/navigation";
-import { type SubmitEvent, useState, useTransition } from "react";
+import { type ReactNode, type SubmitEvent, useState, useTransition } from "react";
 import { useProject } from "@/components/shell/viewer";
 import { DEFAULT_PROJECT } from "@/lib/model/links";
-import { ApiError, fetchJson } from "./use-json";
+import { ApiError, explainError, fetchJson } from "./use-json";
 
 interface ApiFormOptions<Reply> {
   method: "POST" | "PUT" | "PATCH" | "DELETE";
@@ -24,13 +24,13 @@ export interface ApiForm<Reply> {
   succeeded: boolean;
   reply?: Reply;
   /** What went wrong, unless it all belongs to controls of the form. */
-  error?: string;
+  error?: ReactNode;
   /** The messages for a field and for anything inside it, such as `channel_ids.0`. */
   fieldError(name: string): string | undefined;
   reset(): void;
 }
 
-type Result<Reply> = { succeeded?: boolean; reply?: Reply; error?: string; fields?: ApiError["fields"] };
+type Result<Reply> = { succeeded?: boolean; reply?: Reply; error?: ReactNode; fields?: ApiError["fields"] };
 
 function belongsTo(field: string, name: string): boolean {
   return field === name || field.startsWith(`${name}.`);
@@ -41,7 +41,7 @@ function failure(error: Error, form?: HTMLFormElement): Result<never> {
   const controls = [...(form?.querySelectorAll<HTMLInputElement>("[name]:not([type=hidden])") ?? [])];
   controls.find(({ name }) => fields.some(({ field }) => belongsTo(field, name)))?.focus();
   const allPlaced = fields.every(({ field }) => controls.some(({ name }) => belongsTo(field, name)));
-  return { fields, error: fields.length > 0 && allPlaced ? undefined : error.message };
+  return { fields, error: fields.length > 0 && allPlaced ? undefined : explainError(error) };
 }
 
 /** Sends a change to an API route, then refreshes the page. A failure keeps what was typed. */

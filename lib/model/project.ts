@@ -18,6 +18,8 @@ export interface Project {
   linkTemplates: ToolLink[];
 }
 
+export type ProjectName = Pick<Project, "slug" | "name">;
+
 /** Hourly rates outlive the spans by this much: 13 months, so that a month can be set beside last year's. */
 export const HISTORY_DAYS = 397;
 

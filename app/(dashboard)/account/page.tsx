@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { pageCaller, type SearchParams, visibleProjects } from "@/app/page-context";
 import { EndSessionsForm, PasswordForm, ProfileForm } from "@/components/access/account-forms";
 import { SsoForm } from "@/components/access/entry-forms";
+import { ProjectLabel } from "@/components/shell/project-label";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Page, PageHeader, Section } from "@/components/ui/page-layout";
@@ -34,8 +35,8 @@ export default async function AccountPage({ searchParams }: { searchParams: Sear
           <ul className="max-w-md divide-y rounded-lg border">
             {projects.map(({ slug, name, role }) => (
               <li key={slug} className="flex h-9 items-center justify-between gap-4 px-3">
-                <Link href={href("/", slug)} className="link truncate">
-                  {name}
+                <Link href={href("/", slug)} className="link min-w-0">
+                  <ProjectLabel project={{ slug, name }} among={projects} />
                 </Link>
                 <span className="text-muted">{ROLE_LABELS[role]}</span>
               </li>
