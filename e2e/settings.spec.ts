@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { call, expect, expectAccessible, test } from "./support/test";
+import { openWith } from "./support/team";
+import { call, expect, expectAccessible, span, test } from "./support/test";
 
 const DAY_MS = 86_400_000;
 
@@ -103,4 +104,34 @@ test("retention, a user's deletion and a trace's deletion each leave the list an
   await expect(page.getByText("1 call in 1 trace")).toBeVisible();
   expect(await counts(request, project)).toEqual({ calls: 1, traces: 1 });
   expect((await request.delete(project.url(`/api/v1/traces/${single.traceId}`))).status()).toBe(404);
+});
+
+test("namesakes are told apart, and deleting a project counts what goes with it", async ({
+  page,
+  request,
+  project,
+}) => {
+  const [name, twin] = [`Twin ${randomBytes(4).toString("hex")}`, `${project.slug}-eu`];
+  await request.patch(project.url("/api/v1/project"), { data: { name } });
+  await request.post("/api/v1/projects", { data: { slug: twin, name } });
+  await project.send([call({ start: Date.now() - 9 * DAY_MS }), call(), span()]);
+  const create = async (path: string, data: object) =>
+    expect(await request.post(project.url(`/api/v1/${path}`), { data })).toBeOK();
+  await create("views", { name: "Mine", query: "outcome=truncated" });
+  await create("incidents", { title: "Slow answers" });
+  await create("alert-rules", { name: "Many", metric: "truncated_rate", threshold: 0.5 });
+  const { alert_rules: rules } = await (await request.get(project.url("/api/v1/alert-rules"))).json();
+
+  await page.goto(project.url("/settings"));
+  const menu = await openWith(page, `Project: ${name}, ${project.slug}`, "menu");
+  await expect(menu.getByRole("menuitem", { name })).toHaveText([name + project.slug, name + twin]);
+  await page.keyboard.press("Escape");
+  await expect((await openWith(page, "Delete project")).getByRole("listitem")).toHaveText([
+    "3 traces",
+    "1 incident",
+    new RegExp(`^${rules.length} alert rule`),
+    "1 saved view",
+    /its settings/,
+  ]);
+  await expectAccessible(page);
 });

@@ -7,7 +7,28 @@ import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
+import { Notice } from "@/components/ui/notice";
 import { useApiForm } from "@/components/ui/use-api-form";
+import { useJson } from "@/components/ui/use-json";
+import { href } from "@/lib/model/links";
+import { describeContents, type ProjectContents } from "@/lib/projects/contents";
+
+function Contents({ slug }: { slug: string }): ReactNode {
+  const { data, error } = useJson<ProjectContents>(href("/api/ui/project-contents", slug));
+  if (error) return <Notice tone="warning">{error}</Notice>;
+  return (
+    <ul
+      aria-label="What is deleted"
+      aria-live="polite"
+      className="list-disc rounded-md border bg-surface py-2.5 pr-3 pl-7 tabular-nums marker:text-faint"
+    >
+      {(data ? describeContents(data) : ["Counting…"]).map((phrase) => (
+        <li key={phrase}>{phrase}</li>
+      ))}
+      <li>Its rates over time, and all its settings</li>
+    </ul>
+  );
+}
 
 export function DeleteProject({ name, slug }: { name: string; slug: string }): ReactNode {
   const [typed, setTyped] = useState("");
@@ -26,7 +47,7 @@ export function DeleteProject({ name, slug }: { name: string; slug: string }): R
   return (
     <Dialog
       title={`Delete ${name}?`}
-      description="Its traces, rates, issues, alerts, channels and keys are deleted. This cannot be undone."
+      description="Everything in it is deleted. This cannot be undone."
       trigger={
         <Button variant="danger" className="self-start">
           Delete project
@@ -40,6 +61,7 @@ export function DeleteProject({ name, slug }: { name: string; slug: string }): R
         variant="danger"
         disabled={typed.trim() !== slug || form.succeeded}
       >
+        <Contents slug={slug} />
         <Field label={label}>
           <Input
             value={typed}

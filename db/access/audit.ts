@@ -41,3 +41,9 @@ export async function listAuditEvents(
   const events = rows.slice(0, limit);
   return { events, next: (rows.length > limit && events.at(-1)?.id) || null };
 }
+
+/** Nothing else remembers a deleted trace. */
+export async function wasTraceDeleted(db: Database, projectId: number, traceId: string): Promise<boolean> {
+  const request = sql`lower(${auditEvents.request}) = lower(${`DELETE /api/v1/traces/${traceId}`})`;
+  return (await db.orm.$count(auditEvents, and(eq(auditEvents.projectId, projectId), request))) > 0;
+}

@@ -22,6 +22,7 @@ export const EXCEPTIONS: Record<Level, string[]> = {
   ],
   signed_in: [
     "/account",
+    "/signed-in",
     "POST /api/auth/accept",
     "POST /api/auth/connect-sso",
     "DELETE /api/auth/other-sessions",
@@ -41,6 +42,7 @@ export const EXCEPTIONS: Record<Level, string[]> = {
     "/settings/members",
     "/settings/tokens",
     "/api/ui/import",
+    "/api/ui/project-contents",
     "/api/v1/api-tokens",
     "/api/v1/api-tokens/[id]",
     "/api/v1/audit-events",

@@ -48,7 +48,7 @@ export default async function ProjectSettingsPage({
           </Section>
           <Section
             title="Delete this project"
-            description={`Removes it with everything in it.${afterwards}`}
+            description={`Removes its traces, issues, incidents, alert rules, saved views and settings.${afterwards}`}
             className="border-t pt-8"
           >
             <DeleteProject name={name} slug={slug} />

@@ -3,6 +3,7 @@ import { parseFilter } from "@/lib/model/filter";
 import { ApiProblem } from "@/server/api/problem";
 import { apiRoute } from "@/server/api/route";
 import { loadTraceView } from "@/server/traces/trace-view";
+import { whyTraceIsMissing } from "@/server/traces/why-missing";
 
 export const GET = apiRoute(
   {
@@ -14,7 +15,7 @@ export const GET = apiRoute(
   },
   async ({ scope, query, params: { traceId = "" } }) => {
     const trace = await loadTraceView(scope, traceId, parseFilter(scope.query), query.span ?? null);
-    if (!trace) throw new ApiProblem(404, "This project has no such trace. It may be past the retention.");
+    if (!trace) throw new ApiProblem(404, await whyTraceIsMissing(scope, traceId));
     return trace;
   },
 );

@@ -1,0 +1,1 @@
+export { projectContentsRoute as GET } from "@/server/api/routes/project-contents";
