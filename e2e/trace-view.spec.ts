@@ -93,3 +93,43 @@ test("a trace of 10,000 spans opens on its bad call and draws only what is in vi
   await page.getByRole("tree").evaluate((tree) => tree.scrollTo(0, tree.scrollHeight));
   await expect(page.getByRole("treeitem", { name: "step 9998" })).toBeInViewport();
 });
+
+test("asking for the bad span shows it, though it is selected and scrolled or folded away", async ({
+  page,
+  project,
+}) => {
+  const spans = run("agent", 5, [...Array(80).fill("stop"), "length"]);
+  await project.send(spans);
+  await visit(page, project.url(`/traces/${spans[0].traceId}`));
+  const asks = [() => page.keyboard.press("n"), () => page.getByRole("button", { name: /^1 ended badly/ }).click()];
+  for (const ask of asks) {
+    await page.getByRole("tree").evaluate((tree) => tree.scrollTo(0, 0));
+    await expect(selectedSpan(page)).not.toBeInViewport();
+    await ask();
+    await expect(selectedSpan(page)).toBeInViewport();
+
+    await page.getByRole("tree").evaluate((tree) => tree.scrollTo(0, 0));
+    await page.locator("[data-fold]").click();
+    await expect(page.getByRole("treeitem")).toHaveCount(1);
+    await ask();
+    await expect(selectedSpan(page)).toContainText("Truncated");
+    await expect(selectedSpan(page)).toBeInViewport();
+  }
+});
+
+test("after deleting a trace, Back and its old link say that it was deleted", async ({ page, project }) => {
+  const doomed = run("doomed", 1, ["stop"]);
+  await project.send([...doomed, ...run("kept", 2, ["stop"])]);
+  await visit(page, project.url("/traces"));
+  await rows(page).getByRole("link", { name: "doomed" }).click();
+  await panel(page).getByRole("link", { name: "Open as a page" }).click();
+  await page.getByRole("button", { name: "Delete trace" }).click();
+  await page.getByRole("button", { name: "Delete", exact: true }).click();
+  await expect(rows(page)).toHaveText([/kept/]);
+  await page.goBack();
+  await expect(panel(page)).toContainText("This trace was deleted.");
+  await expect(rows(page)).toHaveText([/kept/]);
+
+  expect((await page.goto(project.url(`/traces/${doomed[0].traceId}`)))?.status()).toBe(404);
+  await expect(page.getByRole("main")).toContainText("This trace was deleted.");
+});

@@ -19,13 +19,13 @@ export function AlertHistory({ project, alerts }: { project: string; alerts: Ale
           <th>Ended</th>
         </tr>
       </thead>
-      <tbody className="whitespace-nowrap">
+      <tbody>
         {alerts.map((alert) => (
           <tr key={alert.id}>
-            <td className="text-muted">
+            <td className="whitespace-nowrap text-muted">
               <Timestamp time={new Date(alert.fired_at)} />
             </td>
-            <td className="max-w-xl truncate">
+            <td className="wrap-anywhere py-1.5">
               <Link href={incidentHref(project, alert.incident_id)} className="link">
                 {alert.group && `${alert.group}: `}
                 {describeMeasurement(alert, alert.at_firing)}

@@ -13,7 +13,7 @@ export function FailingChannels({ project, channels }: { project: string; channe
   return (
     <Notice tone="danger">
       Notifications are not reaching {failing.map(({ name }) => name).join(", ")}.{" "}
-      <Link href={href("/alerts/channels", project)} className="link">
+      <Link href={href("/alerts/channels", project)} className="link whitespace-nowrap">
         See why
       </Link>
     </Notice>

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { UnreportedNote } from "@/components/coverage/unreported-note";
 import { Link } from "@/components/ui/link";
+import { LongName } from "@/components/ui/long-name";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { formatCount, formatNumber } from "@/lib/base/format";
 import { outcomeOfCause } from "@/lib/causes/groups";
@@ -77,10 +78,9 @@ export function CauseBreakdowns({ project, cause, filter, traces }: Omit<CauseCo
           <Link
             key={value}
             href={tracesHref(project, { ...filter, [key]: [value] })}
-            title={value}
             className="-mx-2 flex h-7 items-center gap-2 rounded-md px-2 hover:bg-hover"
           >
-            <span className="min-w-0 flex-1 truncate">{value}</span>
+            <LongName name={value} className="flex-1" />
             <span className="h-1 w-10 overflow-hidden rounded-full bg-ink/8">
               <span className="block h-full" style={{ background, width: `${(100 * count) / traces.total}%` }} />
             </span>

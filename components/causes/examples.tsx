@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
+import { LongName } from "@/components/ui/long-name";
 import { Section } from "@/components/ui/page-layout";
 import { Table } from "@/components/ui/table";
 import { Timestamp } from "@/components/ui/timestamp";
@@ -35,10 +36,10 @@ export function Examples({ project, filter, traces, total }: ExamplesProps): Rea
           <tr>
             <th>Time</th>
             <th>Trace</th>
-            <th>Service</th>
-            <th>Model</th>
+            <th className="max-sm:hidden">Service</th>
+            <th className="max-sm:hidden">Model</th>
             <th className="numeric">Output / limit</th>
-            <th className="numeric">Duration</th>
+            <th className="numeric max-sm:hidden">Duration</th>
           </tr>
         </thead>
         <tbody className="whitespace-nowrap">
@@ -47,15 +48,19 @@ export function Examples({ project, filter, traces, total }: ExamplesProps): Rea
               <td className="text-muted">
                 <Timestamp time={trace.startTime} />
               </td>
-              <td className="max-w-56 truncate">
+              <td className="w-full max-w-0 sm:w-[30%]">
                 <Link href={traceHref(project, trace.traceId, trace.focus?.spanId, filter)} className="link">
-                  {traceTitle(trace)}
+                  <LongName name={traceTitle(trace)} />
                 </Link>
               </td>
-              <td className="max-w-40 truncate text-muted">{trace.service ?? DASH}</td>
-              <td className="max-w-44 truncate text-muted">{trace.focus?.model ?? DASH}</td>
+              <td className="w-[16%] max-w-0 text-muted max-sm:hidden">
+                <LongName name={trace.service ?? DASH} />
+              </td>
+              <td className="w-[22%] max-w-0 text-muted max-sm:hidden">
+                <LongName name={trace.focus?.model ?? DASH} />
+              </td>
               <td className="numeric">{output(trace)}</td>
-              <td className="numeric">{formatDuration(trace.durationMs)}</td>
+              <td className="numeric max-sm:hidden">{formatDuration(trace.durationMs)}</td>
             </tr>
           ))}
         </tbody>

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { EndingBadge } from "@/components/ui/ending-badge";
 import { Link } from "@/components/ui/link";
+import { LongName } from "@/components/ui/long-name";
 import { OutcomeChip } from "@/components/ui/outcome-chip";
 import { Table } from "@/components/ui/table";
 import { Timestamp } from "@/components/ui/timestamp";
@@ -107,8 +108,8 @@ export function CallPair({ project, change: { examples, findings, during } }: Ch
           >
             <th scope="row">{unit === "run" ? ofRun : label}</th>
             {calls.map(([title, call]) => (
-              <td key={title} className="max-w-44 truncate">
-                {read(call) ?? DASH}
+              <td key={title} className="w-[36%] max-w-0">
+                <LongName name={read(call) ?? DASH} />
               </td>
             ))}
           </tr>

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { CountLink } from "@/components/overview/count-link";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
+import { LongName } from "@/components/ui/long-name";
 import { Section } from "@/components/ui/page-layout";
 import { Table } from "@/components/ui/table";
 import { Timestamp } from "@/components/ui/timestamp";
@@ -42,9 +43,9 @@ export function NewestValues({ project, choices, values }: NewestValuesProps): R
           <tr>
             <th>{filterLabel(by)}</th>
             <th>Service</th>
-            <th>In this range since about</th>
+            <th className="max-sm:hidden">In this range since about</th>
             <th className="numeric">Runs</th>
-            <th>
+            <th className="max-sm:hidden">
               <span className="sr-only">Compare</span>
             </th>
           </tr>
@@ -59,13 +60,15 @@ export function NewestValues({ project, choices, values }: NewestValuesProps): R
             });
             return (
               <tr key={JSON.stringify([value, service])}>
-                <td className="max-w-64 truncate font-medium">
+                <td className="w-1/2 max-w-0 sm:w-[32%] font-medium">
                   <Link href={href} className="underline-offset-3 hover:underline">
-                    {value}
+                    <LongName name={value} />
                   </Link>
                 </td>
-                <td className="max-w-48 truncate text-muted">{service ?? DASH}</td>
-                <td className="text-muted">
+                <td className="w-2/5 max-w-0 text-muted sm:w-1/4">
+                  <LongName name={service ?? DASH} />
+                </td>
+                <td className="text-muted max-sm:hidden">
                   <Timestamp time={first} show="minute" />
                 </td>
                 <td className="numeric">
@@ -73,7 +76,7 @@ export function NewestValues({ project, choices, values }: NewestValuesProps): R
                     {formatNumber(runs)}
                   </CountLink>
                 </td>
-                <td className="w-48 text-right text-faint">
+                <td className="text-right text-faint max-sm:hidden">
                   {hasOther ? (
                     <Link
                       href={href}

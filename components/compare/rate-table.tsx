@@ -2,6 +2,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { percent } from "@/components/charts/chart-marks";
 import { CountLink } from "@/components/overview/count-link";
+import { LongName } from "@/components/ui/long-name";
 import { DASH, formatExactPercent, formatNumber } from "@/lib/base/format";
 import { axisTicks } from "@/lib/charts/geometry";
 import { doubtOf, formatInterval } from "@/lib/compare/figures";
@@ -31,12 +32,9 @@ const DOTS = { candidate: "bg-current", baseline: "border-[1.5px] border-current
 /** A side's name, beside the dot that stands for it in the plots. */
 export function SideLabel({ name, side: { value } }: { name: SideName; side: Side }): ReactNode {
   return (
-    <span
-      className="inline-flex max-w-full items-center gap-1.5 align-bottom"
-      title={`The ${name}: ${value ?? "none"}`}
-    >
+    <span className="inline-flex max-w-full items-center gap-1.5 align-bottom">
       <span className={clsx("size-2 shrink-0 rounded-full", TONES[name], DOTS[name])} />
-      <span className="truncate text-ink">{value ?? "No baseline"}</span>
+      <LongName name={value ?? "No baseline"} title={`The ${name}: ${value ?? "none"}`} className="text-ink" />
     </span>
   );
 }
@@ -106,7 +104,7 @@ export function RateTable({ label, heading, rows, ...props }: RateTableProps): R
     <table aria-label={label} className="data-table table-fixed [&_tr>*:first-child]:pl-0 max-sm:[&_tr>*]:pr-0">
       <thead>
         <tr>
-          <th className="sm:w-52">{heading}</th>
+          <th className="sm:w-52 xl:w-72">{heading}</th>
           {SIDES.map((name) => (
             <th key={name} className="numeric w-29 sm:w-36 lg:w-78 lg:pl-7 lg:text-left">
               <SideLabel name={name} side={comparison[name]} />

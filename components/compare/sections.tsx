@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { EndingBadge, EndingIcon } from "@/components/ui/ending-badge";
 import { Link } from "@/components/ui/link";
+import { LongName } from "@/components/ui/long-name";
 import { Section } from "@/components/ui/page-layout";
 import { Timestamp } from "@/components/ui/timestamp";
 import { formatCount } from "@/lib/base/format";
@@ -47,9 +48,10 @@ export function Routes(props: ComparisonProps): ReactNode {
     key: JSON.stringify([route.service, route.operation]),
     isBad: true,
     label: (
-      <span title={routeLabel(route)}>
-        {route.operation ?? NO_VALUE} <span className="ml-1 text-faint">{route.service}</span>
-      </span>
+      <div className="py-1">
+        <LongName name={route.operation ?? NO_VALUE} title={routeLabel(route)} />
+        {route.service && <LongName name={route.service} className="text-faint text-xs" />}
+      </div>
     ),
   }));
   return (
@@ -122,9 +124,9 @@ export function Examples({ project, comparison, traces }: ComparisonProps & { tr
                     </span>
                     <Link
                       href={traceHref(project, trace.traceId, trace.decidingSpanId, filter)}
-                      className="link mr-auto truncate"
+                      className="link mr-auto min-w-0"
                     >
-                      {traceTitle(trace)}
+                      <LongName name={traceTitle(trace)} />
                     </Link>
                     {trace.ending && <EndingBadge ending={trace.ending} />}
                   </li>

@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { CircleCheck, CircleX, Hourglass } from "lucide-react";
 import type { ReactNode } from "react";
 import { TONES } from "@/components/ui/badge";
+import { shortenHashes } from "@/lib/base/format";
 import type { Comparison } from "@/lib/compare/types";
 
 /** `wait` is dashed, as all that is not known is, so that it never passes for healthy. */
@@ -24,10 +25,10 @@ export function VerdictPanel({ comparison: { verdict, sentence, notes } }: { com
         <h2 className="font-semibold text-lg">{word}</h2>
         {gloss}
       </div>
-      <p className="max-w-[90ch] text-pretty font-medium text-ink text-lg">{sentence}</p>
+      <p className="max-w-[90ch] text-pretty font-medium text-base text-ink sm:text-lg">{shortenHashes(sentence)}</p>
       {notes.map((note) => (
         <p key={note} className="max-w-[110ch] text-muted">
-          {note}
+          {shortenHashes(note)}
         </p>
       ))}
     </section>

@@ -23,7 +23,7 @@ function Figure({ label, note, children }: { label: string; note: ReactNode; chi
     <div className="flex min-w-0 flex-col bg-canvas px-4 py-3">
       <dt className="text-muted">{label}</dt>
       <dd className="font-semibold text-xl tabular-nums tracking-tight">{children}</dd>
-      <dd className="text-faint text-xs/6 tabular-nums">{note}</dd>
+      <dd className="py-1 text-faint text-xs tabular-nums">{note}</dd>
     </div>
   );
 }

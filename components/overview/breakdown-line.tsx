@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { GitCompareArrows } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
+import { LongName } from "@/components/ui/long-name";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { DASH, formatCompact, formatEstimate, formatPercent } from "@/lib/base/format";
 import { compareValueHref } from "@/lib/compare/links";
@@ -69,18 +70,20 @@ export function BreakdownLineRow({ line, top, by, focus, ...place }: LineProps &
     <tr>
       <td>
         <div className="flex items-center gap-1">
-          <span className="truncate">
+          <span className="grid auto-cols-[minmax(0,max-content)] grid-flow-col gap-2">
             <Link
               href={href("/", place.project, withValues(place.filter, { ...values, ...focus.picked }))}
-              title={`Narrow the overview to ${value}`}
               className={clsx(
-                "-outline-offset-2 underline-offset-3 hover:underline",
+                "min-w-0 -outline-offset-2 underline-offset-3 hover:underline",
                 value === NO_VALUE && "text-faint",
               )}
             >
-              {value === NO_VALUE ? `No ${isOwnName(by) ? attributeKeyOf(by) : by}` : value}
+              <LongName
+                name={value === NO_VALUE ? `No ${isOwnName(by) ? attributeKeyOf(by) : by}` : value}
+                title={`Narrow the overview to ${value}`}
+              />
             </Link>
-            {service && <span className="ml-2 text-faint">{service}</span>}
+            {service && <LongName name={service} className="text-faint" />}
           </span>
           {compare && (
             <Link

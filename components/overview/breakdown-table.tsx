@@ -52,7 +52,7 @@ export function BreakdownTable<Row>(props: BreakdownTableProps<Row>): ReactNode 
       <colgroup>
         <col />
         {cost && <col className="w-20 max-sm:hidden" />}
-        <col className="w-12 sm:w-44 lg:max-xl:w-20" />
+        <col className="w-12 sm:w-44 lg:w-20 xl:w-24 2xl:w-44" />
         <col className="w-16" />
         <col className="w-26" />
       </colgroup>

@@ -4,6 +4,7 @@ import { ImpactNote, TraceOutcomes } from "@/components/traces/trace-outcomes";
 import { Badge } from "@/components/ui/badge";
 import { endingColor } from "@/components/ui/ending-badge";
 import { Link } from "@/components/ui/link";
+import { LongName } from "@/components/ui/long-name";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { Timestamp } from "@/components/ui/timestamp";
 import { formatCount, formatDuration, formatNumber, formatSpan } from "@/lib/base/format";
@@ -74,9 +75,9 @@ export function SessionTurns({ list, traces, currentId }: SessionTurnsProps): Re
                     { span: openingSpanId(trace, list.filter) },
                     `/traces/${trace.traceId}`,
                   )}
-                  className="wrap-anywhere min-w-0 font-medium hover:text-accent hover:underline"
+                  className="min-w-0 font-medium hover:text-accent hover:underline"
                 >
-                  {traceTitle(trace)}
+                  <LongName name={traceTitle(trace)} />
                 </Link>
                 {current && <Badge tone="accent">You came from here</Badge>}
                 <TraceOutcomes project={list.project} filter={list.filter} trace={trace} />

@@ -83,7 +83,7 @@ export function SpanFactList({ view }: { view: SpanView }): ReactNode {
         <Fact label="Span id">
           <span className="flex items-center text-xs/5">
             <code className="truncate">{span.spanId}</code>
-            <CopyButton text={span.spanId} label="Copy span id" className="-my-1" />
+            <CopyButton text={span.spanId} label="Copy span id" className="-my-3" />
           </span>
         </Fact>
       </Facts>

@@ -3,6 +3,7 @@
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
+import { LongName } from "@/components/ui/long-name";
 import { filtersRuns } from "@/lib/model/filter";
 import { filterLabel, termsOf, toggleTerm, valueLabel, withTerms } from "@/lib/model/filter-terms";
 import { useList } from "./list-context";
@@ -11,7 +12,7 @@ function ActiveFilter({ label, value, onRemove }: { label: string; value: string
   return (
     <li className="relative flex h-7 max-w-full shrink-0 items-center gap-1.5 rounded-md border bg-surface pl-2">
       <span className="shrink-0 text-faint">{label}</span>
-      <span className="max-w-56 truncate font-medium">{value}</span>
+      <LongName name={value} className="max-w-56 font-medium" />
       <button
         type="button"
         aria-label={`Remove ${label} ${value}`}
@@ -32,7 +33,7 @@ export function ActiveFilters(): ReactNode {
   return (
     <ul
       aria-label="Active filters"
-      className="flex min-w-0 flex-wrap items-center gap-1.5 max-md:order-last max-md:w-full md:py-0.5 md:@max-2xl:order-last md:@max-2xl:w-full"
+      className="flex min-w-0 flex-wrap items-center gap-1.5 max-md:order-last max-md:w-full md:py-0.5 md:@max-2xl:order-last md:@max-2xl:w-full md:@max-7xl:has-[li+li]:order-last md:@max-7xl:has-[li+li]:w-full"
     >
       {byEnd && (
         <ActiveFilter

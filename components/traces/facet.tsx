@@ -5,6 +5,7 @@ import { Asterisk, ChevronRight, CircleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { EndingIcon } from "@/components/ui/ending-badge";
 import { Input } from "@/components/ui/input";
+import { LongName } from "@/components/ui/long-name";
 import { OutcomeIcon } from "@/components/ui/outcome-chip";
 import { formatCompact, formatCount } from "@/lib/base/format";
 import { isOneOf } from "@/lib/base/values";
@@ -75,7 +76,7 @@ function FacetOption({ filterKey, value, traces }: { filterKey: string; value: s
         onChange={() => setFilter(toggleTerm(filter, term))}
       />
       {icon}
-      <span className="truncate">{valueLabel(term)}</span>
+      <LongName name={valueLabel(term)} title={hint} />
       {traces !== undefined && <span className="ml-auto text-faint text-xs tabular-nums">{formatCompact(traces)}</span>}
     </label>
   );

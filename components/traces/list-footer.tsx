@@ -6,7 +6,6 @@ import { Button } from "@/components/ui/button";
 import { Menu, MenuCheckbox } from "@/components/ui/menu";
 import { formatZone } from "@/lib/base/format";
 import type { TracePage } from "@/lib/model/types";
-import { useList } from "./list-context";
 import type { TraceTable } from "./use-trace-table";
 
 function ColumnMenu({ table }: { table: TraceTable }): ReactNode {
@@ -37,20 +36,21 @@ function ColumnMenu({ table }: { table: TraceTable }): ReactNode {
 export function ListFooter({
   table,
   page: { previousCursor, nextCursor },
+  onTurn,
 }: {
   table: TraceTable;
   page: TracePage;
+  onTurn: (cursor: string | null) => void;
 }): ReactNode {
-  const { change } = useList();
   const { zone, now } = useViewer();
   return (
-    <div className="flex h-10 shrink-0 items-center gap-1 px-2 md:border-t">
+    <div className="flex h-10 max-md:h-13 max-md:[&>button]:h-11 shrink-0 items-center gap-1 px-2 md:border-t">
       <Button
         variant="ghost"
         size="sm"
         aria-label="Previous page"
         disabled={!previousCursor}
-        onClick={() => change({ cursor: previousCursor })}
+        onClick={() => onTurn(previousCursor)}
       >
         <ChevronLeft />
         Previous
@@ -60,7 +60,7 @@ export function ListFooter({
         size="sm"
         aria-label="Next page"
         disabled={!nextCursor}
-        onClick={() => change({ cursor: nextCursor })}
+        onClick={() => onTurn(nextCursor)}
       >
         Next
         <ChevronRight />

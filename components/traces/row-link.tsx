@@ -1,4 +1,5 @@
 import { createContext, type ReactNode, use } from "react";
+import { LongName } from "@/components/ui/long-name";
 import type { TraceRow } from "@/lib/model/types";
 import { traceTitle } from "@/lib/traces/title";
 
@@ -26,11 +27,10 @@ export function NameCell({ trace }: { trace: TraceRow }): ReactNode {
       id={rowLinkId(trace.traceId)}
       data-row-link
       href={href}
-      title={trace.agentName ? `${trace.agentName}, in ${trace.name}` : undefined}
       tabIndex={tabIndex}
-      className="block scroll-my-10 truncate font-medium text-ink outline-none"
+      className="block scroll-my-10 font-medium text-ink outline-none"
     >
-      {traceTitle(trace)}
+      <LongName name={traceTitle(trace)} title={trace.agentName ? `${trace.agentName}, in ${trace.name}` : undefined} />
     </a>
   );
 }

@@ -31,7 +31,7 @@ export function SearchBox(): ReactNode {
   }, [text]);
 
   return (
-    <search className="group relative flex items-center max-md:w-full md:@2xl:w-68 md:@max-2xl:flex-1 md:@2xl:shrink-0 md:min-w-24">
+    <search className="group relative flex items-center max-md:w-full md:@2xl:w-48 md:@4xl:w-68 md:@max-2xl:flex-1 md:@2xl:shrink-0 md:min-w-24">
       <Search className="pointer-events-none absolute left-2.5 text-faint" />
       <Input
         ref={input}

@@ -23,7 +23,7 @@ export function Toolbar({ timeWindow, actions, ...filters }: ToolbarProps): Reac
   const { filter, setFilter } = list;
   const pinnedLink = (): string => location.origin + listHref({ ...list, filter: { ...filter, time: timeWindow } });
   return (
-    <div className="flex flex-wrap items-center gap-2 border-b px-4 py-2 md:items-start md:@2xl:flex-nowrap">
+    <div className="flex flex-wrap items-center gap-2 border-b px-4 py-2 md:items-start md:@2xl:not-has-[li+li]:flex-nowrap md:@7xl:flex-nowrap">
       <SearchBox />
       <FilterDialog {...filters} />
       <TimeRangePicker time={filter.time} onChange={(time) => setFilter({ ...filter, time })} />

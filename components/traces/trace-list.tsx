@@ -63,6 +63,13 @@ export function TraceList({ page, savedColumns, openTrace, empty }: TraceListPro
     history.replaceState(null, "", listHref(list));
   }
 
+  function turnPage(cursor: string | null): void {
+    list.change({ cursor });
+    // On a phone it is the window that scrolls, and it would stay at the foot of the new page.
+    const top = scroller.current?.getBoundingClientRect().top ?? 0;
+    if (top < 0) window.scrollBy(0, top);
+  }
+
   /** Past the page's edge, an open panel carries on into the neighbouring page. */
   function stepper(by: 1 | -1): (() => void) | undefined {
     const neighbour = traces[position + by];
@@ -104,7 +111,7 @@ export function TraceList({ page, savedColumns, openTrace, empty }: TraceListPro
           )}
         </div>
       </DimWhilePending>
-      <ListFooter table={table} page={page} />
+      <ListFooter table={table} page={page} onTurn={turnPage} />
       {openId && (
         <TracePanel traceId={openId} preloaded={openTrace} onNext={next} onPrevious={previous} onClose={close} />
       )}

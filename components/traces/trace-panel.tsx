@@ -48,13 +48,20 @@ export function TracePanel({ traceId, preloaded, onClose, ...steps }: TracePanel
       aria-label="Trace"
       data-panel
       aria-busy={loading}
-      className="group/panel fixed inset-y-0 right-0 z-30 flex w-full flex-col bg-canvas md:top-12 md:z-10 md:w-(--panel-width) md:border-line-strong md:border-l"
+      className="group/panel fixed inset-y-0 right-0 z-30 flex w-full flex-col bg-canvas max-md:finger-sized md:top-12 md:z-10 md:w-(--panel-width) md:border-line-strong md:border-l"
     >
-      <div className="flex items-start gap-3 border-b py-2.5 pr-2 pl-4">
+      <div className="flex border-b pr-2 pb-2.5 pl-4 max-md:flex-col-reverse md:items-start md:gap-3 md:pt-2.5">
         <div className="min-w-0 flex-1">{trace && !error && <TraceHeading trace={trace} level="h2" />}</div>
-        <div className="flex items-center gap-0.5">
+        <div className="flex items-center gap-0.5 max-md:-ml-3.5">
           <TraceSteps {...steps} />
-          <ButtonLink variant="ghost" size="icon" href={pageHref} aria-label="Open as a page" title="Open as a page">
+          <ButtonLink
+            variant="ghost"
+            size="icon"
+            href={pageHref}
+            aria-label="Open as a page"
+            title="Open as a page"
+            className="ml-auto"
+          >
             <Maximize2 />
           </ButtonLink>
           <Button variant="ghost" size="icon" aria-label="Close the trace" onClick={onClose}>

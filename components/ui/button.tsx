@@ -9,7 +9,7 @@ const VARIANTS = {
   danger: "border border-danger/40 text-danger hover:bg-danger/10",
 };
 
-const SIZES = { md: "h-8 px-3", sm: "h-7 px-2", icon: "size-7" };
+const SIZES = { md: "h-8 px-3", sm: "h-7 px-2", icon: "size-icon" };
 
 interface ButtonStyle {
   variant?: keyof typeof VARIANTS;

@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { Fragment, type ReactNode } from "react";
 import { CopyButton } from "./copy-button";
 import { type CodeLanguage, highlight } from "./highlight";
@@ -14,9 +15,9 @@ export function CodeBlock({ code, language = "text", title }: CodeBlockProps): R
   return (
     <div className="relative min-w-0 rounded-lg border bg-surface">
       {title && <div className="flex h-9 items-center border-b px-3.5 text-faint text-xs">{title}</div>}
-      <CopyButton text={code} label="Copy code" className="absolute top-1 right-1 bg-surface" />
+      <CopyButton text={code} label="Copy code" className="absolute top-1 right-1" />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-      <pre tabIndex={0} className="overflow-x-auto rounded-lg py-2.5 pr-10 pl-3.5 text-xs/5">
+      <pre tabIndex={0} className={clsx("overflow-x-auto rounded-lg px-3.5 py-2.5 text-xs/5", !title && "mr-9")}>
         <code>
           {highlight(code, language).map((line, number) => (
             <Fragment key={number}>

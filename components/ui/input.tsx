@@ -7,7 +7,7 @@ const CONTROL =
   "min-w-0 rounded-md border border-line-strong bg-raised px-2.5 text-ink text-sm -outline-offset-1 placeholder:text-faint disabled:opacity-50 aria-invalid:border-danger pointer-coarse:text-lg";
 
 export function Input({ className, ...props }: ComponentProps<"input">): ReactNode {
-  return <input className={clsx(CONTROL, "h-8", className)} {...props} />;
+  return <input className={clsx(CONTROL, "h-8 text-ellipsis", className)} {...props} />;
 }
 
 export function Textarea({ className, ...props }: ComponentProps<"textarea">): ReactNode {
@@ -17,7 +17,7 @@ export function Textarea({ className, ...props }: ComponentProps<"textarea">): R
 export function Select({ className, ...props }: ComponentProps<"select">): ReactNode {
   return (
     <span className={clsx("relative inline-grid items-center", className)}>
-      <select className={clsx(CONTROL, "h-8 appearance-none pr-7")} {...props} />
+      <select className={clsx(CONTROL, "h-8 appearance-none text-ellipsis pr-7")} {...props} />
       <ChevronDown className="pointer-events-none absolute right-2 text-faint" />
     </span>
   );

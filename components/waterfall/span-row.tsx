@@ -13,17 +13,19 @@ import {
   Wrench,
 } from "lucide-react";
 import { type CSSProperties, memo, type ReactNode } from "react";
+import { LongName } from "@/components/ui/long-name";
 import { ErrorBadge, OutcomeChip } from "@/components/ui/outcome-chip";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { formatDuration } from "@/lib/base/format";
 import { hasProblem, type WaterfallRow } from "@/lib/traces/waterfall";
 
 export const ROW_HEIGHT = 28;
-/** The gutter on the right holds the label of a bar that runs to the end. */
-export const ROW_GRID = "grid grid-cols-[minmax(0,1fr)_24%] @lg:grid-cols-[minmax(0,1fr)_38%] gap-3 pr-4 @lg:pr-15";
+/** The gutter on the right holds the label of a bar that runs to the end. In a narrow list, bars run under the names. */
+export const ROW_GRID =
+  "grid grid-cols-[minmax(0,1fr)_0] @md:grid-cols-[minmax(0,1fr)_24%] @lg:grid-cols-[minmax(0,1fr)_38%] @md:gap-3 pr-4 @lg:pr-15";
 
-/** Deeper spans share the last indent, so that their names stay readable. */
-const MAX_INDENT = 12;
+/** Deeper spans share the last indent, so that one level can still be told from the next. */
+export const MAX_INDENT = 24;
 
 const ROLE_ICONS: Record<WaterfallRow["role"], LucideIcon> = {
   call: MessageSquareText,
@@ -53,7 +55,7 @@ function Bar({ row, totalMs }: { row: WaterfallRow; totalMs: number }): ReactNod
   return (
     <>
       <div
-        className="absolute top-2.5 h-2 min-w-0.5 rounded-[2px]"
+        className="absolute top-2.5 h-2 @max-md:top-0 @max-md:h-0.5 min-w-0.5 rounded-[2px]"
         style={{ left: `${start}%`, width: `${width}%`, background: barColor(row) }}
       />
       <span
@@ -105,7 +107,7 @@ export const SpanBar = memo(function SpanBar({
     >
       <div
         className="flex items-center gap-1.5 overflow-hidden @max-2xl:[&>[data-outcome]+[data-outcome]]:gap-0 @max-2xl:[&>[data-outcome]+[data-outcome]]:text-[0px]"
-        style={{ paddingLeft: 6 + 12 * Math.min(row.depth, MAX_INDENT) }}
+        style={{ paddingLeft: `calc(6px + var(--indent) * ${Math.min(row.depth, MAX_INDENT)})` }}
       >
         <span
           data-fold={row.descendants > 0 || undefined}
@@ -114,12 +116,10 @@ export const SpanBar = memo(function SpanBar({
           {row.descendants > 0 && <ChevronRight className={clsx("transition-transform", !collapsed && "rotate-90")} />}
         </span>
         <Icon className="text-faint" />
-        <span
-          title={row.name}
-          className={clsx("min-w-8 truncate", missing && "text-faint italic", row.role === "wrapper" && "text-muted")}
-        >
-          {row.name}
-        </span>
+        <LongName
+          name={row.name}
+          className={clsx("min-w-8!", missing && "text-faint italic", row.role === "wrapper" && "text-muted")}
+        />
         {row.outcomes?.map((outcome) => (
           <OutcomeChip key={outcome} outcome={outcome} errorKind={row.errorKind} />
         ))}
@@ -139,7 +139,9 @@ export const SpanBar = memo(function SpanBar({
           />
         )}
       </div>
-      <div className="relative">{!missing && <Bar row={row} totalMs={totalMs} />}</div>
+      <div className="relative @max-md:absolute @max-md:inset-x-4 @max-md:bottom-0 @max-md:h-0.5">
+        {!missing && <Bar row={row} totalMs={totalMs} />}
+      </div>
     </div>
   );
 });

@@ -26,7 +26,7 @@ interface TraceExplorerProps {
 export function TraceExplorer({ trace, layout }: TraceExplorerProps): ReactNode {
   const { traceId, rows, opening } = trace;
   const project = useProject();
-  const { selectedId, settledId, select } = useSelectedSpan(trace);
+  const { selectedId, settledId, asked, select } = useSelectedSpan(trace);
   const rowsById = useMemo(() => new Map(rows.map((row) => [row.spanId, row])), [rows]);
   const missing = useMemo(() => rows.filter(({ role }) => role === "missing").length, [rows]);
 
@@ -55,6 +55,7 @@ export function TraceExplorer({ trace, layout }: TraceExplorerProps): ReactNode 
         <Waterfall
           rows={rows}
           selectedId={selectedId}
+          asked={asked}
           onSelect={select}
           ownsArrows={beside}
           className={clsx(

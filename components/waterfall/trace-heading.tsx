@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Link } from "@/components/ui/link";
+import { LongName } from "@/components/ui/long-name";
 import { Timestamp } from "@/components/ui/timestamp";
 import { formatCount, formatDuration, formatNumber } from "@/lib/base/format";
 import { traceTitle } from "@/lib/traces/title";
@@ -12,7 +13,9 @@ export function TraceHeading({ trace, level: Heading }: { trace: TraceView; leve
   return (
     <>
       <div className="flex h-7 items-center gap-2">
-        <Heading className="truncate font-semibold text-lg tracking-tight">{traceTitle(trace)}</Heading>
+        <Heading className="min-w-0 font-semibold text-lg tracking-tight">
+          <LongName name={traceTitle(trace)} />
+        </Heading>
         <code title={trace.traceId} className="text-faint text-xs max-sm:hidden">
           {trace.traceId.slice(0, 8)}
         </code>
@@ -20,7 +23,7 @@ export function TraceHeading({ trace, level: Heading }: { trace: TraceView; leve
       </div>
       <p className="flex flex-wrap gap-x-3.5 text-muted text-xs/5 tabular-nums">
         <Timestamp time={new Date(trace.startMs)} />
-        {trace.agentName && <span className="truncate">{trace.name}</span>}
+        {trace.agentName && <LongName name={trace.name} />}
         {trace.service && <span className="truncate">{trace.service}</span>}
         <span>{formatDuration(trace.durationMs)}</span>
         <span>{formatCount(trace.spanCount, "span")}</span>

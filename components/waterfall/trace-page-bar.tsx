@@ -21,11 +21,11 @@ export function TracePageBar({ listHref, nextHref, previousHref, actions, childr
   const [next, previous] = [nextHref, previousHref].map((href) => (href ? () => router.replace(href) : undefined));
   useKeys({ nextTrace: next, previousTrace: previous, close: () => router.push(listHref) });
   return (
-    <div className="flex items-start gap-2 border-b p-2.5">
+    <div className="flex items-start justify-between border-b max-md:flex-wrap max-md:px-0.5 max-md:pb-2.5 md:gap-2 md:p-2.5">
       <ButtonLink variant="ghost" size="icon" href={listHref} aria-label="Back to traces" title="Back to traces">
         <ArrowLeft />
       </ButtonLink>
-      <div className="min-w-0 flex-1">{children}</div>
+      <div className="min-w-0 flex-1 max-md:order-last max-md:basis-full max-md:pr-1.5 max-md:pl-3.5">{children}</div>
       <div className="flex items-center gap-0.5">
         <TraceSteps onNext={next} onPrevious={previous} />
         {actions}

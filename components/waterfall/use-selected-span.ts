@@ -1,5 +1,5 @@
 import { useSearchParams } from "next/navigation";
-import { useEffect, useState } from "react";
+import { useCallback, useEffect, useState } from "react";
 import type { TraceView } from "@/lib/traces/view-types";
 
 /** A held key passes many spans a second. Browsers limit history writes, and each span's detail is a request. */
@@ -9,6 +9,8 @@ interface SelectedSpan {
   selectedId: string;
   /** The selection once it has come to rest, which is what the URL holds. */
   settledId: string;
+  /** Counts the calls of `select`, since asking for the selected span again must bring it into view. */
+  asked: number;
   select: (spanId: string) => void;
 }
 
@@ -20,8 +22,13 @@ export function useSelectedSpan({ traceId, opening }: TraceView): SelectedSpan {
   const linkedId = (isCurrent && query.get("span")?.toLowerCase()) || settledId;
   if (linkedId !== settledId) setSettledId(linkedId);
 
-  const [movingTo, select] = useState<string | null>(null);
-  if (movingTo === settledId) select(null);
+  const [movingTo, setMovingTo] = useState<string | null>(null);
+  if (movingTo === settledId) setMovingTo(null);
+  const [asked, setAsked] = useState(0);
+  const select = useCallback((spanId: string): void => {
+    setMovingTo(spanId);
+    setAsked((before) => before + 1);
+  }, []);
 
   useEffect(() => {
     if (!movingTo || !isCurrent) return;
@@ -33,5 +40,5 @@ export function useSelectedSpan({ traceId, opening }: TraceView): SelectedSpan {
     return () => clearTimeout(timer);
   }, [movingTo, isCurrent]);
 
-  return { selectedId: movingTo ?? settledId, settledId, select };
+  return { selectedId: movingTo ?? settledId, settledId, asked, select };
 }

@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useMemo, useState } from "react";
+import { useCallback, useMemo, useState } from "react";
 import type { KeyAction } from "@/components/keys/key-table";
 import { ancestorsOf, hasProblem, visibleRows, type WaterfallRow } from "@/lib/traces/waterfall";
 
@@ -12,8 +12,13 @@ interface SpanTree {
   moves: Pick<Record<KeyAction, () => void>, "nextSpan" | "previousSpan" | "nextProblem" | "fold" | "unfold">;
 }
 
-/** Folding and moving about in the waterfall. */
-export function useSpanTree(rows: WaterfallRow[], selectedId: string, select: (spanId: string) => void): SpanTree {
+/** Folding and moving about in the waterfall. `request` changes whenever a span is asked for. */
+export function useSpanTree(
+  rows: WaterfallRow[],
+  selectedId: string,
+  request: string,
+  select: (spanId: string) => void,
+): SpanTree {
   const [collapsed, setCollapsed] = useState<ReadonlySet<string>>(new Set());
   const visible = useMemo(() => visibleRows(rows, collapsed), [rows, collapsed]);
   const position = useMemo(() => visible.findIndex(({ spanId }) => spanId === selectedId), [visible, selectedId]);
@@ -27,13 +32,14 @@ export function useSpanTree(rows: WaterfallRow[], selectedId: string, select: (s
     });
   }, []);
 
-  // A span chosen from elsewhere, such as a link in the detail, is unfolded into view.
-  useEffect(() => {
+  // A span that is asked for, such as by a link in the detail, is unfolded into view.
+  const [unfoldedFor, setUnfoldedFor] = useState(request);
+  if (unfoldedFor !== request) {
+    setUnfoldedFor(request);
     const above = new Set(ancestorsOf(rows, selectedId).map(({ spanId }) => spanId));
-    setCollapsed((before) =>
-      [...before].some((id) => above.has(id)) ? new Set([...before].filter((id) => !above.has(id))) : before,
-    );
-  }, [rows, selectedId]);
+    if ([...collapsed].some((id) => above.has(id)))
+      setCollapsed(new Set([...collapsed].filter((id) => !above.has(id))));
+  }
 
   const go = (row: WaterfallRow | undefined): void => row && select(row.spanId);
   const isOpen = Boolean(visible[position]?.descendants) && !collapsed.has(selectedId);

@@ -10,6 +10,7 @@ import {
   formatRate,
   formatTime,
   formatZone,
+  shortenHashes,
 } from "./format";
 
 const now = new Date("2026-03-10T02:00:00Z");
@@ -97,4 +98,9 @@ test.each([
 test("bytes keep about three digits", () => {
   const sizes = [0, 999, 1000, 999_600, 1_236_000_000, 5e15];
   expect(sizes.map(formatBytes)).toEqual(["0 B", "999 B", "1 kB", "1 MB", "1.24 GB", "5000 TB"]);
+});
+
+test("a commit's hash is shortened in a sentence, and a trace id is not", () => {
+  const [commit, traceId] = ["3f786850e387550fdab836ed7e6dc881de23001b", "ab".repeat(16)];
+  expect(shortenHashes(`v2+${commit} in ${traceId}.`)).toBe(`v2+3f786850e3 in ${traceId}.`);
 });

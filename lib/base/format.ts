@@ -169,3 +169,8 @@ export function formatZone(zone: string, at: Date): string {
   const [hours, rest] = [Math.floor(Math.abs(minutes) / 60), Math.abs(minutes) % 60];
   return `UTC${minutes > 0 ? "+" : "−"}${hours}${rest ? `:${rest}` : ""}`;
 }
+
+/** Releases are often named by their commit, and whole hashes drown a sentence. */
+export function shortenHashes(text: string): string {
+  return text.replaceAll(/\b([\da-f]{10})[\da-f]{30}\b/g, "$1");
+}

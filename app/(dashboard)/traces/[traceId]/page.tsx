@@ -48,7 +48,7 @@ async function renderTrace(scope: RequestScope, traceId: string): Promise<ReactN
     neighbourHref(scope, state, trace, true),
   ]);
   return (
-    <div className="flex flex-col md:h-[calc(100dvh-3rem)]">
+    <div className="flex flex-col max-md:finger-sized md:h-[calc(100dvh-3rem)]">
       <TracePageBar
         listHref={listHref(state)}
         nextHref={nextHref}
