@@ -95,7 +95,7 @@ export function ImportResult({ file, report, error, onNewProject }: Upload & { o
       {troubles.length > 0 && (
         <Notice tone={failed ? "danger" : "warning"}>
           {troubles.map((trouble) => (
-            <p key={trouble}>{trouble}</p>
+            <p key={String(trouble)}>{trouble}</p>
           ))}
           {report?.rejections.too_old && onNewProject && (
             <Button className="my-1.5" onClick={onNewProject}>
