@@ -124,7 +124,7 @@ test("Alert on this makes a rule from a list, with a preview and errors on its f
   await expect(rules).toHaveText([/Cannot judge.*Checkout cut-offs.*above 30%/]);
 
   const offer = page.getByRole("region", { name: "Recommended" });
-  await expect(offer).toContainText("Error rate, Bad run rate, Endings no longer reported, Traffic stopped");
+  await expect(offer).toContainText("Error rate, Bad run rate, Outcomes no longer reported, Traffic stopped");
   await offer.getByRole("button", { name: "Add recommended rules" }).click();
   await expect(rules).toHaveCount(10);
   await expect(offer).toBeHidden();

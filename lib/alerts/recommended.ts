@@ -17,7 +17,7 @@ const RECOMMENDED: RuleFields[] = [
   recommend("error_rate"),
   recommend("bad_run_rate"),
   recommend("matching_rate", {
-    name: "Endings no longer reported",
+    name: "Outcomes no longer reported",
     filter: normalizeScope("outcome=not_reported,likely_truncated"),
     only_if_unusual: true,
   }),

@@ -70,7 +70,7 @@ test.each([
   await t.steady(minutes, 2);
   await t.send(100, options);
   await t.settle();
-  expect(t.heard()).toEqual(["firing Endings no longer reported"]);
+  expect(t.heard()).toEqual(["firing Outcomes no longer reported"]);
 });
 
 test("a sender that never reported endings pages nobody, and is not shown as healthy", async () => {
@@ -78,11 +78,11 @@ test("a sender that never reported endings pages nobody, and is not shown as hea
   await t.steady(120, 0, () => UNREPORTED);
   await t.settle();
   expect(t.heard()).toEqual([]);
-  expect(await t.rule("Endings no longer reported")).toMatchObject({
+  expect(await t.rule("Outcomes no longer reported")).toMatchObject({
     state: "no_data",
     reading: { cannot_judge: "not_unusual" },
   });
-  expect(await t.previewed("Endings no longer reported")).toBe(0);
+  expect(await t.previewed("Outcomes no longer reported")).toBe(0);
 });
 
 test("where a third never report, a loss of the rest fires, and ends at a third again", async () => {
@@ -96,8 +96,8 @@ test("where a third never report, a loss of the rest fires, and ends at a third 
   t.scope.now = new Date(+t.scope.now + 40 * MINUTE_MS);
   await t.steady(40, 0, aThird);
   await t.settle();
-  expect(t.heard()).toEqual(["firing Endings no longer reported", "resolved Endings no longer reported"]);
-  expect(await t.previewed("Endings no longer reported")).toBe(1);
+  expect(t.heard()).toEqual(["firing Outcomes no longer reported", "resolved Outcomes no longer reported"]);
+  expect(await t.previewed("Outcomes no longer reported")).toBe(1);
 });
 
 test("steady traffic that stops pages once, however long it stays away, and resolves when it is back", async () => {
@@ -201,7 +201,7 @@ test("a project with the rules for chips gains the rest, and one fault still pag
   expect(added.map(({ name }) => name)).toEqual([
     "Error rate",
     "Bad run rate",
-    "Endings no longer reported",
+    "Outcomes no longer reported",
     "Traffic stopped",
   ]);
   expect(await addRecommendedRules(t.scope)).toEqual([]);
