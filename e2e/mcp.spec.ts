@@ -74,6 +74,15 @@ test("a sampled rate is weighted", async ({ project }) => {
   await expect.poll(() => agent.ask("how_runs_end")).toContain("Bad, [≈10% (1 of the 2 that arrived)]");
 });
 
+test("a trace that is asked of the wrong project leads to its own", async ({ project, baseURL }) => {
+  const one = call({ finish: "length" });
+  await project.send([one]);
+  await using agent = await connect(`${baseURL}/api/mcp`);
+  const refusal = await agent.refused("get_trace", { trace_id: one.traceId });
+  expect(suggested(refusal, "get_trace")).toEqual({ trace_id: one.traceId, project: project.slug });
+  expect(await agent.refused("get_trace", { trace_id: "a".repeat(32) })).not.toContain("get_trace {");
+});
+
 test("a bad argument gives an error that names the cause and the valid values", async ({ project }) => {
   await using agent = await connect(project.url("/api/mcp"));
   const cases: [string, Record<string, unknown>, RegExp][] = [

@@ -94,6 +94,7 @@ test("a filter that would bias the count is left out, and named", async () => {
 
 test.each([
   ["candidate=v22", "No finished run in this range has the release v22. Those with runs: v2, 9.0, v1, v3."],
+  ["candidate=v2&service=shpo", "No finished run under this filter has the release v2."],
   ["candidate=v2&baseline=old", "No finished run in this range has the release old."],
   ["candidate=v2&baseline=9.0", "v2 and 9.0 served no route in common"],
   ["candidate=p1&by=prompt_version", "has the prompt version p1. None has any."],
@@ -130,6 +131,40 @@ test("a cut-over is judged against the hours before, and a run that is not finis
     candidate: { runs: 50 },
     notes: [expect.stringContaining("v2 mostly ran without v1 beside it")],
   });
+});
+
+test("a bad release that was replaced, and still has most runs, lets only a good one pass", async () => {
+  const earlier = [runs("v1", 600, { bad: 150, agoMs: 5 * HOUR_MS }), runs("v2", 400, { agoMs: 2 * HOUR_MS })];
+  const scope = await projectWith(...earlier, runs("bad", 200, { bad: 20 }), runs("good", 300));
+  expect(await compare(scope, "candidate=bad")).toMatchObject({
+    verdict: "wait",
+    baseline: { value: "v1" },
+    sentence:
+      "v1 has most runs, but the better v2 had replaced it, and bad does not pass against that: 10% (20 of 200) against 0% (0 of 400) of runs ended badly. Give v2 as the baseline.",
+  });
+  const others = ["candidate=bad&baseline=v2", "candidate=bad&baseline=v1", "candidate=good", "candidate=v2"];
+  const replies = await Promise.all(others.map((query) => compare(scope, query)));
+  expect(replies.map(({ verdict }) => verdict)).toEqual(["fail", "pass", "pass", "pass"]);
+});
+
+test("a busy service does not carry a small one that broke under the same version", async () => {
+  const small = [runs("v1", 60, { service: "mail" }), runs("v2", 15, { service: "mail", bad: 12 })];
+  const scope = await projectWith(runs("v1", 300), runs("v2", 1500), ...small);
+  expect(await compare(scope, "candidate=v2")).toMatchObject({
+    verdict: "wait",
+    sentence: expect.stringContaining("in the service mail it is worse than v1, where 80% (12 of 15) against 0%"),
+  });
+  expect((await compare(scope, "candidate=v2&service=shop")).verdict).toBe("pass");
+});
+
+test("sides that ran in different environments are said to", async () => {
+  const [production, staging] = ["production", "staging"].map((name) => ({
+    attributes: { "deployment.environment.name": name },
+  }));
+  const scope = await projectWith(runs("v1", 30, production), runs("v1", 10, staging), runs("v2", 10, staging));
+  const notes = async (query: string) => (await compare(scope, query)).notes.join();
+  expect(await notes("candidate=v2")).toContain("v2 ran in staging, and v1 in production, staging.");
+  expect(await notes("candidate=v2&environment=staging")).toBe("");
 });
 
 test("cancelled runs are not bad, but a rise in them is told", async () => {
@@ -171,7 +206,8 @@ test("a dimension of the project's own is compared, against the runs that lack i
   const scope = { ...empty, project: await findProject(db, empty.project.slug) };
   const flagged = runs("v1", 50, { bad: 20, attributes: { flag: "on" } });
   await ingest.accept(scope.project, "traces", "json", Buffer.from(otlpJson([...flagged, ...runs("v1", 200)])), NOW);
-  const { verdict, candidate, baseline } = await compare(scope, "by=attr.flag&candidate=on&attr.flag=on");
+  const { verdict, sentence, candidate, baseline } = await compare(scope, "by=attr.flag&candidate=on&attr.flag=on");
+  expect(sentence).toContain('flag=on is worse than "no flag": 40%');
   expect([verdict, baseline.value, baseline.runs]).toEqual(["fail", "(none)", 200]);
   for (const { runs, filter } of [candidate, baseline]) expect((await countTraces(scope, filter)).total).toBe(runs);
 });

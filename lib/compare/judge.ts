@@ -10,7 +10,7 @@ import type { Judgement, Reason } from "./types";
 /** With fewer on either side nothing passes, however wide the margin. */
 export const LEAST_RUNS = 30;
 /** For what only holds a verdict back, and so need not allow for repeated looks. */
-const DOUBT_EVIDENCE = 4;
+export const DOUBT_EVIDENCE = 4;
 
 type Measure = (runs: Runs) => Proportion;
 

@@ -1,10 +1,14 @@
 import { closestMatch } from "leven";
 import { formatCount, formatNumber } from "@/lib/base/format";
 import { filterParams, NO_VALUE, type TraceFilter } from "@/lib/model/filter";
+import { termsOf } from "@/lib/model/filter-terms";
+import { attributeKeyOf, isOwnName } from "@/lib/model/own-dimensions";
 import { ENDING_INFO, isBadEnding, type RunEnding } from "@/lib/outcome/endings";
 import { compareRates } from "@/lib/stats/compare";
 import { bestOf, sumOf } from "@/lib/stats/lists";
 import { formatProportion, formatShare, type Proportion, shareOf } from "@/lib/stats/proportion";
+import type { Doubt } from "./doubts";
+import { routeLabel } from "./figures";
 import { LEAST_RUNS } from "./judge";
 import type { Comparison, Reason, RouteDifference, Side } from "./types";
 
@@ -32,7 +36,8 @@ function nounOf({ by }: Findings): string {
 
 function noRunsOf(findings: Findings, { value }: Side): string {
   const names = findings.values.map((one) => one.value).filter((name) => name !== NO_VALUE);
-  const missing = `No finished run in this range has the ${nounOf(findings)} ${value}.`;
+  const isNarrowed = termsOf(findings.filter).length > 0;
+  const missing = `No finished run ${isNarrowed ? "under this filter" : "in this range"} has the ${nounOf(findings)} ${value}.`;
   if (names.length === 0) return findings.values.length > 0 ? `${missing} None has any.` : missing;
   const near = closestMatch(`${value}`.slice(0, 100), names.slice(0, 1000), { maxDistance: 2 });
   return `${missing} Those with runs: ${listed(near ? [near, ...names.filter((name) => name !== near)] : names)}.`;
@@ -46,8 +51,10 @@ function newRoutes({ routes }: Findings): RouteDifference[] {
   return routes.filter(({ baseline }) => baseline.total === 0);
 }
 
-function routeName({ operation, service }: RouteDifference): string {
-  return operation ?? service ?? NO_VALUE;
+/** With its service, where the candidate runs in several. */
+function routeName({ routes }: Findings, route: RouteDifference): string {
+  const isAmbiguous = routes.some(({ service }) => service !== route.service);
+  return isAmbiguous ? routeLabel(route) : (route.operation ?? route.service ?? NO_VALUE);
 }
 
 function rateOfEnding({ endings }: Side, ending: RunEnding): Proportion {
@@ -61,7 +68,7 @@ function worse(findings: Findings): string {
     (rate) => shareOf(rate) - shareOf(rateOfEnding(baseline, rate.ending)),
   );
   const route = routes.find((one) => one.baseline.total > 0 && shareOf(one.candidate) > shareOf(one.baseline));
-  const where = route && routes.length > 1 ? ` The route that suffers most is ${routeName(route)}.` : "";
+  const where = route && routes.length > 1 ? ` The route that suffers most is ${routeName(findings, route)}.` : "";
   const what = rise ? ` The ending that rose most is ${ENDING_INFO[rise.ending].label}.` : "";
   return `${candidate.value} is worse than ${baseline.value}: ${bothRates(findings, "bad")} of runs ended badly.${what}${where}`;
 }
@@ -78,7 +85,14 @@ function tooFewRuns(findings: Findings): string {
   return `${start} That is within the margin, but unknown endings may still hide more.`;
 }
 
-const SENTENCES: Record<Reason, (findings: Findings) => string> = {
+function doubted({ candidate, baseline }: Findings, { reason, name, ...rates }: Doubt): string {
+  const both = `${formatProportion(rates.candidate)} against ${formatProportion(rates.other)} of runs ended badly`;
+  return reason === "one_service_worse"
+    ? `${candidate.value} cannot pass: in the service ${name} it is worse than ${baseline.value}, where ${both}. Filter by service to judge each.`
+    : `${baseline.value} has most runs, but the better ${name} had replaced it, and ${candidate.value} does not pass against that: ${both}. Give ${name} as the baseline.`;
+}
+
+const SENTENCES: Record<Exclude<Reason, Doubt["reason"]>, (findings: Findings) => string> = {
   within_margin: (findings) =>
     `${findings.candidate.value} is no more than ${formatPoints(findings.margin)} worse than ${findings.baseline.value}: ${bothRates(findings, "bad")} of runs ended badly.`,
   worse,
@@ -93,15 +107,27 @@ const SENTENCES: Record<Reason, (findings: Findings) => string> = {
     `Too many runs of ${findings.candidate.value} do not say how they ended: ${bothRates(findings, "unknown")} for ${findings.baseline.value}. Unknown endings never pass.`,
   new_route: (findings) => {
     const route = bestOf(newRoutes(findings), ({ candidate }) => candidate.interval.low) as RouteDifference;
-    return `${findings.candidate.value} cannot pass: ${formatProportion(route.candidate)} of its runs of ${routeName(route)} ended badly, and ${findings.baseline.value} has none to compare them with.`;
+    return `${findings.candidate.value} cannot pass: ${formatProportion(route.candidate)} of its runs of ${routeName(findings, route)} ended badly, and ${findings.baseline.value} has none to compare them with.`;
   },
   rose_later: (findings) =>
     `${findings.candidate.value} is worse than ${findings.baseline.value} only where it ran alone, which an outage could explain: ${bothRates(findings, "bad")} of runs ended badly. Give ${findings.baseline.value} some traffic to tell.`,
   too_few_runs: tooFewRuns,
 };
 
-export function sentenceOf(findings: Findings): string {
-  return SENTENCES[findings.reason](findings);
+/** A flag's bare `true`, or "(none)", would not read as the subject of a sentence. */
+function withNames(findings: Findings): Findings {
+  const { by, candidate, baseline, basis } = findings;
+  const noun = isOwnName(by) ? attributeKeyOf(by) : nounOf(findings);
+  const named = (side: Side): Side => {
+    if (side.value === NO_VALUE) return { ...side, value: `"no ${noun}"` };
+    return isOwnName(by) ? { ...side, value: `${noun}=${side.value}` } : side;
+  };
+  return basis ? { ...findings, candidate: named(candidate), baseline: named(baseline) } : findings;
+}
+
+export function sentenceOf(findings: Findings, doubt?: Doubt): string {
+  const named = withNames(findings);
+  return doubt ? doubted(named, doubt) : SENTENCES[findings.reason as keyof typeof SENTENCES](named);
 }
 
 function notesOnRoutes(findings: Findings): (string | false)[] {
@@ -114,7 +140,7 @@ function notesOnRoutes(findings: Findings): (string | false)[] {
     Math.abs(like - plain) >= 0.01 &&
       `The two ran on different routes or at different times. Like for like, ${candidate.value} is ${formatPoints(Math.abs(like))} ${like > 0 ? "worse" : "better"}.`,
     fresh.length > 0 &&
-      `${baseline.value} has no runs of ${listed(fresh.map(routeName))}. Each bad one of ${candidate.value}'s ${formatCount(
+      `${baseline.value} has no runs of ${listed(fresh.map((route) => routeName(findings, route)))}. Each bad one of ${candidate.value}'s ${formatCount(
         sumOf(fresh, (route) => route.candidate.total),
         "run",
       )} there counts against a pass.`,
@@ -141,7 +167,13 @@ function notesOnEndings({ candidate, baseline, reason }: Findings): (string | fa
 }
 
 /** `retried` are the calls of a candidate model that failed and were made again. */
-export function notesOf(findings: Findings, asked: TraceFilter, retried: number): string[] {
+export function notesOf(
+  found: Findings,
+  asked: TraceFilter,
+  retried: number,
+  environments?: [candidate: string[], baseline: string[]],
+): string[] {
+  const findings = withNames(found);
   const { candidate, baseline, basis } = findings;
   const applied = filterParams(findings.filter);
   const dropped = [...new Set(filterParams(asked).keys())].filter((key) => !applied.has(key));
@@ -150,6 +182,9 @@ export function notesOf(findings: Findings, asked: TraceFilter, retried: number)
     basis === "before_after" &&
       `${candidate.value} mostly ran without ${baseline.value} beside it, so each route is compared with the runs of ${baseline.value} nearest in time. Whatever else changed between them, such as an outage, counts too.`,
     ...(basis ? [...notesOnRoutes(findings), ...notesOnEndings(findings)] : []),
+    basis !== null &&
+      environments !== undefined &&
+      `${candidate.value} ran in ${listed(environments[0])}, and ${baseline.value} in ${listed(environments[1])}. Whatever differs between environments counts too: filter by one to leave that out.`,
     retried > 0 &&
       `A retry repaired ${formatCount(retried, "call")} to ${candidate.value}. A run counts for the model of its last call, so those that fell back to another model are not among its runs.`,
     Boolean(candidate.bad.weighted ?? baseline.bad.weighted) &&

@@ -2,6 +2,7 @@
 import { groupBy } from "@/lib/base/group-by";
 import { MINUTE_MS } from "@/lib/base/time";
 import { NO_VALUE, type TraceFilter } from "@/lib/model/filter";
+import { totalOf } from "@/lib/model/rates";
 import { UNKNOWN_ENDINGS } from "@/lib/model/unknown";
 import { OVERFLOW_VALUE } from "@/lib/model/value-limit";
 import { BAD_ENDINGS, type RunEnding } from "@/lib/outcome/endings";
@@ -19,6 +20,8 @@ export interface RunTally extends Counted, Route {
   bucket: Date;
 }
 
+export type Placed = RunTally & { environment: string | null };
+
 /** One side's runs, and the filter that lists them. */
 export interface Listed {
   value: string | null;
@@ -35,6 +38,15 @@ function shareEnding(tallies: readonly RunTally[], endings: readonly RunEnding[]
     tallies.filter(({ ending }) => ending && endings.includes(ending)),
     tallies,
   );
+}
+
+export function badShare(tallies: readonly RunTally[]): Proportion {
+  return shareEnding(tallies, BAD_ENDINGS);
+}
+
+export function onRoutesOf(own: readonly RunTally[], tallies: readonly RunTally[]): RunTally[] {
+  const routes = new Set(own.map(routeKey));
+  return tallies.filter((tally) => routes.has(routeKey(tally)));
 }
 
 export function valuesOf(tallies: readonly RunTally[]): Comparison["values"] {
@@ -59,7 +71,7 @@ export function usualValue(tallies: readonly RunTally[], candidate: string): str
 /** `tallies` are of the candidate and the baseline alone. */
 export function cellsOf(tallies: readonly RunTally[], candidate: string): Cell[] {
   const runs = (own: RunTally[]): Runs => ({
-    bad: shareEnding(own, BAD_ENDINGS),
+    bad: badShare(own),
     unknown: shareEnding(own, UNKNOWN_ENDINGS),
   });
   return [...groupBy(tallies, routeKey)].flatMap(([route, onRoute]) =>
@@ -88,6 +100,18 @@ export function sideOf({ value, tallies, filter }: Listed, endings: RunEnding[],
     endings: endings.map((ending) => ({ ending, ...rateOf(tallies, filter, [ending]) })),
     perRun,
   };
+}
+
+/** Each side's environments, where most of one side's runs were in some that the other did not run in. */
+export function differingEnvironments(
+  ...sides: [Placed[], Placed[]]
+): [candidate: string[], baseline: string[]] | undefined {
+  const namesOf = (side: Placed[]): string[] =>
+    [...new Set(side.map(({ environment }) => environment ?? NO_VALUE))].sort();
+  const [own, other] = [namesOf(sides[0]), namesOf(sides[1])];
+  const isApart = (side: Placed[], names: string[]): boolean =>
+    totalOf(side.filter(({ environment }) => !names.includes(environment ?? NO_VALUE))) * 2 > totalOf(side);
+  return isApart(sides[0], other) || isApart(sides[1], own) ? [own, other] : undefined;
 }
 
 /** Each of the candidate's routes, first the one whose difference comes to most runs. */

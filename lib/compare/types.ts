@@ -16,6 +16,8 @@ export const REASONS = [
   "unknown_endings",
   "new_route",
   "rose_later",
+  "one_service_worse",
+  "baseline_replaced",
   "too_few_runs",
 ] as const;
 export type Reason = (typeof REASONS)[number];

@@ -10,6 +10,7 @@ const rateSchema = z
     count: z.int(),
     runs: z.int(),
     rate: z.number().nullable().describe("Weighted, where runs were sampled. Null without runs"),
+    estimated: z.boolean().describe("Runs were sampled, so rate is an estimate"),
     low: z.number().describe("With high, a 95% interval for this rate alone, at one look"),
     high: z.number(),
     link: z.string().describe("Lists the runs in count"),
@@ -70,6 +71,7 @@ export function comparisonJson(comparison: Comparison, project: string, publicUr
     count: rate.bad,
     runs: rate.total,
     rate: rate.total > 0 ? shareOf(rate) : null,
+    estimated: rate.weighted !== undefined,
     ...rate.interval,
     link: publicUrl + tracesHref(project, rate.filter),
   });
@@ -89,7 +91,9 @@ export function comparisonJson(comparison: Comparison, project: string, publicUr
     },
     link: value === null ? null : publicUrl + tracesHref(project, side.filter),
   });
-  const asked = { by, candidate: candidate.value ?? undefined, baseline: baseline.value, margin, filter };
+  // A baseline that is named is never doubted, so naming this one would show another verdict.
+  const named = reason === "baseline_replaced" ? null : baseline.value;
+  const asked = { by, candidate: candidate.value ?? undefined, baseline: named, margin, filter };
   return {
     verdict,
     sentence,

@@ -19,8 +19,7 @@ function table(rows: string[][]): string[] {
 
 function rateCell(rate: Rate | undefined): string {
   if (rate?.rate == null) return DASH;
-  const isEstimate = Math.abs(rate.rate * rate.runs - rate.count) > 1e-6;
-  const share = formatEstimate(formatPercent(rate.rate), isEstimate);
+  const share = formatEstimate(formatPercent(rate.rate), rate.estimated);
   return `${share} (${formatInterval(rate)}), ${formatNumber(rate.count)} of ${formatNumber(rate.runs)}`;
 }
 

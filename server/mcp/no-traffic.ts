@@ -14,11 +14,27 @@ export function subject({ project, filter }: Question, past?: Replies["get_metri
   return paragraphs(line, past && sentence(past.note));
 }
 
+/** The first of these projects that has the trace, with the call to make there. */
+async function projectOfTrace(question: Question, slugs: string[]): Promise<string> {
+  const { tool, args, filter } = question;
+  for (const slug of slugs) {
+    const other = question.in(slug);
+    const trace = await other.ask("get_traces_by_trace_id", { trace_id: args.trace_id }).catch(() => undefined);
+    if (trace) return `The project ${slug} has this trace: ${other.next(tool, args, filter)}`;
+  }
+  return "";
+}
+
 /** The busiest of the other projects that the caller may see, each with the call to make there. */
 export async function otherProjects(question: Question): Promise<string> {
   const { filter, tool } = question;
   const { projects } = await question.ask("get_projects");
   const others = projects.filter(({ slug }) => slug !== question.project).slice(0, MOST_SEARCHED);
+  if (question.args.trace_id)
+    return projectOfTrace(
+      question,
+      others.map(({ slug }) => slug),
+    );
   const busy: { other: Question; traces: number }[] = [];
   for (const { slug } of others) {
     const other = question.in(slug);

@@ -40,7 +40,10 @@ async function causesIndex(scope: RequestScope): Promise<ReactNode> {
         description="Why a model call ends badly, how to confirm it, and what to change."
         actions={<RangeControl time={filter.time} />}
       />
-      <Section title="In this project">
+      <Section
+        title="In this project"
+        description="A call with several outcomes counts under the fix that fits it best."
+      >
         <FilterNote filter={filter} clearHref={href("/causes", place.project, { time: filter.time })} />
         {counts.length > 0 ? (
           <ActiveCauses {...place} counts={counts} />

@@ -14,9 +14,8 @@ type Rate = Side["bad_rate"];
 
 const MOST_ROUTES = 3;
 
-function rateOf({ count, runs, rate }: Rate): string {
-  const isWeighted = rate !== null && rate !== count / runs;
-  return runs === 0 ? "no runs" : formatRate(count, runs, isWeighted ? rate : undefined);
+function rateOf({ count, runs, rate, estimated }: Rate): string {
+  return rate === null ? "no runs" : formatRate(count, runs, estimated ? rate : undefined);
 }
 
 function sideLine(label: string, { value, runs, unknown, bad_rate: bad, endings, per_run: each }: Side): string {
