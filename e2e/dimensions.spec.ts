@@ -35,4 +35,13 @@ test("a kept attribute becomes a facet, a breakdown and a grouping, for stored t
 
   await page.goto(project.url("/alerts/rules/new"));
   await expect(page.getByLabel("Group by").locator("option").last()).toHaveText("new.Prompt");
+
+  const rule = { name: "Flagged", metric: "truncated_rate", threshold: 0.1, group_by: "attr.a", filter: "attr.b=1" };
+  await expect(await request.post(project.url("/api/v1/alert-rules"), { data: rule })).toBeOK();
+  await patch({ kept_attributes: ["b"] });
+  await page.goto(project.url("/settings/content"));
+  await expect(page.getByRole("list", { name: "Rules that need an attribute" }).getByRole("listitem")).toHaveText([
+    "The rule Flagged needs b to stay kept.",
+    "The rule Flagged sees no new calls, since a is not a dimension.",
+  ]);
 });

@@ -4,7 +4,7 @@ import { denominatorOf, filterParams, filterWith, parseFilter, searchedId, type 
 import { FilterError } from "@/lib/model/filter-error";
 import { type FilterTerm, termsOf } from "@/lib/model/filter-terms";
 import { refuseUnknownKeys } from "@/lib/model/known-keys";
-import { findOwnDimension, isOwnName, withValues } from "@/lib/model/own-dimensions";
+import { attributeKeyOf, findOwnDimension, isOwnName, withValues } from "@/lib/model/own-dimensions";
 import type { Project } from "@/lib/model/project";
 import { type CountUnit, unitOf } from "@/lib/model/units";
 import { METRIC_INFO } from "./metrics";
@@ -67,6 +67,24 @@ export function subjectOf(rule: Subject & { group_by: GroupKey | null }, group: 
 /** It is grouped by a dimension that the project no longer has, and so cannot be measured. */
 export function hasLostGroups({ group_by }: { group_by: GroupKey | null }, project: Project): boolean {
   return isOwnName(group_by) && !findOwnDimension(project, group_by);
+}
+
+interface AttributeNeed {
+  key: string;
+  as: "kept" | "a dimension";
+  isLost: boolean;
+}
+
+/** What a rule's filter and groups ask of the project's attributes. */
+export function attributesNeeded(
+  rule: Pick<Subject, "filter"> & { group_by: GroupKey | null },
+  project: Project,
+): AttributeNeed[] {
+  const kept = parseFilter(rule.filter).attributes.map(
+    ([key]): AttributeNeed => ({ key, as: "kept", isLost: !project.keptAttributes.includes(key) }),
+  );
+  if (!isOwnName(rule.group_by)) return kept;
+  return [...kept, { key: attributeKeyOf(rule.group_by), as: "a dimension", isLost: hasLostGroups(rule, project) }];
 }
 
 /** Where the calls come from, whatever their ending. */

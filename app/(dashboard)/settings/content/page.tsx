@@ -4,10 +4,12 @@ import { pageContext, type SearchParams } from "@/app/page-context";
 import { CaptureForm, KeptAttributesForm } from "@/components/settings/content-forms";
 import { DimensionsForm } from "@/components/settings/dimensions-form";
 import { EraseContent } from "@/components/settings/erase-content";
+import { RulesOnAttributes } from "@/components/settings/rules-on-attributes";
 import { Code } from "@/components/ui/code";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader, Section } from "@/components/ui/page-layout";
 import { RefreshOnChange } from "@/components/ui/refresh-on-change";
+import { listRules } from "@/db/alerts/rules";
 import { listOverflows } from "@/db/coverage/overflow";
 import { findErasure } from "@/db/deletion/erasure";
 import { hasRole } from "@/lib/access/roles";
@@ -77,6 +79,7 @@ export default async function ContentSettingsPage({
           overflowed={overflows.flatMap(({ field }) => (isOwnName(field) ? attributeKeyOf(field) : []))}
           readOnly={readOnly}
         />
+        <RulesOnAttributes project={project} rules={await listRules(scope)} />
         {dimensions.some(isCatchingUp) && <RefreshOnChange url={href("/api/v1/project", project.slug)} />}
       </Section>
     </>
