@@ -1,8 +1,9 @@
 "use client";
 
-import { Popover } from "@base-ui/react/popover";
+import * as Popover from "@base-ui-files/popover/index.parts.mjs";
 import { Check } from "lucide-react";
-import { type KeyboardEvent, type ReactElement, type ReactNode, useState } from "react";
+import { type KeyboardEvent, type ReactElement, type ReactNode, Suspense, useState } from "react";
+import { LazyPopoverPopup, PRELOADS_POPUP } from "./lazy-popups";
 import { Link } from "./link";
 
 const ITEM =
@@ -31,18 +32,19 @@ export function Menu({ trigger, align = "start", children }: MenuProps): ReactNo
   const [open, setOpen] = useState(false);
   return (
     <Popover.Root open={open} onOpenChange={setOpen}>
-      <Popover.Trigger render={trigger} aria-haspopup="menu" />
+      <Popover.Trigger render={trigger} aria-haspopup="menu" {...PRELOADS_POPUP} />
       <Popover.Portal>
-        <Popover.Positioner align={align} sideOffset={6} collisionPadding={8}>
-          <Popover.Popup
+        <Suspense>
+          <LazyPopoverPopup
+            align={align}
             role="menu"
             className="popup max-h-(--available-height) min-w-44 max-w-(--available-width) overflow-y-auto p-1"
             onKeyDown={moveFocus}
             onClick={(event) => (event.target as Element).closest("[role=menuitem]") && setOpen(false)}
           >
             {children}
-          </Popover.Popup>
-        </Popover.Positioner>
+          </LazyPopoverPopup>
+        </Suspense>
       </Popover.Portal>
     </Popover.Root>
   );

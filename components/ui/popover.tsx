@@ -1,8 +1,9 @@
 "use client";
 
-import { Popover as BasePopover } from "@base-ui/react/popover";
+import * as BasePopover from "@base-ui-files/popover/index.parts.mjs";
 import clsx from "clsx";
-import type { ReactElement, ReactNode } from "react";
+import { type ReactElement, type ReactNode, Suspense } from "react";
+import { LazyPopoverPopup, PRELOADS_POPUP } from "./lazy-popups";
 
 interface PopoverProps {
   /** A Button. */
@@ -25,16 +26,17 @@ export function Popover({
 }: PopoverProps): ReactNode {
   return (
     <BasePopover.Root {...state}>
-      <BasePopover.Trigger render={trigger} />
+      <BasePopover.Trigger render={trigger} {...PRELOADS_POPUP} />
       <BasePopover.Portal>
-        <BasePopover.Positioner align={align} sideOffset={6} collisionPadding={8}>
-          <BasePopover.Popup
+        <Suspense>
+          <LazyPopoverPopup
+            align={align}
             aria-label={label}
             className={clsx("popup max-h-(--available-height) max-w-(--available-width) overflow-y-auto", className)}
           >
             {children}
-          </BasePopover.Popup>
-        </BasePopover.Positioner>
+          </LazyPopoverPopup>
+        </Suspense>
       </BasePopover.Portal>
     </BasePopover.Root>
   );
