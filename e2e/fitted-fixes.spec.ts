@@ -68,3 +68,31 @@ test("a blocked answer is told from a blocked prompt", async ({ page, project })
   await page.goto(project.url(`/causes/provider_refusal?trace=${prompt.traceId}`));
   await expect(firstFix(page)).toContainText("If the prompt was declined");
 });
+
+test("at the model's maximum the task is split, in the sender's language until the reader chooses", async ({
+  page,
+  project,
+}) => {
+  const full = { "gen_ai.request.max_tokens": 16_384, "gen_ai.usage.output_tokens": 16_384 };
+  const resource = { "service.name": "docs", "telemetry.sdk.language": "python" };
+  await project.send([call({ finish: "length", attributes: full, resource })]);
+  await page.goto(project.url("/causes/output_truncated"));
+  await expect(diagnosis(page)).toContainText("gpt-4o writes at most 16,384 tokens");
+  await expect(firstFix(page)).toContainText("split the task");
+  await expect(page.locator("#raise-limit")).toHaveCount(0);
+  const check = page.locator("#check-finish pre");
+  await expect(check).toContainText("max_completion_tokens=16384");
+  const reply = await (await page.request.get(project.url("/api/v1/causes/output_truncated"))).json();
+  expect(reply.fixes[1].code.language).toBe("python");
+  expect(JSON.stringify(reply)).not.toContain("32768");
+
+  // A click that comes before the page's scripts is lost.
+  await expect(async () => {
+    await page.getByRole("button", { name: "TypeScript" }).click();
+    await expect(check).toContainText("max_completion_tokens: 16384", { timeout: 1000 });
+  }).toPass();
+  await page.reload();
+  await expect(check).toContainText("max_completion_tokens: 16384");
+  await page.getByRole("combobox", { name: "Framework" }).selectOption("AI SDK");
+  await expect(check).toContainText("maxOutputTokens: 16384");
+});

@@ -5,14 +5,15 @@ import { Link } from "@/components/ui/link";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { DASH, formatCount, formatNumber } from "@/lib/base/format";
 import { CAUSE_GUIDES } from "@/lib/causes";
-import type { Api } from "@/lib/causes/apis";
+import type { Language } from "@/lib/causes/apis";
 import type { FittedCause } from "@/lib/causes/fit/fitted-cause";
 import { suggestedSetting } from "@/lib/causes/fit/suggested-setting";
 import type { CallGroup, Diagnosis, Fit } from "@/lib/causes/fit/types";
-import type { Framework } from "@/lib/causes/frameworks";
+import type { Stack } from "@/lib/causes/stack";
 import type { TraceFilter } from "@/lib/model/filter";
 import { causeHref, traceHref, tracesHref } from "@/lib/model/links";
 import type { CauseKey } from "@/lib/outcome/names";
+import { InLanguage } from "./language";
 import { Suggestion } from "./suggestion";
 
 const TEXT = "wrap-anywhere max-w-[70ch] text-base text-muted";
@@ -70,8 +71,7 @@ interface FitPanelProps extends FittedCause {
   cause: CauseKey;
   /** The page's, without how calls ended. */
   filter: TraceFilter;
-  api: Api;
-  framework?: Framework;
+  stack: Stack;
   /** The reader came from a trace. */
   ofTrace: boolean;
 }
@@ -83,12 +83,11 @@ export function FitPanel({
   calls,
   runs,
   place,
-  framework,
   operations,
   project,
   cause,
   filter,
-  api,
+  stack,
   ofTrace,
 }: FitPanelProps): ReactNode {
   if (!fit) return null;
@@ -114,8 +113,11 @@ export function FitPanel({
   };
   // In a mix, a higher limit stands with the part that it is meant for.
   const suggestedFor = fit.diagnoses.find(({ kind }) => kind !== "repetition" && kind !== "tool_loop");
-  const suggested = suggestedSetting({ cutOff, runs }, { api, framework, language: runs?.language ?? "typescript" });
-  const suggestion = suggested && <Suggestion {...suggested} />;
+  const suggestedIn = (language: Language): ReactNode => {
+    const suggested = suggestedSetting({ cutOff, runs }, { ...stack, language });
+    return suggested && <Suggestion {...suggested} />;
+  };
+  const suggestion = <InLanguage typescript={suggestedIn("typescript")} python={suggestedIn("python")} />;
   const fixLink = (id: string): ReactNode => (
     <a href={`#${id}`} className="link">
       {CAUSE_GUIDES[cause].fixes.find((fix) => fix.id === id)?.title}

@@ -1,25 +1,24 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { CodeBlock } from "@/components/ui/code-block";
-import type { Api, Language } from "@/lib/causes/apis";
-import type { Framework } from "@/lib/causes/frameworks";
+import type { Language } from "@/lib/causes/apis";
 import { howTo } from "@/lib/causes/how-to";
+import type { Stack } from "@/lib/causes/stack";
 import type { Fix, SnippetValues } from "@/lib/causes/types";
 import { InLanguage } from "./language";
 import { PROSE, Prose, ProviderNote } from "./prose";
 
 interface Reader {
-  api: Api;
-  framework?: Framework;
+  stack: Stack;
   values: SnippetValues;
 }
 
-function HowTo({ fix, withCode, ...reader }: Reader & { fix: Fix; withCode: boolean }): ReactNode {
+function HowTo({ fix, withCode, stack, values }: Reader & { fix: Fix; withCode: boolean }): ReactNode {
   const block = (language: Language): ReactNode => {
-    const { code } = howTo(fix, { ...reader, language }, reader.values);
+    const { code } = howTo(fix, { ...stack, language }, values);
     return code && <CodeBlock code={code.text} language={code.language} title={code.title} />;
   };
-  const { label, note, code } = howTo(fix, { ...reader, language: "typescript" }, reader.values);
+  const { label, note, code } = howTo(fix, stack, values);
   return (
     <>
       <ProviderNote provider={label} text={note} />

@@ -2,14 +2,16 @@ import { Search, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Code } from "@/components/ui/code";
 import { Section } from "@/components/ui/page-layout";
-import { API_LABELS, APIS, type Api, type Language, textFor } from "@/lib/causes/apis";
+import { API_LABELS, APIS, LIBRARIES, LIBRARY_LABELS, textFor } from "@/lib/causes/apis";
 import { fittedFirst } from "@/lib/causes/fit/fitted-cause";
 import type { Fit } from "@/lib/causes/fit/types";
-import { FRAMEWORK_GUIDES, FRAMEWORKS, type Framework, NO_FRAMEWORK } from "@/lib/causes/frameworks";
+import { FRAMEWORK_GUIDES, FRAMEWORKS, NO_FRAMEWORK } from "@/lib/causes/frameworks";
+import { libraryOf } from "@/lib/causes/sdks";
+import type { Stack } from "@/lib/causes/stack";
 import type { CauseGuide, SnippetValues } from "@/lib/causes/types";
 import { ParamControl } from "./controls";
 import { FixSteps } from "./fix-steps";
-import { LanguageProvider, LanguageSwitch } from "./language";
+import { LanguageSwitch } from "./language";
 import { PROSE, Prose, ProseList, ProviderNote } from "./prose";
 
 const API_OPTIONS = APIS.map((key) => [key, API_LABELS[key]] as const);
@@ -17,30 +19,33 @@ const FRAMEWORK_OPTIONS = [
   [NO_FRAMEWORK, "No framework"] as const,
   ...FRAMEWORKS.map((key) => [key, FRAMEWORK_GUIDES[key].label] as const),
 ];
+/** Where no step is about the agent's loop, only the frameworks that make the calls themselves have code of their own. */
+const LIBRARY_OPTIONS = [
+  [NO_FRAMEWORK, "Provider's client"] as const,
+  ...LIBRARIES.map((key) => [key, LIBRARY_LABELS[key]] as const),
+];
 
 interface GuideProps {
   guide: CauseGuide;
   /** What the reader's calls say. With it, the fixes come first, led by those that fit. */
   fit?: Fit;
-  api: Api;
-  framework?: Framework;
-  language: Language;
+  stack: Stack;
   values: SnippetValues;
   /** The command that rehearses this ending. */
   drill?: string;
 }
 
-export function Guide({ guide, fit, api, framework, language, values, drill }: GuideProps): ReactNode {
+export function Guide({ guide, fit, stack, values, drill }: GuideProps): ReactNode {
+  const { api, framework } = stack;
+  const ofAgents = guide.fixes.some(({ recipe }) => recipe);
   const controls = (
     <div className="flex min-w-0 flex-wrap gap-2">
-      {guide.fixes.some(({ recipe }) => recipe) && (
-        <ParamControl
-          name="framework"
-          label="Framework"
-          value={framework ?? NO_FRAMEWORK}
-          options={FRAMEWORK_OPTIONS}
-        />
-      )}
+      <ParamControl
+        name="framework"
+        label="Framework"
+        value={(ofAgents ? framework : libraryOf(stack)) ?? NO_FRAMEWORK}
+        options={ofAgents ? FRAMEWORK_OPTIONS : LIBRARY_OPTIONS}
+      />
       <ParamControl name="api" label="Provider" value={api} options={API_OPTIONS} />
       <LanguageSwitch />
     </div>
@@ -50,14 +55,13 @@ export function Guide({ guide, fit, api, framework, language, values, drill }: G
       <FixSteps
         fixes={fit ? fittedFirst(guide.fixes, fit) : guide.fixes}
         fitting={fit?.diagnoses[0].fix}
-        api={api}
-        framework={framework}
+        stack={stack}
         values={values}
       />
     </Section>
   );
   return (
-    <LanguageProvider saved={language}>
+    <>
       {fit && fixes}
       <Section title="What happened">
         {guide.happened.map((text) => (
@@ -83,6 +87,6 @@ export function Guide({ guide, fit, api, framework, language, values, drill }: G
       <Section title="What not to do">
         <ProseList items={guide.avoid} icon={<X />} />
       </Section>
-    </LanguageProvider>
+    </>
   );
 }

@@ -6,8 +6,10 @@ import { LANGUAGE_LABELS, LANGUAGES, type Language } from "@/lib/causes/apis";
 
 const LanguageContext = createContext<[Language, (language: Language) => void]>(["typescript", () => {}]);
 
-export function LanguageProvider({ saved, children }: { saved: Language; children: ReactNode }): ReactNode {
-  return <LanguageContext value={useState(saved)}>{children}</LanguageContext>;
+/** Follows `initial`, which changes with the calls that are explained, until the reader chooses. */
+export function LanguageProvider({ initial, children }: { initial: Language; children: ReactNode }): ReactNode {
+  const [chosen, choose] = useState<Language>();
+  return <LanguageContext value={[chosen ?? initial, choose]}>{children}</LanguageContext>;
 }
 
 export function LanguageSwitch(): ReactNode {

@@ -10,8 +10,8 @@ export interface Preferences {
   /** The chosen columns of the traces list, or null for the default ones. */
   columns: string[] | null;
   letterKeys: boolean;
-  /** Of code samples. */
-  language: Language;
+  /** Of code samples, once the viewer has chosen one. */
+  language?: Language;
 }
 
 function knownZone(zone: string | undefined): string {
@@ -31,6 +31,6 @@ export async function readPreferences(): Promise<Preferences> {
     zone: knownZone(read("zone")),
     columns: read("columns")?.split(",") ?? null,
     letterKeys: read("letter_keys") !== "off",
-    language: LANGUAGES.find((language) => language === read("language")) ?? "typescript",
+    language: LANGUAGES.find((language) => language === read("language")),
   };
 }

@@ -1,4 +1,3 @@
-import type { Language } from "@/lib/causes/apis";
 import { type RunRecord, runRecordOf } from "@/lib/causes/fit/run-record";
 import type { TraceFilter } from "@/lib/model/filter";
 import { deriveTrace } from "@/lib/spans/derive-trace";
@@ -8,12 +7,6 @@ import { listTraces } from "../traces/trace-list";
 
 const MOST_RUNS = 100;
 const MOST_SPANS = 5000;
-
-const SDK_LANGUAGES = new Map<unknown, Language>([
-  ["python", "python"],
-  ["nodejs", "typescript"],
-  ["webjs", "typescript"],
-]);
 
 /** The newest traces that match, oldest first. Past the first, it stops before their spans pass a bound. */
 export async function newestRuns(scope: QueryScope, filter: TraceFilter): Promise<RunRecord[]> {
@@ -26,21 +19,16 @@ export async function newestRuns(scope: QueryScope, filter: TraceFilter): Promis
   });
   const ids = rows.map(({ traceId }) => traceId);
   if (ids.length === 0) return [];
-  const [{ byTrace, resources }, logs] = await Promise.all([
+  const [{ byTrace }, logs] = await Promise.all([
     readSpans(db.reader, project.id, ids, "facts"),
     readLogs(db.reader, project.id, ids),
   ]);
-  const languages = new Map(
-    resources.map(({ id, attributes }) => [id, SDK_LANGUAGES.get(JSON.parse(attributes)["telemetry.sdk.language"])]),
-  );
   return rows.toReversed().flatMap(({ traceId, startTime }) => {
     const stored = byTrace.get(traceId) ?? [];
     const spans = deriveTrace(
       stored.map(({ span }) => span),
       logs.get(traceId) ?? [],
     );
-    const agent = spans.find(({ decides }) => decides)?.span;
-    const source = stored.find(({ span }) => span.spanId === agent?.spanId) ?? stored[0];
-    return source ? [{ ...runRecordOf(traceId, startTime, spans), language: languages.get(source.resourceId) }] : [];
+    return stored.length > 0 ? [runRecordOf(traceId, startTime, spans)] : [];
   });
 }

@@ -1,11 +1,34 @@
 /** The APIs that fix steps are written for. The keys appear in links, as `api=`. */
-export const APIS = ["openai", "openai_responses", "anthropic", "gemini", "bedrock"] as const;
+export const APIS = [
+  "openai",
+  "openai_responses",
+  "anthropic",
+  "anthropic_vertex",
+  "anthropic_bedrock",
+  "gemini",
+  "bedrock",
+] as const;
 export type Api = (typeof APIS)[number];
+
+/** Anthropic's API is the same wherever it is hosted. */
+export type BaseApi = Exclude<Api, "anthropic_vertex" | "anthropic_bedrock">;
+
+export function baseOf(api: Api): BaseApi {
+  return api === "anthropic_vertex" || api === "anthropic_bedrock" ? "anthropic" : api;
+}
+
+/** The frameworks that are also the client that makes each call. */
+export const LIBRARIES = ["ai_sdk", "langgraph"] as const;
+export type Library = (typeof LIBRARIES)[number];
+
+export const LIBRARY_LABELS: Record<Library, string> = { ai_sdk: "AI SDK", langgraph: "LangChain" };
 
 export const API_LABELS: Record<Api, string> = {
   openai: "OpenAI Chat",
   openai_responses: "OpenAI Responses",
   anthropic: "Anthropic",
+  anthropic_vertex: "Anthropic on Vertex AI",
+  anthropic_bedrock: "Anthropic on Bedrock",
   gemini: "Gemini",
   bedrock: "Bedrock",
 };
@@ -15,29 +38,9 @@ export type Language = (typeof LANGUAGES)[number];
 
 export const LANGUAGE_LABELS: Record<Language, string> = { typescript: "TypeScript", python: "Python" };
 
-/** Text that differs by provider. What is said of `openai` holds for Responses too, unless that has its own. */
+/** Text that differs by provider. What is said of `openai` or `anthropic` holds for their other APIs, unless those have their own. */
 export type ByApi = Partial<Record<Api, string>>;
 
 export function textFor(texts: ByApi | undefined, api: Api): string | undefined {
-  return texts?.[api] ?? (api === "openai_responses" ? texts?.openai : undefined);
+  return texts?.[api] ?? texts?.[api === "openai_responses" ? "openai" : baseOf(api)];
 }
-
-/** Words that only the Responses API ends with. */
-const RESPONSES_WORDS = ["completed", "incomplete", "failed", "max_output_tokens"];
-
-/** The API that a provider speaks. Most that are not named here copy OpenAI's Chat Completions. */
-export function apiOf(provider: string, finishWord = ""): Api {
-  if (/bedrock/i.test(provider)) return "bedrock";
-  if (/anthropic/i.test(provider)) return "anthropic";
-  if (/gemini|google|vertex|gcp/i.test(provider)) return "gemini";
-  return /responses/i.test(provider) || RESPONSES_WORDS.includes(finishWord) ? "openai_responses" : "openai";
-}
-
-/** What each API calls its output limit. */
-export const LIMIT_PARAMETERS: Record<Api, string> = {
-  openai: "max_completion_tokens",
-  openai_responses: "max_output_tokens",
-  anthropic: "max_tokens",
-  gemini: "maxOutputTokens",
-  bedrock: "maxTokens",
-};

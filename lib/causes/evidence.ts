@@ -1,10 +1,7 @@
-import { isOneOf } from "@/lib/base/values";
 import type { TraceFilter } from "@/lib/model/filter";
 import type { CauseKey, Outcome } from "@/lib/outcome/names";
 import { OUTCOME_INFO } from "@/lib/outcome/names";
 import type { DerivedSpan } from "@/lib/spans/types";
-import { APIS, type Api, apiOf } from "./apis";
-import type { CallRecord } from "./fit/types";
 import { outcomeOfCause } from "./groups";
 
 type Evidence = Pick<DerivedSpan, "cause" | "chips" | "marks"> & { span: { spanId: string } };
@@ -34,19 +31,4 @@ export function endingsOf(key: CauseKey, asked: TraceFilter, span?: Evidence): P
   const outcome = came.filter((name) => OUTCOME_INFO[name].cause === key);
   const byOutcome = span ? span.cause !== key : outcome.includes("likely_truncated");
   return byOutcome && outcome.length > 0 ? { cause: [], outcome } : { cause: [key], outcome: span ? [] : outcome };
-}
-
-interface ApiClues {
-  chosen: string | null;
-  call?: Pick<DerivedSpan, "provider" | "outcome">;
-  /** One of the calls that the fix was fitted to. */
-  fitted?: Pick<CallRecord, "provider" | "finishRaw">;
-  /** The filter's providers, then the most affected ones. */
-  providers: string[];
-}
-
-export function apiFor({ chosen, call, fitted, providers }: ApiClues): Api {
-  if (isOneOf(APIS, chosen)) return chosen;
-  if (call?.provider) return apiOf(call.provider, call.outcome.finish_raw);
-  return fitted?.provider ? apiOf(fitted.provider, fitted.finishRaw ?? "") : apiOf(providers[0] ?? "openai");
 }

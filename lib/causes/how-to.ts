@@ -1,14 +1,9 @@
-import { API_LABELS, type Api, LANGUAGE_LABELS, LANGUAGES, type Language, textFor } from "./apis";
-import { FRAMEWORK_GUIDES, type Framework, limitIn } from "./frameworks";
-import { renderSnippet } from "./render-snippet";
-import type { Fix, SnippetValues } from "./types";
-
-/** What the reader's application is written with. */
-export interface Stack {
-  api: Api;
-  framework?: Framework;
-  language: Language;
-}
+import { API_LABELS, LANGUAGE_LABELS, LANGUAGES, type Language, LIBRARY_LABELS, textFor } from "./apis";
+import { FRAMEWORK_GUIDES, limitIn } from "./frameworks";
+import { clientOf, libraryOf } from "./sdks";
+import { write } from "./sdks/writer";
+import type { Stack } from "./stack";
+import type { Fix, Snippet, SnippetValues } from "./types";
 
 export interface HowTo {
   /** The framework or provider that the note is about. */
@@ -18,8 +13,20 @@ export interface HowTo {
   code?: { text: string; language: Language; title: string };
 }
 
+function codeOf(snippet: Snippet, stack: Stack, values: SnippetValues): HowTo["code"] {
+  const own =
+    snippet.api || snippet.standalone ? { ...stack, api: snippet.api ?? stack.api, framework: undefined } : stack;
+  const client = clientOf(own);
+  const text = write(snippet, client, values);
+  const { label, language } = client;
+  return text
+    ? { text, language, title: `${snippet.standalone ? "" : `${label} · `}${LANGUAGE_LABELS[language]}` }
+    : undefined;
+}
+
 /** The framework's way to make a fix where it has one, else the provider's. */
-export function howTo(fix: Fix, { api, framework, language }: Stack, values: SnippetValues): HowTo {
+export function howTo(fix: Fix, stack: Stack, values: SnippetValues): HowTo {
+  const { api, framework, language } = stack;
   const guide = framework && FRAMEWORK_GUIDES[framework];
   const recipe = fix.recipe && guide?.recipes[fix.recipe];
   if (guide && recipe) {
@@ -29,11 +36,9 @@ export function howTo(fix: Fix, { api, framework, language }: Stack, values: Sni
     });
     return { label: guide.label, note: recipe.note, code };
   }
-  const { snippet } = fix;
-  const code = snippet && {
-    text: renderSnippet(snippet, api, language, values),
-    language,
-    title: `${snippet.standalone ? "" : `${API_LABELS[snippet.api ?? api]} · `}${LANGUAGE_LABELS[language]}`,
-  };
+  const code = fix.snippet && codeOf(fix.snippet, stack, values);
+  const library = libraryOf(stack);
+  const note = library && fix.notes?.[library];
+  if (note) return { label: LIBRARY_LABELS[library], note, code };
   return { label: API_LABELS[api], note: textFor(fix.notes, api), code };
 }

@@ -1,23 +1,24 @@
 import { code } from "./code";
+import type { ClientSettings } from "./sdks/sdk";
+import type { Writer } from "./sdks/writer";
 import type { Snippet, SnippetValues } from "./types";
 
 // Snippets that more than one guide shows.
 
-export function clientWith(settings: { retries: number; timeoutSeconds?: number }): Snippet {
+export function clientWith(settings: ClientSettings): Snippet {
   return { typescript: (sdk) => sdk.connect(settings), python: (sdk) => sdk.connect(settings) };
 }
 
 export const LIST_MODELS: Snippet = { typescript: (sdk) => sdk.listModels, python: (sdk) => sdk.listModels };
 
-/** Above the thinking budget that the snippets set, and generous where nothing was measured. */
-function roomToReason({ limit, measured }: SnippetValues): number {
-  return Math.max(limit, measured ? 2048 : 8192);
+function thinkLess(sdk: Writer, { limit, measured, maximum = Infinity, thinking }: SnippetValues): string | undefined {
+  if (thinking === "none") return undefined;
+  // Above the thinking budget that the snippets set, and generous where nothing was measured.
+  const room = Math.min(maximum, Math.max(limit, measured ? 2048 : 8192));
+  return sdk.getReply({ limit: room, lowReasoning: thinking });
 }
 
-export const LOWER_REASONING: Snippet = {
-  typescript: (sdk, values) => `const reply = ${sdk.ask({ limit: roomToReason(values), lowReasoning: true })};`,
-  python: (sdk, values) => `reply = ${sdk.ask({ limit: roomToReason(values), lowReasoning: true })}`,
-};
+export const LOWER_REASONING: Snippet = { typescript: thinkLess, python: thinkLess };
 
 export const REQUIRE_FINISH: Snippet = {
   typescript: (sdk) => code`
@@ -31,20 +32,16 @@ export const REQUIRE_FINISH: Snippet = {
 
 export const LOG_FAILURE: Snippet = {
   typescript: (sdk) => code`
-    ${sdk.error.imports}
-
     try {
       return ${sdk.ask()};
-    } catch (error) {
+    ${sdk.catchError}
       if (error instanceof ${sdk.error.type}) {
         // The message can quote the prompt: log it only where prompts may go.
         console.error(${sdk.error.status}, ${sdk.error.details}, error.message);
       }
-      throw error;
+      throw ${sdk.caught};
     }`,
   python: (sdk) => code`
-    ${sdk.error.imports}
-
     try:
         reply = ${sdk.ask()}
     except ${sdk.error.type} as error:
@@ -55,18 +52,14 @@ export const LOG_FAILURE: Snippet = {
 
 export const FALL_BACK_ON_5XX: Snippet = {
   typescript: (sdk) => code`
-    ${sdk.error.imports}
-
     try {
       return ${sdk.ask()};
-    } catch (error) {
+    ${sdk.catchError}
       const theirFault = error instanceof ${sdk.error.type} && Number(${sdk.error.status}) >= 500;
-      if (!theirFault) throw error;
+      if (!theirFault) throw ${sdk.caught};
       return ${sdk.ask({ model: "fallbackModel" })};
     }`,
   python: (sdk) => code`
-    ${sdk.error.imports}
-
     try:
         reply = ${sdk.ask()}
     except ${sdk.error.type} as error:
@@ -96,7 +89,7 @@ export const FALL_BACK_WHEN_DECLINED: Snippet = {
 
 export const CHECK_BEFORE_TOOLS: Snippet = {
   typescript: (sdk, { limit }) => code`
-    const reply = ${sdk.ask({ limit, tools: true })};
+    ${sdk.getReply({ limit, tools: true })}
     if (${sdk.reply.cutOff}) {
       // Run none of its tool calls, and keep this turn out of the history.
       throw new Error("The answer was truncated, perhaps inside a tool call");
@@ -104,7 +97,7 @@ export const CHECK_BEFORE_TOOLS: Snippet = {
     const calls = ${sdk.tools.calls};
     for (const call of calls) await runTool(${sdk.tools.name}, ${sdk.tools.input});`,
   python: (sdk, { limit }) => code`
-    reply = ${sdk.ask({ limit, tools: true })}
+    ${sdk.getReply({ limit, tools: true })}
     if ${sdk.reply.cutOff}:
         # Run none of its tool calls, and keep this turn out of the history.
         raise RuntimeError("The answer was truncated, perhaps inside a tool call")
@@ -144,4 +137,50 @@ export const CHECK_INPUT_SIZE: Snippet = {
     room_for_answer = ${limit}
     if size + room_for_answer > context_window:
         messages = compact(messages)`,
+};
+
+/** Twice the limit, as far as the model can write. */
+function secondLimit({ limit, maximum = Infinity }: SnippetValues): number {
+  return Math.min(limit * 2, maximum);
+}
+
+export const RETRY_WITH_ROOM: Snippet = {
+  typescript(sdk, values): string {
+    const [limit, most] = [values.limit, secondLimit(values)];
+    const fail = `throw new Error("The answer does not fit in ${most} tokens");`;
+    if (most === limit) {
+      return code`
+        ${sdk.getReply({ limit })}
+        if (${sdk.reply.cutOff}) {
+          // The model can write no more, so another try would end the same way.
+          ${fail}
+        }`;
+    }
+    return code`
+      for (const limit of [${limit}, ${most}]) {
+        ${sdk.getReply({ limit: "limit" }, most)}
+        const cutOff = ${sdk.reply.cutOff};
+        if (!cutOff) return reply;
+      }
+      ${fail}`;
+  },
+  python(sdk, values): string {
+    const [limit, most] = [values.limit, secondLimit(values)];
+    const fail = `raise RuntimeError("The answer does not fit in ${most} tokens")`;
+    if (most === limit) {
+      return code`
+        ${sdk.getReply({ limit })}
+        if ${sdk.reply.cutOff}:
+            # The model can write no more, so another try would end the same way.
+            ${fail}`;
+    }
+    return code`
+      for limit in (${limit}, ${most}):
+          ${sdk.getReply({ limit: "limit" }, most)}
+          cut_off = ${sdk.reply.cutOff}
+          if not cut_off:
+              break
+      else:
+          ${fail}`;
+  },
 };

@@ -1,19 +1,30 @@
 import type { CauseKey } from "@/lib/outcome/names";
-import type { Api, ByApi, Language } from "./apis";
+import type { Api, ByApi, Language, Library } from "./apis";
 import type { RecipeKey } from "./frameworks/framework";
-import type { Sdk } from "./sdks/sdk";
+import type { Thinking } from "./models";
+import type { Writer } from "./sdks/writer";
 
 /** The reader's own numbers, where they are known. */
 export interface SnippetValues {
   /** The output limit to suggest. */
   limit: number;
+  /** The limit that the calls have now. */
+  present?: number;
+  /** The most that the model can write. No number in a snippet passes it. */
+  maximum?: number;
+  /** Where that is not known: the highest limit that the model has answered under. */
+  proven?: number;
+  /** The limit above which Anthropic's clients must stream, where the model has its own. */
+  unstreamed?: number;
+  thinking: Thinking;
   /** The limit comes from the reader's own answers, reasoning included. */
   measured?: boolean;
   /** The limit of an agent's model calls to suggest. */
   steps: number;
 }
 
-export type Snippet = Record<Language, (sdk: Sdk, values: SnippetValues) => string> & {
+/** Gives no code where the client or the model has no such thing. */
+export type Snippet = Record<Language, (sdk: Writer, values: SnippetValues) => string | undefined> & {
   /** Set where only one API has the feature. */
   api?: Api;
   /** It is the same for every provider. */
@@ -27,7 +38,8 @@ export interface Fix {
   /** One line of plain text that can stand alone, as it does in an alert. */
   title: string;
   body: string;
-  notes?: ByApi;
+  /** That of the reader's library takes the place of their provider's. */
+  notes?: ByApi & Partial<Record<Library, string>>;
   snippet?: Snippet;
   /** What the reader's framework does for this. Its code takes the place of the snippet. */
   recipe?: RecipeKey;

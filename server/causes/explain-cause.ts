@@ -1,14 +1,15 @@
 import { countTraces } from "@/db/counts/trace-counts";
 import { getTrace } from "@/db/traces/trace-detail";
-import type { Api } from "@/lib/causes/apis";
-import { apiFor, endingsOf, evidenceSpan } from "@/lib/causes/evidence";
-import { type FittedCause, typicalCall } from "@/lib/causes/fit/fitted-cause";
-import { type Framework, frameworkFor } from "@/lib/causes/frameworks";
+import type { Language } from "@/lib/causes/apis";
+import { endingsOf, evidenceSpan } from "@/lib/causes/evidence";
+import type { FittedCause } from "@/lib/causes/fit/fitted-cause";
+import { type Stack, stackFor } from "@/lib/causes/stack";
 import { denominatorOf, parseFilter } from "@/lib/model/filter";
 import type { DetailSpan, TraceCounts, TraceDetail } from "@/lib/model/types";
 import type { CauseKey } from "@/lib/outcome/names";
 import type { RequestScope } from "../access/request-scope";
 import { loadFit, type Origin } from "./load-fit";
+import { seenStack, stackInTrace } from "./seen-stack";
 
 export interface ExplainedCause {
   /** Those with the cause. */
@@ -18,12 +19,11 @@ export interface ExplainedCause {
   call?: DetailSpan;
   origin?: Origin;
   fitted?: FittedCause;
-  api: Api;
-  framework?: Framework;
+  stack: Stack;
 }
 
-/** Fits a cause's fix to the query's filter, or to its `trace` and `span`. Its `api` and `framework` overrule those seen. */
-export async function explainCause(scope: RequestScope, cause: CauseKey): Promise<ExplainedCause> {
+/** Fits a cause's fix to the query's filter, or to its `trace` and `span`. Its `api` and `framework`, and `language`, overrule those seen. */
+export async function explainCause(scope: RequestScope, cause: CauseKey, language?: Language): Promise<ExplainedCause> {
   const { query } = scope;
   const asked = parseFilter(query);
   const context = denominatorOf(asked);
@@ -34,9 +34,9 @@ export async function explainCause(scope: RequestScope, cause: CauseKey): Promis
   ]);
   const call = evidenceSpan(trace?.spans ?? [], cause, query.get("span"));
   const origin = trace && call ? { traceId: trace.traceId, spanId: call.span.spanId } : undefined;
-  const fitted = await loadFit(scope, cause, { ...context, ...endingsOf(cause, asked, call) }, origin);
-  const providers = [...context.provider, ...traces.facets.provider.map(({ value }) => value)];
-  const api = apiFor({ chosen: query.get("api"), call, fitted: fitted && typicalCall(fitted), providers });
-  const framework = frameworkFor(query.get("framework"), fitted?.runs?.framework);
-  return { traces, trace, call, origin, fitted, api, framework };
+  const filter = { ...context, ...endingsOf(cause, asked, call) };
+  const fitted = await loadFit(scope, cause, filter, origin);
+  const seen = trace && call ? stackInTrace(trace, call.span.spanId) : await seenStack(scope, filter, fitted);
+  const chosen = { api: query.get("api"), framework: query.get("framework"), language };
+  return { traces, trace, call, origin, fitted, stack: stackFor(chosen, seen, fitted?.runs?.framework) };
 }

@@ -63,16 +63,13 @@ export async function fitRuns(
       : FITS[mark](runs, Boolean(traceId));
   const confined = confinement(tallies, mark);
   const [first, ...rest] = [...(fit?.diagnoses ?? []), ...(confined ? [confined] : [])];
-  const usual = <Key extends "framework" | "language">(key: Key): RunRecord[Key] | undefined =>
-    commonest(runs.map((run) => run[key]).filter(Boolean))?.value;
   return {
     fit: first && { diagnoses: [first, ...rest], figures: runFigures(tallies, mark) },
     calls: [],
     runs: {
       read: runs,
       operation: placeName(top, others),
-      framework: usual("framework"),
-      language: usual("language"),
+      framework: commonest(runs.map(({ framework }) => framework).filter(Boolean))?.value,
       suggestion: fit?.suggestion,
     },
     place,

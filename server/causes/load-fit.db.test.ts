@@ -55,7 +55,7 @@ test("a step limit is sized from the answered runs, for the framework that stopp
   await scope.send([...earlierAnswers(), ...times(4, () => run(6, { stopped: true }))]);
   const { fit, runs, fixes } = await advice(scope, "step_limit");
   expect(fit.diagnoses[0].title).toBe("Answered runs take up to 9 steps; these stopped at 6");
-  expect(runs).toMatchObject({ framework: "openai_agents", language: "python", suggestion: { steps: 14 } });
+  expect(runs).toMatchObject({ framework: "openai_agents", suggestion: { steps: 14 } });
   expect(fixes[0]).toBe("raise-steps");
 });
 

@@ -71,13 +71,12 @@ export const causeOperations: Operation[] = [
       if (!isOneOf(CAUSE_KEYS, cause)) {
         throw new ApiProblem(404, `There is no such cause. Use one of: ${CAUSE_KEYS.join(", ")}.`);
       }
-      const { traces, origin, fitted, api, framework } = await explainCause(scope, cause);
+      const { traces, origin, fitted, stack } = await explainCause(scope, cause, query.language);
       if (query.trace && !origin) {
         throw new ApiProblem(404, `The project ${scope.project.slug} has no such trace with the cause ${cause}.`);
       }
       const { title, summary, fixes, avoid } = CAUSE_GUIDES[cause];
       const { fit, place, runs, calls = [], operations = [] } = fitted ?? {};
-      const stack = { api, framework, language: query.language ?? runs?.language ?? "typescript" };
       const suggested = fitted && suggestedSetting(fitted, stack);
       const within = (narrower: Partial<TraceFilter>): string =>
         `${filterParams({ ...denominatorOf(parseFilter(scope.query)), ...narrower })}`;
@@ -98,7 +97,7 @@ export const causeOperations: Operation[] = [
             }
           : null,
         fixes: (fit ? fittedFirst(fixes, fit) : fixes).map((fix) => {
-          const { note, code } = howTo(fix, stack, valuesFor(fitted));
+          const { note, code } = howTo(fix, stack, valuesFor(fitted, stack));
           return { id: fix.id, title: (!fit && fix.unfitted) || fix.title, body: fix.body, note, code };
         }),
         avoid,

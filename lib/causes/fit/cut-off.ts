@@ -2,6 +2,7 @@ import { formatCount, formatNumber, formatPercent } from "@/lib/base/format";
 import { callSites } from "@/lib/model/call-sites";
 import { MEANINGS, meaningOf } from "@/lib/outcome/finish-words";
 import { formatProportion, shareOf } from "@/lib/stats/proportion";
+import { besidePrompts, type Ceiling, ceilingOf, within } from "./ceiling";
 import { type Growth, growthPast, shareReaching } from "./growth";
 import { type LimitChange, limitAfter, limitBefore } from "./limit-history";
 import { commonest, has, isComplete, isCut, percentile, rateAmong, someOf } from "./measures";
@@ -11,6 +12,7 @@ import type { CallRecord, Diagnosis, Fit } from "./types";
 export type CutOffKind =
   | "repetition"
   | "unexplained"
+  | "at_maximum"
   | "limit_lowered"
   | "limit_raised"
   | "answers_grew"
@@ -34,6 +36,7 @@ export interface CutOffFit extends Fit<CutOffKind> {
   limit: number | null;
   /** Absent where a higher limit would not help. */
   suggestion?: LimitSuggestion;
+  ceiling?: Ceiling;
   /** The answers of the same kind as the cut ones. */
   answers: CallRecord[];
 }
@@ -42,6 +45,8 @@ export interface CutOffFit extends Fit<CutOffKind> {
 const MOST = 0.5;
 const SOME = 0.1;
 const NEARLY_ALL = 0.98;
+/** From this share of the model's maximum, the rest is not worth a release. */
+const NEAR_MAXIMUM = 0.95;
 
 function filledWindow(call: CallRecord, { contextWindowOf }: CutOffEvidence): boolean {
   const { finishRaw, input, output, limit } = call;
@@ -134,6 +139,17 @@ function raisedTo({ limit, calls, release }: LimitChange): CutOffDiagnosis {
   };
 }
 
+function atMaximum({ model, maximum = Infinity }: Ceiling, room: number): CutOffDiagnosis | undefined {
+  if (room < maximum * NEAR_MAXIMUM) return undefined;
+  return {
+    kind: "at_maximum",
+    fix: "split-task",
+    rulesOut: ["raise-limit"],
+    title: "The answers are longer than the model can write",
+    detail: `${model} writes at most ${formatNumber(maximum)} tokens in one call, so a higher limit cannot help.`,
+  };
+}
+
 function grew({ detail }: Growth): CutOffDiagnosis {
   return { kind: "answers_grew", fix: "split-task", title: "Answers grew", detail };
 }
@@ -188,7 +204,8 @@ function fitLongAnswers(evidence: CutOffEvidence): CutOffFit | undefined {
   }
 
   const hasLimit = (call: CallRecord): boolean => varies || call.limit === limit;
-  const calls = callsLike(cuts.filter(hasLimit), evidence.calls);
+  const sharing = cuts.filter(hasLimit);
+  const calls = callsLike(sharing, evidence.calls);
   const before = limit === null ? undefined : limitBefore(calls, limit);
   const after = limit === null ? undefined : limitAfter(calls, limit);
   const own = (before?.since ?? calls).filter(hasLimit);
@@ -215,11 +232,16 @@ function fitLongAnswers(evidence: CutOffEvidence): CutOffFit | undefined {
     if (earlier.limit > room) suggestion = earlier;
   }
   const roomy = suggestion.limit <= room;
-  const useless = roomy || main(traits.window) || suggestion.limit <= (after?.limit ?? 0);
+  const window = Math.min(...sharing.map((call) => evidence.contextWindowOf(call) ?? Infinity));
+  const ceiling = besidePrompts(ceilingOf(sharing, evidence.calls), [...sharing, ...own], window, room);
+  const full = atMaximum(ceiling, room);
+  suggestion = within(ceiling, suggestion);
+  const useless = full || main(traits.window) || suggestion.limit <= Math.max(room, after?.limit ?? 0);
 
-  const lowered = before && loweredFrom(before, room);
+  const lowered = before && !full && loweredFrom(before, room);
   const explanations = [
     main(traits.window),
+    full,
     !growth && lowered,
     main(traits.reasoning),
     main(traits.tool),
@@ -232,6 +254,7 @@ function fitLongAnswers(evidence: CutOffEvidence): CutOffFit | undefined {
     diagnoses: [first, ...(after ? [raisedTo(after)] : []), ...others],
     limit,
     suggestion: useless ? undefined : suggestion,
+    ceiling,
     answers,
   };
 }

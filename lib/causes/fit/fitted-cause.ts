@@ -1,13 +1,13 @@
 import { formatPercent } from "@/lib/base/format";
 import type { TraceFilter } from "@/lib/model/filter";
-import type { Language } from "../apis";
 import type { Framework } from "../frameworks";
-import { valuesAfter } from "../render-snippet";
+import { limitsOf, type Thinking } from "../models";
+import type { Stack } from "../stack";
 import type { Fix, SnippetValues } from "../types";
 import type { CutOffFit } from "./cut-off";
-import { commonest } from "./measures";
 import type { RunRecord } from "./run-record";
 import type { StepSuggestion } from "./step-limit";
+import { limitPast } from "./suggest-limit";
 import type { CallRecord, Fit } from "./types";
 
 export interface FittedCause {
@@ -22,7 +22,6 @@ export interface FittedCause {
     read: RunRecord[];
     operation: string | null;
     framework?: Framework;
-    language?: Language;
     suggestion?: StepSuggestion;
   };
   /** The operation that it explains, where it is only one. */
@@ -31,21 +30,31 @@ export interface FittedCause {
   operations: { name: string | null; count: number; filter: Partial<TraceFilter> }[];
 }
 
-/** The newest call to the provider that most of them went to. */
-export function typicalCall(fitted: FittedCause): Pick<CallRecord, "provider" | "finishRaw"> | undefined {
-  const calls = fitted.runs?.read ?? fitted.calls;
-  const usual = commonest(calls.map(({ provider }) => provider));
-  return calls.findLast(({ provider }) => provider === usual?.value);
+const USUAL_LIMIT = 2048;
+const USUAL_STEPS = 20;
+
+function thinkingOf({ api, model }: Stack): Thinking {
+  // Bedrock hands the fields to the model, and ours are Claude's. A profile's ARN does not say whose it is.
+  if (api === "bedrock" && model && !/claude|^arn:/.test(model)) return "none";
+  return limitsOf(model)?.thinking ?? "effort";
 }
 
-/** The numbers for the snippets. */
-export function valuesFor(fitted: FittedCause | undefined): SnippetValues {
-  const usual = valuesAfter(fitted?.cutOff?.limit ?? undefined);
-  const limit = fitted?.cutOff?.suggestion?.limit;
+/** The numbers for the snippets, within what the model can do. */
+export function valuesFor(fitted: Pick<FittedCause, "cutOff" | "runs"> | undefined, stack: Stack): SnippetValues {
+  const { limit: present, suggestion, ceiling } = fitted?.cutOff ?? {};
+  const limits = limitsOf(stack.model);
+  const maximum = ceiling ? (ceiling.windowLeft ?? ceiling.maximum) : limits?.maximum;
+  const limit = suggestion?.limit ?? (present ? limitPast(present) : USUAL_LIMIT);
+  const atMaximum = fitted?.cutOff?.diagnoses.some(({ kind }) => kind === "at_maximum");
   return {
-    limit: limit ?? usual.limit,
-    measured: limit !== undefined,
-    steps: fitted?.runs?.suggestion?.steps ?? usual.steps,
+    limit: maximum && (atMaximum || limit > maximum) ? maximum : limit,
+    present: present ?? stack.limit,
+    maximum,
+    proven: ceiling?.proven,
+    unstreamed: limits?.unstreamed,
+    thinking: thinkingOf(stack),
+    measured: suggestion !== undefined,
+    steps: fitted?.runs?.suggestion?.steps ?? USUAL_STEPS,
   };
 }
 
@@ -57,8 +66,9 @@ export function fixesLedBy(fixes: Fix[], ids: string[]): Fix[] {
 }
 
 export function fittedFirst(fixes: Fix[], { diagnoses }: Fit): Fix[] {
+  const ruledOut = diagnoses.flatMap(({ rulesOut = [] }) => rulesOut);
   return fixesLedBy(
-    fixes,
+    fixes.filter(({ id }) => !ruledOut.includes(id)),
     diagnoses.map(({ fix }) => fix),
   );
 }

@@ -3,7 +3,6 @@ import type { RunEnding } from "@/lib/outcome/endings";
 import { TROUBLE_MARKS, type TroubleMark } from "@/lib/outcome/names";
 import type { ToolRejection } from "@/lib/spans/facts";
 import type { DerivedSpan } from "@/lib/spans/types";
-import type { Language } from "../apis";
 import { FRAMEWORK_GUIDES, FRAMEWORKS, type Framework } from "../frameworks";
 
 /** A span with the mark that a page is about. */
@@ -26,10 +25,6 @@ export interface RunRecord {
   start: Date;
   ending: RunEnding | null;
   framework?: Framework;
-  language?: Language;
-  /** Of its last call. */
-  provider: string | null;
-  finishRaw: string | null;
   /** The model calls that count against the limit of the outermost agent. */
   steps: number;
   troubles: Partial<Record<TroubleMark, Trouble[]>>;
@@ -71,13 +66,9 @@ export function runRecordOf(traceId: string, start: Date, spans: DerivedSpan[]):
     const marked = spans.filter(({ marks }) => marks.includes(mark));
     if (marked.length > 0) troubles[mark] = marked.map((span) => troubleOf(span, mark, ran));
   }
-  const last = spans.findLast(({ role }) => role === "call");
-  const [provider, finishRaw] = [last?.provider ?? null, last?.outcome.finish_raw ?? null];
   return {
     traceId,
     start,
-    provider,
-    finishRaw,
     ending,
     framework,
     steps: statedLimit ?? stepsOf(spans, framework, ending),

@@ -1,6 +1,5 @@
 import { formatCount, formatNumber } from "@/lib/base/format";
 import { shareOf } from "@/lib/stats/proportion";
-import { valuesAfter } from "../render-snippet";
 import { isComplete, isCut, percentile, rateAmong } from "./measures";
 import type { CallRecord } from "./types";
 
@@ -8,6 +7,9 @@ const FEWEST_ANSWERS = 20;
 /** With more than this share cut, the complete answers are only the short ones. */
 const MOST_CUT = 0.02;
 const HEADROOM = 1.5;
+const LIMIT_STEP = 4;
+/** Most models can write this much. Past it, the limit is only doubled. */
+const COMMON_MAXIMUM = 8192;
 
 export interface LimitSuggestion {
   limit: number;
@@ -15,6 +17,11 @@ export interface LimitSuggestion {
   lowerBound: boolean;
   /** How it was worked out. */
   basis: string;
+}
+
+/** A limit worth trying after one that was too low. It is a starting point: a cut answer hides its full length. */
+export function limitPast(reached: number): number {
+  return Math.max(Math.min(reached * LIMIT_STEP, COMMON_MAXIMUM), reached * 2);
 }
 
 /** Up to a power of two, or half-way between two: 1024, 1536, 2048. */
@@ -54,7 +61,7 @@ export function suggestLimit(calls: CallRecord[], room: number, when = ""): Limi
     };
   }
   return {
-    limit: roundUp(cutShare > 0.5 ? valuesAfter(room).limit : room * 2),
+    limit: roundUp(cutShare > 0.5 ? limitPast(room) : room * 2),
     lowerBound: true,
     basis: `${howMany(cutShare, answers)}${when} stopped at ${room} tokens. A truncated answer hides its full length, so they give only a lower bound. Start here, and look again once the longest ones finish.`,
   };

@@ -1,6 +1,6 @@
-import { LIMIT_PARAMETERS } from "../apis";
 import { FRAMEWORK_GUIDES, limitIn } from "../frameworks";
-import type { Stack } from "../how-to";
+import { clientOf } from "../sdks";
+import type { Stack } from "../stack";
 import type { FittedCause } from "./fitted-cause";
 import type { LimitSuggestion } from "./suggest-limit";
 
@@ -13,9 +13,10 @@ export interface SuggestedSetting extends LimitSuggestion {
 /** The limit to set, under the provider's or the framework's own name, and in its unit. */
 export function suggestedSetting(
   { cutOff, runs }: Pick<FittedCause, "cutOff" | "runs">,
-  { api, framework, language }: Stack,
+  stack: Stack,
 ): SuggestedSetting | undefined {
-  if (cutOff?.suggestion) return { setting: LIMIT_PARAMETERS[api], from: cutOff.limit, ...cutOff.suggestion };
+  const { framework, language } = stack;
+  if (cutOff?.suggestion) return { setting: clientOf(stack).sdk.limitName, from: cutOff.limit, ...cutOff.suggestion };
   if (!runs?.suggestion) return undefined;
   const { stoppedAt, steps, lowerBound, basis } = runs.suggestion;
   const { setting = {}, unit } = framework ? FRAMEWORK_GUIDES[framework] : {};

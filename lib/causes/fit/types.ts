@@ -36,6 +36,8 @@ export interface Diagnosis<Kind extends string = string> {
   kind: Kind;
   /** The id of the guide's fix that answers it. */
   fix: string;
+  /** The ids of fixes that cannot work here. */
+  rulesOut?: string[];
   title: string;
   detail: string;
   /** Where to see it: a list within the operation that was explained, or one span. */

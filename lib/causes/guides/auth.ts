@@ -28,6 +28,8 @@ export const AUTH: CauseGuide = {
         openai:
           "The client reads `OPENAI_API_KEY`. A stale `OPENAI_ORG_ID` or `OPENAI_PROJECT_ID` also gets a good key refused.",
         anthropic: "The client reads `ANTHROPIC_API_KEY`.",
+        anthropic_vertex: "The client uses Google's application default credentials, and no API key.",
+        anthropic_bedrock: "The client uses your AWS credentials. `aws sts get-caller-identity` shows whose they are.",
         gemini:
           "The client reads `GOOGLE_API_KEY` in preference to `GEMINI_API_KEY`, so an old one can hide the right one.",
         bedrock:

@@ -30,20 +30,17 @@ export const CONTENT_FILTER: CauseGuide = {
       body: "Separate it from other bad requests, don't retry the job, and keep the rejected message out of the conversation's history.",
       snippet: {
         typescript: (sdk) => code`
-        ${sdk.error.imports}
-
         const policy = /content.(filter|policy|management)|usage policy|safety system/i;
         try {
           return ${sdk.ask()};
-        } catch (error) {
+        ${sdk.catchError}
           if (error instanceof ${sdk.error.type} && policy.test(error.message)) {
             return { declined: true };
           }
-          throw error;
+          throw ${sdk.caught};
         }`,
         python: (sdk) => code`
         import re
-        ${sdk.error.imports}
 
         policy = re.compile("content.(filter|policy|management)|usage policy|safety system", re.I)
         try:

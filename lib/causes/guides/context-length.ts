@@ -33,6 +33,7 @@ export const CONTEXT_LENGTH: CauseGuide = {
       title: "Cap what a tool may return",
       body: "One unbounded query or log file can fill any window. Say that the result was shortened and how to get the rest, so that the model does not take a part for the whole.",
       snippet: {
+        standalone: true,
         typescript: () => code`
         function capped(output: string, most = 20_000): string {
           if (output.length <= most) return output;

@@ -25,6 +25,7 @@ export const GUARDRAIL_BLOCKED: CauseGuide = {
       title: "Record which rule fired",
       body: "A short code on the guardrail's span tells the rules apart without storing any text. Give a failure of the check itself a different code.",
       snippet: {
+        standalone: true,
         typescript: () => code`
         if (verdict.blocked) {
           span.setAttributes({

@@ -1,6 +1,5 @@
 import { CAUSE_LABELS } from "@/lib/outcome/labels";
-import { code } from "../code";
-import { CHECK_BEFORE_TOOLS, CHECK_INPUT_SIZE, LOWER_REASONING } from "../snippets";
+import { CHECK_BEFORE_TOOLS, CHECK_INPUT_SIZE, LOWER_REASONING, RETRY_WITH_ROOM } from "../snippets";
 import type { CauseGuide } from "../types";
 import { DROP_REPETITION } from "./shared-fixes";
 
@@ -30,48 +29,35 @@ export const OUTPUT_TRUNCATED: CauseGuide = {
       id: "raise-limit",
       title: "Raise the output limit above your longest complete answers",
       unfitted: "Raise the output limit above your longest complete answers, unless they repeat themselves",
-      body: "If a release lowered the limit, putting it back ends the incident. To size it, take the longest answers that did finish and add half again. You pay for tokens written and not for the limit, so treat it as a guard against runaway output and ask for brevity in the prompt.",
+      body: "If a release lowered the limit, putting it back ends the incident. To size it, take the longest answers that did finish and add half again. You pay for tokens written and not for the limit, so treat it as a guard against runaway output and ask for brevity in the prompt. Stay within the model's maximum output: a limit above it fails every call.",
       notes: {
         openai:
           "The parameter is `max_completion_tokens`. Reasoning models reject the older `max_tokens`, which many compatible servers still expect.",
         openai_responses: "The parameter is `max_output_tokens`, and it covers reasoning as well as the answer.",
-        anthropic: "The parameter is `max_tokens`. With a very high one the SDK insists that you stream.",
+        anthropic:
+          "The parameter is `max_tokens`. Above 21,333, or 8,192 for Opus 4 and 4.1, the client insists that you stream.",
         gemini:
           "The parameter is `maxOutputTokens` (`max_output_tokens` in Python), and it covers thinking as well as the answer.",
         bedrock:
-          "The parameter is `inferenceConfig.maxTokens`. Bedrock reserves it against your tokens-per-minute quota while the call runs, so don't set it to the model's maximum.",
+          "The parameter is `inferenceConfig.maxTokens`. Bedrock reserves it against your tokens-per-minute quota while the call runs, so keep it near what you need.",
+        ai_sdk: "The setting is `maxOutputTokens`, for every provider and in `streamText` too.",
+        langgraph: "The limit is a setting of the chat model, and holds wherever an agent or a chain uses that model.",
       },
       snippet: {
-        typescript: (sdk, { limit }) => `const reply = ${sdk.ask({ limit })};`,
-        python: (sdk, { limit }) => `reply = ${sdk.ask({ limit })}`,
+        typescript: (sdk, { limit }) => sdk.getReply({ limit }),
+        python: (sdk, { limit }) => sdk.getReply({ limit }),
       },
     },
     {
       id: "check-finish",
       title: "Never pass a truncated text on as the answer",
-      body: "Some answer will outgrow any limit. Read the finish reason before the text, try once more with room to spare, and fail openly if that is truncated too.",
-      snippet: {
-        typescript: (sdk, { limit }) => code`
-        for (const limit of [${limit}, ${limit * 2}]) {
-          const reply = ${sdk.ask({ limit: "limit" })};
-          const cutOff = ${sdk.reply.cutOff};
-          if (!cutOff) return reply;
-        }
-        throw new Error("The answer does not fit in ${limit * 2} tokens");`,
-        python: (sdk, { limit }) => code`
-        for limit in (${limit}, ${limit * 2}):
-            reply = ${sdk.ask({ limit: "limit" })}
-            cut_off = ${sdk.reply.cutOff}
-            if not cut_off:
-                break
-        else:
-            raise RuntimeError("The answer does not fit in ${limit * 2} tokens")`,
-      },
+      body: "Some answer will outgrow any limit. Read the finish reason before the text, try once more with room to spare if the model has any, and fail openly if that is truncated too.",
+      snippet: RETRY_WITH_ROOM,
     },
     {
       id: "split-task",
-      title: "If answers have grown, ask for less or split the task",
-      body: "Where output grows with input, as in translating or extracting rows, no limit is high enough for long. Send one section or one batch of rows per call and join the results. Where the model has merely become wordy, state a length in sentences or bullet points, which it follows better than a token count.",
+      title: "Ask for less, or split the task",
+      body: "Where output grows with input, as in translating or extracting rows, no limit is high enough for long, and every model has a maximum. Send one section or one batch of rows per call and join the results. Where the model has merely become wordy, state a length in sentences or bullet points, which it follows better than a token count.",
     },
     {
       id: "reasoning-budget",
@@ -79,10 +65,10 @@ export const OUTPUT_TRUNCATED: CauseGuide = {
       body: "Reasoning comes out of the same limit and is written first. A limit sized for the visible answer can be gone before its first word, and then the call is both truncated and empty.",
       notes: {
         anthropic:
-          "On models that take `thinking.budget_tokens` rather than an effort, keep `max_tokens` a full answer's length above that budget.",
+          "Claude 4.6 and later take an effort. Earlier models take `thinking.budget_tokens`: keep `max_tokens` a full answer's length above that budget.",
         gemini: "Gemini 2.5 takes `thinkingBudget`. Later models take `thinkingLevel` instead.",
         bedrock:
-          "The reasoning fields belong to the model and not to Bedrock. These are for Claude models that take a thinking budget.",
+          "The reasoning fields belong to the model and not to Bedrock. These are Claude's: 4.6 and later take an effort, and earlier models a budget.",
       },
       snippet: LOWER_REASONING,
     },

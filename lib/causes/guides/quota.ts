@@ -37,20 +37,16 @@ export const QUOTA: CauseGuide = {
       body: "Pause the queue and page someone, so that jobs wait instead of using up their attempts and being dropped.",
       snippet: {
         typescript: (sdk) => code`
-        ${sdk.error.imports}
-
         try {
           return ${sdk.ask()};
-        } catch (error) {
+        ${sdk.catchError}
           if (error instanceof ${sdk.error.type}) {
             const spent = ${sdk.error.outOfCredit};
             if (spent) await pauseQueue();
           }
-          throw error;
+          throw ${sdk.caught};
         }`,
         python: (sdk) => code`
-        ${sdk.error.imports}
-
         try:
             reply = ${sdk.ask()}
         except ${sdk.error.type} as error:

@@ -31,6 +31,8 @@ export const RATE_LIMIT: CauseGuide = {
       notes: {
         openai: "The client retries twice by default, with jitter, and honours `retry-after`.",
         anthropic: "The client retries twice by default, with jitter, and honours `retry-after`.",
+        ai_sdk: "It retries twice by default, and honours `retry-after`.",
+        langgraph: "Retries are a setting of the chat model, and the default differs by provider.",
         gemini: "The client does not retry unless you give it retry options.",
         bedrock:
           "Adaptive mode also slows the client down once it has been throttled. Share one client, so that it sees all your calls.",

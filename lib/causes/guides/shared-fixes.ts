@@ -52,24 +52,24 @@ export const DROP_REPETITION: Fix = {
   title: "If the answer repeats itself, discard it and ask again with the same limit",
   body: "More room only buys more of the same passage. The model falls into the loop by chance, so a fresh try often ends well, provided that its temperature is not zero. Keep the repeated text out of the history, where it would start the loop again.",
   snippet: {
-    typescript: (sdk) => code`
+    typescript: (sdk, values) => code`
       // Its last 40 characters, five times over. Ask this only of an answer that was cut off.
       const repeats = (text: string) => text.slice(-4000).split(text.slice(-40)).length > 5;
 
       for (let tries = 0; tries < 2; tries++) {
-        const reply = ${sdk.ask({ limit: "limit" })};
+        ${sdk.getReply({ limit: "limit" }, values.present)}
         const cutOff = ${sdk.reply.cutOff};
         if (!cutOff) return reply;
         if (!repeats(${sdk.reply.text})) break;
       }
       throw new Error("The model did not finish its answer");`,
-    python: (sdk) => code`
+    python: (sdk, values) => code`
       def repeats(text):
           # Its last 40 characters, five times over. Ask this only of an answer that was cut off.
           return text[-4000:].count(text[-40:]) >= 5
 
       for _ in range(2):
-          reply = ${sdk.ask({ limit: "limit" })}
+          ${sdk.getReply({ limit: "limit" }, values.present)}
           cut_off = ${sdk.reply.cutOff}
           if not cut_off or not repeats(${sdk.reply.text}):
               break

@@ -26,7 +26,12 @@ export const TIMEOUT: CauseGuide = {
       id: "set-deadline",
       title: "Set the timeout from your slowest good calls",
       body: "Allow about twice the slowest normal call of this operation. The timeout applies to each attempt, so the caller must be willing to wait for all of them.",
-      notes: { gemini: "The timeout is in milliseconds, in Python too." },
+      notes: {
+        gemini: "The timeout is in milliseconds, in Python too.",
+        bedrock: "In Node over HTTP/1.1, `requestTimeout` only logs a warning unless `throwOnRequestTimeout` is set.",
+        ai_sdk: "The timeout is in milliseconds, and covers the retries too.",
+        langgraph: "The timeout is in seconds in Python, and in milliseconds in TypeScript.",
+      },
       snippet: clientWith({ retries: 1, timeoutSeconds: 120 }),
     },
     {

@@ -27,22 +27,18 @@ export const UNKNOWN: CauseGuide = {
       body: "With those two, most failures classify themselves from then on. If you already know the kind, state it as `lastword.error_kind`.",
       snippet: {
         typescript: (sdk) => code`
-        ${sdk.error.imports}
-
         try {
           return ${sdk.ask()};
-        } catch (error) {
+        ${sdk.catchError}
           if (error instanceof ${sdk.error.type}) {
             span.setAttributes({
               "error.type": error.constructor.name,
               "http.response.status_code": ${sdk.error.status},
             });
           }
-          throw error;
+          throw ${sdk.caught};
         }`,
         python: (sdk) => code`
-        ${sdk.error.imports}
-
         try:
             reply = ${sdk.ask()}
         except ${sdk.error.type} as error:

@@ -1,22 +1,47 @@
+import type { Language } from "../apis";
 import { code, entry, invoke, objectCode } from "../code";
-import type { Sdk, SdkPair } from "./sdk";
+import { ESTIMATE_TOKENS } from "./estimate";
+import { fromPackage, importOf, pythonModule } from "./imports";
+import { type Ask, type Sdk, type SdkPair, THINKING_BUDGET } from "./sdk";
 
 /** This API has no default: every request names a limit. */
 const LIMIT = 4096;
 
-const typescript: Sdk = {
-  ask: ({ model = "model", messages = "messages", limit = LIMIT, tools, lowReasoning } = {}) =>
-    `await client.messages.create(${objectCode(
-      entry("model", model),
-      entry("messages", messages),
-      tools && "tools",
-      `max_tokens: ${limit}`,
-      lowReasoning && 'output_config: { effort: "low" }',
-    )})`,
-  connect: ({ retries, timeoutSeconds }) => code`
-    import Anthropic from "@anthropic-ai/sdk";
+function request({ model = "model", messages = "messages", limit = LIMIT, tools, lowReasoning }: Ask = {}): string {
+  return objectCode(
+    entry("model", model),
+    entry("messages", messages),
+    tools && "tools",
+    `max_tokens: ${limit}`,
+    lowReasoning === "effort" && 'output_config: { effort: "low" }',
+    lowReasoning === "budget" && `thinking: { type: "enabled", budget_tokens: ${THINKING_BUDGET} }`,
+  );
+}
 
-    const client = new Anthropic(${objectCode(`maxRetries: ${retries}`, timeoutSeconds && `timeout: ${timeoutSeconds}_000`)});`,
+function pythonCall(method: string, ask: Ask = {}): string {
+  const { model = "model", messages = "messages", limit = LIMIT, tools, lowReasoning } = ask;
+  return invoke(
+    `client.messages.${method}`,
+    `model=${model}`,
+    `messages=${messages}`,
+    tools && "tools=tools",
+    `max_tokens=${limit}`,
+    lowReasoning === "effort" && 'output_config={"effort": "low"}',
+    lowReasoning === "budget" && `thinking={"type": "enabled", "budget_tokens": ${THINKING_BUDGET}}`,
+  );
+}
+
+const typescript: Omit<Sdk, "connect"> = {
+  imports: [
+    fromPackage("@anthropic-ai/bedrock-sdk", "AnthropicBedrock"),
+    importOf("Anthropic", 'import Anthropic from "@anthropic-ai/sdk";'),
+    fromPackage("@anthropic-ai/vertex-sdk", "AnthropicVertex"),
+  ],
+  limitName: "max_tokens",
+  ask: (ask) => `await client.messages.create(${request(ask)})`,
+  askLong: (ask) => code`
+    // With a limit this high, the client throws unless the call streams.
+    const reply = await client.messages.stream(${request(ask)}).finalMessage();`,
   userMessage: (text) => `{ role: "user", content: ${text} }`,
   countTokens: "const { input_tokens: size } = await client.messages.countTokens({ model, messages });",
   listModels: "for await (const { id } of client.models.list()) console.log(id);",
@@ -48,28 +73,21 @@ const typescript: Sdk = {
     send: 'messages.push({ role: "user", content: results });',
   },
   error: {
-    imports: 'import Anthropic from "@anthropic-ai/sdk";',
     type: "Anthropic.APIError",
     status: "error.status",
     details: "error.type, error.requestID",
-    outOfCredit: "error.status === 402 || /credit balance|usage limits|spend_limit/.test(error.message)",
+    outOfCredit: "error.status === 402 || /credit balance|usage limits|spend_limit|per day/.test(error.message)",
   },
 };
 
-const python: Sdk = {
-  ask: ({ model = "model", messages = "messages", limit = LIMIT, tools, lowReasoning } = {}) =>
-    invoke(
-      "client.messages.create",
-      `model=${model}`,
-      `messages=${messages}`,
-      tools && "tools=tools",
-      `max_tokens=${limit}`,
-      lowReasoning && 'output_config={"effort": "low"}',
-    ),
-  connect: ({ retries, timeoutSeconds }) => code`
-    import anthropic
-
-    client = ${invoke("anthropic.Anthropic", `max_retries=${retries}`, timeoutSeconds && `timeout=${timeoutSeconds}`)}`,
+const python: Omit<Sdk, "connect"> = {
+  imports: [pythonModule("anthropic")],
+  limitName: "max_tokens",
+  ask: (ask) => pythonCall("create", ask),
+  askLong: (ask) => code`
+    # With a limit this high, the client raises unless the call streams.
+    with ${pythonCall("stream", ask)} as stream:
+        reply = stream.get_final_message()`,
   userMessage: (text) => `{"role": "user", "content": ${text}}`,
   countTokens: "size = client.messages.count_tokens(model=model, messages=messages).input_tokens",
   listModels: "print([entry.id for entry in client.models.list()])",
@@ -103,15 +121,38 @@ const python: Sdk = {
     send: 'messages.append({"role": "user", "content": results})',
   },
   error: {
-    imports: "import anthropic",
     type: "anthropic.APIStatusError",
     status: "error.status_code",
     details: "error.type, error.request_id",
     outOfCredit: code`
       error.status_code == 402 or any(
-          words in error.message for words in ("credit balance", "usage limits", "spend_limit")
+          words in error.message for words in ("credit balance", "usage limits", "spend_limit", "per day")
       )`,
   },
 };
 
-export const ANTHROPIC: SdkPair = { typescript, python };
+/** The clients for other hosts have the same methods, but for those that the host lacks. */
+function client(name: string, lacking: ("listModels" | "countTokens")[] = []): SdkPair {
+  const own = (language: Language): Partial<Sdk> => ({
+    ...(lacking.includes("listModels") && { listModels: undefined }),
+    ...(lacking.includes("countTokens") && { countTokens: ESTIMATE_TOKENS[language] }),
+  });
+  return {
+    typescript: {
+      ...typescript,
+      ...own("typescript"),
+      connect: ({ retries, timeoutSeconds }) =>
+        `const client = new ${name}(${objectCode(`maxRetries: ${retries}`, timeoutSeconds && `timeout: ${timeoutSeconds}_000`)});`,
+    },
+    python: {
+      ...python,
+      ...own("python"),
+      connect: ({ retries, timeoutSeconds }) =>
+        `client = ${invoke(`anthropic.${name}`, `max_retries=${retries}`, timeoutSeconds && `timeout=${timeoutSeconds}`)}`,
+    },
+  };
+}
+
+export const ANTHROPIC = client("Anthropic");
+export const ANTHROPIC_VERTEX = client("AnthropicVertex", ["listModels"]);
+export const ANTHROPIC_BEDROCK = client("AnthropicBedrock", ["listModels", "countTokens"]);

@@ -1,22 +1,42 @@
 import { code, entry, invoke, objectCode } from "../code";
-import type { Sdk, SdkPair } from "./sdk";
+import { fromModule, fromPackage, pythonModule } from "./imports";
+import { type Sdk, type SdkPair, THINKING_BUDGET } from "./sdk";
+
+/** What makes Claude think less. Bedrock passes these fields on to the model. */
+export const CLAUDE_FIELDS = {
+  typescript: {
+    budget: objectCode(`thinking: { type: "enabled", budget_tokens: ${THINKING_BUDGET} }`),
+    effort: objectCode('thinking: { type: "adaptive" }', 'output_config: { effort: "low" }'),
+  },
+  python: {
+    budget: `{"thinking": {"type": "enabled", "budget_tokens": ${THINKING_BUDGET}}}`,
+    effort: code`
+      {
+          "thinking": {"type": "adaptive"},
+          "output_config": {"effort": "low"},
+      }`,
+  },
+};
 
 const typescript: Sdk = {
+  imports: [
+    fromPackage("@aws-sdk/client-bedrock", "Bedrock"),
+    fromPackage("@aws-sdk/client-bedrock-runtime", "BedrockRuntime", "BedrockRuntimeServiceException"),
+  ],
+  limitName: "maxTokens",
   ask: ({ model = "model", messages = "messages", limit, tools, lowReasoning } = {}) =>
     `await client.converse(${objectCode(
       `modelId: ${model}`,
       entry("messages", messages),
       tools && "toolConfig: { tools }",
       limit && `inferenceConfig: { maxTokens: ${limit} }`,
-      lowReasoning && 'additionalModelRequestFields: { thinking: { type: "enabled", budget_tokens: 1024 } }',
+      lowReasoning && `additionalModelRequestFields: ${CLAUDE_FIELDS.typescript[lowReasoning]}`,
     )})`,
   connect: ({ retries, timeoutSeconds }) => code`
-    import { BedrockRuntime } from "@aws-sdk/client-bedrock-runtime";
-
     const client = new BedrockRuntime(${objectCode(
       `maxAttempts: ${retries + 1}`,
       'retryMode: "adaptive"',
-      timeoutSeconds && `requestHandler: { requestTimeout: ${timeoutSeconds}_000 }`,
+      timeoutSeconds && `requestHandler: { requestTimeout: ${timeoutSeconds}_000, throwOnRequestTimeout: true }`,
     )});`,
   userMessage: (text) => `{ role: "user", content: [{ text: ${text} }] }`,
   countTokens: code`
@@ -25,8 +45,6 @@ const typescript: Sdk = {
       input: { converse: { messages } },
     });`,
   listModels: code`
-    import { Bedrock } from "@aws-sdk/client-bedrock";
-
     const { inferenceProfileSummaries = [] } = await new Bedrock().listInferenceProfiles();
     for (const { inferenceProfileId } of inferenceProfileSummaries) console.log(inferenceProfileId);`,
   stream: code`
@@ -53,7 +71,6 @@ const typescript: Sdk = {
     send: 'messages.push({ role: "user", content: results });',
   },
   error: {
-    imports: 'import { BedrockRuntimeServiceException } from "@aws-sdk/client-bedrock-runtime";',
     type: "BedrockRuntimeServiceException",
     status: "error.$metadata.httpStatusCode",
     details: "error.name, error.$metadata.requestId",
@@ -62,6 +79,12 @@ const typescript: Sdk = {
 };
 
 const python: Sdk = {
+  imports: [
+    pythonModule("boto3"),
+    fromModule("botocore.config", "Config"),
+    fromModule("botocore.exceptions", "ClientError"),
+  ],
+  limitName: "maxTokens",
   ask: ({ model = "model", messages = "messages", limit, tools, lowReasoning } = {}) =>
     invoke(
       "client.converse",
@@ -69,12 +92,9 @@ const python: Sdk = {
       `messages=${messages}`,
       tools && 'toolConfig={"tools": tools}',
       limit && `inferenceConfig={"maxTokens": ${limit}}`,
-      lowReasoning && 'additionalModelRequestFields={"thinking": {"type": "enabled", "budget_tokens": 1024}}',
+      lowReasoning && `additionalModelRequestFields=${CLAUDE_FIELDS.python[lowReasoning]}`,
     ),
   connect: ({ retries, timeoutSeconds }) => code`
-    import boto3
-    from botocore.config import Config
-
     config = ${invoke(
       "Config",
       `retries={"total_max_attempts": ${retries + 1}, "mode": "adaptive"}`,
@@ -84,8 +104,6 @@ const python: Sdk = {
   userMessage: (text) => `{"role": "user", "content": [{"text": ${text}}]}`,
   countTokens: 'size = client.count_tokens(modelId=model, input={"converse": {"messages": messages}})["inputTokens"]',
   listModels: code`
-    import boto3
-
     profiles = boto3.client("bedrock").list_inference_profiles()["inferenceProfileSummaries"]
     print([profile["inferenceProfileId"] for profile in profiles])`,
   stream: code`
@@ -118,7 +136,6 @@ const python: Sdk = {
     send: 'messages.append({"role": "user", "content": results})',
   },
   error: {
-    imports: "from botocore.exceptions import ClientError",
     type: "ClientError",
     status: 'error.response["ResponseMetadata"]["HTTPStatusCode"]',
     details: 'error.response["Error"]["Code"], error.response["ResponseMetadata"]["RequestId"]',

@@ -1,9 +1,12 @@
 import { code, entry, invoke, objectCode } from "../code";
-import type { Sdk, SdkPair } from "./sdk";
+import { fromModule, fromPackage } from "./imports";
+import { type Sdk, type SdkPair, THINKING_BUDGET } from "./sdk";
 
-const BLOCK_WORDS = '"SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "LANGUAGE"';
+export const BLOCK_WORDS = '"SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "LANGUAGE"';
 
 const typescript: Sdk = {
+  imports: [fromPackage("@google/genai", "ApiError", "GoogleGenAI", "ThinkingLevel")],
+  limitName: "maxOutputTokens",
   ask: ({ model = "model", messages = "messages", limit, tools, lowReasoning } = {}) =>
     `await client.models.generateContent(${objectCode(
       entry("model", model),
@@ -12,12 +15,11 @@ const typescript: Sdk = {
         `config: ${objectCode(
           tools && "tools",
           limit && `maxOutputTokens: ${limit}`,
-          lowReasoning && "thinkingConfig: { thinkingBudget: 1024 }",
+          lowReasoning === "budget" && `thinkingConfig: { thinkingBudget: ${THINKING_BUDGET} }`,
+          lowReasoning === "effort" && "thinkingConfig: { thinkingLevel: ThinkingLevel.LOW }",
         )}`,
     )})`,
   connect: ({ retries, timeoutSeconds }) => code`
-    import { GoogleGenAI } from "@google/genai";
-
     const client = new GoogleGenAI({
       httpOptions: ${objectCode(`retryOptions: { attempts: ${retries + 1} }`, timeoutSeconds && `timeout: ${timeoutSeconds}_000`)},
     });`,
@@ -59,7 +61,6 @@ const typescript: Sdk = {
     send: 'messages.push({ role: "user", parts: results });',
   },
   error: {
-    imports: 'import { ApiError } from "@google/genai";',
     type: "ApiError",
     status: "error.status",
     details: "error.name",
@@ -68,18 +69,19 @@ const typescript: Sdk = {
 };
 
 const python: Sdk = {
+  imports: [fromModule("google", "genai"), fromModule("google.genai", "errors")],
+  limitName: "max_output_tokens",
   ask: ({ model = "model", messages = "messages", limit, tools, lowReasoning } = {}) => {
     const config = [
       tools && '"tools": tools',
       limit && `"max_output_tokens": ${limit}`,
-      lowReasoning && '"thinking_config": {"thinking_budget": 1024}',
+      lowReasoning === "budget" && `"thinking_config": {"thinking_budget": ${THINKING_BUDGET}}`,
+      lowReasoning === "effort" && '"thinking_config": {"thinking_level": "low"}',
     ].filter(Boolean);
     const configArgument = config.length > 0 && `config={${config.join(", ")}}`;
     return invoke("client.models.generate_content", `model=${model}`, `contents=${messages}`, configArgument);
   },
   connect: ({ retries, timeoutSeconds }) => code`
-    from google import genai
-
     client = genai.Client(
         http_options={"retry_options": {"attempts": ${retries + 1}}${timeoutSeconds ? `, "timeout": ${timeoutSeconds}_000` : ""}},
     )`,
@@ -120,7 +122,6 @@ const python: Sdk = {
     send: 'messages.append({"role": "user", "parts": results})',
   },
   error: {
-    imports: "from google.genai import errors",
     type: "errors.APIError",
     status: "error.code",
     details: "error.status",

@@ -1,7 +1,11 @@
 import { code, entry, invoke, objectCode } from "../code";
+import { ESTIMATE_TOKENS } from "./estimate";
+import { importOf, pythonModule } from "./imports";
 import type { Sdk, SdkPair } from "./sdk";
 
 const typescript: Sdk = {
+  imports: [importOf("OpenAI", 'import OpenAI from "openai";')],
+  limitName: "max_completion_tokens",
   ask: ({ model = "model", messages = "messages", limit, tools, lowReasoning } = {}) =>
     `await client.chat.completions.create(${objectCode(
       entry("model", model),
@@ -11,13 +15,9 @@ const typescript: Sdk = {
       lowReasoning && 'reasoning_effort: "low"',
     )})`,
   connect: ({ retries, timeoutSeconds }) => code`
-    import OpenAI from "openai";
-
     const client = new OpenAI(${objectCode(`maxRetries: ${retries}`, timeoutSeconds && `timeout: ${timeoutSeconds}_000`)});`,
   userMessage: (text) => `{ role: "user", content: ${text} }`,
-  countTokens: code`
-    // Chat Completions cannot count in advance. English runs near four characters a token.
-    const size = JSON.stringify(messages).length / 4;`,
+  countTokens: ESTIMATE_TOKENS.typescript,
   listModels: "for await (const { id } of client.models.list()) console.log(id);",
   stream: code`
     const stream = await client.chat.completions.create({ model, messages, stream: true });
@@ -46,7 +46,6 @@ const typescript: Sdk = {
     send: "messages.push(...results);",
   },
   error: {
-    imports: 'import OpenAI from "openai";',
     type: "OpenAI.APIError",
     status: "error.status",
     details: "error.code, error.param, error.requestID",
@@ -55,6 +54,8 @@ const typescript: Sdk = {
 };
 
 const python: Sdk = {
+  imports: [pythonModule("openai")],
+  limitName: "max_completion_tokens",
   ask: ({ model = "model", messages = "messages", limit, tools, lowReasoning } = {}) =>
     invoke(
       "client.chat.completions.create",
@@ -65,13 +66,9 @@ const python: Sdk = {
       lowReasoning && 'reasoning_effort="low"',
     ),
   connect: ({ retries, timeoutSeconds }) => code`
-    import openai
-
     client = ${invoke("openai.OpenAI", `max_retries=${retries}`, timeoutSeconds && `timeout=${timeoutSeconds}`)}`,
   userMessage: (text) => `{"role": "user", "content": ${text}}`,
-  countTokens: code`
-    # Chat Completions cannot count in advance. English runs near four characters a token.
-    size = len(str(messages)) // 4`,
+  countTokens: ESTIMATE_TOKENS.python,
   listModels: "print([entry.id for entry in client.models.list()])",
   stream: code`
     finish = None
@@ -102,7 +99,6 @@ const python: Sdk = {
     send: "messages.extend(results)",
   },
   error: {
-    imports: "import openai",
     type: "openai.APIStatusError",
     status: "error.status_code",
     details: "error.code, error.param, error.request_id",

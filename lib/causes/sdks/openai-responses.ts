@@ -4,6 +4,7 @@ import type { Sdk, SdkPair } from "./sdk";
 
 const typescript: Sdk = {
   ...OPENAI_CHAT.typescript,
+  limitName: "max_output_tokens",
   ask: ({ model = "model", messages = "messages", limit, tools, lowReasoning } = {}) =>
     `await client.responses.create(${objectCode(
       entry("model", model),
@@ -44,6 +45,7 @@ const typescript: Sdk = {
 
 const python: Sdk = {
   ...OPENAI_CHAT.python,
+  limitName: "max_output_tokens",
   ask: ({ model = "model", messages = "messages", limit, tools, lowReasoning } = {}) =>
     invoke(
       "client.responses.create",

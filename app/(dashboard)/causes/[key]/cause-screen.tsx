@@ -6,6 +6,7 @@ import { RangeControl } from "@/components/causes/controls";
 import { Examples } from "@/components/causes/examples";
 import { FitPanel } from "@/components/causes/fit-panel";
 import { Guide } from "@/components/causes/guide";
+import { LanguageProvider } from "@/components/causes/language";
 import { readPreferences } from "@/components/shell/read-preferences";
 import { Notice } from "@/components/ui/notice";
 import { Page, PageHeader } from "@/components/ui/page-layout";
@@ -31,11 +32,11 @@ export async function causeScreen(scope: RequestScope, cause: CauseKey): Promise
   const context = denominatorOf(asked);
   const filter = { ...context, cause: [cause] };
   const traceId = scope.query.get("trace");
-  const [{ traces, trace, call, origin, fitted, api, framework }, calls, examples, { language }] = await Promise.all([
-    explainCause(scope, cause),
+  const { language } = await readPreferences();
+  const [{ traces, trace, call, origin, fitted, stack }, calls, examples] = await Promise.all([
+    explainCause(scope, cause, language),
     callMetrics(scope, filter),
     listTraces(scope, filter, { limit: EXAMPLES }),
-    readPreferences(),
   ]);
   const counts = { project, cause, filter, traces, calls };
   // A link from a rise says what its figures are of, such as runs.
@@ -58,26 +59,25 @@ export async function causeScreen(scope: RequestScope, cause: CauseKey): Promise
           {trace && call && <CauseCall call={call} href={traceHref(project, trace.traceId, call.span.spanId)} />}
           {traceId && !trace && <Notice>The trace in this link is not in this project, or has expired.</Notice>}
           {!origin && traces.total > 0 && <RiseFigures scope={scope} filter={risen} />}
-          {fitted && (
-            <FitPanel
-              {...fitted}
-              project={project}
-              cause={cause}
-              filter={context}
-              api={api}
-              framework={framework}
-              ofTrace={Boolean(origin)}
+          <LanguageProvider initial={stack.language}>
+            {fitted && (
+              <FitPanel
+                {...fitted}
+                project={project}
+                cause={cause}
+                filter={context}
+                stack={stack}
+                ofTrace={Boolean(origin)}
+              />
+            )}
+            <Guide
+              guide={guide}
+              fit={fitted?.fit}
+              stack={stack}
+              values={valuesFor(fitted, stack)}
+              drill={drillCommandFor(cause)}
             />
-          )}
-          <Guide
-            guide={guide}
-            fit={fitted?.fit}
-            api={api}
-            framework={framework}
-            language={fitted?.runs?.language ?? language}
-            values={valuesFor(fitted)}
-            drill={drillCommandFor(cause)}
-          />
+          </LanguageProvider>
           <Examples project={project} filter={filter} traces={examples.traces} total={traces.total} />
         </div>
         <div className="flex min-w-0 flex-col gap-6 lg:col-start-2">

@@ -2,35 +2,34 @@ import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { FitPanel } from "@/components/causes/fit-panel";
 import { FixSteps } from "@/components/causes/fix-steps";
+import { LanguageProvider } from "@/components/causes/language";
+import { readPreferences } from "@/components/shell/read-preferences";
 import { ButtonLink } from "@/components/ui/button";
 import { Section } from "@/components/ui/page-layout";
 import { CAUSE_GUIDES } from "@/lib/causes";
-import { apiFor } from "@/lib/causes/evidence";
-import { fittedFirst, typicalCall } from "@/lib/causes/fit/fitted-cause";
-import { valuesAfter } from "@/lib/causes/render-snippet";
+import { fittedFirst, valuesFor } from "@/lib/causes/fit/fitted-cause";
+import { stackFor } from "@/lib/causes/stack";
 import { denominatorOf, type TraceFilter } from "@/lib/model/filter";
 import { causeHref } from "@/lib/model/links";
 import type { CauseKey } from "@/lib/outcome/names";
 import type { RequestScope } from "@/server/access/request-scope";
 import { loadFit } from "@/server/causes/load-fit";
+import { seenStack } from "@/server/causes/seen-stack";
 
 interface IssueFixesProps {
   scope: RequestScope;
   cause: CauseKey;
   filter: TraceFilter;
-  /** The most affected first. */
-  providers: string[];
 }
 
 const STEPS_SHOWN = 3;
 
 /** What the issue's calls say, and the first steps in words. The rest, and their code, are on the cause's page. */
-export async function IssueFixes({ scope, cause, filter, providers }: IssueFixesProps): Promise<ReactNode> {
+export async function IssueFixes({ scope, cause, filter }: IssueFixesProps): Promise<ReactNode> {
   const project = scope.project.slug;
   const { summary, fixes } = CAUSE_GUIDES[cause];
   const fitted = await loadFit(scope, cause, filter);
-  const api = apiFor({ chosen: null, fitted: fitted && typicalCall(fitted), providers });
-  const framework = fitted?.runs?.framework;
+  const stack = stackFor(await readPreferences(), await seenStack(scope, filter, fitted), fitted?.runs?.framework);
   const shown = (fitted?.fit ? fittedFirst(fixes, fitted.fit) : fixes).filter(
     ({ id }, index) => index < STEPS_SHOWN || fitted?.fit?.diagnoses.some(({ fix }) => fix === id),
   );
@@ -43,15 +42,16 @@ export async function IssueFixes({ scope, cause, filter, providers }: IssueFixes
   return (
     <Section title="How to fix it" description={summary} actions={allSteps}>
       {fitted && (
-        <FitPanel {...fitted} {...{ project, cause, api, framework }} filter={denominatorOf(filter)} ofTrace={false} />
+        <LanguageProvider initial={stack.language}>
+          <FitPanel {...fitted} {...{ project, cause, stack }} filter={denominatorOf(filter)} ofTrace={false} />
+        </LanguageProvider>
       )}
       <FixSteps
         fixes={shown}
         withCode={false}
-        framework={framework}
         fitting={fitted?.fit?.diagnoses[0].fix}
-        api={api}
-        values={valuesAfter(undefined)}
+        stack={stack}
+        values={valuesFor(fitted, stack)}
       />
     </Section>
   );

@@ -130,12 +130,7 @@ export async function issueScreen(scope: RequestScope, found: Issue): Promise<Re
       <div className="grid gap-x-12 gap-y-8 lg:grid-cols-[minmax(0,1fr)_16rem]">
         <div className="flex min-w-0 flex-col gap-9">
           <Suspense fallback={<SkeletonRows count={6} />}>
-            <IssueFixes
-              scope={scope}
-              cause={issue.cause}
-              filter={own}
-              providers={traces.facets.provider.map(({ value }) => value)}
-            />
+            <IssueFixes scope={scope} cause={issue.cause} filter={own} />
           </Suspense>
           <Examples project={project} filter={own} traces={examples.traces} total={traces.total} />
         </div>
