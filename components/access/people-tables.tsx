@@ -22,7 +22,7 @@ function PersonCell({ user, ownId }: { user: User; ownId?: string }): ReactNode 
             <span className="truncate font-medium">{user.name}</span>
             {user.id === ownId && <Badge>You</Badge>}
           </div>
-          <div className="truncate text-faint text-xs">{user.email}</div>
+          <div className="wrap-anywhere text-faint text-xs">{user.email}</div>
         </div>
       </div>
     </td>

@@ -37,7 +37,7 @@ function AffectedTable({ project, issue, filter, by, affected, total }: IssuePro
         <thead>
           <tr>
             <th>{heading}</th>
-            <th className="numeric w-22">Bad runs</th>
+            <th className="numeric w-22 max-sm:w-18">Bad runs</th>
             <th className="numeric w-22 max-sm:hidden">Spent</th>
             <th className="numeric w-26">Last</th>
           </tr>
@@ -45,7 +45,7 @@ function AffectedTable({ project, issue, filter, by, affected, total }: IssuePro
         <tbody className="whitespace-nowrap">
           {affected.map(({ id, runs, cost, unpricedTokens, lastSeen }) => (
             <tr key={id}>
-              <td className="truncate">
+              <td className="wrap-anywhere whitespace-normal py-1.5">
                 <Link href={pageOf(id)} title={id} className="hover:text-accent hover:underline">
                   {id}
                 </Link>

@@ -47,7 +47,7 @@ export function DeleteProject({ name, slug }: { name: string; slug: string }): R
   return (
     <Dialog
       title={`Delete ${name}?`}
-      description="Everything in it is deleted. This cannot be undone."
+      description="Everything in it is deleted, except its audit log. This cannot be undone."
       trigger={
         <Button variant="danger" className="self-start">
           Delete project

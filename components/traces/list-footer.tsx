@@ -65,7 +65,9 @@ export function ListFooter({
         Next
         <ChevronRight />
       </Button>
-      <span className="mr-2 ml-auto text-faint text-xs">Times are {formatZone(zone, now)}</span>
+      <span className="mr-2 ml-auto truncate text-faint text-xs md:@max-md:invisible">
+        Times are {formatZone(zone, now)}
+      </span>
       <ColumnMenu table={table} />
       <KeyHelp />
     </div>

@@ -22,7 +22,7 @@ export function OutcomeCell({ trace }: { trace: TraceRow }): ReactNode {
     <div className="flex items-center gap-1.5">
       <TraceOutcomes project={project} filter={filter} trace={trace} room={MAX_BADGES} tabIndex={tabIndex} />
       {note && trace.focus?.impact !== "repaired" ? (
-        <span className="shrink-[1000] truncate text-faint text-xs tabular-nums">{note}</span>
+        <span className="shrink-[1000] truncate text-faint text-xs tabular-nums md:@max-4xl:hidden">{note}</span>
       ) : (
         // Beside an open panel there is no room for it, and the panel states the impact.
         <span className="contents md:@max-2xl:hidden">

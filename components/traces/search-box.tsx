@@ -40,7 +40,7 @@ export function SearchBox(): ReactNode {
         placeholder="Search by name, or paste an id"
         maxLength={1000}
         spellCheck={false}
-        className="w-full truncate pl-8"
+        className="w-full truncate pl-8 @2xl:placeholder-shown:pr-8"
         value={text}
         onChange={(event) => setText(event.target.value)}
         onKeyDown={(event) => {

@@ -16,7 +16,7 @@ function NextStep({ run: { fixHref, ending } }: { run: RunView }): ReactNode {
   return (
     <Link
       href={fixHref ?? href("/coverage", project)}
-      className="inline-flex shrink-0 items-center gap-1 font-medium max-sm:ml-auto text-accent hover:underline"
+      className="inline-flex shrink-0 items-center gap-1 font-medium max-lg:ml-auto text-accent hover:underline"
     >
       {fixHref ? "How to fix" : "What senders reveal"}
       <ArrowRight />
@@ -34,9 +34,9 @@ interface RunLineProps {
 /** How the run ended and why, above its spans. */
 export function RunLine({ run, running, selectedId, onSelect }: RunLineProps): ReactNode {
   return (
-    <section aria-label="Ending" className="flex items-center gap-x-3 gap-y-1.5 border-b px-4 py-2.5 max-sm:flex-wrap">
+    <section aria-label="Ending" className="flex items-center gap-x-3 gap-y-1.5 border-b px-4 py-2.5 max-lg:flex-wrap">
       <EndingBadge ending={run.ending} running={running} errorKind={run.errorKind} />
-      <p className="wrap-anywhere min-w-0 text-pretty max-sm:order-last max-sm:w-full">
+      <p className="wrap-anywhere min-w-0 text-pretty max-lg:order-last max-lg:w-full">
         {running ? "Its root span has not arrived, so it has no ending yet." : run.why}{" "}
         {!running && selectedId !== run.spanId && (
           <button type="button" className="link whitespace-nowrap" onClick={() => onSelect(run.spanId)}>

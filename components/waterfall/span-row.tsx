@@ -22,7 +22,7 @@ import { hasProblem, type WaterfallRow } from "@/lib/traces/waterfall";
 export const ROW_HEIGHT = 28;
 /** The gutter on the right holds the label of a bar that runs to the end. In a narrow list, bars run under the names. */
 export const ROW_GRID =
-  "grid grid-cols-[minmax(0,1fr)_0] @md:grid-cols-[minmax(0,1fr)_24%] @lg:grid-cols-[minmax(0,1fr)_38%] @md:gap-3 pr-4 @lg:pr-15";
+  "grid grid-cols-[minmax(0,1fr)_0] @md:grid-cols-[minmax(0,1fr)_24%] @lg:grid-cols-[minmax(0,1fr)_30%] @2xl:grid-cols-[minmax(0,1fr)_38%] @md:gap-3 pr-4 @lg:pr-15";
 
 /** Deeper spans share the last indent, so that one level can still be told from the next. */
 export const MAX_INDENT = 24;

@@ -16,7 +16,7 @@ export function TraceHeading({ trace, level: Heading }: { trace: TraceView; leve
         <Heading className="min-w-0 font-semibold text-lg tracking-tight">
           <LongName name={traceTitle(trace)} />
         </Heading>
-        <code title={trace.traceId} className="text-faint text-xs max-sm:hidden">
+        <code title={trace.traceId} className="text-faint text-xs max-lg:hidden">
           {trace.traceId.slice(0, 8)}
         </code>
         <CopyButton text={trace.traceId} label="Copy trace id" className="-ml-1.5" />

@@ -105,7 +105,7 @@ export function Waterfall({ rows, selectedId, asked, onSelect, ownsArrows, class
       >
         {/* However deep the trace is, its indents share a fixed part of the width. */}
         <div
-          className="relative [--indent:min(12px,14cqw/var(--levels))] @md:[--indent:min(12px,20cqw/var(--levels))]"
+          className="relative [--indent:min(12px,14cqw/var(--levels))] @2xl:[--indent:min(12px,20cqw/var(--levels))]"
           style={{ height: visible.length * ROW_HEIGHT, "--levels": levels } as CSSProperties}
         >
           {virtualizer.getVirtualItems().map(({ index, start }) => {

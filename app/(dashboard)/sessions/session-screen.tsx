@@ -55,7 +55,11 @@ export async function sessionScreen(scope: RequestScope): Promise<ReactNode> {
     <Page width="narrow">
       <PageHeader
         back={{ href: tracesHref(project), label: "Traces" }}
-        title={`Session ${id}`}
+        title={
+          <>
+            Session <span className="font-medium font-mono text-base text-muted">{id}</span>
+          </>
+        }
         description={description}
       />
       <div className="flex flex-col gap-3">

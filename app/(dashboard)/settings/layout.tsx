@@ -12,7 +12,7 @@ export default async function SettingsLayout({ children }: { children: ReactNode
   );
   const administered = projects.flatMap(({ slug, role }) => (role === "admin" ? slug : []));
   return (
-    <div className="mx-auto grid max-w-6xl items-start gap-x-10 gap-y-6 px-4 pt-4 pb-16 md:grid-cols-[11rem_minmax(0,1fr)] md:px-8 md:pt-8">
+    <div className="mx-auto grid max-w-6xl items-start gap-x-10 gap-y-6 px-4 pt-4 pb-16 md:grid-cols-[7.5rem_minmax(0,1fr)] md:max-lg:gap-x-6 lg:grid-cols-[11rem_minmax(0,1fr)] md:px-8 md:pt-8">
       <div className="md:sticky md:top-20">
         <SettingsNav entries={entries} administered={administered} />
       </div>
