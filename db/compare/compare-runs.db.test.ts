@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import { HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import { parseCompareRequest } from "@/lib/compare/request";
+import { OWN_ALLOWANCES } from "@/lib/model/value-limit";
 import { shareOf } from "@/lib/stats/proportion";
+import { countBy } from "@/testing/dimensions";
 import { createTestIngest, type TestProject } from "@/testing/ingest";
 import { call, otlpJson, span, type TestAttributes, type TestSpan } from "@/testing/spans";
 import { countTraces } from "../counts/trace-counts";
@@ -210,4 +212,16 @@ test("a dimension of the project's own is compared, against the runs that lack i
   expect(sentence).toContain('flag=on is worse than "no flag": 40%');
   expect([verdict, baseline.value, baseline.runs]).toEqual(["fail", "(none)", 200]);
   for (const { runs, filter } of [candidate, baseline]) expect((await countTraces(scope, filter)).total).toBe(runs);
+});
+
+test("a value that came after its dimension overflowed is not said to have no runs", async () => {
+  const scope = await newProject(NOW);
+  await countBy(scope, "flag");
+  const flags = Array.from({ length: OWN_ALLOWANCES.runs.service }, (_, flag) => flag);
+  await scope.send(flags.flatMap((flag) => runs("v1", 1, { attributes: { flag } })));
+  await scope.send(runs("v1", 1, { attributes: { flag: "late" } }));
+  expect(await compare(scope, "by=attr.flag&candidate=late")).toMatchObject({
+    verdict: "wait",
+    sentence: expect.stringContaining("too many values"),
+  });
 });

@@ -3,6 +3,7 @@ import { formatCount, formatNumber } from "@/lib/base/format";
 import { filterParams, NO_VALUE, type TraceFilter } from "@/lib/model/filter";
 import { termsOf } from "@/lib/model/filter-terms";
 import { attributeKeyOf, isOwnName } from "@/lib/model/own-dimensions";
+import { OVERFLOW_VALUE } from "@/lib/model/value-limit";
 import { ENDING_INFO, isBadEnding, type RunEnding } from "@/lib/outcome/endings";
 import { compareRates } from "@/lib/stats/compare";
 import { bestOf, sumOf } from "@/lib/stats/lists";
@@ -36,6 +37,8 @@ function nounOf({ by }: Findings): string {
 
 function noRunsOf(findings: Findings, { value }: Side): string {
   const names = findings.values.map((one) => one.value).filter((name) => name !== NO_VALUE);
+  if (names.includes(OVERFLOW_VALUE) && !names.includes(`${value}`))
+    return `The ${nounOf(findings)} has too many values. Its latest are counted together as ${OVERFLOW_VALUE}, so any runs of ${value} cannot be told apart.`;
   const isNarrowed = termsOf(findings.filter).length > 0;
   const missing = `No finished run ${isNarrowed ? "under this filter" : "in this range"} has the ${nounOf(findings)} ${value}.`;
   if (names.length === 0) return findings.values.length > 0 ? `${missing} None has any.` : missing;
