@@ -224,7 +224,7 @@ test("rules give both figures or say that they cannot judge, and their lists go 
   ).toBeVisible();
   await page.goto(project.url("/alerts"));
   await expect(page.getByText("Too little of the cost is known to judge")).toBeVisible();
-  await page.getByRole("link", { name: "4% (40 of 1,000 calls), and 40% of those with a known ending" }).click();
+  await page.getByRole("link", { name: "4% (40 of 1,000 calls), and 40% of those with a known outcome" }).click();
   await expect(page.getByRole("heading", { name: "40 calls in 40 traces" })).toBeVisible();
   await page.getByRole("button", { name: "Remove Time When calls ended" }).click();
   await expect(page).not.toHaveURL(/at=end/);

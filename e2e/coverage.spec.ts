@@ -66,13 +66,13 @@ test.describe("with traffic", () => {
 
   test("the note beside a rate leads to the fix, and each count to its list", async ({ page, project }) => {
     await page.goto(project.url("/causes/output_truncated"));
-    await expect(page.getByRole("link", { name: "55.6% of calls report no ending" })).toBeVisible();
+    await expect(page.getByRole("link", { name: "55.6% of calls report no outcome" })).toBeVisible();
     await page.goto(project.url("/traces?outcome=truncated"));
-    await page.getByRole("link", { name: "55.6% of calls report no ending" }).click();
+    await page.getByRole("link", { name: "55.6% of calls report no outcome" }).click();
 
     const card = page.getByRole("article", { name: "Langfuse SDK" });
     await expect(card.getByRole("listitem")).toContainText(["<b>chat</b>25% reported"]);
-    await expect(card).toContainText("No ending on 3 streamed calls. Chat Completions spans carry no finish reason.");
+    await expect(card).toContainText("No outcome on 3 streamed calls. Chat Completions spans carry no finish reason.");
     await expect(card.getByRole("row", { name: /Stream cut/ })).toContainText("Partly");
     await expect(page.getByRole("list", { name: "What each check needs" }).getByRole("listitem")).toContainText([
       "a span for each tool",

@@ -4,6 +4,7 @@ import type { Backtest as Replay } from "@/lib/alerts/schemas/rule";
 import { formatMinutes } from "@/lib/alerts/wording";
 import { formatCount } from "@/lib/base/format";
 import { HOUR_MS } from "@/lib/base/time";
+import { END_NOUNS } from "@/lib/model/units";
 import { metricColor } from "./metric-color";
 import { ValueChart } from "./value-chart";
 
@@ -34,7 +35,8 @@ export function BacktestResult({ replay }: { replay: Replay }): ReactNode {
       {unjudged_hours > 0 && (
         <Notice tone="warning">
           In {formatCount(unjudged_hours, "hour")} it could not have judged, since too few {unit}s had a known{" "}
-          {metric === "cost" ? "price or ending" : "ending"}.
+          {metric === "cost" && "price or "}
+          {END_NOUNS[unit]}.
         </Notice>
       )}
       <ValueChart

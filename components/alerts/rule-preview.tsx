@@ -49,7 +49,7 @@ export function RulePreview({ replay, error, stale }: ReturnType<typeof usePrevi
     >
       {error && (
         <Notice tone="warning">
-          {error.fields.length > 0 ? "Correct the marked field to see this rule's preview." : error.message}
+          {error.fields.length > 0 ? "Correct the field in red to see this rule's preview." : error.message}
         </Notice>
       )}
       {replay ? (

@@ -84,7 +84,7 @@ export function CallPair({ project, change: { examples, findings, during } }: Ch
       </thead>
       <tbody className="tabular-nums *:*:h-7">
         <tr>
-          <th scope="row">Ending</th>
+          <th scope="row">Outcome</th>
           {calls.map(([title, call]) => (
             <td key={title}>
               <HowItEnded {...call} />

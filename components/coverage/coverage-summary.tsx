@@ -37,7 +37,7 @@ export function CoverageSummary({ project, filter, report }: CoverageProps): Rea
             See these calls
           </Link>
         ) : (
-          "Calls with no known ending"
+          "Calls with no known outcome"
         )}
       </Figure>
       <Figure label="Rejected" value={formatNumber(rejected)}>

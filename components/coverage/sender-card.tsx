@@ -64,7 +64,7 @@ function gapSentence({ notReported, notReportedStreams }: EndingCounts): string 
   const noun = notReportedStreams === notReported ? "streamed call" : "call";
   const streams =
     notReportedStreams > 0 && noun === "call" ? `, ${formatNumber(notReportedStreams)} of them streamed` : "";
-  return `No ending on ${formatCount(notReported, noun)}${streams}.`;
+  return `No outcome on ${formatCount(notReported, noun)}${streams}.`;
 }
 
 /** A card for each sender in use: its services, why endings are missing, and the chips that it can reveal. */

@@ -28,7 +28,7 @@ export function UnreportedNote({ project, filter, unknown, className }: Unreport
     >
       <CircleQuestionMark className="mr-1 inline align-[-0.2em]" />
       <span className="underline decoration-dotted underline-offset-3">
-        {`${formatShare(unknown)} of calls report no ending`}
+        {`${formatShare(unknown)} of calls report no outcome`}
       </span>
     </Link>
   );

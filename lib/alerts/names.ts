@@ -44,7 +44,7 @@ export type Doubt = (typeof DOUBTS)[number];
 
 export const DOUBT_LABELS: Record<Doubt, (unit: CountUnit) => string> = {
   too_few_calls: (unit) => `Too few ${unit}s to judge`,
-  endings_unknown: () => "Too few endings are reported to judge",
+  endings_unknown: () => "Too few say how they ended to judge",
   prices_unknown: () => "Too little of the cost is known to judge",
   not_unusual: () => "Nothing shows that this is unusual here",
 };

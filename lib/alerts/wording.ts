@@ -9,6 +9,7 @@ import {
 } from "@/lib/base/format";
 import { MINUTE_MS } from "@/lib/base/time";
 import { type FilterTerm, filterLabel, valueLabel } from "@/lib/model/filter-terms";
+import { END_NOUNS } from "@/lib/model/units";
 import { formatLimit, formatValue, isRate, METRIC_INFO, namesOf } from "./metrics";
 import { INCIDENT_STATE_LABELS, type Resolution } from "./names";
 import type { Explanation, Incident } from "./schemas/incident";
@@ -98,13 +99,14 @@ function describeUnknown(subject: Subject, measurement: Measurement): string {
   // The second figure of a rule on bad runs leaves out failures and step limits, so a lower one would mislead.
   if (unit === "run" && not_reported < calls && (known.value ?? 0) <= (value ?? 0))
     return `${unpriced}, with an unknown ending for ${formatNumber(not_reported)} of ${formatCount(calls, unit)}`;
-  if (known.calls === 0) return `${unpriced}, but none has a known ending`;
+  const knownEnd = `a known ${END_NOUNS[unit]}`;
+  if (known.calls === 0) return `${unpriced}, but none has ${knownEnd}`;
   if (known.value === null)
-    return `${unpriced}, with a known ending for ${formatNumber(known.calls)} of ${formatCount(calls, unit)}`;
-  return `, and ${formatEstimate(formatPercent(known.value), !!weighted)} of those with a known ending (${formatNumber(known.count)} of ${formatNumber(known.calls)})`;
+    return `${unpriced}, with ${knownEnd} for ${formatNumber(known.calls)} of ${formatCount(calls, unit)}`;
+  return `, and ${formatEstimate(formatPercent(known.value), !!weighted)} of those with ${knownEnd} (${formatNumber(known.count)} of ${formatNumber(known.calls)})`;
 }
 
-/** "Truncated 4% (40 of 1,000 calls), and 40% of those with a known ending (40 of 100)". */
+/** "Truncated 4% (40 of 1,000 calls), and 40% of those with a known outcome (40 of 100)". */
 export function describeMeasurement(subject: Subject, measurement: Measurement): string {
   return describeValue(subject, measurement) + describeUnknown(subject, measurement);
 }

@@ -14,7 +14,7 @@ const VERDICT_WORDS: Record<FixVerdict, string> = {
   baseline: "back to baseline",
   lower: "lower, but not back to baseline",
   no_better: "no better than before",
-  unreported: "with no ending reported",
+  unreported: "with no outcome reported",
   other_trouble: "went wrong in another way",
 };
 

@@ -29,3 +29,6 @@ export function callsBehind(filter: TraceFilter): TraceFilter {
   const earlier = at === "end" && "from" in time ? { ...time, from: new Date(+time.from - WAIT_FOR_ROOT_MS) } : time;
   return { ...filter, ending: [], time: earlier };
 }
+
+/** What pages call the way that each ended. */
+export const END_NOUNS: Record<CountUnit, string> = { call: "outcome", run: "ending" };

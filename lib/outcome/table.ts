@@ -31,7 +31,7 @@ export const OUTCOME_TABLE = {
     kind: "trace",
     bit: 0,
     label: "OK",
-    hint: "Every call reported a normal ending",
+    hint: "Every call ended normally",
     color: ["#d9dbe1", "#34363e"],
     icon: "Check",
     severity: 0,

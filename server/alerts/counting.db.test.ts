@@ -58,7 +58,7 @@ describe("calls count in the window in which they ended", () => {
 
 describe("unknown never reads as healthy", () => {
   test.each([{}, { group_by: "service" }, { metric: "matching_rate", filter: "cause=output_truncated" }])(
-    "%j fires on the calls with a known ending, and gives both figures",
+    "%j fires on the calls with a known outcome, and gives both figures",
     async (fields) => {
       const t = await start(fields);
       await t.send(40, CUT);
@@ -68,7 +68,7 @@ describe("unknown never reads as healthy", () => {
       const figures = { value: 0.04, count: 40, calls: 1000, known: { value: 0.4, count: 40, calls: 100 } };
       expect(await t.rule()).toMatchObject({ state: "firing", reading: figures });
       expect(t.last()).toMatchObject(figures);
-      expect(t.last().summary).toContain("4% (40 of 1,000 calls), and 40% of those with a known ending (40 of 100)");
+      expect(t.last().summary).toContain("4% (40 of 1,000 calls), and 40% of those with a known outcome (40 of 100)");
       const { firings, points } = await t.preview();
       expect([firings.length, points.at(-1).value]).toEqual([1, 0.4]);
     },

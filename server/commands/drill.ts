@@ -118,7 +118,11 @@ export function drillCommand(program: Command): void {
     .argument("<command...>", "the command that runs your application once")
     .option("--tools", "add the drills that call tools; your real tools will run")
     .option("--only <drills>", "run only these drills, with commas between them", drillNames)
-    .option("--call <number>", "the call that gets the ending (default: the last whose answer is printed)", wholeNumber)
+    .option(
+      "--call <number>",
+      "the call that gets the outcome (default: the last whose answer is printed)",
+      wholeNumber,
+    )
     .option("--answer <text>", "the normal answer, for an application that expects a certain one")
     .option("--timeout <seconds>", "the time that each run may take", wholeNumber, 60)
     .option("--max-requests <number>", "the requests that each run may make", wholeNumber, 100)

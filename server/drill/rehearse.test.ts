@@ -32,7 +32,7 @@ describe.concurrent("the drill", () => {
       cut_off_in_tool_call: "Needs --tools, which runs real tools",
       tool_loop: "Needs --tools, which runs real tools",
       stream_cut: "The call is not streamed",
-      paused: "Its API has no such ending",
+      paused: "Its API has no such outcome",
     });
     expect(printed.join("")).toBe("");
   });

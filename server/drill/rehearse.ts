@@ -84,7 +84,7 @@ function targetOf(scene: Scene, normal: Run, rehearsal: Rehearsal): number | und
 
 function whyNot({ needs }: Scene): string {
   if (needs === "stream") return "The call is not streamed";
-  return needs === "tools" ? "The call declares no tools" : "Its API has no such ending";
+  return needs === "tools" ? "The call declares no tools" : "Its API has no such outcome";
 }
 
 /** Runs the command once with normal answers, and then once for each ending that its calls can have. */

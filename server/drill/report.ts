@@ -71,7 +71,7 @@ function table({ drills, skipped }: Report, look: Look): string[] {
     const seen = cell(drill.seen ? ["green", "Seen"] : ["red", "Missed"], seenWidth);
     return row(label + seen + cell(verdictOf(drill), verdictWidth), drill.detail);
   });
-  const head = `${"Ending".padEnd(nameWidth)}${"In spans".padEnd(seenWidth)}${"Verdict".padEnd(verdictWidth)}`;
+  const head = `${"Outcome".padEnd(nameWidth)}${"In spans".padEnd(seenWidth)}${"Verdict".padEnd(verdictWidth)}`;
   const longest = Math.max(
     24,
     ...drills.map(({ detail }) => detail.length),
@@ -117,7 +117,7 @@ function reveals({ drills }: Report, look: Look): string[] {
     "",
     ...paragraph(
       look,
-      group.length === drills.length && group.length > 1 ? "Every ending" : labelsOf(group),
+      group.length === drills.length && group.length > 1 ? "Every outcome" : labelsOf(group),
       2,
       "yellow",
     ),
@@ -135,7 +135,7 @@ function summary({ drills, calls }: Report, look: Look): string[] {
   const drilled = [...new Set(drills.map(({ call }) => call))].sort((one, other) => one - other).join(" and ");
   const notes = [
     ...(calls > 1
-      ? [`The command makes ${calls} calls, and the endings went to call ${drilled}. --call picks another.`]
+      ? [`The command makes ${calls} calls, and the outcomes went to call ${drilled}. --call picks another.`]
       : []),
     ...(counts.has("yellow") ? ["--verbose shows what each run printed."] : []),
   ];

@@ -119,7 +119,7 @@ test.each([
 });
 
 test.each([
-  [{ attributes: { "lastword.finish_normalized": "unknown" } }, "200 with no ending reported"],
+  [{ attributes: { "lastword.finish_normalized": "unknown" } }, "200 with no outcome reported"],
   [{ failed: true, attributes: { "error.type": "400" } }, "200 went wrong in another way"],
   [{ finish: "content_filter" }, "200 went wrong in another way"],
 ])("calls like %j are no sign of a fix", async (given, words) => {

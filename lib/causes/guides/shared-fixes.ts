@@ -53,7 +53,7 @@ export const DROP_REPETITION: Fix = {
   body: "More room only buys more of the same passage. The model falls into the loop by chance, so a fresh try often ends well, provided that its temperature is not zero. Keep the repeated text out of the history, where it would start the loop again.",
   snippet: {
     typescript: (sdk, values) => code`
-      // Its last 40 characters, five times over. Ask this only of an answer that was cut off.
+      // Its last 40 characters, five times over. Ask this only of an answer that was truncated.
       const repeats = (text: string) => text.slice(-4000).split(text.slice(-40)).length > 5;
 
       for (let tries = 0; tries < 2; tries++) {
@@ -65,7 +65,7 @@ export const DROP_REPETITION: Fix = {
       throw new Error("The model did not finish its answer");`,
     python: (sdk, values) => code`
       def repeats(text):
-          # Its last 40 characters, five times over. Ask this only of an answer that was cut off.
+          # Its last 40 characters, five times over. Ask this only of an answer that was truncated.
           return text[-4000:].count(text[-40:]) >= 5
 
       for _ in range(2):

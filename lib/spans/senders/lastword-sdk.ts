@@ -76,7 +76,7 @@ export const lastwordSdk: Sender = {
     chips: { truncated: YES, blocked: YES, refusal: YES, empty_response: YES, stream_cut: YES },
     unreported: "The provider's reply held no finish word. Check whether a gateway on the way removes it.",
     setup: [
-      "Run `python -m lastword app.py`, or `node --import lastword-sdk/register app.js`. The SDK sees every ending and sends no content.",
+      "Run `python -m lastword app.py`, or `node --import lastword-sdk/register app.js`. The SDK sees every outcome and sends no content.",
     ],
   },
 };

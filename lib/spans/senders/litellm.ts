@@ -140,7 +140,7 @@ export const liteLlm: Sender = {
     setup: [
       "Add `otel` to the callbacks, and set `OTEL_EXPORTER_OTLP_ENDPOINT`.",
       "Keep message logging on.",
-      "Set `USE_OTEL_LITELLM_REQUEST_SPAN=true`: without it, a failure or a stream inside another span can leave no ending.",
+      "Set `USE_OTEL_LITELLM_REQUEST_SPAN=true`: without it, a failure or a stream inside another span can leave no outcome.",
     ],
   },
 };

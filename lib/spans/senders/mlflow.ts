@@ -64,7 +64,7 @@ export const mlflow: Sender = {
     name: "MLflow",
     basis: "recorded",
     chips: { truncated: YES, blocked: YES, refusal: YES, empty_response: YES, stream_cut: NO_CUT_WITHOUT_SDK },
-    unreported: `The ending is read from the provider's response in \`${OUTPUTS}\`, which an Anthropic stream leaves out. ${sdkOr(STATE_FINISH)}`,
+    unreported: `The outcome is read from the provider's response in \`${OUTPUTS}\`, which an Anthropic stream leaves out. ${sdkOr(STATE_FINISH)}`,
     setup: [
       "Set `OTEL_EXPORTER_OTLP_TRACES_ENDPOINT` before the first trace starts, and turn on `autolog()` for your client.",
     ],

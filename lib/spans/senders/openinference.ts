@@ -14,7 +14,7 @@ import { finishReply, kindOfOperation, observeGenAi } from "./gen-ai";
 import type { Observation, Sender, SenderEnding } from "./sender";
 
 const RESPONSES_HIDDEN =
-  "On the Responses API the ending is only in `output.value`, which is lost when outputs are hidden.";
+  "On the Responses API the outcome is only in `output.value`, which is lost when outputs are hidden.";
 const SHOW_OUTPUTS = "Leave `hideOutputs` (`OPENINFERENCE_HIDE_OUTPUTS`) off.";
 
 const FINISH = "llm.finish_reason";
@@ -195,7 +195,7 @@ export const openInference: Sender = {
         `Upgrade the instrumentation, or ${uncapitalized(USE_SDK)}`,
       ),
     },
-    unreported: `${RESPONSES_HIDDEN} A long conversation can also push the ending past the limit of 128 attributes: raise \`OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT\`.`,
+    unreported: `${RESPONSES_HIDDEN} A long conversation can also push the finish reason past the limit of 128 attributes: raise \`OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT\`.`,
     setup: [
       "Keep the instrumentation, and point the tracer provider's OTLP exporter at Lastword.",
       "Raise `OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT`: every message takes several attributes.",
