@@ -5,8 +5,9 @@ import { usePathname } from "next/navigation";
 import { type ReactNode, useEffect, useRef } from "react";
 import { Link } from "@/components/ui/link";
 import { DEFAULT_PROJECT, href } from "@/lib/model/links";
+import { useCarriedScope } from "./carried-scope";
 import { Logo } from "./logo";
-import { NAV_ENTRIES } from "./nav-entries";
+import { entryOf, NAV_ENTRIES } from "./nav-entries";
 import { useOpenProjects } from "./open-projects";
 
 export function useSection(): string {
@@ -26,7 +27,8 @@ export function HomeLink(): ReactNode {
 }
 
 export function Nav({ className }: { className?: string }): ReactNode {
-  const [project, section] = [useOpenProjects().linked, useSection()];
+  const [project, section] = [useOpenProjects().linked, entryOf(useSection())?.path];
+  const scope = useCarriedScope();
   const currentTab = useRef<HTMLAnchorElement>(null);
   useEffect(() => {
     const tab = currentTab.current;
@@ -36,11 +38,11 @@ export function Nav({ className }: { className?: string }): ReactNode {
   if (!project) return null;
   return (
     <nav aria-label="Main" className={clsx("relative flex items-center gap-0.5 overflow-x-auto", className)}>
-      {NAV_ENTRIES.map(({ path, label }) => (
+      {NAV_ENTRIES.map(({ path, label, scoped }) => (
         <Link
           key={path}
           ref={path === section ? currentTab : undefined}
-          href={href(path, project)}
+          href={href(path, project, scoped && scope)}
           aria-current={path === section ? "page" : undefined}
           className="flex h-7 max-md:h-9 shrink-0 items-center rounded-md px-2.5 md:max-lg:px-2 font-medium text-muted -outline-offset-2 transition-colors hover:text-ink aria-[current]:bg-hover aria-[current]:text-ink"
         >

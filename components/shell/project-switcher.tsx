@@ -5,15 +5,16 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Menu, MenuLabel, MenuLink } from "@/components/ui/menu";
 import { href } from "@/lib/model/links";
+import { useCarriedScope } from "./carried-scope";
 import { useSection } from "./nav";
-import { NAV_ENTRIES } from "./nav-entries";
+import { entryOf } from "./nav-entries";
 import { useOpenProjects } from "./open-projects";
 import { ProjectLabel, slugIfNamesake } from "./project-label";
 
 export function ProjectSwitcher(): ReactNode {
-  const [{ projects, current }, section] = [useOpenProjects(), useSection()];
+  const [{ projects, current }, entry, { time }] = [useOpenProjects(), entryOf(useSection()), useCarriedScope()];
   if (projects.length === 0) return null;
-  const path = NAV_ENTRIES.some((entry) => entry.path === section) ? section : "/";
+  const [path, kept] = [entry?.path ?? "/", !entry || entry.scoped ? { time } : {}];
   const label = current && `Project: ${[current.name, slugIfNamesake(current, projects)].filter(Boolean).join(", ")}`;
   return (
     <>
@@ -34,7 +35,7 @@ export function ProjectSwitcher(): ReactNode {
       >
         <MenuLabel>Projects</MenuLabel>
         {projects.map((project) => (
-          <MenuLink key={project.slug} href={href(path, project.slug)} current={project === current}>
+          <MenuLink key={project.slug} href={href(path, project.slug, kept)} current={project === current}>
             <ProjectLabel project={project} among={projects} />
           </MenuLink>
         ))}

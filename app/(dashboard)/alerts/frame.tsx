@@ -33,15 +33,16 @@ export async function loadAlerting(scope: RequestScope): Promise<Alerting> {
 
 interface FrameProps {
   alerting: Alerting;
-  tab: "Rules" | "Channels" | "Deliveries" | "Silences";
+  tab: "Incidents" | "Rules" | "Channels" | "Deliveries" | "Silences";
   actions?: ReactNode;
   children: ReactNode;
 }
 
-/** What the four tabs of /alerts share. */
+/** What the pages under Alerts share. */
 export function AlertsFrame({ alerting, tab, actions, children }: FrameProps): ReactNode {
   const { scope, project, rules, channels, silences } = alerting;
   const tabs = [
+    { name: "Incidents", path: "/incidents", count: 0 },
     { name: "Rules", path: "/alerts", count: rules.length },
     { name: "Channels", path: "/alerts/channels", count: channels.length },
     { name: "Deliveries", path: "/alerts/deliveries", count: 0 },

@@ -2,11 +2,10 @@ import { BellOff, CircleCheck, Plus } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { pageContext, type SearchParams } from "@/app/page-context";
-import { FailingChannels, StalledRules } from "@/components/alerts/alerting-trouble";
 import { IncidentList } from "@/components/incidents/incident-list";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Page, PageHeader, Section } from "@/components/ui/page-layout";
+import { Section } from "@/components/ui/page-layout";
 import { RefreshOnChange } from "@/components/ui/refresh-on-change";
 import { listIncidents, listOpenIncidents } from "@/db/alerts/incidents";
 import { hasRole } from "@/lib/access/roles";
@@ -14,9 +13,7 @@ import type { Rule } from "@/lib/alerts/schemas/rule";
 import { formatCount } from "@/lib/base/format";
 import { href } from "@/lib/model/links";
 import type { RequestScope } from "@/server/access/request-scope";
-import { getRuntime } from "@/server/runtime/runtime";
-import { loadAlerting } from "../alerts/frame";
-import { HoldNotice } from "../alerts/hold-notice";
+import { AlertsFrame, loadAlerting } from "../alerts/frame";
 import { filteredPage } from "../filtered-page";
 
 export const metadata: Metadata = { title: "Incidents" };
@@ -46,11 +43,12 @@ function NoneOpen({ project, rules }: { project: string; rules: Rule[] }): React
 
 async function incidentsScreen(scope: RequestScope): Promise<ReactNode> {
   const cursor = scope.query.get("cursor");
-  const [{ project, rules, channels }, open, resolved] = await Promise.all([
+  const [alerting, open, resolved] = await Promise.all([
     loadAlerting(scope),
     listOpenIncidents(scope),
     listIncidents(scope, { states: ["resolved"], limit: 30, cursor }),
   ]);
+  const { project, rules } = alerting;
   const byHand = hasRole(scope.role, "member") && (
     <ButtonLink href={href("/incidents/new", project)}>
       <Plus />
@@ -58,20 +56,14 @@ async function incidentsScreen(scope: RequestScope): Promise<ReactNode> {
     </ButtonLink>
   );
   return (
-    <Page>
-      <div className="flex flex-col gap-4">
-        <PageHeader title="Incidents" actions={byHand} />
-        <StalledRules rules={rules} now={scope.now} intervalSeconds={getRuntime().settings.alertIntervalSeconds} />
-        <HoldNotice scope={scope} channels={channels} />
-        <FailingChannels project={project} channels={channels} />
-        {open.length > 0 ? (
-          <IncidentList project={project} incidents={open} />
-        ) : (
-          <NoneOpen project={project} rules={rules} />
-        )}
-      </div>
+    <AlertsFrame alerting={alerting} tab="Incidents" actions={byHand}>
+      {open.length > 0 ? (
+        <IncidentList project={project} incidents={open} />
+      ) : (
+        <NoneOpen project={project} rules={rules} />
+      )}
       {resolved.incidents.length > 0 && (
-        <Section title={cursor ? "Ended earlier" : "Ended"}>
+        <Section title={cursor ? "Ended earlier" : "Ended"} className="mt-4">
           <IncidentList project={project} incidents={resolved.incidents} />
           {resolved.next_cursor && (
             <ButtonLink
@@ -84,7 +76,7 @@ async function incidentsScreen(scope: RequestScope): Promise<ReactNode> {
         </Section>
       )}
       <RefreshOnChange url={href("/api/v1/incidents", project, {}, { limit: "10" })} />
-    </Page>
+    </AlertsFrame>
   );
 }
 
