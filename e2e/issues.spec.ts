@@ -96,6 +96,103 @@ test("a row is handled in place, and that can be undone", async ({ page, project
   await expect(page.getByText("10 calls checked in this range.")).toBeVisible();
 });
 
+const cutIn = (name: string, service = "docs") =>
+  call({ name, finish: "length", resource: { "service.name": service } });
+
+test("issues are searched by their own words, on the page and in the API", async ({ page, request, project }) => {
+  await project.send([cutIn("summarize"), cutIn("translate"), cutIn("summarize", "shop")]);
+  const { id } = (await issuesOf(project, 3)).find(({ service }: { service: string }) => service === "shop");
+  await request.patch(project.url(`/api/v1/issues/${id}/details`), { data: { owner: "Ada", note: "50% [sure]" } });
+  const found = async (search: string) =>
+    (await (await request.get(project.url(`/api/v1/issues?${new URLSearchParams({ search })}`))).json()).total;
+  const searches = ["SUMM", "docs summ", "ada", "% [", id, "output_truncated", "ada docs"];
+  expect(await Promise.all(searches.map(found))).toEqual([2, 1, 1, 1, 1, 3, 0]);
+
+  await page.goto(project.url("/issues"));
+  await openMenu(page, "More actions");
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("menu")).toBeHidden();
+  await page.keyboard.press("/");
+  await page.keyboard.type("summ ");
+  await expect(issueRows(page)).toHaveCount(2);
+  await page.keyboard.type("nowhere");
+  await expect(page.getByRole("heading", { name: "No open issues match" })).toBeVisible();
+  await expect(page.getByRole("searchbox")).toHaveValue("summ nowhere");
+  await page.getByRole("link", { name: "Clear filters" }).click();
+  await expect(issueRows(page)).toHaveCount(3);
+  await expect(page.getByRole("searchbox")).toHaveValue("");
+});
+
+test("several issues are handled by keyboard and undone, and a stale page changes none", async ({
+  page,
+  request,
+  project,
+}) => {
+  await project.send(["a", "b", "c"].map((name) => cutIn(name)));
+  const states = async () => (await issuesOf(project, 3)).map(({ state }: { state: string }) => state);
+  const issues = await issuesOf(project, 3);
+  const bar = page.getByRole("region", { name: "Selected issues" });
+  await page.goto(project.url("/issues"));
+  await openMenu(page, "More actions");
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("menu")).toBeHidden();
+  await bar.getByRole("checkbox").focus();
+  for (const key of ["ArrowDown", "Space", "ArrowDown", "ArrowDown", "Space", "ArrowDown", "Tab"])
+    await page.keyboard.press(key);
+  await expect(bar.getByRole("status")).toHaveText("2 selected");
+  await expectAccessible(page);
+  await page.keyboard.press("Enter");
+  await expect(bar.getByRole("status")).toHaveText("2 issues resolved");
+  await expect(page.getByRole("navigation", { name: "State" })).toHaveText(/Open 1Resolved 2/);
+  expect(await states()).toEqual(["resolved", "open", "resolved"]);
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  await expect(bar.getByRole("status")).toHaveText("2 selected");
+  expect(await states()).toEqual(["open", "open", "open"]);
+
+  await request.patch(project.url(`/api/v1/issues/${issues[2].id}`), { data: { state: "resolved" } });
+  await bar.getByRole("checkbox").check();
+  await bar.getByRole("button", { name: "Ignore" }).click();
+  await page.getByRole("menuitem", { name: "For 1 day" }).click();
+  await expect(bar.getByRole("alert")).toContainText(`No issue was changed. ${issues[2].title} (docs): `);
+  expect(await states()).toEqual(["open", "open", "resolved"]);
+  await bar.getByRole("button", { name: "Refresh" }).click();
+  await expect(issueRows(page)).toHaveCount(2);
+});
+
+test("the API changes several issues at once or none, and audits it", async ({ request, project }) => {
+  await project.send([cutIn("a"), cutIn("b")]);
+  const [one, other] = (await issuesOf(project, 2)).map(({ id }: { id: string }) => ({ id }));
+  const patch = async (data: object) => (await request.patch(project.url("/api/v1/issues"), { data })).json();
+  const undo = async (issues: object[]) =>
+    (await request.post(project.url("/api/v1/issues/undo"), { data: { issues } })).json();
+  for (const [issues, status] of [
+    [[], 400],
+    [[one, one], 400],
+    [Array(101).fill(one), 400],
+    [[one, { id: "none" }], 404],
+  ]) {
+    expect(await patch({ state: "resolved", issues })).toMatchObject({ status });
+  }
+  expect(await patch({ state: "resolved", release: "v2", next_release: true, issues: [one] })).toMatchObject({
+    status: 400,
+  });
+  await patch({ state: "ignored", issues: [one] });
+  expect(await undo([one, other])).toMatchObject({ status: 409 });
+  expect((await patch({ state: "ignored", issues: [one, other] })).issues).toMatchObject([
+    { ...one, state: "ignored", changed: false },
+    { ...other, state: "ignored", changed: true },
+  ]);
+  expect((await undo([one, other])).issues).toMatchObject([{ state: "open" }, { state: "open" }]);
+  const { events } = await (await request.get(project.url("/api/v1/audit-events"))).json();
+  const subject = `2 issues: ${one.id}, ${other.id}`;
+  expect(events).toMatchObject([
+    { action: "Undo the last change to several issues", subject },
+    { action: "Resolve, ignore or reopen several issues", subject, fields: ["state=ignored", "issues"] },
+    { subject: `1 issue: ${one.id}` },
+  ]);
+});
+
 test("an issue is resolved in a release, is seen to be fixed, and regresses on a rise", async ({ page, project }) => {
   await project.send([...traffic(2, 300, { release: "v41", start: Date.now() - 7_200_000 }), ...traffic(30, 100)]);
   const [{ id }] = await issuesOf(project, 1);

@@ -1,5 +1,6 @@
 "use client";
 
+import clsx from "clsx";
 import { createContext, type ReactNode, use, useState } from "react";
 import { LinkTabs } from "@/components/ui/tabs";
 import { formatNumber } from "@/lib/base/format";
@@ -7,14 +8,37 @@ import { ISSUE_STATES, type IssueState } from "@/lib/issues/types";
 import { STATE_LABELS } from "@/lib/issues/words";
 import { TriageControls, type TriageTarget, UndoButton } from "./triage-controls";
 
-/** The new state of each row that has been handled since the page was loaded. */
-type Handled = Record<string, IssueState | undefined>;
+/** What has been done to a row since the page was drawn. */
+interface RowState {
+  selected?: boolean;
+  /** Its new state, while it is shown as handled. */
+  movedTo?: IssueState;
+  version?: number;
+  /** By its own buttons, whose place the result takes. */
+  alone?: boolean;
+}
 
-const HandledContext = createContext<[Handled, (change: (handled: Handled) => Handled) => void]>([{}, () => {}]);
+type Rows = Record<string, RowState | undefined>;
+
+const RowsContext = createContext<[Rows, (changes: Rows) => void]>([{}, () => {}]);
+
+/** Each change takes the place of what was known of its row, but for the version. */
+export function useRows(): [Rows, (changes: Rows) => void] {
+  return use(RowsContext);
+}
 
 /** A handled row stays where it is, dimmed, so that nothing moves under the pointer and it can be undone. */
-export function HandledRows({ children }: { children: ReactNode }): ReactNode {
-  return <HandledContext value={useState<Handled>({})}>{children}</HandledContext>;
+export function HandledRows({ renderedAt, children }: { renderedAt: number; children: ReactNode }): ReactNode {
+  // A key would forget them too, but would also take the focus from the search box.
+  const [known, setKnown] = useState({ renderedAt, rows: {} as Rows });
+  if (known.renderedAt !== renderedAt) setKnown({ renderedAt, rows: {} });
+  function change(changes: Rows): void {
+    setKnown(({ renderedAt, rows }) => {
+      const changed = Object.entries(changes).map(([id, row]) => [id, { version: rows[id]?.version, ...row }]);
+      return { renderedAt, rows: { ...rows, ...Object.fromEntries(changed) } };
+    });
+  }
+  return <RowsContext value={[known.rows, change]}>{children}</RowsContext>;
 }
 
 interface StateTabsProps {
@@ -24,7 +48,7 @@ interface StateTabsProps {
 }
 
 export function StateTabs({ current, counts, hrefs }: StateTabsProps): ReactNode {
-  const moved = Object.values(use(HandledContext)[0]).filter(Boolean);
+  const moved = Object.values(useRows()[0]).flatMap((row) => row?.movedTo ?? []);
   const tabs = ISSUE_STATES.map((state) => {
     const count = counts[state] + moved.filter((to) => to === state).length - (state === current ? moved.length : 0);
     const label = (
@@ -47,18 +71,18 @@ interface TriageRowProps {
 }
 
 export function TriageRow({ issue, canTriage, children }: TriageRowProps): ReactNode {
-  const [handled, setHandled] = use(HandledContext);
-  const state = handled[issue.id];
-  const [version, setVersion] = useState(issue.version);
+  const [rows, change] = useRows();
+  const { movedTo: state, version = issue.version, selected, alone } = rows[issue.id] ?? {};
   const target = { ...issue, version };
-  function set(next: IssueState | undefined, nextVersion: number): void {
+  function set(movedTo: IssueState | undefined, nextVersion: number): void {
     // Nothing changed, so Undo would take back an earlier change.
-    if (nextVersion === version) return;
-    setVersion(nextVersion);
-    setHandled((all) => ({ ...all, [issue.id]: next }));
+    if (nextVersion !== version) change({ [issue.id]: { movedTo, version: nextVersion, alone: true } });
   }
   return (
-    <tr data-handled={state} className="group/row hover:bg-surface data-handled:*:not-last:opacity-45">
+    <tr
+      data-handled={state}
+      className={clsx("group/row data-handled:*:not-last:opacity-45", selected ? "bg-surface" : "hover:bg-surface")}
+    >
       {children}
       {canTriage && (
         <td className="max-md:col-start-2 max-md:row-start-2 md:pl-0!">
@@ -67,8 +91,8 @@ export function TriageRow({ issue, canTriage, children }: TriageRowProps): React
               <>
                 {/* The result takes the pressed button's place and the focus, so a second press undoes nothing. */}
                 <span
-                  ref={focus}
-                  role="status"
+                  ref={alone ? focus : undefined}
+                  role={alone ? "status" : undefined}
                   tabIndex={-1}
                   className="order-last w-29 text-center text-muted outline-none"
                 >

@@ -1,9 +1,11 @@
 import type { ReactNode } from "react";
 import { ParamSelect } from "@/components/ui/param-select";
 import type { IssueListState } from "@/lib/issues/list-state";
+import { MAX_SEARCH_LENGTH } from "@/lib/issues/search";
 import type { IssuePage } from "@/lib/issues/types";
 import { IMPACTS } from "@/lib/model/dimensions";
 import { filterLabel, valueLabel } from "@/lib/model/filter-terms";
+import { IssueSearch } from "./issue-search";
 
 const EVERY = { cause: "Any fix", service: "All services", environment: "All environments", impact: "Any impact" };
 const WIDTH = "max-sm:min-w-0 max-sm:flex-1 max-sm:basis-2/5 sm:max-w-48";
@@ -29,6 +31,7 @@ export function IssueFilters({ list, choices }: { list: IssueListState; choices:
   });
   return (
     <div className="flex flex-wrap gap-2">
+      <IssueSearch search={list.search} maxLength={MAX_SEARCH_LENGTH} />
       {selects}
       <ParamSelect
         name="sort"

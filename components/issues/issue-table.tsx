@@ -7,6 +7,7 @@ import { issueFilter, issueReachedFilter } from "@/lib/issues/group";
 import type { IssueRow } from "@/lib/issues/types";
 import { issueTitle, placeLabel, usersLabel } from "@/lib/issues/words";
 import { causeHref, tracesHref } from "@/lib/model/links";
+import { BulkTriage, SelectIssue } from "./bulk-triage";
 import { TriageRow } from "./handled-rows";
 import { IssueCount, IssueIcon, type IssueProps, IssueTitleLink, IssueTrend } from "./issue-parts";
 
@@ -27,12 +28,13 @@ function Reached({ project, issue, filter }: IssueProps): ReactNode {
   );
 }
 
-function Cells({ note, ...props }: IssueProps & { note: ReactNode }): ReactNode {
+function Cells({ note, canTriage, ...props }: IssueProps & { note: ReactNode; canTriage: boolean }): ReactNode {
   const { project, issue, filter } = props;
   return (
     <>
       <td className="max-md:col-span-2 md:w-full md:max-w-0">
         <div className="flex gap-3 md:items-center md:py-2">
+          {canTriage && <SelectIssue id={issue.id} name={`${issueTitle(issue)}, ${placeLabel(issue)}`} />}
           <IssueIcon issue={issue} />
           <div className="min-w-0 flex-1">
             <IssueTitleLink {...props} />
@@ -65,7 +67,7 @@ function Cells({ note, ...props }: IssueProps & { note: ReactNode }): ReactNode 
       <td className="max-lg:hidden">
         <IssueTrend issue={issue} className="h-7 w-28 max-w-none xl:w-36" />
       </td>
-      <td className="numeric max-md:pl-10!">
+      <td className={`numeric ${canTriage ? "max-md:pl-16.5!" : "max-md:pl-10!"}`}>
         <div className="flex flex-wrap items-baseline gap-x-2 md:flex-col md:items-end">
           <IssueCount {...props} />
         </div>
@@ -93,36 +95,43 @@ interface IssueTableProps extends Omit<IssueProps, "issue"> {
 
 export function IssueTable({ issues, canTriage, noteOf, ...context }: IssueTableProps): ReactNode {
   return (
-    <table
-      aria-label="Issues"
-      className="data-table max-md:block max-md:[&_td]:h-auto! max-md:[&_td]:border-0! max-md:[&_td]:px-0 md:[&_tr>:first-child]:pl-2!"
-    >
-      <thead className="max-md:hidden">
-        <tr>
-          <th>Issue</th>
-          <th className="max-lg:hidden">Trend</th>
-          <th className="numeric">In range</th>
-          <th className="numeric">Reached the user</th>
-          <th className="numeric max-xl:hidden">Users</th>
-          <th className="numeric">Last seen</th>
-          {canTriage && (
-            <th className="min-w-38">
-              <span className="sr-only">Actions</span>
+    <div>
+      {canTriage && (
+        <BulkTriage issues={issues.map(({ id, version, triage }) => ({ id, version, state: triage.state }))} />
+      )}
+      <table
+        aria-label="Issues"
+        className="data-table max-md:block max-md:[&_td]:h-auto! max-md:[&_td]:border-0! max-md:[&_td]:px-0 md:[&_tr>:first-child]:pl-2!"
+      >
+        <thead className="max-md:hidden">
+          <tr>
+            <th>
+              <span className={canTriage ? "pl-6.5" : ""}>Issue</span>
             </th>
-          )}
-        </tr>
-      </thead>
-      <tbody className="max-md:block max-md:*:grid max-md:*:grid-cols-[minmax(0,1fr)_auto] max-md:*:items-center max-md:*:border-b max-md:*:py-2.5">
-        {issues.map((issue) => (
-          <TriageRow
-            key={issue.id}
-            issue={{ id: issue.id, title: issueTitle(issue), state: issue.triage.state, version: issue.version }}
-            canTriage={canTriage}
-          >
-            <Cells issue={issue} note={noteOf(issue)} {...context} />
-          </TriageRow>
-        ))}
-      </tbody>
-    </table>
+            <th className="max-lg:hidden">Trend</th>
+            <th className="numeric">In range</th>
+            <th className="numeric">Reached the user</th>
+            <th className="numeric max-xl:hidden">Users</th>
+            <th className="numeric">Last seen</th>
+            {canTriage && (
+              <th className="min-w-38">
+                <span className="sr-only">Actions</span>
+              </th>
+            )}
+          </tr>
+        </thead>
+        <tbody className="max-md:block max-md:*:grid max-md:*:grid-cols-[minmax(0,1fr)_auto] max-md:*:items-center max-md:*:border-b max-md:*:py-2.5">
+          {issues.map((issue) => (
+            <TriageRow
+              key={issue.id}
+              issue={{ id: issue.id, title: issueTitle(issue), state: issue.triage.state, version: issue.version }}
+              canTriage={canTriage}
+            >
+              <Cells issue={issue} note={noteOf(issue)} canTriage={canTriage} {...context} />
+            </TriageRow>
+          ))}
+        </tbody>
+      </table>
+    </div>
   );
 }

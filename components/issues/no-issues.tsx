@@ -23,13 +23,15 @@ function checkedText(unknown: Proportion): string {
 }
 
 export function NoIssues({ list, unknown }: NoIssuesProps): ReactNode {
-  const { project, filter, state, offset } = list;
+  const { project, filter, state, search, offset } = list;
   if (offset > 0) {
     const restart = <ButtonLink href={issueListHref({ ...list, offset: 0 })}>Go to the first page</ButtonLink>;
     return <EmptyState icon={<SearchX />} title="This page is past the end of the list" actions={restart} />;
   }
-  const filtered = termsOf(filter).length > 0;
-  const clear = <ButtonLink href={issueListHref({ ...list, filter: withTerms(filter, []) })}>Clear filters</ButtonLink>;
+  const filtered = termsOf(filter).length > 0 || search !== "";
+  const clear = (
+    <ButtonLink href={issueListHref({ ...list, filter: withTerms(filter, []), search: "" })}>Clear filters</ButtonLink>
+  );
   const healthy = state === "open" && !filtered && unknown.total > 0 && !manyUnreported(shareOf(unknown), 1);
   return (
     <EmptyState
@@ -37,7 +39,8 @@ export function NoIssues({ list, unknown }: NoIssuesProps): ReactNode {
       title={`No ${state} issues${filtered ? " match" : ""}`}
       actions={filtered && clear}
     >
-      {state === "open" && (
+      {search && <p>A search looks at titles, services, environments, owners, tickets and notes.</p>}
+      {state === "open" && !search && (
         <>
           <p>{checkedText(unknown)}</p>
           <UnreportedNote project={project} filter={filter} unknown={unknown} />

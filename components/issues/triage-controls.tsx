@@ -39,7 +39,7 @@ function requestTo(
   };
 }
 
-function Failure({ form }: { form: ApiForm<unknown> }): ReactNode {
+export function Failure({ form }: { form: ApiForm<unknown> }): ReactNode {
   const router = useRouter();
   function refresh(): void {
     form.reset();
@@ -54,6 +54,19 @@ function Failure({ form }: { form: ApiForm<unknown> }): ReactNode {
         </button>
       </p>
     )
+  );
+}
+
+export function IgnoreItems({ send }: { send: (change: object) => void }): ReactNode {
+  return (
+    <>
+      {Object.entries(IGNORE_FOR).map(([label, ms]) => (
+        <MenuItem key={label} onClick={() => send({ state: "ignored", until: new Date(Date.now() + ms) })}>
+          {label}
+        </MenuItem>
+      ))}
+      <MenuItem onClick={() => send({ state: "ignored" })}>Until it escalates</MenuItem>
+    </>
   );
 }
 
@@ -110,17 +123,8 @@ export function TriageControls({ releases = [], compact = false, ...props }: Tri
   };
   const { state } = props.issue;
 
-  const item = (label: string, body: () => object): ReactNode => (
-    <MenuItem key={label} onClick={() => form.send(body())}>
-      {label}
-    </MenuItem>
-  );
-  const ignoreItems = [
-    ...Object.entries(IGNORE_FOR).map(([label, ms]) =>
-      item(label, () => ({ state: "ignored", until: new Date(Date.now() + ms) })),
-    ),
-    item("Until it escalates", () => ({ state: "ignored" })),
-  ];
+  const item = (label: string, body: object): ReactNode => <MenuItem onClick={() => form.send(body)}>{label}</MenuItem>;
+  const ignoreItems = <IgnoreItems send={form.send} />;
   const mainLook: ButtonProps = compact ? look : { ...look, variant: "primary" };
   // A row keeps the state that it was listed in. A page's changes, so there Reopen has a place of its own.
   const reopens = compact && state !== "open";
@@ -151,8 +155,8 @@ export function TriageControls({ releases = [], compact = false, ...props }: Tri
           }
         >
           <MenuLabel>Resolve</MenuLabel>
-          {state !== "open" && item("Now", () => ({ state: "resolved" }))}
-          {item("In the next release", () => ({ state: "resolved", next_release: true }))}
+          {state !== "open" && item("Now", { state: "resolved" })}
+          {item("In the next release", { state: "resolved", next_release: true })}
           <MenuItem onClick={() => setNaming(true)}>In a release…</MenuItem>
           {compact && <MenuLabel>Ignore</MenuLabel>}
           {compact && ignoreItems}

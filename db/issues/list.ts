@@ -12,6 +12,7 @@ import {
   placeKey,
 } from "@/lib/issues/group";
 import { type ListedIssue, NO_COUNTS, rankIssues } from "@/lib/issues/ranking";
+import { type SearchedIssue, searchIssues } from "@/lib/issues/search";
 import type { Issue, IssueCounts, IssueGroup, IssuePage, IssueRow, IssueSort, IssueState } from "@/lib/issues/types";
 import type { EntryKind } from "@/lib/model/entries";
 import { denominatorOf, type TraceFilter } from "@/lib/model/filter";
@@ -118,6 +119,8 @@ export interface IssueListOptions {
   state?: IssueState;
   /** Leave out the issues that have no span in the filter's time range. */
   inRange?: boolean;
+  /** Words of the issue itself, where the filter's `q` searches its traces. */
+  search?: string;
   sort?: IssueSort;
   limit: number;
   offset?: number;
@@ -139,16 +142,18 @@ export async function listIssues(
   filter: TraceFilter,
   options: IssueListOptions,
 ): Promise<IssuePage> {
-  const { state, limit, offset = 0, trends = true } = options;
+  const { state, search = "", limit, offset = 0, trends = true } = options;
+  const sql = scope.db.reader;
   const operation = await issueOperations(scope, filter.operation);
   const [all, counts] = await Promise.all([
-    scope.db.reader<ListedIssue[]>`
+    sql<(ListedIssue & SearchedIssue)[]>`
       select id, cause, service, environment, operation, triage ->> 'state' as state, triage -> 'rise' is not null as reopened,
         date_part('epoch', first_seen) as "firstSeen", date_part('epoch', last_seen) as "lastSeen"
+        ${search ? sql`, owner, ticket_url as "ticketUrl", note` : sql``}
       from issues where project_id = ${scope.project.id} and last_seen is not null`,
     countByGroup(scope, { ...filter, operation }),
   ]);
-  const matching = rankIssues(all, counts, { ...filter, operation }, options);
+  const matching = rankIssues(searchIssues(all, search), counts, { ...filter, operation }, options);
   const states = { open: 0, resolved: 0, ignored: 0 };
   for (const issue of matching) states[issue.state]++;
   const ranked = state ? matching.filter((issue) => issue.state === state) : matching;

@@ -18,6 +18,7 @@ import type { Activity, Issue, IssueDetails, Triage } from "@/lib/issues/types";
 import { HISTORY_DAYS, type Project, retentionStart } from "@/lib/model/project";
 import { onlyName } from "@/lib/model/renames";
 import type { Database } from "../core/connect";
+import { LOCKS } from "../core/locks";
 import { issueActivity, issues } from "../core/schema/issues";
 import type { QueryScope } from "../core/scope";
 import { listRenames } from "../counts/renames";
@@ -126,6 +127,14 @@ export function changeTriage(
       .values({ projectId: project.id, issueId: id, time: now, actor, undo, previous: row.triage, triage });
     return triage;
   });
+}
+
+/**
+ * For a change that goes on to lock several issues. The job that syncs them locks several too, in an order of its own,
+ * so the two take turns. The lock is held until the audited change ends.
+ */
+export async function lockIssues({ db }: QueryScope): Promise<void> {
+  await db.orm.transaction((orm) => orm.execute(sql`select pg_advisory_xact_lock(${LOCKS.issues})`));
 }
 
 /** Changes an issue's details under its lock. */

@@ -2,6 +2,7 @@ import { isOneOf } from "@/lib/base/values";
 import { parseFilter, type TraceFilter } from "@/lib/model/filter";
 import { FilterError } from "@/lib/model/filter-error";
 import { href } from "@/lib/model/links";
+import { MAX_SEARCH_LENGTH } from "./search";
 import { ISSUE_SORTS, ISSUE_STATES, type IssueSort, type IssueState } from "./types";
 
 export const ISSUES_PER_PAGE = 25;
@@ -11,6 +12,7 @@ export interface IssueListState {
   project: string;
   filter: TraceFilter;
   state: IssueState;
+  search: string;
   sort: IssueSort;
   offset: number;
 }
@@ -27,19 +29,27 @@ export function parseOffset(cursor: string | null | undefined): number {
   return Number(cursor ?? 0);
 }
 
+function parseSearch(query: URLSearchParams): string {
+  const search = query.get("search")?.trim() ?? "";
+  if (search.length <= MAX_SEARCH_LENGTH) return search;
+  throw new FilterError("search", `A search has at most ${MAX_SEARCH_LENGTH} characters.`);
+}
+
 export function parseIssueList(project: string, query: URLSearchParams): IssueListState {
   return {
     project,
     filter: parseFilter(query),
     state: choice(query, "state", ISSUE_STATES),
+    search: parseSearch(query),
     sort: choice(query, "sort", ISSUE_SORTS),
     offset: parseOffset(query.get("cursor")),
   };
 }
 
-export function issueListHref({ project, filter, state, sort, offset }: IssueListState): string {
+export function issueListHref({ project, filter, state, search, sort, offset }: IssueListState): string {
   return href("/issues", project, filter, {
     state: state === "open" ? null : state,
+    search,
     sort: sort === "reached" ? null : sort,
     cursor: offset > 0 ? String(offset) : null,
   });

@@ -10,7 +10,7 @@ import { ApiProblem } from "../api/problem";
 export type IssueAction =
   { state: "open" } | { state: "resolved"; fix: FixedIn } | { state: "ignored"; until: Date | null };
 
-async function triageAfter(scope: QueryScope, issue: Issue, action: IssueAction): Promise<Triage> {
+export async function triageAfter(scope: QueryScope, issue: Issue, action: IssueAction): Promise<Triage> {
   if (action.state === "open") return OPEN;
   const past = await readPast(scope, issue);
   return action.state === "resolved" ? resolve(action.fix, past, scope.now) : ignore(action.until, past, scope.now);
@@ -29,8 +29,22 @@ function changedSince(current: Triage, last: Activity | undefined): ApiProblem {
 
 /**
  * Repeating a request changes nothing, so that a second click cannot move the time of a fix. With `seen`, the version
- * that the actor was looking at, it is refused after any later change.
+ * that the actor was looking at, it is refused after any later change. Returns whether it changed.
  */
+export async function setTriage(
+  scope: QueryScope,
+  issue: Issue,
+  triage: Triage,
+  actor: string,
+  seen?: number,
+): Promise<boolean> {
+  const changed = await changeTriage(scope, issue.id, { actor }, (current, last, version) => {
+    if (seen !== undefined && seen !== version) throw changedSince(current, last);
+    return choiceOf(current) === choiceOf(triage) ? null : triage;
+  });
+  return changed !== null;
+}
+
 export async function actOnIssue(
   scope: QueryScope,
   issue: Issue,
@@ -38,11 +52,7 @@ export async function actOnIssue(
   actor: string,
   seen?: number,
 ): Promise<void> {
-  const triage = await triageAfter(scope, issue, action);
-  await changeTriage(scope, issue.id, { actor }, (current, last, version) => {
-    if (seen !== undefined && seen !== version) throw changedSince(current, last);
-    return choiceOf(current) === choiceOf(triage) ? null : triage;
-  });
+  await setTriage(scope, issue, await triageAfter(scope, issue, action), actor, seen);
 }
 
 /** Takes back the change that made the version `seen`, or else the actor's own. Returns whether there was one to undo. */
@@ -55,6 +65,12 @@ export async function undoLastChange(scope: QueryScope, issue: Issue, actor: str
     return last.previous;
   });
   return restored !== null;
+}
+
+/** The same, refused where there is none. */
+export async function requireUndo(scope: QueryScope, issue: Issue, actor: string, seen?: number): Promise<void> {
+  if (await undoLastChange(scope, issue, actor, seen)) return;
+  throw new ApiProblem(409, "There is nothing to undo: only a person's change can be, once, while it is the last.");
 }
 
 /** Null unless the issue is resolved. */

@@ -1,19 +1,22 @@
 import { z } from "zod";
 import { listIssues } from "@/db/issues/list";
 import { listAffected } from "@/db/issues/users";
+import { formatCount } from "@/lib/base/format";
 import { MAX_LABEL_LENGTH } from "@/lib/base/values";
 import { EXPORT_FORMATS } from "@/lib/export/columns";
 import { parseOffset } from "@/lib/issues/list-state";
+import { MAX_SEARCH_LENGTH } from "@/lib/issues/search";
 import { AFFECTED_KEYS, ISSUE_SORTS, ISSUE_STATES } from "@/lib/issues/types";
 import { NO_VALUE, parseFilter } from "@/lib/model/filter";
 import { limitParameter } from "../api/paging";
 import { pastRetentionJson, readPastRetention } from "../api/past-retention";
-import { ApiProblem, invalidFields } from "../api/problem";
+import { invalidFields } from "../api/problem";
 import { download, pagesOf } from "../export/write-rows";
 import { affectedColumns, affectedJson, toAffectedJson } from "../issues/affected-json";
 import { detailsBody, editDetails } from "../issues/details";
 import { issueDetailJson, issueJson, readIssueDetail, requireIssue, toIssueJson } from "../issues/issue-json";
-import { actOnIssue, type IssueAction, undoLastChange } from "../issues/triage";
+import { actOnIssue, type IssueAction, requireUndo } from "../issues/triage";
+import { actOnIssues, changedIssuesJson, chosenIssues, undoOnIssues } from "../issues/triage-many";
 import { type Operation, projectOperation } from "./operation";
 
 const release = z
@@ -23,19 +26,26 @@ const release = z
   .max(MAX_LABEL_LENGTH, `A release's name has at most ${MAX_LABEL_LENGTH} characters.`)
   .refine((name) => name !== NO_VALUE, `${NO_VALUE} is not a release.`);
 
-const change = z.discriminatedUnion("state", [
-  z.strictObject({ state: z.literal("open") }),
-  z
-    .strictObject({
-      state: z.literal("resolved"),
-      release: release.nullish().describe("The first release that has the fix"),
-      next_release: z.boolean().optional().describe("The fix is in whichever release comes next"),
-    })
-    .refine((body) => !(body.release && body.next_release), "Give either release or next_release, not both."),
-  z.strictObject({
-    state: z.literal("ignored"),
-    until: z.iso.datetime({ offset: true }).nullish().describe("Leave it out to ignore it until it escalates"),
-  }),
+const reopening = z.strictObject({ state: z.literal("open") });
+const resolving = z
+  .strictObject({
+    state: z.literal("resolved"),
+    release: release.nullish().describe("The first release that has the fix"),
+    next_release: z.boolean().optional().describe("The fix is in whichever release comes next"),
+  })
+  .refine((body) => !(body.release && body.next_release), "Give either release or next_release, not both.");
+const ignoring = z.strictObject({
+  state: z.literal("ignored"),
+  until: z.iso.datetime({ offset: true }).nullish().describe("Leave it out to ignore it until it escalates"),
+});
+
+const change = z.discriminatedUnion("state", [reopening, resolving, ignoring]);
+
+const chosen = { issues: chosenIssues };
+const changeOfMany = z.discriminatedUnion("state", [
+  reopening.safeExtend(chosen),
+  resolving.safeExtend(chosen),
+  ignoring.safeExtend(chosen),
 ]);
 
 const seenVersion = z.object({
@@ -59,6 +69,10 @@ function actionOf(body: z.infer<typeof change>, now: Date): IssueAction {
   return { state: "ignored", until };
 }
 
+function subjectOf(issues: { id: string }[]): string {
+  return `${formatCount(issues.length, "issue")}: ${issues.map(({ id }) => id).join(", ")}`;
+}
+
 export const issueOperations: Operation[] = [
   projectOperation(
     "GET /issues",
@@ -68,6 +82,11 @@ export const issueOperations: Operation[] = [
       filters: true,
       query: z.object({
         state: z.enum(ISSUE_STATES).optional().describe("Every state unless given"),
+        search: z
+          .string()
+          .max(MAX_SEARCH_LENGTH, `A search has at most ${MAX_SEARCH_LENGTH} characters.`)
+          .optional()
+          .describe("Words that its title, cause, service, environment, owner, ticket or note must hold"),
         sort: z.enum(ISSUE_SORTS).default("reached"),
         limit: limitParameter.unwrap().default(100),
         cursor: z.string().optional(),
@@ -89,6 +108,32 @@ export const issueOperations: Operation[] = [
         next_cursor: next < total ? String(next) : null,
         past_retention: await readPastRetention(scope),
       };
+    },
+  ),
+  projectOperation(
+    "PATCH /issues",
+    {
+      summary: "Resolve, ignore or reopen several issues. If one is refused, none is changed",
+      role: "member",
+      body: changeOfMany,
+      response: changedIssuesJson,
+    },
+    ({ scope, body, audit }) => {
+      audit({ subject: subjectOf(body.issues) });
+      return actOnIssues(scope, body.issues, actionOf(body, scope.now));
+    },
+  ),
+  projectOperation(
+    "POST /issues/undo",
+    {
+      summary: "Undo the last change to several issues. If one is refused, none is changed",
+      role: "member",
+      body: z.strictObject(chosen),
+      response: changedIssuesJson,
+    },
+    ({ scope, body, audit }) => {
+      audit({ subject: subjectOf(body.issues) });
+      return undoOnIssues(scope, body.issues);
     },
   ),
   projectOperation(
@@ -155,12 +200,7 @@ export const issueOperations: Operation[] = [
     "POST /issues/{id}/undo",
     { summary: "Undo the last change to an issue", role: "member", query: seenVersion, response: issueDetailJson },
     async ({ scope, params, query }) => {
-      if (!(await undoLastChange(scope, await requireIssue(scope, params.id), scope.actor, query.version))) {
-        throw new ApiProblem(
-          409,
-          "There is nothing to undo: only a person's change can be, once, while it is the last.",
-        );
-      }
+      await requireUndo(scope, await requireIssue(scope, params.id), scope.actor, query.version);
       return readIssueDetail(scope, params.id);
     },
   ),

@@ -108,7 +108,7 @@ export async function issuesScreen(scope: RequestScope): Promise<ReactNode> {
           </>
         }
       />
-      <HandledRows key={+scope.now}>
+      <HandledRows renderedAt={+scope.now}>
         <div className="-mt-3 flex flex-col gap-3">
           <StateTabs current={list.state} counts={states} hrefs={hrefs} />
           <IssueFilters list={list} choices={choices} />
@@ -118,6 +118,7 @@ export async function issuesScreen(scope: RequestScope): Promise<ReactNode> {
           ) : (
             <>
               <IssueTable
+                key={+scope.now}
                 {...{ project, filter, issues }}
                 now={scope.now}
                 canTriage={hasRole(scope.role, "member")}

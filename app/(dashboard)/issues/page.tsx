@@ -8,5 +8,5 @@ export const metadata: Metadata = { title: "Issues" };
 
 export default async function IssuesPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
   const scope = await pageContext(searchParams);
-  return filteredPage(scope, { path: "/issues", counts: true, own: ["state"] }, () => issuesScreen(scope));
+  return filteredPage(scope, { path: "/issues", counts: true, own: ["state", "search"] }, () => issuesScreen(scope));
 }
