@@ -116,6 +116,28 @@ test("runs are listed first, and the other traces and rarer values are a step aw
   await expect(rows(page)).toHaveText([/GET \/health/]);
 });
 
+test("the Outcome filter leads with six, and folds the others that occurred or are ticked", async ({
+  page,
+  project,
+}) => {
+  await project.send([
+    call(),
+    call({ finish: "length" }),
+    call({ attributes: { "gen_ai.response.finish_reasons": [] } }),
+  ]);
+  const outcome = page.getByRole("group", { name: "Outcome" });
+  const leading = ["Truncated1", "Blocked0", "Refusal0", "Empty response0", "Stream cut0", "Failed0"];
+  await visit(page, project.url("/traces"));
+  await expect(outcome.locator("label")).toHaveText(leading);
+  await expect(outcome.getByRole("button")).toHaveText(["Not known", "OK and others"]);
+  await outcome.getByRole("button", { name: "Not known" }).click();
+  await expect(outcome.locator("label")).toHaveText([...leading, "Not reported1"]);
+
+  await visit(page, project.url("/traces?outcome=tool_loop"));
+  await outcome.getByRole("button", { name: "Agent trouble", expanded: true }).click();
+  await expect(outcome.getByRole("checkbox", { name: "Tool loop" })).toBeChecked();
+});
+
 test("the list loads less than 250 kB of JavaScript", async ({ page, project }) => {
   await project.send(traffic());
   await visit(page, project.url("/traces"));

@@ -9,11 +9,12 @@ import { LongName } from "@/components/ui/long-name";
 import { OutcomeIcon } from "@/components/ui/outcome-chip";
 import { formatCompact, formatCount } from "@/lib/base/format";
 import { isOneOf } from "@/lib/base/values";
-import { TOP_VALUES } from "@/lib/model/facets";
+import { TOP_VALUES, tracesWith } from "@/lib/model/facets";
 import { type FilterTerm, filterLabel, hasTerm, termsOf, toggleTerm, valueLabel } from "@/lib/model/filter-terms";
 import type { FacetValue } from "@/lib/model/types";
 import { ENDING_INFO, isBadEnding, RUN_ENDINGS } from "@/lib/outcome/endings";
-import { OUTCOME_INFO, OUTCOMES } from "@/lib/outcome/names";
+import { LEADING_OUTCOMES, OUTCOME_GROUPS } from "@/lib/outcome/groups";
+import { OUTCOME_INFO, OUTCOMES, type Outcome } from "@/lib/outcome/names";
 import { useList } from "./list-context";
 
 interface FacetGroupProps {
@@ -118,6 +119,56 @@ export function Facet({ values, shown = 6, doubt, ...group }: FacetProps): React
         </button>
       )}
       {(isCut || doubt) && <ValueInput filterKey={group.filterKey} />}
+    </FacetGroup>
+  );
+}
+
+function OutcomeGroup({
+  name,
+  outcomes,
+  values,
+}: {
+  name: string;
+  outcomes: readonly Outcome[];
+  values: FacetValue[];
+}): ReactNode {
+  const { outcome: chosen } = useList().filter;
+  const [open, setOpen] = useState(outcomes.some((one) => chosen.includes(one)));
+  const seen = outcomes.filter((one) => chosen.includes(one) || tracesWith(values, one) > 0);
+  if (seen.length === 0) return null;
+  return (
+    <>
+      <button
+        type="button"
+        aria-expanded={open}
+        className="flex h-6.5 pointer-coarse:h-9 w-full items-center gap-2 rounded-md px-2 text-muted -outline-offset-2 hover:bg-hover"
+        onClick={() => setOpen(!open)}
+      >
+        <ChevronRight className={clsx("text-faint", open && "rotate-90")} />
+        {name}
+      </button>
+      <div className="pl-3">
+        {seen.map(
+          (one) =>
+            (open || chosen.includes(one)) && (
+              <FacetOption key={one} filterKey="outcome" value={one} traces={tracesWith(values, one)} />
+            ),
+        )}
+      </div>
+    </>
+  );
+}
+
+/** The leading outcomes keep their places, even at 0. The others are listed only if they occurred or are chosen. */
+export function OutcomeFacet({ values, note }: { values: FacetValue[]; note: string }): ReactNode {
+  return (
+    <FacetGroup filterKey="outcome" note={note} startOpen>
+      {LEADING_OUTCOMES.map((one) => (
+        <FacetOption key={one} filterKey="outcome" value={one} traces={tracesWith(values, one)} />
+      ))}
+      {Object.entries(OUTCOME_GROUPS).map(([name, outcomes]) => (
+        <OutcomeGroup key={name} name={name} outcomes={outcomes} values={values} />
+      ))}
     </FacetGroup>
   );
 }

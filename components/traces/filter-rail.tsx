@@ -7,15 +7,13 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { formatCount } from "@/lib/base/format";
 import { leadWith } from "@/lib/base/tables";
-import { isOneOf } from "@/lib/base/values";
 import { DIMENSION_COLUMNS, DIMENSIONS } from "@/lib/model/dimensions";
 import { tracesWith } from "@/lib/model/facets";
 import { ATTRIBUTE_PREFIX, filtersRuns } from "@/lib/model/filter";
 import type { FacetValue, TraceCounts } from "@/lib/model/types";
 import { BAD_ENDINGS, RUN_ENDINGS } from "@/lib/outcome/endings";
-import { CHIPS, OUTCOMES } from "@/lib/outcome/names";
 import { rowNoun } from "@/lib/traces/list-state";
-import { Facet, TypedFacet } from "./facet";
+import { Facet, OutcomeFacet, TypedFacet } from "./facet";
 import { useList } from "./list-context";
 
 const RAIL_ID = "filter-rail";
@@ -36,16 +34,6 @@ const FACETS = leadWith(
   ],
   DIMENSION_COLUMNS,
 ).filter((key) => key !== "ending");
-
-/** OK, the chips and Failed. The other marks unfold, so that the groups below stay in sight. */
-const OUTCOMES_SHOWN = CHIPS.length + 2;
-
-/** Outcomes keep their places. The five chips are listed even at 0, which is news too. */
-function outcomeValues(counted: FacetValue[]): FacetValue[] {
-  return OUTCOMES.map((value) => ({ value, traces: tracesWith(counted, value) })).filter(
-    ({ value, traces }) => traces > 0 || isOneOf(CHIPS, value),
-  );
-}
 
 const ENDING_ORDER = [
   "any",
@@ -80,13 +68,7 @@ function Filters({ counts: { facets, ownFacets }, keptAttributes }: FiltersProps
         note="Runs"
         startOpen
       />
-      <Facet
-        filterKey="outcome"
-        values={outcomeValues(facets.outcome)}
-        shown={OUTCOMES_SHOWN}
-        note={filtersRuns(filter) ? "Runs" : "Traces"}
-        startOpen
-      />
+      <OutcomeFacet values={facets.outcome} note={filtersRuns(filter) ? "Runs" : "Traces"} />
       {ownFacets.map(({ name, values, doubt }) => (
         <Facet key={name} filterKey={name} values={values} doubt={doubt && DOUBTS[doubt]} startOpen={!doubt} />
       ))}
