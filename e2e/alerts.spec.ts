@@ -203,6 +203,28 @@ test("an incident is opened, resolved and reopened by hand", async ({ page, proj
   await expectAccessible(page);
 });
 
+test("an incident shows one rate, which is that of the list it links to", async ({ page, request, project }) => {
+  await create(request, project, "alert-rules", {
+    name: "Too short",
+    metric: "truncated_rate",
+    threshold: 0.2,
+    for_minutes: 0,
+  });
+  const unknown = { attributes: { "gen_ai.response.finish_reasons": [] } };
+  await project.send([...calls(24, { finish: "length" }), ...calls(16), ...calls(10, unknown)]);
+  const rate = "Truncated 48% (24 of 50 calls)";
+  const ratesShown = async () => (await page.getByRole("main").innerText()).match(/[\d.]+%(?= \(| of )/g);
+  await page.goto(project.url("/incidents"));
+  await expect(page.getByRole("list", { name: "Incidents" })).toContainText(rate, { timeout: 15_000 });
+  expect(await ratesShown()).toEqual(["48%"]);
+  await page.getByRole("link", { name: "Too short" }).click();
+  await expect(page.getByText("It may be higher: how 10 calls ended is not known.")).toBeVisible();
+  expect(await ratesShown()).toEqual(["48%"]);
+  await page.getByRole("link", { name: rate }).click();
+  await expect(page.getByRole("heading", { name: "24 calls in 24 traces" })).toBeVisible();
+  await expect(page.getByText("48% of 50 calls")).toBeVisible();
+});
+
 test("rules give both figures or say that they cannot judge, and their lists go by the end", async ({
   page,
   request,

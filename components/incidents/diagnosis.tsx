@@ -1,6 +1,7 @@
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { PROSE, Prose } from "@/components/causes/prose";
+import { Fold } from "@/components/ui/fold";
 import { Link } from "@/components/ui/link";
 import { OutcomeIcon } from "@/components/ui/outcome-chip";
 import { Section } from "@/components/ui/page-layout";
@@ -42,19 +43,21 @@ function WhatChanged({ project, incident, expired }: DiagnosisProps & { expired:
   return (
     <>
       <p className="font-semibold text-lg">{first?.sentence ?? "Nothing arrived with the rise."}</p>
-      <p className="text-muted">
-        {explanation.rise}{" "}
-        {first && !expired && (
-          <Link href={tracesHref(project, parseFilter(first.filter))} className="link whitespace-nowrap">
-            See the traces
-          </Link>
-        )}
-      </p>
-      {others.map(({ sentence }) => (
-        <p key={sentence} className="text-muted">
-          Also: {sentence}
+      <Fold label="Evidence">
+        <p className="text-muted">
+          {explanation.rise}{" "}
+          {first && !expired && (
+            <Link href={tracesHref(project, parseFilter(first.filter))} className="link whitespace-nowrap">
+              See the traces
+            </Link>
+          )}
         </p>
-      ))}
+        {others.map(({ sentence }) => (
+          <p key={sentence} className="text-muted">
+            Also: {sentence}
+          </p>
+        ))}
+      </Fold>
     </>
   );
 }

@@ -10,7 +10,7 @@ import type { Silence } from "@/lib/alerts/schemas/silence";
 import { countedUnit } from "@/lib/alerts/scope";
 import { silenceOf } from "@/lib/alerts/silences";
 import { judge } from "@/lib/alerts/verdict";
-import { alertName, describeMeasurement, RESOLUTION_LABELS } from "@/lib/alerts/wording";
+import { alertName, RESOLUTION_LABELS } from "@/lib/alerts/wording";
 
 interface IncidentAlertsProps {
   project: string;
@@ -22,10 +22,8 @@ interface IncidentAlertsProps {
 
 function standing(alert: Alert, rule?: Rule): string {
   if (alert.resolution) return RESOLUTION_LABELS[alert.resolution];
-  const measured = `Now: ${describeMeasurement(alert, alert.latest)}`;
-  return rule && judge(rule, alert.latest) !== "bad"
-    ? `${measured}. Waiting for enough good ${countedUnit(alert)}s`
-    : measured;
+  const isWaiting = rule && judge(rule, alert.latest) !== "bad";
+  return isWaiting ? `Waiting for enough good ${countedUnit(alert)}s` : "Its condition still holds";
 }
 
 export function IncidentAlerts({ project, alerts, rules, silences, canSilence }: IncidentAlertsProps): ReactNode {

@@ -6,16 +6,14 @@ import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
 import { incidentHref } from "@/lib/alerts/links";
 import type { Incident } from "@/lib/alerts/schemas/incident";
-import { describeLength, describeMeasurement } from "@/lib/alerts/wording";
+import { describeIncidentRate, describeLength } from "@/lib/alerts/wording";
 import { causeLabel } from "@/lib/model/filter-terms";
 import { IncidentStateBadge } from "./incident-state";
 
 function IncidentRow({ project, incident }: { project: string; incident: Incident }): ReactNode {
   const { id, title, severity, cause, metric, figures, explanation, started_at } = incident;
-  const context = [
-    cause && causeLabel(cause),
-    explanation?.findings[0]?.sentence ?? (figures && describeMeasurement(incident, figures.total)),
-  ];
+  const [rate, label] = [figures && describeIncidentRate(incident, figures.total), cause && causeLabel(cause)];
+  const context = [rate, label && !rate?.includes(label) && label, explanation?.findings[0]?.sentence];
   return (
     <li className="relative flex min-h-14 items-center gap-x-6 px-3.5 py-2 hover:bg-hover">
       <div className="min-w-0 flex-1">

@@ -1,8 +1,10 @@
 import { BellOff, Check, Eye, Flag, MessageSquare, RotateCcw, Siren, TrendingUp } from "lucide-react";
 import type { ReactNode } from "react";
+import { Fold } from "@/components/ui/fold";
 import { Timestamp } from "@/components/ui/timestamp";
 import { EVENT_LABELS, type EventKind } from "@/lib/alerts/names";
-import type { IncidentDetail } from "@/lib/alerts/schemas/incident";
+import type { Alert, IncidentDetail } from "@/lib/alerts/schemas/incident";
+import { alertName } from "@/lib/alerts/wording";
 
 const ICONS: Record<EventKind, ReactNode> = {
   opened: <Flag />,
@@ -44,21 +46,30 @@ function Moment({ icon, label, time, author, children }: MomentProps): ReactNode
   );
 }
 
-export function IncidentTimeline({ incident: { explanation, timeline } }: { incident: IncidentDetail }): ReactNode {
+function EventText({ kind, text, alerts }: { kind: EventKind; text: string; alerts: Alert[] }): ReactNode {
+  if (kind === "note")
+    return <p className="mt-1 whitespace-pre-wrap rounded-md border bg-surface px-2.5 py-1.5">{text}</p>;
+  if (kind !== "alert_fired") return <p className="text-muted">{text}</p>;
+  // What a rule read in its own window would pass for another rate of the incident.
+  const name = alerts.map(alertName).find((one) => text.startsWith(`${one}: `));
+  return (
+    <Fold label={name ?? "Details"}>
+      <p className="text-muted">{name ? text.slice(name.length + 2) : text}</p>
+    </Fold>
+  );
+}
+
+export function IncidentTimeline({
+  incident: { explanation, timeline, alerts },
+}: {
+  incident: IncidentDetail;
+}): ReactNode {
   return (
     <ol aria-label="Timeline">
       {explanation?.onset && <Moment icon={<TrendingUp />} label="The rise began" time={explanation.onset} />}
       {timeline.map(({ id, kind, time, author, text }) => (
         <Moment key={id} icon={ICONS[kind]} label={EVENT_LABELS[kind]} time={time} author={author}>
-          {text && (
-            <p
-              className={
-                kind === "note" ? "mt-1 whitespace-pre-wrap rounded-md border bg-surface px-2.5 py-1.5" : "text-muted"
-              }
-            >
-              {text}
-            </p>
-          )}
+          {text && <EventText kind={kind} text={text} alerts={alerts} />}
         </Moment>
       ))}
     </ol>

@@ -5,8 +5,14 @@ import type { IssueRow } from "@/lib/issues/types";
 import { placeLabel } from "@/lib/issues/words";
 import { IssueCount, IssueIcon, type IssueProps, IssueTitleLink, IssueTrend } from "./issue-parts";
 
+interface CompactIssuesProps extends Omit<IssueProps, "issue"> {
+  issues: IssueRow[];
+  /** For a page with a rate of its own, beside which theirs would read as rivals. */
+  withoutRates?: boolean;
+}
+
 /** A few issues inside another page. */
-export function CompactIssues({ issues, ...context }: Omit<IssueProps, "issue"> & { issues: IssueRow[] }): ReactNode {
+export function CompactIssues({ issues, withoutRates, ...context }: CompactIssuesProps): ReactNode {
   return (
     <ul aria-label="Issues" className="@container divide-y rounded-lg border">
       {issues.map((issue) => (
@@ -23,7 +29,7 @@ export function CompactIssues({ issues, ...context }: Omit<IssueProps, "issue"> 
           </div>
           <IssueTrend issue={issue} className="h-6 w-20 @max-lg:hidden" />
           <div className="flex min-w-22 flex-col items-end tabular-nums">
-            <IssueCount issue={issue} {...context} />
+            <IssueCount issue={issue} withoutRate={withoutRates} {...context} />
           </div>
         </li>
       ))}

@@ -97,7 +97,7 @@ export function IssueTrend({ issue: { cause, trend }, className }: { issue: Issu
 }
 
 /** The count, which links to its traces, above the rate. */
-export function IssueCount({ project, issue, filter }: IssueProps): ReactNode {
+export function IssueCount({ project, issue, filter, withoutRate }: IssueProps & { withoutRate?: boolean }): ReactNode {
   const [rate, inRuns, { share }] = [issueRate(issue), countsRuns(issue), issue];
   if (issue.calls + issue.steps === 0 && !inRuns) return <span className="text-faint">None in range</span>;
   return (
@@ -108,7 +108,7 @@ export function IssueCount({ project, issue, filter }: IssueProps): ReactNode {
       >
         {inRuns ? formatCount(issue.runs, "run") : spansLabel(issue)}
       </Link>
-      {rate !== null && (
+      {rate !== null && !withoutRate && (
         <span className="whitespace-nowrap text-muted text-xs">
           {`${formatShare(share)} of ${formatEstimate(formatCompact(Math.round(weightsOf(share).total)), !!share.weighted)}`}
         </span>

@@ -111,6 +111,11 @@ export function describeMeasurement(subject: Subject, measurement: Measurement):
   return describeValue(subject, measurement) + describeUnknown(subject, measurement);
 }
 
+/** An incident's one figure, which is that of the list it links to. */
+export function describeIncidentRate(subject: Subject, measurement: Measurement): string {
+  return describeMeasurement(subject, { ...measurement, known: null });
+}
+
 /** A message has no reader's zone to go by. */
 export function formatUtc(time: string, now: string): string {
   return `${formatTime(new Date(time), "UTC", new Date(now), "minute")} UTC`;

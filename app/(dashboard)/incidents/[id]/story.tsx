@@ -4,6 +4,7 @@ import { IncidentDiagnosis, IncidentFixes } from "@/components/incidents/diagnos
 import { IncidentChart } from "@/components/incidents/incident-chart";
 import { IncidentImpact } from "@/components/incidents/incident-impact";
 import { CompactIssues } from "@/components/issues/compact-issues";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page-layout";
 import { countTraces } from "@/db/counts/trace-counts";
@@ -14,8 +15,9 @@ import { windowOf } from "@/lib/alerts/measurement";
 import { addsUp, formatValue } from "@/lib/alerts/metrics";
 import type { Figures, IncidentDetail } from "@/lib/alerts/schemas/incident";
 import { countedUnit, filtersByEnding } from "@/lib/alerts/scope";
-import { describeMeasurement } from "@/lib/alerts/wording";
-import { formatSpan } from "@/lib/base/format";
+import { describeIncidentRate } from "@/lib/alerts/wording";
+import { formatCount, formatSpan } from "@/lib/base/format";
+import { tracesHref } from "@/lib/model/links";
 import { retentionStart } from "@/lib/model/project";
 import type { RequestScope } from "@/server/access/request-scope";
 
@@ -37,7 +39,7 @@ async function Evidence({ scope, incident, figures }: StoryProps & { figures: Fi
     <>
       {linked && linked.issues.length > 0 && (
         <Section title="Linked issues">
-          <CompactIssues project={project} filter={filter} now={scope.now} issues={linked.issues} />
+          <CompactIssues project={project} filter={filter} now={scope.now} issues={linked.issues} withoutRates />
         </Section>
       )}
       <Examples project={project} filter={filter} traces={examples.traces} total={counts.total} />
@@ -45,12 +47,40 @@ async function Evidence({ scope, incident, figures }: StoryProps & { figures: Fi
   );
 }
 
-function chartNote(incident: IncidentDetail, { bucket_ms }: Figures): string | undefined {
+function chartNote(incident: IncidentDetail, { bucket_ms, total }: Figures): string {
   const { metric, explanation } = incident;
-  if (addsUp(metric)) return `Drawn per ${formatSpan(bucket_ms)}, with any threshold scaled to match.`;
-  return explanation?.usual == null
-    ? undefined
-    : `Usually ${formatValue(metric, explanation.usual, countedUnit(incident))}, going by the day before.`;
+  const unit = countedUnit(incident);
+  const notes = [
+    addsUp(metric)
+      ? `Drawn per ${formatSpan(bucket_ms)}, with any threshold scaled to match.`
+      : explanation?.usual != null &&
+        `Usually ${formatValue(metric, explanation.usual, unit)}, going by the day before.`,
+    total.known &&
+      `It may be higher: how ${formatCount(total.not_reported || total.calls - total.known.calls, unit)} ended is not known.`,
+  ];
+  return notes.filter(Boolean).join(" ");
+}
+
+/** Without `project`, as once the calls have expired, it is no link. */
+function Rate({
+  project,
+  incident,
+  figures,
+}: {
+  project?: string;
+  incident: IncidentDetail;
+  figures: Figures;
+}): ReactNode {
+  const rate = describeIncidentRate(incident, figures.total);
+  if (!project) return rate;
+  return (
+    <Link
+      href={tracesHref(project, measuredFilter(incident, figures.total))}
+      className="text-lg underline decoration-1 decoration-line-strong underline-offset-4 hover:text-accent"
+    >
+      {rate}
+    </Link>
+  );
 }
 
 export function IncidentStory({ scope, incident }: StoryProps): ReactNode {
@@ -63,7 +93,7 @@ export function IncidentStory({ scope, incident }: StoryProps): ReactNode {
     <div className="flex min-w-0 flex-col gap-8">
       <IncidentDiagnosis project={project} incident={incident} expired={expired} />
       {stored ? (
-        <Section title={describeMeasurement(incident, figures.total)} description={chartNote(incident, figures)}>
+        <Section title={<Rate {...stored} />} description={chartNote(incident, figures)}>
           <IncidentChart {...stored} windowMs={firstWindow && +firstWindow.to - +firstWindow.from} />
           <IncidentImpact {...stored} />
         </Section>
