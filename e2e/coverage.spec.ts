@@ -70,9 +70,19 @@ test.describe("with traffic", () => {
     await page.goto(project.url("/traces?outcome=truncated"));
     await page.getByRole("link", { name: "55.6% of calls report no outcome" }).click();
 
+    const needs = page.locator("#needs-doing");
+    await expect(needs.getByRole("heading")).toContainText([
+      "What needs doing",
+      "No outcome on 3 streamed calls from <b>chat</b>, through Langfuse SDK",
+      "No outcome on 2 calls from checkout",
+      /whether 5 of 9 finished runs gave an answer/,
+      "Rejected spans",
+    ]);
+    await expect(needs.getByText("Chat Completions spans carry no finish reason.")).toBeInViewport();
+    await expect(page.getByRole("table")).toHaveCount(0);
+    for (const name of ["Your senders", "Mishandled outcomes"]) await page.getByRole("heading", { name }).click();
     const card = page.getByRole("article", { name: "Langfuse SDK" });
     await expect(card.getByRole("listitem")).toContainText(["<b>chat</b>25% reported"]);
-    await expect(card).toContainText("No outcome on 3 streamed calls. Chat Completions spans carry no finish reason.");
     await expect(card.getByRole("row", { name: /Stream cut/ })).toContainText("Partly");
     await expect(page.getByRole("list", { name: "What each check needs" }).getByRole("listitem")).toContainText([
       "a span for each tool",
@@ -85,6 +95,10 @@ test.describe("with traffic", () => {
     await expect(page.getByRole("region", { name: "Rejected spans" })).toContainText("2 records");
     await expectAccessible(page);
 
+    await needs.getByRole("link", { name: "3 streamed calls" }).click();
+    await expect(page.getByRole("heading", { name: "3 calls in 3 traces" })).toBeVisible();
+    await page.goBack();
+    await page.getByRole("heading", { name: "Your senders" }).click();
     await card.getByRole("link", { name: "3 not reported" }).click();
     await expect(page.getByRole("heading", { name: "3 calls in 3 traces" })).toBeVisible();
   });
@@ -101,6 +115,7 @@ test.describe("with traffic", () => {
   test("it fits a phone", async ({ page, project }) => {
     await page.setViewportSize({ width: 390, height: 800 });
     await page.goto(project.url("/coverage"));
+    await page.getByRole("heading", { name: "Your senders" }).click();
     await expect(page.getByRole("link", { name: "3 not reported" })).toBeVisible();
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
     await expectAccessible(page);
@@ -110,6 +125,13 @@ test.describe("with traffic", () => {
 test("a project with no spans is not shown as fully covered", async ({ page, project }) => {
   await page.goto(project.url("/coverage"));
   await expect(page.getByRole("heading", { name: "No spans yet" })).toBeVisible();
-  await expect(page.getByRole("main")).not.toContainText("100%");
+  await expect(page.getByRole("main")).not.toContainText(/100%|Nothing needs doing/);
+  await page.getByRole("heading", { name: "All senders" }).click();
   await expect(page.getByRole("table", { name: "All senders" })).toContainText("Spring AI");
+});
+
+test("with every outcome reported, nothing needs doing", async ({ page, project }) => {
+  await project.send([call({ attributes: { "lastword.finish_normalized": "stop" } })]);
+  await page.goto(project.url("/coverage"));
+  await expect(page.getByRole("heading", { name: "Nothing needs doing" })).toBeVisible();
 });

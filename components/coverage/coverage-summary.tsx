@@ -40,7 +40,7 @@ export function CoverageSummary({ project, filter, report }: CoverageProps): Rea
           "Calls with no known outcome"
         )}
       </Figure>
-      <Figure label="Rejected" value={formatNumber(rejected)}>
+      <Figure label="Rejected in the project" value={formatNumber(rejected)}>
         {rejected > 0 ? (
           <a href="#unused" className="link">
             See why
@@ -49,7 +49,10 @@ export function CoverageSummary({ project, filter, report }: CoverageProps): Rea
           "Spans and log records"
         )}
       </Figure>
-      <Figure label="Last span" value={lastSpanTime ? <Timestamp time={lastSpanTime} show="age" /> : DASH}>
+      <Figure
+        label="Last span in the project"
+        value={lastSpanTime ? <Timestamp time={lastSpanTime} show="age" /> : DASH}
+      >
         {lastSpanTime ? <Timestamp time={lastSpanTime} /> : "None received"}
       </Figure>
     </dl>

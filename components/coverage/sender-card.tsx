@@ -1,14 +1,12 @@
 import type { ReactNode } from "react";
-import { Prose } from "@/components/causes/prose";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Timestamp } from "@/components/ui/timestamp";
 import { formatCount, formatEstimate, formatNumber, formatPercent } from "@/lib/base/format";
 import { groupBy } from "@/lib/base/group-by";
-import { addEndings, type EndingCounts, reportedShare, type ServiceSender } from "@/lib/coverage/report";
+import { reportedShare, type ServiceSender } from "@/lib/coverage/report";
 import { NO_VALUE, type TraceFilter } from "@/lib/model/filter";
 import { tracesHref } from "@/lib/model/links";
-import { manyUnreported } from "@/lib/model/rates";
 import { UNKNOWN_OUTCOMES } from "@/lib/model/unknown";
 import { senderProfile } from "@/lib/spans/coverage";
 import type { CoverageProps } from "./coverage-summary";
@@ -60,18 +58,10 @@ function SourceRow({
   );
 }
 
-function gapSentence({ notReported, notReportedStreams }: EndingCounts): string {
-  const noun = notReportedStreams === notReported ? "streamed call" : "call";
-  const streams =
-    notReportedStreams > 0 && noun === "call" ? `, ${formatNumber(notReportedStreams)} of them streamed` : "";
-  return `No outcome on ${formatCount(notReported, noun)}${streams}.`;
-}
-
-/** A card for each sender in use: its services, why endings are missing, and the chips that it can reveal. */
+/** A card for each sender in use: its services, and the outcomes that it can reveal. */
 export function SenderCards({ project, filter, report }: CoverageProps): ReactNode {
   const cards = [...groupBy(report.sources, ({ sender }) => sender)].map(([sender, sources]) => {
     const profile = senderProfile(sender);
-    const total = addEndings(sources);
     return (
       <article key={sender} aria-label={profile.name} className="overflow-hidden rounded-lg border">
         <header className="flex flex-wrap items-baseline justify-between gap-x-4 border-b bg-surface px-4 py-2.5">
@@ -83,14 +73,6 @@ export function SenderCards({ project, filter, report }: CoverageProps): ReactNo
             <SourceRow key={source.service} project={project} filter={filter} source={source} />
           ))}
         </ul>
-        {total.notReported > 0 && (
-          <Notice
-            tone={sources.some(({ notReported, calls }) => manyUnreported(notReported, calls)) ? "warning" : "neutral"}
-            className="mx-4 mb-4"
-          >
-            <strong className="font-medium">{gapSentence(total)}</strong> <Prose text={profile.unreported} />
-          </Notice>
-        )}
         <div className="md:border-t">
           <ChipTable profile={profile} />
         </div>

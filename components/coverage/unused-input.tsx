@@ -2,7 +2,6 @@ import type { ReactNode } from "react";
 import { Prose } from "@/components/causes/prose";
 import { Code } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
-import { Section } from "@/components/ui/page-layout";
 import { Timestamp } from "@/components/ui/timestamp";
 import { formatCount } from "@/lib/base/format";
 import type { Oddity } from "@/lib/coverage/report";
@@ -16,6 +15,7 @@ import type { CoverageProps } from "./coverage-summary";
 const MOST_SERVICES = 3;
 
 function Group({ title, hint, children }: { title: string; hint: string; children: ReactNode[] }): ReactNode {
+  if (children.length === 0) return null;
   return (
     <section aria-label={title} className="grid gap-x-4 gap-y-2 px-4 py-3 md:grid-cols-[15rem_minmax(0,1fr)]">
       <div>
@@ -24,11 +24,7 @@ function Group({ title, hint, children }: { title: string; hint: string; childre
           <Prose text={hint} />
         </p>
       </div>
-      {children.length > 0 ? (
-        <ul className="flex flex-col gap-2.5">{children}</ul>
-      ) : (
-        <p className="text-faint">None in this range</p>
-      )}
+      <ul className="flex flex-col gap-2.5">{children}</ul>
     </section>
   );
 }
@@ -60,34 +56,32 @@ function Origin({ project, oddity: { services, last } }: { project: string; oddi
 
 export function UnusedInput({ project, report }: CoverageProps): ReactNode {
   return (
-    <Section id="unused" title="Sent, but not understood">
-      <div className="divide-y rounded-lg border">
-        <Group
-          title="Unknown finish words"
-          hint="They count as Not reported. State `lastword.finish_normalized` to give one a meaning."
-        >
-          {report.unknownFinishWords.map((word) => (
-            <Row key={word.value} count={formatCount(word.count, "call")} time={word.last?.time}>
-              <Code>{word.value}</Code> from <Origin project={project} oddity={word} />
-            </Row>
-          ))}
-        </Group>
-        <Group title="Dropped field values" hint="A stated value broke its rule. The rest of the span was kept.">
-          {report.droppedFields.map((field) => (
-            <Row key={field.value} count={formatCount(field.count, "span")} time={field.last?.time}>
-              <Code>{STATED_PREFIX + field.value}</Code> must be <Prose text={describeRule(field.value)} />. From{" "}
-              <Origin project={project} oddity={field} />
-            </Row>
-          ))}
-        </Group>
-        <Group title="Rejected spans" hint="Spans and log records that were not stored, in the whole project.">
-          {report.rejections.map(({ reason, records, lastSeen }) => (
-            <Row key={reason} count={formatCount(records, "record")} time={lastSeen}>
-              <span className="block first-letter:uppercase">{REJECTIONS[reason]}.</span>
-            </Row>
-          ))}
-        </Group>
-      </div>
-    </Section>
+    <div id="unused" className="scroll-mt-16 divide-y rounded-lg border empty:hidden">
+      <Group
+        title="Unknown finish words"
+        hint="They count as Not reported. State `lastword.finish_normalized` to give one a meaning."
+      >
+        {report.unknownFinishWords.map((word) => (
+          <Row key={word.value} count={formatCount(word.count, "call")} time={word.last?.time}>
+            <Code>{word.value}</Code> from <Origin project={project} oddity={word} />
+          </Row>
+        ))}
+      </Group>
+      <Group title="Dropped field values" hint="A stated value broke its rule. The rest of the span was kept.">
+        {report.droppedFields.map((field) => (
+          <Row key={field.value} count={formatCount(field.count, "span")} time={field.last?.time}>
+            <Code>{STATED_PREFIX + field.value}</Code> must be <Prose text={describeRule(field.value)} />. From{" "}
+            <Origin project={project} oddity={field} />
+          </Row>
+        ))}
+      </Group>
+      <Group title="Rejected spans" hint="Spans and log records that were not stored, in the whole project.">
+        {report.rejections.map(({ reason, records, lastSeen }) => (
+          <Row key={reason} count={formatCount(records, "record")} time={lastSeen}>
+            <span className="block first-letter:uppercase">{REJECTIONS[reason]}.</span>
+          </Row>
+        ))}
+      </Group>
+    </div>
   );
 }
