@@ -66,7 +66,7 @@ test("the demo's incident leads from the overview to the changed limit and a val
   await expect(tile(page, "Truncated")).toContainText("up from");
   const changed = page.locator("#what-changed");
   await expect(changed).toContainText("On summarize, max_tokens went from 1024 to 256 with release v42");
-  await expect(changed.getByText(/^Truncated rose|^Runs that ended as Truncated/)).toHaveCount(1);
+  await expect(changed.getByRole("heading", { name: /Truncated/ })).toHaveCount(1);
   await expect(changed.getByRole("listitem").filter({ hasText: "Step limit" })).toContainText(/prompt version/i);
   await changed
     .getByRole("listitem")

@@ -9,20 +9,33 @@ import { issuesByUrgency } from "@/db/overview/open-issues";
 import { formatCount } from "@/lib/base/format";
 import type { TraceFilter } from "@/lib/model/filter";
 import { href } from "@/lib/model/links";
-import type { Found } from "./what-changed";
+import { type Found, risesIn } from "./what-changed";
 
 const SHOWN = 4;
+
+export type UrgentIssues = Awaited<ReturnType<typeof issuesByUrgency>>;
+
+export function findUrgentIssues(
+  scope: QueryScope,
+  filter: TraceFilter,
+  search: Promise<Found>,
+): Promise<UrgentIssues> {
+  const rises = search.then((found) => risesIn(found) ?? []);
+  const issues = issuesByUrgency(scope, filter, rises, SHOWN);
+  // Whatever draws them meets a failure. Until then it must not count as unhandled.
+  issues.catch(() => {});
+  return issues;
+}
 
 interface OpenIssuesProps {
   scope: QueryScope;
   filter: TraceFilter;
-  search: Promise<Found>;
+  urgent: Promise<UrgentIssues>;
 }
 
-async function IssueSection({ scope, filter, search }: OpenIssuesProps): Promise<ReactNode> {
+async function IssueSection({ scope, filter, urgent }: OpenIssuesProps): Promise<ReactNode> {
   const project = scope.project.slug;
-  const rises = search.then((found) => (typeof found === "string" ? [] : found));
-  const { issues, total } = await issuesByUrgency(scope, filter, rises, SHOWN);
+  const { issues, total } = await urgent;
   const seeAll = (
     <Link href={href("/issues", project, filter)} className="link">
       {total > SHOWN ? `See ${formatCount(total, "issue")}` : "See all issues"}

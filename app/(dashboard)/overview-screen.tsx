@@ -24,13 +24,13 @@ import { latestTraceTime } from "@/db/traces/activity";
 import { hasCalls } from "@/db/traces/arrivals";
 import { formatCount } from "@/lib/base/format";
 import { namesBadEnding } from "@/lib/changes/find-change";
-import { denominatorOf, parseFilter, type TraceFilter } from "@/lib/model/filter";
+import { denominatorOf, filterParams, filterWith, parseFilter, type TraceFilter } from "@/lib/model/filter";
 import { href } from "@/lib/model/links";
 import { retentionStart } from "@/lib/model/project";
 import { countOutcomes, totalOf } from "@/lib/model/rates";
 import { populationOf, unitOf } from "@/lib/model/units";
 import { isBlind, unknownAmong } from "@/lib/model/unknown";
-import { answerOf, type Running } from "@/lib/overview/answer";
+import { answerOf } from "@/lib/overview/answer";
 import { breakdown } from "@/lib/overview/breakdown";
 import { type Focus, focusOf, reachedFocus, shareIn } from "@/lib/overview/focus";
 import { rateTiles } from "@/lib/overview/tiles";
@@ -39,8 +39,9 @@ import { sumCounted } from "@/lib/stats/weights";
 import type { RequestScope } from "@/server/access/request-scope";
 import { firstRunScreen } from "./first-run-screen";
 import { OwnBreakdown } from "./overview-dimensions";
-import { OpenIssues } from "./overview-issues";
-import { type Found, searchChanges, WhatChangedList } from "./what-changed";
+import { findUrgentIssues, OpenIssues } from "./overview-issues";
+import { OverviewVerdict } from "./overview-verdict";
+import { type Found, searchChanges } from "./what-changed";
 
 const NOBODY = Promise.resolve({ users: 0, anonymous: 0, atLeast: false });
 
@@ -98,38 +99,23 @@ function Header({
 
 interface RiseSearch {
   filters: TraceFilter[];
+  /** What the reader narrowed it to. */
+  only: string | null;
   search: Promise<Found>;
 }
 
-function watchedWith(focus: Focus): Focus[] {
-  const isAll = Object.values(focus.picked).flat().length === 0;
-  return isAll && focus.unit === "call" ? [focus, focusOf({}, "run")] : [focus];
+/** The reader's choice where that is something bad, and else all that is. */
+function watchedWith(focus: Focus): { watched: Focus[]; only: string | null } {
+  const isPicked = Object.values(focus.picked).flat().length > 0 && namesBadEnding(filterWith(focus.filter));
+  if (isPicked) return { watched: [focus], only: focus.label };
+  return { watched: [...(focus.unit === "call" ? [focusOf({})] : []), focusOf({}, "run")], only: null };
 }
 
-/** One search serves "What changed" and the order of the issues. */
+/** One search serves the verdict and the order of the issues. */
 function searchRises(scope: RequestScope, place: CountScope, focus: Focus): RiseSearch {
-  const filters = watchedWith(focus)
-    .map(({ filter }) => ({ ...place.filter, ...filter }))
-    .filter(namesBadEnding);
-  return { filters, search: searchChanges(scope, filters) };
-}
-
-/** "No rise" says nothing where no ending is known. */
-function canTell({ focus, counts }: PartProps): boolean {
-  return watchedWith(focus).some(
-    (one) => !isBlind(shareIn(one, one.unit === "run" ? counts.runs : counts.calls.overTime)),
-  );
-}
-
-/** Is anything wrong, since when, and why. */
-function Summary({ running, rises, ...parts }: PartProps & { running: Running; rises: RiseSearch }): ReactNode {
-  const { scope, counts } = parts;
-  return (
-    <div className="grid gap-x-12 gap-y-8 lg:min-h-44 lg:grid-cols-[minmax(0,5fr)_minmax(0,7fr)]">
-      <RunAnswer {...trendScope(parts)} answer={answerOf(counts.runs, counts.previous.runs)} running={running} />
-      {rises.filters.length > 0 && <WhatChangedList scope={scope} {...rises} />}
-    </div>
-  );
+  const { watched, only } = watchedWith(focus);
+  const filters = watched.map(({ filter }) => ({ ...place.filter, ...filter }));
+  return { filters, only, search: searchChanges(scope, filters) };
 }
 
 function Rates(parts: PartProps): ReactNode {
@@ -233,24 +219,35 @@ export async function overviewScreen(scope: RequestScope): Promise<ReactNode> {
   const tallies =
     focus.unit === "run" ? await overviewTallies(scope, place.filter, counts.timeline, "run") : counts.calls;
   const parts = { scope, place, focus, counts, tallies };
-  let rises = focus.unit === unitOf(asked) ? likelyRises : searchRises(scope, place, focus);
-  if (!canTell(parts)) rises = { filters: [], search: Promise.resolve([]) };
+  const { filters, ...rises } = focus.unit === unitOf(asked) ? likelyRises : searchRises(scope, place, focus);
+  const issues = findUrgentIssues(scope, asked, rises.search);
+  const isWatched = rules.some(({ enabled }) => enabled);
   return (
     <Page width="wide">
       <Header {...parts}>
-        {incidents.length === 0 && (
-          <NoIncidents project={place.project} watched={rules.some(({ enabled }) => enabled)} />
+        {incidents.length === 0 ? (
+          <NoIncidents project={place.project} watched={isWatched} />
+        ) : (
+          <OpenIncidents {...place} incidents={incidents} />
         )}
       </Header>
-      <OpenIncidents project={place.project} incidents={incidents} />
       {!hasRates && !hasRuns && running.count === 0 ? (
         <NoCalls {...place} latest={latest} now={scope.now} />
       ) : (
         <>
-          <Summary {...parts} running={running} rises={rises} />
+          <div className="-mt-2 grid gap-x-12 gap-y-6 xl:grid-cols-[minmax(0,1fr)_24rem]">
+            <OverviewVerdict
+              key={filters.map(filterParams).join()}
+              {...place}
+              {...rises}
+              {...{ counts, issues, incidents, isWatched }}
+              now={scope.now}
+            />
+            <RunAnswer {...trendScope(parts)} answer={answerOf(counts.runs, counts.previous.runs)} running={running} />
+          </div>
           <Rates {...parts} />
           {tallies.overTime.length > 0 && <ChartAndImpact {...parts} />}
-          <OpenIssues scope={scope} filter={asked} search={rises.search} />
+          <OpenIssues scope={scope} filter={asked} urgent={issues} />
           {tallies.overTime.length > 0 && <Breakdowns {...parts} />}
         </>
       )}

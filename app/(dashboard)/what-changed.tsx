@@ -1,5 +1,5 @@
 import { type ReactNode, Suspense } from "react";
-import { ChangeList, type ChangesProps, CopySummary } from "@/components/changes/change-list";
+import { type ChangesProps, CopySummary } from "@/components/changes/change-list";
 import { ChangePanel } from "@/components/changes/change-panel";
 import { RiseSentence } from "@/components/changes/change-story";
 import { ChangeStrip, StripNote } from "@/components/changes/change-strip";
@@ -13,7 +13,7 @@ import type { Change } from "@/lib/changes/types";
 import { filterParams, type TraceFilter } from "@/lib/model/filter";
 import { getRuntime } from "@/server/runtime/runtime";
 
-const LOOKING = "Looking for what changed…";
+export const LOOKING = "Looking for what changed…";
 const QUIET = "No rise stands out from chance in this range.";
 const FAILED = "What changed could not be worked out. Reload, or narrow the range.";
 
@@ -25,6 +25,12 @@ interface WhatChangedProps {
 
 /** The rises, most urgent first, or what to say in their place. */
 export type Found = Change[] | string;
+
+/** Null where the search failed. */
+export function risesIn(found: Found): Change[] | null {
+  if (found === FAILED) return null;
+  return typeof found === "string" ? [] : found;
+}
 
 /** A failure is said in place: the page around it is still right, and silence would read as "nothing changed". */
 export async function searchChanges(scope: QueryScope, filters: TraceFilter[]): Promise<Found> {
@@ -41,10 +47,10 @@ interface SectionProps {
   scope: QueryScope;
   filters: TraceFilter[];
   search: Promise<Found>;
-  View?: (props: ChangesProps) => ReactNode;
+  View: (props: ChangesProps) => ReactNode;
 }
 
-async function Rises({ scope, search, View = ChangeList }: SectionProps): Promise<ReactNode> {
+async function Rises({ scope, search, View }: SectionProps): Promise<ReactNode> {
   const found = await search;
   if (typeof found === "string") return <p className="text-muted">{found}</p>;
   return <View project={scope.project.slug} changes={found} />;
@@ -55,8 +61,8 @@ async function Copy({ search }: Pick<SectionProps, "search">): Promise<ReactNode
   return typeof found !== "string" && <CopySummary changes={found} />;
 }
 
-/** A section of a page, with a few lines for each fault. It streams in after the rest. */
-export function WhatChangedList(props: SectionProps): ReactNode {
+/** A section of a page, which streams in after the rest. */
+function WhatChangedList(props: SectionProps): ReactNode {
   const key = props.filters.map(filterParams).join();
   const copy = (
     <Suspense key={key}>
@@ -72,7 +78,7 @@ export function WhatChangedList(props: SectionProps): ReactNode {
   );
 }
 
-/** The same for one filter, with the evidence unfolded. */
+/** The rises of one filter, with the evidence of the first unfolded. */
 export function WhatChanged({ scope, filter }: WhatChangedProps): ReactNode {
   if (!namesBadEnding(filter)) return null;
   return (

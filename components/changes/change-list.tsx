@@ -2,15 +2,12 @@ import { ChevronDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Timestamp } from "@/components/ui/timestamp";
-import { formatCount, formatDuration } from "@/lib/base/format";
+import { formatDuration } from "@/lib/base/format";
 import { causesPhrase, summaryOf } from "@/lib/changes/sentences";
 import type { Change } from "@/lib/changes/types";
 import { formatShare } from "@/lib/stats/proportion";
 import { CallPair } from "./call-pair";
 import { type ChangeProps, FixLinks, FurtherFindings, Headline, RiseSentence } from "./change-story";
-
-const [MOST_IN_FULL, MOST_SHOWN] = [2, 4];
-const FOLD = "flex w-fit list-none items-center gap-1 rounded-sm text-faint text-xs/6 hover:text-ink";
 
 export interface ChangesProps {
   project: string;
@@ -27,18 +24,10 @@ function Story({ project, change }: ChangeProps): ReactNode {
       <p className="text-muted">
         <RiseSentence project={project} change={change} /> <FixLinks project={project} change={change} />
       </p>
-      {(change.examples || change.findings.length > 1) && (
-        <details className="group/evidence">
-          <summary className={FOLD}>
-            Evidence
-            <ChevronDown className="group-open/evidence:rotate-180" />
-          </summary>
-          <div className="flex max-w-xl flex-col gap-3 pt-1">
-            <FurtherFindings project={project} change={change} />
-            <CallPair project={project} change={change} />
-          </div>
-        </details>
-      )}
+      <div className="flex max-w-xl flex-col gap-3 pt-2 empty:hidden">
+        <FurtherFindings project={project} change={change} />
+        <CallPair project={project} change={change} />
+      </div>
     </>
   );
 }
@@ -64,50 +53,20 @@ function Line({ project, change }: ChangeProps): ReactNode {
   );
 }
 
-/** A line for each rise, which unfolds without any script. Those past `shown` wait behind one more. */
-export function ChangeLines({ project, changes, shown }: ChangesProps & { shown: number }): ReactNode {
+/** A line for each rise, which unfolds without any script. */
+export function ChangeLines({ project, changes }: ChangesProps): ReactNode {
   if (changes.length === 0) return null;
-  const lines = (some: Change[]): ReactNode => (
+  return (
     <ul className="divide-y border-t">
-      {some.map((change) => (
+      {changes.map((change) => (
         <li key={change.sentence}>
           <Line project={project} change={change} />
         </li>
       ))}
     </ul>
   );
-  if (changes.length <= shown + 1) return lines(changes);
-  return (
-    <div>
-      {lines(changes.slice(0, shown))}
-      <details className="group/more">
-        <summary className={FOLD}>
-          {formatCount(changes.length - shown, "more rise")}
-          <ChevronDown className="group-open/more:rotate-180" />
-        </summary>
-        {lines(changes.slice(shown))}
-      </details>
-    </div>
-  );
 }
 
 export function CopySummary({ changes }: Pick<ChangesProps, "changes">): ReactNode {
   return <CopyButton size="sm" className="-my-1" label="Copy summary" text={summaryOf(changes)} />;
-}
-
-/** The first rises that go on in a few lines each, and the others in one. */
-export function ChangeList({ project, changes }: ChangesProps): ReactNode {
-  const inFull = changes.filter(({ end }, at) => at === 0 || (!end && at < MOST_IN_FULL));
-  return (
-    <div>
-      <ul className="flex flex-col gap-2 divide-y">
-        {inFull.map((change) => (
-          <li key={change.sentence} className="wrap-anywhere flex flex-col gap-0.5 pb-2">
-            <Story project={project} change={change} />
-          </li>
-        ))}
-      </ul>
-      <ChangeLines project={project} changes={changes.slice(inFull.length)} shown={MOST_SHOWN - inFull.length} />
-    </div>
-  );
 }

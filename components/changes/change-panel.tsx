@@ -23,7 +23,7 @@ export function ChangePanel({ project, changes: [change, ...others] }: ChangesPr
         </div>
         <CallPair project={project} change={change} />
       </div>
-      <ChangeLines project={project} changes={others} shown={others.length} />
+      <ChangeLines project={project} changes={others} />
     </div>
   );
 }

@@ -4,12 +4,12 @@ import { readPreferences } from "@/components/shell/read-preferences";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
 import { formatNumber, formatTime } from "@/lib/base/format";
-import { causeKeysOf } from "@/lib/changes/faults";
-import { causesPhrase, doubtsOf, onsetWord, subjectOf } from "@/lib/changes/sentences";
+import { causeKeysOf, fixHref } from "@/lib/changes/faults";
+import { causesPhrase, doubtsOf, onsetWord, subjectOf, UNEXPLAINED } from "@/lib/changes/sentences";
 import type { Change, Comparison, LinkedRate } from "@/lib/changes/types";
 import { compareFindingHref } from "@/lib/compare/links";
 import { causeLabel } from "@/lib/model/filter-terms";
-import { causeHref, tracesHref } from "@/lib/model/links";
+import { tracesHref } from "@/lib/model/links";
 import { formatProportion } from "@/lib/stats/proportion";
 
 export interface ChangeProps {
@@ -54,6 +54,21 @@ async function Doubts({ change }: Pick<ChangeProps, "change">): Promise<ReactNod
   return ` ${doubtsOf(change, (time) => formatTime(time, zone, new Date(), "minute"))}`.trimEnd();
 }
 
+/** The figures, below a title that gives the time. */
+export function RiseRates({ project, change }: ChangeProps): ReactNode {
+  return (
+    <>
+      {change.causes.length > 1 ? change.label : "It"} rose <Rates project={project} comparison={change} />
+      {change.end && (
+        <>
+          , and was over by <Timestamp time={change.end} show="minute" />
+        </>
+      )}
+      .<Doubts change={change} />
+    </>
+  );
+}
+
 /** The figures, and all else that the headline leaves out. With `alone` there is no headline to give the time. */
 export function RiseSentence({ project, change, alone }: ChangeProps & { alone?: boolean }): ReactNode {
   const inHeadline = change.causes.length > 0 && !alone;
@@ -74,8 +89,7 @@ export function RiseSentence({ project, change, alone }: ChangeProps & { alone?:
 
 /** The causes of a rise in failures, else what best explains the rise. */
 export function Headline({ change }: Pick<ChangeProps, "change">): ReactNode {
-  if (change.causes.length === 0)
-    return change.findings[0]?.claim ?? "No release, model, prompt version, limit, input size or user stands out.";
+  if (change.causes.length === 0) return change.findings[0]?.claim ?? UNEXPLAINED;
   return (
     <>
       {causesPhrase(change)} {onsetWord(change)} <When change={change} />
@@ -84,13 +98,13 @@ export function Headline({ change }: Pick<ChangeProps, "change">): ReactNode {
 }
 
 /** The best finding that can be compared, if any. */
-function CompareLink({ project, change: { findings } }: ChangeProps): ReactNode {
+export function CompareLink({ project, change: { findings } }: ChangeProps): ReactNode {
   for (const { dimension, value, before, during } of findings) {
     const link = compareFindingHref(project, dimension, value, before.filter, during.filter.time);
     if (!link) continue;
     return (
       <Link href={link} className="inline-flex items-center gap-1 font-medium text-accent hover:underline">
-        Compare {value}
+        <span className="truncate">Compare {value}</span>
         <GitCompareArrows />
       </Link>
     );
@@ -99,13 +113,13 @@ function CompareLink({ project, change: { findings } }: ChangeProps): ReactNode 
 }
 
 export function FixLinks({ project, change }: ChangeProps): ReactNode {
-  const { causes, during } = change;
+  const { causes } = change;
   return (
     <span className="inline-flex flex-wrap gap-x-4">
       {causeKeysOf(change).map((cause, at) => (
         <Link
           key={cause}
-          href={causeHref(project, cause, causes[at]?.filter ?? during.filter)}
+          href={fixHref(project, change, cause)}
           className="inline-flex items-center gap-1 font-medium text-accent hover:underline"
         >
           How to fix{causes.length > 1 && `: ${causeLabel(cause)} (${formatNumber(causes[at]?.count)})`}

@@ -1,26 +1,26 @@
-import { Bell, BellOff } from "lucide-react";
+import { Bell, BellOff, Siren } from "lucide-react";
 import type { ReactNode } from "react";
-import { IncidentList } from "@/components/incidents/incident-list";
 import { Link } from "@/components/ui/link";
-import { Section } from "@/components/ui/page-layout";
+import { incidentHref } from "@/lib/alerts/links";
 import type { Incident } from "@/lib/alerts/schemas/incident";
 import { formatCount } from "@/lib/base/format";
+import { termsOf } from "@/lib/model/filter-terms";
 import { href } from "@/lib/model/links";
-
-const SHOWN = 3;
+import type { CountScope } from "./count-link";
 
 /** The project's, whatever the page is narrowed to: an open incident must not be filtered out of sight. */
-export function OpenIncidents({ project, incidents }: { project: string; incidents: Incident[] }): ReactNode {
-  if (incidents.length === 0) return null;
-  const seeAll = (
-    <Link href={href("/incidents", project)} className="link">
-      {incidents.length > SHOWN ? `See ${formatCount(incidents.length, "open incident")}` : "See all incidents"}
-    </Link>
-  );
+export function OpenIncidents({ project, filter, incidents }: CountScope & { incidents: Incident[] }): ReactNode {
+  const sole = incidents.length === 1 ? incidents[0] : undefined;
+  const where = termsOf(filter).length > 0 ? " in the whole project" : "";
   return (
-    <Section title="Open incidents" actions={seeAll}>
-      <IncidentList project={project} incidents={incidents.slice(0, SHOWN)} />
-    </Section>
+    <Link
+      href={sole ? incidentHref(project, sole.id) : href("/incidents", project)}
+      className="wrap-anywhere line-clamp-1 text-ink text-sm hover:underline"
+    >
+      <Siren className="mr-1.5 inline align-[-0.15em] text-danger" />
+      <span className="font-medium">{`${formatCount(incidents.length, "open incident")}${where}: `}</span>
+      {incidents.map(({ title }) => title).join(", ")}
+    </Link>
   );
 }
 

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
+import { Fold } from "@/components/ui/fold";
 import { OutcomeIcon } from "@/components/ui/outcome-chip";
-import { formatCompact } from "@/lib/base/format";
+import { formatCompact, formatCount } from "@/lib/base/format";
 import type { OutcomeCounts } from "@/lib/model/rates";
 import { RATED_OUTCOMES } from "@/lib/model/rates";
 import { MARKS, OUTCOME_INFO } from "@/lib/outcome/names";
@@ -11,20 +12,21 @@ export function OtherMarks({ counts, ...place }: CountScope & { counts: OutcomeC
   const seen = MARKS.filter((mark) => counts[mark] > 0 && !RATED_OUTCOMES.includes(mark));
   if (seen.length === 0) return null;
   return (
-    <div className="flex flex-wrap items-center gap-x-4 text-muted text-xs/6">
-      <span className="text-faint">Also seen</span>
-      {seen.map((mark) => (
-        <CountLink
-          key={mark}
-          {...place}
-          only={{ outcome: [mark] }}
-          calls={counts[mark]}
-          className="flex items-center gap-1.5"
-        >
-          <OutcomeIcon outcome={mark} />
-          {OUTCOME_INFO[mark].label} <span className="font-medium">{formatCompact(counts[mark])}</span>
-        </CountLink>
-      ))}
-    </div>
+    <Fold label={formatCount(seen.length, "other outcome")}>
+      <div className="flex flex-wrap items-center gap-x-4 text-muted text-xs/6">
+        {seen.map((mark) => (
+          <CountLink
+            key={mark}
+            {...place}
+            only={{ outcome: [mark] }}
+            calls={counts[mark]}
+            className="flex items-center gap-1.5"
+          >
+            <OutcomeIcon outcome={mark} />
+            {OUTCOME_INFO[mark].label} <span className="font-medium">{formatCompact(counts[mark])}</span>
+          </CountLink>
+        ))}
+      </div>
+    </Fold>
   );
 }

@@ -73,14 +73,14 @@ function Aside({ label, children }: { label: string; children: ReactNode }): Rea
   );
 }
 
-/** The first thing on the overview: what the callers were left with. */
+/** What the callers were left with. */
 export function RunAnswer(props: AnswerProps): ReactNode {
   const { answer, running, listedBefore, ...place } = props;
   const { runs, bad, meant, open, trend, before } = answer;
   const badRuns = totalOf(bad);
   return (
     <section aria-label="How runs ended" className="flex min-w-0 flex-col gap-3">
-      <h2 className="text-balance font-semibold text-2xl tracking-tight">
+      <h2 className="text-balance font-semibold text-base/8">
         <Headline {...props} />
       </h2>
       {runs > 0 && <EndingsBar {...props} />}

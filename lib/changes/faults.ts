@@ -1,5 +1,6 @@
 import type { TraceFilter } from "@/lib/model/filter";
 import { soleCause } from "@/lib/model/filter-terms";
+import { causeHref } from "@/lib/model/links";
 import type { CauseKey } from "@/lib/outcome/names";
 import { ROUTE } from "./segments";
 import { labelOf } from "./sentences";
@@ -50,6 +51,11 @@ export function distinctFaults(changes: Change[]): Change[] {
 /** The pages of fix steps that a rise leads to. */
 export function causeKeysOf({ causes, during }: Change): CauseKey[] {
   return causes.length > 0 ? causes.map(({ cause }) => cause) : [soleCause(during.filter) ?? []].flat();
+}
+
+/** One of those pages, fitted to the calls of the rise. */
+export function fixHref(project: string, { causes, during }: Change, cause: CauseKey): string {
+  return causeHref(project, cause, causes.find((named) => named.cause === cause)?.filter ?? during.filter);
 }
 
 /** Those that go on, in the order given, and then those that are over, latest first. */

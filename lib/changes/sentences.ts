@@ -13,6 +13,8 @@ import type { Change, Comparison, FindingDimension } from "./types";
 
 const LIST = new Intl.ListFormat("en-GB");
 
+export const UNEXPLAINED = "No release, model, prompt version, limit, input size or user stands out.";
+
 const DIMENSION_NOUNS: Record<Exclude<FindingDimension, OwnName>, string> = {
   ...fromKeys(SUSPECT_KEYS, (key) => DIMENSIONS[key].label.toLowerCase()),
   user: "user",
