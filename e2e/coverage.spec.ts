@@ -75,7 +75,7 @@ test.describe("with traffic", () => {
       "What needs doing",
       "No outcome on 3 streamed calls from <b>chat</b>, through Langfuse SDK",
       "No outcome on 2 calls from checkout",
-      /whether 5 of 9 finished runs gave an answer/,
+      /whether 6 of 9 finished runs gave an answer/,
       "Rejected spans",
     ]);
     await expect(needs.getByText("Chat Completions spans carry no finish reason.")).toBeInViewport();

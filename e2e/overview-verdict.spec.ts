@@ -103,9 +103,11 @@ test("steady trouble leads to the fix of its largest issue, and an open incident
     /output_truncated\?.*summarize/,
   );
 
-  await request.post(project.url("/api/v1/incidents"), { data: { title: "Slow answers" } });
+  await request.post(project.url("/api/v1/incidents"), { data: { title: "Slow answers", filter: "service=checkout" } });
   await page.goto(project.url("/?service=checkout"));
-  await expect(headline(page)).toHaveText("1 incident is open in this project");
+  await expect(headline(page)).toHaveText("1 incident is open");
   await expect(verdict(page).getByRole("listitem").first()).toContainText("Slow answers since");
+  await page.goto(project.url("/?operation=summarize"));
+  await expect(headline(page)).toContainText("1 run ended badly");
   await expect(page.getByRole("link", { name: "1 open incident in the whole project: Slow answers" })).toBeVisible();
 });

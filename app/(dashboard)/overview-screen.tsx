@@ -34,6 +34,7 @@ import { answerOf } from "@/lib/overview/answer";
 import { breakdown } from "@/lib/overview/breakdown";
 import { type Focus, focusOf, reachedFocus, shareIn } from "@/lib/overview/focus";
 import { rateTiles } from "@/lib/overview/tiles";
+import { isAbout } from "@/lib/overview/verdict";
 import { type Spend, spendOf } from "@/lib/prices/cost";
 import { sumCounted } from "@/lib/stats/weights";
 import type { RequestScope } from "@/server/access/request-scope";
@@ -240,7 +241,8 @@ export async function overviewScreen(scope: RequestScope): Promise<ReactNode> {
               key={filters.map(filterParams).join()}
               {...place}
               {...rises}
-              {...{ counts, issues, incidents, isWatched }}
+              {...{ counts, issues, isWatched }}
+              incidents={incidents.filter((incident) => isAbout(place.filter, incident))}
               now={scope.now}
             />
             <RunAnswer {...trendScope(parts)} answer={answerOf(counts.runs, counts.previous.runs)} running={running} />

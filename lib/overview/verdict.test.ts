@@ -17,7 +17,7 @@ test.each<[Partial<Standing>, string, string]>([
   [{}, "success", "Nothing went wrong in this range"],
   [{ rises: { going: 2, over: 1 }, unknown: "most" }, "danger", "Something is wrong: 2 rises are going on"],
   [{ rises: { going: 1, over: 0 }, isPast: true }, "danger", "Something was wrong: 1 rise in this range"],
-  [{ incidents: 1 }, "danger", "1 incident is open in this project"],
+  [{ incidents: 1 }, "danger", "1 incident is open"],
   [{ incidents: 1, isPast: true }, "success", "Nothing went wrong in this range"],
   [{ rises: null }, "warning", "What changed could not be worked out. Reload, or narrow the range"],
   [{ unknown: "most" }, "warning", "It is not known whether anything is wrong"],

@@ -1,4 +1,6 @@
 import { formatCount } from "@/lib/base/format";
+import { parseFilter, type TraceFilter } from "@/lib/model/filter";
+import { hasTerm, termsOf } from "@/lib/model/filter-terms";
 
 /** What the overview knows of its range. */
 export interface Standing {
@@ -8,6 +10,7 @@ export interface Standing {
   only: string | null;
   /** The range ended a while ago, so it says nothing of the present. */
   isPast: boolean;
+  /** The open ones that are about what the page shows. */
   incidents: number;
   issues: number;
   runs: number;
@@ -20,6 +23,12 @@ export interface Standing {
 export interface Verdict {
   tone: "danger" | "warning" | "neutral" | "success";
   headline: string;
+}
+
+/** A narrowed page answers for its own calls, so it takes only the incidents that name one of its terms. */
+export function isAbout(filter: TraceFilter, incident: { filter: string }): boolean {
+  const [terms, own] = [termsOf(filter), parseFilter(incident.filter)];
+  return terms.length === 0 || terms.some((term) => hasTerm(own, term));
 }
 
 const are = (count: number): string => (count === 1 ? "is" : "are");
@@ -41,7 +50,7 @@ export function verdictOf(standing: Standing): Verdict {
     return { tone: "danger", headline };
   }
   if (incidents > 0 && !isPast) {
-    return { tone: "danger", headline: `${formatCount(incidents, "incident")} ${are(incidents)} open in this project` };
+    return { tone: "danger", headline: `${formatCount(incidents, "incident")} ${are(incidents)} open` };
   }
   if (!rises) return { tone: "warning", headline: "What changed could not be worked out. Reload, or narrow the range" };
   const trouble = steadyTrouble(standing);

@@ -51,12 +51,12 @@ function chartNote(incident: IncidentDetail, { bucket_ms, total }: Figures): str
   const { metric, explanation } = incident;
   const unit = countedUnit(incident);
   const notes = [
+    total.known &&
+      `It may be higher: how ${formatCount(total.not_reported || total.calls - total.known.calls, unit)} ended is not known.`,
     addsUp(metric)
       ? `Drawn per ${formatSpan(bucket_ms)}, with any threshold scaled to match.`
       : explanation?.usual != null &&
         `Usually ${formatValue(metric, explanation.usual, unit)}, going by the day before.`,
-    total.known &&
-      `It may be higher: how ${formatCount(total.not_reported || total.calls - total.known.calls, unit)} ended is not known.`,
   ];
   return notes.filter(Boolean).join(" ");
 }
