@@ -52,7 +52,7 @@ test("/metrics counts what ingest did, and asks for its token", async ({ lastwor
   expect([(await fetch(`${server.url}/metrics`)).status, (await scrape("another")).status]).toEqual([401, 401]);
 
   const spans = [call(), call()];
-  await send(server, otlpJson([...spans, call({ start: 1000 })]));
+  await send(server, otlpJson([...spans, call({ start: Date.UTC(2020, 0) })]));
   await send(server, otlpJson([spans[0]]));
   await send(server, "not JSON");
   await expect.poll(values).toMatchObject({

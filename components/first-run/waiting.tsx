@@ -2,9 +2,11 @@
 
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState, useTransition } from "react";
+import { Prose } from "@/components/causes/prose";
 import { isShowingImport } from "@/components/import/upload";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
+import { Timestamp } from "@/components/ui/timestamp";
 import { usePoll } from "@/components/ui/use-json";
 import { formatCount, formatNumber } from "@/lib/base/format";
 import { href, traceHref, tracesHref } from "@/lib/model/links";
@@ -41,6 +43,24 @@ function OtherTraces({ project, arrivals }: { project: string; arrivals: Arrival
   );
 }
 
+function TurnedAway({ turnedAway }: Pick<Arrivals, "turnedAway">): ReactNode {
+  if (turnedAway.length === 0) return null;
+  return (
+    <Notice tone="warning">
+      <ul aria-label="Turned away" className="flex flex-col gap-1.5">
+        {turnedAway.map(({ sentence, lastSeen }) => (
+          <li key={sentence} className="flex justify-between gap-x-4 max-sm:flex-col">
+            <span>
+              <Prose text={sentence} />
+            </span>
+            <Timestamp time={new Date(lastSeen)} className="text-muted" />
+          </li>
+        ))}
+      </ul>
+    </Notice>
+  );
+}
+
 /** Says what has arrived, and reloads the page as soon as that includes a model call, however old. */
 export function WaitingForCall({ project, initial }: { project: string; initial: Arrivals }): ReactNode {
   const router = useRouter();
@@ -57,6 +77,7 @@ export function WaitingForCall({ project, initial }: { project: string; initial:
         <span className="size-2 rounded-full bg-accent ring-3 ring-accent/20 motion-safe:animate-pulse" />
         Waiting for the first model call
       </p>
+      <TurnedAway turnedAway={arrivals.turnedAway} />
       {!arrivals.hasCalls && <OtherTraces project={project} arrivals={arrivals} />}
     </div>
   );

@@ -1,6 +1,11 @@
+import { HOUR_MS } from "@/lib/base/time";
 import { retentionStart } from "@/lib/model/project";
+import { REJECTIONS } from "@/lib/otlp/errors";
+import { REFUSAL_REASONS } from "@/lib/otlp/refusals";
 import { type Arrivals, MAX_COUNTED_ARRIVALS } from "@/lib/setup/arrivals";
 import type { QueryScope } from "../core/scope";
+import { listRefusals } from "../ingest/refusals";
+import { listRejections } from "../ingest/rejections";
 
 const EXAMPLES = 3;
 
@@ -17,6 +22,26 @@ export async function hasCalls({ db, project, now }: QueryScope): Promise<boolea
   return kept !== undefined;
 }
 
+async function turnedAway(scope: QueryScope): Promise<Arrivals["turnedAway"]> {
+  const from = new Date(+scope.now - HOUR_MS);
+  const [rejected, refused] = await Promise.all([
+    listRejections(scope, { from, to: scope.now }),
+    listRefusals(scope, from),
+  ]);
+  return [
+    ...rejected.map(({ reason, lastSeen }) => ({
+      sentence: `A span was rejected: ${REJECTIONS[reason]}.`,
+      lastSeen: lastSeen ?? from,
+    })),
+    ...refused.map(({ reason, lastSeen, isOwn }) => ({
+      sentence: `A request${isOwn ? "" : " to this server"} was refused: ${REFUSAL_REASONS[reason]}.`,
+      lastSeen,
+    })),
+  ]
+    .sort((a, b) => +b.lastSeen - +a.lastSeen)
+    .map(({ sentence, lastSeen }) => ({ sentence, lastSeen: lastSeen.toISOString() }));
+}
+
 /** What a project has received, for the page that waits for its first call. */
 export async function findArrivals(scope: QueryScope): Promise<Arrivals> {
   const { db, project, now } = scope;
@@ -25,6 +50,7 @@ export async function findArrivals(scope: QueryScope): Promise<Arrivals> {
     where project_id = ${project.id} and start_time >= ${retentionStart(project, now)} and span_count > 0
     order by start_time desc limit ${MAX_COUNTED_ARRIVALS + 1}`;
   return {
+    turnedAway: await turnedAway(scope),
     // Asked last, so that a call which arrives meanwhile is not described as something else.
     hasCalls: await hasCalls(scope),
     traces: traces.length,

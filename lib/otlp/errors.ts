@@ -45,6 +45,10 @@ export function checkBodySize(signal: Signal, bytes: number): void {
 export const REJECTIONS = {
   invalid_id: "an id is invalid (a trace id is 16 bytes and a span id 8, not all zero, and hex in JSON)",
   no_time: "neither the start time nor the end time is usable",
+  time_in_seconds: "its time is in seconds, and OTLP's times are in nanoseconds (multiply by 1,000,000,000)",
+  time_in_milliseconds: "its time is in milliseconds, and OTLP's times are in nanoseconds (multiply by 1,000,000)",
+  time_in_microseconds: "its time is in microseconds, and OTLP's times are in nanoseconds (multiply by 1,000)",
+  time_before_2000: "it is dated before 2000 (OTLP's times count from 1970, not from the start of a process)",
   too_old: "it is older than the retention",
   too_far_ahead: "it starts more than 24 hours ahead of this server's clock",
   too_deep: `a value is nested more than ${MAX_VALUE_DEPTH} levels deep`,

@@ -8,4 +8,6 @@ export interface Arrivals {
   /** When the oldest of the counted traces began. */
   since: string | null;
   newest: { traceId: string; name: string; service: string | null }[];
+  /** Why spans or requests were lately not taken, newest first. Backticks mark code. */
+  turnedAway: { sentence: string; lastSeen: string }[];
 }

@@ -6,6 +6,8 @@ import { errorCode, UserError } from "@/lib/base/user-error";
 export interface Handlers {
   request(request: IncomingMessage, response: ServerResponse): void;
   upgrade?(request: IncomingMessage, socket: Duplex, head: Buffer): void;
+  /** A connection opened as HTTP/2, as gRPC does, and was closed. */
+  http2?(): void;
 }
 
 export interface Listener {
@@ -29,6 +31,10 @@ export async function listen(hosts: string[], port: number, handlers: Handlers):
       handlers.request(request, response);
     });
     if (handlers.upgrade) server.on("upgrade", handlers.upgrade);
+    // A listener for clientError would have to take over Node's answers to every malformed request.
+    server.on("connection", (socket) =>
+      socket.on("error", (error) => errorCode(error) === "HPE_PAUSED_H2_UPGRADE" && handlers.http2?.()),
+    );
     try {
       await once(server.listen(port, host), "listening");
       servers.push(server);

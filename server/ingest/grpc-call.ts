@@ -15,7 +15,7 @@ const REPLY_HEADERS = {
 };
 
 function cutShort(): Refusal {
-  return new Refusal("bad_request", "The call does not hold exactly one whole message.");
+  return new Refusal("bad_request", "The call does not hold exactly one whole message.", "unreadable");
 }
 
 async function readPrefix(stream: ServerHttp2Stream): Promise<Buffer> {

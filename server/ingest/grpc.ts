@@ -8,6 +8,7 @@ import {
   type ServerHttp2Stream,
 } from "node:http2";
 import type { AddressInfo, Socket } from "node:net";
+import type { Project } from "@/lib/model/project";
 import { encodeExportReply } from "@/lib/otlp/encode-reply";
 import type { Signal } from "@/lib/otlp/types";
 import { timeIngestRequest } from "../metrics/ingest";
@@ -27,6 +28,8 @@ const MAX_CALL_MS = 300_000;
 const MAX_STREAMS = 16;
 /** What a call may send before it is read. HTTP/2's default would take a round trip for every 64 KiB. */
 const WINDOW_BYTES = 256 * 1024;
+/** The connection did not open as HTTP/2 does. Node has no constant for it. */
+const NGHTTP2_ERR_BAD_CLIENT_MAGIC = -903;
 
 export interface GrpcListener {
   /** Null when the port could not be had. */
@@ -42,15 +45,17 @@ async function handleCall(ingest: Ingest, stream: ServerHttp2Stream, headers: In
     return stream.respond({ ":status": REFUSALS.unsupported.http }, { endStream: true });
   const signal = SIGNALS.get(headers[":path"]);
   const answered = timeIngestRequest("grpc");
+  let project: Project | undefined;
   try {
     if (!signal) throw notTracesOrLogs();
     ingest.admission.checkRoom();
-    const project = await targetProject(ingest, (name) => headers[name]?.toString());
+    project = await targetProject(ingest, (name) => headers[name]?.toString());
     const { rejected, message } = await ingest.receive(project, signal, "protobuf", messageOf(stream, headers, signal));
     answered("ok");
     sendReply(stream, encodeExportReply(signal, "protobuf", rejected, message));
   } catch (error) {
-    const { kind, message } = toRefusal(error, ingest.log);
+    const { kind, message, reason } = toRefusal(error, ingest.log);
+    if (reason) ingest.noteRefusal(reason, project);
     if (signal) answered(kind);
     sendFailure(stream, REFUSALS[kind].grpc, message);
   }
@@ -68,6 +73,9 @@ export async function startGrpc(ingest: Ingest, hosts: string[], port: number): 
     server.on("session", (session) => {
       sessions.add(session.once("close", () => sessions.delete(session)));
       session.setLocalWindowSize(MAX_STREAMS * WINDOW_BYTES);
+    });
+    server.on("sessionError", ({ errno }: NodeJS.ErrnoException) => {
+      if (errno === NGHTTP2_ERR_BAD_CLIENT_MAGIC) ingest.noteRefusal("http_to_grpc");
     });
     server.on("stream", (stream: ServerHttp2Stream, headers) => {
       handleCall(ingest, stream, headers).catch((err: unknown) => {

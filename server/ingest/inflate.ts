@@ -23,7 +23,7 @@ function inflaterFor(compression: string, header: string): Transform {
   const create = INFLATERS.get(compression);
   if (create) return create();
   const hint = compression === "zstd" ? " For zstd, run Lastword on Node 22.15 or later." : "";
-  throw new Refusal("unsupported", `${header} must be ${COMPRESSIONS.join(", ")} or absent.${hint}`);
+  throw new Refusal("unsupported", `${header} must be ${COMPRESSIONS.join(", ")} or absent.${hint}`, "compression");
 }
 
 /** Reads no faster than its chunks are taken. A reader that stops early leaves the source open, so that it can be answered. */
@@ -34,7 +34,11 @@ export async function* inflated(source: Readable, sent: string | undefined, head
   try {
     yield* (inflater ?? source).iterator({ destroyOnReturn: inflater !== null });
   } catch (error) {
-    throw new Refusal("bad_request", `The body could not be read or inflated: ${(error as Error).message}.`);
+    throw new Refusal(
+      "bad_request",
+      `The body could not be read or inflated: ${(error as Error).message}.`,
+      "unreadable",
+    );
   } finally {
     // Unpiping pauses the source, which must not happen later, while its rest is being discarded.
     if (inflater) source.unpipe(inflater);

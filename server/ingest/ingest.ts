@@ -9,6 +9,7 @@ import type { Encoding, Signal } from "@/lib/otlp/types";
 import { Admission, type Ticket } from "./admission";
 import { type Checked, type IngestResult, Intake } from "./intake";
 import { createIngestKeys, type IngestKeys } from "./keys";
+import { type NoteRefusal, refusalNoter } from "./note-refusal";
 import { Pace } from "./pace";
 
 export interface Ingest {
@@ -24,6 +25,7 @@ export interface Ingest {
   acceptParsed(project: Project, signal: Signal, request: Json): Promise<IngestResult>;
   /** Stores the records of this signal. */
   acceptChecked(project: Project, signal: Signal, records: Checked): Promise<IngestResult>;
+  noteRefusal: NoteRefusal;
   admission: Admission;
   /** In team mode, where a sender's key chooses the project. */
   keys?: IngestKeys;
@@ -102,6 +104,7 @@ export function createIngest({
       ),
     acceptParsed: (target, signal, request) => acceptWhole(target, signal, { request }),
     acceptChecked: acceptWhole,
+    noteRefusal: refusalNoter(db, log),
     admission,
     keys: requireKey ? createIngestKeys(db) : undefined,
     log,

@@ -31,14 +31,16 @@ export function createIngestKeys(db: Database): IngestKeys {
       throw new Refusal(
         "unauthenticated",
         "Send an ingest key as `Authorization: Bearer <key>`. Create one in Settings.",
+        "no_key",
       );
     }
     if (kind === "api_token")
-      throw new Refusal("unauthenticated", "An API token cannot send spans. Use an ingest key.");
+      throw new Refusal("unauthenticated", "An API token cannot send spans. Use an ingest key.", "api_token");
     const finding = cache.get(hash) ?? lookUp(hash);
     if (!cache.has(hash)) cache.set(hash, finding);
     const found = await finding;
-    if (!found) throw new Refusal("unauthenticated", "This ingest key is not known, or has been revoked.");
+    if (!found)
+      throw new Refusal("unauthenticated", "This ingest key is not known, or has been revoked.", "unknown_key");
     return found;
   }
 

@@ -20,6 +20,13 @@ export function isOtlpPath(pathname: string): boolean {
   return SIGNALS.has(pathname) || pathname === "/v1/metrics";
 }
 
+/** An export whose address lacks the signal's path, or has more than that. A page would answer it with 200. */
+export function isMisdirected(request: IncomingMessage): boolean {
+  if (request.method !== "POST" || !encodingOf(request)) return false;
+  const pathname = request.url?.split("?")[0] ?? "";
+  return pathname === "/" || (!pathname.startsWith("/api/") && /\/v1\/(traces|logs)\/?$/.test(pathname));
+}
+
 export function signalAt(pathname: string): Signal | undefined {
   return SIGNALS.get(pathname);
 }

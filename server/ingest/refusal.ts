@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
 import { errorCode } from "@/lib/base/user-error";
 import { OtlpError } from "@/lib/otlp/errors";
+import type { RefusalReason } from "@/lib/otlp/refusals";
 import { FullDiskError } from "../runtime/disk";
 
 /** Each way to turn a request away, with its HTTP status and gRPC code. Exporters retry only `unavailable`. */
@@ -18,13 +19,14 @@ export const RETRY_AFTER_SECONDS = 2;
 
 const DISK_FULL = "53100";
 
-/** The message is for the sender. */
+/** The message is for the sender. The reason, given where the sender is set up wrongly, is for the first-run page. */
 export class Refusal extends Error {
   override name = "Refusal";
 
   constructor(
     readonly kind: keyof typeof REFUSALS,
     message: string,
+    readonly reason?: RefusalReason,
   ) {
     super(message);
   }
@@ -39,7 +41,9 @@ export function toRefusal(error: unknown, log: Logger): Refusal {
   if (error instanceof Refusal) return error;
   if (error instanceof FullDiskError) return new Refusal("unavailable", error.message);
   if (error instanceof OtlpError)
-    return new Refusal(error.kind === "too_large" ? "too_large" : "bad_request", error.message);
+    return error.kind === "too_large"
+      ? new Refusal("too_large", error.message, "too_large")
+      : new Refusal("bad_request", error.message, "unreadable");
   log.error({ err: error }, "A batch could not be stored");
   if (errorCode(error) === DISK_FULL)
     return new Refusal("unavailable", "The database's disk is full. Send the batch again once it has room.");

@@ -12,8 +12,8 @@ export async function targetProject(ingest: Ingest, header: HeaderReader): Promi
   if (ingest.keys) return ingest.keys.project(header("authorization"));
   // gRPC passes no guard on its way here.
   const forwarded = forwardedRefusal(header);
-  if (forwarded) throw new Refusal("unauthenticated", forwarded);
+  if (forwarded) throw new Refusal("unauthenticated", forwarded, "not_allowed");
   const project = await ingest.project(header("x-lastword-project")?.trim() || DEFAULT_PROJECT);
-  if (!project) throw new Refusal("bad_request", `The x-lastword-project header must be ${SLUG_RULE}.`);
+  if (!project) throw new Refusal("bad_request", `The x-lastword-project header must be ${SLUG_RULE}.`, "project_name");
   return project;
 }
