@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { DemoButton } from "@/components/demo/demo-button";
 import { DropZone } from "@/components/import/drop-zone";
 import { Code } from "@/components/ui/code";
 import { CodeBlock } from "@/components/ui/code-block";
@@ -10,7 +11,6 @@ import { href } from "@/lib/model/links";
 import { CHIPS } from "@/lib/outcome/names";
 import type { Arrivals } from "@/lib/setup/arrivals";
 import { type SetupTarget, testRequest } from "@/lib/setup/snippets";
-import { DemoButton } from "./demo-button";
 import { SetupTabs } from "./setup-tabs";
 import { WaitingForCall } from "./waiting";
 
@@ -41,7 +41,7 @@ export function FirstRun({ target, arrivals, canCreateKey, canLoadDemo }: FirstR
         <div className="flex flex-wrap items-center justify-between gap-3 rounded-lg border bg-surface px-4 py-3.5">
           <div>
             <h2 className="font-semibold text-base">Look around first</h2>
-            <p className="text-muted">A day of sample traffic with an incident in it, in a project of its own.</p>
+            <p className="text-muted">Two days of generated traffic with an incident in it, in a project of its own.</p>
           </div>
           <DemoButton />
         </div>

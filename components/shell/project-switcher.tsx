@@ -3,6 +3,7 @@
 import { ChevronsUpDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
 import { Menu, MenuLabel, MenuLink } from "@/components/ui/menu";
 import { href } from "@/lib/model/links";
 import { useCarriedScope } from "./carried-scope";
@@ -11,7 +12,13 @@ import { entryOf } from "./nav-entries";
 import { useOpenProjects } from "./open-projects";
 import { ProjectLabel, slugIfNamesake } from "./project-label";
 
-export function ProjectSwitcher(): ReactNode {
+export interface DemoState {
+  /** The demo's slug, if the viewer can open it. */
+  demo?: string;
+  canLoadDemo: boolean;
+}
+
+export function ProjectSwitcher({ demo, canLoadDemo }: DemoState): ReactNode {
   const [{ projects, current }, entry, { time }] = [useOpenProjects(), entryOf(useSection()), useCarriedScope()];
   if (projects.length === 0) return null;
   const [path, kept] = [entry?.path ?? "/", !entry || entry.scoped ? { time } : {}];
@@ -39,7 +46,16 @@ export function ProjectSwitcher(): ReactNode {
             <ProjectLabel project={project} among={projects} />
           </MenuLink>
         ))}
+        {!demo && canLoadDemo && current && <MenuLink href={href("/demo", current.slug)}>Try the demo</MenuLink>}
       </Menu>
+      {demo && current?.slug === demo && (
+        <Link
+          href={href("/demo", demo)}
+          className="shrink-0 rounded-full border px-2 py-0.5 text-muted text-xs hover:text-ink md:max-lg:hidden"
+        >
+          Generated data{canLoadDemo && <span className="max-xl:hidden"> · Remove</span>}
+        </Link>
+      )}
     </>
   );
 }

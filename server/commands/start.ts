@@ -6,7 +6,7 @@ export function startCommand(program: Command): void {
   program
     .command("start", { isDefault: true })
     .description("run the dashboard and take in spans (the default command)")
-    .option("--demo", "fill a separate demo project with a day of traffic, and keep a trickle coming")
+    .option("--demo", "fill a separate demo project with two days of traffic, and keep a trickle coming")
     .addOption(new Option("--dev", "compile pages on demand").hideHelp())
     .allowExcessArguments()
     .action((options: ServeOptions, { args: [stray] }: Command) => {

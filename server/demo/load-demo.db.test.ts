@@ -6,7 +6,7 @@ import { compareRuns } from "@/db/compare/compare-runs";
 import { callMetrics } from "@/db/counts/call-counts";
 import { countTraces } from "@/db/counts/trace-counts";
 import { deleteProject } from "@/db/deletion/project";
-import { ensureDemoProject } from "@/db/projects/demo-project";
+import { ensureDemoProject, findDemoProject } from "@/db/projects/demo-project";
 import { createProject, findProject } from "@/db/projects/projects";
 import { setServerRetention } from "@/db/projects/server-retention";
 import { whatChanged } from "@/db/what-changed/changes";
@@ -54,6 +54,18 @@ test("the demo fills once, shows every chip and the incident, and trickles on", 
 
   await startDemo(runtime, later);
   expect(await count()).toBe(trickled);
+});
+
+test("a demo that is removed while it fills stays removed, and that is no error", async () => {
+  const { db, ingest } = await createTestIngest(1);
+  const accept = async (project, ...request) => {
+    await ingest.accept(project, ...request);
+    await deleteProject(db, project);
+  };
+  const [runtime, now] = [{ db, ingest: { ...ingest, accept } }, new Date()];
+  const { slug } = await startDemo(runtime, now);
+  await demoJob(runtime).run(new Date(+now + HOUR_MS));
+  expect([await findDemoProject(db), await findProject(db, slug)]).toEqual([null, null]);
 });
 
 test("the demo leaves a user's own demo alone, even one that takes the slug of a deleted demo", async () => {

@@ -35,8 +35,14 @@ async function send({ db, ingest }: Runtime, project: Project, window: TimeWindo
   }
 }
 
-async function fill(runtime: Runtime, now: Date): Promise<Project> {
-  const project = await ensureDemoProject(runtime.db);
+/** The demo may be removed at any moment, which fails whatever was being written to it. That is no fault. */
+async function unlessRemoved({ db }: Runtime, project: Project, writing: Promise<void>): Promise<void> {
+  await writing.catch(async (error: unknown) => {
+    if ((await findDemoProject(db))?.id === project.id) throw error;
+  });
+}
+
+async function fill(runtime: Runtime, project: Project, now: Date): Promise<void> {
   const isNew = !(await latestTraceTime({ db: runtime.db, project, now }));
   // Stops an hour short of the retention, which ingest would report as rejected spans.
   const keptMs = project.retentionDays > 0 ? project.retentionDays * DAY_MS - HOUR_MS : HISTORY_MS;
@@ -44,12 +50,17 @@ async function fill(runtime: Runtime, now: Date): Promise<Project> {
   // Only at first: rules that were deleted since should stay deleted.
   if (isNew) await addRecommendedRules({ db: runtime.db, project, now }, []);
   feed.sentUntil = now;
+}
+
+async function ensureAndFill(runtime: Runtime, now: Date): Promise<Project> {
+  const project = await ensureDemoProject(runtime.db);
+  await unlessRemoved(runtime, project, fill(runtime, project, now));
   return project;
 }
 
 /** Fills the demo project through ingest and turns the trickle on. Starting it again adds only what is missing. */
 export function startDemo(runtime: Runtime, now = new Date()): Promise<Project> {
-  feed.filling ??= fill(runtime, now).finally(() => {
+  feed.filling ??= ensureAndFill(runtime, now).finally(() => {
     feed.filling = undefined;
   });
   return feed.filling;
@@ -60,7 +71,7 @@ export function demoJob(runtime: Runtime): Job {
     const from = feed.sentUntil;
     if (!from) return;
     const project = await findDemoProject(runtime.db);
-    if (project) await send(runtime, project, { from, to: now });
+    if (project) await unlessRemoved(runtime, project, send(runtime, project, { from, to: now }));
     // Deleting the project ends the trickle.
     feed.sentUntil = project ? now : undefined;
   }

@@ -24,7 +24,7 @@ export function DemoButton(): ReactNode {
 
   const [error, load, loading] = useActionState(loadDemo, null);
   return (
-    <form action={load} className="flex flex-col items-start gap-1.5 sm:items-end">
+    <form action={load} className="flex flex-col items-start gap-1.5">
       <Button type="submit" variant="primary" disabled={loading}>
         {loading ? <LoaderCircle className="motion-safe:animate-spin" /> : <Play />}
         {loading ? "Loading demo data" : "Load demo data"}
