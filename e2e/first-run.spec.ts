@@ -1,9 +1,13 @@
 import { readFile, writeFile } from "node:fs/promises";
+import { connect as connectHttp2 } from "node:http2";
 import path from "node:path";
-import { codeOfTab, expectTruncatedWithFix, test } from "./support/first-run";
+import { otlpJson } from "@/testing/spans";
+import { ROOT } from "./support/command";
+import { codeOfTab, expectTruncatedWithFix, TRUNCATED_ANSWER, test } from "./support/first-run";
 import { NEWEST_CLIENTS, shell } from "./support/shell";
 import { call, expect, expectAccessible, span } from "./support/test";
 import { rows } from "./support/trace-pages";
+import { followTutorial } from "./support/tutorial";
 
 /** Named, because on Node 20 npm passes over the newest `openai` for one whose `engines` allow it. */
 const OPENAI = NEWEST_CLIENTS ? "latest" : "7.79.0";
@@ -17,26 +21,67 @@ test("the test request on the first-run page works, and the page notices it", as
   await expect(rows(page)).toHaveText([/chat gpt-4o.*Truncated.*256 \/ 256 tokens/]);
 });
 
-for (const [modules, file] of Object.entries({ "ES modules": "app.mjs", CommonJS: "app.cjs" })) {
-  test(`the Node tab, as ${modules}, leads to a cut-off call and its fix`, async ({
-    page,
-    project,
-    folder,
-    providerEnv,
-  }) => {
-    test.slow();
-    await page.goto(project.url("/traces"));
-    const [install = "", app = "", run = ""] = await codeOfTab(page, "Node", modules);
-    await shell(`echo {} > package.json && npm install --save-exact openai@${OPENAI}`, folder);
-    await shell(install, folder);
-    const { version } = JSON.parse(await readFile(path.join(folder, "node_modules/openai/package.json"), "utf8"));
-    expect(Number.parseInt(version, 10)).toBeGreaterThanOrEqual(7);
+test("the Node tab leads to a truncated call and its fix, with either kind of module", async ({
+  page,
+  project,
+  folder,
+}) => {
+  test.slow();
+  await page.goto(project.url("/traces"));
+  const [install = "", run = "", app = "", standIn = ""] = await codeOfTab(page, "Node");
+  await shell(`echo {} > package.json && npm install --save-exact openai@${OPENAI}`, folder);
+  await shell(install, folder);
+  const { version } = JSON.parse(await readFile(path.join(folder, "node_modules/openai/package.json"), "utf8"));
+  expect(Number.parseInt(version, 10)).toBeGreaterThanOrEqual(7);
 
-    await writeFile(path.join(folder, file), app);
-    expect(await shell(run, folder, providerEnv)).toBe("The order left the warehouse on\n");
-    await expectTruncatedWithFix(page);
-  });
-}
+  await writeFile(path.join(folder, "app.js"), app);
+  const runAs = (type: string) => shell(`npm pkg set type=${type}\n${standIn}\n${run}`, folder);
+  expect(await runAs("module")).toBe(TRUNCATED_ANSWER);
+  await expectTruncatedWithFix(page);
+  expect(await runAs("commonjs")).toBe(TRUNCATED_ANSWER);
+  await page.goto(project.url("/traces?service=my-app"));
+  await expect(rows(page)).toHaveText([/Truncated/, /Truncated/]);
+});
+
+test("the tutorial works in Node", async ({ page, folder }) => {
+  test.slow();
+  await followTutorial("Node", page, folder);
+});
+
+test("the settings for any exporter send a span here", async ({ page, project }) => {
+  await page.goto(project.url("/traces"));
+  const [settings = ""] = await codeOfTab(page, "Any exporter");
+  const app = `const { OTLPTraceExporter } = require("@opentelemetry/exporter-trace-otlp-proto");
+    const { NodeTracerProvider, SimpleSpanProcessor } = require("@opentelemetry/sdk-trace-node");
+    const provider = new NodeTracerProvider({ spanProcessors: [new SimpleSpanProcessor(new OTLPTraceExporter())] });
+    provider.getTracer("app").startSpan("chat", { attributes: ${JSON.stringify(call({ finish: "length" }).attributes)} }).end();`;
+  await shell(`${settings}\nnode --input-type=commonjs -e "$APP"`, ROOT, { APP: app });
+  await expect(rows(page)).toHaveText([/Truncated/]);
+});
+
+test("the page says why spans and requests are turned away", async ({ page, project, request, baseURL }) => {
+  await page.goto(project.url("/"));
+  const reasons = page.getByRole("list", { name: "Turned away" });
+  const post = (route: string, data: string, type = "application/json") =>
+    request.post(route, { data, headers: { "content-type": type, "x-lastword-project": project.slug } });
+
+  await post("/v1/traces", otlpJson([call({ start: Math.floor(Date.now() / 1e6) })]));
+  await expect(reasons).toContainText("A span was rejected: its time is in milliseconds");
+  await post("/v1/traces", otlpJson([call()]), "text/plain");
+  await expect(reasons).toContainText("A request was refused: its Content-Type");
+  for (const route of ["/", "/v1/traces/v1/traces"]) expect((await post(route, "{}")).status()).toBe(404);
+  await expect(reasons).toContainText("A request to this server was refused: it went to the wrong path");
+  connectHttp2(String(baseURL)).on("error", () => {});
+  await expect(reasons).toContainText("it was gRPC, sent to the HTTP port");
+  await expectAccessible(page);
+});
+
+test("the stand-in streams too, and refuses what is no model call", async ({ request }) => {
+  const post = (route: string, data: unknown) => request.post(`/stand-in/v1/${route}`, { data });
+  expect(await (await post("messages", { stream: true, max_tokens: 2 })).text()).toMatch(/"Tides rise".*"max_tokens"/s);
+  const refused = [post("embeddings", {}), post("responses", "[1"), post("responses", { input: "x".repeat(300_000) })];
+  expect((await Promise.all(refused)).map((reply) => reply.status())).toEqual([404, 400, 413]);
+});
 
 test("the set-up stays until a model call arrives, and says what came instead", async ({ page, project }) => {
   await page.goto(project.url("/"));
@@ -64,6 +109,7 @@ test("the set-up stays until a model call arrives, and says what came instead", 
 test("the Collector keeps off Lastword's ports, and a container gets an address that leaves it", async ({
   page,
   project,
+  request,
   baseURL,
 }) => {
   await page.goto(project.url("/"));
@@ -71,5 +117,10 @@ test("the Collector keeps off Lastword's ports, and a container gets an address 
   const endpoints = [...config.matchAll(/endpoint: (.*)/g)].map(([, address]) => address);
   expect(endpoints).toEqual(["localhost:14317", "localhost:14318", baseURL]);
   expect(config).toContain(`x-lastword-project: "${project.slug}"`);
-  expect(await codeOfTab(page, "Docker")).toContain(`http://host.docker.internal:${new URL(project.url("/")).port}`);
+  const [address = ""] = await codeOfTab(page, "Docker");
+  expect(address).toBe(`http://host.docker.internal:${new URL(project.url("/")).port}`);
+  const headers = { host: new URL(address).host, "x-lastword-project": project.slug };
+  await request.post("/v1/traces", { headers, data: JSON.parse(otlpJson([call({ finish: "length" })])) });
+  await page.goto(project.url("/traces"));
+  await expect(rows(page)).toHaveText([/Truncated/]);
 });

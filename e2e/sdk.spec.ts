@@ -94,7 +94,7 @@ test("beside other instrumentation, each call counts once and has the SDK's outc
   }
 });
 
-test("the documented code compiles, and its loop handles every ending", async ({
+test("the documented code compiles and runs, and its loop handles every ending", async ({
   app,
   provider,
   project,
@@ -120,6 +120,14 @@ test("the documented code compiles, and its loop handles every ending", async ({
     OTEL_EXPORTER_OTLP_ENDPOINT: baseURL,
     OTEL_EXPORTER_OTLP_HEADERS: `x-lastword-project=${project.slug}`,
   };
+  const standIn = `${baseURL}/stand-in/v1`;
+  const unscripted = { ...env, ANTHROPIC_BASE_URL: standIn, OPENAI_BASE_URL: standIn, OPENAI_API_KEY: "unused" };
+  for (let index = 0; index < samples.length - 1; index++) {
+    await app.run(`sample-${index}.mjs`, unscripted);
+    const endings = (await tracesOf(request, project)).map(({ ending }) => ending);
+    expect(endings, samples[index]).toEqual(Array(index + 1).fill("answered"));
+  }
+
   const loop = (question: string) => app.run(`sample-${samples.length - 1}.mjs`, env, [question]);
   expect((await loop(script("long", "tool_call", "pause", "stop"))).stdout).toBe(`${TEXT}\n`);
   expect(provider.requests("long").at(-1)?.messages).toMatchObject(

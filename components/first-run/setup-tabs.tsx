@@ -1,3 +1,4 @@
+import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { Prose } from "@/components/causes/prose";
 import { Code } from "@/components/ui/code";
@@ -15,14 +16,14 @@ import {
   collectorSetup,
   dockerEndpoint,
   exporterSettings,
-  type ModuleSystem,
-  NODE_FILES,
-  nodeApp,
+  NODE_APP,
   nodeInstall,
+  nodeRun,
   pythonRun,
   pythonSdkInstall,
   pythonSdkRun,
   type SetupTarget,
+  standInSettings,
 } from "@/lib/setup/snippets";
 
 function Steps({ children }: { children: ReactNode }): ReactNode {
@@ -33,32 +34,36 @@ function runTitle(providerKey: string): string {
   return `Run it, with ${providerKey} set`;
 }
 
-function nodeExample(target: SetupTarget, modules: ModuleSystem): ReactNode {
+const SDK_RUN_TITLE = "Start your application through it";
+
+function sampleApp(target: SetupTarget, app: ReactNode): ReactNode {
+  const standIn = standInSettings(target);
   return (
-    <Steps>
-      <CodeBlock language="typescript" title={NODE_FILES[modules]} code={nodeApp(target, modules)} />
-      <CodeBlock language="bash" title={runTitle("OPENAI_API_KEY")} code={`node ${NODE_FILES[modules]}`} />
-    </Steps>
+    <details className="group/sample">
+      <summary className="flex w-fit cursor-pointer list-none items-center gap-1 rounded-sm font-medium">
+        <ChevronRight className="text-faint group-open/sample:rotate-90" />
+        No application{standIn && " or provider key"} at hand?
+      </summary>
+      <div className="mt-3 flex flex-col gap-3">
+        {app}
+        {standIn && (
+          <CodeBlock language="bash" title="With no key, let this server stand in for the model" code={standIn} />
+        )}
+      </div>
+    </details>
   );
 }
 
 function nodeTab(target: SetupTarget): ReactNode {
   return (
     <Steps>
-      <p>Lastword's SDK sees every outcome, refusals and cut streams too, and sends no prompt or answer.</p>
-      <CodeBlock language="bash" title="Install, in your application's folder" code={nodeInstall(target)} />
-      <Tabs
-        label="Module system"
-        tabs={[
-          { label: "ES modules", content: nodeExample(target, "esm") },
-          { label: "CommonJS", content: nodeExample(target, "commonjs") },
-        ]}
-      />
       <p>
-        <Code>wrap</Code> also takes Anthropic's and Google's clients, and the AI SDK takes{" "}
-        <Code>lastwordMiddleware()</Code>. OpenTelemetry's own instrumentation (0.22) and OpenLLMetry's (0.27) record no
-        call from <Code>openai</Code> 7.
+        With no change to your code, Lastword's SDK sees every outcome of OpenAI, Anthropic and Gemini calls, under any
+        framework. It sends no prompt or answer.
       </p>
+      <CodeBlock language="bash" title="Install, in your application's folder" code={nodeInstall(target)} />
+      <CodeBlock language="bash" title={SDK_RUN_TITLE} code={nodeRun(target)} />
+      {sampleApp(target, <CodeBlock language="typescript" title="app.js" code={NODE_APP} />)}
     </Steps>
   );
 }
@@ -93,8 +98,8 @@ function pythonSdkExample(target: SetupTarget): ReactNode {
         title="Install, in a virtual environment with Python 3.10 or later"
         code={pythonSdkInstall(target)}
       />
-      <CodeBlock language="python" title="app.py" code={pythonApp(OPENAI_CLIENT)} />
-      <CodeBlock language="bash" title={runTitle(OPENAI_CLIENT.providerKey)} code={pythonSdkRun(target)} />
+      <CodeBlock language="bash" title={SDK_RUN_TITLE} code={pythonSdkRun(target)} />
+      {sampleApp(target, <CodeBlock language="python" title="app.py" code={pythonApp(OPENAI_CLIENT)} />)}
     </Steps>
   );
 }
@@ -143,9 +148,9 @@ function dockerTab(endpoint: string): ReactNode {
       <CodeBlock code={endpoint} />
       <p>
         On Linux that name leads to Docker's bridge, where Lastword does not listen by default. Keep the other tabs'
-        address, and share the host's network (<Code>network_mode: host</Code> in Compose):
+        address, and share the host's network with <Code>--network host</Code>, or <Code>network_mode: host</Code> in
+        Compose.
       </p>
-      <CodeBlock language="bash" code="docker run --network host my-app" />
     </Steps>
   );
 }

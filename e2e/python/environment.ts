@@ -16,14 +16,15 @@ function activated(folder: string): Env {
   return { VIRTUAL_ENV: folder, PATH: `${path.join(folder, "bin")}${path.delimiter}${process.env.PATH}` };
 }
 
+export const PINNED_PIP: Env = {
+  PIP_CONSTRAINT: NEWEST_CLIENTS ? undefined : pathToFileURL(path.join(HERE, "constraints.txt")).href,
+  PIP_DISABLE_PIP_VERSION_CHECK: "1",
+};
+
 /** Makes a virtual environment, and gives the settings that activate it and hold pip to the pinned versions. */
 export async function virtualEnvironment(folder: string): Promise<Env> {
   await shell('"$PYTHON" -m venv "$FOLDER"', ROOT, { PYTHON, FOLDER: folder });
-  return {
-    ...activated(folder),
-    PIP_CONSTRAINT: NEWEST_CLIENTS ? undefined : pathToFileURL(path.join(HERE, "constraints.txt")).href,
-    PIP_DISABLE_PIP_VERSION_CHECK: "1",
-  };
+  return { ...activated(folder), ...PINNED_PIP };
 }
 
 /** An environment with `requirements/<name>.txt` installed. Each has its own, since frameworks' pins clash. */

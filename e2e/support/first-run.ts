@@ -2,28 +2,23 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import type { Page } from "@playwright/test";
-import { startOpenAiStandIn } from "./openai-stand-in";
-import type { Env } from "./shell";
 import { test as base, expect } from "./test";
 import { rows } from "./trace-pages";
 
-/** A newcomer has an empty folder, and the settings of a provider. */
-export const test = base.extend<{ folder: string; providerEnv: Env }>({
+/** A newcomer has an empty folder. */
+export const test = base.extend<{ folder: string }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
   folder: async ({}, use) => {
     const folder = await mkdtemp(path.join(tmpdir(), "lastword-newcomer-"));
     await use(folder);
     await rm(folder, { recursive: true, force: true });
   },
-  // biome-ignore lint/correctness/noEmptyPattern: as above.
-  providerEnv: async ({}, use) => {
-    const provider = await startOpenAiStandIn();
-    await use({ OPENAI_BASE_URL: provider.url, OPENAI_API_KEY: "unused" });
-    provider.close();
-  },
 });
 
-/** Opens each tab in turn, and gives the code blocks that the first one then shows. */
+/** What the stand-in answers within the samples' 16 tokens. */
+export const TRUNCATED_ANSWER = "Tides rise and fall because the Moon pulls harder on the near side of the Earth\n";
+
+/** Opens each tab in turn, and gives the code blocks that the first one then shows, folded ones too. */
 export async function codeOfTab(page: Page, ...names: [string, ...string[]]): Promise<string[]> {
   for (const name of names) {
     // A click before hydration does nothing.
@@ -33,7 +28,9 @@ export async function codeOfTab(page: Page, ...names: [string, ...string[]]): Pr
     }).toPass();
   }
   await expect(page.getByRole("tabpanel")).toHaveCount(names.length);
-  return page.getByRole("tabpanel", { name: names[0], exact: true }).locator("pre:visible").allInnerTexts();
+  const panel = page.getByRole("tabpanel", { name: names[0], exact: true });
+  for (const folded of await panel.locator("details:not([open]) > summary:visible").all()) await folded.click();
+  return panel.locator("pre:visible").allInnerTexts();
 }
 
 /** The waiting page turns into the list by itself, and one click leads from the call to its fix. */

@@ -46,31 +46,35 @@ export function nodeInstall({ endpoint }: SetupTarget): string {
 npm install .${SDK_PATH} openai`;
 }
 
-export const NODE_FILES = { esm: "app.mjs", commonjs: "app.cjs" };
-export type ModuleSystem = keyof typeof NODE_FILES;
+/** With `import()`, so that it runs as an ES module and as CommonJS. */
+export const NODE_APP = `import("openai").then(async ({ OpenAI }) => {
+  // The limit is too low on purpose: this call will show as Truncated.
+  const reply = await new OpenAI().chat.completions.create({
+    model: "gpt-4o-mini",
+    messages: [{ role: "user", content: "Explain how tides work." }],
+    max_completion_tokens: 16,
+  });
+  console.log(reply.choices[0].message.content);
+});`;
 
-const NODE_IMPORTS: Record<ModuleSystem, string> = {
-  esm: 'import { setup, wrap } from "lastword-sdk";\nimport OpenAI from "openai";',
-  commonjs: 'const { setup, wrap } = require("lastword-sdk");\nconst { OpenAI } = require("openai");',
-};
+function sdkSettings(target: SetupTarget): string {
+  return exported([
+    `OTEL_EXPORTER_OTLP_ENDPOINT=${target.endpoint}`,
+    ...headerSettings(target),
+    "OTEL_SERVICE_NAME=my-app",
+  ]);
+}
 
-export function nodeApp({ endpoint, project, ingestKey }: SetupTarget, modules: ModuleSystem): string {
-  const options = {
-    endpoint,
-    ...(ingestKey ? { apiKey: ingestKey } : project !== DEFAULT_PROJECT && { project }),
-    service: "my-app",
-  };
-  const settings = Object.entries(options).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
-  return `${NODE_IMPORTS[modules]}
+export function nodeRun(target: SetupTarget): string {
+  return `${sdkSettings(target)}\nnode --import lastword-sdk/register app.js`;
+}
 
-setup({ ${settings.join(", ")} });
-const openai = wrap(new OpenAI());
+/** Where a server in local mode answers as a model would. */
+export const STAND_IN_PATH = "/stand-in";
 
-// The limit is too low on purpose: this call will show as Truncated.
-const messages = [{ role: "user", content: "Explain how tides work." }];
-openai.chat.completions
-  .create({ model: "gpt-4o-mini", messages, max_completion_tokens: 16 })
-  .then((reply) => console.log(reply.choices[0].message.content));`;
+/** Null in team mode, which has no stand-in. */
+export function standInSettings({ endpoint, ingestKey }: SetupTarget): string | null {
+  return ingestKey ? null : exported([`OPENAI_BASE_URL=${endpoint}${STAND_IN_PATH}/v1`, "OPENAI_API_KEY=none"]);
 }
 
 export function pythonSdkInstall({ endpoint }: SetupTarget): string {
@@ -79,12 +83,7 @@ pip install .${PYTHON_SDK_PATH} openai`;
 }
 
 export function pythonSdkRun(target: SetupTarget): string {
-  const settings = [
-    `OTEL_EXPORTER_OTLP_ENDPOINT=${target.endpoint}`,
-    ...headerSettings(target),
-    "OTEL_SERVICE_NAME=my-app",
-  ];
-  return `${exported(settings)}\npython -m lastword app.py`;
+  return `${sdkSettings(target)}\npython -m lastword app.py`;
 }
 
 export function pythonRun(target: SetupTarget, setup: PythonSetup): string {

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Duplex } from "node:stream";
 import { handleOtlpHttp } from "../ingest/http";
-import { isOtlpPath } from "../ingest/otlp-request";
+import { isMisdirected, isOtlpPath, signalAt } from "../ingest/otlp-request";
 import { METRICS_PATH, metricsEndpoint } from "../metrics/endpoint";
 import type { Runtime } from "../runtime/runtime";
 import { clientAddressReader } from "./client-address";
@@ -13,6 +13,7 @@ import { CLIENT_ADDRESS_HEADER, REQUEST_TARGET_HEADER } from "./request-facts";
 import { isSdkPath, sendSdk } from "./sdk-download";
 import { setSecurityHeaders } from "./security-headers";
 import { sendProblem } from "./send-problem";
+import { answerAsModel, isStandInPath } from "./stand-in-model";
 import { teamRefusal } from "./team-guard";
 
 /** Next answers 500 to a parameter that it cannot decode, and Postgres fails on a NUL. */
@@ -35,9 +36,11 @@ export async function startHttp({ settings, db, log, ingest }: Runtime, dev: boo
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const path = request.url?.split("?")[0] ?? "";
     const refusal = guard(request, settings.publicUrl, isOtlpPath(path));
+    if (refusal && signalAt(path)) ingest.noteRefusal("not_allowed");
     if (refusal) return sendProblem(response, 403, refusal);
-    if (isOtlpPath(path)) return handleOtlpHttp(ingest, request, response);
+    if (isOtlpPath(path) || isMisdirected(request)) return handleOtlpHttp(ingest, request, response);
     if (path === METRICS_PATH) return metrics(request, response);
+    if (settings.mode === "local" && isStandInPath(path)) return answerAsModel(request, response);
     if (isSdkPath(path)) return sendSdk(path, request, response);
     if (!isText(path)) return sendProblem(response, 400, "The path holds a NUL, or a % escape that is not UTF-8.");
     request.headers[CLIENT_ADDRESS_HEADER] = addressOf(request);
@@ -67,7 +70,11 @@ export async function startHttp({ settings, db, log, ingest }: Runtime, dev: boo
   }
 
   // Only reloading uses a WebSocket. With no listener, Node answers an offer to upgrade (Java's h2c) as plain HTTP.
-  const listener = await listen(settings.hosts, settings.port, { request, upgrade: dev ? upgrade : undefined });
+  const listener = await listen(settings.hosts, settings.port, {
+    request,
+    upgrade: dev ? upgrade : undefined,
+    http2: () => ingest.noteRefusal("grpc_to_http"),
+  });
   return {
     stop: async (): Promise<void> => {
       await listener.stop();

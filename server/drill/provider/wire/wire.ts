@@ -6,6 +6,8 @@ export interface Content {
   arguments: object;
   /** The output tokens of a reply that is cut off. */
   limit: number;
+  /** Those of any other reply. */
+  tokens?: number;
   model?: string;
   /** Added to each error's message. */
   note: string;
@@ -49,7 +51,7 @@ export interface Wire {
 
 export function outputTokens(ending: Ending, said: Content): number {
   if (ending === "empty") return 0;
-  return ending.startsWith("cut_off") || ending === "reasoning_used_budget" ? said.limit : 12;
+  return ending.startsWith("cut_off") || ending === "reasoning_used_budget" ? said.limit : (said.tokens ?? 12);
 }
 
 export const hasText = (ending: Ending): boolean => ["stop", "cut_off", "pause"].includes(ending);
