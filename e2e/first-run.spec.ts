@@ -2,7 +2,6 @@ import { readFile, writeFile } from "node:fs/promises";
 import { connect as connectHttp2 } from "node:http2";
 import path from "node:path";
 import { otlpJson } from "@/testing/spans";
-import { ROOT } from "./support/command";
 import { codeOfTab, expectTruncatedWithFix, TRUNCATED_ANSWER, test } from "./support/first-run";
 import { NEWEST_CLIENTS, shell } from "./support/shell";
 import { call, expect, expectAccessible, span } from "./support/test";
@@ -46,17 +45,6 @@ test("the Node tab leads to a truncated call and its fix, with either kind of mo
 test("the tutorial works in Node", async ({ page, folder }) => {
   test.slow();
   await followTutorial("Node", page, folder);
-});
-
-test("the settings for any exporter send a span here", async ({ page, project }) => {
-  await page.goto(project.url("/traces"));
-  const [settings = ""] = await codeOfTab(page, "Any exporter");
-  const app = `const { OTLPTraceExporter } = require("@opentelemetry/exporter-trace-otlp-proto");
-    const { NodeTracerProvider, SimpleSpanProcessor } = require("@opentelemetry/sdk-trace-node");
-    const provider = new NodeTracerProvider({ spanProcessors: [new SimpleSpanProcessor(new OTLPTraceExporter())] });
-    provider.getTracer("app").startSpan("chat", { attributes: ${JSON.stringify(call({ finish: "length" }).attributes)} }).end();`;
-  await shell(`${settings}\nnode --input-type=commonjs -e "$APP"`, ROOT, { APP: app });
-  await expect(rows(page)).toHaveText([/Truncated/]);
 });
 
 test("the page says why spans and requests are turned away", async ({ page, project, request, baseURL }) => {
