@@ -50,7 +50,7 @@ export function FirstRun({ target, arrivals, canCreateKey, canLoadDemo }: FirstR
         title="Connect your application"
         description={
           <>
-            Point any OTLP exporter at <Code>{target.endpoint}</Code>.
+            Use an SDK, or point any OTLP exporter at <Code>{target.endpoint}</Code>.
           </>
         }
       >
