@@ -1,5 +1,8 @@
 import type { Sql } from "@/db/core/connect";
 
+/** The columns of `traces` that go by the server's clock, and so differ however alike two traces are. */
+export const ARRIVAL_TIMES = ["arrived_at", "flagged_at", "finished_at"];
+
 /** Every row of every table, as sorted text. It finds the tables in another way than a backup does. */
 export async function tableContents(sql: Sql): Promise<Record<string, string[]>> {
   const tables = await sql<{ name: string }[]>`

@@ -1,7 +1,10 @@
 import type { ReactNode } from "react";
+import { AttributeGapText } from "@/components/traces/attribute-gaps";
 import { BadFilter } from "@/components/traces/bad-filter";
 import { ExpiredNote } from "@/components/traces/expired-note";
+import { ListNote } from "@/components/traces/list-note";
 import { expiredUntil } from "@/db/counts/expired";
+import { findAttributeGaps } from "@/db/projects/attribute-gaps";
 import { parseFilter } from "@/lib/model/filter";
 import { FilterError } from "@/lib/model/filter-error";
 import { refuseUnknownKeys, type TakenKeys } from "@/lib/model/known-keys";
@@ -11,21 +14,32 @@ interface PageQuery extends Partial<TakenKeys> {
   path: string;
   /** The page counts calls in the filter's range. */
   counts?: boolean;
+  /** The page itself says which of the filter's attributes were not kept. */
+  explainsGaps?: boolean;
 }
 
 /** Renders a page, or says why its query string cannot be read: an empty or unfiltered list would look like an answer. */
 export async function filteredPage(
   scope: RequestScope,
-  { path, counts = false, filters = true, own }: PageQuery,
+  { path, counts = false, explainsGaps = false, filters = true, own }: PageQuery,
   render: () => Promise<ReactNode>,
 ): Promise<ReactNode> {
   try {
     refuseUnknownKeys(scope.query, { filters, own });
-    const { time } = parseFilter(scope.query);
-    const [until, page] = await Promise.all([counts ? expiredUntil(scope, time) : null, render()]);
+    const filter = parseFilter(scope.query);
+    const [until, gaps, page] = await Promise.all([
+      counts ? expiredUntil(scope, filter.time) : null,
+      counts && !explainsGaps ? findAttributeGaps(scope, filter) : [],
+      render(),
+    ]);
     return (
       <>
         {until && <ExpiredNote project={scope.project.slug} until={until} />}
+        {gaps.map((gap) => (
+          <ListNote key={gap.key}>
+            <AttributeGapText gap={gap} path={path} project={scope.project.slug} filter={filter} />
+          </ListNote>
+        ))}
         {page}
       </>
     );

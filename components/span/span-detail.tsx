@@ -1,9 +1,10 @@
 import type { ReactNode } from "react";
-import { useProject } from "@/components/shell/viewer";
+import { useProject, useViewer } from "@/components/shell/viewer";
 import { Notice } from "@/components/ui/notice";
 import { ErrorBadge, OutcomeChip } from "@/components/ui/outcome-chip";
 import { ToolLinks } from "@/components/waterfall/tool-links";
 import { causeHref } from "@/lib/model/links";
+import { DEFAULT_RANGE, rangeHolding } from "@/lib/model/time-range";
 import type { CauseKey } from "@/lib/outcome/names";
 import { causeOfOutcome } from "@/lib/traces/ending-fix";
 import type { SpanView } from "@/lib/traces/view-types";
@@ -24,8 +25,10 @@ interface SpanDetailProps {
 export function SpanDetail({ traceId, view, rowsById, onSelect }: SpanDetailProps): ReactNode {
   const project = useProject();
   const { span, outcome } = view;
+  const time = rangeHolding({ range: DEFAULT_RANGE }, new Date(view.traceStartMs), useViewer().now);
   const outcomes = [...view.chips, ...view.marks];
-  const fixHref = (cause: CauseKey): string => causeHref(project, cause, {}, { trace: traceId, span: span.spanId });
+  const fixHref = (cause: CauseKey): string =>
+    causeHref(project, cause, { time }, { trace: traceId, span: span.spanId });
 
   function spanLink(spanId: string): ReactNode {
     return (
@@ -78,7 +81,7 @@ export function SpanDetail({ traceId, view, rowsById, onSelect }: SpanDetailProp
         <SpanFactList view={view} />
         <div className="flex min-w-0 flex-col gap-6">
           <OutcomeFacts outcome={outcome} />
-          <ContextFacts dimensions={view.dimensions} />
+          <ContextFacts view={view} />
         </div>
       </div>
       <Reasons reasons={view.reasons} />

@@ -1,6 +1,6 @@
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
-import { useProject } from "@/components/shell/viewer";
+import { useProject, useViewer } from "@/components/shell/viewer";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
@@ -8,11 +8,12 @@ import { Timestamp } from "@/components/ui/timestamp";
 import { formatDuration, formatNumber } from "@/lib/base/format";
 import { leadWith } from "@/lib/base/tables";
 import { CONTEXT_KEYS, contextValue } from "@/lib/model/dimensions";
-import { ATTRIBUTE_PREFIX, parseFilter } from "@/lib/model/filter";
+import { ATTRIBUTE_PREFIX, filtersBySpan, filterWith, parseFilter } from "@/lib/model/filter";
 import { filterLabel, withTerms } from "@/lib/model/filter-terms";
 import { tracesHref } from "@/lib/model/links";
+import { rangeHolding } from "@/lib/model/time-range";
 import { aheadLabel } from "@/lib/spans/clock";
-import type { SpanDimensions, SpanRole } from "@/lib/spans/types";
+import type { SpanRole } from "@/lib/spans/types";
 import type { SpanView } from "@/lib/traces/view-types";
 import { DetailSection } from "./detail-section";
 
@@ -26,22 +27,26 @@ const ROLE_TITLES: Record<SpanRole, string> = {
   other: "Span",
 };
 
-/** A value that links to the traces that share it, over the time range being viewed. */
-function FilterFact({
-  filterKey: key,
-  value,
-  name = value,
-}: {
+interface FilterFactProps {
+  view: SpanView;
   filterKey: string;
   value?: string;
   name?: string;
-}): ReactNode {
-  const [project, query] = [useProject(), useSearchParams()];
+}
+
+/** A value that links to the traces that share it: over the range being viewed, or else one that holds this trace. */
+function FilterFact({ view, filterKey: key, value, name = value }: FilterFactProps): ReactNode {
+  const [project, query, { now }] = [useProject(), useSearchParams(), useViewer()];
   if (!value) return null;
+  const viewed = parseFilter(query);
+  const start = new Date(
+    filtersBySpan(withTerms(filterWith(), [{ key, value }])) ? view.span.startUs / 1000 : view.traceStartMs,
+  );
+  const range = filterWith({ time: rangeHolding(viewed.time, start, now), show: viewed.show });
   return (
     <Fact label={filterLabel(key)}>
       <Link
-        href={tracesHref(project, withTerms(parseFilter(query), [{ key, value }]))}
+        href={tracesHref(project, withTerms(range, [{ key, value }]))}
         className="underline decoration-line-strong underline-offset-3 hover:text-accent hover:decoration-accent"
       >
         {name}
@@ -59,8 +64,8 @@ export function SpanFactList({ view }: { view: SpanView }): ReactNode {
   return (
     <DetailSection title={ROLE_TITLES[view.role]}>
       <Facts>
-        <FilterFact filterKey="model" value={view.model} />
-        <FilterFact filterKey="provider" value={view.provider} />
+        <FilterFact view={view} filterKey="model" value={view.model} />
+        <FilterFact view={view} filterKey="provider" value={view.provider} />
         <Fact label="Started">
           <Timestamp time={new Date(span.startUs / 1000)} />
         </Fact>
@@ -79,7 +84,7 @@ export function SpanFactList({ view }: { view: SpanView }): ReactNode {
         </Fact>
         <Fact label="Sampled">{(view.dimensions.weight ?? 1) > 1 && `1 in ${view.dimensions.weight}`}</Fact>
         <Fact label="Status">{span.errored && "Error"}</Fact>
-        <FilterFact filterKey="sender" value={view.sender} name={view.senderName} />
+        <FilterFact view={view} filterKey="sender" value={view.sender} name={view.senderName} />
         <Fact label="Span id">
           <span className="flex items-center text-xs/5">
             <code className="truncate">{span.spanId}</code>
@@ -91,7 +96,8 @@ export function SpanFactList({ view }: { view: SpanView }): ReactNode {
   );
 }
 
-export function ContextFacts({ dimensions }: { dimensions: SpanDimensions }): ReactNode {
+export function ContextFacts({ view }: { view: SpanView }): ReactNode {
+  const { dimensions } = view;
   const values = [
     ...leadWith(["operation", "service", "environment", "release", "prompt_version", "user"], CONTEXT_KEYS).map(
       (key) => [key, contextValue(dimensions, key)] as const,
@@ -103,7 +109,7 @@ export function ContextFacts({ dimensions }: { dimensions: SpanDimensions }): Re
     <DetailSection title="Context">
       <Facts>
         {values.map(([key, value]) => (
-          <FilterFact key={key} filterKey={key} value={value} />
+          <FilterFact key={key} view={view} filterKey={key} value={value} />
         ))}
       </Facts>
     </DetailSection>

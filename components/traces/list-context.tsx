@@ -35,7 +35,7 @@ export function ListProvider({ state, children }: { state: ListState; children: 
         show(target);
         router[history](listHref(target), { scroll: false });
       });
-    const reload = (): void => (shown.cursor ? change({}) : startTransition(() => router.refresh()));
+    const reload = (): void => startTransition(() => router.refresh());
     return { ...shown, pending, change, reload, setFilter: (filter) => change({ filter }) };
   }, [shown, pending, router, show]);
 

@@ -45,7 +45,10 @@ export function SearchBox(): ReactNode {
         onChange={(event) => setText(event.target.value)}
         onKeyDown={(event) => {
           if (event.key === "Enter") search(text);
-          if (event.key === "Escape") event.currentTarget.blur();
+          if (event.key !== "Escape") return;
+          // The browser would empty the box.
+          event.preventDefault();
+          event.currentTarget.blur();
         }}
       />
       {!text && (

@@ -21,7 +21,13 @@ interface ToolbarProps extends FiltersProps {
 export function Toolbar({ timeWindow, actions, ...filters }: ToolbarProps): ReactNode {
   const list = useList();
   const { filter, setFilter } = list;
-  const pinnedLink = (): string => location.origin + listHref({ ...list, filter: { ...filter, time: timeWindow } });
+
+  function pinnedLink(): string {
+    const query = new URLSearchParams(location.search);
+    const opened = { trace: query.get("trace"), span: query.get("span") };
+    return location.origin + listHref({ ...list, filter: { ...filter, time: timeWindow } }, opened);
+  }
+
   return (
     <div className="flex flex-wrap items-center gap-2 border-b px-4 py-2 md:items-start md:@2xl:not-has-[li+li]:flex-nowrap md:@7xl:flex-nowrap">
       <SearchBox />

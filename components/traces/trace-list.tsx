@@ -2,7 +2,7 @@
 
 import dynamic from "next/dynamic";
 import { useRouter, useSearchParams } from "next/navigation";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { useKeys } from "@/components/keys/use-keys";
 import type { TracePage, TraceRow } from "@/lib/model/types";
 import { listHref } from "@/lib/traces/list-state";
@@ -10,6 +10,7 @@ import { openingSpanId } from "@/lib/traces/opening-span";
 import type { TraceView } from "@/lib/traces/view-types";
 import { DimWhilePending, useList } from "./list-context";
 import { ListFooter } from "./list-footer";
+import { takePlace } from "./list-place";
 import { rowLinkId } from "./row-link";
 import { TraceGrid } from "./trace-grid";
 import { useTraceTable } from "./use-trace-table";
@@ -33,6 +34,7 @@ export function TraceList({ page, savedColumns, openTrace, empty }: TraceListPro
   const table = useTraceTable(traces, savedColumns);
   const openId = useSearchParams().get("trace");
   const scroller = useRef<HTMLDivElement>(null);
+  const lastOpen = useRef(openId);
   const [lastId, setLastId] = useState(openId);
   const position = traces.findIndex(({ traceId }) => traceId === (openId ?? lastId));
 
@@ -40,8 +42,16 @@ export function TraceList({ page, savedColumns, openTrace, empty }: TraceListPro
   useEffect(() => {
     if (firstId) scroller.current?.scrollTo({ top: 0 });
   }, [firstId]);
+
+  // However the reader left a trace, by Back too, the keyboard goes on from its row.
+  const resume = useEffectEvent((traceId: string | null): void => {
+    if (traceId && document.activeElement === document.body) focusRow(traceId);
+  });
   useEffect(() => {
-    if (openId) document.getElementById(rowLinkId(openId))?.scrollIntoView({ block: "nearest" });
+    const cameFrom = takePlace();
+    if (!openId) return resume(cameFrom ?? lastOpen.current);
+    lastOpen.current = openId;
+    document.getElementById(rowLinkId(openId))?.scrollIntoView({ block: "nearest" });
   }, [openId]);
 
   function focusRow(traceId: string): void {

@@ -4,6 +4,7 @@ import { ErrorBadge, OutcomeChip } from "@/components/ui/outcome-chip";
 import { IMPACT_LABELS } from "@/lib/model/dimensions";
 import type { TraceFilter } from "@/lib/model/filter";
 import { causeHref } from "@/lib/model/links";
+import { DEFAULT_RANGE, rangeHolding } from "@/lib/model/time-range";
 import type { TraceRow } from "@/lib/model/types";
 import { ERROR_KIND_LABELS } from "@/lib/outcome/labels";
 import { type CauseKey, OUTCOME_INFO } from "@/lib/outcome/names";
@@ -32,7 +33,8 @@ export function TraceOutcomes({ project, filter, trace, room = Infinity, tabInde
 
   function fixHref(cause: CauseKey | undefined): string | undefined {
     const span = [trace.focus, trace.deciding].find((known) => known?.cause === cause)?.spanId;
-    return cause && causeHref(project, cause, {}, { trace: trace.traceId, span });
+    const time = rangeHolding({ range: DEFAULT_RANGE }, trace.startTime, new Date());
+    return cause && causeHref(project, cause, { time }, { trace: trace.traceId, span });
   }
 
   return (

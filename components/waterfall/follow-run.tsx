@@ -21,13 +21,19 @@ interface FollowRunProps {
 export function FollowRun({ traceId, spanCount = Infinity, onChange }: FollowRunProps): null {
   const router = useRouter();
   const url = href("/api/v1/traces", useProject(), { q: traceId });
-  usePoll<{ traces: { running: boolean; span_count: number }[] }>(url, EVERY_MS, ({ traces: [row] }) => {
+  usePoll<{ traces: { trace_id: string; running: boolean; span_count: number }[] }>(url, EVERY_MS, ({ traces }) => {
+    const row = traces.find(({ trace_id }) => trace_id === traceId);
     if (row && (!row.running || row.span_count > spanCount)) (onChange ?? router.refresh)();
   });
   return null;
 }
 
 /** Reads the page again when one of the first few of these runs finishes. */
-export function FollowRuns({ traceIds }: { traceIds: string[] }): ReactNode {
-  return traceIds.slice(0, MOST_FOLLOWED).map((traceId) => <FollowRun key={traceId} traceId={traceId} />);
+export function FollowRuns({
+  traceIds,
+  onChange,
+}: { traceIds: string[] } & Pick<FollowRunProps, "onChange">): ReactNode {
+  return traceIds
+    .slice(0, MOST_FOLLOWED)
+    .map((traceId) => <FollowRun key={traceId} traceId={traceId} onChange={onChange} />);
 }

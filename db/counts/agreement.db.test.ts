@@ -12,7 +12,7 @@ import { listTraces } from "../traces/trace-list";
 import { callMetrics } from "./call-counts";
 import { readHistogram } from "./histogram";
 import { tallyEntries } from "./tally";
-import { countNewTraces, countTraces } from "./trace-counts";
+import { countTraces } from "./trace-counts";
 
 const { newProject } = await createTestIngest();
 const scope = await newProject();
@@ -185,7 +185,6 @@ test("with thousands of matches the list takes another route to the same traces"
     const ids = idsOf(await allPages(busy, filter, undefined, 2000));
     expect(new Set(ids)).toEqual(new Set([...many, earlyRoot].map((one) => one.traceId)));
     expect((await countTraces(busy, filter)).total).toBe(4101);
-    expect(await countNewTraces(busy, filter, new Date(from + 4089))).toBe(10);
   }
 });
 

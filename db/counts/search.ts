@@ -1,12 +1,12 @@
 import type postgres from "postgres";
 import { MINUTE_MS, type TimeWindow } from "@/lib/base/time";
-import { searchedId, type TraceFilter } from "@/lib/model/filter";
-import { MAX_CLOCK_SKEW_MS } from "@/lib/model/time-range";
+import type { TraceFilter } from "@/lib/model/filter";
+import { searchedId } from "@/lib/model/searched-id";
 import { OVERFLOW_VALUE } from "@/lib/model/value-limit";
 import type { QueryScope } from "../core/scope";
+import { oncePerScope } from "./once-per-scope";
+import type { FoundIds } from "./search-ids";
 
-/** A sender with a broken id generator can give every trace the same span id. */
-const MOST_WITH_SPAN = 1000;
 /** Past this many, each entry looks up its trace's name instead. */
 export const MOST_FOUND_BY_NAME = 2000;
 
@@ -16,30 +16,8 @@ interface Search {
   entry?: postgres.Fragment;
 }
 
-const scans = new WeakMap<QueryScope, Map<string, Promise<string[]>>>();
-
-/** Neither span ids nor names have an index, so a search reads the whole window, and a request's queries share the answer. */
-function scanOnce(scope: QueryScope, key: string, scan: () => Promise<{ id: string }[]>): Promise<string[]> {
-  const made = scans.get(scope) ?? new Map<string, Promise<string[]>>();
-  const ids = made.get(key) ?? scan().then((rows) => rows.map(({ id }) => id));
-  scans.set(scope, made.set(key, ids));
-  return ids;
-}
-
-async function bySpanId(scope: QueryScope, spanId: string, { from, to }: TimeWindow): Promise<Search> {
-  const sql = scope.db.reader;
-  // Spans keep the times of a fast clock.
-  const sentBefore = new Date(+to + MAX_CLOCK_SKEW_MS);
-  const ids = await scanOnce(
-    scope,
-    `span ${+from} ${+to} ${spanId}`,
-    () => sql`
-      select trace_id as id from spans
-      where project_id = ${scope.project.id} and span_id = decode(${spanId}, 'hex') and start_time >= ${from} and start_time < ${sentBefore}
-      order by start_time desc, trace_id limit ${MOST_WITH_SPAN}`,
-  );
-  return { entry: sql`e.trace_id = any(${ids}::uuid[])` };
-}
+/** Names have no index, so a search for one reads the whole window. */
+const scanOnce = oncePerScope<{ id: string }[]>();
 
 async function byName(
   scope: QueryScope,
@@ -62,9 +40,9 @@ async function byName(
   const minuteBefore = new Date(+from - MINUTE_MS);
   const found = sql`t.project_id = ${project.id} and t.name ilike ${pattern}
     and exists (select from series s where s.id = any(t.series) and (${nameless}) is true offset 0)`;
-  const ids = await scanOnce(
+  const rows = await scanOnce(
     scope,
-    `name ${+from} ${+to} ${text}`,
+    `${+from} ${+to} ${text}`,
     () => sql`
       select trace_id as id from traces t where start_time >= ${minuteBefore} and start_time < ${to} and ${found}
       union all
@@ -72,6 +50,7 @@ async function byName(
       where last_entry_time - start_time > interval '1 minute' and last_entry_time >= ${from} and start_time < ${minuteBefore} and ${found}
       limit ${MOST_FOUND_BY_NAME + 1}`,
   );
+  const ids = rows.map(({ id }) => id);
   if (ids.length === 0) return { series: named };
   const ofTrace =
     ids.length > MOST_FOUND_BY_NAME
@@ -87,12 +66,24 @@ async function byName(
 export async function searchConditions(
   scope: QueryScope,
   filter: TraceFilter,
+  { traceIds, ofCaller }: FoundIds,
   window: TimeWindow,
   inUse: postgres.Fragment,
 ): Promise<Search> {
   if (!filter.q) return {};
-  const id = searchedId(filter);
-  if (!id) return await byName(scope, filter.q, window, inUse);
-  if ("traceId" in id) return { entry: scope.db.reader`e.trace_id = ${id.traceId}::uuid` };
-  return await bySpanId(scope, id.spanId, window);
+  const sql = scope.db.reader;
+  const ofTraces = sql`e.trace_id = any(${traceIds}::uuid[])`;
+  if (traceIds.length > 0) return { entry: ofCaller ? sql`(${ofTraces} or ${ofCaller})` : ofTraces };
+  // A whole id that nothing has is not worth a look at every name.
+  if (searchedId(filter)) return { entry: ofCaller ?? ofTraces };
+  const named = await byName(scope, filter.q, window, inUse);
+  if (!ofCaller) return named;
+
+  // A user may be called what a route is.
+  const series = await sql<
+    { id: string }[]
+  >`select s.id::text from series s where ${inUse} and ${named.series ?? sql`true`}`;
+  if (series.length === 0) return { entry: ofCaller };
+  const inSeries = sql`e.series_id = any(${`{${series.map(({ id }) => id)}}`}::text::bigint[])`;
+  return { entry: sql`(${ofCaller} or (${inSeries} and ${named.entry ?? sql`true`}))` };
 }

@@ -1,17 +1,20 @@
 import type postgres from "postgres";
 import { DAY_MS, floorTo, type TimeWindow } from "@/lib/base/time";
 import { FACET_KEYS, type FacetKey } from "@/lib/model/dimensions";
-import { filtersBySpan, NO_VALUE, searchedId, type TraceFilter } from "@/lib/model/filter";
+import { filtersBySpan, NO_VALUE, type TraceFilter } from "@/lib/model/filter";
 import { keysInUse, seriesTest } from "@/lib/model/matcher";
 import { findOwnDimension } from "@/lib/model/own-dimensions";
 import { retentionStart } from "@/lib/model/project";
 import { plainName } from "@/lib/model/renames";
+import { searchedId } from "@/lib/model/searched-id";
 import { MAX_CLOCK_SKEW_MS, type Moment, resolveTime } from "@/lib/model/time-range";
 import type { Sql } from "../core/connect";
 import type { QueryScope } from "../core/scope";
 import { earliestStartOf, inWindow } from "./entry-time";
+import { findNews } from "./news";
 import { type AttributeFilters, attributeFilters } from "./own-values";
 import { searchConditions } from "./search";
+import { type FoundIds, findIds } from "./search-ids";
 
 export type Fragment = postgres.Fragment;
 
@@ -45,6 +48,8 @@ export interface Selection {
   seriesCondition: Fragment;
   /** On `entries e`: the filters that the counts cannot answer, if any is in use. */
   entryCondition: Fragment | null;
+  /** On `entries e`: the one of its trace that the search text names, if it does. */
+  searchedEntry?: Fragment;
 }
 
 export function joined(sql: Sql, fragments: Fragment[], separator: "and" | "or" | "union all" | ","): Fragment {
@@ -77,10 +82,11 @@ export function seriesUsedSince({ db, project }: QueryScope, from: Date): Fragme
   return db.reader`s.project_id = ${project.id} and s.last_used >= least(${from}::timestamptz::date, current_date) - 3`;
 }
 
-function windowOf(filter: TraceFilter, now: Date): TimeWindow {
+function windowOf(filter: TraceFilter, { traceIds }: FoundIds, now: Date): TimeWindow {
   const latest = floorTo(+now + MAX_CLOCK_SKEW_MS + DAY_MS, DAY_MS);
-  // Whoever pastes a trace id wants that trace, whatever the range.
-  if ("traceId" in (searchedId(filter) ?? {})) return { from: new Date(0), to: latest };
+  // Whoever pastes an id wants its trace, whatever the range. An alert goes by the end, and keeps its window
+  // when its text happens to begin an id.
+  if (traceIds.length > 0 && (filter.at === "start" || searchedId(filter))) return { from: new Date(0), to: latest };
   const { from } = resolveTime(filter.time, now);
   const to = "to" in filter.time && filter.time.to ? filter.time.to : latest;
   return { from: new Date(Math.max(0, +from)), to: new Date(Math.max(0, Math.min(+to, +latest))) };
@@ -90,7 +96,10 @@ function windowOf(filter: TraceFilter, now: Date): TimeWindow {
 export async function select(scope: QueryScope, filter: TraceFilter, grouped: string[] = []): Promise<Selection> {
   const { db, project, now } = scope;
   const sql = db.reader;
-  const window = windowOf(filter, now);
+  const ids = await findIds(scope, filter);
+  const range = windowOf(filter, ids, now);
+  const news = filter.newSince && (await findNews(scope, filter, filter.newSince, range.from));
+  const window = { from: news?.from ?? range.from, to: range.to };
   const retained = { from: new Date(Math.max(+window.from, +retentionStart(project, now))), to: window.to };
   const { at } = filter;
   const earliestStart =
@@ -98,6 +107,7 @@ export async function select(scope: QueryScope, filter: TraceFilter, grouped: st
   const search = await searchConditions(
     scope,
     filter,
+    ids,
     { from: earliestStart, to: retained.to },
     seriesUsedSince(scope, earliestStart),
   );
@@ -114,6 +124,7 @@ export async function select(scope: QueryScope, filter: TraceFilter, grouped: st
     ...callerConditions(sql, filter),
     ...attributes.onEntries.map((ways) => sql`(${joined(sql, ways, "or")})`),
     ...(search.entry ? [search.entry] : []),
+    ...(news ? [news.entry] : []),
   ];
   return {
     window,
@@ -134,6 +145,7 @@ export async function select(scope: QueryScope, filter: TraceFilter, grouped: st
       "and",
     ),
     entryCondition: onEntries.length > 0 ? joined(sql, onEntries, "and") : null,
+    searchedEntry: ids.ofResponse,
   };
 }
 
@@ -152,4 +164,15 @@ export function fromMatchingEntries({ db, project }: QueryScope, selection: Sele
   return sql`
     from entries e ${joinSeries(sql, seriesCondition)}
     where e.project_id = ${project.id} and ${inWindow(sql, selection)} and ${entryCondition ?? sql`true`}`;
+}
+
+/** The same for the entries by which traces are listed: unless the filter is about spans, the trace's start is what counts. */
+export function fromListedEntries(scope: QueryScope, selection: Selection): Fragment {
+  if (selection.bySpan) return fromMatchingEntries(scope, selection);
+  const { retained, seriesCondition, entryCondition } = selection;
+  const sql = scope.db.reader;
+  return sql`
+    from entries e ${joinSeries(sql, seriesCondition)}
+    where e.project_id = ${scope.project.id} and e.start_time >= ${retained.from}
+      and e.trace_start_time >= ${retained.from} and e.trace_start_time < ${retained.to} and ${entryCondition ?? sql`true`}`;
 }

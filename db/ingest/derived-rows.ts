@@ -51,6 +51,7 @@ export function deriveRows(
 }
 
 export function traceColumns(projectId: number): Columns<DerivedRows> {
+  const now = Date.now();
   return {
     project_id: ["int", () => projectId],
     trace_id: ["uuid", ({ summary }) => summary.traceId],
@@ -70,6 +71,7 @@ export function traceColumns(projectId: number): Columns<DerivedRows> {
     has_root: ["boolean", ({ summary }) => summary.hasRoot],
     ending: ["text", ({ summary }) => summary.ending],
     deciding_span_id: ["hex", ({ summary }) => summary.decidingSpanId],
+    arrived_at: ["epoch_ms", () => now],
     derive_at: ["epoch_ms", ({ finishesAtMs }) => finishesAtMs],
     series: ["text", ({ seriesIds }) => `{${seriesIds}}`, "?::bigint[]"],
     name: ["text", ({ summary }) => summary.name],

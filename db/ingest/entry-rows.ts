@@ -6,6 +6,7 @@ import type { TraceSummary } from "@/lib/model/types";
 import { priceCall } from "@/lib/prices/price-call";
 import type { DerivedSpan, Usage } from "@/lib/spans/types";
 import type { Column, Columns } from "../core/bulk";
+import { contentId } from "../core/content-id";
 import type { Catalog } from "./catalog";
 import { digestOf } from "./digest";
 
@@ -103,6 +104,10 @@ export function entryColumns(projectId: number): Columns<EntryRow> {
     asked_for_tool: ["boolean", ({ source }) => source.role === "call" && source.tools.length > 0],
     finish_raw: ["text", ({ source }) => source.outcome.finish_raw],
     block_source: ["text", ({ source }) => source.outcome.block_source],
+    response_hash: [
+      "bigint",
+      ({ kind, source }) => (kind !== "run" && source.responseId ? contentId(source.responseId) : null),
+    ],
     user_id: ["text", ({ source }) => source.dimensions.user],
     session_id: ["text", ({ source }) => source.dimensions.session],
     kept: ["jsonb", ({ source }) => source.dimensions.kept && JSON.stringify(source.dimensions.kept)],

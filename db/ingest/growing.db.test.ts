@@ -4,6 +4,7 @@ import { parseFilter } from "@/lib/model/filter";
 import { createIngest } from "@/server/ingest/ingest";
 import { createTestIngest } from "@/testing/ingest";
 import { call, otlpJson, span } from "@/testing/spans";
+import { ARRIVAL_TIMES } from "@/testing/table-contents";
 import { connect } from "../core/connect";
 import { callMetrics } from "../counts/call-counts";
 import { deleteTraces } from "../deletion/delete-traces";
@@ -37,7 +38,9 @@ async function takeRows(scope) {
   const rows = {};
   for (const table of TABLES) {
     const theirs = db.writer`from ${db.writer(table)} t where project_id = ${scope.project.id}`;
-    rows[table] = (await db.writer`select to_jsonb(t)::text as row ${theirs} order by 1`).map(({ row }) => row);
+    rows[table] = (
+      await db.writer`select (to_jsonb(t) - ${ARRIVAL_TIMES}::text[])::text as row ${theirs} order by 1`
+    ).map(({ row }) => row);
     await db.writer`delete ${theirs}`;
   }
   return rows;

@@ -6,6 +6,7 @@ const RESERVED: Record<string, string> = {
   project_id: "$1::text::int",
   ...fromKeys(["start_time", "last_entry_time", "first_span_time", "last_span_time"], () => "now()"),
   ...fromKeys(["duration_ms", "tokens", "span_count", "call_count", "outcomes", "rules_version"], () => "0"),
+  arrived_at: "now()",
   errored: "false",
   has_root: "false",
   series: "'{}'::bigint[]",

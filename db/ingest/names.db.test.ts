@@ -7,9 +7,10 @@ import { call, span } from "@/testing/spans";
 import { callMetrics } from "../counts/call-counts";
 import { MOST_FOUND_BY_NAME } from "../counts/search";
 import { syncIssues } from "../counts/sync-issues";
-import { countNewTraces, countTraces } from "../counts/trace-counts";
+import { countTraces } from "../counts/trace-counts";
 import { listOverflows } from "../coverage/overflow";
 import { listIssues } from "../issues/list";
+import { findNewTraces } from "../traces/new-traces";
 import { listTraces } from "../traces/trace-list";
 import { Catalog } from "./catalog";
 
@@ -126,7 +127,7 @@ test("show=runs leaves out the traces with no call, agent or failed step, from l
       expect(await list(scope, query)).toHaveLength(total);
       expect(counts.total).toBe(total);
       expect(counts.facets.service).toEqual(total ? [{ value: "checkout", traces: total }] : []);
-      expect(await countNewTraces(scope, parseFilter(query), new Date(0))).toBe(total);
+      expect((await findNewTraces(scope, parseFilter(query), new Date(0))).count).toBe(total);
     }
     await scope.fold();
   }

@@ -4,6 +4,7 @@ import type { Sql } from "../core/connect";
 import { entryCountChanges } from "../counts/changes";
 import { type DerivedRows, traceColumns } from "./derived-rows";
 import { type EntryRow, entryChangeColumns, entryColumns, groupForCounts } from "./entry-rows";
+import { STAMP_NEWS } from "./news-times";
 import { anyTrace, type TraceRow } from "./read-stored";
 import type { Digests } from "./trace-memory";
 
@@ -74,7 +75,12 @@ async function recountTraces(sql: Sql, projectId: number, replacements: Replacem
 }
 
 /** Puts what was just derived for locked traces in place of what is stored. An entry that is the same stays. */
-export async function replaceDerived(sql: Sql, projectId: number, replacements: Replacement[]): Promise<Versioned[]> {
+export async function replaceDerived(
+  sql: Sql,
+  projectId: number,
+  replacements: Replacement[],
+  isNews: boolean,
+): Promise<Versioned[]> {
   const [losing, lost, added]: [TraceRow[], number[], EntryRow[]] = [[], [], []];
   for (const { stored, digests, fresh } of replacements) {
     const stale = new Set(digests);
@@ -90,7 +96,8 @@ export async function replaceDerived(sql: Sql, projectId: number, replacements: 
       replacements.flatMap(({ fresh }) => fresh ?? []),
       (names, select) => `
         insert into traces (${names}) ${select} on conflict (trace_id, project_id)
-        do update set (${names}) = row(${names.replaceAll(/\w+/g, "excluded.$&")}) returning ${ID_AND_VERSION}`,
+        do update set ${names.replace(" arrived_at,", "").replaceAll(/\w+/g, "$& = excluded.$&")} ${isNews ? `, ${STAMP_NEWS}` : ""}
+        returning ${ID_AND_VERSION}`,
     ),
     deleteEntries(sql, projectId, losing, lost),
     recountTraces(sql, projectId, replacements),

@@ -5,6 +5,7 @@ import { parseFilter } from "@/lib/model/filter";
 import { createTestIngest } from "@/testing/ingest";
 import { randomTraces } from "@/testing/random-traces";
 import { call, span } from "@/testing/spans";
+import { ARRIVAL_TIMES } from "@/testing/table-contents";
 import { callMetrics } from "../counts/call-counts";
 import { recount } from "../counts/recount";
 import { deleteTraces } from "../deletion/delete-traces";
@@ -21,7 +22,7 @@ const TABLES = ["spans", "span_logs", "entries", "traces", "entry_counts", "trac
 async function dump(scope) {
   await scope.fold();
   const rows = (table) =>
-    db.writer`select to_jsonb(t)::text as row from ${db.writer(table)} t where project_id = ${scope.project.id} order by 1`;
+    db.writer`select (to_jsonb(t) - ${ARRIVAL_TIMES}::text[])::text as row from ${db.writer(table)} t where project_id = ${scope.project.id} order by 1`;
   return Object.fromEntries(
     await Promise.all(TABLES.map(async (table) => [table, (await rows(table)).map(({ row }) => row)])),
   );

@@ -147,7 +147,7 @@ export class TraceWriter {
   }
 
   /** Puts these in place of what was derived for the same traces. Null takes a trace out of the entries and the counts. */
-  async replace(derived: Map<OpenTrace, DerivedRows | null>): Promise<Versioned[]> {
+  async replace(derived: Map<OpenTrace, DerivedRows | null>, { isNews = false } = {}): Promise<Versioned[]> {
     const unknown = [...derived.keys()].filter(({ contents }) => !contents);
     const read = await readDigests(this.sql, this.projectId, idsOf(unknown));
     const replacements = Array.from(derived, ([stored, fresh]) => ({
@@ -155,13 +155,13 @@ export class TraceWriter {
       fresh,
       digests: stored.contents?.digests ?? read.get(stored.traceId) ?? [],
     }));
-    return replaceDerived(this.sql, this.projectId, replacements);
+    return replaceDerived(this.sql, this.projectId, replacements, isNews);
   }
 
   /** Derives traces that have grown and stores the result. Each is remembered, unless its root has just ended it. */
   async refresh(traces: OpenTrace[], now?: Date): Promise<void> {
     const derived = await this.derive(traces, now);
-    const written = await this.replace(derived);
+    const written = await this.replace(derived, { isNews: true });
     for (const [trace, { summary, entries }] of derived) {
       if (summary.hasRoot && !trace.hasRoot) trace.contents = undefined;
       if (trace.contents) trace.contents.digests = entries.map(({ digest }) => digest);

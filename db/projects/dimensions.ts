@@ -23,8 +23,8 @@ export function changeAttributes(
     await sql`select pg_advisory_xact_lock(${LOCKS.reclassify})`;
     // Batches commit either before this, and are derived again, or after it with the new dimensions.
     await sql`select pg_advisory_xact_lock(${LOCKS.catalog}, ${projectId})`;
-    const [stored] = await sql<{ kept: string[]; dimensions: OwnDimension[] }[]>`
-      select kept_attributes as kept, dimensions from projects where id = ${projectId}`;
+    const [stored] = await sql<{ kept: string[]; since: Record<string, number>; dimensions: OwnDimension[] }[]>`
+      select kept_attributes as kept, kept_since as since, dimensions from projects where id = ${projectId}`;
     if (!stored) return {};
     const kept = changes.keptAttributes ?? stored.kept;
     const keys = changes.dimensions ?? stored.dimensions.map(({ key }) => key).filter((key) => kept.includes(key));
@@ -35,8 +35,12 @@ export function changeAttributes(
     const isAdding = keys.some((key) => !known.has(key));
     const hasTraces = isAdding && (await restartReclassifying(sql, projectId));
     const dimensions = keys.map((key) => known.get(key) ?? { key, addedMs: +now, sinceMs: +now, countedFromMs: null });
+    const since = Object.fromEntries([
+      ...Object.entries(stored.since).filter(([key]) => kept.includes(key)),
+      ...kept.filter((key) => !stored.kept.includes(key)).map((key) => [key, +now]),
+    ]);
     await sql`
-      update projects set kept_attributes = ${kept}::text[],
+      update projects set kept_attributes = ${kept}::text[], kept_since = ${JSON.stringify(since)}::text::jsonb,
         dimensions_version = dimensions_version + ${Number(isAdding || keys.length < known.size)}
       where id = ${projectId}`;
     await saveDimensions(sql, projectId, dimensions, isAdding && !hasTraces);

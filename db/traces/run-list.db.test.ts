@@ -1,12 +1,11 @@
 import { expect, test } from "vitest";
-import { MINUTE_MS } from "@/lib/base/time";
 import { FACET_KEYS } from "@/lib/model/dimensions";
 import { parseFilter } from "@/lib/model/filter";
 import { openingSpanId } from "@/lib/traces/opening-span";
 import { createTestIngest } from "@/testing/ingest";
 import { call, span } from "@/testing/spans";
 import { readHistogram } from "../counts/histogram";
-import { countNewTraces, countTraces } from "../counts/trace-counts";
+import { countTraces } from "../counts/trace-counts";
 import { listTraces } from "./trace-list";
 
 const { newProject } = await createTestIngest();
@@ -87,17 +86,4 @@ test("a row opens on the span that decided, unless the filter picks another, and
   expect(await shown("ending=answered&outcome=truncated")).toEqual([cut.spanId, "b"]);
   expect(await shown("outcome=truncated")).toEqual([cut.spanId, "a"]);
   expect((await shown(""))[0]).toBe(last.spanId);
-});
-
-test("a run is new when it finishes, however long ago it began", async () => {
-  const scope = await newProject();
-  const began = (minutes) => +scope.now - minutes * MINUTE_MS;
-  await scope.send([
-    ...run("long", [["a", "length"]], {}, { start: began(30), durationMs: 29 * MINUTE_MS }),
-    ...run("short", [["a", "length"]], {}, { start: began(10) }),
-  ]);
-  const count = (query) => countNewTraces(scope, parseFilter(query), new Date(began(5)));
-  expect([await count("ending=bad"), await count("ending=answered"), await count("ending=bad&range=20m")]).toEqual([
-    1, 0, 0,
-  ]);
 });

@@ -15,6 +15,7 @@ interface EntryGroup extends FocusSpan, Pick<Series, "kind" | "outcomes" | "envi
   traceId: string;
   entries: number;
   matches: boolean;
+  searched: boolean;
   user: string | null;
   session: string | null;
   kept: Record<string, string | null> | null;
@@ -28,6 +29,7 @@ function focusOf(
   // A filter on runs matches no span, but may still ask for what one of them has.
   const asked = filtersRuns(filter) ? outcomeBits(outcomesAsked(filter)) : 0;
   const mostTellingFirst: ((group: EntryGroup) => number | boolean)[] = [
+    ({ searched }) => searched,
     ({ matches, outcomes }) => matches || (outcomes & asked) !== 0,
     ({ spanId }) => ending !== "answered" && spanId === decidingSpanId,
     // A row must not say "repaired" while another of its calls was not.
@@ -70,7 +72,7 @@ function toRow(summary: TraceSummary, all: EntryGroup[], filter: TraceFilter, no
     user: shown?.user ?? null,
     session: shown?.session ?? null,
     ...(shown?.kept && { kept: shown.kept }),
-    focus: focus && focus.kind !== "trace" ? spanOf(focus) : null,
+    focus: focus && focus.kind !== "trace" ? { ...spanOf(focus), ...(focus.searched && { searched: true }) } : null,
     deciding: deciding ? { ...spanOf(deciding), outcomes: outcomesOf(deciding.outcomes) } : null,
   };
 }
@@ -84,19 +86,20 @@ export async function describeTraces(
 ): Promise<TraceRow[]> {
   if (traces.length === 0) return [];
   const sql = db.reader;
-  const { seriesCondition, entryCondition } = selection;
+  const { seriesCondition, entryCondition, searchedEntry } = selection;
   const groups = await sql<EntryGroup[]>`
-    select replace(t.trace_id::text, '-', '') as "traceId", encode(e.span_id, 'hex') as "spanId", e.entries,
+    select replace(t.trace_id::text, '-', '') as "traceId", encode(e.span_id, 'hex') as "spanId", e.entries, e.searched,
       (e.matches and ${seriesCondition}) is true as matches, s.kind, s.outcomes, s.model, s.provider, s.cause, s.error_kind as "errorKind",
       s.impact, s.environment, s.release, e.output_tokens as "outputTokens", e.max_tokens as "maxTokens", e.user_id as user, e.session_id as session,
       ${keptDimensions(sql, project)} as kept
     from traces t,
     lateral (
       select distinct on (series_id) e.*, (count(*) over (partition by series_id))::int as entries,
-        (${inWindow(sql, selection)} and ${entryCondition ?? sql`true`}) is true as matches
+        (${inWindow(sql, selection)} and ${entryCondition ?? sql`true`}) is true as matches,
+        (${searchedEntry ?? sql`false`}) is true as searched
       from entries e
       where e.trace_id = t.trace_id and e.project_id = t.project_id and e.start_time between t.start_time and t.last_entry_time
-      order by series_id, matches desc, e.span_id = t.deciding_span_id desc, e.start_time, e.span_id
+      order by series_id, searched desc, matches desc, e.span_id = t.deciding_span_id desc, e.start_time, e.span_id
     ) e,
     lateral (select * from series where id = e.series_id offset 0) s
     where t.project_id = ${project.id} and t.trace_id = any(${traces.map((trace) => trace.traceId)}::uuid[])

@@ -131,7 +131,7 @@ export async function findTraceIds(
   limit: number,
 ): Promise<string[]> {
   const idsOf = (found: Position[]): string[] => found.map(({ traceId }) => traceId);
-  if (termsOf(filter).length === 0 && filter.show !== "runs" && !selection.bySpan) {
+  if (termsOf(filter).length === 0 && filter.show !== "runs" && !selection.bySpan && !selection.entryCondition) {
     return idsOf(
       await inOrder(scope, scope.db.reader`${timeCondition(scope, selection)} and t.span_count > 0`, order, limit),
     );

@@ -3,7 +3,8 @@ import { findChanges, MOST_RISES, namesBadEnding, searchedWindow } from "@/lib/c
 import type { Change } from "@/lib/changes/types";
 import { liesWithin, widened } from "@/lib/changes/wider";
 import { ENDING_KEYS } from "@/lib/model/dimensions";
-import { filterParams, searchedId, type TraceFilter } from "@/lib/model/filter";
+import { filterParams, type TraceFilter } from "@/lib/model/filter";
+import { searchedId } from "@/lib/model/searched-id";
 import type { QueryScope } from "../core/scope";
 import { callSource } from "./call-source";
 

@@ -33,7 +33,7 @@ export const EXCEPTIONS: Record<Level, string[]> = {
     "GET /api/v1/openapi.json",
     "GET /api/v1/projects",
   ],
-  viewer: [],
+  viewer: ["POST /api/ui/export-snapshots"],
   member: ["/alerts/rules/new", "/incidents/new"],
   admin: [
     "/settings/audit",

@@ -1,5 +1,6 @@
-import { parseFilter, searchedId, type TraceFilter } from "@/lib/model/filter";
+import { parseFilter, type TraceFilter } from "@/lib/model/filter";
 import { type FilterTerm, termsOf } from "@/lib/model/filter-terms";
+import { searchedId } from "@/lib/model/searched-id";
 import type { CountUnit } from "@/lib/model/units";
 import { defaultMinCalls, RULE_DEFAULTS, SENSIBLE } from "./defaults";
 import { hasUsual, isRate, METRIC_INFO, namesOf, type Unit } from "./metrics";

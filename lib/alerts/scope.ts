@@ -1,11 +1,12 @@
 import { isOneOf } from "@/lib/base/values";
 import { ENDING_KEYS } from "@/lib/model/dimensions";
-import { denominatorOf, filterParams, filterWith, parseFilter, searchedId, type TraceFilter } from "@/lib/model/filter";
+import { denominatorOf, filterParams, filterWith, parseFilter, type TraceFilter } from "@/lib/model/filter";
 import { FilterError } from "@/lib/model/filter-error";
 import { type FilterTerm, termsOf } from "@/lib/model/filter-terms";
 import { refuseUnknownKeys } from "@/lib/model/known-keys";
 import { attributeKeyOf, findOwnDimension, isOwnName, withValues } from "@/lib/model/own-dimensions";
 import type { Project } from "@/lib/model/project";
+import { searchedId } from "@/lib/model/searched-id";
 import { type CountUnit, unitOf } from "@/lib/model/units";
 import { METRIC_INFO } from "./metrics";
 import type { GroupKey, Metric } from "./names";
@@ -18,7 +19,7 @@ export interface Subject {
 
 /** The filter without its time, as a query string. */
 export function scopeQuery(filter: TraceFilter): string {
-  return filterParams({ ...filter, time: filterWith().time, at: "start", show: null })
+  return filterParams({ ...filter, time: filterWith().time, at: "start", show: null, newSince: null })
     .toString()
     .replaceAll("%2C", ",");
 }

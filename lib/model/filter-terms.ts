@@ -46,6 +46,7 @@ export function withTerms(filter: TraceFilter, terms: FilterTerm[]): TraceFilter
     time: filter.time,
     at: filter.at,
     show: filter.show,
+    newSince: filter.newSince,
   };
 }
 

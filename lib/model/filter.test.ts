@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { filterParams, filterWith, parseFilter, searchedId } from "./filter";
+import { filterParams, filterWith, parseFilter } from "./filter";
 import { tracesHref } from "./links";
 import { resolveTime } from "./time-range";
 
@@ -53,14 +53,4 @@ test("any name survives a link", () => {
     }),
     { seed: 1 },
   );
-});
-
-test.each([
-  ["0AF7651916CD43DD8448EB211C80319C", { traceId: "0af7651916cd43dd8448eb211c80319c" }],
-  ["0af76519-16cd-43dd-8448-eb211c80319c", { traceId: "0af7651916cd43dd8448eb211c80319c" }],
-  ["00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01", { traceId: "0af7651916cd43dd8448eb211c80319c" }],
-  ["b7ad6b7169203331", { spanId: "b7ad6b7169203331" }],
-  ["checkout", null],
-])("searching for %s", (q, id) => {
-  expect(searchedId(filterWith({ q }))).toEqual(id);
 });

@@ -2,7 +2,14 @@ import { fromKeys } from "@/lib/base/tables";
 import { isOneOf } from "@/lib/base/values";
 import { DIMENSIONS, ENDING_KEYS, FILTER_KEYS, type FilterValues, SPAN_KEYS } from "./dimensions";
 import { FilterError } from "./filter-error";
-import { DEFAULT_RANGE, type Moment, parseMoment, parseTimeFilter, type TimeFilter } from "./time-range";
+import {
+  DEFAULT_RANGE,
+  type Moment,
+  parseMoment,
+  parseOptionalTime,
+  parseTimeFilter,
+  type TimeFilter,
+} from "./time-range";
 
 /** `attr.tenant=acme` filters by an attribute key that the project keeps. */
 export const ATTRIBUTE_PREFIX = "attr.";
@@ -26,6 +33,8 @@ export interface TraceFilter extends FilterValues {
   at: Moment;
   /** Unless stated, the list's page shows runs and everything else takes all. */
   show: Shown | null;
+  /** Only the traces that joined the list after this, or ended badly. They may have begun before the range. */
+  newSince: Date | null;
 }
 
 function valuesOf(query: URLSearchParams, key: string): string[] {
@@ -68,6 +77,7 @@ export function parseFilter(source: URLSearchParams | string): TraceFilter {
     time: parseTimeFilter(query),
     at: parseMoment(query),
     show: parseShown(query),
+    newSince: parseOptionalTime(query, "new_since"),
   };
 }
 
@@ -96,6 +106,7 @@ export function filterParams(filter: TraceFilter): URLSearchParams {
   }
   if (filter.at === "end") query.set("at", filter.at);
   if (filter.show) query.set("show", filter.show);
+  if (filter.newSince) query.set("new_since", filter.newSince.toISOString());
   return query;
 }
 
@@ -111,12 +122,4 @@ export function filtersRuns(filter: TraceFilter): boolean {
 /** The calls that a rate is taken over: how they ended never narrows a denominator. */
 export function denominatorOf(filter: TraceFilter): TraceFilter {
   return { ...filter, ...fromKeys(ENDING_KEYS, () => []) };
-}
-
-/** The trace or span id in the search box, if that is what it holds. A W3C `traceparent` value counts too. */
-export function searchedId({ q }: TraceFilter): { traceId: string } | { spanId: string } | null {
-  const text = q.toLowerCase();
-  if (/^[0-9a-f]{16}$/.test(text)) return { spanId: text };
-  const traceId = /^00-([0-9a-f]{32})-[0-9a-f]{16}-[0-9a-f]{2}$/.exec(text)?.[1] ?? text.replaceAll("-", "");
-  return /^[0-9a-f]{32}$/.test(traceId) ? { traceId } : null;
 }

@@ -4,7 +4,16 @@ import { ATTRIBUTE_PREFIX } from "./filter";
 import { FilterError } from "./filter-error";
 
 /** Every key that `parseFilter` reads, but for those of attributes. */
-export const FILTER_QUERY_KEYS: readonly string[] = [...FILTER_KEYS, "q", "range", "from", "to", "at", "show"];
+export const FILTER_QUERY_KEYS: readonly string[] = [
+  ...FILTER_KEYS,
+  "q",
+  "range",
+  "from",
+  "to",
+  "at",
+  "show",
+  "new_since",
+];
 
 /** They say what a page has open or how it is sorted, and change no number. So a page's address works in the API. */
 const VIEW_KEYS: readonly string[] = ["project", "sort", "order", "cursor", "limit", "trace", "span", "open"];

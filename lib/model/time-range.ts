@@ -1,4 +1,4 @@
-import { DAY_MS, HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/base/time";
+import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/base/time";
 import { FilterError } from "./filter-error";
 
 export const DEFAULT_RANGE = "24h";
@@ -37,6 +37,11 @@ function parseTime(key: string, text: string): Date {
   return time;
 }
 
+export function parseOptionalTime(query: URLSearchParams, key: string): Date | null {
+  const text = query.get(key);
+  return text ? parseTime(key, text) : null;
+}
+
 export function parseTimeFilter(query: URLSearchParams): TimeFilter {
   const [range, from, to] = [query.get("range"), query.get("from"), query.get("to")];
   if (range && (from || to)) throw new FilterError("range", "Give either range, or from and to, not both.");
@@ -71,6 +76,18 @@ export function bucketMsFor({ from, to }: TimeWindow, maxBuckets: number): numbe
   const least = (+to - +from) / maxBuckets;
   const minutes = BUCKET_MINUTES.find((size) => size * MINUTE_MS >= least);
   return minutes ? minutes * MINUTE_MS : Math.ceil(least / DAY_MS) * DAY_MS;
+}
+
+/** The same range if it holds this moment. Otherwise a round number of days back to it, or the days around one long past. */
+export function rangeHolding(time: TimeFilter, moment: Date, now: Date): TimeFilter {
+  const { from, to } = resolveTime(time, now);
+  // A range that slides should still hold it when the link is followed.
+  const margin = "range" in time ? (+to - +from) / 20 : 0;
+  const isOpen = "range" in time || !time.to;
+  if (+moment >= +from + margin && (isOpen || moment < to)) return time;
+  const days = [1, 7, 30].find((round) => +now - +moment < round * DAY_MS * 0.95);
+  if (days) return { range: days === 1 ? DEFAULT_RANGE : `${days}d` };
+  return { from: floorTo(+moment - DAY_MS, DAY_MS), to: floorTo(+moment + 2 * DAY_MS, DAY_MS) };
 }
 
 /** How far a sender's clock may run ahead of ours before its spans are rejected. */

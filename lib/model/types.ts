@@ -30,6 +30,8 @@ export interface TraceSummary {
 
 /** The call or failed step that a row stands for: of those matching the filter, the first that ended worst, and unrepaired if any. */
 export interface FocusSpan {
+  /** The search text is the id of its response. */
+  searched?: boolean;
   spanId: string;
   model: string | null;
   provider: string | null;

@@ -4,7 +4,7 @@ import { HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import type { DerivedSpan } from "./types";
 
 /** Clocks differ a little everywhere, and up to this much is left alone. */
-export const CLOCK_TOLERANCE_MS = MINUTE_MS;
+const CLOCK_TOLERANCE_MS = MINUTE_MS;
 
 export function aheadOf(endUs: number, arrival: Date): number | undefined {
   const aheadMs = Math.ceil(endUs / 1000 - +arrival);

@@ -121,6 +121,8 @@ export interface DerivedSpan {
   /** Empty on wrappers, so that adding up a trace counts nothing twice. */
   usage: Usage;
   maxTokens?: number;
+  /** The end of the provider's id for the response: see `idTail`. */
+  responseId?: string;
   streaming?: boolean;
   timeToFirstTokenMs?: number;
   /** The tools that a call asked for, or the tool that a tool span ran. */

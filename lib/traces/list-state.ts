@@ -1,10 +1,11 @@
 import { isOneOf } from "@/lib/base/values";
-import { filtersRuns, parseFilter, type Shown, searchedId, type TraceFilter } from "@/lib/model/filter";
+import { filtersRuns, parseFilter, type Shown, type TraceFilter } from "@/lib/model/filter";
 import { FilterError } from "@/lib/model/filter-error";
 import { href } from "@/lib/model/links";
 import { SORT_KEYS, type TraceSort } from "@/lib/model/types";
 
 export const PAGE_SIZE = 50;
+export const NEWEST_FIRST: TraceSort = { key: "time", descending: true };
 
 /** Everything in the URL that decides which rows the list shows. */
 export interface ListState {
@@ -29,8 +30,8 @@ export function parseListState(project: string, query: URLSearchParams): ListSta
 }
 
 /** Runs, unless the reader has pasted an id or the project has none yet. */
-export function shownBy(filter: TraceFilter, hasRuns: boolean): Shown {
-  return searchedId(filter) ? "all" : (filter.show ?? (hasRuns ? "runs" : "all"));
+export function shownBy(filter: TraceFilter, hasRuns: boolean, isId: boolean): Shown {
+  return isId ? "all" : (filter.show ?? (hasRuns ? "runs" : "all"));
 }
 
 /** What the list calls its rows. */

@@ -1,6 +1,7 @@
 import { isOneOf } from "@/lib/base/values";
 import { SPAN_KEYS } from "@/lib/model/dimensions";
-import { filtersRuns, searchedId, type TraceFilter } from "@/lib/model/filter";
+import { filtersRuns, type TraceFilter } from "@/lib/model/filter";
+import { searchedId } from "@/lib/model/searched-id";
 import type { TraceRow } from "@/lib/model/types";
 import { CAUSE_MARKS, type Outcome } from "@/lib/outcome/names";
 
@@ -22,6 +23,6 @@ export function searchedSpanId(filter: TraceFilter): string | undefined {
 
 /** The choice of `openingSpan`, for the link from a row. A run that is running is left to open on whatever decides it by then. */
 export function openingSpanId({ focus, decidingSpanId, running }: TraceRow, filter: TraceFilter): string | undefined {
-  const picked = searchedSpanId(filter) ?? (picksSpans(filter) ? focus?.spanId : undefined);
+  const picked = searchedSpanId(filter) ?? (picksSpans(filter) || focus?.searched ? focus?.spanId : undefined);
   return picked ?? (running ? undefined : (decidingSpanId ?? focus?.spanId));
 }

@@ -1,5 +1,7 @@
+import type { TraceFilter } from "@/lib/model/filter";
+import type { FilterTerm } from "@/lib/model/filter-terms";
 import type { ToolLink } from "@/lib/model/link-templates";
-import type { TraceSummary } from "@/lib/model/types";
+import type { TraceRow, TraceSummary } from "@/lib/model/types";
 import type { RunEnding } from "@/lib/outcome/endings";
 import type { CauseKey, ErrorKind } from "@/lib/outcome/names";
 import type { DerivedSpan, StoredAttributes } from "@/lib/spans/types";
@@ -14,6 +16,7 @@ export interface CauseSummary {
 }
 
 export interface SpanView extends DerivedSpan {
+  traceStartMs: number;
   resource: StoredAttributes;
   senderName: string;
   links: ToolLink[];
@@ -43,4 +46,14 @@ export interface TraceView extends Omit<TraceSummary, "startTime"> {
   rows: WaterfallRow[];
   /** Only the span that the trace opens on comes with its detail. */
   opening: SpanView;
+}
+
+/** Traces that have a searched id, and that the list's other filters or its range leave out. */
+export interface FoundElsewhere {
+  traces: TraceRow[];
+  /** The filters that the first of them fails. */
+  failed: FilterTerm[];
+  outOfRange: boolean;
+  /** One that lists them. */
+  filter: TraceFilter;
 }

@@ -11,9 +11,13 @@ export interface SavedView {
   query: string;
 }
 
-/** What a view keeps of the list: neither its project, nor its page, nor the open trace. */
+/** What a view keeps of the list: neither its project, nor its page, nor the open trace, nor what was new. */
 export function viewQuery({ filter, sort }: Pick<ListState, "filter" | "sort">): string {
-  return listHref({ project: DEFAULT_PROJECT, filter, sort, cursor: null }, {}, "").slice(1);
+  return listHref(
+    { project: DEFAULT_PROJECT, filter: { ...filter, newSince: null }, sort, cursor: null },
+    {},
+    "",
+  ).slice(1);
 }
 
 export function viewHref(project: string, { query }: SavedView): string {

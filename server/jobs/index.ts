@@ -1,6 +1,7 @@
 import { alertJobs } from "../alerts/jobs";
 import { expiryJob } from "../auth/expiry-job";
 import { demoJob } from "../demo/load-demo";
+import { snapshotExpiryJob } from "../export/expiry-job";
 import { ingestJobs } from "../ingest/jobs";
 import { issueJobs } from "../issues/jobs";
 import { deletionJobs } from "../projects/deletion-jobs";
@@ -19,6 +20,7 @@ export function backgroundJobs(runtime: Runtime): Job[] {
     diskJob(runtime),
     demoJob(runtime),
     expiryJob(runtime),
+    snapshotExpiryJob(runtime),
     warmCountsJob(runtime),
   ];
 }

@@ -32,7 +32,12 @@ export const FILTER_PARAMETERS: Parameter[] = [
     const description = key === "ending" ? ENDING_DESCRIPTION : "Any of these";
     return query(key, { type: "array", items: { type: "string", enum: values && [...values] } }, description);
   }),
-  query("q", { type: "string" }, "A trace id, a span id, or part of a trace's name or operation"),
+  query(
+    "q",
+    { type: "string" },
+    "Part of a trace's name or operation, or the id of a user or session. " +
+      "Or, whatever the range, the id of a trace (or its first 8 or more digits), a span or a response",
+  ),
   query(
     "range",
     { type: "string", pattern: "^[1-9]\\d*[mhd]$" },
@@ -49,6 +54,11 @@ export const FILTER_PARAMETERS: Parameter[] = [
     "show",
     { type: "string", enum: [...SHOWN], default: "all" },
     "With `runs`, traces that have no call, no agent and no failed step are left out",
+  ),
+  query(
+    "new_since",
+    { type: "string", format: "date-time" },
+    "Only the traces that arrived, came to match or ended badly after this. One that began before the range and ended in it counts",
   ),
 ];
 

@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { countNewTraces } from "@/db/counts/trace-counts";
 import { deleteTraces } from "@/db/deletion/delete-traces";
 import { callPages, tracePages } from "@/db/traces/export-pages";
+import { readSnapshot, snapshotCallPages, snapshotTracePages } from "@/db/traces/export-snapshots";
+import { findNewTraces } from "@/db/traces/new-traces";
 import { getTrace } from "@/db/traces/trace-detail";
 import { listTraces } from "@/db/traces/trace-list";
 import { CALL_COLUMNS, EXPORT_FORMATS, EXPORT_ROWS, TRACE_COLUMNS, withOwnColumns } from "@/lib/export/columns";
@@ -71,37 +72,53 @@ export const traceOperations: Operation[] = [
           .describe("With `ending`, `calls` gives every call of the matching runs"),
         sort: z.enum(SORT_KEYS).default("time").describe("Calls are sorted by time only"),
         order: z.enum(["desc", "asc"]).default("desc"),
+        snapshot: z.uuid().optional().describe("From the list's Export menu: the rows that it counted, in their order"),
       }),
       produces: ["text/csv", "application/jsonl"],
       response: z.string().describe("CSV with a header, or one JSON object a line"),
     },
-    async ({ scope, query: { format, rows, sort, order } }) => {
+    async ({ scope, query: { format, rows, sort, order, snapshot } }) => {
       const [filter, descending] = [parseFilter(scope.query), order === "desc"];
       const stamp = scope.now.toISOString().replaceAll(/[-:]|\.\d+/g, "");
       const name = `lastword-${scope.project.slug}-${rows}-${stamp}`;
+      const ids = snapshot ? await readSnapshot(scope, snapshot, rows) : undefined;
+      if (ids === null) throw new ApiProblem(404, "This export has expired. Open the Export menu again.");
       if (rows === "traces")
         return download(
-          tracePages(scope, filter, { key: sort, descending }),
+          ids ? snapshotTracePages(scope, filter, ids) : tracePages(scope, filter, { key: sort, descending }),
           withOwnColumns(TRACE_COLUMNS, scope.project),
           format,
           name,
         );
       if (sort !== "time") throw invalidFields([{ field: "sort", message: "calls can be sorted by time only" }]);
-      return download(callPages(scope, filter, descending), withOwnColumns(CALL_COLUMNS, scope.project), format, name);
+      const calls = ids ? snapshotCallPages(scope, ids) : callPages(scope, filter, descending);
+      return download(calls, withOwnColumns(CALL_COLUMNS, scope.project), format, name);
     },
   ),
   projectOperation(
     "GET /traces/new",
     {
-      summary: "Count the matching traces that began after a time, or with `ending` the runs that finished after it",
+      summary: "Count the matching traces that arrived or ended badly after a time: those that `new_since` lists",
       role: "viewer",
       filters: true,
       query: z.object({ since: z.iso.datetime({ offset: true }) }),
-      response: z.object({ count: z.int() }),
+      response: z.object({
+        count: z.int(),
+        earliest: z
+          .array(z.object({ trace_id: z.string(), start_time: z.iso.datetime() }))
+          .describe("The few that began first"),
+      }),
     },
-    async ({ scope, query }) => ({
-      count: await countNewTraces(scope, parseFilter(scope.query), new Date(query.since)),
-    }),
+    async ({ scope, query }) => {
+      const { count, earliest } = await findNewTraces(scope, parseFilter(scope.query), new Date(query.since));
+      return {
+        count,
+        earliest: earliest.map(({ traceId, startTime }) => ({
+          trace_id: traceId,
+          start_time: startTime.toISOString(),
+        })),
+      };
+    },
   ),
   projectOperation(
     "GET /traces/{trace_id}",

@@ -6,6 +6,7 @@ import type { TraceFilter } from "@/lib/model/filter";
 import { spanLinks, traceLinks } from "@/lib/model/link-templates";
 import { causeHref, sessionHref } from "@/lib/model/links";
 import { isRunning } from "@/lib/model/runs";
+import { DEFAULT_RANGE, rangeHolding } from "@/lib/model/time-range";
 import type { DetailSpan, TraceDetail } from "@/lib/model/types";
 import { CAUSE_MARKS } from "@/lib/outcome/names";
 import { isControlFlow, SIGNALS } from "@/lib/outcome/signals";
@@ -51,6 +52,7 @@ function toSpanView({ project }: QueryScope, trace: TraceDetail, detail: DetailS
   const controlFlow = signal && isControlFlow(signal) ? SIGNALS[signal].why : null;
   return {
     ...span,
+    traceStartMs: +trace.startTime,
     causes,
     controlFlow,
     senderName: senderProfile(span.sender).name,
@@ -59,14 +61,15 @@ function toSpanView({ project }: QueryScope, trace: TraceDetail, detail: DetailS
   };
 }
 
-function toRunView({ project }: QueryScope, { traceId, spans, marks }: TraceDetail): RunView | null {
+function toRunView({ project, now }: QueryScope, { traceId, startTime, spans, marks }: TraceDetail): RunView | null {
   const deciding = spans.find(({ decides }) => decides);
   if (!deciding?.decides) return null;
   const { ending, why } = deciding.decides;
   const { spanId } = deciding.span;
   const fix = endingFix(ending, marks, { outcomes: deciding.marks, cause: deciding.cause });
   const span = fix === deciding.cause ? spanId : null;
-  const fixHref = fix ? causeHref(project.slug, fix, {}, { trace: traceId, span }) : null;
+  const time = rangeHolding({ range: DEFAULT_RANGE }, startTime, now);
+  const fixHref = fix ? causeHref(project.slug, fix, { time }, { trace: traceId, span }) : null;
   return { ending, why, spanId, errorKind: deciding.outcome.error_kind ?? null, fixHref };
 }
 

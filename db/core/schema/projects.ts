@@ -10,6 +10,7 @@ export const projects = pgTable("projects", {
   name: text().notNull(),
   captureContent: boolean().notNull().default(false),
   keptAttributes: text().array().notNull().default([]),
+  keptSince: jsonb().$type<Record<string, number>>().notNull().default({}),
   dimensions: jsonb().$type<OwnDimension[]>().notNull().default([]),
   dimensionsVersion: integer().notNull().default(0),
   retentionDays: integer(),

@@ -81,6 +81,7 @@ export function deriveRequest({ carrier, members }: Request, dimensions: SpanDim
   derived.model = first("model");
   derived.usage = ending.usage ?? {};
   derived.maxTokens = ending.maxTokens;
+  derived.responseId = first("responseId");
   derived.streaming = first("streaming");
   derived.timeToFirstTokenMs = first("firstChunkMs");
   derived.tools = toolNames(tools);

@@ -7,9 +7,11 @@ import { FollowRun } from "@/components/waterfall/follow-run";
 import { TraceExplorer } from "@/components/waterfall/trace-explorer";
 import { TraceHeading } from "@/components/waterfall/trace-heading";
 import { TracePageBar } from "@/components/waterfall/trace-page-bar";
+import { findIds } from "@/db/counts/search-ids";
+import { hasCalls } from "@/db/traces/arrivals";
 import { listTraces } from "@/db/traces/trace-list";
 import { encodeCursor } from "@/lib/traces/cursor";
-import { type ListState, listHref, parseListState } from "@/lib/traces/list-state";
+import { type ListState, listHref, PAGE_SIZE, parseListState, shownBy } from "@/lib/traces/list-state";
 import { openingSpanId } from "@/lib/traces/opening-span";
 import type { TraceView } from "@/lib/traces/view-types";
 import type { RequestScope } from "@/server/access/request-scope";
@@ -25,31 +27,37 @@ export async function generateMetadata({ params }: TracePageProps): Promise<Meta
   return { title: `Trace ${(await params).traceId.slice(0, 8)}` };
 }
 
-/** The link to the trace before or after this one in the filtered, sorted list. */
-async function neighbourHref(
-  scope: RequestScope,
-  state: ListState,
-  trace: TraceView,
-  backwards: boolean,
-): Promise<string | null> {
-  const { filter, sort } = state;
+/**
+ * The links to the traces after and before this one in the filtered, sorted list. One that steps over the edge of a
+ * page takes the next page along, so that the way back to the list ends at its row.
+ */
+async function neighbourHrefs(scope: RequestScope, state: ListState, trace: TraceView): Promise<(string | null)[]> {
+  const { sort } = state;
+  const [called, ids] = await Promise.all([hasCalls(scope), findIds(scope, state.filter)]);
+  const filter = { ...state.filter, show: shownBy(state.filter, called, ids.traceIds.length > 0) };
   const tokens = (trace.inputTokens ?? 0) + (trace.outputTokens ?? 0);
   const value = { time: trace.startMs, duration: trace.durationMs, tokens }[sort.key];
-  const cursor = encodeCursor({ value, traceId: trace.traceId, backwards }, sort);
-  const [row] = (await listTraces(scope, filter, { sort, cursor, limit: 1 })).traces;
-  return row ? listHref(state, { span: openingSpanId(row, filter) }, `/traces/${row.traceId}`) : null;
+  const page = await listTraces(scope, filter, { sort, cursor: state.cursor, limit: PAGE_SIZE });
+  return Promise.all(
+    [false, true].map(async (backwards) => {
+      const beyond = encodeCursor({ value, traceId: trace.traceId, backwards }, sort);
+      const [row] = (await listTraces(scope, filter, { sort, cursor: beyond, limit: 1 })).traces;
+      const cursor = page.traces.at(backwards ? 0 : -1)?.traceId === trace.traceId ? beyond : state.cursor;
+      return row
+        ? listHref({ ...state, cursor }, { span: openingSpanId(row, filter) }, `/traces/${row.traceId}`)
+        : null;
+    }),
+  );
 }
 
 async function renderTrace(scope: RequestScope, traceId: string): Promise<ReactNode> {
   const state = parseListState(scope.project.slug, scope.query);
   const trace = (await loadTraceView(scope, traceId, state.filter, scope.query.get("span"))) ?? notFound();
-  const [nextHref, previousHref] = await Promise.all([
-    neighbourHref(scope, state, trace, false),
-    neighbourHref(scope, state, trace, true),
-  ]);
+  const [nextHref = null, previousHref = null] = await neighbourHrefs(scope, state, trace);
   return (
     <div className="flex flex-col max-md:finger-sized md:h-[calc(100dvh-3rem)]">
       <TracePageBar
+        traceId={trace.traceId}
         listHref={listHref(state)}
         nextHref={nextHref}
         previousHref={previousHref}

@@ -1,0 +1,1 @@
+export { exportSnapshotRoute as POST } from "@/server/api/routes/export-snapshots";
