@@ -79,7 +79,7 @@ test("an old file goes into a project of its own, and its links work after a res
     status: 1,
     output: expect.stringMatching(/0 stored, 0 duplicate, 3 rejected.*retention of 30 days.*--project NAME/s),
   });
-  const { status, output } = await finish(lastword, ["import", "-", "--project", "old"], file, { PORT });
+  const { status, output } = await finish(lastword, ["import", "-", "--project", "old"], file);
   expect(status).toBe(0);
   expect(output).toContain("the project old now keeps everything");
   first.child.kill();

@@ -15,6 +15,8 @@ export interface Holder {
   pid: number;
   /** The port of the holder's Postgres. */
   port: number;
+  /** Where its pages are, if it is a server. */
+  publicUrl?: string;
 }
 
 export interface Lock {

@@ -10,6 +10,8 @@ import { supervise } from "./supervise";
 
 export interface DatabaseServer {
   url: string;
+  /** Where the pages are of the server that this database is borrowed from. */
+  publicUrl?: string;
   close(): Promise<void>;
 }
 
@@ -18,6 +20,8 @@ export interface EmbeddedOptions {
   /** A server must have the directory to itself. A command shares the Postgres of whoever has it. */
   role: "server" | "command";
   log: Logger;
+  /** A server tells this to the commands that visit it. */
+  publicUrl?: string;
 }
 
 /** How long a server waits for a predecessor that is on its way out. */
@@ -33,7 +37,11 @@ export async function openEmbedded(options: EmbeddedOptions): Promise<DatabaseSe
     const holder = await visitHolder(dataDir);
     if (!holder) continue;
     if (role === "command") {
-      return { url: await clusterUrl(dataDir, holder.port), close: async (): Promise<void> => holder.leave() };
+      return {
+        url: await clusterUrl(dataDir, holder.port),
+        publicUrl: holder.publicUrl,
+        close: async (): Promise<void> => holder.leave(),
+      };
     }
     holder.leave();
     if (Date.now() > deadline) {
@@ -54,14 +62,14 @@ async function ensureWritable(dataDir: string): Promise<void> {
   }
 }
 
-async function own(lock: Lock, { dataDir, role, log }: EmbeddedOptions): Promise<DatabaseServer> {
+async function own(lock: Lock, { dataDir, role, log, publicUrl }: EmbeddedOptions): Promise<DatabaseServer> {
   try {
     const cluster = await prepareCluster(dataDir);
     const port = await freePort();
     const url = await clusterUrl(dataDir, port);
     const stop = await supervise(cluster, port, log);
     const stopFitting = await keepLogFitted(cluster.directory, url, log);
-    lock.announce({ pid: process.pid, port });
+    lock.announce({ pid: process.pid, port, publicUrl });
     return {
       url,
       close: async (): Promise<void> => {

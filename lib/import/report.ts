@@ -40,7 +40,8 @@ export interface ImportReport extends ImportTotals {
   project: string;
   /** The project's, after the import. 0 keeps everything. */
   retentionDays: number;
-  holdsOnlyImports: boolean;
+  /** Whether spans are too old because their time was deleted, and not for the retention as it is now. */
+  tooOldByDeletion: boolean;
   /** The retention before, if the import lifted it. */
   liftedFromDays: number | null;
   /** Null if no span of the files is in the project. */
@@ -64,8 +65,8 @@ export function tookNothing({ stored, duplicate }: ImportTotals): boolean {
   return stored.traces + stored.logs + duplicate === 0;
 }
 
-function whyTooOld({ retentionDays, holdsOnlyImports, project }: ImportReport): string {
-  return retentionDays === 0 || holdsOnlyImports
+function whyTooOld({ retentionDays, tooOldByDeletion, project }: ImportReport): string {
+  return tooOldByDeletion
     ? `the retention has already deleted that time from the project ${project}`
     : `it is older than the retention of ${formatCount(retentionDays, "day")}, or within an hour of that. An import does not change the retention of a project that has had live traffic`;
 }

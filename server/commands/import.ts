@@ -80,7 +80,7 @@ async function importFiles(runtime: Runtime, files: string[], slug: string): Pro
     progress.clear();
   }
   const report = await importer.finish();
-  for (const line of describeReport(report, runtime.settings.publicUrl)) console.log(line);
+  for (const line of describeReport(report, runtime.runningAt ?? runtime.settings.publicUrl)) console.log(line);
   if (tookNothing(report)) {
     throw new UserError(`Nothing was imported${report.problems + report.rejected > 0 ? "" : ": there are no spans"}.`);
   }

@@ -88,6 +88,7 @@ test.each(["before", "after"])("live traffic %s a first import keeps the retenti
   expect(await importText(when, aged(1, 30 - (5 * MINUTE_MS) / DAY_MS, 400))).toMatchObject({
     stored: { traces: 1 },
     rejections: { too_old: 2 },
+    tooOldByDeletion: false,
     liftedFromDays: null,
   });
   expect((await findProject(shared.db, when)).retentionDays).toBe(30);
@@ -98,7 +99,11 @@ test("what a shortened retention deleted is not counted a second time", async ()
   await importText("shortened", file);
   await updateProject(shared.db, (await findProject(shared.db, "shortened")).id, { retentionDays: 7 });
   await runRetention(shared.db, new Date());
-  expect(await importText("shortened", file)).toMatchObject({ rejections: { too_old: 1 }, retentionDays: 7 });
+  expect(await importText("shortened", file)).toMatchObject({
+    rejections: { too_old: 1 },
+    tooOldByDeletion: true,
+    retentionDays: 7,
+  });
 });
 
 test("a file with nothing to store makes no project", async () => {

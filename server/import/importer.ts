@@ -83,8 +83,11 @@ export class Importer {
       project && lastUs > 0
         ? await summarizeRange({ db, project, now: new Date() }, firstUs / 1000, lastUs / 1000)
         : null;
-    const { retentionDays = 0, holdsOnlyImports = false } = project ?? {};
-    return { ...totals, project: this.slug, retentionDays, holdsOnlyImports, liftedFromDays, range };
+    const retentionDays = project?.retentionDays ?? 0;
+    const tooOldByDeletion =
+      project !== null &&
+      (project.holdsOnlyImports || +retentionStart(project, new Date()) === +(project.purgedBefore ?? 0));
+    return { ...totals, project: this.slug, retentionDays, tooOldByDeletion, liftedFromDays, range };
   }
 
   private async store(batch: Records[]): Promise<void> {

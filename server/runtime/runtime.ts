@@ -10,6 +10,8 @@ export interface Runtime {
   db: Database;
   log: Logger;
   ingest: Ingest;
+  /** For a command beside a server on the embedded database: that one's public URL, whatever the command's settings say. */
+  runningAt?: string;
   /** Only a server in team mode has it. */
   auth?: Auth;
 }

@@ -28,13 +28,18 @@ export function ifDatabaseLost(consequence: string): (error: unknown) => never {
 /** DATABASE_URL if it is set, else the embedded Postgres, which a command shares with whoever already runs it. */
 export async function openDatabaseServer(settings: Settings, log: Logger, role: Role): Promise<DatabaseServer> {
   if (settings.databaseUrl) return { url: settings.databaseUrl, close: async (): Promise<void> => {} };
-  return openEmbedded({ dataDir: settings.dataDir, role, log });
+  return openEmbedded({
+    dataDir: settings.dataDir,
+    role,
+    log,
+    publicUrl: role === "server" ? settings.publicUrl : undefined,
+  });
 }
 
 /** Runs `work` on the database as it is, without migrating. Works whether or not a server is running on it. */
 export async function withDatabase<T>(
   settings: Settings,
-  work: (db: Database, log: Logger) => Promise<T>,
+  work: (db: Database, log: Logger, server: DatabaseServer) => Promise<T>,
   role: Role = "command",
 ): Promise<T> {
   const log = createLog(settings.logLevel);
@@ -42,7 +47,7 @@ export async function withDatabase<T>(
   let db: Database | undefined;
   try {
     db = await reachDatabase(server.url);
-    return await work(db, log);
+    return await work(db, log, server);
   } catch (error) {
     if (role === "server" || !lostConnection(error)) throw error;
     throw new LostDatabase(
@@ -64,7 +69,7 @@ export function withRuntime<T>(
 ): Promise<T> {
   return withDatabase(
     settings,
-    async (db, log) => {
+    async (db, log, server) => {
       await migrate(db, MIGRATIONS_FOLDER).catch(explainFailedMigration);
       const ingest = createIngest({
         db,
@@ -72,7 +77,7 @@ export function withRuntime<T>(
         requireKey: settings.mode === "team",
         checkDisk: () => checkDisk(settings),
       });
-      return work({ settings, db, log, ingest });
+      return work({ settings, db, log, ingest, runningAt: server.publicUrl });
     },
     role,
   );
