@@ -76,6 +76,12 @@ test("ticks fall on the viewer's round hours, and on midnight across a change of
     timeTicks({ from: new Date(from), to: now }, zone, 4).map(({ label }) => label);
   expect(labels("2026-03-09T02:00:00Z", "Asia/Kolkata")).toEqual(["12:00", "18:00", "Mar 10", "06:00"]);
   expect(labels("2026-03-06T02:00:00Z", "America/New_York")).toEqual(["Mar 6", "Mar 7", "Mar 8", "Mar 9"]);
+  expect(labels("2022-03-10T02:00:00Z", "UTC").map((label) => label.slice(-4))).toEqual([
+    "2023",
+    "2024",
+    "2025",
+    "2026",
+  ]);
 });
 
 test("the hour that comes twice at the end of summer time has two different labels", () => {

@@ -5,9 +5,10 @@ import {
   formatTime,
   isSameDay,
   momentsShowing,
+  wallTime,
   zoneOffsetMs,
 } from "@/lib/base/format";
-import { HOUR_MS, type TimeWindow } from "@/lib/base/time";
+import { DAY_MS, HOUR_MS, type TimeWindow } from "@/lib/base/time";
 import { bucketMsFor, type TimeFilter } from "./time-range";
 
 const UNITS: Record<string, string> = { m: "minute", h: "hour", d: "day" };
@@ -34,7 +35,7 @@ export interface TimeTick {
   label: string;
 }
 
-/** Ticks at round times on the viewer's clock. Midnight is labelled with its day. */
+/** Ticks at round times on the viewer's clock. Midnight is labelled with its day, and its year where the window has a day twice. */
 export function timeTicks(window: TimeWindow, zone: string, maxTicks: number): TimeTick[] {
   const stepMs = bucketMsFor(window, maxTicks);
   const [from, to] = [+window.from, +window.to];
@@ -50,6 +51,10 @@ export function timeTicks(window: TimeWindow, zone: string, maxTicks: number): T
     .sort((a, b) => a - b)
     .map((ms) => {
       const clock = formatClock(new Date(ms), zone);
-      return { position: (ms - from) / (to - from), label: clock === "00:00" ? formatDay(new Date(ms), zone) : clock };
+      const year = to - from > 365 * DAY_MS ? ` ${wallTime(new Date(ms), zone).slice(0, 4)}` : "";
+      return {
+        position: (ms - from) / (to - from),
+        label: clock === "00:00" ? formatDay(new Date(ms), zone) + year : clock,
+      };
     });
 }
