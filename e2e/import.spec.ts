@@ -4,7 +4,6 @@ import { gzipSync } from "node:zlib";
 import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { connect } from "@/db/core/connect";
-import { LOCKS } from "@/db/core/locks";
 import { createLog } from "@/server/runtime/log";
 import { call, otlpJson, span } from "@/testing/spans";
 import { jaegerFile, langfuseFile } from "@/testing/trace-files";
@@ -113,6 +112,7 @@ test("the first-run page takes a dropped file and a chosen one", async ({ lastwo
   const result = page.getByRole("region", { name: "trace.json" });
   await expect(result).toContainText(/3 model calls\s*1 Truncated\s*1 Refusal\s*1 Failed/);
   await expect(result).toContainText("now keeps everything");
+  await expect(result.getByRole("link", { name: "See 1 trace" })).toBeInViewport();
   // The page has heard of the calls, and still shows the result.
   for (let poll = 0; poll < 2; poll++) await page.waitForResponse(/arrivals/);
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
@@ -139,12 +139,14 @@ test("stopping the server under import and backup ends each with one line, and l
   const batch = () => `${otlpJson(Array.from({ length: 2000 }, () => call()))}\n`;
   importing.child.stdin.write(batch());
   await expect.poll(async () => (await metrics(server)).calls).toBe(2000);
+  const backups = async () => (await readdir(lastword.dataDir)).filter((name) => name.includes("backup"));
   const backingUp = await inDatabase(lastword, async ({ reader, writer }) => {
-    // Holds the backup in the middle of its work.
+    // Holds the backup in the middle of its file: it may lock this table, but not read it.
     const held = await writer.reserve();
-    await held`select pg_advisory_lock(${LOCKS.backup})`;
+    await held.unsafe("begin; reindex table saved_views");
     const command = await lastword.run(["backup", "all.backup"]);
     await expect.poll(async () => (await reader`select from pg_locks where not granted`).count).toBeGreaterThan(0);
+    expect(await backups()).toEqual([expect.stringMatching(/partial$/)]);
     server.child.kill();
     await server.exited;
     return command;
@@ -153,7 +155,7 @@ test("stopping the server under import and backup ends each with one line, and l
   expect([await importing.exited, await backingUp.exited]).toEqual([1, 1]);
   expect(importing.output()).toMatch(/lastword: The database stopped.* Run it again: nothing is counted twice.\n$/);
   expect(backingUp.output()).toMatch(/^lastword: The database stopped.* No backup was made. Run it again.\n$/);
-  expect((await readdir(lastword.dataDir)).filter((name) => name.includes("backup"))).toEqual([]);
+  expect(await backups()).toEqual([]);
 });
 
 test("reclassify goes on where it stopped with no server running, and mends the counts beside one", async ({

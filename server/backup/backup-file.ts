@@ -1,5 +1,5 @@
-import { createReadStream, existsSync } from "node:fs";
-import { open, rename, rm, stat } from "node:fs/promises";
+import { createReadStream, existsSync, rmSync } from "node:fs";
+import { open, rename, stat } from "node:fs/promises";
 import type { Readable, Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { constants, createGunzip, createGzip } from "node:zlib";
@@ -27,6 +27,11 @@ function compressInto(output: Writable, bytes: AsyncIterable<Buffer>, signal: Ab
 /** The file gets its name only once it is whole and on disk. Only its owner may read it. */
 export async function saveBackupFile(file: string, bytes: AsyncIterable<Buffer>, signal: AbortSignal): Promise<void> {
   const draft = `${file}.${process.pid}.partial`;
+  const removeDraft = (): void => {
+    if (existsSync(draft)) rmSync(draft);
+  };
+  // A lost database ends the command without waiting for this to fail.
+  if (file !== STREAM) process.once("exit", removeDraft);
   try {
     if (file === STREAM) return await compressInto(process.stdout, bytes, signal);
     // Opened first, or an early failure would look for the draft before it exists.
@@ -34,8 +39,10 @@ export async function saveBackupFile(file: string, bytes: AsyncIterable<Buffer>,
     await compressInto(output.createWriteStream({ flush: true }), bytes, signal);
     await rename(draft, file);
   } catch (error) {
-    if (existsSync(draft)) await rm(draft);
+    removeDraft();
     throw naming("write", file === STREAM ? "to standard output" : file, error);
+  } finally {
+    process.off("exit", removeDraft);
   }
 }
 
