@@ -90,7 +90,7 @@ export function DropZone({ project, canCreateProject }: { project: string; canCr
         )}
         {uploads.map((one) => (
           <ImportResult
-            key={one.file.name}
+            key={`${one.file.name} ${one.report?.project}`}
             {...one}
             onNewProject={canCreateProject && !reading ? () => take([one.file], uploadToNewProject) : undefined}
           />

@@ -83,11 +83,20 @@ function troublesOf(report: UploadReport): string[] {
   ];
 }
 
+/** The file may have been dropped far from here. */
+function reveal(result: HTMLElement | null): void {
+  result?.scrollIntoView({ block: "nearest" });
+}
+
 export function ImportResult({ file, report, error, onNewProject }: Upload & { onNewProject?(): void }): ReactNode {
   const failed = !report || tookNothing(report);
-  const [troubles, lift] = report ? [[...new Set(troublesOf(report))], describeLift(report)] : [[error], null];
+  const troubles = report ? [...new Set(troublesOf(report))] : [error];
   return (
-    <section aria-label={file.name} className="flex flex-col gap-3 rounded-lg border bg-surface px-4 py-3.5">
+    <section
+      ref={reveal}
+      aria-label={file.name}
+      className="scroll-my-16 flex flex-col gap-3 rounded-lg border bg-surface px-4 py-3.5"
+    >
       <div className="flex flex-wrap items-baseline justify-between gap-x-4">
         <h3 className="wrap-anywhere min-w-0 font-semibold">{file.name}</h3>
         <p className="text-muted">{failed ? "Nothing was imported" : describeTotals(report)}</p>
@@ -104,9 +113,9 @@ export function ImportResult({ file, report, error, onNewProject }: Upload & { o
           )}
         </Notice>
       )}
-      {lift && report && (
+      {report?.liftedFromDays && (
         <Notice>
-          {lift}{" "}
+          {describeLift(report.project, report.liftedFromDays)}{" "}
           <a href={href("/settings/data", report.project)} className="link">
             Change the retention
           </a>

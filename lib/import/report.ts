@@ -81,7 +81,6 @@ export function describeLeftOut(report: ImportReport): string[] {
   return report.metrics > 0 ? [...rejected, metrics] : rejected;
 }
 
-export function describeLift({ project, liftedFromDays }: ImportReport): string | null {
-  if (liftedFromDays === null) return null;
-  return `These traces are older than the retention of ${formatCount(liftedFromDays, "day")}, so the project ${project} now keeps everything, including what is sent to it later.`;
+export function describeLift(project: string, fromDays: number): string {
+  return `These traces are older than the retention of ${formatCount(fromDays, "day")}, so the project ${project} now keeps everything, including what is sent to it later.`;
 }

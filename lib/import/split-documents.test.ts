@@ -33,6 +33,7 @@ describe.each([1, 7, 10_000])("in chunks of %i characters", (size) => {
     ["an indented one that stops", pretty.slice(0, -6), [`lines 1 to 10: ${early}`]],
     ["a fault deep in one", `${pretty.replace('"name":', '"name"')}\n${line}`, ["line 6: not valid JSON", request]],
     ["an array that stops", `[${line},\n`, [request, ": ends before its array is closed"]],
+    ["Python's NaN", '{"a":[NaN,-Infinity,1E3,true]}', [{ a: ["NaN", "-Infinity", 1000, true] }]],
     [
       "64-bit integers",
       '{"a":1777555053780274701,"b":[-9223372036854775807, 1771237534577907, 0.12345678901234567,\n18446744073709551615\n]}',

@@ -14,6 +14,7 @@ export interface JsonDocument {
 
 const [TAB, SPACE, QUOTE, COMMA, BACKSLASH] = [0x09, 0x20, 0x22, 0x2c, 0x5c];
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
+const QUOTE_OR_BACKSLASH = /["\\]/g;
 /** Files joined with cat keep each one's. */
 const BYTE_ORDER_MARK = 0xfeff;
 
@@ -41,8 +42,9 @@ class ObjectScan {
   private values = 0;
   private parts: string[] = [];
   private wordLength = 0;
-  /** The start and end of each number that a double may not hold. */
-  private readonly longNumbers: [number, number][] = [];
+  private wordHasCapital = false;
+  /** The start and end of each number that `JSON.parse` may round or refuse. */
+  private readonly oddNumbers: [number, number][] = [];
 
   constructor(
     readonly firstLine: number,
@@ -55,11 +57,8 @@ class ObjectScan {
   scan(text: string, start: number): number {
     let at = start;
     while (at < text.length) {
-      const code = text.charCodeAt(at++);
-      if (this.inString) {
-        this.inString = this.escaped || code !== QUOTE;
-        this.escaped = !this.escaped && code === BACKSLASH;
-      } else if (this.closesWith(code, this.size + at - 1 - start)) break;
+      if (this.inString) at = this.passString(text, at);
+      else if (this.closesWith(text.charCodeAt(at), this.size + at++ - start)) break;
     }
     this.size += at - start;
     if (this.isTooLarge) this.parts = [];
@@ -70,7 +69,7 @@ class ObjectScan {
   parse(): JsonDocument | Problem {
     const place = placeOf(this.firstLine, this.lastLine);
     if (this.isTooLarge) return { place, problem: TOO_LARGE };
-    const text = this.withLongIntegersQuoted();
+    const text = this.withOddNumbersQuoted();
     try {
       return { place, value: JSON.parse(text), size: this.size };
     } catch (error) {
@@ -85,14 +84,26 @@ class ObjectScan {
     return this.size > MAX_RECORD_BYTES || this.values > MAX_VALUES;
   }
 
+  /** Gives the offset after the next quote or escape, or the text's length. */
+  private passString(text: string, start: number): number {
+    QUOTE_OR_BACKSLASH.lastIndex = this.escaped ? start + 1 : start;
+    const found = QUOTE_OR_BACKSLASH.test(text);
+    const end = found ? QUOTE_OR_BACKSLASH.lastIndex : text.length;
+    this.escaped = found && text.charCodeAt(end - 1) === BACKSLASH;
+    this.inString = !found || this.escaped;
+    return end;
+  }
+
   private closesWith(code: number, offset: number): boolean {
-    if (isOfNumber(code)) {
+    if (isOfWord(code)) {
       this.wordLength++;
+      this.wordHasCapital ||= code >= 0x41 && code <= 0x5a;
       return false;
     }
-    if (this.wordLength >= SHORTEST_UNSAFE_INTEGER && !this.isTooLarge)
-      this.longNumbers.push([offset - this.wordLength, offset]);
+    if ((this.wordLength >= SHORTEST_UNSAFE_INTEGER || this.wordHasCapital) && !this.isTooLarge)
+      this.oddNumbers.push([offset - this.wordLength, offset]);
     this.wordLength = 0;
+    this.wordHasCapital = false;
     if (code === QUOTE) this.inString = true;
     else if (code === COMMA) this.values++;
     else if (code === OPEN_OBJECT || code === OPEN_LIST) [this.depth, this.values] = [this.depth + 1, this.values + 1];
@@ -100,22 +111,23 @@ class ObjectScan {
     return false;
   }
 
-  /** Tools write nanoseconds and 64-bit ids as bare numbers, whose last digits `JSON.parse` would round. */
-  private withLongIntegersQuoted(): string {
+  /** Tools write nanoseconds and 64-bit ids as bare numbers, whose last digits would be rounded, and Python writes NaN. */
+  private withOddNumbersQuoted(): string {
     const text = this.parts.join("");
     let [quoted, from] = ["", 0];
-    for (const [start, end] of this.longNumbers) {
+    for (const [start, end] of this.oddNumbers) {
       const number = text.slice(start, end);
-      if (!/^-?\d+$/.test(number) || Number.isSafeInteger(Number(number))) continue;
+      if (!/^-?(?:\d+|NaN|Infinity)$/.test(number) || Number.isSafeInteger(Number(number))) continue;
       [quoted, from] = [`${quoted}${text.slice(from, start)}"${number}"`, end];
     }
     return quoted + text.slice(from);
   }
 }
 
-/** A digit, or one of `+ - . e E`. */
-function isOfNumber(code: number): boolean {
-  return (code >= 0x2d && code <= 0x39) || code === 0x2b || code === 0x45 || code === 0x65;
+/** A letter, a digit, or one of `+ - .`. */
+function isOfWord(code: number): boolean {
+  const lower = code | 0x20;
+  return (code >= 0x2d && code <= 0x39) || code === 0x2b || (lower >= 0x61 && lower <= 0x7a);
 }
 
 /** Lines that are passed over, until one starts a document no deeper than the broken one did. */

@@ -51,19 +51,21 @@ function describeRange(range: ImportedRange, project: string, publicUrl: string)
 
 function describeReport(report: ImportReport, publicUrl: string): string[] {
   const { project, range, rejections } = report;
-  const lift = describeLift(report);
   const tookPart = !tookNothing(report) || report.rejected > 0;
   return [
     ...(tookPart ? [`Imported into the project ${project}: ${describeTotals(report)}.`] : []),
     ...describeLeftOut(report).map((sentence) => `  ${sentence}`),
     ...(rejections.too_old ? ["  To keep old traces, import them into a new project: --project NAME."] : []),
-    ...(lift ? [`${lift} Its settings can change that.`] : []),
     ...(range ? describeRange(range, project, publicUrl) : []),
   ];
 }
 
 async function importFiles(runtime: Runtime, files: string[], slug: string): Promise<void> {
-  const [importer, progress] = [new Importer(runtime, slug), startProgress()];
+  const progress = startProgress();
+  const importer = new Importer(runtime, slug, (fromDays) => {
+    progress.clear();
+    console.log(`${describeLift(slug, fromDays)} Its settings can change that.`);
+  });
   try {
     for (const file of files) {
       const [name, source] = file === "-" ? ["standard input", process.stdin] : [file, createReadStream(file)];

@@ -46,6 +46,8 @@ export class Importer {
   constructor(
     private readonly runtime: Pick<Runtime, "db" | "ingest">,
     private readonly slug: string,
+    /** Called at once, since the import may not reach its end. */
+    private readonly onLift?: (fromDays: number) => void,
   ) {}
 
   async read(source: AsyncIterable<Buffer>, options: FileOptions): Promise<void> {
@@ -121,7 +123,10 @@ export class Importer {
     const [isKept, wouldBeKept] = [isKeptBy(project), isKeptBy(lifted)];
     const lifts =
       spans.some((span) => !isKept(span) && wouldBeKept(span)) && (await keepImportsForEver(db, project.id));
-    if (lifts) this.liftedFromDays = project.retentionDays;
+    if (lifts) {
+      this.liftedFromDays = project.retentionDays;
+      this.onLift?.(project.retentionDays);
+    }
     this.project = lifts ? lifted : project;
     return this.project;
   }
