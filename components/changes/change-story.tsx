@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { readPreferences } from "@/components/shell/read-preferences";
 import { Link } from "@/components/ui/link";
 import { Timestamp } from "@/components/ui/timestamp";
-import { formatNumber, formatTime } from "@/lib/base/format";
+import { formatNumber, formatTime, shortenHashes } from "@/lib/base/format";
 import { causeKeysOf, fixHref } from "@/lib/changes/faults";
 import { causesPhrase, doubtsOf, onsetWord, subjectOf, UNEXPLAINED } from "@/lib/changes/sentences";
 import type { Change, Comparison, LinkedRate } from "@/lib/changes/types";
@@ -30,7 +30,7 @@ function Rates({ project, comparison }: { project: string; comparison: Compariso
     <>
       from <RateLink project={project} rate={comparison.before} /> to{" "}
       <RateLink project={project} rate={comparison.during} />
-      {comparison.where && ` ${comparison.where}`}
+      {comparison.where && ` ${shortenHashes(comparison.where)}`}
     </>
   );
 }
@@ -81,7 +81,7 @@ export function RiseSentence({ project, change, alone }: ChangeProps & { alone?:
           <When change={change} />
         </>
       )}
-      .{inHeadline && change.findings[0] && ` ${change.findings[0].claim}`}
+      .{inHeadline && change.findings[0] && ` ${shortenHashes(change.findings[0].claim)}`}
       <Doubts change={change} />
     </>
   );
@@ -89,7 +89,7 @@ export function RiseSentence({ project, change, alone }: ChangeProps & { alone?:
 
 /** The causes of a rise in failures, else what best explains the rise. */
 export function Headline({ change }: Pick<ChangeProps, "change">): ReactNode {
-  if (change.causes.length === 0) return change.findings[0]?.claim ?? UNEXPLAINED;
+  if (change.causes.length === 0) return shortenHashes(change.findings[0]?.claim ?? UNEXPLAINED);
   return (
     <>
       {causesPhrase(change)} {onsetWord(change)} <When change={change} />
@@ -103,8 +103,8 @@ export function CompareLink({ project, change: { findings } }: ChangeProps): Rea
     const link = compareFindingHref(project, dimension, value, before.filter, during.filter.time);
     if (!link) continue;
     return (
-      <Link href={link} className="inline-flex items-center gap-1 font-medium text-accent hover:underline">
-        <span className="truncate">Compare {value}</span>
+      <Link href={link} className="inline-flex max-w-full items-center gap-1 font-medium text-accent hover:underline">
+        <span className="truncate">Compare {shortenHashes(value)}</span>
         <GitCompareArrows />
       </Link>
     );
@@ -115,7 +115,7 @@ export function CompareLink({ project, change: { findings } }: ChangeProps): Rea
 export function FixLinks({ project, change }: ChangeProps): ReactNode {
   const { causes } = change;
   return (
-    <span className="inline-flex flex-wrap gap-x-4">
+    <span className="inline-flex max-w-full flex-wrap gap-x-4">
       {causeKeysOf(change).map((cause, at) => (
         <Link
           key={cause}
@@ -141,7 +141,7 @@ export function FurtherFindings({ project, change: { findings, before, during } 
       <ul className="flex flex-col gap-1">
         {findings.slice(1).map((finding) => (
           <li key={`${finding.dimension} ${finding.value}`} className="wrap-anywhere">
-            {finding.claim}
+            {shortenHashes(finding.claim)}
             {!repeatsFirst(finding) && (
               <span className="block text-muted">
                 The rate went <Rates project={project} comparison={finding} />.

@@ -9,6 +9,7 @@ import { fixesFor } from "@/lib/alerts/fixes";
 import { fixFilter } from "@/lib/alerts/links";
 import type { Incident } from "@/lib/alerts/schemas/incident";
 import { countedUnit } from "@/lib/alerts/scope";
+import { shortenHashes } from "@/lib/base/format";
 import { CAUSE_GUIDES } from "@/lib/causes";
 import { outcomeOfCause } from "@/lib/causes/groups";
 import { parseFilter } from "@/lib/model/filter";
@@ -42,7 +43,7 @@ function WhatChanged({ project, incident, expired }: DiagnosisProps & { expired:
   const [first, ...others] = explanation.findings;
   return (
     <>
-      <p className="font-semibold text-lg">{first?.sentence ?? "Nothing arrived with the rise."}</p>
+      <p className="font-semibold text-lg">{shortenHashes(first?.sentence ?? "Nothing arrived with the rise.")}</p>
       <Fold label="Evidence">
         <p className="text-muted">
           {explanation.rise}{" "}
@@ -54,7 +55,7 @@ function WhatChanged({ project, incident, expired }: DiagnosisProps & { expired:
         </p>
         {others.map(({ sentence }) => (
           <p key={sentence} className="text-muted">
-            Also: {sentence}
+            Also: {shortenHashes(sentence)}
           </p>
         ))}
       </Fold>

@@ -18,7 +18,10 @@ function IncidentRow({ project, incident }: { project: string; incident: Inciden
     <li className="relative flex min-h-14 items-center gap-x-6 px-3.5 py-2 hover:bg-hover">
       <div className="min-w-0 flex-1">
         <div className="flex items-center gap-2">
-          <Link href={incidentHref(project, id)} className="truncate font-medium after:absolute after:inset-0">
+          <Link
+            href={incidentHref(project, id)}
+            className="wrap-anywhere line-clamp-2 font-medium after:absolute after:inset-0"
+          >
             {title}
           </Link>
           <IncidentStateBadge incident={incident} />

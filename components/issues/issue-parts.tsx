@@ -56,7 +56,7 @@ export function IssueTitleLink(props: IssueProps): ReactNode {
     <div className="flex min-w-0 items-center gap-2">
       <Link
         href={issueHref(project, issue.id, issue.calls + issue.steps > 0 ? filter : reachingLastSeen(props))}
-        className="wrap-anywhere min-w-0 font-medium hover:text-accent hover:underline sm:truncate"
+        className="wrap-anywhere min-w-0 font-medium hover:text-accent hover:underline"
       >
         {causeLabel(issue.cause)}
         {operation && (

@@ -7,7 +7,7 @@ import { Timestamp } from "@/components/ui/timestamp";
 import { fixFilter, incidentHref } from "@/lib/alerts/links";
 import type { Incident } from "@/lib/alerts/schemas/incident";
 import { describeIncidentRate } from "@/lib/alerts/wording";
-import { formatCount, formatNumber } from "@/lib/base/format";
+import { formatCount, formatNumber, shortenHashes } from "@/lib/base/format";
 import { CAUSE_GUIDES } from "@/lib/causes";
 import { causeKeysOf, fixHref } from "@/lib/changes/faults";
 import { causesPhrase, onsetWord, UNEXPLAINED } from "@/lib/changes/sentences";
@@ -27,7 +27,7 @@ interface CardProps {
   title: ReactNode;
   /** Stays whole when the title is too long. */
   when?: ReactNode;
-  why: ReactNode;
+  why: string | null;
   figures?: ReactNode;
   action: { label: string; href: string; isUrgent?: boolean };
   aside?: ReactNode;
@@ -41,7 +41,7 @@ function Card({ title, when, why, figures, action, aside }: CardProps): ReactNod
         <span className="truncate">{title}</span> <span>{when}</span>
       </h3>
       <div className="wrap-anywhere line-clamp-6 shrink-0 md:line-clamp-4">
-        <p>{why}</p>
+        <p>{why && shortenHashes(why)}</p>
         <p className="text-muted">{figures}</p>
       </div>
       <div className="mt-auto flex items-center gap-4 whitespace-nowrap">

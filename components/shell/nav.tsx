@@ -37,14 +37,17 @@ export function Nav({ className }: { className?: string }): ReactNode {
   }, [section]);
   if (!project) return null;
   return (
-    <nav aria-label="Main" className={clsx("relative flex items-center gap-0.5 overflow-x-auto", className)}>
+    <nav
+      aria-label="Main"
+      className={clsx("relative flex items-center gap-0.5 overflow-x-auto md:max-lg:gap-0", className)}
+    >
       {NAV_ENTRIES.map(({ path, label, scoped }) => (
         <Link
           key={path}
           ref={path === section ? currentTab : undefined}
           href={href(path, project, scoped && scope)}
           aria-current={path === section ? "page" : undefined}
-          className="flex h-7 max-md:h-9 shrink-0 items-center rounded-md px-2.5 md:max-lg:px-2 font-medium text-muted -outline-offset-2 transition-colors hover:text-ink aria-[current]:bg-hover aria-[current]:text-ink"
+          className="flex h-7 max-md:h-9 shrink-0 items-center rounded-md px-2.5 md:max-lg:px-1.5 font-medium text-muted -outline-offset-2 transition-colors hover:text-ink aria-[current]:bg-hover aria-[current]:text-ink aria-[current]:[scroll-initial-target:nearest]"
         >
           {label}
         </Link>
