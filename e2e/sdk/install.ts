@@ -27,11 +27,12 @@ const FRAMEWORKS = ["@openai/agents", "langchain", "zod"].concat(
 );
 
 /** Has the newest Node and clients, which this checkout cannot have, since it supports Node 20. */
-const NEWEST = path.join(ROOT, "e2e", "sdk", "newest");
+export const NEWEST = path.join(ROOT, "e2e", "sdk", "newest");
 
 export type Versions = "oldest" | "newest";
 
-async function installNewest(): Promise<string> {
+/** Gives the path of its Node. */
+export async function installNewest(): Promise<string> {
   const stamp = path.join(NEWEST, "node_modules", ".installed");
   const lock = await readFile(path.join(NEWEST, "package-lock.json"), "utf8");
   if ((await readFile(stamp, "utf8").catch(() => "")) !== lock) {

@@ -50,7 +50,7 @@ function anthropicHost({ provider, model = "" }: ApiClues): Api {
 }
 
 /** By the client, then by the model, then by the provider. Most providers copy OpenAI's Chat Completions. */
-export function apiOf(clues: ApiClues): Api {
+function apiOf(clues: ApiClues): Api {
   const { client, provider, model, responses } = clues;
   const openAi = responses ? "openai_responses" : "openai";
   if (client === "openai") return openAi;

@@ -16,9 +16,15 @@ export const CLAUDE_AGENT: FrameworkGuide = {
           if (message.type === "result" && message.subtype === "error_max_turns") return reportUnfinished();
         }`,
       python: () => code`
-        async for message in query(prompt=prompt, options=options):
-            if isinstance(message, ResultMessage) and message.subtype == "error_max_turns":
-                report_unfinished()`,
+        from claude_agent_sdk import ResultError, query
+
+        try:
+            async for message in query(prompt=prompt, options=options):
+                show(message)
+        except ResultError as error:
+            if error.subtype != "error_max_turns":
+                raise
+            report_unfinished()`,
     },
     schema: {
       note: "The SDK checks the answer and asks again. When that runs out, the result's subtype is `error_max_structured_output_retries`.",

@@ -41,7 +41,8 @@ export const OUTPUT_TRUNCATED: CauseGuide = {
         bedrock:
           "The parameter is `inferenceConfig.maxTokens`. Bedrock reserves it against your tokens-per-minute quota while the call runs, so keep it near what you need.",
         ai_sdk: "The setting is `maxOutputTokens`, for every provider and in `streamText` too.",
-        langgraph: "The limit is a setting of the chat model, and holds wherever an agent or a chain uses that model.",
+        langgraph:
+          "For an agent or a chain, set the limit where you make its chat model. Python also takes it for one call.",
       },
       snippet: {
         typescript: (sdk, { limit }) => sdk.getReply({ limit }),

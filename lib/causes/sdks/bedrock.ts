@@ -138,7 +138,7 @@ const python: Sdk = {
   error: {
     type: "ClientError",
     status: 'error.response["ResponseMetadata"]["HTTPStatusCode"]',
-    details: 'error.response["Error"]["Code"], error.response["ResponseMetadata"]["RequestId"]',
+    details: 'error.response["Error"]["Code"], error.response["ResponseMetadata"].get("RequestId")',
     outOfCredit: 'error.response["Error"]["Code"] == "ServiceQuotaExceededException" or "per day" in str(error)',
   },
 };
