@@ -17,7 +17,7 @@ import { otlpSpan } from "@/testing/read-spans";
 import { rowsHolding } from "@/testing/search-tables";
 import { event, MARKER, SAMPLE_CALLS } from "@/testing/sender-samples";
 import { keyValues } from "@/testing/spans";
-import { importFile } from "../import/import-file";
+import { Importer } from "../import/importer";
 import { startGrpc } from "./grpc";
 import { handleOtlpHttp } from "./http";
 
@@ -96,9 +96,8 @@ function exportOverGrpc({ slug }, signal, body) {
 }
 
 function importBody(project, _, body) {
-  const totals = { stored: { traces: 0, logs: 0 }, duplicate: 0, rejected: 0, rejections: {} };
-  const onProblem = (place, problem) => logLines.push(`${place} ${problem}`);
-  return importFile(Readable.from([gzipSync(body)]), { ingest, project, totals, onProblem, onProgress: () => {} });
+  const onProblem = ({ place, problem }) => logLines.push(`${place} ${problem}`);
+  return new Importer({ db, ingest }, project.slug).read(Readable.from([gzipSync(body)]), { onProblem });
 }
 
 const JSON_FORM = { encodeId: (id) => id, encode: (_, request) => Buffer.from(JSON.stringify(request)) };
