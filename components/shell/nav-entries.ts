@@ -14,7 +14,7 @@ export const NAV_ENTRIES: NavEntry[] = [
   { path: "/issues", label: "Issues", scoped: true },
   { path: "/compare", label: "Compare", scoped: true },
   { path: "/incidents", label: "Alerts", also: "/alerts" },
-  { path: "/causes", label: "Causes", scoped: true },
+  { path: "/causes", label: "Fixes", scoped: true },
   { path: "/coverage", label: "Coverage", scoped: true },
   { path: "/settings", label: "Settings" },
 ];
