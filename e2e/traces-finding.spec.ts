@@ -99,6 +99,7 @@ test("the keyboard comes back to the trace that it left, on whichever page that 
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("call-49.");
   await page.getByRole("button", { name: "Next trace" }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("call-50.");
+  await expect(page).toHaveURL(/cursor=/);
   await page.keyboard.press("Escape");
   await expect(row(50)).toBeFocused();
   await page.keyboard.press("j");

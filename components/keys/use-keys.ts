@@ -1,4 +1,4 @@
-import { type RefObject, useEffect, useEffectEvent } from "react";
+import { type RefObject, useEffectEvent, useLayoutEffect } from "react";
 import { useViewer } from "@/components/shell/viewer";
 import { KEY_TABLE, type KeyAction } from "./key-table";
 
@@ -31,7 +31,8 @@ export function useKeys(handlers: Partial<Record<KeyAction, () => void>>, { with
     handlers[action]?.();
   });
 
-  useEffect(() => {
+  // In step with what is on screen, or a quick key would act on the page before.
+  useLayoutEffect(() => {
     const listener = (event: KeyboardEvent): void => onKeyDown(event);
     window.addEventListener("keydown", listener);
     return () => window.removeEventListener("keydown", listener);
