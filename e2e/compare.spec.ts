@@ -34,6 +34,7 @@ function traffic(): TestSpan[] {
 test("a comparison is reached from the overview, agrees with its lists, and its command says the same", async ({
   page,
   project,
+  request,
 }) => {
   const faults = watchForFaults(page);
   const verdict = page.getByRole("region", { name: "Verdict" });
@@ -46,6 +47,8 @@ test("a comparison is reached from the overview, agrees with its lists, and its 
 
   await page.goto(project.url("/compare"));
   await expect(page.getByText("Nothing to compare in this range")).toBeVisible();
+  // With capture off, ODD reads as a sentence and is withheld.
+  await request.patch(project.url("/api/v1/project"), { data: { capture_content: true } });
   await project.send(traffic());
   await page.reload();
   await expect(page.getByRole("table", { name: "Candidates" }).getByRole("row").last()).toContainText(/^v1.*1,000/);
