@@ -160,6 +160,8 @@ test("every page and route checks its caller", async ({ lastword, page }) => {
     for (const route of guarded.filter(({ isPage }) => isPage)) {
       await page.context().clearCookies({ name: /zone$/ });
       await page.goto(`${team.publicUrl}${addressOf(route, "default")}`);
+      // It moves on by itself, which would break off the reading below.
+      if (route.pattern === "/signed-in") await page.waitForURL(({ pathname }) => pathname === "/");
       // The last thing that hydration does is to save the time zone.
       await expect.poll(() => page.evaluate(() => document.cookie), route.pattern).toContain("zone=");
     }
