@@ -26,6 +26,8 @@ test("no page of the demo uses a retired word", async ({ page, request }) => {
   await loadDemo(request);
   const first = async (list: string, query = ""): Promise<Record<string, string>> =>
     (await (await request.get(`/api/v1/${list}?project=demo${query}`)).json())[list][0];
+  // The demo's rules open it at their next evaluation.
+  await expect.poll(() => first("incidents")).toBeDefined();
   const details = [
     `/traces/${(await first("traces", "&outcome=truncated")).trace_id}`,
     `/issues/${(await first("issues")).id}`,
