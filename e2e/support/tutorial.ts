@@ -57,7 +57,7 @@ export async function followTutorial(language: Language, page: Page, folder: str
     await expectTruncatedWithFix(page);
     expect(await type(fix)).toBe(whole?.code);
     await page.goto(list);
-    await expect(rows(page)).toHaveText([/tides/, /Truncated/]);
+    await expect(rows(page)).toHaveText([/Answered/, /Truncated/]);
     await expect(rows(page).first()).not.toContainText("Truncated");
   } finally {
     server.kill();
