@@ -63,16 +63,8 @@ test("import stores what it can and names the rest, with no server running and b
   expect(await metrics(server, "archive")).toMatchObject({ calls: 2 });
 });
 
-const send = ({ url }, spans, project = "default") =>
-  fetch(`${url}/v1/traces`, {
-    method: "POST",
-    headers: { "content-type": "application/json", "x-lastword-project": project },
-    body: otlpJson(spans),
-  });
-
 test("an old file goes into a project of its own, and its links work after a restart", async ({ lastword, page }) => {
   const first = await lastword.start();
-  await send(first, [call()]);
   const [file, PORT] = [JSON.stringify(jaegerFile()), new URL(first.url).port];
   expect(await finish(lastword, ["import", "-"], file, { RETENTION_DAYS: "0" })).toEqual({
     status: 1,
@@ -111,7 +103,7 @@ test("the first-run page takes a dropped file and a chosen one", async ({ lastwo
   await page.getByRole("heading", { level: 1 }).dispatchEvent("drop", { dataTransfer });
   const result = page.getByRole("region", { name: "trace.json" });
   await expect(result).toContainText(/3 model calls\s*1 Truncated\s*1 Refusal\s*1 Failed/);
-  await expect(result).toContainText("now keeps everything");
+  await expect(result).toContainText(/the project import-\S+ now keeps everything/);
   await expect(result.getByRole("link", { name: "See 1 trace" })).toBeInViewport();
   // The page has heard of the calls, and still shows the result.
   for (let poll = 0; poll < 2; poll++) await page.waitForResponse(/arrivals/);
@@ -119,16 +111,16 @@ test("the first-run page takes a dropped file and a chosen one", async ({ lastwo
   await result.getByRole("link", { name: "See 1 trace" }).click();
   await expect(page.getByRole("link", { name: "answer", exact: true })).toBeVisible();
 
-  await send(server, [span()], "live");
-  await page.goto(`${server.url}/?project=live`);
+  await page.goto(server.url);
   await page.waitForResponse(/arrivals/);
-  const buffer = Buffer.from(JSON.stringify(jaegerFile()));
+  const buffer = Buffer.from(`${JSON.stringify(jaegerFile())}\n${otlpJson([span()])}`);
   await page.getByLabel("Files of traces").setInputFiles({ name: "trace.json", mimeType: "text/plain", buffer });
-  await expect(result).toContainText("Nothing was imported");
+  await expect(result).toContainText("1 stored, 0 duplicate, 3 rejected");
   await result.getByRole("button", { name: "Import into a new project" }).click();
-  await result.getByRole("link", { name: "See 1 trace" }).click();
+  await result.getByRole("link", { name: "See 2 traces" }).click();
   await expect(page).toHaveURL(/project=import-/);
   await expect(page.getByRole("link", { name: "POST /ask" })).toBeVisible();
+  expect(await (await fetch(`${server.url}/api/v1/project`)).json()).toMatchObject({ effective_retention_days: 30 });
 });
 
 test("stopping the server under import and backup ends each with one line, and leaves no backup", async ({

@@ -4,6 +4,7 @@ import { foldCounts } from "@/db/counts/fold";
 import { setServerRetention } from "@/db/projects/server-retention";
 import { DAY_MS } from "@/lib/base/time";
 import type { Project } from "@/lib/model/project";
+import type { Signal } from "@/lib/otlp/types";
 import { createIngest, type Ingest } from "@/server/ingest/ingest";
 import type { IngestResult } from "@/server/ingest/intake";
 import { createTestDatabase, type TestDatabase } from "./database";
@@ -45,4 +46,8 @@ export async function createTestIngest(retentionDays = 30): Promise<TestIngest> 
     };
   }
   return { db, ingest, logLines, newProject };
+}
+
+export function acceptJson(ingest: Ingest, project: Project, signal: Signal, request: object): Promise<IngestResult> {
+  return ingest.accept(project, signal, "json", Buffer.from(JSON.stringify(request)));
 }

@@ -8,7 +8,7 @@ import { Section } from "@/components/ui/page-layout";
 import { MAX_UPLOAD_BYTES, READABLE } from "@/lib/import/report";
 import { MIB } from "@/lib/otlp/limits";
 import { ImportResult } from "./import-result";
-import { type Upload, upload, uploadToNewProject } from "./upload";
+import { archiveUploader, isAllTooOld, type Upload, upload } from "./upload";
 
 /** Takes files that are dropped anywhere on the page, where the browser would else open them. Gives whether some are over it. */
 function useDroppedFiles(onDrop: (files: File[]) => void): boolean {
@@ -33,8 +33,14 @@ export function DropZone({ project, canCreateProject }: { project: string; canCr
   const [reading, setReading] = useState<File | null>(null);
   const [picker, zone] = [useRef<HTMLInputElement>(null), useRef<HTMLDivElement>(null)];
   const queue = useRef(Promise.resolve());
+  const [uploadToArchive] = useState(archiveUploader);
 
-  function take(files: File[], send = (file: File): Promise<Upload> => upload(file, project)): void {
+  async function uploadWhereItFits(file: File): Promise<Upload> {
+    const here = await upload(file, project);
+    return canCreateProject && isAllTooOld(here) ? uploadToArchive(file) : here;
+  }
+
+  function take(files: File[], send = uploadWhereItFits): void {
     zone.current?.scrollIntoView({ block: "center" });
     for (const file of files) {
       queue.current = queue.current.then(async () => {
@@ -92,7 +98,7 @@ export function DropZone({ project, canCreateProject }: { project: string; canCr
           <ImportResult
             key={`${one.file.name} ${one.report?.project}`}
             {...one}
-            onNewProject={canCreateProject && !reading ? () => take([one.file], uploadToNewProject) : undefined}
+            onNewProject={canCreateProject && !reading ? () => take([one.file], uploadToArchive) : undefined}
           />
         ))}
       </div>

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { parseFilter } from "@/lib/model/filter";
 import { loadSpanView } from "@/server/traces/trace-view";
 import { startAlertingTest } from "@/testing/alerting";
-import { createTestIngest } from "@/testing/ingest";
+import { acceptJson, createTestIngest } from "@/testing/ingest";
 import { rowsHolding } from "@/testing/search-tables";
 import { call, keyValues, span } from "@/testing/spans";
 import { callMetrics } from "../counts/call-counts";
@@ -39,7 +39,7 @@ function sendLogs({ project }, { traceId, spanId }, word) {
     ...{ traceId, spanId, eventName, attributes: keyValues({}) },
     body: { stringValue: JSON.stringify(body) },
   }));
-  return ingest.acceptParsed(project, "logs", { resourceLogs: [{ scopeLogs: [{ logRecords }] }] });
+  return acceptJson(ingest, project, "logs", { resourceLogs: [{ scopeLogs: [{ logRecords }] }] });
 }
 
 test("erasing leaves what capture off would have stored, goes on where it stopped, and spares other projects", async () => {

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { parseFilter } from "@/lib/model/filter";
 import { createIngest } from "@/server/ingest/ingest";
-import { createTestIngest } from "@/testing/ingest";
+import { acceptJson, createTestIngest } from "@/testing/ingest";
 import { call, otlpJson, span } from "@/testing/spans";
 import { ARRIVAL_TIMES } from "@/testing/table-contents";
 import { connect } from "../core/connect";
@@ -26,7 +26,7 @@ const sendTo = (copy, { project }, spans) => copy.accept(project, "traces", "jso
 function sendFinish(copy, { project }, { traceId, spanId }) {
   const body = { kvlistValue: { values: [{ key: "finish_reason", value: { stringValue: "length" } }] } };
   const logRecords = [{ traceId, spanId, eventName: "gen_ai.choice", body }];
-  return copy.acceptParsed(project, "logs", { resourceLogs: [{ scopeLogs: [{ logRecords }] }] });
+  return acceptJson(copy, project, "logs", { resourceLogs: [{ scopeLogs: [{ logRecords }] }] });
 }
 
 const TABLES = ["spans", "span_logs", "entries", "traces", "entry_counts", "trace_counts"];

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { DAY_MS } from "@/lib/base/time";
 import { parseFilter } from "@/lib/model/filter";
-import { createTestIngest } from "@/testing/ingest";
+import { acceptJson, createTestIngest } from "@/testing/ingest";
 import { randomTraces } from "@/testing/random-traces";
 import { call, span } from "@/testing/spans";
 import { ARRIVAL_TIMES } from "@/testing/table-contents";
@@ -93,8 +93,7 @@ test.each(["before", "after"])("a finish in a log record that comes %s its span 
     { traceId, spanId, eventName: "gen_ai.choice", body },
     { traceId, spanId, body: { stringValue: "unrelated" } },
   ];
-  const sendLogs = () =>
-    ingest.acceptParsed(scope.project, "logs", { resourceLogs: [{ scopeLogs: [{ logRecords }] }] });
+  const sendLogs = () => acceptJson(ingest, scope.project, "logs", { resourceLogs: [{ scopeLogs: [{ logRecords }] }] });
   if (order === "after") await scope.send([sent]);
   expect(await sendLogs()).toMatchObject({ stored: 1, rejected: 0 });
   if (order === "before") {

@@ -1,2 +1,2 @@
--- Set by an import into an empty project, and cleared by the first live request. Only then may an import lift the retention.
+-- Set by an import into an empty project of its own, and cleared by the first live request. Only then may an import lift the retention.
 alter table projects add column holds_only_imports boolean not null default false;

@@ -68,7 +68,7 @@ export function tookNothing({ stored, duplicate }: ImportTotals): boolean {
 function whyTooOld({ retentionDays, tooOldByDeletion, project }: ImportReport): string {
   return tooOldByDeletion
     ? `the retention has already deleted that time from the project ${project}`
-    : `it is older than the retention of ${formatCount(retentionDays, "day")}, or within an hour of that. An import does not change the retention of a project that has had live traffic`;
+    : `it is older than the retention of ${formatCount(retentionDays, "day")}, or within an hour of that. An import does not change the retention of a project that takes live traffic`;
 }
 
 /** A sentence for each kind of record that was left out. */

@@ -62,9 +62,12 @@ function describeReport(report: ImportReport, publicUrl: string): string[] {
 
 async function importFiles(runtime: Runtime, files: string[], slug: string): Promise<void> {
   const progress = startProgress();
-  const importer = new Importer(runtime, slug, (fromDays) => {
-    progress.clear();
-    console.log(`${describeLift(slug, fromDays)} Its settings can change that.`);
+  const importer = new Importer(runtime, slug, {
+    isArchive: slug !== DEFAULT_PROJECT,
+    onLift(fromDays) {
+      progress.clear();
+      console.log(`${describeLift(slug, fromDays)} Its settings can change that.`);
+    },
   });
   try {
     for (const file of files) {

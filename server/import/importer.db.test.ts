@@ -19,7 +19,7 @@ const bytesOf = (text) => Readable.from([Buffer.from(text)]);
 const aged = (...days) => otlpJson(days.map((age) => call({ start: Date.now() - age * DAY_MS })));
 
 async function importText(slug, text, runtime = shared) {
-  const importer = new Importer(runtime, slug);
+  const importer = new Importer(runtime, slug, { isArchive: true });
   await importer.read(bytesOf(text), { onProblem: () => {} });
   return importer.finish();
 }

@@ -28,6 +28,13 @@ export interface FileOptions {
   maxBytes?: number;
 }
 
+interface ImportOptions {
+  /** The project was chosen for these files. Any other is waiting for live traffic, and must keep its retention. */
+  isArchive: boolean;
+  /** Called at once, since the import may not reach its end. */
+  onLift?(fromDays: number): void;
+}
+
 /** Stores files in one project, which is created once there is something to store. */
 export class Importer {
   readonly totals: ImportTotals = {
@@ -46,8 +53,7 @@ export class Importer {
   constructor(
     private readonly runtime: Pick<Runtime, "db" | "ingest">,
     private readonly slug: string,
-    /** Called at once, since the import may not reach its end. */
-    private readonly onLift?: (fromDays: number) => void,
+    private readonly options: ImportOptions,
   ) {}
 
   async read(source: AsyncIterable<Buffer>, options: FileOptions): Promise<void> {
@@ -118,14 +124,16 @@ export class Importer {
     const project = this.project ? await findProject(db, this.slug) : await ingest.project(this.slug);
     if (!project || project.id !== (this.project ?? project).id)
       throw new UserError(`The project ${this.slug} was deleted during the import.`);
-    if (!this.project) await noteImport(db, project.id);
+    if (!this.project && this.options.isArchive) await noteImport(db, project.id);
     const lifted = { ...project, retentionDays: 0 };
     const [isKept, wouldBeKept] = [isKeptBy(project), isKeptBy(lifted)];
     const lifts =
-      spans.some((span) => !isKept(span) && wouldBeKept(span)) && (await keepImportsForEver(db, project.id));
+      this.options.isArchive &&
+      spans.some((span) => !isKept(span) && wouldBeKept(span)) &&
+      (await keepImportsForEver(db, project.id));
     if (lifts) {
       this.liftedFromDays = project.retentionDays;
-      this.onLift?.(project.retentionDays);
+      this.options.onLift?.(project.retentionDays);
     }
     this.project = lifts ? lifted : project;
     return this.project;

@@ -12,7 +12,7 @@ import { updateProject } from "@/db/projects/projects";
 import { getTrace } from "@/db/traces/trace-detail";
 import { messageType } from "@/lib/otlp/schema";
 import { DIMENSION_KEYS } from "@/lib/spans/dimension-keys";
-import { createTestIngest } from "@/testing/ingest";
+import { acceptJson, createTestIngest } from "@/testing/ingest";
 import { otlpSpan } from "@/testing/read-spans";
 import { rowsHolding } from "@/testing/search-tables";
 import { event, MARKER, SAMPLE_CALLS } from "@/testing/sender-samples";
@@ -97,7 +97,9 @@ function exportOverGrpc({ slug }, signal, body) {
 
 function importBody(project, _, body) {
   const onProblem = ({ place, problem }) => logLines.push(`${place} ${problem}`);
-  return new Importer({ db, ingest }, project.slug).read(Readable.from([gzipSync(body)]), { onProblem });
+  return new Importer({ db, ingest }, project.slug, { isArchive: false }).read(Readable.from([gzipSync(body)]), {
+    onProblem,
+  });
 }
 
 const JSON_FORM = { encodeId: (id) => id, encode: (_, request) => Buffer.from(JSON.stringify(request)) };
@@ -204,8 +206,8 @@ describe("with capture off and text in every field", () => {
       }),
     );
     const source = { resource: { attributes }, schemaUrl: text };
-    const sent = await ingest.acceptParsed(scope.project, "traces", { resourceSpans: [{ ...source, scopeSpans }] });
-    const logged = await ingest.acceptParsed(scope.project, "logs", {
+    const sent = await acceptJson(ingest, scope.project, "traces", { resourceSpans: [{ ...source, scopeSpans }] });
+    const logged = await acceptJson(ingest, scope.project, "logs", {
       resourceLogs: [{ ...source, scopeLogs: [{ scope: scopeSpans[0].scope, logRecords }] }],
     });
     await scope.fold();

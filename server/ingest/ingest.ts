@@ -2,9 +2,8 @@ import type { Logger } from "pino";
 import type { Database } from "@/db/core/connect";
 import { noteLiveTraffic } from "@/db/projects/imports";
 import { ensureProject, findProject } from "@/db/projects/projects";
-import type { Json } from "@/lib/base/values";
 import { isSlug, type Project } from "@/lib/model/project";
-import { type Parsed, splitterFor } from "@/lib/otlp/decode";
+import { splitterFor } from "@/lib/otlp/decode";
 import type { Encoding, Signal } from "@/lib/otlp/types";
 import { Admission, type Ticket } from "./admission";
 import { type Checked, type IngestResult, Intake } from "./intake";
@@ -22,7 +21,6 @@ export interface Ingest {
   receive(project: Project, signal: Signal, encoding: Encoding, body: AsyncIterable<Buffer>): Promise<IngestResult>;
   /** The same for a body of our own, which is never refused for overload. */
   accept(project: Project, signal: Signal, encoding: Encoding, body: Uint8Array, arrival?: Date): Promise<IngestResult>;
-  acceptParsed(project: Project, signal: Signal, request: Json): Promise<IngestResult>;
   /** Stores the records of this signal. */
   acceptChecked(project: Project, signal: Signal, records: Checked): Promise<IngestResult>;
   noteRefusal: NoteRefusal;
@@ -80,7 +78,7 @@ export function createIngest({
     return findProject(db, slug);
   }
 
-  async function acceptWhole(target: Project, signal: Signal, source: Parsed | Checked): Promise<IngestResult> {
+  async function acceptChecked(target: Project, signal: Signal, source: Checked): Promise<IngestResult> {
     const intake = new Intake(db, checkDisk, target, signal);
     await intake.read(source);
     await intake.commit();
@@ -102,8 +100,7 @@ export function createIngest({
         [Buffer.from(buffer, byteOffset, length)],
         UNLIMITED,
       ),
-    acceptParsed: (target, signal, request) => acceptWhole(target, signal, { request }),
-    acceptChecked: acceptWhole,
+    acceptChecked,
     noteRefusal: refusalNoter(db, log),
     admission,
     keys: requireKey ? createIngestKeys(db) : undefined,

@@ -6,7 +6,7 @@ import { type IncomingLog, storeLogs } from "@/db/ingest/store-logs";
 import { storeSpans } from "@/db/ingest/store-spans";
 import { type Project, retentionStart } from "@/lib/model/project";
 import { MAX_CLOCK_SKEW_MS } from "@/lib/model/time-range";
-import { type Decoding, logsIn, type Parsed, spansIn } from "@/lib/otlp/decode";
+import { type Decoding, logsIn, spansIn } from "@/lib/otlp/decode";
 import { addRejections, countRejection, describeRejections, Rejection, type RejectionCounts } from "@/lib/otlp/errors";
 import { PIECE_BYTES, PIECE_RECORDS, type Piece } from "@/lib/otlp/splitter";
 import type { OtlpLog, OtlpSpan, Signal } from "@/lib/otlp/types";
@@ -52,7 +52,7 @@ export class Intake {
   ) {}
 
   /** Commits when enough has been read. What is left waits for the next piece, or for `commit`. */
-  async read(source: Piece | Parsed | Checked): Promise<void> {
+  async read(source: Piece | Checked): Promise<void> {
     const { db, project } = this;
     await this.checkDisk();
     const policy = await findContentPolicy(db, project.id);

@@ -16,6 +16,7 @@ import { createLog } from "@/server/runtime/log";
 import { type Runtime, setRuntime } from "@/server/runtime/runtime";
 import { readSettings } from "@/server/runtime/settings";
 import { createEmptyDatabase } from "../database";
+import { acceptJson } from "../ingest";
 import { loadReleaseDatabase, MIGRATIONS, readReleaseBackup } from "./database";
 import { FACTS, readFixture } from "./fixture";
 
@@ -216,7 +217,7 @@ describe.each([
 
   test("spans that are sent again count once, and new rows get new ids", async () => {
     const project = await runtime.ingest.keys.project(`Bearer ${FACTS.ingest_key}`);
-    const result = await runtime.ingest.acceptParsed(project, "traces", readFixture("request.json"));
+    const result = await acceptJson(runtime.ingest, project, "traces", readFixture("request.json"));
     expect(result.rejected).toBe(0);
     await runJobs();
     const { calls, counts } = REPLIES[`metrics?${FACTS.range}`];

@@ -23,11 +23,17 @@ function bodyReader({ body }: Request): () => AsyncGenerator<Buffer> {
 
 /** An admin's, as are the keys that send spans and the retention that this may lift. */
 export const importRoute = apiRoute(
-  { summary: "Import a file of traces", role: "admin", response: z.custom<UploadReport>() },
-  async ({ scope, request }) => {
+  {
+    summary: "Import a file of traces",
+    role: "admin",
+    query: z.object({ archive: z.stringbool().default(false) }),
+    response: z.custom<UploadReport>(),
+  },
+  async ({ scope, query, request }) => {
     if (Number(request.headers.get("content-length")) > MAX_UPLOAD_BYTES)
       throw new ApiProblem(413, `The file ${UPLOAD_TOO_LARGE}.`);
-    const [importer, readBody] = [new Importer(getRuntime(), scope.project.slug), bodyReader(request)];
+    const importer = new Importer(getRuntime(), scope.project.slug, { isArchive: query.archive });
+    const readBody = bodyReader(request);
     const firstProblems: UploadReport["firstProblems"] = [];
     try {
       await importer.read(readBody(), {
