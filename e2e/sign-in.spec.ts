@@ -34,7 +34,7 @@ test("reached directly: return addresses, the script policy, the rate limit and 
 
   await test.step("the first-run page asks for a key, and markup in it cannot run a script", async () => {
     await expect(page.getByText("Exporters need an ingest key.")).toBeVisible();
-    await expect(page.getByRole("tabpanel").first()).toContainText('apiKey: "YOUR_INGEST_KEY"');
+    await expect(page.getByRole("tabpanel").first()).toContainText("Authorization=Bearer%20YOUR_INGEST_KEY");
     const blocked = await page.evaluate(() => {
       document.body.insertAdjacentHTML("beforeend", `<img src="data:," onerror="document.title = 'ran'">`);
       return new Promise((resolve) => addEventListener("securitypolicyviolation", (e) => resolve(e.violatedDirective)));
