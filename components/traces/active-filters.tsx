@@ -33,7 +33,7 @@ export function ActiveFilters(): ReactNode {
   return (
     <ul
       aria-label="Active filters"
-      className="flex min-w-0 flex-wrap items-center gap-1.5 max-md:order-last max-md:w-full md:py-0.5 md:@max-2xl:order-last md:@max-2xl:w-full md:@max-7xl:has-[li+li]:order-last md:@max-7xl:has-[li+li]:w-full"
+      className="flex min-w-0 flex-wrap items-center gap-1.5 max-md:order-last max-md:w-full md:py-0.5 md:@max-7xl:order-last md:@max-7xl:w-full"
     >
       {byEnd && (
         <ActiveFilter

@@ -29,7 +29,7 @@ export function Toolbar({ timeWindow, actions, ...filters }: ToolbarProps): Reac
   }
 
   return (
-    <div className="flex flex-wrap items-center gap-2 border-b px-4 py-2 md:items-start md:@2xl:not-has-[li+li]:flex-nowrap md:@7xl:flex-nowrap">
+    <div className="flex flex-wrap items-center gap-2 border-b px-4 py-2 md:items-start md:@2xl:not-has-[li]:flex-nowrap md:@7xl:flex-nowrap">
       <SearchBox />
       <FilterDialog {...filters} />
       <TimeRangePicker time={filter.time} onChange={(time) => setFilter({ ...filter, time })} />
