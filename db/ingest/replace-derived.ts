@@ -89,15 +89,19 @@ export async function replaceDerived(
     if (stale.size > 0) losing.push(stored);
     for (const digest of stale) if (digest !== null) lost.push(digest);
   }
+  const columns = traceColumns(projectId);
+  const updates = Object.keys(columns)
+    .filter((name) => name !== "arrived_at")
+    .map((name) => `${name} = excluded.${name}`)
+    .concat(isNews ? STAMP_NEWS : []);
   const [written] = await Promise.all([
     withRows<DerivedRows, Versioned>(
       sql,
-      traceColumns(projectId),
+      columns,
       replacements.flatMap(({ fresh }) => fresh ?? []),
       (names, select) => `
         insert into traces (${names}) ${select} on conflict (trace_id, project_id)
-        do update set ${names.replace(" arrived_at,", "").replaceAll(/\w+/g, "$& = excluded.$&")} ${isNews ? `, ${STAMP_NEWS}` : ""}
-        returning ${ID_AND_VERSION}`,
+        do update set ${updates.join(", ")} returning ${ID_AND_VERSION}`,
     ),
     deleteEntries(sql, projectId, losing, lost),
     recountTraces(sql, projectId, replacements),
