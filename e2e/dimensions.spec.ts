@@ -42,6 +42,6 @@ test("a kept attribute becomes a facet, a breakdown and a grouping, for stored t
   await page.goto(project.url("/settings/content"));
   await expect(page.getByRole("list", { name: "Rules that need an attribute" }).getByRole("listitem")).toHaveText([
     "The rule Flagged needs b to stay kept.",
-    "The rule Flagged sees no new calls, since a is not a dimension.",
+    "The rule Flagged cannot be measured, since a is not a dimension.",
   ]);
 });

@@ -64,7 +64,7 @@ export function RuleOverflow({ project, rule }: { project: string; rule: ShownRu
 
 function remarkOn(rule: Rule, reading: NonNullable<Rule["reading"]>): string | null {
   const doubt = reading.cannot_judge;
-  if (doubt) return reading.calls > 0 || doubt === "not_unusual" ? DOUBT_LABELS[doubt](countedUnit(rule)) : null;
+  if (doubt) return reading.calls > 0 || doubt !== "too_few_calls" ? DOUBT_LABELS[doubt](countedUnit(rule)) : null;
   return rule.state === "firing" && judge(rule, reading) === "good" ? "Waiting for the recovery to hold" : null;
 }
 
@@ -72,7 +72,7 @@ function remarkOn(rule: Rule, reading: NonNullable<Rule["reading"]>): string | n
 export function RuleReading({ project, rule }: { project: string; rule: Rule }): ReactNode {
   const { reading, error, enabled, evaluated_at } = rule;
   if (!enabled) return <span className="text-faint">Not evaluated while paused</span>;
-  if (error) return <span className="text-danger">Its query failed: {error}</span>;
+  if (error) return <span className="text-danger">Cannot be measured: {error}</span>;
   if (!reading)
     return (
       <span className="text-faint">{evaluated_at ? `No ${countedUnit(rule)}s to judge` : "Not evaluated yet"}</span>

@@ -21,7 +21,7 @@ export function RulesOnAttributes({ project, rules }: { project: Project; rules:
             <Link href={ruleHref(project.slug, rule.id)} className="link">
               {rule.name}
             </Link>{" "}
-            {isLost ? `sees no new calls, since ${key} is not ${as}.` : `needs ${key} to stay ${as}.`}
+            {isLost ? `cannot be measured, since ${key} is not ${as}.` : `needs ${key} to stay ${as}.`}
           </li>
         ))}
       </ul>

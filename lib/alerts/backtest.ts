@@ -1,6 +1,7 @@
 import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/base/time";
 import { countBelow } from "@/lib/stats/lists";
 import { type Proportion, remainder, sumProportions } from "@/lib/stats/proportion";
+import { type Downtimes, isInterrupted, stretched } from "./downtime";
 import { nextPhase, type Phase, QUIET } from "./machine";
 import { countedShare, NO_CALLS, NO_WEIGHTS, type Totals, toCounts, type Values, valuesFrom } from "./measurement";
 import { addsUp } from "./metrics";
@@ -97,8 +98,18 @@ function answerer(steps: Map<number, Totals>): (inquiry: Inquiry<boolean>) => bo
   };
 }
 
+/** Whether calls are lacking over a whole window of uptime, and not only for those that Lastword may have missed. */
+function* isAbsent(rule: RuleCondition, window: TimeWindow, values: Values, downtimes: Downtimes): Inquiry<boolean> {
+  if (isInterrupted(downtimes, window.to)) return false;
+  return judge(rule, { ...values, ...(yield stretched(downtimes, window)) }) === "bad";
+}
+
 /** Replays a rule over past calls, with the verdicts and the state machine that the evaluator uses. */
-export function backtest(plan: BacktestPlan, history: TotalsOverTime): Omit<Backtest, "sentence"> {
+export function backtest(
+  plan: BacktestPlan,
+  history: TotalsOverTime,
+  downtimes: Downtimes = [],
+): Omit<Backtest, "sentence"> {
   const { rule, approximate } = plan;
   const iso = (ms: number): string => new Date(ms).toISOString();
   const windowTo = (ms: number): TimeWindow => ({
@@ -110,12 +121,13 @@ export function backtest(plan: BacktestPlan, history: TotalsOverTime): Omit<Back
   const firings: Backtest["firings"] = [];
   const unjudged = new Set<number>();
   const busySteps = new Set([...history.values()].flatMap((steps) => [...steps.keys()]));
+  const mayMissCalls = watchesAbsence(rule) && downtimes.length > 0;
   let calls = 0;
   for (const [group, steps] of history) {
     let phase: Phase = QUIET;
     let atFiring: Values | undefined;
     let [firedAt, breachedAt, wasDrained] = [0, 0, false];
-    const answer = rule.only_if_unusual ? answerer(steps) : null;
+    const answer = rule.only_if_unusual || mayMissCalls ? answerer(steps) : null;
     const news = { sinceLastBreach: 0, sinceFiring: 0 };
     for (const step of steps.values()) calls += step.calls;
     for (const [time, values, entered] of slide(plan, steps)) {
@@ -124,8 +136,11 @@ export function backtest(plan: BacktestPlan, history: TotalsOverTime): Omit<Back
       const hour = +floorTo(time - 1, HOUR_MS);
       if (value !== null && (verdict === "bad" || verdict === "good"))
         worst.set(hour, worse(worst.get(hour) ?? value, value));
-      if (answer && verdict === "bad") {
-        if (phase.name !== "firing") verdict = answer(isUnusual(rule, windowTo(time), values)) ? "bad" : "unknown";
+      if (mayMissCalls && verdict === "bad" && !answer?.(isAbsent(rule, windowTo(time), values, downtimes)))
+        verdict = "downtime";
+      if (answer && rule.only_if_unusual && verdict === "bad") {
+        if (phase.name !== "firing")
+          verdict = answer(isUnusual(rule, windowTo(time), values, downtimes)) ? "bad" : "unknown";
         else if (answer(isBackToUsual(rule, windowTo(firedAt), values))) verdict = "good";
       }
       news.sinceLastBreach = verdict === "bad" ? 0 : news.sinceLastBreach + entered;

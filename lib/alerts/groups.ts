@@ -23,7 +23,15 @@ export interface Reading {
 
 export type GroupStep = Reading & Step & Pick<TrackedGroup, "countsFrom">;
 
-const URGENCY: Record<RuleVerdict, number> = { bad: 0, error: 1, blind: 2, good: 3, unknown: 4, lapsed: 5 };
+const URGENCY: Record<RuleVerdict, number> = {
+  bad: 0,
+  error: 1,
+  blind: 2,
+  downtime: 3,
+  good: 4,
+  unknown: 5,
+  lapsed: 6,
+};
 
 /** Advances every group of a rule. The result has the worst first. */
 export function advanceGroups(

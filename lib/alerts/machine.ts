@@ -39,6 +39,6 @@ export function ruleStateOf(groups: { phase: Phase; verdict: RuleVerdict }[]): R
   if (groups.some(({ verdict }) => verdict === "error")) return "error";
   if (groups.some(({ phase }) => phase.name === "pending")) return "pending";
   // A quiet group is no news, but a busy one that cannot be judged may be the one in trouble.
-  if (groups.some(({ verdict }) => verdict === "blind")) return "no_data";
+  if (groups.some(({ verdict }) => verdict === "blind" || verdict === "downtime")) return "no_data";
   return groups.some(({ verdict }) => verdict === "good") ? "ok" : "no_data";
 }

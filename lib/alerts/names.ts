@@ -39,7 +39,7 @@ export const RULE_STATE_LABELS: Record<RuleState, string> = {
 };
 
 /** Why a measurement shows neither a breach nor health. */
-export const DOUBTS = ["too_few_calls", "endings_unknown", "prices_unknown", "not_unusual"] as const;
+export const DOUBTS = ["too_few_calls", "endings_unknown", "prices_unknown", "not_unusual", "downtime"] as const;
 export type Doubt = (typeof DOUBTS)[number];
 
 export const DOUBT_LABELS: Record<Doubt, (unit: CountUnit) => string> = {
@@ -47,10 +47,11 @@ export const DOUBT_LABELS: Record<Doubt, (unit: CountUnit) => string> = {
   endings_unknown: () => "Too few say how they ended to judge",
   prices_unknown: () => "Too little of the cost is known to judge",
   not_unusual: () => "Nothing shows that this is unusual here",
+  downtime: () => "Lastword could not take spans in for a while, so some may be missing",
 };
 
 /** Why an alert ended. Only `recovered` says that things are better. */
-export const RESOLUTIONS = ["recovered", "by_hand", "rule_changed", "no_traffic"] as const;
+export const RESOLUTIONS = ["recovered", "by_hand", "rule_changed", "no_traffic", "attribute_removed"] as const;
 export type Resolution = (typeof RESOLUTIONS)[number];
 
 export const INCIDENT_STATES = ["open", "acknowledged", "resolved"] as const;

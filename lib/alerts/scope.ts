@@ -88,6 +88,12 @@ export function attributesNeeded(
   return [...kept, { key: attributeKeyOf(rule.group_by), as: "a dimension", isLost: hasLostGroups(rule, project) }];
 }
 
+/** Why the rule cannot be measured, if the project has taken away an attribute that it needs. */
+export function describeLostAttribute(rule: Parameters<typeof attributesNeeded>[0], project: Project): string | null {
+  const lost = attributesNeeded(rule, project).find(({ isLost }) => isLost);
+  return lost ? `${lost.key} is not ${lost.as} in this project. Add it in the settings, or edit the rule.` : null;
+}
+
 /** Where the calls come from, whatever their ending. */
 export function originTerms({ filter }: Pick<Subject, "filter">): FilterTerm[] {
   return termsOf(denominatorOf(parseFilter(filter)));

@@ -1,6 +1,7 @@
 import { DAY_MS, type TimeWindow } from "@/lib/base/time";
 import { compareRates } from "@/lib/stats/compare";
 import { doubled, shareOf } from "@/lib/stats/proportion";
+import { type Downtimes, downtimeIn, uptimeBefore } from "./downtime";
 import { type Counts, toProportion } from "./measurement";
 import type { Rule } from "./schemas/rule";
 import type { Condition } from "./verdict";
@@ -11,6 +12,8 @@ import type { Condition } from "./verdict";
 export type Inquiry<Answer> = Generator<TimeWindow, Answer, Counts>;
 
 const WEEK_MS = 7 * DAY_MS;
+/** The same weekday if the project is old enough, else the nearest day. */
+const DAYS_COMPARED = [7, 1, 2, 3, 4, 5, 6];
 const WINDOWS_BACK = 6;
 /** A burst can lie across two windows. */
 const STEADY_WINDOWS = 3;
@@ -26,34 +29,49 @@ function between(from: number, to: number): TimeWindow {
 }
 
 /** How far back calls can make a rule fire, which is how long a resolution by hand must be remembered. */
-export function reachOf(rule: Pick<Rule, "metric" | "only_if_unusual">, window: TimeWindow): TimeWindow {
+export function reachOf(
+  rule: Pick<Rule, "metric" | "only_if_unusual">,
+  window: TimeWindow,
+  downtimes: Downtimes,
+): TimeWindow {
   if (!rule.only_if_unusual || rule.metric !== "silence") return window;
-  return between(+window.from - WINDOWS_BACK * (+window.to - +window.from), +window.to);
+  return between(uptimeBefore(downtimes, +window.to, (WINDOWS_BACK + 1) * (+window.to - +window.from)), +window.to);
 }
 
-/** Calls came in each of the last few windows, up to where they stopped. */
-function* wasSteady(from: number, length: number, countsFrom: number): Inquiry<boolean> {
+/** Calls came in each of the last few windows of uptime, up to where they stopped. */
+function* wasSteady({ from, to }: TimeWindow, downtimes: Downtimes, countsFrom: number): Inquiry<boolean> {
   const least = STEADY_WINDOWS * STEADY_CALLS;
+  const startOf = (back: number): number => uptimeBefore(downtimes, +to, (back + 1) * (+to - +from));
   // Settles an idle project with one question, and a stop that someone has resolved by hand.
-  const since = Math.max(from - WINDOWS_BACK * length, countsFrom);
-  if (since >= from || (yield between(since, from)).count < least) return false;
+  const since = Math.max(startOf(WINDOWS_BACK), countsFrom);
+  if (since >= startOf(0) || (yield between(since, startOf(0))).count < least) return false;
   let [windows, calls] = [0, 0];
   for (let back = 0; back < WINDOWS_BACK; back++) {
-    const { count } = yield between(from - (back + 1) * length, from - back * length);
+    const { count } = yield between(startOf(back + 1), startOf(back));
     if (count === 0 && windows > 0) break;
     if (count > 0) [windows, calls] = [windows + 1, calls + count];
   }
   return windows >= STEADY_WINDOWS && calls >= least;
 }
 
-/** Nights and weekends: it also went quiet at about this time a week ago, or in a younger project a day ago. */
-function* isQuietTime(from: number, length: number): Inquiry<boolean> {
-  for (const ago of [WEEK_MS, DAY_MS]) {
-    const then = from - ago;
+/** The first of the next few windows that had no calls. */
+function* firstLull(from: number, length: number): Generator<TimeWindow, TimeWindow | null, Counts> {
+  for (let next = 0; next < STEADY_WINDOWS; next++) {
+    const window = between(from + next * length, from + (next + 1) * length);
+    if ((yield window).count === 0) return window;
+  }
+  return null;
+}
+
+/** Not a night or a weekend: calls went on at about this time on the first earlier day that can tell. */
+function* isUsuallyBusy({ from, to }: TimeWindow, downtimes: Downtimes): Inquiry<boolean> {
+  const length = +to - +from;
+  for (const days of DAYS_COMPARED) {
+    const then = +from - days * DAY_MS;
     if ((yield between(then - WEEK_MS, then)).count === 0) continue;
-    for (let next = 0; next < STEADY_WINDOWS; next++)
-      if ((yield between(then + next * length, then + (next + 1) * length)).count === 0) return true;
-    return false;
+    const lull = yield* firstLull(then, length);
+    if (!lull) return true;
+    if (downtimeIn(downtimes, lull) < length / 2) return false;
   }
   return false;
 }
@@ -72,10 +90,15 @@ function isWellAbove({ threshold }: Condition, now: Counts, usual: Counts): bool
   return rate > doubled(usualRate) && rate >= Math.min(1, usualRate + threshold);
 }
 
-export function* isUnusual(rule: Condition, window: TimeWindow, now: Counts, countsFrom = 0): Inquiry<boolean> {
-  const [from, length] = [+window.from, +window.to - +window.from];
+export function* isUnusual(
+  rule: Condition,
+  window: TimeWindow,
+  now: Counts,
+  downtimes: Downtimes,
+  countsFrom = 0,
+): Inquiry<boolean> {
   if (rule.metric === "silence")
-    return (yield* wasSteady(from, length, countsFrom)) && !(yield* isQuietTime(from, length));
+    return (yield* wasSteady(window, downtimes, countsFrom)) && (yield* isUsuallyBusy(window, downtimes));
   const usual = yield* usualBefore(rule, window);
   if (!usual || !isWellAbove(rule, now, usual)) return false;
   return compareRates(toProportion(now), toProportion(usual), { standardErrors: STANDARD_ERRORS }) === "higher";

@@ -6,10 +6,10 @@ import type { Doubt } from "./names";
 import type { Rule } from "./schemas/rule";
 
 /**
- * `unknown` is too few calls to tell, `blind` too little known about them, `error` a failed query, and `lapsed` a firing
- * that has lost its traffic. None is good news.
+ * `unknown` is too few calls to tell, `blind` too little known about them, `downtime` calls that Lastword may have
+ * missed, `error` a failed query, and `lapsed` a firing that has lost its traffic. None is good news.
  */
-export type RuleVerdict = "bad" | "good" | "unknown" | "blind" | "error" | "lapsed";
+export type RuleVerdict = "bad" | "good" | "unknown" | "blind" | "downtime" | "error" | "lapsed";
 
 export type Condition = Pick<Rule, "metric" | "direction" | "threshold" | "min_calls">;
 
@@ -67,6 +67,7 @@ export function doubtOf(
   verdict: RuleVerdict,
   values: Values,
 ): Doubt | null {
+  if (verdict === "downtime") return verdict;
   if (verdict === "unknown")
     return rule.only_if_unusual && judge(rule, values) === "bad" ? "not_unusual" : "too_few_calls";
   return verdict === "blind" ? (blindSpot(rule, values) ?? "endings_unknown") : null;

@@ -126,6 +126,7 @@ export const RESOLUTION_LABELS: Record<Resolution, string> = {
   by_hand: "Closed by hand",
   rule_changed: "Its rule was changed, paused or deleted",
   no_traffic: "Its traffic stopped, or fell too low to judge",
+  attribute_removed: "The attribute that its rule needs was removed in the project's settings",
 };
 
 /** An incident that ended with no recovery and no person's word is closed, not resolved. */

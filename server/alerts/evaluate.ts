@@ -2,26 +2,30 @@ import pLimit from "p-limit";
 import { listFiringAlerts } from "@/db/alerts/alerts";
 import { listEnabledRules, type RuleRow, type SavedEvaluation, saveEvaluations } from "@/db/alerts/rules";
 import { changeAlerting } from "@/db/alerts/store";
+import { listDowntimes } from "@/db/alerts/uptime";
 import type { QueryScope } from "@/db/core/scope";
 import { listProjects } from "@/db/projects/projects";
+import type { Downtimes } from "@/lib/alerts/downtime";
 import { advanceGroups, type GroupStep, groupsToTrack, type Reading } from "@/lib/alerts/groups";
 import { ruleStateOf } from "@/lib/alerts/machine";
 import { windowAt } from "@/lib/alerts/measurement";
+import { describeLostAttribute } from "@/lib/alerts/scope";
 import { reachOf } from "@/lib/alerts/unusual";
 import { doubtOf } from "@/lib/alerts/verdict";
 import { MINUTE_MS, type TimeWindow } from "@/lib/base/time";
 import { safeError } from "../runtime/safe-error";
+import { allowForDowntime } from "./allow-for-downtime";
 import type { AlertContext } from "./context";
 import { createMeter } from "./meter";
 import { questionsOf, readRule } from "./read-rule";
 import { holdRenamedGroups, markLapses, withCallsOfCause } from "./review-groups";
 import { discountRevisedCalls } from "./revised-calls";
-import { applySteps } from "./transitions";
+import { applySteps, endAlertsOf } from "./transitions";
 
 /** Leaves half of the readers' pool to the pages. */
 const RULES_AT_ONCE = 3;
 
-function toSaved(rule: RuleRow, steps: GroupStep[], window: TimeWindow, error: string | null): SavedEvaluation {
+function toSaved(rule: RuleRow, steps: GroupStep[], reach: TimeWindow, error: string | null): SavedEvaluation {
   const worst = steps.find(({ phase }) => phase.name === "firing") ?? steps[0];
   return {
     id: rule.id,
@@ -31,7 +35,7 @@ function toSaved(rule: RuleRow, steps: GroupStep[], window: TimeWindow, error: s
     reading: worst?.measurement
       ? { ...worst.measurement, group: worst.group, cannot_judge: doubtOf(rule, worst.verdict, worst.measurement) }
       : null,
-    groups: groupsToTrack(steps, reachOf(rule, window)),
+    groups: groupsToTrack(steps, reach),
   };
 }
 
@@ -44,19 +48,28 @@ function failedReadings({ groups }: RuleRow): Reading[] {
 }
 
 /** Measuring holds no lock. What it found is saved only onto rules that nobody has touched meanwhile. */
-async function evaluateProject({ settings, log }: AlertContext, scope: QueryScope, rules: RuleRow[]): Promise<void> {
+async function evaluateProject(
+  { settings, log }: AlertContext,
+  scope: QueryScope,
+  rules: RuleRow[],
+  downtimes: Downtimes,
+): Promise<void> {
   const windowOf = (rule: RuleRow): TimeWindow => windowAt(rule, scope.now, settings.alertIntervalSeconds);
   const meter = createMeter(
     scope,
-    rules.flatMap((rule) => questionsOf(rule, windowOf(rule))),
+    rules.flatMap((rule) => questionsOf(rule, windowOf(rule), downtimes)),
   );
   const firing = await listFiringAlerts(scope);
   const evaluations = await pLimit(RULES_AT_ONCE).map(rules, async (rule) => {
-    let error: string | null = null;
+    const window = windowOf(rule);
+    let error = describeLostAttribute(rule, scope.project);
+    if (error)
+      return { rule, steps: [], saved: { ...toSaved(rule, [], window, error), state: "error" as const }, isLost: true };
     const alerts = firing.filter(({ rule_id }) => rule_id === rule.id);
-    const readings = await readRule(meter, rule, windowOf(rule), alerts)
-      .then((read) => discountRevisedCalls(scope, meter, rule, windowOf(rule), read))
-      .then((read) => markLapses(meter, rule, alerts, read))
+    const readings = await readRule(meter, rule, window, downtimes, alerts)
+      .then((read) => discountRevisedCalls(scope, meter, rule, window, read))
+      .then((read) => allowForDowntime(meter, rule, window, downtimes, read))
+      .then((read) => markLapses(meter, rule, alerts, downtimes, read))
       .then((read) => holdRenamedGroups(scope, rule, alerts, read))
       .catch((err: unknown) => {
         error = safeError(err).message;
@@ -64,18 +77,17 @@ async function evaluateProject({ settings, log }: AlertContext, scope: QueryScop
         return failedReadings(rule);
       });
     const steps = await withCallsOfCause(scope, rule, advanceGroups(rule, rule.groups, readings, +scope.now));
-    return { rule, steps, saved: toSaved(rule, steps, windowOf(rule), error) };
+    return { rule, steps, saved: toSaved(rule, steps, reachOf(rule, window, downtimes), error), isLost: false };
   });
   await changeAlerting(scope, async (store) => {
     const savedIds = await saveEvaluations(
       store,
       evaluations.map(({ saved }) => saved),
     );
-    await applySteps(
-      store,
-      settings,
-      evaluations.filter(({ rule }) => savedIds.has(rule.id)),
-    );
+    const saved = evaluations.filter(({ rule }) => savedIds.has(rule.id));
+    for (const { rule, isLost } of saved)
+      if (isLost && rule.state === "firing") await endAlertsOf(store, settings, rule.id, "attribute_removed");
+    await applySteps(store, settings, saved);
   });
 }
 
@@ -90,11 +102,12 @@ export async function evaluateRules(context: AlertContext, now: Date): Promise<v
   const { db } = context;
   const rules = (await listEnabledRules(db)).filter((rule) => !isAhead(rule, now));
   if (rules.length === 0) return;
+  const downtimes = await listDowntimes(db, now);
   const failures: unknown[] = [];
   for (const project of await listProjects(db)) {
     const own = rules.filter(({ project_id }) => project_id === project.id);
     if (own.length > 0)
-      await evaluateProject(context, { db, project, now }, own).catch((error) => failures.push(error));
+      await evaluateProject(context, { db, project, now }, own, downtimes).catch((error) => failures.push(error));
   }
   if (failures.length > 0) throw failures[0];
 }

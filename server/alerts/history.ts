@@ -1,4 +1,5 @@
 import { p95Latencies } from "@/db/alerts/call-facts";
+import { listDowntimes } from "@/db/alerts/uptime";
 import type { QueryScope } from "@/db/core/scope";
 import { tallyEntries } from "@/db/counts/tally";
 import { BACKTEST_DAYS, backtest, planBacktest, type TotalsOverTime } from "@/lib/alerts/backtest";
@@ -50,5 +51,5 @@ export async function previewRule(scope: QueryScope, rule: RuleCondition): Promi
   const groups = await tallyEntries(scope, recent, { by: rule.group_by ? [rule.group_by] : [], unit: unitOf(recent) });
   const plan = planBacktest(rule, scope.now, { calls: totalOf(groups), groups: groups.length });
   const history = await measureHistory(scope, { ...rule, window: plan.window }, plan.stepMs);
-  return { sentence: ruleSentence(rule), ...backtest(plan, history) };
+  return { sentence: ruleSentence(rule), ...backtest(plan, history, await listDowntimes(scope.db, scope.now)) };
 }

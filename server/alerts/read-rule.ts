@@ -1,4 +1,5 @@
 import type { RuleRow } from "@/db/alerts/rules";
+import { type Downtimes, uptimeBefore } from "@/lib/alerts/downtime";
 import type { Reading, TrackedGroup } from "@/lib/alerts/groups";
 import { toMeasurement, windowOf } from "@/lib/alerts/measurement";
 import type { Alert } from "@/lib/alerts/schemas/incident";
@@ -11,14 +12,14 @@ import { plainName } from "@/lib/model/renames";
 import type { Meter, Question } from "./meter";
 
 /** A group with no calls leaves no count, so a rule that watches for that looks for the groups of the day before. */
-function groupsExpected(rule: RuleRow, { from }: TimeWindow): Question | null {
+function groupsExpected(rule: RuleRow, { from }: TimeWindow, downtimes: Downtimes): Question | null {
   if (!rule.group_by || !watchesAbsence(rule)) return null;
-  return { ...rule, window: { from: floorTo(+from - DAY_MS, HOUR_MS), to: from } };
+  return { ...rule, window: { from: floorTo(uptimeBefore(downtimes, +from, DAY_MS), HOUR_MS), to: from } };
 }
 
 /** What reading the rule is sure to ask. */
-export function questionsOf(rule: RuleRow, window: TimeWindow): Question[] {
-  return [{ ...rule, window }, groupsExpected(rule, window) ?? []].flat();
+export function questionsOf(rule: RuleRow, window: TimeWindow, downtimes: Downtimes): Question[] {
+  return [{ ...rule, window }, groupsExpected(rule, window, downtimes) ?? []].flat();
 }
 
 /** Calls that can show health, which are known now and were not when `then` was measured. Late arrivals count. */
@@ -42,6 +43,7 @@ async function readUnusual(
   rule: RuleRow,
   group: string,
   measurement: Measurement,
+  downtimes: Downtimes,
   alert?: Alert,
 ): Promise<RuleVerdict> {
   async function answer(inquiry: Inquiry<boolean>): Promise<boolean> {
@@ -51,7 +53,7 @@ async function readUnusual(
   }
   if (alert) return (await answer(isBackToUsual(rule, windowOf(alert.at_firing), measurement))) ? "good" : "bad";
   const countsFrom = rule.groups.find((one) => one.group === group)?.countsFrom;
-  return (await answer(isUnusual(rule, windowOf(measurement), measurement, countsFrom))) ? "bad" : "unknown";
+  return (await answer(isUnusual(rule, windowOf(measurement), measurement, downtimes, countsFrom))) ? "bad" : "unknown";
 }
 
 /** For a group that was resolved by hand less than a window ago. */
@@ -62,9 +64,15 @@ async function readSince(meter: Meter, rule: RuleRow, group: string, { from, to 
 }
 
 /** A verdict on each group that has calls, is expected to, or is being tracked. */
-export async function readRule(meter: Meter, rule: RuleRow, window: TimeWindow, firing: Alert[]): Promise<Reading[]> {
+export async function readRule(
+  meter: Meter,
+  rule: RuleRow,
+  window: TimeWindow,
+  downtimes: Downtimes,
+  firing: Alert[],
+): Promise<Reading[]> {
   const measured = await meter.byGroup({ ...rule, window });
-  const expected = groupsExpected(rule, window);
+  const expected = groupsExpected(rule, window, downtimes);
   const byName = rule.group_by === "operation";
   const seen = rule.group_by ? [...(expected ? await meter.byGroup(expected) : measured).keys()] : [""];
   // Calls that go on under a new name are not absent, and a group under a former name is measured by them.
@@ -84,7 +92,7 @@ export async function readRule(meter: Meter, rule: RuleRow, window: TimeWindow, 
     // A group that is no longer expected has been retired, and would be missed for ever.
     if (alert && expected && measurement.calls === 0 && !present.includes(group)) reading.verdict = "lapsed";
     if (rule.only_if_unusual && reading.verdict === "bad" && reading.measurement)
-      reading.verdict = await readUnusual(meter, rule, group, reading.measurement, alert);
+      reading.verdict = await readUnusual(meter, rule, group, reading.measurement, downtimes, alert);
     const claimsRecovery = alert && reading.verdict === "good" && reading.measurement;
     if (claimsRecovery) reading.verdict = await readRecovery(meter, rule, alert, claimsRecovery);
     readings.push(reading);

@@ -9,6 +9,7 @@ import { editIncident } from "./incidents";
 import { addRecommendedRules } from "./rules";
 
 const ingest = await createTestIngest();
+const DAY = DAY_MS / MINUTE_MS;
 const UNREPORTED = { attributes: { "gen_ai.response.finish_reasons": [] } };
 const OVERLOADED = { failed: true, attributes: { "http.response.status_code": 529 } };
 
@@ -102,6 +103,7 @@ test("where a third never report, a loss of the rest fires, and ends at a third 
 
 test("steady traffic that stops pages once, however long it stays away, and resolves when it is back", async () => {
   const t = await start();
+  await t.steady(DAY + 60, DAY - 120);
   await t.steady(120, 0);
   for (const seconds of [60, 1900, 5 * 3600]) await t.tick(seconds);
   expect(t.heard()).toEqual(["firing Traffic stopped"]);
@@ -113,6 +115,7 @@ test("steady traffic that stops pages once, however long it stays away, and reso
 
 test("a stop that was resolved by hand does not page again", async () => {
   const t = await start();
+  await t.steady(DAY + 60, DAY - 360);
   await t.steady(120, 35);
   await t.tick();
   await editIncident(
@@ -148,10 +151,9 @@ test("an outage that spoils agents' runs makes one page and one all-clear, thoug
   expect(await t.rule("Bad run rate")).toMatchObject({ state: "ok" });
 });
 
-const DAY = DAY_MS / MINUTE_MS;
-
 test.each([
   ["never had a call", [], false],
+  ["has had one busy day", [[600, 35]], false],
   ["has been idle since yesterday", [[DAY, DAY - 180]], false],
   [
     "is tried now and then",

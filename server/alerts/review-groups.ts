@@ -2,12 +2,13 @@ import type { RuleRow } from "@/db/alerts/rules";
 import type { QueryScope } from "@/db/core/scope";
 import { listRenames } from "@/db/counts/renames";
 import { tallyEntries } from "@/db/counts/tally";
+import { type Downtimes, downtimeIn, isInterrupted, stretched } from "@/lib/alerts/downtime";
 import type { GroupStep, Reading } from "@/lib/alerts/groups";
 import { ENDING_COLUMNS, windowOf } from "@/lib/alerts/measurement";
 import { type CallsWithCause, callerFilter } from "@/lib/alerts/relate";
 import type { Alert } from "@/lib/alerts/schemas/incident";
 import type { Measurement } from "@/lib/alerts/schemas/rule";
-import { countedFilter } from "@/lib/alerts/scope";
+import { countedFilter, subjectOf } from "@/lib/alerts/scope";
 import { isDrained, watchesAbsence } from "@/lib/alerts/verdict";
 import { ORIGIN_KEYS } from "@/lib/model/dimensions";
 import { caughtUpNames } from "@/lib/model/own-dimensions";
@@ -29,13 +30,28 @@ async function isProjectBusy(meter: Meter, measurement: Measurement): Promise<bo
 }
 
 /** An alert that has lost its traffic ends once that is not for dead ingest, or else when a new burst needs its place. */
-export function markLapses(meter: Meter, rule: RuleRow, firing: Alert[], readings: Reading[]): Promise<Reading[]> {
+export function markLapses(
+  meter: Meter,
+  rule: RuleRow,
+  firing: Alert[],
+  downtimes: Downtimes,
+  readings: Reading[],
+): Promise<Reading[]> {
+  /** Downtime drains a window too, so only uptime counts. */
+  async function drained(alert: Alert, then: Measurement): Promise<boolean> {
+    const window = windowOf(then);
+    const sinceBreach = { from: new Date(alert.last_breach.to), to: window.to };
+    const sinceBreachMs = +sinceBreach.to - +sinceBreach.from - downtimeIn(downtimes, sinceBreach);
+    if (!isDrained(rule, alert.at_firing, then, sinceBreachMs)) return false;
+    if (downtimeIn(downtimes, window) === 0) return true;
+    const whole = await meter.whole(subjectOf(rule, alert.group), stretched(downtimes, window));
+    return isDrained(rule, alert.at_firing, whole, sinceBreachMs);
+  }
   async function hasLapsed({ group, verdict, measurement }: Reading): Promise<boolean> {
     const alert = firing.find((one) => one.group === group);
     if (!alert || !measurement) return false;
-    const drained = (then: Measurement): boolean =>
-      isDrained(rule, alert.at_firing, then, Date.parse(then.to) - Date.parse(alert.last_breach.to));
-    return verdict === "bad" ? drained(alert.latest) : drained(measurement) && isProjectBusy(meter, measurement);
+    if (verdict === "bad") return !isInterrupted(downtimes, new Date(alert.latest.to)) && drained(alert, alert.latest);
+    return verdict !== "downtime" && (await drained(alert, measurement)) && isProjectBusy(meter, measurement);
   }
   return Promise.all(readings.map(async (one) => ((await hasLapsed(one)) ? { ...one, verdict: "lapsed" } : one)));
 }

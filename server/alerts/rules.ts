@@ -1,4 +1,4 @@
-import { listFiringAlerts, moveThreshold } from "@/db/alerts/alerts";
+import { moveThreshold } from "@/db/alerts/alerts";
 import { listChannelRows } from "@/db/alerts/channels";
 import { deleteRule, findRule, insertRule, listRules, trackedGroups, updateRule } from "@/db/alerts/rules";
 import { changeAlerting, type Store } from "@/db/alerts/store";
@@ -12,7 +12,7 @@ import { notADimension } from "@/lib/model/own-dimensions";
 import { invalidFields } from "../api/problem";
 import { checkRoom, found } from "./checks";
 import type { SiteSettings } from "./context";
-import { endAlert, endWithLastAlert } from "./transitions";
+import { endAlertsOf } from "./transitions";
 
 const MAX_RULES = 500;
 
@@ -29,21 +29,6 @@ async function checkChannels(store: Store, ids: readonly string[]): Promise<void
 function checkGroups({ project }: QueryScope, fields: Pick<RuleFields, "group_by">): void {
   if (hasLostGroups(fields, project))
     throw invalidFields([{ field: "group_by", message: notADimension(fields.group_by as string) }]);
-}
-
-/** Ends a rule's alerts, but for those that `stands` keeps, and gives the kept ones. */
-async function endAlertsOf(
-  store: Store,
-  settings: SiteSettings,
-  ruleId: string,
-  stands: (alert: Alert) => boolean = () => false,
-): Promise<Alert[]> {
-  const alerts = (await listFiringAlerts(store)).filter(({ rule_id }) => rule_id === ruleId);
-  for (const alert of alerts.filter((one) => !stands(one))) {
-    await endAlert(store, settings, alert, "rule_changed");
-    await endWithLastAlert(store, alert.incident_id, "rule_changed");
-  }
-  return alerts.filter(stands);
 }
 
 export function createRule(scope: QueryScope, fields: RuleFields): Promise<Rule> {
@@ -84,7 +69,7 @@ export function editRule(scope: QueryScope, settings: SiteSettings, id: string, 
     if (sameQuestion && fields.threshold === rule.threshold) return updateRule(store, id, changes);
     // A new threshold that is breached too is no news to anyone.
     const stands = ({ last_breach }: Alert): boolean => sameQuestion && judge(fields, last_breach) === "bad";
-    const kept = await endAlertsOf(store, settings, id, stands);
+    const kept = await endAlertsOf(store, settings, id, "rule_changed", stands);
     for (const alert of kept) await moveThreshold(store, alert, fields.threshold);
     const groups = (await trackedGroups(store, id)).filter(({ group }) => kept.some((alert) => alert.group === group));
     if (kept.length > 0) return updateRule(store, id, { ...changes, groups });
@@ -102,7 +87,7 @@ export function editRule(scope: QueryScope, settings: SiteSettings, id: string, 
 export function removeRule(scope: QueryScope, settings: SiteSettings, id: string): Promise<Rule> {
   return changeAlerting(scope, async (store) => {
     const rule = found(await findRule(store, id), "rule");
-    await endAlertsOf(store, settings, id);
+    await endAlertsOf(store, settings, id, "rule_changed");
     await deleteRule(store, id);
     return rule;
   });

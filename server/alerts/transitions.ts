@@ -1,5 +1,6 @@
 import {
   insertAlert,
+  listFiringAlerts,
   listIncidentAlerts,
   listUnresolvedIncidentAlerts,
   saveAlertProgress,
@@ -107,6 +108,22 @@ export async function endWithLastAlert(store: Store, incidentId: string, resolut
   if (!incident || incident.threshold === null) return;
   const alerts = await listIncidentAlerts(store, incidentId);
   if (alerts.every(({ resolved_at }) => resolved_at)) await endIncident(store, incident, resolution);
+}
+
+/** Ends a rule's alerts, but for those that `stands` keeps, and gives the kept ones. */
+export async function endAlertsOf(
+  store: Store,
+  settings: SiteSettings,
+  ruleId: string,
+  resolution: Resolution,
+  stands: (alert: Alert) => boolean = () => false,
+): Promise<Alert[]> {
+  const alerts = (await listFiringAlerts(store)).filter(({ rule_id }) => rule_id === ruleId);
+  for (const alert of alerts.filter((one) => !stands(one))) {
+    await endAlert(store, settings, alert, resolution);
+    await endWithLastAlert(store, alert.incident_id, resolution);
+  }
+  return alerts.filter(stands);
 }
 
 /** Messages name an alert's present cause, and the page that they link to must not name another. */

@@ -2,6 +2,7 @@ import type { Logger } from "pino";
 import type { Database } from "@/db/core/connect";
 import { noteLiveTraffic } from "@/db/projects/imports";
 import { ensureProject, findProject } from "@/db/projects/projects";
+import { errorCode } from "@/lib/base/user-error";
 import { isSlug, type Project } from "@/lib/model/project";
 import { splitterFor } from "@/lib/otlp/decode";
 import type { Encoding, Signal } from "@/lib/otlp/types";
@@ -10,6 +11,7 @@ import { type Checked, type IngestResult, Intake } from "./intake";
 import { createIngestKeys, type IngestKeys } from "./keys";
 import { type NoteRefusal, refusalNoter } from "./note-refusal";
 import { Pace } from "./pace";
+import { DISK_FULL } from "./refusal";
 
 export interface Ingest {
   /** The project with this slug, created on first use. Null if the slug is not a valid one. */
@@ -23,6 +25,8 @@ export interface Ingest {
   accept(project: Project, signal: Signal, encoding: Encoding, body: Uint8Array, arrival?: Date): Promise<IngestResult>;
   /** Stores the records of this signal. */
   acceptChecked(project: Project, signal: Signal, records: Checked): Promise<IngestResult>;
+  /** False while batches are refused for a full disk. */
+  hasRoom(now: Date): Promise<boolean>;
   noteRefusal: NoteRefusal;
   admission: Admission;
   /** In team mode, where a sender's key chooses the project. */
@@ -37,6 +41,9 @@ interface IngestOptions {
   /** Throws while the disk has no room for more. */
   checkDisk?(): Promise<void>;
 }
+
+/** Another Postgres tells of its full disk only by failing a batch, and a Collector tries again within this time. */
+const FULL_DISK_STANDS_MS = 45_000;
 
 const UNLIMITED: Ticket = { hold: () => {}, inTurn: (work) => work() };
 
@@ -85,13 +92,19 @@ export function createIngest({
     return intake.finish();
   }
 
+  let fullUntilMs = 0;
+  function noteFullDisk(error: unknown): never {
+    if (errorCode(error) === DISK_FULL) fullUntilMs = Date.now() + FULL_DISK_STANDS_MS;
+    throw error;
+  }
+
   const admission = new Admission();
   return {
     project,
     receive: (target, signal, encoding, body) =>
       admission.admit(async (ticket) => {
         if (target.holdsOnlyImports) await noteLiveTraffic(db, target.id);
-        return storeBody(new Intake(db, checkDisk, target, signal), encoding, body, ticket);
+        return storeBody(new Intake(db, checkDisk, target, signal), encoding, body, ticket).catch(noteFullDisk);
       }),
     accept: (target, signal, encoding, { buffer, byteOffset, length }, arrival) =>
       storeBody(
@@ -101,6 +114,11 @@ export function createIngest({
         UNLIMITED,
       ),
     acceptChecked,
+    hasRoom: (now) =>
+      checkDisk().then(
+        () => +now >= fullUntilMs,
+        () => false,
+      ),
     noteRefusal: refusalNoter(db, log),
     admission,
     keys: requireKey ? createIngestKeys(db) : undefined,

@@ -17,7 +17,7 @@ export const REFUSALS = {
 
 export const RETRY_AFTER_SECONDS = 2;
 
-const DISK_FULL = "53100";
+export const DISK_FULL = "53100";
 
 /** The message is for the sender. The reason, given where the sender is set up wrongly, is for the first-run page. */
 export class Refusal extends Error {

@@ -1,3 +1,4 @@
+import { heartbeatJob } from "../alerts/heartbeat-job";
 import { alertJobs } from "../alerts/jobs";
 import { expiryJob } from "../auth/expiry-job";
 import { demoJob } from "../demo/load-demo";
@@ -17,6 +18,7 @@ export function backgroundJobs(runtime: Runtime): Job[] {
     ...deletionJobs(runtime),
     ...issueJobs(runtime),
     ...alertJobs(runtime),
+    heartbeatJob(runtime),
     diskJob(runtime),
     demoJob(runtime),
     expiryJob(runtime),
