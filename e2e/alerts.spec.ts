@@ -82,7 +82,7 @@ test("a burst of cut-offs goes from a webhook to the same count on a phone, and 
   for (const part of [
     "# Cut-offs",
     "- State: Resolved",
-    "## Fix steps",
+    "## How to fix it",
     "24 traces, 1 user",
     "Raised \\<max\\_tokens\\>",
   ])

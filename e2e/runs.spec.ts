@@ -120,7 +120,7 @@ test("an agent behind a route is shown by its name, and its step limit leads to 
   await expect(rows(page)).toHaveText([/plannerStep limitgpt-4o/]);
   await rows(page).getByRole("link", { name: "planner" }).click();
   await expect(selectedSpan(page)).toContainText("plannerStep limit");
-  await spanDetail(page).getByRole("link", { name: "Fix steps" }).click();
+  await spanDetail(page).getByRole("link", { name: "How to fix" }).click();
   await expect(page).toHaveURL(/\/causes\/step_limit\?/);
 });
 

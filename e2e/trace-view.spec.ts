@@ -16,7 +16,7 @@ test("the panel opens on the span that matched and explains it, without reloadin
 
   await page.getByRole("treeitem", { name: "Truncated" }).click();
   await expect(spanDetail(page)).toContainText("256 / 256 tokens");
-  await expect(spanDetail(page).getByRole("link", { name: "Fix steps" })).toHaveAttribute(
+  await expect(spanDetail(page).getByRole("link", { name: "How to fix" })).toHaveAttribute(
     "href",
     /^\/causes\/output_truncated\?/,
   );

@@ -15,7 +15,7 @@ for (const colorScheme of ["light", "dark"] as const) {
     await visit(page, project.url("/traces"));
     await expectAccessible(page);
     await rows(page).getByRole("link", { name: "summarize" }).click();
-    await expect(spanDetail(page)).toContainText("Fix steps");
+    await expect(spanDetail(page)).toContainText("How to fix");
     await expectAccessible(page);
     await page.getByRole("link", { name: "Open as a page" }).click();
     await expect(page.getByRole("heading", { level: 1 })).toHaveText("summarize");
@@ -37,7 +37,7 @@ test("a phone can filter, open a trace and reach the fix steps without scrolling
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 
   await rows(page).getByRole("link", { name: "summarize" }).click();
-  await expect(panel(page).getByRole("link", { name: "Fix steps" })).toBeInViewport({ ratio: 1 });
+  await expect(panel(page).getByRole("link", { name: "How to fix" })).toBeInViewport({ ratio: 1 });
   await page.goBack();
   await expect(panel(page)).toBeHidden();
 });

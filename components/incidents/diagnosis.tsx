@@ -89,7 +89,7 @@ export function IncidentFixes({ project, incident }: DiagnosisProps): ReactNode 
   const page = causeHref(project, incident.cause, fixFilter(incident));
   const withCode = (
     <Link href={`${page}#fix`} className="inline-flex items-center gap-1 font-medium text-accent hover:underline">
-      Fix steps with code
+      All steps, with code
       <ArrowRight />
     </Link>
   );

@@ -45,7 +45,7 @@ function Cells({ note, canTriage, ...props }: IssueProps & { note: ReactNode; ca
                 href={causeHref(project, issue.cause, issueFilter(issue, filter))}
                 className={`${QUIET_LINK} max-md:hidden`}
               >
-                Fix steps
+                How to fix
               </Link>
               {issue.owner && (
                 <span className="max-w-48 truncate">

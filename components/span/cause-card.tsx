@@ -60,7 +60,7 @@ export function CauseCard({ cause, view, href, otherSpan }: CauseCardProps): Rea
         </p>
       </div>
       <ButtonLink href={href} size="sm">
-        Fix steps
+        How to fix
         <ArrowRight />
       </ButtonLink>
     </div>

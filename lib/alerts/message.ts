@@ -136,7 +136,7 @@ export function alertMessage(alert: Alert, site: Site, now: Date): AlertMessage 
     lines: lines.flatMap((line) => (line ? [oneLine(line).replace(/\.?$/, ".")] : [])),
     links: [
       { label: "Traces", url: data.link },
-      ...(firing && data.fix_link ? [{ label: "Fix steps", url: data.fix_link }] : []),
+      ...(firing && data.fix_link ? [{ label: "How to fix", url: data.fix_link }] : []),
       { label: "Incident", url: data.incident_link },
     ],
     data,

@@ -57,7 +57,7 @@ export function incidentSummary(incident: IncidentDetail, { publicUrl, project }
   const links = [
     `[Incident](${publicUrl + incidentHref(project, id)})`,
     figures && `[Traces](${publicUrl + tracesHref(project, measuredFilter(incident, figures.total))})`,
-    cause && `[Fix steps](${publicUrl + causeHref(project, cause, fixFilter(incident))})`,
+    cause && `[How to fix](${publicUrl + causeHref(project, cause, fixFilter(incident))})`,
   ];
   const parts = [
     `# ${plain(title)}`,
@@ -79,7 +79,7 @@ export function incidentSummary(incident: IncidentDetail, { publicUrl, project }
     ),
     section("Impact", figures && bullets(impactLines(incident, figures))),
     section(
-      "Fix steps",
+      "How to fix it",
       cause &&
         fixesFor(cause, explanation)
           .map((fix, index) => `${index + 1}. ${plain(fix.title)}`)
