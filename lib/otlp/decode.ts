@@ -1,6 +1,7 @@
 import { isObject, type Json } from "@/lib/base/values";
 import { attempt, countRejection, Rejection, type RejectionCounts } from "./errors";
 import { JSON_RECORDS } from "./json-records";
+import { parseInSlices } from "./json-slices";
 import { PROTOBUF_RECORDS } from "./protobuf-records";
 import { ENVELOPE_KEYS, type RecordReader } from "./records";
 import { JsonSplitter, notAList, parseJson } from "./split-json";
@@ -13,7 +14,7 @@ export interface Parsed {
   request: Json;
 }
 
-/** Decodes each record only when it is asked for, so that the caller can drop its content, and pause, in between. */
+/** Decodes each record only when it is asked for, so that the caller can drop its content, and pause, in between. Null is only a place to pause. */
 export type Decoding<Item> = Iterable<Item | Rejection | null>;
 
 export interface Decoded<Item> {
@@ -62,7 +63,10 @@ function* decodeRaw<Wire, Item>(
     if (!bytes) yield new Rejection("too_large");
     else if (resource instanceof Rejection) yield resource;
     else if (scope instanceof Rejection) yield scope;
-    else yield attempt(() => read(reader, parse(bytes), scope, resource));
+    else if (record.isDense) {
+      const wire = yield* parseInSlices(bytes);
+      yield wire instanceof Rejection ? wire : attempt(() => read(reader, wire as Wire, scope, resource));
+    } else yield attempt(() => read(reader, parse(bytes), scope, resource));
   }
 }
 

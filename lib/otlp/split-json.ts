@@ -5,16 +5,19 @@ import { type Header, type Reading, Splitter } from "./splitter";
 
 const [QUOTE, COMMA, COLON, BACKSLASH] = [0x22, 0x2c, 0x3a, 0x5c];
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
+export const BYTES = { QUOTE, COMMA, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT };
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 const END = -1;
 /** Keys and unknown fields are parsed up to this size. Past it, only their brackets are checked. */
 const LONGEST_CHECKED = 4096;
 /** Each item of a list is written with a brace and a comma. */
 const MAX_MARKS = 2 * MAX_VALUES_PER_RECORD;
+/** Parsing this many takes a few milliseconds. */
+const DENSE_MARKS = 20_000;
 
 const isSpace = (byte: number): boolean => byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09;
 
-export function parseJson(bytes: Buffer): unknown {
+export function parseJson(bytes: Buffer | string): unknown {
   try {
     return JSON.parse(bytes.toString());
   } catch (error) {
@@ -116,7 +119,9 @@ export class JsonSplitter extends Splitter {
 
   private *readRecord(resource: Header, scope: Header): Reading {
     const { position } = this;
-    this.addRecord({ bytes: yield* this.readValue(MAX_RECORD_BYTES), resource, scope, position });
+    const scan = new ValueScan();
+    const bytes = yield* this.readValue(MAX_RECORD_BYTES, scan);
+    this.addRecord({ bytes, resource, scope, position, isDense: scan.marks > DENSE_MARKS });
   }
 
   private *readList(key: string, readItem: () => Reading): Reading {
@@ -138,9 +143,8 @@ export class JsonSplitter extends Splitter {
     return bytes ? parseJson(bytes) : undefined;
   }
 
-  private *readValue(limit: number): Reading<Buffer | null> {
+  private *readValue(limit: number, value = new ValueScan()): Reading<Buffer | null> {
     yield* this.peek();
-    const value = new ValueScan();
     while (!value.done) {
       if (!(yield* this.hasMore())) throw this.unexpected("a value");
       this.keep(value.scan(this.chunk, this.at), limit);

@@ -21,6 +21,8 @@ export interface RawRecord {
   scope: Header;
   /** Where it starts in the body. */
   position: number;
+  /** JSON of too many values to parse in one step. */
+  isDense?: boolean;
 }
 
 export interface Piece {
