@@ -15,8 +15,11 @@ const FEW_ENTRIES = 16;
 /** All that follows from a trace's spans and log records. */
 export interface DerivedRows {
   summary: TraceSummary;
-  /** In order of start. */
+  /** In order of start, without those that are stored already. */
   entries: EntryRow[];
+  /** The digests of those. */
+  unchanged: number[];
+  lastEntryMs: number | undefined;
   /** Distinct and ascending. */
   seriesIds: number[];
   /** As sent, which is how spans are stored. */
@@ -31,6 +34,7 @@ export function deriveRows(
   stored: StoredSpan[],
   logs: StoredLog[],
   now: Date = new Date(),
+  storedDigests?: ReadonlySet<number | null>,
 ): DerivedRows {
   const spans = deriveTrace(stored, logs);
   const summary = summarizeTrace(traceId, spans);
@@ -41,9 +45,13 @@ export function deriveRows(
   if (mayGrow) addDigests(entries);
   const run = running ? null : runEntryOf(summary, spans);
   if (run) entries.unshift(runRow(catalog, summary, run, entries));
+  const isStored = ({ digest }: EntryRow): boolean => digest !== null && !!storedDigests?.has(digest);
   return {
     summary,
-    entries,
+    // Dropped at once: most of a long trace is unchanged, and would otherwise outlive a collection of young garbage.
+    entries: storedDigests ? entries.filter((entry) => !isStored(entry)) : entries,
+    unchanged: storedDigests ? entries.filter(isStored).map(({ digest }) => digest as number) : [],
+    lastEntryMs: entries.at(-1)?.startMs,
     seriesIds: [...new Set(entries.map((entry) => entry.seriesId))].sort((a, b) => a - b),
     lastSpanMs: Math.ceil(stored.reduce((last, { startUs }) => Math.max(last, startUs), 0) / 1000),
     finishesAtMs: running ? Math.ceil(+summary.startTime + finishedAfterMs(summary)) : null,
@@ -56,7 +64,7 @@ export function traceColumns(projectId: number): Columns<DerivedRows> {
     project_id: ["int", () => projectId],
     trace_id: ["uuid", ({ summary }) => summary.traceId],
     start_time: ["epoch_ms", ({ summary }) => +summary.startTime],
-    last_entry_time: ["epoch_ms", ({ entries }) => entries.at(-1)?.startMs],
+    last_entry_time: ["epoch_ms", ({ lastEntryMs }) => lastEntryMs],
     first_span_time: ["epoch_ms", ({ summary }) => +summary.startTime],
     last_span_time: ["epoch_ms", ({ lastSpanMs }) => lastSpanMs],
     duration_ms: ["float8", ({ summary }) => summary.durationMs],

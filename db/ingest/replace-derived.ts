@@ -84,6 +84,7 @@ export async function replaceDerived(
   const [losing, lost, added]: [TraceRow[], number[], EntryRow[]] = [[], [], []];
   for (const { stored, digests, fresh } of replacements) {
     const stale = new Set(digests);
+    for (const digest of fresh?.unchanged ?? []) stale.delete(digest);
     for (const entry of fresh?.entries ?? [])
       if (entry.digest === null || !stale.delete(entry.digest)) added.push(entry);
     if (stale.size > 0) losing.push(stored);

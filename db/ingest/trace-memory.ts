@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import { MINUTE_MS } from "@/lib/base/time";
 import type { SpanDimensions, StoredSpan } from "@/lib/spans/types";
 import type { Database } from "../core/connect";
+import { SHORT_TRACE_SPANS } from "./pace";
 import { type IncomingSpan, type SpanRow, toStoredSpan } from "./span-rows";
 
 const MOST_BYTES = 40 * 1024 * 1024;
@@ -13,6 +14,8 @@ export type Digests = (number | null)[];
 /** All that deriving a trace again needs of what is stored. Spans stay packed, at a third of the memory. */
 export class TraceContents {
   private readonly spans = new Map<string, { row: SpanRow; resource: SpanDimensions | undefined }>();
+  /** A long trace is derived every few seconds. Its unpacked spans are used again, unless the collector has taken them. */
+  private unpacked?: WeakRef<Map<string, StoredSpan>>;
   /** Counts a replaced span twice, which errs on the safe side. */
   bytes = BYTES_BESIDE_TEXT;
   digests: Digests = [];
@@ -29,6 +32,7 @@ export class TraceContents {
   /** The row must have no details and no content. */
   add(row: SpanRow, resource: SpanDimensions | undefined): void {
     this.spans.set(row.spanId, { row, resource });
+    this.unpacked?.deref()?.delete(row.spanId);
     this.bytes += BYTES_BESIDE_TEXT + row.facts.length + row.name.length;
   }
 
@@ -37,7 +41,11 @@ export class TraceContents {
   }
 
   unpack(): StoredSpan[] {
-    return Array.from(this.spans.values(), ({ row, resource }) => toStoredSpan(row, resource));
+    const unpacked = this.unpacked?.deref() ?? new Map<string, StoredSpan>();
+    for (const { row, resource } of this.spans.values())
+      if (!unpacked.has(row.spanId)) unpacked.set(row.spanId, toStoredSpan(row, resource));
+    if (unpacked.size > SHORT_TRACE_SPANS) this.unpacked = new WeakRef(unpacked);
+    return [...unpacked.values()];
   }
 }
 

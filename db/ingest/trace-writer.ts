@@ -133,7 +133,7 @@ export class TraceWriter {
   }
 
   /** What each trace's spans and log records now give. A trace that has no spans is left out. */
-  async derive(traces: OpenTrace[], now?: Date): Promise<Map<OpenTrace, DerivedRows>> {
+  async derive(traces: OpenTrace[], now?: Date, { onlyChanges = false } = {}): Promise<Map<OpenTrace, DerivedRows>> {
     await this.load(traces);
     const logs = await readLogs(this.sql, this.projectId, idsOf(traces.filter((t) => t.contents?.mayHaveLogs)));
     const derived = new Map<OpenTrace, DerivedRows>();
@@ -141,7 +141,8 @@ export class TraceWriter {
       const { traceId, contents } = trace;
       if (!contents?.spanCount) continue;
       contents.mayHaveLogs = logs.has(traceId);
-      derived.set(trace, deriveRows(this.catalog, traceId, contents.unpack(), logs.get(traceId) ?? [], now));
+      const stored = onlyChanges ? new Set(contents.digests) : undefined;
+      derived.set(trace, deriveRows(this.catalog, traceId, contents.unpack(), logs.get(traceId) ?? [], now, stored));
     }
     return derived;
   }
@@ -160,11 +161,11 @@ export class TraceWriter {
 
   /** Derives traces that have grown and stores the result. Each is remembered, unless its root has just ended it. */
   async refresh(traces: OpenTrace[], now?: Date): Promise<void> {
-    const derived = await this.derive(traces, now);
+    const derived = await this.derive(traces, now, { onlyChanges: true });
     const written = await this.replace(derived, { isNews: true });
-    for (const [trace, { summary, entries }] of derived) {
+    for (const [trace, { summary, entries, unchanged }] of derived) {
       if (summary.hasRoot && !trace.hasRoot) trace.contents = undefined;
-      if (trace.contents) trace.contents.digests = entries.map(({ digest }) => digest);
+      if (trace.contents) trace.contents.digests = [...unchanged, ...entries.map(({ digest }) => digest)];
     }
     this.remember(traces, written);
   }
