@@ -74,7 +74,10 @@ export function runRow(catalog: Catalog, trace: TraceSummary, { series, source }
   };
 }
 
-const STORED_VALUES = Object.values(entryColumns(0)).map(([, value]) => value);
+/** A response's id stands in for its hash, which takes as long to make as all the rest. */
+const STORED_VALUES = Object.entries(entryColumns(0)).map(([name, [, value]]) =>
+  name === "response_hash" ? ({ source }: EntryRow): unknown => source.responseId : value,
+);
 
 /** Hashes what is stored of each, so that it is known again when its trace is next derived. */
 export function addDigests(entries: EntryRow[]): void {

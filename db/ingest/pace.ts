@@ -20,7 +20,7 @@ export interface Pace {
 /** With the job's own pause and work, they show within 5 and 30 seconds. */
 export const PACES: Pace[] = [
   { name: "long", fromSpans: 0, belowSpans: 1000, waitMs: 4000, everyMs: 500 },
-  { name: "very long", fromSpans: 1000, belowSpans: 2 ** 31 - 1, waitMs: 20_000, everyMs: 1000 },
+  { name: "very long", fromSpans: 1000, belowSpans: 2 ** 31 - 1, waitMs: 20_000, everyMs: 3000 },
 ];
 
 export interface Arrival {

@@ -15,10 +15,16 @@ export function alertJobs(context: AlertContext): Job[] {
       everyMs: context.settings.alertIntervalSeconds * 1000,
       run: (now) => evaluateRules(context, now),
     },
-    { name: "explain alerts", everyMs: 500, run: (now) => explainAlerts(context, now) },
-    { name: "deliver notifications", everyMs: 500, run: () => deliverDue(context) },
+    { name: "explain alerts", everyMs: 500, queues: ["unexplained_alerts"], run: (now) => explainAlerts(context, now) },
+    { name: "deliver notifications", everyMs: 500, queues: ["deliveries"], run: () => deliverDue(context) },
     // Many incidents are open when traffic is at its worst, and their figures must not slow ingest.
-    { name: "refresh incidents", everyMs: 1000, share: 0.15, run: (now) => refreshIncidents(context, now) },
+    {
+      name: "refresh incidents",
+      everyMs: 1000,
+      queues: ["incidents"],
+      share: 0.15,
+      run: (now) => refreshIncidents(context, now),
+    },
     { name: "prune alert history", everyMs: HOUR_MS, run: (now) => pruneAlertHistory(context.db, now) },
   ];
 }

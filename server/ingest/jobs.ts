@@ -11,11 +11,6 @@ import { reclassifyJob } from "./reclassify-job";
 
 export const FOLD_JOB = "fold counts";
 
-/** Deriving history again rewrites every entry, which would eat the reserve. */
-function unlessDiskIsFull(settings: Runtime["settings"], job: Job): Job {
-  return { ...job, run: async (now) => ((await databaseDisk(settings))?.isFull ? undefined : job.run(now)) };
-}
-
 export function ingestJobs({ db, settings }: Runtime): Job[] {
   return [
     // A job for each pace, so that the longest traces do not hold up the others.
@@ -27,9 +22,15 @@ export function ingestJobs({ db, settings }: Runtime): Job[] {
       }),
     ),
     { name: "forget quiet traces", everyMs: 30_000, run: async () => forgetQuietTraces(db) },
-    { name: FOLD_JOB, everyMs: 3000, run: (now) => foldCounts(db, now) },
+    { name: FOLD_JOB, everyMs: 3000, queues: ["entry_changes", "trace_changes"], run: (now) => foldCounts(db, now) },
     { name: "retention", everyMs: 30_000, run: (now) => runRetention(db, now) },
-    unlessDiskIsFull(settings, reclassifyJob(db)),
-    { name: "purge deleted projects", everyMs: 5000, run: (now) => purgeDeletedProjects(db, now) },
+    // Deriving history again rewrites every entry, which would eat the reserve.
+    reclassifyJob(db, async () => !(await databaseDisk(settings))?.isFull),
+    {
+      name: "purge deleted projects",
+      everyMs: 5000,
+      queues: ["deleted_projects"],
+      run: (now) => purgeDeletedProjects(db, now),
+    },
   ];
 }

@@ -25,7 +25,7 @@ export async function beginCatchingUp(db: Database, projectId: number): Promise<
 }
 
 /** After an upgrade or a new dimension, works through the projects in turn. Afterwards it only looks now and then. */
-export function reclassifyJob(db: Database): Job {
+export function reclassifyJob(db: Database, hasRoom = async (): Promise<boolean> => true): Job {
   let [waiting, lookedAt, askedAt]: [number[], number, number] = [[], 0, 0];
   return {
     name: "reclassify",
@@ -35,6 +35,7 @@ export function reclassifyJob(db: Database): Job {
         [waiting, lookedAt] = [await listOutdatedProjects(db), +now];
       if (Math.abs(+now - askedAt) >= DIMENSIONS_IDLE_MS)
         [waiting, askedAt] = [[...new Set([...waiting, ...(await listCatchingUp(db))])], +now];
+      if (waiting.length === 0 || !(await hasRoom())) return;
       const deadline = performance.now() + RUN_BUDGET_MS;
       while (performance.now() < deadline) {
         // A project that fails is out of the line until the next look, and holds up no other.

@@ -9,11 +9,12 @@ import { deletionJobs } from "../projects/deletion-jobs";
 import { diskJob } from "../projects/disk-job";
 import type { Runtime } from "../runtime/runtime";
 import type { Job } from "./scheduler";
+import { skipIdle } from "./skip-idle";
 import { warmCountsJob } from "./warm-counts";
 
 /** Everything that a server does in the background. */
 export function backgroundJobs(runtime: Runtime): Job[] {
-  return [
+  return skipIdle(runtime.db, [
     ...ingestJobs(runtime),
     ...deletionJobs(runtime),
     ...issueJobs(runtime),
@@ -24,5 +25,5 @@ export function backgroundJobs(runtime: Runtime): Job[] {
     expiryJob(runtime),
     snapshotExpiryJob(runtime),
     warmCountsJob(runtime),
-  ];
+  ]);
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Queue } from "@/db/jobs/queues";
 import type { Logger } from "../runtime/log";
 
 export interface Job {
@@ -7,6 +8,8 @@ export interface Job {
   everyMs: number;
   /** The share of the time that it may take. After a slow run it pauses for longer, up to a limit. */
   share?: number;
+  /** It has nothing to do while all of these are empty. */
+  queues?: Queue[];
   run(now: Date): Promise<void>;
 }
 

@@ -5,7 +5,7 @@ import type { Runtime } from "../runtime/runtime";
 
 export function deletionJobs({ db }: Runtime): Job[] {
   return [
-    { name: "erase content", everyMs: 1000, run: (now) => runErasures(db, now) },
-    { name: "sweep names", everyMs: 2000, run: (now) => runSweeps(db, now) },
+    { name: "erase content", everyMs: 1000, queues: ["erasures"], run: (now) => runErasures(db, now) },
+    { name: "sweep names", everyMs: 2000, queues: ["sweeps"], run: (now) => runSweeps(db, now) },
   ];
 }
