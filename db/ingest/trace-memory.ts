@@ -11,11 +11,14 @@ const BYTES_BESIDE_TEXT = 400;
 /** Of each stored entry. Null for one that has none. */
 export type Digests = (number | null)[];
 
-/** All that deriving a trace again needs of what is stored. Spans stay packed, at a third of the memory. */
+interface Packed {
+  row: SpanRow;
+  resource: SpanDimensions | undefined;
+}
+
+/** All that deriving a trace again needs of what is stored. */
 export class TraceContents {
-  private readonly spans = new Map<string, { row: SpanRow; resource: SpanDimensions | undefined }>();
-  /** A long trace is derived every few seconds. Its unpacked spans are used again, unless the collector has taken them. */
-  private unpacked?: WeakRef<Map<string, StoredSpan>>;
+  private readonly spans = new Map<string, Packed | StoredSpan>();
   /** Counts a replaced span twice, which errs on the safe side. */
   bytes = BYTES_BESIDE_TEXT;
   digests: Digests = [];
@@ -32,7 +35,6 @@ export class TraceContents {
   /** The row must have no details and no content. */
   add(row: SpanRow, resource: SpanDimensions | undefined): void {
     this.spans.set(row.spanId, { row, resource });
-    this.unpacked?.deref()?.delete(row.spanId);
     this.bytes += BYTES_BESIDE_TEXT + row.facts.length + row.name.length;
   }
 
@@ -40,12 +42,15 @@ export class TraceContents {
     for (const { row, span } of sent) this.add({ ...row, details: "", content: null }, span.facts.resource);
   }
 
+  /** A long trace is derived every few seconds, so its spans stay unpacked. Deriving must leave them as they are. */
   unpack(): StoredSpan[] {
-    const unpacked = this.unpacked?.deref() ?? new Map<string, StoredSpan>();
-    for (const { row, resource } of this.spans.values())
-      if (!unpacked.has(row.spanId)) unpacked.set(row.spanId, toStoredSpan(row, resource));
-    if (unpacked.size > SHORT_TRACE_SPANS) this.unpacked = new WeakRef(unpacked);
-    return [...unpacked.values()];
+    const isLong = this.spans.size > SHORT_TRACE_SPANS;
+    return Array.from(this.spans.values(), (kept) => {
+      if (!("row" in kept)) return kept;
+      const span = toStoredSpan(kept.row, kept.resource);
+      if (isLong) this.spans.set(span.spanId, span);
+      return span;
+    });
   }
 }
 
