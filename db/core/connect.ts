@@ -3,6 +3,7 @@ import postgres from "postgres";
 import type { Change } from "@/lib/changes/types";
 import type { TraceFilter } from "@/lib/model/filter";
 import type { Project } from "@/lib/model/project";
+import type { TimeFilter } from "@/lib/model/time-range";
 import { type AuditedTransaction, joinAuditedTransactions } from "./audited-transaction";
 import { parametersOf, preferringTls, withSettings } from "./database-url";
 import { createReadCache, type ReadCache } from "./read-cache";
@@ -25,6 +26,8 @@ export interface Database {
   url: string;
   /** A server searches for what changed on another thread. Without this, the caller's does. */
   findFaults?: (project: Project, now: Date, filters: TraceFilter[]) => Promise<Change[]>;
+  /** Has that thread load the counts of a range. */
+  prepareSearches?: (project: Project, now: Date, time: TimeFilter) => Promise<void>;
   close(): Promise<void>;
 }
 

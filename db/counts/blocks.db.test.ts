@@ -117,7 +117,7 @@ test("the users of bad runs follow late spans and deletions, and agree with the 
     call({ finish, start: +scope.now - ageMs, attributes: user ? { "user.id": user } : {} });
   const usersIn = async (query) => {
     const [reader, filter] = [{ ...scope, db: other }, parseFilter(`ending=bad&${query}`)];
-    const recalled = (await recallReachedUsers(reader, filter, () => ["all"])).get("all");
+    const recalled = (await recallReachedUsers(reader, filter, [], () => ["all"])).get("all");
     expect(await countUsersOfCalls(reader, filter, ["traces"])).toMatchObject(recalled);
     return [recalled.users, recalled.anonymous];
   };

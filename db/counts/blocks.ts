@@ -8,7 +8,7 @@ import { ENTRY_SUMS, TALLIED_COLUMNS } from "./changes";
 import { TRACE_GROUP_HEAD } from "./facet-counter";
 import { type Fragment, joinSeries } from "./selection";
 import { loadSeries } from "./series";
-import { ENTRY_ROW_WIDTH } from "./tallier";
+import { BARE_ROW_WIDTH, ENTRY_ROW_WIDTH } from "./tallier";
 
 /** A block as Postgres gives it, with series by their ids. Some counts may be negative. */
 export interface PackedBlock {
@@ -16,10 +16,14 @@ export interface PackedBlock {
   numbers: string | null;
 }
 
+const SUMMED = { entries: TALLIED_COLUMNS, "bare entries": [] } as const;
+
+export type EntryBlockKind = keyof typeof SUMMED;
+
 /** Constant SQL for a row of a block of entry counts, which adds up rows of `entries`, each taken `times` times. */
-export function packEntries(series: string, times = "1"): string {
-  const sums = TALLIED_COLUMNS.map((column) => `coalesce(sum(${times} * (${ENTRY_SUMS[column]})::float8), 0)`);
-  return `concat_ws(',', ${series}, sum(${times}), ${sums})`;
+export function packEntries(kind: EntryBlockKind, series: string, times = "1"): string {
+  const sums = SUMMED[kind].map((column) => `coalesce(sum(${times} * (${ENTRY_SUMS[column]})::float8), 0)`);
+  return `concat_ws(',', ${[series, `sum(${times})`, ...sums]})`;
 }
 
 /** Constant SQL for a group of a block of trace counts. */
@@ -60,17 +64,22 @@ function usersOfBadRuns(sql: Sql, projectId: number, { from, to }: TimeWindow, w
     from ${runs} group by series_id, user_id`;
 }
 
-export type BlockKind = "entries" | "traces" | "users";
-
-export const LAYOUTS: Record<BlockKind, Layout> = {
-  entries: {
+function entryLayout(kind: EntryBlockKind, rowWidth: number): Layout {
+  return {
     counts: "entry_counts",
     changes: "entry_count_changes",
-    stored: `concat_ws(',', series_id, entries, ${TALLIED_COLUMNS})`,
+    stored: `concat_ws(',', ${["series_id", "entries", ...SUMMED[kind]]})`,
     unstored: (sql, _project, _window, within) =>
-      sql`select ${sql.unsafe(packEntries("series_id"))} as numbers from entries where ${within} group by series_id`,
-    eachSeries: firstOfEachRow(ENTRY_ROW_WIDTH),
-  },
+      sql`select ${sql.unsafe(packEntries(kind, "series_id"))} as numbers from entries where ${within} group by series_id`,
+    eachSeries: firstOfEachRow(rowWidth),
+  };
+}
+
+export type BlockKind = EntryBlockKind | "traces" | "users";
+
+export const LAYOUTS: Record<BlockKind, Layout> = {
+  entries: entryLayout("entries", ENTRY_ROW_WIDTH),
+  "bare entries": entryLayout("bare entries", BARE_ROW_WIDTH),
   traces: {
     counts: "trace_counts",
     changes: "trace_count_changes",

@@ -2,7 +2,7 @@ import { floorTo, HOUR_MS, type TimeWindow } from "@/lib/base/time";
 import type { SeriesTable } from "@/lib/model/series-table";
 import type { Sql } from "../core/connect";
 import type { QueryScope } from "../core/scope";
-import { type PackedBlock, packEntries } from "./blocks";
+import { type EntryBlockKind, type PackedBlock, packEntries } from "./blocks";
 import { entriesCrossing, entryTime, hasFewEdges, inWindow } from "./entry-time";
 import { cutUnstored, splitByGrain, type WindowPart } from "./segments";
 import { type Fragment, joined, joinSeries, type Selection } from "./selection";
@@ -17,6 +17,15 @@ export interface CountQuery {
   bucketMs?: number;
   /** Reach past the retention into the hourly counts, whose traces can no longer be listed. */
   history?: boolean;
+  /**
+   * Leave out tokens and cost, which then read as 0. Such blocks take a third of the memory and load twice as fast,
+   * but are kept beside the others, so this suits only a thread that never asks for those.
+   */
+  bare?: boolean;
+}
+
+function kindOf({ bare }: CountQuery): EntryBlockKind {
+  return bare ? "bare entries" : "entries";
 }
 
 /** Past the retention only whole hours are left, so an end that lies there moves out to one. */
@@ -41,12 +50,13 @@ function asBlocks(sql: Sql, rows: Fragment): Fragment {
 }
 
 /** Counts go by the start. An entry that ended across an edge is taken from where it began and added where it ended. */
-function movedToTheirEnds(scope: QueryScope, selection: Selection, bucketMs?: number): BlockRequest["correction"] {
+function movedToTheirEnds(scope: QueryScope, selection: Selection, query: CountQuery): BlockRequest["correction"] {
+  const { bucketMs } = query;
   const sql = scope.db.reader;
   const { from, to } = selection.retained;
   if (selection.at === "start" || from >= to) return null;
   const moves = sql`
-    select ${bucketOf(sql, sql`move.time`, bucketMs)} as bucket, ${sql.unsafe(packEntries("series_id", "move.sign"))} as numbers
+    select ${bucketOf(sql, sql`move.time`, bucketMs)} as bucket, ${sql.unsafe(packEntries(kindOf(query), "series_id", "move.sign"))} as numbers
     from ${entriesCrossing(scope, selection, bucketMs)} e,
       unnest(array[e.start_time, ${entryTime(sql, selection)}], array[-1, 1]) as move (time, sign)
     where move.time >= ${from} and move.time < ${to}
@@ -59,12 +69,13 @@ async function readMatching(
   { db, project }: QueryScope,
   selection: Selection,
   window: TimeWindow,
-  { series, columns, bucketMs }: CountQuery,
+  query: CountQuery,
 ): Promise<PackedBlock[]> {
+  const { series, columns, bucketMs } = query;
   if (window.from >= window.to) return [];
   const sql = db.reader;
   const rows = sql`
-    select ${bucketOf(sql, entryTime(sql, selection), bucketMs)} as bucket, ${sql.unsafe(packEntries("min(s.id)"))} as numbers
+    select ${bucketOf(sql, entryTime(sql, selection), bucketMs)} as bucket, ${sql.unsafe(packEntries(kindOf(query), "min(s.id)"))} as numbers
     from entries e ${joinSeries(sql, series)}
     where e.project_id = ${project.id} and ${inWindow(sql, selection, window)}
       and ${selection.entryCondition ?? sql`true`}
@@ -103,9 +114,9 @@ export async function readEntryCounts(
   if (own.length === 0 && parts.length === 0) return;
   const rest = { ...selection, retained: { from: seam, to: retained.to } };
   await readBlocks(scope, {
-    kind: "entries",
+    kind: kindOf(query),
     parts: cutUnstored(parts, retained.from, bucketMs),
-    correction: parts.length > 0 ? movedToTheirEnds(scope, rest, bucketMs) : null,
+    correction: parts.length > 0 ? movedToTheirEnds(scope, rest, query) : null,
     own,
     begin(table: SeriesTable): AddBlock {
       const add = begin(table);

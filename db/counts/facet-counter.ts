@@ -13,6 +13,7 @@ import {
   ownNames,
   valuesIn,
 } from "@/lib/model/own-dimensions";
+import type { SeriesTest } from "@/lib/model/series-groups";
 import { type SeriesDigest, type SeriesTable, type StoredSeries, withRoom } from "@/lib/model/series-table";
 import type { FacetValue, OwnFacet, TraceCounts } from "@/lib/model/types";
 import { OVERFLOW_VALUE } from "@/lib/model/value-limit";
@@ -30,8 +31,6 @@ interface Term {
   key: TermKey;
   value: string;
 }
-
-type SeriesTest = (series: StoredSeries) => boolean;
 
 /** The number of the term that every series has. */
 const TOTAL = 0;

@@ -1,5 +1,7 @@
+import type { EntryKind } from "@/lib/model/entries";
 import { ownMatcher } from "@/lib/model/matcher";
 import type { OwnValues } from "@/lib/model/own-dimensions";
+import type { SeriesTest } from "@/lib/model/series-groups";
 import { SeriesTable, type StoredSeries } from "@/lib/model/series-table";
 import { isOtherTrace } from "@/lib/model/value-limit";
 import type { Sql } from "../core/connect";
@@ -65,15 +67,20 @@ export async function withSeriesTable(
 
 const searches = new WeakMap<QueryScope, Map<string, Promise<SeriesGroup<object>[]>>>();
 
-/** Whether a series passes all of a selection but its facets of built-in dimensions. */
-export async function searchTest(scope: QueryScope, selection: Selection): Promise<(series: StoredSeries) => boolean> {
-  const isFound = await textTest(scope, selection);
-  const tests = selection.counted.map(([name, values]) => ownMatcher(name, values));
-  return tests.length === 0 ? isFound : (series) => isFound(series) && tests.every((passes) => passes(series));
+/** Whether a series of these kinds passes all of a selection but its facets of built-in dimensions. Null if all do. */
+export async function searchTest(
+  scope: QueryScope,
+  selection: Selection,
+  kinds: EntryKind[],
+): Promise<SeriesTest | null> {
+  const tests: SeriesTest[] = selection.counted.map(([name, values]) => ownMatcher(name, values));
+  if (selection.seriesSearch || (selection.runsOnly && kinds.includes("trace")))
+    tests.push(await textTest(scope, selection));
+  return tests.length === 0 ? null : (series) => tests.every((passes) => passes(series));
 }
 
 /** Whether a series is shown and passes the search text. Postgres decides, as it does for the list, once for the counts of a page. */
-export async function textTest(scope: QueryScope, selection: Selection): Promise<(series: StoredSeries) => boolean> {
+export async function textTest(scope: QueryScope, selection: Selection): Promise<SeriesTest> {
   if (!selection.seriesSearch) return (series) => !(selection.runsOnly && isOtherTrace(series));
   const underWay = searches.get(scope) ?? new Map<string, Promise<SeriesGroup<object>[]>>();
   searches.set(scope, underWay);

@@ -1,11 +1,13 @@
 import type { Series } from "@/lib/model/entries";
-import { type Grouping, groupingOf } from "@/lib/model/series-groups";
+import { type Grouping, groupingOf, type PositionTest } from "@/lib/model/series-groups";
 import { type SeriesTable, withRoom } from "@/lib/model/series-table";
 import type { Spending } from "@/lib/prices/cost";
 import type { Counted } from "@/lib/stats/weights";
 
 /** A row of a block of entry counts: a series, its entries, and the four sums of `Spending`. */
 export const ENTRY_ROW_WIDTH = 6;
+/** The same without the sums. */
+export const BARE_ROW_WIDTH = 2;
 const MEASURES = ENTRY_ROW_WIDTH - 1;
 const EPOCH = new Date(0);
 
@@ -22,8 +24,6 @@ export class Tallier<By extends keyof Series> {
   private readonly grouping: () => Grouping;
   /** For each group that was met, an empty tally. Copying one is several times as fast as merging two objects. */
   private readonly blanks = new Map<number, Tally<By>>();
-  /** For each series: 0 until it is met, -1 if it is not counted, and else its group plus one. */
-  private places = new Int32Array(0);
   /** Of the bucket in hand. */
   private sums = new Float64Array(0);
   private isMet = new Int8Array(0);
@@ -31,9 +31,10 @@ export class Tallier<By extends keyof Series> {
   private bucketMs = 0;
 
   constructor(
-    private readonly table: SeriesTable,
+    table: SeriesTable,
     private readonly by: By[],
-    private readonly isCounted: (position: number) => boolean,
+    private readonly isCounted: PositionTest,
+    private readonly rowWidth: number,
   ) {
     this.grouping = groupingOf(table, by);
   }
@@ -42,23 +43,21 @@ export class Tallier<By extends keyof Series> {
     if (bucketMs !== this.bucketMs) this.closeBucket();
     this.bucketMs = bucketMs;
     const { groupOf, members } = this.grouping();
-    const { rows } = this.table;
-    this.places = withRoom(this.places, rows.length);
     this.sums = withRoom(this.sums, members.length * MEASURES);
     this.isMet = withRoom(this.isMet, members.length);
-    const { places, sums, isMet, met } = this;
-    for (let at = 0; at < block.length; at += ENTRY_ROW_WIDTH) {
+    const { sums, isMet, met, isCounted, rowWidth } = this;
+    isCounted.catchUp();
+    for (let at = 0; at < block.length; at += rowWidth) {
       const position = (block[at] as number) | 0;
-      if (position < 0) continue;
-      if (places[position] === 0) places[position] = this.isCounted(position) ? (groupOf[position] as number) + 1 : -1;
-      const group = (places[position] as number) - 1;
-      if (group < 0) continue;
+      if (position < 0 || !isCounted.at(position)) continue;
+      const group = groupOf[position] as number;
       if (isMet[group] === 0) {
         isMet[group] = 1;
         met.push(group);
       }
       const first = group * MEASURES;
       (sums[first] as number) += block[at + 1] as number;
+      if (rowWidth === BARE_ROW_WIDTH) continue;
       (sums[first + 1] as number) += block[at + 2] as number;
       (sums[first + 2] as number) += block[at + 3] as number;
       (sums[first + 3] as number) += block[at + 4] as number;

@@ -2,7 +2,6 @@ import type { EntryKind, Series } from "@/lib/model/entries";
 import type { TraceFilter } from "@/lib/model/filter";
 import { caughtUpNames, dimensionNamed, isOwnName } from "@/lib/model/own-dimensions";
 import { positionMatcher } from "@/lib/model/series-groups";
-import type { StoredSeries } from "@/lib/model/series-table";
 import { OVERFLOW_VALUE } from "@/lib/model/value-limit";
 import type { QueryScope } from "../core/scope";
 import { type CountQuery, readEntryCounts } from "./entry-counts";
@@ -10,13 +9,13 @@ import { expiredUntil } from "./expired";
 import { withCountedNames } from "./renames";
 import { select } from "./selection";
 import { searchTest } from "./series";
-import { Tallier, type Tally } from "./tallier";
+import { BARE_ROW_WIDTH, ENTRY_ROW_WIDTH, Tallier, type Tally } from "./tallier";
 import { tallyEach } from "./tally-each";
 import { weigh } from "./weigh";
 
 export type { Tally };
 
-export interface TallyOptions<By extends keyof Series> extends Pick<CountQuery, "bucketMs" | "history"> {
+export interface TallyOptions<By extends keyof Series> extends Pick<CountQuery, "bucketMs" | "history" | "bare"> {
   /** Grouping by `outcomes` gives a bit set: see `outcomesOf`. */
   by: By[];
   /** What to count: calls unless stated. A filter on `ending` matches only runs. */
@@ -31,7 +30,7 @@ export interface TallyOptions<By extends keyof Series> extends Pick<CountQuery, 
 export async function tallyEntries<By extends keyof Series>(
   scope: QueryScope,
   filter: TraceFilter,
-  { by, unit = "call", bucketMs, history, plainNames, asFiled }: TallyOptions<By>,
+  { by, unit = "call", bucketMs, history, bare, plainNames, asFiled }: TallyOptions<By>,
 ): Promise<Tally<By>[]> {
   const sql = scope.db.reader;
   const allRuns = unit === "run" && filter.ending.length === 0;
@@ -41,7 +40,7 @@ export async function tallyEntries<By extends keyof Series>(
     .map((name) => dimensionNamed<never>(scope.project, name, [], "group_by"));
   const selection = await select(scope, counted, own);
   const kinds = [unit].flat();
-  const isSearched = await searchTest(scope, selection);
+  const also = await searchTest(scope, selection, kinds);
   const series = sql`${selection.seriesCondition} and s.kind = any(${kinds}::text[])`;
   const grouped = [...by, "weight" as const];
   const columns = grouped.map((column) =>
@@ -52,9 +51,9 @@ export async function tallyEntries<By extends keyof Series>(
   const skipsSeries =
     !asFiled && own.some((name) => selection.entryCondition !== null || !caughtUpNames(scope.project).includes(name));
   if (!skipsSeries)
-    await readEntryCounts(scope, selection, { series, columns, bucketMs, history }, (table) => {
-      const passes = positionMatcher(table, counted, kinds);
-      tallier = new Tallier(table, grouped, (at) => passes(at) && isSearched(table.rows[at] as StoredSeries));
+    await readEntryCounts(scope, selection, { series, columns, bucketMs, history, bare }, (table) => {
+      const isCounted = positionMatcher(table, counted, { kinds, also });
+      tallier = new Tallier(table, grouped, isCounted, bare ? BARE_ROW_WIDTH : ENTRY_ROW_WIDTH);
       return tallier.add.bind(tallier);
     });
   const filed = tallier?.finish() ?? [];

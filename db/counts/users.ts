@@ -55,7 +55,7 @@ export async function countUsersOfCalls<Key extends Counted = never>(
   also: Key[] = [],
   most = MOST_ENTRIES_READ,
 ): Promise<Distinct<Key>> {
-  const recalled = also.length === 0 && (await recallReachedUsers(scope, filter, () => ["all"]));
+  const recalled = also.length === 0 && (await recallReachedUsers(scope, filter, [], () => ["all"]));
   if (recalled) return { users: 0, anonymous: 0, ...recalled.get("all"), atLeast: false } as Distinct<Key>;
   const sql = scope.db.reader;
   const selection = await select(scope, filter);

@@ -157,15 +157,21 @@ export async function listIssues(
   const states = { open: 0, resolved: 0, ignored: 0 };
   for (const issue of matching) states[issue.state]++;
   const ranked = state ? matching.filter((issue) => issue.state === state) : matching;
-  const listed = (await options.reorder?.(ranked)) ?? ranked;
-  const page = await findIssues(
-    scope,
-    listed.slice(offset, offset + limit).map(({ id }) => id),
-  );
-  const counted = page.map((issue) => ({ ...issue, ...(counts.get(groupKey(issue)) ?? NO_COUNTS) }));
+  const pageOf = (some: ListedIssue[]): string[] => some.slice(offset, offset + limit).map(({ id }) => id);
+  async function rowsOf(ids: string[]): Promise<IssueRow[]> {
+    if (ids.length === 0) return [];
+    const found = await findIssues(scope, ids);
+    const counted = found.map((issue) => ({ ...issue, ...(counts.get(groupKey(issue)) ?? NO_COUNTS) }));
+    return await describe(scope, filter, counted, trends);
+  }
+  // Another order takes long to come and seldom brings other issues to the page, so they are described meanwhile.
+  const likelyIds = pageOf(ranked);
+  const [likely, listed = ranked] = await Promise.all([rowsOf(likelyIds), options.reorder?.(ranked)]);
+  const rows = [...likely, ...(await rowsOf(pageOf(listed).filter((id) => !likelyIds.includes(id))))];
+  const issues = pageOf(listed).flatMap((id) => rows.find((row) => row.id === id) ?? []);
   const among = (key: keyof IssuePage["choices"]): string[] => [...new Set(all.map((issue) => issue[key]))];
   const choices = { cause: among("cause"), service: among("service"), environment: among("environment") };
-  return { issues: await describe(scope, filter, counted, trends), states, total: listed.length, choices };
+  return { issues, states, total: listed.length, choices };
 }
 
 /** One issue, counted under a filter's time range and its other terms. */

@@ -1,5 +1,12 @@
 import { isOneOf } from "@/lib/base/values";
-import { type GroupedSeries, groupKey, issueFilter, issueGroupsOf, issueReachedFilter } from "@/lib/issues/group";
+import {
+  type GroupedSeries,
+  groupKey,
+  issueFilter,
+  issueGroupsOf,
+  issueReachedFilter,
+  PLACE_KEYS,
+} from "@/lib/issues/group";
 import type { Affected, AffectedKey, Issue, IssueCounts, UserCount } from "@/lib/issues/types";
 import type { Series } from "@/lib/model/entries";
 import type { TraceFilter } from "@/lib/model/filter";
@@ -31,7 +38,7 @@ async function readUsers(
 ): Promise<UserCount[]> {
   const badRuns: TraceFilter = { ...issueFilter(issues, filter), ending: ["bad"] };
   const reachedBy = issuesReachedBy(filter, issues);
-  const recalled = await recallReachedUsers(scope, badRuns, reachedBy);
+  const recalled = await recallReachedUsers(scope, badRuns, ["cause", "outcomes", "ending", ...PLACE_KEYS], reachedBy);
   if (recalled) return issues.map((_, at) => ({ users: recalled.get(at)?.users ?? 0, atLeast: false }));
   const selection = await select(scope, badRuns);
   const series = await scope.db.reader<RunSeries[]>`

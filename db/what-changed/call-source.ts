@@ -66,12 +66,12 @@ export async function callSource(scope: QueryScope, filter: TraceFilter): Promis
     },
 
     async rate(narrowed): Promise<Proportion> {
-      const tallies = await tallyEntries(scope, populationOf(narrowed), { by: ENDING_COLUMNS, unit });
+      const tallies = await tallyEntries(scope, populationOf(narrowed), { by: ENDING_COLUMNS, unit, bare: true });
       return proportionOf(tallies.filter(seriesMatcher(narrowed, ENDING_KEYS)), tallies);
     },
 
     async causes(narrowed): Promise<CauseCount[]> {
-      const tallies = await tallyEntries(scope, narrowed, { by: ["cause", "provider"], unit });
+      const tallies = await tallyEntries(scope, narrowed, { by: ["cause", "provider"], unit, bare: true });
       return tallies.map(({ cause, provider, count, weighted }) => ({
         cause: cause ?? "unknown",
         provider,

@@ -31,7 +31,7 @@ function inSegment(history: History, segment: Segment | CustomerSegment, from: n
       to,
     );
   return segment.calls.flatMap(({ seriesId, startMs }): Arrived => {
-    const [series, at] = [history.series.get(seriesId), bucketAt(history.buckets, startMs)];
+    const [series, at] = [history.seriesById(seriesId), bucketAt(history.buckets, startMs)];
     return series && at >= from && at < to ? [[series, 1]] : [];
   });
 }

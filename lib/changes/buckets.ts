@@ -35,7 +35,7 @@ export function bucketAt(buckets: Bucket[], ms: number): number {
 }
 
 /** The latest whole hours, and at least one, that are cheap to read finely. */
-function fineStretch({ periods }: Counts): Bucket | undefined {
+function fineStretch({ periods }: Counts, mostCalls: number): Bucket | undefined {
   const byHour = new Map<number, number>();
   for (const { startMs, counts } of periods) {
     let calls = byHour.get(startMs) ?? 0;
@@ -48,20 +48,24 @@ function fineStretch({ periods }: Counts): Bucket | undefined {
   let total = latest[1];
   for (const [startMs, calls] of earlier) {
     total += calls;
-    if (total > MOST_FINE_CALLS || stretch.toMs - startMs > BY_QUARTER_MS) break;
+    if (total > mostCalls || stretch.toMs - startMs > BY_QUARTER_MS) break;
     stretch.fromMs = startMs;
   }
   return stretch;
 }
 
 /** The counts of a window that starts on a whole hour: by the day, then the hour, and the latest by minutes. */
-export async function readTiers(source: CallSource, { from, to }: TimeWindow): Promise<Tier[]> {
+export async function readTiers(
+  source: CallSource,
+  { from, to }: TimeWindow,
+  mostFineCalls = MOST_FINE_CALLS,
+): Promise<Tier[]> {
   const read = (fromMs: number, toMs: number, bucketMs: number): Promise<Counts> | Counts =>
     fromMs < toMs ? source.counts(windowBetween(fromMs, toMs), bucketMs) : { series: [], periods: [] };
   const hourlyFrom = Math.max(+from, +floorTo(+to - HOURLY_MS, DAY_MS));
   const [daily, hourly] = await Promise.all([read(+from, hourlyFrom, DAY_MS), read(hourlyFrom, +to, HOUR_MS)]);
   const days: Tier = { ...daily, widthAt: () => DAY_MS };
-  const fine = fineStretch(hourly);
+  const fine = fineStretch(hourly, mostFineCalls);
   if (!fine) return [days];
   // Ages count from a round time, so that no bucket straddles two widths.
   const endMs = Math.min(fine.toMs, +to);

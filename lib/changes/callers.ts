@@ -24,8 +24,10 @@ export interface Callers {
   from: number;
 }
 
-export async function readCallers(source: CallSource, { buckets, series }: History): Promise<Callers> {
-  const bad = [...series.values()].filter(({ matches }) => matches);
+export async function readCallers(
+  source: CallSource,
+  { buckets, matching: bad, seriesById }: History,
+): Promise<Callers> {
   const totals = new Float64Array(buckets.length);
   for (const one of bad) addEarlier(totals, one, buckets.length, 1 / one.worth);
   let [from, total] = [buckets.length - 1, totals.at(-1) ?? 0];
@@ -38,7 +40,7 @@ export async function readCallers(source: CallSource, { buckets, series }: Histo
   const callers = read.map(({ user, seriesIds, startsMs }) => ({
     user,
     calls: seriesIds
-      .map((id, at) => ({ series: series.get(id) as CountedSeries, startMs: startsMs[at] as number }))
+      .map((id, at) => ({ series: seriesById(id) as CountedSeries, startMs: startsMs[at] as number }))
       .sort((one, other) => one.startMs - other.startMs),
   }));
   return { callers, from };

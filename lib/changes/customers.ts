@@ -68,7 +68,7 @@ function suspectsOf({ callers, from, history, isBad, repeated, tracks }: Custome
 function segmentOf(user: string, calls: StoredCall[], search: CustomerSearch): CustomerSegment {
   const { history, isBad, callers, repeated } = search;
   const counted = calls.flatMap(({ seriesId, startMs }) => {
-    const series = history.series.get(seriesId);
+    const series = history.seriesById(seriesId);
     return series ? [{ series, startMs }] : [];
   });
   const repeats = (callers.find((caller) => caller.user === user)?.calls ?? []).filter((call) => repeated.has(call));
@@ -77,7 +77,7 @@ function segmentOf(user: string, calls: StoredCall[], search: CustomerSearch): C
   const tracks = [...groupBy(counted, ({ series }) => series.cell)].map(([cell, own]) => ({
     cell,
     calls: oneEach(positions(own)),
-    bad: [oneEach(positions(own.filter(({ series }) => isBad(series))))],
+    bad: oneEach(positions(own.filter(({ series }) => isBad(series)))),
     repeats: positions(repeats.filter(({ series }) => series.cell === cell)),
   }));
   return { user, calls, tracks, grouping: [] };

@@ -1,13 +1,17 @@
 import { groupBy } from "@/lib/base/group-by";
 import type { TimeWindow } from "@/lib/base/time";
+import { sumOf } from "@/lib/stats/lists";
 import { type Bucket, bucketAt, bucketsOf, readTiers, type Tier } from "./buckets";
 import { poolPassingNames } from "./passing-names";
 import type { CallSource, CellName, SeriesFacts } from "./source";
-import type { SparseCounts } from "./sparse";
+import { callsBetween, Merger, NO_COUNTS, type SparseCounts } from "./sparse";
 import { isSampledIn, weighCounts } from "./weighing";
 
-/** The calls that share every counted dimension. Its rows are those of its series. */
-export interface Cell extends CellName, SparseCounts {
+/** The calls that share every counted dimension. */
+export interface Cell extends CellName {
+  /** Those of all its series. */
+  calls: SparseCounts;
+  total: number;
   /** Among the history's cells. */
   position: number;
   series: CountedSeries[];
@@ -27,63 +31,82 @@ export interface History {
   buckets: Bucket[];
   cells: Cell[];
   routes: Map<string, Cell[]>;
-  series: Map<string, CountedSeries>;
+  /** The series that ended as the filter asks, in the order of their cells. */
+  matching: CountedSeries[];
+  seriesById(id: string): CountedSeries | undefined;
 }
 
-/** A series while the rows are sorted by series. */
-interface Listed {
-  facts: SeriesFacts;
-  rows: number;
-  calls: number;
-  /** Where its next row goes. */
-  next: number;
-}
-
-/** A period's rows, with the bucket that they go in and the series that they refer to. */
+/** A period's rows, with the bucket that they go in and the number of each series that they refer to. */
 interface Rows {
   bucket: number;
-  listed: Listed[];
+  numbers: Int32Array;
   series: Int32Array;
   counts: Float64Array;
 }
 
-function listRows(tiers: Tier[], buckets: Bucket[]): { all: Listed[]; periods: Rows[] } {
-  const byId = new Map<string, Listed>();
+/** The series of all tiers, numbered as they are met. Their rows and calls are in arrays, where objects would be slow. */
+interface Listing {
+  facts: SeriesFacts[];
+  numbers: Map<string, number>;
+  rows: Int32Array;
+  calls: Float64Array;
+  periods: Rows[];
+}
+
+function listRows(tiers: Tier[], buckets: Bucket[]): Listing {
+  const [facts, byId]: [SeriesFacts[], Map<string, number>] = [[], new Map()];
   const periods = tiers.flatMap((tier) => {
-    const listed = tier.series.map((facts) => {
-      let known = byId.get(facts.id);
-      if (!known) {
-        known = { facts, rows: 0, calls: 0, next: 0 };
-        byId.set(facts.id, known);
-      }
-      return known;
+    const numbers = new Int32Array(tier.series.length);
+    tier.series.forEach((one, at) => {
+      const known = byId.get(one.id);
+      if (known === undefined) byId.set(one.id, facts.length);
+      numbers[at] = known ?? facts.push(one) - 1;
     });
     return tier.periods
       .filter(({ startMs }) => tier.widthAt(startMs))
-      .map(({ startMs, series, counts }) => ({ bucket: bucketAt(buckets, startMs), listed, series, counts }));
+      .map(({ startMs, series, counts }) => ({ bucket: bucketAt(buckets, startMs), numbers, series, counts }));
   });
-  for (const period of periods) measure(period);
-  return { all: [...byId.values()], periods };
+  const [rows, calls] = [new Int32Array(facts.length), new Float64Array(facts.length)];
+  for (const period of periods) measure(period, rows, calls);
+  return { facts, numbers: byId, rows, calls, periods };
 }
 
-function measure({ listed, series, counts }: Rows): void {
+function measure({ numbers, series, counts }: Rows, rows: Int32Array, calls: Float64Array): void {
   for (let row = 0; row < series.length; row++) {
-    const own = listed[series[row] as number] as Listed;
-    own.rows++;
-    own.calls += counts[row] as number;
+    const number = numbers[series[row] as number] as number;
+    (rows[number] as number)++;
+    (calls[number] as number) += counts[row] as number;
   }
 }
 
-function place({ bucket, listed, series, counts }: Rows, buckets: Int32Array, into: Float64Array): void {
+/** `next` is where each series' next row goes. */
+function place({ bucket, numbers, series, counts }: Rows, next: Int32Array, into: SparseCounts): void {
   for (let row = 0; row < series.length; row++) {
-    const at = (listed[series[row] as number] as Listed).next++;
-    buckets[at] = bucket;
-    into[at] = counts[row] as number;
+    const at = (next[numbers[series[row] as number] as number] as number)++;
+    into.buckets[at] = bucket;
+    into.counts[at] = counts[row] as number;
   }
+}
+
+/** The numbers of each cell's series. Sorted, so that ties fall the same way whatever order the rows came in. */
+function listCells({ facts, calls }: Listing): { name: CellName; members: number[] }[] {
+  const named = [...groupBy(facts.keys(), (number) => (facts[number] as SeriesFacts).cell.key).values()].map(
+    (members) => ({
+      name: (facts[members[0]] as SeriesFacts).cell,
+      members,
+      calls: sumOf(members, (number) => calls[number] as number),
+    }),
+  );
+  const pooled = poolPassingNames(named);
+  const byKey = groupBy(named, ({ name }) => pooled(name).key);
+  return [...byKey.keys()].sort().map((key) => {
+    const [first, ...rest] = byKey.get(key) as [(typeof named)[number], ...typeof named];
+    return { name: pooled(first.name), members: first.members.concat(rest.flatMap(({ members }) => members)) };
+  });
 }
 
 function findEdges(cell: Cell): void {
-  const { buckets, start, end } = cell;
+  const { buckets, start, end } = cell.calls;
   let [first, last] = [buckets[start] ?? 0, -1];
   for (let row = start; row < end; row++) {
     const at = buckets[row] as number;
@@ -98,65 +121,52 @@ function findEdges(cell: Cell): void {
 export async function readHistory(source: CallSource, window: TimeWindow): Promise<History> {
   const tiers = await readTiers(source, window);
   const inOrder = bucketsOf(tiers, +window.to);
-  const { all, periods } = listRows(tiers, inOrder);
-  const length = periods.reduce((rows, { series }) => rows + series.length, 0);
+  const listing = listRows(tiers, inOrder);
+  const { facts, numbers, rows, periods } = listing;
+  const length = sumOf(periods, ({ series }) => series.length);
   const [buckets, counts] = [new Int32Array(length), new Float64Array(length)];
+  const all = { buckets, counts, start: 0, end: length };
 
-  const named = [...groupBy(all, ({ facts }) => facts.cell.key).values()].map((members) => ({
-    name: members[0].facts.cell,
-    members,
-    calls: members.reduce((calls, one) => calls + one.calls, 0),
-  }));
-  const pooled = poolPassingNames(named);
-  const byKey = groupBy(named, ({ name }) => pooled(name).key);
-  const series = new Map<string, CountedSeries>();
-  let next = 0;
-  // Sorted, so that ties fall the same way whatever order the rows came in.
-  const cells = [...byKey.keys()].sort().map((key, position) => {
-    const parts = byKey.get(key) ?? [];
-    const { dimensions, route } = pooled(parts[0]?.name as CellName);
-    const cell: Cell = {
-      key,
-      dimensions,
-      route,
-      position,
-      series: [],
-      from: 0,
-      to: 0,
+  const byNumber = new Array<CountedSeries>(facts.length);
+  const next = new Int32Array(facts.length);
+  let end = 0;
+  function seriesOf(number: number, cell: Cell): CountedSeries {
+    const { id, outcomes, ending, cause, matches, weight } = facts[number] as SeriesFacts;
+    const start = end;
+    next[number] = start;
+    end += rows[number] as number;
+    const series = {
+      id,
+      outcomes,
+      ending,
+      cause,
+      matches,
+      weight: weight ?? 1,
+      worth: 1,
+      cell,
       buckets,
       counts,
-      start: next,
-      end: 0,
+      start,
+      end,
     };
-    for (const { members } of parts) {
-      for (const listed of members) {
-        const { id, outcomes, ending, cause, matches, weight } = listed.facts;
-        const own = {
-          id,
-          outcomes,
-          ending,
-          cause,
-          matches,
-          weight: weight ?? 1,
-          worth: 1,
-          cell,
-          buckets,
-          counts,
-          start: next,
-          end: next + listed.rows,
-        };
-        listed.next = next;
-        next = own.end;
-        cell.series.push(own);
-        series.set(id, own);
-      }
-    }
-    cell.end = next;
+    byNumber[number] = series;
+    return series;
+  }
+  const cells = listCells(listing).map(({ name: { key, dimensions, route }, members }, position) => {
+    const cell: Cell = { key, dimensions, route, position, series: [], from: 0, to: 0, total: 0, calls: NO_COUNTS };
+    for (const number of members) cell.series.push(seriesOf(number, cell));
     return cell;
   });
-  for (const period of periods) place(period, buckets, counts);
-  for (const cell of cells) findEdges(cell);
+  for (const period of periods) place(period, next, all);
   const routes = groupBy(cells, ({ route }) => route);
   for (const onRoute of routes.values()) if (isSampledIn(onRoute)) weighCounts(onRoute);
-  return { buckets: inOrder, cells, routes, series };
+  const merger = new Merger([all], inOrder.length);
+  for (const cell of cells) {
+    cell.calls = merger.merge(cell.series);
+    cell.total = callsBetween(cell.calls, 0, inOrder.length);
+    findEdges(cell);
+  }
+  const matching: CountedSeries[] = [];
+  for (const cell of cells) for (const series of cell.series) if (series.matches) matching.push(series);
+  return { buckets: inOrder, cells, routes, matching, seriesById: (id) => byNumber[numbers.get(id) ?? -1] };
 }

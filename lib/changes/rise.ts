@@ -61,8 +61,9 @@ function badUnder(single: TraceFilter): IsBad {
 /** Failures are searched by cause too: an overload that comes on top of a rate limit has an onset of its own. */
 function causesOf(single: TraceFilter, matching: CountedSeries[]): TraceFilter[] {
   if (!isAboutFailures(single) || endingsOf(single).length > 1 || soleCause(single)) return [];
-  const causes = new Set(matching.filter(badUnder(single)).flatMap(({ cause }) => cause ?? []));
-  return causes.size > 1 ? [...causes].sort().map((cause) => ({ ...single, cause: [cause] })) : [];
+  const causes = new Set(matching.filter(badUnder(single)).map(({ cause }) => cause));
+  const named = [...causes].flatMap((cause) => cause ?? []).sort();
+  return named.length > 1 ? named.map((cause) => ({ ...single, cause: [cause] })) : [];
 }
 
 /** A part's rise is a stronger one seen again, unless it came at another time, or both elsewhere and at another hour. */
@@ -93,9 +94,8 @@ export async function findRises(
   filter: TraceFilter,
   horizon: Pick<ScanLimits, "earliestOnsetMs" | "earliestEndMs">,
 ): Promise<Rise[]> {
-  const { buckets } = history;
+  const { buckets, matching } = history;
   const { callers, from } = await readCallers(source, history);
-  const matching = [...history.series.values()].filter(({ matches }) => matches);
 
   const byCause = new Map(singlesOf(filter).map((single) => [single, causesOf(single, matching)]));
   const singles = [...byCause].flat(2);

@@ -34,7 +34,10 @@ export function routeChanges(tracks: Track[], { baselineFrom, from, to }: RiseBo
   return new Map(
     [...groupBy(tracks, ({ cell }) => cell.route)].map(([route, onRoute]) => {
       const cells = onRoute
-        .map((track) => Object.assign(trackBetween(track, from, to), { cell: track.cell }))
+        .map((track) => {
+          const { bad, total } = trackBetween(track, from, to);
+          return { bad, total, cell: track.cell };
+        })
         .filter(({ total }) => total > 0);
       const before = rateBetween(onRoute, baselineFrom, from);
       return [route, { tracks: onRoute, before, during: sumProportions(cells), cells }];

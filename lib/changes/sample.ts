@@ -67,7 +67,7 @@ export async function sampleCalls(
   const { isBad, segment } = rise;
   const customerCalls = "calls" in segment ? segment.calls : [];
   const weighted = (call: StoredCall, standsFor: number): SampledCall => {
-    const series = history.series.get(call.seriesId) as CountedSeries;
+    const series = history.seriesById(call.seriesId) as CountedSeries;
     const weight = standsFor * series.worth;
     const [{ startMs, user, maxTokens, inputTokens }, { cell, outcomes, ending }] = [call, series];
     return { stored: call, startMs, user, maxTokens, inputTokens, cell, outcomes, ending, bad: isBad(series), weight };

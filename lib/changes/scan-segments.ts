@@ -12,7 +12,7 @@ import {
   trafficOf,
   withBorrowedPast,
 } from "./segments";
-import { totalBetween } from "./sparse";
+import { callsBetween } from "./sparse";
 import { emptyTimeline, type IsBad, repeatedBetween, type Track } from "./tracks";
 
 /** The evidence asked of a single comparison. Each further one raises the bar, as in Bonferroni's correction. */
@@ -43,7 +43,7 @@ export function scanSegments<Of extends Search>(
   const states = searches.map((search) => ({
     search,
     badByCell: search.tracks.map(
-      ({ bad, repeats }) => totalBetween(bad, 0, buckets.length) - repeatedBetween(repeats, 0, buckets.length),
+      ({ bad, repeats }) => callsBetween(bad, 0, buckets.length) - repeatedBetween(repeats, 0, buckets.length),
     ),
     found: [] as Found<Of>[],
   }));
@@ -64,6 +64,7 @@ export function scanSegments<Of extends Search>(
     leastEvidence: LEAST_EVIDENCE + Math.log(buckets.length * comparisons),
   });
   const timeline = emptyTimeline(buckets.length);
+  const room = new Float64Array(buckets.length);
   function scan(
     { search, found }: (typeof states)[number],
     segment: Segment,
@@ -82,14 +83,14 @@ export function scanSegments<Of extends Search>(
     let traffic: Traffic | undefined;
     for (const state of wantedBy) {
       const tracks = tracksIn(state.search);
-      traffic ??= mayBorrow(group) ? withBorrowedPast(tracks, history) : trafficOf(tracks, history);
+      traffic ??= mayBorrow(group) ? withBorrowedPast(tracks, history, room) : trafficOf(tracks, room);
       scan(state, { tracks, grouping: group.grouping }, traffic, limits);
     }
   }
   for (const state of states) {
     // The suspects were picked from everyone with several bad calls, so each of those was a comparison.
     for (const customer of state.search.customers)
-      scan(state, customer, withBorrowedPast(customer.tracks, history), limitsAmong(parts + callers));
+      scan(state, customer, withBorrowedPast(customer.tracks, history, room), limitsAmong(parts + callers));
   }
   return states.flatMap(({ found }) => found);
 }

@@ -59,17 +59,17 @@ export interface ScanLimits {
 
 type Between = (from: number, to: number) => Proportion;
 
-function runningTotals(values: Float64Array, totals: Float64Array): Float64Array {
-  let total = 0;
-  for (let at = 0; at < values.length; at++) {
-    total += values[at] as number;
-    totals[at + 1] = total;
-  }
-  return totals;
-}
-
 function runningTotalsOf({ calls, bad }: BucketCounts, into = emptyTimeline(calls.length + 1)): BucketCounts {
-  return { calls: runningTotals(calls, into.calls), bad: runningTotals(bad, into.bad) };
+  const { calls: callsUpTo, bad: badUpTo } = into;
+  let allCalls = 0;
+  let allBad = 0;
+  for (let at = 0; at < calls.length; at++) {
+    allCalls += calls[at] as number;
+    allBad += bad[at] as number;
+    callsUpTo[at + 1] = allCalls;
+    badUpTo[at + 1] = allBad;
+  }
+  return into;
 }
 
 function rateReader({ calls, bad }: BucketCounts): Between {
@@ -156,33 +156,48 @@ function stronger(
   return evidence > least ? { baselineFrom, from, to, before, during, evidence } : null;
 }
 
+const daysBefore = new WeakMap<Bucket[], Int32Array>();
+
+/** For each bucket, the position of the one a day before it. */
+function dayBeforeEach(buckets: Bucket[]): Int32Array {
+  const known = daysBefore.get(buckets);
+  if (known) return known;
+  const positions = Int32Array.from(buckets, ({ fromMs }) => bucketAt(buckets, fromMs - DAY_MS));
+  daysBefore.set(buckets, positions);
+  return positions;
+}
+
 /** Tries every start, with lengths that grow by half. This runs millions of times, so it makes no object in vain. */
 function bestStart(timeline: BucketCounts, totals: BucketCounts, limits: ScanLimits): RiseBounds | null {
-  const { buckets } = limits;
+  const dayBefore = dayBeforeEach(limits.buckets);
   const { calls, bad } = totals;
-  const count = buckets.length;
-  const lastBad = (bad[count] as number) - LEAST_BAD_CALLS;
+  const { calls: callsIn, bad: badIn } = timeline;
+  const count = dayBefore.length;
+  const allBad = bad[count] as number;
   let best: RiseBounds | null = null;
   let least = limits.leastEvidence;
   let baselineFrom = 0;
   for (let from = timeline.ownFrom ?? 1; from < count; from++) {
-    if (!timeline.bad[from]) continue;
+    if (badIn[from] === 0) continue;
     const badSoFar = bad[from] as number;
     const callsSoFar = calls[from] as number;
-    if (badSoFar > lastBad + ROUNDING) break;
-    const dayBefore = (buckets[from] as Bucket).fromMs - DAY_MS;
-    while ((buckets[baselineFrom] as Bucket).toMs <= dayBefore) {
+    if (badSoFar > allBad - LEAST_BAD_CALLS + ROUNDING) break;
+    while (baselineFrom < (dayBefore[from] as number)) {
       if (callsSoFar - (calls[baselineFrom + 1] as number) < FULL_BASELINE_CALLS) break;
       baselineFrom++;
     }
     const badBefore = badSoFar - (bad[baselineFrom] as number);
     const callsBefore = callsSoFar - (calls[baselineFrom] as number);
     if (callsBefore < LEAST_BASELINE_CALLS) continue;
-    if ((timeline.bad[from] as number) * callsBefore <= badBefore * (timeline.calls[from] as number)) continue;
+    if ((badIn[from] as number) * callsBefore <= badBefore * (callsIn[from] as number)) continue;
+    // The lowest rate that has the least odds ratio.
+    const leastRate = (LEAST_ODDS_RATIO * badBefore) / (callsBefore + (LEAST_ODDS_RATIO - 1) * badBefore) - ROUNDING;
     for (let length = 1, to = from; to < count; length += (length + 1) >> 1) {
       to = Math.min(from + length, count);
-      if (!mayPass((bad[to] as number) - badSoFar, (calls[to] as number) - callsSoFar, badBefore, callsBefore, least))
-        continue;
+      const badDuring = (bad[to] as number) - badSoFar;
+      const callsDuring = (calls[to] as number) - callsSoFar;
+      if (badDuring < LEAST_BAD_CALLS || badDuring < leastRate * callsDuring) continue;
+      if (!mayPass(badDuring, callsDuring, badBefore, callsBefore, least)) continue;
       best = stronger(totals, baselineFrom, from, to, least) ?? best;
       least = best?.evidence ?? least;
     }

@@ -3,7 +3,7 @@ import { anHour, atMinute } from "@/testing/change-parts";
 import { cellGroups, drawTimeline, withBorrowedPast } from "./segments";
 import { emptyTimeline, sumTracks, trackBetween, tracksOf } from "./tracks";
 
-const badIn = (history) => [...history.series.values()].filter(({ matches }) => matches);
+const badIn = (history) => history.matching;
 const total = (values) => values.reduce((sum, value) => sum + value);
 
 test("a group of cells is searched once", async () => {
@@ -32,6 +32,11 @@ test("a new release borrows the past of its own route only", async () => {
   );
   const tracks = tracksOf(history, badIn(history), []);
   const own = tracks.filter(({ cell }) => cell.dimensions.release === "v2");
-  const { ownFrom, bad, calls } = drawTimeline(emptyTimeline(60), withBorrowedPast(own, history), own, tracks);
+  const { ownFrom, bad, calls } = drawTimeline(
+    emptyTimeline(60),
+    withBorrowedPast(own, history, new Float64Array(history.buckets.length)),
+    own,
+    tracks,
+  );
   expect([ownFrom, total(bad.slice(0, 30)), total(calls.slice(0, 30))]).toEqual([30, 60, 120]);
 });

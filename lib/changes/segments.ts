@@ -52,20 +52,29 @@ export interface CellGroup extends Pick<Segment, "grouping"> {
 
 /** Each distinct group of cells once, however many dimensions lead to it. */
 export function cellGroups(cells: Cell[]): CellGroup[] {
+  const isShared = (key: CountedDimension): boolean =>
+    cells.every(({ dimensions }) => dimensions[key] === cells[0]?.dimensions[key]);
   // Many groupings begin alike, and each is a further split of its beginning.
   const splits = new Map<string, Cell[][]>([["", [cells]]]);
   function splitBy(grouping: readonly CountedDimension[]): Cell[][] {
     const last = grouping.at(-1) as CountedDimension;
-    const split =
-      splits.get(grouping.join()) ??
-      splitBy(grouping.slice(0, -1)).flatMap((part) => [...groupBy(part, (cell) => cell.dimensions[last]).values()]);
+    const known = splits.get(grouping.join());
+    if (known) return known;
+    const whole = splitBy(grouping.slice(0, -1));
+    const split = isShared(last) ? whole : [];
+    for (const part of split === whole ? [] : whole)
+      for (const own of groupBy(part, (cell) => cell.dimensions[last]).values()) split.push(own);
     splits.set(grouping.join(), split);
     return split;
   }
   const groups: CellGroup[] = [];
   const byFirst = new Map<Cell | undefined, Cell[][]>();
+  const seen = new Set<Cell[][]>();
   for (const grouping of [...GROUPINGS, ...ownGroupings(cells)]) {
-    for (const own of splitBy(grouping)) {
+    const split = splitBy(grouping);
+    if (seen.has(split)) continue;
+    seen.add(split);
+    for (const own of split) {
       const alike = byFirst.get(own[0]) ?? [];
       if (alike.some((other) => other.length === own.length && other.every((cell, at) => cell === own[at]))) continue;
       byFirst.set(own[0], [...alike, own]);
@@ -88,8 +97,9 @@ export interface Traffic extends Pick<BucketCounts, "calls" | "ownFrom"> {
 
 type Calls = Pick<Track, "cell" | "calls">;
 
-export function trafficOf(own: Calls[], { buckets }: History): Traffic {
-  const calls = new Float64Array(buckets.length);
+/** Overwrites `calls`, since making an array for each of thousands of segments takes as long as filling it. */
+export function trafficOf(own: Calls[], calls: Float64Array): Traffic {
+  calls.fill(0);
   for (const track of own) addCounts(calls, track.calls);
   return { calls, ownFrom: undefined, lenders: [] };
 }
@@ -98,25 +108,27 @@ export function trafficOf(own: Calls[], { buckets }: History): Traffic {
  * A new release, model or customer has no past of its own. Its baseline is the past of the routes that it serves,
  * mixed as it uses them, so that a first appearance on a route that was always bad is no rise.
  */
-export function withBorrowedPast(own: Calls[], history: History): Traffic {
-  const traffic = trafficOf(own, history);
-  const { calls } = traffic;
-  const first = calls.findIndex(Boolean);
-  if (first <= 0) return traffic;
-  const uses = [...groupBy(own, ({ cell }) => cell.route)].map(([route, onRoute]) => {
+export function withBorrowedPast(own: Calls[], history: History, calls: Float64Array): Traffic {
+  const traffic = trafficOf(own, calls);
+  let first = 0;
+  while (calls[first] === 0) first++;
+  if (first === 0 || first === calls.length) return traffic;
+  const uses: { past: Cell[]; earlier: number; later: number }[] = [];
+  for (const [route, onRoute] of groupBy(own, ({ cell }) => cell.route)) {
     const past = (history.routes.get(route) as Cell[]).filter(({ from }) => from < first);
-    return {
+    uses.push({
       past,
-      earlier: sumOf(past, (cell) => callsBetween(cell, 0, first)),
+      earlier: sumOf(past, (cell) => (cell.to <= first ? cell.total : callsBetween(cell.calls, 0, first))),
       later: sumOf(onRoute, (track) => callsBetween(track.calls, first, calls.length)),
-    };
-  });
+    });
+  }
   const [earlier, later] = [sumOf(uses, (use) => use.earlier), sumOf(uses, (use) => use.later)];
-  const lenders = uses.flatMap((use) => {
+  const { lenders } = traffic;
+  for (const use of uses) {
     const weight = Math.min(1, use.later / later / (use.earlier / earlier));
-    return use.earlier > 0 ? use.past.map((cell) => ({ cell, weight })) : [];
-  });
-  for (const { cell, weight } of lenders) addEarlier(calls, cell, first, weight);
+    if (use.earlier > 0) for (const cell of use.past) lenders.push({ cell, weight });
+  }
+  for (const { cell, weight } of lenders) addEarlier(calls, cell.calls, first, weight);
   return { calls, ownFrom: first, lenders };
 }
 

@@ -20,6 +20,45 @@ export function oneEach(calls: Placed[]): SparseCounts {
   return { buckets: Int32Array.from(calls, ({ at }) => at), counts, start: 0, end: calls.length };
 }
 
+export const NO_COUNTS: SparseCounts = oneEach([]);
+
+/** Adds up counts so that a bucket has one row. Sums that are made in turn lie side by side, and so are quick to walk. */
+export class Merger {
+  private readonly totals: Float64Array;
+  private readonly buckets: Int32Array;
+  private readonly counts: Float64Array;
+  private end = 0;
+
+  /** `all` has whatever will be merged. */
+  constructor(all: Iterable<SparseCounts>, bucketCount: number) {
+    let rows = 0;
+    for (const { start, end } of all) rows += end - start;
+    this.totals = new Float64Array(bucketCount);
+    this.buckets = new Int32Array(rows);
+    this.counts = new Float64Array(rows);
+  }
+
+  /** Its rows are in the order in which their buckets were met. */
+  merge(parts: SparseCounts[]): SparseCounts {
+    const { totals, buckets, counts, end: start } = this;
+    let end = start;
+    for (const part of parts) {
+      for (let row = part.start; row < part.end; row++) {
+        const at = part.buckets[row] as number;
+        // Counts that cancel can give a bucket a second row, which then holds nothing.
+        if (totals[at] === 0) buckets[end++] = at;
+        (totals[at] as number) += part.counts[row] as number;
+      }
+    }
+    for (let row = start; row < end; row++) {
+      counts[row] = totals[buckets[row] as number] as number;
+      totals[buckets[row] as number] = 0;
+    }
+    this.end = end;
+    return { buckets, counts, start, end };
+  }
+}
+
 export function addCounts(totals: Float64Array, { buckets, counts, start, end }: SparseCounts): void {
   for (let row = start; row < end; row++) (totals[buckets[row] as number] as number) += counts[row] as number;
 }

@@ -1,9 +1,10 @@
+import { groupBy } from "@/lib/base/group-by";
 import type { Proportion } from "@/lib/stats/proportion";
 import { bucketAt } from "./buckets";
 import type { BadCall } from "./callers";
 import type { Cell, CountedSeries, History } from "./history";
 import type { BucketCounts } from "./scan";
-import { addCounts, addEarlier, callsBetween, type Placed, type SparseCounts, totalBetween } from "./sparse";
+import { addCounts, addEarlier, callsBetween, Merger, NO_COUNTS, type Placed, type SparseCounts } from "./sparse";
 
 export type IsBad = (series: CountedSeries) => boolean;
 
@@ -11,7 +12,7 @@ export type IsBad = (series: CountedSeries) => boolean;
 export interface Track {
   cell: Cell;
   calls: SparseCounts;
-  bad: SparseCounts[];
+  bad: SparseCounts;
   /** The bad calls that only repeat another. These are taken out of both counts. */
   repeats: Placed[];
 }
@@ -25,19 +26,21 @@ export function repeatedBetween(repeats: Placed[], from: number, to: number): nu
 export function trackBetween({ cell, calls, bad, repeats }: Track, from: number, to: number): Proportion {
   if (cell.to <= from || cell.from >= to) return { bad: 0, total: 0 };
   const repeated = repeatedBetween(repeats, from, to);
-  return { bad: totalBetween(bad, from, to) - repeated, total: callsBetween(calls, from, to) - repeated };
+  return { bad: callsBetween(bad, from, to) - repeated, total: callsBetween(calls, from, to) - repeated };
 }
 
 /** One for each cell, in their order. */
 export function tracksOf({ cells, buckets }: History, bad: CountedSeries[], repeated: Iterable<BadCall>): Track[] {
-  const tracks = cells.map((cell): Track => ({ cell, calls: cell, bad: [], repeats: [] }));
-  for (const series of bad) tracks[series.cell.position]?.bad.push(series);
+  const tracks = cells.map((cell): Track => ({ cell, calls: cell.calls, bad: NO_COUNTS, repeats: [] }));
+  const merger = new Merger(bad, buckets.length);
+  for (const [{ position }, own] of groupBy(bad, ({ cell }) => cell))
+    (tracks[position] as Track).bad = merger.merge(own);
   // A call that came after the counts were read is not in them.
   const left = new Map<number, number>();
   for (const { series, startMs } of repeated) {
     const [track, at] = [tracks[series.cell.position] as Track, bucketAt(buckets, startMs)];
     const place = at * cells.length + series.cell.position;
-    const counted = left.get(place) ?? totalBetween(track.bad, at, at + 1);
+    const counted = left.get(place) ?? callsBetween(track.bad, at, at + 1);
     if (counted > 0) track.repeats.push({ at, worth: Math.min(counted, series.worth) });
     left.set(place, counted - series.worth);
   }
@@ -50,7 +53,7 @@ export function emptyTimeline(length: number): BucketCounts {
 
 /** Adds a track's bad calls, and takes out its repeats. */
 export function addBad(timeline: BucketCounts, { bad, repeats }: Track): void {
-  for (const counts of bad) addCounts(timeline.bad, counts);
+  addCounts(timeline.bad, bad);
   for (const { at, worth } of repeats) {
     (timeline.bad[at] as number) -= worth;
     (timeline.calls[at] as number) -= worth;
@@ -59,7 +62,7 @@ export function addBad(timeline: BucketCounts, { bad, repeats }: Track): void {
 
 /** The same for a share of those before a bucket. */
 export function addEarlierBad(timeline: BucketCounts, { bad, repeats }: Track, until: number, weight: number): void {
-  for (const counts of bad) addEarlier(timeline.bad, counts, until, weight);
+  addEarlier(timeline.bad, bad, until, weight);
   for (const { at, worth } of repeats) {
     if (at >= until) continue;
     (timeline.bad[at] as number) = Math.max(0, (timeline.bad[at] as number) - weight * worth);

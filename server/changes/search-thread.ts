@@ -2,6 +2,7 @@
 // nothing from the thread that serves ingest and the pages.
 import { parentPort, workerData } from "node:worker_threads";
 import { connect } from "@/db/core/connect";
+import { prepareSearches } from "@/db/what-changed/prepare";
 import { searchFaults } from "@/db/what-changed/search";
 import { shareSearches } from "@/db/what-changed/shared-searches";
 import { safeError } from "../runtime/safe-error";
@@ -10,8 +11,10 @@ import type { SearchAnswer, SearchRequest } from "./searcher";
 const db = connect(workerData as string);
 const search = shareSearches(searchFaults);
 
-parentPort?.on("message", async ({ id, project, now, filters }: SearchRequest) => {
-  const answer: SearchAnswer = await search({ db, project, now }, filters).then(
+parentPort?.on("message", async ({ id, project, now, ...task }: SearchRequest) => {
+  const scope = { db, project, now };
+  const found = "filters" in task ? search(scope, task.filters) : prepareSearches(scope, task.prepare).then(() => []);
+  const answer: SearchAnswer = await found.then(
     (changes) => ({ id, changes }),
     (error: unknown) => ({ id, error: safeError(error) }),
   );

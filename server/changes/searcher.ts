@@ -4,23 +4,24 @@ import type { Database } from "@/db/core/connect";
 import type { Change } from "@/lib/changes/types";
 import type { TraceFilter } from "@/lib/model/filter";
 import type { Project } from "@/lib/model/project";
+import type { TimeFilter } from "@/lib/model/time-range";
 import { PACKAGE_ROOT } from "../runtime/package-root";
 import type { SafeError } from "../runtime/safe-error";
 
 const PROGRAM = path.join(PACKAGE_ROOT, "dist", "search-thread.js");
 /** A search that needs more ends its own thread, and not the process. */
 const MOST_HEAP_MB = 512;
+/** Twice the default. What a search builds lives until it ends, and is copied by every collection before that. */
+const YOUNG_HEAP_MB = 96;
 
-export interface SearchRequest {
-  id: number;
-  project: Project;
-  now: Date;
-  filters: TraceFilter[];
-}
+/** A search, or a range to prepare for, whose answer has no changes. */
+type SearchTask = { project: Project; now: Date } & ({ filters: TraceFilter[] } | { prepare: TimeFilter });
+
+export type SearchRequest = SearchTask & { id: number };
 
 export type SearchAnswer = { id: number } & ({ changes: Change[] } | { error: SafeError });
 
-export interface Searcher extends Required<Pick<Database, "findFaults">> {
+export interface Searcher extends Required<Pick<Database, "findFaults" | "prepareSearches">> {
   stop(): Promise<void>;
 }
 
@@ -39,7 +40,7 @@ export function createSearcher(databaseUrl: string, program: string = PROGRAM): 
     let failure: unknown = new Error("The search for what changed was stopped");
     const started = new Worker(program, {
       workerData: databaseUrl,
-      resourceLimits: { maxOldGenerationSizeMb: MOST_HEAP_MB },
+      resourceLimits: { maxOldGenerationSizeMb: MOST_HEAP_MB, maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
     });
     started.on("message", (answer: SearchAnswer) => {
       if ("changes" in answer) asked.get(answer.id)?.resolve(answer.changes);
@@ -57,14 +58,20 @@ export function createSearcher(databaseUrl: string, program: string = PROGRAM): 
     return started;
   }
 
+  function ask(task: SearchTask): Promise<Change[]> {
+    return new Promise((resolve, reject) => {
+      thread ??= start();
+      const request: SearchRequest = { id: ++lastId, ...task };
+      thread.postMessage(request);
+      asked.set(request.id, { resolve, reject });
+    });
+  }
+
   return {
-    findFaults: (project, now, filters) =>
-      new Promise((resolve, reject) => {
-        thread ??= start();
-        const request: SearchRequest = { id: ++lastId, project, now, filters };
-        thread.postMessage(request);
-        asked.set(request.id, { resolve, reject });
-      }),
+    findFaults: (project, now, filters) => ask({ project, now, filters }),
+    prepareSearches: async (project, now, time) => {
+      await ask({ project, now, prepare: time });
+    },
     stop: async () => {
       await thread?.terminate();
     },

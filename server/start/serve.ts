@@ -50,6 +50,7 @@ async function run(
   // In development the pages search by themselves, so that an edit takes effect at once.
   const searcher = dev ? null : createSearcher(runtime.db.url);
   runtime.db.findFaults = searcher?.findFaults;
+  runtime.db.prepareSearches = searcher?.prepareSearches;
   setRuntime(runtime.settings.mode === "team" ? { ...runtime, auth: await createAuth(runtime) } : runtime);
   warnOfExposure(runtime);
   // Only now, so that a start that is refused changes nothing.
