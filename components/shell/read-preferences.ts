@@ -1,4 +1,5 @@
 import { cookies } from "next/headers";
+import { cache } from "react";
 import { isOneOf } from "@/lib/base/values";
 import { LANGUAGES, type Language } from "@/lib/causes/apis";
 import { cookieName, type PreferenceName, THEMES, type Theme } from "./preferences";
@@ -14,13 +15,14 @@ export interface Preferences {
   language?: Language;
 }
 
-function knownZone(zone: string | undefined): string {
+/** A page asks several times, and making a format takes longer than all the rest. */
+const knownZone = cache((zone: string | undefined): string => {
   try {
     return new Intl.DateTimeFormat("en-US", { timeZone: zone ?? "UTC" }).resolvedOptions().timeZone;
   } catch {
     return "UTC";
   }
-}
+});
 
 export async function readPreferences(): Promise<Preferences> {
   const jar = await cookies();

@@ -1,6 +1,7 @@
 // A block is all the counts of one stretch of time, under no filter, as one run of numbers. Adding up a week of them
 // takes Postgres hundreds of milliseconds and the app a few, and only the newest change, so the app keeps them in memory.
 import { HOUR_MS, type TimeWindow } from "@/lib/base/time";
+import { groupingOf } from "@/lib/model/series-groups";
 import type { SeriesTable } from "@/lib/model/series-table";
 import { BAD_ENDINGS } from "@/lib/outcome/endings";
 import type { Sql } from "../core/connect";
@@ -44,6 +45,8 @@ interface Layout {
   unstored(sql: Sql, projectId: number, window: TimeWindow, within: Fragment): Fragment;
   /** Visits the places that name a series. */
   eachSeries(block: Float64Array, visit: (at: number) => void): void;
+  /** Where all rows have one width. */
+  rowWidth?: number;
 }
 
 function firstOfEachRow(width: number): Layout["eachSeries"] {
@@ -72,6 +75,7 @@ function entryLayout(kind: EntryBlockKind, rowWidth: number): Layout {
     unstored: (sql, _project, _window, within) =>
       sql`select ${sql.unsafe(packEntries(kind, "series_id"))} as numbers from entries where ${within} group by series_id`,
     eachSeries: firstOfEachRow(rowWidth),
+    rowWidth,
   };
 }
 
@@ -143,6 +147,23 @@ export function readPending(sql: Sql, projectId: number, kind: BlockKind, within
     from ${sql(changes)} where project_id = ${projectId} and ${within} group by bucket`;
 }
 
+/** Puts together the rows that ended alike. Most tallies take or skip those together, which makes a pass twice as fast. */
+function byEnding(block: Float64Array, rowWidth: number, table: SeriesTable): Float64Array {
+  const { groupOf, members } = groupingOf(table, ["kind", "outcomes", "ending"])();
+  const groupAt = (at: number): number => groupOf[Math.max(0, block[at] as number) | 0] ?? 0;
+  const next = new Int32Array(members.length + 2);
+  for (let at = 0; at < block.length; at += rowWidth) (next[groupAt(at) + 1] as number) += rowWidth;
+  for (let group = 1; group < next.length; group++) (next[group] as number) += next[group - 1] as number;
+  const sorted = new Float64Array(block.length);
+  for (let at = 0; at < block.length; at += rowWidth) {
+    const group = groupAt(at);
+    const to = next[group] as number;
+    for (let column = 0; column < rowWidth; column++) sorted[to + column] = block[at + column] as number;
+    next[group] = to + rowWidth;
+  }
+  return sorted;
+}
+
 /** The block, with each series named by its position in the table, to which the new ones are added. */
 export async function unpack(
   sql: Sql,
@@ -157,9 +178,9 @@ export async function unpack(
     if (position === undefined) unknown.push(at);
     else block[at] = position;
   });
-  if (unknown.length === 0) return block;
   await loadSeries(sql, table, new Set(unknown.map((at) => block[at] as number)));
   // A series that was swept has only counts that add up to nothing. No filter passes a position that is in no table.
   for (const at of unknown) block[at] = table.positionOf(block[at] as number) ?? -1;
-  return block;
+  const { rowWidth } = LAYOUTS[kind];
+  return rowWidth ? byEnding(block, rowWidth, table) : block;
 }

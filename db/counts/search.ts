@@ -17,7 +17,7 @@ interface Search {
 }
 
 /** Names have no index, so a search for one reads the whole window. */
-const scanOnce = oncePerScope<{ id: string }[]>();
+const searchOnce = oncePerScope<Search>();
 
 async function byName(
   scope: QueryScope,
@@ -40,16 +40,12 @@ async function byName(
   const minuteBefore = new Date(+from - MINUTE_MS);
   const found = sql`t.project_id = ${project.id} and t.name ilike ${pattern}
     and exists (select from series s where s.id = any(t.series) and (${nameless}) is true offset 0)`;
-  const rows = await scanOnce(
-    scope,
-    `${+from} ${+to} ${text}`,
-    () => sql`
+  const rows = await sql<{ id: string }[]>`
       select trace_id as id from traces t where start_time >= ${minuteBefore} and start_time < ${to} and ${found}
       union all
       select trace_id from traces t
       where last_entry_time - start_time > interval '1 minute' and last_entry_time >= ${from} and start_time < ${minuteBefore} and ${found}
-      limit ${MOST_FOUND_BY_NAME + 1}`,
-  );
+      limit ${MOST_FOUND_BY_NAME + 1}`;
   const ids = rows.map(({ id }) => id);
   if (ids.length === 0) return { series: named };
   const ofTrace =
@@ -76,7 +72,8 @@ export async function searchConditions(
   if (traceIds.length > 0) return { entry: ofCaller ? sql`(${ofTraces} or ${ofCaller})` : ofTraces };
   // A whole id that nothing has is not worth a look at every name.
   if (searchedId(filter)) return { entry: ofCaller ?? ofTraces };
-  const named = await byName(scope, filter.q, window, inUse);
+  const { q } = filter;
+  const named = await searchOnce(scope, `${+window.from} ${+window.to} ${q}`, () => byName(scope, q, window, inUse));
   if (!ofCaller) return named;
 
   // A user may be called what a route is.

@@ -28,8 +28,9 @@ async function narrowedChanges(step: Step, filter: TraceFilter, told: Promise<Ch
   const [source, wide, time] = [await callSource(scope, filter), widened(filter), searchedWindow(filter, scope.now)];
   const [part, whole] = await Promise.all([source.rate({ ...filter, time }), source.rate({ ...wide, time })]);
   if (part.bad === 0) return [];
-  // As where every call has the one environment that the page is narrowed to.
-  const isWhole = part.total === whole.total && ENDING_KEYS.every((key) => `${filter[key]}` === `${wide[key]}`);
+  // As where every call has the one environment that the page is narrowed to, or every failure its one cause.
+  const endsAlike = filter.ending.length === 0 || ENDING_KEYS.every((key) => `${filter[key]}` === `${wide[key]}`);
+  const isWhole = endsAlike && part.total === whole.total && part.bad === whole.bad;
   const [own, all] = await Promise.all([
     isWhole ? [] : findChanges(source, filter, scope.now, told),
     changesOf({ ...step, before: step.before.map(widened) }, wide),

@@ -38,11 +38,12 @@ export class Merger {
     this.counts = new Float64Array(rows);
   }
 
-  /** Its rows are in the order in which their buckets were met. */
-  merge(parts: SparseCounts[]): SparseCounts {
+  /** The sum of the parts from `first` up to `after`. Its rows are in the order in which their buckets were met. */
+  merge(parts: SparseCounts[], first = 0, after = parts.length): SparseCounts {
     const { totals, buckets, counts, end: start } = this;
     let end = start;
-    for (const part of parts) {
+    for (let index = first; index < after; index++) {
+      const part = parts[index] as SparseCounts;
       for (let row = part.start; row < part.end; row++) {
         const at = part.buckets[row] as number;
         // Counts that cancel can give a bucket a second row, which then holds nothing.

@@ -1,4 +1,3 @@
-import { groupBy } from "@/lib/base/group-by";
 import type { Proportion } from "@/lib/stats/proportion";
 import { bucketAt } from "./buckets";
 import type { BadCall } from "./callers";
@@ -14,10 +13,10 @@ export interface Track {
   calls: SparseCounts;
   bad: SparseCounts;
   /** The bad calls that only repeat another. These are taken out of both counts. */
-  repeats: Placed[];
+  repeats: readonly Placed[];
 }
 
-export function repeatedBetween(repeats: Placed[], from: number, to: number): number {
+export function repeatedBetween(repeats: readonly Placed[], from: number, to: number): number {
   let repeated = 0;
   for (const { at, worth } of repeats) if (at >= from && at < to) repeated += worth;
   return repeated;
@@ -29,19 +28,29 @@ export function trackBetween({ cell, calls, bad, repeats }: Track, from: number,
   return { bad: callsBetween(bad, from, to) - repeated, total: callsBetween(calls, from, to) - repeated };
 }
 
-/** One for each cell, in their order. */
+const NO_REPEATS: readonly Placed[] = [];
+
+/** One for each cell, in their order, which `bad` must be in too. */
 export function tracksOf({ cells, buckets }: History, bad: CountedSeries[], repeated: Iterable<BadCall>): Track[] {
-  const tracks = cells.map((cell): Track => ({ cell, calls: cell.calls, bad: NO_COUNTS, repeats: [] }));
   const merger = new Merger(bad, buckets.length);
-  for (const [{ position }, own] of groupBy(bad, ({ cell }) => cell))
-    (tracks[position] as Track).bad = merger.merge(own);
+  let next = 0;
+  const tracks = cells.map((cell): Track => {
+    const first = next;
+    while (next < bad.length && bad[next]?.cell === cell) next++;
+    return {
+      cell,
+      calls: cell.calls,
+      bad: first < next ? merger.merge(bad, first, next) : NO_COUNTS,
+      repeats: NO_REPEATS,
+    };
+  });
   // A call that came after the counts were read is not in them.
   const left = new Map<number, number>();
   for (const { series, startMs } of repeated) {
     const [track, at] = [tracks[series.cell.position] as Track, bucketAt(buckets, startMs)];
     const place = at * cells.length + series.cell.position;
     const counted = left.get(place) ?? callsBetween(track.bad, at, at + 1);
-    if (counted > 0) track.repeats.push({ at, worth: Math.min(counted, series.worth) });
+    if (counted > 0) track.repeats = [...track.repeats, { at, worth: Math.min(counted, series.worth) }];
     left.set(place, counted - series.worth);
   }
   return tracks;
