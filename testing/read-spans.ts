@@ -52,14 +52,19 @@ export function storedSpan(span: OtlpSpan, policy = CAPTURE_OFF): StoredSpan {
   return { ...reading, spanId, parentSpanId, startUs, endUs, errored: span.statusCode === 2 };
 }
 
+/** A long trace's spans are derived again and again, so deriving must never change them. */
+function frozen<Value>(value: Value): Value {
+  if (typeof value === "object" && value) Object.values(Object.freeze(value)).forEach(frozen);
+  return value;
+}
+
 export function derive(spans: OtlpSpan[], logs: OtlpLog[] = [], policy = CAPTURE_OFF): DerivedSpan[] {
   const storedLogs = logs.flatMap((log): StoredLog[] => {
     const reading = readLog(log, policy);
     return reading ? [{ ...reading, spanId: log.spanId, timeUs: log.timeUs }] : [];
   });
   return deriveTrace(
-    spans.map((span) => storedSpan(span, policy)),
-    storedLogs,
+    ...frozen<Parameters<typeof deriveTrace>>([spans.map((span) => storedSpan(span, policy)), storedLogs]),
   );
 }
 

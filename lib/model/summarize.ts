@@ -7,10 +7,12 @@ import type { TraceSummary } from "./types";
 export function headSpanOf(spans: DerivedSpan[]): DerivedSpan {
   const root = spans.find(({ span }) => span.parentSpanId === null);
   if (root) return root;
+  const [first] = spans;
+  if (!first) throw new Error("A trace has at least one span.");
+  // It is nearly always the first, and a growing trace asks often.
+  if (!spans.some(({ span }) => span.spanId === first.span.parentSpanId)) return first;
   const ids = new Set(spans.map(({ span }) => span.spanId));
-  const head = spans.find(({ span }) => !ids.has(span.parentSpanId ?? "")) ?? spans[0];
-  if (!head) throw new Error("A trace has at least one span.");
-  return head;
+  return spans.find(({ span }) => !ids.has(span.parentSpanId ?? "")) ?? first;
 }
 
 const HTTP_REQUEST = /^(?:HTTP )?(?:GET|POST|PUT|PATCH|DELETE)(?: |$)/;

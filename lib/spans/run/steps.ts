@@ -66,10 +66,10 @@ export function stepsOf(tree: SpanTree, spans: DerivedSpan[]): Step[] {
   });
   const nested = nestByTime(tree);
   const parentOf = ({ node }: Step): Step | undefined => steps[(nested.get(node) ?? node.parent)?.index ?? -1];
+  const path: Step[] = [];
   for (const start of steps) {
-    const path: Step[] = [];
     for (let step: Step | undefined = start; step?.depth === -1; step = parentOf(step)) path.push(step);
-    for (const step of path.reverse()) place(step, parentOf(step));
+    for (let step = path.pop(); step; step = path.pop()) place(step, parentOf(step));
   }
   return steps;
 }

@@ -65,25 +65,28 @@ export function deriveDuplicate(node: SpanNode, { carrier }: Request, dimensions
   return derived;
 }
 
+function first<Key extends keyof SpanFacts>(accounts: SpanFacts[], key: Key): SpanFacts[Key] | undefined {
+  for (const facts of accounts) if (facts[key] !== undefined) return facts[key];
+  return undefined;
+}
+
 /** The span that carries a call or an embedding, with what all the spans of its request say. */
 export function deriveRequest({ carrier, members }: Request, dimensions: SpanDimensions): Call {
   const nodes = members.length === 1 ? members : [carrier, ...members.filter((member) => member !== carrier)];
   const accounts = nodes.map((node) => node.facts);
-  const first = <Key extends keyof SpanFacts>(key: Key): SpanFacts[Key] =>
-    accounts.find((facts) => facts[key] !== undefined)?.[key];
   const ending = mergedEnding(accounts);
   const isCall = carrier.facts.kind === "call";
   const verdict = isCall ? classifyCall(ending) : classifyStep(ending, "embedding");
-  const tools = first("tools") ?? [];
+  const tools = first(accounts, "tools") ?? [];
 
   const derived = newSpan(carrier, isCall ? "call" : "embedding", dimensions, verdict);
   derived.provider = ending.provider;
-  derived.model = first("model");
+  derived.model = first(accounts, "model");
   derived.usage = ending.usage ?? {};
   derived.maxTokens = ending.maxTokens;
-  derived.responseId = first("responseId");
-  derived.streaming = first("streaming");
-  derived.timeToFirstTokenMs = first("firstChunkMs");
+  derived.responseId = first(accounts, "responseId");
+  derived.streaming = first(accounts, "streaming");
+  derived.timeToFirstTokenMs = first(accounts, "firstChunkMs");
   derived.tools = toolNames(tools);
   if (nodes.length > 1) derived.content = fillContent(nodes.map((node) => node.content));
   return {
@@ -92,8 +95,8 @@ export function deriveRequest({ carrier, members }: Request, dimensions: SpanDim
     startUs: carrier.span.startUs,
     endUs: carrier.span.endUs,
     tools,
-    promptHash: first("promptHash"),
-    toolChoiceForced: first("toolChoiceForced") === true,
+    promptHash: first(accounts, "promptHash"),
+    toolChoiceForced: first(accounts, "toolChoiceForced") === true,
     finishInDoubt: ending.trust === "default" && !ending.stated?.finish_raw,
     finishTranslated: carrier.facts.variant === AI_SDK_MIDDLEWARE || accounts.some(isInsideFramework),
   };

@@ -77,9 +77,9 @@ function nestedRequests(tree: SpanTree, enclosing: (SpanNode | undefined)[]): Re
   for (const node of tree.topDown.toReversed()) {
     if (!isModelSpan(node)) continue;
     const joined = byNode.get(lastInner.get(node));
-    const request = joined ?? { members: [], carrier: node };
-    if (!joined) found.push(request);
-    request.members.push(node);
+    const request = joined ?? { members: [node], carrier: node };
+    if (joined) joined.members.push(node);
+    else found.push(request);
     if (sawWholeEnding(node.facts) && !sawWholeEnding(request.carrier.facts)) request.carrier = node;
     byNode.set(node, request);
   }

@@ -39,14 +39,14 @@ export function compareText(a: string, b: string): number {
 function orderTopDown(nodes: SpanNode[]): SpanNode[] {
   const topDown: SpanNode[] = [];
   const reachedFrom = nodes.map(() => -1);
+  const path: SpanNode[] = [];
   for (const start of nodes) {
-    const path: SpanNode[] = [];
     for (let node: SpanNode | undefined = start; node && reachedFrom[node.index] === -1; node = node.parent) {
       reachedFrom[node.index] = start.index;
       path.push(node);
       if (node.parent && reachedFrom[node.parent.index] === start.index) node.parent = undefined;
     }
-    for (const node of path.reverse()) topDown.push(node);
+    for (let node = path.pop(); node; node = path.pop()) topDown.push(node);
   }
   return topDown;
 }
