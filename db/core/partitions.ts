@@ -71,7 +71,7 @@ export async function withPartitions<Result>(
 ): Promise<Result> {
   const ready = readyDays.get(db) ?? new LRUCache<number, true>({ max: 1000, ttl: MINUTE_MS });
   readyDays.set(db, ready);
-  const days = [...new Set(times.map((time) => +floorTo(time, DAY_MS)))];
+  const days = [...new Set(times.map((time) => Math.floor(time / DAY_MS) * DAY_MS))];
   const unknown = days.filter((day) => !ready.has(day));
   if (unknown.length > 0) await ensurePartitions(db, unknown);
   for (const day of unknown) ready.set(day, true);

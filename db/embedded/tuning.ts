@@ -25,6 +25,8 @@ export function postgresSettings(): Record<string, string | number> {
     autovacuum_vacuum_insert_scale_factor: 0.05,
     autovacuum_analyze_scale_factor: 0.05,
     autovacuum_vacuum_cost_limit: 1000,
+    // Each analysis then sorts 6,000 rows, not 30,000. The plans that matter depend on no estimate.
+    default_statistics_target: 20,
     // Dropping or reading every partition in one transaction takes a lock for each, and for each of its indexes.
     max_locks_per_transaction: 512,
     // A failed statement's message, detail and parameters can quote stored text. "log" ranks above "error" here.

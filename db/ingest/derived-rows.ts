@@ -54,7 +54,7 @@ export function deriveRows(
     lastEntryMs: entries.at(-1)?.startMs,
     seriesIds: [...new Set(entries.map((entry) => entry.seriesId))].sort((a, b) => a - b),
     lastSpanMs: Math.ceil(stored.reduce((last, { startUs }) => Math.max(last, startUs), 0) / 1000),
-    finishesAtMs: running ? Math.ceil(+summary.startTime + finishedAfterMs(summary)) : null,
+    finishesAtMs: running ? Math.ceil(summary.startTime.getTime() + finishedAfterMs(summary)) : null,
   };
 }
 
@@ -63,9 +63,9 @@ export function traceColumns(projectId: number): Columns<DerivedRows> {
   return {
     project_id: ["int", () => projectId],
     trace_id: ["uuid", ({ summary }) => summary.traceId],
-    start_time: ["epoch_ms", ({ summary }) => +summary.startTime],
+    start_time: ["epoch_ms", ({ summary }) => summary.startTime.getTime()],
     last_entry_time: ["epoch_ms", ({ lastEntryMs }) => lastEntryMs],
-    first_span_time: ["epoch_ms", ({ summary }) => +summary.startTime],
+    first_span_time: ["epoch_ms", ({ summary }) => summary.startTime.getTime()],
     last_span_time: ["epoch_ms", ({ lastSpanMs }) => lastSpanMs],
     duration_ms: ["float8", ({ summary }) => summary.durationMs],
     input_tokens: ["bigint", ({ summary }) => summary.inputTokens],

@@ -62,7 +62,7 @@ async function recountTraces(sql: Sql, projectId: number, replacements: Replacem
   };
   for (const { stored, fresh } of replacements) {
     count(stored.startMs, stored.series, -1);
-    if (fresh) count(+fresh.summary.startTime, `{${fresh.seriesIds}}`, 1);
+    if (fresh) count(fresh.summary.startTime.getTime(), `{${fresh.seriesIds}}`, 1);
   }
   const columns: Columns<TraceCountChange> = {
     project_id: ["int", () => projectId],

@@ -17,7 +17,7 @@ export function finishedAfterMs({ hasRoot, durationMs }: Timed): number {
 
 /** Until it is finished, a run's ending may still move, and it is in no count of runs. */
 export function isRunning(trace: Timed, now: Date): boolean {
-  return trace.ending !== null && !trace.hasRoot && +now < +trace.startTime + finishedAfterMs(trace);
+  return trace.ending !== null && !trace.hasRoot && now.getTime() < trace.startTime.getTime() + finishedAfterMs(trace);
 }
 
 export interface RunCounts {

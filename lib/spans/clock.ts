@@ -7,7 +7,7 @@ import type { DerivedSpan } from "./types";
 const CLOCK_TOLERANCE_MS = MINUTE_MS;
 
 export function aheadOf(endUs: number, arrival: Date): number | undefined {
-  const aheadMs = Math.ceil(endUs / 1000 - +arrival);
+  const aheadMs = Math.ceil(endUs / 1000 - arrival.getTime());
   return aheadMs > CLOCK_TOLERANCE_MS ? aheadMs : undefined;
 }
 

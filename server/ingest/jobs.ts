@@ -22,7 +22,14 @@ export function ingestJobs({ db, settings }: Runtime): Job[] {
       }),
     ),
     { name: "forget quiet traces", everyMs: 30_000, run: async () => forgetQuietTraces(db) },
-    { name: FOLD_JOB, everyMs: 3000, queues: ["entry_changes", "trace_changes"], run: (now) => foldCounts(db, now) },
+    {
+      name: FOLD_JOB,
+      everyMs: 3000,
+      // Changes to the same count are netted, so a busy server saves by folding less often. Reads include what waits.
+      share: 0.05,
+      queues: ["entry_changes", "trace_changes"],
+      run: (now) => foldCounts(db, now),
+    },
     { name: "retention", everyMs: 30_000, run: (now) => runRetention(db, now) },
     // Deriving history again rewrites every entry, which would eat the reserve.
     reclassifyJob(db, async () => !(await databaseDisk(settings))?.isFull),

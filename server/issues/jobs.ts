@@ -12,7 +12,13 @@ export function issueJobs(runtime: Runtime): Job[] {
   const { db, settings } = runtime;
   const projects = (): Promise<Project[]> => listProjects(db);
   return [
-    { name: "open issues", everyMs: 1000, queues: ["entry_changes", "issue_changes"], run: () => syncIssues(db) },
+    {
+      name: "open issues",
+      everyMs: 1000,
+      share: 0.05,
+      queues: ["entry_changes", "issue_changes"],
+      run: () => syncIssues(db),
+    },
     {
       name: "watch handled issues",
       everyMs: settings.alertIntervalSeconds * 1000,
