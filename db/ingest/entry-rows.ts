@@ -1,28 +1,43 @@
 import { groupBy } from "@/lib/base/group-by";
-import { floorTo, MINUTE_MS } from "@/lib/base/time";
+import { MINUTE_MS } from "@/lib/base/time";
 import type { Entry, EntryKind } from "@/lib/model/entries";
 import { finishedAfterMs } from "@/lib/model/runs";
 import type { TraceSummary } from "@/lib/model/types";
 import { priceCall } from "@/lib/prices/price-call";
-import type { DerivedSpan, Usage } from "@/lib/spans/types";
+import type { Usage } from "@/lib/spans/types";
 import type { Column, Columns } from "../core/bulk";
 import { contentId } from "../core/content-id";
 import type { Catalog } from "./catalog";
 import { digestOf } from "./digest";
 
+/** Only values, so that the spans they came from are garbage while the row waits to be written. */
 export interface EntryRow {
   kind: EntryKind;
-  trace: TraceSummary;
-  /** The trace's duration and tokens are left out, since they would change with each new span. */
-  mayGrow: boolean;
+  traceId: string;
+  traceStartMs: number;
+  /** This and the tokens are null while the trace may grow, since they would change with each new span. */
+  traceDurationMs: number | null;
+  traceTokens: number | null;
+  spanId: string;
   startMs: number;
   durationMs: number;
   seriesId: number;
   usage: Usage;
   costNanos: number | null;
-  source: DerivedSpan;
+  maxTokens: number | undefined;
+  retryAfterMs: number | undefined;
+  attempt: number | undefined;
+  askedForTool: boolean;
+  finishRaw: string | undefined;
+  blockSource: string | undefined;
+  responseId: string | undefined;
+  userId: string | undefined;
+  sessionId: string | undefined;
+  kept: string | undefined;
   digest: number | null;
 }
+
+type Measures = Pick<EntryRow, "startMs" | "durationMs" | "usage" | "costNanos">;
 
 /** The most that a column of tokens holds. A long run's sum can pass it. */
 const MOST_TOKENS = 2 ** 31 - 1;
@@ -30,25 +45,53 @@ const TOKEN_KINDS = ["input", "output", "cacheRead", "cacheWrite", "reasoning"] 
 
 export const tokensOf = (trace: TraceSummary): number => (trace.inputTokens ?? 0) + (trace.outputTokens ?? 0);
 
-export function spanRow(catalog: Catalog, trace: TraceSummary, { series, source }: Entry, mayGrow: boolean): EntryRow {
-  const { span, usage } = source;
-  const startMs = Math.floor(span.startUs / 1000);
+function entryRow(
+  catalog: Catalog,
+  trace: TraceSummary,
+  { series, source }: Entry,
+  { startMs, durationMs, usage, costNanos }: Measures,
+  mayGrow: boolean,
+): EntryRow {
+  const { outcome, dimensions } = source;
   return {
     kind: series.kind,
-    trace,
-    mayGrow,
+    traceId: trace.traceId,
+    traceStartMs: trace.startTime.getTime(),
+    traceDurationMs: mayGrow ? null : trace.durationMs,
+    traceTokens: mayGrow ? null : tokensOf(trace),
+    spanId: source.span.spanId,
     startMs,
-    durationMs: (span.endUs - span.startUs) / 1000,
-    seriesId: catalog.seriesId(series, startMs, source.dimensions.kept),
+    durationMs,
+    seriesId: catalog.seriesId(series, startMs, dimensions.kept),
     usage,
-    costNanos: priceCall(source, usage, span.startUs / 1000),
-    source,
+    costNanos,
+    maxTokens: source.maxTokens,
+    retryAfterMs: outcome.retry_after_ms,
+    attempt: outcome.attempt,
+    askedForTool: source.role === "call" && source.tools.length > 0,
+    finishRaw: outcome.finish_raw,
+    blockSource: outcome.block_source,
+    responseId: series.kind === "run" ? undefined : source.responseId,
+    userId: dimensions.user,
+    sessionId: dimensions.session,
+    kept: dimensions.kept && JSON.stringify(dimensions.kept),
     digest: null,
   };
 }
 
+export function spanRow(catalog: Catalog, trace: TraceSummary, entry: Entry, mayGrow: boolean): EntryRow {
+  const { span, usage } = entry.source;
+  const measures: Measures = {
+    startMs: Math.floor(span.startUs / 1000),
+    durationMs: (span.endUs - span.startUs) / 1000,
+    usage,
+    costNanos: priceCall(entry.source, usage, span.startUs / 1000),
+  };
+  return entryRow(catalog, trace, entry, measures, mayGrow);
+}
+
 /** It lasts until the run is finished, so that an alert's window meets it once it can be counted. */
-export function runRow(catalog: Catalog, trace: TraceSummary, { series, source }: Entry, others: EntryRow[]): EntryRow {
+export function runRow(catalog: Catalog, trace: TraceSummary, entry: Entry, others: EntryRow[]): EntryRow {
   const usage: Usage = {};
   let [costNanos, unpriced] = [0, false];
   for (const call of others) {
@@ -60,23 +103,18 @@ export function runRow(catalog: Catalog, trace: TraceSummary, { series, source }
     costNanos += call.costNanos ?? 0;
     unpriced ||= call.costNanos === null && Boolean(call.usage.input || call.usage.output);
   }
-  return {
-    kind: "run",
-    trace,
-    mayGrow: false,
+  const measures: Measures = {
     startMs: trace.startTime.getTime(),
     durationMs: finishedAfterMs(trace),
-    seriesId: catalog.seriesId(series, trace.startTime.getTime(), source.dimensions.kept),
     usage,
     costNanos: unpriced || !(usage.input || usage.output) ? null : costNanos,
-    source,
-    digest: null,
   };
+  return entryRow(catalog, trace, entry, measures, false);
 }
 
-/** A response's id stands in for its hash, which takes as long to make as all the rest. */
+/** The response's id stands for its hash, which costs as much as all the rest. */
 const STORED_VALUES = Object.entries(entryColumns(0)).map(([name, [, value]]) =>
-  name === "response_hash" ? ({ source }: EntryRow): unknown => source.responseId : value,
+  name === "response_hash" ? ({ responseId }: EntryRow): unknown => responseId : value,
 );
 
 /** Hashes what is stored of each, so that it is known again when its trace is next derived. */
@@ -87,11 +125,11 @@ export function addDigests(entries: EntryRow[]): void {
 export function entryColumns(projectId: number): Columns<EntryRow> {
   return {
     project_id: ["int", () => projectId],
-    trace_id: ["uuid", ({ trace }) => trace.traceId],
-    trace_start_time: ["epoch_ms", ({ trace }) => trace.startTime.getTime()],
-    trace_duration_ms: ["float8", ({ trace, mayGrow }) => (mayGrow ? null : trace.durationMs)],
-    trace_tokens: ["bigint", ({ trace, mayGrow }) => (mayGrow ? null : tokensOf(trace))],
-    span_id: ["hex", ({ source }) => source.span.spanId],
+    trace_id: ["uuid", (entry) => entry.traceId],
+    trace_start_time: ["epoch_ms", (entry) => entry.traceStartMs],
+    trace_duration_ms: ["float8", (entry) => entry.traceDurationMs],
+    trace_tokens: ["bigint", (entry) => entry.traceTokens],
+    span_id: ["hex", (entry) => entry.spanId],
     start_time: ["epoch_ms", (entry) => entry.startMs],
     series_id: ["bigint", (entry) => entry.seriesId],
     duration_ms: ["real", (entry) => entry.durationMs],
@@ -101,26 +139,24 @@ export function entryColumns(projectId: number): Columns<EntryRow> {
     cache_write_tokens: ["int", ({ usage }) => usage.cacheWrite],
     reasoning_tokens: ["int", ({ usage }) => usage.reasoning],
     cost_nanos: ["bigint", (entry) => entry.costNanos],
-    max_tokens: ["int", ({ source }) => source.maxTokens],
-    retry_after_ms: ["int", ({ source }) => source.outcome.retry_after_ms],
-    attempt: ["smallint", ({ source }) => source.outcome.attempt],
-    asked_for_tool: ["boolean", ({ source }) => source.role === "call" && source.tools.length > 0],
-    finish_raw: ["text", ({ source }) => source.outcome.finish_raw],
-    block_source: ["text", ({ source }) => source.outcome.block_source],
-    response_hash: [
-      "bigint",
-      ({ kind, source }) => (kind !== "run" && source.responseId ? contentId(source.responseId) : null),
-    ],
-    user_id: ["text", ({ source }) => source.dimensions.user],
-    session_id: ["text", ({ source }) => source.dimensions.session],
-    kept: ["jsonb", ({ source }) => source.dimensions.kept && JSON.stringify(source.dimensions.kept)],
+    max_tokens: ["int", (entry) => entry.maxTokens],
+    retry_after_ms: ["int", (entry) => entry.retryAfterMs],
+    attempt: ["smallint", (entry) => entry.attempt],
+    asked_for_tool: ["boolean", (entry) => entry.askedForTool],
+    finish_raw: ["text", (entry) => entry.finishRaw],
+    block_source: ["text", (entry) => entry.blockSource],
+    response_hash: ["bigint", ({ responseId }) => (responseId ? contentId(responseId) : null)],
+    user_id: ["text", (entry) => entry.userId],
+    session_id: ["text", (entry) => entry.sessionId],
+    kept: ["jsonb", (entry) => entry.kept],
     digest: ["bigint", (entry) => entry.digest],
   };
 }
 
 /** The entries of one series in one minute. */
 export function groupForCounts(entries: EntryRow[]): EntryRow[][] {
-  return [...groupBy(entries, (entry) => `${entry.seriesId} ${Math.floor(entry.startMs / MINUTE_MS)}`).values()];
+  const byMinute = groupBy(entries, ({ startMs }) => Math.floor(startMs / MINUTE_MS));
+  return [...byMinute.values()].flatMap((ofMinute) => [...groupBy(ofMinute, ({ seriesId }) => seriesId).values()]);
 }
 
 export function entryChangeColumns(projectId: number): Columns<EntryRow[]> {
@@ -131,7 +167,7 @@ export function entryChangeColumns(projectId: number): Columns<EntryRow[]> {
   const tokens = (kind: keyof Usage): Column<EntryRow[]> => sum(({ usage }) => usage[kind]);
   return {
     project_id: ["int", () => projectId],
-    bucket: ["epoch_ms", ([first]) => first && +floorTo(first.startMs, MINUTE_MS)],
+    bucket: ["epoch_ms", ([first]) => first && first.startMs - (first.startMs % MINUTE_MS)],
     series_id: ["bigint", ([first]) => first?.seriesId],
     entries: ["bigint", (group) => group.length],
     input_tokens: tokens("input"),

@@ -41,8 +41,8 @@ export async function noteRevisions(sql: Sql, projectId: number, traces: Derived
   const judged = new Set(before.flatMap(({ id, isOfRun }) => (isOfRun ? id.slice(0, 32) : [])));
   const after = traces
     .flatMap(({ summary, entries }) => entries.filter(({ kind }) => kind !== "run" || judged.has(summary.traceId)))
-    .map(({ trace, source: { span }, seriesId, costNanos, startMs, durationMs }) => ({
-      id: trace.traceId + span.spanId,
+    .map(({ traceId, spanId, seriesId, costNanos, startMs, durationMs }) => ({
+      id: traceId + spanId,
       seriesId,
       costNanos,
       endMs: startMs + durationMs,

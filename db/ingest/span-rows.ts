@@ -31,6 +31,7 @@ export interface SpanRow {
 }
 
 export interface IncomingSpan {
+  /** To derive its trace from: no attributes, events or content. */
   span: StoredSpan;
   row: SpanRow;
   resource: Resource;
@@ -62,6 +63,8 @@ const FACTS = packerFor(FACT_KEYS, {
   leaveOut: "resource",
 });
 const ATTRIBUTES = packerFor(ATTRIBUTE_KEYS, { pairs: ATTRIBUTE_PAIRS });
+const NO_ATTRIBUTES: StoredAttributes = {};
+const NO_EVENTS: StoredEvent[] = [];
 
 export function toResource(projectId: number, kept: StoredAttributes, given: SpanDimensions | undefined): Resource {
   const [attributes, dimensions] = [JSON.stringify(kept), given ? JSON.stringify(given) : null];
@@ -85,14 +88,14 @@ export function toIncomingSpan(traceId: string, span: StoredSpan, endNanos: numb
     details: JSON.stringify(span.events.length > 0 ? [attributes, span.events] : [attributes]),
     content: span.content ? JSON.stringify(span.content) : null,
   };
-  return { span, row, resource };
+  return { span: { ...span, attributes: NO_ATTRIBUTES, events: NO_EVENTS, content: undefined }, row, resource };
 }
 
 /** A row read only to derive its trace has no details and no content. */
 export function toStoredSpan(row: SpanRow, resource: SpanDimensions | undefined): StoredSpan {
   const facts: SpanFacts = FACTS.unpack(JSON.parse(row.facts));
   if (resource) facts.resource = resource;
-  const [attributes = [], events = []]: [unknown[]?, StoredEvent[]?] = row.details ? JSON.parse(row.details) : [];
+  const [attributes, events = NO_EVENTS]: [unknown[]?, StoredEvent[]?] = row.details ? JSON.parse(row.details) : [];
   return {
     spanId: row.spanId,
     parentSpanId: row.parentSpanId,
@@ -102,7 +105,7 @@ export function toStoredSpan(row: SpanRow, resource: SpanDimensions | undefined)
     aheadMs: row.aheadMs ?? undefined,
     errored: row.errored,
     facts,
-    attributes: ATTRIBUTES.unpack(attributes, facts) as StoredAttributes,
+    attributes: attributes ? (ATTRIBUTES.unpack(attributes, facts) as StoredAttributes) : NO_ATTRIBUTES,
     events,
     content: row.content ? JSON.parse(row.content) : undefined,
   };

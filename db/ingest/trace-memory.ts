@@ -2,23 +2,17 @@ import { LRUCache } from "lru-cache";
 import { MINUTE_MS } from "@/lib/base/time";
 import type { SpanDimensions, StoredSpan } from "@/lib/spans/types";
 import type { Database } from "../core/connect";
-import { SHORT_TRACE_SPANS } from "./pace";
 import { type IncomingSpan, type SpanRow, toStoredSpan } from "./span-rows";
 
 const MOST_BYTES = 40 * 1024 * 1024;
-const BYTES_BESIDE_TEXT = 400;
+const BYTES_BESIDE_TEXT = 500;
 
 /** Of each stored entry. Null for one that has none. */
 export type Digests = (number | null)[];
 
-interface Packed {
-  row: SpanRow;
-  resource: SpanDimensions | undefined;
-}
-
 /** All that deriving a trace again needs of what is stored. */
 export class TraceContents {
-  private readonly spans = new Map<string, Packed | StoredSpan>();
+  private readonly spans = new Map<string, StoredSpan>();
   /** Counts a replaced span twice, which errs on the safe side. */
   bytes = BYTES_BESIDE_TEXT;
   digests: Digests = [];
@@ -34,23 +28,18 @@ export class TraceContents {
 
   /** The row must have no details and no content. */
   add(row: SpanRow, resource: SpanDimensions | undefined): void {
-    this.spans.set(row.spanId, { row, resource });
+    this.spans.set(row.spanId, toStoredSpan(row, resource));
     this.bytes += BYTES_BESIDE_TEXT + row.facts.length + row.name.length;
   }
 
+  /** Read anew from their rows, since a fact as sent may be a slice that keeps a whole prompt alive. */
   addSent(sent: IncomingSpan[]): void {
     for (const { row, span } of sent) this.add({ ...row, details: "", content: null }, span.facts.resource);
   }
 
-  /** A long trace is derived every few seconds, so its spans stay unpacked. Deriving must leave them as they are. */
-  unpack(): StoredSpan[] {
-    const isLong = this.spans.size > SHORT_TRACE_SPANS;
-    return Array.from(this.spans.values(), (kept) => {
-      if (!("row" in kept)) return kept;
-      const span = toStoredSpan(kept.row, kept.resource);
-      if (isLong) this.spans.set(span.spanId, span);
-      return span;
-    });
+  /** Deriving must leave them as they are. */
+  list(): StoredSpan[] {
+    return [...this.spans.values()];
   }
 }
 

@@ -78,12 +78,14 @@ export class TraceWriter {
       await lockOrReserveTraces(sql, projectId, known);
       return new Set();
     }
+    const now = new Date();
     const derived = others.map(({ traceId, sent }) =>
       deriveRows(
         catalog,
         traceId,
         sent.map(({ span }) => span),
         [],
+        now,
       ),
     );
     const inserted = await withRows<DerivedRows, Versioned>(
@@ -133,7 +135,11 @@ export class TraceWriter {
   }
 
   /** What each trace's spans and log records now give. A trace that has no spans is left out. */
-  async derive(traces: OpenTrace[], now?: Date, { onlyChanges = false } = {}): Promise<Map<OpenTrace, DerivedRows>> {
+  async derive(
+    traces: OpenTrace[],
+    now: Date = new Date(),
+    { onlyChanges = false } = {},
+  ): Promise<Map<OpenTrace, DerivedRows>> {
     await this.load(traces);
     const logs = await readLogs(this.sql, this.projectId, idsOf(traces.filter((t) => t.contents?.mayHaveLogs)));
     const derived = new Map<OpenTrace, DerivedRows>();
@@ -142,7 +148,7 @@ export class TraceWriter {
       if (!contents?.spanCount) continue;
       contents.mayHaveLogs = logs.has(traceId);
       const stored = onlyChanges ? new Set(contents.digests) : undefined;
-      derived.set(trace, deriveRows(this.catalog, traceId, contents.unpack(), logs.get(traceId) ?? [], now, stored));
+      derived.set(trace, deriveRows(this.catalog, traceId, contents.list(), logs.get(traceId) ?? [], now, stored));
     }
     return derived;
   }
