@@ -33,7 +33,7 @@ test("a cut-off answer goes from the OpenAI SDK to its fix steps", async ({ page
   await expect(trace).toContainText("chat gpt-4o-mini");
   await expect(trace).toContainText("gen_ai.response.finish_reasons");
 
-  await trace.getByRole("link", { name: "How to fix" }).last().click();
+  await trace.getByRole("region", { name: "Span" }).getByRole("link", { name: "How to fix" }).click();
   await expect(page).toHaveURL(/\/causes\/output_truncated/);
   await expect(page.getByRole("heading", { name: /Raise the output limit/ })).toBeVisible();
   await expect(page.getByRole("main")).toContainText("max_completion_tokens");

@@ -37,7 +37,7 @@ test("a phone can filter, open a trace and reach the fix steps without scrolling
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 
   await rows(page).getByRole("link", { name: "summarize" }).click();
-  await expect(panel(page).getByRole("link", { name: "How to fix" })).toBeInViewport({ ratio: 1 });
+  await expect(spanDetail(page).getByRole("link", { name: "How to fix" })).toBeInViewport({ ratio: 1 });
   await page.goBack();
   await expect(panel(page)).toBeHidden();
 });
