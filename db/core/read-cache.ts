@@ -22,6 +22,8 @@ export interface ReadCache {
   series: LRUCache<number, { version: string; table: SeriesTable }>;
   /** Runs a read of the counts when its turn comes. */
   inTurn: LimitFunction;
+  /** Runs one large load of blocks at a time, so that the next finds them in memory. */
+  loadInTurn: LimitFunction;
 }
 
 export function createReadCache(): ReadCache {
@@ -32,5 +34,6 @@ export function createReadCache(): ReadCache {
     }),
     series: new LRUCache({ maxSize: MOST_SERIES, sizeCalculation: ({ table }) => table.rows.length + TABLE_OVERHEAD }),
     inTurn: pLimit(SNAPSHOTS_AT_ONCE),
+    loadInTurn: pLimit(1),
   };
 }

@@ -89,7 +89,8 @@ function partsInBlocks({ now }: QueryScope, selection: Selection, { bucketMs, hi
   if (entryCondition) return [];
   const parts = splitByGrain(history ? historyWindow(selection) : retained, now, bucketMs);
   const [first] = parts;
-  if (first && !first.grainMinutes && +first.to - +first.from > HOUR_MS) parts.shift();
+  // Without buckets it is under two hours long, and its pieces serve all who ask.
+  if (bucketMs && first && !first.grainMinutes && +first.to - +first.from > HOUR_MS) parts.shift();
   // Moving them to their ends would take a look at every entry.
   if (at === "end" && parts[0] && !history && !hasFewEdges({ from: parts[0].from, to: retained.to }, bucketMs))
     return [];

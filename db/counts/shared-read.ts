@@ -42,6 +42,8 @@ interface Bucket {
 
 /** Blocks are let go after each round, so that any range fits in memory. */
 const STEPS_PER_ROUND = 32;
+/** With more blocks missing than the few that ingest keeps changing, other reads are likely loading them too. */
+const LARGE_LOAD = 8;
 /** Ingest and other requests get the thread this often. */
 const SLICE_MS = 5;
 
@@ -150,17 +152,20 @@ async function planSteps(
   return [...steps.values()].sort((a, b) => a.startMs - b.startMs);
 }
 
+function recall({ db }: QueryScope, { kept }: Step): Float64Array | null {
+  const found = kept && db.cache.blocks.get(kept.key);
+  return found && found.version === kept.version ? found.block : null;
+}
+
 /** Each step's block from memory, or else as Postgres packs it. */
 async function fetchBlocks(
-  { db, project }: QueryScope,
+  scope: QueryScope,
   sql: Sql,
   kind: BlockKind,
   steps: Step[],
 ): Promise<(Float64Array | PackedBlock)[]> {
-  const inMemory = steps.map(({ kept }) => {
-    const found = kept && db.cache.blocks.get(kept.key);
-    return found && found.version === kept.version ? found.block : null;
-  });
+  const { project } = scope;
+  const inMemory = steps.map((step) => recall(scope, step));
   const missing = steps.flatMap(({ source, startMs }, at) =>
     !inMemory[at] && "grain" in source ? { grain: source.grain, startMs } : [],
   );
@@ -175,20 +180,35 @@ async function fetchBlocks(
 }
 
 async function serve(scope: QueryScope, sql: Sql, table: SeriesTable, requests: BlockRequest[]): Promise<void> {
+  const { cache } = scope.db;
   let sliceEnd = performance.now() + SLICE_MS;
+  async function pause(): Promise<void> {
+    await nextTurn();
+    sliceEnd = performance.now() + SLICE_MS;
+  }
+
+  async function load(kind: BlockKind, round: Step[]): Promise<Float64Array[]> {
+    const blocks: Float64Array[] = [];
+    for (const [at, found] of (await fetchBlocks(scope, sql, kind, round)).entries()) {
+      const { kept } = round[at] as Step;
+      const block = "numbers" in found ? await unpack(sql, table, kind, found) : found;
+      if (kept && block !== found) cache.blocks.set(kept.key, { version: kept.version, block });
+      blocks.push(block);
+      if (performance.now() >= sliceEnd) await pause();
+    }
+    return blocks;
+  }
+
   for (const kind of new Set(requests.map((request) => request.kind))) {
     const own = requests.filter((request) => request.kind === kind);
     for (const steps = await planSteps(sql, scope.project.id, table, kind, own); steps.length > 0; ) {
       const round = steps.splice(0, STEPS_PER_ROUND);
-      for (const [at, found] of (await fetchBlocks(scope, sql, kind, round)).entries()) {
-        const { startMs, takers, kept } = round[at] as Step;
-        const block = "numbers" in found ? await unpack(sql, table, kind, found) : found;
-        if (kept && block !== found) scope.db.cache.blocks.set(kept.key, { version: kept.version, block });
+      const isLarge = round.filter((step) => step.kept && !recall(scope, step)).length > LARGE_LOAD;
+      const blocks = await (isLarge ? cache.loadInTurn(load, kind, round) : load(kind, round));
+      for (const [at, { startMs, takers }] of round.entries()) {
         for (const add of takers) {
-          add(startMs, block);
-          if (performance.now() < sliceEnd) continue;
-          await nextTurn();
-          sliceEnd = performance.now() + SLICE_MS;
+          add(startMs, blocks[at] as Float64Array);
+          if (performance.now() >= sliceEnd) await pause();
         }
       }
     }

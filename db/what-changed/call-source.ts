@@ -25,17 +25,15 @@ export async function callSource(scope: QueryScope, filter: TraceFilter): Promis
       and ${entryCondition ?? sql`true`}`;
   // Under `at=end` the whole analysis places a call at its end, as the counts and the links do.
   const startMs = sql`floor(date_part('epoch', ${entryTime(sql, selection)}) * 1000)`;
-  const ofFirstCall = (value: Fragment): Fragment => sql`(
-    select ${value} from entries c
+  // A run is judged by the input that it began with. Its sum grows with a loop, and would be blamed for one.
+  // The constant bound spares the planner the days before.
+  const firstCallSince = (from: Date): Fragment => sql`(
+    select json_build_object('inputTokens', c.input_tokens, 'firstModel', (select model from series where id = c.series_id))
+    from entries c
     where c.trace_id = e.trace_id and c.project_id = e.project_id and c.series_id <> e.series_id and c.input_tokens is not null
       and c.start_time between e.start_time and ${entryTime(sql, { at: "end" })}
+      and ${selection.at === "start" ? sql`c.start_time >= ${from}` : sql`true`}
     order by c.start_time limit 1)`;
-  // A run is judged by the input that it began with. Its sum grows with a loop, and would be blamed for one.
-  const sizes =
-    unit === "run"
-      ? sql`${ofFirstCall(sql`c.input_tokens`)} as "inputTokens", e.trace_duration_ms as "durationMs",
-          ${ofFirstCall(sql`(select model from series where id = c.series_id)`)} as "firstModel"`
-      : sql`e.input_tokens as "inputTokens", e.duration_ms as "durationMs"`;
 
   return {
     counts: (window, bucketMs): Promise<Counts> => countSeries(window, kept(window), bucketMs),
@@ -44,13 +42,18 @@ export async function callSource(scope: QueryScope, filter: TraceFilter): Promis
       const [first, last] = [windows[0], windows.at(-1)];
       if (!first || !last) return [];
       const slices = windows.map((window) => sql`(${inWindow(sql, selection, window)})`);
-      return await sql<StoredCall[]>`
+      const sizes =
+        unit === "run"
+          ? sql`null as "inputTokens", e.trace_duration_ms as "durationMs", ${firstCallSince(first.from)} as "firstCall"`
+          : sql`e.input_tokens as "inputTokens", e.duration_ms as "durationMs"`;
+      const rows = await sql<(StoredCall & { firstCall?: Pick<StoredCall, "inputTokens" | "firstModel"> | null })[]>`
         select e.series_id as "seriesId", replace(e.trace_id::text, '-', '') as "traceId", encode(e.span_id, 'hex') as "spanId",
           ${startMs} as "startMs", ${sizes}, e.user_id as "user", e.max_tokens as "maxTokens",
           e.output_tokens as "outputTokens", e.finish_raw as "finishRaw"
         ${entriesIn({ from: first.from, to: last.to })} and (${joined(sql, slices, "or")})
           and ${seriesIds ? sql`e.series_id = any(${seriesIds}::bigint[])` : sql`true`} and ${user === undefined ? sql`true` : sql`e.user_id = ${user}`}
         limit ${limit}`;
+      return unit === "run" ? rows.map(({ firstCall, ...run }) => ({ ...run, ...firstCall })) : rows;
     },
 
     async callers(seriesIds, window, leastCalls): Promise<CallerCalls[]> {

@@ -6,7 +6,7 @@ import { oddsRatio, type Proportion, shareOf, sumProportions } from "@/lib/stats
 import type { Cell } from "./history";
 import { LEAST_ODDS_RATIO, type RiseBounds, type SignificantStretch } from "./scan";
 import { ROUTE, type Segment } from "./segments";
-import { type Track, trackBetween } from "./tracks";
+import { isActiveBetween, type Track, trackBetween } from "./tracks";
 import { estimatedBetween } from "./weighing";
 
 /** A route outside the segment is examined too when it rose with this much evidence, and this share of the rise's. */
@@ -27,13 +27,21 @@ export interface RouteChange {
 }
 
 export function rateBetween(tracks: Track[], from: number, to: number): Proportion {
-  return sumProportions(tracks.map((track) => trackBetween(track, from, to)));
+  const rate = { bad: 0, total: 0 };
+  for (const track of tracks) {
+    if (!isActiveBetween(track, from, to)) continue;
+    const { bad, total } = trackBetween(track, from, to);
+    rate.bad += bad;
+    rate.total += total;
+  }
+  return rate;
 }
 
 export function routeChanges(tracks: Track[], { baselineFrom, from, to }: RiseBounds): Map<string, RouteChange> {
   return new Map(
     [...groupBy(tracks, ({ cell }) => cell.route)].map(([route, onRoute]) => {
       const cells = onRoute
+        .filter((track) => isActiveBetween(track, from, to))
         .map((track) => {
           const { bad, total } = trackBetween(track, from, to);
           return { bad, total, cell: track.cell };

@@ -72,11 +72,12 @@ function runningTotalsOf({ calls, bad }: BucketCounts, into = emptyTimeline(call
   return into;
 }
 
-function rateReader({ calls, bad }: BucketCounts): Between {
-  return (from, to) => ({
-    total: (calls[to] as number) - (calls[from] as number),
-    bad: (bad[to] as number) - (bad[from] as number),
-  });
+function rateIn({ calls, bad }: BucketCounts, from: number, to: number): Proportion {
+  return { total: (calls[to] as number) - (calls[from] as number), bad: (bad[to] as number) - (bad[from] as number) };
+}
+
+function rateReader(totals: BucketCounts): Between {
+  return (from, to) => rateIn(totals, from, to);
 }
 
 /** Where calls stopped coming for much longer than their usual gap, as when a canary is withdrawn. Else the end. */
@@ -147,8 +148,8 @@ function stronger(
   to: number,
   least: number,
 ): RiseBounds | null {
-  const between = rateReader(totals);
-  const [before, during] = [between(baselineFrom, from), between(from, to)];
+  const before = rateIn(totals, baselineFrom, from);
+  const during = rateIn(totals, from, to);
   const { bad, total } = during;
   if (bad < LEAST_BAD_CALLS || bad * (before.total - before.bad) < LEAST_ODDS_RATIO * before.bad * (total - bad))
     return null;

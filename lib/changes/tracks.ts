@@ -22,8 +22,11 @@ export function repeatedBetween(repeats: readonly Placed[], from: number, to: nu
   return repeated;
 }
 
-export function trackBetween({ cell, calls, bad, repeats }: Track, from: number, to: number): Proportion {
-  if (cell.to <= from || cell.from >= to) return { bad: 0, total: 0 };
+export function isActiveBetween({ cell }: Track, from: number, to: number): boolean {
+  return cell.to > from && cell.from < to;
+}
+
+export function trackBetween({ calls, bad, repeats }: Track, from: number, to: number): Proportion {
   const repeated = repeatedBetween(repeats, from, to);
   return { bad: callsBetween(bad, from, to) - repeated, total: callsBetween(calls, from, to) - repeated };
 }

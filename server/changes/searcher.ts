@@ -1,4 +1,5 @@
 import path from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import type { Database } from "@/db/core/connect";
 import type { Change } from "@/lib/changes/types";
@@ -11,6 +12,8 @@ import type { SafeError } from "../runtime/safe-error";
 const PROGRAM = path.join(PACKAGE_ROOT, "dist", "search-thread.js");
 /** A search that needs more ends its own thread, and not the process. */
 const MOST_HEAP_MB = 512;
+/** The thread keeps so little that each search would otherwise set off a full collection, a quarter of its time. */
+const LEAST_HEAP_MB = 120;
 /** Twice the default. What a search builds lives until it ends, and is copied by every collection before that. */
 const YOUNG_HEAP_MB = 96;
 
@@ -38,6 +41,8 @@ export function createSearcher(databaseUrl: string, program: string = PROGRAM): 
 
   function start(): Worker {
     let failure: unknown = new Error("The search for what changed was stopped");
+    // It holds for threads that start from now on. `resourceLimits` has no such setting.
+    setFlagsFromString(`--initial-old-space-size=${LEAST_HEAP_MB}`);
     const started = new Worker(program, {
       workerData: databaseUrl,
       resourceLimits: { maxOldGenerationSizeMb: MOST_HEAP_MB, maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
