@@ -1,6 +1,6 @@
 // A block is all the counts of one stretch of time, under no filter, as one run of numbers. Adding up a week of them
 // takes Postgres hundreds of milliseconds and the app a few, and only the newest change, so the app keeps them in memory.
-import { HOUR_MS, type TimeWindow } from "@/lib/base/time";
+import { HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/base/time";
 import { groupingOf } from "@/lib/model/series-groups";
 import type { SeriesTable } from "@/lib/model/series-table";
 import { BAD_ENDINGS } from "@/lib/outcome/endings";
@@ -57,10 +57,16 @@ function firstOfEachRow(width: number): Layout["eachSeries"] {
 
 function usersOfBadRuns(sql: Sql, projectId: number, { from, to }: TimeWindow, within: Fragment): Fragment {
   const isBad = sql`s.project_id = ${projectId} and s.ending = any(${BAD_ENDINGS}::text[])`;
-  // Joined to their series, bad runs look common to the planner, and it reads through a whole day of good ones.
+  const counted = sql`
+    select series_id from entry_counts
+    where project_id = ${projectId} and grain_minutes = ${(+to - +from) / MINUTE_MS} and bucket = ${from}
+    union select series_id from entry_count_changes where project_id = ${projectId} and bucket >= ${from} and bucket < ${to}`;
+  const badSeries = sql`select id from series s where s.id = any(array(${counted})) and (${isBad}) is true`;
+  // Joined to their series, bad runs look common to the planner, and it reads through all the good ones.
+  // A stretch of an hour or more is one bucket, whose counts tell which series to look up.
   const runs =
-    +to - +from > HOUR_MS
-      ? sql`entries where series_id = any(array(select id from series s where ${isBad})) and start_time >= ${from} and start_time < ${to}`
+    +to - +from >= HOUR_MS
+      ? sql`entries where series_id = any(array(${badSeries})) and start_time >= ${from} and start_time < ${to}`
       : sql`(select * from entries where ${within}) e ${joinSeries(sql, isBad)}`;
   return sql`
     select concat_ws(',', series_id, coalesce((hashtextextended(user_id, 0) >> 12) | 1, 0), count(*)) as numbers

@@ -28,14 +28,21 @@ async function byName(
   const { db, project } = scope;
   const sql = db.reader;
   const pattern = `%${text.replaceAll(/[\\%_]/g, "\\$&")}%`;
-  const named = sql`(nullif(s.trace_name, ${OVERFLOW_VALUE}) ilike ${pattern} or s.operation ilike ${pattern} or s.former_operation ilike ${pattern})`;
+  // Thousands of series share each name, and matching a pattern is slow, so that is done here and only once.
+  const kinds = await sql<{ names: string[]; isOther: boolean | null }[]>`
+    select * from (
+      select trace_name = ${OVERFLOW_VALUE} as "isOther", array(
+        select name from unnest(array[nullif(trace_name, ${OVERFLOW_VALUE}), operation, former_operation]) name
+        where name ilike ${pattern}
+      ) as names
+      from (select distinct trace_name, operation, former_operation from series s where ${inUse}) known offset 0
+    ) judged where "isOther" or names <> '{}'`;
+  const names = [...new Set(kinds.flatMap((kind) => kind.names))];
+  const isNamed = (column: postgres.Fragment): postgres.Fragment => sql`${column} = any(${names}::text[])`;
+  const named = sql`(${isNamed(sql`nullif(s.trace_name, ${OVERFLOW_VALUE})`)} or ${isNamed(sql`s.operation`)} or ${isNamed(sql`s.former_operation`)})`;
   // With an id in it, or past the limit on distinct values, only the trace itself knows its name.
   const nameless = sql`s.trace_name = ${OVERFLOW_VALUE} and ${named} is not true`;
-  const seriesThat = (are: postgres.Fragment): postgres.Fragment =>
-    sql`select s.id from series s where ${inUse} and ${are}`;
-  const hasSeriesThat = async (are: postgres.Fragment): Promise<boolean> =>
-    (await sql`${seriesThat(are)} limit 1`).count > 0;
-  if (!(await hasSeriesThat(nameless))) return { series: named };
+  if (kinds.every((kind) => kind.names.length > 0)) return { series: named };
 
   const minuteBefore = new Date(+from - MINUTE_MS);
   const found = sql`t.project_id = ${project.id} and t.name ilike ${pattern}
@@ -54,7 +61,10 @@ async function byName(
       : sql`e.trace_id = any(${ids}::uuid[])`;
   return {
     series: sql`(${named} or s.trace_name = ${OVERFLOW_VALUE})`,
-    entry: (await hasSeriesThat(named)) ? sql`(e.series_id in (${seriesThat(named)}) or ${ofTrace})` : ofTrace,
+    entry:
+      names.length > 0
+        ? sql`(e.series_id in (select s.id from series s where ${inUse} and ${named}) or ${ofTrace})`
+        : ofTrace,
   };
 }
 

@@ -4,8 +4,9 @@ import { type Timeline, timelineOf } from "@/lib/charts/timeline";
 import { filterWith, type TraceFilter } from "@/lib/model/filter";
 import { resolveTime } from "@/lib/model/time-range";
 import type { CountUnit } from "@/lib/model/units";
-import { newReleases, type ReleaseStart } from "@/lib/overview/releases";
+import { newReleases, type ReleaseStart, type ServiceRelease } from "@/lib/overview/releases";
 import type { QueryScope } from "../core/scope";
+import { groupSeries, idList } from "../counts/series";
 import { type Tally, tallyEntries } from "../counts/tally";
 
 const MOST_BUCKETS = 60;
@@ -34,26 +35,24 @@ export interface OverviewCounts {
 
 /** Moves each release from the start of its first bucket to its first call. */
 async function timeReleases(scope: QueryScope, starts: ReleaseStart[], bucketMs: number): Promise<ReleaseStart[]> {
-  if (starts.length === 0) return [];
   const sql = scope.db.reader;
-  const asked = JSON.stringify(starts.map((start, at) => ({ ...start, at })));
-  const found = await sql<{ at: number; time: Date | null }[]>`
-    with released as (
-      select service, release, array_agg(id) as ids from series
-      where project_id = ${scope.project.id} and kind = 'call' and release = any(${starts.map(({ release }) => release)}::text[])
-      group by 1, 2
-    )
-    select asked.at, (
-      select min(start_time) from (
+  const series = await groupSeries<ServiceRelease>(
+    sql,
+    sql`project_id = ${scope.project.id} and kind = 'call' and release = any(${starts.map(({ release }) => release)}::text[])`,
+    [sql`service`, sql`release`],
+  );
+  const timed = starts.map(async (start) => {
+    const own = series.find(({ values }) => values.service === start.service && values.release === start.release);
+    const [first] = await sql<{ time: Date | null }[]>`
+      select min(start_time) as time from (
         select start_time from entries
-        where series_id = any(released.ids)
-          and start_time >= asked.time and start_time < asked.time + ${bucketMs}::float8 * interval '1 millisecond'
+        where start_time >= ${start.time} and start_time < ${new Date(+start.time + bucketMs)}
+          and series_id = any(${idList(sql, own?.ids ?? [])})
         offset 0
-      ) e
-    ) as time
-    from json_to_recordset(${asked}::text::json) as asked (at int, service text, release text, time timestamptz)
-    join released on released.release = asked.release and released.service is not distinct from asked.service`;
-  return starts.map((start, at) => ({ ...start, time: found.find((row) => row.at === at)?.time ?? start.time }));
+      ) e`;
+    return { ...start, time: first?.time ?? start.time };
+  });
+  return await Promise.all(timed);
 }
 
 export async function overviewTallies(

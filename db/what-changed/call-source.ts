@@ -44,7 +44,7 @@ export async function callSource(scope: QueryScope, filter: TraceFilter): Promis
       const slices = windows.map((window) => sql`(${inWindow(sql, selection, window)})`);
       const sizes =
         unit === "run"
-          ? sql`null as "inputTokens", e.trace_duration_ms as "durationMs", ${firstCallSince(first.from)} as "firstCall"`
+          ? sql`null::int as "inputTokens", e.trace_duration_ms as "durationMs", ${firstCallSince(first.from)} as "firstCall"`
           : sql`e.input_tokens as "inputTokens", e.duration_ms as "durationMs"`;
       const rows = await sql<(StoredCall & { firstCall?: Pick<StoredCall, "inputTokens" | "firstModel"> | null })[]>`
         select e.series_id as "seriesId", replace(e.trace_id::text, '-', '') as "traceId", encode(e.span_id, 'hex') as "spanId",
