@@ -103,7 +103,7 @@ export async function endIncident(
 }
 
 /** An incident ends as its last alert did. One that was opened by hand may be about more, and is left to a person. */
-export async function endWithLastAlert(store: Store, incidentId: string, resolution: Resolution): Promise<void> {
+async function endWithLastAlert(store: Store, incidentId: string, resolution: Resolution): Promise<void> {
   const incident = await findIncident(store, incidentId);
   if (!incident || incident.threshold === null) return;
   const alerts = await listIncidentAlerts(store, incidentId);
