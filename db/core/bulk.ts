@@ -25,10 +25,9 @@ export async function withRows<Row, Result extends object = never>(
     // Only text needs the driver's quoting, which is slow.
     const quoted = element === "text";
     parameters.push(quoted ? rows.map((row) => value(row) ?? null) : `{${rows.map((row) => value(row) ?? "null")}}`);
-    arrays.push(`unnest($${parameters.length}${quoted ? "" : "::text"}::${element}[])`);
+    arrays.push(`$${parameters.length}${quoted ? "" : "::text"}::${element}[]`);
   }
-  // In `from`, each array would first be copied into a table of its own.
-  const select = `select ${values.join(", ")} from (select ${arrays.join(", ")}) as given (${names})`;
+  const select = `select ${values.join(", ")} from unnest(${arrays.join(", ")}) as given (${names})`;
   return await sql.unsafe<Result[]>(statement(names, select), parameters as never[], { prepare: true });
 }
 
