@@ -81,7 +81,7 @@ async function describe(
   scope: QueryScope,
   filter: TraceFilter,
   issues: (Issue & IssueCounts)[],
-  withTrends: boolean,
+  { trends: withTrends = true, users: withUsers = true }: Pick<IssueListOptions, "trends" | "users">,
 ): Promise<IssueRow[]> {
   if (issues.length === 0) return [];
   const narrowed = issueFilter(issues, filter);
@@ -97,13 +97,13 @@ async function describe(
           plainNames: true,
         })
       : [],
-    countUsers(scope, filter, issues),
+    withUsers ? countUsers(scope, filter, issues) : null,
   ]);
   const talliesOf = new Map(issues.map((issue): [string, { bucket: Date; count: number }[]] => [groupKey(issue), []]));
   for (const tally of trends) for (const group of issueGroupsOf(tally)) talliesOf.get(groupKey(group))?.push(tally);
   return issues.map((issue) => ({
     ...issue,
-    ...(users.get(issue.id) ?? { users: 0, atLeast: false }),
+    ...(users?.get(issue.id) ?? { users: 0, atLeast: false }),
     totalCalls: totalCalls.get(placeKey(issue))?.count ?? 0,
     totalRuns: totalRuns.get(placeKey(issue))?.count ?? 0,
     share: proportionOf(issue.rated, [
@@ -126,6 +126,8 @@ export interface IssueListOptions {
   offset?: number;
   /** False saves the costliest query, and leaves each `trend` empty. */
   trends?: boolean;
+  /** False, for a page that does not show them, leaves each `users` at 0. */
+  users?: boolean;
   /** Puts the listed issues in another order, before the page is cut from them. */
   reorder?(ranked: ListedIssue[]): Promise<ListedIssue[]>;
 }
@@ -142,7 +144,7 @@ export async function listIssues(
   filter: TraceFilter,
   options: IssueListOptions,
 ): Promise<IssuePage> {
-  const { state, search = "", limit, offset = 0, trends = true } = options;
+  const { state, search = "", limit, offset = 0 } = options;
   const sql = scope.db.reader;
   const operation = await issueOperations(scope, filter.operation);
   const [all, counts] = await Promise.all([
@@ -162,7 +164,7 @@ export async function listIssues(
     if (ids.length === 0) return [];
     const found = await findIssues(scope, ids);
     const counted = found.map((issue) => ({ ...issue, ...(counts.get(groupKey(issue)) ?? NO_COUNTS) }));
-    return await describe(scope, filter, counted, trends);
+    return await describe(scope, filter, counted, options);
   }
   // Another order takes long to come and seldom brings other issues to the page, so they are described meanwhile.
   const likelyIds = pageOf(ranked);
@@ -177,6 +179,8 @@ export async function listIssues(
 /** One issue, counted under a filter's time range and its other terms. */
 export async function describeIssue(scope: QueryScope, filter: TraceFilter, issue: Issue): Promise<IssueRow> {
   const counts = await countByGroup(scope, { ...issueFilter(issue, filter), ending: filter.ending });
-  const [row] = await describe(scope, filter, [{ ...issue, ...(counts.get(groupKey(issue)) ?? NO_COUNTS) }], false);
+  const [row] = await describe(scope, filter, [{ ...issue, ...(counts.get(groupKey(issue)) ?? NO_COUNTS) }], {
+    trends: false,
+  });
   return row as IssueRow;
 }

@@ -29,5 +29,5 @@ export function issuesByUrgency(
     const leaders = await Promise.all(rising.map((change) => leadersOf(scope, change, ranked)));
     return [...new Set([...leaders.flat(), ...ranked])];
   }
-  return listIssues(scope, filter, { state: "open", inRange: true, limit, reorder });
+  return listIssues(scope, filter, { state: "open", inRange: true, limit, users: false, reorder });
 }
