@@ -62,10 +62,10 @@ async function lookUp(scope: QueryScope, filter: TraceFilter): Promise<FoundIds>
   const [callers, ...found] = await Promise.all([
     // With a plain limit, the planner would expect a match soon and read the table.
     sql`
-      select from (
-        (select from entries e where e.user_id = any(${texts}::text[]) and (e.project_id = ${scope.project.id}) is true order by e.user_id limit 1)
+      select trace_id from (
+        (select e.trace_id from entries e where e.user_id = any(${texts}::text[]) and (e.project_id = ${scope.project.id}) is true order by e.user_id limit 1)
         union all
-        (select from entries e where e.session_id = any(${texts}::text[]) and (e.project_id = ${scope.project.id}) is true order by e.session_id limit 1)
+        (select e.trace_id from entries e where e.session_id = any(${texts}::text[]) and (e.project_id = ${scope.project.id}) is true order by e.session_id limit 1)
       ) callers`,
     ...traceLookUps(scope, filter, ofResponse).map(
       (traces) => sql<{ trace_id: string }[]>`${traces} order by start_time desc, trace_id limit ${MOST_WITH_ID}`,

@@ -48,6 +48,8 @@ export interface Selection {
   seriesCondition: Fragment;
   /** On `entries e`: the filters that the counts cannot answer, if any is in use. */
   entryCondition: Fragment | null;
+  /** The same for a trace that is listed: without what all of its entries pass alike. */
+  withinTrace: Fragment;
   /** On `entries e`: the one of its trace that the search text names, if it does. */
   searchedEntry?: Fragment;
 }
@@ -120,12 +122,12 @@ export async function select(scope: QueryScope, filter: TraceFilter, grouped: st
   const baseCondition = sql`${seriesInUse} and ${shown} and ${search.series ?? sql`true`}`;
   const attributes = await attributeFilters(scope, filter, seriesInUse);
   const asked = [...grouped, ...attributes.counted.map(([name]) => name)];
-  const onEntries = [
+  const withinTrace = [
     ...callerConditions(sql, filter),
     ...attributes.onEntries.map((ways) => sql`(${joined(sql, ways, "or")})`),
     ...(search.entry ? [search.entry] : []),
-    ...(news ? [news.entry] : []),
   ];
+  const onEntries = news ? [...withinTrace, news.entry] : withinTrace;
   return {
     window,
     retained,
@@ -145,6 +147,7 @@ export async function select(scope: QueryScope, filter: TraceFilter, grouped: st
       "and",
     ),
     entryCondition: onEntries.length > 0 ? joined(sql, onEntries, "and") : null,
+    withinTrace: joined(sql, [sql`true`, ...withinTrace], "and"),
     searchedEntry: ids.ofResponse,
   };
 }

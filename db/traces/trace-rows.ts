@@ -86,7 +86,7 @@ export async function describeTraces(
 ): Promise<TraceRow[]> {
   if (traces.length === 0) return [];
   const sql = db.reader;
-  const { seriesCondition, entryCondition, searchedEntry } = selection;
+  const { seriesCondition, withinTrace, searchedEntry } = selection;
   const groups = await sql<EntryGroup[]>`
     select replace(t.trace_id::text, '-', '') as "traceId", encode(e.span_id, 'hex') as "spanId", e.entries, e.searched,
       (e.matches and ${seriesCondition}) is true as matches, s.kind, s.outcomes, s.model, s.provider, s.cause, s.error_kind as "errorKind",
@@ -95,7 +95,7 @@ export async function describeTraces(
     from traces t,
     lateral (
       select distinct on (series_id) e.*, (count(*) over (partition by series_id))::int as entries,
-        (${inWindow(sql, selection)} and ${entryCondition ?? sql`true`}) is true as matches,
+        (${inWindow(sql, selection)} and ${withinTrace}) is true as matches,
         (${searchedEntry ?? sql`false`}) is true as searched
       from entries e
       where e.trace_id = t.trace_id and e.project_id = t.project_id and e.start_time between t.start_time and t.last_entry_time

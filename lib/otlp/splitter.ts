@@ -3,8 +3,8 @@ import { MAX_ENVELOPE_FIELDS, MAX_RECORD_BYTES, MAX_RECORDS_PER_REQUEST, MIB } f
 import type { Encoding, Signal } from "./types";
 
 export const PIECE_BYTES = 2 * MIB;
-/** Also the most in one transaction, so that it holds few locks. */
-export const PIECE_RECORDS = 2048;
+/** Also the most in one transaction, so that it holds few locks, and the thread only briefly. */
+export const PIECE_RECORDS = 1024;
 
 /** What a list of records shares: its resource, or its scope. */
 export interface Header {
