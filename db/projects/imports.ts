@@ -5,7 +5,7 @@ import { LOCKS } from "../core/locks";
 export async function noteImport(db: Database, projectId: number): Promise<void> {
   await db.writer`
     update projects set holds_only_imports = true
-    where id = ${projectId} and purged_before is null and not exists (select from traces where project_id = ${projectId})`;
+    where id = ${projectId} and purged_before is null and not exists (select 1 from traces where project_id = ${projectId})`;
 }
 
 export async function noteLiveTraffic(db: Database, projectId: number): Promise<void> {
