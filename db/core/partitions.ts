@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { DAY_MS, floorTo, MINUTE_MS } from "@/lib/base/time";
 import { errorCode } from "@/lib/base/user-error";
+import { isOneOf } from "@/lib/base/values";
 import type { Database, Sql } from "./connect";
 import { LOCKS } from "./locks";
 
@@ -34,7 +35,8 @@ const readyDays = new WeakMap<Database, LRUCache<number, true>>();
 
 /** Only days since this long ago get a partition each, so that years of scattered dates cannot make thousands. */
 const DAILY_FOR_MS = 35 * DAY_MS;
-const NO_PARTITION = "23514";
+/** Citus passes on a worker's failed COPY as an internal error. */
+const MAYBE_NO_PARTITION = ["23514", "XX000"];
 
 /** A recent day alone, or an older one with the whole gap that it lies in. */
 function partitionFor(parent: string, day: number, others: Partition[]): Partition {
@@ -79,7 +81,7 @@ export async function withPartitions<Result>(
     return await write();
   } catch (error) {
     // Retention drops an old day that holds nothing of the projects that would keep it.
-    if (errorCode(error) !== NO_PARTITION) throw error;
+    if (!isOneOf(MAYBE_NO_PARTITION, errorCode(error))) throw error;
     await ensurePartitions(db, days);
     return write();
   }
