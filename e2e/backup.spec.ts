@@ -100,3 +100,11 @@ test("a backup of the embedded database restores into another Postgres with all 
   moved.server.child.kill();
   await moved.server.exited;
 });
+
+test("what a server writes by itself does not stop a restore into its database", async ({ lastword }) => {
+  const server = await lastword.start();
+  await ended(lastword.run(["backup", "unused.backup"]));
+  server.child.kill();
+  await server.exited;
+  expect(await ended(lastword.run(["restore", "unused.backup"]))).toContain("Restored 0 spans");
+});

@@ -11,7 +11,14 @@ import { BackupReader, type Manifest, type RowCounts } from "./format";
 import { prepareForCopy } from "./session";
 
 /** What a server writes before anyone has used it. Rows in any other table are someone's data. */
-const WRITTEN_AT_START = ["migrations", "server_settings", "access_links", "sign_in_attempts", "auth_verifications"];
+const WRITTEN_AT_START = [
+  "migrations",
+  "server_settings",
+  "access_links",
+  "sign_in_attempts",
+  "auth_verifications",
+  "uptimes",
+];
 
 export interface RestoreOptions {
   migrationsFolder: string;

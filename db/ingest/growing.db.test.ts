@@ -61,6 +61,7 @@ test.each([
   const scope = await newProject();
   const root = span();
   await scope.send(callsUnder(root, length));
+  await settleTraces(db);
   await scope.send(callsUnder(root, 1, "length"));
   expect((await getTrace(scope, root.traceId)).spans).toHaveLength(length + 1);
   const settleAt = async (sinceGrowthMs) => {
