@@ -1,5 +1,4 @@
-import { LRUCache } from "lru-cache";
-import { DAY_MS, floorTo, MINUTE_MS } from "@/lib/base/time";
+import { DAY_MS, floorTo } from "@/lib/base/time";
 import { errorCode } from "@/lib/base/user-error";
 import { isOneOf } from "@/lib/base/values";
 import type { Database, Sql } from "./connect";
@@ -29,9 +28,6 @@ export async function createPartition(sql: Sql, { name, parent, from, to }: Part
   await sql`create table ${sql(name)} (like ${sql(parent)})`;
   await sql`alter table ${sql(parent)} attach partition ${sql(name)} for values ${sql.unsafe(`from (${bound(from)}) to (${bound(to)})`)}`;
 }
-
-// Short-lived, since retention in another copy of the app may drop a day.
-const readyDays = new WeakMap<Database, LRUCache<number, true>>();
 
 /** Only days since this long ago get a partition each, so that years of scattered dates cannot make thousands. */
 const DAILY_FOR_MS = 35 * DAY_MS;
@@ -65,24 +61,46 @@ async function ensurePartitions(db: Database, days: number[]): Promise<void> {
   });
 }
 
-/** Runs a transaction once spans that start at these times (in milliseconds) have a partition to go to. */
+const readyDays = new WeakMap<Database, Set<number>>();
+
+class DaysNotReady extends Error {
+  constructor(readonly days: number[]) {
+    super("These days may have no partition.");
+  }
+}
+
+/** To be called before rows are written, with their times in milliseconds. */
+export type NeedPartitions = (times: number[]) => void;
+
+/**
+ * Runs a transaction, and again once the partitions that it needs are made. Only the transaction knows which those
+ * are: an entry may lie on another day than its span, whose clock was fast.
+ */
 export async function withPartitions<Result>(
   db: Database,
-  times: number[],
-  write: () => Promise<Result>,
+  write: (need: NeedPartitions) => Promise<Result>,
 ): Promise<Result> {
-  const ready = readyDays.get(db) ?? new LRUCache<number, true>({ max: 1000, ttl: MINUTE_MS });
+  const ready = readyDays.get(db) ?? new Set<number>();
   readyDays.set(db, ready);
-  const days = [...new Set(times.map((time) => Math.floor(time / DAY_MS) * DAY_MS))];
-  const unknown = days.filter((day) => !ready.has(day));
-  if (unknown.length > 0) await ensurePartitions(db, unknown);
-  for (const day of unknown) ready.set(day, true);
-  try {
-    return await write();
-  } catch (error) {
-    // Retention drops an old day that holds nothing of the projects that would keep it.
-    if (!isOneOf(MAYBE_NO_PARTITION, errorCode(error))) throw error;
-    await ensurePartitions(db, days);
-    return write();
+  const need: NeedPartitions = (times) => {
+    const days = [...new Set(times.map((time) => Math.floor(time / DAY_MS)))].filter((day) => !ready.has(day));
+    if (days.length > 0) throw new DaysNotReady(days);
+  };
+  for (let isFirstFailure = true; ; ) {
+    try {
+      return await write(need);
+    } catch (error) {
+      if (error instanceof DaysNotReady) {
+        await ensurePartitions(
+          db,
+          error.days.map((day) => day * DAY_MS),
+        );
+        for (const day of error.days) ready.add(day);
+      } else if (isFirstFailure && isOneOf(MAYBE_NO_PARTITION, errorCode(error))) {
+        // Retention drops an old day that holds nothing of the projects that would keep it.
+        ready.clear();
+        isFirstFailure = false;
+      } else throw error;
+    }
   }
 }

@@ -1,7 +1,7 @@
-import { type Columns, copyRows, withRows } from "../core/bulk";
+import { type Columns, withRows } from "../core/bulk";
 import { derivesAtOnce } from "./pace";
 import { readStoredCopies } from "./read-stored";
-import { type IncomingSpan, replaces, type SpanRow, spanColumns } from "./span-rows";
+import { type IncomingSpan, replaces, type SpanRow } from "./span-rows";
 import type { OpenTrace, SentTrace, TraceWriter } from "./trace-writer";
 
 export const MAX_SPANS_PER_TRACE = 50_000;
@@ -89,7 +89,7 @@ export async function extendTraces(writer: TraceWriter, traces: SentTrace[]): Pr
     writer,
     growths.flatMap(({ replaced }) => replaced),
   );
-  await copyRows(writer.sql, "spans", spanColumns(writer.projectId), rows);
+  await writer.insertSpans(rows);
   await writer.postpone(grown.filter(({ trace }) => !atOnce.has(trace)));
   await writer.refresh(grown.flatMap(({ trace }) => (atOnce.has(trace) ? trace : [])));
   writer.remember(growths.flatMap(({ trace, winners }) => (winners.length > 0 ? [] : trace)));

@@ -1,8 +1,6 @@
-import { copyRows } from "../core/bulk";
 import type { Database } from "../core/connect";
-import { withPartitions } from "../core/partitions";
 import { extendTraces, type StoreResult } from "./extend-traces";
-import { type IncomingSpan, replaces, spanColumns } from "./span-rows";
+import { type IncomingSpan, replaces } from "./span-rows";
 import { TraceWriter } from "./trace-writer";
 
 /** Each trace's spans by id, keeping the winner where the batch holds a span twice. */
@@ -20,17 +18,12 @@ function distinctByTrace(spans: IncomingSpan[]): Map<string, Map<string, Incomin
 
 /** Commits a batch of a few thousand spans at most. What is stored depends only on the set of spans received. */
 export function storeSpans(db: Database, projectId: number, spans: IncomingSpan[]): Promise<StoreResult> {
-  const times = spans.map(({ row }) => row.startUs / 1000);
-  return withPartitions(db, times, () => writeSpans(db, projectId, spans));
-}
-
-function writeSpans(db: Database, projectId: number, spans: IncomingSpan[]): Promise<StoreResult> {
   const traces = [...distinctByTrace(spans)].map(([traceId, byId]) => ({ traceId, sent: [...byId.values()] }));
   return TraceWriter.run(db, projectId, async (writer) => {
     for (const { resource } of spans) writer.catalog.addResource(resource);
     const newIds = await writer.insertOrLock(traces);
     const rows = traces.flatMap(({ traceId, sent }) => (newIds.has(traceId) ? sent.map(({ row }) => row) : []));
-    await copyRows(writer.sql, "spans", spanColumns(projectId), rows);
+    await writer.insertSpans(rows);
     const { stored, overLimit } = await extendTraces(
       writer,
       traces.filter(({ traceId }) => !newIds.has(traceId)),

@@ -1,14 +1,15 @@
 import { groupBy } from "@/lib/base/group-by";
 import { HOUR_MS } from "@/lib/base/time";
-import { type Columns, withRows } from "../core/bulk";
+import { type Columns, copyRows, withRows } from "../core/bulk";
 import type { Database, Sql } from "../core/connect";
+import { type NeedPartitions, withPartitions } from "../core/partitions";
 import { traceCountChanges } from "../counts/changes";
 import { Catalog, DimensionsChanged, type SeriesOrigin } from "./catalog";
 import { type DerivedRows, deriveRows, traceColumns } from "./derived-rows";
 import { lockOrReserveTraces, reservedParameters, reservedRows } from "./lock-traces";
 import { readContents, readDigests, readLogs, readTraceRows, type TraceRow } from "./read-stored";
 import { ID_AND_VERSION, insertEntries, replaceDerived, type Versioned } from "./replace-derived";
-import type { IncomingSpan, SpanRow } from "./span-rows";
+import { type IncomingSpan, type SpanRow, spanColumns } from "./span-rows";
 import { TraceContents, TraceMemory } from "./trace-memory";
 
 /** Retention drops a day's spans without writing their traces' rows, but never those of the last 24 hours. */
@@ -43,6 +44,7 @@ export class TraceWriter {
     readonly sql: Sql,
     readonly catalog: Catalog,
     private readonly memory: TraceMemory,
+    private readonly needPartitions: NeedPartitions,
   ) {
     this.projectId = catalog.projectId;
   }
@@ -53,19 +55,26 @@ export class TraceWriter {
     work: (writer: TraceWriter) => Promise<Result>,
     source: SeriesOrigin = "arrives",
   ): Promise<Result> {
-    const catalog = await Catalog.open(db, projectId, source);
     try {
-      const result = await db.writer.begin(async (sql) => {
-        const done = await work(new TraceWriter(sql, catalog, new TraceMemory(db, projectId)));
-        await catalog.save(sql);
-        return done;
+      return await withPartitions(db, async (needPartitions) => {
+        const catalog = await Catalog.open(db, projectId, source);
+        const result = await db.writer.begin(async (sql) => {
+          const done = await work(new TraceWriter(sql, catalog, new TraceMemory(db, projectId), needPartitions));
+          await catalog.save(sql);
+          return done;
+        });
+        catalog.markCommitted();
+        return result as Result;
       });
-      catalog.markCommitted();
-      return result as Result;
     } catch (error) {
       if (error instanceof DimensionsChanged) return TraceWriter.run(db, projectId, work, source);
       throw error;
     }
+  }
+
+  async insertSpans(rows: SpanRow[]): Promise<void> {
+    this.needPartitions(rows.map(({ startUs }) => startUs / 1000));
+    await copyRows(this.sql, "spans", spanColumns(this.projectId), rows);
   }
 
   /** Derives and stores the traces that are new and locks the others, in one sorted pass. Returns the ids of the new ones. */
@@ -112,6 +121,7 @@ export class TraceWriter {
       }
       return version ? entries : [];
     });
+    this.needPartitions(entries.map(({ startMs }) => startMs));
     await insertEntries(sql, projectId, entries);
     return new Set(versions.keys());
   }
@@ -162,6 +172,7 @@ export class TraceWriter {
       fresh,
       digests: stored.contents?.digests ?? read.get(stored.traceId) ?? [],
     }));
+    this.needPartitions(replacements.flatMap(({ fresh }) => fresh?.entries.map(({ startMs }) => startMs) ?? []));
     return replaceDerived(this.sql, this.projectId, replacements, isNews);
   }
 

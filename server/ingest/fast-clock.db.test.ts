@@ -9,7 +9,7 @@ import { findIssue } from "@/db/issues/store";
 import { countRunning } from "@/db/overview/running";
 import { getTrace } from "@/db/traces/trace-detail";
 import { listTraces } from "@/db/traces/trace-list";
-import { HOUR_MS, MINUTE_MS } from "@/lib/base/time";
+import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import { filterWith, parseFilter } from "@/lib/model/filter";
 import { startAlertingTest } from "@/testing/alerting";
 import { createTestIngest } from "@/testing/ingest";
@@ -102,6 +102,23 @@ test("a run without its root is finished five minutes after it arrived", async (
   expect(await countRunning(scope, filterWith())).toMatchObject({ count: 0 });
   expect(await runMetrics(scope, filterWith())).toMatchObject({ runs: 1 });
 });
+
+test.each([
+  ["whole", 10],
+  ["in pieces", 20],
+])(
+  "a trace that is dated just past midnight and comes %s lands on the day before, which had no spans",
+  async (how, daysAgo) => {
+    const scope = await newProject();
+    const midnight = +floorTo(+scope.now - daysAgo * DAY_MS, DAY_MS);
+    const root = span({ start: midnight + MINUTE_MS, durationMs: 2000 });
+    const cutOff = call({ parent: root, start: midnight + MINUTE_MS, durationMs: 1000, finish: "length" });
+    if (how === "in pieces") await scope.send([root], new Date(midnight + 2 * MINUTE_MS));
+    await scope.send([root, cutOff], new Date(midnight - FAST_MS));
+    const dayBefore = filterWith({ time: { from: new Date(midnight - DAY_MS), to: new Date(midnight) } });
+    expect((await callMetrics(scope, dayBefore)).calls).toBe(1);
+  },
+);
 
 test("a clock that is under a minute ahead is left alone", async () => {
   const scope = await newProject();
