@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { MINUTE_MS } from "@/lib/base/time";
+import { floorTo, MINUTE_MS } from "@/lib/base/time";
 import { isCut } from "@/lib/causes/fit/measures";
 import { parseFilter } from "@/lib/model/filter";
 import { createTestIngest, type TestProject } from "@/testing/ingest";
@@ -56,9 +56,10 @@ test("a call in another trace is no retry", async () => {
   expect(calls.map(({ nextCallAfterMs }) => nextCallAfterMs)).toEqual([null, null]);
 });
 
-test("a release is marked at its first call, and only in a range that holds it", async () => {
+test("a release is marked before the bar of its first call, and only in a range that holds it", async () => {
   const releasesIn = async (query: string) => (await overviewCounts(project, parseFilter(query))).releases;
-  expect(await releasesIn("range=7d")).toEqual([{ service: "docs", release: "v2", time: minutesAgo(240) }]);
+  const time = floorTo(minutesAgo(240), 30 * MINUTE_MS);
+  expect(await releasesIn("range=24h")).toEqual([{ service: "docs", release: "v2", time }]);
   expect(await releasesIn("range=1h")).toEqual([]);
 });
 

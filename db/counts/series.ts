@@ -6,28 +6,17 @@ import { SeriesTable, type StoredSeries } from "@/lib/model/series-table";
 import { isOtherTrace } from "@/lib/model/value-limit";
 import type { Sql } from "../core/connect";
 import type { QueryScope } from "../core/scope";
-import { type Fragment, joined, type Selection } from "./selection";
-
-export interface SeriesGroup<Values> {
-  values: Values;
-  ids: number[];
-}
+import type { Fragment, Selection } from "./selection";
 
 /** For `= any(…)`. Shown a list, the planner estimates each id in turn, and takes rare series for average ones. */
 export function idList(sql: Sql, ids: (number | string)[]): Fragment {
   return sql`(select ${`{${ids}}`}::text::bigint[])::bigint[]`;
 }
 
-/** The ids of the `series s` that pass a condition, grouped by some columns. */
-export async function groupSeries<Values extends object>(
-  sql: Sql,
-  condition: Fragment,
-  columns: Fragment[],
-): Promise<SeriesGroup<Values>[]> {
-  const rows = await sql<{ ids: number[] }[]>`
-    select ${joined(sql, [...columns, sql`to_json(array_agg(s.id)) as ids`], ",")} from series s where ${condition}
-    group by ${sql.unsafe(columns.map((_, index) => index + 1).join(", ") || "()")} having count(*) > 0`;
-  return rows.map(({ ids, ...values }) => ({ values: values as Values, ids }));
+async function findSeriesIds(sql: Sql, condition: Fragment): Promise<Set<number>> {
+  const [found] = await sql<{ ids: number[] | null }[]>`
+    select to_json(array_agg(s.id)) as ids from series s where ${condition}`;
+  return new Set(found?.ids);
 }
 
 /** Few enough to parse without holding up other requests. */
@@ -65,7 +54,7 @@ export async function withSeriesTable(
   if (cache.series.peek(project.id)?.table === table) cache.series.set(project.id, { version, table });
 }
 
-const searches = new WeakMap<QueryScope, Map<string, Promise<SeriesGroup<object>[]>>>();
+const searches = new WeakMap<QueryScope, Map<string, Promise<Set<number>>>>();
 
 /** Whether a series of these kinds passes all of a selection but its facets of built-in dimensions. Null if all do. */
 export async function searchTest(
@@ -82,12 +71,12 @@ export async function searchTest(
 /** Whether a series is shown and passes the search text. Postgres decides, as it does for the list, once for the counts of a page. */
 export async function textTest(scope: QueryScope, selection: Selection): Promise<SeriesTest> {
   if (!selection.seriesSearch) return (series) => !(selection.runsOnly && isOtherTrace(series));
-  const underWay = searches.get(scope) ?? new Map<string, Promise<SeriesGroup<object>[]>>();
+  const underWay = searches.get(scope) ?? new Map<string, Promise<Set<number>>>();
   searches.set(scope, underWay);
   const key = `${+selection.window.from} ${selection.runsOnly} ${selection.seriesSearch}`;
   const search =
-    underWay.get(key) ?? groupSeries(scope.db.reader, selection.baseCondition, []).finally(() => underWay.delete(key));
+    underWay.get(key) ?? findSeriesIds(scope.db.reader, selection.baseCondition).finally(() => underWay.delete(key));
   underWay.set(key, search);
-  const ids = new Set((await search)[0]?.ids);
+  const ids = await search;
   return ({ id }) => ids.has(id);
 }

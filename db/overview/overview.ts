@@ -4,9 +4,8 @@ import { type Timeline, timelineOf } from "@/lib/charts/timeline";
 import { filterWith, type TraceFilter } from "@/lib/model/filter";
 import { resolveTime } from "@/lib/model/time-range";
 import type { CountUnit } from "@/lib/model/units";
-import { newReleases, type ReleaseStart, type ServiceRelease } from "@/lib/overview/releases";
+import { newReleases, type ReleaseStart } from "@/lib/overview/releases";
 import type { QueryScope } from "../core/scope";
-import { groupSeries, idList } from "../counts/series";
 import { type Tally, tallyEntries } from "../counts/tally";
 
 const MOST_BUCKETS = 60;
@@ -31,28 +30,6 @@ export interface OverviewCounts {
   /** The days before the window, under no filter. */
   earlier: Tally<"service" | "release" | "environment">[];
   releases: ReleaseStart[];
-}
-
-/** Moves each release from the start of its first bucket to its first call. */
-async function timeReleases(scope: QueryScope, starts: ReleaseStart[], bucketMs: number): Promise<ReleaseStart[]> {
-  const sql = scope.db.reader;
-  const series = await groupSeries<ServiceRelease>(
-    sql,
-    sql`project_id = ${scope.project.id} and kind = 'call' and release = any(${starts.map(({ release }) => release)}::text[])`,
-    [sql`service`, sql`release`],
-  );
-  const timed = starts.map(async (start) => {
-    const own = series.find(({ values }) => values.service === start.service && values.release === start.release);
-    const [first] = await sql<{ time: Date | null }[]>`
-      select min(start_time) as time from (
-        select start_time from entries
-        where start_time >= ${start.time} and start_time < ${new Date(+start.time + bucketMs)}
-          and series_id = any(${idList(sql, own?.ids ?? [])})
-        offset 0
-      ) e`;
-    return { ...start, time: first?.time ?? start.time };
-  });
-  return await Promise.all(timed);
 }
 
 export async function overviewTallies(
@@ -88,6 +65,6 @@ export async function overviewCounts(scope: QueryScope, filter: TraceFilter): Pr
     tallyEntries(scope, daysBefore, { by: ["service", "release", "environment"], history: true }),
     tallyEntries(scope, filter, { by: ["service", "release"], bucketMs: timeline.bucketMs }),
   ]);
-  const releases = await timeReleases(scope, newReleases(earlier, during).slice(-MOST_RELEASES), timeline.bucketMs);
+  const releases = newReleases(earlier, during).slice(-MOST_RELEASES);
   return { timeline, calls, runs, previous: { window, calls: callsBefore, runs: runsBefore }, earlier, releases };
 }

@@ -1,4 +1,4 @@
-export interface ServiceRelease {
+interface ServiceRelease {
   service: string | null;
   release: string | null;
 }
