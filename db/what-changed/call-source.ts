@@ -1,6 +1,6 @@
 import { ENDING_COLUMNS } from "@/lib/alerts/measurement";
 import type { TimeWindow } from "@/lib/base/time";
-import type { CallerCalls, CallSource, CauseCount, Counts, StoredCall } from "@/lib/changes/source";
+import type { CallerCalls, CallSource, CauseCount, Period, StoredCall } from "@/lib/changes/source";
 import { ENDING_KEYS } from "@/lib/model/dimensions";
 import type { TraceFilter } from "@/lib/model/filter";
 import { seriesMatcher } from "@/lib/model/matcher";
@@ -18,7 +18,7 @@ export async function callSource(scope: QueryScope, filter: TraceFilter): Promis
   const [sql, unit] = [db.reader, unitOf(filter)];
   const selection = await select(scope, { ...filter, time: { from: new Date(0) } });
   const { entryCondition, retained } = selection;
-  const countSeries = await seriesCounter(scope, filter, selection);
+  const { series, count } = await seriesCounter(scope, filter, selection);
   const kept = ({ from, to }: TimeWindow): TimeWindow => ({ from: from > retained.from ? from : retained.from, to });
   const entriesIn = (window: TimeWindow): Fragment => sql`
     from entries e where e.project_id = ${project.id} and ${inWindow(sql, selection, kept(window))}
@@ -36,7 +36,8 @@ export async function callSource(scope: QueryScope, filter: TraceFilter): Promis
     order by c.start_time limit 1)`;
 
   return {
-    counts: (window, bucketMs): Promise<Counts> => countSeries(window, kept(window), bucketMs),
+    series,
+    counts: (window, bucketMs): Promise<Period[]> => count(window, kept(window), bucketMs),
 
     async calls({ seriesIds, user, windows, limit }): Promise<StoredCall[]> {
       const [first, last] = [windows[0], windows.at(-1)];

@@ -26,7 +26,7 @@ test("preparing loads the fine counts that a narrowed search reads", async () =>
   await db.writer`delete from entry_counts where project_id = ${scope.project.id}`;
   const source = await callSource(scope, parseFilter("outcome=truncated"));
   const hourAgo = (hours) => new Date((Math.floor(+scope.now / HOUR_MS) - hours) * HOUR_MS);
-  const { periods } = await source.counts({ from: hourAgo(30), to: hourAgo(10) }, HOUR_MS / 4);
+  const periods = await source.counts({ from: hourAgo(30), to: hourAgo(10) }, HOUR_MS / 4);
   expect(periods.flatMap(({ counts }) => [...counts])).toEqual(Array(20).fill(1));
 });
 

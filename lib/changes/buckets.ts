@@ -1,5 +1,5 @@
 import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, type TimeWindow } from "@/lib/base/time";
-import type { CallSource, Counts } from "./source";
+import type { CallSource, Period } from "./source";
 
 const HOURLY_MS = 9 * DAY_MS;
 /** Fine counts are about as many as the calls, so only this many of the latest calls are read that way. */
@@ -14,7 +14,8 @@ export interface Bucket {
 }
 
 /** Counts of one grain. */
-export interface Tier extends Counts {
+export interface Tier {
+  periods: Period[];
   /** Undefined for a time that another tier covers. */
   widthAt: (ms: number) => number | undefined;
 }
@@ -35,7 +36,7 @@ export function bucketAt(buckets: Bucket[], ms: number): number {
 }
 
 /** The latest whole hours, and at least one, that are cheap to read finely. */
-function fineStretch({ periods }: Counts, mostCalls: number): Bucket | undefined {
+function fineStretch(periods: Period[], mostCalls: number): Bucket | undefined {
   const byHour = new Map<number, number>();
   for (const { startMs, counts } of periods) {
     let calls = byHour.get(startMs) ?? 0;
@@ -60,11 +61,11 @@ export async function readTiers(
   { from, to }: TimeWindow,
   mostFineCalls = MOST_FINE_CALLS,
 ): Promise<Tier[]> {
-  const read = (fromMs: number, toMs: number, bucketMs: number): Promise<Counts> | Counts =>
-    fromMs < toMs ? source.counts(windowBetween(fromMs, toMs), bucketMs) : { series: [], periods: [] };
+  const read = (fromMs: number, toMs: number, bucketMs: number): Promise<Period[]> | Period[] =>
+    fromMs < toMs ? source.counts(windowBetween(fromMs, toMs), bucketMs) : [];
   const hourlyFrom = Math.max(+from, +floorTo(+to - HOURLY_MS, DAY_MS));
   const [daily, hourly] = await Promise.all([read(+from, hourlyFrom, DAY_MS), read(hourlyFrom, +to, HOUR_MS)]);
-  const days: Tier = { ...daily, widthAt: () => DAY_MS };
+  const days: Tier = { periods: daily, widthAt: () => DAY_MS };
   const fine = fineStretch(hourly, mostFineCalls);
   if (!fine) return [days];
   // Ages count from a round time, so that no bucket straddles two widths.
@@ -77,9 +78,9 @@ export async function readTiers(
   ]);
   return [
     days,
-    { ...hourly, widthAt: (ms) => (ms < fine.fromMs ? HOUR_MS : undefined) },
-    { ...quarters, widthAt: () => QUARTER_MS },
-    { ...minutes, widthAt: (ms) => (latestMs - ms <= BY_MINUTE_MS ? MINUTE_MS : 5 * MINUTE_MS) },
+    { periods: hourly, widthAt: (ms) => (ms < fine.fromMs ? HOUR_MS : undefined) },
+    { periods: quarters, widthAt: () => QUARTER_MS },
+    { periods: minutes, widthAt: (ms) => (latestMs - ms <= BY_MINUTE_MS ? MINUTE_MS : 5 * MINUTE_MS) },
   ];
 }
 

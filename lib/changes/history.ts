@@ -1,10 +1,10 @@
 import { groupBy } from "@/lib/base/group-by";
 import type { TimeWindow } from "@/lib/base/time";
 import { sumOf } from "@/lib/stats/lists";
-import { type Bucket, bucketAt, bucketsOf, readTiers, type Tier } from "./buckets";
+import { type Bucket, bucketAt, bucketsOf, readTiers } from "./buckets";
 import { poolPassingNames } from "./passing-names";
-import type { CallSource, CellName, SeriesFacts } from "./source";
-import { callsBetween, Merger, NO_COUNTS, type SparseCounts } from "./sparse";
+import type { CallSource, CellName, NumberedSeries, Period, SeriesEnding } from "./source";
+import { Merger, NO_COUNTS, type SparseCounts } from "./sparse";
 import { isSampledIn, weighCounts } from "./weighing";
 
 /** The calls that share every counted dimension. */
@@ -20,9 +20,9 @@ export interface Cell extends CellName {
   to: number;
 }
 
-export interface CountedSeries extends Omit<SeriesFacts, "cell">, SparseCounts {
+export interface CountedSeries extends SeriesEnding, SparseCounts {
+  id: string;
   cell: Cell;
-  weight: number;
   /** What a call that arrived adds to its counts: 1 unless some were sampled. See `weighing.ts`. */
   worth: number;
 }
@@ -36,137 +36,127 @@ export interface History {
   seriesById(id: string): CountedSeries | undefined;
 }
 
-/** A period's rows, with the bucket that they go in and the number of each series that they refer to. */
-interface Rows {
-  bucket: number;
-  numbers: Int32Array;
-  series: Int32Array;
-  counts: Float64Array;
-}
-
-/** The series of all tiers, numbered as they are met. Their rows and calls are in arrays, where objects would be slow. */
-interface Listing {
-  facts: SeriesFacts[];
-  numbers: Map<string, number>;
+/** By the number of a series. They are in arrays, where objects would be slow. */
+interface Sizes {
   rows: Int32Array;
   calls: Float64Array;
-  periods: Rows[];
 }
 
-function listRows(tiers: Tier[], buckets: Bucket[]): Listing {
-  const [facts, byId]: [SeriesFacts[], Map<string, number>] = [[], new Map()];
-  const periods = tiers.flatMap((tier) => {
-    const numbers = new Int32Array(tier.series.length);
-    tier.series.forEach((one, at) => {
-      const known = byId.get(one.id);
-      if (known === undefined) byId.set(one.id, facts.length);
-      numbers[at] = known ?? facts.push(one) - 1;
-    });
-    return tier.periods
-      .filter(({ startMs }) => tier.widthAt(startMs))
-      .map(({ startMs, series, counts }) => ({ bucket: bucketAt(buckets, startMs), numbers, series, counts }));
-  });
-  const [rows, calls] = [new Int32Array(facts.length), new Float64Array(facts.length)];
-  for (const period of periods) measure(period, rows, calls);
-  return { facts, numbers: byId, rows, calls, periods };
-}
-
-function measure({ numbers, series, counts }: Rows, rows: Int32Array, calls: Float64Array): void {
+function measure({ series, counts }: Period, { rows, calls }: Sizes): void {
   for (let row = 0; row < series.length; row++) {
-    const number = numbers[series[row] as number] as number;
+    const number = series[row] as number;
     (rows[number] as number)++;
     (calls[number] as number) += counts[row] as number;
   }
 }
 
 /** `next` is where each series' next row goes. */
-function place({ bucket, numbers, series, counts }: Rows, next: Int32Array, into: SparseCounts): void {
+function place({ series, counts }: Period, bucket: number, next: Int32Array, into: SparseCounts): void {
   for (let row = 0; row < series.length; row++) {
-    const at = (next[numbers[series[row] as number] as number] as number)++;
+    const at = (next[series[row] as number] as number)++;
     into.buckets[at] = bucket;
     into.counts[at] = counts[row] as number;
   }
 }
 
-/** The numbers of each cell's series. Sorted, so that ties fall the same way whatever order the rows came in. */
-function listCells({ facts, calls }: Listing): { name: CellName; members: number[] }[] {
-  const named = [...groupBy(facts.keys(), (number) => (facts[number] as SeriesFacts).cell.key).values()].map(
-    (members) => ({
-      name: (facts[members[0]] as SeriesFacts).cell,
-      members,
-      calls: sumOf(members, (number) => calls[number] as number),
-    }),
-  );
-  const pooled = poolPassingNames(named);
-  const byKey = groupBy(named, ({ name }) => pooled(name).key);
-  return [...byKey.keys()].sort().map((key) => {
-    const [first, ...rest] = byKey.get(key) as [(typeof named)[number], ...typeof named];
-    return { name: pooled(first.name), members: first.members.concat(rest.flatMap(({ members }) => members)) };
-  });
+interface ListedCell {
+  name: CellName;
+  /** The numbers of its series. */
+  members: number[];
+  calls: number;
 }
 
-function findEdges(cell: Cell): void {
-  const { buckets, start, end } = cell.calls;
-  let [first, last] = [buckets[start] ?? 0, -1];
+/** Sorted, so that ties fall the same way whatever order the rows came in. */
+function listCells(names: CellName[], { calls }: Sizes): ListedCell[] {
+  const byName = new Map<CellName, ListedCell>();
+  for (let number = 0; number < calls.length; number++) {
+    const name = names[number] as CellName;
+    const cell = byName.get(name) ?? { name, members: [], calls: 0 };
+    if (cell.members.push(number) === 1) byName.set(name, cell);
+    cell.calls += calls[number] as number;
+  }
+  const pooled = poolPassingNames([...byName.values()]);
+  const byKey = new Map<string, ListedCell>();
+  for (const cell of byName.values()) {
+    cell.name = pooled(cell.name);
+    const alike = byKey.get(cell.name.key);
+    if (alike) for (const number of cell.members) alike.members.push(number);
+    else byKey.set(cell.name.key, cell);
+  }
+  return [...byKey.keys()].sort().map((key) => byKey.get(key) as ListedCell);
+}
+
+/** The cells with their series, each of which gets its stretch of `all`. `next` is given where those start. */
+function layOut(
+  { ids, cells, endings }: NumberedSeries,
+  sizes: Sizes,
+  all: SparseCounts,
+  next: Int32Array,
+  byNumber: CountedSeries[],
+): Cell[] {
+  const { buckets, counts } = all;
+  const laidOut: Cell[] = [];
+  let end = 0;
+  for (const {
+    name: { key, dimensions, route },
+    members,
+  } of listCells(cells, sizes)) {
+    const position = laidOut.length;
+    const cell: Cell = { key, dimensions, route, position, series: [], from: 0, to: 0, total: 0, calls: NO_COUNTS };
+    for (const number of members) {
+      const { outcomes, ending, cause, matches, weight } = endings[number] as SeriesEnding;
+      const [id, start] = [ids[number] as string, end];
+      next[number] = start;
+      end += sizes.rows[number] as number;
+      byNumber[number] = { id, outcomes, ending, cause, matches, weight, worth: 1, cell, buckets, counts, start, end };
+      cell.series.push(byNumber[number]);
+    }
+    laidOut.push(cell);
+  }
+  return laidOut;
+}
+
+function addUp(cell: Cell, merger: Merger): void {
+  cell.calls = merger.merge(cell.series);
+  const { buckets, counts, start, end } = cell.calls;
+  let first = buckets[start] ?? 0;
+  let last = -1;
+  let total = 0;
   for (let row = start; row < end; row++) {
     const at = buckets[row] as number;
     if (at < first) first = at;
     if (at > last) last = at;
+    total += counts[row] as number;
   }
   cell.from = first;
   cell.to = last + 1;
+  cell.total = total;
+}
+
+function matchingIn(cells: Cell[]): CountedSeries[] {
+  const matching: CountedSeries[] = [];
+  for (const cell of cells) for (const series of cell.series) if (series.matches) matching.push(series);
+  return matching;
 }
 
 /** Reads the counts of a window that starts on a whole hour. */
 export async function readHistory(source: CallSource, window: TimeWindow): Promise<History> {
   const tiers = await readTiers(source, window);
-  const inOrder = bucketsOf(tiers, +window.to);
-  const listing = listRows(tiers, inOrder);
-  const { facts, numbers, rows, periods } = listing;
-  const length = sumOf(periods, ({ series }) => series.length);
-  const [buckets, counts] = [new Int32Array(length), new Float64Array(length)];
-  const all = { buckets, counts, start: 0, end: length };
+  const buckets = bucketsOf(tiers, +window.to);
+  const periods = tiers.flatMap((tier) => tier.periods.filter(({ startMs }) => tier.widthAt(startMs)));
+  const { length } = source.series.ids;
+  const sizes = { rows: new Int32Array(length), calls: new Float64Array(length) };
+  for (const period of periods) measure(period, sizes);
 
-  const byNumber = new Array<CountedSeries>(facts.length);
-  const next = new Int32Array(facts.length);
-  let end = 0;
-  function seriesOf(number: number, cell: Cell): CountedSeries {
-    const { id, outcomes, ending, cause, matches, weight } = facts[number] as SeriesFacts;
-    const start = end;
-    next[number] = start;
-    end += rows[number] as number;
-    const series = {
-      id,
-      outcomes,
-      ending,
-      cause,
-      matches,
-      weight: weight ?? 1,
-      worth: 1,
-      cell,
-      buckets,
-      counts,
-      start,
-      end,
-    };
-    byNumber[number] = series;
-    return series;
-  }
-  const cells = listCells(listing).map(({ name: { key, dimensions, route }, members }, position) => {
-    const cell: Cell = { key, dimensions, route, position, series: [], from: 0, to: 0, total: 0, calls: NO_COUNTS };
-    for (const number of members) cell.series.push(seriesOf(number, cell));
-    return cell;
-  });
-  for (const period of periods) place(period, next, all);
+  const rows = sumOf(periods, ({ series }) => series.length);
+  const all = { buckets: new Uint16Array(rows), counts: new Float32Array(rows), start: 0, end: rows };
+  const [next, byNumber] = [new Int32Array(length), new Array<CountedSeries>(length)];
+  const cells = layOut(source.series, sizes, all, next, byNumber);
+  for (const period of periods) place(period, bucketAt(buckets, period.startMs), next, all);
   const routes = groupBy(cells, ({ route }) => route);
   for (const onRoute of routes.values()) if (isSampledIn(onRoute)) weighCounts(onRoute);
-  const merger = new Merger([all], inOrder.length);
-  for (const cell of cells) {
-    cell.calls = merger.merge(cell.series);
-    cell.total = callsBetween(cell.calls, 0, inOrder.length);
-    findEdges(cell);
-  }
-  const matching: CountedSeries[] = [];
-  for (const cell of cells) for (const series of cell.series) if (series.matches) matching.push(series);
-  return { buckets: inOrder, cells, routes, matching, seriesById: (id) => byNumber[numbers.get(id) ?? -1] };
+  const merger = new Merger([all], buckets.length);
+  for (const cell of cells) addUp(cell, merger);
+  const seriesById = (id: string): CountedSeries | undefined => byNumber[source.series.numberOf(id) ?? length];
+  return { buckets, cells, routes, matching: matchingIn(cells), seriesById };
 }

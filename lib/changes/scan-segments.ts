@@ -37,7 +37,7 @@ export function scanSegments<Of extends Search>(
   history: History,
   searches: Of[],
   callers: number,
-  horizon: Pick<ScanLimits, "earliestOnsetMs" | "earliestEndMs">,
+  { earliestOnsetMs, earliestEndMs }: Pick<ScanLimits, "earliestOnsetMs" | "earliestEndMs">,
 ): Found<Of>[] {
   const { buckets, cells } = history;
   const states = searches.map((search) => ({
@@ -59,7 +59,8 @@ export function scanSegments<Of extends Search>(
   }));
   const parts = sumOf(groups, ({ wantedBy }) => wantedBy.length) + sumOf(searches, ({ customers }) => customers.length);
   const limitsAmong = (comparisons: number): ScanLimits => ({
-    ...horizon,
+    earliestOnsetMs,
+    earliestEndMs,
     buckets,
     leastEvidence: LEAST_EVIDENCE + Math.log(buckets.length * comparisons),
   });

@@ -44,23 +44,30 @@ export function cellNameOf(values: CountedValues, own: OwnName[] = ownNamesIn(va
   };
 }
 
-export interface SeriesFacts {
-  id: string;
-  cell: CellName;
+export interface SeriesEnding {
   outcomes: number;
   /** Only where runs are counted. */
   ending?: RunEnding | null;
   cause?: CauseKey | null;
   /** Its calls ended in the way that the filter asks for. */
   matches: boolean;
-  /** How many calls each stands for, where they were sampled. */
-  weight?: number | null;
+  /** How many calls each stands for: 1 unless they were sampled. */
+  weight: number;
 }
 
-export interface Counts {
-  series: SeriesFacts[];
-  /** In any order, and a start may repeat. Each has at least one row: a position in `series`, and its calls. */
-  periods: { startMs: number; series: Int32Array; counts: Float64Array }[];
+/** Lists by a series' number. A week has tens of thousands, so those of one cell or one ending share an object. */
+export interface NumberedSeries {
+  ids: string[];
+  cells: CellName[];
+  endings: SeriesEnding[];
+  numberOf(id: string): number | undefined;
+}
+
+/** At least one row: the number of a series, and its calls. */
+export interface Period {
+  startMs: number;
+  series: Int32Array;
+  counts: Float32Array;
 }
 
 export interface StoredCall {
@@ -104,7 +111,10 @@ export interface CallQuery {
  * Under a filter on `ending`, each call that it gives stands for a finished run.
  */
 export interface CallSource {
-  counts(window: TimeWindow, bucketMs: number): Promise<Counts>;
+  /** Those that the counts have named so far. */
+  series: NumberedSeries;
+  /** In any order, and a start may repeat. */
+  counts(window: TimeWindow, bucketMs: number): Promise<Period[]>;
   calls(query: CallQuery): Promise<StoredCall[]>;
   /** The callers with at least `leastCalls`. */
   callers(seriesIds: string[], window: TimeWindow, leastCalls: number): Promise<CallerCalls[]>;

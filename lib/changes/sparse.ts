@@ -1,10 +1,11 @@
 // A week has thousands of cells and hundreds of buckets, and most pairs have no call. So counts are kept as rows, in two
 // arrays that a whole history shares, and are spread over the buckets only for the part that is being searched.
+// The arrays are narrow, since every 64 MB of them set off a full collection. No figure that is shown comes from them.
 
 /** The rows from `start` up to `end`. A bucket may occur in several. */
 export interface SparseCounts {
-  buckets: Int32Array;
-  counts: Float64Array;
+  buckets: Uint16Array;
+  counts: Float32Array;
   start: number;
   end: number;
 }
@@ -16,8 +17,8 @@ export interface Placed {
 }
 
 export function oneEach(calls: Placed[]): SparseCounts {
-  const counts = Float64Array.from(calls, ({ worth }) => worth);
-  return { buckets: Int32Array.from(calls, ({ at }) => at), counts, start: 0, end: calls.length };
+  const counts = Float32Array.from(calls, ({ worth }) => worth);
+  return { buckets: Uint16Array.from(calls, ({ at }) => at), counts, start: 0, end: calls.length };
 }
 
 export const NO_COUNTS: SparseCounts = oneEach([]);
@@ -25,8 +26,8 @@ export const NO_COUNTS: SparseCounts = oneEach([]);
 /** Adds up counts so that a bucket has one row. Sums that are made in turn lie side by side, and so are quick to walk. */
 export class Merger {
   private readonly totals: Float64Array;
-  private readonly buckets: Int32Array;
-  private readonly counts: Float64Array;
+  private readonly buckets: Uint16Array;
+  private readonly counts: Float32Array;
   private end = 0;
 
   /** `all` has whatever will be merged. */
@@ -34,8 +35,8 @@ export class Merger {
     let rows = 0;
     for (const { start, end } of all) rows += end - start;
     this.totals = new Float64Array(bucketCount);
-    this.buckets = new Int32Array(rows);
-    this.counts = new Float64Array(rows);
+    this.buckets = new Uint16Array(rows);
+    this.counts = new Float32Array(rows);
   }
 
   /** The sum of the parts from `first` up to `after`. Its rows are in the order in which their buckets were met. */

@@ -55,7 +55,10 @@ export class SeriesTable {
 }
 
 /** The array itself if it is long enough, or else a longer copy. */
-export function withRoom<List extends Float64Array | Int32Array | Int8Array>(list: List, length: number): List {
+export function withRoom<List extends Float64Array | Float32Array | Int32Array | Int8Array>(
+  list: List,
+  length: number,
+): List {
   if (list.length >= length) return list;
   const longer = new (list.constructor as new (length: number) => List)(Math.max(length, list.length * 2));
   longer.set(list);

@@ -5,6 +5,7 @@ import {
   COUNTED_DIMENSIONS,
   type CountedValues,
   cellNameOf,
+  type NumberedSeries,
   type StoredCall,
 } from "@/lib/changes/source";
 import type { Series } from "@/lib/model/entries";
@@ -71,24 +72,27 @@ export function memorySource(calls: SimulatedCall[]): CallSource {
     const [inTime, ids] = [rows.slice(firstFrom(from), to && firstFrom(to)), new Set(seriesIds)];
     return seriesIds ? inTime.filter(({ seriesId }) => ids.has(seriesId)) : inTime;
   };
+  const numbers = new Map<string, number>();
+  const series: NumberedSeries = { ids: [], cells: [], endings: [], numberOf: (id) => numbers.get(id) };
+  function meet({ seriesId, dimensions, bad, ending, weight }: Row): void {
+    if (numbers.has(seriesId)) return;
+    numbers.set(seriesId, series.ids.push(seriesId) - 1);
+    series.cells.push(cellNameOf(dimensions));
+    const outcomes = outcomeBits([
+      bad ? (ending === "step_limit" || ending === "failed" ? ending : "truncated") : "ok",
+    ]);
+    series.endings.push({ outcomes, ending, weight, matches: bad });
+  }
   return {
+    series,
     async counts(window, bucketMs) {
       const own = within(window);
-      const series = [...groupBy(own, ({ seriesId }) => seriesId)].map(
-        ([id, [{ dimensions, bad, ending, weight }]]) => {
-          const outcomes = outcomeBits([
-            bad ? (ending === "step_limit" || ending === "failed" ? ending : "truncated") : "ok",
-          ]);
-          return { id, cell: cellNameOf(dimensions), outcomes, ending, weight, matches: bad };
-        },
-      );
-      const positions = new Map(series.map(({ id }, position) => [id, position]));
-      const periods = [...groupBy(own, ({ startMs }) => +floorTo(startMs, bucketMs))].map(([startMs, inPeriod]) => {
-        const bySeries = groupBy(inPeriod, ({ seriesId }) => positions.get(seriesId));
-        const counts = Float64Array.from(bySeries.values(), ({ length }) => length);
+      own.forEach(meet);
+      return [...groupBy(own, ({ startMs }) => +floorTo(startMs, bucketMs))].map(([startMs, inPeriod]) => {
+        const bySeries = groupBy(inPeriod, ({ seriesId }) => numbers.get(seriesId));
+        const counts = Float32Array.from(bySeries.values(), ({ length }) => length);
         return { startMs, series: Int32Array.from(bySeries.keys()), counts };
       });
-      return { series, periods };
     },
     calls: async ({ seriesIds, user, windows, limit }) =>
       windows
