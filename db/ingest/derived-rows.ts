@@ -19,7 +19,7 @@ export interface DerivedRows {
   entries: EntryRow[];
   /** The digests of those. */
   unchanged: number[];
-  lastEntryMs: number | undefined;
+  lastEntryMs: number;
   /** Distinct and ascending. */
   seriesIds: number[];
   /** As sent, which is how spans are stored. */
@@ -51,7 +51,7 @@ export function deriveRows(
     // Dropped at once: most of a long trace is unchanged, and would otherwise outlive a collection of young garbage.
     entries: storedDigests ? entries.filter((entry) => !isStored(entry)) : entries,
     unchanged: storedDigests ? entries.filter(isStored).map(({ digest }) => digest as number) : [],
-    lastEntryMs: entries.at(-1)?.startMs,
+    lastEntryMs: (entries.at(-1) as EntryRow).startMs,
     seriesIds: [...new Set(entries.map((entry) => entry.seriesId))].sort((a, b) => a - b),
     lastSpanMs: Math.ceil(stored.reduce((last, { startUs }) => Math.max(last, startUs), 0) / 1000),
     finishesAtMs: running ? Math.ceil(summary.startTime.getTime() + finishedAfterMs(summary)) : null,

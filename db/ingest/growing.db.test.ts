@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, test, vi } from "vitest";
 import { parseFilter } from "@/lib/model/filter";
 import { createIngest } from "@/server/ingest/ingest";
 import { acceptJson, createTestIngest } from "@/testing/ingest";
@@ -7,11 +7,13 @@ import { call, otlpJson, span } from "@/testing/spans";
 import { ARRIVAL_TIMES } from "@/testing/table-contents";
 import { connect } from "../core/connect";
 import { callMetrics } from "../counts/call-counts";
+import { countTraces } from "../counts/trace-counts";
 import { deleteTraces } from "../deletion/delete-traces";
 import { getTrace } from "../traces/trace-detail";
 import { listTraces } from "../traces/trace-list";
 import { PACES, SHORT_TRACE_SPANS } from "./pace";
 import { settleTraces } from "./settle";
+import { TraceWriter } from "./trace-writer";
 
 const { db, ingest, newProject } = await createTestIngest();
 const otherDb = connect(db.url);
@@ -111,19 +113,37 @@ test("a deleted trace does not come back from memory with its next span", async 
   expect(await callsIn(scope)).toBe(1);
 });
 
-test("the spans of a batch that failed are not remembered", async () => {
+test.each([0, 1])("the spans of a batch that failed are not remembered, with %i stored before it", async (before) => {
   const scope = await newProject();
   const root = span();
-  await scope.send(callsUnder(root, 1));
+  if (before) await scope.send(callsUnder(root, before));
   // Series are saved last, after the trace has been put in memory.
-  await db.writer`alter table series add constraint refuses check (model <> 'refused')`;
+  await db.writer`alter table series add constraint refuses check (model <> 'refused') not valid`;
   const refused = call({ parent: root, model: "refused" });
   await expect(scope.send([refused])).rejects.toThrow("refuses");
   await db.writer`alter table series drop constraint refuses`;
   await scope.send(callsUnder(root, 1));
-  expect(await list(scope)).toMatchObject([{ spanCount: 2 }]);
+  expect(await list(scope)).toMatchObject([{ spanCount: before + 1 }]);
   expect(await scope.send([refused])).toMatchObject({ stored: 1 });
-  expect(await callsIn(scope)).toBe(3);
+  expect(await callsIn(scope)).toBe(before + 2);
+});
+
+test("a short trace that this copy wrote last grows without being read, beside one that another copy wrote", async () => {
+  const scope = await newProject();
+  const [own, shared, fresh] = ["own", "shared", "fresh"].map((name) => span({ name }));
+  await scope.send([...callsUnder(own, 1), ...callsUnder(shared, 1)]);
+  await sendTo(otherCopy, scope, callsUnder(shared, 1, "length"));
+  const opened = vi.spyOn(TraceWriter.prototype, "open");
+  await scope.send([own, shared, fresh].flatMap((root) => [...callsUnder(root, 1), root]));
+  expect(opened.mock.calls).toEqual([[[shared.traceId]]]);
+  opened.mockRestore();
+  const listed = (await list(scope)).map(({ name, callCount, chips }) => [name, callCount, chips]);
+  expect(listed.sort()).toEqual([
+    ["fresh", 1, []],
+    ["own", 2, []],
+    ["shared", 3, ["truncated"]],
+  ]);
+  expect([await callsIn(scope), (await countTraces(scope, parseFilter(""))).total]).toEqual([6, 3]);
 });
 
 test("however two copies share a growing trace's spans, logs and settling, the same is stored", async () => {

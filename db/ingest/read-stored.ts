@@ -3,7 +3,7 @@ import { groupBy } from "@/lib/base/group-by";
 import type { SpanDimensions, StoredLog, StoredSpan } from "@/lib/spans/types";
 import type { Sql } from "../core/connect";
 import { type Resource, type SpanRow, toStoredSpan } from "./span-rows";
-import { type Digests, TraceContents } from "./trace-memory";
+import { type Derived, type Digests, TraceContents } from "./trace-memory";
 
 const SELECT_SPAN_FACTS = `
   replace(s.trace_id::text, '-', '') as "traceId", encode(s.span_id, 'hex') as "spanId",
@@ -17,16 +17,10 @@ export interface StoredSpans {
 }
 
 /** What a trace's row says before it is written again. */
-export interface TraceRow {
-  traceId: string;
+export interface TraceRow extends Derived {
   /** The transaction that wrote it. */
   version: string;
   spanCount: number;
-  hasRoot: boolean;
-  startMs: number;
-  lastEntryMs: number;
-  /** As Postgres writes an array. */
-  series: string;
   deriveAtMs: number | null;
 }
 

@@ -2,6 +2,7 @@ import type { Database } from "../core/connect";
 import { extendTraces, type StoreResult } from "./extend-traces";
 import { type IncomingSpan, replaces } from "./span-rows";
 import { TraceWriter } from "./trace-writer";
+import { writeExpected } from "./write-expected";
 
 /** Each trace's spans by id, keeping the winner where the batch holds a span twice. */
 function distinctByTrace(spans: IncomingSpan[]): Map<string, Map<string, IncomingSpan>> {
@@ -21,12 +22,12 @@ export function storeSpans(db: Database, projectId: number, spans: IncomingSpan[
   const traces = [...distinctByTrace(spans)].map(([traceId, byId]) => ({ traceId, sent: [...byId.values()] }));
   return TraceWriter.run(db, projectId, async (writer) => {
     for (const { resource } of spans) writer.catalog.addResource(resource);
-    const newIds = await writer.insertOrLock(traces);
-    const rows = traces.flatMap(({ traceId, sent }) => (newIds.has(traceId) ? sent.map(({ row }) => row) : []));
+    const written = await writeExpected(writer, traces);
+    const rows = traces.flatMap(({ traceId, sent }) => (written.has(traceId) ? sent.map(({ row }) => row) : []));
     await writer.insertSpans(rows);
     const { stored, overLimit } = await extendTraces(
       writer,
-      traces.filter(({ traceId }) => !newIds.has(traceId)),
+      traces.filter(({ traceId }) => !written.has(traceId)),
     );
     return { stored: rows.length + stored, overLimit };
   });

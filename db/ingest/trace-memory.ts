@@ -1,14 +1,27 @@
 import { LRUCache } from "lru-cache";
-import { MINUTE_MS } from "@/lib/base/time";
+import { HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import type { SpanDimensions, StoredSpan } from "@/lib/spans/types";
 import type { Database } from "../core/connect";
+import type { DerivedRows } from "./derived-rows";
 import { type IncomingSpan, type SpanRow, toStoredSpan } from "./span-rows";
 
 const MOST_BYTES = 40 * 1024 * 1024;
 const BYTES_BESIDE_TEXT = 500;
+/** Retention drops a day's spans without writing their traces' rows, but never those of the last 24 hours. */
+const OLDEST_MS = 23 * HOUR_MS;
 
 /** Of each stored entry. Null for one that has none. */
 export type Digests = (number | null)[];
+
+/** What a trace's row says of its entries and its place in the counts. */
+export interface Derived {
+  traceId: string;
+  hasRoot: boolean;
+  startMs: number;
+  lastEntryMs: number;
+  /** As Postgres writes an array. */
+  series: string;
+}
 
 /** All that deriving a trace again needs of what is stored. */
 export class TraceContents {
@@ -16,7 +29,11 @@ export class TraceContents {
   /** Counts a replaced span twice, which errs on the safe side. */
   bytes = BYTES_BESIDE_TEXT;
   digests: Digests = [];
+  /** Unknown until this copy of the app has written it. */
+  derived?: Derived;
   mayHaveLogs = false;
+  /** The earliest start of a span. */
+  firstMs = Number.POSITIVE_INFINITY;
 
   get spanCount(): number {
     return this.spans.size;
@@ -29,6 +46,7 @@ export class TraceContents {
   /** The row must have no details and no content. */
   add(row: SpanRow, resource: SpanDimensions | undefined): void {
     this.spans.set(row.spanId, toStoredSpan(row, resource));
+    this.firstMs = Math.min(this.firstMs, row.startUs / 1000);
     this.bytes += BYTES_BESIDE_TEXT + row.facts.length + row.name.length;
   }
 
@@ -37,17 +55,27 @@ export class TraceContents {
     for (const { row, span } of sent) this.add({ ...row, details: "", content: null }, span.facts.resource);
   }
 
+  noteDerived({ summary, entries, unchanged, lastEntryMs, seriesIds }: DerivedRows): void {
+    const { traceId, hasRoot, startTime } = summary;
+    this.digests = [...unchanged, ...entries.map(({ digest }) => digest)];
+    this.derived = { traceId, hasRoot, startMs: +startTime, lastEntryMs, series: `{${seriesIds}}` };
+  }
+
   /** Deriving must leave them as they are. */
   list(): StoredSpan[] {
     return [...this.spans.values()];
   }
 }
 
-type Kept = LRUCache<string, { version: string; contents: TraceContents }>;
-const keptByDatabase = new WeakMap<Database, Kept>();
+export interface Kept {
+  version: string;
+  contents: TraceContents;
+}
 
-function keptOf(db: Database): Kept {
-  const kept: Kept =
+const keptByDatabase = new WeakMap<Database, LRUCache<string, Kept>>();
+
+function keptOf(db: Database): LRUCache<string, Kept> {
+  const kept: LRUCache<string, Kept> =
     keptByDatabase.get(db) ??
     new LRUCache({ maxSize: MOST_BYTES, sizeCalculation: ({ contents }) => contents.bytes, ttl: 2 * MINUTE_MS });
   keptByDatabase.set(db, kept);
@@ -63,7 +91,7 @@ export function forgetQuietTraces(db: Database): void {
  * row, and all that changes a trace writes its row. So after a rollback, a deletion or another copy's write it goes unused.
  */
 export class TraceMemory {
-  private readonly kept: Kept;
+  private readonly kept: LRUCache<string, Kept>;
 
   constructor(
     db: Database,
@@ -72,11 +100,11 @@ export class TraceMemory {
     this.kept = keptOf(db);
   }
 
-  has(traceId: string): boolean {
-    return this.kept.size > 0 && this.kept.has(traceId + this.projectId);
+  peek(traceId: string): Kept | undefined {
+    return this.kept.size > 0 ? this.kept.peek(traceId + this.projectId) : undefined;
   }
 
-  /** For the holder of the trace's lock, who may change what it gets. */
+  /** Nobody else has what this gives, so it may be changed. */
   take(traceId: string, version: string): TraceContents | undefined {
     const found = this.kept.get(traceId + this.projectId);
     if (found) this.kept.delete(traceId + this.projectId);
@@ -84,6 +112,6 @@ export class TraceMemory {
   }
 
   keep(traceId: string, version: string, contents: TraceContents): void {
-    this.kept.set(traceId + this.projectId, { version, contents });
+    if (contents.firstMs > Date.now() - OLDEST_MS) this.kept.set(traceId + this.projectId, { version, contents });
   }
 }

@@ -1,19 +1,12 @@
-import { groupBy } from "@/lib/base/group-by";
-import { HOUR_MS } from "@/lib/base/time";
 import { type Columns, copyRows, withRows } from "../core/bulk";
 import type { Database, Sql } from "../core/connect";
 import { type NeedPartitions, withPartitions } from "../core/partitions";
-import { traceCountChanges } from "../counts/changes";
 import { Catalog, DimensionsChanged, type SeriesOrigin } from "./catalog";
-import { type DerivedRows, deriveRows, traceColumns } from "./derived-rows";
-import { lockOrReserveTraces, reservedParameters, reservedRows } from "./lock-traces";
+import { type DerivedRows, deriveRows } from "./derived-rows";
 import { readContents, readDigests, readLogs, readTraceRows, type TraceRow } from "./read-stored";
-import { ID_AND_VERSION, insertEntries, replaceDerived, type Versioned } from "./replace-derived";
+import { ID_AND_VERSION, replaceDerived, type Versioned } from "./replace-derived";
 import { type IncomingSpan, type SpanRow, spanColumns } from "./span-rows";
-import { TraceContents, TraceMemory } from "./trace-memory";
-
-/** Retention drops a day's spans without writing their traces' rows, but never those of the last 24 hours. */
-const OLDEST_FROM_MEMORY_MS = 23 * HOUR_MS;
+import { type TraceContents, TraceMemory } from "./trace-memory";
 
 export interface SentTrace {
   traceId: string;
@@ -34,6 +27,9 @@ export interface Postponed {
   added: number;
 }
 
+/** Memory held more of a trace than is stored. It has forgotten it, so the transaction is done again. */
+export class WrongGuess extends Error {}
+
 const idsOf = (traces: { traceId: string }[]): string[] => traces.map(({ traceId }) => traceId);
 
 /** Keeps the derived tables and the counts in step with a project's spans, inside one transaction. */
@@ -43,8 +39,8 @@ export class TraceWriter {
   private constructor(
     readonly sql: Sql,
     readonly catalog: Catalog,
-    private readonly memory: TraceMemory,
-    private readonly needPartitions: NeedPartitions,
+    readonly memory: TraceMemory,
+    readonly needPartitions: NeedPartitions,
   ) {
     this.projectId = catalog.projectId;
   }
@@ -67,7 +63,8 @@ export class TraceWriter {
         return result as Result;
       });
     } catch (error) {
-      if (error instanceof DimensionsChanged) return TraceWriter.run(db, projectId, work, source);
+      if (error instanceof DimensionsChanged || error instanceof WrongGuess)
+        return TraceWriter.run(db, projectId, work, source);
       throw error;
     }
   }
@@ -77,63 +74,10 @@ export class TraceWriter {
     await copyRows(this.sql, "spans", spanColumns(this.projectId), rows);
   }
 
-  /** Derives and stores the traces that are new and locks the others, in one sorted pass. Returns the ids of the new ones. */
-  async insertOrLock(traces: SentTrace[]): Promise<Set<string>> {
-    const { sql, projectId, catalog, memory } = this;
-    // Most traces come whole, so each is derived as if new unless it is known not to be.
-    const byMemory = groupBy(traces, ({ traceId }) => memory.has(traceId));
-    const [known, others] = [idsOf(byMemory.get(true) ?? []), byMemory.get(false) ?? []];
-    if (others.length === 0) {
-      await lockOrReserveTraces(sql, projectId, known);
-      return new Set();
-    }
-    const now = new Date();
-    const derived = others.map(({ traceId, sent }) =>
-      deriveRows(
-        catalog,
-        traceId,
-        sent.map(({ span }) => span),
-        [],
-        now,
-      ),
-    );
-    const inserted = await withRows<DerivedRows, Versioned>(
-      sql,
-      traceColumns(projectId),
-      derived,
-      (names, select) => `
-        with inserted as (
-          insert into traces (${names}) ${select} union all ${reservedRows(names)} order by trace_id
-          on conflict (trace_id, project_id) do update set derive_at = null where false
-          returning ${ID_AND_VERSION}, project_id, start_time, series, span_count
-        ), counted as (${traceCountChanges("inserted", 1)})
-        select "traceId", version from inserted where span_count > 0`,
-      reservedParameters(projectId, known),
-    );
-    const versions = new Map(inserted.map(({ traceId, version }) => [traceId, version]));
-    const entries = derived.flatMap(({ summary: { traceId, hasRoot }, entries }, at) => {
-      const version = versions.get(traceId);
-      if (version && !hasRoot) {
-        const contents = new TraceContents();
-        contents.addSent(others[at]?.sent ?? []);
-        contents.digests = entries.map(({ digest }) => digest);
-        memory.keep(traceId, version, contents);
-      }
-      return version ? entries : [];
-    });
-    this.needPartitions(entries.map(({ startMs }) => startMs));
-    await insertEntries(sql, projectId, entries);
-    return new Set(versions.keys());
-  }
-
   /** Those of these locked traces that are stored, with the contents that memory has of them. */
   async open(traceIds: string[]): Promise<OpenTrace[]> {
     const traces: OpenTrace[] = await readTraceRows(this.sql, this.projectId, traceIds);
-    const oldestMs = Date.now() - OLDEST_FROM_MEMORY_MS;
-    for (const trace of traces) {
-      const contents = this.memory.take(trace.traceId, trace.version);
-      trace.contents = trace.startMs > oldestMs ? contents : undefined;
-    }
+    for (const trace of traces) trace.contents = this.memory.take(trace.traceId, trace.version);
     return traces;
   }
 
@@ -172,17 +116,16 @@ export class TraceWriter {
       fresh,
       digests: stored.contents?.digests ?? read.get(stored.traceId) ?? [],
     }));
-    this.needPartitions(replacements.flatMap(({ fresh }) => fresh?.entries.map(({ startMs }) => startMs) ?? []));
-    return replaceDerived(this.sql, this.projectId, replacements, isNews);
+    return replaceDerived(this, replacements, isNews);
   }
 
   /** Derives traces that have grown and stores the result. Each is remembered, unless its root has just ended it. */
   async refresh(traces: OpenTrace[], now?: Date): Promise<void> {
     const derived = await this.derive(traces, now, { onlyChanges: true });
     const written = await this.replace(derived, { isNews: true });
-    for (const [trace, { summary, entries, unchanged }] of derived) {
-      if (summary.hasRoot && !trace.hasRoot) trace.contents = undefined;
-      if (trace.contents) trace.contents.digests = [...unchanged, ...entries.map(({ digest }) => digest)];
+    for (const [trace, fresh] of derived) {
+      if (fresh.summary.hasRoot && !trace.hasRoot) trace.contents = undefined;
+      trace.contents?.noteDerived(fresh);
     }
     this.remember(traces, written);
   }
