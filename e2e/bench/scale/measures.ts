@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { sumOf } from "@/lib/stats/lists";
 import { FILTERS, scriptKilobytes, type Timing, timed, timeEach, timeLists } from "./reads";
 import { figure, spread } from "./report";
 import type { BenchTarget } from "./target";
-import { bareCopy, databaseBytes, ingest, ingestLongTrace } from "./writes";
+import { bareCopy, databaseBytes, folded, ingest, ingestLongTrace } from "./writes";
 
 const SCOPES = [
   "",
@@ -14,19 +15,33 @@ const SCOPES = [
 ];
 const RANGES = ["range=24h", "range=7d"];
 
+/** A shared machine's speed drifts within a minute, so the cases that are compared take turns. */
+const INGEST_ROUNDS = 4;
+
 /** Returns the plain rate. */
 export async function reportIngest(target: BenchTarget, spans: number): Promise<number> {
   await ingest(target, { spans: spans / 8 });
-  const copyRate = await bareCopy(target, spans);
-  const rate = await ingest(target, { spans, encodedFirst: true });
+  const each = spans / INGEST_ROUNDS;
+  const rounds: number[][] = [];
+  for (let round = 0; round < INGEST_ROUNDS; round++) {
+    await folded(target);
+    rounds.push([
+      await bareCopy(target, each),
+      await ingest(target, { spans: each, encodedFirst: true }),
+      await ingest(target, { spans: each / 2, encodedFirst: true, withMessages: true }),
+      await ingest(target, { spans: each / 2, encodedFirst: true, scattered: true }),
+    ]);
+  }
+  const [copyRate, rate, messagesRate, spreadRate] = rounds[0].map(
+    (_, at) => INGEST_ROUNDS / sumOf(rounds, (rates) => 1 / rates[at]),
+  );
   figure("Bare COPY, rows a second", copyRate);
   figure("Spans a second", rate);
   figure("COPY is this many times faster", copyRate / rate, 1);
-  for (const [name, shape] of [
-    ["With 3 kB of messages a call", { withMessages: true }],
-    ["With each trace spread over four batches", { scattered: true }],
+  for (const [name, shapeRate] of [
+    ["With 3 kB of messages a call", messagesRate],
+    ["With each trace spread over four batches", spreadRate],
   ] as const) {
-    const shapeRate = await ingest(target, { spans: spans / 2, encodedFirst: true, ...shape });
     figure(`${name}, spans a second`, shapeRate);
     figure("  against the plain rate", shapeRate / rate, 2);
   }

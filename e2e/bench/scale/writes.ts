@@ -54,10 +54,14 @@ export async function ingest(
   return sent / ((performance.now() - began) / 1000);
 }
 
-/** A week's spans came in minutes, so this does what autovacuum would have done along the way. */
-export async function settle({ db }: BenchTarget): Promise<void> {
+export async function folded({ db }: BenchTarget): Promise<void> {
   while ((await countPendingChanges(db)) > 0) await sleep(200);
-  await db.writer`vacuum (analyze)`;
+}
+
+/** A week's spans came in minutes, so this does what autovacuum would have done along the way. */
+export async function settle(target: BenchTarget): Promise<void> {
+  await folded(target);
+  await target.db.writer`vacuum (analyze)`;
 }
 
 /** With Citus, on all nodes. The write-ahead log is left out. */
