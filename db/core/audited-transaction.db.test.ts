@@ -43,6 +43,8 @@ test.each([
   ],
   ["a step of the writer", () => step("a")],
   ["a statement and then a step", () => create("a").then(() => step("b"))],
+  ["a step that is tried again", () => step("a").catch(() => step("a"))],
+  ["a statement and then a step that is tried again", () => create("a").then(() => step("b").catch(() => step("b")))],
 ])("%s is undone when its record cannot be written", async (_name, work) => {
   await expect(db.audited.run(work, brokenRecord)).rejects.toThrow(/actor/);
   expect(await stored()).toEqual(NOTHING);

@@ -31,6 +31,8 @@ interface Change {
   open?: Open;
   /** Its record is written or given up. What it still does, or has left running, is no part of it. */
   sealed: boolean;
+  /** Why its record was not written. A step that is tried again would otherwise stand alone, with no record. */
+  failure?: unknown;
   committed: (() => void)[];
 }
 
@@ -54,6 +56,13 @@ function openTransaction(pool: postgres.Sql): Open {
       return ended;
     },
   };
+}
+
+async function writeRecord(change: Change, sql: Transaction): Promise<void> {
+  await change.record?.(sql).catch((error: unknown) => {
+    change.failure = error;
+    throw error;
+  });
 }
 
 async function hasWritten(sql: Transaction): Promise<boolean> {
@@ -82,7 +91,7 @@ export function joinAuditedTransactions(pools: {
 
   async function commit(change: Change): Promise<void> {
     change.sealed = true;
-    if (change.open || change.record) await transactionOf(change).end((sql) => change.record?.(sql));
+    if (change.open || change.record) await transactionOf(change).end((sql) => writeRecord(change, sql));
   }
 
   function statement(...query: Parameters<postgres.Sql["unsafe"]>): unknown {
@@ -104,6 +113,8 @@ export function joinAuditedTransactions(pools: {
 
   async function writerStep(...given: [Step] | [string, Step]): Promise<unknown> {
     const [options, step] = given.length === 1 ? ["", given[0]] : given;
+    const { failure } = context.getStore() ?? {};
+    if (failure) throw failure;
     const change = current();
     // The step is on another connection, and must see what came before it.
     if (change?.open) await commit(change);
@@ -112,7 +123,7 @@ export function joinAuditedTransactions(pools: {
       const result = await step(sql);
       if ((await hasWritten(sql)) && !change.sealed) {
         change.sealed = true;
-        await change.record?.(sql);
+        await writeRecord(change, sql);
       }
       return result;
     });
