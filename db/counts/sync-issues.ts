@@ -41,13 +41,18 @@ async function takeChanges(sql: Sql): Promise<Touched[]> {
     select json_agg(changes)::text as taken
     from (select * from queued union all ${sql.unsafe(issueChangesOf("entry_count_changes"))}) changes`;
   if (!taken) return [];
-  const changes = await sql<Change[]>`
+  const all = await sql<Change[]>`
     select s.id::text as "seriesId", s.project_id as "projectId", s.kind, s.cause, s.outcomes, s.service, s.environment, s.operation,
       nullif(s.former_operation, s.operation) as "formerOperation", min(first_minute) as from, max(last_minute) + interval '1 minute' as to, bool_or(removed) as removed
     from json_to_recordset(${taken}::text::json) as c (series_id bigint, first_minute timestamptz, last_minute timestamptz, removed boolean)
-      join series s on s.id = c.series_id join projects p on p.id = s.project_id
+      join series s on s.id = c.series_id
     where s.kind <> 'run' and (s.cause <> 'cancelled' or (s.outcomes & ${outcomeBits(CAUSE_MARKS)}) <> 0)
     group by s.id`;
+  // The lock keeps a project from being deleted before its issues are saved.
+  const projects = await sql<{ id: number }[]>`
+    select id from projects where id = any(${[...new Set(all.map(({ projectId }) => projectId))]}::int[]) for key share`;
+  const projectIds = new Set(projects.map(({ id }) => id));
+  const changes = all.filter(({ projectId }) => projectIds.has(projectId));
   const touched = new Map<string, Touched>();
   for (const change of changes) {
     for (const group of issueGroupsOf(change)) {
@@ -71,7 +76,7 @@ async function takeChanges(sql: Sql): Promise<Touched[]> {
   if (touched.size === 0) return [];
   const known = await sql<Pick<Touched, "id" | "firstSeen" | "lastSeen">[]>`
     select id, first_seen as "firstSeen", last_seen as "lastSeen" from issues
-    where project_id = any(${[...new Set(changes.map((change) => change.projectId))]}::int[]) and id = any(${[...touched.keys()]}::text[])`;
+    where project_id = any(${[...projectIds]}::int[]) and id = any(${[...touched.keys()]}::text[])`;
   for (const issue of known) Object.assign(touched.get(issue.id) ?? {}, issue, { isFresh: false });
   return [...touched.values()];
 }

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { DAY_MS, HOUR_MS } from "@/lib/base/time";
 import { issueFilter } from "@/lib/issues/group";
 import { filterParams, parseFilter } from "@/lib/model/filter";
@@ -250,4 +250,19 @@ test("an issue outlives its spans, and goes after 13 months", async () => {
   ]);
   await pruneIssues(after(398));
   expect(await issuesOf(after(398))).toEqual([]);
+});
+
+test("a project that is deleted meanwhile does not keep another's issues from opening", async () => {
+  const [deleted, kept] = [await newProject(), await newProject()];
+  for (const scope of [deleted, kept]) await scope.send([cut()]);
+  const { syncing } = await db.writer.begin(async (sql) => {
+    const [{ pid }] =
+      await sql`delete from projects where id = ${deleted.project.id} returning pg_backend_pid() as pid`;
+    const syncing = syncIssues(db);
+    const blocked = () => db.reader`select from pg_stat_activity where ${pid} = any(pg_blocking_pids(pid))`;
+    await vi.waitUntil(async () => (await blocked()).count > 0, { timeout: 20_000 });
+    return { syncing };
+  });
+  await syncing;
+  expect((await listIssues(kept, parseFilter(""), { limit: 5 })).issues).toHaveLength(1);
 });
