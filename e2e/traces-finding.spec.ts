@@ -93,6 +93,9 @@ test("the keyboard comes back to the trace that it left, on whichever page that 
   await panel(page).getByRole("button", { name: "Previous trace" }).click();
   await page.goBack();
   await expect(row(48)).toBeFocused();
+  await row(10).focus();
+  await page.keyboard.press("j");
+  await expect(row(11)).toBeFocused();
 
   await row(49).click();
   await panel(page).getByRole("link", { name: "Open as a page" }).click();

@@ -61,9 +61,10 @@ interface TraceGridProps {
   tabStopId: string | undefined;
   pageHref: (trace: TraceRow) => string;
   onOpen: (trace: TraceRow) => void;
+  onFocus: (traceId: string) => void;
 }
 
-export function TraceGrid({ table, openId, tabStopId, pageHref, onOpen }: TraceGridProps): ReactNode {
+export function TraceGrid({ table, openId, tabStopId, pageHref, onOpen, onFocus }: TraceGridProps): ReactNode {
   function onRowClick(event: MouseEvent, trace: TraceRow): void {
     const target = event.target as Element;
     const forBrowser = event.metaKey || event.ctrlKey || event.shiftKey;
@@ -90,6 +91,7 @@ export function TraceGrid({ table, openId, tabStopId, pageHref, onOpen }: TraceG
               "cursor-pointer text-muted outline-accent -outline-offset-2 hover:bg-hover has-[[data-row-link]:focus-visible]:outline-2 aria-[current]:bg-accent-soft max-md:grid max-md:grid-cols-[minmax(0,1fr)_auto] max-md:gap-x-3 max-md:gap-y-1 max-md:border-b max-md:px-4 max-md:py-2.5",
             )}
             onClick={(event) => onRowClick(event, row.original)}
+            onFocus={() => onFocus(row.id)}
           >
             <RowLinkContext value={{ href: pageHref(row.original), tabIndex: row.id === tabStopId ? 0 : -1 }}>
               {row.getVisibleCells().map((cell) => {

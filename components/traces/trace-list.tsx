@@ -117,6 +117,8 @@ export function TraceList({ page, savedColumns, openTrace, empty }: TraceListPro
                 listHref(list, { span: openingSpanId(trace, list.filter) }, `/traces/${trace.traceId}`)
               }
               onOpen={open}
+              // React acts on an event before the next key, and on an effect only later.
+              onFocus={setLastId}
             />
           )}
         </div>
