@@ -24,8 +24,12 @@ afterAll(async () => {
 export async function createTestDatabase(): Promise<TestDatabase> {
   const db = await createEmptyDatabase();
   await migrate(db, path.join(import.meta.dirname, "..", "db", "migrations"));
-  if (ON_CITUS) await distribute(db, nodes.length - 1);
+  await distributeOnCitus(db);
   return db;
+}
+
+export async function distributeOnCitus(db: Database): Promise<void> {
+  if (ON_CITUS) await distribute(db, nodes.length - 1);
 }
 
 /** The same without any table. */

@@ -7,15 +7,19 @@ create table server_settings (
   demo_project_id integer references projects on delete set null
 );
 
--- Until now the retention was not stored, and what a database holds cannot tell 30 days from 90 or from for ever.
-insert into server_settings (retention_days)
-  select case when exists (select from series) then null else 30 end;
-
--- A project that the demo made has the name that it gave, exactly its services, and no key for other senders.
-update server_settings set demo_project_id = (
-  select id from projects p
-  where slug = 'demo' and name = 'Demo'
-    and not exists (select from credentials where project_id = p.id and kind = 'ingest_key')
-    and array(select distinct service collate "C" from series where project_id = p.id order by 1)
-      = '{dev-agents,docs-api,editor,invoice-worker,search-api,support-agent,ticket-worker}'
-);
+-- Not an update, which Citus would send to a worker that has `series` and none of the other tables.
+insert into server_settings (retention_days, demo_project_id) select
+  -- Until now the retention was not stored, and what a database holds cannot tell 30 days from 90 or from for ever.
+  case when exists (select from series) then null else 30 end,
+  -- A project that the demo made has the name that it gave, exactly its services, and no key for other senders.
+  (
+    select id from projects p
+    where slug = 'demo' and name = 'Demo'
+      and not exists (select from credentials where project_id = p.id and kind = 'ingest_key')
+      and id in (
+        select project_id from (select distinct project_id, service collate "C" as service from series) served
+        group by project_id
+        having array_agg(service order by service)
+          = '{dev-agents,docs-api,editor,invoice-worker,search-api,support-agent,ticket-worker}'
+      )
+  );

@@ -5,6 +5,7 @@ import type { Database } from "@/db/core/connect";
 import { applyMigrations } from "@/db/core/migrate";
 import { createPartition, listPartitions } from "@/db/core/partitions";
 import { readBackupFile } from "@/server/backup/backup-file";
+import { distributeOnCitus } from "../database";
 import { BACKUP_FILE } from "./fixture";
 
 export const MIGRATIONS: string = path.join(import.meta.dirname, "..", "..", "db", "migrations");
@@ -30,4 +31,5 @@ export async function loadReleaseDatabase(db: Database): Promise<void> {
     for (const { name, value } of sequences) await sql`select setval(quote_ident(${name}), ${value}::text::bigint)`;
   });
   await reader.end();
+  await distributeOnCitus(db);
 }

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { applyMigrations, listMigrations, migrate } from "@/db/core/migrate";
 import { ensureDemoProject } from "@/db/projects/demo-project";
-import { createEmptyDatabase } from "../database";
+import { createEmptyDatabase, distributeOnCitus } from "../database";
 import { MIGRATIONS } from "./database";
 
 const SERVICES = ["docs-api", "support-agent", "search-api", "dev-agents", "ticket-worker", "invoice-worker", "editor"];
@@ -20,6 +20,7 @@ test.each([
   await db.writer`
     insert into series (id, project_id, outcomes, kind, service)
     select number, ${id}, 0, 'call', service from unnest(${services}::text[]) with ordinality as s (service, number)`;
+  await distributeOnCitus(db);
   await migrate(db, MIGRATIONS);
   expect((await ensureDemoProject(db)).slug).toBe(slug);
 });
