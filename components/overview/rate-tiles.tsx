@@ -5,7 +5,7 @@ import { OutcomeIcon } from "@/components/ui/outcome-chip";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { DASH, formatCompact } from "@/lib/base/format";
 import { isBlind } from "@/lib/model/unknown";
-import { BAD_ENDINGS, outcomesLabel } from "@/lib/overview/outcomes";
+import { BAD_OUTCOMES, outcomesLabel } from "@/lib/overview/outcomes";
 import type { RateTile } from "@/lib/overview/tiles";
 import { formatShare } from "@/lib/stats/proportion";
 import { CountLink } from "./count-link";
@@ -13,7 +13,7 @@ import { Trend, type TrendScope } from "./trend";
 
 function Tile({ tile, ...props }: TrendScope & { tile: RateTile }): ReactNode {
   const { outcome, bad: count, total: calls, rates } = tile;
-  const sole = outcome === BAD_ENDINGS ? undefined : outcome[0];
+  const sole = outcome === BAD_OUTCOMES ? undefined : outcome[0];
   const blind = isBlind(tile);
   const label = outcomesLabel(outcome);
   const matching = { project: props.project, filter: props.filter, only: { outcome }, calls: count };

@@ -18,7 +18,7 @@ import { OUTCOMES_BY_SEVERITY } from "@/lib/outcome/bits";
 import { ENDING_INFO, RUN_ENDINGS } from "@/lib/outcome/endings";
 import { OUTCOME_INFO } from "@/lib/outcome/names";
 import type { EndingFilter, Focus } from "@/lib/overview/focus";
-import { BAD_ENDINGS } from "@/lib/overview/outcomes";
+import { BAD_OUTCOMES } from "@/lib/overview/outcomes";
 import type { ReleaseStart } from "@/lib/overview/releases";
 import type { Counted } from "@/lib/stats/weights";
 import type { CountScope } from "./count-link";
@@ -41,7 +41,7 @@ interface Choice {
 
 function callChoices({ focus: { picked }, tallies }: RatesOverTimeProps): Choice[] {
   const counts = countOutcomes(tallies);
-  const offered = [...new Set([...BAD_ENDINGS, ...RATED_OUTCOMES, ...picked.outcome])]
+  const offered = [...new Set([...BAD_OUTCOMES, ...RATED_OUTCOMES, ...picked.outcome])]
     .map((outcome) => ({ outcome, isCurrent: picked.outcome.includes(outcome) }))
     .filter(({ outcome, isCurrent }) => counts[outcome] > 0 || isCurrent);
   return [

@@ -2,14 +2,14 @@ import { expect, test } from "vitest";
 import { floorTo, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import { summaryOf } from "@/lib/changes/sentences";
 import { filterParams, parseFilter } from "@/lib/model/filter";
-import { BAD_ENDINGS } from "@/lib/overview/outcomes";
+import { BAD_OUTCOMES } from "@/lib/overview/outcomes";
 import { createTestIngest } from "@/testing/ingest";
 import { call } from "@/testing/spans";
 import { callMetrics } from "../counts/call-counts";
 import { faultsOf } from "./changes";
 
 const ingest = await createTestIngest();
-const OVERVIEW = `outcome=${BAD_ENDINGS}`;
+const OVERVIEW = `outcome=${BAD_OUTCOMES}`;
 
 interface Plan {
   route?: string;

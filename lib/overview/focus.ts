@@ -12,7 +12,7 @@ import { drawnAs, outcomeBits, worstOutcome } from "@/lib/outcome/bits";
 import { ENDING_INFO } from "@/lib/outcome/endings";
 import { OUTCOME_INFO, type Outcome } from "@/lib/outcome/names";
 import type { Counted } from "@/lib/stats/weights";
-import { BAD_ENDINGS, outcomesLabel } from "./outcomes";
+import { BAD_OUTCOMES, outcomesLabel } from "./outcomes";
 
 export type EndingFilter = Pick<TraceFilter, EndingKey>;
 
@@ -54,7 +54,7 @@ export function focusOf(given: Partial<EndingFilter>, unit: CountUnit = unitOf(g
   const filter: EndingFilter =
     unit === "run"
       ? { ...picked, ending: ending.length > 0 ? ending : [isNamed ? "any" : "bad"] }
-      : { ...picked, outcome: isNamed ? outcome : BAD_ENDINGS };
+      : { ...picked, outcome: isNamed ? outcome : BAD_OUTCOMES };
   const labels = ENDING_KEYS.map((key) =>
     key === "outcome"
       ? outcomesLabel(filter.outcome)

@@ -6,7 +6,7 @@ import { isUnknownCall, type PartlyKnown, partlyKnown, UNKNOWN_OUTCOMES } from "
 import type { Outcome } from "@/lib/outcome/names";
 import { compareRates, type RateRule, type RateVerdict } from "@/lib/stats/compare";
 import type { Counted } from "@/lib/stats/weights";
-import { BAD_ENDINGS, withOutcome } from "./outcomes";
+import { BAD_OUTCOMES, withOutcome } from "./outcomes";
 
 /**
  * A page compares eight rates at once, and chance should seldom colour any. With millions of calls,
@@ -40,7 +40,7 @@ export function rateTiles(timeline: Timeline, during: Tallies, before: Tallies):
   const wentBlind = trend(UNKNOWN_OUTCOMES) === "higher";
   const hasLikely = withOutcome(during, ["likely_truncated"]).length > 0;
   const rated = RATED_OUTCOMES.map((one) => (one === "not_reported" && hasLikely ? UNKNOWN_OUTCOMES : [one]));
-  return [BAD_ENDINGS, ...rated].map((outcome) => ({
+  return [BAD_OUTCOMES, ...rated].map((outcome) => ({
     outcome,
     ...share(during, outcome),
     before: share(before, outcome),
