@@ -9,6 +9,7 @@ import { ARRIVAL_TIMES } from "@/testing/table-contents";
 import { callMetrics } from "../counts/call-counts";
 import { recount } from "../counts/recount";
 import { deleteTraces } from "../deletion/delete-traces";
+import { updateProject } from "../projects/projects";
 import { getTrace } from "../traces/trace-detail";
 import { listTraces } from "../traces/trace-list";
 import { MAX_SPANS_PER_TRACE } from "./extend-traces";
@@ -111,6 +112,18 @@ test("a full trace rejects further spans with the reason", async () => {
   await db.writer`update traces set span_count = ${MAX_SPANS_PER_TRACE - 1} where project_id = ${scope.project.id}`;
   const result = await scope.send([root, span({ parent: root }), span({ parent: root }), span()]);
   expect(result).toMatchObject({ stored: 2, duplicate: 1, rejections: { trace_too_long: 1 } });
+});
+
+test("a user and a session of any length fit in the indexes together", async () => {
+  const scope = await newProject();
+  // Three bytes each, and no two alike, so that Postgres cannot compress them.
+  const idFrom = (first) => String.fromCodePoint(...Array.from({ length: 1000 }, (_, at) => first + at * 7));
+  const [user, session] = [idFrom(0x4e00), idFrom(0x7000)];
+  await updateProject(db, scope.project.id, { captureContent: true });
+  await scope.send([call({ attributes: { "user.id": user, "session.id": session } })]);
+  expect(await list(scope)).toMatchObject([
+    { user: expect.stringContaining(user.slice(0, 199)), session: expect.stringContaining(session.slice(0, 199)) },
+  ]);
 });
 
 test("reclassifying mends what older rules derived and the counts, and goes on where it stopped", async () => {

@@ -11,6 +11,7 @@ import { entryTime, inWindow } from "../counts/entry-time";
 import { type Fragment, joined, select } from "../counts/selection";
 import { idList } from "../counts/series";
 import { tallyEntries } from "../counts/tally";
+import { inSeries } from "../counts/users";
 import { seriesCounter } from "./series-counts";
 
 export async function callSource(scope: QueryScope, filter: TraceFilter): Promise<CallSource> {
@@ -60,7 +61,7 @@ export async function callSource(scope: QueryScope, filter: TraceFilter): Promis
     async callers(seriesIds, window, leastCalls): Promise<CallerCalls[]> {
       const calls = sql`
         select e.user_id, coalesce(e.user_id, e.session_id, e.trace_id::text) as caller, e.series_id, ${startMs} as start_ms
-        ${entriesIn(window)} and e.series_id = any(${idList(sql, seriesIds)})`;
+        from entries e where ${inSeries(sql, { ...selection, retained: kept(window) }, idList(sql, seriesIds))}`;
       // Most callers have one bad call, and beginning a list for each would take longer than reading them.
       return await sql<CallerCalls[]>`
         select user_id as "user", json_agg(series_id::text) as "seriesIds", json_agg(start_ms) as "startsMs"
