@@ -67,7 +67,9 @@ test("the demo's incident leads from the overview to the changed limit and a val
   const changed = page.locator("#what-changed");
   await expect(changed).toContainText("On summarize, max_tokens went from 1024 to 256 with release v42");
   await expect(changed.getByRole("heading", { name: /Truncated/ })).toHaveCount(1);
-  await expect(changed.getByRole("listitem").filter({ hasText: "Step limit" })).toContainText(/prompt version/i);
+  // The demo's traffic differs with the clock, and a third rise may take the second card.
+  await changed.getByText(/^Evidence/).click();
+  await expect(changed.getByRole("listitem").filter({ hasText: "Step limit at" })).toContainText(/prompt version/i);
   await changed
     .getByRole("listitem")
     .filter({ hasText: "v42" })
