@@ -7,6 +7,15 @@ import { CASES, type Case, type Side } from "./matrix";
 const { PROVIDER_URL = "", LASTWORD_URL, PROJECT } = process.env;
 const VARIES = new Set(["timestamp", "date", "performance", "callId", "toolCallId", "id"]);
 
+// Google's client fetches a clone of its request, and Node stops passing an abort to a clone once garbage is collected.
+const keptRequests: Request[] = [];
+const { clone } = Request.prototype;
+Request.prototype.clone = function (this: Request) {
+  const copy = new Request(clone.call(this), { signal: this.signal });
+  keptRequests.push(this, copy);
+  return copy;
+};
+
 /** A value as the application sees it, with the class of every object in it. */
 function describe(value: unknown): string {
   return JSON.stringify(value, (key, item) => {
