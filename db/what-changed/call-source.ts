@@ -21,9 +21,6 @@ export async function callSource(scope: QueryScope, filter: TraceFilter): Promis
   const { entryCondition, retained } = selection;
   const { series, count } = await seriesCounter(scope, filter, selection);
   const kept = ({ from, to }: TimeWindow): TimeWindow => ({ from: from > retained.from ? from : retained.from, to });
-  const entriesIn = (window: TimeWindow): Fragment => sql`
-    from entries e where e.project_id = ${project.id} and ${inWindow(sql, selection, kept(window))}
-      and ${entryCondition ?? sql`true`}`;
   // Under `at=end` the whole analysis places a call at its end, as the counts and the links do.
   const startMs = sql`floor(date_part('epoch', ${entryTime(sql, selection)}) * 1000)`;
   // A run is judged by the input that it began with. Its sum grows with a loop, and would be blamed for one.
@@ -52,13 +49,16 @@ export async function callSource(scope: QueryScope, filter: TraceFilter): Promis
         select e.series_id as "seriesId", replace(e.trace_id::text, '-', '') as "traceId", encode(e.span_id, 'hex') as "spanId",
           ${startMs} as "startMs", ${sizes}, e.user_id as "user", e.max_tokens as "maxTokens",
           e.output_tokens as "outputTokens", e.finish_raw as "finishRaw"
-        ${entriesIn({ from: first.from, to: last.to })} and (${joined(sql, slices, "or")})
+        from entries e
+        where e.project_id = ${project.id} and ${inWindow(sql, selection, kept({ from: first.from, to: last.to }))}
+          and ${entryCondition ?? sql`true`} and (${joined(sql, slices, "or")})
           and ${seriesIds ? sql`e.series_id = any(${seriesIds}::bigint[])` : sql`true`} and ${user === undefined ? sql`true` : sql`e.user_id = ${user}`}
         limit ${limit}`;
       return unit === "run" ? rows.map(({ firstCall, ...run }) => ({ ...run, ...firstCall })) : rows;
     },
 
     async callers(seriesIds, window, leastCalls): Promise<CallerCalls[]> {
+      // A series is one project's. Testing the project too would need the table, where the index has all the rest.
       const calls = sql`
         select e.user_id, coalesce(e.user_id, e.session_id, e.trace_id::text) as caller, e.series_id, ${startMs} as start_ms
         from entries e where ${inSeries(sql, { ...selection, retained: kept(window) }, idList(sql, seriesIds))}`;
