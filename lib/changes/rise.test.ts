@@ -37,3 +37,20 @@ test("traffic that moves to a route that was always bad is a change of mix", asy
   );
   expect(rise.mix).toMatchObject({ cell: { dimensions: { operation: "export" } }, shareBefore: 0.1, shareDuring: 0.6 });
 });
+
+// Ada calls once a minute for twenty minutes, always fails, and then leaves.
+const withAda = (othersFail) => (minute, nth) => {
+  if (minute < 25 || minute >= 45) return {};
+  return nth === 0 ? { user: "ada", bad: true } : { bad: othersFail && nth === 1 };
+};
+
+test("a user who was busy during a route's outage does not stand for it", async () => {
+  const { rise } = await anHour(withAda(true));
+  expect(rise.segment.user).toBeUndefined();
+  expect(rise).toMatchObject({ from: 25, to: 45, isOver: true, during: { bad: 40, total: 200 } });
+});
+
+test("a user whose route stayed well has a rise of their own", async () => {
+  const { rise } = await anHour(withAda(false));
+  expect(rise.segment.user).toBe("ada");
+});

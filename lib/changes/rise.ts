@@ -16,6 +16,7 @@ import { findMixShift, type MixShift, type RouteChange, roseWithinRoutes, routeC
 import { adjoin, gapBefore, type ScanLimits, type SignificantStretch } from "./scan";
 import { scanSegments } from "./scan-segments";
 import type { Segment } from "./segments";
+import { sharesTrouble } from "./shared-trouble";
 import type { CallSource } from "./source";
 import { type IsBad, sumTracks, type Track, tracksOf } from "./tracks";
 import { arrivedBetween } from "./weighing";
@@ -41,6 +42,7 @@ export interface Rise extends SignificantStretch {
 }
 
 type Candidate = Omit<Rise, "isOver">;
+type ScannedRise = Omit<Candidate, "routes">;
 
 /** Each is searched for a rise of its own. */
 function singlesOf(filter: TraceFilter): TraceFilter[] {
@@ -79,6 +81,13 @@ function isSeenAgain(
   return part.segment.tracks.some(({ cell }) => routes.has(cell.route));
 }
 
+/** With its routes, unless it is only a change of callers that no route's growth explains. */
+function heldByRoutes(rise: ScannedRise): Candidate | undefined {
+  const routes = routeChanges(rise.tracks, rise);
+  const mix = findMixShift(rise, rise.segment, routes);
+  return mix || roseWithinRoutes(rise, rise.segment, routes) ? { ...rise, routes, mix } : undefined;
+}
+
 /** Calls elsewhere say nothing of a route that had none, so only the routes that had the rise are looked at. */
 function gapOf(rise: Candidate, buckets: Bucket[]): Bucket | undefined {
   const tracks = [...rise.routes.values()]
@@ -115,11 +124,13 @@ export async function findRises(
     ({ search: { customers: _, ...search }, segment, stretch }) => ({ ...search, segment, ...stretch }),
   );
   const found: Candidate[] = [];
+  const isUntold = (rise: ScannedRise): boolean =>
+    !found.some((stronger) => stronger.filter === rise.filter && isSeenAgain(stronger, rise, buckets));
   for (const rise of rises.sort((one, other) => other.evidence - one.evidence)) {
-    if (found.some((stronger) => stronger.filter === rise.filter && isSeenAgain(stronger, rise, buckets))) continue;
-    const routes = routeChanges(rise.tracks, rise);
-    const mix = findMixShift(rise, rise.segment, routes);
-    if (mix || roseWithinRoutes(rise, rise.segment, routes)) found.push({ ...rise, routes, mix });
+    const own = isUntold(rise) && heldByRoutes(rise);
+    if (!own) continue;
+    const wider = rises.filter((one) => one.filter === rise.filter && sharesTrouble(rise, one));
+    if (!wider.filter(isUntold).some(heldByRoutes)) found.push(own);
   }
   const isPartOf = (part: TraceFilter, whole: TraceFilter): boolean =>
     whole === filter ? part !== filter : (byCause.get(whole) ?? []).includes(part);
