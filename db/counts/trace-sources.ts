@@ -1,5 +1,6 @@
 import type { SeriesTable } from "@/lib/model/series-table";
 import type { Sql } from "../core/connect";
+import { isEntryOfTrace } from "../core/entry-of-trace";
 import type { QueryScope } from "../core/scope";
 import { type PackedBlock, packTraceGroup } from "./blocks";
 import { tracesCrossing } from "./crossing";
@@ -30,8 +31,7 @@ function acrossEdges(scope: QueryScope, selection: Selection): Fragment[] {
     sql`select series, 0, -1 from ${crossing} t where start_time >= ${retained.from}`,
     sql`
       select array(
-        select distinct series_id from entries e
-        where trace_id = t.trace_id and project_id = t.project_id and start_time between t.start_time and t.last_entry_time
+        select distinct series_id from entries e where ${isEntryOfTrace(sql)}
           and (${inWindow(sql, selection)}) is true
       ), 0, 1
       from ${crossing} t`,

@@ -2,6 +2,7 @@
 import { floorTo, HOUR_MS } from "@/lib/base/time";
 import { isCatchingUp, type OwnDimension } from "@/lib/model/own-dimensions";
 import type { Database, Sql } from "../core/connect";
+import { isEntryOfTrace } from "../core/entry-of-trace";
 
 /** Under the lock of `reclassify`. Counts whose traces retention has taken never catch up. */
 export async function saveDimensions(
@@ -32,9 +33,7 @@ export async function findLagging(
     const rows = await sql<{ id: string; start: Date }[]>`
       select replace(t.trace_id::text, '-', '') as id, t.start_time as start
       from traces t, lateral (
-        select kept from entries
-        where trace_id = t.trace_id and project_id = t.project_id and start_time between t.start_time and t.last_entry_time
-        offset 0
+        select kept from entries e where ${isEntryOfTrace(sql)} offset 0
       ) e
       where t.project_id = ${projectId} and t.trace_id = any(${traceIds}::uuid[])
       group by 1, 2 having bool_or(e.kept ? ${dimension.key}::text)`;

@@ -2,6 +2,7 @@ import type postgres from "postgres";
 import { groupBy } from "@/lib/base/group-by";
 import type { SpanDimensions, StoredLog, StoredSpan } from "@/lib/spans/types";
 import type { Sql } from "../core/connect";
+import { isEntryOfTrace } from "../core/entry-of-trace";
 import { type Resource, type SpanRow, toStoredSpan } from "./span-rows";
 import { type Derived, type Digests, TraceContents } from "./trace-memory";
 
@@ -85,8 +86,7 @@ export async function readDigests(sql: Sql, projectId: number, traceIds: string[
   const rows = await sql<{ traceId: string; digests: Digests }[]>`
     select replace(t.trace_id::text, '-', '') as "traceId", e.digests
     from traces t, lateral (
-      select coalesce(json_agg(digest), '[]') as digests from entries
-      where trace_id = t.trace_id and (project_id = t.project_id) is true and start_time between t.start_time and t.last_entry_time
+      select coalesce(json_agg(digest), '[]') as digests from entries e where ${isEntryOfTrace(sql)}
     ) e
     where t.project_id = ${projectId} and t.trace_id = any(${traceIds}::uuid[])`;
   return new Map(rows.map(({ traceId, digests }) => [traceId, digests]));

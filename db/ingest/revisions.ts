@@ -1,5 +1,6 @@
 // What deriving a trace again reveals is no news. Alerts and issues ask here which time they must not be moved by.
 import type { Sql } from "../core/connect";
+import { isEntryOfTrace } from "../core/entry-of-trace";
 import type { QueryScope } from "../core/scope";
 import type { DerivedRows } from "./derived-rows";
 
@@ -32,9 +33,7 @@ export async function noteRevisions(sql: Sql, projectId: number, traces: Derived
     select replace(t.trace_id::text, '-', '') || encode(e.span_id, 'hex') as id, e.series_id::float8 as "seriesId", t.ending is not null as "isOfRun",
       e.cost_nanos::float8 as "costNanos", date_part('epoch', e.start_time) * 1000 + e.duration_ms as "endMs"
     from traces t, lateral (
-      select * from entries
-      where trace_id = t.trace_id and project_id = t.project_id and start_time between t.start_time and t.last_entry_time
-      offset 0
+      select * from entries e where ${isEntryOfTrace(sql)} offset 0
     ) e
     where t.project_id = ${projectId} and t.trace_id = any(${traces.map(({ summary }) => summary.traceId)}::uuid[])`;
   // A trace from before runs had endings gains its run's entry, which changes nothing that was counted.

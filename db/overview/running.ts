@@ -1,6 +1,7 @@
 import { denominatorOf, type TraceFilter } from "@/lib/model/filter";
 import { WAIT_FOR_ROOT_MS } from "@/lib/model/runs";
 import type { Running } from "@/lib/overview/answer";
+import { isEntryOfTrace } from "../core/entry-of-trace";
 import type { QueryScope } from "../core/scope";
 import { fromMatchingEntries, select } from "../counts/selection";
 
@@ -15,7 +16,7 @@ export async function countRunning(scope: QueryScope, filter: TraceFilter): Prom
     select count(*)::int from (
       select 1 from traces t, lateral (
         select ${fromMatchingEntries(scope, selection)}
-          and e.trace_id = t.trace_id and e.start_time between t.start_time and t.last_entry_time
+          and ${isEntryOfTrace(scope.db.reader)}
         limit 1
       ) e
       where t.derive_at is not null and t.project_id = ${scope.project.id} and t.ending is not null and not t.has_root

@@ -7,6 +7,7 @@ import { type ExportSnapshot, MOST_IN_SNAPSHOT } from "@/lib/export/snapshot";
 import type { TraceFilter } from "@/lib/model/filter";
 import type { TraceRow, TraceSort } from "@/lib/model/types";
 import type { Database } from "../core/connect";
+import { isEntryOfTrace } from "../core/entry-of-trace";
 import type { QueryScope } from "../core/scope";
 import { fromListedEntries, select } from "../counts/selection";
 import { callColumns, fromExportedCalls, ROWS_PER_PAGE } from "./export-pages";
@@ -86,8 +87,7 @@ export async function* snapshotCallPages(scope: QueryScope, ids: Buffer): AsyncG
       select ${callColumns(scope)}
       from traces t,
       lateral (
-        select * from entries
-        where trace_id = t.trace_id and project_id = t.project_id and start_time between t.start_time and t.last_entry_time
+        select * from entries e where ${isEntryOfTrace(sql)}
           and (span_id = any(${spanIds}::bytea[])) is true
         offset 0
       ) e,

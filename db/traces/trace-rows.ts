@@ -5,6 +5,7 @@ import { isRunning } from "@/lib/model/runs";
 import type { FocusSpan, TraceRow, TraceSummary } from "@/lib/model/types";
 import { drawnAs, OUTCOMES_BY_SEVERITY, outcomeBits, outcomesOf, worstOutcome } from "@/lib/outcome/bits";
 import { outcomesAsked } from "@/lib/traces/opening-span";
+import { isEntryOfTrace } from "../core/entry-of-trace";
 import type { QueryScope } from "../core/scope";
 import { inWindow } from "../counts/entry-time";
 import { keptDimensions } from "../counts/own-values";
@@ -97,8 +98,7 @@ export async function describeTraces(
       select distinct on (series_id) e.*, (count(*) over (partition by series_id))::int as entries,
         (${inWindow(sql, selection)} and ${withinTrace}) is true as matches,
         (${searchedEntry ?? sql`false`}) is true as searched
-      from entries e
-      where e.trace_id = t.trace_id and e.project_id = t.project_id and e.start_time between t.start_time and t.last_entry_time
+      from entries e where ${isEntryOfTrace(sql)}
       order by series_id, searched desc, matches desc, e.span_id = t.deciding_span_id desc, e.start_time, e.span_id
     ) e,
     lateral (select * from series where id = e.series_id offset 0) s

@@ -1,5 +1,6 @@
 import type { TraceFilter } from "@/lib/model/filter";
 import { termsOf } from "@/lib/model/filter-terms";
+import { isEntryOfTrace } from "../core/entry-of-trace";
 import type { QueryScope } from "../core/scope";
 import { tracesCrossing } from "../counts/crossing";
 import { inWindow } from "../counts/entry-time";
@@ -73,8 +74,7 @@ async function walk(
   const inBudget = comesAfter(sql, "t.", { ...order, descending: !order.descending }, end ?? null);
   const holdsSeries = sql`exists (select from series s where s.id = any(t.series) and (${seriesCondition}) is true offset 0)`;
   const hasEntry = sql`exists (
-    select from entries e
-    where e.trace_id = t.trace_id and e.project_id = t.project_id and e.start_time between t.start_time and t.last_entry_time
+    select from entries e where ${isEntryOfTrace(sql)}
       and (${entryCondition(scope, selection)}) is true
       and ${hasSeries(scope, selection)}
     offset 0)`;

@@ -6,6 +6,7 @@ import type { TraceFilter } from "@/lib/model/filter";
 import { seriesMatcher } from "@/lib/model/matcher";
 import { populationOf, unitOf } from "@/lib/model/units";
 import { type Proportion, proportionOf } from "@/lib/stats/proportion";
+import { isOfSameTrace } from "../core/entry-of-trace";
 import type { QueryScope } from "../core/scope";
 import { entryTime, inWindow } from "../counts/entry-time";
 import { type Fragment, joined, select } from "../counts/selection";
@@ -28,7 +29,7 @@ export async function callSource(scope: QueryScope, filter: TraceFilter): Promis
   const firstCallSince = (from: Date): Fragment => sql`(
     select json_build_object('inputTokens', c.input_tokens, 'firstModel', (select model from series where id = c.series_id))
     from entries c
-    where c.trace_id = e.trace_id and c.project_id = e.project_id and c.series_id <> e.series_id and c.input_tokens is not null
+    where ${isOfSameTrace(sql, "c", "e")} and c.series_id <> e.series_id and c.input_tokens is not null
       and c.start_time between e.start_time and ${entryTime(sql, { at: "end" })}
       and ${selection.at === "start" ? sql`c.start_time >= ${from}` : sql`true`}
     order by c.start_time limit 1)`;
