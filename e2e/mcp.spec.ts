@@ -68,6 +68,23 @@ test("rates have denominators, unknown is not healthy, and links agree with thei
   expect(await agent.ask("find_traces", { filter: links[0][2] })).toContain("3 of [3 traces]");
 });
 
+test("a retry that was cut off leads to the cut-off's fix first, and is not taken for an outage", async ({
+  project,
+}) => {
+  const root = span({ durationMs: 5000 });
+  const attributes = { "error.type": "500", "http.response.status_code": 500 };
+  await project.send([
+    root,
+    call({ parent: root, failed: true, durationMs: 1000, attributes }),
+    call({ parent: root, start: root.start + 2000, durationMs: 1000, finish: "length" }),
+  ]);
+  await using agent = await connect(project.url("/api/mcp"));
+  const trace = await agent.ask("get_trace", { trace_id: root.traceId });
+  expect(suggested(trace, "get_fix")).toMatchObject({ cause: "output_truncated" });
+  const fix = await agent.ask("get_fix", suggested(trace, "get_fix", "server_error"));
+  expect(fix).toContain("Retries are working. This call got through on a later attempt");
+});
+
 test("a sampled rate is weighted", async ({ project }) => {
   await project.send([call({ finish: "length" }), call({ attributes: { SampleRate: 9 } })]);
   await using agent = await connect(project.url("/api/mcp"));

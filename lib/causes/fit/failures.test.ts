@@ -11,6 +11,7 @@ describe("retries", () => {
   const failed = (given: Partial<FailedCall> = {}): FailedCall => ({
     ...record({ impact: "final" }, "failed"),
     nextCallAfterMs: null,
+    badAnswerFollowed: false,
     ...given,
   });
   const waited = { retryAfterMs: 2000, nextCallAfterMs: 2010 };
@@ -20,6 +21,7 @@ describe("retries", () => {
     ["repaired", "limit-concurrency", [failed({ ...waited, impact: "repaired" })]],
     ["retries_run_out", "limit-concurrency", [failed({ ...waited, traceId: "a" }), failed({ traceId: "a" }), failed()]],
     ["retries_run_out", "limit-concurrency", [failed({ attempt: 3 })]],
+    ["repaired", "limit-concurrency", [failed({ ...waited, badAnswerFollowed: true })]],
     ["wait_ignored", "back-off", [failed({ retryAfterMs: 5000, nextCallAfterMs: 100, impact: "repaired" })]],
     ["long_waits", "raise-allowance", [failed({ retryAfterMs: 120_000 })]],
   ])("%s leads to %s", (kind, fix, calls) => {
@@ -34,7 +36,7 @@ describe("retries", () => {
       failed({ retryAfterMs: 3000 }),
     ];
     const fit = fitRetries("rate_limit", calls);
-    expect(fit?.parts?.map((part) => part.calls)).toEqual([1, 1, 1]);
+    expect(fit?.parts?.map((part) => part.calls)).toEqual([1, 0, 1, 1]);
     expect(fit?.facts?.map(([, value]) => value)).toEqual(["3.00 s", "6.00 s", "2.01 s", "2"]);
   });
 

@@ -6,6 +6,8 @@ import type { CallRecord, Diagnosis, Fit } from "./types";
 export interface FailedCall extends CallRecord {
   /** From its end to the next call to the same model in its trace. Null if none followed. */
   nextCallAfterMs: number | null;
+  /** The next answer in its trace was bad. That repaired nothing, but the provider was back. */
+  badAnswerFollowed: boolean;
 }
 
 export type RetryKind = "wait_ignored" | "long_waits" | "not_retried" | "retries_run_out" | "repaired";
@@ -27,7 +29,8 @@ export function fitRetries(cause: CauseKey, calls: FailedCall[]): Fit<RetryKind>
   const fixes = RETRY_FIXES[cause];
   if (!fixes || calls.length === 0) return undefined;
   const repaired = calls.filter(({ impact }) => impact === "repaired");
-  const final = calls.filter(({ impact }) => impact !== "repaired");
+  const gotThrough = calls.filter(({ impact, badAnswerFollowed }) => impact !== "repaired" && badAnswerFollowed).length;
+  const final = calls.filter(({ impact, badAnswerFollowed }) => impact !== "repaired" && !badAnswerFollowed);
   // The last of several attempts has none after it, but its trace has others that failed.
   const retriedIn = new Set(
     calls.filter((call) => call.nextCallAfterMs !== null || (call.attempt ?? 0) > 1).map(({ traceId }) => traceId),
@@ -52,12 +55,17 @@ export function fitRetries(cause: CauseKey, calls: FailedCall[]): Fit<RetryKind>
     title: "No retry followed",
     detail: `${ofAll(once)} had no further attempt in the trace. Attempts that an SDK makes inside one call may not show: if yours retries, those ran out.`,
   };
-  if (repaired.length >= calls.length * MOSTLY_REPAIRED) {
+  if (repaired.length + gotThrough >= calls.length * MOSTLY_REPAIRED) {
+    const told = [
+      repaired.length > 0 &&
+        `${ofAll(repaired.length)} ended well on a retry or fallback, which cost the user only a wait.${cause === "rate_limit" ? " To spare them that too, send less at once." : ""}`,
+      gotThrough > 0 && `${ofAll(gotThrough)} got through on a later attempt, whose answer was bad for another reason.`,
+    ];
     outcome = {
       kind: "repaired",
       fix: cause === "rate_limit" ? fixes.beyond : fixes.retry,
       title: "Retries are working",
-      detail: `${ofAll(repaired.length)} ended well on a retry or fallback, which cost the user only a wait.${cause === "rate_limit" ? " To spare them that too, send less at once." : ""}`,
+      detail: told.filter(Boolean).join(" "),
     };
   } else if (inVain > once) {
     outcome = {
@@ -93,6 +101,7 @@ export function fitRetries(cause: CauseKey, calls: FailedCall[]): Fit<RetryKind>
     diagnoses: [first, ...rest],
     parts: [
       { label: "Repaired by a retry", calls: repaired.length, outcome: "not_reported" },
+      { label: "Got through, to a bad answer", calls: gotThrough, outcome: "truncated" },
       { label: "Retried in vain", calls: inVain, outcome: "finish_error" },
       { label: "No retry seen", calls: once, outcome: "failed" },
     ],

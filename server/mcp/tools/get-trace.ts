@@ -104,7 +104,8 @@ export const getTrace = tool(
       throw new ApiProblem(400, `The trace has no span ${span_id}. Leave span_id out to list them.`);
     const focus = named ?? spans.find(inTrouble) ?? spans[0];
     const shown = spans.length > MOST_SPANS ? telling(spans, focus) : spans;
-    const causes = spans.flatMap(({ cause, marks }) => [
+    // An agent takes the first fix, so that is the one for the span in question.
+    const causes = (focus ? [focus, ...spans] : spans).flatMap(({ cause, marks }) => [
       ...marks.filter((mark) => isOneOf(CAUSE_MARKS, mark)),
       cause ?? marks.map((mark) => OUTCOME_INFO[mark].cause).find(Boolean),
     ]);
