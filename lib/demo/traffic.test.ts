@@ -72,13 +72,20 @@ test("the returns agent loops under its new prompt, and only then", () => {
   );
 });
 
-test.each([3, 11, 19])("in a demo that starts at %i:00, v41 passes and v42 fails", (hour) => {
-  const started = new Date(Date.UTC(2026, 2, 10, hour));
-  const runs = demoTraces({ from: new Date(+started - DAY_MS), to: started }, incidentStart(started))
+test("a demo that starts at another hour has the same traces", () => {
+  const story = (start: Date) =>
+    demoTraces({ from: new Date(+start - HOUR_MS), to: new Date(+start + HOUR_MS) }, start).map(
+      ({ traceId, spans, endMs }) => [traceId, spans.length, Math.round((endMs - +start) / 1000)],
+    );
+  expect(story(new Date("2027-01-01T05:35:00Z"))).toEqual(story(incident));
+});
+
+test("v41 passes and v42 fails", () => {
+  const runs = demoTraces({ from: new Date(+now - DAY_MS), to: now }, incident)
     .filter(({ resource }) => resource["service.name"] === "docs-api")
     .map((trace): RunTally => {
       const request = ["json", Buffer.from(exportRequest([trace]))] as const;
-      const spans = derive(decodeSpans(request, { oldestUs: 0, newestUs: +started * 1000 }).records);
+      const spans = derive(decodeSpans(request, { oldestUs: 0, newestUs: +now * 1000 }).records);
       const { name, startMs } = trace.spans.at(-1);
       return {
         value: `${trace.resource["service.version"]}`,

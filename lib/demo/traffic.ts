@@ -23,7 +23,6 @@ const SERVICES = [
 ];
 
 const LONGEST_TRACE_MINUTES = 5;
-const PEAK_UTC_HOUR = 15;
 const INCIDENT_AGE_MINUTES = hours(3);
 const ROUND_MINUTES = 5;
 
@@ -33,8 +32,8 @@ export function incidentStart(firstStarted: Date): Date {
   return new Date(Math.floor(minute / ROUND_MINUTES) * ROUND_MINUTES * MINUTE_MS);
 }
 
-function busyness(minute: number, storyMinute: number): number {
-  const rhythm = 1 + 0.4 * Math.cos((2 * Math.PI * (minute - hours(PEAK_UTC_HOUR)) * MINUTE_MS) / DAY_MS);
+function busyness(storyMinute: number): number {
+  const rhythm = 1 + 0.4 * Math.cos((2 * Math.PI * storyMinute * MINUTE_MS) / DAY_MS);
   // The day before is there only to be compared with, so it is thinner and the demo loads sooner.
   return storyMinute < hours(-22) ? rhythm * 0.22 : rhythm;
 }
@@ -60,9 +59,9 @@ function record(service: Service, route: Route, random: Random, minute: number, 
 }
 
 function tracesStartingIn(minute: number, incident: Date): DemoTrace[] {
-  const random = new Random(`minute ${minute}`);
   const storyMinute = minute - +incident / MINUTE_MS;
-  const load = busyness(minute, storyMinute);
+  const random = new Random(`minute ${storyMinute}`);
+  const load = busyness(storyMinute);
   return SERVICES.flatMap((service) =>
     service.routes.flatMap((route) =>
       Array.from({ length: random.poisson(route.perMinute * load) }, () =>
@@ -73,8 +72,8 @@ function tracesStartingIn(minute: number, incident: Date): DemoTrace[] {
 }
 
 /**
- * The traces that end in a window. Each minute's traffic follows from that minute and the incident's start alone,
- * so windows may be cut anywhere and sent any number of times.
+ * The traces that end in a window. Each minute's traffic follows from its distance to the incident alone, so windows
+ * may be cut anywhere and sent any number of times, and every demo tells the same story whenever it starts.
  */
 export function demoTraces({ from, to }: TimeWindow, incident: Date): DemoTrace[] {
   const traces: DemoTrace[] = [];
