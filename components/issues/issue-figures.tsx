@@ -93,7 +93,10 @@ export function IssueFigures({ project, issue, filter, traces }: IssueProps & { 
       </Figure>
       <Figure
         label="Spent on bad runs"
-        note={reached > 0 && (spend.usd === null || spend.tokens === 0 ? "No price is known" : priceNote)}
+        note={
+          reached > 0 &&
+          (spend.tokens === 0 ? "No tokens were recorded" : spend.usd === null ? "No price is known" : priceNote)
+        }
       >
         {spend.tokens > 0 ? formatSpend(spend) : DASH}
       </Figure>

@@ -98,6 +98,11 @@ describe("side by side under a plain parent", () => {
     expect(summaryOf([root(), ...spans]).ending).toBe(ending);
   });
 
+  test("the worst is not called the last", () => {
+    const { call1 } = deriveById([root(), failed(1, "a"), call(3, "stop", {}, prompt("b"))]);
+    expect(call1.decides.why).toMatch(/^One call failed \(Rate limit.*Others ran beside it/);
+  });
+
   test("a retry whose ending is unknown repairs nothing", () => {
     const retry = call(3, undefined, {}, { ...prompt("a"), "gen_ai.usage.output_tokens": 40 });
     const { call1 } = deriveById([root(), failed(1, "a"), retry]);

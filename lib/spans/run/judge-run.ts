@@ -32,7 +32,9 @@ function choose(judged: Judged[], last: Judged): Judged {
     if (!worst || PRECEDENCE.indexOf(ending) < PRECEDENCE.indexOf(worst.ending)) worst = one;
   }
   if (!worst || worst === last) return last;
-  return { ...worst, why: `${worst.why} Others ran beside it, and nothing says which one the caller got.` };
+  // Its last call need not be the trace's.
+  const why = worst.why.replace("The last call", "One call").replace("the last call", "one call");
+  return { ...worst, why: `${why} Others ran beside it, and nothing says which one the caller got.` };
 }
 
 /** Before signals were read, a limit, an interrupt and a crash were all stored as just an error status. */
