@@ -27,6 +27,8 @@ export interface RunRecord {
   framework?: Framework;
   /** The model calls that count against the limit of the outermost agent. */
   steps: number;
+  /** The tool that the run ended on, where its last runs all failed. */
+  failingTool?: string;
   troubles: Partial<Record<TroubleMark, Trouble[]>>;
 }
 
@@ -54,6 +56,15 @@ function troubleOf(derived: DerivedSpan, mark: TroubleMark, ran: Set<string>): T
   return { spanId, tool: rejectedTool(derived, ran), fault: value === "name" ? "name" : "arguments" };
 }
 
+const FAILURES_IN_A_ROW = 3;
+
+function failingToolOf(spans: DerivedSpan[]): string | undefined {
+  const last = spans.filter(({ role, isAside }) => role === "tool" && !isAside).slice(-FAILURES_IN_A_ROW);
+  const name = last[0]?.tools[0];
+  const failed = last.filter(({ cause, tools }) => cause === "tool_error" && tools[0] === name);
+  return failed.length === FAILURES_IN_A_ROW ? name : undefined;
+}
+
 export function runRecordOf(traceId: string, start: Date, spans: DerivedSpan[]): RunRecord {
   const deciding = spans.find(({ decides }) => decides);
   const ending = deciding?.decides?.ending ?? null;
@@ -72,6 +83,7 @@ export function runRecordOf(traceId: string, start: Date, spans: DerivedSpan[]):
     ending,
     framework,
     steps: statedLimit ?? stepsOf(spans, framework, ending),
+    failingTool: failingToolOf(spans),
     troubles,
   };
 }

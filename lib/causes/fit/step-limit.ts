@@ -66,12 +66,27 @@ function compareWithAnswered(stopped: RunRecord[], stoppedAt: number, answered: 
   };
 }
 
+function stuckOnTool(stopped: RunRecord[]): Diagnosis | undefined {
+  const tool = commonest(stopped.flatMap(({ failingTool }) => failingTool ?? []))?.value;
+  const stuck = stopped.filter(({ failingTool }) => tool !== undefined && failingTool === tool);
+  if (stuck.length < stopped.length / 2) return undefined;
+  return {
+    kind: "failing_tool",
+    fix: "find-why",
+    title: `The tool ${tool} kept failing`,
+    detail: `${stopped.length === 1 ? "This run" : `${someOf(stuck.length, stopped.length)} runs`} spent the last steps on it, and it failed each time. Repair the tool before you change the limit.`,
+    link: exampleOf(stuck, "step_limit"),
+  };
+}
+
 /** Why runs without a loop stopped. Undefined where too few can be compared. */
 function explainStops(runs: RunRecord[], answered: RunRecord[], who: string, fewest: number): Finding | undefined {
   // The steps of a sub-agent that ran out are not those of its run.
   const stopped = runs.filter((run) => run.ending === "step_limit" && run.steps > 0);
   const usual = commonest(stopped.map((run) => run.steps));
   if (!usual || stopped.length < fewest) return undefined;
+  const stuck = stuckOnTool(stopped);
+  if (stuck) return { diagnosis: stuck };
   if (usual.share < 0.5) {
     const counts = stopped.map((run) => run.steps);
     const title = `Runs stop after anything from ${Math.min(...counts)} to ${steps(Math.max(...counts))}`;
