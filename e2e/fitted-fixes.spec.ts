@@ -53,7 +53,7 @@ test("a rate limit is explained by how it was retried", async ({ page, project }
   await project.send([parent, attempt(0), attempt(350), attempt(700)]);
   await page.goto(project.url("/causes/rate_limit"));
   await expect(diagnosis(page)).toContainText("It asked for 4.00 s, and the next call came after 250 ms.");
-  await expect(diagnosis(page)).toContainText("Retried in vain 3");
+  await expect(diagnosis(page)).toContainText("Retried in vain 1");
   await expect(firstFix(page)).toContainText("wait as long as the provider asks");
 });
 

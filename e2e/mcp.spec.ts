@@ -73,16 +73,14 @@ test("a retry that was cut off leads to the cut-off's fix first, and is not take
 }) => {
   const root = span({ durationMs: 5000 });
   const attributes = { "error.type": "500", "http.response.status_code": 500 };
-  await project.send([
-    root,
-    call({ parent: root, failed: true, durationMs: 1000, attributes }),
-    call({ parent: root, start: root.start + 2000, durationMs: 1000, finish: "length" }),
-  ]);
+  const retry = call({ parent: root, start: root.start + 2000, durationMs: 1000, finish: "length" });
+  await project.send([root, call({ parent: root, failed: true, durationMs: 1000, attributes }), retry]);
   await using agent = await connect(project.url("/api/mcp"));
   const trace = await agent.ask("get_trace", { trace_id: root.traceId });
-  expect(suggested(trace, "get_fix")).toMatchObject({ cause: "output_truncated" });
+  expect(suggested(trace, "get_fix")).toMatchObject({ cause: "output_truncated", span_id: retry.spanId });
+  expect(await agent.ask("get_fix", suggested(trace, "get_fix"))).toContain("to 1024 or more, from 256");
   const fix = await agent.ask("get_fix", suggested(trace, "get_fix", "server_error"));
-  expect(fix).toContain("Retries are working. This call got through on a later attempt");
+  expect(fix).toContain("Retries are working. This request got through on a later attempt");
 });
 
 test("a sampled rate is weighted", async ({ project }) => {

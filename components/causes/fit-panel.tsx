@@ -23,8 +23,8 @@ function Parts({ parts }: { parts: CallGroup[] }): ReactNode {
   return (
     <div className="flex flex-col gap-2">
       <div className="flex h-2 gap-0.5 overflow-hidden rounded-full">
-        {seen.map(({ label, calls, outcome }) => (
-          <div key={label} className="min-w-1" style={{ flex: calls, background: outcomeColor(outcome) }} />
+        {seen.map(({ label, weight, outcome }) => (
+          <div key={label} className="min-w-1" style={{ flex: weight, background: outcomeColor(outcome) }} />
         ))}
       </div>
       <ul className="flex flex-wrap gap-x-5 gap-y-1 text-muted">

@@ -3,11 +3,11 @@ import { floorTo, MINUTE_MS } from "@/lib/base/time";
 import { isCut } from "@/lib/causes/fit/measures";
 import { parseFilter } from "@/lib/model/filter";
 import { createTestIngest, type TestProject } from "@/testing/ingest";
-import { call, span } from "@/testing/spans";
+import { call } from "@/testing/spans";
 import { countUsersOfCalls } from "../counts/users";
 import { overviewCounts } from "../overview/overview";
 import { callsAround } from "./call-history";
-import { newestCalls, withNextCalls } from "./newest-calls";
+import { newestCalls } from "./newest-calls";
 
 let project: TestProject;
 const minutesAgo = (minutes: number) => new Date(+project.now - minutes * MINUTE_MS);
@@ -49,33 +49,6 @@ test("a few calls from before the rise are read, however many came since", async
   expect(calls.map(({ limit }) => limit)).toEqual([...Array(20).fill(1024), ...Array(40).fill(256)]);
   expect([calls[39].start, calls[59].start]).toEqual([minutesAgo(101), minutesAgo(1)]);
   expect(calls.filter(isCut)).toHaveLength(20);
-});
-
-test("a call in another trace is no retry", async () => {
-  const calls = await withNextCalls(project, await newestCalls(project, parseFilter(""), 2));
-  expect(calls.map(({ nextCallAfterMs }) => nextCallAfterMs)).toEqual([null, null]);
-});
-
-test.each([
-  ["a retry that was cut off", [{ finish: "length" }], true],
-  [
-    "a second failure, then a fallback that was cut off",
-    [{ failed: true }, { finish: "length", model: "other" }],
-    true,
-  ],
-  ["a second failure alone", [{ failed: true }], false],
-  ["a good answer, then one that was cut off", [{}, { finish: "length" }], false],
-  ["a call beside it that was cut off", [{ finish: "length", durationMs: 5000, after: 500 }], false],
-])("whether a failure got through to a bad answer, after %s", async (_, later, expected) => {
-  const own = await (await createTestIngest()).newProject();
-  const root = span({ start: +own.now - MINUTE_MS, durationMs: 10_000 });
-  const first = call({ parent: root, failed: true, durationMs: 1000 });
-  const rest = later.map(({ after, ...given }, index) =>
-    call({ parent: root, start: root.start + (after ?? 2000 * (index + 1)), durationMs: 1000, ...given }),
-  );
-  await own.send([root, first, ...rest]);
-  const [read] = await withNextCalls(own, await newestCalls(own, parseFilter("outcome=failed"), 5));
-  expect(read).toMatchObject({ spanId: first.spanId, badAnswerFollowed: expected });
 });
 
 test("a release is marked before the bar of its first call, and only in a range that holds it", async () => {

@@ -1,9 +1,7 @@
-import { HOUR_MS, type TimeWindow } from "@/lib/base/time";
-import type { FailedCall } from "@/lib/causes/fit/retries";
+import type { TimeWindow } from "@/lib/base/time";
 import type { CallRecord } from "@/lib/causes/fit/types";
 import type { TraceFilter } from "@/lib/model/filter";
 import { bucketMsFor, resolveTime } from "@/lib/model/time-range";
-import { outcomeBits } from "@/lib/outcome/bits";
 import type { QueryScope } from "../core/scope";
 import { inWindow } from "../counts/entry-time";
 import { fromMatchingEntries, select } from "../counts/selection";
@@ -57,35 +55,4 @@ export async function newestCalls(scope: QueryScope, filter: TraceFilter, limit:
     select ${sql.unsafe(RECORD_COLUMNS)} ${fromMatchingEntries(scope, selection)} and s.kind = 'call' and ${narrowing}
     order by ${order} desc limit ${limit}`;
   return calls.toReversed();
-}
-
-/** Adds to each call how soon the next one to its model began, and how the next answer in its trace ended. */
-export async function withNextCalls({ db, project }: QueryScope, calls: CallRecord[]): Promise<FailedCall[]> {
-  const [first, last] = [calls[0], calls.at(-1)];
-  if (!first || !last) return [];
-  const sql = db.reader;
-  const within = sql`start_time >= ${first.start} and start_time < ${new Date(+last.start + HOUR_MS)}`;
-  const answered = sql`s.outcomes & ${outcomeBits(["failed"])} = 0`;
-  const gaps = await sql<{ key: string; ms: number | null; badAnswerMs: number | null }[]>`
-    select replace(trace_id::text, '-', '') || encode(span_id, 'hex') as key,
-      (extract(epoch from next_start - start_time) * 1000 - duration_ms)::float8 as ms,
-      case when next_answer = next_bad_answer
-        then (extract(epoch from next_answer - start_time) * 1000 - duration_ms)::float8 end as "badAnswerMs"
-    from (
-      select trace_id, span_id, start_time, duration_ms,
-        lead(start_time) over (partition by trace_id, s.model order by start_time) as next_start,
-        min(start_time) filter (where ${answered}) over later as next_answer,
-        min(start_time) filter (where ${answered} and s.impact is not null) over later as next_bad_answer
-      from entries e join series s on s.id = e.series_id
-      where e.project_id = ${project.id} and trace_id = any(${calls.map(({ traceId }) => traceId)}::uuid[]) and ${within}
-        and s.kind = 'call'
-      window later as (partition by trace_id order by start_time desc rows between unbounded preceding and 1 preceding)
-    ) calls where span_id = any(array(select decode(unnest(${calls.map(({ spanId }) => spanId)}::text[]), 'hex')))`;
-  const gapsOf = new Map(gaps.map((row) => [row.key, row]));
-  // One that began before this one ended ran beside it, and is no retry. Start times are whole milliseconds.
-  const afterwards = (ms: number | null = null): number | null => (ms !== null && ms > -1 ? Math.max(0, ms) : null);
-  return calls.map((call) => {
-    const { ms, badAnswerMs } = gapsOf.get(call.traceId + call.spanId) ?? {};
-    return { ...call, nextCallAfterMs: afterwards(ms), badAnswerFollowed: afterwards(badAnswerMs) !== null };
-  });
 }

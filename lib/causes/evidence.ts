@@ -4,7 +4,7 @@ import { OUTCOME_INFO } from "@/lib/outcome/names";
 import type { DerivedSpan } from "@/lib/spans/types";
 import { outcomeOfCause } from "./groups";
 
-type Evidence = Pick<DerivedSpan, "cause" | "chips" | "marks"> & { span: { spanId: string } };
+type Evidence = Pick<DerivedSpan, "cause" | "chips" | "marks" | "decides"> & { span: { spanId: string } };
 
 function shows({ cause, chips, marks }: Evidence, key: CauseKey): boolean {
   const outcomes: string[] = [...chips, ...marks];
@@ -15,14 +15,16 @@ function shows({ cause, chips, marks }: Evidence, key: CauseKey): boolean {
   return outcomeOfCause(key) !== "failed" && outcomes.includes(outcomeOfCause(key));
 }
 
-/** The span that the reader came from, else the trace's first with this cause. Never one that ended otherwise. */
+/** The span that the reader came from, else the one that decided the run, else the first. Never one that ended otherwise. */
 export function evidenceSpan<Span extends Evidence>(
   spans: Span[],
   key: CauseKey,
   spanId: string | null,
 ): Span | undefined {
   const candidates = spans.filter((span) => shows(span, key));
-  return candidates.find(({ span }) => span.spanId === spanId) ?? candidates[0];
+  return (
+    candidates.find(({ span }) => span.spanId === spanId) ?? candidates.find(({ decides }) => decides) ?? candidates[0]
+  );
 }
 
 /** The filter on how calls ended that picks out those to explain: the cause, or the chip or mark that led here. */

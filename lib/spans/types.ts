@@ -141,6 +141,8 @@ export interface DerivedSpan {
   droppedFields?: string[];
   /** Set on calls that have a cause. */
   impact?: Impact;
+  /** On such a call: the span of the next attempt at the same request, however that ended. */
+  retriedBy?: string;
   mishandlings: Mishandling[];
   /** With the mark `tool_loop`, where the tool's own spans show the loop. */
   loop?: { times: number; failing: boolean };

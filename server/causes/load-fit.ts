@@ -1,8 +1,11 @@
 import { callsAround } from "@/db/causes/call-history";
-import { newestCalls, withNextCalls } from "@/db/causes/newest-calls";
+import { deriveNewest } from "@/db/causes/derive-newest";
+import { newestCalls } from "@/db/causes/newest-calls";
 import type { QueryScope } from "@/db/core/scope";
+import { groupBy } from "@/lib/base/group-by";
 import { fromKeys } from "@/lib/base/tables";
 import { isOneOf } from "@/lib/base/values";
+import { type Attempt, attemptsAmong, requestsOf } from "@/lib/causes/fit/attempts";
 import { BLOCK_CAUSES, fitBlocks } from "@/lib/causes/fit/blocks";
 import { type CutOffFit, fitCutOff, foundChange } from "@/lib/causes/fit/cut-off";
 import type { FittedCause } from "@/lib/causes/fit/fitted-cause";
@@ -29,13 +32,37 @@ function callsOfTrace(scope: QueryScope, { cause, outcome }: TraceFilter, { trac
   return newestCalls(scope, filterWith({ cause, outcome, q: traceId }), MOST_CALLS);
 }
 
-async function explainCuts(scope: QueryScope, filter: TraceFilter, cuts: CallRecord[]): Promise<CutOffFit | undefined> {
+async function asAttempts(scope: QueryScope, calls: CallRecord[]): Promise<Attempt[]> {
+  return attemptsAmong(calls, await deriveNewest(scope, calls));
+}
+
+/** The last attempt of each request that was cut off and made again. `among` holds the other cut-offs of their traces. */
+async function retriesOf(scope: QueryScope, cuts: CallRecord[], among: CallRecord[]): Promise<CallRecord[]> {
+  const byTrace = groupBy(among, ({ traceId }) => traceId);
+  // Only these can have a retry that tells a length, so most traces need no reading.
+  const tried = cuts.filter(({ impact, traceId }) => impact === "repaired" || (byTrace.get(traceId)?.length ?? 0) > 1);
+  return requestsOf(await asAttempts(scope, tried)).flatMap(({ spanId, last }) =>
+    last.spanId === spanId ? [] : [last],
+  );
+}
+
+async function explainCuts(
+  scope: QueryScope,
+  filter: TraceFilter,
+  cuts: CallRecord[],
+  among = cuts,
+): Promise<CutOffFit | undefined> {
   const long = cuts.filter((call) => !has(call, "repetition"));
   const usual = commonest(long.map(({ limit }) => limit));
   const last = long.findLast(({ limit }) => limit === usual?.value);
   if (!last) return fitCutOff({ cuts, calls: [], contextWindowOf });
+  const retries = await retriesOf(
+    scope,
+    long.filter(({ limit }) => limit === last.limit),
+    among,
+  );
   const fitAmong = async (calls: TraceFilter): Promise<CutOffFit | undefined> =>
-    fitCutOff({ cuts, calls: await callsAround(scope, calls, last.start), contextWindowOf });
+    fitCutOff({ cuts, calls: await callsAround(scope, calls, last.start), retries, contextWindowOf });
   const own = { ...denominatorOf(filter), ...placeOf(last) };
   // What came before a new release, prompt or model lies outside a filter that names it.
   const wide = await fitAmong({ ...own, ...fromKeys(SETTINGS, () => []) });
@@ -46,8 +73,9 @@ async function explainCuts(scope: QueryScope, filter: TraceFilter, cuts: CallRec
 /** Each operation has its own limit and length of answer, so the one with the most cut-offs is explained. */
 async function fitCuts(scope: QueryScope, filter: TraceFilter, origin?: Origin): Promise<FittedCause | undefined> {
   if (origin) {
-    const calls = (await callsOfTrace(scope, filter, origin)).filter(({ spanId }) => spanId === origin.spanId);
-    const fit = await explainCuts(scope, filterWith(), calls);
+    const all = await callsOfTrace(scope, filter, origin);
+    const calls = all.filter(({ spanId }) => spanId === origin.spanId);
+    const fit = await explainCuts(scope, filterWith(), calls, all);
     return fit && { fit, cutOff: fit, calls, place: calls[0] && placeOf(calls[0]), operations: [] };
   }
   // A cut-off that repeats itself has a cause of its own. Whoever asks about cut-offs must hear of it all the same.
@@ -75,7 +103,12 @@ export async function loadFit(
   if (!RETRY_FIXES[cause] && !BLOCK_CAUSES.includes(cause)) return undefined;
   const read = await (origin ? callsOfTrace(scope, filter, origin) : newestCalls(scope, filter, MOST_CALLS));
   // Retries are a matter of the whole trace, and a block of the one call.
-  const calls = read.filter(({ spanId }) => !origin || RETRY_FIXES[cause] || spanId === origin.spanId);
-  const fit = RETRY_FIXES[cause] ? fitRetries(cause, await withNextCalls(scope, calls)) : fitBlocks(cause, calls);
+  if (RETRY_FIXES[cause]) {
+    const attempts = await asAttempts(scope, read);
+    const fit = fitRetries(cause, attempts);
+    return fit && { fit, calls: attempts, operations: [] };
+  }
+  const calls = read.filter(({ spanId }) => !origin || spanId === origin.spanId);
+  const fit = fitBlocks(cause, calls);
   return fit && { fit, calls, operations: [] };
 }

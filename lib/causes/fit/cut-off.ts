@@ -6,7 +6,7 @@ import { besidePrompts, type Ceiling, ceilingOf, within } from "./ceiling";
 import { type Growth, growthPast, shareReaching } from "./growth";
 import { type LimitChange, limitAfter, limitBefore } from "./limit-history";
 import { commonest, has, isComplete, isCut, percentile, rateAmong, someOf } from "./measures";
-import { type LimitSuggestion, suggestLimit } from "./suggest-limit";
+import { type LimitSuggestion, suggestFromRetries, suggestLimit } from "./suggest-limit";
 import type { CallRecord, Diagnosis, Fit } from "./types";
 
 export type CutOffKind =
@@ -28,6 +28,8 @@ export interface CutOffEvidence {
   cuts: CallRecord[];
   /** Calls of the same operation, however they ended, before and after those too. */
   calls: CallRecord[];
+  /** The last attempts at those requests that were made again. */
+  retries?: CallRecord[];
   contextWindowOf: (call: CallRecord) => number | null;
 }
 
@@ -205,7 +207,11 @@ function fitLongAnswers(evidence: CutOffEvidence): CutOffFit | undefined {
 
   const hasLimit = (call: CallRecord): boolean => varies || call.limit === limit;
   const sharing = cuts.filter(hasLimit);
-  const calls = callsLike(sharing, evidence.calls);
+  const { retries = [] } = evidence;
+  // A retry's higher limit is no change of the limit, though in a burst all retries come last.
+  const longer = retries.filter((retry) => !hasLimit(retry) && (isCut(retry) || isComplete(retry)));
+  const roomier = new Set(longer.map(({ spanId }) => spanId));
+  const calls = callsLike(sharing, evidence.calls).filter(({ spanId }) => !roomier.has(spanId));
   const before = limit === null ? undefined : limitBefore(calls, limit);
   const after = limit === null ? undefined : limitAfter(calls, limit);
   const own = (before?.since ?? calls).filter(hasLimit);
@@ -231,6 +237,8 @@ function fitLongAnswers(evidence: CutOffEvidence): CutOffFit | undefined {
     const earlier = suggestLimit(before.calls, before.limit ?? room, " under the old limit");
     if (earlier.limit > room) suggestion = earlier;
   }
+  const retried = suggestFromRetries(retries, room);
+  if (retried && retried.limit > suggestion.limit) suggestion = retried;
   const roomy = suggestion.limit <= room;
   const window = Math.min(...sharing.map((call) => evidence.contextWindowOf(call) ?? Infinity));
   const ceiling = besidePrompts(ceilingOf(sharing, evidence.calls), [...sharing, ...own], window, room);
@@ -255,7 +263,8 @@ function fitLongAnswers(evidence: CutOffEvidence): CutOffFit | undefined {
     limit,
     suggestion: useless ? undefined : suggestion,
     ceiling,
-    answers,
+    // Drawn against the limit that they were first cut at.
+    answers: [...answers, ...longer.map((retry) => ({ ...retry, limit }))].sort((a, b) => +a.start - +b.start),
   };
 }
 

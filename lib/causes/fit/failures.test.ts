@@ -2,26 +2,23 @@ import { describe, expect, test } from "vitest";
 import type { CauseKey } from "@/lib/outcome/names";
 import { record } from "@/testing/fitted-calls";
 import { CAUSE_GUIDES } from "..";
+import type { Attempt } from "./attempts";
 import { BLOCK_CAUSES, fitBlocks } from "./blocks";
-import { type FailedCall, fitRetries, RETRY_FIXES } from "./retries";
+import { fitRetries, RETRY_FIXES } from "./retries";
 
 const fixesOf = (cause: CauseKey) => CAUSE_GUIDES[cause].fixes.map(({ id }) => id);
 
 describe("retries", () => {
-  const failed = (given: Partial<FailedCall> = {}): FailedCall => ({
-    ...record({ impact: "final" }, "failed"),
-    nextCallAfterMs: null,
-    badAnswerFollowed: false,
-    ...given,
-  });
+  const failed = (given: Partial<Attempt> = {}): Attempt => {
+    const own = record({ impact: "final" }, "failed");
+    return { ...own, last: own, isOneOfSeveral: false, fellBack: false, nextCallAfterMs: null, ...given };
+  };
   const waited = { retryAfterMs: 2000, nextCallAfterMs: 2010 };
 
   test.each([
     ["not_retried", "back-off", [failed(), failed()]],
     ["repaired", "limit-concurrency", [failed({ ...waited, impact: "repaired" })]],
-    ["retries_run_out", "limit-concurrency", [failed({ ...waited, traceId: "a" }), failed({ traceId: "a" }), failed()]],
-    ["retries_run_out", "limit-concurrency", [failed({ attempt: 3 })]],
-    ["repaired", "limit-concurrency", [failed({ ...waited, badAnswerFollowed: true })]],
+    ["retries_run_out", "limit-concurrency", [failed({ isOneOfSeveral: true })]],
     ["wait_ignored", "back-off", [failed({ retryAfterMs: 5000, nextCallAfterMs: 100, impact: "repaired" })]],
     ["long_waits", "raise-allowance", [failed({ retryAfterMs: 120_000 })]],
   ])("%s leads to %s", (kind, fix, calls) => {
@@ -32,11 +29,11 @@ describe("retries", () => {
   test("the parts add up, and the facts are the calls' own", () => {
     const calls = [
       failed({ ...waited, impact: "repaired" }),
-      failed({ retryAfterMs: 6000, attempt: 2 }),
+      failed({ retryAfterMs: 6000, attempt: 2, isOneOfSeveral: true }),
       failed({ retryAfterMs: 3000 }),
     ];
     const fit = fitRetries("rate_limit", calls);
-    expect(fit?.parts?.map((part) => part.calls)).toEqual([1, 0, 1, 1]);
+    expect(fit?.parts?.map((part) => part.calls)).toEqual([1, 1, 1]);
     expect(fit?.facts?.map(([, value]) => value)).toEqual(["3.00 s", "6.00 s", "2.01 s", "2"]);
   });
 
@@ -72,6 +69,13 @@ describe("blocks", () => {
       )?.diagnoses.at(-1)?.kind;
     expect(from("a", "a", "a", "a", "b")).toBe("one_user");
     expect(from("a", "a", null, null, null)).toBe("prompt_blocked");
+  });
+
+  test("sampled calls count for those that they stand for", () => {
+    const refusals = Array.from({ length: 6 }, () => record({ user: "a" }, "refusal"));
+    const blocks = ["b", "c", "d", "e"].map((user) => ({ ...blocked("provider_output", user), weight: 100 }));
+    const { diagnoses } = fitBlocks("provider_refusal", [...refusals, ...blocks]);
+    expect(diagnoses.map(({ kind }) => kind)).toEqual(["answer_blocked", "model_declined"]);
   });
 
   test("nothing is claimed of blocks that do not say where they were", () => {

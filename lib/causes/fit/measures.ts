@@ -3,10 +3,17 @@ import { groupBy } from "@/lib/base/group-by";
 import { outcomeBits } from "@/lib/outcome/bits";
 import { CHIPS, type Outcome } from "@/lib/outcome/names";
 import { evidenceOfHigher } from "@/lib/stats/compare";
-import { bestOf, quantilesOf } from "@/lib/stats/lists";
-import { type Proportion, proportionOf, remainder, sumProportions } from "@/lib/stats/proportion";
+import { bestOf, quantilesOf, sumOf } from "@/lib/stats/lists";
+import {
+  formatProportion,
+  type Proportion,
+  proportionOf,
+  remainder,
+  shareOf,
+  sumProportions,
+} from "@/lib/stats/proportion";
 import { type Counted, countedAt } from "@/lib/stats/weights";
-import type { CallRecord } from "./types";
+import type { CallGroup, CallRecord } from "./types";
 
 export function has({ outcomes }: Pick<CallRecord, "outcomes">, ...any: Outcome[]): boolean {
   return (outcomes & outcomeBits(any)) !== 0;
@@ -28,6 +35,27 @@ export function isComplete(call: CallRecord): boolean {
 export function rateAmong(calls: readonly CallRecord[], test: (call: CallRecord) => boolean): Proportion {
   const counted = ({ weight }: CallRecord): Counted => countedAt(weight, 1);
   return proportionOf(calls.filter(test).map(counted), calls.map(counted));
+}
+
+function proportionAmong(some: readonly CallRecord[], all: readonly CallRecord[]): Proportion {
+  const chosen = new Set(some);
+  return rateAmong(all, (call) => chosen.has(call));
+}
+
+/** By weight, so that a sampler that favours one ending does not decide the diagnosis. */
+export function shareAmong(some: readonly CallRecord[], all: readonly CallRecord[]): number {
+  return shareOf(proportionAmong(some, all));
+}
+
+/** "This call", "12 of 40 calls", or "≈98% (5 of the 15 that arrived) of calls". */
+export function partOf(some: readonly CallRecord[], all: readonly CallRecord[], noun: string): string {
+  if (all.length === 1) return `This ${noun}`;
+  const part = proportionAmong(some, all);
+  return part.weighted ? `${formatProportion(part)} of ${noun}s` : `${someOf(some.length, all.length)} ${noun}s`;
+}
+
+export function groupOf(label: string, outcome: Outcome, calls: readonly CallRecord[]): CallGroup {
+  return { label, outcome, calls: calls.length, weight: sumOf(calls, ({ weight = 1 }) => weight) };
 }
 
 /** Of the values that are known. */

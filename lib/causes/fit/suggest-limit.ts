@@ -1,6 +1,6 @@
 import { formatCount, formatNumber } from "@/lib/base/format";
 import { shareOf } from "@/lib/stats/proportion";
-import { isComplete, isCut, percentile, rateAmong } from "./measures";
+import { has, isComplete, isCut, percentile, rateAmong } from "./measures";
 import type { CallRecord } from "./types";
 
 const FEWEST_ANSWERS = 20;
@@ -51,7 +51,7 @@ export function suggestLimit(calls: CallRecord[], room: number, when = ""): Limi
     const few = complete.length < FEWEST_ANSWERS;
     const which =
       complete.length < 100
-        ? `The ${formatCount(complete.length, "complete answer")}`
+        ? `The ${complete.length === 1 ? "one complete answer" : formatCount(complete.length, "complete answer")}`
         : `99% of ${formatNumber(complete.length)} complete answers`;
     const rest = cut > 0 ? ` The length of the few that were truncated at ${room} is unknown.` : "";
     return {
@@ -65,4 +65,15 @@ export function suggestLimit(calls: CallRecord[], room: number, when = ""): Limi
     lowerBound: true,
     basis: `${howMany(cutShare, answers)}${when} stopped at ${room} tokens. A truncated answer hides its full length, so they give only a lower bound. Start here, and look again once the longest ones finish.`,
   };
+}
+
+/** A retry that went past `room` shows the length that its cut-off hid. */
+export function suggestFromRetries(retries: CallRecord[], room: number): LimitSuggestion | undefined {
+  const longer = retries.filter((retry) => (retry.output ?? 0) > room && !has(retry, "repetition"));
+  const telling = longer.filter((retry) => isCut(retry) || isComplete(retry));
+  const reached = percentile(
+    longer.filter(isCut).map(({ output }) => output),
+    0.5,
+  );
+  return telling.length > 0 ? suggestLimit(telling, reached ?? room, " on a retry with more room") : undefined;
 }

@@ -46,10 +46,12 @@ export interface Diagnosis<Kind extends string = string> {
   part?: { share: number; that: string };
 }
 
-/** Calls told apart by one fact. */
+/** Calls, or requests, told apart by one fact. */
 export interface CallGroup {
   label: string;
   calls: number;
+  /** How many they stand for: more where they were sampled. */
+  weight: number;
   /** Gives it its colour. */
   outcome: Outcome;
 }

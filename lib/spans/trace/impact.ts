@@ -60,18 +60,27 @@ function successors(calls: Call[], tools: SpanNode[], scopeOf: (call: Call) => u
   return pairs;
 }
 
-/** Says of each bad call whether a retry or fallback ended well afterwards. Calls and tools come in order of start. */
+/**
+ * Says of each bad call which call tried it again, and whether a retry or fallback ended well afterwards. Calls and
+ * tools come in order of start.
+ */
 export function judgeImpact(calls: Call[], tools: SpanNode[], scopeOf: (call: Call) => unknown): void {
   if (!calls.some((call) => call.derived.cause)) return;
   const nextOf = successors(calls, tools, scopeOf);
-  const lastGoodByPrompt = new Map<string, Call>();
+  const lastGoodByPrompt = new Map<string | undefined, Call>();
+  const nextByPrompt = new Map<string | undefined, Call>();
   for (const call of calls.toReversed()) {
-    const same = call.promptHash ? lastGoodByPrompt.get(call.promptHash) : undefined;
-    if (call.promptHash && !same && endedWell(call)) lastGoodByPrompt.set(call.promptHash, call);
+    const { promptHash, derived } = call;
+    const [good, repeat] = [lastGoodByPrompt.get(promptHash), nextByPrompt.get(promptHash)];
+    if (promptHash) nextByPrompt.set(promptHash, call);
+    if (promptHash && !good && endedWell(call)) lastGoodByPrompt.set(promptHash, call);
     // A user who pressed Stop was not let down.
-    if (!call.derived.cause || call.derived.cause === "cancelled") continue;
+    if (!derived.cause || derived.cause === "cancelled") continue;
     const next = nextOf.get(call);
-    const retried = next && (endedWell(next) || next.derived.impact === "repaired") && isSecondTry(call, next);
-    call.derived.impact = retried || (same && startsAfter(same, call)) ? "repaired" : "final";
+    const second = next && isSecondTry(call, next) ? next : undefined;
+    const secondWorked = second && (endedWell(second) || second.derived.impact === "repaired");
+    derived.impact = secondWorked || (good && startsAfter(good, call)) ? "repaired" : "final";
+    const retry = second ?? [repeat, good].find((other) => other && startsAfter(other, call));
+    if (retry) derived.retriedBy = retry.derived.span.spanId;
   }
 }

@@ -32,11 +32,12 @@ export const getFix = tool(
       cause: z.enum(CAUSE_KEYS),
       filter: filterArgument,
       trace_id: idArgument(32).optional(),
+      span_id: idArgument(16).optional(),
       language: z.enum(LANGUAGES).optional(),
     },
   },
-  async (question, { cause, trace_id: trace, language }) => {
-    const reply = await question.ask("get_causes_by_cause", { cause, trace, language });
+  async (question, { cause, trace_id: trace, span_id: span, language }) => {
+    const reply = await question.ask("get_causes_by_cause", { cause, trace, span, language });
     const { diagnoses, fixes, operation, suggestion } = reply;
     const empty = reply.traces === 0 && diagnoses.length === 0 && !trace && (await noTraffic(question));
     const { project } = question;
@@ -50,7 +51,7 @@ export const getFix = tool(
       empty || subject(question, reply.past_retention),
       joined(
         " ",
-        `${question.link(reply.title, causeHref(project, cause, question.filter, { trace }))}: ${reply.summary}`,
+        `${question.link(reply.title, causeHref(project, cause, question.filter, { trace, span }))}: ${reply.summary}`,
         !trace &&
           (reply.traces > 0 || diagnoses.length === 0) &&
           `Seen in ${question.link(formatCount(reply.traces, "trace"), listed)}.`,

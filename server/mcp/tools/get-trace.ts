@@ -18,6 +18,11 @@ const LONGEST_MESSAGE = 2000;
 
 const inTrouble = ({ chips, marks, errored }: Span): boolean => errored || chips.length + marks.length > 0;
 
+function causesOf({ cause, marks }: Span): string[] {
+  const main = cause ?? marks.map((mark) => OUTCOME_INFO[mark].cause).find(Boolean);
+  return [...marks.filter((mark) => isOneOf(CAUSE_MARKS, mark)), ...(main ? [main] : [])];
+}
+
 /** In their own order: those in trouble, then the last calls and tools, which are spans without children. */
 function telling(spans: Span[], focus?: Span): Span[] {
   const parents = new Set(spans.map((span) => span.parent_span_id));
@@ -39,7 +44,7 @@ function spanLine(question: Question, span: Span): string {
     span.is_call && joined(", ", ...tokens, span.max_tokens && `limit ${span.max_tokens}`),
     span.reasoning_tokens && `${formatNumber(span.reasoning_tokens)} on reasoning`,
     finish_raw && `finish ${data(finish_raw)}`,
-    joined(", ", ...span.chips, ...span.marks, error_kind, http_status && `HTTP ${http_status}`) ||
+    joined(", ", ...new Set([...span.chips, ...span.marks, error_kind]), http_status && `HTTP ${http_status}`) ||
       (span.errored && "error"),
     span.impact === "repaired" && "repaired by a retry",
   );
@@ -104,11 +109,11 @@ export const getTrace = tool(
       throw new ApiProblem(400, `The trace has no span ${span_id}. Leave span_id out to list them.`);
     const focus = named ?? spans.find(inTrouble) ?? spans[0];
     const shown = spans.length > MOST_SPANS ? telling(spans, focus) : spans;
+    const own = focus ? causesOf(focus) : [];
     // An agent takes the first fix, so that is the one for the span in question.
-    const causes = (focus ? [focus, ...spans] : spans).flatMap(({ cause, marks }) => [
-      ...marks.filter((mark) => isOneOf(CAUSE_MARKS, mark)),
-      cause ?? marks.map((mark) => OUTCOME_INFO[mark].cause).find(Boolean),
-    ]);
+    const fixes = [...new Set([...own, ...spans.flatMap(causesOf)])].map((cause) =>
+      question.next("get_fix", { cause, trace_id, ...(own.includes(cause) && { span_id: focus?.span_id }) }),
+    );
     return paragraphs(
       traceLine(question, trace),
       trace.ending_reason && `Why: ${sentence(trace.ending_reason)}`,
@@ -121,7 +126,7 @@ export const getTrace = tool(
       focus && facts(focus, kept),
       focus && content && conversation(focus),
       list("Next:", [
-        ...[...new Set(causes)].map((cause) => cause && `Fix: ${question.next("get_fix", { cause, trace_id })}`),
+        ...fixes.map((fix) => `Fix: ${fix}`),
         focus?.content &&
           !content &&
           `Captured content: ${question.next("get_trace", { trace_id, span_id: focus.span_id, content: true })}`,

@@ -1,0 +1,69 @@
+import { outcomeBits } from "@/lib/outcome/bits";
+import type { DerivedSpan } from "@/lib/spans/types";
+import type { CallRecord } from "./types";
+
+/** A bad call, as one of the attempts at a request. */
+export interface Attempt extends CallRecord {
+  /** The request's last attempt, which may be this call. */
+  last: CallRecord;
+  /** The request had another attempt, before or after this one. */
+  isOneOfSeveral: boolean;
+  /** The last attempt went to another model or provider. */
+  fellBack: boolean;
+  /** From its end to the next attempt. Null if none followed, or that went elsewhere. */
+  nextCallAfterMs: number | null;
+}
+
+interface Tried {
+  own: DerivedSpan;
+  next?: DerivedSpan;
+  last: DerivedSpan;
+  isRetry: boolean;
+}
+
+/** `spans` are in order of start, so a retry is met before the call that led to it. */
+function triedIn(spans: DerivedSpan[]): Map<string, Tried> {
+  const tried = new Map<string, Tried>();
+  for (const own of spans.toReversed()) {
+    const next = own.retriedBy ? tried.get(own.retriedBy) : undefined;
+    if (next) next.isRetry = true;
+    tried.set(own.span.spanId, { own, next: next?.own, last: next?.last ?? own, isRetry: false });
+  }
+  return tried;
+}
+
+function wentElsewhere(one: DerivedSpan, other: DerivedSpan): boolean {
+  return one.model !== other.model || one.provider !== other.provider;
+}
+
+function attemptOf(call: CallRecord, { own, next, last, isRetry }: Tried): Attempt {
+  const waited = next && !wentElsewhere(own, next) ? Math.max(0, next.span.startUs - own.span.endUs) / 1000 : null;
+  return {
+    ...call,
+    last: {
+      ...call,
+      spanId: last.span.spanId,
+      outcomes: outcomeBits([...last.chips, ...last.marks]),
+      limit: last.maxTokens ?? null,
+      output: last.usage.output ?? null,
+    },
+    isOneOfSeveral: isRetry || next !== undefined || (call.attempt ?? 0) > 1,
+    fellBack: wentElsewhere(own, last),
+    nextCallAfterMs: waited,
+  };
+}
+
+/** Those of the calls whose traces are given. */
+export function attemptsAmong(calls: CallRecord[], traces: Map<string, DerivedSpan[]>): Attempt[] {
+  const byTrace = new Map(Array.from(traces, ([traceId, spans]) => [traceId, triedIn(spans)]));
+  return calls.flatMap((call) => {
+    const tried = byTrace.get(call.traceId)?.get(call.spanId);
+    return tried ? [attemptOf(call, tried)] : [];
+  });
+}
+
+/** The first of each request's attempts, so that a request counts once however often it was tried. */
+export function requestsOf(attempts: Attempt[]): Attempt[] {
+  const firsts = new Map(attempts.toReversed().map((one) => [one.traceId + one.last.spanId, one]));
+  return [...firsts.values()].reverse();
+}
