@@ -1,4 +1,6 @@
 import { groupBy } from "@/lib/base/group-by";
+import { providerOfModel } from "../providers";
+import type { DerivedSpan } from "../types";
 import { type Call, startsAfter } from "./call";
 import { isPaused } from "./mishandling";
 import type { SpanNode } from "./tree";
@@ -21,10 +23,16 @@ function hasSameInputSize({ derived: bad }: Call, { derived: next }: Call): bool
 /** These senders record the prompt in each provider's own shape, so a fallback changes its hash. */
 const NATIVE_PROMPTS = new Set<unknown>(["openinference", "langfuse", "lastword-sdk"]);
 
+/** Our SDKs hash the prompt without the model. A cloud that serves several makers takes each one's own shape. */
+function haveSameShape(a: DerivedSpan, b: DerivedSpan): boolean {
+  if (a.sender !== "lastword-sdk" || a.provider !== b.provider || a.provider === "bedrock") return false;
+  return a.provider !== undefined && providerOfModel(a.model) === providerOfModel(b.model);
+}
+
 function areComparable(bad: Call, next: Call): boolean {
   const [a, b] = [bad.derived, next.derived];
   if (!bad.promptHash || !next.promptHash || a.sender !== b.sender) return false;
-  return a.model === b.model || !NATIVE_PROMPTS.has(a.sender);
+  return a.model === b.model || !NATIVE_PROMPTS.has(a.sender) || haveSameShape(a, b);
 }
 
 /** Whether the very next call under the same parent tried the same job again, or went on to another. */
@@ -60,6 +68,23 @@ function successors(calls: Call[], tools: SpanNode[], scopeOf: (call: Call) => u
   return pairs;
 }
 
+/** Pairs the bad calls that have no retry yet with later calls of the same prompt, one to one. */
+function pairRepeats(calls: Call[]): void {
+  const taken = new Set(calls.map(({ derived }) => derived.retriedBy));
+  for (const [hash, same] of groupBy(calls, ({ promptHash }) => promptHash)) {
+    if (!hash) continue;
+    const waiting = same
+      .filter(({ derived }) => derived.impact && !derived.retriedBy)
+      .sort((a, b) => b.endUs - a.endUs);
+    for (const call of same) {
+      const [first, { spanId }] = [waiting.at(-1), call.derived.span];
+      if (!first || taken.has(spanId) || !startsAfter(call, first)) continue;
+      first.derived.retriedBy = spanId;
+      waiting.pop();
+    }
+  }
+}
+
 /**
  * Says of each bad call which call tried it again, and whether a retry or fallback ended well afterwards. Calls and
  * tools come in order of start.
@@ -67,20 +92,17 @@ function successors(calls: Call[], tools: SpanNode[], scopeOf: (call: Call) => u
 export function judgeImpact(calls: Call[], tools: SpanNode[], scopeOf: (call: Call) => unknown): void {
   if (!calls.some((call) => call.derived.cause)) return;
   const nextOf = successors(calls, tools, scopeOf);
-  const lastGoodByPrompt = new Map<string | undefined, Call>();
-  const nextByPrompt = new Map<string | undefined, Call>();
+  const lastGoodByPrompt = new Map<string, Call>();
   for (const call of calls.toReversed()) {
-    const { promptHash, derived } = call;
-    const [good, repeat] = [lastGoodByPrompt.get(promptHash), nextByPrompt.get(promptHash)];
-    if (promptHash) nextByPrompt.set(promptHash, call);
-    if (promptHash && !good && endedWell(call)) lastGoodByPrompt.set(promptHash, call);
+    const same = call.promptHash ? lastGoodByPrompt.get(call.promptHash) : undefined;
+    if (call.promptHash && !same && endedWell(call)) lastGoodByPrompt.set(call.promptHash, call);
     // A user who pressed Stop was not let down.
-    if (!derived.cause || derived.cause === "cancelled") continue;
+    if (!call.derived.cause || call.derived.cause === "cancelled") continue;
     const next = nextOf.get(call);
-    const second = next && isSecondTry(call, next) ? next : undefined;
-    const secondWorked = second && (endedWell(second) || second.derived.impact === "repaired");
-    derived.impact = secondWorked || (good && startsAfter(good, call)) ? "repaired" : "final";
-    const retry = second ?? [repeat, good].find((other) => other && startsAfter(other, call));
-    if (retry) derived.retriedBy = retry.derived.span.spanId;
+    const retry = next && isSecondTry(call, next) ? next : undefined;
+    if (retry) call.derived.retriedBy = retry.derived.span.spanId;
+    const worked = retry && (endedWell(retry) || retry.derived.impact === "repaired");
+    call.derived.impact = worked || (same && startsAfter(same, call)) ? "repaired" : "final";
   }
+  pairRepeats(calls);
 }

@@ -166,6 +166,22 @@ test.each([
     [call("a", 1, "pause_turn", prompt("p")), call("b", 3, "stop", prompt("q"))],
     "repaired",
   ],
+  ...[
+    ["to another model of the same provider", "openai", "gpt-4o-mini", "final"],
+    ["in another provider's shape", "anthropic", "claude-sonnet-4-6", "repaired"],
+  ].map(([where, provider, model, impact]) => {
+    const sent = (hash, name, to) => ({
+      "lastword.request_hash": hash,
+      "gen_ai.provider.name": name,
+      "gen_ai.request.model": to,
+    });
+    const spans = [failed("a", 1, sent("p", "openai", "gpt-4o")), call("b", 3, "stop", sent("q", provider, model))];
+    return [
+      `another hash from our SDK ${where}`,
+      spans.map((span) => ({ ...span, scope: { name: "lastword-sdk", version: "" } })),
+      impact,
+    ];
+  }),
 ])("impact of %s", (_, spans, impact) => {
   expect(deriveById([root(), ...spans]).a.impact).toBe(impact);
 });
