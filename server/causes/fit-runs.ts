@@ -69,7 +69,10 @@ export async function fitRuns(
     runs: {
       read: runs,
       operation: placeName(top, others),
-      framework: commonest(runs.map(({ framework }) => framework).filter(Boolean))?.value,
+      framework: commonest(
+        runs.filter(({ framework }) => framework),
+        ({ framework }) => framework,
+      )?.value,
       suggestion: fit?.suggestion,
     },
     place,

@@ -2,10 +2,10 @@ import { callsAround } from "@/db/causes/call-history";
 import { deriveNewest } from "@/db/causes/derive-newest";
 import { newestCalls } from "@/db/causes/newest-calls";
 import type { QueryScope } from "@/db/core/scope";
-import { groupBy } from "@/lib/base/group-by";
+import { tallyEntries } from "@/db/counts/tally";
 import { fromKeys } from "@/lib/base/tables";
 import { isOneOf } from "@/lib/base/values";
-import { type Attempt, attemptsAmong, requestsOf } from "@/lib/causes/fit/attempts";
+import { attemptsAmong } from "@/lib/causes/fit/attempts";
 import { BLOCK_CAUSES, fitBlocks } from "@/lib/causes/fit/blocks";
 import { type CutOffFit, fitCutOff, foundChange } from "@/lib/causes/fit/cut-off";
 import type { FittedCause } from "@/lib/causes/fit/fitted-cause";
@@ -16,6 +16,8 @@ import { SETTINGS } from "@/lib/changes/source";
 import { denominatorOf, filterWith, type TraceFilter } from "@/lib/model/filter";
 import { type CauseKey, TROUBLE_MARKS } from "@/lib/outcome/names";
 import { contextWindowOf } from "@/lib/prices/models";
+import { sumOf } from "@/lib/stats/lists";
+import { weightOf } from "@/lib/stats/weights";
 import { fitRuns } from "./fit-runs";
 import { MOST_OPERATIONS, placeName, placeOf, placesOf } from "./places";
 
@@ -32,37 +34,13 @@ function callsOfTrace(scope: QueryScope, { cause, outcome }: TraceFilter, { trac
   return newestCalls(scope, filterWith({ cause, outcome, q: traceId }), MOST_CALLS);
 }
 
-async function asAttempts(scope: QueryScope, calls: CallRecord[]): Promise<Attempt[]> {
-  return attemptsAmong(calls, await deriveNewest(scope, calls));
-}
-
-/** The last attempt of each request that was cut off and made again. `among` holds the other cut-offs of their traces. */
-async function retriesOf(scope: QueryScope, cuts: CallRecord[], among: CallRecord[]): Promise<CallRecord[]> {
-  const byTrace = groupBy(among, ({ traceId }) => traceId);
-  // Only these can have a retry that tells a length, so most traces need no reading.
-  const tried = cuts.filter(({ impact, traceId }) => impact === "repaired" || (byTrace.get(traceId)?.length ?? 0) > 1);
-  return requestsOf(await asAttempts(scope, tried)).flatMap(({ spanId, last }) =>
-    last.spanId === spanId ? [] : [last],
-  );
-}
-
-async function explainCuts(
-  scope: QueryScope,
-  filter: TraceFilter,
-  cuts: CallRecord[],
-  among = cuts,
-): Promise<CutOffFit | undefined> {
+async function explainCuts(scope: QueryScope, filter: TraceFilter, cuts: CallRecord[]): Promise<CutOffFit | undefined> {
   const long = cuts.filter((call) => !has(call, "repetition"));
-  const usual = commonest(long.map(({ limit }) => limit));
+  const usual = commonest(long, ({ limit }) => limit);
   const last = long.findLast(({ limit }) => limit === usual?.value);
   if (!last) return fitCutOff({ cuts, calls: [], contextWindowOf });
-  const retries = await retriesOf(
-    scope,
-    long.filter(({ limit }) => limit === last.limit),
-    among,
-  );
   const fitAmong = async (calls: TraceFilter): Promise<CutOffFit | undefined> =>
-    fitCutOff({ cuts, calls: await callsAround(scope, calls, last.start), retries, contextWindowOf });
+    fitCutOff({ cuts, calls: await callsAround(scope, calls, last.start), contextWindowOf });
   const own = { ...denominatorOf(filter), ...placeOf(last) };
   // What came before a new release, prompt or model lies outside a filter that names it.
   const wide = await fitAmong({ ...own, ...fromKeys(SETTINGS, () => []) });
@@ -73,9 +51,8 @@ async function explainCuts(
 /** Each operation has its own limit and length of answer, so the one with the most cut-offs is explained. */
 async function fitCuts(scope: QueryScope, filter: TraceFilter, origin?: Origin): Promise<FittedCause | undefined> {
   if (origin) {
-    const all = await callsOfTrace(scope, filter, origin);
-    const calls = all.filter(({ spanId }) => spanId === origin.spanId);
-    const fit = await explainCuts(scope, filterWith(), calls, all);
+    const calls = (await callsOfTrace(scope, filter, origin)).filter(({ spanId }) => spanId === origin.spanId);
+    const fit = await explainCuts(scope, filterWith(), calls);
     return fit && { fit, cutOff: fit, calls, place: calls[0] && placeOf(calls[0]), operations: [] };
   }
   // A cut-off that repeats itself has a cause of its own. Whoever asks about cut-offs must hear of it all the same.
@@ -91,6 +68,17 @@ async function fitCuts(scope: QueryScope, filter: TraceFilter, origin?: Origin):
   return fit && { fit, cutOff: fit, calls, place: placeOf(top), operations: others };
 }
 
+/** Only calls have attempts to follow. Where most failures are of other steps, such as embeddings, they would mislead. */
+async function areMostlyCalls(scope: QueryScope, filter: TraceFilter): Promise<boolean> {
+  const tallies = await tallyEntries(scope, filter, { by: ["kind"], unit: ["call", "step"] });
+  const weightOfKind = (kind: string): number =>
+    sumOf(
+      tallies.filter((tally) => tally.kind === kind),
+      weightOf,
+    );
+  return weightOfKind("call") >= weightOfKind("step");
+}
+
 /** Reads a bounded number of the calls that match, and finds the fix that fits them. Most causes have no such rule. */
 export async function loadFit(
   scope: QueryScope,
@@ -104,7 +92,8 @@ export async function loadFit(
   const read = await (origin ? callsOfTrace(scope, filter, origin) : newestCalls(scope, filter, MOST_CALLS));
   // Retries are a matter of the whole trace, and a block of the one call.
   if (RETRY_FIXES[cause]) {
-    const attempts = await asAttempts(scope, read);
+    if (!origin && !(await areMostlyCalls(scope, filter))) return undefined;
+    const attempts = attemptsAmong(read, await deriveNewest(scope, read), scope.now);
     const fit = fitRetries(cause, attempts);
     return fit && { fit, calls: attempts, operations: [] };
   }

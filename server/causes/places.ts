@@ -2,6 +2,7 @@ import type { QueryScope } from "@/db/core/scope";
 import { type Tally, tallyEntries } from "@/db/counts/tally";
 import type { EntryKind, Series } from "@/lib/model/entries";
 import { NO_VALUE, type TraceFilter } from "@/lib/model/filter";
+import { weightOf } from "@/lib/stats/weights";
 
 /** How many other operations a page links to. */
 export const MOST_OPERATIONS = 4;
@@ -25,6 +26,6 @@ export async function placesOf(
   unit?: EntryKind[],
 ): Promise<Tally<"service" | "operation">[]> {
   return (await tallyEntries(scope, filter, { by: ["service", "operation"], unit })).toSorted(
-    (a, b) => b.count - a.count || `${a.service} ${a.operation}`.localeCompare(`${b.service} ${b.operation}`),
+    (a, b) => weightOf(b) - weightOf(a) || `${a.service} ${a.operation}`.localeCompare(`${b.service} ${b.operation}`),
   );
 }

@@ -19,7 +19,7 @@ interface Example {
 /** The newest call of the service and model that most of them have. */
 function typical(calls: CallRecord[]): Example | undefined {
   const kindOf = ({ service, provider, model }: CallRecord): string => JSON.stringify([service, provider, model]);
-  const usual = commonest(calls.map(kindOf))?.value;
+  const usual = commonest(calls, kindOf)?.value;
   return calls.findLast((call) => kindOf(call) === usual);
 }
 

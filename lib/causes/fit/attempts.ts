@@ -1,4 +1,7 @@
+import { isRunning } from "@/lib/model/runs";
+import { summarizeTrace } from "@/lib/model/summarize";
 import { outcomeBits } from "@/lib/outcome/bits";
+import type { Cause } from "@/lib/outcome/names";
 import type { DerivedSpan } from "@/lib/spans/types";
 import type { CallRecord } from "./types";
 
@@ -10,13 +13,16 @@ export interface Attempt extends CallRecord {
   isOneOfSeveral: boolean;
   /** The last attempt went to another model or provider. */
   fellBack: boolean;
-  /** From its end to the next attempt. Null if none followed, or that went elsewhere. */
+  lastCause: Cause | null;
+  /** Its run is not finished, so another attempt may yet come. */
+  isRunning: boolean;
+  /** From its end to the next attempt on the same model. Null if none followed. */
   nextCallAfterMs: number | null;
 }
 
 interface Tried {
   own: DerivedSpan;
-  next?: DerivedSpan;
+  next?: Tried;
   last: DerivedSpan;
   isRetry: boolean;
 }
@@ -27,7 +33,7 @@ function triedIn(spans: DerivedSpan[]): Map<string, Tried> {
   for (const own of spans.toReversed()) {
     const next = own.retriedBy ? tried.get(own.retriedBy) : undefined;
     if (next) next.isRetry = true;
-    tried.set(own.span.spanId, { own, next: next?.own, last: next?.last ?? own, isRetry: false });
+    tried.set(own.span.spanId, { own, next, last: next?.last ?? own, isRetry: false });
   }
   return tried;
 }
@@ -36,29 +42,37 @@ function wentElsewhere(one: DerivedSpan, other: DerivedSpan): boolean {
   return one.model !== other.model || one.provider !== other.provider;
 }
 
-function attemptOf(call: CallRecord, { own, next, last, isRetry }: Tried): Attempt {
-  const waited = next && !wentElsewhere(own, next) ? Math.max(0, next.span.startUs - own.span.endUs) / 1000 : null;
+function attemptOf(call: CallRecord, { own, next, last, isRetry }: Tried, running: boolean): Attempt {
+  let again = next;
+  while (again && wentElsewhere(own, again.own)) again = again.next;
   return {
     ...call,
     last: {
       ...call,
       spanId: last.span.spanId,
       outcomes: outcomeBits([...last.chips, ...last.marks]),
-      limit: last.maxTokens ?? null,
-      output: last.usage.output ?? null,
+      impact: last.impact ?? null,
     },
     isOneOfSeveral: isRetry || next !== undefined || (call.attempt ?? 0) > 1,
     fellBack: wentElsewhere(own, last),
-    nextCallAfterMs: waited,
+    lastCause: last.cause,
+    isRunning: running,
+    nextCallAfterMs: again ? Math.max(0, again.own.span.startUs - own.span.endUs) / 1000 : null,
   };
 }
 
 /** Those of the calls whose traces are given. */
-export function attemptsAmong(calls: CallRecord[], traces: Map<string, DerivedSpan[]>): Attempt[] {
-  const byTrace = new Map(Array.from(traces, ([traceId, spans]) => [traceId, triedIn(spans)]));
+export function attemptsAmong(calls: CallRecord[], traces: Map<string, DerivedSpan[]>, now: Date): Attempt[] {
+  const byTrace = new Map(
+    Array.from(traces, ([traceId, spans]) => [
+      traceId,
+      { tried: triedIn(spans), running: isRunning(summarizeTrace(traceId, spans), now) },
+    ]),
+  );
   return calls.flatMap((call) => {
-    const tried = byTrace.get(call.traceId)?.get(call.spanId);
-    return tried ? [attemptOf(call, tried)] : [];
+    const trace = byTrace.get(call.traceId);
+    const tried = trace?.tried.get(call.spanId);
+    return trace && tried ? [attemptOf(call, tried, trace.running)] : [];
   });
 }
 

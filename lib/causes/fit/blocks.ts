@@ -1,8 +1,8 @@
-import { formatCount, formatPercent } from "@/lib/base/format";
+import { formatCount } from "@/lib/base/format";
 import { groupBy } from "@/lib/base/group-by";
 import type { CauseKey } from "@/lib/outcome/names";
 import { bestOf, sumOf } from "@/lib/stats/lists";
-import { groupOf, has, partOf, shareAmong } from "./measures";
+import { groupOf, has, partOf, percentAmong, shareAmong, weightOfAll } from "./measures";
 import type { CallGroup, CallRecord, Diagnosis, Fit } from "./types";
 
 export type BlockKind = "prompt_blocked" | "answer_blocked" | "model_declined" | "one_user";
@@ -68,7 +68,7 @@ export function fitBlocks(cause: CauseKey, calls: CallRecord[]): Fit<BlockKind> 
     calls.filter(({ user }) => user !== null),
     ({ user }) => user,
   );
-  const [user, theirs = []] = bestOf(byUser, ([, own]) => sumOf(own, ({ weight = 1 }) => weight)) ?? [];
+  const [user, theirs = []] = bestOf(byUser, ([, own]) => weightOfAll(own)) ?? [];
   const share = shareAmong(theirs, calls);
   // One heavy call is no habit.
   if (calls.length >= FEWEST_FOR_USER && theirs.length > FEWEST_FOR_USER / 2 && share > 0.5) {
@@ -76,7 +76,7 @@ export function fitBlocks(cause: CauseKey, calls: CallRecord[]): Fit<BlockKind> 
       kind: "one_user",
       fix: cause === "content_filter" ? "handle-as-declined" : "check-stop-reason",
       title: "Most come from one user",
-      detail: `${user} sent ${formatPercent(share)} of them. Read what they send before you change anything: the provider may be right.`,
+      detail: `${user} sent ${percentAmong(theirs, calls)} of them. Read what they send before you change anything: the provider may be right.`,
     });
   }
   const unknown = from();

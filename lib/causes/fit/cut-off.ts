@@ -1,11 +1,23 @@
-import { formatCount, formatNumber, formatPercent } from "@/lib/base/format";
+import { formatCount, formatNumber } from "@/lib/base/format";
 import { callSites } from "@/lib/model/call-sites";
 import { MEANINGS, meaningOf } from "@/lib/outcome/finish-words";
 import { formatProportion, shareOf } from "@/lib/stats/proportion";
 import { besidePrompts, type Ceiling, ceilingOf, within } from "./ceiling";
 import { type Growth, growthPast, shareReaching } from "./growth";
 import { type LimitChange, limitAfter, limitBefore } from "./limit-history";
-import { commonest, has, isComplete, isCut, percentile, rateAmong, someOf } from "./measures";
+import {
+  commonest,
+  has,
+  inPart,
+  isComplete,
+  isCut,
+  percentAmong,
+  percentile,
+  rateAmong,
+  shareAmong,
+  someOf,
+} from "./measures";
+import { triedWithMoreRoom } from "./more-room";
 import { type LimitSuggestion, suggestFromRetries, suggestLimit } from "./suggest-limit";
 import type { CallRecord, Diagnosis, Fit } from "./types";
 
@@ -28,8 +40,6 @@ export interface CutOffEvidence {
   cuts: CallRecord[];
   /** Calls of the same operation, however they ended, before and after those too. */
   calls: CallRecord[];
-  /** The last attempts at those requests that were made again. */
-  retries?: CallRecord[];
   contextWindowOf: (call: CallRecord) => number | null;
 }
 
@@ -60,12 +70,7 @@ function filledWindow(call: CallRecord, { contextWindowOf }: CutOffEvidence): bo
 }
 
 function median(calls: CallRecord[], key: "input" | "output" | "reasoning"): string {
-  return formatNumber(
-    percentile(
-      calls.map((call) => call[key]),
-      0.5,
-    ),
-  );
+  return formatNumber(percentile(calls, (call) => call[key], 0.5));
 }
 
 interface Trait extends CutOffDiagnosis {
@@ -78,8 +83,7 @@ function traitsOf(evidence: CutOffEvidence): Record<"window" | "reasoning" | "to
   const full = cuts.filter((call) => filledWindow(call, evidence));
   const thought = cuts.filter(({ reasoning, output }) => reasoning && output && reasoning >= output * MOST);
   const tools = cuts.filter(({ askedForTool }) => askedForTool);
-  const among = (some: CallRecord[]): string =>
-    cuts.length === 1 ? "In this call" : `In ${someOf(some.length, cuts.length)} truncated calls`;
+  const among = (some: CallRecord[]): string => inPart(some, cuts, cuts.length === 1 ? "call" : "truncated call");
   const typically = cuts.length === 1 ? "" : "typically ";
   const empty = thought.filter((call) => has(call, "empty_response")).length;
   const ran = tools.filter((call) => has(call, "tool_after_cutoff")).length;
@@ -90,21 +94,21 @@ function traitsOf(evidence: CutOffEvidence): Record<"window" | "reasoning" | "to
     window: {
       kind: "context_full",
       fix: "shrink-input",
-      share: full.length / cuts.length,
+      share: shareAmong(full, cuts),
       title: "The context window filled",
       detail: `${among(full)} the model ran out of room${sizes}. A higher output limit will change nothing there.`,
     },
     reasoning: {
       kind: "reasoning",
       fix: "reasoning-budget",
-      share: thought.length / cuts.length,
+      share: shareAmong(thought, cuts),
       title: "Reasoning used the budget",
       detail: `${among(thought)} reasoning ${typically}took ${median(thought, "reasoning")} of the ${median(thought, "output")} output tokens.${empty > 0 ? ` ${formatCount(empty, "call")} wrote no answer at all.` : ""}`,
     },
     tool: {
       kind: "tool_call",
       fix: "cut-tool-call",
-      share: tools.length / cuts.length,
+      share: shareAmong(tools, cuts),
       title: "A tool call was truncated",
       detail: `${among(tools)} the model was writing a tool call, so its arguments are incomplete.${ran > 0 ? ` The tool ran anyway after ${formatCount(ran, "call")}.` : ""}`,
     },
@@ -158,12 +162,7 @@ function grew({ detail }: Growth): CutOffDiagnosis {
 
 function unexplained(own: CallRecord[], limit: number | null, room: number, roomy: boolean): CutOffDiagnosis {
   if (roomy) {
-    const usual = formatNumber(
-      percentile(
-        own.filter(isComplete).map(({ output }) => output),
-        0.99,
-      ),
-    );
+    const usual = formatNumber(percentile(own.filter(isComplete), ({ output }) => output, 0.99));
     return {
       kind: "rare_long_answers",
       fix: "check-finish",
@@ -185,13 +184,13 @@ function unexplained(own: CallRecord[], limit: number | null, room: number, room
 /** The calls from the place in the code that made most of the cut ones. */
 function callsLike(cuts: CallRecord[], calls: CallRecord[]): CallRecord[] {
   const siteOf = callSites(calls);
-  const site = commonest(cuts.map(siteOf))?.value;
+  const site = commonest(cuts, siteOf)?.value;
   return calls.filter((call) => siteOf(call) === site);
 }
 
 function fitLongAnswers(evidence: CutOffEvidence): CutOffFit | undefined {
   const { cuts } = evidence;
-  const usual = commonest(cuts.map((call) => call.limit));
+  const usual = commonest(cuts, (call) => call.limit);
   if (!usual) return undefined;
   // Some applications work out a limit for each call.
   const varies = usual.share < 0.3;
@@ -207,11 +206,8 @@ function fitLongAnswers(evidence: CutOffEvidence): CutOffFit | undefined {
 
   const hasLimit = (call: CallRecord): boolean => varies || call.limit === limit;
   const sharing = cuts.filter(hasLimit);
-  const { retries = [] } = evidence;
-  // A retry's higher limit is no change of the limit, though in a burst all retries come last.
-  const longer = retries.filter((retry) => !hasLimit(retry) && (isCut(retry) || isComplete(retry)));
-  const roomier = new Set(longer.map(({ spanId }) => spanId));
-  const calls = callsLike(sharing, evidence.calls).filter(({ spanId }) => !roomier.has(spanId));
+  const { followers, retries } = triedWithMoreRoom(evidence.calls, limit);
+  const calls = callsLike(sharing, evidence.calls).filter((call) => !followers.has(call));
   const before = limit === null ? undefined : limitBefore(calls, limit);
   const after = limit === null ? undefined : limitAfter(calls, limit);
   const own = (before?.since ?? calls).filter(hasLimit);
@@ -237,8 +233,10 @@ function fitLongAnswers(evidence: CutOffEvidence): CutOffFit | undefined {
     const earlier = suggestLimit(before.calls, before.limit ?? room, " under the old limit");
     if (earlier.limit > room) suggestion = earlier;
   }
-  const retried = suggestFromRetries(retries, room);
-  if (retried && retried.limit > suggestion.limit) suggestion = retried;
+  // Where nearly all answers are short, one that is cut off again is running away, and more room is no cure.
+  const retried = suggestFromRetries(suggestion.limit <= room ? retries.filter(isComplete) : retries, room);
+  const isSurer = suggestion.lowerBound && retried?.lowerBound === false;
+  if (retried && (isSurer || retried.limit > suggestion.limit)) suggestion = retried;
   const roomy = suggestion.limit <= room;
   const window = Math.min(...sharing.map((call) => evidence.contextWindowOf(call) ?? Infinity));
   const ceiling = besidePrompts(ceilingOf(sharing, evidence.calls), [...sharing, ...own], window, room);
@@ -264,7 +262,7 @@ function fitLongAnswers(evidence: CutOffEvidence): CutOffFit | undefined {
     suggestion: useless ? undefined : suggestion,
     ceiling,
     // Drawn against the limit that they were first cut at.
-    answers: [...answers, ...longer.map((retry) => ({ ...retry, limit }))].sort((a, b) => +a.start - +b.start),
+    answers: [...answers, ...retries.map((retry) => ({ ...retry, limit }))].sort((a, b) => +a.start - +b.start),
   };
 }
 
@@ -281,28 +279,29 @@ export function fitCutOff(evidence: CutOffEvidence): CutOffFit | undefined {
   const withoutRepeats = (calls: CallRecord[]): CallRecord[] => calls.filter((call) => !has(call, "repetition"));
   const cuts = withoutRepeats(evidence.cuts);
   const fit = fitLongAnswers({ ...evidence, cuts, calls: withoutRepeats(evidence.calls) });
-  const all = evidence.cuts.length;
-  const repeats = all - cuts.length;
-  if (repeats === 0) return fit;
+  const all = evidence.cuts;
+  const repeats = all.filter((call) => has(call, "repetition"));
+  if (repeats.length === 0) return fit;
 
-  const whole = all === 1 ? "The answer repeats itself" : "The answers repeat themselves";
+  const share = shareAmong(repeats, all);
+  const whole = all.length === 1 ? "The answer repeats itself" : "The answers repeat themselves";
   const repetition: CutOffDiagnosis = {
     kind: "repetition",
     fix: "drop-repetition",
-    title: repeats === all ? whole : `${formatPercent(repeats / all)} of these answers repeat themselves`,
-    detail: `${all === 1 ? "In this call" : `In ${someOf(repeats, all)} truncated calls`} the model said one passage over and over until the limit stopped it. More room would only buy more of that.`,
+    title: cuts.length === 0 ? whole : `${percentAmong(repeats, all)} of these answers repeat themselves`,
+    detail: `${inPart(repeats, all, all.length === 1 ? "call" : "truncated call")} the model said one passage over and over until the limit stopped it. More room would only buy more of that.`,
     link: { label: "See the repetitions", filter: { outcome: ["repetition"] } },
-    part: { share: repeats / all, that: "repeat themselves" },
+    part: { share, that: "repeat themselves" },
   };
-  if (repeats === all) return { diagnoses: [repetition], limit: null, answers: [] };
+  if (cuts.length === 0) return { diagnoses: [repetition], limit: null, answers: [] };
   const [lead, ...rest] = fit?.diagnoses ?? [UNEXPLAINED];
   const others: CutOffDiagnosis = {
     ...lead,
-    detail: `Judged on the ${someOf(cuts.length, all)} truncated calls that show no repetition. ${lead.detail}`,
-    part: { share: cuts.length / all, that: "show no repetition" },
+    detail: `Judged on the ${someOf(cuts.length, all.length)} truncated calls that show no repetition. ${lead.detail}`,
+    part: { share: shareAmong(cuts, all), that: "show no repetition" },
   };
   const diagnoses: CutOffFit["diagnoses"] =
-    repeats >= cuts.length ? [repetition, others, ...rest] : [others, repetition, ...rest];
+    share >= 0.5 ? [repetition, others, ...rest] : [others, repetition, ...rest];
   return { limit: null, answers: [], ...fit, diagnoses };
 }
 

@@ -10,7 +10,7 @@ const fixesOf = (cause: CauseKey) => CAUSE_GUIDES[cause].fixes.map(({ id }) => i
 
 describe("retries", () => {
   const failed = (given: Partial<Attempt> = {}): Attempt => {
-    const own = record({ impact: "final" }, "failed");
+    const own = record({ impact: given.impact ?? "final" }, "failed");
     return { ...own, last: own, isOneOfSeveral: false, fellBack: false, nextCallAfterMs: null, ...given };
   };
   const waited = { retryAfterMs: 2000, nextCallAfterMs: 2010 };

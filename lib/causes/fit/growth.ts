@@ -27,20 +27,13 @@ const COMPANIONS = [
 function changesBetween(before: CallRecord[], after: CallRecord[]): string[] {
   const changes = COMPANIONS.flatMap(([key, name]) => {
     // The calls on either side of the step: what changed long before or after it is not to blame.
-    const [earlier = [], later = []] = [before.slice(-50), after.slice(0, 50)].map((calls) =>
-      calls.map((call) => call[key]),
-    );
-    const [was, is] = [commonest(earlier)?.value, commonest(later)];
+    const [earlier, later] = [before.slice(-50), after.slice(0, 50)];
+    const [was, is] = [commonest(earlier, (call) => call[key])?.value, commonest(later, (call) => call[key])];
     const tookOver =
-      is?.value && is.share > 0.5 && earlier.filter((value) => value === is.value).length < earlier.length / 4;
+      is?.value && is.share > 0.5 && shareOf(rateAmong(earlier, (call) => call[key] === is.value)) < 0.25;
     return was && tookOver ? [`${name} went from ${was} to ${is.value}`] : [];
   });
-  const [was, is] = [before, after].map((calls) =>
-    percentile(
-      calls.map(({ input }) => input),
-      0.5,
-    ),
-  );
+  const [was, is] = [before, after].map((calls) => percentile(calls, ({ input }) => input, 0.5));
   const longer = was && is && is >= was * LONGER_INPUT;
   return longer
     ? [...changes, `the median input grew from ${formatNumber(was)} to ${formatNumber(is)} tokens`]
@@ -69,12 +62,7 @@ export function growthPast(calls: CallRecord[], length: number): Growth | undefi
   const [before, after] = [reaching(earlier, length), reaching(later, length)];
   if (shareOf(after) < Math.max(LEAST_SHARE, shareOf(before) * LEAST_FACTOR)) return undefined;
 
-  const [was = 0, is = 0] = [earlier, later].map((side) =>
-    percentile(
-      side.map(({ output }) => output),
-      0.5,
-    ),
-  );
+  const [was = 0, is = 0] = [earlier, later].map((side) => percentile(side, ({ output }) => output, 0.5));
   const median = `The median answer went from ${formatNumber(was)} to ${shareOf(after) >= 0.5 ? "at least " : ""}${formatNumber(is)} tokens.`;
   const changes = changesBetween(earlier, later);
   const sentences = [

@@ -109,7 +109,7 @@ export function limitAfter(calls: CallRecord[], limit: number): LimitChange | un
   const change = replacedOnArrival(calls.toReversed(), limit);
   const lastUse = calls.findLastIndex((call) => call.limit === limit);
   if (!change?.limit || calls.indexOf(change.calls[0] as CallRecord) < lastUse) return undefined;
-  const release = commonest(change.calls.map((call) => call.release))?.value ?? null;
+  const release = commonest(change.calls, (call) => call.release)?.value ?? null;
   const isNew = !calls.some((call) => call.limit === limit && call.release === release);
   return { limit: change.limit, calls: change.calls.toReversed(), release: isNew ? release : null };
 }

@@ -6,6 +6,7 @@ import { evidenceOfHigher } from "@/lib/stats/compare";
 import { bestOf, quantilesOf, sumOf } from "@/lib/stats/lists";
 import {
   formatProportion,
+  formatShare,
   type Proportion,
   proportionOf,
   remainder,
@@ -31,48 +32,72 @@ export function isComplete(call: CallRecord): boolean {
   );
 }
 
-/** The calls that pass a test, of all, with their weights. */
-export function rateAmong(calls: readonly CallRecord[], test: (call: CallRecord) => boolean): Proportion {
-  const counted = ({ weight }: CallRecord): Counted => countedAt(weight, 1);
-  return proportionOf(calls.filter(test).map(counted), calls.map(counted));
+// Each measure below goes by weight, so that a sampler that favours one ending does not decide a diagnosis.
+
+/** A call or a run, which stands for more than itself where it was sampled. */
+export interface Weighed {
+  weight?: number;
 }
 
-function proportionAmong(some: readonly CallRecord[], all: readonly CallRecord[]): Proportion {
+export function weightOfAll(items: readonly Weighed[]): number {
+  return sumOf(items, ({ weight = 1 }) => weight);
+}
+
+/** Those that pass a test, of all. */
+export function rateAmong<Item extends Weighed>(items: readonly Item[], test: (item: Item) => boolean): Proportion {
+  const counted = ({ weight }: Item): Counted => countedAt(weight, 1);
+  return proportionOf(items.filter(test).map(counted), items.map(counted));
+}
+
+function proportionAmong(some: readonly Weighed[], all: readonly Weighed[]): Proportion {
   const chosen = new Set(some);
-  return rateAmong(all, (call) => chosen.has(call));
+  return rateAmong(all, (item) => chosen.has(item));
 }
 
-/** By weight, so that a sampler that favours one ending does not decide the diagnosis. */
-export function shareAmong(some: readonly CallRecord[], all: readonly CallRecord[]): number {
+export function shareAmong(some: readonly Weighed[], all: readonly Weighed[]): number {
   return shareOf(proportionAmong(some, all));
 }
 
+/** "30%", or "≈30%". */
+export function percentAmong(some: readonly Weighed[], all: readonly Weighed[]): string {
+  return formatShare(proportionAmong(some, all));
+}
+
 /** "This call", "12 of 40 calls", or "≈98% (5 of the 15 that arrived) of calls". */
-export function partOf(some: readonly CallRecord[], all: readonly CallRecord[], noun: string): string {
-  if (all.length === 1) return `This ${noun}`;
+export function partOf(some: readonly Weighed[], all: readonly Weighed[], noun: string, word = "This"): string {
+  if (all.length === 1) return `${word} ${noun}`;
   const part = proportionAmong(some, all);
   return part.weighted ? `${formatProportion(part)} of ${noun}s` : `${someOf(some.length, all.length)} ${noun}s`;
 }
 
+export function inPart(some: readonly Weighed[], all: readonly Weighed[], noun: string): string {
+  return `In ${partOf(some, all, noun, "this")}`;
+}
+
 export function groupOf(label: string, outcome: Outcome, calls: readonly CallRecord[]): CallGroup {
-  return { label, outcome, calls: calls.length, weight: sumOf(calls, ({ weight = 1 }) => weight) };
+  return { label, outcome, calls: calls.length, weight: weightOfAll(calls) };
 }
 
 /** Of the values that are known. */
-export function percentile(values: readonly (number | null)[], share: number): number | undefined {
-  return quantilesOf(
-    values.flatMap((value) => (value === null ? [] : [{ value, weight: 1 }])),
-    [share],
-  )[0];
+export function percentile<Item extends Weighed>(
+  items: readonly Item[],
+  measure: (item: Item) => number | null | undefined,
+  share: number,
+): number | undefined {
+  const values = items.flatMap((item) => {
+    const value = measure(item) ?? null;
+    return value === null ? [] : [{ value, weight: item.weight ?? 1 }];
+  });
+  return quantilesOf(values, [share])[0];
 }
 
 /** The most frequent value, and what share of all has it. */
-export function commonest<Value>(values: readonly Value[]): { value: Value; share: number } | undefined {
-  const best = bestOf(
-    groupBy(values, (value) => value),
-    ([, group]) => group.length,
-  );
-  return best && { value: best[0], share: best[1].length / values.length };
+export function commonest<Item extends Weighed, Value>(
+  items: readonly Item[],
+  valueFor: (item: Item) => Value,
+): { value: Value; share: number } | undefined {
+  const best = bestOf(groupBy(items, valueFor), ([, group]) => weightOfAll(group));
+  return best && { value: best[0], share: shareAmong(best[1], items) };
 }
 
 /** "12 of 40". */

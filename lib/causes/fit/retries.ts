@@ -1,7 +1,8 @@
 import { formatDuration, formatNumber } from "@/lib/base/format";
+import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import type { CauseKey } from "@/lib/outcome/names";
 import { type Attempt, requestsOf } from "./attempts";
-import { groupOf, has, partOf, percentile, shareAmong, someOf } from "./measures";
+import { commonest, groupOf, has, partOf, percentile, shareAmong, someOf } from "./measures";
 import type { Diagnosis, Fit } from "./types";
 
 export type RetryKind = "wait_ignored" | "long_waits" | "not_retried" | "retries_run_out" | "repaired";
@@ -28,12 +29,14 @@ const LONG_WAIT_MS = 60_000;
 const SLACK = 0.9;
 const MOSTLY_THROUGH = 0.8;
 
-type Fate = "repaired" | "answered" | "cancelled" | "inVain" | "once";
+type Fate = "repaired" | "answered" | "undecided" | "inVain" | "once";
 
-function fateOf({ spanId, impact, last, isOneOfSeveral }: Attempt): Fate {
-  if (impact === "repaired") return "repaired";
-  if (last.spanId === spanId || has(last, "failed")) return isOneOfSeveral ? "inVain" : "once";
-  return has(last, "cancelled") ? "cancelled" : "answered";
+function fateOf({ spanId, impact, last, isOneOfSeveral, isRunning }: Attempt): Fate {
+  const failed = last.spanId === spanId || has(last, "failed", "stream_cut", "finish_error");
+  if ((failed ? last.impact : impact) === "repaired") return "repaired";
+  if (has(last, "cancelled") || (failed && isRunning)) return "undecided";
+  if (!failed) return "answered";
+  return isOneOfSeveral ? "inVain" : "once";
 }
 
 function mostlyFellBack(requests: Attempt[]): boolean {
@@ -45,7 +48,7 @@ function mostlyFellBack(requests: Attempt[]): boolean {
   );
 }
 
-/** A request that its caller gave up on says nothing of whether retries work. Undefined where all were. */
+/** A request that was cancelled, or may yet be retried, says nothing of whether retries work. Undefined where all were. */
 function verdictOn(cause: CauseKey, fixes: RetryFixes, requests: Attempt[]): RetryDiagnosis | undefined {
   const fated = (...fates: Fate[]): Attempt[] => requests.filter((request) => fates.includes(fateOf(request)));
   const [through, inVain, once] = [fated("repaired", "answered"), fated("inVain"), fated("once")];
@@ -74,18 +77,23 @@ function verdictOn(cause: CauseKey, fixes: RetryFixes, requests: Attempt[]): Ret
   if (shareAmong(inVain, judged) > shareAmong(once, judged)) {
     const fellBack = mostlyFellBack(inVain);
     const most = shareAmong(inVain, judged) >= 0.5;
+    const ended = commonest(inVain, ({ lastCause }) => lastCause)?.value;
+    const other = ended && ended !== cause ? [`The last attempt failed otherwise: ${CAUSE_LABELS[ended]}.`] : [];
+    const inside = inVain.some(({ attempt }) => (attempt ?? 0) > 1)
+      ? ["Those that the client's own retries repaired end well, and are not counted here."]
+      : [];
     return {
       kind: "retries_run_out",
-      fix: fellBack ? fixes.last : fixes.beyond,
+      fix: fellBack && other.length === 0 ? fixes.last : fixes.beyond,
       title: fellBack ? "The fallback fails too" : most ? "Retries are running out" : "Some retries run out",
-      detail: [...ranOut, ...unretried, ...gotThrough].join(" "),
+      detail: [...ranOut, ...other, ...unretried, ...gotThrough, ...inside].join(" "),
     };
   }
   const hidden = "Attempts that an SDK makes inside one call may not show: if yours retries, those ran out.";
   return {
     kind: "not_retried",
     fix: fixes.retry,
-    title: once.length === judged.length ? "No retry followed" : "Some failures were not retried",
+    title: once.length === judged.length ? "No retry was seen" : "Some failures show no retry",
     detail: [...unretried, ...ranOut, ...gotThrough, hidden].join(" "),
   };
 }
@@ -95,10 +103,7 @@ function quantile(
   key: "retryAfterMs" | "nextCallAfterMs" | "attempt",
   share = 0.5,
 ): number | undefined {
-  return percentile(
-    calls.map((call) => call[key]),
-    share,
-  );
+  return percentile(calls, (call) => call[key], share);
 }
 
 /** What the waits that the provider asked for show. */
@@ -142,7 +147,7 @@ export function fitRetries(cause: CauseKey, calls: Attempt[]): Fit<RetryKind> | 
       parts: [
         groupOf("Repaired by a retry", "not_reported", fated("repaired")),
         groupOf("Got through, not repaired", "truncated", fated("answered")),
-        groupOf("Cancelled while retried", "cancelled", fated("cancelled")),
+        groupOf("Cancelled or still running", "cancelled", fated("undecided")),
         groupOf("Retried in vain", "finish_error", fated("inVain")),
         groupOf("No retry seen", "failed", fated("once")),
       ].filter(({ calls: count }) => count > 0),

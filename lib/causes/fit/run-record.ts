@@ -1,12 +1,14 @@
 import { isOneOf } from "@/lib/base/values";
+import { headSpanOf } from "@/lib/model/summarize";
 import type { RunEnding } from "@/lib/outcome/endings";
 import { TROUBLE_MARKS, type TroubleMark } from "@/lib/outcome/names";
 import type { ToolRejection } from "@/lib/spans/facts";
 import type { DerivedSpan } from "@/lib/spans/types";
 import { FRAMEWORK_GUIDES, FRAMEWORKS, type Framework } from "../frameworks";
+import type { Weighed } from "./measures";
 
 /** A span with the mark that a page is about. */
-export interface Trouble {
+export interface Trouble extends Weighed {
   spanId: string;
   tool?: string;
   /** Of a loop: how often the tool ran in a row, where its spans show that. */
@@ -20,14 +22,14 @@ export interface Trouble {
 }
 
 /** What a cause page reads of one run. Lists of them are oldest first. */
-export interface RunRecord {
+export interface RunRecord extends Weighed {
   traceId: string;
   start: Date;
   ending: RunEnding | null;
   framework?: Framework;
   /** The model calls that count against the limit of the outermost agent. */
   steps: number;
-  /** The tool that the run ended on, where its last runs all failed. */
+  /** A tool that only failed in each of the run's last steps. */
   failingTool?: string;
   troubles: Partial<Record<TroubleMark, Trouble[]>>;
 }
@@ -56,13 +58,22 @@ function troubleOf(derived: DerivedSpan, mark: TroubleMark, ran: Set<string>): T
   return { spanId, tool: rejectedTool(derived, ran), fault: value === "name" ? "name" : "arguments" };
 }
 
-const FAILURES_IN_A_ROW = 3;
+const FAILING_STEPS = 3;
 
 function failingToolOf(spans: DerivedSpan[]): string | undefined {
-  const last = spans.filter(({ role, isAside }) => role === "tool" && !isAside).slice(-FAILURES_IN_A_ROW);
-  const name = last[0]?.tools[0];
-  const failed = last.filter(({ cause, tools }) => cause === "tool_error" && tools[0] === name);
-  return failed.length === FAILURES_IN_A_ROW ? name : undefined;
+  const steps: DerivedSpan[][] = [];
+  for (const span of spans.filter(({ isAside }) => !isAside)) {
+    if (span.role === "call" && !span.marks.includes("failed")) steps.push([]);
+    if (span.role === "tool") steps.at(-1)?.push(span);
+  }
+  // The limit may strike before the last call's tools run.
+  if (steps.at(-1)?.length === 0) steps.pop();
+  const failing = steps.slice(-FAILING_STEPS).map((step) => {
+    const worked = new Set(step.flatMap(({ cause, tools }) => (cause === "tool_error" ? [] : tools)));
+    return new Set(step.flatMap(({ tools }) => tools.filter((name) => !worked.has(name))));
+  });
+  const [first = []] = failing.length === FAILING_STEPS ? failing : [];
+  return [...first].find((name) => failing.every((names) => names.has(name)));
 }
 
 export function runRecordOf(traceId: string, start: Date, spans: DerivedSpan[]): RunRecord {
@@ -72,14 +83,16 @@ export function runRecordOf(traceId: string, start: Date, spans: DerivedSpan[]):
   const framework = isOneOf(FRAMEWORKS, seen) ? seen : undefined;
   const statedLimit = ending === "step_limit" ? deciding?.span.facts.stepLimit : undefined;
   const ran = new Set(spans.flatMap(({ role, span, tools }) => (role === "tool" && !span.errored ? tools : [])));
+  const weight = headSpanOf(spans).dimensions.weight ?? deciding?.dimensions.weight;
   const troubles: RunRecord["troubles"] = {};
   for (const mark of TROUBLE_MARKS) {
     const marked = spans.filter(({ marks }) => marks.includes(mark));
-    if (marked.length > 0) troubles[mark] = marked.map((span) => troubleOf(span, mark, ran));
+    if (marked.length > 0) troubles[mark] = marked.map((span) => ({ ...troubleOf(span, mark, ran), weight }));
   }
   return {
     traceId,
     start,
+    weight,
     ending,
     framework,
     steps: statedLimit ?? stepsOf(spans, framework, ending),

@@ -1,5 +1,5 @@
-import { formatCount, formatPercent } from "@/lib/base/format";
-import { commonest, percentile, someOf } from "./measures";
+import { formatCount } from "@/lib/base/format";
+import { commonest, partOf, percentAmong, percentile, shareAmong } from "./measures";
 import type { RunRecord } from "./run-record";
 import { describeLoops, exampleOf } from "./troubles";
 import type { Diagnosis, Fit } from "./types";
@@ -32,11 +32,7 @@ interface Finding {
 const steps = (count: number): string => formatCount(count, "step");
 
 function compareWithAnswered(stopped: RunRecord[], stoppedAt: number, answered: RunRecord[], who: string): Finding {
-  const longest =
-    percentile(
-      answered.map((run) => run.steps),
-      0.99,
-    ) ?? 0;
+  const longest = percentile(answered, (run) => run.steps, 0.99) ?? 0;
   const title = `Answered runs take up to ${steps(longest)}; ${who} stopped at ${stoppedAt}`;
   const read = `${answered.length < 100 ? "The" : "99% of"} ${formatCount(answered.length, "answered run")} read`;
   const longer = answered.filter((run) => run.steps > stoppedAt);
@@ -55,7 +51,7 @@ function compareWithAnswered(stopped: RunRecord[], stoppedAt: number, answered: 
   const lowerBound = longest <= stoppedAt;
   const detail = lowerBound
     ? "Answered runs come up to the limit, so the task can need more than it allows. No tool loop was seen in these."
-    : `${someOf(longer.length, answered.length)} answered runs needed more than ${steps(stoppedAt)}, so the limit is too low for the task. No tool loop was seen in these.`;
+    : `${partOf(longer, answered, "answered run")} needed more than ${steps(stoppedAt)}, so the limit is too low for the task. No tool loop was seen in these.`;
   const suggested = lowerBound ? stoppedAt * 2 : Math.ceil(longest * HEADROOM);
   const basis = lowerBound
     ? `A stopped run hides how many steps it needed. This is ${steps(suggested)}, twice as many: look again once the longest ones finish.`
@@ -67,14 +63,17 @@ function compareWithAnswered(stopped: RunRecord[], stoppedAt: number, answered: 
 }
 
 function stuckOnTool(stopped: RunRecord[]): Diagnosis | undefined {
-  const tool = commonest(stopped.flatMap(({ failingTool }) => failingTool ?? []))?.value;
+  const tool = commonest(
+    stopped.filter(({ failingTool }) => failingTool),
+    ({ failingTool }) => failingTool,
+  )?.value;
   const stuck = stopped.filter(({ failingTool }) => tool !== undefined && failingTool === tool);
-  if (stuck.length < stopped.length / 2) return undefined;
+  if (shareAmong(stuck, stopped) < 0.5) return undefined;
   return {
     kind: "failing_tool",
     fix: "find-why",
     title: `The tool ${tool} kept failing`,
-    detail: `${stopped.length === 1 ? "This run" : `${someOf(stuck.length, stopped.length)} runs`} spent the last steps on it, and it failed each time. Repair the tool before you change the limit.`,
+    detail: `${partOf(stuck, stopped, "run")} spent the last steps on it, and it failed each time. Repair the tool before you change the limit.`,
     link: exampleOf(stuck, "step_limit"),
   };
 }
@@ -83,7 +82,7 @@ function stuckOnTool(stopped: RunRecord[]): Diagnosis | undefined {
 function explainStops(runs: RunRecord[], answered: RunRecord[], who: string, fewest: number): Finding | undefined {
   // The steps of a sub-agent that ran out are not those of its run.
   const stopped = runs.filter((run) => run.ending === "step_limit" && run.steps > 0);
-  const usual = commonest(stopped.map((run) => run.steps));
+  const usual = commonest(stopped, (run) => run.steps);
   if (!usual || stopped.length < fewest) return undefined;
   const stuck = stuckOnTool(stopped);
   if (stuck) return { diagnosis: stuck };
@@ -115,10 +114,10 @@ export function fitStepLimit(runs: RunRecord[], answered: RunRecord[], ofTrace =
     title:
       others.length === 0
         ? `${runs.length === 1 ? "This run was" : "These runs were"} stuck in a tool loop`
-        : `${formatPercent(looping.length / runs.length)} of these runs were stuck in a tool loop`,
-    detail: `${describeLoops(looping, runs.length)} More steps would only make ${looping.length === 1 ? "the loop" : "those loops"} longer.`,
+        : `${percentAmong(looping, runs)} of these runs were stuck in a tool loop`,
+    detail: `${describeLoops(looping, runs)} More steps would only make ${looping.length === 1 ? "the loop" : "those loops"} longer.`,
     link: { label: "See the loops", filter: { ending: ["any"], cause: ["step_limit"], outcome: ["tool_loop"] } },
-    part: { share: looping.length / runs.length, that: "were stuck in a tool loop" },
+    part: { share: shareAmong(looping, runs), that: "were stuck in a tool loop" },
   };
   if (others.length === 0) return { diagnoses: [loop] };
   const rest: Diagnosis = {
@@ -129,8 +128,8 @@ export function fitStepLimit(runs: RunRecord[], answered: RunRecord[], ofTrace =
       detail: "There are too few runs to say whether they needed more steps.",
       link: exampleOf(others, "step_limit"),
     }),
-    part: { share: others.length / runs.length, that: "show no loop" },
+    part: { share: shareAmong(others, runs), that: "show no loop" },
   };
-  rest.detail = `That is ${someOf(others.length, runs.length)} runs. ${rest.detail}`;
-  return { diagnoses: looping.length >= others.length ? [loop, rest] : [rest, loop], suggestion: found?.suggestion };
+  rest.detail = `That is ${partOf(others, runs, "run")}. ${rest.detail}`;
+  return { diagnoses: shareAmong(looping, runs) >= 0.5 ? [loop, rest] : [rest, loop], suggestion: found?.suggestion };
 }

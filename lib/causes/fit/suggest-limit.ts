@@ -1,6 +1,6 @@
 import { formatCount, formatNumber } from "@/lib/base/format";
 import { shareOf } from "@/lib/stats/proportion";
-import { has, isComplete, isCut, percentile, rateAmong } from "./measures";
+import { isComplete, isCut, percentile, rateAmong } from "./measures";
 import type { CallRecord } from "./types";
 
 const FEWEST_ANSWERS = 20;
@@ -42,11 +42,7 @@ export function suggestLimit(calls: CallRecord[], room: number, when = ""): Limi
   const cut = calls.filter(isCut).length;
   const answers = complete.length + cut;
   const cutShare = shareOf(rateAmong([...complete, ...calls.filter(isCut)], isCut));
-  const longest =
-    percentile(
-      complete.map(({ output }) => output),
-      0.99,
-    ) ?? 0;
+  const longest = percentile(complete, ({ output }) => output, 0.99) ?? 0;
   if (complete.length > 0 && (cut === 0 || (complete.length >= FEWEST_ANSWERS && cutShare <= MOST_CUT))) {
     const few = complete.length < FEWEST_ANSWERS;
     const which =
@@ -69,11 +65,7 @@ export function suggestLimit(calls: CallRecord[], room: number, when = ""): Limi
 
 /** A retry that went past `room` shows the length that its cut-off hid. */
 export function suggestFromRetries(retries: CallRecord[], room: number): LimitSuggestion | undefined {
-  const longer = retries.filter((retry) => (retry.output ?? 0) > room && !has(retry, "repetition"));
-  const telling = longer.filter((retry) => isCut(retry) || isComplete(retry));
-  const reached = percentile(
-    longer.filter(isCut).map(({ output }) => output),
-    0.5,
-  );
-  return telling.length > 0 ? suggestLimit(telling, reached ?? room, " on a retry with more room") : undefined;
+  const longer = retries.filter(({ output }) => (output ?? 0) > room);
+  const reached = percentile(longer.filter(isCut), ({ output }) => output, 0.5);
+  return longer.length > 0 ? suggestLimit(longer, reached ?? room, " on a retry with more room") : undefined;
 }

@@ -3,7 +3,8 @@ import { groupBy } from "@/lib/base/group-by";
 import type { TroubleMark } from "@/lib/outcome/names";
 import { LOOP_LENGTH } from "@/lib/spans/trouble/tool-use";
 import { sumOf } from "@/lib/stats/lists";
-import { percentile, someOf } from "./measures";
+import { shareOf } from "@/lib/stats/proportion";
+import { inPart, partOf, percentile, rateAmong, shareAmong, type Weighed, weightOfAll } from "./measures";
 import type { RunRecord, Trouble } from "./run-record";
 import type { Diagnosis, Fit } from "./types";
 
@@ -25,7 +26,7 @@ function byTool(runs: RunRecord[], mark: TroubleMark): ToolGroup[] {
       runs: [...new Set(group.map(({ run }) => run))],
       troubles: group.map(({ trouble }) => trouble),
     }))
-    .sort((a, b) => b.runs.length - a.runs.length);
+    .sort((a, b) => weightOfAll(b.runs) - weightOfAll(a.runs));
 }
 
 export function exampleOf(runs: RunRecord[], mark: TroubleMark, tool?: string): Diagnosis["link"] {
@@ -34,26 +35,27 @@ export function exampleOf(runs: RunRecord[], mark: TroubleMark, tool?: string): 
   return run && { label: "Open an example", traceId: run.traceId, spanId: trouble?.spanId };
 }
 
-function among(count: number, total: number): string {
-  if (total === 1) return "In this run";
-  return count === total ? `In all ${formatNumber(total)} runs` : `In ${someOf(count, total)} runs`;
+function among(some: RunRecord[], all: RunRecord[]): string {
+  return all.length > 1 && some.length === all.length
+    ? `In all ${formatNumber(all.length)} runs`
+    : inPart(some, all, "run");
+}
+
+function most<Item extends Weighed>(items: Item[], test: (item: Item) => boolean): boolean {
+  return shareOf(rateAmong(items, test)) > 0.5;
 }
 
 function timesOf({ troubles }: ToolGroup): string {
-  const times = troubles.map((trouble) => trouble.times);
-  const most = percentile(
-    times.map((one) => one ?? null),
-    1,
-  );
-  if (most === undefined) return `at least ${LOOP_LENGTH} times in a row`;
-  return `${times.every((one) => one === most) ? "" : "up to "}${formatNumber(most)} times in a row`;
+  const longest = percentile(troubles, ({ times }) => times, 1);
+  if (longest === undefined) return `at least ${LOOP_LENGTH} times in a row`;
+  return `${troubles.every(({ times }) => times === longest) ? "" : "up to "}${formatNumber(longest)} times in a row`;
 }
 
-/** Names the tools that looped. `total` is the number of runs that `runs` are among. */
-export function describeLoops(runs: RunRecord[], total: number): string {
+/** Names the tools that looped. `runs` are among `all`. */
+export function describeLoops(runs: RunRecord[], all: RunRecord[]): string {
   return byTool(runs, "tool_loop")
     .slice(0, MOST_TOOLS)
-    .map((group) => `${among(group.runs.length, total)} ${group.tool ?? "one tool"} ran ${timesOf(group)}.`)
+    .map((group) => `${among(group.runs, all)} ${group.tool ?? "one tool"} ran ${timesOf(group)}.`)
     .join(" ");
 }
 
@@ -75,12 +77,12 @@ function fitOf(diagnoses: Diagnosis[]): Fit | undefined {
 
 export function fitToolLoop(runs: RunRecord[]): Fit | undefined {
   const diagnose = (group: ToolGroup): Diagnosis => {
-    const failing = group.troubles.filter((trouble) => trouble.failing).length > group.troubles.length / 2;
+    const failing = most(group.troubles, (trouble) => Boolean(trouble.failing));
     return {
       kind: `loop ${group.tool}`,
       fix: failing ? "fix-failing-tool" : "useful-results",
       title: `${group.tool ?? "One tool"} is called ${timesOf(group)}`,
-      detail: `${among(group.runs.length, runs.length)} the model kept sending it the same arguments${failing ? ", and it kept failing" : ""}.${afterwards(group.runs)}`,
+      detail: `${among(group.runs, runs)} the model kept sending it the same arguments${failing ? ", and it kept failing" : ""}.${afterwards(group.runs)}`,
       link: exampleOf(group.runs, "tool_loop", group.tool),
     };
   };
@@ -89,9 +91,9 @@ export function fitToolLoop(runs: RunRecord[]): Fit | undefined {
 
 export function fitBadToolCall(runs: RunRecord[]): Fit | undefined {
   const diagnose = ({ tool, runs: own, troubles }: ToolGroup): Diagnosis => {
-    const unknown = troubles.filter(({ fault }) => fault === "name").length > troubles.length / 2;
+    const unknown = most(troubles, ({ fault }) => fault === "name");
     const ended = own.filter(({ ending }) => ending === "failed").length;
-    const endsRuns = ended > own.length / 2;
+    const endsRuns = most(own, ({ ending }) => ending === "failed");
     const title = unknown
       ? `The model asks for ${tool ? `${tool}, which` : "a tool that"} does not exist`
       : `The arguments for ${tool ?? "a tool"} are rejected`;
@@ -104,7 +106,7 @@ export function fitBadToolCall(runs: RunRecord[]): Fit | undefined {
       kind: `bad call ${tool}`,
       fix: endsRuns ? "return-error" : unknown ? "match-names" : "strict-tools",
       title,
-      detail: `${among(own.length, runs.length)} it happened ${often}.${afterwards(own)}${ended > 0 ? failed : ""}`,
+      detail: `${among(own, runs)} it happened ${often}.${afterwards(own)}${ended > 0 ? failed : ""}`,
       link: exampleOf(own, "bad_tool_call", tool),
     };
   };
@@ -112,22 +114,26 @@ export function fitBadToolCall(runs: RunRecord[]): Fit | undefined {
 }
 
 export function fitRepetition(runs: RunRecord[]): Fit | undefined {
-  const lengths = runs.flatMap(({ troubles }) => troubles.repetition ?? []).flatMap((one) => one.outputTokens ?? []);
-  if (lengths.length === 0) return undefined;
-  const usual = formatNumber(percentile(lengths, 0.5));
-  const lost = runs.filter(({ ending }) => ending === "truncated").length;
-  const written = `${formatCount(lengths.length, "answer")} took ${formatNumber(sumOf(lengths, (tokens) => tokens))} output tokens in all.`;
+  const answers = runs
+    .flatMap(({ troubles }) => troubles.repetition ?? [])
+    .filter(({ outputTokens }) => outputTokens !== undefined);
+  if (answers.length === 0) return undefined;
+  const usual = formatNumber(percentile(answers, ({ outputTokens }) => outputTokens, 0.5));
+  const lost = runs.filter(({ ending }) => ending === "truncated");
+  const tokens = formatNumber(sumOf(answers, ({ outputTokens = 0 }) => outputTokens));
+  const which = weightOfAll(answers) > answers.length ? " that arrived" : "";
+  const written = `${formatCount(answers.length, "answer")}${which} took ${tokens} output tokens in all.`;
   const left =
-    runs.length === 1 ? "It was the run's last word." : `It was the last word of ${someOf(lost, runs.length)} runs.`;
+    runs.length === 1 ? "It was the run's last word." : `It was the last word of ${partOf(lost, runs, "run")}.`;
   return fitOf([
     {
       kind: "repeats",
-      fix: lost > runs.length / 2 ? "drop-repetition" : "change-sampling",
+      fix: shareAmong(lost, runs) > 0.5 ? "drop-repetition" : "change-sampling",
       title:
-        lengths.length === 1
+        answers.length === 1
           ? `The answer repeated itself up to ${usual} tokens`
           : `Answers repeat themselves up to about ${usual} tokens`,
-      detail: `${lengths.length > 1 ? written : ""}${lost > 0 ? ` ${left}` : ""}${afterwards(runs)}`.trim(),
+      detail: `${answers.length > 1 ? written : ""}${lost.length > 0 ? ` ${left}` : ""}${afterwards(runs)}`.trim(),
       link: exampleOf(runs, "repetition"),
     },
   ]);
@@ -171,10 +177,10 @@ export function fitInvalidOutput(runs: RunRecord[], ofTrace = false): Fit | unde
   return fitOf(
     cases
       .filter((one) => one.runs.length > 0)
-      .sort((a, b) => b.runs.length - a.runs.length)
+      .sort((a, b) => weightOfAll(b.runs) - weightOfAll(a.runs))
       .map(({ runs: own, says, ...one }) => ({
         ...one,
-        detail: `${among(own.length, runs.length)} ${says}`,
+        detail: `${among(own, runs)} ${says}`,
         link: exampleOf(own, "invalid_output"),
       })),
   );
