@@ -39,8 +39,8 @@ export function SideLabel({ name, side: { value } }: { name: SideName; side: Sid
   );
 }
 
-function doubtIn({ isBad }: RateRow, { unknown, runs }: Side): ReturnType<typeof doubtOf> {
-  return isBad ? doubtOf(unknown.bad, runs) : null;
+function doubtIn({ isBad }: RateRow, { unknown }: Side): ReturnType<typeof doubtOf> {
+  return isBad ? doubtOf(shareOf(unknown)) : null;
 }
 
 function RateCell({ project, comparison, row, name }: ComparisonProps & { row: RateRow; name: SideName }): ReactNode {

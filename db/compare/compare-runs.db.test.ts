@@ -185,6 +185,12 @@ test("a sampler that keeps every bad run on one side only does not make that sid
   expect(difference.estimate).toBeCloseTo(0);
 });
 
+test("the baseline is the value that served most runs, though fewer of them arrived", async () => {
+  const stable = runs("v1", 40, { attributes: { SampleRate: 100 } });
+  const scope = await projectWith(stable, runs("v2", 400, { bad: 80 }), runs("v3", 300, { bad: 30 }));
+  expect((await compare(scope, "candidate=v3")).baseline).toMatchObject({ value: "v1", runs: 40 });
+});
+
 test("a run that fell back counts for the model that answered, and the reply says so", async () => {
   const root = span({ start: +NOW - HOUR_MS, durationMs: 3000 });
   const failed = call({

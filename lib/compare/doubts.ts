@@ -3,7 +3,7 @@ import { groupBy } from "@/lib/base/group-by";
 import { NO_VALUE } from "@/lib/model/filter";
 import { totalOf } from "@/lib/model/rates";
 import { evidenceOfHigher } from "@/lib/stats/compare";
-import type { Proportion } from "@/lib/stats/proportion";
+import { type Proportion, proportionOf, shareOf } from "@/lib/stats/proportion";
 import { DOUBT_EVIDENCE, judge, LEAST_RUNS } from "./judge";
 import { badShare, cellsOf, onRoutesOf, type RunTally, usualValue } from "./sides";
 
@@ -53,8 +53,8 @@ export function betterSuccessor(
   const latest: RunTally[] = [];
   while (minutes.length > 0 && totalOf(latest) < LEAST_RUNS) latest.push(...(minutes.pop() ?? []));
   const successor = usualValue([...own, ...latest], candidate);
-  const left = totalOf(latest.filter(({ value }) => value === baseline));
-  if (successor === null || left > STRAGGLERS * totalOf(latest)) return undefined;
+  const left = latest.filter(({ value }) => value === baseline);
+  if (successor === null || shareOf(proportionOf(left, latest)) > STRAGGLERS) return undefined;
   const [was, now] = [baseline, successor].map((one) =>
     badShare(onRoutesOf(own, all).filter(({ value }) => value === one)),
   );

@@ -44,7 +44,7 @@ export function routeLabel({ service, operation }: Route): string {
 }
 
 /** A rate of bad runs is only a floor where many endings are unknown, and says nothing where all are. */
-export function doubtOf(unknown: number, runs: number): "floor" | "blind" | null {
-  if (runs > 0 && unknown === runs) return "blind";
-  return manyUnreported(unknown, runs) ? "floor" : null;
+export function doubtOf(unknownShare: number): "floor" | "blind" | null {
+  if (unknownShare === 1) return "blind";
+  return manyUnreported(unknownShare, 1) ? "floor" : null;
 }

@@ -9,7 +9,7 @@ import { BAD_ENDINGS, type RunEnding } from "@/lib/outcome/endings";
 import { intervalOf } from "@/lib/stats/interval";
 import { sumOf } from "@/lib/stats/lists";
 import { type Proportion, proportionOf, shareOf, weightsOf } from "@/lib/stats/proportion";
-import type { Counted } from "@/lib/stats/weights";
+import { type Counted, weightOf } from "@/lib/stats/weights";
 import type { Cell, Runs } from "./strata";
 import type { Comparison, PerRun, Route, RouteDifference, RunRate, Side } from "./types";
 
@@ -49,10 +49,12 @@ export function onRoutesOf(own: readonly RunTally[], tallies: readonly RunTally[
   return tallies.filter((tally) => routes.has(routeKey(tally)));
 }
 
+/** The one that served most comes first. That goes by weight, and its count by what arrived. */
 export function valuesOf(tallies: readonly RunTally[]): Comparison["values"] {
   return [...groupBy(tallies, ({ value }) => value)]
-    .map(([value, own]) => ({ value, runs: sumOf(own, ({ count }) => count) }))
-    .sort((one, other) => other.runs - one.runs || one.value.localeCompare(other.value));
+    .map(([value, own]) => ({ value, runs: totalOf(own), served: sumOf(own, weightOf) }))
+    .sort((one, other) => other.served - one.served || one.value.localeCompare(other.value))
+    .map(({ value, runs }) => ({ value, runs }));
 }
 
 /** The value that served most of the other runs on the candidate's routes, or else in its services. */
@@ -110,7 +112,12 @@ export function differingEnvironments(
     [...new Set(side.map(({ environment }) => environment ?? NO_VALUE))].sort();
   const [own, other] = [namesOf(sides[0]), namesOf(sides[1])];
   const isApart = (side: Placed[], names: string[]): boolean =>
-    totalOf(side.filter(({ environment }) => !names.includes(environment ?? NO_VALUE))) * 2 > totalOf(side);
+    shareOf(
+      proportionOf(
+        side.filter(({ environment }) => !names.includes(environment ?? NO_VALUE)),
+        side,
+      ),
+    ) > 0.5;
   return isApart(sides[0], other) || isApart(sides[1], own) ? [own, other] : undefined;
 }
 

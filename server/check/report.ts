@@ -1,7 +1,9 @@
 import { DASH, formatEstimate, formatNumber, formatPercent } from "@/lib/base/format";
 import { doubtOf, formatInterval, perRunRows, routeLabel } from "@/lib/compare/figures";
 import type { PerRun } from "@/lib/compare/types";
+import { UNKNOWN_ENDINGS } from "@/lib/model/unknown";
 import { ENDING_INFO } from "@/lib/outcome/endings";
+import { sumOf } from "@/lib/stats/lists";
 import type { Details, Reply } from "./reply";
 
 type Side = Details["candidate"];
@@ -23,8 +25,9 @@ function rateCell(rate: Rate | undefined): string {
   return `${share} (${formatInterval(rate)}), ${formatNumber(rate.count)} of ${formatNumber(rate.runs)}`;
 }
 
-function badCell({ unknown, runs }: Side, rate: Rate): string {
-  const doubt = rate.runs > 0 && doubtOf(unknown, runs);
+function badCell({ unknown, runs, endings }: Side, rate: Rate): string {
+  const unknownShare = sumOf(endings, (one) => (UNKNOWN_ENDINGS.includes(one.ending) ? (one.rate ?? 0) : 0));
+  const doubt = rate.runs > 0 && doubtOf(unknown === runs ? 1 : unknownShare);
   return doubt === "blind" ? "Not known" : `${doubt ? "≥ " : ""}${rateCell(rate)}`;
 }
 
