@@ -89,6 +89,21 @@ test("a sampled rate is weighted", async ({ project }) => {
   await expect.poll(() => agent.ask("how_runs_end")).toContain("Bad, [≈10% (1 of the 2 that arrived)]");
 });
 
+test("under sampling, the commonest bad ending and the share of unknown ones go by weight", async ({ project }) => {
+  const heavy = { attributes: { SampleRate: 100 } };
+  await project.send([
+    ...times(5, () => call({ failed: true })),
+    ...times(9, () => call({ finish: "unheard_of" })),
+    ...times(2, () => call({ finish: "length", ...heavy })),
+    ...times(2, () => call(heavy)),
+  ]);
+  await using agent = await connect(project.url("/api/mcp"));
+  await expect.poll(() => agent.ask("how_runs_end")).toContain("of the 18 that arrived");
+  const reply = await agent.ask("how_runs_end");
+  expect(suggested(reply, "get_fix")).toMatchObject({ cause: "output_truncated" });
+  expect(reply).not.toContain("far too low");
+});
+
 test("a trace that is asked of the wrong project leads to its own", async ({ project, baseURL }) => {
   const one = call({ finish: "length" });
   await project.send([one]);

@@ -17,7 +17,7 @@ import type { IssueRow } from "@/lib/issues/types";
 import { issueTitle, placeLabel, spansLabel } from "@/lib/issues/words";
 import { causeHref, href, tracesHref } from "@/lib/model/links";
 import type { CountUnit } from "@/lib/model/units";
-import type { Proportion } from "@/lib/stats/proportion";
+import { formatShare, type Proportion } from "@/lib/stats/proportion";
 import type { CountScope } from "./count-link";
 
 export const CARD = "flex min-w-[88%] flex-1 snap-start flex-col gap-1 rounded-lg border bg-surface p-4 md:min-w-0";
@@ -130,9 +130,12 @@ export function UnknownCard({
   unit,
   share,
 }: CountScope & { unit: CountUnit; share: Proportion }): ReactNode {
+  const some = share.weighted
+    ? `${formatShare(share)} of ${unit}s`
+    : `${formatNumber(share.bad)} of ${formatCount(share.total, unit)}`;
   return (
     <Card
-      title={`${formatNumber(share.bad)} of ${formatCount(share.total, unit)} cannot be judged`}
+      title={`${some} cannot be judged`}
       why="Their spans do not say how they ended, so any of them may have ended badly."
       action={{ label: "Close the gap", href: href("/coverage", project, filter) }}
     />

@@ -22,7 +22,7 @@ import { resolveTime } from "@/lib/model/time-range";
 import { CAUSE_KEYS } from "@/lib/outcome/names";
 import { spendOf } from "@/lib/prices/cost";
 import { proportionOf } from "@/lib/stats/proportion";
-import type { Counted } from "@/lib/stats/weights";
+import { type Counted, weightOf } from "@/lib/stats/weights";
 import type { QueryScope } from "../core/scope";
 import { listRenames } from "../counts/renames";
 import { tallyEntries } from "../counts/tally";
@@ -46,7 +46,7 @@ export async function countByGroup(scope: QueryScope, filter: TraceFilter): Prom
   const byGroup = new Map<string, IssueCounts>();
   function countsOf(group: IssueGroup): IssueCounts {
     const key = groupKey(group);
-    const counts = byGroup.get(key) ?? { ...NO_COUNTS, spent: [], rated: [] };
+    const counts = byGroup.get(key) ?? { ...NO_COUNTS, spent: [], rated: [], weights: { ...NO_COUNTS.weights } };
     byGroup.set(key, counts);
     return counts;
   }
@@ -55,6 +55,7 @@ export async function countByGroup(scope: QueryScope, filter: TraceFilter): Prom
       const counts = countsOf(group);
       if (tally.kind === "call" && !isRatedByRuns(group.cause)) counts.rated.push(tally);
       counts[tally.kind === "call" ? "calls" : "steps"] += tally.count;
+      counts.weights.spans += weightOf(tally);
       if (tally.impact) counts[tally.impact] += tally.count;
     }
   }
@@ -63,9 +64,11 @@ export async function countByGroup(scope: QueryScope, filter: TraceFilter): Prom
     for (const group of issueGroupsOf(tally)) {
       const counts = countsOf(group);
       counts.runs += tally.count;
+      counts.weights.runs += weightOf(tally);
       if (isRatedByRuns(group.cause)) counts.rated.push(tally);
       if (!isOneOf(reaching[group.cause], tally.ending)) continue;
       counts.reached += tally.count;
+      counts.weights.reached += weightOf(tally);
       counts.spent.push(tally);
     }
   }

@@ -38,7 +38,8 @@ export function repeats(earlier: Change, change: Change): boolean {
     overlapInTime(earlier, change) &&
     mayShareRoutes(earlier, change) &&
     !addsCause(earlier, change) &&
-    (endAlike(earlier, change.during.filter) || shareSuspect(earlier, change))
+    // One release can bring both failures and cut-offs, which have different fixes.
+    (endAlike(earlier, change.during.filter) || (shareSuspect(earlier, change) && !addsCause(change, earlier)))
   );
 }
 

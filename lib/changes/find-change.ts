@@ -6,6 +6,7 @@ import { resolveTime } from "@/lib/model/time-range";
 import { endingsOf } from "@/lib/model/units";
 import type { CauseKey } from "@/lib/outcome/names";
 import { evidenceOfHigher } from "@/lib/stats/compare";
+import { weightsOf } from "@/lib/stats/proportion";
 import { type Bucket, windowBetween } from "./buckets";
 import { examplesOf } from "./examples";
 import { causesBehind } from "./failures";
@@ -137,6 +138,11 @@ async function explain(source: CallSource, history: History, rise: Rise, now: Da
   };
 }
 
+/** About the evidence that it would have had unsampled. A sampler that keeps every error must not put those first. */
+function strengthOf({ evidence }: Rise, { during }: Change): number {
+  return evidence * (weightsOf(during).bad / during.bad);
+}
+
 /**
  * When the share of calls or runs that ended as the filter says rose, and what explains it.
  * Each separate rise of each outcome or ending is reported, strongest first, but for those that `told` has.
@@ -158,6 +164,14 @@ export async function findChanges(
   });
   const earlier = await told;
   const untold = rises.filter((rise) => !earlier.some((change) => tellsOf(change, rise, history.buckets)));
-  const changes = await Promise.all(untold.slice(0, MOST_RISES).map((rise) => explain(source, history, rise, now)));
-  return changes.filter((change) => change !== null);
+  const explained = await Promise.all(
+    untold.slice(0, MOST_RISES).map(async (rise) => {
+      const change = await explain(source, history, rise, now);
+      return change ? [{ change, strength: strengthOf(rise, change) }] : [];
+    }),
+  );
+  return explained
+    .flat()
+    .sort((one, other) => other.strength - one.strength)
+    .map(({ change }) => change);
 }

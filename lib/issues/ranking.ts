@@ -12,6 +12,7 @@ export const NO_COUNTS: IssueCounts = {
   reached: 0,
   spent: [],
   rated: [],
+  weights: { spans: 0, runs: 0, reached: 0 },
 };
 
 /** As much of an issue as it takes to choose a page among thousands. */
@@ -39,8 +40,8 @@ export function rankIssues(
   return issues
     .filter((issue) => keys.every((key) => (filter[key] as string[]).includes(issue[key])))
     .map((issue) => {
-      const { calls, steps, runs, reached } = counts.get(groupKey(issue)) ?? NO_COUNTS;
-      const count = filter.ending.length > 0 || countsRuns({ cause: issue.cause, runs }) ? runs : calls + steps;
+      const { spans, runs, reached } = (counts.get(groupKey(issue)) ?? NO_COUNTS).weights;
+      const count = filter.ending.length > 0 || countsRuns({ cause: issue.cause, runs }) ? runs : spans;
       // Someone took it for handled, so it must not hide behind the noisier ones.
       const first = Number(bySize && issue.reopened && count > 0);
       return { issue, first, reached, count, last_seen: issue.lastSeen, first_seen: issue.firstSeen };

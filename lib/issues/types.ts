@@ -123,6 +123,8 @@ export interface IssueCounts {
   spent: Spending[];
   /** The tallies behind `calls`, or behind `runs` for an issue that is rated by runs. */
   rated: Counted[];
+  /** What `calls` and `steps` together, `runs` and `reached` stand for before sampling. They order the issues. */
+  weights: Record<"spans" | "runs" | "reached", number>;
 }
 
 export interface UserCount {

@@ -3,7 +3,7 @@ import { type PartlyKnown, partlyKnown, UNKNOWN_ENDINGS } from "@/lib/model/unkn
 import { BAD_ENDINGS, RUN_ENDINGS, type RunEnding } from "@/lib/outcome/endings";
 import { compareRates, type RateVerdict } from "@/lib/stats/compare";
 import type { Proportion } from "@/lib/stats/proportion";
-import type { Counted } from "@/lib/stats/weights";
+import { type Counted, weightOf } from "@/lib/stats/weights";
 import { CLEAR_CHANGE } from "./tiles";
 
 const MEANT_ENDINGS = RUN_ENDINGS.filter((one) => !["answered", ...BAD_ENDINGS, ...UNKNOWN_ENDINGS].includes(one));
@@ -43,7 +43,7 @@ export function answerOf(during: Tallies, before: Tallies): Answer {
     some
       .map((ending) => ({ ending, count: now.endings[ending], ...now.sampled?.[ending] }))
       .filter(({ count }) => count > 0)
-      .sort((one, other) => other.count - one.count);
+      .sort((one, other) => weightOf(other) - weightOf(one));
   const trend = (some: readonly RunEnding[]): RateVerdict =>
     compareRates(shareOfRuns(now, some), shareOfRuns(then, some), CLEAR_CHANGE);
   // Fewer runs also end badly when their endings stop being known, and that is no good news.

@@ -12,7 +12,7 @@ import { readPeriods } from "@/db/issues/periods";
 import { overviewCounts } from "@/db/overview/overview";
 import { callPages } from "@/db/traces/export-pages";
 import { listTraces } from "@/db/traces/trace-list";
-import { whatChanged } from "@/db/what-changed/changes";
+import { faultsOf, whatChanged } from "@/db/what-changed/changes";
 import { floorTo, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import { CALL_COLUMNS } from "@/lib/export/columns";
 import { issueRate } from "@/lib/issues/group";
@@ -200,4 +200,41 @@ describe("what changed", () => {
     );
     expect(change.sentence).toContain("from ≈1% (16 of the 160 that arrived) to ≈28% (16 of the 160 that arrived)");
   });
+});
+
+test("a release's many cut-offs come before its few errors, though more errors arrived", async () => {
+  const scope = await ingest.newProject();
+  const during = (release, [fromHours, toHours], count, given) =>
+    Array.from({ length: count }, (_, index) =>
+      call({
+        start: +scope.now - (fromHours - ((fromHours - toHours) * (index + 0.5)) / count) * HOUR_MS - MINUTE_MS,
+        resource: { "service.name": "checkout", "service.version": release },
+        ...given,
+      }),
+    );
+  const thinned = { attributes: { SampleRate: 20 } };
+  const traffic = (release, hours, good, failed, cut) => [
+    ...during(release, hours, good, thinned),
+    ...during(release, hours, failed, FAILED),
+    ...during(release, hours, cut, { ...thinned, finish: "length" }),
+  ];
+  await scope.send([...traffic("v1", [10, 1], 200, 8, 1), ...traffic("v2", [1, 0], 150, 100, 45)]);
+  await scope.fold();
+  await syncIssues(ingest.db);
+
+  const rises = await faultsOf(scope, [parseFilter("ending=bad")]);
+  expect(rises.map(({ during: { filter } }) => `${filter.ending}`)).toEqual(["truncated", "failed"]);
+  // Whichever is asked for first, neither hides the other.
+  expect(
+    await faultsOf(
+      scope,
+      ["outcome=failed", "outcome=truncated"].map((query) => parseFilter(query)),
+    ),
+  ).toHaveLength(2);
+  for (const sort of ["reached", "count"]) {
+    const { issues } = await listIssues(scope, ALL, { limit: 5, sort });
+    expect(issues.map(({ cause, calls }) => `${cause} ${calls}`)).toEqual(["output_truncated 46", "overloaded 108"]);
+  }
+  const { bad } = answerOf((await overviewCounts(scope, ALL)).runs, []);
+  expect(bad.map(({ ending }) => ending)).toEqual(["truncated", "failed"]);
 });

@@ -44,7 +44,7 @@ async function announce(scope: QueryScope, settings: SiteSettings, { event, ids 
   const due = found
     .map((issue) => ({ ...issue, ...(counts.get(groupKey(issue)) ?? NO_COUNTS) }))
     .filter(({ id, reached }) => !outdated.has(id) && (event !== "new" || reached > 0))
-    .sort((a, b) => b.reached - a.reached);
+    .sort((a, b) => b.weights.reached - a.weights.reached);
   if (due.length === 0) return;
   const users = await countUsers(scope, lastDay, due);
 

@@ -34,6 +34,7 @@ function rateOf<Key extends string>(
 
 function runsPart(question: Question, filter: TraceFilter, { runs, endings, estimates }: Metrics): string {
   if (runs === 0) return "No run has finished, so nothing is known of how runs end.";
+  const weighed = estimates ?? { endings, runs };
   const rate = (some: readonly RunEnding[]): string =>
     rateOf(some, [endings, runs], estimates && [estimates.endings, estimates.runs]);
   const linked = (some: readonly RunEnding[], ending: TraceFilter["ending"]): string =>
@@ -41,13 +42,13 @@ function runsPart(question: Question, filter: TraceFilter, { runs, endings, esti
   const each = (some: readonly RunEnding[]): string =>
     some
       .filter((ending) => endings[ending] > 0)
-      .sort((one, other) => endings[other] - endings[one])
+      .sort((one, other) => weighed.endings[other] - weighed.endings[one])
       .map((ending) => `${ending} ${rate([ending])}`)
       .join(", ");
   const bad = each(BAD_ENDINGS);
   const told = [...BAD_ENDINGS, ...UNKNOWN_ENDINGS];
   return list("Finished runs, by `ending`:", [
-    bad || !isMostlyUnknown(unknownRuns(endings), runs)
+    bad || !isMostlyUnknown(unknownRuns(weighed.endings), weighed.runs)
       ? joined(": ", `Bad, ${linked(BAD_ENDINGS, ["bad"])}`, bad)
       : "How many ended badly cannot be told",
     joined(": ", `Not known, so perhaps bad, ${linked(UNKNOWN_ENDINGS, UNKNOWN_ENDINGS)}`, each(UNKNOWN_ENDINGS)),
@@ -59,8 +60,11 @@ function callsPart(question: Question, filter: TraceFilter, metrics: Metrics): s
   const { calls, counts, trace_counts: traces, estimates } = metrics;
   const rate = (some: Outcome[]): string =>
     rateOf(some, [counts, calls], estimates && [estimates.counts, estimates.calls]);
+  const weighed = estimates ?? metrics;
   const lines = OUTCOMES.filter((outcome) => outcome !== "ok" && counts[outcome] + traces[outcome] > 0)
-    .sort((one, other) => traces[other] - traces[one])
+    .sort(
+      (one, other) => (estimates ? estimates.counts[other] - estimates.counts[one] : 0) || traces[other] - traces[one],
+    )
     .map((outcome, rank) => {
       const count = formatCount(traces[outcome], "trace");
       if (rank >= MOST_LINKED) return `${outcome} in ${count}`;
@@ -68,12 +72,12 @@ function callsPart(question: Question, filter: TraceFilter, metrics: Metrics): s
       return `${outcome}: ${joined(", ", counts[outcome] > 0 && rate([outcome]), listed)}`;
     });
   const items = [...lines.slice(0, MOST_LINKED), lines.slice(MOST_LINKED).join(", ")];
-  const unknown = sumOf(UNKNOWN_OUTCOMES, (outcome) => counts[outcome]);
+  const unknown = sumOf(UNKNOWN_OUTCOMES, (outcome) => weighed.counts[outcome]);
   const coverage = question.link("What senders report", href("/coverage", question.project, filter));
   return paragraphs(
     list("Calls, by `outcome` (traces count other steps too):", items) ||
       (calls > 0 && `No call of ${calls} has a bad or unknown outcome.`),
-    manyUnreported(unknown, calls) &&
+    manyUnreported(unknown, weighed.calls) &&
       `${rate(UNKNOWN_OUTCOMES)} of calls do not say how they ended, so the rates may be far too low. ${coverage}.`,
   );
 }
@@ -97,8 +101,9 @@ export const howRunsEnd = tool(
     const metrics = await question.ask("get_metrics");
     const empty = await noTraffic(asked, metrics);
     if (empty) return empty;
-    const [worst] = BAD_ENDINGS.filter((ending) => metrics.endings[ending] > 0).sort(
-      (one, other) => metrics.endings[other] - metrics.endings[one],
+    const { endings } = metrics.estimates ?? metrics;
+    const [worst] = BAD_ENDINGS.filter((ending) => endings[ending] > 0).sort(
+      (one, other) => endings[other] - endings[one],
     );
     const cause = worst && endingFix(worst, [], null);
     return paragraphs(

@@ -50,13 +50,16 @@ function tell(question: Question, { summary, end, before, during, causes, findin
 /** A rate that is always high has no rise, and neither has one that nobody reports. */
 async function noRise(question: Question): Promise<string> {
   const { filter } = question;
-  const { calls, counts, matching_traces } = await question.ask("get_metrics");
+  const { calls, counts, matching_traces, estimates } = await question.ask("get_metrics");
   const unknown = sumOf(UNKNOWN_OUTCOMES, (outcome) => counts[outcome]);
+  const weighed = estimates ?? { calls, counts };
+  const hidden = sumOf(UNKNOWN_OUTCOMES, (outcome) => weighed.counts[outcome]);
   const cause = soleCause(filter);
   const matching = question.link(`${matching_traces}`, tracesHref(question.project, filter));
   return paragraphs(
     `No rise stands out from chance, though a rate can be high all along. Traces that ended this way: ${matching}.`,
-    manyUnreported(unknown, calls) && `${unknown} of ${calls} calls do not say how they ended, which can hide a rise.`,
+    manyUnreported(hidden, weighed.calls) &&
+      `${unknown} of ${calls} calls do not say how they ended, which can hide a rise.`,
     list("Next:", [
       cause && matching_traces > 0 && `Fix: ${question.next("get_fix", { cause }, denominatorOf(filter))}`,
       `Rates: ${question.next("how_runs_end", {}, denominatorOf(filter))}`,
