@@ -155,8 +155,13 @@ describe("a retry with more room sizes the limit", () => {
 
   test("unless the few that need it never end", async () => {
     const traffic = [1, 2].flatMap(() => [...agent([CUT, wrote(4096, 4096)]), ...times(100, [wrote(100, 256)])]);
-    const { cutOff } = await fitted("output_truncated", traffic);
-    expect([cutOff.diagnoses[0].kind, cutOff.suggestion]).toEqual(["rare_long_answers", undefined]);
+    const scope = await ingest.newProject();
+    await scope.send(traffic);
+    for (const query of ["", `trace=${traffic[0].traceId}`]) {
+      const { cutOff } = (await explainCause({ ...scope, query: new URLSearchParams(query) }, "output_truncated"))
+        .fitted;
+      expect([cutOff.diagnoses[0].kind, cutOff.suggestion]).toEqual(["rare_long_answers", undefined]);
+    }
   });
 
   test.each([

@@ -266,6 +266,18 @@ function fitLongAnswers(evidence: CutOffEvidence): CutOffFit | undefined {
   };
 }
 
+/** A retry shares its limit with few calls. Its first try shows whether it is one of a few that run away. */
+function fitAsRunaway(evidence: CutOffEvidence): CutOffFit | undefined {
+  const [cut, ...others] = evidence.cuts;
+  if (!cut?.limit || others.length > 0) return undefined;
+  const trace = evidence.calls.filter(({ traceId }) => traceId === cut.traceId);
+  const first = trace.find(isCut);
+  const { retries } = triedWithMoreRoom(trace, first?.limit ?? null);
+  if (!first || !retries.some(({ spanId }) => spanId === cut.spanId)) return undefined;
+  const fit = fitLongAnswers({ ...evidence, cuts: [first] });
+  return fit?.diagnoses[0].kind === "rare_long_answers" ? fit : undefined;
+}
+
 const UNEXPLAINED: CutOffDiagnosis = {
   kind: "unexplained",
   fix: "check-finish",
@@ -278,7 +290,8 @@ export function fitCutOff(evidence: CutOffEvidence): CutOffFit | undefined {
   // An answer without an end says nothing of how much room the others need.
   const withoutRepeats = (calls: CallRecord[]): CallRecord[] => calls.filter((call) => !has(call, "repetition"));
   const cuts = withoutRepeats(evidence.cuts);
-  const fit = fitLongAnswers({ ...evidence, cuts, calls: withoutRepeats(evidence.calls) });
+  const long = { ...evidence, cuts, calls: withoutRepeats(evidence.calls) };
+  const fit = fitAsRunaway(long) ?? fitLongAnswers(long);
   const all = evidence.cuts;
   const repeats = all.filter((call) => has(call, "repetition"));
   if (repeats.length === 0) return fit;
