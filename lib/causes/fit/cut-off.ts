@@ -1,8 +1,8 @@
-import { formatCount, formatNumber } from "@/lib/base/format";
+import { formatNumber } from "@/lib/base/format";
 import { callSites } from "@/lib/model/call-sites";
-import { MEANINGS, meaningOf } from "@/lib/outcome/finish-words";
 import { formatProportion, shareOf } from "@/lib/stats/proportion";
 import { besidePrompts, type Ceiling, ceilingOf, within } from "./ceiling";
+import { type Trait, type TraitKind, traitsOf, type WindowOf } from "./cut-traits";
 import { type Growth, growthPast, shareReaching } from "./growth";
 import { type LimitChange, limitAfter, limitBefore } from "./limit-history";
 import {
@@ -28,9 +28,7 @@ export type CutOffKind =
   | "limit_lowered"
   | "limit_raised"
   | "answers_grew"
-  | "reasoning"
-  | "context_full"
-  | "tool_call"
+  | TraitKind
   | "rare_long_answers"
   | "limit_too_low";
 type CutOffDiagnosis = Diagnosis<CutOffKind>;
@@ -40,7 +38,7 @@ export interface CutOffEvidence {
   cuts: CallRecord[];
   /** Calls of the same operation, however they ended, before and after those too. */
   calls: CallRecord[];
-  contextWindowOf: (call: CallRecord) => number | null;
+  contextWindowOf: WindowOf;
 }
 
 export interface CutOffFit extends Fit<CutOffKind> {
@@ -56,64 +54,8 @@ export interface CutOffFit extends Fit<CutOffKind> {
 /** The share of the cut-offs from which a trait explains them, and from which it is worth a mention. */
 const MOST = 0.5;
 const SOME = 0.1;
-const NEARLY_ALL = 0.98;
 /** From this share of the model's maximum, the rest is not worth a release. */
 const NEAR_MAXIMUM = 0.95;
-
-function filledWindow(call: CallRecord, { contextWindowOf }: CutOffEvidence): boolean {
-  const { finishRaw, input, output, limit } = call;
-  if (finishRaw && meaningOf(finishRaw) === MEANINGS.windowFull) return true;
-  if (!input || output === null || (limit !== null && output >= limit * NEARLY_ALL)) return false;
-  const window = contextWindowOf(call);
-  // Far past the listed window, the model has a larger one than we know of.
-  return window !== null && Math.abs(input + output - window) <= window * (1 - NEARLY_ALL);
-}
-
-function median(calls: CallRecord[], key: "input" | "output" | "reasoning"): string {
-  return formatNumber(percentile(calls, (call) => call[key], 0.5));
-}
-
-interface Trait extends CutOffDiagnosis {
-  share: number;
-}
-
-/** What single calls show, without any history. */
-function traitsOf(evidence: CutOffEvidence): Record<"window" | "reasoning" | "tool", Trait> {
-  const { cuts } = evidence;
-  const full = cuts.filter((call) => filledWindow(call, evidence));
-  const thought = cuts.filter(({ reasoning, output }) => reasoning && output && reasoning >= output * MOST);
-  const tools = cuts.filter(({ askedForTool }) => askedForTool);
-  const among = (some: CallRecord[]): string => inPart(some, cuts, cuts.length === 1 ? "call" : "truncated call");
-  const typically = cuts.length === 1 ? "" : "typically ";
-  const empty = thought.filter((call) => has(call, "empty_response")).length;
-  const ran = tools.filter((call) => has(call, "tool_after_cutoff")).length;
-  const sizes = full.some(({ input }) => input)
-    ? `: the input ${typically}took ${median(full, "input")} tokens and left ${median(full, "output")} for the answer`
-    : "";
-  return {
-    window: {
-      kind: "context_full",
-      fix: "shrink-input",
-      share: shareAmong(full, cuts),
-      title: "The context window filled",
-      detail: `${among(full)} the model ran out of room${sizes}. A higher output limit will change nothing there.`,
-    },
-    reasoning: {
-      kind: "reasoning",
-      fix: "reasoning-budget",
-      share: shareAmong(thought, cuts),
-      title: "Reasoning used the budget",
-      detail: `${among(thought)} reasoning ${typically}took ${median(thought, "reasoning")} of the ${median(thought, "output")} output tokens.${empty > 0 ? ` ${formatCount(empty, "call")} wrote no answer at all.` : ""}`,
-    },
-    tool: {
-      kind: "tool_call",
-      fix: "cut-tool-call",
-      share: shareAmong(tools, cuts),
-      title: "A tool call was truncated",
-      detail: `${among(tools)} the model was writing a tool call, so its arguments are incomplete.${ran > 0 ? ` The tool ran anyway after ${formatCount(ran, "call")}.` : ""}`,
-    },
-  };
-}
 
 /** What came of a raised limit. Other rates are left to the page, which counts them exactly. */
 function cutsSince(calls: CallRecord[]): string {
@@ -196,7 +138,7 @@ function fitLongAnswers(evidence: CutOffEvidence): CutOffFit | undefined {
   const varies = usual.share < 0.3;
   const limit = varies ? null : usual.value;
   const room = limit ?? Math.max(...cuts.map((call) => call.output ?? call.limit ?? 0));
-  const traits = traitsOf(evidence);
+  const traits = traitsOf(cuts, evidence.contextWindowOf);
   const main = (trait: Trait): Trait | false => trait.share >= MOST && trait;
   const lesser = Object.values(traits).filter(({ share }) => share >= SOME);
   if (room === 0) {
