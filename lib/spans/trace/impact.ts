@@ -26,6 +26,7 @@ const NATIVE_PROMPTS = new Set<unknown>(["openinference", "langfuse", "lastword-
 /** Our SDKs hash the prompt without the model. A cloud that serves several makers takes each one's own shape. */
 function haveSameShape(a: DerivedSpan, b: DerivedSpan): boolean {
   if (a.sender !== "lastword-sdk" || a.provider !== b.provider || a.provider === "bedrock") return false;
+  if (a.span.facts.responsesApi !== b.span.facts.responsesApi) return false;
   return a.provider !== undefined && providerOfModel(a.model) === providerOfModel(b.model);
 }
 

@@ -168,14 +168,24 @@ test.each([
   ],
   ...[
     ["to another model of the same provider", "openai", "gpt-4o-mini", "final"],
+    [
+      "in the shape of the provider's other API",
+      "openai",
+      "gpt-4o-mini",
+      "repaired",
+      { "openai.api.type": "responses" },
+    ],
     ["in another provider's shape", "anthropic", "claude-sonnet-4-6", "repaired"],
-  ].map(([where, provider, model, impact]) => {
+  ].map(([where, provider, model, impact, api]) => {
     const sent = (hash, name, to) => ({
       "lastword.request_hash": hash,
       "gen_ai.provider.name": name,
       "gen_ai.request.model": to,
     });
-    const spans = [failed("a", 1, sent("p", "openai", "gpt-4o")), call("b", 3, "stop", sent("q", provider, model))];
+    const spans = [
+      failed("a", 1, sent("p", "openai", "gpt-4o")),
+      call("b", 3, "stop", { ...sent("q", provider, model), ...api }),
+    ];
     return [
       `another hash from our SDK ${where}`,
       spans.map((span) => ({ ...span, scope: { name: "lastword-sdk", version: "" } })),
