@@ -1,5 +1,6 @@
 import { groupBy } from "@/lib/base/group-by";
-import { bestOf, sumOf } from "@/lib/stats/lists";
+import { bestOf } from "@/lib/stats/lists";
+import { weightOfAll } from "@/lib/stats/weights";
 
 // One route often makes several different calls: a summary and its title, an agent's steps and its answer. Their span
 // names are often equal and their order shifts, so they are told apart by what they ask for and how large they are.
@@ -156,9 +157,8 @@ export interface LimitShift {
 }
 
 function sharesOf(calls: Limited[]): Map<number | null, number> {
-  const total = (some: Limited[]): number => sumOf(some, ({ weight = 1 }) => weight);
-  const all = total(calls);
-  return new Map([...groupBy(calls, ({ limit }) => limit)].map(([limit, own]) => [limit, total(own) / all]));
+  const all = weightOfAll(calls);
+  return new Map([...groupBy(calls, ({ limit }) => limit)].map(([limit, own]) => [limit, weightOfAll(own) / all]));
 }
 
 /** The limits that lost and gained the most calls. This holds even among sites that nothing tells apart. */

@@ -89,7 +89,7 @@ function countedName(spans: DerivedSpan[]): string {
   return hasPassingName(span) ? OVERFLOW_VALUE : span.name;
 }
 
-function lastWordOf(deciding: DerivedSpan, spans: DerivedSpan[]): DerivedSpan {
+export function lastWordOf(deciding: DerivedSpan, spans: DerivedSpan[]): DerivedSpan {
   return spans.findLast(({ span }) => span.spanId === deciding.decides?.lastWordId) ?? deciding;
 }
 
@@ -115,6 +115,11 @@ export function entriesOf(trace: TraceSummary, spans: DerivedSpan[]): Entry[] {
   }));
 }
 
+/** A run arrives with its root, though a stricter sampler may have thinned the calls below it. */
+export function runWeightOf(spans: DerivedSpan[], lastWord?: DerivedSpan): number | undefined {
+  return headSpanOf(spans).dimensions.weight ?? lastWord?.dimensions.weight;
+}
+
 /** A run has every chip and mark of its spans, the cause of its ending, and the other values of its last word. */
 export function runEntryOf(trace: TraceSummary, spans: DerivedSpan[]): Entry | null {
   const deciding = spans.find(({ decides }) => decides);
@@ -132,7 +137,6 @@ export function runEntryOf(trace: TraceSummary, spans: DerivedSpan[]): Entry | n
   series.agent_only = null;
   series.unknown_finish = null;
   series.dropped_fields = null;
-  // A run arrives with its root, though a stricter sampler may have thinned the calls below it.
-  series.weight = storedWeight(headSpanOf(spans).dimensions.weight ?? source.dimensions.weight);
+  series.weight = storedWeight(runWeightOf(spans, source));
   return { source, series };
 }

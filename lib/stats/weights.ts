@@ -1,3 +1,5 @@
+import { sumOf } from "./lists";
+
 /** Some calls or runs that arrived. The other two are set only where a sampler let some of them stand for more. */
 export interface Counted {
   count: number;
@@ -34,4 +36,13 @@ export function sumCounted(rows: readonly Counted[]): Counted {
   const sum = { count: 0 };
   for (const row of rows) addCounted(sum, row);
   return sum;
+}
+
+/** A call or a run, which stands for more than itself where it was sampled. */
+export interface Weighed {
+  weight?: number;
+}
+
+export function weightOfAll(items: readonly Weighed[]): number {
+  return sumOf(items, ({ weight = 1 }) => weight);
 }

@@ -89,10 +89,10 @@ export async function loadFit(
   if (cause === "output_truncated") return await fitCuts(scope, filter, origin);
   if (isOneOf(TROUBLE_MARKS, cause)) return await fitRuns(scope, cause, filter, origin?.traceId);
   if (!RETRY_FIXES[cause] && !BLOCK_CAUSES.includes(cause)) return undefined;
+  if (RETRY_FIXES[cause] && !origin && !(await areMostlyCalls(scope, filter))) return undefined;
   const read = await (origin ? callsOfTrace(scope, filter, origin) : newestCalls(scope, filter, MOST_CALLS));
   // Retries are a matter of the whole trace, and a block of the one call.
   if (RETRY_FIXES[cause]) {
-    if (!origin && !(await areMostlyCalls(scope, filter))) return undefined;
     const attempts = attemptsAmong(read, await deriveNewest(scope, read), scope.now);
     const fit = fitRetries(cause, attempts);
     return fit && { fit, calls: attempts, operations: [] };

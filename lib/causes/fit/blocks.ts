@@ -1,8 +1,9 @@
 import { formatCount } from "@/lib/base/format";
 import { groupBy } from "@/lib/base/group-by";
 import type { CauseKey } from "@/lib/outcome/names";
-import { bestOf, sumOf } from "@/lib/stats/lists";
-import { groupOf, has, partOf, percentAmong, shareAmong, weightOfAll } from "./measures";
+import { bestOf } from "@/lib/stats/lists";
+import { weightOfAll } from "@/lib/stats/weights";
+import { groupOf, has, partOf, percentAmong, shareAmong } from "./measures";
 import type { CallGroup, CallRecord, Diagnosis, Fit } from "./types";
 
 export type BlockKind = "prompt_blocked" | "answer_blocked" | "model_declined" | "one_user";
@@ -50,11 +51,12 @@ function sourceOf(call: CallRecord): Source | undefined {
 
 /** Undefined where no call says what stopped it. */
 export function fitBlocks(cause: CauseKey, calls: CallRecord[]): Fit<BlockKind> | undefined {
-  const from = (kind?: Source): CallRecord[] => calls.filter((call) => sourceOf(call) === kind);
+  const bySource = groupBy(calls, sourceOf);
+  const from = (kind?: Source): CallRecord[] => bySource.get(kind) ?? [];
   const kinds = Object.keys(SOURCES) as Source[];
   const [first, ...rest] = kinds
     .filter((kind) => from(kind).length > 0)
-    .sort((a, b) => shareAmong(from(b), calls) - shareAmong(from(a), calls))
+    .sort((a, b) => weightOfAll(from(b)) - weightOfAll(from(a)))
     .map((kind): Diagnosis<BlockKind> => {
       const [{ title, fix, did, advice }, own] = [SOURCES[kind], from(kind)];
       // A filter that throws has a guide of its own, with no fix for the answer.
@@ -64,10 +66,8 @@ export function fitBlocks(cause: CauseKey, calls: CallRecord[]): Fit<BlockKind> 
     });
   if (!first) return undefined;
 
-  const byUser = groupBy(
-    calls.filter(({ user }) => user !== null),
-    ({ user }) => user,
-  );
+  const named = calls.filter(({ user }) => user !== null);
+  const byUser = groupBy(named, ({ user }) => user);
   const [user, theirs = []] = bestOf(byUser, ([, own]) => weightOfAll(own)) ?? [];
   const share = shareAmong(theirs, calls);
   // One heavy call is no habit.
@@ -80,13 +80,12 @@ export function fitBlocks(cause: CauseKey, calls: CallRecord[]): Fit<BlockKind> 
     });
   }
   const unknown = from();
-  const named = sumOf([...byUser.values()], ({ length }) => length);
   return {
     diagnoses: [first, ...rest],
     parts: [
       ...kinds.map((kind) => groupOf(SOURCES[kind].label, SOURCES[kind].outcome, from(kind))),
       ...(unknown.length > 0 ? [groupOf("Not said", "not_reported", unknown)] : []),
     ],
-    facts: named > 1 ? [["Spread over", formatCount(byUser.size, "user")]] : [],
+    facts: named.length > 1 ? [["Spread over", formatCount(byUser.size, "user")]] : [],
   };
 }

@@ -3,7 +3,7 @@ import { groupBy } from "@/lib/base/group-by";
 import { outcomeBits } from "@/lib/outcome/bits";
 import { CHIPS, type Outcome } from "@/lib/outcome/names";
 import { evidenceOfHigher } from "@/lib/stats/compare";
-import { bestOf, quantilesOf, sumOf } from "@/lib/stats/lists";
+import { bestOf, quantilesOf } from "@/lib/stats/lists";
 import {
   formatProportion,
   formatShare,
@@ -13,7 +13,7 @@ import {
   shareOf,
   sumProportions,
 } from "@/lib/stats/proportion";
-import { type Counted, countedAt } from "@/lib/stats/weights";
+import { type Counted, countedAt, type Weighed, weightOfAll } from "@/lib/stats/weights";
 import type { CallGroup, CallRecord } from "./types";
 
 export function has({ outcomes }: Pick<CallRecord, "outcomes">, ...any: Outcome[]): boolean {
@@ -34,19 +34,14 @@ export function isComplete(call: CallRecord): boolean {
 
 // Each measure below goes by weight, so that a sampler that favours one ending does not decide a diagnosis.
 
-/** A call or a run, which stands for more than itself where it was sampled. */
-export interface Weighed {
-  weight?: number;
-}
-
-export function weightOfAll(items: readonly Weighed[]): number {
-  return sumOf(items, ({ weight = 1 }) => weight);
-}
-
 /** Those that pass a test, of all. */
 export function rateAmong<Item extends Weighed>(items: readonly Item[], test: (item: Item) => boolean): Proportion {
   const counted = ({ weight }: Item): Counted => countedAt(weight, 1);
   return proportionOf(items.filter(test).map(counted), items.map(counted));
+}
+
+export function most<Item extends Weighed>(items: readonly Item[], test: (item: Item) => boolean): boolean {
+  return shareOf(rateAmong(items, test)) > 0.5;
 }
 
 function proportionAmong(some: readonly Weighed[], all: readonly Weighed[]): Proportion {

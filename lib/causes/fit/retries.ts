@@ -2,7 +2,7 @@ import { formatDuration, formatNumber } from "@/lib/base/format";
 import { CAUSE_LABELS } from "@/lib/outcome/labels";
 import type { CauseKey } from "@/lib/outcome/names";
 import { type Attempt, requestsOf } from "./attempts";
-import { commonest, groupOf, has, partOf, percentile, shareAmong, someOf } from "./measures";
+import { commonest, groupOf, has, most, partOf, percentile, shareAmong, someOf } from "./measures";
 import type { Diagnosis, Fit } from "./types";
 
 export type RetryKind = "wait_ignored" | "long_waits" | "not_retried" | "retries_run_out" | "repaired";
@@ -39,15 +39,6 @@ function fateOf({ spanId, impact, last, isOneOfSeveral, isRunning }: Attempt): F
   return isOneOfSeveral ? "inVain" : "once";
 }
 
-function mostlyFellBack(requests: Attempt[]): boolean {
-  return (
-    shareAmong(
-      requests.filter(({ fellBack }) => fellBack),
-      requests,
-    ) > 0.5
-  );
-}
-
 /** A request that was cancelled, or may yet be retried, says nothing of whether retries work. Undefined where all were. */
 function verdictOn(cause: CauseKey, fixes: RetryFixes, requests: Attempt[]): RetryDiagnosis | undefined {
   const fated = (...fates: Fate[]): Attempt[] => requests.filter((request) => fates.includes(fateOf(request)));
@@ -57,7 +48,7 @@ function verdictOn(cause: CauseKey, fixes: RetryFixes, requests: Attempt[]): Ret
   const told = (some: Attempt[], what: string): string[] =>
     some.length > 0 ? [`${partOf(some, requests, "request")} ${what}.`] : [];
   if (shareAmong(through, judged) >= MOSTLY_THROUGH) {
-    const fellBack = mostlyFellBack(through);
+    const fellBack = most(through, (request) => request.fellBack);
     const gotThrough = [
       ...told(fated("repaired"), "ended well on a retry or fallback, which cost the user only a wait"),
       ...told(fated("answered"), "got through on a later attempt, whose answer was bad or did not say how it ended"),
@@ -75,8 +66,8 @@ function verdictOn(cause: CauseKey, fixes: RetryFixes, requests: Attempt[]): Ret
   const ranOut = told(inVain, "failed on every attempt");
   const unretried = told(once, "had no further attempt that the trace shows");
   if (shareAmong(inVain, judged) > shareAmong(once, judged)) {
-    const fellBack = mostlyFellBack(inVain);
-    const most = shareAmong(inVain, judged) >= 0.5;
+    const fellBack = most(inVain, (request) => request.fellBack);
+    const isUsual = shareAmong(inVain, judged) >= 0.5;
     const ended = commonest(inVain, ({ lastCause }) => lastCause)?.value;
     const other = ended && ended !== cause ? [`The last attempt failed otherwise: ${CAUSE_LABELS[ended]}.`] : [];
     const inside = inVain.some(({ attempt }) => (attempt ?? 0) > 1)
@@ -85,7 +76,7 @@ function verdictOn(cause: CauseKey, fixes: RetryFixes, requests: Attempt[]): Ret
     return {
       kind: "retries_run_out",
       fix: fellBack && other.length === 0 ? fixes.last : fixes.beyond,
-      title: fellBack ? "The fallback fails too" : most ? "Retries are running out" : "Some retries run out",
+      title: fellBack ? "The fallback fails too" : isUsual ? "Retries are running out" : "Some retries run out",
       detail: [...ranOut, ...other, ...unretried, ...gotThrough, ...inside].join(" "),
     };
   }

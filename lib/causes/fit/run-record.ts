@@ -1,11 +1,11 @@
 import { isOneOf } from "@/lib/base/values";
-import { headSpanOf } from "@/lib/model/summarize";
+import { lastWordOf, runWeightOf } from "@/lib/model/entries";
 import type { RunEnding } from "@/lib/outcome/endings";
 import { TROUBLE_MARKS, type TroubleMark } from "@/lib/outcome/names";
 import type { ToolRejection } from "@/lib/spans/facts";
 import type { DerivedSpan } from "@/lib/spans/types";
+import type { Weighed } from "@/lib/stats/weights";
 import { FRAMEWORK_GUIDES, FRAMEWORKS, type Framework } from "../frameworks";
-import type { Weighed } from "./measures";
 
 /** A span with the mark that a page is about. */
 export interface Trouble extends Weighed {
@@ -83,7 +83,7 @@ export function runRecordOf(traceId: string, start: Date, spans: DerivedSpan[]):
   const framework = isOneOf(FRAMEWORKS, seen) ? seen : undefined;
   const statedLimit = ending === "step_limit" ? deciding?.span.facts.stepLimit : undefined;
   const ran = new Set(spans.flatMap(({ role, span, tools }) => (role === "tool" && !span.errored ? tools : [])));
-  const weight = headSpanOf(spans).dimensions.weight ?? deciding?.dimensions.weight;
+  const weight = runWeightOf(spans, deciding && lastWordOf(deciding, spans));
   const troubles: RunRecord["troubles"] = {};
   for (const mark of TROUBLE_MARKS) {
     const marked = spans.filter(({ marks }) => marks.includes(mark));

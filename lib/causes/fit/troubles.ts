@@ -3,8 +3,8 @@ import { groupBy } from "@/lib/base/group-by";
 import type { TroubleMark } from "@/lib/outcome/names";
 import { LOOP_LENGTH } from "@/lib/spans/trouble/tool-use";
 import { sumOf } from "@/lib/stats/lists";
-import { shareOf } from "@/lib/stats/proportion";
-import { inPart, partOf, percentile, rateAmong, shareAmong, type Weighed, weightOfAll } from "./measures";
+import { weightOfAll } from "@/lib/stats/weights";
+import { inPart, most, partOf, percentile } from "./measures";
 import type { RunRecord, Trouble } from "./run-record";
 import type { Diagnosis, Fit } from "./types";
 
@@ -39,10 +39,6 @@ function among(some: RunRecord[], all: RunRecord[]): string {
   return all.length > 1 && some.length === all.length
     ? `In all ${formatNumber(all.length)} runs`
     : inPart(some, all, "run");
-}
-
-function most<Item extends Weighed>(items: Item[], test: (item: Item) => boolean): boolean {
-  return shareOf(rateAmong(items, test)) > 0.5;
 }
 
 function timesOf({ troubles }: ToolGroup): string {
@@ -128,7 +124,7 @@ export function fitRepetition(runs: RunRecord[]): Fit | undefined {
   return fitOf([
     {
       kind: "repeats",
-      fix: shareAmong(lost, runs) > 0.5 ? "drop-repetition" : "change-sampling",
+      fix: most(runs, ({ ending }) => ending === "truncated") ? "drop-repetition" : "change-sampling",
       title:
         answers.length === 1
           ? `The answer repeated itself up to ${usual} tokens`
