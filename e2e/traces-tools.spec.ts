@@ -27,6 +27,18 @@ test("the list tells a repaired call from one that was not retried", async ({ pa
   expect(traces).toMatchObject([{ name: "mixed" }]);
 });
 
+test("a call whose retry failed too is not said to have had none", async ({ page, project }) => {
+  const parent = span();
+  const [first, second] = [0, 200].map((after) => call({ parent, start: parent.start + after, ...RATE_LIMITED }));
+  await project.send([parent, first, second]);
+  await visit(page, project.url(`/traces/${parent.traceId}?span=${second.spanId}`));
+  await expect(spanDetail(page)).toContainText("Not retried");
+  await visit(page, project.url(`/traces/${parent.traceId}?span=${first.spanId}`));
+  await expect(spanDetail(page)).toContainText("Retried, but not repaired");
+  await spanDetail(page).getByRole("link", { name: "How to fix" }).click();
+  await expect(page.getByRole("region", { name: "Evidence" })).toContainText("Retried, but not repaired");
+});
+
 test("a trace leads to its whole session, in order", async ({ page, project }) => {
   const attributes = { "session.id": "../chat 7?é" };
   const turn = (name: string, hoursAgo: number, finish = "stop") =>

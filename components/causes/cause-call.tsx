@@ -5,7 +5,7 @@ import { Link } from "@/components/ui/link";
 import { OutcomeChip } from "@/components/ui/outcome-chip";
 import { Timestamp } from "@/components/ui/timestamp";
 import { formatDuration, formatNumber } from "@/lib/base/format";
-import { IMPACT_LABELS } from "@/lib/model/dimensions";
+import { impactLabelOf } from "@/lib/model/dimensions";
 import { BLOCK_SOURCE_LABELS } from "@/lib/outcome/labels";
 import type { DerivedSpan } from "@/lib/spans/types";
 
@@ -17,7 +17,8 @@ function count(value: number | undefined): string | undefined {
   return value === undefined ? undefined : formatNumber(value);
 }
 
-function factsOf({ span, outcome, usage, maxTokens, model, tools, impact }: DerivedSpan): [string, ReactNode][] {
+function factsOf(call: DerivedSpan): [string, ReactNode][] {
+  const { span, outcome, usage, maxTokens, model, tools } = call;
   const limit = maxTokens === undefined ? "" : ` / ${formatNumber(maxTokens)}`;
   return [
     ["Model", model],
@@ -32,7 +33,7 @@ function factsOf({ span, outcome, usage, maxTokens, model, tools, impact }: Deri
     ["Asked to wait", outcome.retry_after_ms !== undefined && formatDuration(outcome.retry_after_ms)],
     ["Tool", asCode(tools.join(", "))],
     ["Duration", formatDuration((span.endUs - span.startUs) / 1000)],
-    ["Afterwards", impact && IMPACT_LABELS[impact]],
+    ["Afterwards", impactLabelOf(call)],
   ];
 }
 

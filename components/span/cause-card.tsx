@@ -3,7 +3,7 @@ import type { CSSProperties, ReactNode } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { outcomeColor } from "@/components/ui/outcome-style";
 import { formatNumber } from "@/lib/base/format";
-import { IMPACT_LABELS } from "@/lib/model/dimensions";
+import { impactLabelOf } from "@/lib/model/dimensions";
 import type { CauseKey, MishandlingMark } from "@/lib/outcome/names";
 import { causeOfOutcome } from "@/lib/traces/ending-fix";
 import type { CauseSummary, SpanView } from "@/lib/traces/view-types";
@@ -51,7 +51,7 @@ export function CauseCard({ cause, view, href, otherSpan }: CauseCardProps): Rea
           {cause.key === "output_truncated" && maxTokens && usage.output !== undefined ? (
             <TokenMeter used={usage.output} limit={maxTokens} />
           ) : null}
-          {cause.key === view.cause && impact && <span>{IMPACT_LABELS[impact]}</span>}
+          {cause.key === view.cause && impact && <span>{impactLabelOf(view)}</span>}
           {otherSpan && (
             <span>
               {OTHER_SPAN_LABELS[cause.key]}: {otherSpan}

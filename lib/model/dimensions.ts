@@ -8,6 +8,11 @@ import type { DerivedSpan, Impact, SpanDimensions } from "@/lib/spans/types";
 export const IMPACTS = ["final", "repaired"] as const satisfies Impact[];
 export const IMPACT_LABELS: Record<Impact, string> = { final: "Not retried", repaired: "Repaired by a retry" };
 
+/** The impact of one call. Its trace shows what counts cannot: that a retry followed, and repaired nothing. */
+export function impactLabelOf({ impact, retriedBy }: DerivedSpan): string | undefined {
+  return impact === "final" && retriedBy ? "Retried, but not repaired" : impact && IMPACT_LABELS[impact];
+}
+
 interface Dimension {
   label: string;
   /** An `ending` never narrows the denominator of a rate. A `caller` has too many values to count by. */
