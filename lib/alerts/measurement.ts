@@ -116,7 +116,9 @@ export function valuesFrom(metric: Metric, totals: Totals): Values {
     known: hidden > 0 ? { value: knownRate, count: known_count, calls: known_calls } : null,
     unpriced_share: unpricedShare(totals),
   };
-  return totals.unseen_calls === 0 ? values : { ...values, ...toCounts(countedShare(totals)) };
+  if (totals.unseen_calls === 0) return values;
+  const known = values.known && { ...values.known, weighted: known_calls + totals.unseen_known_calls };
+  return { ...values, known, ...toCounts(countedShare(totals)) };
 }
 
 /** The commonest cause among the counted calls. A filter that takes every ending is about none of them. */

@@ -27,8 +27,19 @@ export function judgedValue(rule: Pick<Rule, "min_calls">, { value, known }: Val
   return known?.value && known.calls >= enoughFor(rule) ? Math.max(value ?? 0, known.value) : value;
 }
 
-function unknownEndings({ known, calls }: Values): number {
-  return known ? calls - known.calls : 0;
+/** How many calls with a known ending there were before sampling. */
+function knownWeight({ known, weighted, calls }: Values): number {
+  return known ? (known.weighted ?? known.calls) : (weighted?.calls ?? calls);
+}
+
+function unknownShare(values: Values): number {
+  const all = values.weighted?.calls ?? values.calls;
+  return values.known ? (all - knownWeight(values)) / all : 0;
+}
+
+/** How many calls that can show health there were before sampling. */
+function evidenceWeight(values: Values): number {
+  return values.evidence_calls && (values.evidence_calls * knownWeight(values)) / (values.known ?? values).calls;
 }
 
 /** A sum leaves out what is not known. It is trusted when that is little, and would not tip it at the same pace. */
@@ -40,7 +51,7 @@ function mayBeHigher({ threshold }: Condition, { value }: Values, missingShare: 
 function blindSpot(rule: Condition, values: Values): Doubt | null {
   if (values.known && values.evidence_calls < enoughFor(rule)) return "endings_unknown";
   if (!addsUp(rule.metric)) return null;
-  if (mayBeHigher(rule, values, unknownEndings(values) / values.calls)) return "endings_unknown";
+  if (mayBeHigher(rule, values, unknownShare(values))) return "endings_unknown";
   return mayBeHigher(rule, values, values.unpriced_share) ? "prices_unknown" : null;
 }
 
@@ -81,8 +92,9 @@ export interface NewCalls {
 
 /** The calls that were going wrong may be the ones that no longer say so, while others go on reporting. */
 function endingsWentMissing(atFiring: Values, now: Values): boolean {
-  const expected = (now.calls * unknownEndings(atFiring)) / Math.max(1, atFiring.calls);
-  return now.evidence_calls < atFiring.evidence_calls && manyUnreported(unknownEndings(now) - expected, now.calls);
+  return (
+    evidenceWeight(now) < evidenceWeight(atFiring) && manyUnreported(unknownShare(now) - unknownShare(atFiring), 1)
+  );
 }
 
 /**

@@ -76,7 +76,10 @@ export function ruleSentence(rule: RuleCondition): string {
 function describeValue(subject: Subject, { value, count, calls, weighted, from, to }: Measurement): string {
   const { metric } = subject;
   const [ending, unit] = [describeEnding(subject), countedUnit(subject)];
-  const counted = formatCount(count, unit) + (ending && ` (${ending})`);
+  const counted =
+    formatCount(count, unit) +
+    (ending && ` (${ending})`) +
+    (weighted && weighted.count > count ? ` that arrived of about ${formatNumber(Math.round(weighted.count))}` : "");
   const ms = Date.parse(to) - Date.parse(from);
   const span = ms % MINUTE_MS === 0 ? formatMinutes(ms / MINUTE_MS) : formatDuration(ms);
   if (METRIC_INFO[metric].unit === "calls" || calls === 0) return `${calls === 0 ? `No ${unit}s` : counted} in ${span}`;

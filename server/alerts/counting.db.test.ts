@@ -57,6 +57,8 @@ describe("calls count in the window in which they ended", () => {
 });
 
 describe("unknown never reads as healthy", () => {
+  const standingFor = (SampleRate, options = {}) => ({ ...options, attributes: { ...options.attributes, SampleRate } });
+
   test.each([{}, { group_by: "service" }, { metric: "matching_rate", filter: "cause=output_truncated" }])(
     "%j fires on the calls with a known outcome, and gives both figures",
     async (fields) => {
@@ -93,6 +95,12 @@ describe("unknown never reads as healthy", () => {
       "a count",
       { metric: "call_count", threshold: 9, filter: "outcome=refusal" },
       [[50], [50, UNREPORTED]],
+      "endings_unknown",
+    ],
+    [
+      "a count, where the few unknown calls stand for many",
+      { metric: "call_count", threshold: 9, filter: "outcome=refusal" },
+      [[100], [2, standingFor(100, UNREPORTED)]],
       "endings_unknown",
     ],
     ["a cost", { metric: "cost", threshold: 5 }, [[5], [50, UNPRICED]], "prices_unknown"],
@@ -136,6 +144,26 @@ describe("unknown never reads as healthy", () => {
     await t.send(50, UNPRICED);
     await t.tick();
     expect(t.last()).toMatchObject({ unpriced_share: 0.5, summary: expect.stringContaining("50% of tokens") });
+  });
+
+  test.each([
+    ["goes on when its calls are sampled and stop reporting", [[100], [1, standingFor(200, UNREPORTED)]], ["firing"]],
+    [
+      "ends when its calls are fixed and sampled",
+      [
+        [30, standingFor(10)],
+        [4, UNREPORTED],
+      ],
+      ["firing", "resolved"],
+    ],
+  ])("a firing alert %s", async (_, batches, types) => {
+    const t = await start();
+    for (const [count, options] of [[200], [100, CUT], [4, UNREPORTED]]) await t.send(count, options);
+    await t.tick(60);
+    await t.tick(600);
+    for (const [count, options] of batches) await t.send(count, options);
+    for (let minute = 0; minute < 3; minute++) await t.tick(60);
+    expect(t.types()).toEqual(types);
   });
 
   test.each([

@@ -153,6 +153,15 @@ describe("alerts", () => {
     expect(figures.points.filter(({ calls }) => calls > 0)).toMatchObject([{ value: 0.01, weighted: { calls: 1000 } }]);
   });
 
+  test("a message on a count says how many there were before sampling", async () => {
+    const t = await startAlertingTest(ingest);
+    await t.addRule({ metric: "call_count", threshold: 50 });
+    await t.send(99, TENTH);
+    await t.tick();
+    await t.tick(60);
+    expect(t.receiver.received[0].json.data.summary).toContain("99 calls that arrived of about 990 in 5 minutes");
+  });
+
   test.each([
     [2, "unknown"],
     [20, "bad"],

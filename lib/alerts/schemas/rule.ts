@@ -120,7 +120,12 @@ export const measurementSchema = z.object({
   calls: z.int().describe("All calls in scope, however they ended"),
   not_reported: z.int().describe("Those of `calls` that did not say how they ended"),
   known: z
-    .object({ value: z.number().nullable().describe("For a rate"), count: z.int(), calls: z.int() })
+    .object({
+      value: z.number().nullable().describe("For a rate"),
+      count: z.int(),
+      calls: z.int(),
+      weighted: z.number().optional().describe("Where spans were sampled, the sum of these calls' weights"),
+    })
     .nullable()
     .describe("The same among the calls with a known ending. Null when no unknown ending could change the value"),
   evidence_calls: z
