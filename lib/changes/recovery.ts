@@ -6,7 +6,7 @@ import type { CountedSeries } from "./history";
 import type { Rise } from "./rise";
 import { type RouteChange, rateBetween, routeChanges } from "./routes";
 import { EVIDENCE_OF_END } from "./scan";
-import { totalBetween } from "./sparse";
+import { callsBetween, totalBetween } from "./sparse";
 import type { Track } from "./tracks";
 
 /** The routes that held this share of a rise must be seen to be well again. */
@@ -19,11 +19,15 @@ function isMute({ outcomes, ending }: CountedSeries): boolean {
 }
 
 function rateAfter({ baselineFrom, from, to, isBad }: Omit<Rise, "isOver">, route: Track[], until: number): Proportion {
-  const mute = route.flatMap(({ cell }) => cell.series).filter((series) => isMute(series) && !isBad(series));
+  const all = route.flatMap(({ cell }) => cell.series);
+  const mute = all.filter((series) => isMute(series) && !isBad(series));
   const { bad, total } = rateBetween(route, to, until);
   // Some senders never say more.
   const isUsual = 2 * totalBetween(mute, baselineFrom, from) > rateBetween(route, baselineFrom, from).total;
-  return { bad, total: isUsual ? total : total - totalBetween(mute, to, until) };
+  const telling = isUsual ? total : total - totalBetween(mute, to, until);
+  // A sampled call is one call's proof, however many it stands for.
+  const scale = all.reduce((most, one) => (one.worth > most && callsBetween(one, to, until) > 0 ? one.worth : most), 1);
+  return { bad: bad / scale, total: telling / scale };
 }
 
 /**

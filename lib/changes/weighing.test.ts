@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { HOUR_MS } from "@/lib/base/time";
+import { HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import { Random } from "@/lib/demo/random";
 import { INCIDENT_KINDS } from "@/testing/simulation/incidents";
 import { incidentDay, isTrueCause, planOf, quietDay } from "@/testing/simulation/scenarios";
@@ -44,3 +44,25 @@ test.each(Object.entries(SAMPLERS).slice(0, -1))(
     expect(missed.length, missed.join()).toBeLessThanOrEqual(incidentDays.length / 3);
   },
 );
+
+test.each<[string, (bad: boolean) => number]>([
+  ["1 in 100 of all", () => 100],
+  ["the bad calls and a tenth of the rest", (bad) => (bad ? 1 : 10)],
+])("a bad release's rise is found, and goes on, when a sampler begins to keep %s", async (_, weightOf) => {
+  const [
+    {
+      calls: [model],
+      nowMs,
+    },
+  ] = quietDays;
+  for (let seed = 0; seed < 12; seed++) {
+    const random = new Random(`switched on ${seed}`);
+    const calls = Array.from({ length: 4500 }, (_, at) => {
+      const minutesAgo = 90 - at / 50;
+      const [release, bad] = minutesAgo < 40 ? ["v2", random.chance(0.2)] : ["v1", random.chance(0.02)];
+      return { ...model, startMs: nowMs - minutesAgo * MINUTE_MS, user: `user-${at}`, ending: undefined, release, bad };
+    });
+    const kept = sampled(calls, nowMs + seed, ({ bad }, hoursAgo) => (hoursAgo < 1 / 3 ? weightOf(bad) : 1));
+    expect(await changeIn(kept, nowMs)).toMatchObject({ end: null, findings: { 0: { dimension: "release" } } });
+  }
+});

@@ -1,4 +1,4 @@
-import { effective, type Kept, keptOf, type Proportion, shareOf } from "./proportion";
+import { effective, type Kept, keptAtLeast, keptOf, type Proportion, shareOf } from "./proportion";
 
 // Evidence is a log-likelihood ratio: about half the square of a z-score.
 
@@ -14,6 +14,7 @@ function evidenceAgainst({ bad, total, favour }: Kept, odds: number): number {
 
 /** The G-test on the calls that arrived, allowing for what each sampler did to their odds. A weight is no evidence. */
 function evidenceInSamples(one: Kept, other: Kept): number {
+  if (one.bad * (other.total - other.bad) * other.favour <= other.bad * (one.total - one.bad) * one.favour) return 0;
   // The shared odds that fit best are those which expect as many bad calls as came: the root of a quadratic.
   const bad = one.bad + other.bad;
   const a = one.favour * other.favour * (one.total + other.total - bad);
@@ -23,11 +24,24 @@ function evidenceInSamples(one: Kept, other: Kept): number {
   return evidenceAgainst(one, odds) + evidenceAgainst(other, odds);
 }
 
+/**
+ * One heavy call makes an estimate unsure. But a bad one can only raise a rate, and a good one only lower it, so it
+ * takes nothing from what the lighter calls prove without it.
+ */
+function evidenceOfHigherSampled(one: Proportion, other: Proportion): number {
+  const [high, low] = [keptOf(one, other), keptOf(other, one)];
+  const [highs, lows] = [
+    [high, keptAtLeast(one, high, "bad")],
+    [low, keptAtLeast(other, low, "good")],
+  ];
+  return Math.max(...highs.flatMap((above) => lows.map((below) => evidenceInSamples(above, below))));
+}
+
 /** That `one` has the higher rate, against both sharing one (the G-test). 0 when it is not higher. */
 export function evidenceOfHigher(one: Proportion, other: Proportion): number {
   if (one.weighted || other.weighted) {
     const rose = other.total > 0 && shareOf(one) > shareOf(other);
-    return rose ? evidenceInSamples(keptOf(one, other), keptOf(other, one)) : 0;
+    return rose ? evidenceOfHigherSampled(one, other) : 0;
   }
   if (one.bad * other.total <= other.bad * one.total) return 0;
   const shared = logLikelihood(one.bad + other.bad, one.total + other.total);
@@ -36,7 +50,13 @@ export function evidenceOfHigher(one: Proportion, other: Proportion): number {
 
 /** That it comes from more than a known rate, which is above 0. */
 export function evidenceAbove(seen: Proportion, rate: number): number {
-  if (seen.weighted) return shareOf(seen) > rate ? evidenceAgainst(keptOf(seen), rate / (1 - rate)) : 0;
+  if (seen.weighted) {
+    const [kept, odds] = [keptOf(seen), rate / (1 - rate)];
+    const above = [kept, keptAtLeast(seen, kept, "bad")].filter(
+      ({ bad, total, favour }) => bad > (total - bad) * favour * odds,
+    );
+    return Math.max(0, ...above.map((one) => evidenceAgainst(one, odds)));
+  }
   const { bad, total } = seen;
   if (bad <= total * rate) return 0;
   return logLikelihood(bad, total) - bad * Math.log(rate) - (total - bad) * Math.log1p(-rate);

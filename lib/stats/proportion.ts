@@ -108,6 +108,14 @@ export function keptOf(rate: Proportion, like?: Proportion): Kept {
   return { bad, total: bad + (sums.total - sums.bad) / goodWeight, favour: goodWeight / badWeight };
 }
 
+/** The same if each bad call that arrived, or each good one, stood only for itself: the least that there were. */
+export function keptAtLeast(rate: Proportion, { bad, total, favour }: Kept, side: "bad" | "good"): Kept {
+  const typical = typicalWeights(rate)[side] ?? 1;
+  return side === "bad"
+    ? { bad: rate.bad, total: rate.bad + total - bad, favour: favour * typical }
+    : { bad, total: bad + rate.total - rate.bad, favour: favour / typical };
+}
+
 /** The unsampled calls that would give the same rate as surely. */
 export function effective(rate: Proportion, like?: Proportion): Proportion {
   if (rate.total === 0 || !(rate.weighted || like?.weighted)) return rate;

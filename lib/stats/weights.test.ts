@@ -63,3 +63,16 @@ test("under one sampler, the evidence is that of the calls which arrived", () =>
 test("no bad call among a few sampled ones proves little", () => {
   expect(compare({ bad: 20, total: 10_000 }, rate([], [[100, 100]]))).toEqual(["same", "same"]);
 });
+
+test("a heavy call takes nothing from what the light ones prove", () => {
+  const [usual, raised] = [
+    { bad: 50, total: 5000 },
+    { bad: 300, total: 1000 },
+  ];
+  const [heavyBad, heavyGood] = [rate([[1, 1000]], []), rate([], [[1, 100_000]])];
+  const plain = evidenceOfHigher(raised, usual);
+  expect(evidenceOfHigher(sumProportions([raised, heavyBad]), usual)).toBeGreaterThan(plain);
+  expect(evidenceOfHigher(raised, sumProportions([usual, heavyGood]))).toBeGreaterThan(plain);
+  expect(evidenceAbove(sumProportions([raised, heavyBad]), 0.01)).toBeGreaterThan(evidenceAbove(raised, 0.01));
+  expect(compare(sumProportions([raised, heavyGood]), usual)).not.toContain("higher");
+});
