@@ -17,6 +17,8 @@ export interface PythonSetup {
   providerKey: "OPENAI_API_KEY" | "GOOGLE_API_KEY";
 }
 
+/** OpenInference gives each message several, so that a long run's finish reason falls past the default of 128. */
+const ROOM_FOR_MESSAGES = { OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT: "4096" };
 const PROMPT = '"Explain how tides work."';
 
 export const OPENAI_CLIENT: PythonSetup = {
@@ -39,6 +41,7 @@ export const PYTHON_FRAMEWORKS: PythonSetup[] = [
     key: "langgraph",
     name: "LangGraph",
     note: "OpenInference traces LangGraph and LangChain with no change to your code. Name the agent or the compiled graph: its name becomes the operation.",
+    settings: ROOM_FOR_MESSAGES,
     packages: ["langchain", "langchain-openai", "langgraph", "openinference-instrumentation-langchain"],
     imports: "from langchain.agents import create_agent\nfrom langchain_openai import ChatOpenAI",
     example: `agent = create_agent(ChatOpenAI(model="gpt-4o-mini", max_tokens=16), name="tutor")
@@ -51,6 +54,7 @@ print(result["messages"][-1].text)`,
     name: "OpenAI Agents",
     note: "OpenInference traces the Agents SDK with no change to your code. It takes the place of the SDK's own export to OpenAI.",
     raises: "ModelBehaviorError",
+    settings: ROOM_FOR_MESSAGES,
     packages: ["openai-agents", "openinference-instrumentation-openai-agents"],
     imports: "from agents import Agent, ModelSettings, Runner",
     example: `settings = ModelSettings(max_tokens=16)
