@@ -71,3 +71,9 @@ export function derive(spans: OtlpSpan[], logs: OtlpLog[] = [], policy = CAPTURE
 export function deriveById(spans: OtlpSpan[], logs: OtlpLog[] = [], policy = CAPTURE_OFF): Record<string, DerivedSpan> {
   return Object.fromEntries(derive(spans, logs, policy).map((derived) => [derived.span.spanId, derived]));
 }
+
+/** The part of a span's sketch that says it ended in an exception. */
+export function threw(type: string, message = "SECRET"): Pick<OtlpSpan, "statusCode" | "statusMessage" | "events"> {
+  const attributes = { "exception.type": type, "exception.message": message };
+  return { statusCode: 2, statusMessage: message, events: [{ name: "exception", timeUs: 0, attributes }] };
+}

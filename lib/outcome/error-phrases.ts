@@ -87,7 +87,11 @@ export const PHRASE_FAMILIES = {
     meaning: "timeout",
     fits: noneOr(408, 504, 524),
   },
-  aborted: { pattern: /was aborted|(?:task|operation) was cancell?ed/, meaning: "cancelled", fits: noneOr(499) },
+  aborted: {
+    pattern: /was aborted|(?:task|operation) was cancell?ed|function span cancelled/,
+    meaning: "cancelled",
+    fits: noneOr(499),
+  },
   connection: {
     pattern:
       /fetch failed|\bterminated\b|cannot connect to api|connection (?:error|reset|refused|closed)|socket hang up|response ended prematurely|peer closed connection|error reading from the stream/,

@@ -27,7 +27,7 @@ export interface RunRecord extends Weighed {
   start: Date;
   ending: RunEnding | null;
   framework?: Framework;
-  /** The model calls that count against the limit of the outermost agent. */
+  /** The model calls that count against the limit of the outermost agent. 0 where a tool's agent ended the run. */
   steps: number;
   /** A tool that only failed in each of the run's last steps. */
   failingTool?: string;
@@ -95,7 +95,7 @@ export function runRecordOf(traceId: string, start: Date, spans: DerivedSpan[]):
     weight,
     ending,
     framework,
-    steps: statedLimit ?? stepsOf(spans, framework, ending),
+    steps: deciding?.isAside ? 0 : (statedLimit ?? stepsOf(spans, framework, ending)),
     failingTool: failingToolOf(spans),
     troubles,
   };

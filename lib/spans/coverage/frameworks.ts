@@ -64,9 +64,11 @@ export const FRAMEWORK_PROFILES: FrameworkProfile[] = [
     key: "strands",
     name: "Strands Agents",
     language: "Python",
-    hidden: ["refusal", "guardrail"],
-    why: "OpenAI's refusal is dropped, and a hook that cancels the invocation is recorded as a normal end. Both show as Answered.",
-    fix: stateEnding("to `guardrail` in the hook, and to `refusal` or `empty_response` when the result has no text"),
+    hidden: ["refusal", "guardrail", "step_limit"],
+    why: "OpenAI's refusal is dropped, and a hook that cancels the invocation or a graph that reaches its limit is recorded as a normal end. These show as Answered, and a swarm's limit as Ended on a tool.",
+    fix: stateEnding(
+      "to `guardrail` in the hook, to `step_limit` when a graph or swarm returns `FAILED` at its limit, and to `refusal` or `empty_response` when the result has no text",
+    ),
   },
   {
     key: "langgraph-js",

@@ -1,9 +1,11 @@
+import { isOneOf } from "@/lib/base/values";
 import type { RunEnding } from "@/lib/outcome/endings";
 import { ERROR_KIND_LABELS } from "@/lib/outcome/labels";
-import type { Chip } from "@/lib/outcome/names";
+import { CHIPS, type Chip } from "@/lib/outcome/names";
 import { SIGNALS, type Signal } from "@/lib/outcome/signals";
-import { gaveFinalResult, ranAfter } from "../trace/call";
+import { CLOCK_SLACK_US, gaveFinalResult, ranAfter } from "../trace/call";
 import type { Attempt } from "./attempts";
+import { wasCancelled } from "./branches";
 import { follows, type Step } from "./steps";
 
 export interface Verdict {
@@ -97,8 +99,29 @@ function forcedAnswer({ steps }: Attempt, lastWord: Step): Verdict[] {
   return taken.length >= limit ? verdictOf(agent, "forced_answer") : [];
 }
 
-function quietEnding({ head }: Attempt, lastWord: Step | undefined, unfollowed: Step[]): Verdict {
+/** A tool may cancel itself, but then its agent goes on. */
+function cancelledWith(head: Step, step: Step): boolean {
+  const lasted = step.node.span.endUs >= head.node.span.endUs - CLOCK_SLACK_US;
+  return lasted && head.derived.role === "agent" && step.derived.role === "tool" && wasCancelled(step);
+}
+
+/** In a Strands swarm, an agent that hands over still has a last call of its own. */
+function droppedHandOver({ steps }: Attempt): Step | undefined {
+  const last = steps.findLast(
+    ({ derived: { role, tools }, node, isAside }) =>
+      !isAside && (role === "agent" || (role === "tool" && tools.includes("handoff_to_agent") && !node.span.errored)),
+  );
+  return last?.derived.role === "tool" ? last : undefined;
+}
+
+function quietEnding(attempt: Attempt, lastWord: Step | undefined, unfollowed: Step[]): Verdict {
   const unknown = (step: Step, why: string): Verdict => ({ ending: "unknown", why, step });
+  const { head } = attempt;
+  const handOver = head.derived.framework === "strands" && droppedHandOver(attempt);
+  if (handOver) {
+    const why = "The last agent handed over and no agent followed, as when a swarm reaches one of its limits.";
+    return { ending: "ended_on_tool", why, step: handOver };
+  }
   const { signal } = head.node.facts;
   if (signal === "left_open") return unknown(head, SIGNALS[signal].why);
   if (!lastWord) {
@@ -123,6 +146,8 @@ function quietEnding({ head }: Attempt, lastWord: Step | undefined, unfollowed: 
   const gaveResult = ownSteps.some(({ node }) => node.facts.signal === "result") || gaveFinalResult(lastWord.derived);
   if (gaveResult) return { ending: "answered", why: SIGNALS.result.why, step: lastWord };
   if (!askedForTool) return unknown(lastWord, "The last call does not say how it ended.");
+  const stopped = ownSteps.find((step) => cancelledWith(head, step));
+  if (stopped) return { ending: "cancelled", why: "The run was cancelled while a tool was running.", step: stopped };
   const held = ownSteps.find(({ node }) => node.facts.signal === "no_result");
   if (held) return { ending: "waiting", why: SIGNALS.no_result.why, step: held };
   const why =
@@ -153,5 +178,7 @@ export function judgeAttempt(attempt: Attempt): Verdict {
   if (lastWord) trouble.push(...troubleOfLastWord(lastWord), ...forcedAnswer(attempt, lastWord));
   if (trouble.length === 0) return quietEnding(attempt, lastWord, unfollowed);
   const verdict = trouble.reduce((best, other) => (isBetter(other, best) ? other : best));
+  // A framework may call a refusal what its sender recorded as a block. The call has the cause.
+  if (lastWord?.derived.chips.length && isOneOf(CHIPS, verdict.ending)) return { ...verdict, step: lastWord };
   return verdict.signal === "error" && lastWord ? blameTool(verdict, unfollowed) : verdict;
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { summarizeTrace } from "@/lib/model/summarize";
-import { chat, derive, deriveById, otlpSpan, storedSpan } from "@/testing/read-spans";
+import { chat, derive, deriveById, otlpSpan, storedSpan, threw } from "@/testing/read-spans";
 import { deriveTrace } from "../derive-trace";
 
 const AGENT = { "gen_ai.operation.name": "invoke_agent" };
@@ -8,11 +8,6 @@ const TOOL = { "gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": "loo
 const BLOCK = { "lastword.guardrail": "cards", "lastword.blocked": true };
 const prompt = (text) => ({ "gen_ai.input.messages": JSON.stringify([{ role: "user", content: text }]) });
 
-const threw = (type, message = "SECRET") => ({
-  statusCode: 2,
-  statusMessage: message,
-  events: [{ name: "exception", timeUs: 0, attributes: { "exception.type": type, "exception.message": message } }],
-});
 const root = (attributes = {}, sketch = {}) => otlpSpan("root", attributes, { at: [0, 20], ...sketch });
 const agent = (sketch = {}, attributes = {}) => root({ ...AGENT, ...attributes }, sketch);
 /** Lasts one second from `start`. */

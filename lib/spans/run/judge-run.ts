@@ -2,6 +2,7 @@ import { isBadEnding } from "@/lib/outcome/endings";
 import type { SpanTree } from "../trace/tree";
 import type { DerivedSpan } from "../types";
 import { type Attempt, attemptsOf } from "./attempts";
+import { followBranches } from "./branches";
 import { judgeAttempt, PRECEDENCE, type Verdict } from "./judge-attempt";
 import { isStopMark, markSignal, markStop, markStops } from "./mark-stops";
 import { follows, type Step, stepsOf } from "./steps";
@@ -64,6 +65,7 @@ export function judgeRun(tree: SpanTree, spans: DerivedSpan[]): void {
   if (!spans.some(({ role }) => role === "call" || role === "agent")) return;
   const steps = stepsOf(tree, spans);
   markStops(steps);
+  followBranches(steps);
   const judged = attemptsOf(steps).map((attempt): Judged => Object.assign(judgeAttempt(attempt), { attempt }));
   const last = judged.at(-1);
   if (!last) return;

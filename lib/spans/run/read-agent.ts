@@ -91,14 +91,16 @@ const readGoogleAdk: Reader = ({ attributes, name }, kind) => {
   return { name: /^agent_run \[(.{1,200})\]$/.exec(name)?.[1] };
 };
 
-const readStrands: Reader = ({ attributes, events, statusCode }, kind) => {
+const readStrands: Reader = ({ attributes, events, name, statusCode }, kind) => {
   if (kind !== "agent") return {};
   if (attributes["strands.cancellation.type"] !== undefined) return { signal: "cancelled" };
   const stops = [attributes, ...events.map((event) => event.attributes)].map(
     (said) => said.finish_reason ?? asObject(asList(asStructure(said["gen_ai.output.messages"])).at(-1)).finish_reason,
   );
   const stop = stops.findLast(Boolean);
-  return { signal: !stop && statusCode === STATUS_UNSET ? "left_open" : STRANDS_STOPS.get(stop) };
+  // A swarm or a graph never records a result.
+  const isOpen = !stop && statusCode === STATUS_UNSET && !/^invoke_(?:swarm|graph)$/.test(name);
+  return { signal: isOpen ? "left_open" : STRANDS_STOPS.get(stop) };
 };
 
 const readSmolagents: Reader = ({ attributes, name }, kind, failed) => {

@@ -10,7 +10,7 @@ export interface Step {
   depth: number;
   /** The outermost agent, or library loop, that it is or is part of. */
   head?: Step;
-  /** It works for a tool or a guardrail, so the caller never gets its answer. */
+  /** The caller never gets its answer: it works for a tool or a guardrail, or ran beside the branch that decided. */
   isAside: boolean;
 }
 
