@@ -12,7 +12,7 @@ import { keptDimensions } from "../counts/own-values";
 import type { Selection } from "../counts/selection";
 
 /** The first of a trace's entries in one series, with how many it stands for. */
-interface EntryGroup extends FocusSpan, Pick<Series, "kind" | "outcomes" | "environment" | "release"> {
+interface EntryGroup extends FocusSpan, Pick<Series, "kind" | "outcomes" | "environment" | "release" | "weight"> {
   traceId: string;
   entries: number;
   matches: boolean;
@@ -72,6 +72,7 @@ function toRow(summary: TraceSummary, all: EntryGroup[], filter: TraceFilter, no
     release: shown?.release ?? null,
     user: shown?.user ?? null,
     session: shown?.session ?? null,
+    weight: (all.find(({ kind }) => kind === "run") ?? focus)?.weight ?? 1,
     ...(shown?.kept && { kept: shown.kept }),
     focus: focus && focus.kind !== "trace" ? { ...spanOf(focus), ...(focus.searched && { searched: true }) } : null,
     deciding: deciding ? { ...spanOf(deciding), outcomes: outcomesOf(deciding.outcomes) } : null,
@@ -91,7 +92,7 @@ export async function describeTraces(
   const groups = await sql<EntryGroup[]>`
     select replace(t.trace_id::text, '-', '') as "traceId", encode(e.span_id, 'hex') as "spanId", e.entries, e.searched,
       (e.matches and ${seriesCondition}) is true as matches, s.kind, s.outcomes, s.model, s.provider, s.cause, s.error_kind as "errorKind",
-      s.impact, s.environment, s.release, e.output_tokens as "outputTokens", e.max_tokens as "maxTokens", e.user_id as user, e.session_id as session,
+      s.impact, s.environment, s.release, s.weight, e.output_tokens as "outputTokens", e.max_tokens as "maxTokens", e.user_id as user, e.session_id as session,
       ${keptDimensions(sql, project)} as kept
     from traces t,
     lateral (

@@ -40,6 +40,7 @@ export const TRACE_COLUMNS: ExportColumns<TraceRow> = {
   session: (trace) => trace.session,
   ending: (trace) => trace.ending,
   running: (trace) => trace.running,
+  weight: (trace) => trace.weight,
 };
 
 export interface ExportedCall extends Series {

@@ -58,6 +58,8 @@ export interface TraceRow extends TraceSummary {
   session: string | null;
   /** The same entry's kept attributes, where the project has dimensions of its own and only those. */
   kept?: Record<string, string | null>;
+  /** How many it stands for, where it was sampled. */
+  weight: number;
   focus: FocusSpan | null;
   /** The span that decided the run's ending, if it is a call or ended badly itself. */
   deciding: (FocusSpan & { outcomes: Outcome[] }) | null;

@@ -10,11 +10,11 @@ import { deleteTraces } from "@/db/deletion/delete-traces";
 import { listIssues } from "@/db/issues/list";
 import { readPeriods } from "@/db/issues/periods";
 import { overviewCounts } from "@/db/overview/overview";
-import { callPages } from "@/db/traces/export-pages";
+import { callPages, tracePages } from "@/db/traces/export-pages";
 import { listTraces } from "@/db/traces/trace-list";
 import { faultsOf, whatChanged } from "@/db/what-changed/changes";
 import { floorTo, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
-import { CALL_COLUMNS } from "@/lib/export/columns";
+import { CALL_COLUMNS, TRACE_COLUMNS } from "@/lib/export/columns";
 import { issueRate } from "@/lib/issues/group";
 import { parseFilter } from "@/lib/model/filter";
 import { badRunRate } from "@/lib/model/runs";
@@ -78,9 +78,12 @@ describe.each([
     expect(shareOf(sumProportions(periods))).toBe(0.01);
   });
 
-  test("the export gives each call's weight", async () => {
+  test.each([
+    ["call", () => callPages(scope, ALL, true), CALL_COLUMNS],
+    ["trace", () => tracePages(scope, ALL, { key: "time", descending: true }), TRACE_COLUMNS],
+  ])("the export gives each %s's weight", async (_, pages, columns) => {
     const weights = [];
-    for await (const page of callPages(scope, ALL, true)) weights.push(...page.map(CALL_COLUMNS.weight));
+    for await (const page of pages()) weights.push(...page.map(columns.weight));
     expect([weights.length, weights.reduce((sum, weight) => sum + weight)]).toEqual([109, 1000]);
   });
 });
