@@ -41,6 +41,19 @@ def test_a_call_is_joined_only_to_a_span_of_itself(receiver: Receiver, code: str
     assert (result.stdout.split(), result.stderr) == (printed.split(), "")
 
 
+def test_a_tool_inside_a_langchain_step_stays_in_its_trace(receiver: Receiver) -> None:
+    code = """
+import sys, types
+step = theirs("openinference.instrumentation.langchain")
+sys.modules["openinference.instrumentation.langchain"] = types.SimpleNamespace(get_current_span=lambda: step)
+with lastword.tool("research"):
+    together(step, trace.get_current_span())
+    together(step, call())
+"""
+    result = receiver.run(SET_UP + code)
+    assert (result.stdout.split(), result.stderr) == (["True", "True"], "")
+
+
 def test_what_others_write_on_an_agent_is_not_sent(receiver: Receiver) -> None:
     receiver.run("""
         from opentelemetry import trace

@@ -58,11 +58,14 @@ def _take_just_started() -> Span | None:
     return None
 
 
+def _langchain_step() -> Span | None:
+    step_span = getattr(sys.modules.get(_LANGCHAIN_TRACER), "get_current_span", None)
+    return step_span() if step_span else None
+
+
 def _take_from_langchain() -> Span | None:
     """Lone calls that start together may get each other's spans. Each still counts once, with its own ending."""
-    if (step_span := getattr(sys.modules.get(_LANGCHAIN_TRACER), "get_current_span", None)) is None:
-        return None
-    if (step := step_span()) is not None:
+    if (step := _langchain_step()) is not None:
         return step if step.is_recording() else None
     with suppress(IndexError):
         while not (chat := _lone_chats.popleft()).is_recording():
@@ -118,6 +121,9 @@ def join_neighbours(span: Span) -> None:
         _join_open_neighbour(span)
         if role == "ours":
             _remember_call(span)
+    # A tool or an agent of ours would otherwise take the calls inside it to a trace of their own.
+    elif role == "ours" and span.parent is None and (step := _langchain_step()) and step.is_recording():
+        _put_under(span, step.get_span_context())
     if scope == _LANGCHAIN_TRACER and span.parent is None and "Chat" in span.name:
         _lone_chats.append(span)
     _just_started.set([span] if role == "neighbour" else None)
