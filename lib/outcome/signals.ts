@@ -172,6 +172,13 @@ const TABLE = {
     vague: true,
   },
 
+  timed_out: {
+    means: "failed",
+    why: "The run was stopped by a time-out.",
+    classes: "TimeoutError WorkflowTimeoutError",
+    message: /^(?:The operation was aborted due to timeout|Node '[^']{1,200}' execution timed out)/,
+    vague: true,
+  },
   unknown_tool: {
     means: "failed",
     why: "The model asked for a tool that does not exist, and the framework gave up.",

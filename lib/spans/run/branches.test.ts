@@ -5,7 +5,8 @@ import { summarizeTrace } from "@/lib/model/summarize";
 import { chat, derive, otlpSpan, threw } from "@/testing/read-spans";
 
 const [CRASH, CANCEL, LIMITED] = ["KeyError", "asyncio.CancelledError", "RateLimitError"].map((type) => threw(type));
-const OUT_OF_TURNS = threw("MaxTurnsExceeded");
+const [OUT_OF_TURNS, TIMED_OUT, ABORT] = ["MaxTurnsExceeded", "TimeoutError", "AbortError"].map((type) => threw(type));
+const AGENT = { "gen_ai.operation.name": "invoke_agent" };
 
 /** Each gives its spans once it is told its parent. */
 const node =
@@ -14,7 +15,7 @@ const node =
     otlpSpan(id, attributes, { at, parentSpanId, scope, ...sketch }),
     ...children.flatMap((child) => child(id, scope)),
   ];
-const agent = (id, ...rest) => node(id, { "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": id }, ...rest);
+const agent = (id, ...rest) => node(id, { ...AGENT, "gen_ai.agent.name": id }, ...rest);
 const tool = (id, ...rest) => node(id, { "gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": id }, ...rest);
 const call = (at, finish, sketch) => node(`call${at[0]}`, chat(finish), at, sketch);
 const team = (sketch, ...children) => agent("team", [0, 20], sketch, ...children);
@@ -33,6 +34,14 @@ describe.each([
   const failing = agent("a", [1, 9], LIMITED, call([ours, 8], undefined, LIMITED));
   const cutOff = agent("a", [1, 9], {}, call([ours, 8], "length"));
   const well = agent("b", [1, 10], {}, call([theirs, 9], "stop"));
+  const quick = agent("b", [1, 5], {}, call([theirs, 5], "stop"));
+  const statesLimit = node(
+    "a",
+    { ...AGENT, "lastword.ending": "step_limit" },
+    [1, 9],
+    CRASH,
+    call([ours, 8], "tool_calls"),
+  );
   const stopped = agent("b", [1, 10], CANCEL, call([theirs, 9], undefined, CANCEL));
   const unaware = agent("b", [1, 19], {}, call([theirs, 9], "tool_calls"), call([12, 18], "stop"));
 
@@ -42,7 +51,12 @@ describe.each([
     ["failed: rate_limit in a", "the other goes on long after a failure", team(LIMITED, failing, unaware)],
     ["failed", "a step without calls crashes", team(CRASH, node("save", {}, [1, 9], CRASH), stopped)],
     ["cancelled", "the caller stops both", team(CANCEL, agent("a", [1, 9], CANCEL), stopped)],
-    ["truncated: output_truncated in a", "one is cut off", team({}, cutOff, well)],
+    ["truncated: output_truncated in a", "the one that ends last is cut off", team({}, cutOff, quick)],
+    ["answered", "the one that ends first is cut off", team({}, cutOff, well)],
+    ["answered", "a failure is caught", team({}, failing, quick)],
+    ["answered", "the loser of a race is stopped", team({}, agent("a", [1, 5], {}, call([ours, 5], "stop")), stopped)],
+    ["waiting", "one waits while the other goes on", team({}, agent("a", [1, 9], threw("GraphInterrupt")), unaware)],
+    ["answered", "a caught sub-agent states its ending", team({}, statesLimit, quick)],
     ["answered", "a later call gets past a cut-off", team({}, cutOff, well, call([12, 13], "stop"))],
     ["answered", "a later call gets past a failure", team({}, failing, well, call([12, 13], "stop"))],
   ])("%s, when %s", (verdict, _, tree) => {
@@ -51,7 +65,11 @@ describe.each([
 });
 
 test.each([
-  ["failed", "its team times an agent out", team(CRASH, agent("a", [1, 19], CANCEL, call([2, 18], undefined, CANCEL)))],
+  [
+    "failed",
+    "its team times an agent out",
+    team(TIMED_OUT, agent("a", [1, 19], CANCEL, call([2, 18], undefined, CANCEL))),
+  ],
   [
     "cancelled",
     "the caller aborts with a reason of its own",
@@ -60,16 +78,16 @@ test.each([
   [
     "cancelled",
     "a tool is cancelled with its agent",
-    team({}, call([1, 2], "tool_calls"), tool("ask", [3, 20], CANCEL)),
+    team({}, call([1, 2], "tool_calls"), tool("ask", [3, 21], CANCEL)),
   ],
-  ["ended_on_tool", "a tool cancels itself", team({}, call([1, 2], "tool_calls"), tool("ask", [3, 9], CANCEL))],
+  ["ended_on_tool", "a tool cancels itself", team({}, call([1, 2], "tool_calls"), tool("ask", [3, 20], CANCEL))],
   [
     "cancelled",
     "the Agents SDK says so in words",
     team(
       {},
       call([1, 2], "tool_calls"),
-      tool("ask", [3, 20], { statusCode: 2, statusMessage: "Function span cancelled: None" }),
+      tool("ask", [3, 21], { statusCode: 2, statusMessage: "Function span cancelled: None" }),
     ),
   ],
   [
@@ -81,6 +99,119 @@ test.each([
   expect(verdictOf(tree)).toBe(verdict);
 });
 
+test.each([
+  [
+    "failed: timeout in team",
+    "a call times out and its agent is aborted",
+    team(ABORT, call([2, 18], undefined, TIMED_OUT)),
+  ],
+  [
+    "cancelled",
+    "a reason of the caller's own goes through a sub-agent",
+    team(CRASH, node("step", {}, [1, 19], CRASH, agent("a", [1, 19], ABORT, call([2, 19], undefined, ABORT)))),
+  ],
+  [
+    "failed: rate_limit in team",
+    "an earlier stream stays open",
+    team({}, call([1, 19], "tool_calls"), call([5, 6], undefined, LIMITED)),
+  ],
+  ["answered", "a hedged request is dropped", team({}, call([1, 5], "stop"), call([2, 5], undefined, ABORT))],
+  [
+    "truncated: output_truncated in team",
+    "a side agent ends before the cut answer",
+    team({}, call([1, 9], "length"), agent("title", [2, 5], {}, call([3, 4], "stop"))),
+  ],
+  [
+    "invalid_output: invalid_output in team",
+    "a step fails after another has ended",
+    team(
+      threw("OutputParserException"),
+      node("model", {}, [1, 4], {}, call([2, 3], "stop")),
+      node("parser", {}, [5, 6], threw("OutputParserException")),
+    ),
+  ],
+])("%s, when %s", (verdict, _, tree) => {
+  expect(verdictOf(tree)).toBe(verdict);
+});
+
+describe("under a plain span", () => {
+  const request = (...children) => node("POST /chat", {}, [0, 20], {}, ...children);
+  const abortedAt = (end) => agent("b", [1, end], ABORT, call([3, end], undefined, ABORT));
+  const first = (finish, sketch) => agent("a", [1, 5], sketch, call([2, 5], finish, sketch));
+
+  test.each([
+    ["answered", "the loser of a race is aborted", request(first("stop"), abortedAt(5.01))],
+    [
+      "failed: rate_limit in a",
+      "the rest is aborted after a failure",
+      request(first(undefined, LIMITED), abortedAt(5.01)),
+    ],
+    ["cancelled", "the caller aborts long after one has answered", request(first("stop"), abortedAt(9))],
+  ])("%s, when %s", (verdict, _, tree) => {
+    expect(verdictOf(tree)).toBe(verdict);
+  });
+});
+
+describe("a call whose parent was never sent", () => {
+  const withOrphan = (tree, orphan) => (parent) => [...tree(parent), ...orphan("lost")];
+
+  test("is got past by a later call of the agent around it", () => {
+    const tree = withOrphan(team({}, call([10, 11], "stop")), call([2, 3], undefined, LIMITED));
+    expect(verdictOf(tree)).toBe("answered");
+  });
+
+  test("repairs nothing by ending after the agent threw", () => {
+    const failing = agent("a", [1, 19], LIMITED, call([2, 19], undefined, LIMITED));
+    expect(verdictOf(withOrphan(team(LIMITED, failing), call([3, 30], "stop")))).toBe("failed: rate_limit in a");
+  });
+});
+
+test("a call that is recorded beside its branch goes with its twin inside it", () => {
+  const sighting = (id, at, scope, finish, sketch) =>
+    node(id, chat(finish, { "gen_ai.response.id": `id${at[0]}` }), at, { ...sketch, scope });
+  const tree = team(
+    LIMITED,
+    agent(
+      "a",
+      [1, 9],
+      LIMITED,
+      sighting("theirs", [2, 8], "openinference.instrumentation.langchain", undefined, LIMITED),
+    ),
+    sighting("ours", [2, 8], "lastword-sdk", undefined, LIMITED),
+    agent("b", [1, 10], CANCEL, call([3, 9], undefined, CANCEL)),
+  );
+  expect(verdictOf(tree)).toMatch(/^failed: rate_limit/);
+});
+
+test("agents of CrewAI that run at once do not use up each other's steps", () => {
+  const working = (id, at) =>
+    agent(
+      id,
+      [1, 19],
+      {},
+      call([at, at + 1], "tool_calls"),
+      tool(`look ${id}`, [at + 1, at + 2]),
+      call([at + 8, at + 9], "stop"),
+    );
+  const crew = node(
+    "a.kickoff",
+    { crew_agents: JSON.stringify([{ max_iter: 2 }]) },
+    [0, 20],
+    {},
+    working("a", 2),
+    working("b", 5),
+  );
+  expect(verdictOf(crew, "crewai")).toBe("answered");
+});
+
+test.each([
+  ["suspended", "waiting"],
+  ["canceled", "cancelled"],
+])("a Mastra workflow that is %s is %s", (status, verdict) => {
+  const attributes = { "mastra.span.type": "workflow_run", "mastra.workflow_run.status": status };
+  expect(verdictOf(node("flow", attributes, [0, 20], {}, call([1, 2], "stop")), "@mastra/otel-exporter")).toBe(verdict);
+});
+
 describe("an agent in a tool", () => {
   const asking = (ofTeam, ofTool, ofSub, last, ...later) =>
     team(ofTeam, call([1, 2], "tool_calls"), tool("ask", [3, 9], ofTool, agent("sub", [4, 8], ofSub, last)), ...later);
@@ -88,12 +219,23 @@ describe("an agent in a tool", () => {
 
   test.each([
     ["failed: rate_limit in sub", "its error ends the run", asking(LIMITED, LIMITED, LIMITED, failed)],
-    ["truncated: output_truncated in sub", "its cut-off is thrown", asking({}, CRASH, CRASH, cutOff)],
+    ["truncated: output_truncated in sub", "its cut-off is thrown", asking(CRASH, CRASH, CRASH, cutOff)],
+    ["ended_on_tool", "its caller stops quietly", asking({}, LIMITED, LIMITED, failed)],
+    [
+      "failed: tool_error in team",
+      "a slower tool throws",
+      asking(CRASH, CRASH, CRASH, cutOff, tool("db", [3, 19], CRASH)),
+    ],
     ["answered", "its caller goes on", asking({}, LIMITED, LIMITED, failed, call([10, 11], "stop"))],
     ["step_limit: step_limit in team", "its caller runs out", asking(OUT_OF_TURNS, CRASH, CRASH, cutOff)],
     ["failed: tool_error in team", "the tool fails after it", asking(CRASH, CRASH, {}, cutOff)],
   ])("%s, when %s", (verdict, _, tree) => {
     expect(verdictOf(tree)).toBe(verdict);
+  });
+
+  test("ends a run of the Agents SDK, whose spans stay OK", () => {
+    const tree = asking({}, CRASH, CRASH, cutOff);
+    expect(verdictOf(tree, "openai_agents")).toBe("truncated: output_truncated in sub");
   });
 
   test("has the limit that it throws to itself, and no steps of its caller's", () => {

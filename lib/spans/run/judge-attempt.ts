@@ -3,10 +3,9 @@ import type { RunEnding } from "@/lib/outcome/endings";
 import { ERROR_KIND_LABELS } from "@/lib/outcome/labels";
 import { CHIPS, type Chip } from "@/lib/outcome/names";
 import { SIGNALS, type Signal } from "@/lib/outcome/signals";
-import { CLOCK_SLACK_US, gaveFinalResult, ranAfter } from "../trace/call";
+import { gaveFinalResult, ranAfter } from "../trace/call";
 import type { Attempt } from "./attempts";
-import { wasCancelled } from "./branches";
-import { follows, type Step } from "./steps";
+import { follows, type Step, wasCancelled } from "./steps";
 
 export interface Verdict {
   ending: RunEnding;
@@ -80,15 +79,11 @@ function troubleOfStep(step: Step, { head, calls }: Attempt): Verdict[] {
 
 /** CrewAI and smolagents report success at their limit, after one more call that asks for an answer now. */
 function forcedAnswer({ steps }: Attempt, lastWord: Step): Verdict[] {
-  let agent: Step | undefined;
+  const { agent } = lastWord;
   let limit: number | undefined;
-  for (let step = lastWord.parent; step?.head && !limit; step = step.parent) {
-    if (step.derived.role === "agent") agent ??= step;
-    limit = step.node.facts.stepLimit;
-  }
+  for (let step = agent; step?.head && !limit; step = step.parent) limit = step.node.facts.stepLimit;
   if (!agent || !limit) return [];
-  const since = agent.node.index;
-  const own = steps.filter(({ node, isAside }) => node.index > since && node.index < lastWord.node.index && !isAside);
+  const own = steps.filter((step) => step.node.index < lastWord.node.index && !step.isAside && step.agent === agent);
   if (agent.derived.framework === "smolagents") {
     // Its steps are spans, and only a plan or a forced answer is a call outside them.
     const taken = own.filter(({ parent, derived }) => parent === agent && derived.role === "other");
@@ -99,9 +94,9 @@ function forcedAnswer({ steps }: Attempt, lastWord: Step): Verdict[] {
   return taken.length >= limit ? verdictOf(agent, "forced_answer") : [];
 }
 
-/** A tool may cancel itself, but then its agent goes on. */
+/** A tool may cancel itself, but then its agent outlives it. */
 function cancelledWith(head: Step, step: Step): boolean {
-  const lasted = step.node.span.endUs >= head.node.span.endUs - CLOCK_SLACK_US;
+  const lasted = step.node.span.endUs > head.node.span.endUs;
   return lasted && head.derived.role === "agent" && step.derived.role === "tool" && wasCancelled(step);
 }
 
@@ -169,6 +164,18 @@ function blameTool(verdict: Verdict, unfollowed: Step[]): Verdict {
   return tool ? { ending: "failed", why: "A tool failed, and the agent ended in an error.", step: tool } : verdict;
 }
 
+/** A time-out aborts what is running, just as a caller would. */
+function blameTimeOut(trouble: Verdict[], lastWord: Step | undefined, unfollowed: Step[]): Verdict[] {
+  if (!trouble.some(({ ending }) => ending === "cancelled")) return trouble;
+  const timedOut = unfollowed.find(({ node, isAside }) => node.facts.signal === "timed_out" && !isAside);
+  if (!timedOut && lastWord?.derived.outcome.error_kind !== "timeout") return trouble;
+  // The call's own failure is no more than the abort.
+  const others = trouble.filter(
+    ({ ending, step, signal }) => ending !== "cancelled" && (signal || !wasCancelled(step)),
+  );
+  return timedOut ? [...others, ...verdictOf(timedOut, "timed_out")] : others;
+}
+
 export function judgeAttempt(attempt: Attempt): Verdict {
   const lastWord = attempt.calls.at(-1);
   const unfollowed = attempt.steps.filter(
@@ -177,8 +184,11 @@ export function judgeAttempt(attempt: Attempt): Verdict {
   const trouble = unfollowed.flatMap((step) => troubleOfStep(step, attempt));
   if (lastWord) trouble.push(...troubleOfLastWord(lastWord), ...forcedAnswer(attempt, lastWord));
   if (trouble.length === 0) return quietEnding(attempt, lastWord, unfollowed);
-  const verdict = trouble.reduce((best, other) => (isBetter(other, best) ? other : best));
+  const verdict = blameTimeOut(trouble, lastWord, unfollowed).reduce((best, other) =>
+    isBetter(other, best) ? other : best,
+  );
   // A framework may call a refusal what its sender recorded as a block. The call has the cause.
   if (lastWord?.derived.chips.length && isOneOf(CHIPS, verdict.ending)) return { ...verdict, step: lastWord };
-  return verdict.signal === "error" && lastWord ? blameTool(verdict, unfollowed) : verdict;
+  const mayBeTools = verdict.signal === "error" || verdict.signal === "timed_out";
+  return mayBeTools && lastWord ? blameTool(verdict, unfollowed) : verdict;
 }

@@ -1,11 +1,13 @@
 import { isBadEnding } from "@/lib/outcome/endings";
+import { countBelow } from "@/lib/stats/lists";
+import { CLOCK_SLACK_US } from "../trace/call";
 import type { SpanTree } from "../trace/tree";
 import type { DerivedSpan } from "../types";
 import { type Attempt, attemptsOf } from "./attempts";
 import { followBranches } from "./branches";
 import { judgeAttempt, PRECEDENCE, type Verdict } from "./judge-attempt";
 import { isStopMark, markSignal, markStop, markStops } from "./mark-stops";
-import { follows, type Step, stepsOf } from "./steps";
+import { follows, type Step, stepsOf, stoppedWith } from "./steps";
 
 interface Judged extends Verdict {
   attempt: Attempt;
@@ -15,6 +17,18 @@ const STATED = "The application stated this ending.";
 
 function promptOf({ attempt }: Judged): string | undefined {
   return attempt.calls[0]?.node.facts.promptHash;
+}
+
+/** Without those that the application aborted as another ended: the losers of a race, or the rest after a failure. */
+function withoutAbandoned(judged: Judged[]): Judged[] {
+  const ended = judged.filter(({ ending }) => ending !== "cancelled").map(({ attempt }) => attempt.head);
+  if (ended.length === judged.length) return judged;
+  const byEnd = ended.sort((a, b) => a.node.span.endUs - b.node.span.endUs);
+  const ends = byEnd.map(({ node }) => node.span.endUs);
+  return judged.filter(({ ending, attempt: { head } }) => {
+    const other = byEnd[countBelow(ends, head.node.span.endUs + CLOCK_SLACK_US) - 1];
+    return ending !== "cancelled" || !other || follows(head, other) || !stoppedWith(head, other);
+  });
 }
 
 /** Nothing says which of several the caller got, so the worst that no retry repaired stands for them all. */
@@ -50,9 +64,16 @@ function doubtOldFacts(judged: Judged, steps: Step[]): Judged {
 }
 
 function applyStated(judged: Judged, steps: Step[]): Judged {
+  const lastWord = judged.attempt.calls.at(-1);
   let outermost: Step | undefined;
   for (const step of steps) {
-    if (step.node.facts.statedEnding && step.depth <= (outermost?.depth ?? step.depth)) outermost = step;
+    const stated = step.node.facts.statedEnding;
+    if (!stated) continue;
+    const isSubAgent = step.derived.role === "agent" && step.head !== step;
+    const isOverruled = step.isAside && !step.derived.isAside;
+    const isPast = isSubAgent && isBadEnding(stated) && (isOverruled || (lastWord && follows(lastWord, step)));
+    if (isPast && isStopMark(stated)) markStop(step, stated, "lastword.ending", stated, STATED);
+    if (!isPast && step.depth <= (outermost?.depth ?? step.depth)) outermost = step;
   }
   const ending = outermost?.node.facts.statedEnding;
   if (!outermost || !ending || ending === judged.ending) return judged;
@@ -66,7 +87,9 @@ export function judgeRun(tree: SpanTree, spans: DerivedSpan[]): void {
   const steps = stepsOf(tree, spans);
   markStops(steps);
   followBranches(steps);
-  const judged = attemptsOf(steps).map((attempt): Judged => Object.assign(judgeAttempt(attempt), { attempt }));
+  const judged = withoutAbandoned(
+    attemptsOf(steps).map((attempt): Judged => Object.assign(judgeAttempt(attempt), { attempt })),
+  );
   const last = judged.at(-1);
   if (!last) return;
   const { ending, why, step, signal, attempt } = applyStated(doubtOldFacts(choose(judged, last), steps), steps);

@@ -72,7 +72,8 @@ const readMastra: Reader = ({ attributes }, _, failed) => {
   if (type !== "agent_run" && type !== "workflow_run") return {};
   const { status, tripwire } = asObject(attributes[`mastra.${type}.output`]);
   // A workflow's output is the application's own value, so its status is read from the span.
-  const said = type === "agent_run" ? status : attributes["workflow.status"];
+  const said =
+    type === "agent_run" ? status : (attributes["mastra.workflow_run.status"] ?? attributes["workflow.status"]);
   return { isAgent: true, signal: tripwire && type === "agent_run" ? "tripwire" : MASTRA_STATUSES.get(said) };
 };
 

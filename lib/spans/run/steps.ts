@@ -1,3 +1,4 @@
+import { SIGNALS } from "@/lib/outcome/signals";
 import { CLOCK_SLACK_US } from "../trace/call";
 import type { SpanNode, SpanTree } from "../trace/tree";
 import type { DerivedSpan } from "../types";
@@ -10,6 +11,8 @@ export interface Step {
   depth: number;
   /** The outermost agent, or library loop, that it is or is part of. */
   head?: Step;
+  /** The innermost agent that it is or is part of. */
+  agent?: Step;
   /** The caller never gets its answer: it works for a tool or a guardrail, or ran beside the branch that decided. */
   isAside: boolean;
 }
@@ -18,6 +21,19 @@ export interface Step {
 export function follows(later: Step, earlier: Step): boolean {
   const [a, b] = [earlier.node.span, later.node.span];
   return b.startUs > a.startUs && b.startUs >= a.endUs - CLOCK_SLACK_US && b.endUs > a.endUs;
+}
+
+/** How long an abort takes to end a span. A model's call takes far longer. */
+const ABORT_US = 100_000;
+
+/** Whether `step` ended just as `other` did, as the loser of a race does with its winner. */
+export function stoppedWith(step: Step, other: Step): boolean {
+  const afterUs = step.node.span.endUs - other.node.span.endUs;
+  return afterUs >= -CLOCK_SLACK_US && afterUs <= ABORT_US;
+}
+
+export function wasCancelled({ node: { facts }, derived }: Step): boolean {
+  return derived.marks.includes("cancelled") || (!!facts.signal && SIGNALS[facts.signal].means === "cancelled");
 }
 
 /** OpenLLMetry for Node hangs a graph and all its steps from the application's span. Their times show the nesting. */
@@ -47,9 +63,17 @@ function place(step: Step, parent: Step | undefined): void {
   step.parent = parent;
   step.depth = parent ? parent.depth + 1 : 0;
   step.head = parent?.head ?? (isLoop ? step : undefined);
+  step.agent = derived.role === "agent" ? step : parent?.agent;
   step.isAside = Boolean(parent && (parent.isAside || ["tool", "guardrail"].includes(parent.derived.role)));
   if (step.isAside) derived.isAside = true;
   derived.framework = node.facts.framework ?? parent?.derived.framework;
+}
+
+/** Some instrumentors never end a span that throws or is abandoned. What ran under it is still part of the agent around it. */
+function adopterOf({ node: { span } }: Step, agents: Step[]): Step | undefined {
+  const [only] = agents;
+  const isAround = only && only.node.span.startUs <= span.startUs && span.startUs < only.node.span.endUs;
+  return isAround && agents.length === 1 ? only : undefined;
 }
 
 /** In order of start. */
@@ -61,15 +85,25 @@ export function stepsOf(tree: SpanTree, spans: DerivedSpan[]): Step[] {
       parent: undefined,
       depth: -1,
       head: undefined,
+      agent: undefined,
       isAside: false,
     };
   });
   const nested = nestByTime(tree);
   const parentOf = ({ node }: Step): Step | undefined => steps[(nested.get(node) ?? node.parent)?.index ?? -1];
   const path: Step[] = [];
-  for (const start of steps) {
-    for (let step: Step | undefined = start; step?.depth === -1; step = parentOf(step)) path.push(step);
-    for (let step = path.pop(); step; step = path.pop()) place(step, parentOf(step));
+  function placeAll(some: Step[], agents: Step[]): void {
+    for (const start of some) {
+      for (let step: Step | undefined = start; step?.depth === -1; step = parentOf(step)) path.push(step);
+      for (let step = path.pop(); step; step = path.pop()) place(step, parentOf(step) ?? adopterOf(step, agents));
+    }
   }
+  const rooted = steps.filter(({ node }) => node.top?.span.parentSpanId === null);
+  placeAll(rooted, []);
+  if (rooted.length < steps.length)
+    placeAll(
+      steps,
+      rooted.filter((step) => step.head === step && step.derived.role === "agent"),
+    );
   return steps;
 }

@@ -443,6 +443,8 @@ SIGNAL_BY_CLASS: dict[str, str] = {
     "AI_TypeValidationError": "validation",
     "AI_JSONParseError": "validation",
     "InstructorRetryException": "validation",
+    "TimeoutError": "timed_out",
+    "WorkflowTimeoutError": "timed_out",
 }
 
 SIGNAL_OPENINGS: dict[str, str] = {
@@ -461,6 +463,7 @@ SIGNAL_OPENINGS: dict[str, str] = {
     "limit": "(?a)^Max iterations of \\d{1,9} reached",
     "unparsed": "(?a)^(?:Failed to parse(?: structured output|\\. Text:)|The model has called multiple tools: |Invalid output type|Invalid JSON(?: provided| when parsing|: \\{)|Structured output validation failed|Error reading response: invalid structured output JSON)",
     "output_retries": "(?a)^(?:Exceeded maximum (?:output retries|retries \\(\\d{1,9}\\) for (?:output|result) validation)|(?:Result error: )?error_max_structured_output_retries)",
+    "timed_out": "(?a)^(?:The operation was aborted due to timeout|Node '[^']{1,200}' execution timed out)",
     "unknown_tool": "(?a)^Tool (?:'?[\\w.-]{1,200}'? )?not found",
 }
 
