@@ -179,6 +179,7 @@ const TABLE = {
     message: /^(?:The operation was aborted due to timeout|Node '[^']{1,200}' execution timed out)/,
     vague: true,
   },
+  handled: { means: "failed", why: "A tool failed, and the framework told the model so.", vague: true },
   unknown_tool: {
     means: "failed",
     why: "The model asked for a tool that does not exist, and the framework gave up.",

@@ -1,4 +1,6 @@
-import type { Step } from "./steps";
+import type { RunEnding } from "@/lib/outcome/endings";
+import type { Signal } from "@/lib/outcome/signals";
+import { follows, type Step } from "./steps";
 
 /** An outermost agent, or a call outside any: one candidate for what the caller got. */
 export interface Attempt {
@@ -7,6 +9,15 @@ export interface Attempt {
   calls: Step[];
   /** Its spans in order of start, and for the last attempt also the application's spans around it. */
   steps: Step[];
+}
+
+/** How an attempt ended. */
+export interface Verdict {
+  ending: RunEnding;
+  why: string;
+  /** The span that shows it. */
+  step: Step;
+  signal?: Signal;
 }
 
 /** Two instrumentors may record one call, and only one of them inside the agent. */
@@ -41,7 +52,7 @@ function gather(steps: Step[], twins: Map<string, Step>, withAsides: boolean): A
   const all = [...attempts.values()].filter(({ calls, steps }) => calls.length > 0 || steps.some(isAgent));
   // An agent without calls tells nothing beside others unless its span says how it ended.
   const telling = all.filter(({ calls, head }) => calls.length > 0 || head.node.facts.signal);
-  const found = telling.length > 0 ? telling : all;
+  const found = withoutStrays(telling.length > 0 ? telling : all);
   const last = found.at(-1);
   if (last) last.steps = last.steps.concat(around);
   return found;
@@ -49,6 +60,23 @@ function gather(steps: Step[], twins: Map<string, Step>, withAsides: boolean): A
 
 function isAgent({ derived }: Step): boolean {
   return derived.role === "agent";
+}
+
+/**
+ * Some instrumentors never end a span that throws or is abandoned, so what ran under it stands alone. It is no attempt
+ * of its own where the agent around it went on to another call, or had already thrown.
+ */
+function withoutStrays(attempts: Attempt[]): Attempt[] {
+  const rooted = attempts.filter(({ head }) => head.node.top?.span.parentSpanId === null);
+  const [agent] = rooted;
+  if (!agent || rooted.length > 1 || !isAgent(agent.head)) return attempts;
+  const [{ span }, lastWord] = [agent.head.node, agent.calls.at(-1)];
+  const isStray = ({ head }: Attempt): boolean => {
+    const { startUs, endUs } = head.node.span;
+    if (head === agent.head || startUs < span.startUs || startUs > span.endUs) return false;
+    return (span.errored && endUs > span.endUs) || (lastWord !== undefined && follows(lastWord, head));
+  };
+  return attempts.filter((attempt) => !isStray(attempt));
 }
 
 /** In order of start. Empty for a trace that is no run. */

@@ -6,6 +6,7 @@ import { chat, derive, otlpSpan, threw } from "@/testing/read-spans";
 
 const [CRASH, CANCEL, LIMITED] = ["KeyError", "asyncio.CancelledError", "RateLimitError"].map((type) => threw(type));
 const [OUT_OF_TURNS, TIMED_OUT, ABORT] = ["MaxTurnsExceeded", "TimeoutError", "AbortError"].map((type) => threw(type));
+const OF_ADK = { ...LIMITED, scope: "gcp.vertex.agent" };
 const AGENT = { "gen_ai.operation.name": "invoke_agent" };
 
 /** Each gives its spans once it is told its parent. */
@@ -47,16 +48,23 @@ describe.each([
 
   test.each([
     ["failed: rate_limit in a", "a failure stops the other", team(LIMITED, failing, stopped)],
-    ["failed: rate_limit in a", "a failure lets the other finish", team(LIMITED, failing, well)],
-    ["failed: rate_limit in a", "the other goes on long after a failure", team(LIMITED, failing, unaware)],
+    ["failed: rate_limit in a", "a failure lets the other finish", team(OF_ADK, failing, well)],
+    ["failed", "the application waits for both and then throws", team(CRASH, failing, well)],
+    ["failed: rate_limit in a", "the other goes on long after a failure", team(OF_ADK, failing, unaware)],
     ["failed", "a step without calls crashes", team(CRASH, node("save", {}, [1, 9], CRASH), stopped)],
     ["cancelled", "the caller stops both", team(CANCEL, agent("a", [1, 9], CANCEL), stopped)],
     ["truncated: output_truncated in a", "the one that ends last is cut off", team({}, cutOff, quick)],
     ["answered", "the one that ends first is cut off", team({}, cutOff, well)],
-    ["answered", "a failure is caught", team({}, failing, quick)],
-    ["answered", "the loser of a race is stopped", team({}, agent("a", [1, 5], {}, call([ours, 5], "stop")), stopped)],
+    ["answered", "a failure is caught", team({}, failing, well)],
+    ["failed: rate_limit in a", "the one that ends last fails", team({}, failing, quick)],
+    ["answered", "the loser of a race is stopped", team({}, agent("a", [1, 10], {}, call([ours, 9], "stop")), stopped)],
+    [
+      "cancelled",
+      "one is stopped long after the other",
+      team({}, agent("a", [1, 5], {}, call([ours, 5], "stop")), stopped),
+    ],
     ["waiting", "one waits while the other goes on", team({}, agent("a", [1, 9], threw("GraphInterrupt")), unaware)],
-    ["answered", "a caught sub-agent states its ending", team({}, statesLimit, quick)],
+    ["answered", "a caught sub-agent states its ending", team({}, statesLimit, well)],
     ["answered", "a later call gets past a cut-off", team({}, cutOff, well, call([12, 13], "stop"))],
     ["answered", "a later call gets past a failure", team({}, failing, well, call([12, 13], "stop"))],
   ])("%s, when %s", (verdict, _, tree) => {
@@ -78,14 +86,14 @@ test.each([
   [
     "cancelled",
     "a tool is cancelled with its agent",
-    team({}, call([1, 2], "tool_calls"), tool("ask", [3, 21], CANCEL)),
+    team({ scope: "openai_agents" }, call([1, 2], "tool_calls"), tool("ask", [3, 21], CANCEL)),
   ],
   ["ended_on_tool", "a tool cancels itself", team({}, call([1, 2], "tool_calls"), tool("ask", [3, 20], CANCEL))],
   [
     "cancelled",
     "the Agents SDK says so in words",
     team(
-      {},
+      { scope: "openai_agents" },
       call([1, 2], "tool_calls"),
       tool("ask", [3, 21], { statusCode: 2, statusMessage: "Function span cancelled: None" }),
     ),
@@ -103,8 +111,9 @@ test.each([
   [
     "failed: timeout in team",
     "a call times out and its agent is aborted",
-    team(ABORT, call([2, 18], undefined, TIMED_OUT)),
+    team(ABORT, call([2, 20], undefined, TIMED_OUT)),
   ],
+  ["cancelled", "the caller stops a wait after a time-out", team(ABORT, call([2, 18], undefined, TIMED_OUT))],
   [
     "cancelled",
     "a reason of the caller's own goes through a sub-agent",
@@ -114,6 +123,28 @@ test.each([
     "failed: rate_limit in team",
     "an earlier stream stays open",
     team({}, call([1, 19], "tool_calls"), call([5, 6], undefined, LIMITED)),
+  ],
+  [
+    "failed: rate_limit in team",
+    "the calls overlap a little",
+    team({}, call([1, 5.05], "stop"), call([5, 19], undefined, LIMITED)),
+  ],
+  [
+    "failed: rate_limit in team",
+    "a stream fails after its agent",
+    team({}, call([1, 19], "stop"), call([2, 30], undefined, LIMITED)),
+  ],
+  ["answered", "a cut answer comes after the agent", team({}, call([1, 30], "length"), call([2, 19], "stop"))],
+  ["answered", "a dropped stream closes late", team({}, call([1, 19.01], undefined), call([5, 19], "stop"))],
+  [
+    "answered",
+    "a side agent outlasts several calls",
+    team({}, agent("memo", [1, 15], {}, call([1, 15], "stop")), call([2, 5], "tool_calls"), call([6, 10], "stop")),
+  ],
+  [
+    "cancelled",
+    "something timed out long before",
+    team(ABORT, call([1, 20], undefined, ABORT), node("cache", {}, [2, 3], TIMED_OUT)),
   ],
   ["answered", "a hedged request is dropped", team({}, call([1, 5], "stop"), call([2, 5], undefined, ABORT))],
   [
@@ -158,6 +189,11 @@ describe("a call whose parent was never sent", () => {
   test("is got past by a later call of the agent around it", () => {
     const tree = withOrphan(team({}, call([10, 11], "stop")), call([2, 3], undefined, LIMITED));
     expect(verdictOf(tree)).toBe("answered");
+  });
+
+  test("does not take the last word", () => {
+    const tree = withOrphan(team({}, call([1, 9], "length")), call([10, 12], "stop"));
+    expect(verdictOf(tree)).toBe("truncated: output_truncated in team");
   });
 
   test("repairs nothing by ending after the agent threw", () => {
@@ -236,6 +272,12 @@ describe("an agent in a tool", () => {
   test("ends a run of the Agents SDK, whose spans stay OK", () => {
     const tree = asking({}, CRASH, CRASH, cutOff);
     expect(verdictOf(tree, "openai_agents")).toBe("truncated: output_truncated in sub");
+  });
+
+  test("does not have its caller's limit where the Agents SDK handled its own", () => {
+    const handled = { statusCode: 2, statusMessage: "Error running tool (non-fatal): {}" };
+    const tree = asking(OUT_OF_TURNS, handled, OUT_OF_TURNS, call([5, 7], "tool_calls"));
+    expect(verdictOf(tree, "openai_agents")).toBe("step_limit: step_limit in team");
   });
 
   test("has the limit that it throws to itself, and no steps of its caller's", () => {

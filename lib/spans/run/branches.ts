@@ -2,24 +2,11 @@
 import { SIGNALS } from "@/lib/outcome/signals";
 import { bestOf } from "@/lib/stats/lists";
 import { gaveFinalResult } from "../trace/call";
-import { follows, type Step, stoppedWith, wasCancelled } from "./steps";
-
-/** A span with all that ran under it. */
-interface Branch {
-  step: Step;
-  children: Branch[];
-  /** This and the next leave out what ran in its tools. */
-  lastCall?: Step;
-  /** The innermost agent that made that call. */
-  agent?: Step;
-}
-
-/** These end the span of a workflow or a turn as OK, whatever it threw. */
-const ALWAYS_OK = new Set<unknown>(["openai_agents", "strands"]);
+import { type Branch, branchesOf, hidesItsCalls } from "./branch-tree";
+import { type Step, stoppedWith, wasCancelled } from "./steps";
 
 const endOf = ({ node }: Step): number => node.span.endUs;
 const threw = (step: Step): boolean => step.node.span.errored && !wasCancelled(step);
-const hidesItsCalls = ({ derived }: Step): boolean => derived.role === "tool" || derived.role === "guardrail";
 const speaks = ({ step, lastCall }: Branch): boolean => lastCall !== undefined && !hidesItsCalls(step);
 
 /** Many a span stays OK around an agent or a call that did not end well. */
@@ -32,75 +19,67 @@ function waits({ node: { facts } }: Step): boolean {
   return !!facts.signal && SIGNALS[facts.signal].means === "waiting" && !SIGNALS[facts.signal].vague;
 }
 
-/** Two instrumentors may record one call, and only one of them inside the branch that made it. */
-function deeperTwins(steps: Step[]): Map<Step, Step> {
-  const calls = new Map(steps.map((step) => [step.derived.span.spanId, step]));
-  const twins = new Map<Step, Step>();
-  for (const twin of steps) {
-    const call = calls.get(twin.derived.callSpanId ?? "");
-    if (call && call.head === twin.head && twin.depth > call.depth && twin.agent !== call.agent) twins.set(call, twin);
-  }
-  return twins;
+/** Clocks differ and spans close late, so a small overlap is still one after the other. */
+function precedes({ node: { span: a } }: Step, { node: { span: b } }: Step): boolean {
+  const shorterUs = Math.min(a.endUs - a.startUs, b.endUs - b.startUs);
+  return a.startUs < b.startUs && a.endUs < b.endUs && a.endUs - b.startUs <= shorterUs / 2;
 }
 
-/** The outermost agents. `steps` are in order of start. */
-function branchesOf(steps: Step[]): Branch[] {
-  const branches = new Map(steps.map((step): [Step, Branch] => [step, { step, children: [] }]));
-  const twins = deeperTwins(steps);
-  const parentOf = (step: Step): Step | undefined => twins.get(step) ?? step.parent;
-  const above = (step: Step): Branch | undefined => branches.get(parentOf(step) as Step);
-  const depthOf = ({ step }: Branch): number => parentOf(step)?.depth ?? -1;
-  for (const branch of branches.values()) above(branch.step)?.children.push(branch);
-  for (const branch of [...branches.values()].sort((a, b) => depthOf(b) - depthOf(a))) {
-    const { step } = branch;
-    if (step.derived.role === "call") branch.lastCall = step;
-    if (step.derived.role === "agent") branch.agent ??= step;
-    const [parent, { lastCall, agent }] = [above(step), branch];
-    if (parent && lastCall && !hidesItsCalls(step) && lastCall.node.index > (parent.lastCall?.node.index ?? -1))
-      Object.assign(parent, { lastCall, agent });
-  }
-  return [...branches.values()].filter(({ step }) => step.head === step && !step.isAside);
+/** One that outlived its parent gave it nothing. */
+function wasAwaited({ step }: Branch, parent: Step): boolean {
+  return endOf(step) <= endOf(parent) || stoppedWith(step, parent);
 }
 
-/** The one that the parent waited for longest. One that outlived the parent was not waited for. */
-function awaited(parent: Step, branches: Branch[]): Branch | undefined {
-  const within = branches.filter(({ step }) => endOf(step) <= endOf(parent) || stoppedWith(step, parent));
-  return bestOf(within.length > 0 ? within : branches, ({ step }) => endOf(step));
+function endsWellAfter({ step }: Branch, other: Branch): boolean {
+  return endOf(step) > endOf(other.step) && !stoppedWith(step, other.step);
+}
+
+function lastToEnd(branches: Branch[], parent: Step): Branch | undefined {
+  const awaited = branches.filter((one) => wasAwaited(one, parent));
+  return bestOf(awaited.length > 0 ? awaited : branches, ({ step }) => endOf(step));
 }
 
 /** The branch whose error ended the parent. */
 function thrower(parent: Step, last: Branch[]): Branch | undefined {
+  const { framework } = parent.derived;
   if (!threw(parent)) {
-    const lastToEnd = ALWAYS_OK.has(parent.derived.framework) ? awaited(parent, last) : undefined;
-    return lastToEnd && shows(lastToEnd, threw) ? lastToEnd : undefined;
+    // The Agents SDK ends the span of a workflow or a turn as OK, whatever it threw.
+    const one = framework === "openai_agents" ? lastToEnd(last, parent) : undefined;
+    return one && shows(one, threw) ? one : undefined;
   }
   // A span that only repeats a call says nothing of its own.
   const failed = last.filter((one) => shows(one, threw) && (one.lastCall || one.step.derived.role !== "wrapper"));
   const open = failed.filter(({ step }) => threw(step));
   const unprompted = open.filter((one) => !shows(one, wasCancelled));
-  return awaited(parent, [unprompted, open].find(({ length }) => length > 0) ?? failed);
+  const found = lastToEnd([unprompted, open].find(({ length }) => length > 0) ?? failed, parent);
+  if (!found || framework) return found;
+  // A framework may let the others finish before it throws. An application that waits for them has caught the error.
+  const finished = last.filter((one) => speaks(one) && wasAwaited(one, parent) && !shows(one, wasCancelled));
+  return finished.some((one) => endsWellAfter(one, found)) ? undefined : found;
 }
 
-/** The branch whose answer the parent was left with. It got past those that failed, and those that lost a race. */
-function answerer(parent: Step, last: Branch[]): Branch | undefined {
+/** The branch whose call ended last, leaving out the losers of a race. */
+function lastSpeaker(parent: Step, last: Branch[]): Branch | undefined {
   const voices = last.filter(speaks);
-  // A span may stay open after it asked for a tool or handed over, while the run goes on in the next.
-  const wentOn = (one: Branch): boolean =>
-    one !== voices.at(-1) && one.lastCall?.derived.outcome.finish_normalized === "tool_calls";
-  const finished = voices.filter((one) => !shows(one, threw) && !shows(one, wasCancelled) && !wentOn(one));
-  const winner = bestOf(finished, ({ lastCall }) => endOf(lastCall as Step));
-  const mayBeStopped = parent.node.span.errored || wasCancelled(parent) || ALWAYS_OK.has(parent.derived.framework);
-  const stoppedLater = voices.find(
-    (one) =>
-      shows(one, wasCancelled) && winner && endOf(one.step) > endOf(winner.step) && !stoppedWith(one.step, winner.step),
+  const latest = voices.at(-1);
+  // A stream may be read after its agent has returned.
+  if (!latest || !(wasAwaited(latest, parent) || shows(latest, wasCancelled))) return undefined;
+  // A span may stay open after its call asked for a tool or was dropped, while the run goes on in the next.
+  const wentOn = ({ step, lastCall }: Branch): boolean =>
+    lastCall?.derived.outcome.finish_normalized === "tool_calls" || step.derived.marks.includes("not_reported");
+  const ended = voices.filter(
+    (one) => wasAwaited(one, parent) && !shows(one, wasCancelled) && (one === latest || !wentOn(one)),
   );
-  return (mayBeStopped && stoppedLater) || winner;
+  const winner = bestOf(ended, ({ lastCall }) => endOf(lastCall as Step));
+  if (!winner) return undefined;
+  const isStoppedLater = (one: Branch): boolean => shows(one, wasCancelled) && endsWellAfter(one, winner);
+  return voices.find(isStoppedLater) ?? winner;
 }
 
 /** A tool may run while the call that asked for it still streams, so it takes nothing from that call. */
 function isOverruled(branch: Branch, by: Branch): boolean {
   const { step } = branch;
-  if (branch === by || follows(step, by.step) || follows(by.step, step)) return false;
+  if (branch === by || precedes(step, by.step) || precedes(by.step, step)) return false;
   const isOwnCall = step.derived.role === "call" || step.derived.role === "wrapper";
   if (speaks(branch)) return speaks(by) || !isOwnCall;
   return step.derived.role === "agent" || (step.derived.role === "tool" && !speaks(by)) || wasCancelled(step);
@@ -109,6 +88,7 @@ function isOverruled(branch: Branch, by: Branch): boolean {
 /** Whether a tool's error was that of the agent in it, and nothing above stopped for a reason of its own. */
 function passesErrorOn({ step: tool, agent, lastCall }: Branch): boolean {
   if (!agent?.node.span.errored && !lastCall?.node.span.errored) return false;
+  if (tool.node.facts.signal === "handled" && !(agent && wasCancelled(agent))) return false;
   for (let above = tool.parent; above?.head && !hidesItsCalls(above); above = above.parent) {
     const { signal = "error" } = above.node.facts;
     if (![agent?.node.facts.signal, "returned", "error"].includes(signal)) return false;
@@ -127,10 +107,10 @@ function setAside(branches: Branch[], isAside: boolean): void {
 /** Sets aside the branches that did not decide how this one ended, and returns those that may have. */
 function decide({ step, children }: Branch): Branch[] {
   const latest = children.findLast(speaks);
-  const last = children.filter((child) => !latest || !follows(latest.step, child.step));
+  const last = children.filter((child) => !latest || !precedes(child.step, latest.step));
   const failed = thrower(step, last);
-  const deciding = failed ?? last.find((one) => shows(one, waits)) ?? answerer(step, last);
-  const overruled = deciding ? last.filter((one) => isOverruled(one, deciding)) : [];
+  const deciding = failed ?? last.find((one) => shows(one, waits)) ?? lastSpeaker(step, last);
+  const overruled = deciding ? children.filter((one) => isOverruled(one, deciding)) : [];
   setAside(overruled, true);
   return last.filter((one) => {
     if (one.step.isAside || !hidesItsCalls(one.step)) return !one.step.isAside;
@@ -146,7 +126,7 @@ function mayBranch(steps: Step[]): boolean {
   const agents = steps.filter(({ derived }) => derived.role === "agent");
   if (agents.length !== 1) return agents.length > 1;
   const calls = steps.filter(({ derived }) => derived.role === "call");
-  const overlap = calls.some((call, at) => at > 0 && !follows(call, calls[at - 1] as Step));
+  const overlap = calls.some((call, at) => at > 0 && !precedes(calls[at - 1] as Step, call));
   return overlap || agents.some(threw) || steps.some(waits);
 }
 

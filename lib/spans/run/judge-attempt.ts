@@ -3,17 +3,9 @@ import type { RunEnding } from "@/lib/outcome/endings";
 import { ERROR_KIND_LABELS } from "@/lib/outcome/labels";
 import { CHIPS, type Chip } from "@/lib/outcome/names";
 import { SIGNALS, type Signal } from "@/lib/outcome/signals";
-import { gaveFinalResult, ranAfter } from "../trace/call";
-import type { Attempt } from "./attempts";
-import { follows, type Step, wasCancelled } from "./steps";
-
-export interface Verdict {
-  ending: RunEnding;
-  why: string;
-  /** The span that shows it. */
-  step: Step;
-  signal?: Signal;
-}
+import type { Attempt, Verdict } from "./attempts";
+import { quietEnding } from "./quiet-ending";
+import { follows, type Step, stoppedWith } from "./steps";
 
 /** The first that there is evidence for decides. */
 export const PRECEDENCE: readonly RunEnding[] = [
@@ -94,62 +86,6 @@ function forcedAnswer({ steps }: Attempt, lastWord: Step): Verdict[] {
   return taken.length >= limit ? verdictOf(agent, "forced_answer") : [];
 }
 
-/** A tool may cancel itself, but then its agent outlives it. */
-function cancelledWith(head: Step, step: Step): boolean {
-  const lasted = step.node.span.endUs > head.node.span.endUs;
-  return lasted && head.derived.role === "agent" && step.derived.role === "tool" && wasCancelled(step);
-}
-
-/** In a Strands swarm, an agent that hands over still has a last call of its own. */
-function droppedHandOver({ steps }: Attempt): Step | undefined {
-  const last = steps.findLast(
-    ({ derived: { role, tools }, node, isAside }) =>
-      !isAside && (role === "agent" || (role === "tool" && tools.includes("handoff_to_agent") && !node.span.errored)),
-  );
-  return last?.derived.role === "tool" ? last : undefined;
-}
-
-function quietEnding(attempt: Attempt, lastWord: Step | undefined, unfollowed: Step[]): Verdict {
-  const unknown = (step: Step, why: string): Verdict => ({ ending: "unknown", why, step });
-  const { head } = attempt;
-  const handOver = head.derived.framework === "strands" && droppedHandOver(attempt);
-  if (handOver) {
-    const why = "The last agent handed over and no agent followed, as when a swarm reaches one of its limits.";
-    return { ending: "ended_on_tool", why, step: handOver };
-  }
-  const { signal } = head.node.facts;
-  if (signal === "left_open") return unknown(head, SIGNALS[signal].why);
-  if (!lastWord) {
-    if (signal === "returned" || signal === "result")
-      return { ending: "answered", why: SIGNALS[signal].why, step: head };
-    return unknown(head, "The agent has no recorded calls, and its span does not say how it ended.");
-  }
-  const { outcome, marks, framework } = lastWord.derived;
-  if (marks.includes("likely_truncated")) {
-    return unknown(lastWord, "The last answer reached the output limit, though no truncation was reported.");
-  }
-  if (outcome.incomplete) return unknown(lastWord, "The last call's turn was left unfinished.");
-  const ownSteps = unfollowed.filter(({ isAside }) => !isAside);
-  // With content off, ADK's finish is a normal stop also when the model asked for a tool.
-  const askedForTool =
-    outcome.finish_normalized === "tool_calls" ||
-    (framework === "google_adk" &&
-      ownSteps.some(({ derived, node }) => derived.role === "tool" && ranAfter(node, lastWord.node.span)));
-  if (outcome.finish_normalized === "stop" && !askedForTool) {
-    return { ending: "answered", why: "The last call stopped normally.", step: lastWord };
-  }
-  const gaveResult = ownSteps.some(({ node }) => node.facts.signal === "result") || gaveFinalResult(lastWord.derived);
-  if (gaveResult) return { ending: "answered", why: SIGNALS.result.why, step: lastWord };
-  if (!askedForTool) return unknown(lastWord, "The last call does not say how it ended.");
-  const stopped = ownSteps.find((step) => cancelledWith(head, step));
-  if (stopped) return { ending: "cancelled", why: "The run was cancelled while a tool was running.", step: stopped };
-  const held = ownSteps.find(({ node }) => node.facts.signal === "no_result");
-  if (held) return { ending: "waiting", why: SIGNALS.no_result.why, step: held };
-  const why =
-    "The last call asked for a tool and no call followed, as with a silent step limit, a wait for approval or a tool that ends the run.";
-  return { ending: "ended_on_tool", why, step: lastWord };
-}
-
 /** Of equal endings the last word shows it best, and then the span where the error began. */
 function isBetter(a: Verdict, b: Verdict): boolean {
   const rank = ({ ending }: Verdict): number => PRECEDENCE.indexOf(ending);
@@ -164,16 +100,16 @@ function blameTool(verdict: Verdict, unfollowed: Step[]): Verdict {
   return tool ? { ending: "failed", why: "A tool failed, and the agent ended in an error.", step: tool } : verdict;
 }
 
-/** A time-out aborts what is running, just as a caller would. */
-function blameTimeOut(trouble: Verdict[], lastWord: Step | undefined, unfollowed: Step[]): Verdict[] {
-  if (!trouble.some(({ ending }) => ending === "cancelled")) return trouble;
-  const timedOut = unfollowed.find(({ node, isAside }) => node.facts.signal === "timed_out" && !isAside);
-  if (!timedOut && lastWord?.derived.outcome.error_kind !== "timeout") return trouble;
-  // The call's own failure is no more than the abort.
-  const others = trouble.filter(
-    ({ ending, step, signal }) => ending !== "cancelled" && (signal || !wasCancelled(step)),
+/** A time-out aborts what is running, just as a caller would. Gives the verdict where that is what happened. */
+function timeOutBehind(stop: Step, { head, calls }: Attempt, unfollowed: Step[]): Verdict | undefined {
+  const lastWord = calls.at(-1);
+  const endsWithIt = (step: Step): boolean => stoppedWith(step, stop) || stoppedWith(stop, step);
+  if (lastWord?.derived.outcome.error_kind === "timeout" && endsWithIt(lastWord))
+    return troubleOfLastWord(lastWord).at(-1);
+  const timedOut = unfollowed.find(
+    (step) => step.node.facts.signal === "timed_out" && !step.isAside && (step === head || endsWithIt(step)),
   );
-  return timedOut ? [...others, ...verdictOf(timedOut, "timed_out")] : others;
+  return timedOut && verdictOf(timedOut, "timed_out")[0];
 }
 
 export function judgeAttempt(attempt: Attempt): Verdict {
@@ -184,9 +120,8 @@ export function judgeAttempt(attempt: Attempt): Verdict {
   const trouble = unfollowed.flatMap((step) => troubleOfStep(step, attempt));
   if (lastWord) trouble.push(...troubleOfLastWord(lastWord), ...forcedAnswer(attempt, lastWord));
   if (trouble.length === 0) return quietEnding(attempt, lastWord, unfollowed);
-  const verdict = blameTimeOut(trouble, lastWord, unfollowed).reduce((best, other) =>
-    isBetter(other, best) ? other : best,
-  );
+  const verdict = trouble.reduce((best, other) => (isBetter(other, best) ? other : best));
+  if (verdict.ending === "cancelled") return timeOutBehind(verdict.step, attempt, unfollowed) ?? verdict;
   // A framework may call a refusal what its sender recorded as a block. The call has the cause.
   if (lastWord?.derived.chips.length && isOneOf(CHIPS, verdict.ending)) return { ...verdict, step: lastWord };
   const mayBeTools = verdict.signal === "error" || verdict.signal === "timed_out";

@@ -3,9 +3,9 @@ import { countBelow } from "@/lib/stats/lists";
 import { CLOCK_SLACK_US } from "../trace/call";
 import type { SpanTree } from "../trace/tree";
 import type { DerivedSpan } from "../types";
-import { type Attempt, attemptsOf } from "./attempts";
+import { type Attempt, attemptsOf, type Verdict } from "./attempts";
 import { followBranches } from "./branches";
-import { judgeAttempt, PRECEDENCE, type Verdict } from "./judge-attempt";
+import { judgeAttempt, PRECEDENCE } from "./judge-attempt";
 import { isStopMark, markSignal, markStop, markStops } from "./mark-stops";
 import { follows, type Step, stepsOf, stoppedWith } from "./steps";
 
@@ -63,6 +63,11 @@ function doubtOldFacts(judged: Judged, steps: Step[]): Judged {
   return step ? { ...judged, ending: "unknown", why, step, signal: undefined } : judged;
 }
 
+/** It is no tool's work, but ran beside the branch that decided. */
+function isOverruled({ isAside, derived }: Step): boolean {
+  return isAside && !derived.isAside;
+}
+
 function applyStated(judged: Judged, steps: Step[]): Judged {
   const lastWord = judged.attempt.calls.at(-1);
   let outermost: Step | undefined;
@@ -70,8 +75,7 @@ function applyStated(judged: Judged, steps: Step[]): Judged {
     const stated = step.node.facts.statedEnding;
     if (!stated) continue;
     const isSubAgent = step.derived.role === "agent" && step.head !== step;
-    const isOverruled = step.isAside && !step.derived.isAside;
-    const isPast = isSubAgent && isBadEnding(stated) && (isOverruled || (lastWord && follows(lastWord, step)));
+    const isPast = isSubAgent && isBadEnding(stated) && (isOverruled(step) || (lastWord && follows(lastWord, step)));
     if (isPast && isStopMark(stated)) markStop(step, stated, "lastword.ending", stated, STATED);
     if (!isPast && step.depth <= (outermost?.depth ?? step.depth)) outermost = step;
   }
@@ -96,5 +100,9 @@ export function judgeRun(tree: SpanTree, spans: DerivedSpan[]): void {
   if (signal) markSignal(step, signal);
   const agent = attempt.steps.findLast(({ derived, isAside }) => derived.role === "agent" && !isAside);
   const lastWord = attempt.calls.at(-1) ?? agent ?? attempt.head;
-  step.derived.decides = { ending, why, lastWordId: lastWord.derived.span.spanId };
+  const seemsEarlier = steps.some(
+    (other) => isOverruled(other) && other.derived.role === "call" && other.node.index > lastWord.node.index,
+  );
+  const told = seemsEarlier ? why.replace("he last call", "he deciding call") : why;
+  step.derived.decides = { ending, why: told, lastWordId: lastWord.derived.span.spanId };
 }

@@ -43,7 +43,8 @@ const STRANDS_STOPS = new Map<unknown, Signal>([
   ["limit_structured_output_attempts", "output_retries"],
 ]);
 
-const readOpenAiAgents: Reader = ({ attributes, name, scope }, kind, failed) => {
+const readOpenAiAgents: Reader = ({ attributes, name, scope, statusMessage }, kind, failed) => {
+  if (kind === "tool" && statusMessage.startsWith("Error running tool (non-fatal)")) return { signal: "handled" };
   if (kind === "tool" && !failed && scope.name.startsWith("openinference.")) {
     const gaveNothing = attributes["input.value"] !== undefined && attributes["output.value"] === undefined;
     return { signal: gaveNothing ? "no_result" : undefined };

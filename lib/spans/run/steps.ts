@@ -69,13 +69,6 @@ function place(step: Step, parent: Step | undefined): void {
   derived.framework = node.facts.framework ?? parent?.derived.framework;
 }
 
-/** Some instrumentors never end a span that throws or is abandoned. What ran under it is still part of the agent around it. */
-function adopterOf({ node: { span } }: Step, agents: Step[]): Step | undefined {
-  const [only] = agents;
-  const isAround = only && only.node.span.startUs <= span.startUs && span.startUs < only.node.span.endUs;
-  return isAround && agents.length === 1 ? only : undefined;
-}
-
 /** In order of start. */
 export function stepsOf(tree: SpanTree, spans: DerivedSpan[]): Step[] {
   const steps = spans.map((derived, index): Step => {
@@ -92,18 +85,9 @@ export function stepsOf(tree: SpanTree, spans: DerivedSpan[]): Step[] {
   const nested = nestByTime(tree);
   const parentOf = ({ node }: Step): Step | undefined => steps[(nested.get(node) ?? node.parent)?.index ?? -1];
   const path: Step[] = [];
-  function placeAll(some: Step[], agents: Step[]): void {
-    for (const start of some) {
-      for (let step: Step | undefined = start; step?.depth === -1; step = parentOf(step)) path.push(step);
-      for (let step = path.pop(); step; step = path.pop()) place(step, parentOf(step) ?? adopterOf(step, agents));
-    }
+  for (const start of steps) {
+    for (let step: Step | undefined = start; step?.depth === -1; step = parentOf(step)) path.push(step);
+    for (let step = path.pop(); step; step = path.pop()) place(step, parentOf(step));
   }
-  const rooted = steps.filter(({ node }) => node.top?.span.parentSpanId === null);
-  placeAll(rooted, []);
-  if (rooted.length < steps.length)
-    placeAll(
-      steps,
-      rooted.filter((step) => step.head === step && step.derived.role === "agent"),
-    );
   return steps;
 }
