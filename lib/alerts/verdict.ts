@@ -39,7 +39,8 @@ function unknownShare(values: Values): number {
 
 /** How many calls that can show health there were before sampling. */
 function evidenceWeight(values: Values): number {
-  return values.evidence_calls && (values.evidence_calls * knownWeight(values)) / (values.known ?? values).calls;
+  const { calls } = values.known ?? values;
+  return values.evidence_calls * (calls > 0 ? knownWeight(values) / calls : 1);
 }
 
 /** A sum leaves out what is not known. It is trusted when that is little, and would not tip it at the same pace. */
