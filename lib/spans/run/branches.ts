@@ -121,13 +121,13 @@ function decide({ step, children }: Branch): Branch[] {
   });
 }
 
-/** Most runs are one agent whose calls take turns. */
+/** In most runs the calls take turns, and nothing goes wrong. */
 function mayBranch(steps: Step[]): boolean {
-  const agents = steps.filter(({ derived }) => derived.role === "agent");
-  if (agents.length !== 1) return agents.length > 1;
+  if (!steps.some(({ agent }) => agent)) return false;
   const calls = steps.filter(({ derived }) => derived.role === "call");
   const overlap = calls.some((call, at) => at > 0 && !precedes(calls[at - 1] as Step, call));
-  return overlap || agents.some(threw) || steps.some(waits);
+  const isStop = (step: Step): boolean => step.node.span.errored || wasCancelled(step) || waits(step);
+  return overlap || calls.some(({ isAside }) => isAside) || steps.some(isStop);
 }
 
 /** Follows each agent down to the branches that it ended with, and corrects which of their steps are asides. */
