@@ -32,6 +32,8 @@ export const SCENARIOS: Record<string, Scenario> = {
   asked_for_tool: { turns: ["tool_call"], ending: "ended_on_tool" },
   step_limit: { turns: ["tool_call"], ending: "step_limit", marks: ["step_limit"] },
   quiet_step_limit: { turns: ["tool_call"], ending: "step_limit", marks: ["step_limit"] },
+  graph_of_agents: { turns: ["stop"], ending: "answered" },
+  graph_limit: { turns: ["stop"], ending: "step_limit", marks: ["step_limit"] },
   loop_to_limit: { turns: ["tool_call"], ending: "step_limit", marks: ["step_limit", "tool_loop"] },
   tool_loop: { turns: [...SIX_TOOL_CALLS, "stop"], ending: "answered", marks: ["tool_loop"] },
   polling: { turns: [...SIX_TOOL_CALLS, "stop"], ending: "answered" },

@@ -3,10 +3,13 @@ from typing import Any
 from strands import Agent, ModelRetryStrategy, tool
 from strands.hooks import BeforeInvocationEvent, BeforeToolCallEvent
 from strands.models.openai import OpenAIModel
+from strands.multiagent import GraphBuilder
+from strands.multiagent.graph import Graph
 
 from .shop import AGENT, AGENT_SCENARIOS, MAX_TOKENS, STEP_LIMITS, Order, tool_for
 
-SCENARIOS = [*AGENT_SCENARIOS, "refusal", "structured"]
+GRAPH_SCENARIOS = ["graph_of_agents", "graph_limit"]
+SCENARIOS = [*AGENT_SCENARIOS, *GRAPH_SCENARIOS, "refusal", "structured"]
 
 
 def on_topic(event: BeforeInvocationEvent) -> None:
@@ -33,6 +36,16 @@ def agent_for(scenario: str) -> Agent:
     return agent
 
 
+def graph_for(scenario: str) -> Graph:
+    builder = GraphBuilder()
+    for node in ("draft", "review"):
+        builder.add_node(agent_for(scenario), node)
+    builder.add_edge("draft", "review")
+    if scenario == "graph_limit":
+        builder.add_edge("review", "draft")
+    return builder.set_entry_point("draft").set_max_node_executions(4).build()
+
+
 def options_for(scenario: str) -> dict[str, Any]:
     # The output tool takes its model's name.
     outputs = {"invalid_output": Order, "structured": type("look_up", (Order,), {})}
@@ -40,11 +53,17 @@ def options_for(scenario: str) -> dict[str, Any]:
 
 
 def run(scenario: str, prompt: str) -> None:
-    agent_for(scenario)(prompt, **options_for(scenario))
+    if scenario in GRAPH_SCENARIOS:
+        graph_for(scenario)(prompt)
+    else:
+        agent_for(scenario)(prompt, **options_for(scenario))
 
 
 async def run_async(scenario: str, prompt: str) -> None:
-    await agent_for(scenario).invoke_async(prompt, **options_for(scenario))
+    if scenario in GRAPH_SCENARIOS:
+        await graph_for(scenario).invoke_async(prompt)
+    else:
+        await agent_for(scenario).invoke_async(prompt, **options_for(scenario))
 
 
 async def stream(scenario: str, prompt: str) -> None:
