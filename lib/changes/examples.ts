@@ -1,10 +1,8 @@
-import { outcomeBits, outcomesOf } from "@/lib/outcome/bits";
+import { hasNoChipOrMark, outcomesOf } from "@/lib/outcome/bits";
 import { bestOf } from "@/lib/stats/lists";
 import type { SampledCall } from "./sample";
 import type { Stratum } from "./strata";
 import type { Change, ExampleCall } from "./types";
-
-const OK = outcomeBits(["ok"]);
 
 function exampleOf({ cell, outcomes, ending, stored: { seriesId: _seriesId, ...call } }: SampledCall): ExampleCall {
   const values = {
@@ -32,7 +30,7 @@ export function examplesOf(bad: SampledCall[], unaffected: SampledCall[], sites:
     logGap(call.inputTokens, typical.inputTokens) -
     Math.log1p(Math.abs(call.startMs - typical.startMs)) / 2;
   const good = bestOf(
-    unaffected.filter((call) => !call.bad && (call.outcomes & ~OK) === 0 && (call.ending ?? "answered") === "answered"),
+    unaffected.filter((call) => !call.bad && hasNoChipOrMark(call) && (call.ending ?? "answered") === "answered"),
     likeness,
   );
   return good ? { good: exampleOf(good), bad: exampleOf(typical) } : null;

@@ -3,7 +3,7 @@
 // So under such a sampler a call counts for its weight over the mean weight of those that ended alike on its route,
 // which is 1 while the sampler stays the same.
 import { groupBy } from "@/lib/base/group-by";
-import { outcomeBits } from "@/lib/outcome/bits";
+import { hasNoChipOrMark } from "@/lib/outcome/bits";
 import { countBelow, sumOf } from "@/lib/stats/lists";
 import type { Cell, CountedSeries } from "./history";
 import { callsBetween } from "./sparse";
@@ -22,21 +22,18 @@ function meanWeight(series: CountedSeries[]): number {
   return sumOf(series, (one) => arrived(one) * one.weight) / sumOf(series, arrived) || 1;
 }
 
-const OK = outcomeBits(["ok"]);
-
 /** Whether each call that went wrong weighs what those that ended well did at about its time. */
 function isBlindToEndings(all: CountedSeries[]): boolean {
-  const endedWell = ({ outcomes }: CountedSeries): boolean => (outcomes & ~OK) === 0;
   const bucketsOf = ({ buckets, start, end }: CountedSeries): Uint16Array => buckets.subarray(start, end);
   const weightsIn = new Map<number, Set<number>>();
-  for (const series of all.filter(endedWell))
+  for (const series of all.filter(hasNoChipOrMark))
     for (const at of bucketsOf(series)) weightsIn.set(at, (weightsIn.get(at) ?? new Set<number>()).add(series.weight));
   const known = [...weightsIn.keys()].sort((one, other) => one - other);
   const isUsual = (weight: number, at: number): boolean => {
     const next = countBelow(known, at);
     return known.slice(Math.max(0, next - 1), next + 2).some((near) => weightsIn.get(near)?.has(weight));
   };
-  return all.every((series) => endedWell(series) || bucketsOf(series).every((at) => isUsual(series.weight, at)));
+  return all.every((series) => hasNoChipOrMark(series) || bucketsOf(series).every((at) => isUsual(series.weight, at)));
 }
 
 /** Turns one route's counts of what arrived into those that are searched. */

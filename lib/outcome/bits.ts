@@ -39,3 +39,9 @@ export function worstOutcome(bits: number): CallOutcome {
 export function drawnAs(outcome: CallOutcome): Outcome {
   return outcome === "clean" ? "ok" : outcome;
 }
+
+const OK = outcomeBits(["ok"]);
+
+export function hasNoChipOrMark({ outcomes }: { outcomes: number }): boolean {
+  return (outcomes & ~OK) === 0;
+}

@@ -1,4 +1,4 @@
-import type { Step } from "./steps";
+import { hidesItsCalls, type Step } from "./steps";
 
 /** A span with all that ran under it. */
 export interface Branch {
@@ -8,10 +8,6 @@ export interface Branch {
   lastCall?: Step;
   /** The innermost agent that made that call. */
   agent?: Step;
-}
-
-export function hidesItsCalls({ derived }: Step): boolean {
-  return derived.role === "tool" || derived.role === "guardrail";
 }
 
 /** Two instrumentors may record one call, and only one of them inside the branch that made it. */

@@ -2,8 +2,8 @@
 import { SIGNALS } from "@/lib/outcome/signals";
 import { bestOf } from "@/lib/stats/lists";
 import { gaveFinalResult } from "../trace/call";
-import { type Branch, branchesOf, hidesItsCalls } from "./branch-tree";
-import { type Step, stoppedWith, wasCancelled } from "./steps";
+import { type Branch, branchesOf } from "./branch-tree";
+import { hidesItsCalls, type Step, stoppedWith, wasCancelled } from "./steps";
 
 const endOf = ({ node }: Step): number => node.span.endUs;
 const threw = (step: Step): boolean => step.node.span.errored && !wasCancelled(step);
@@ -25,13 +25,13 @@ function precedes({ node: { span: a } }: Step, { node: { span: b } }: Step): boo
   return a.startUs < b.startUs && a.endUs < b.endUs && a.endUs - b.startUs <= shorterUs / 2;
 }
 
-/** One that outlived its parent gave it nothing. */
-function wasAwaited({ step }: Branch, parent: Step): boolean {
-  return endOf(step) <= endOf(parent) || stoppedWith(step, parent);
+function endsWellAfter({ step }: Branch, other: Step): boolean {
+  return endOf(step) > endOf(other) && !stoppedWith(step, other);
 }
 
-function endsWellAfter({ step }: Branch, other: Branch): boolean {
-  return endOf(step) > endOf(other.step) && !stoppedWith(step, other.step);
+/** One that outlived its parent gave it nothing. */
+function wasAwaited(branch: Branch, parent: Step): boolean {
+  return !endsWellAfter(branch, parent);
 }
 
 function lastToEnd(branches: Branch[], parent: Step): Branch | undefined {
@@ -55,7 +55,7 @@ function thrower(parent: Step, last: Branch[]): Branch | undefined {
   if (!found || framework) return found;
   // A framework may let the others finish before it throws. An application that waits for them has caught the error.
   const finished = last.filter((one) => speaks(one) && wasAwaited(one, parent) && !shows(one, wasCancelled));
-  return finished.some((one) => endsWellAfter(one, found)) ? undefined : found;
+  return finished.some((one) => endsWellAfter(one, found.step)) ? undefined : found;
 }
 
 /** The branch whose call ended last, leaving out the losers of a race. */
@@ -72,7 +72,7 @@ function lastSpeaker(parent: Step, last: Branch[]): Branch | undefined {
   );
   const winner = bestOf(ended, ({ lastCall }) => endOf(lastCall as Step));
   if (!winner) return undefined;
-  const isStoppedLater = (one: Branch): boolean => shows(one, wasCancelled) && endsWellAfter(one, winner);
+  const isStoppedLater = (one: Branch): boolean => shows(one, wasCancelled) && endsWellAfter(one, winner.step);
   return voices.find(isStoppedLater) ?? winner;
 }
 

@@ -23,10 +23,10 @@ function promptOf({ attempt }: Judged): string | undefined {
 function withoutAbandoned(judged: Judged[]): Judged[] {
   const ended = judged.filter(({ ending }) => ending !== "cancelled").map(({ attempt }) => attempt.head);
   if (ended.length === judged.length) return judged;
-  const byEnd = ended.sort((a, b) => a.node.span.endUs - b.node.span.endUs);
-  const ends = byEnd.map(({ node }) => node.span.endUs);
+  ended.sort((a, b) => a.node.span.endUs - b.node.span.endUs);
+  const ends = ended.map(({ node }) => node.span.endUs);
   return judged.filter(({ ending, attempt: { head } }) => {
-    const other = byEnd[countBelow(ends, head.node.span.endUs + CLOCK_SLACK_US) - 1];
+    const other = ended[countBelow(ends, head.node.span.endUs + CLOCK_SLACK_US) - 1];
     return ending !== "cancelled" || !other || follows(head, other) || !stoppedWith(head, other);
   });
 }
@@ -64,7 +64,7 @@ function doubtOldFacts(judged: Judged, steps: Step[]): Judged {
 }
 
 /** It is no tool's work, but ran beside the branch that decided. */
-function isOverruled({ isAside, derived }: Step): boolean {
+function wasSetAside({ isAside, derived }: Step): boolean {
   return isAside && !derived.isAside;
 }
 
@@ -75,7 +75,7 @@ function applyStated(judged: Judged, steps: Step[]): Judged {
     const stated = step.node.facts.statedEnding;
     if (!stated) continue;
     const isSubAgent = step.derived.role === "agent" && step.head !== step;
-    const isPast = isSubAgent && isBadEnding(stated) && (isOverruled(step) || (lastWord && follows(lastWord, step)));
+    const isPast = isSubAgent && isBadEnding(stated) && (wasSetAside(step) || (lastWord && follows(lastWord, step)));
     if (isPast && isStopMark(stated)) markStop(step, stated, "lastword.ending", stated, STATED);
     if (!isPast && step.depth <= (outermost?.depth ?? step.depth)) outermost = step;
   }
@@ -101,7 +101,7 @@ export function judgeRun(tree: SpanTree, spans: DerivedSpan[]): void {
   const agent = attempt.steps.findLast(({ derived, isAside }) => derived.role === "agent" && !isAside);
   const lastWord = attempt.calls.at(-1) ?? agent ?? attempt.head;
   const seemsEarlier = steps.some(
-    (other) => isOverruled(other) && other.derived.role === "call" && other.node.index > lastWord.node.index,
+    (other) => wasSetAside(other) && other.derived.role === "call" && other.node.index > lastWord.node.index,
   );
   const told = seemsEarlier ? why.replace("he last call", "he deciding call") : why;
   step.derived.decides = { ending, why: told, lastWordId: lastWord.derived.span.spanId };

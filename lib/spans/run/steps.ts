@@ -36,6 +36,10 @@ export function wasCancelled({ node: { facts }, derived }: Step): boolean {
   return derived.marks.includes("cancelled") || (!!facts.signal && SIGNALS[facts.signal].means === "cancelled");
 }
 
+export function hidesItsCalls({ derived }: Step): boolean {
+  return derived.role === "tool" || derived.role === "guardrail";
+}
+
 /** OpenLLMetry for Node hangs a graph and all its steps from the application's span. Their times show the nesting. */
 function nestByTime({ nodes }: SpanTree): Map<SpanNode, SpanNode> {
   const nested = new Map<SpanNode, SpanNode>();
@@ -64,7 +68,7 @@ function place(step: Step, parent: Step | undefined): void {
   step.depth = parent ? parent.depth + 1 : 0;
   step.head = parent?.head ?? (isLoop ? step : undefined);
   step.agent = derived.role === "agent" ? step : parent?.agent;
-  step.isAside = Boolean(parent && (parent.isAside || ["tool", "guardrail"].includes(parent.derived.role)));
+  step.isAside = Boolean(parent && (parent.isAside || hidesItsCalls(parent)));
   if (step.isAside) derived.isAside = true;
   derived.framework = node.facts.framework ?? parent?.derived.framework;
 }
