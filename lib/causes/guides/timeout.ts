@@ -20,6 +20,7 @@ export const TIMEOUT: CauseGuide = {
     "The duration of the failed calls is the deadline. Search your settings for that number, or for a third of it if the SDK tried three times inside one span.",
     "Compare it with the slowest calls that succeeded. If those come close, the deadline is too tight. If they are far quicker, these calls hung.",
     "An HTTP status means that a server gave up, and a longer timeout in your client will not help.",
+    "If the span is an agent or one of its steps, the deadline was on the run. Calls that it stopped show as cancelled.",
   ],
   fixes: [
     {
@@ -33,6 +34,11 @@ export const TIMEOUT: CauseGuide = {
         langgraph: "The timeout is in seconds in Python, and in milliseconds in TypeScript.",
       },
       snippet: clientWith({ retries: 1, timeoutSeconds: 120 }),
+    },
+    {
+      id: "run-deadline",
+      title: "If a whole run timed out, allow for all its steps",
+      body: "Open a trace and see where the time went. If one call or tool hung, give it a shorter timeout of its own, so that the run can retry it. If every step took its usual time, raise the run's deadline or let it take fewer steps.",
     },
     {
       id: "stream",

@@ -74,7 +74,7 @@ describe.each([
 
 test.each([
   [
-    "failed",
+    "failed: timeout in a",
     "its team times an agent out",
     team(TIMED_OUT, agent("a", [1, 19], CANCEL, call([2, 18], undefined, CANCEL))),
   ],
@@ -311,5 +311,33 @@ describe("a Strands swarm", () => {
     ["ended_on_tool", "no agent takes over", swarm(first)],
   ])("is %s when %s", (verdict, _, tree) => {
     expect(verdictOf(tree, "strands.telemetry.tracer")).toBe(verdict);
+  });
+});
+
+describe("a tool with an agent in it", () => {
+  const asked = call([1, 2], "tool_calls");
+  const inner = (end, sketch = ABORT) => agent("sub", [4, end], ABORT, call([5, end], undefined, sketch));
+  const causeOfTool = (tree) => derive(tree(null)).find(({ role }) => role === "tool").cause;
+
+  test.each([
+    ["cancelled", "the caller's abort passes through it", team(ABORT, asked, tool("ask", [3, 20], CRASH, inner(20)))],
+    ["cancelled", "the abort has a reason of its own", team(CRASH, asked, tool("ask", [3, 20], CRASH, inner(20)))],
+    [
+      "tool_error",
+      "it gave up on its agent, and the run went on",
+      team({}, asked, tool("ask", [3, 9], TIMED_OUT, inner(9)), call([10, 11], "stop")),
+    ],
+    [
+      "tool_error",
+      "it gave up on its agent long before the caller aborted",
+      team(ABORT, asked, tool("ask", [3, 9], CRASH, inner(9)), call([10, 20], undefined, ABORT)),
+    ],
+  ])("has the cause %s, when %s", (cause, _, tree) => {
+    expect(causeOfTool(tree)).toBe(cause);
+  });
+
+  test("does not hide a deadline around the run that caught its call", () => {
+    const tree = team(CANCEL, asked, tool("ask", [3, 20], CANCEL, inner(20, TIMED_OUT)));
+    expect(verdictOf(tree)).toBe("failed: timeout in team");
   });
 });

@@ -5,7 +5,7 @@ import { CHIPS, type Chip } from "@/lib/outcome/names";
 import { SIGNALS, type Signal } from "@/lib/outcome/signals";
 import type { Attempt, Verdict } from "./attempts";
 import { quietEnding } from "./quiet-ending";
-import { follows, type Step, stoppedWith } from "./steps";
+import { endedTogether, follows, type Step } from "./steps";
 
 /** The first that there is evidence for decides. */
 export const PRECEDENCE: readonly RunEnding[] = [
@@ -101,15 +101,17 @@ function blameTool(verdict: Verdict, unfollowed: Step[]): Verdict {
 }
 
 /** A time-out aborts what is running, just as a caller would. Gives the verdict where that is what happened. */
-function timeOutBehind(stop: Step, { head, calls }: Attempt, unfollowed: Step[]): Verdict | undefined {
+function timeOutBehind(stop: Step, { head, calls, steps }: Attempt, unfollowed: Step[]): Verdict | undefined {
   const lastWord = calls.at(-1);
-  const endsWithIt = (step: Step): boolean => stoppedWith(step, stop) || stoppedWith(stop, step);
-  if (lastWord?.derived.outcome.error_kind === "timeout" && endsWithIt(lastWord))
-    return troubleOfLastWord(lastWord).at(-1);
+  const timedOutWithIt = (step: Step): boolean =>
+    step.derived.outcome.error_kind === "timeout" && endedTogether(step, stop);
+  if (lastWord && timedOutWithIt(lastWord)) return troubleOfLastWord(lastWord).at(-1);
   const timedOut = unfollowed.find(
-    (step) => step.node.facts.signal === "timed_out" && !step.isAside && (step === head || endsWithIt(step)),
+    (step) => step.node.facts.signal === "timed_out" && !step.isAside && (step === head || endedTogether(step, stop)),
   );
-  return timedOut && verdictOf(timedOut, "timed_out")[0];
+  // A deadline around the whole run shows only on the call that it caught, which may be a sub-agent's.
+  const shown = timedOut ?? (steps.some(timedOutWithIt) ? head : undefined);
+  return shown && verdictOf(shown, "timed_out")[0];
 }
 
 export function judgeAttempt(attempt: Attempt): Verdict {

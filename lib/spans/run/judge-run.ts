@@ -6,6 +6,7 @@ import type { DerivedSpan } from "../types";
 import { type Attempt, attemptsOf, type Verdict } from "./attempts";
 import { followBranches } from "./branches";
 import { judgeAttempt, PRECEDENCE } from "./judge-attempt";
+import { markAborts } from "./mark-aborts";
 import { isStopMark, markSignal, markStop, markStops } from "./mark-stops";
 import { follows, type Step, stepsOf, stoppedWith } from "./steps";
 
@@ -96,8 +97,10 @@ export function judgeRun(tree: SpanTree, spans: DerivedSpan[]): void {
   );
   const last = judged.at(-1);
   if (!last) return;
-  const { ending, why, step, signal, attempt } = applyStated(doubtOldFacts(choose(judged, last), steps), steps);
+  const verdict = applyStated(doubtOldFacts(choose(judged, last), steps), steps);
+  const { ending, why, step, signal, attempt } = verdict;
   if (signal) markSignal(step, signal);
+  markAborts(verdict, steps);
   const agent = attempt.steps.findLast(({ derived, isAside }) => derived.role === "agent" && !isAside);
   const lastWord = attempt.calls.at(-1) ?? agent ?? attempt.head;
   const seemsEarlier = steps.some(

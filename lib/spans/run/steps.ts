@@ -32,6 +32,10 @@ export function stoppedWith(step: Step, other: Step): boolean {
   return afterUs >= -CLOCK_SLACK_US && afterUs <= ABORT_US;
 }
 
+export function endedTogether(a: Step, b: Step): boolean {
+  return stoppedWith(a, b) || stoppedWith(b, a);
+}
+
 export function wasCancelled({ node: { facts }, derived }: Step): boolean {
   return derived.marks.includes("cancelled") || (!!facts.signal && SIGNALS[facts.signal].means === "cancelled");
 }
