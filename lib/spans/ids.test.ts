@@ -19,6 +19,14 @@ test.each([
   ["job-4711", "job-*"],
   [`job-${UUID}.run`, "job-*.run"],
   ["import 2026-05-01T10:00:00Z", "import *"],
+  ["batch_20261228T081944", "batch_*"],
+  ["order449130", "order*"],
+  ["connect 10.0.96.240", "connect *"],
+  ["summarize-28024209-n2pwq", "summarize-*-*"],
+  ["review a5b7520", "review *"],
+  ["job -V1StGXR8_Z5jdHi6BmyT", "job *"],
+  ["sync-job-Uakgb_J5m9g-0JDMbcJqL", "sync-job-*"],
+  [`run/app.tasks.summarize[${UUID}]`, "run/app.tasks.summarize[*]"],
   ["run 01ARZ3NDEKTSV4RRFFQ69G5FAV", "run *"],
 ])("%s is %s", (name, kept) => {
   expect(withoutIds(name)).toBe(kept);
@@ -35,6 +43,11 @@ test.each([
   "convertUtf8ToBase64String",
   "ai.generateText",
   "text2sql",
+  "run/app.tasks.sync_30_days",
+  "acme.v1.Tax/Extract1099",
+  "audit iso27001",
+  "WebSearchTool20250305",
+  "eval Qwen2-VL-7B-Instruct-AWQ",
   "getUserByIdV2",
   "POST /jobs/SUMMARIZE_DOCUMENT_V2",
   "tier-2 triage",
@@ -55,7 +68,8 @@ test.each([
 });
 
 test("a chosen name loses only what cannot be meant", () => {
-  for (const name of ["agent 12", "analyst-2026", "judge claude-sonnet-4-20250514"])
+  for (const name of ["agent 12", "analyst-2026", "judge claude-sonnet-4-20250514", "judge gpt-4o-2024-08-06"])
     expect(withoutLongIds(name)).toBe(name);
-  for (const id of [UUID, "48213", "9f3c2a71"]) expect(withoutLongIds(`worker-${id}`)).toBe("worker-*");
+  for (const id of [UUID, "48213", "9f3c2a71", "2026-05-01T10:00:00.123Z"])
+    expect(withoutLongIds(`worker-${id}`)).toBe("worker-*");
 });

@@ -7,17 +7,30 @@ const ID = "*";
 /** It stands for a whole text, which nothing else tells from another. */
 const STAND_IN = /^withheld-\S+$/;
 const UUID = /(?<![a-z\d])[\da-f]{8}(?:[-_][\da-f]{4}){3}[-_][\da-f]{12}(?![a-z\d])/gi;
-const TIME = /(?<![a-z\d])\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)?)?(?![a-z\d])/gi;
+const DATE = /(?<![a-z\d])\d{4}-\d\d-\d\d(?![a-z\d])/gi;
+/** With a time of day, which no model's snapshot has. */
+const MOMENT =
+  /(?<![a-z\d])(?:\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?|\d{8}T\d{4,6})(?:Z|[+-]\d\d:?\d\d)?(?![a-z\d])/gi;
+const IP_ADDRESS = /(?<![\w.])\d{1,3}(?:\.\d{1,3}){3}(?![\w.])/g;
+const HEX = /^(?:[\da-f]{8,}|(?=.*\d)[\da-f]{6,7})$/i;
+/** What Kubernetes puts after the id in a pod's name. */
+const POD_SUFFIX = /(?<=\*-)[b-df-hj-np-tv-xz24-9]{5}(?![A-Za-z\d])/g;
 const TOKEN = /[A-Za-z\d]+/g;
 /** Alone, or of two digits and more in a word: `step-1` and `gpt-4.1` stay. */
 const NUMBER = /(?<=^|[\s#:=([])\d+(?=$|[\s,:)\]]|\.(?!\d))|(?<![\p{L}\d]|\d\.)\d{2,}(?![\p{L}\d]|\.\d)/gu;
 const ADDRESS = /@[\w.-]+\.\p{L}|%[\dA-F]{2}|^\d+(?:\.\d+){3}/iu;
 const API_VERSION = /^v\d+(?:p\d+)?(?:alpha|beta)\d*$/;
+/** A Celery task or a gRPC method, which has a slash but is no path. */
+const FUNCTION = /^(?:(?:run|apply_async)\/|\/?[a-z][\w.]*\.[A-Z]\w*\/[A-Z]\w*$)/;
 /** Of a model, as in `claude-sonnet-4-20250514`. */
 const SNAPSHOT = /^20\d\d[01]\d[0-3]\d$/;
 
 function count(text: string, pattern: RegExp): number {
   return text.match(pattern)?.length ?? 0;
+}
+
+function isWord(piece: string): boolean {
+  return /[aeiouy]/i.test(piece) && !/[^aeiouy]{5}|q[^u]|j[^aeiouy]/i.test(piece);
 }
 
 /** Words change between cases and digits seldom, and random text all the time. */
@@ -27,16 +40,25 @@ function isRandom(token: string): boolean {
   const inWords =
     token
       .match(/[A-Z]?[a-z]{2,}/g)
-      ?.filter((piece) => /[aeiouy]/i.test(piece))
+      ?.filter(isWord)
       .join("").length ?? 0;
-  return (
-    (token.length / pieces <= 3.5 && inWords < token.length / 2) || (token.length >= 16 && count(token, /\d+/g) >= 3)
-  );
+  const numbers = count(token, /\d+/g);
+  return (token.length / pieces <= 3.5 && inWords < token.length / 2) || numbers >= (token.length >= 16 ? 3 : 4);
 }
 
-function isLongId(token: string): boolean {
-  if (/^\d+$/.test(token)) return token.length >= 5 && !SNAPSHOT.test(token);
-  return /^[\da-f]{8,}$/i.test(token) || isRandom(token);
+/** A number needs a digit more on the end of a word, so that `iso27001` stays. */
+function dropFromToken(token: string): string {
+  const [, word = "", number = ""] = /^([A-Za-z]*)(\d+)$/.exec(token) ?? [];
+  if (number && !word) return number.length >= 5 && !SNAPSHOT.test(number) ? ID : token;
+  if (HEX.test(token) || isRandom(token)) return ID;
+  return number.length >= 6 && !SNAPSHOT.test(number) ? word + ID : token;
+}
+
+/** Such as a nanoid, which holds the signs that part words. Names with many of those seldom change case within a word. */
+function dropSignedId(word: string): string {
+  const id = word.replace(/^(?:[a-z]{3,}[-_])*/, "");
+  const isId = id.length >= 20 && /[a-z][A-Z]/.test(id) && isRandom(id.replace(/[-_]/g, ""));
+  return isId ? word.slice(0, -id.length) + ID : word;
 }
 
 /** A path's own words seldom hold digits, so less will do here. */
@@ -48,11 +70,15 @@ function isPathId(token: string): boolean {
 }
 
 function dropLongIds(name: string): string {
-  return name.replace(UUID, ID).replace(TOKEN, (token) => (isLongId(token) ? ID : token));
+  return [UUID, MOMENT, IP_ADDRESS]
+    .reduce((text, pattern) => text.replace(pattern, ID), name)
+    .replace(/[\w-]{20,}/g, dropSignedId)
+    .replace(TOKEN, dropFromToken)
+    .replace(POD_SUFFIX, ID);
 }
 
 function dropFromWords(text: string): string {
-  return dropLongIds(text).replace(TIME, ID).replace(NUMBER, ID);
+  return dropLongIds(text).replace(DATE, ID).replace(NUMBER, ID);
 }
 
 /** A segment goes whole, since an id may hold the signs that part words. */
@@ -66,19 +92,20 @@ function dropFromSegment(segment: string): string {
   return isId ? ID : segment;
 }
 
+function dropFromPath(path: string): string {
+  if (FUNCTION.test(path)) return dropLongIds(path);
+  return path
+    .replace(/\?[^/?=]*=.*/, "")
+    .split("/")
+    .map(dropFromSegment)
+    .join("/");
+}
+
 function dropIds(name: string): string {
   // Splitting by a group leaves the paths at the odd places.
   return name
     .split(/((?<!\S)[^\s/]*\/\S*)/)
-    .map((part, at) =>
-      at % 2
-        ? part
-            .replace(/\?[^/?=]*=.*/, "")
-            .split("/")
-            .map(dropFromSegment)
-            .join("/")
-        : dropFromWords(part),
-    )
+    .map((part, at) => (at % 2 ? dropFromPath(part) : dropFromWords(part)))
     .join("");
 }
 
