@@ -29,6 +29,23 @@ const SQL_TABLE = /(?:\bfrom|\binto|^update)\s+(["`[]?[\p{L}_][\p{L}\w."`[\]]*)/
 
 /** Where a name ends and its data begins: a query string, a fragment, a value, a quotation or JSON. */
 const DATA_START = /(?<=\/\S{0,200})[?#;]|\?[^\s=?]{0,200}=|=|[\s([{:]{0,8}(?:["“„«「『`]|(?<![\p{L}\p{N}])['‘])/u;
+/** The signs of a declared route that would read as data. */
+const PATTERN_SIGNS = new RegExp(
+  [
+    // Django's `^docs/(?P<pk>\d+)/?$`
+    /(?<=\()\?(?=P<)|(?<=(?:(?:^|[ /])\^|\(\?P<)\S{0,200})[?+]/,
+    // `/:lang?/`, `/{page:int?}` and `/{id:[0-9]+}`
+    /(?<=\/:\w{1,40})\?(?=\/|$)|(?<=\/\{[^\s/}]{1,60})[?+](?=\})/,
+    // `/{name=users/*}`
+    /(?<=\/\{[\w.]{1,40})=(?=[\w/]{0,60}\*)/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "g",
+);
+/** They are hidden behind noncharacters while a name is judged. */
+const [MASKED, MASKS] = ["?+=", "\uFDD0\uFDD1\uFDD2"];
+const MASK = new RegExp(`[${MASKS}]`, "g");
 /** Words and path segments that are somebody's: an address, encoded text, or a long number. */
 const PERSONAL_PART =
   /(?<=^|[\s/])(?:(?=[^\s/]{0,200}(?:@[\w.-]{1,200}\.\p{L}|%[\dA-Fa-f]{2}))[^\s/]+|[+#]?\d[\d-]{4,}(?=$|[\s/]))/gu;
@@ -47,8 +64,10 @@ function querySummary(name: string): string | undefined {
 function stripData(name: string): string {
   const summary = querySummary(name.trim());
   if (summary) return summary;
-  const bare = (name.split(DATA_START, 1)[0] ?? "").replace(PERSONAL_PART, "*").replace(WORDS_IN_PATH, "*").trim();
-  return readsAsSentence(bare.replace(OPERATION, "")) ? "" : (querySummary(bare) ?? bare);
+  const masked = name.replace(PATTERN_SIGNS, (sign) => MASKS.charAt(MASKED.indexOf(sign)));
+  const bare = (masked.split(DATA_START, 1)[0] ?? "").replace(PERSONAL_PART, "*").replace(WORDS_IN_PATH, "*").trim();
+  if (readsAsSentence(bare.replace(OPERATION, ""))) return "";
+  return querySummary(bare) ?? bare.replace(MASK, (mask) => MASKED.charAt(MASKS.indexOf(mask)));
 }
 
 const withoutData = remembering((name) => (PLAIN_WORD.test(name) ? name : stripData(name)));
