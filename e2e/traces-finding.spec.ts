@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { ALLOWANCES } from "@/lib/model/value-limit";
 import { call, expect, expectAccessible, span, test } from "./support/test";
 import { panel, rows, run, spanDetail, visit } from "./support/trace-pages";
 
@@ -37,6 +38,20 @@ test("a filter on an attribute says that it is not kept, or was not yet", async 
   await page.reload();
   await expect(page.getByRole("main")).toContainText("tenant has been kept only since");
   await expect(page.getByRole("link", { name: /Show the last/ })).toBeHidden();
+});
+
+test("a filter on a release that overflowed says that it may miss calls", async ({ page, project }) => {
+  const inRelease = (version) => call({ resource: { "service.name": "shop", "service.version": version } });
+  await project.send(Array.from({ length: ALLOWANCES.runs.service }, (_, n) => inRelease(`build-${n}`)));
+  await project.send([inRelease("v2")]);
+  for (const path of ["/", "/traces"]) {
+    await page.goto(project.url(`${path}?release=v2`));
+    await expect(page.getByRole("main")).toContainText("This filter may miss calls: too many new releases arrived");
+  }
+  await page.getByRole("link", { name: "See the overflow" }).click();
+  await expect(page.getByRole("list", { name: "Overflow" })).toHaveText("Too many new releases in shop: 1 span");
+  await visit(page, project.url("/traces?service=shop"));
+  await expect(page.getByRole("main")).not.toContainText("may miss calls");
 });
 
 test("the button for new traces leads to a slow run that has just ended badly", async ({ page, project }) => {

@@ -3,7 +3,9 @@ import { AttributeGapText } from "@/components/traces/attribute-gaps";
 import { BadFilter } from "@/components/traces/bad-filter";
 import { ExpiredNote } from "@/components/traces/expired-note";
 import { ListNote } from "@/components/traces/list-note";
+import { OverflowNote } from "@/components/traces/overflow-note";
 import { expiredUntil } from "@/db/counts/expired";
+import { overflowedTerms } from "@/db/coverage/overflow";
 import { findAttributeGaps } from "@/db/projects/attribute-gaps";
 import { parseFilter } from "@/lib/model/filter";
 import { FilterError } from "@/lib/model/filter-error";
@@ -14,7 +16,7 @@ interface PageQuery extends Partial<TakenKeys> {
   path: string;
   /** The page counts calls in the filter's range. */
   counts?: boolean;
-  /** The page itself says which of the filter's attributes were not kept. */
+  /** The page itself says what the filter may miss. */
   explainsGaps?: boolean;
 }
 
@@ -27,9 +29,10 @@ export async function filteredPage(
   try {
     refuseUnknownKeys(scope.query, { filters, own });
     const filter = parseFilter(scope.query);
-    const [until, gaps, page] = await Promise.all([
+    const [until, gaps, overflowed, page] = await Promise.all([
       counts ? expiredUntil(scope, filter.time) : null,
       counts && !explainsGaps ? findAttributeGaps(scope, filter) : [],
+      counts && !explainsGaps && path !== "/coverage" ? overflowedTerms(scope, filter) : [],
       render(),
     ]);
     return (
@@ -40,6 +43,7 @@ export async function filteredPage(
             <AttributeGapText gap={gap} path={path} project={scope.project.slug} filter={filter} />
           </ListNote>
         ))}
+        <OverflowNote project={scope.project.slug} filter={filter} fields={overflowed} />
         {page}
       </>
     );

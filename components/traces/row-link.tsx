@@ -30,7 +30,10 @@ export function NameCell({ trace }: { trace: TraceRow }): ReactNode {
       tabIndex={tabIndex}
       className="block scroll-my-10 font-medium text-ink outline-none"
     >
-      <LongName name={traceTitle(trace)} title={trace.agentName ? `${trace.agentName}, in ${trace.name}` : undefined} />
+      <LongName
+        name={traceTitle(trace)}
+        title={trace.betterName ? `${trace.betterName}, in ${trace.name}` : undefined}
+      />
     </a>
   );
 }

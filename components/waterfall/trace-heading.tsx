@@ -23,7 +23,7 @@ export function TraceHeading({ trace, level: Heading }: { trace: TraceView; leve
       </div>
       <p className="flex flex-wrap gap-x-3.5 text-muted text-xs/5 tabular-nums">
         <Timestamp time={new Date(trace.startMs)} />
-        {trace.agentName && <LongName name={trace.name} />}
+        {trace.betterName && <LongName name={trace.name} />}
         {trace.service && <span className="truncate">{trace.service}</span>}
         <span>{formatDuration(trace.durationMs)}</span>
         <span>{formatCount(trace.spanCount, "span")}</span>

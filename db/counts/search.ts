@@ -31,7 +31,7 @@ async function byName(
   // Thousands of series share each name, and matching a pattern is slow, so that is done here and only once.
   const kinds = await sql<{ names: string[]; isOther: boolean | null }[]>`
     select * from (
-      select trace_name = ${OVERFLOW_VALUE} as "isOther", array(
+      select ${OVERFLOW_VALUE} in (trace_name, operation) as "isOther", array(
         select name from unnest(array[nullif(trace_name, ${OVERFLOW_VALUE}), operation, former_operation]) name
         where name ilike ${pattern}
       ) as names
@@ -41,11 +41,13 @@ async function byName(
   const isNamed = (column: postgres.Fragment): postgres.Fragment => sql`${column} = any(${names}::text[])`;
   const named = sql`(${isNamed(sql`nullif(s.trace_name, ${OVERFLOW_VALUE})`)} or ${isNamed(sql`s.operation`)} or ${isNamed(sql`s.former_operation`)})`;
   // With an id in it, or past the limit on distinct values, only the trace itself knows its name.
-  const nameless = sql`s.trace_name = ${OVERFLOW_VALUE} and ${named} is not true`;
+  const isOther = sql`${OVERFLOW_VALUE} in (s.trace_name, s.operation)`;
+  const nameless = sql`${isOther} and ${named} is not true`;
   if (kinds.every((kind) => kind.names.length > 0)) return { series: named };
 
   const minuteBefore = new Date(+from - MINUTE_MS);
-  const found = sql`t.project_id = ${project.id} and t.name ilike ${pattern}
+  const hasName = sql`t.project_id = ${project.id} and (t.name ilike ${pattern} or t.agent_name ilike ${pattern})`;
+  const found = sql`${hasName}
     and exists (select from series s where s.id = any(t.series) and (${nameless}) is true offset 0)`;
   const rows = await sql<{ id: string }[]>`
       select trace_id as id from traces t where start_time >= ${minuteBefore} and start_time < ${to} and ${found}
@@ -57,10 +59,10 @@ async function byName(
   if (ids.length === 0) return { series: named };
   const ofTrace =
     ids.length > MOST_FOUND_BY_NAME
-      ? sql`exists (select from traces t where t.trace_id = e.trace_id and (t.project_id = ${project.id} and t.name ilike ${pattern}) is true)`
+      ? sql`exists (select from traces t where t.trace_id = e.trace_id and (${hasName}) is true)`
       : sql`e.trace_id = any(${ids}::uuid[])`;
   return {
-    series: sql`(${named} or s.trace_name = ${OVERFLOW_VALUE})`,
+    series: sql`(${named} or ${isOther})`,
     entry:
       names.length > 0
         ? sql`(e.series_id in (select s.id from series s where ${inUse} and ${named}) or ${ofTrace})`

@@ -1,6 +1,8 @@
+import { isOneOf } from "@/lib/base/values";
 import { FREE_TEXT_KEYS, type FreeTextKey } from "@/lib/model/dimensions";
 import { filterWith, type TraceFilter } from "@/lib/model/filter";
 import {
+  fieldsNamed,
   OVERFLOW_COLUMNS,
   type Overflow,
   type Overflowed,
@@ -65,6 +67,13 @@ async function tallyOverflow(scope: QueryScope, filter: TraceFilter): Promise<[O
 
 export async function listOverflows(scope: QueryScope, filter: TraceFilter = filterWith()): Promise<Overflow[]> {
   return overflowsOf(await tallyOverflow(scope, filter));
+}
+
+/** The fields under which the filter may miss entries, as they were filed as `(other)`. */
+export async function overflowedTerms(scope: QueryScope, filter: TraceFilter): Promise<OverflowField[]> {
+  const named = fieldsNamed(filter, FREE_TEXT_KEYS);
+  const found = named.length > 0 ? await tallyOverflow(scope, filter) : [];
+  return found.flatMap(([field, rows]) => (isOneOf(named, field) && rows.length > 0 ? field : []));
 }
 
 /** Of the last day's runs. An entry is there once for each of its fields that overflowed. */

@@ -83,7 +83,7 @@ export function traceColumns(projectId: number): Columns<DerivedRows> {
     derive_at: ["epoch_ms", ({ finishesAtMs }) => finishesAtMs],
     series: ["text", ({ seriesIds }) => `{${seriesIds}}`, "?::bigint[]"],
     name: ["text", ({ summary }) => summary.name],
-    agent_name: ["text", ({ summary }) => summary.agentName],
+    agent_name: ["text", ({ summary }) => summary.betterName],
     service: ["text", ({ summary }) => summary.service],
   };
 }

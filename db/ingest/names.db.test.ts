@@ -8,7 +8,7 @@ import { callMetrics } from "../counts/call-counts";
 import { MOST_FOUND_BY_NAME } from "../counts/search";
 import { syncIssues } from "../counts/sync-issues";
 import { countTraces } from "../counts/trace-counts";
-import { listOverflows } from "../coverage/overflow";
+import { listOverflows, overflowedTerms } from "../coverage/overflow";
 import { listIssues } from "../issues/list";
 import { findNewTraces } from "../traces/new-traces";
 import { listTraces } from "../traces/trace-list";
@@ -31,6 +31,7 @@ test.each([
   ["GET /orders/*", (n) => ({ name: `GET /orders/${n}`, attributes: { "http.route": `/orders/${n}` } })],
   ["GET /forms/step-10", () => ({ name: "GET /forms/step-10", attributes: { "http.route": "/forms/step-10" } })],
   ["GET /forms/step-10", () => ({ name: "GET", attributes: { "http.route": "/forms/step-10" } })],
+  ["GET /:lang?/faq", () => ({ name: "GET /:lang?/faq", attributes: { "http.route": "/:lang?/faq" } })],
   ["clerk-*", (n) => ({ attributes: { "gen_ai.agent.name": `clerk-${70_000 + n}` } })],
 ])("one fault is one issue, in %s", async (operation, rootOf) => {
   const scope = await newProject();
@@ -41,7 +42,8 @@ test.each([
   await syncIssues(db);
   const { issues } = await listIssues(scope, parseFilter(""), { limit: 100 });
   expect(issues).toMatchObject([{ operation, calls: 30 }]);
-  expect((await list(scope)).map(({ agentName }) => agentName)).toEqual(Array(30).fill(null));
+  const betterName = /GET$/.test(roots[0].name) ? operation : null;
+  expect((await list(scope)).map((trace) => trace.betterName)).toEqual(Array(30).fill(betterName));
   const [{ series }] =
     await db.writer`select count(*)::int as series from series where project_id = ${scope.project.id}`;
   expect(series).toBeLessThan(10);
@@ -95,6 +97,10 @@ test("names past the limit are reported, crowd out no model, and get no more roo
   expect((await callMetrics(scope, parseFilter("model=gpt-5&release=v2"))).calls).toBe(100);
   expect(await listOverflows(scope)).toEqual([{ field: "operation", service: "checkout", spans: 50, otherTraces: 7 }]);
   expect(await listOverflows(scope, parseFilter("model=gpt-5"))).toEqual([]);
+  const missed = (query) => overflowedTerms(scope, parseFilter(query));
+  expect(await missed(`operation=${slug(calls - 1)}&service=checkout`)).toEqual(["operation"]);
+  for (const query of ["service=checkout", "operation=(other)", "operation=any&model=gpt-5"])
+    expect(await missed(query), query).toEqual([]);
   expect(await list(scope, "operation=(other)&show=runs")).toHaveLength(50);
   expect(await list(scope, `q=${slug(calls - 1)}`)).toHaveLength(1);
 
@@ -131,4 +137,13 @@ test("show=runs leaves out the traces with no call, agent or failed step, from l
     }
     await scope.fold();
   }
+});
+
+test("search finds the agent that a row shows, when operations have overflowed and its route has not", async () => {
+  const scope = await newProject();
+  const run = (agent) => call({ name: "POST /chat", attributes: { "gen_ai.agent.name": agent } });
+  await scope.send(many(ALLOWANCES.runs.service, (n) => run(slug(n))));
+  await scope.send([run("refunds")]);
+  expect(await list(scope, "operation=(other)&q=refund")).toMatchObject([{ betterName: "refunds" }]);
+  expect((await countTraces(scope, parseFilter("q=refund"))).total).toBe(1);
 });

@@ -26,7 +26,7 @@ function cursorAt(row: ListedRow | undefined, sort: TraceSort, backwards: boolea
 async function readRows({ db, project }: QueryScope, ids: string[], order: TraceOrder): Promise<ListedRow[]> {
   const sql = db.reader;
   return await sql<ListedRow[]>`
-    select replace(t.trace_id::text, '-', '') as "traceId", name, agent_name as "agentName", service, start_time as "startTime", duration_ms as "durationMs",
+    select replace(t.trace_id::text, '-', '') as "traceId", name, agent_name as "betterName", service, start_time as "startTime", duration_ms as "durationMs",
       span_count as "spanCount", call_count as "callCount", input_tokens::float8 as "inputTokens", output_tokens::float8 as "outputTokens",
       tokens::float8, outcomes, errored, has_root as "hasRoot", ending, encode(deciding_span_id, 'hex') as "decidingSpanId"
     from traces t where t.project_id = ${project.id} and t.trace_id = any(${ids}::uuid[])

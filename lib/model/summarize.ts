@@ -1,4 +1,5 @@
 import { chipsAndMarksOf, outcomeBits } from "@/lib/outcome/bits";
+import { isBareMethod } from "@/lib/spans/route";
 import { operationOf } from "@/lib/spans/trace/operation";
 import type { DerivedSpan } from "@/lib/spans/types";
 import type { TraceSummary } from "./types";
@@ -17,14 +18,14 @@ export function headSpanOf(spans: DerivedSpan[]): DerivedSpan {
 
 const HTTP_REQUEST = /^(?:HTTP )?(?:GET|POST|PUT|PATCH|DELETE)(?: |$)/;
 
-/** Every agent behind one route has the same root span, so that name tells no run from another. */
-function agentNameOf({ span }: DerivedSpan, spans: DerivedSpan[]): string | null {
+/** Every agent behind one route has the same root span, so that name tells no run from another. Nor does a bare method. */
+function betterNameOf({ span }: DerivedSpan, spans: DerivedSpan[]): string | null {
   if (!HTTP_REQUEST.test(span.name)) return null;
   const name = operationOf(span);
   const named = spans.find(
     ({ role, dimensions }) => (role === "agent" || role === "call") && dimensions.operation !== name,
   );
-  return named?.dimensions.operation ?? null;
+  return named?.dimensions.operation ?? (span.facts.route && isBareMethod(span.name) ? name : null);
 }
 
 function add(total: number | null, tokens: number | undefined): number | null {
@@ -52,7 +53,7 @@ export function summarizeTrace(traceId: string, spans: DerivedSpan[]): TraceSumm
   return {
     traceId,
     name: head.span.name,
-    agentName: agentNameOf(head, spans),
+    betterName: betterNameOf(head, spans),
     service: head.dimensions.service ?? null,
     startTime: new Date(Math.floor(startUs / 1000)),
     durationMs: (endUs - startUs) / 1000,

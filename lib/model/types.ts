@@ -8,8 +8,8 @@ import type { OwnName } from "./own-dimensions";
 export interface TraceSummary {
   traceId: string;
   name: string;
-  /** The outermost agent's name, where the trace's own is only an HTTP request's. Pages show it first. */
-  agentName: string | null;
+  /** The outermost agent's name or else the route, where the trace's own is only an HTTP request's. Pages show it first. */
+  betterName: string | null;
   service: string | null;
   startTime: Date;
   durationMs: number;

@@ -1,6 +1,6 @@
 import type { TraceSummary } from "@/lib/model/types";
 
 /** What pages call a trace. The API keeps the name of its root span. */
-export function traceTitle({ agentName, name }: Pick<TraceSummary, "agentName" | "name">): string {
-  return agentName || name || "Unnamed trace";
+export function traceTitle({ betterName, name }: Pick<TraceSummary, "betterName" | "name">): string {
+  return betterName || name || "Unnamed trace";
 }

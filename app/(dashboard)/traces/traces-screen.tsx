@@ -18,6 +18,7 @@ import { readHistogram } from "@/db/counts/histogram";
 import { runMetrics } from "@/db/counts/run-counts";
 import { findIds } from "@/db/counts/search-ids";
 import { countTraces } from "@/db/counts/trace-counts";
+import { overflowedTerms } from "@/db/coverage/overflow";
 import { findAttributeGaps } from "@/db/projects/attribute-gaps";
 import { latestTraceTime } from "@/db/traces/activity";
 import { hasCalls } from "@/db/traces/arrivals";
@@ -51,17 +52,19 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
   const called = await hasCalls(scope);
   const show = shownBy(filter, called, byId);
   const listed = { ...filter, show };
-  const [latest, page, counts, metrics, histogram, gaps, openTrace, preferences, incidents] = await Promise.all([
-    latestTraceTime(scope),
-    listTraces(scope, listed, { sort, cursor, limit: PAGE_SIZE }),
-    countTraces(scope, listed),
-    filtersRuns(filter) ? runMetrics(scope, filter) : callMetrics(scope, filter),
-    readHistogram(scope, filter, HISTOGRAM_BARS),
-    findAttributeGaps(scope, filter),
-    traceId ? loadTraceView(scope, traceId, filter, query.get("span")) : null,
-    readPreferences(),
-    incidentsLinkingTo(scope, filter),
-  ]);
+  const [latest, page, counts, metrics, histogram, gaps, overflowed, openTrace, preferences, incidents] =
+    await Promise.all([
+      latestTraceTime(scope),
+      listTraces(scope, listed, { sort, cursor, limit: PAGE_SIZE }),
+      countTraces(scope, listed),
+      filtersRuns(filter) ? runMetrics(scope, filter) : callMetrics(scope, filter),
+      readHistogram(scope, filter, HISTOGRAM_BARS),
+      findAttributeGaps(scope, filter),
+      overflowedTerms(scope, listed),
+      traceId ? loadTraceView(scope, traceId, filter, query.get("span")) : null,
+      readPreferences(),
+      incidentsLinkingTo(scope, filter),
+    ]);
   // Before the first call, the other traces are listed for any link that asks for some.
   const asksForTraces = [...query.keys()].some((key) => key !== "project");
   if (!latest || !(called || asksForTraces)) return firstRunScreen(scope);
@@ -104,7 +107,7 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
             }
           />
           <DimWhilePending className="relative z-2">
-            <ListNotes state={state} gaps={isEmpty ? [] : gaps} outOfRange={outOfRange} />
+            <ListNotes state={state} gaps={isEmpty ? [] : gaps} overflowed={overflowed} outOfRange={outOfRange} />
             <div className="flex min-h-11 items-center gap-3 px-4 py-2">
               {"runs" in metrics ? (
                 <RunSummary state={state} counts={counts} all={metrics} />

@@ -189,7 +189,7 @@ describe("the operation", () => {
     ["desk", "an attribute's, over the framework's", graph("support", { "gen_ai.agent.name": "desk" })],
   ])("is %s: %s", (operation, _, spans) => {
     expect(deriveById(spans).call3.dimensions.operation).toBe(operation);
-    expect(summaryOf(spans).agentName).toBe(operation === "POST /" ? null : operation);
+    expect(summaryOf(spans).betterName).toBe(operation === "POST /" ? null : operation);
   });
 
   test("is withheld where an agent's name reads as a sentence", () => {

@@ -37,5 +37,5 @@ test("calls under a lost span keep the request's user, and take their agent's na
   for (const call of spans.filter(({ role }) => role === "call")) {
     expect(call).toMatchObject({ framework: "openai_agents", dimensions: { user, operation: "harbour_agent" } });
   }
-  expect(summarizeTrace("1", spans)).toMatchObject({ name: "POST /chat", agentName: "harbour_agent" });
+  expect(summarizeTrace("1", spans)).toMatchObject({ name: "POST /chat", betterName: "harbour_agent" });
 });
