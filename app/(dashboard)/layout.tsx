@@ -3,6 +3,7 @@ import { pageCaller, visibleProjects } from "@/app/page-context";
 import { FullDisk } from "@/components/shell/full-disk";
 import { Shell } from "@/components/shell/shell";
 import { UserMenu } from "@/components/shell/user-menu";
+import { BYTES_TO_DELETE } from "@/db/embedded/disk-space";
 import { findDemoProject } from "@/db/projects/demo-project";
 import { databaseDisk } from "@/server/runtime/disk";
 import { getRuntime } from "@/server/runtime/runtime";
@@ -20,7 +21,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
       end={menu}
     >
       {children}
-      {disk?.isFull && <FullDisk {...disk} />}
+      {disk?.isFull && <FullDisk {...disk} bytesToDelete={BYTES_TO_DELETE} />}
     </Shell>
   );
 }

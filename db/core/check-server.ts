@@ -7,7 +7,7 @@ const FEATURE_NOT_SUPPORTED = "0A000";
 
 function behindPooler(fault: string): Error {
   return new Error(
-    `it ${fault}, as a connection pooler such as PgBouncer does. Point DATABASE_URL at Postgres itself: hosts call that the direct or unpooled address`,
+    `it ${fault}, as a connection pooler such as PgBouncer does. Point DATABASE_URL at Postgres itself: hosts call that the direct or unpooled address.`,
   );
 }
 

@@ -28,6 +28,8 @@ export interface Database {
   findFaults?: (project: Project, now: Date, filters: TraceFilter[]) => Promise<Change[]>;
   /** Has that thread load the counts of a range. */
   prepareSearches?: (project: Project, now: Date, time: TimeFilter) => Promise<void>;
+  /** Replaces each connection once it is free. */
+  reconnect(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -89,6 +91,9 @@ export function connect(url: string): Database {
     audited: joined.audited,
     cache: createReadCache(),
     url,
+    reconnect: async () => {
+      await Promise.allSettled([reader, writer, ormClient].map((client) => client.close()));
+    },
     close: async () => {
       await Promise.all([reader, writer, ormClient].map((client) => client.end({ timeout: 5 })));
     },

@@ -38,3 +38,67 @@ test("a table that is being read is left for later, and no connection keeps the 
   const limits = await Promise.all(Array.from({ length: 16 }, () => sql`show lock_timeout`));
   expect(new Set(limits.map(([row]) => row.lock_timeout))).toEqual(new Set(["0"]));
 });
+
+await sql`create table spans (day int, id int, project int, body text, content text, primary key (day, id)) partition by list (day)`;
+
+/** Batches of two projects in turn, some with a long value. The second, which has two fifths, is then deleted. */
+async function thinnedDay(day, withContent = [1, 2]) {
+  const name = `spans_${day}`;
+  await sql.unsafe(`create table ${name} partition of spans for values in (${day})`);
+  await sql`
+    insert into spans select ${day}, n, project, repeat('x', 200),
+      case when n % 10 = 0 and project = any(${withContent}::int[])
+        then (select string_agg(md5(n || ' ' || part), '') from generate_series(1, 200) part) end
+    from generate_series(1, 10000) n, lateral (select case when n / 20 % 5 < 3 then 1 else 2 end as project) owner`;
+  await sql`delete from spans where project = 2`;
+  return async () => {
+    const [found] = await sql`
+      select pg_table_size(${name}::text::regclass)::float8 as bytes, md5(string_agg(s::text, '' order by id)) as digest
+      from ${sql(name)} s`;
+    return found;
+  };
+}
+
+test("a day whose copy does not fit gives back the space of its deleted rows, and keeps the others as they were", async () => {
+  const read = await thinnedDay(1);
+  const before = await read();
+  await compactTables(
+    db,
+    async () => 0,
+    async () => false,
+  );
+  expect(await read()).toEqual(before);
+  await compactTables(db, async () => 0);
+  const after = await read();
+  expect(after.digest).toBe(before.digest);
+  expect(after.bytes / before.bytes).toBeLessThan(0.7);
+
+  await compactTables(db, async () => 0);
+  expect((await read()).bytes).toBeLessThan(after.bytes + 50_000);
+});
+
+test("a day does not grow where the long values have no gaps to move to", async () => {
+  const read = await thinnedDay(2, [1]);
+  const before = await read();
+  await compactTables(db, async () => 0);
+  expect((await read()).bytes).toBeLessThan(before.bytes + 100_000);
+});
+
+test("a deletion meanwhile misses no row for its having moved", async () => {
+  await thinnedDay(3);
+  const deletions = [];
+  // Each begins just before a step does, and is slow between reading the table and deleting the last row.
+  await compactTables(
+    db,
+    async () => 0,
+    async () => {
+      const last = 10_000 - 100 * deletions.length;
+      deletions.push(
+        sql`delete from spans where day = 3 and id = ${last} and (select true from pg_sleep(0.02))`.execute(),
+      );
+      return true;
+    },
+  );
+  expect(deletions.length).toBeGreaterThan(5);
+  expect((await Promise.all(deletions)).map(({ count }) => count)).toEqual(deletions.map(() => 1));
+});

@@ -1,15 +1,18 @@
+import type postgres from "postgres";
 import { errorCode } from "@/lib/base/user-error";
 import type { Database } from "../core/connect";
+import { DELETED_BY_TRACE } from "./delete-traces";
+import { ALWAYS, type MayWrite } from "./may-write";
+import { type MovableTable, moveRowsForward } from "./move-forward";
 
 /** Smaller tables have too little to give. */
 const SMALLEST_BYTES = 1e6;
-/** A table is locked while it is rewritten, so one with more rows left is passed over. */
+/** A table is locked while it is rewritten, so it may have no more rows left than this. */
 const MAX_ROWS = 200_000;
 const INDEX_BYTES_A_ROW = 64;
 const LOCK_NOT_AVAILABLE = "55P03";
 
-interface Table {
-  name: string;
+interface Table extends MovableTable {
   bytes: number;
   indexes: number;
 }
@@ -21,33 +24,41 @@ async function bytesInUse(db: Database, { name, indexes }: Table): Promise<numbe
   return rows < MAX_ROWS ? bytes + rows * indexes * INDEX_BYTES_A_ROW : Number.POSITIVE_INFINITY;
 }
 
-async function rewrite(db: Database, name: string): Promise<void> {
+async function unlessInUse(db: Database, work: (sql: postgres.ReservedSql) => Promise<unknown>): Promise<void> {
   const sql = await db.writer.reserve();
   try {
-    // While this waits for its lock, pages wait behind it.
-    await sql`set lock_timeout = '500ms'`;
-    await sql`vacuum (full, analyze) ${sql(name)}`;
+    // While this waits for a lock, pages wait behind it. Without pauses, a vacuum's log would outrun the checkpoints.
+    await sql`select set_config('lock_timeout', '500ms', false), set_config('vacuum_cost_delay', '1ms', false)`;
+    await work(sql);
   } catch (error) {
     if (errorCode(error) !== LOCK_NOT_AVAILABLE) throw error;
   } finally {
-    await sql`reset lock_timeout`.finally(() => sql.release());
+    await sql`reset lock_timeout; reset vacuum_cost_delay`.simple().finally(() => sql.release());
   }
 }
 
 /**
- * Deleted rows leave their space in Postgres's files. This gives it back to the disk, by rewriting each table that is
- * mostly empty and whose copy fits in the free bytes.
+ * Deleted rows leave their space in Postgres's files. This gives it back to the disk. A table that is mostly empty is
+ * rewritten if its copy fits in the free bytes, and the other tables of traces are shortened in place.
  */
-export async function compactTables(db: Database, freeBytes: () => Promise<number>): Promise<void> {
+export async function compactTables(
+  db: Database,
+  freeBytes: () => Promise<number>,
+  mayWrite: MayWrite = ALWAYS,
+): Promise<void> {
   const tables = await db.writer<Table[]>`
-    select c.relname::text as name, pg_total_relation_size(c.oid)::float8 as bytes,
-      (select count(*) from pg_index where indrelid = c.oid)::int as indexes
+    select c.relname::text as name, coalesce(pg_partition_root(c.oid), c.oid)::regclass::text as root,
+      pg_total_relation_size(c.oid)::float8 as bytes, (select count(*) from pg_index where indrelid = c.oid)::int as indexes
     from pg_class c join pg_namespace n on n.oid = c.relnamespace
     where n.nspname = current_schema() and c.relkind = 'r' and pg_total_relation_size(c.oid) > ${SMALLEST_BYTES}
     order by bytes`;
   for (const table of tables) {
+    if (!(await mayWrite())) return;
     const used = await bytesInUse(db, table);
     // The copy is also written to the log, and a third is left for everything else.
-    if (used < table.bytes / 2 && 3 * used < (await freeBytes())) await rewrite(db, table.name);
+    if (used < table.bytes / 2 && 3 * used < (await freeBytes()))
+      await unlessInUse(db, (sql) => sql`vacuum (full, analyze) ${sql(table.name)}`);
+    else if (DELETED_BY_TRACE.includes(table.root))
+      await unlessInUse(db, (sql) => moveRowsForward(sql, table, mayWrite));
   }
 }

@@ -6,6 +6,9 @@ import { requestSweep } from "./sweep";
 
 export const TRACES_PER_DELETE = 500;
 
+/** They go with their trace, and have no index that leads with the project. No foreign key points to them. */
+export const DELETED_BY_TRACE: string[] = ["traces", "spans", "entries", "span_logs"];
+
 /** Deletes these locked traces with all their rows, leaving the counts as they are. Returns their latest span's start. */
 export async function purgeTraces(sql: Sql, projectId: number, traceIds: string[]): Promise<Date | null> {
   const these = sql`project_id = ${projectId} and trace_id = any(${traceIds}::uuid[])`;

@@ -88,6 +88,8 @@ test("a deleted project is gone at once, and then leaves no row in any table", a
   await expect(doomed.send([call()])).rejects.toThrow(/has been deleted/);
   await doomed.fold();
   const later = new Date(Date.now() + LATE_BATCH_MS + 60_000);
+  await purgeDeletedProjects(db, later, async () => false);
+  expect(await tablesHolding(doomed), "with no room to delete").toContain("spans");
   await expect
     .poll(() => purgeDeletedProjects(db, later).then(() => db.writer`table deleted_projects`), { timeout: 50_000 })
     .toEqual([]);

@@ -4,14 +4,12 @@ import type { Project } from "@/lib/model/project";
 import type { Database } from "../core/connect";
 import { LOCKS } from "../core/locks";
 import { listTables } from "../core/tables";
-import { purgeTraces, TRACES_PER_DELETE } from "./delete-traces";
+import { DELETED_BY_TRACE, purgeTraces, TRACES_PER_DELETE } from "./delete-traces";
+import { ALWAYS, type MayWrite } from "./may-write";
 import { RUN_BUDGET_MS } from "./retention";
 
 /** A batch that was on its way in may still commit, so the sweep is repeated for this long. */
 export const LATE_BATCH_MS = 2 * MINUTE_MS;
-
-/** They go with their trace, and have no index that leads with the project. */
-const DELETED_BY_TRACE = ["traces", "spans", "entries", "span_logs"];
 
 /** The project is out of reach at once. Links without a project need a default one, so that starts again, empty. */
 export async function deleteProject(db: Database, { id, slug }: Pick<Project, "id" | "slug">): Promise<void> {
@@ -52,10 +50,11 @@ async function purgeRest(db: Database, projectId: number): Promise<void> {
   }
 }
 
-export async function purgeDeletedProjects(db: Database, now: Date): Promise<void> {
+export async function purgeDeletedProjects(db: Database, now: Date, mayWrite: MayWrite = ALWAYS): Promise<void> {
   const deadline = performance.now() + RUN_BUDGET_MS;
   for (const { id } of await db.writer<{ id: number }[]>`select id from deleted_projects order by id`) {
-    while (await purgeBatch(db, id)) if (performance.now() > deadline) return;
+    if (!(await mayWrite())) return;
+    while (await purgeBatch(db, id)) if (performance.now() > deadline || !(await mayWrite())) return;
     await purgeRest(db, id);
     await db.writer`delete from deleted_projects where id = ${id} and deleted_at < ${new Date(+now - LATE_BATCH_MS)}`;
   }

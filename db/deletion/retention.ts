@@ -8,6 +8,7 @@ import { fineCountsKeptFrom, GRAINS_MINUTES } from "../counts/segments";
 import { lockTraces } from "../ingest/lock-traces";
 import { listProjects } from "../projects/projects";
 import { purgeTraces, TRACES_PER_DELETE } from "./delete-traces";
+import { ALWAYS, type MayWrite } from "./may-write";
 
 /** A run stops after this long and the next goes on, so that stopping the server never waits for it. */
 export const RUN_BUDGET_MS = 5000;
@@ -96,7 +97,12 @@ async function pruneCounts(db: Database, project: Project, now: Date): Promise<v
 }
 
 /** Drops whole days once no project keeps them, and deletes the traces of projects that keep less in small batches. */
-export async function applyRetention(db: Database, projects: Project[], now: Date): Promise<void> {
+export async function applyRetention(
+  db: Database,
+  projects: Project[],
+  now: Date,
+  mayWrite: MayWrite = ALWAYS,
+): Promise<void> {
   const deadline = performance.now() + RUN_BUDGET_MS;
   const keptFrom = ({ retentionDays }: Project): number =>
     retentionDays === 0 ? 0 : Math.max(0, +now - retentionDays * DAY_MS);
@@ -111,16 +117,17 @@ export async function applyRetention(db: Database, projects: Project[], now: Dat
   for (const project of projects) {
     // Where its day is about to be dropped, deleting a span would only make work.
     const before = keptFrom(project) === longest ? floorTo(longest, DAY_MS) : new Date(keptFrom(project));
-    while (await purgeBatch(db, project.id, before)) if (performance.now() > deadline) return;
+    if (!(await mayWrite())) return;
+    while (await purgeBatch(db, project.id, before)) if (performance.now() > deadline || !(await mayWrite())) return;
     await pruneCounts(db, project, now);
   }
 }
 
 /** Applies the retentions as they are stored. An import that lifts one waits until this has ended. */
-export async function runRetention(db: Database, now: Date): Promise<void> {
+export async function runRetention(db: Database, now: Date, mayWrite: MayWrite): Promise<void> {
   await db.writer.begin(async (sql) => {
     await sql`set local idle_in_transaction_session_timeout = 0`;
     await sql`select pg_advisory_xact_lock_shared(${LOCKS.retention})`;
-    await applyRetention(db, await listProjects(db), now);
+    await applyRetention(db, await listProjects(db), now, mayWrite);
   });
 }

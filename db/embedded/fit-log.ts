@@ -38,14 +38,16 @@ async function setLimit(url: string, megabytes: number, logMegabytes: number): P
 /** Keeps the write-ahead log within what the disk can spare, as that changes. Resolves to the function that stops. */
 export async function keepLogFitted(directory: string, url: string, log: Logger): Promise<() => Promise<void>> {
   const stopping = new AbortController();
-  let applied = 0;
+  let [applied, trimmedAt] = [0, 0];
 
   async function fit(): Promise<void> {
     try {
       const [disk, used] = await Promise.all([measureDisk(directory), logMegabytesIn(directory)]);
       const megabytes = disk ? logLimitMegabytes(disk, used) : LARGEST_MB;
-      if (megabytes !== applied) await setLimit(url, megabytes, used);
-      applied = megabytes;
+      // A deletion on a full disk makes the log overshoot its limit.
+      if (megabytes === applied && !(disk?.isFull && used > trimmedAt)) return;
+      await setLimit(url, megabytes, used);
+      [applied, trimmedAt] = [megabytes, Math.max(megabytes, await logMegabytesIn(directory))];
     } catch (err) {
       // Postgres is away or the disk has no byte left, and each is reported elsewhere.
       log.debug({ err }, "The write-ahead log's limit could not be set");

@@ -14,6 +14,8 @@ export interface Postmaster {
 
 const HAS_SIGNALS = process.platform !== "win32";
 const START_ATTEMPTS = 5;
+/** Postgres can miss a stop that comes as it begins to recover from a crash. Quitting loses nothing that was committed. */
+const QUIT_AFTER_MS = 30_000;
 
 /** Resolves once Postgres takes connections, however long its recovery from a crash takes. */
 export async function startPostmaster(cluster: Cluster, port: number): Promise<Postmaster> {
@@ -48,7 +50,9 @@ async function launch(cluster: Cluster, port: number): Promise<Postmaster | null
   const stop = async (): Promise<void> => {
     if (HAS_SIGNALS) child.kill("SIGINT");
     else if (isRunning) await runPostgresTool(cluster, "pg_ctl", ["stop", "--mode=fast"]);
+    const quit = setTimeout(() => HAS_SIGNALS && child.kill("SIGQUIT"), QUIT_AFTER_MS);
     await exited;
+    clearTimeout(quit);
   };
   while (isRunning) {
     const { pid, status } = await readPidFile(cluster);

@@ -5,6 +5,7 @@ import { restoreBackup } from "@/db/backup/restore-backup";
 import { formatBytes, formatCount, formatDuration } from "@/lib/base/format";
 import { UserError } from "@/lib/base/user-error";
 import { backupFileSize, readBackupFile, STREAM } from "../backup/backup-file";
+import { checkDisk } from "../runtime/disk";
 import { safeError } from "../runtime/safe-error";
 import { secretKeyFile, secretKeyFingerprint } from "../runtime/secrets";
 import { readSettings, type Settings } from "../runtime/settings";
@@ -54,6 +55,13 @@ function adviceOnAccess({ sessions, links, heldChannels, credentials }: ClosedDo
   return advice;
 }
 
+async function* whileDiskHasRoom(chunks: AsyncIterable<Buffer>, settings: Settings): AsyncGenerator<Buffer> {
+  for await (const chunk of chunks) {
+    await checkDisk(settings);
+    yield chunk;
+  }
+}
+
 async function restore(file: string, { check = false }: { check?: boolean }): Promise<void> {
   if (file === STREAM && process.stdin.isTTY) throw new UserError("Pipe a backup in, or name a file.");
   const [settings, size, started] = [readSettings(), await backupFileSize(file), performance.now()];
@@ -82,7 +90,7 @@ async function restore(file: string, { check = false }: { check?: boolean }): Pr
     progress.update(step);
   };
   const { manifest, rows, upgrades, closed } = await withDatabase(settings, (db) =>
-    restoreBackup(db, read(), { migrationsFolder: MIGRATIONS_FOLDER, onProgress }),
+    restoreBackup(db, whileDiskHasRoom(read(), settings), { migrationsFolder: MIGRATIONS_FOLDER, onProgress }),
   ).catch(fail);
   progress.clear();
   const took = formatDuration(performance.now() - started);

@@ -5,13 +5,14 @@ import { PACES } from "@/db/ingest/pace";
 import { settleTraces } from "@/db/ingest/settle";
 import { forgetQuietTraces } from "@/db/ingest/trace-memory";
 import type { Job } from "../jobs/scheduler";
-import { databaseDisk } from "../runtime/disk";
+import { databaseDisk, hasRoomToDelete } from "../runtime/disk";
 import type { Runtime } from "../runtime/runtime";
 import { reclassifyJob } from "./reclassify-job";
 
 export const FOLD_JOB = "fold counts";
 
 export function ingestJobs({ db, settings }: Runtime): Job[] {
+  const mayDelete = (): Promise<boolean> => hasRoomToDelete(settings);
   return [
     // A job for each pace, so that the longest traces do not hold up the others.
     ...PACES.map(
@@ -30,14 +31,14 @@ export function ingestJobs({ db, settings }: Runtime): Job[] {
       queues: ["entry_changes", "trace_changes"],
       run: (now) => foldCounts(db, now),
     },
-    { name: "retention", everyMs: 30_000, run: (now) => runRetention(db, now) },
+    { name: "retention", everyMs: 30_000, run: (now) => runRetention(db, now, mayDelete) },
     // Deriving history again rewrites every entry, which would eat the reserve.
     reclassifyJob(db, async () => !(await databaseDisk(settings))?.isFull),
     {
       name: "purge deleted projects",
       everyMs: 5000,
       queues: ["deleted_projects"],
-      run: (now) => purgeDeletedProjects(db, now),
+      run: (now) => purgeDeletedProjects(db, now, mayDelete),
     },
   ];
 }

@@ -10,7 +10,8 @@ export interface Job {
   share?: number;
   /** It has nothing to do while all of these are empty. */
   queues?: Queue[];
-  run(now: Date): Promise<void>;
+  /** `stopping` is for a run that can take longer than a stop should. */
+  run(now: Date, stopping?: AbortSignal): Promise<void>;
 }
 
 export interface Scheduler {
@@ -41,7 +42,7 @@ async function repeat(job: Job, log: Logger, signal: AbortSignal): Promise<void>
   while (!signal.aborted) {
     const began = performance.now();
     try {
-      await job.run(new Date());
+      await job.run(new Date(), signal);
       if (failures > 0) log.info({ job: job.name, failures }, "Background job recovered");
       failures = 0;
     } catch (err) {

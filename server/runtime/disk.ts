@@ -1,4 +1,4 @@
-import { type DiskSpace, measureDisk } from "@/db/embedded/disk-space";
+import { BYTES_TO_DELETE, type DiskSpace, measureDisk } from "@/db/embedded/disk-space";
 import { formatBytes } from "@/lib/base/format";
 import { UserError } from "@/lib/base/user-error";
 import type { Settings } from "./settings";
@@ -6,6 +6,11 @@ import type { Settings } from "./settings";
 /** The embedded database's disk. Null for another Postgres, which does not tell its clients. */
 export async function databaseDisk({ databaseUrl, dataDir }: Settings): Promise<DiskSpace | null> {
   return databaseUrl ? null : measureDisk(dataDir);
+}
+
+export async function hasRoomToDelete(settings: Settings): Promise<boolean> {
+  const disk = await databaseDisk(settings);
+  return !disk || disk.freeBytes >= BYTES_TO_DELETE;
 }
 
 export function describeFullDisk({ freeBytes, reserveBytes }: DiskSpace): string {

@@ -4,7 +4,7 @@ import { migrate } from "@/db/core/migrate";
 import { type DatabaseServer, openEmbedded } from "@/db/embedded/open";
 import { UserError } from "@/lib/base/user-error";
 import { createIngest } from "../ingest/ingest";
-import { checkDisk } from "../runtime/disk";
+import { checkDisk, databaseDisk, describeFullDisk } from "../runtime/disk";
 import { createLog, type Logger } from "../runtime/log";
 import { PACKAGE_ROOT } from "../runtime/package-root";
 import type { Runtime } from "../runtime/runtime";
@@ -33,6 +33,11 @@ export async function openDatabaseServer(settings: Settings, log: Logger, role: 
     role,
     log,
     publicUrl: role === "server" ? settings.publicUrl : undefined,
+  }).catch(async (error: unknown) => {
+    // Postgres cannot write down why it failed on a full disk.
+    const disk = await databaseDisk(settings);
+    if (!disk?.isFull) throw error;
+    throw new UserError(`${(error as Error).message}\n${describeFullDisk(disk)} Free some space, and try again.`);
   });
 }
 
