@@ -192,6 +192,19 @@ describe("the operation", () => {
     expect(summaryOf(spans).betterName).toBe(operation === "POST /" ? null : operation);
   });
 
+  test("is a sub-agent's own name, though its calls were handed that of the agent above", () => {
+    const of = (node) => ({ metadata: JSON.stringify({ lc_agent_name: "main", langgraph_node: node }) });
+    const spans = [
+      root(of(), { ...langChain, name: "main" }),
+      otlpSpan("sub", of("tools"), { ...langChain, at: [1, 9] }),
+      otlpSpan("model", of("model"), { ...langChain, ...under("sub"), at: [2, 8] }),
+      otlpSpan("inner", { ...of("model"), "openinference.span.kind": "LLM" }, { ...langChain, ...under("model") }),
+      otlpSpan("outer", { ...of("model"), "openinference.span.kind": "LLM" }, langChain),
+    ];
+    const { inner, outer } = deriveById(spans);
+    expect([inner, outer].map(({ dimensions }) => dimensions.operation)).toEqual(["sub", "main"]);
+  });
+
   test("is withheld where an agent's name reads as a sentence", () => {
     const named = { "openinference.span.kind": "AGENT", "graph.node.id": "Tell me where my SECRET order is" };
     expect(JSON.stringify(derive([root(named, { scope: "crewai" }), call(1, "stop")]))).not.toContain("SECRET");

@@ -33,11 +33,23 @@ function settleSignal(node: SpanNode): void {
   }
 }
 
+/** LangChain for Node hands the outermost agent's name down to every call and tool, even past an agent with its own. */
+function nameAgents(topDown: SpanNode[]): void {
+  let handedDown: Map<SpanNode | undefined, string> | undefined;
+  for (const node of topDown) {
+    const { facts, parent, span } = node;
+    const outermost = handedDown?.get(parent);
+    node.agentName = (facts.agentName === outermost ? undefined : facts.agentName) ?? parent?.agentName;
+    const name = outermost ?? (facts.framework === "langgraph" ? span.facts.agentName : undefined);
+    if (name) handedDown = (handedDown ?? new Map()).set(node, name);
+  }
+}
+
 /** Corrects spans by what is known of agents, before any of them is classified. */
 export function prepareTree({ topDown }: SpanTree): void {
   for (const node of topDown) {
     promoteGraph(node);
     settleSignal(node);
   }
-  for (const node of topDown) node.agentName = node.facts.agentName ?? node.parent?.agentName;
+  nameAgents(topDown);
 }
