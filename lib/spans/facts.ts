@@ -86,6 +86,8 @@ export interface SpanFacts
   agentName?: string;
   /** A request's method and route, where its name is something else. */
   route?: string;
+  /** It has a parent, and names a route or a GraphQL operation that was served. */
+  namesRequest?: true;
   /** A node of a LangGraph graph, whose parent is the graph. */
   graphNode?: true;
   /** The steps that an agent may take, where reaching them is not reported. */

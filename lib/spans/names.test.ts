@@ -16,6 +16,10 @@ test.each([
   "POST /api/:lang?/summarize",
   "GET /docs/{id:[0-9]+}/{part:int?}/text",
   "POST /v1/{name=projects/*/docs/*}:summarize",
+  "GET old/(\\d+)/summarize",
+  "GET /docs/:id(^\\d+)/text",
+  "POST /api/ask-the-doctor",
+  "POST /models/llama-3-1-70b-instruct-turbo/chat",
   "chat gpt-4o",
   "chat us.amazon.nova-lite-v1:0",
   "chat claude-3-5-sonnet-20241022",
@@ -56,6 +60,9 @@ test.each([
   ["GET /find/?rash", "GET /find/"],
   ["GET /find?/^my+rash", "GET /find"],
   ["GET /find/{name=Ada}", "GET /find/{name"],
+  ["GET /ask/what-is-the-rash-on-ada/answer", "GET /ask/*/answer"],
+  ["GET /<string(length=2):lang>/summarize", "GET /<string:lang>/summarize"],
+  ['GET /<any("a", "b"):kind>/<int(min=1, max=9):page>/text', "GET /<any:kind>/<int:page>/text"],
   ["GET /search/my+diagnosis", "GET /search/*"],
   ["GET /users/ada@example.com/orders/4111111111111111", "GET /users/*/orders/*"],
   ["SELECT * FROM patients WHERE name = 'Ada' AND age = 36", "SELECT patients"],
@@ -98,6 +105,15 @@ test.each(["ada+test@example.com", "auth0|12345", "Ada Lovelace", "dXNlcg==", "1
   "the id %s stays whole",
   (id) => expect(keptId(id, CAPTURE_OFF)).toBe(id),
 );
+
+test.each([
+  ["GET /find/ada lovelace", { "http.target": "/find/ada%20lovelace?page=1" }, "GET /find/*"],
+  ["GET /find/ada lovelace", { "url.path": "/find/ada lovelace" }, "GET /find/*"],
+  ["GET /find/æ\x88\x91æ\x9c\x89/1", { "url.path": "/find/æ\x88\x91æ\x9c\x89/1" }, "GET /find/*/1"],
+  ["GET /find stream", { "http.target": "/find?q=a%20b" }, "GET /find stream"],
+])("a server's span %j with %j is stored as %s", (name, attributes, stored) => {
+  expect(readSpan({ ...otlpSpan("a", attributes), name, kind: 2 }, CAPTURE_OFF).name).toBe(stored);
+});
 
 test("tools whose names are replaced can still be told apart", () => {
   const nameOf = (name) =>

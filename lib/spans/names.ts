@@ -3,7 +3,7 @@ import { cleanText } from "@/lib/base/text";
 import { MAX_LABEL_LENGTH } from "@/lib/base/values";
 import type { SpanKind } from "./facts";
 import { keyedHash } from "./prompt-hash";
-import { readsAsSentence } from "./sentences";
+import { hasSentenceWord, readsAsSentence } from "./sentences";
 import type { ContentPolicy } from "./types";
 
 /** Most names, keys and ids are one such word, and need no closer look. */
@@ -49,7 +49,12 @@ const MASK = new RegExp(`[${MASKS}]`, "g");
 /** Words and path segments that are somebody's: an address, encoded text, or a long number. */
 const PERSONAL_PART =
   /(?<=^|[\s/])(?:(?=[^\s/]{0,200}(?:@[\w.-]{1,200}\.\p{L}|%[\dA-Fa-f]{2}))[^\s/]+|[+#]?\d[\d-]{4,}(?=$|[\s/]))/gu;
-const WORDS_IN_PATH = /(?<=\/)[^\s/+]+\+[^\s/]*/g;
+/** A plus before a bracket or a backslash is a route's regular expression. */
+const WORDS_IN_PATH = /(?<=\/)[^\s/+]+\+(?![)\\[$])[^\s/]*/g;
+/** Routes such as `/ask-the-doctor` are shorter. */
+const LONG_SLUG = /(?<=\/)[\p{L}\d]+(?:-[\p{L}\d]+){5,}(?=$|[\s/])/gu;
+/** Of Flask's `/<int(min=1):page>`. */
+const CONVERTER_ARGUMENTS = /(?<=<\w{1,40})\([^<>]{0,200}\)(?=:\w+>)/g;
 
 /** "SELECT users", as OpenTelemetry names a query. */
 function querySummary(name: string): string | undefined {
@@ -64,8 +69,14 @@ function querySummary(name: string): string | undefined {
 function stripData(name: string): string {
   const summary = querySummary(name.trim());
   if (summary) return summary;
-  const masked = name.replace(PATTERN_SIGNS, (sign) => MASKS.charAt(MASKED.indexOf(sign)));
-  const bare = (masked.split(DATA_START, 1)[0] ?? "").replace(PERSONAL_PART, "*").replace(WORDS_IN_PATH, "*").trim();
+  const masked = name
+    .replace(CONVERTER_ARGUMENTS, "")
+    .replace(PATTERN_SIGNS, (sign) => MASKS.charAt(MASKED.indexOf(sign)));
+  const bare = (masked.split(DATA_START, 1)[0] ?? "")
+    .replace(PERSONAL_PART, "*")
+    .replace(WORDS_IN_PATH, "*")
+    .replace(LONG_SLUG, (slug) => (hasSentenceWord(slug.split("-")) ? "*" : slug))
+    .trim();
   if (readsAsSentence(bare.replace(OPERATION, ""))) return "";
   return querySummary(bare) ?? bare.replace(MASK, (mask) => MASKED.charAt(MASKS.indexOf(mask)));
 }

@@ -12,7 +12,7 @@ import type { SpanFacts, SpanKind } from "./facts";
 import type { Turn } from "./messages/turns";
 import { keptSpanName } from "./names";
 import { resourceDimensions } from "./resource";
-import { routeOf } from "./route";
+import { namesRequest, routeOf, withEncodedPath } from "./route";
 import { addAgentFacts } from "./run/read-agent";
 import { senderOf } from "./senders";
 import { observeGenAi } from "./senders/gen-ai";
@@ -76,6 +76,7 @@ export function readSpan(span: OtlpSpan, policy: ContentPolicy): SpanReading {
   addAgentFacts(facts, span, error);
   const route = routeOf(span);
   if (route) facts.route = route;
+  if (span.parentSpanId !== null && namesRequest(span)) facts.namesRequest = true;
   withholdTextIn(facts, policy);
   if (error && (kind === "call" || kind === "embedding" || kind === "tool")) addErrorFacts(facts, error);
   if (span.attributes["lastword.outline"] === true) facts.outline = true;
@@ -89,7 +90,7 @@ export function readSpan(span: OtlpSpan, policy: ContentPolicy): SpanReading {
   if (resource) facts.resource = resource;
 
   const reading: SpanReading = {
-    name: keptSpanName(span.name, kind, policy),
+    name: keptSpanName(withEncodedPath(span), kind, policy),
     facts,
     attributes: keptAttributes(span.attributes, policy),
     events: keptEvents(span, policy),

@@ -5,15 +5,39 @@ import { withoutIds } from "./ids";
 const METHOD = /^(?:HTTP )?(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|QUERY)(?= |$)/;
 /** Such as `/*`, which tells no request from another. */
 const CATCH_ALL = /^[/(.{]{0,4}\*[*)}]{0,2}$/;
+const SERVER_KIND = 2;
 
 export function isBareMethod(name: string): boolean {
   return METHOD.exec(name)?.[0] === name;
 }
 
-/** `GET /orders/:id`, unless the span's name would give that anyway, or is one that somebody chose. */
-export function routeOf({ name, attributes }: OtlpSpan): string | undefined {
+function declaredRoute({ attributes }: OtlpSpan): string | undefined {
   const route = asLabel(attributes["http.route"]);
-  if (!route || CATCH_ALL.test(route)) return undefined;
+  return route && !CATCH_ALL.test(route) ? route : undefined;
+}
+
+/** Whether it says which request was served. Middleware has routes too, but partial ones, or with the ids in them. */
+export function namesRequest(span: OtlpSpan): boolean {
+  if (span.kind === SERVER_KIND && declaredRoute(span)) return true;
+  const operation = asLabel(span.attributes["graphql.operation.name"]);
+  return operation !== undefined && span.name.endsWith(operation);
+}
+
+/** WSGI names a request without a route by its decoded path, in which a user's words would pass for a name's. */
+export function withEncodedPath({ name, kind, attributes }: OtlpSpan): string {
+  const method = kind === SERVER_KIND && !attributes["http.route"] && METHOD.exec(name)?.[0];
+  const path = method ? name.slice(method.length + 1) : "";
+  if (!path.startsWith("/")) return name;
+  const sent = asLabel(attributes["http.target"] ?? attributes["http.url"])?.split("?", 1)[0];
+  if (attributes["url.path"] !== path && !sent?.includes("%")) return name;
+  return `${method} ${path.toWellFormed().replace(/[^!-~]+/g, encodeURI)}`;
+}
+
+/** `GET /orders/:id`, unless the span's name would give that anyway, or is one that somebody chose. */
+export function routeOf(span: OtlpSpan): string | undefined {
+  const { name, attributes } = span;
+  const route = declaredRoute(span);
+  if (!route) return undefined;
   if (name === route || name.endsWith(` ${route}`)) {
     const label = asLabel(name) ?? "";
     return withoutIds(label) === label ? undefined : label;

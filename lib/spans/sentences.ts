@@ -30,6 +30,10 @@ function isTitle(words: string[]): boolean {
   return capitalized.length > words.length / 2 && !words.some((word) => /^\p{Ll}{4,}$/u.test(word));
 }
 
+export function hasSentenceWord(words: string[]): boolean {
+  return words.some((word) => SENTENCE_WORDS.has(word.toLowerCase()));
+}
+
 /** Judged by shape alone, so a few bare words pass for a name. */
 export function readsAsSentence(sent: string): boolean {
   const text = sent.replace(PLACEHOLDERS, "").trim();

@@ -192,6 +192,24 @@ describe("the operation", () => {
     expect(summaryOf(spans).betterName).toBe(operation === "POST /" ? null : operation);
   });
 
+  const served = (name, attributes, kind = 2) => ({ ...otlpSpan("served", attributes, { name, at: [1, 9] }), kind });
+  const docs = served("GET /docs/:id", { "http.route": "/docs/:id" });
+
+  test.each([
+    ["GET /docs/:id", "GET", docs],
+    ["GET /docs/:id", "HTTP GET", served("GET /docs/17", { "http.route": "/docs/:id" })],
+    ["query Summary", "POST", served("query Summary", { "graphql.operation.name": "Summary" }, 1)],
+    ["GET", "GET", served("middleware", { "http.route": "/orgs/acme" }, 1)],
+    ["GET /shop", "GET /shop", docs],
+  ])("is %s under a root named %s", (operation, name, below) => {
+    const rooted = [root({}, { name }), below, call(3, "stop", under("served"))];
+    const continued = rooted.with(0, { ...rooted[0], parentSpanId: "caller" });
+    expect([rooted, continued].map((spans) => deriveById(spans).call3.dimensions.operation)).toEqual([
+      operation,
+      operation,
+    ]);
+  });
+
   test("is a sub-agent's own name, though its calls were handed that of the agent above", () => {
     const of = (node) => ({ metadata: JSON.stringify({ lc_agent_name: "main", langgraph_node: node }) });
     const spans = [

@@ -2,6 +2,7 @@ import { cleanText } from "@/lib/base/text";
 import { compact, MAX_LABEL_LENGTH } from "@/lib/base/values";
 import { overlayDimensions } from "../dimensions";
 import type { SpanFacts } from "../facts";
+import { isBareMethod } from "../route";
 import type { SpanContent, SpanDimensions, StoredSpan } from "../types";
 import { operationOf } from "./operation";
 
@@ -15,6 +16,8 @@ export interface SpanNode {
   parent?: SpanNode;
   /** The highest ancestor that has arrived, or the span itself. */
   top?: SpanNode;
+  /** The highest of it and its ancestors that says which request was served. */
+  request?: SpanNode;
   /** From the span's own attributes and its ancestors'. */
   inherited?: SpanDimensions;
   /** The name that a framework gave the nearest agent around it. */
@@ -79,6 +82,7 @@ export function buildTree(spans: readonly StoredSpan[]): SpanTree {
         index,
         parent: undefined,
         top: undefined,
+        request: undefined,
         inherited: undefined,
         agentName: undefined,
         operation: undefined,
@@ -93,6 +97,7 @@ export function buildTree(spans: readonly StoredSpan[]): SpanTree {
   let inheritAcrossGap: ReturnType<typeof gapBridge> | undefined;
   for (const node of topDown) {
     node.top = node.parent?.top ?? node;
+    node.request = node.parent?.request ?? (node.facts.namesRequest ? node : undefined);
     let above = node.parent?.inherited;
     if (!node.parent && node.span.parentSpanId !== null) {
       inheritAcrossGap ??= gapBridge(nodes, root);
@@ -103,16 +108,25 @@ export function buildTree(spans: readonly StoredSpan[]): SpanTree {
   return { nodes, topDown, root };
 }
 
-/** An operation that no attribute names is its agent's, else the root's. Until the root arrives, the highest span that has stands in for it. */
-export function dimensionsOf(node: SpanNode, { root }: SpanTree): SpanDimensions {
+function operationAt(node: SpanNode): string {
+  node.operation ??= operationOf(node.span);
+  return node.operation;
+}
+
+/** Until the root arrives, the highest span that has stands in for it. A bare `GET` leaves the naming to the server below it. */
+function rootOperation(node: SpanNode, { root }: SpanTree): string {
+  const top = node.top ?? node;
+  const name = operationAt(top.span.parentSpanId === null ? top : (root ?? top));
+  return node.request && isBareMethod(name) ? operationAt(node.request) : name;
+}
+
+/** An operation that no attribute names is its agent's, else the root's. */
+export function dimensionsOf(node: SpanNode, tree: SpanTree): SpanDimensions {
   const { resource } = node.facts;
   const dimensions: SpanDimensions = Object.assign({}, resource, node.inherited);
   if (resource?.kept && node.inherited?.kept) dimensions.kept = { ...resource.kept, ...node.inherited.kept };
   if (dimensions.operation !== undefined) return dimensions;
-  const top = node.top ?? node;
-  const head = top.span.parentSpanId === null ? top : (root ?? top);
-  head.operation ??= operationOf(head.span);
-  const name = node.agentName === undefined ? head.operation : cleanText(node.agentName, MAX_LABEL_LENGTH);
+  const name = node.agentName === undefined ? rootOperation(node, tree) : cleanText(node.agentName, MAX_LABEL_LENGTH);
   if (name) dimensions.operation = name;
   return dimensions;
 }
