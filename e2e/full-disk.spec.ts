@@ -50,7 +50,7 @@ test("on a full disk ingest answers 503 and says why, while pages and deletion w
 
   await setFree(4e6);
   await page.reload();
-  await expect(notice).toContainText("even deletions wait until it has 24 MB");
+  await expect(notice).toContainText("even deletions wait until it has 40 MB");
 
   await setFree(1e11);
   expect((await send(refused)).status).toBe(200);

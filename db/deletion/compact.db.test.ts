@@ -77,6 +77,23 @@ test("a day whose copy does not fit gives back the space of its deleted rows, an
   expect((await read()).bytes).toBeLessThan(after.bytes + 50_000);
 });
 
+test("an index that lost two fifths of its entries is rebuilt if there is room, and only once", async () => {
+  await sql`create table entries (id uuid primary key, kept boolean)`;
+  await sql`insert into entries select md5(n::text)::uuid, n % 5 < 3 from generate_series(1, 60000) n`;
+  await sql`delete from entries where not kept`;
+  const compacted = async (spareBytes) => {
+    await compactTables(db, async () => spareBytes);
+    const [index] = await sql`
+      select pg_relation_size('entries_pkey')::int as bytes, pg_relation_filenode('entries_pkey') as file,
+        pg_relation_filenode('entries') as "tableFile"`;
+    return index;
+  };
+  const [before, rebuilt] = [await compacted(0), await compacted(3e6)];
+  expect(rebuilt.tableFile).toBe(before.tableFile);
+  expect(rebuilt.bytes / before.bytes).toBeLessThan(0.6);
+  expect(await compacted(3e6)).toEqual(rebuilt);
+});
+
 test("a day does not grow where the long values have no gaps to move to", async () => {
   const read = await thinnedDay(2, [1]);
   const before = await read();

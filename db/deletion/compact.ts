@@ -4,6 +4,7 @@ import type { Database } from "../core/connect";
 import { DELETED_BY_TRACE } from "./delete-traces";
 import { ALWAYS, type MayWrite } from "./may-write";
 import { type MovableTable, moveRowsForward } from "./move-forward";
+import { thinnedIndexes } from "./thinned-indexes";
 
 /** Smaller tables have too little to give. */
 const SMALLEST_BYTES = 1e6;
@@ -37,13 +38,21 @@ async function unlessInUse(db: Database, work: (sql: postgres.ReservedSql) => Pr
   }
 }
 
+/** Changes within seconds of a deletion of traces, and not when their rows only move. */
+export async function deletionCount(db: Database): Promise<number> {
+  const [{ count }] = await db.writer<[{ count: number }]>`
+    select (pg_stat_get_tuples_deleted(oid) - pg_stat_get_tuples_inserted(oid))::float8 as count
+    from pg_class where oid = 'traces'::regclass`;
+  return count;
+}
+
 /**
  * Deleted rows leave their space in Postgres's files. This gives it back to the disk. A table that is mostly empty is
- * rewritten if its copy fits in the free bytes, and the other tables of traces are shortened in place.
+ * rewritten if its copy fits in the spare bytes. The other tables of traces are shortened in place, and their indexes rebuilt.
  */
 export async function compactTables(
   db: Database,
-  freeBytes: () => Promise<number>,
+  spareBytes: () => Promise<number>,
   mayWrite: MayWrite = ALWAYS,
 ): Promise<void> {
   const tables = await db.writer<Table[]>`
@@ -52,13 +61,17 @@ export async function compactTables(
     from pg_class c join pg_namespace n on n.oid = c.relnamespace
     where n.nspname = current_schema() and c.relkind = 'r' and pg_total_relation_size(c.oid) > ${SMALLEST_BYTES}
     order by bytes`;
+  // A copy is also written to the log.
+  const fits = async (bytes: number): Promise<boolean> => 2 * bytes < (await spareBytes()) && (await mayWrite());
   for (const table of tables) {
     if (!(await mayWrite())) return;
     const used = await bytesInUse(db, table);
-    // The copy is also written to the log, and a third is left for everything else.
-    if (used < table.bytes / 2 && 3 * used < (await freeBytes()))
+    if (used < table.bytes / 2 && (await fits(used))) {
       await unlessInUse(db, (sql) => sql`vacuum (full, analyze) ${sql(table.name)}`);
-    else if (DELETED_BY_TRACE.includes(table.root))
+    } else if (DELETED_BY_TRACE.includes(table.root)) {
       await unlessInUse(db, (sql) => moveRowsForward(sql, table, mayWrite));
+      for (const { name, neededBytes } of await thinnedIndexes(db.writer, table.name))
+        if (await fits(neededBytes)) await unlessInUse(db, (sql) => sql`reindex index ${sql(name)}`);
+    }
   }
 }

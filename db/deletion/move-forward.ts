@@ -60,5 +60,5 @@ export async function moveRowsForward(
     if (steps % STEPS_A_VACUUM === 0) await vacuum();
     stride = Math.min(2 * stride, mostPages);
   }
-  await vacuum();
+  if (await mayWrite()) await vacuum();
 }

@@ -3,8 +3,8 @@ import { statfs } from "node:fs/promises";
 /** Room for the batches under way, and for the write-ahead log of a deletion until a checkpoint frees it. */
 const RESERVE_BYTES = 128e6;
 const SMALLEST_RESERVE_BYTES = 64e6;
-/** A new segment of the log, and a step's other writes. Below this, deletions wait too. */
-export const BYTES_TO_DELETE = 24e6;
+/** Two new segments of the log, which a writer and a checkpoint may make at once, and a step's other writes. */
+export const BYTES_TO_DELETE = 40e6;
 
 export interface DiskSpace {
   freeBytes: number;

@@ -1,5 +1,7 @@
+import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
+import { measured } from "../metrics/jobs";
 import { createLog } from "../runtime/log";
 import { pauseAfter, startScheduler } from "./scheduler";
 
@@ -40,6 +42,12 @@ test("stopping does not wait out the pause", async () => {
   const run = vi.fn(async () => {});
   await startScheduler([{ name: "hourly", everyMs: 3_600_000, run }], createLog("silent")).stop();
   expect(run).toHaveBeenCalledOnce();
+});
+
+test("a long run is told of a stop, also where the job is measured", async () => {
+  const run = vi.fn((_, stopping) => once(stopping, "abort"));
+  await startScheduler([measured({ name: "long", everyMs: 1, run })], createLog("silent")).stop();
+  expect(run).toHaveResolvedTimes(1);
 });
 
 test("a job with a share of the time rests for longer after a slow run, but never for long", () => {

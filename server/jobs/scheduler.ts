@@ -11,7 +11,7 @@ export interface Job {
   /** It has nothing to do while all of these are empty. */
   queues?: Queue[];
   /** `stopping` is for a run that can take longer than a stop should. */
-  run(now: Date, stopping?: AbortSignal): Promise<void>;
+  run(now: Date, stopping: AbortSignal): Promise<void>;
 }
 
 export interface Scheduler {

@@ -16,9 +16,9 @@ export function skipIdle(db: Database, jobs: Job[]): Job[] {
   return jobs.map((job) => {
     const { queues } = job;
     if (!queues) return job;
-    async function run(now: Date): Promise<void> {
+    async function run(now: Date, stopping: AbortSignal): Promise<void> {
       const hasRows = await looks.forceFetch("latest");
-      if (queues?.some((queue) => hasRows[queue])) await job.run(now);
+      if (queues?.some((queue) => hasRows[queue])) await job.run(now, stopping);
     }
     return { ...job, run };
   });

@@ -27,9 +27,9 @@ export function lastSuccessOf(name: string): Date {
 export function measured(job: Job): Job {
   const labels = { task: job.name.replaceAll(" ", "_") };
   failures.inc(labels, 0);
-  async function run(now: Date): Promise<void> {
+  async function run(now: Date, stopping: AbortSignal): Promise<void> {
     try {
-      await job.run(now);
+      await job.run(now, stopping);
     } catch (error) {
       failures.inc(labels);
       throw error;

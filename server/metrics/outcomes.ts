@@ -76,7 +76,7 @@ export function outcomeMetrics(
   const task = measured({ name: "count outcomes", everyMs: 0, run: claimAll });
   return async (now) => {
     claiming ??= task
-      .run(now)
+      .run(now, new AbortController().signal)
       .catch((err: unknown) => log.warn({ err }, "The counters of calls and runs could not be brought up to date"))
       .finally(() => {
         claiming = undefined;
