@@ -47,7 +47,7 @@ interface EndingBadgeProps {
 export function EndingBadge({ ending, running, errorKind, count = 1, href, tabIndex }: EndingBadgeProps): ReactNode {
   if (running) {
     return (
-      <Tooltip content="Its root span has not arrived. It is in no count of runs until it is finished.">
+      <Tooltip content="Its root or another parent span has not arrived. It is in no count of runs until it is finished.">
         <span data-ending="running" className={clsx(BADGE_SHAPE, "border border-transparent text-accent")}>
           <LoaderCircle />
           Running

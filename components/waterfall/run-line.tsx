@@ -37,7 +37,7 @@ export function RunLine({ run, running, selectedId, onSelect }: RunLineProps): R
     <section aria-label="Ending" className="flex items-center gap-x-3 gap-y-1.5 border-b px-4 py-2.5 max-lg:flex-wrap">
       <EndingBadge ending={run.ending} running={running} errorKind={run.errorKind} />
       <p className="wrap-anywhere min-w-0 text-pretty max-lg:order-last max-lg:w-full">
-        {running ? "Its root span has not arrived, so it has no ending yet." : run.why}{" "}
+        {running ? "Its root or another parent span has not arrived, so it has no ending yet." : run.why}{" "}
         {!running && selectedId !== run.spanId && (
           <button type="button" className="link whitespace-nowrap" onClick={() => onSelect(run.spanId)}>
             Show the span

@@ -43,8 +43,7 @@ export function TraceExplorer({ trace, layout }: TraceExplorerProps): ReactNode 
       {missing > 0 && !trace.running && (
         <div className="border-b p-2">
           <Notice>
-            {formatCount(missing, "parent span has", "parent spans have")} not arrived
-            {trace.hasRoot ? "" : ", and this trace has no root"}.{" "}
+            {formatCount(missing, "parent span has", "parent spans have")} not arrived.{" "}
             {trace.run
               ? "The ending goes by the spans that did."
               : "It may still be running, or some spans were not exported."}

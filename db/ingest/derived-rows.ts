@@ -76,7 +76,7 @@ export function traceColumns(projectId: number): Columns<DerivedRows> {
     outcomes: ["int", ({ summary }) => outcomeBits(summary.chips) | outcomeBits(summary.marks)],
     rules_version: ["smallint", () => RULES_VERSION],
     errored: ["boolean", ({ summary }) => summary.errored],
-    has_root: ["boolean", ({ summary }) => summary.hasRoot],
+    has_root: ["boolean", ({ summary }) => summary.isClosed],
     ending: ["text", ({ summary }) => summary.ending],
     deciding_span_id: ["hex", ({ summary }) => summary.decidingSpanId],
     arrived_at: ["epoch_ms", () => now],

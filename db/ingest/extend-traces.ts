@@ -60,8 +60,8 @@ async function findCopies({ sql, projectId }: TraceWriter, pieces: Piece[]): Pro
 
 function toDeriveAtOnce(pieces: Piece[]): Set<OpenTrace> {
   const isAtOnce = derivesAtOnce();
-  const chosen = pieces.filter(({ trace: { spanCount, hasRoot }, sent }) => {
-    const bringsRoot = !hasRoot && sent.some(({ row }) => row.parentSpanId === null);
+  const chosen = pieces.filter(({ trace: { spanCount, isClosed }, sent }) => {
+    const bringsRoot = !isClosed && sent.some(({ row }) => row.parentSpanId === null);
     return isAtOnce({ spanCount, records: sent.length, bringsRoot });
   });
   return new Set(chosen.map(({ trace }) => trace));

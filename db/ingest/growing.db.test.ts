@@ -88,6 +88,24 @@ test("a long trace is whole as soon as its root comes", async () => {
   ]);
 });
 
+test.each([1, 300])("a run of %i calls that outlasts its root is in no count until its task ends", async (length) => {
+  const scope = await newProject();
+  const root = span({ name: "POST /jobs", durationMs: 20 });
+  const task = span({ parent: root, durationMs: 50_000 });
+  const callAt = (second, finish) => call({ parent: task, start: root.start + second * 1000, durationMs: 500, finish });
+  const runsAfter = async (spans) => {
+    await scope.send(spans);
+    await settleTraces(db);
+    const listed = (await list(scope, "ending=any")).map(({ ending }) => ending);
+    expect((await countTraces(scope, parseFilter("ending=any"))).total).toBe(listed.length);
+    return listed;
+  };
+  expect(await runsAfter([root, ...Array.from({ length }, () => callAt(0, "stop"))])).toEqual(["answered"]);
+  expect(await runsAfter([callAt(10, "length")])).toEqual([]);
+  expect(await list(scope)).toMatchObject([{ running: true }]);
+  expect(await runsAfter([task])).toEqual(["truncated"]);
+});
+
 test("a new span leaves the entries before it as they are", async () => {
   const scope = await newProject();
   const root = span();

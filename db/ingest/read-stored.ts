@@ -36,7 +36,7 @@ export function anyTrace(sql: Sql, traceIds: string[]): postgres.Fragment {
 export async function readTraceRows(sql: Sql, projectId: number, traceIds: string[]): Promise<TraceRow[]> {
   if (traceIds.length === 0) return [];
   return await sql<TraceRow[]>`
-    select replace(trace_id::text, '-', '') as "traceId", xmin::text as version, span_count as "spanCount", has_root as "hasRoot",
+    select replace(trace_id::text, '-', '') as "traceId", xmin::text as version, span_count as "spanCount", has_root as "isClosed",
       round(date_part('epoch', start_time) * 1000) as "startMs", round(date_part('epoch', last_entry_time) * 1000) as "lastEntryMs",
       series::text, date_part('epoch', derive_at) * 1000 as "deriveAtMs"
     from traces where trace_id = ${anyTrace(sql, traceIds)} and (project_id = ${projectId}) is true`;

@@ -16,7 +16,7 @@ export type Digests = (number | null)[];
 /** What a trace's row says of its entries and its place in the counts. */
 export interface Derived {
   traceId: string;
-  hasRoot: boolean;
+  isClosed: boolean;
   startMs: number;
   lastEntryMs: number;
   /** As Postgres writes an array. */
@@ -56,9 +56,9 @@ export class TraceContents {
   }
 
   noteDerived({ summary, entries, unchanged, lastEntryMs, seriesIds }: DerivedRows): void {
-    const { traceId, hasRoot, startTime } = summary;
+    const { traceId, isClosed, startTime } = summary;
     this.digests = [...unchanged, ...entries.map(({ digest }) => digest)];
-    this.derived = { traceId, hasRoot, startMs: +startTime, lastEntryMs, series: `{${seriesIds}}` };
+    this.derived = { traceId, isClosed, startMs: +startTime, lastEntryMs, series: `{${seriesIds}}` };
   }
 
   /** Deriving must leave them as they are. */

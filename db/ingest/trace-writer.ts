@@ -119,12 +119,12 @@ export class TraceWriter {
     return replaceDerived(this, replacements, isNews);
   }
 
-  /** Derives traces that have grown and stores the result. Each is remembered, unless its root has just ended it. */
+  /** Derives traces that have grown and stores the result. Each is remembered, unless it has just been closed. */
   async refresh(traces: OpenTrace[], now?: Date): Promise<void> {
     const derived = await this.derive(traces, now, { onlyChanges: true });
     const written = await this.replace(derived, { isNews: true });
     for (const [trace, fresh] of derived) {
-      if (fresh.summary.hasRoot && !trace.hasRoot) trace.contents = undefined;
+      if (fresh.summary.isClosed && !trace.isClosed) trace.contents = undefined;
       trace.contents?.noteDerived(fresh);
     }
     this.remember(traces, written);

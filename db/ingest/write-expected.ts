@@ -56,9 +56,9 @@ function upsert({ sql, projectId }: TraceWriter, guesses: Guess[], toLock: strin
   );
 }
 
-/** A trace is remembered unless its root has just ended it. */
+/** A trace is remembered unless it has just been closed. */
 function remember({ memory }: TraceWriter, { sent, fresh, kept }: Guess, version: string): void {
-  if (fresh.summary.hasRoot && !kept?.contents.derived?.hasRoot) return;
+  if (fresh.summary.isClosed && !kept?.contents.derived?.isClosed) return;
   const contents = kept?.contents ?? new TraceContents();
   if (!kept) contents.addSent(sent);
   contents.noteDerived(fresh);

@@ -28,7 +28,7 @@ async function readRows({ db, project }: QueryScope, ids: string[], order: Trace
   return await sql<ListedRow[]>`
     select replace(t.trace_id::text, '-', '') as "traceId", name, agent_name as "betterName", service, start_time as "startTime", duration_ms as "durationMs",
       span_count as "spanCount", call_count as "callCount", input_tokens::float8 as "inputTokens", output_tokens::float8 as "outputTokens",
-      tokens::float8, outcomes, errored, has_root as "hasRoot", ending, encode(deciding_span_id, 'hex') as "decidingSpanId"
+      tokens::float8, outcomes, errored, has_root as "isClosed", ending, encode(deciding_span_id, 'hex') as "decidingSpanId"
     from traces t where t.project_id = ${project.id} and t.trace_id = any(${ids}::uuid[])
     order by ${orderedBy(sql, "t.", order)}`;
 }

@@ -8,16 +8,16 @@ import type { TraceSummary } from "./types";
 /** Some frameworks never end their root span when they throw. */
 export const WAIT_FOR_ROOT_MS = 5 * MINUTE_MS;
 
-type Timed = Pick<TraceSummary, "ending" | "hasRoot" | "startTime" | "durationMs">;
+type Timed = Pick<TraceSummary, "ending" | "isClosed" | "startTime" | "durationMs">;
 
 /** How long after its start a run is finished. */
-export function finishedAfterMs({ hasRoot, durationMs }: Timed): number {
-  return hasRoot ? durationMs : durationMs + WAIT_FOR_ROOT_MS;
+export function finishedAfterMs({ isClosed, durationMs }: Timed): number {
+  return isClosed ? durationMs : durationMs + WAIT_FOR_ROOT_MS;
 }
 
 /** Until it is finished, a run's ending may still move, and it is in no count of runs. */
 export function isRunning(trace: Timed, now: Date): boolean {
-  return trace.ending !== null && !trace.hasRoot && now.getTime() < trace.startTime.getTime() + finishedAfterMs(trace);
+  return trace.ending !== null && !trace.isClosed && now.getTime() < trace.startTime.getTime() + finishedAfterMs(trace);
 }
 
 export interface RunCounts {

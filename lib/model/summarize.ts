@@ -1,5 +1,6 @@
 import { chipsAndMarksOf, outcomeBits } from "@/lib/outcome/bits";
 import { isBareMethod } from "@/lib/spans/route";
+import { isClosed } from "@/lib/spans/trace/closed";
 import { operationOf } from "@/lib/spans/trace/operation";
 import type { DerivedSpan } from "@/lib/spans/types";
 import type { TraceSummary } from "./types";
@@ -64,7 +65,7 @@ export function summarizeTrace(traceId: string, spans: DerivedSpan[]): TraceSumm
     chips,
     marks,
     errored,
-    hasRoot: head.span.parentSpanId === null,
+    isClosed: isClosed(head.span, spans),
     ending: deciding?.decides?.ending ?? null,
     decidingSpanId: deciding?.span.spanId ?? null,
   };

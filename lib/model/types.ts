@@ -21,8 +21,8 @@ export interface TraceSummary {
   marks: Mark[];
   /** Some span has an error status, whether or not a mark explains it. */
   errored: boolean;
-  /** False while the root span has not arrived. */
-  hasRoot: boolean;
+  /** Its root has arrived, and no work is known to go on after it. Stored as `has_root`. */
+  isClosed: boolean;
   /** By the spans so far: see `isRunning`. Null for a trace that is no run. */
   ending: RunEnding | null;
   decidingSpanId: string | null;

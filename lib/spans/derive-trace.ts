@@ -2,6 +2,7 @@ import { onOurClock } from "./clock";
 import { judgeRun } from "./run/judge-run";
 import { prepareTree } from "./run/prepare-tree";
 import type { Call } from "./trace/call";
+import { isClosed } from "./trace/closed";
 import { deriveDuplicate, deriveRequest, deriveStep } from "./trace/derive-span";
 import { noteFormerOperations } from "./trace/former-operation";
 import { judgeImpact } from "./trace/impact";
@@ -31,8 +32,8 @@ function judgeCalls(tree: SpanTree, requests: Map<SpanNode, Request>, calls: Cal
   const edges = libraryEdges(tree, requests);
   const edgeOf = (call: Call): SpanNode => edges[call.outermost.index] ?? call.outermost;
   judgeImpact(calls, tools, (call) => edgeOf(call).span.parentSpanId ?? edgeOf(call));
-  // Until the root arrives, what seems not to have followed may only be late.
-  if (tree.root) markMishandling(calls, tools, (call) => edgeOf(call).parent);
+  // Until the trace is closed, what seems not to have followed may only be late.
+  if (isClosed(tree.root?.span, tree.nodes)) markMishandling(calls, tools, (call) => edgeOf(call).parent);
 }
 
 /** Understands each span among the others of its trace. The result depends on the set given, not on its order. */

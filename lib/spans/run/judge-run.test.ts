@@ -174,6 +174,15 @@ describe("marks", () => {
   });
 });
 
+test.each([
+  [true, "a lost parent within the root", [call(3, "length", under("lost"))]],
+  [true, "a lost parent on a clock that is a little ahead", [call(19.5, "length", under("lost"))]],
+  [false, "a call after the root, whose parent is still open", [call(30, "length", under("task"))]],
+  [true, "that parent", [call(30, "length", under("task")), step("task", 31, {})]],
+])("closed is %s with %s", (closed, _, spans) => {
+  expect(summaryOf([root(), ...spans]).isClosed).toBe(closed);
+});
+
 describe("the operation", () => {
   const langChain = { scope: "openinference.instrumentation.langchain" };
   const graph = (name, rootAttributes = {}) => [
@@ -207,6 +216,15 @@ describe("the operation", () => {
     expect([rooted, continued].map((spans) => deriveById(spans).call3.dimensions.operation)).toEqual([
       operation,
       operation,
+    ]);
+  });
+
+  test("is the only route served, for a call whose parent was lost", () => {
+    const spans = [root({}, { name: "GET" }), docs, call(3, "stop", under("lost"))];
+    const twoRoutes = [...spans, { ...served("GET /faq", { "http.route": "/faq" }), spanId: "other" }];
+    expect([spans, twoRoutes].map((all) => deriveById(all).call3.dimensions.operation)).toEqual([
+      "GET /docs/:id",
+      "GET",
     ]);
   });
 

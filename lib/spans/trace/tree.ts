@@ -32,6 +32,8 @@ export interface SpanTree {
   /** Every parent before its children. */
   topDown: SpanNode[];
   root?: SpanNode;
+  /** It stands above the spans whose parent is missing, too. */
+  onlyRequest?: SpanNode;
 }
 
 export function compareText(a: string, b: string): number {
@@ -94,10 +96,12 @@ export function buildTree(spans: readonly StoredSpan[]): SpanTree {
 
   const topDown = orderTopDown(nodes);
   const root = nodes.find((node) => node.span.parentSpanId === null);
+  let request: SpanNode | null | undefined;
   let inheritAcrossGap: ReturnType<typeof gapBridge> | undefined;
   for (const node of topDown) {
     node.top = node.parent?.top ?? node;
     node.request = node.parent?.request ?? (node.facts.namesRequest ? node : undefined);
+    if (node.request === node) request = request === undefined ? node : null;
     let above = node.parent?.inherited;
     if (!node.parent && node.span.parentSpanId !== null) {
       inheritAcrossGap ??= gapBridge(nodes, root);
@@ -105,7 +109,7 @@ export function buildTree(spans: readonly StoredSpan[]): SpanTree {
     }
     node.inherited = overlayDimensions(above, node.facts.own);
   }
-  return { nodes, topDown, root };
+  return { nodes, topDown, root, onlyRequest: request ?? undefined };
 }
 
 function operationAt(node: SpanNode): string {
@@ -114,10 +118,12 @@ function operationAt(node: SpanNode): string {
 }
 
 /** Until the root arrives, the highest span that has stands in for it. A bare `GET` leaves the naming to the server below it. */
-function rootOperation(node: SpanNode, { root }: SpanTree): string {
+function rootOperation(node: SpanNode, { root, onlyRequest }: SpanTree): string {
   const top = node.top ?? node;
-  const name = operationAt(top.span.parentSpanId === null ? top : (root ?? top));
-  return node.request && isBareMethod(name) ? operationAt(node.request) : name;
+  const head = top.span.parentSpanId === null ? top : (root ?? top);
+  const name = operationAt(head);
+  const request = node.request ?? (head === top ? undefined : onlyRequest);
+  return request && isBareMethod(name) ? operationAt(request) : name;
 }
 
 /** An operation that no attribute names is its agent's, else the root's. */
