@@ -69,9 +69,12 @@ export async function compactTables(
     if (used < table.bytes / 2 && (await fits(used))) {
       await unlessInUse(db, (sql) => sql`vacuum (full, analyze) ${sql(table.name)}`);
     } else if (DELETED_BY_TRACE.includes(table.root)) {
-      await unlessInUse(db, (sql) => moveRowsForward(sql, table, mayWrite));
-      for (const { name, neededBytes } of await thinnedIndexes(db.writer, table.name))
-        if (await fits(neededBytes)) await unlessInUse(db, (sql) => sql`reindex index ${sql(name)}`);
+      await unlessInUse(db, async (sql) => {
+        // Its vacuum counts the rows, without which an index could seem to need less room than it does.
+        await moveRowsForward(sql, table, mayWrite);
+        for (const { name, neededBytes } of await thinnedIndexes(sql, table.name))
+          if (await fits(neededBytes)) await sql`reindex index ${sql(name)}`;
+      });
     }
   }
 }

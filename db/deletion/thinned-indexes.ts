@@ -3,7 +3,7 @@ import type postgres from "postgres";
 
 /** A rebuild holds up the table's readers, for about a second at this size. */
 const LARGEST_BYTES = 50e6;
-/** An index that has only grown is up to about this much larger than a new one. */
+/** Pages split as an index grows, so even one that lost nothing is larger than a new one. */
 const SLACK = 1.5;
 
 export interface ThinnedIndex {
