@@ -9,6 +9,8 @@ export interface TestSpan {
   spanId: string;
   parentSpanId?: string;
   name: string;
+  /** As in OTLP. */
+  kind?: number;
   /** Milliseconds since the epoch. */
   start: number;
   durationMs: number;
@@ -68,6 +70,7 @@ export function otlpJson(spans: TestSpan[]): string {
             parentSpanId: one.parentSpanId,
             traceState: one.traceState,
             name: one.name,
+            kind: one.kind,
             startTimeUnixNano: `${Math.round(one.start)}000000`,
             endTimeUnixNano: `${Math.round(one.start + one.durationMs)}000000`,
             status: { code: one.failed ? 2 : 0 },

@@ -1,10 +1,12 @@
 import { type ReactNode, Suspense } from "react";
 import { CompactIssues } from "@/components/issues/compact-issues";
+import { WaitingTrouble } from "@/components/issues/waiting-trouble";
 import { Link } from "@/components/ui/link";
 import { SkeletonRows } from "@/components/ui/load-states";
 import { Section } from "@/components/ui/page-layout";
 import { RefreshOnReturn } from "@/components/ui/refresh-on-return";
 import type { QueryScope } from "@/db/core/scope";
+import { hasWaitingTrouble } from "@/db/issues/list";
 import { issuesByUrgency } from "@/db/overview/open-issues";
 import { formatCount } from "@/lib/base/format";
 import type { TraceFilter } from "@/lib/model/filter";
@@ -45,7 +47,10 @@ async function IssueSection({ scope, filter, urgent }: OpenIssuesProps): Promise
     <Section title="Open issues" actions={seeAll}>
       <RefreshOnReturn renderedAt={+scope.now} />
       {total === 0 ? (
-        <p className="text-muted">No open issue has a call in this range.</p>
+        <div className="text-muted">
+          <p>No open issue has a call in this range.</p>
+          {(await hasWaitingTrouble(scope, filter)) && <WaitingTrouble project={project} filter={filter} />}
+        </div>
       ) : (
         <CompactIssues project={project} filter={filter} now={scope.now} issues={issues} />
       )}

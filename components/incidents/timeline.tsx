@@ -1,4 +1,4 @@
-import { BellOff, Check, Eye, Flag, MessageSquare, RotateCcw, Siren, TrendingUp } from "lucide-react";
+import { BellOff, Check, Eye, Flag, MessageSquare, RotateCcw, Siren, Tag, TrendingUp } from "lucide-react";
 import type { ReactNode } from "react";
 import { Fold } from "@/components/ui/fold";
 import { Timestamp } from "@/components/ui/timestamp";
@@ -9,6 +9,7 @@ import { alertName } from "@/lib/alerts/wording";
 const ICONS: Record<EventKind, ReactNode> = {
   opened: <Flag />,
   alert_fired: <Siren className="text-danger" />,
+  alert_renamed: <Tag />,
   alert_resolved: <BellOff />,
   acknowledged: <Eye />,
   note: <MessageSquare />,

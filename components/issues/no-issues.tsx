@@ -8,11 +8,14 @@ import { type IssueListState, issueListHref } from "@/lib/issues/list-state";
 import { termsOf, withTerms } from "@/lib/model/filter-terms";
 import { manyUnreported } from "@/lib/model/rates";
 import { type Proportion, shareOf } from "@/lib/stats/proportion";
+import { WaitingTrouble } from "./waiting-trouble";
 
 interface NoIssuesProps {
   list: IssueListState;
   /** The calls whose ending is unknown, of those in the range. */
   unknown: Proportion;
+  /** Some trouble in the range waits for its run to end. */
+  waiting: boolean;
 }
 
 function checkedText(unknown: Proportion): string {
@@ -22,7 +25,7 @@ function checkedText(unknown: Proportion): string {
   return `This is no all-clear: ${formatNumber(notReported)} of ${formatCount(calls, "call")} could not be checked.`;
 }
 
-export function NoIssues({ list, unknown }: NoIssuesProps): ReactNode {
+export function NoIssues({ list, unknown, waiting }: NoIssuesProps): ReactNode {
   const { project, filter, state, search, offset } = list;
   if (offset > 0) {
     const restart = <ButtonLink href={issueListHref({ ...list, offset: 0 })}>Go to the first page</ButtonLink>;
@@ -32,7 +35,8 @@ export function NoIssues({ list, unknown }: NoIssuesProps): ReactNode {
   const clear = (
     <ButtonLink href={issueListHref({ ...list, filter: withTerms(filter, []), search: "" })}>Clear filters</ButtonLink>
   );
-  const healthy = state === "open" && !filtered && unknown.total > 0 && !manyUnreported(shareOf(unknown), 1);
+  const healthy =
+    state === "open" && !filtered && !waiting && unknown.total > 0 && !manyUnreported(shareOf(unknown), 1);
   return (
     <EmptyState
       icon={healthy ? <CircleCheck /> : <Inbox />}
@@ -42,7 +46,7 @@ export function NoIssues({ list, unknown }: NoIssuesProps): ReactNode {
       {search && <p>A search looks at titles, services, environments, owners, tickets and notes.</p>}
       {state === "open" && !search && (
         <>
-          <p>{checkedText(unknown)}</p>
+          {waiting ? <WaitingTrouble project={project} filter={filter} /> : <p>{checkedText(unknown)}</p>}
           <UnreportedNote project={project} filter={filter} unknown={unknown} />
         </>
       )}

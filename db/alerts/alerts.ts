@@ -26,11 +26,11 @@ export function listUnresolvedIncidentAlerts(store: Store): Promise<Alert[]> {
 }
 
 /** Those whose messages may have counted a window that ends at this time. */
-export function listAlertsMeasuring(store: Store, to: Date): Promise<Alert[]> {
+export function listAlertsMeasuring(store: Store, to: Date): Promise<(Alert & { former_filters: string[] })[]> {
   const time = to.toISOString();
   const during = sql`(${alerts.at_firing} ->> 'to')::timestamptz <= ${time} and coalesce(${alerts.resolved_at} >= ${time}, true)`;
   return store.db.orm
-    .select(shown)
+    .select({ ...shown, former_filters: alerts.former_filters })
     .from(alerts)
     .where(and(inProject(alerts, store), during))
     .orderBy(desc(alerts.fired_at));
@@ -71,6 +71,15 @@ export async function moveThreshold(store: Store, alert: Alert, threshold: numbe
     .update(incidents)
     .set({ threshold })
     .where(and(eq(incidents.id, incident_id), ...same));
+}
+
+/** Gives an alert another group, and keeps the filter that its messages have linked to. */
+export async function regroupAlert({ db }: Store, { id }: Alert, to: Pick<Alert, "group" | "filter">): Promise<void> {
+  const former_filters = sql`array_append(${alerts.former_filters}, ${alerts.filter})`;
+  await db.orm
+    .update(alerts)
+    .set({ ...to, former_filters })
+    .where(eq(alerts.id, id));
 }
 
 /** Saves what an evaluation changes of alerts that go on firing. */

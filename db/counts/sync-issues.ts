@@ -46,7 +46,8 @@ async function takeChanges(sql: Sql): Promise<Touched[]> {
       nullif(s.former_operation, s.operation) as "formerOperation", min(first_minute) as from, max(last_minute) + interval '1 minute' as to, bool_or(removed) as removed
     from json_to_recordset(${taken}::text::json) as c (series_id bigint, first_minute timestamptz, last_minute timestamptz, removed boolean)
       join series s on s.id = c.series_id
-    where s.kind <> 'run' and (s.cause <> 'cancelled' or (s.outcomes & ${outcomeBits(CAUSE_MARKS)}) <> 0)
+    where s.kind <> 'run' and s.provisional is null
+      and (s.cause <> 'cancelled' or (s.outcomes & ${outcomeBits(CAUSE_MARKS)}) <> 0)
     group by s.id`;
   // The lock keeps a project from being deleted before its issues are saved.
   const projects = await sql<{ id: number }[]>`
@@ -139,7 +140,9 @@ async function findEnds(sql: Sql, issue: Touched, firstLost: boolean): Promise<v
     facetCondition(sql, filter, key),
   );
   const [{ ids }] = await sql<[{ ids: string[] }]>`
-    select array(select id from series s where s.project_id = ${issue.projectId} and ${joined(sql, conditions, "and")}) as ids`;
+    select array(
+      select id from series s where s.project_id = ${issue.projectId} and s.provisional is null and ${joined(sql, conditions, "and")}
+    ) as ids`;
   const [{ first, last }] = await sql<[{ first: Date | null; last: Date | null }]>`
     select min(start_time) as first, max(start_time) as last
     from (select start_time from entries where series_id = any(${ids}::bigint[]) offset 0) e`;
@@ -195,7 +198,8 @@ async function saveWithFormer(sql: Sql, issues: Touched[]): Promise<void> {
 
 /**
  * Opens an issue for each new group of bad spans and keeps first and last seen exact, unless another copy of the app
- * is doing so. Meeting a change twice does no harm.
+ * is doing so. Meeting a change twice does no harm. A span whose operation is provisional waits, since an issue under that
+ * name would vanish with whatever was noted on it.
  */
 export async function syncIssues(db: Database): Promise<void> {
   await db.writer.begin(async (sql) => {

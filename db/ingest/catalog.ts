@@ -70,7 +70,10 @@ const FIRST_COLUMNS = [
   ...(["unknown_finish", "kind", "cause", "error_kind", "impact", "sender", "dropped_fields"] as const),
 ];
 /** Hashed by name and only when set, so that a new dimension changes no id. */
-const LATER_COLUMNS = [...DIMENSION_COLUMNS, ...(["former_operation", "clock_ahead", "agent_only"] as const)]
+const LATER_COLUMNS = [
+  ...DIMENSION_COLUMNS,
+  ...(["former_operation", "clock_ahead", "agent_only", "provisional"] as const),
+]
   .filter((column): boolean => !FIRST_COLUMNS.some((first) => first === column))
   .sort();
 const SERIES_TEXT_COLUMNS = [...FIRST_COLUMNS, ...LATER_COLUMNS];
@@ -239,6 +242,7 @@ export class Catalog {
       weight: ["float8", (row) => row.weight],
       ...Object.fromEntries(SERIES_TEXT_COLUMNS.map((column) => [column, ["text", (row: SeriesRow) => row[column]]])),
       agent_only: ["boolean", (row) => row.agent_only],
+      provisional: ["boolean", (row) => row.provisional],
       own: ["jsonb", (row) => this.ownJson(row)],
     };
     const resourceColumns: Columns<Resource> = {

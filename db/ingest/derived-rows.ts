@@ -39,7 +39,7 @@ export function deriveRows(
   const spans = deriveTrace(stored, logs);
   const summary = summarizeTrace(traceId, spans);
   const running = isRunning(summary, now);
-  const ofSpans = entriesOf(summary, spans);
+  const ofSpans = entriesOf(summary, spans, running);
   const mayGrow = running || ofSpans.length > FEW_ENTRIES;
   const entries = ofSpans.map((entry) => spanRow(catalog, summary, entry, mayGrow));
   if (mayGrow) addDigests(entries);

@@ -32,6 +32,7 @@ export const FACT_KEYS: readonly string[] = [
   "relayed",
   "exchange",
   "route",
+  "receives",
 ];
 
 export const ATTRIBUTE_KEYS: readonly string[] = [

@@ -97,9 +97,9 @@ test("a backdated span opens an issue, and moves first seen, whether or not the 
   ]);
 });
 
-test("a call leaves the issue that it was in until its root arrived", async () => {
+test("a call leaves the issue that it was in until its root arrived, late", async () => {
   const scope = await newProject();
-  const root = span({ name: "summarize" });
+  const root = span({ name: "summarize", start: +scope.now - HOUR_MS });
   await scope.send([cut({ parent: root, name: "chat" })]);
   expect(await issuesOf(scope)).toMatchObject([{ operation: "chat" }]);
   await scope.send([root]);

@@ -3,13 +3,13 @@ import { isOneOf } from "@/lib/base/values";
 import { countsByBucket, timelineOf } from "@/lib/charts/timeline";
 import {
   groupKey,
-  ISSUE_CAUSES,
   isRatedByRuns,
   issueFilter,
   issueGroupsOf,
   issuePlaceOf,
   PLACE_KEYS,
   placeKey,
+  troubleIn,
 } from "@/lib/issues/group";
 import { type ListedIssue, NO_COUNTS, rankIssues } from "@/lib/issues/ranking";
 import { type SearchedIssue, searchIssues } from "@/lib/issues/search";
@@ -34,14 +34,18 @@ const GROUP_COLUMNS = ["cause", "outcomes", ...PLACE_KEYS] as const;
 
 /** By `groupKey`. */
 export async function countByGroup(scope: QueryScope, filter: TraceFilter): Promise<Map<string, IssueCounts>> {
-  const cause = filter.cause.length > 0 ? filter.cause : ISSUE_CAUSES;
+  const trouble = troubleIn(filter);
   const [spans, runs] = await Promise.all([
+    tallyEntries(scope, trouble, {
+      by: [...GROUP_COLUMNS, "kind", "impact"],
+      unit: ["call", "step"],
+      plainNames: true,
+    }),
     tallyEntries(
       scope,
-      { ...filter, cause, ending: [] },
-      { by: [...GROUP_COLUMNS, "kind", "impact"], unit: ["call", "step"], plainNames: true },
+      { ...trouble, ending: filter.ending },
+      { by: [...GROUP_COLUMNS, "ending"], unit: "run", plainNames: true },
     ),
-    tallyEntries(scope, { ...filter, cause }, { by: [...GROUP_COLUMNS, "ending"], unit: "run", plainNames: true }),
   ]);
   const byGroup = new Map<string, IssueCounts>();
   function countsOf(group: IssueGroup): IssueCounts {
@@ -73,6 +77,12 @@ export async function countByGroup(scope: QueryScope, filter: TraceFilter): Prom
     }
   }
   return byGroup;
+}
+
+/** Whether a run that goes on has trouble which has no issue yet, as its operation is provisional. */
+export async function hasWaitingTrouble(scope: QueryScope, filter: TraceFilter): Promise<boolean> {
+  const spans = await tallyEntries(scope, troubleIn(filter), { by: ["provisional"], unit: ["call", "step"] });
+  return spans.some(({ provisional }) => provisional);
 }
 
 async function countByPlace(scope: QueryScope, filter: TraceFilter, unit: EntryKind): Promise<Map<string, Counted>> {

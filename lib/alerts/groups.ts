@@ -6,12 +6,19 @@ import { judgedValue, type RuleVerdict, watchesAbsence } from "./verdict";
 /** Senders choose the names that make groups, and one rule must not send a thousand messages. */
 export const MAX_FIRING_GROUPS = 25;
 
+export interface SpanKey {
+  traceId: string;
+  spanId: string;
+}
+
 /** What is remembered of a group between evaluations. An ungrouped rule has the one group "". */
 export interface TrackedGroup {
   group: string;
   phase: Phase;
   /** When it was resolved by hand. Calls before that have been dealt with, and must not fire it again. */
   countsFrom?: number;
+  /** Some of the calls that it fired for under a provisional operation. Its alert goes where they go. */
+  follows?: SpanKey[];
 }
 
 export interface Reading {
@@ -19,6 +26,9 @@ export interface Reading {
   verdict: RuleVerdict;
   /** Null after a failed query. */
   measurement: Measurement | null;
+  /** It may be pending, but not fire. */
+  isHeld?: boolean;
+  follows?: SpanKey[];
 }
 
 export type GroupStep = Reading & Step & Pick<TrackedGroup, "countsFrom">;
@@ -47,9 +57,10 @@ export function advanceGroups(
   return readings
     .toSorted((a, b) => URGENCY[a.verdict] - URGENCY[b.verdict] || badness(a) - badness(b))
     .map((reading) => {
-      const { phase = QUIET, countsFrom } = before.get(reading.group) ?? {};
+      const { phase = QUIET, countsFrom, follows = reading.follows } = before.get(reading.group) ?? {};
       const step = nextPhase(phase, reading.verdict, rule, now);
-      if (step.event !== "fired" || room-- > 0) return { ...reading, ...step, countsFrom };
+      if (step.event !== "fired" || (!reading.isHeld && room-- > 0))
+        return { ...reading, ...step, countsFrom, follows };
       return { ...reading, phase: phase.name === "pending" ? phase : { name: "pending", since: now }, countsFrom };
     });
 }
@@ -57,6 +68,10 @@ export function advanceGroups(
 /** What the next evaluation needs to know. */
 export function groupsToTrack(steps: GroupStep[], window: TimeWindow): TrackedGroup[] {
   return steps
-    .map(({ group, phase, countsFrom = 0 }) => ({ group, phase, ...(countsFrom > +window.from && { countsFrom }) }))
+    .map(({ group, phase, countsFrom = 0, follows }) => ({
+      ...{ group, phase },
+      ...(countsFrom > +window.from && { countsFrom }),
+      ...(phase.name === "firing" && follows && { follows }),
+    }))
     .filter(({ phase, countsFrom }) => phase.name !== "quiet" || countsFrom);
 }

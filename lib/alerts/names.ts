@@ -51,7 +51,14 @@ export const DOUBT_LABELS: Record<Doubt, (unit: CountUnit) => string> = {
 };
 
 /** Why an alert ended. Only `recovered` says that things are better. */
-export const RESOLUTIONS = ["recovered", "by_hand", "rule_changed", "no_traffic", "attribute_removed"] as const;
+export const RESOLUTIONS = [
+  "recovered",
+  "by_hand",
+  "rule_changed",
+  "no_traffic",
+  "attribute_removed",
+  "merged",
+] as const;
 export type Resolution = (typeof RESOLUTIONS)[number];
 
 export const INCIDENT_STATES = ["open", "acknowledged", "resolved"] as const;
@@ -66,6 +73,7 @@ export const INCIDENT_STATE_LABELS: Record<IncidentState, string> = {
 export const EVENT_KINDS = [
   "opened",
   "alert_fired",
+  "alert_renamed",
   "alert_resolved",
   "acknowledged",
   "note",
@@ -80,6 +88,7 @@ export const SEVERITY_LABELS: Record<Severity, string> = { info: "Info", warning
 export const EVENT_LABELS: Record<EventKind, string> = {
   opened: "Opened",
   alert_fired: "Alert fired",
+  alert_renamed: "Alert renamed",
   alert_resolved: "Alert ended",
   acknowledged: "Acknowledged",
   note: "Note",

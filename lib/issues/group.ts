@@ -15,6 +15,11 @@ export type PlaceKey = (typeof PLACE_KEYS)[number];
 /** A user pressing Stop is nothing to fix. */
 export const ISSUE_CAUSES: CauseKey[] = CAUSE_KEYS.filter((cause) => cause !== "cancelled");
 
+/** The spans under a filter that belong in some issue. */
+export function troubleIn(filter: TraceFilter): TraceFilter {
+  return { ...filter, cause: filter.cause.length > 0 ? filter.cause : ISSUE_CAUSES, ending: [] };
+}
+
 export type GroupedSeries = Pick<Series, "cause" | "outcomes" | PlaceKey>;
 
 /** A span counts under its own cause and under each of its marks that is one. */

@@ -34,6 +34,8 @@ export interface Series extends DimensionValues, OwnValues {
   weight: number | null;
   /** On a `trace` that is a run all the same. */
   agent_only: true | null;
+  /** Its run goes on, and the operation is only that of the highest span so far. */
+  provisional: true | null;
 }
 
 export interface Entry {
@@ -59,6 +61,7 @@ const BLANK_SERIES: Series = {
   clock_ahead: null,
   weight: null,
   agent_only: null,
+  provisional: null,
 };
 
 function storedWeight(weight = 1): number | null {
@@ -96,23 +99,27 @@ export function lastWordOf(deciding: DerivedSpan, spans: DerivedSpan[]): Derived
 /** A step that ends a run badly is filed where the run is, as after a hand-over, so that its issue has the run. */
 function filed(span: DerivedSpan, spans: DerivedSpan[]): DerivedSpan {
   if (kindOf(span) !== "step" || !isBadEnding(span.decides?.ending ?? null)) return span;
-  const { service, environment, operation } = lastWordOf(span, spans).dimensions;
+  const { dimensions, provisional } = lastWordOf(span, spans);
+  const { service, environment, operation } = dimensions;
   const former = span.formerOperation ?? span.dimensions.operation;
   return {
     ...span,
     dimensions: { ...span.dimensions, service, environment, operation },
     formerOperation: former === operation ? undefined : former,
+    provisional,
   };
 }
 
 /** The spans of a trace that filters are matched against. There is always at least one. */
-export function entriesOf(trace: TraceSummary, spans: DerivedSpan[]): Entry[] {
+export function entriesOf(trace: TraceSummary, spans: DerivedSpan[], isRunning: boolean): Entry[] {
   const notable = spans.filter((span) => kindOf(span) !== "trace");
   const name = countedName(spans);
-  return (notable.length > 0 ? notable : [headSpanOf(spans)]).map((source) => ({
-    source,
-    series: seriesOf(trace, filed(source, spans), name),
-  }));
+  return (notable.length > 0 ? notable : [headSpanOf(spans)]).map((source) => {
+    const asFiled = filed(source, spans);
+    const series = seriesOf(trace, asFiled, name);
+    if (isRunning && asFiled.provisional) series.provisional = true;
+    return { source, series };
+  });
 }
 
 /** A run arrives with its root, though a stricter sampler may have thinned the calls below it. */

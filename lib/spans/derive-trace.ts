@@ -10,7 +10,7 @@ import { joinLogs } from "./trace/join-logs";
 import { markMishandling } from "./trace/mishandling";
 import { dropAgentIds } from "./trace/operation";
 import { findRequests, type Request } from "./trace/requests";
-import { buildTree, dimensionsOf, type SpanNode, type SpanTree } from "./trace/tree";
+import { awaitsOperation, buildTree, dimensionsOf, type SpanNode, type SpanTree } from "./trace/tree";
 import { blameLoops, markTrouble } from "./trace/trouble";
 import type { DerivedSpan, StoredLog, StoredSpan } from "./types";
 
@@ -59,5 +59,6 @@ export function deriveTrace(spans: StoredSpan[], logs: StoredLog[]): DerivedSpan
   blameLoops(loops, derived);
   dropAgentIds(derived);
   noteFormerOperations(tree, derived);
+  for (const node of tree.nodes) if (awaitsOperation(node)) (derived[node.index] as DerivedSpan).provisional = true;
   return onOurClock(derived);
 }

@@ -88,6 +88,8 @@ export interface SpanFacts
   route?: string;
   /** It has a parent, and names a route or a GraphQL operation that was served. */
   namesRequest?: true;
+  /** Its parent is in another process, which may report elsewhere. */
+  receives?: true;
   /** A node of a LangGraph graph, whose parent is the graph. */
   graphNode?: true;
   /** The steps that an agent may take, where reaching them is not reported. */

@@ -12,7 +12,7 @@ import type { SpanFacts, SpanKind } from "./facts";
 import type { Turn } from "./messages/turns";
 import { keptSpanName } from "./names";
 import { resourceDimensions } from "./resource";
-import { namesRequest, routeOf, withEncodedPath } from "./route";
+import { namesRequest, receives, routeOf, withEncodedPath } from "./route";
 import { addAgentFacts } from "./run/read-agent";
 import { senderOf } from "./senders";
 import { observeGenAi } from "./senders/gen-ai";
@@ -77,6 +77,7 @@ export function readSpan(span: OtlpSpan, policy: ContentPolicy): SpanReading {
   const route = routeOf(span);
   if (route) facts.route = route;
   if (span.parentSpanId !== null && namesRequest(span)) facts.namesRequest = true;
+  if (span.parentSpanId !== null && receives(span)) facts.receives = true;
   withholdTextIn(facts, policy);
   if (error && (kind === "call" || kind === "embedding" || kind === "tool")) addErrorFacts(facts, error);
   if (span.attributes["lastword.outline"] === true) facts.outline = true;

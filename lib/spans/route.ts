@@ -5,7 +5,7 @@ import { withoutIds } from "./ids";
 const METHOD = /^(?:HTTP )?(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|QUERY)(?= |$)/;
 /** Such as `/*`, which tells no request from another. */
 const CATCH_ALL = /^[/(.{]{0,4}\*[*)}]{0,2}$/;
-const SERVER_KIND = 2;
+const [SERVER_KIND, CONSUMER_KIND] = [2, 5];
 
 export function isBareMethod(name: string): boolean {
   return METHOD.exec(name)?.[0] === name;
@@ -14,6 +14,11 @@ export function isBareMethod(name: string): boolean {
 function declaredRoute({ attributes }: OtlpSpan): string | undefined {
   const route = asLabel(attributes["http.route"]);
   return route && !CATCH_ALL.test(route) ? route : undefined;
+}
+
+/** Whether it took a request or a message from another process. */
+export function receives({ kind }: OtlpSpan): boolean {
+  return kind === SERVER_KIND || kind === CONSUMER_KIND;
 }
 
 /** Whether it says which request was served. Middleware has routes too, but partial ones, or with the ids in them. */

@@ -130,6 +130,8 @@ export interface DerivedSpan {
   dimensions: SpanDimensions;
   /** Its operation by the rules of 0.1.0, where that is another. */
   formerOperation?: string;
+  /** A span that has yet to arrive would give it another operation. */
+  provisional?: true;
   outcome: OutcomeFields;
   chips: Chip[];
   marks: Mark[];

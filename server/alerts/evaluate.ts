@@ -16,11 +16,13 @@ import { MINUTE_MS, type TimeWindow } from "@/lib/base/time";
 import { safeError } from "../runtime/safe-error";
 import { allowForDowntime } from "./allow-for-downtime";
 import type { AlertContext } from "./context";
+import { followCalls } from "./follow-calls";
 import { createMeter } from "./meter";
+import { holdProvisionalGroups } from "./provisional-groups";
 import { questionsOf, readRule } from "./read-rule";
 import { holdRenamedGroups, markLapses, withCallsOfCause } from "./review-groups";
 import { discountRevisedCalls } from "./revised-calls";
-import { applySteps, endAlertsOf } from "./transitions";
+import { applyMoves, applySteps, endAlertsOf } from "./transitions";
 
 /** Leaves half of the readers' pool to the pages. */
 const RULES_AT_ONCE = 3;
@@ -60,24 +62,31 @@ async function evaluateProject(
     rules.flatMap((rule) => questionsOf(rule, windowOf(rule), downtimes)),
   );
   const firing = await listFiringAlerts(scope);
-  const evaluations = await pLimit(RULES_AT_ONCE).map(rules, async (rule) => {
-    const window = windowOf(rule);
-    let error = describeLostAttribute(rule, scope.project);
-    if (error)
-      return { rule, steps: [], saved: { ...toSaved(rule, [], window, error), state: "error" as const }, isLost: true };
-    const alerts = firing.filter(({ rule_id }) => rule_id === rule.id);
+  const evaluations = await pLimit(RULES_AT_ONCE).map(rules, async (stored) => {
+    const window = windowOf(stored);
+    let error = describeLostAttribute(stored, scope.project);
+    if (error) {
+      const saved = { ...toSaved(stored, [], window, error), state: "error" as const };
+      return { rule: stored, moves: [], steps: [], saved, isLost: true };
+    }
+    const unmoved = { rule: stored, alerts: firing.filter(({ rule_id }) => rule_id === stored.id), moves: [] };
+    const { rule, alerts, moves } = await followCalls(scope, meter, window, unmoved).catch((err: unknown) => {
+      log.warn({ err, rule: stored.id }, "The calls of an alert could not be looked up");
+      return unmoved;
+    });
     const readings = await readRule(meter, rule, window, downtimes, alerts)
       .then((read) => discountRevisedCalls(scope, meter, rule, window, read))
       .then((read) => allowForDowntime(meter, rule, window, downtimes, read))
       .then((read) => markLapses(meter, rule, alerts, downtimes, read))
       .then((read) => holdRenamedGroups(scope, rule, alerts, read))
+      .then((read) => holdProvisionalGroups(scope, rule, window, alerts, read))
       .catch((err: unknown) => {
         error = safeError(err).message;
         if (error !== rule.error) log.error({ err, rule: rule.id }, "An alert rule could not be evaluated");
         return failedReadings(rule);
       });
     const steps = await withCallsOfCause(scope, rule, advanceGroups(rule, rule.groups, readings, +scope.now));
-    return { rule, steps, saved: toSaved(rule, steps, reachOf(rule, window, downtimes), error), isLost: false };
+    return { rule, moves, steps, saved: toSaved(rule, steps, reachOf(rule, window, downtimes), error), isLost: false };
   });
   await changeAlerting(scope, async (store) => {
     const savedIds = await saveEvaluations(
@@ -87,6 +96,7 @@ async function evaluateProject(
     const saved = evaluations.filter(({ rule }) => savedIds.has(rule.id));
     for (const { rule, isLost } of saved)
       if (isLost && rule.state === "firing") await endAlertsOf(store, settings, rule.id, "attribute_removed");
+    for (const { rule, moves } of saved) await applyMoves(store, settings, rule, moves);
     await applySteps(store, settings, saved);
   });
 }

@@ -12,7 +12,7 @@ import { Page, PageHeader } from "@/components/ui/page-layout";
 import { RefreshOnReturn } from "@/components/ui/refresh-on-return";
 import { listChannelRows } from "@/db/alerts/channels";
 import { callMetrics } from "@/db/counts/call-counts";
-import { listIssues } from "@/db/issues/list";
+import { hasWaitingTrouble, listIssues } from "@/db/issues/list";
 import { hasCalls } from "@/db/traces/arrivals";
 import { hasRole } from "@/lib/access/roles";
 import { formatCount, formatNumber } from "@/lib/base/format";
@@ -71,8 +71,11 @@ function Pager({ list, total }: { list: IssueListState; total: number }): ReactN
 }
 
 async function Empty({ scope, list }: { scope: RequestScope; list: IssueListState }): Promise<ReactNode> {
-  const { unknown } = await callMetrics(scope, denominatorOf(list.filter));
-  return <NoIssues list={list} unknown={unknown} />;
+  const [{ unknown }, waiting] = await Promise.all([
+    callMetrics(scope, denominatorOf(list.filter)),
+    hasWaitingTrouble(scope, list.filter),
+  ]);
+  return <NoIssues list={list} unknown={unknown} waiting={waiting} />;
 }
 
 /** Says whether anyone hears of new and reopened issues, and leads to where that is set. */

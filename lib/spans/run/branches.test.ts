@@ -282,7 +282,9 @@ describe("an agent in a tool", () => {
 
   test("has the limit that it throws to itself, and no steps of its caller's", () => {
     const spans = derive(asking(OUT_OF_TURNS, OUT_OF_TURNS, OUT_OF_TURNS, call([5, 7], "tool_calls"))(null));
-    const limits = entriesOf(summarizeTrace("1", spans), spans).filter(({ series }) => series.cause === "step_limit");
+    const limits = entriesOf(summarizeTrace("1", spans), spans, false).filter(
+      ({ series }) => series.cause === "step_limit",
+    );
     expect(limits.map(({ series }) => series.operation)).toEqual(["sub"]);
     expect(runRecordOf("1", new Date(), spans)).toMatchObject({ ending: "step_limit", steps: 0 });
   });

@@ -136,3 +136,10 @@ export function dimensionsOf(node: SpanNode, tree: SpanTree): SpanDimensions {
   if (name) dimensions.operation = name;
   return dimensions;
 }
+
+/** Whether a span above it is missing in its own process, and nothing nearer names its operation. */
+export function awaitsOperation(node: SpanNode): boolean {
+  const { top = node, inherited, agentName, facts } = node;
+  const isNamed = (inherited?.operation ?? facts.resource?.operation ?? agentName) !== undefined;
+  return !isNamed && top.span.parentSpanId !== null && !top.facts.receives;
+}

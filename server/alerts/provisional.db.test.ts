@@ -1,0 +1,168 @@
+import { expect, test } from "vitest";
+import { listIncidents } from "@/db/alerts/incidents";
+import { findRule } from "@/db/alerts/rules";
+import { callMetrics } from "@/db/counts/call-counts";
+import { syncIssues } from "@/db/counts/sync-issues";
+import { settleTraces } from "@/db/ingest/settle";
+import { hasWaitingTrouble, listIssues } from "@/db/issues/list";
+import { parseFilter } from "@/lib/model/filter";
+import { startAlertingTest } from "@/testing/alerting";
+import { createTestIngest } from "@/testing/ingest";
+import { call, span } from "@/testing/spans";
+import { followedFilter } from "./linked-incidents";
+
+const ingest = await createTestIngest();
+
+async function start(fields = {}) {
+  const t = await startAlertingTest(ingest);
+  // Whether a run goes on is judged by the real clock.
+  t.scope.now = new Date();
+  const rule = await t.addRule({ group_by: "operation", ...fields });
+  const send = async (spans) => {
+    await t.scope.send(spans);
+    await settleTraces(ingest.db);
+  };
+  const ended = (one) => ({ ...one, durationMs: +t.scope.now - 500 - one.start });
+  return {
+    ...t,
+    /** Its root, and the step below that, are sent when it ends. */
+    run(name, service = "checkout") {
+      const root = span({ name, start: +t.scope.now - 5000, resource: { "service.name": service } });
+      const step = span({ name: "step", parent: root });
+      return {
+        calls: (count, given) =>
+          send(
+            Array.from({ length: count }, () =>
+              call({ parent: step, start: +t.scope.now - 2000, durationMs: 1000, finish: "length", ...given }),
+            ),
+          ),
+        endStep: () => send([ended(step)]),
+        end: () => send([ended(step), ended(root)]),
+      };
+    },
+    state: async () => (await findRule(t.scope, rule.id)).state,
+    told: () => t.receiver.received.map(({ json: { data } }) => `${data.resolution ?? "firing"} ${data.group}`),
+    incidents: async () => (await listIncidents(t.scope, { limit: 9 })).incidents,
+    async issues() {
+      await syncIssues(ingest.db);
+      return (await listIssues(t.scope, parseFilter(""), { limit: 9 })).issues.map(({ operation }) => operation);
+    },
+  };
+}
+
+test("a run that ends within two minutes pages once, under its own name", async () => {
+  const t = await start();
+  const run = t.run("plan trip");
+  await run.calls(12);
+  await t.tick(100);
+  expect([t.told(), await t.state()]).toEqual([[], "pending"]);
+  await run.end();
+  await t.tick();
+  expect(t.told()).toEqual(["firing plan trip"]);
+});
+
+test("a longer run pages once, and its alert, incident and link follow its calls through each name", async () => {
+  const t = await start();
+  const run = t.run("plan trip");
+  await run.calls(12);
+  await t.tick(125);
+  const [{ data }] = t.receiver.received.map(({ json }) => json);
+  await run.endStep();
+  await t.tick();
+  await run.end();
+  await t.tick();
+  expect(t.told()).toEqual(["firing chat gpt-4o"]);
+  expect(await t.incidents()).toMatchObject([{ title: "Cut-offs (plan trip)", state: "open" }]);
+  const followed = await followedFilter(t.scope, parseFilter(new URL(data.link).searchParams));
+  expect([followed.operation, (await callMetrics(t.scope, followed)).matching]).toEqual([["plan trip"], data.count]);
+
+  await t.send(100, { name: "plan trip" });
+  await t.tick();
+  expect(t.told()).toEqual(["firing chat gpt-4o", "recovered plan trip"]);
+  expect(t.receiver.received.at(-1).json.data.alert_id).toBe(data.alert_id);
+});
+
+test("two provisional names of one service page once, and another service pages by itself", async () => {
+  const t = await start();
+  await t.run("plan trip").calls(14);
+  await t.run("plan trip").calls(12, { model: "o3" });
+  await t.run("research", "search").calls(12, { model: "gpt-5" });
+  await t.tick(125);
+  await t.tick();
+  expect(t.told().sort()).toEqual(["firing chat gpt-4o", "firing chat gpt-5"]);
+});
+
+test("runs that go on do not page while the ended ones have an alert", async () => {
+  const t = await start();
+  await t.send(12, { name: "plan trip", finish: "length" });
+  await t.run("plan trip").calls(12);
+  await t.tick(125);
+  await t.tick();
+  expect(t.told()).toEqual(["firing plan trip"]);
+});
+
+test("an alert whose calls join a group that fires already is closed as merged", async () => {
+  const t = await start();
+  const run = t.run("plan trip");
+  await run.calls(12);
+  await t.tick(125);
+  await t.send(12, { name: "plan trip", finish: "length" });
+  await t.tick();
+  await run.end();
+  await t.tick();
+  await t.tick();
+  expect(t.told()).toEqual(["firing chat gpt-4o", "firing plan trip", "merged chat gpt-4o"]);
+});
+
+test("an alert follows the first run that brings its operation over the threshold", async () => {
+  const t = await start();
+  const runs = [1, 2, 3].map(() => t.run("plan trip"));
+  await runs[0].calls(60);
+  await t.tick(1);
+  await runs[1].calls(12);
+  await runs[2].calls(12);
+  await t.tick(125);
+  await runs[2].end();
+  await t.tick();
+  expect([t.told(), (await t.incidents()).map(({ title }) => title)]).toEqual([
+    ["firing chat gpt-4o"],
+    ["Cut-offs (plan trip)"],
+  ]);
+});
+
+test("where roots are never sent, a name that has stayed fires at once, also beside another", async () => {
+  const t = await start();
+  const orphans = (count, given) =>
+    t.scope.send(Array.from({ length: count }, () => call({ parentSpanId: "1".repeat(16), ...given })));
+  for (const name of ["summarize", "translate"]) {
+    await orphans(40, { name, start: +t.scope.now - 1_200_000 });
+    await orphans(12, { name, start: +t.scope.now - 3000, finish: "length" });
+    await t.tick(1);
+  }
+  expect(t.told()).toEqual(["firing summarize", "firing translate"]);
+});
+
+test("an issue opens once the operation is known, or once the run is given up on", async () => {
+  const t = await start();
+  const [ending, crashing] = [t.run("plan trip"), t.run("book hotel")];
+  await ending.calls(2);
+  await crashing.calls(2, { model: "o3" });
+  await ending.endStep();
+  expect([await t.issues(), await hasWaitingTrouble(t.scope, parseFilter(""))]).toEqual([[], true]);
+  await ending.end();
+  expect(await t.issues()).toEqual(["plan trip"]);
+  await settleTraces(ingest.db, new Date(+t.scope.now + 360_000));
+  expect((await t.issues()).sort()).toEqual(["chat o3", "plan trip"]);
+  expect(await hasWaitingTrouble(t.scope, parseFilter(""))).toBe(false);
+});
+
+test.each([
+  ["an agent's name on the call", { attributes: { "gen_ai.agent.name": "planner" } }, "planner"],
+  ["a request from a caller that reports elsewhere", { name: "POST /chat", kind: 2 }, "POST /chat"],
+  ["a message from one", { name: "process orders", kind: 5 }, "process orders"],
+])("%s needs no root", async (_, given, operation) => {
+  const t = await start();
+  await t.run("plan trip").calls(12, given);
+  await t.tick(1);
+  expect([t.told(), await t.issues()]).toEqual([[`firing ${operation}`], [operation]]);
+});
