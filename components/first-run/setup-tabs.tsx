@@ -89,7 +89,7 @@ function pythonSdkExample(target: SetupTarget): ReactNode {
   return (
     <Steps>
       <p>
-        Lastword's SDK sees every outcome of OpenAI, Anthropic, Gemini, Bedrock and LiteLLM calls, under any framework
+        Lastword's SDK sees every outcome of OpenAI, Anthropic, Gemini, Bedrock and LiteLLM calls, under most frameworks
         and with no change to your code. It sends no prompt or answer. The other tabs use each library's own tracing,
         which adds a framework's steps and tools.
       </p>

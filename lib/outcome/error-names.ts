@@ -13,7 +13,7 @@ const SPECIFIC: Partial<Record<ErrorMeaning, string>> = {
   finish_error: "tool_use_failed malformed_function_call",
   refusal: "refusal",
   quota: `insufficient_quota credit_balance_exhausted billing_error billing_not_active payment_required budget_exceeded
-    budgetexceedederror token_limit_exceeded servicequotaexceededexception`,
+    budgetexceedederror lmbillingerror token_limit_exceeded servicequotaexceededexception`,
   rate_limit: "slow_down ramp_limit_exceeded ramplimitexceedederror in_flight_budget_exhausted",
   overloaded: `overloaded overloaded_error overloadederror server_is_overloaded server_overloaded provider_overloaded
     capacity_exceeded flex_unavailable unavailable serviceunavailable serviceunavailableerror
@@ -23,7 +23,8 @@ const SPECIFIC: Partial<Record<ErrorMeaning, string>> = {
     bio_policy cyber_policy misalignment_policy_violation contentfilterfinishreasonerror contentpolicyviolationerror
     contentfilteraiexception contentfiltererror
     safety prohibited_content blocklist spii recitation`,
-  model_not_found: "model_not_found deploymentnotfound model_decommissioned invalid_model ai_nosuchmodelerror",
+  model_not_found:
+    "model_not_found deploymentnotfound model_decommissioned invalid_model ai_nosuchmodelerror lmunsupportedmodelerror",
   auth: `invalid_api_key api_key_invalid failed_precondition invalidtokenerror nocredentialserror ai_loadapikeyerror
     expiredtokenexception expiredtoken unrecognizedclientexception invalidsignatureexception credentialsprovidererror
     partialcredentialserror tokenretrievalerror defaultcredentialserror refresherror clientauthenticationerror
@@ -38,7 +39,8 @@ const SPECIFIC: Partial<Record<ErrorMeaning, string>> = {
     apiconnectionerror connectionerror connection_error endpointconnectionerror connecterror readerror writeerror
     remoteprotocolerror connectionreseterror connectexception socketexception unknownhostexception httpioexception
     prematurecloseexception connectionclosederror protocolerror serverdisconnectederror clientpayloaderror
-    clientconnectorerror clientconnectordnserror clientoserror chunkedencodingerror openaiioexception anthropicioexception`,
+    clientconnectorerror clientconnectordnserror clientoserror chunkedencodingerror openaiioexception anthropicioexception
+    lmtransporterror`,
   server_error: "provider_unavailable modelerrorexception modelstreamerrorexception",
   tool_error: "ai_nosuchtoolerror ai_invalidtoolinputerror",
 };
@@ -46,16 +48,16 @@ const SPECIFIC: Partial<Record<ErrorMeaning, string>> = {
 /** Codes and classes that say no more than the HTTP status they stand for. */
 const GENERIC: Record<number, string> = {
   400: `invalid_request_error invalid_argument invalidargument badrequesterror validationexception invalid_prompt
-    invalid_image badrequestexception`,
-  401: "authentication_error authenticationerror unauthenticated unauthorizedexception",
+    invalid_image badrequestexception lminvalidrequesterror`,
+  401: "authentication_error authenticationerror unauthenticated unauthorizedexception lmautherror",
   402: "paymentrequirederror",
   403: "permission_error permission_denied permissiondenied permissiondeniederror accessdeniedexception permissiondeniedexception",
   404: "not_found_error not_found notfound notfounderror resourcenotfoundexception notfoundexception",
   409: "conflict_error conflicterror",
   422: "unprocessableentityerror unprocessableentityexception",
   429: `rate_limit_error rate_limit_exceeded ratelimiterror ratelimitexception resource_exhausted resourceexhausted
-    throttlingexception modelthrottledexception toomanyrequestserror`,
-  500: "server_error servererror api_error internal internalservererror internalserverexception",
+    throttlingexception modelthrottledexception toomanyrequestserror lmratelimiterror`,
+  500: "server_error servererror api_error internal internalservererror internalserverexception lmservererror",
   502: "badgatewayerror",
 };
 

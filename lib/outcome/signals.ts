@@ -154,9 +154,9 @@ const TABLE = {
     why: "The answer failed its parser or schema.",
     classes: `OutputParserException StructuredOutputParsingError StructuredOutputValidationError
       MultipleStructuredOutputsError AI_NoObjectGeneratedError STRUCTURED_OUTPUT_SCHEMA_VALIDATION_FAILED
-      StructuredOutputException ConverterError AgentParsingError ResponseParsingError`,
+      StructuredOutputException ConverterError AgentParsingError ResponseParsingError AdapterParseError`,
     message:
-      /^(?:Failed to parse(?: structured output|\. Text:)|The model has called multiple tools: |Invalid output type|Invalid JSON(?: provided| when parsing|: \{)|Structured output validation failed|Error reading response: invalid structured output JSON)/,
+      /^(?:Failed to parse(?: structured output|\. Text:)|The model has called multiple tools: |Invalid output type|Invalid JSON(?: provided| when parsing|: \{)|Structured output validation failed|Output validation failed during streaming|Error reading response: invalid structured output JSON)/,
   },
   output_retries: {
     means: "invalid_output",

@@ -77,6 +77,7 @@ export function addCallFacts(facts: SpanFacts, span: OtlpSpan, seen: Observation
   const responseId = idTail(seen.responseId ?? seen.replies?.find((reply) => reply?.id)?.id);
   const resends = span.attributes["http.request.resend_count"];
   if (seen.variant) facts.variant = seen.variant;
+  if (seen.givenUp) facts.givenUp = true;
   if (responseId) facts.responseId = responseId;
   if (seen.responsesApi) facts.responsesApi = true;
   if (seen.elapsedMs) facts.elapsedMs = seen.elapsedMs;

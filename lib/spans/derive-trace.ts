@@ -5,6 +5,7 @@ import type { Call } from "./trace/call";
 import { isClosed } from "./trace/closed";
 import { deriveDuplicate, deriveRequest, deriveStep } from "./trace/derive-span";
 import { noteFormerOperations } from "./trace/former-operation";
+import { withTriesInOrder } from "./trace/given-up-tries";
 import { judgeImpact } from "./trace/impact";
 import { joinLogs } from "./trace/join-logs";
 import { markMishandling } from "./trace/mishandling";
@@ -15,7 +16,7 @@ import { blameLoops, markTrouble } from "./trace/trouble";
 import type { DerivedSpan, StoredLog, StoredSpan } from "./types";
 
 /** Raise this whenever the same facts would be derived differently, so that history can be reclassified. */
-export const RULES_VERSION: number = 8;
+export const RULES_VERSION: number = 9;
 
 /** For each span, the highest of the library's own spans around it. Its parent is the application's code. */
 function libraryEdges({ nodes, topDown }: SpanTree, requests: Map<SpanNode, Request>): SpanNode[] {
@@ -36,8 +37,7 @@ function judgeCalls(tree: SpanTree, requests: Map<SpanNode, Request>, calls: Cal
   if (isClosed(tree.root?.span, tree.nodes)) markMishandling(calls, tools, (call) => edgeOf(call).parent);
 }
 
-/** Understands each span among the others of its trace. The result depends on the set given, not on its order. */
-export function deriveTrace(spans: StoredSpan[], logs: StoredLog[]): DerivedSpan[] {
+function deriveSpans(spans: StoredSpan[], logs: StoredLog[]): DerivedSpan[] {
   const tree = buildTree(spans);
   if (logs.length) joinLogs(tree.nodes, logs);
   prepareTree(tree);
@@ -60,5 +60,10 @@ export function deriveTrace(spans: StoredSpan[], logs: StoredLog[]): DerivedSpan
   dropAgentIds(derived);
   noteFormerOperations(tree, derived);
   for (const node of tree.nodes) if (awaitsOperation(node)) (derived[node.index] as DerivedSpan).provisional = true;
-  return onOurClock(derived);
+  return derived;
+}
+
+/** Understands each span among the others of its trace. The result depends on the set given, not on its order. */
+export function deriveTrace(spans: StoredSpan[], logs: StoredLog[]): DerivedSpan[] {
+  return onOurClock(withTriesInOrder(spans, (ordered) => deriveSpans(ordered, logs)));
 }

@@ -49,6 +49,8 @@ export interface SpanFacts
   sender?: string;
   /** Which of a sender's libraries wrote the span, where they behave differently. */
   variant?: string;
+  /** A try that another followed, recorded inside the span of that one. */
+  givenUp?: true;
   /** The framework whose hooks wrote the span, where its sender also watches the providers' clients. */
   library?: string;
   kind?: SpanKind;

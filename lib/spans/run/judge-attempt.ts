@@ -50,11 +50,13 @@ function troubleOfLastWord(step: Step): Verdict[] {
 /** What a span says of the run, given that no call followed it. */
 function troubleOfStep(step: Step, { head, calls }: Attempt): Verdict[] {
   const { signal } = step.node.facts;
-  const { role, marks } = step.derived;
+  const { role, marks, callSpanId = null } = step.derived;
   if (role === "guardrail" && marks.includes("guardrail")) return verdictOf(step, "tripwire");
   if (!signal) return [];
   const { means, vague } = SIGNALS[signal];
-  if (means === "waiting") return vague ? [] : verdictOf(step, signal);
+  // An agent that has no way to hand back a call for approval throws.
+  const couldNotWait = signal === "approval" && head.node.facts.signal === "error";
+  if (means === "waiting") return vague || couldNotWait ? [] : verdictOf(step, signal);
   if (!PRECEDENCE.includes(means as RunEnding) || (step.isAside && !head.isAside)) return [];
   if (!vague && signal !== "error") return verdictOf(step, signal);
 
@@ -62,8 +64,9 @@ function troubleOfStep(step: Step, { head, calls }: Attempt): Verdict[] {
   const stopped = lastWord?.derived.outcome.finish_normalized === "stop";
   // The Agents SDK for Python puts a run's error on the turn, and leaves the agent's span OK.
   const isLastTurn = step === lastWord?.parent && step.derived.framework === "openai_agents";
-  if (role === "agent" || step === head || step === lastWord || isLastTurn) {
-    return verdictOf(step, signal === "validation" && !stopped && step !== lastWord ? "error" : signal);
+  const isLastCall = step === lastWord || (signal === "validation" && callSpanId === lastWord?.node.span.spanId);
+  if (role === "agent" || step === head || isLastCall || isLastTurn) {
+    return verdictOf(step, signal === "validation" && !stopped && !isLastCall ? "error" : signal);
   }
   const wasOpen = lastWord && step.node.span.startUs <= lastWord.node.span.startUs;
   return signal === "aborted" && wasOpen && !stopped ? verdictOf(step, signal) : [];

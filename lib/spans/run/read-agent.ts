@@ -32,6 +32,9 @@ const MASTRA_STATUSES = new Map<unknown, Signal>([
 
 const ADK_TOOL_RESULT = ["gen_ai.tool.call.result", "gcp.vertex.agent.tool_response", "output.value"];
 
+/** ADK's own tools for a structured answer, and for ending a loop whose work is done. */
+const ADK_LAST_TOOLS = /^execute_tool (?:set_model_response|exit_loop)$/;
+
 const STRANDS_STOPS = new Map<unknown, Signal>([
   // An agent stops on a tool when that tool carries its structured result.
   ["tool_use", "result"],
@@ -86,9 +89,10 @@ const readCrewAi: Reader = ({ attributes, name }, kind) => {
   return { isAgent: true, stepLimit: limits.size === 1 ? [...limits][0] : undefined };
 };
 
-const readGoogleAdk: Reader = ({ attributes, name }, kind) => {
+const readGoogleAdk: Reader = ({ attributes, name }, kind, failed) => {
   const tool = kind === "tool" ? firstOf(attributes, ADK_TOOL_RESULT, asText) : "";
   if (tool?.includes("This tool call requires confirmation")) return { signal: "approval" };
+  if (kind === "tool" && !failed && ADK_LAST_TOOLS.test(name)) return { signal: "result" };
   if (/^invocation(?:$| \[)/.test(name)) return { isAgent: true };
   return { name: /^agent_run \[(.{1,200})\]$/.exec(name)?.[1] };
 };
@@ -121,7 +125,8 @@ const READERS: Partial<Record<Framework, Reader>> = {
   strands: readStrands,
   smolagents: readSmolagents,
   claude_agent: ({ name }) => ({ isAgent: name === "claude_code.interaction" || undefined }),
-  llamaindex: ({ name }) => ({ isAgent: /(?:Agent|Workflow)\.run$/.test(name) || undefined }),
+  // A workflow's span bears the name of the application's class.
+  llamaindex: ({ name }) => ({ isAgent: /(?<!Pipeline)\.run$/.test(name) || undefined }),
 };
 
 /** Decorators by which an application marks and names an agent of its own. */

@@ -5,6 +5,7 @@ import { emptyNeedsOutput, partly, USE_SDK, uncapitalized } from "../coverage/pr
 import type { SpanFacts, SpanKind } from "../facts";
 import { frameworkOfScope } from "../library";
 import { limitOf } from "../messages/body-usage";
+import { readDspyResponse } from "../messages/dspy";
 import { type PromptSource, promptOf } from "../messages/events";
 import { itemsOf, unflatten } from "../messages/flattened";
 import { type Reply, readResponseBody, replyOfTurns } from "../messages/reply";
@@ -22,6 +23,11 @@ const KIND = "openinference.span.kind";
 const SETTINGS = "llm.invocation_parameters";
 /** LlamaIndex gives every traced method of a model's class the kind LLM. */
 const HELPER_METHOD = /\._?(?:prepare|validate|get)_\w+$/;
+/** A prediction tries a second format where the first does not parse. */
+const DSPY_LOOPS: [RegExp, SpanKind][] = [
+  [/^Predict\(.*\)\.a?forward$/, "wrapper"],
+  [/^ReAct\w*\.a?forward$/, "agent"],
+];
 const KINDS = new Map<unknown, SpanKind>([
   ["LLM", "call"],
   ["EMBEDDING", "embedding"],
@@ -89,6 +95,7 @@ function observeModel(span: OtlpSpan, seen: Observation): Observation {
   const count = (name: string): number | undefined => asCount(attributes[`llm.token_count.${name}`]);
   const host = attributes["llm.provider"];
   const system = attributes["llm.system"];
+  const dspy = readDspyResponse("output.value", attributes["output.value"]);
   return {
     ...seen,
     variant: variantOf(span.scope),
@@ -96,10 +103,11 @@ function observeModel(span: OtlpSpan, seen: Observation): Observation {
     provider: (host === "google" ? system : undefined) ?? host ?? system ?? seen.provider,
     model: asText(settings.model) ?? attributes["llm.model_name"] ?? attributes["embedding.model_name"] ?? seen.model,
     responsesApi: span.name.includes("Response"),
-    replies: [...repliesOf(attributes, settings), ...(seen.replies ?? [])],
+    replies: [dspy?.reply, ...repliesOf(attributes, settings), ...(seen.replies ?? [])],
     prompt: promptFrom(attributes) ?? seen.prompt,
     usage: {
       ...seen.usage,
+      ...dspy?.usage,
       ...compact({
         input: count("prompt"),
         output: count("completion"),
@@ -134,6 +142,7 @@ function kindOf(span: OtlpSpan): SpanKind | undefined {
   if (attributes[KIND] === undefined) return isCallThatLostItsKind(span) ? "call" : undefined;
   const kind = KINDS.get(asText(attributes[KIND])?.toUpperCase());
   if (kind === "call" && span.scope.name.includes("llama") && HELPER_METHOD.test(span.name)) return undefined;
+  if (!kind && span.scope.name.endsWith("dspy")) return DSPY_LOOPS.find(([name]) => name.test(span.name))?.[1];
   // Converters label any span that names its agent AGENT.
   const isCall = kind === "agent" && kindOfOperation(attributes["gen_ai.operation.name"]) === "call";
   return isCall && attributes["gen_ai.request.model"] !== undefined ? "call" : kind;
@@ -162,6 +171,7 @@ export const openInference: Sender = {
   matches: (span) => span.attributes[KIND] !== undefined || isCallThatLostItsKind(span),
   observe,
   correct(ending: SenderEnding, facts: SpanFacts): void {
+    if (facts.library === "dspy" && facts.provider === "anthropic") ending.filterMeansRefusal = true;
     if (!facts.variant || !isUnfinishedStream(facts)) return;
     const openAi = facts.variant === "node-openai";
     if (facts.error) {

@@ -9,6 +9,8 @@ import type { Observation, Sender, SenderEnding } from "./sender";
 
 function observe(span: OtlpSpan): Observation {
   const { attributes } = span;
+  if (attributes["pydantic_ai.model_request.attempt"] !== undefined)
+    return { ...observeGenAi(span, "call"), givenUp: true };
   // Its first format names no operation on tool spans.
   const seen = observeGenAi(span, attributes["gen_ai.tool.name"] === undefined ? undefined : "tool");
   seen.toolInput ??= attributes.tool_arguments;
@@ -33,6 +35,8 @@ export const pydanticAi: Sender = {
     if (facts.provider === "anthropic") ending.filterMeansRefusal = true;
     // Its `stop` is its own word, and the tool that returns a structured result leaves no span.
     ending.trust = "default";
+    // An answer that the application turned down has an error status too.
+    if (facts.givenUp && facts.finish) ending.error = undefined;
     if (isBrokenOff(facts)) ending.cut ??= missingFinish();
   },
   profile: {

@@ -25,6 +25,7 @@ export interface Observation {
   streaming?: boolean;
   firstChunkMs?: number;
   elapsedMs?: number;
+  givenUp?: boolean;
   toolChoice?: unknown;
   /** A model's answer, with LangChain's counts for it, in the output of a step that is no call. */
   relayed?: { reply: Reply; usage: Json };

@@ -1,4 +1,5 @@
 import { type Classification, classifyCall, classifyStep } from "@/lib/outcome/classify";
+import { SIGNALS } from "@/lib/outcome/signals";
 import type { SpanFacts } from "../facts";
 import { isInsideFramework } from "../library";
 import { AI_SDK_MIDDLEWARE } from "../senders/lastword-sdk";
@@ -70,10 +71,16 @@ function first<Key extends keyof SpanFacts>(accounts: SpanFacts[], key: Key): Sp
   return undefined;
 }
 
+/** A span that parses the answer of the call inside it throws over that answer, though the call went well. */
+function withoutParsingError({ facts }: SpanNode, [innermost]: SpanNode[]): SpanFacts {
+  const threwOverAnswer = facts.error && facts.signal && SIGNALS[facts.signal].means === "invalid_output";
+  return threwOverAnswer && innermost?.facts.finish && !innermost.facts.error ? { ...facts, error: undefined } : facts;
+}
+
 /** The span that carries a call or an embedding, with what all the spans of its request say. */
 export function deriveRequest({ carrier, members }: Request, dimensions: SpanDimensions): Call {
   const nodes = members.length === 1 ? members : [carrier, ...members.filter((member) => member !== carrier)];
-  const accounts = nodes.map((node) => node.facts);
+  const accounts = nodes.map((node) => withoutParsingError(node, members));
   const ending = mergedEnding(accounts);
   const isCall = carrier.facts.kind === "call";
   const verdict = isCall ? classifyCall(ending) : classifyStep(ending, "embedding");

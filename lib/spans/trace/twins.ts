@@ -1,9 +1,11 @@
 import { groupBy } from "@/lib/base/group-by";
+import { worstFinish } from "@/lib/outcome/finish-words";
 import { type SpanFacts, sawWholeEnding } from "../facts";
 import { libraryOf } from "../library";
 import { langfuse } from "../senders/langfuse";
 import { BORROWED, liteLlm } from "../senders/litellm";
 import type { Request } from "./requests";
+import type { SpanNode } from "./tree";
 
 // A library that does not make its span current leaves the next library's span beside it, and not inside it. Such twins
 // are told by their response id, else by their counts, else by their times. One library never sees a request twice, so
@@ -11,6 +13,8 @@ import type { Request } from "./requests";
 
 /** Two wrappers around one call end in one turn of the event loop, give or take a pause. */
 const SAME_MOMENT_US = 50_000;
+/** How soon a generator is first read. */
+const REQUEST_FOLLOWS_US = 1e6;
 /** Bounds the work for each request where a great many run at once. */
 const MAX_CANDIDATES = 128;
 const MODEL_VERSION = /[-@](?:\d{4}-\d\d-\d\d|\d{8}|\d{3,4}|latest)$/;
@@ -22,18 +26,28 @@ interface Sighting {
   endUs: number;
   model?: string;
   libraries: Set<string>;
+  /** Its span was ended before the request began. */
+  endedEarly: boolean;
   absorbed?: true;
+}
+
+/** LlamaIndex ends a stream's span when it hands out the generator, and fills in later what came of it. */
+function endedEarly({ facts, span }: SpanNode): boolean {
+  return Boolean(facts.library?.startsWith("llama")) && /\.a?stream_/.test(span.name);
 }
 
 function sightingOf(request: Request): Sighting {
   const { facts, span } = request.carrier;
   // LiteLLM also writes a span of its own beside the one that it borrows.
   const own = request.members.filter((member) => member === request.carrier || member.facts.variant !== BORROWED);
+  const isEarly = endedEarly(request.carrier);
+  const firstChunkUs = span.startUs + (facts.firstChunkMs ?? 0) * 1000;
   return {
     request,
+    endedEarly: isEarly,
     facts,
     startUs: span.startUs - (facts.elapsedMs ?? 0) * 1000,
-    endUs: span.endUs,
+    endUs: isEarly ? Math.max(span.endUs + REQUEST_FOLLOWS_US, firstChunkUs) : span.endUs,
     model: facts.model?.slice(facts.model.lastIndexOf("/") + 1).replace(MODEL_VERSION, ""),
     libraries: new Set(own.map((member) => libraryOf(member.facts))),
   };
@@ -75,9 +89,20 @@ function seenOnTheWire(outer: Sighting, inner: Sighting): boolean {
   return inner.model !== undefined && outer.model === inner.model && couldBeOne(outer, inner);
 }
 
+/** The request that a span which ended early stands for. Its true end is not known, but the moment of its first chunk is. */
+function followed(a: Sighting, b: Sighting): boolean {
+  const [early, real] = a.endedEarly ? [a, b] : [b, a];
+  if (!early.endedEarly || real.startUs < early.startUs || differ(a.model, b.model) || countsDiffer(a, b)) return false;
+  const [first, second] = [a, b].map(({ facts, startUs }) => facts.firstChunkMs && startUs + facts.firstChunkMs * 1000);
+  if (first && second && !near(first, second)) return false;
+  const [one, other] = [a, b].map(({ facts }) => worstFinish(facts.finish, facts.provider)?.meaning);
+  return !differ(one, other) && !a.facts.error === !b.facts.error;
+}
+
 /** The surest evidence first, so that a weaker one cannot take another's twin. */
 const PASSES: [keyOf: (facts: SpanFacts) => string | undefined, fits: (a: Sighting, b: Sighting) => boolean][] = [
   [({ responseId }) => responseId, () => true],
+  [() => "all", followed],
   [({ usage }) => (usage?.input && usage.output ? `${usage.input} ${usage.output}` : undefined), couldBeOne],
   [() => "all", endedTogether],
   [() => "all", seenOnTheWire],
@@ -92,7 +117,8 @@ function areApart(a: Sighting, b: Sighting): boolean {
 /** The framework's span has its place among the agent's steps, so it carries the call unless the other states its ending.
  * A span of no length carries it last. */
 function absorb(kept: Sighting, other: Sighting): void {
-  const rank = ({ facts }: Sighting): number => (facts.library ? 1 : facts.elapsedMs ? -1 : 0);
+  const rank = ({ facts, endedEarly }: Sighting): number =>
+    facts.library && !endedEarly ? 1 : facts.elapsedMs || endedEarly ? -1 : 0;
   const lead = rank(kept) - rank(other);
   const keptIsOuter = (lead || other.startUs - kept.startUs) >= 0;
   const [inner, outer] = keptIsOuter ? [other.request, kept.request] : [kept.request, other.request];

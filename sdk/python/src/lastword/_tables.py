@@ -142,6 +142,7 @@ MEANING_BY_NAME: dict[str, str] = {
     "payment_required": "quota",
     "budget_exceeded": "quota",
     "budgetexceedederror": "quota",
+    "lmbillingerror": "quota",
     "token_limit_exceeded": "quota",
     "servicequotaexceededexception": "quota",
     "slow_down": "rate_limit",
@@ -186,6 +187,7 @@ MEANING_BY_NAME: dict[str, str] = {
     "model_decommissioned": "model_not_found",
     "invalid_model": "model_not_found",
     "ai_nosuchmodelerror": "model_not_found",
+    "lmunsupportedmodelerror": "model_not_found",
     "invalid_api_key": "auth",
     "api_key_invalid": "auth",
     "failed_precondition": "auth",
@@ -266,6 +268,7 @@ MEANING_BY_NAME: dict[str, str] = {
     "chunkedencodingerror": "network",
     "openaiioexception": "network",
     "anthropicioexception": "network",
+    "lmtransporterror": "network",
     "provider_unavailable": "server_error",
     "modelerrorexception": "server_error",
     "modelstreamerrorexception": "server_error",
@@ -282,10 +285,12 @@ STATUS_BY_NAME: dict[str, int] = {
     "invalid_prompt": 400,
     "invalid_image": 400,
     "badrequestexception": 400,
+    "lminvalidrequesterror": 400,
     "authentication_error": 401,
     "authenticationerror": 401,
     "unauthenticated": 401,
     "unauthorizedexception": 401,
+    "lmautherror": 401,
     "paymentrequirederror": 402,
     "permission_error": 403,
     "permission_denied": 403,
@@ -312,12 +317,14 @@ STATUS_BY_NAME: dict[str, int] = {
     "throttlingexception": 429,
     "modelthrottledexception": 429,
     "toomanyrequestserror": 429,
+    "lmratelimiterror": 429,
     "server_error": 500,
     "servererror": 500,
     "api_error": 500,
     "internal": 500,
     "internalservererror": 500,
     "internalserverexception": 500,
+    "lmservererror": 500,
     "badgatewayerror": 502,
 }
 
@@ -436,6 +443,7 @@ SIGNAL_BY_CLASS: dict[str, str] = {
     "ConverterError": "unparsed",
     "AgentParsingError": "unparsed",
     "ResponseParsingError": "unparsed",
+    "AdapterParseError": "unparsed",
     "OutputRetriesExceeded": "output_retries",
     "ValidationError": "validation",
     "ZodError": "validation",
@@ -461,7 +469,7 @@ SIGNAL_OPENINGS: dict[str, str] = {
     "max_turns": "(?a)^Max turns (?:\\(\\d{1,9}\\) )?exceeded",
     "result_limit": "(?a)^(?:Result error: |Claude Code returned an error result: )?(?:error_max_(?:turns|budget_usd)|Reached maximum (?:number of turns|budget))",
     "limit": "(?a)^Max iterations of \\d{1,9} reached",
-    "unparsed": "(?a)^(?:Failed to parse(?: structured output|\\. Text:)|The model has called multiple tools: |Invalid output type|Invalid JSON(?: provided| when parsing|: \\{)|Structured output validation failed|Error reading response: invalid structured output JSON)",
+    "unparsed": "(?a)^(?:Failed to parse(?: structured output|\\. Text:)|The model has called multiple tools: |Invalid output type|Invalid JSON(?: provided| when parsing|: \\{)|Structured output validation failed|Output validation failed during streaming|Error reading response: invalid structured output JSON)",
     "output_retries": "(?a)^(?:Exceeded maximum (?:output retries|retries \\(\\d{1,9}\\) for (?:output|result) validation)|(?:Result error: )?error_max_structured_output_retries)",
     "timed_out": "(?a)^(?:The operation was aborted due to timeout|Node '[^']{1,200}' execution timed out)",
     "unknown_tool": "(?a)^Tool (?:'?[\\w.-]{1,200}'? )?not found",
@@ -477,7 +485,7 @@ LISTED_SPEND_LIMIT = "(?a)^[a-z]+_spend_limit_(?:exceeded|reached)$"
 MAX_RETRY_AFTER_MS = 86400000
 MAX_MESSAGE_LENGTH = 4000
 MAX_CODES = 4
-STATUS_PATTERNS = ("(?a)^(?:[\\w.]{1,80}: ){0,3}(?:Error code: |status_code: |got status: |HTTP )?([45]\\d\\d)(?:[ ,:]|$)", "(?a)^(?:\\w{1,80}: )?\\[GoogleGenerativeAI Error\\]: [^[]{0,400}\\[([45]\\d\\d) ", "(?a)^(?:\\w{1,80}: )?\\{\\s*\"error\":\\s*\\{\\s*\"code\":\\s*([45]\\d\\d)\\b", "(?a)^Service request failed\\.\\s+Status: ([45]\\d\\d)\\b", "(?a)^Response status code does not indicate success: ([45]\\d\\d)\\b", "(?a)^(?:\\w{1,80}:? ?)?\\([\"'][^\\n]{0,400}?, \\w{1,64}Error\\([\"']Error code: ([45]\\d\\d) - ", "(?am)\\(status code: ([45]\\d\\d)\\)$", "(?a)^(?:[\\w.]{1,80}: )?API error occurred: Status ([45]\\d\\d)\\b", "(?a)^(?:[\\w.]{1,80}: )?(?:Client|Server) error '([45]\\d\\d) ")
+STATUS_PATTERNS = ("(?a)^(?:[\\w.]{1,80}: ){0,3}(?:Error code: |status_code: |got status: |HTTP )?([45]\\d\\d)(?:[ ,:]|$)", "(?a)^(?:\\w{1,80}: )?\\[GoogleGenerativeAI Error\\]: [^[]{0,400}\\[([45]\\d\\d) ", "(?a)^(?:\\w{1,80}: )?\\{\\s*\"error\":\\s*\\{\\s*\"code\":\\s*([45]\\d\\d)\\b", "(?a)^Service request failed\\.\\s+Status: ([45]\\d\\d)\\b", "(?a)^Response status code does not indicate success: ([45]\\d\\d)\\b", "(?a)^(?:\\w{1,80}:? ?)?\\([\"'][^\\n]{0,400}?, \\w{1,64}Error\\([\"']Error code: ([45]\\d\\d) - ", "(?a)^Error (?:getting|streaming) response: \\{[\"']error[\"']: [\"']Error code: ([45]\\d\\d)\\b", "(?am)\\(status code: ([45]\\d\\d)\\)$", "(?a)^(?:[\\w.]{1,80}: )?API error occurred: Status ([45]\\d\\d)\\b", "(?a)^(?:[\\w.]{1,80}: )?(?:Client|Server) error '([45]\\d\\d) ")
 WHOLE_PHRASE = "(?a)^(?:\\w{1,80}: |Failed after \\d{1,3} attempts\\. Last error: )?([A-Z][A-Za-z -]{5,25})(?:\\n|$)"
 CODE_IN_BODY = "(?a)(?:\\b(?:code|error_code|error_type|type|status|reason)\\\\?[\"']?: ?\\\\?[\"']?|error occurred \\(|^HTTP \\d{3} \\(\\w{0,64}: )(\\w{3,64})"
 LEADING_CLASS = "(?a)^(?:\\w{1,40}\\.){0,4}(\\w{1,64}): "
