@@ -30,6 +30,7 @@ export function testAlert(changes: Partial<Alert> = {}): Alert {
     threshold: 0.05,
     filter: "service=docs",
     group: "",
+    former_groups: [],
     cause: "output_truncated",
     since: "2026-03-10T14:00:00.000Z",
     usual: 0.008,

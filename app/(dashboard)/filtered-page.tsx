@@ -1,3 +1,4 @@
+import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { AttributeGapText } from "@/components/traces/attribute-gaps";
 import { BadFilter } from "@/components/traces/bad-filter";
@@ -11,6 +12,7 @@ import { parseFilter } from "@/lib/model/filter";
 import { FilterError } from "@/lib/model/filter-error";
 import { refuseUnknownKeys, type TakenKeys } from "@/lib/model/known-keys";
 import type { RequestScope } from "@/server/access/request-scope";
+import { followedOperation } from "@/server/alerts/linked-incidents";
 
 interface PageQuery extends Partial<TakenKeys> {
   path: string;
@@ -29,6 +31,12 @@ export async function filteredPage(
   try {
     refuseUnknownKeys(scope.query, { filters, own });
     const filter = parseFilter(scope.query);
+    const operation = counts && (await followedOperation(scope, filter));
+    if (operation) {
+      const query = new URLSearchParams(scope.query);
+      query.set("operation", operation);
+      redirect(`${path}?${query}`);
+    }
     const [until, gaps, overflowed, page] = await Promise.all([
       counts ? expiredUntil(scope, filter.time) : null,
       counts && !explainsGaps ? findAttributeGaps(scope, filter) : [],

@@ -8,7 +8,7 @@ import type { Alert } from "@/lib/alerts/schemas/incident";
 import type { Rule } from "@/lib/alerts/schemas/rule";
 import type { Silence } from "@/lib/alerts/schemas/silence";
 import { countedUnit } from "@/lib/alerts/scope";
-import { silenceOf } from "@/lib/alerts/silences";
+import { silenceOfAlert } from "@/lib/alerts/silences";
 import { judge } from "@/lib/alerts/verdict";
 import { alertName, RESOLUTION_LABELS } from "@/lib/alerts/wording";
 
@@ -31,7 +31,7 @@ export function IncidentAlerts({ project, alerts, rules, silences, canSilence }:
     <ul aria-label="Alerts" className="divide-y rounded-lg border">
       {alerts.map((alert) => {
         const rule = rules.find(({ id }) => id === alert.rule_id);
-        const silence = silenceOf(silences, alert.rule_id, alert.group);
+        const silence = silenceOfAlert(silences, alert);
         return (
           <li key={alert.id} className="wrap-anywhere flex flex-col items-start gap-1.5 px-3 py-2.5">
             <div className="flex w-full items-start justify-between gap-2 font-medium">

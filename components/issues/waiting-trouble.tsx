@@ -7,7 +7,7 @@ import { tracesHref } from "@/lib/model/links";
 export function WaitingTrouble({ project, filter }: { project: string; filter: TraceFilter }): ReactNode {
   return (
     <p>
-      Something went wrong in a run that is still going. Its issue opens when the run ends.{" "}
+      Something went wrong in a run that is still going. It joins an issue when the run ends.{" "}
       <Link href={tracesHref(project, troubleIn(filter))} className="link">
         See the traces
       </Link>

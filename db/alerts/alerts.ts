@@ -26,11 +26,11 @@ export function listUnresolvedIncidentAlerts(store: Store): Promise<Alert[]> {
 }
 
 /** Those whose messages may have counted a window that ends at this time. */
-export function listAlertsMeasuring(store: Store, to: Date): Promise<(Alert & { former_filters: string[] })[]> {
+export function listAlertsMeasuring(store: Store, to: Date): Promise<Alert[]> {
   const time = to.toISOString();
   const during = sql`(${alerts.at_firing} ->> 'to')::timestamptz <= ${time} and coalesce(${alerts.resolved_at} >= ${time}, true)`;
   return store.db.orm
-    .select({ ...shown, former_filters: alerts.former_filters })
+    .select(shown)
     .from(alerts)
     .where(and(inProject(alerts, store), during))
     .orderBy(desc(alerts.fired_at));
@@ -44,6 +44,17 @@ export function listRuleAlerts({ db }: Store, ruleId: string, limit: number): Pr
     .where(eq(alerts.rule_id, ruleId))
     .orderBy(desc(alerts.fired_at))
     .limit(limit);
+}
+
+/** The one that fires, if any does. */
+export async function findLatestAlert({ db }: Store, ruleId: string, group: string): Promise<Alert | undefined> {
+  const [alert] = await db.orm
+    .select(shown)
+    .from(alerts)
+    .where(and(eq(alerts.rule_id, ruleId), eq(alerts.group, group)))
+    .orderBy(sql`${alerts.resolved_at} desc nulls first`)
+    .limit(1);
+  return alert;
 }
 
 export function insertAlert(
@@ -71,15 +82,6 @@ export async function moveThreshold(store: Store, alert: Alert, threshold: numbe
     .update(incidents)
     .set({ threshold })
     .where(and(eq(incidents.id, incident_id), ...same));
-}
-
-/** Gives an alert another group, and keeps the filter that its messages have linked to. */
-export async function regroupAlert({ db }: Store, { id }: Alert, to: Pick<Alert, "group" | "filter">): Promise<void> {
-  const former_filters = sql`array_append(${alerts.former_filters}, ${alerts.filter})`;
-  await db.orm
-    .update(alerts)
-    .set({ ...to, former_filters })
-    .where(eq(alerts.id, id));
 }
 
 /** Saves what an evaluation changes of alerts that go on firing. */

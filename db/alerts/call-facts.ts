@@ -1,7 +1,7 @@
-import type { SpanKey } from "@/lib/alerts/groups";
+import type { FollowedCall } from "@/lib/alerts/groups";
+import type { FoundCall } from "@/lib/alerts/moves";
 import type { GroupKey } from "@/lib/alerts/names";
-import type { Series } from "@/lib/model/entries";
-import type { TraceFilter } from "@/lib/model/filter";
+import { NO_VALUE, type TraceFilter } from "@/lib/model/filter";
 import type { QueryScope } from "../core/scope";
 import { entryTime } from "../counts/entry-time";
 import { withCountedNames } from "../counts/renames";
@@ -46,31 +46,30 @@ export async function p95Latencies(
   return groupBy === "operation" ? withCountedNames(scope, latencies, "group") : latencies;
 }
 
-/** Of each run, the first matching call with a provisional operation. Those that ended first come first. */
+/** One matching call with a provisional operation from each run, with the first end among them. The earliest come first. */
 export async function firstProvisionalCalls(
   scope: QueryScope,
   filter: TraceFilter,
   limit: number,
-): Promise<(SpanKey & { end: Date })[]> {
+): Promise<(FollowedCall & { end: Date })[]> {
   const sql = scope.db.reader;
   const selection = await select(scope, filter);
+  const end = entryTime(sql, { at: "end" });
   return await sql`
-    select replace(trace_id::text, '-', '') as "traceId", encode(span_id, 'hex') as "spanId", ended as end from (
-      select distinct on (e.trace_id) e.trace_id, e.span_id, ${entryTime(sql, { at: "end" })} as ended
-      ${fromMatchingEntries(scope, selection)} and s.kind = 'call' and s.provisional order by e.trace_id, ended
-    ) calls order by ended limit ${limit}`;
+    select replace(e.trace_id::text, '-', '') as "traceId", min(encode(e.span_id, 'hex')) as "spanId", count(*)::int as calls,
+      min(${end}) as end
+    ${fromMatchingEntries(scope, selection)} and s.kind = 'call' and s.provisional group by e.trace_id order by 4 limit ${limit}`;
 }
 
-/** Where these calls are counted now, without those that have been deleted. */
-export async function operationsOfCalls(
-  scope: QueryScope,
-  calls: SpanKey[],
-): Promise<Pick<Series, "operation" | "provisional">[]> {
+/** Without those that have been deleted. */
+export async function findFollowedCalls(scope: QueryScope, followed: FollowedCall[]): Promise<FoundCall[]> {
   const sql = scope.db.reader;
-  const traceIds = [...new Set(calls.map(({ traceId }) => traceId))];
-  const found = await sql<Pick<Series, "operation" | "provisional">[]>`
-    select s.operation, s.provisional from entries e join series s on s.id = e.series_id
-    where e.trace_id = any(${traceIds}::uuid[]) and (e.project_id = ${scope.project.id}) is true
-      and encode(e.span_id, 'hex') = any(${calls.map(({ spanId }) => spanId)}::text[]) and s.kind = 'call'`;
-  return withCountedNames(scope, found, "operation");
+  const found = await sql<{ traceId: string; group: string; provisional: boolean }[]>`
+    select replace(e.trace_id::text, '-', '') as "traceId", coalesce(s.operation, ${NO_VALUE}) as group, s.provisional is true as provisional
+    from entries e join series s on s.id = e.series_id
+    where e.trace_id = any(${followed.map(({ traceId }) => traceId)}::uuid[]) and (e.project_id = ${scope.project.id}) is true
+      and encode(e.span_id, 'hex') = any(${followed.map(({ spanId }) => spanId)}::text[]) and s.kind = 'call'`;
+  const counts = new Map(followed.map(({ traceId, calls }) => [traceId, calls]));
+  const named = await withCountedNames(scope, found, "group");
+  return named.map(({ traceId, ...call }) => ({ ...call, calls: counts.get(traceId) ?? 0 }));
 }

@@ -6,7 +6,11 @@ import type { OwnName } from "@/lib/model/own-dimensions";
 import { type Grouping, groupingOf } from "@/lib/model/series-groups";
 import { type SeriesDigest, type SeriesTable, type StoredSeries, withRoom } from "@/lib/model/series-table";
 
-const ENDING_COLUMNS = [...ENDING_KEYS.map((key) => (key === "outcome" ? "outcomes" : key)), "weight" as const];
+const ENDING_COLUMNS = [
+  ...ENDING_KEYS.map((key) => (key === "outcome" ? "outcomes" : key)),
+  "weight" as const,
+  "provisional" as const,
+];
 
 /** Naming a cell takes longer than all else that a search does with a series, so it is done once. By position. */
 class Names implements SeriesDigest {
@@ -94,8 +98,15 @@ export class SeriesNumbers implements NumberedSeries {
   }
 
   private endingOf(series: StoredSeries): SeriesEnding {
-    const { outcomes, ending, cause, weight } = series;
-    return { outcomes, ending, cause, weight: weight ?? 1, matches: this.matches(series) };
+    const { outcomes, ending, cause, weight, provisional } = series;
+    return {
+      outcomes,
+      ending,
+      cause,
+      weight: weight ?? 1,
+      provisional: provisional === true,
+      matches: this.matches(series),
+    };
   }
 
   /** With the filter value that finds just its operation. */

@@ -6,9 +6,11 @@ import { judgedValue, type RuleVerdict, watchesAbsence } from "./verdict";
 /** Senders choose the names that make groups, and one rule must not send a thousand messages. */
 export const MAX_FIRING_GROUPS = 25;
 
-export interface SpanKey {
+/** One of an alert's calls, which stands for all that its run had. */
+export interface FollowedCall {
   traceId: string;
   spanId: string;
+  calls: number;
 }
 
 /** What is remembered of a group between evaluations. An ungrouped rule has the one group "". */
@@ -17,8 +19,8 @@ export interface TrackedGroup {
   phase: Phase;
   /** When it was resolved by hand. Calls before that have been dealt with, and must not fire it again. */
   countsFrom?: number;
-  /** Some of the calls that it fired for under a provisional operation. Its alert goes where they go. */
-  follows?: SpanKey[];
+  /** Calls that it last fired for, while their operation is provisional. Its alert goes where they go, also after its end. */
+  follows?: FollowedCall[];
 }
 
 export interface Reading {
@@ -28,7 +30,7 @@ export interface Reading {
   measurement: Measurement | null;
   /** It may be pending, but not fire. */
   isHeld?: boolean;
-  follows?: SpanKey[];
+  follows?: FollowedCall[];
 }
 
 export type GroupStep = Reading & Step & Pick<TrackedGroup, "countsFrom">;
@@ -57,11 +59,12 @@ export function advanceGroups(
   return readings
     .toSorted((a, b) => URGENCY[a.verdict] - URGENCY[b.verdict] || badness(a) - badness(b))
     .map((reading) => {
-      const { phase = QUIET, countsFrom, follows = reading.follows } = before.get(reading.group) ?? {};
+      const { phase = QUIET, countsFrom, follows } = before.get(reading.group) ?? {};
       const step = nextPhase(phase, reading.verdict, rule, now);
-      if (step.event !== "fired" || (!reading.isHeld && room-- > 0))
-        return { ...reading, ...step, countsFrom, follows };
-      return { ...reading, phase: phase.name === "pending" ? phase : { name: "pending", since: now }, countsFrom };
+      if (step.event !== "fired") return { ...reading, ...step, countsFrom, follows };
+      if (!reading.isHeld && room-- > 0) return { ...reading, ...step, countsFrom };
+      const pending: Phase = phase.name === "pending" ? phase : { name: "pending", since: now };
+      return { ...reading, phase: pending, countsFrom, follows };
     });
 }
 
@@ -71,7 +74,7 @@ export function groupsToTrack(steps: GroupStep[], window: TimeWindow): TrackedGr
     .map(({ group, phase, countsFrom = 0, follows }) => ({
       ...{ group, phase },
       ...(countsFrom > +window.from && { countsFrom }),
-      ...(phase.name === "firing" && follows && { follows }),
+      ...(follows && { follows }),
     }))
-    .filter(({ phase, countsFrom }) => phase.name !== "quiet" || countsFrom);
+    .filter(({ phase, countsFrom, follows }) => phase.name !== "quiet" || countsFrom || follows);
 }

@@ -1,4 +1,5 @@
 import { onlyName, type Rename } from "@/lib/model/renames";
+import type { Alert } from "./schemas/incident";
 import type { Rule } from "./schemas/rule";
 import type { Silence } from "./schemas/silence";
 
@@ -24,6 +25,11 @@ export function silenceOf(inForce: Silence[], ruleId: string, group = ""): Silen
     .filter((silence) => (silence.group ?? group) === group || silence.renamed_groups?.includes(group))
     .sort((a, b) => a.ends_at.localeCompare(b.ends_at))
     .at(-1);
+}
+
+/** An alert stays silenced when it follows its calls to another operation. */
+export function silenceOfAlert(inForce: Silence[], { rule_id, group, former_groups }: Alert): Silence | undefined {
+  return [group, ...former_groups].map((name) => silenceOf(inForce, rule_id, name)).find(Boolean);
 }
 
 /** What a rule shows: the silence of all of it, and those of single groups. */

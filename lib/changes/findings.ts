@@ -98,7 +98,7 @@ export async function mixClaims(mix: MixShift, cells: Cell[], rose: Narrowing, c
       isNamed(dimensions[dimension]) && cells.some((cell) => cell.dimensions[dimension] !== dimensions[dimension]),
   );
   const [dimension] = telling;
-  if (!dimension) return [];
+  if (!dimension || dimensions.operation === null) return [];
   const value = dimensions[dimension] as string;
   const route = Object.fromEntries(telling.map((key) => [key, [dimensions[key] as string]]));
   const [comparison, own] = await Promise.all([compare(rose), compare(route)]);

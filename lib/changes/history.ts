@@ -64,16 +64,18 @@ interface ListedCell {
   /** The numbers of its series. */
   members: number[];
   calls: number;
+  provisionalCalls: number;
 }
 
 /** Sorted, so that ties fall the same way whatever order the rows came in. */
-function listCells(names: CellName[], { calls }: Sizes): ListedCell[] {
+function listCells(names: CellName[], endings: SeriesEnding[], { calls }: Sizes): ListedCell[] {
   const byName = new Map<CellName, ListedCell>();
   for (let number = 0; number < calls.length; number++) {
     const name = names[number] as CellName;
-    const cell = byName.get(name) ?? { name, members: [], calls: 0 };
+    const cell = byName.get(name) ?? { name, members: [], calls: 0, provisionalCalls: 0 };
     if (cell.members.push(number) === 1) byName.set(name, cell);
     cell.calls += calls[number] as number;
+    if (endings[number]?.provisional) cell.provisionalCalls += calls[number] as number;
   }
   const pooled = poolPassingNames([...byName.values()]);
   const byKey = new Map<string, ListedCell>();
@@ -100,7 +102,7 @@ function layOut(
   for (const {
     name: { key, dimensions, route },
     members,
-  } of listCells(cells, sizes)) {
+  } of listCells(cells, endings, sizes)) {
     const position = laidOut.length;
     const cell: Cell = { key, dimensions, route, position, series: [], from: 0, to: 0, total: 0, calls: NO_COUNTS };
     for (const number of members) {

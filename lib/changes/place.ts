@@ -23,12 +23,18 @@ function holdingNearlyAll(bad: SampledCall[], dimension: NamedDimension): string
   return undefined;
 }
 
+/** A few calls that have no operation yet are taken to be where the others are. */
+function withOperation(bad: SampledCall[]): SampledCall[] {
+  const named = bad.filter((call) => valueIn(call, "operation") !== null);
+  return 2 * named.length > bad.length ? named : bad;
+}
+
 /** Where some bad calls are: their operations, then their service and environment where those narrow it further. */
 export function placeOf(bad: SampledCall[], cells: Cell[]): Narrowing {
   const place: Narrowing = {};
   let left = cells;
   for (const dimension of ["operation", "service", "environment"] as const) {
-    const values = holdingNearlyAll(bad, dimension);
+    const values = holdingNearlyAll(dimension === "operation" ? withOperation(bad) : bad, dimension);
     if (!values) continue;
     const inside = left.filter(({ dimensions }) => values.includes(dimensions[dimension] as string));
     // A lone operation is worth its name even where there is no other.

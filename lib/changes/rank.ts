@@ -104,7 +104,10 @@ function singlesOut({ rise, strata }: RankInput, { dimension, value }: Suspect):
   if (!isCounted(dimension)) {
     return strata.strata.some(({ during }) => during.some(({ user }) => user !== value));
   }
-  return [...rise.routes.values()].some(({ cells }) => cells.some(({ cell }) => cell.dimensions[dimension] !== value));
+  // Calls that have no operation yet may be this one's.
+  const differs = (other: string | null | undefined): boolean =>
+    other !== value && (other !== null || dimension !== "operation");
+  return [...rise.routes.values()].some(({ cells }) => cells.some(({ cell }) => differs(cell.dimensions[dimension])));
 }
 
 /** Whether a release brought a setting, where the order of their calls tells. It may fit far worse, as it reaches unharmed calls too. */

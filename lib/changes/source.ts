@@ -53,6 +53,8 @@ export interface SeriesEnding {
   matches: boolean;
   /** How many calls each stands for: 1 unless they were sampled. */
   weight: number;
+  /** Its runs go on, and will get another operation. */
+  provisional?: boolean;
 }
 
 /** Lists by a series' number. A week has tens of thousands, so those of one cell or one ending share an object. */

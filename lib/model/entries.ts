@@ -1,4 +1,5 @@
 import { fromKeys } from "@/lib/base/tables";
+import { HOUR_MS } from "@/lib/base/time";
 import { outcomeBits } from "@/lib/outcome/bits";
 import { isBadEnding } from "@/lib/outcome/endings";
 import { aheadLabel } from "@/lib/spans/clock";
@@ -42,6 +43,9 @@ export interface Entry {
   series: Series;
   source: DerivedSpan;
 }
+
+/** A worker's root may never end, and its trouble must get an issue all the same. */
+const WAIT_FOR_NAMES_MS = HOUR_MS;
 
 function kindOf({ role, cause, chips, marks }: DerivedSpan): EntryKind {
   if (role === "call") return "call";
@@ -114,10 +118,11 @@ function filed(span: DerivedSpan, spans: DerivedSpan[]): DerivedSpan {
 export function entriesOf(trace: TraceSummary, spans: DerivedSpan[], isRunning: boolean): Entry[] {
   const notable = spans.filter((span) => kindOf(span) !== "trace");
   const name = countedName(spans);
+  const awaitsNames = isRunning && trace.durationMs < WAIT_FOR_NAMES_MS;
   return (notable.length > 0 ? notable : [headSpanOf(spans)]).map((source) => {
     const asFiled = filed(source, spans);
     const series = seriesOf(trace, asFiled, name);
-    if (isRunning && asFiled.provisional) series.provisional = true;
+    if (awaitsNames && asFiled.provisional) series.provisional = true;
     return { source, series };
   });
 }

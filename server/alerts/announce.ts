@@ -6,7 +6,7 @@ import type { Store } from "@/db/alerts/store";
 import { audienceOf, type Standing } from "@/lib/alerts/audience";
 import { alertMessage, lateMessage } from "@/lib/alerts/message";
 import type { Alert } from "@/lib/alerts/schemas/incident";
-import { silenceOf } from "@/lib/alerts/silences";
+import { silenceOfAlert } from "@/lib/alerts/silences";
 import { type SiteSettings, siteOf } from "./context";
 
 /** A first message waits at most this long to learn what changed, and then goes without. */
@@ -27,7 +27,7 @@ export async function createAnnouncer(store: Store, settings: SiteSettings, aler
 
   return async (rule, standing) => {
     const { alert, verdict } = standing;
-    if (silenceOf(silences, rule.id, alert.group)) return alert;
+    if (silenceOfAlert(silences, alert)) return alert;
     const channel_ids = rule.channel_ids.filter((id) => listening.has(id));
     const { first, reminded } = audienceOf({ ...rule, channel_ids }, standing, knows, +now);
     if (first.length > 0) {

@@ -15,6 +15,7 @@ import { doubtOf } from "@/lib/alerts/verdict";
 import { MINUTE_MS, type TimeWindow } from "@/lib/base/time";
 import { safeError } from "../runtime/safe-error";
 import { allowForDowntime } from "./allow-for-downtime";
+import { applyMoves } from "./apply-moves";
 import type { AlertContext } from "./context";
 import { followCalls } from "./follow-calls";
 import { createMeter } from "./meter";
@@ -22,7 +23,7 @@ import { holdProvisionalGroups } from "./provisional-groups";
 import { questionsOf, readRule } from "./read-rule";
 import { holdRenamedGroups, markLapses, withCallsOfCause } from "./review-groups";
 import { discountRevisedCalls } from "./revised-calls";
-import { applyMoves, applySteps, endAlertsOf } from "./transitions";
+import { applySteps, endAlertsOf } from "./transitions";
 
 /** Leaves half of the readers' pool to the pages. */
 const RULES_AT_ONCE = 3;

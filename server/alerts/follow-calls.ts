@@ -1,22 +1,12 @@
-import { operationsOfCalls } from "@/db/alerts/call-facts";
+import { findFollowedCalls } from "@/db/alerts/call-facts";
 import type { RuleRow } from "@/db/alerts/rules";
 import type { QueryScope } from "@/db/core/scope";
-import type { TrackedGroup } from "@/lib/alerts/groups";
+import { destinationOf, type Move, withMove } from "@/lib/alerts/moves";
 import type { Alert } from "@/lib/alerts/schemas/incident";
 import { subjectOf } from "@/lib/alerts/scope";
 import { judge } from "@/lib/alerts/verdict";
-import { groupBy } from "@/lib/base/group-by";
 import type { TimeWindow } from "@/lib/base/time";
-import { NO_VALUE } from "@/lib/model/filter";
 import type { Meter } from "./meter";
-
-/** An alert's calls have gone to another operation. */
-export interface Move {
-  alert: Alert;
-  group: string;
-  /** That group has an alert already. */
-  isTaken: boolean;
-}
 
 /** A rule and its firing alerts, as they are after the moves. */
 interface Followed {
@@ -25,19 +15,14 @@ interface Followed {
   moves: Move[];
 }
 
-/** A group under the name that its calls now have: where that breaches the rule, else once most of them have left. */
-async function whereNow(
-  scope: QueryScope,
-  tracked: TrackedGroup,
-  breaches: (group: string) => boolean,
-): Promise<TrackedGroup> {
-  const calls = await operationsOfCalls(scope, tracked.follows ?? []);
-  const names = calls.map(({ operation }) => operation ?? NO_VALUE);
-  const left = names.filter((name) => name !== tracked.group);
-  const byCount = [...groupBy(left, (name) => name)].sort(([, a], [, b]) => b.length - a.length).map(([name]) => name);
-  const group = byCount.find(breaches) ?? (2 * left.length > names.length ? byCount[0] : undefined) ?? tracked.group;
-  const mayMove = calls.some(({ provisional }, index) => provisional && names[index] === group);
-  return { ...tracked, group, follows: mayMove ? tracked.follows : undefined };
+function alertsAfter(rule: RuleRow, alerts: Alert[], { from, to, isMerge }: Move): Alert[] {
+  const moved = alerts.find(({ group }) => group === from);
+  if (!moved) return alerts;
+  const kept = (isMerge && alerts.find(({ group }) => group === to)) || moved;
+  const former_groups = [...new Set([...kept.former_groups, ...moved.former_groups, from])];
+  return alerts
+    .filter((one) => one !== moved && one !== kept)
+    .concat({ ...kept, ...subjectOf(rule, to), group: to, former_groups });
 }
 
 /** Moves each alert that fired under a provisional operation to the one that its calls have got since. */
@@ -56,17 +41,16 @@ export async function followCalls(
     return measurement !== undefined && judge(rule, measurement) === "bad";
   };
   let { groups } = rule;
-  for (const before of following) {
-    const alert = alerts.find(({ group }) => group === before.group);
-    if (!alert) continue;
-    const after = await whereNow(scope, before, breaches);
-    const { group } = after;
-    const isTaken = alerts.some((other) => other !== alert && other.group === group);
-    groups = groups.filter((one) => one !== before && (isTaken || one.group !== group)).concat(isTaken ? [] : after);
-    if (group === before.group) continue;
-    const moved = isTaken ? [] : { ...alert, ...subjectOf(rule, group), group };
-    alerts = alerts.filter((other) => other !== alert).concat(moved);
-    moves = [...moves, { alert, group, isTaken }];
+  for (const { group: from, phase, follows = [] } of following) {
+    const isFiring = phase.name === "firing";
+    const calls = await findFollowedCalls(scope, follows);
+    const to = destinationOf(from, calls, isFiring ? breaches : () => false);
+    const mayMove = calls.some(({ group, provisional }) => provisional && group === to);
+    const move = { from, to, isMerge: isFiring && to !== from && alerts.some(({ group }) => group === to) };
+    groups = withMove(groups, move, mayMove);
+    if (to === from) continue;
+    alerts = alertsAfter(rule, alerts, move);
+    moves = [...moves, move];
   }
   return { rule: { ...rule, groups }, alerts, moves };
 }

@@ -45,9 +45,11 @@ export async function openIncident(scope: QueryScope, body: IncidentBody, author
 
 /** The calls in its window have been dealt with. It fires again only if later ones breach too. */
 async function restartGroup(store: Store, { rule_id, group }: Alert): Promise<void> {
-  const others = (await trackedGroups(store, rule_id)).filter((tracked) => tracked.group !== group);
+  const tracked = await trackedGroups(store, rule_id);
+  const own = tracked.find((one) => one.group === group);
+  const others = tracked.filter((one) => one !== own);
   const firing = others.some(({ phase }) => phase.name === "firing");
-  const groups = [...others, { group, phase: QUIET, countsFrom: +store.now }];
+  const groups = [...others, { group, phase: QUIET, countsFrom: +store.now, follows: own?.follows }];
   await updateRule(store, rule_id, { groups, ...(!firing && { state: "no_data", reading: null }) });
 }
 

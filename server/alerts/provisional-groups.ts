@@ -16,6 +16,9 @@ import { populationOf } from "@/lib/model/units";
 
 /** Most runs end within this time, and their own operation then fires. */
 const WAIT_FOR_NAME_MS = 2 * MINUTE_MS;
+/** Beside an alert of its service, it is probably that one's fault. If it is not, it must fire while its calls still count. */
+const WAIT_BESIDE_ALERT_MS = 4 * MINUTE_MS;
+const MOST_OF_WINDOW = 0.8;
 const RUNS_FOLLOWED = 50;
 
 type Calls = Tally<"operation" | "service" | "provisional">[];
@@ -31,8 +34,8 @@ function provisionalShare(calls: Calls): number {
 }
 
 /**
- * A breach under a provisional operation fires only once one of its calls has waited for its name in vain, and only while
- * no other group of the rule speaks for its service.
+ * A breach under a provisional operation fires only once one of its calls has waited for its name in vain. It does not
+ * while an alert fires whose own calls have passed through that name, and it keeps that alert from lapsing.
  */
 export async function holdProvisionalGroups(
   scope: QueryScope,
@@ -54,22 +57,27 @@ export async function holdProvisionalGroups(
   // Where roots are never sent, the name is provisional for 5 minutes and then stays.
   const lastHour = { from: new Date(+window.to - HOUR_MS), to: window.to };
   const recent = await callsByGroup(scope, { ...populationOf(filter), time: lastHour });
-  const stays = (group: string): boolean => isProvisional(group) && provisionalShare(recent(group)) < 1 / 3;
   const servicesOf = (group: string): (string | null)[] => counted(group).map(({ service }) => service);
   const named = news.map(({ group }) => group).filter((group) => !isProvisional(group));
-  const handled = rule.groups.flatMap(({ group, countsFrom }) => (countsFrom ? group : []));
-  const spokenFor = new Set([...names, ...named, ...handled].filter((group) => !stays(group)).flatMap(servicesOf));
-  const waitedSince = +window.to - Math.min(WAIT_FOR_NAME_MS, (+window.to - +window.from) / 2);
+  const alerted = new Set([...names, ...named].flatMap(servicesOf));
 
-  const reviewed = new Map<Reading, Reading>();
-  for (const reading of doubted.sort((a, b) => totalOf(counted(b.group)) - totalOf(counted(a.group)))) {
-    const { group } = reading;
-    const isCovered = !stays(group) && servicesOf(group).every((service) => spokenFor.has(service));
+  const reviewed = new Map<string, Partial<Reading>>();
+  for (const { group } of doubted.sort((a, b) => totalOf(counted(b.group)) - totalOf(counted(a.group)))) {
+    const stays = provisionalShare(recent(group)) < 1 / 3;
+    const owner = stays ? undefined : firing.find(({ former_groups }) => former_groups.includes(group));
+    if (owner) {
+      reviewed.set(group, { isHeld: true });
+      const hasLapsed = readings.some((one) => one.group === owner.group && one.verdict === "lapsed");
+      if (hasLapsed) reviewed.set(owner.group, { verdict: "unknown" });
+      continue;
+    }
+    const waitMs = servicesOf(group).every((service) => alerted.has(service)) ? WAIT_BESIDE_ALERT_MS : WAIT_FOR_NAME_MS;
+    const waitedSince = +window.to - Math.min(waitMs, MOST_OF_WINDOW * (+window.to - +window.from));
     const own = { ...countedFilter(subjectOf(rule, group)), time: window };
-    const calls = isCovered ? [] : await firstProvisionalCalls(scope, own, RUNS_FOLLOWED);
-    const isHeld = !stays(group) && !calls.some(({ end }) => +end <= waitedSince);
-    if (!isHeld && !stays(group)) for (const service of servicesOf(group)) spokenFor.add(service);
-    reviewed.set(reading, { ...reading, isHeld, follows: calls.map(({ traceId, spanId }) => ({ traceId, spanId })) });
+    const calls = await firstProvisionalCalls(scope, own, RUNS_FOLLOWED);
+    const isHeld = !stays && !calls.some(({ end }) => +end <= waitedSince);
+    if (!isHeld) for (const service of servicesOf(group)) alerted.add(service);
+    reviewed.set(group, { isHeld, follows: calls.map(({ end: _, ...call }) => call) });
   }
-  return readings.map((reading) => reviewed.get(reading) ?? reading);
+  return readings.map((reading) => ({ ...reading, ...reviewed.get(reading.group) }));
 }

@@ -5,11 +5,14 @@ import { callMetrics } from "@/db/counts/call-counts";
 import { syncIssues } from "@/db/counts/sync-issues";
 import { settleTraces } from "@/db/ingest/settle";
 import { hasWaitingTrouble, listIssues } from "@/db/issues/list";
+import { whatChanged } from "@/db/what-changed/changes";
 import { parseFilter } from "@/lib/model/filter";
 import { startAlertingTest } from "@/testing/alerting";
 import { createTestIngest } from "@/testing/ingest";
 import { call, span } from "@/testing/spans";
-import { followedFilter } from "./linked-incidents";
+import { editIncident } from "./incidents";
+import { followedOperation } from "./linked-incidents";
+import { createSilence } from "./silences";
 
 const ingest = await createTestIngest();
 
@@ -25,6 +28,7 @@ async function start(fields = {}) {
   const ended = (one) => ({ ...one, durationMs: +t.scope.now - 500 - one.start });
   return {
     ...t,
+    rule,
     /** Its root, and the step below that, are sent when it ends. */
     run(name, service = "checkout") {
       const root = span({ name, start: +t.scope.now - 5000, resource: { "service.name": service } });
@@ -43,6 +47,11 @@ async function start(fields = {}) {
     state: async () => (await findRule(t.scope, rule.id)).state,
     told: () => t.receiver.received.map(({ json: { data } }) => `${data.resolution ?? "firing"} ${data.group}`),
     incidents: async () => (await listIncidents(t.scope, { limit: 9 })).incidents,
+    async followed(link) {
+      const filter = parseFilter(new URL(link).searchParams);
+      const operation = await followedOperation(t.scope, filter);
+      return [operation, (await callMetrics(t.scope, { ...filter, operation: [operation] })).matching];
+    },
     async issues() {
       await syncIssues(ingest.db);
       return (await listIssues(t.scope, parseFilter(""), { limit: 9 })).issues.map(({ operation }) => operation);
@@ -73,8 +82,7 @@ test("a longer run pages once, and its alert, incident and link follow its calls
   await t.tick();
   expect(t.told()).toEqual(["firing chat gpt-4o"]);
   expect(await t.incidents()).toMatchObject([{ title: "Cut-offs (plan trip)", state: "open" }]);
-  const followed = await followedFilter(t.scope, parseFilter(new URL(data.link).searchParams));
-  expect([followed.operation, (await callMetrics(t.scope, followed)).matching]).toEqual([["plan trip"], data.count]);
+  for (const link of [data.link, data.fix_link]) expect(await t.followed(link)).toEqual(["plan trip", data.count]);
 
   await t.send(100, { name: "plan trip" });
   await t.tick();
@@ -92,13 +100,96 @@ test("two provisional names of one service page once, and another service pages 
   expect(t.told().sort()).toEqual(["firing chat gpt-4o", "firing chat gpt-5"]);
 });
 
-test("runs that go on do not page while the ended ones have an alert", async () => {
+test("beside an alert of its service a run waits longer, but pages before its calls leave the window", async () => {
   const t = await start();
-  await t.send(12, { name: "plan trip", finish: "length" });
+  await t.send(12, { name: "check out", finish: "length" });
   await t.run("plan trip").calls(12);
-  await t.tick(125);
+  await t.tick(225);
+  expect(t.told()).toEqual(["firing check out"]);
   await t.tick();
-  expect(t.told()).toEqual(["firing plan trip"]);
+  expect(t.told()).toEqual(["firing check out", "firing chat gpt-4o"]);
+});
+
+test("long runs that fail one after another keep one alert", async () => {
+  const t = await start();
+  for (let count = 0; count < 3; count++) {
+    const run = t.run("plan trip");
+    for (let minute = 0; minute < 8; minute++) {
+      await run.calls(12);
+      await t.tick(60);
+    }
+    await run.end();
+  }
+  expect(t.told()).toEqual(["firing chat gpt-4o"]);
+});
+
+test("small runs that end beside a runaway do not take its alert", async () => {
+  const t = await start({ metric: "call_count", threshold: 30, min_calls: 1 });
+  const [runaway, ...others] = ["runaway", "good", "good"].map((name) => t.run(name));
+  await runaway.calls(40);
+  for (const run of others) await run.calls(3);
+  await t.tick(125);
+  for (const run of others) await run.end();
+  await t.tick();
+  await runaway.end();
+  await t.tick();
+  expect([t.told(), (await t.incidents()).map(({ title }) => title)]).toEqual([
+    ["firing chat gpt-4o"],
+    ["Cut-offs (runaway)"],
+  ]);
+});
+
+test("what was resolved by hand stays so when its run ends, and its incident keeps its calls", async () => {
+  const t = await start();
+  const run = t.run("plan trip");
+  await run.calls(12);
+  await t.tick(125);
+  await editIncident(t.scope, t.context.settings, (await t.incidents())[0].id, { state: "resolved" }, null);
+  await t.tick();
+  await run.end();
+  await t.tick();
+  await t.tick();
+  expect(t.told()).toEqual(["firing chat gpt-4o", "by_hand chat gpt-4o"]);
+  expect(await t.incidents()).toMatchObject([{ title: "Cut-offs (plan trip)", figures: { total: { count: 12 } } }]);
+  await t.send(12, { name: "plan trip", finish: "length" });
+  await t.tick();
+  expect(t.told().at(-1)).toBe("firing plan trip");
+});
+
+test("a silenced alert stays silenced under its new name", async () => {
+  const t = await start({ repeat_minutes: 1 });
+  const run = t.run("plan trip");
+  await run.calls(12);
+  await t.tick(125);
+  await createSilence(t.scope, { rule_id: t.rule.id, group: "chat gpt-4o", minutes: 60, reason: "" }, null);
+  await run.calls(12);
+  await run.end();
+  await t.tick(70);
+  expect(t.told()).toEqual(["firing chat gpt-4o"]);
+});
+
+test("what changed does not take a provisional operation for a new one", async () => {
+  const t = await start();
+  for (let minutes = 10; minutes < 100; minutes += 10)
+    await t.send(20, { name: "plan trip", start: +t.scope.now - minutes * 60_000 });
+  const run = t.run("plan trip");
+  await run.calls(20);
+  await run.calls(20, { finish: "stop" });
+  await t.tick(125);
+  expect(t.receiver.received.map(({ json }) => json.data.what_changed)).toEqual([
+    expect.stringMatching(/^Truncated rose from 0% \(0 of 180\) to 50% \(20 of 40\) at [^.]*\.$/),
+  ]);
+  expect(await whatChanged(t.scope, parseFilter("outcome=truncated"))).toMatchObject({ findings: [] });
+});
+
+test("a trace that has gone on for an hour waits no longer for its issue", async () => {
+  const t = await start();
+  const worker = t.run("poll");
+  await worker.calls(1, { start: +t.scope.now - 59 * 60_000 });
+  await worker.calls(1);
+  expect(await t.issues()).toEqual([]);
+  await worker.calls(1, { start: +t.scope.now + 2 * 60_000 });
+  expect(await t.issues()).toEqual(["chat gpt-4o"]);
 });
 
 test("an alert whose calls join a group that fires already is closed as merged", async () => {
@@ -106,12 +197,14 @@ test("an alert whose calls join a group that fires already is closed as merged",
   const run = t.run("plan trip");
   await run.calls(12);
   await t.tick(125);
+  await t.tick();
   await t.send(12, { name: "plan trip", finish: "length" });
   await t.tick();
   await run.end();
   await t.tick();
   await t.tick();
   expect(t.told()).toEqual(["firing chat gpt-4o", "firing plan trip", "merged chat gpt-4o"]);
+  expect(await t.followed(t.receiver.received[0].json.data.link)).toEqual(["plan trip", 12]);
 });
 
 test("an alert follows the first run that brings its operation over the threshold", async () => {

@@ -3,7 +3,6 @@ import {
   listFiringAlerts,
   listIncidentAlerts,
   listUnresolvedIncidentAlerts,
-  regroupAlert,
   saveAlertProgress,
   updateAlert,
 } from "@/db/alerts/alerts";
@@ -22,7 +21,6 @@ import type { RuleVerdict } from "@/lib/alerts/verdict";
 import { alertName, describeMeasurement, isClosed, RESOLUTION_LABELS } from "@/lib/alerts/wording";
 import { createAnnouncer } from "./announce";
 import { type SiteSettings, siteOf } from "./context";
-import type { Move } from "./follow-calls";
 
 // Everything here runs in the transaction that saves a rule's state, so a message is queued exactly when it changes.
 
@@ -126,32 +124,6 @@ export async function endAlertsOf(
     await endWithLastAlert(store, alert.incident_id, resolution);
   }
   return alerts.filter(stands);
-}
-
-/** An alert takes the operation that its calls now have, with the incident that it opened. Nobody is paged for that. */
-export async function applyMoves(store: Store, settings: SiteSettings, rule: RuleRow, moves: Move[]): Promise<void> {
-  for (const { alert, group, isTaken } of moves) {
-    if (isTaken) {
-      await endAlertsOf(store, settings, rule.id, "merged", ({ id }) => id !== alert.id);
-      continue;
-    }
-    const { filter } = subjectOf(rule, group);
-    const [former, title] = [alertName(alert), alertName({ ...alert, group })];
-    await regroupAlert(store, alert, { group, filter });
-    await addEvent(store, alert.incident_id, {
-      kind: "alert_renamed",
-      text: `${former}: Its calls now count under ${group}`,
-    });
-    const incident = await findIncident(store, alert.incident_id);
-    if (incident?.filter !== alert.filter || incident.threshold === null) continue;
-    await updateIncident(store, incident.id, {
-      ...(incident.title === former && { title }),
-      // Its findings link to the former name, and an incident without any is explained again.
-      explanation: incident.explanation && { ...incident.explanation, findings: [] },
-      filter,
-      refresh_at: store.now.toISOString(),
-    });
-  }
 }
 
 /** Messages name an alert's present cause, and the page that they link to must not name another. */

@@ -33,7 +33,7 @@ import { listHref, PAGE_SIZE, parseListState, shownBy } from "@/lib/traces/list-
 import { seenOf } from "@/lib/traces/new-traces";
 import { openingSpanId } from "@/lib/traces/opening-span";
 import type { RequestScope } from "@/server/access/request-scope";
-import { followedFilter, incidentsLinkingTo } from "@/server/alerts/linked-incidents";
+import { incidentsLinkingTo } from "@/server/alerts/linked-incidents";
 import { loadTraceView } from "@/server/traces/trace-view";
 import { filteredPage } from "../filtered-page";
 import { firstRunScreen } from "../first-run-screen";
@@ -72,9 +72,6 @@ async function renderList(scope: RequestScope): Promise<ReactNode> {
   // The panel stepped over the edge of a page, and could not know which trace lies there.
   const edge = query.has("open") && page.traces.at(query.get("open") === "last" ? -1 : 0);
   if (edge) redirect(listHref(state, { trace: edge.traceId, span: openingSpanId(edge, filter) }));
-
-  const followed = counts.total === 0 && (await followedFilter(scope, filter));
-  if (followed) redirect(listHref({ ...state, filter: followed }));
 
   const timeWindow = resolveTime(filter.time, now);
   const runningIds = page.traces.flatMap(({ running, traceId }) => (running ? [traceId] : []));

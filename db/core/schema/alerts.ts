@@ -126,7 +126,7 @@ export const alerts = pgTable("alerts", {
   metric: text().$type<Metric>().notNull(),
   threshold: doublePrecision().notNull(),
   filter: text().notNull(),
-  former_filters: text().array().notNull().default([]),
+  former_groups: text().array().notNull().default([]),
   group: text().notNull(),
   cause: text().$type<CauseKey>(),
   since: isoTime().notNull(),

@@ -76,6 +76,7 @@ export const alertSchema = z.object({
   threshold: z.number(),
   filter: z.string().describe("The rule's filter, narrowed to the group"),
   group: z.string().describe("Empty unless the rule is grouped"),
+  former_groups: z.array(z.string()).describe("The provisional operations under which its calls were counted"),
   cause: z.enum(CAUSE_KEYS).nullable(),
   since: isoTime.describe("The onset of the rise, else when its calls began to pass the threshold"),
   usual: z.number().nullable(),
