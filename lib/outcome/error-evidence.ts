@@ -35,7 +35,7 @@ export const STATUS_PATTERNS = [
   /^Service request failed\.\s+Status: ([45]\d\d)\b/,
   /^Response status code does not indicate success: ([45]\d\d)\b/,
   /^(?:\w{1,80}:? ?)?\(["'][^\n]{0,400}?, \w{1,64}Error\(["']Error code: ([45]\d\d) - /,
-  /^Error (?:getting|streaming) response: \{["']error["']: ["']Error code: ([45]\d\d)\b/,
+  /^(?:\w{1,80}\(|Error (?:getting|streaming) response: \{["']error["']: )["']Error code: ([45]\d\d)\b/,
   /\(status code: ([45]\d\d)\)$/m,
   /^(?:[\w.]{1,80}: )?API error occurred: Status ([45]\d\d)\b/,
   /^(?:[\w.]{1,80}: )?(?:Client|Server) error '([45]\d\d) /,

@@ -169,6 +169,7 @@ const TABLE = {
     means: "invalid_output",
     why: "The agent threw a validation error over its last answer.",
     classes: "ValidationError ZodError $ZodError AI_TypeValidationError AI_JSONParseError InstructorRetryException",
+    message: /^\d{1,4} validation errors? for /,
     vague: true,
   },
 

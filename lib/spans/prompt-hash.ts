@@ -5,6 +5,8 @@ import type { PromptSource } from "./messages/events";
 const HASH_LENGTH = 12;
 const HIDDEN_MARKS = ["REDACTED", "redacted-by-", "<elided>", "[masked]", "[redacted]"];
 const HAS_TEXT = /"(?:content|text|input|prompt)": ?(?:"[^"]|\[[^\]])/;
+/** LangChain gives a message a new one on each try. */
+const MADE_UP_ID = /"lc_[\da-f-]{36}"/g;
 
 /** On a long prompt, a search for each mark is several times as fast as one regular expression. */
 export function isHidden(text: string): boolean {
@@ -27,6 +29,6 @@ export function promptHash(prompt: PromptSource, key: string): string | undefine
     return undefined;
   // Joining the parts first would copy a long prompt twice.
   const digest = createHash("sha256").update(key);
-  for (const part of parts) digest.update("\n").update(part);
+  for (const part of parts) digest.update("\n").update(part.replace(MADE_UP_ID, ""));
   return digest.digest("base64url").slice(0, HASH_LENGTH);
 }

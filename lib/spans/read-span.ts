@@ -91,7 +91,7 @@ export function readSpan(span: OtlpSpan, policy: ContentPolicy): SpanReading {
   if (resource) facts.resource = resource;
 
   const reading: SpanReading = {
-    name: keptSpanName(withEncodedPath(span), kind, policy),
+    name: keptSpanName(seen.name ?? withEncodedPath(span), kind, policy),
     facts,
     attributes: keptAttributes(span.attributes, policy),
     events: keptEvents(span, policy),

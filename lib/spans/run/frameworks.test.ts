@@ -143,6 +143,17 @@ describe("LlamaIndex", () => {
     expect(summaryOf(spans).ending).toBe(ending);
   });
 
+  test("streams that wait for their first chunks together are no retries of each other", () => {
+    const counts = { "llm.token_count.prompt": 100 };
+    const sized = (id, start, finish) => span(id, [start, start + 0.1], llm(finish, counts), firstChunk(5));
+    expect(summaryOf([sized("a", 1, "length"), sized("b", 2, "stop")]).ending).toBe("truncated");
+  });
+
+  test("writing a streamed answer to the history is no call", () => {
+    const name = "StreamingAgentChatResponse.write_response_to_history";
+    expect(callsOf([span("write", [1, 3], llm(), { name }), span("call", [1, 2], llm("stop"))])).toEqual(["call"]);
+  });
+
   test.each(["stop", "tool_calls"])("a prediction that fails its schema after %s is invalid output", (finish) => {
     const spans = [
       span("root", [0, 3], llm(), threw("pydantic_core.ValidationError")),
@@ -176,6 +187,24 @@ describe("DSPy", () => {
     expect(JSON.stringify(derive(spans))).not.toContain("SECRET");
   });
 
+  test("a module that crashes after its call has failed", () => {
+    const spans = [
+      span("root", [0, 9], CHAIN, { name: "App.forward", ...threw("KeyError") }),
+      call("a", [1, 2], "stop"),
+    ];
+    expect(summaryOf(spans).ending).toBe("failed");
+  });
+
+  test.each([
+    ["answered", "submit", "Turn 2 of 2 (this is your last turn)."],
+    ["step_limit", "forced_submit", "Turn 2 of 2 (this is your last turn)."],
+    ["answered", "forced_submit", "Turn 1 of 2 (1 more after this one)."],
+  ])("ReAct is %s on %s in %s", (ending, termination_reason, turn_budget) => {
+    const output = JSON.stringify({ termination_reason, history: { messages: [{ turn_budget }] } });
+    const agent = span("root", [0, 9], { ...CHAIN, "output.value": output }, { name: "ReAct.forward" });
+    expect(summaryOf([agent, call("a", [1, 2], "tool_call")]).ending).toBe(ending);
+  });
+
   test.each([
     ["answered", "length", {}],
     ["invalid_output", "stop", threw("dspy.utils.exceptions.AdapterParseError")],
@@ -205,8 +234,87 @@ test.each([
   expect(summaryOf(spans).ending).toBe(ending);
 });
 
-test.each(["getting", "streaming"])("the Agents SDK's error in %s a response has its status", (doing) => {
-  const statusMessage = `Error ${doing} response: {'error': 'Error code: 502 - SECRET'}`;
+test.each([
+  "Error getting response: {'error': 'Error code: 502 - SECRET'}",
+  "Error streaming response: {'error': 'Error code: 502 - SECRET'}",
+  "OpenAIAPIError('Error code: 502 - SECRET')Traceback",
+])("a framework's error has its status: %s", (statusMessage) => {
   const [{ outcome }] = derive([otlpSpan("root", llm(), { statusCode: 2, statusMessage })]);
   expect(outcome).toMatchObject({ error_kind: "server_error", http_status: 502 });
+});
+
+describe("LangChain", () => {
+  const span = inScope("openinference.instrumentation.langchain");
+  const chain = (sketch) => span("root", [0, 9], CHAIN, { name: "RunnableSequence", ...sketch });
+  const asked = (digit) => ({
+    "input.value": JSON.stringify({ messages: [[{ kwargs: { content: "Hi", id: `lc_${digit.repeat(36)}` } }]] }),
+  });
+
+  test.each([
+    ["answered", "stop"],
+    ["failed", "error"],
+  ])("a retry, whose message has another id, leaves the run %s", (ending, finish) => {
+    const first = span("a", [1, 2], llm(undefined, asked("1")), threw("RateLimitError"));
+    expect(summaryOf([chain(), first, span("b", [3, 4], llm(finish, asked("2")))]).ending).toBe(ending);
+  });
+
+  test.each([
+    ["answered", "PydanticToolsParser", {}],
+    ["answered", "execute_task JsonOutputKeyToolsParser", {}],
+    ["ended_on_tool", "ToolsAgentOutputParser", {}],
+    ["invalid_output", "PydanticToolsParser", threw("pydantic_core.ValidationError")],
+    ["invalid_output", "PydanticToolsParser", { statusCode: 2, statusMessage: "1 validation error for Order" }],
+  ])("a tool call is %s after %s", (ending, name, sketch) => {
+    const spans = [
+      chain(sketch),
+      span("call", [1, 2], llm("tool_calls")),
+      span("parse", [3, 4], CHAIN, { name, ...sketch }),
+    ];
+    expect(summaryOf(spans).ending).toBe(ending);
+  });
+});
+
+describe("Instructor", () => {
+  const span = inScope("openinference.instrumentation.instructor");
+  const gaveUp = threw("instructor.core.exceptions.InstructorRetryException");
+  const forced = { "llm.invocation_parameters": JSON.stringify({ tool_choice: { type: "function" } }) };
+
+  test.each([
+    ["answered", {}, "tool_calls", {}],
+    ["invalid_output", gaveUp, "tool_calls", {}],
+    ["invalid_output", gaveUp, "stop", {}],
+    ["failed", gaveUp, undefined, threw("RateLimitError")],
+  ])("a run is %s", (ending, sketch, finish, ofCall) => {
+    const call = otlpSpan("call", llm(finish, forced), ofCall);
+    expect(summaryOf([span("root", [0, 9], CHAIN, { name: "instructor.create", ...sketch }), call]).ending).toBe(
+      ending,
+    );
+  });
+});
+
+test("a smolagents run is at its limit also where a client's span carries the forced answer", () => {
+  const span = inScope("openinference.instrumentation.smolagents");
+  const spans = [
+    span("root", [0, 9], { "openinference.span.kind": "AGENT", "smolagents.max_steps": 1 }),
+    span("step", [1, 2], CHAIN),
+    span("generate", [3, 5], llm()),
+    otlpSpan("client", llm("stop"), { at: [3.1, 4.9], parentSpanId: "generate" }),
+  ];
+  expect(summaryOf(spans).ending).toBe("step_limit");
+});
+
+test("a Microsoft agent that asks for approval is waiting", () => {
+  const output = JSON.stringify([{ role: "assistant", parts: [{ type: "function_approval_request" }] }]);
+  const agent = { "gen_ai.operation.name": "invoke_agent", "gen_ai.output.messages": output };
+  expect(
+    summaryOf([inScope("agent_framework")("root", [0, 9], agent), otlpSpan("call", chat("tool_calls"))]).ending,
+  ).toBe("waiting");
+});
+
+test.each([
+  ["tutor.Research Jane Roe.execute", "tutor.execute"],
+  ["tutor.research_task.execute", "tutor.research_task.execute"],
+])("CrewAI's span %s is stored as %s", (name, stored) => {
+  const attributes = { "openinference.span.kind": "AGENT", task_description: "Research Jane Roe" };
+  expect(derive([otlpSpan("root", attributes, { name })])[0].span.name).toBe(stored);
 });

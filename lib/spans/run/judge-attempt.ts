@@ -3,6 +3,7 @@ import type { RunEnding } from "@/lib/outcome/endings";
 import { ERROR_KIND_LABELS } from "@/lib/outcome/labels";
 import { CHIPS, type Chip } from "@/lib/outcome/names";
 import { SIGNALS, type Signal } from "@/lib/outcome/signals";
+import { ranAfter } from "../trace/call";
 import type { Attempt, Verdict } from "./attempts";
 import { quietEnding } from "./quiet-ending";
 import { endedTogether, follows, type Step } from "./steps";
@@ -47,8 +48,14 @@ function troubleOfLastWord(step: Step): Verdict[] {
   return found;
 }
 
+/** A tool call that was forced, and that no tool then ran, is a structured answer. */
+function gaveDataByTool(call: Step | undefined, steps: Step[]): boolean {
+  if (!call?.node.facts.toolChoiceForced || call.derived.outcome.finish_normalized !== "tool_calls") return false;
+  return !steps.some(({ derived, node }) => derived.role === "tool" && ranAfter(node, call.node.span));
+}
+
 /** What a span says of the run, given that no call followed it. */
-function troubleOfStep(step: Step, { head, calls }: Attempt): Verdict[] {
+function troubleOfStep(step: Step, { head, calls, steps }: Attempt): Verdict[] {
   const { signal } = step.node.facts;
   const { role, marks, callSpanId = null } = step.derived;
   if (role === "guardrail" && marks.includes("guardrail")) return verdictOf(step, "tripwire");
@@ -66,7 +73,8 @@ function troubleOfStep(step: Step, { head, calls }: Attempt): Verdict[] {
   const isLastTurn = step === lastWord?.parent && step.derived.framework === "openai_agents";
   const isLastCall = step === lastWord || (signal === "validation" && callSpanId === lastWord?.node.span.spanId);
   if (role === "agent" || step === head || isLastCall || isLastTurn) {
-    return verdictOf(step, signal === "validation" && !stopped && !isLastCall ? "error" : signal);
+    const isOverAnswer = stopped || isLastCall || (signal === "validation" && gaveDataByTool(lastWord, steps));
+    return verdictOf(step, signal === "validation" && !isOverAnswer ? "error" : signal);
   }
   const wasOpen = lastWord && step.node.span.startUs <= lastWord.node.span.startUs;
   return signal === "aborted" && wasOpen && !stopped ? verdictOf(step, signal) : [];
@@ -82,7 +90,9 @@ function forcedAnswer({ steps }: Attempt, lastWord: Step): Verdict[] {
   if (agent.derived.framework === "smolagents") {
     // Its steps are spans, and only a plan or a forced answer is a call outside them.
     const taken = own.filter(({ parent, derived }) => parent === agent && derived.role === "other");
-    return lastWord.parent === agent && taken.length >= limit ? verdictOf(agent, "forced_answer") : [];
+    let caller = lastWord.parent;
+    while (caller?.derived.callSpanId) caller = caller.parent;
+    return caller === agent && taken.length >= limit ? verdictOf(agent, "forced_answer") : [];
   }
   const roles = own.map(({ derived }) => derived.role).filter((role) => role === "call" || role === "tool");
   const taken = roles.filter((role, at) => role === "call" && roles[at + 1] === "tool");

@@ -6,6 +6,7 @@ import type { SpanFacts, SpanKind } from "../facts";
 import type { SpanError } from "../span-error";
 import { type Framework, frameworkOfScope } from "./frameworks";
 import { readLangGraph } from "./read-langgraph";
+import { parserSignal } from "./read-parser";
 import { thrownSignal } from "./read-thrown";
 
 /** What a framework's own convention says of a span. */
@@ -129,6 +130,28 @@ const READERS: Partial<Record<Framework, Reader>> = {
   llamaindex: ({ name }) => ({ isAgent: /(?<!Pipeline)\.run$/.test(name) || undefined }),
 };
 
+const readDspy: Reader = ({ attributes }, kind) => {
+  const { termination_reason: stop, history } = kind === "agent" ? asObject(attributes["output.value"]) : {};
+  if (stop !== "submit" && stop !== "forced_submit") return {};
+  // An answer is also forced after a turn that did not parse, or that asked for no tool.
+  const isLastTurn = (turn: unknown): boolean => /last turn/.test(asText(asObject(turn).turn_budget) ?? "");
+  const ranOut = stop === "forced_submit" && asList(asObject(history).messages).some(isLastTurn);
+  return { signal: ranOut ? "forced_answer" : "result" };
+};
+
+const readMicrosoftAgents: Reader = ({ attributes }, kind) => {
+  const last = kind === "agent" ? asList(asStructure(attributes["gen_ai.output.messages"])).at(-1) : undefined;
+  const asks = asList(asObject(last).parts).some((part) => asObject(part).type === "function_approval_request");
+  return { signal: asks ? "approval" : undefined };
+};
+
+/** By scope, for libraries that are not told apart as frameworks. */
+const OTHER_READERS = new Map<string, Reader>([
+  ["openinference.instrumentation.dspy", readDspy],
+  ["openinference.instrumentation.instructor", (_, kind) => ({ signal: kind === "wrapper" ? "result" : undefined })],
+  ["agent_framework", readMicrosoftAgents],
+]);
+
 /** Decorators by which an application marks and names an agent of its own. */
 function decoratedName({ attributes, name }: OtlpSpan): string | undefined {
   return attributes["langfuse.observation.type"] === "agent"
@@ -152,7 +175,8 @@ export function addAgentFacts(facts: SpanFacts, span: OtlpSpan, error: SpanError
   const ofGraph = scope && scope !== "langgraph" ? undefined : readLangGraph(span, facts.kind, scope === "langgraph");
   const framework = ofGraph ? "langgraph" : scope;
   const thrown = thrownSignal(span, error);
-  const reading = ofGraph ?? (scope && READERS[scope]?.(span, facts.kind, thrown !== undefined)) ?? {};
+  const reader = scope ? READERS[scope] : thrown ? undefined : OTHER_READERS.get(span.scope.name);
+  const reading = ofGraph ?? reader?.(span, facts.kind, thrown !== undefined) ?? {};
 
   if (facts.kind === undefined || facts.kind === "agent") {
     const isAgent = span.attributes["gen_ai.operation.name"] === "create_agent" ? false : reading.isAgent;
@@ -162,7 +186,9 @@ export function addAgentFacts(facts: SpanFacts, span: OtlpSpan, error: SpanError
   }
   const isAgent = facts.kind === "agent";
   const told = thrown && isTelling(thrown, facts.kind) ? thrown : undefined;
-  const signal = (told === "error" ? undefined : told) ?? reading.signal ?? told ?? (isAgent ? "returned" : undefined);
+  const parsed = facts.kind ? undefined : parserSignal(span.name, thrown);
+  const signal =
+    parsed ?? (told === "error" ? undefined : told) ?? reading.signal ?? told ?? (isAgent ? "returned" : undefined);
   if (signal) facts.signal = signal;
   if (framework && (isAgent || signal || facts.kind === "wrapper")) facts.framework = framework;
   if (reading.stepLimit) facts.stepLimit = reading.stepLimit;

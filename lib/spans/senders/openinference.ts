@@ -22,11 +22,12 @@ const FINISH = "llm.finish_reason";
 const KIND = "openinference.span.kind";
 const SETTINGS = "llm.invocation_parameters";
 /** LlamaIndex gives every traced method of a model's class the kind LLM. */
-const HELPER_METHOD = /\._?(?:prepare|validate|get)_\w+$/;
-/** A prediction tries a second format where the first does not parse. */
-const DSPY_LOOPS: [RegExp, SpanKind][] = [
-  [/^Predict\(.*\)\.a?forward$/, "wrapper"],
-  [/^ReAct\w*\.a?forward$/, "agent"],
+const HELPER_METHOD = /\._?(?:prepare|validate|get|a?write_response)_\w+$/;
+/** By scope and name, the chains that are a library's own loop around its calls. The first that fits decides. */
+const LOOPS: [scope: string, name: RegExp, kind: SpanKind][] = [
+  [".dspy", /^ReAct\w*\.a?forward$/, "agent"],
+  [".dspy", /\.a?forward$/, "wrapper"],
+  [".instructor", /^instructor\.\w*create/, "wrapper"],
 ];
 const KINDS = new Map<unknown, SpanKind>([
   ["LLM", "call"],
@@ -142,10 +143,18 @@ function kindOf(span: OtlpSpan): SpanKind | undefined {
   if (attributes[KIND] === undefined) return isCallThatLostItsKind(span) ? "call" : undefined;
   const kind = KINDS.get(asText(attributes[KIND])?.toUpperCase());
   if (kind === "call" && span.scope.name.includes("llama") && HELPER_METHOD.test(span.name)) return undefined;
-  if (!kind && span.scope.name.endsWith("dspy")) return DSPY_LOOPS.find(([name]) => name.test(span.name))?.[1];
+  if (attributes[KIND] === "CHAIN")
+    return LOOPS.find(([scope, name]) => span.scope.name.endsWith(scope) && name.test(span.name))?.[2];
   // Converters label any span that names its agent AGENT.
   const isCall = kind === "agent" && kindOfOperation(attributes["gen_ai.operation.name"]) === "call";
   return isCall && attributes["gen_ai.request.model"] !== undefined ? "call" : kind;
+}
+
+/** CrewAI's listener names a task that has no name by its description, which is a prompt. */
+function withoutTaskText({ name, attributes }: OtlpSpan): string | undefined {
+  const opening = asText(attributes.task_description)?.trim().slice(0, 8);
+  const at = opening && name.endsWith(".execute") ? `.${name}`.indexOf(`.${opening}`) : -1;
+  return at < 0 ? undefined : `${name.slice(0, at)}execute`;
 }
 
 function observe(span: OtlpSpan): Observation {
@@ -154,7 +163,7 @@ function observe(span: OtlpSpan): Observation {
   if (!kind) return {};
   const seen = observeGenAi(span, kind);
   if (kind === "call" || kind === "embedding") return observeModel(span, seen);
-  if (kind !== "tool") return seen;
+  if (kind !== "tool") return { ...seen, name: withoutTaskText(span) };
   return {
     kind,
     tool: {

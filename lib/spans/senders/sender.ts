@@ -17,6 +17,8 @@ export interface Observation {
   model?: unknown;
   responseId?: unknown;
   responsesApi?: boolean;
+  /** In place of a name that the sender is known to make of content. */
+  name?: string;
   /** Places that may hold the finish or the output, the most trusted first. */
   replies?: (Reply | undefined)[];
   prompt?: PromptSource;

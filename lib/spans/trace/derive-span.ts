@@ -100,7 +100,8 @@ export function deriveRequest({ carrier, members }: Request, dimensions: SpanDim
     derived,
     outermost: members.findLast((member) => member.facts.kind !== "detail") ?? carrier,
     startUs: carrier.span.startUs,
-    endUs: carrier.span.endUs,
+    // LlamaIndex ends a stream's span before its first chunk.
+    endUs: Math.max(carrier.span.endUs, carrier.span.startUs + (carrier.facts.firstChunkMs ?? 0) * 1000),
     tools,
     promptHash: first(accounts, "promptHash"),
     toolChoiceForced: first(accounts, "toolChoiceForced") === true,

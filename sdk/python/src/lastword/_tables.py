@@ -471,6 +471,7 @@ SIGNAL_OPENINGS: dict[str, str] = {
     "limit": "(?a)^Max iterations of \\d{1,9} reached",
     "unparsed": "(?a)^(?:Failed to parse(?: structured output|\\. Text:)|The model has called multiple tools: |Invalid output type|Invalid JSON(?: provided| when parsing|: \\{)|Structured output validation failed|Output validation failed during streaming|Error reading response: invalid structured output JSON)",
     "output_retries": "(?a)^(?:Exceeded maximum (?:output retries|retries \\(\\d{1,9}\\) for (?:output|result) validation)|(?:Result error: )?error_max_structured_output_retries)",
+    "validation": "(?a)^\\d{1,4} validation errors? for ",
     "timed_out": "(?a)^(?:The operation was aborted due to timeout|Node '[^']{1,200}' execution timed out)",
     "unknown_tool": "(?a)^Tool (?:'?[\\w.-]{1,200}'? )?not found",
 }
@@ -485,7 +486,7 @@ LISTED_SPEND_LIMIT = "(?a)^[a-z]+_spend_limit_(?:exceeded|reached)$"
 MAX_RETRY_AFTER_MS = 86400000
 MAX_MESSAGE_LENGTH = 4000
 MAX_CODES = 4
-STATUS_PATTERNS = ("(?a)^(?:[\\w.]{1,80}: ){0,3}(?:Error code: |status_code: |got status: |HTTP )?([45]\\d\\d)(?:[ ,:]|$)", "(?a)^(?:\\w{1,80}: )?\\[GoogleGenerativeAI Error\\]: [^[]{0,400}\\[([45]\\d\\d) ", "(?a)^(?:\\w{1,80}: )?\\{\\s*\"error\":\\s*\\{\\s*\"code\":\\s*([45]\\d\\d)\\b", "(?a)^Service request failed\\.\\s+Status: ([45]\\d\\d)\\b", "(?a)^Response status code does not indicate success: ([45]\\d\\d)\\b", "(?a)^(?:\\w{1,80}:? ?)?\\([\"'][^\\n]{0,400}?, \\w{1,64}Error\\([\"']Error code: ([45]\\d\\d) - ", "(?a)^Error (?:getting|streaming) response: \\{[\"']error[\"']: [\"']Error code: ([45]\\d\\d)\\b", "(?am)\\(status code: ([45]\\d\\d)\\)$", "(?a)^(?:[\\w.]{1,80}: )?API error occurred: Status ([45]\\d\\d)\\b", "(?a)^(?:[\\w.]{1,80}: )?(?:Client|Server) error '([45]\\d\\d) ")
+STATUS_PATTERNS = ("(?a)^(?:[\\w.]{1,80}: ){0,3}(?:Error code: |status_code: |got status: |HTTP )?([45]\\d\\d)(?:[ ,:]|$)", "(?a)^(?:\\w{1,80}: )?\\[GoogleGenerativeAI Error\\]: [^[]{0,400}\\[([45]\\d\\d) ", "(?a)^(?:\\w{1,80}: )?\\{\\s*\"error\":\\s*\\{\\s*\"code\":\\s*([45]\\d\\d)\\b", "(?a)^Service request failed\\.\\s+Status: ([45]\\d\\d)\\b", "(?a)^Response status code does not indicate success: ([45]\\d\\d)\\b", "(?a)^(?:\\w{1,80}:? ?)?\\([\"'][^\\n]{0,400}?, \\w{1,64}Error\\([\"']Error code: ([45]\\d\\d) - ", "(?a)^(?:\\w{1,80}\\(|Error (?:getting|streaming) response: \\{[\"']error[\"']: )[\"']Error code: ([45]\\d\\d)\\b", "(?am)\\(status code: ([45]\\d\\d)\\)$", "(?a)^(?:[\\w.]{1,80}: )?API error occurred: Status ([45]\\d\\d)\\b", "(?a)^(?:[\\w.]{1,80}: )?(?:Client|Server) error '([45]\\d\\d) ")
 WHOLE_PHRASE = "(?a)^(?:\\w{1,80}: |Failed after \\d{1,3} attempts\\. Last error: )?([A-Z][A-Za-z -]{5,25})(?:\\n|$)"
 CODE_IN_BODY = "(?a)(?:\\b(?:code|error_code|error_type|type|status|reason)\\\\?[\"']?: ?\\\\?[\"']?|error occurred \\(|^HTTP \\d{3} \\(\\w{0,64}: )(\\w{3,64})"
 LEADING_CLASS = "(?a)^(?:\\w{1,40}\\.){0,4}(\\w{1,64}): "
