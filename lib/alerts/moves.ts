@@ -19,13 +19,17 @@ export interface FoundCall {
   calls: number;
 }
 
-/** A group that some have reached and that breaches the rule. Else, once their own does not, the one that has most. */
-export function destinationOf(from: string, found: FoundCall[], breaches: (group: string) => boolean): string {
+/**
+ * An alert stays while its group breaches the rule, which may be for other runs. Then it goes to a group that some of its
+ * calls have reached and that would fire, else to the one that has most.
+ */
+export function destinationOf(from: string, found: FoundCall[], breaching: Set<string>, firing: string[]): string {
+  if (breaching.has(from)) return from;
   const ranked = [...groupBy(found, ({ group }) => group)]
     .map(([group, own]) => ({ group, calls: sumOf(own, ({ calls }) => calls) }))
     .sort((a, b) => b.calls - a.calls)
     .map(({ group }) => group);
-  return ranked.find((group) => group !== from && breaches(group)) ?? (breaches(from) ? from : (ranked[0] ?? from));
+  return ranked.find((group) => breaching.has(group) && !firing.includes(group)) ?? ranked[0] ?? from;
 }
 
 /** The groups of a rule after a move. An alert that has ended hands on only the time at which it was resolved by hand. */

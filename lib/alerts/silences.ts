@@ -27,9 +27,13 @@ export function silenceOf(inForce: Silence[], ruleId: string, group = ""): Silen
     .at(-1);
 }
 
-/** An alert stays silenced when it follows its calls to another operation. */
-export function silenceOfAlert(inForce: Silence[], { rule_id, group, former_groups }: Alert): Silence | undefined {
-  return [group, ...former_groups].map((name) => silenceOf(inForce, rule_id, name)).find(Boolean);
+/** An alert that was silenced stays so when it follows its calls to another operation. A later one is another's. */
+export function silenceOfAlert(inForce: Silence[], alert: Alert): Silence | undefined {
+  const { rule_id, group, former_groups, fired_at } = alert;
+  const since = inForce.filter(({ created_at }) => Date.parse(created_at) >= Date.parse(fired_at));
+  return (
+    silenceOf(inForce, rule_id, group) ?? former_groups.map((name) => silenceOf(since, rule_id, name)).find(Boolean)
+  );
 }
 
 /** What a rule shows: the silence of all of it, and those of single groups. */

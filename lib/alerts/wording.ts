@@ -130,7 +130,7 @@ export const RESOLUTION_LABELS: Record<Resolution, string> = {
   rule_changed: "Its rule was changed, paused or deleted",
   no_traffic: "Its traffic stopped, or fell too low to judge",
   attribute_removed: "The attribute that its rule needs was removed in the project's settings",
-  merged: "Its run has ended, and its calls now count for another alert of its rule",
+  merged: "Its runs have ended, and their operation has an alert of its own",
 };
 
 /** An incident that ended with no recovery and no person's word is closed, not resolved. */

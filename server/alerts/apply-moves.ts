@@ -9,15 +9,12 @@ import { alertName } from "@/lib/alerts/wording";
 import type { SiteSettings } from "./context";
 import { endAlertsOf } from "./transitions";
 
-function formerGroups({ former_groups }: Alert, ...more: string[]): string[] {
-  return [...new Set([...former_groups, ...more])];
-}
-
 async function moveIncident(store: Store, alert: Alert, moved: Alert): Promise<void> {
   const incident = await findIncident(store, alert.incident_id);
-  if (incident?.filter !== alert.filter || incident.threshold === null) return;
+  if (!incident || incident.threshold === null) return;
+  if (incident.title === alertName(alert)) await updateIncident(store, incident.id, { title: alertName(moved) });
+  if (incident.filter !== alert.filter) return;
   await updateIncident(store, incident.id, {
-    ...(incident.title === alertName(alert) && { title: alertName(moved) }),
     // Its findings link to the former name, and an open incident without any is explained again.
     explanation: incident.explanation && { ...incident.explanation, findings: [] },
     filter: moved.filter,
@@ -30,13 +27,13 @@ export async function applyMoves(store: Store, settings: SiteSettings, rule: Rul
   for (const { from, to, isMerge } of moves) {
     const alert = await findLatestAlert(store, rule.id, from);
     if (!alert) continue;
-    const heir = isMerge && (await findLatestAlert(store, rule.id, to));
-    if (heir) {
-      await endAlertsOf(store, settings, rule.id, "merged", ({ id }) => id !== alert.id);
-      await updateAlert(store, heir.id, { former_groups: formerGroups(heir, ...alert.former_groups, from) });
-    }
+    if (isMerge) await endAlertsOf(store, settings, rule.id, "merged", ({ id }) => id !== alert.id);
     const { filter } = subjectOf(rule, to);
-    const moved = await updateAlert(store, alert.id, { group: to, filter, former_groups: formerGroups(alert, from) });
+    const moved = await updateAlert(store, alert.id, {
+      group: to,
+      filter,
+      former_groups: [...alert.former_groups, from],
+    });
     const text = `${alertName(alert)}: Its calls now count under ${to}`;
     await addEvent(store, alert.incident_id, { kind: "alert_renamed", text });
     await moveIncident(store, alert, moved);

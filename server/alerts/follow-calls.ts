@@ -15,16 +15,6 @@ interface Followed {
   moves: Move[];
 }
 
-function alertsAfter(rule: RuleRow, alerts: Alert[], { from, to, isMerge }: Move): Alert[] {
-  const moved = alerts.find(({ group }) => group === from);
-  if (!moved) return alerts;
-  const kept = (isMerge && alerts.find(({ group }) => group === to)) || moved;
-  const former_groups = [...new Set([...kept.former_groups, ...moved.former_groups, from])];
-  return alerts
-    .filter((one) => one !== moved && one !== kept)
-    .concat({ ...kept, ...subjectOf(rule, to), group: to, former_groups });
-}
-
 /** Moves each alert that fired under a provisional operation to the one that its calls have got since. */
 export async function followCalls(
   scope: QueryScope,
@@ -36,21 +26,23 @@ export async function followCalls(
   if (following.length === 0) return { rule, alerts, moves };
   // Read before the calls are looked up, so that no group can be seen to breach by calls that are not seen to have moved.
   const measured = await meter.byGroup({ ...rule, window });
-  const breaches = (group: string): boolean => {
-    const measurement = measured.get(group);
-    return measurement !== undefined && judge(rule, measurement) === "bad";
-  };
+  const bad = [...measured].flatMap(([group, measurement]) => (judge(rule, measurement) === "bad" ? group : []));
   let { groups } = rule;
-  for (const { group: from, phase, follows = [] } of following) {
-    const isFiring = phase.name === "firing";
+  for (const { group: from, follows = [] } of following) {
+    const names = alerts.map(({ group }) => group);
+    const alert = alerts.find(({ group }) => group === from);
+    const breaching = new Set(alert ? bad : []);
     const calls = await findFollowedCalls(scope, follows);
-    const to = destinationOf(from, calls, isFiring ? breaches : () => false);
-    const mayMove = calls.some(({ group, provisional }) => provisional && group === to);
-    const move = { from, to, isMerge: isFiring && to !== from && alerts.some(({ group }) => group === to) };
+    const to = destinationOf(from, calls, breaching, names);
+    const mayMove = calls.some(({ group, provisional }) => (group === to ? provisional : breaching.has(from)));
+    const move = { from, to, isMerge: alert !== undefined && to !== from && names.includes(to) };
     groups = withMove(groups, move, mayMove);
     if (to === from) continue;
-    alerts = alertsAfter(rule, alerts, move);
     moves = [...moves, move];
+    alerts = alerts.filter((other) => other !== alert);
+    // Its last reading was of a name that may have had no calls left, which must not make it lapse.
+    if (alert && !move.isMerge)
+      alerts.push({ ...alert, ...subjectOf(rule, to), group: to, latest: measured.get(to) ?? alert.latest });
   }
   return { rule: { ...rule, groups }, alerts, moves };
 }

@@ -4,7 +4,7 @@ import { firstProvisionalCalls } from "@/db/alerts/call-facts";
 import type { RuleRow } from "@/db/alerts/rules";
 import type { QueryScope } from "@/db/core/scope";
 import { type Tally, tallyEntries } from "@/db/counts/tally";
-import type { Reading } from "@/lib/alerts/groups";
+import type { FollowedCall, Reading, TrackedGroup } from "@/lib/alerts/groups";
 import type { Alert } from "@/lib/alerts/schemas/incident";
 import { countedFilter, countedUnit, subjectOf } from "@/lib/alerts/scope";
 import { watchesAbsence } from "@/lib/alerts/verdict";
@@ -33,9 +33,14 @@ function provisionalShare(calls: Calls): number {
   return totalOf(calls.filter(({ provisional }) => provisional)) / Math.max(1, totalOf(calls));
 }
 
+function firesFor({ phase, follows = [] }: TrackedGroup, calls: FollowedCall[]): boolean {
+  const followed = new Set(follows.map(({ traceId }) => traceId));
+  return phase.name === "firing" && calls.length > 0 && calls.every(({ traceId }) => followed.has(traceId));
+}
+
 /**
  * A breach under a provisional operation fires only once one of its calls has waited for its name in vain. It does not
- * while an alert fires whose own calls have passed through that name, and it keeps that alert from lapsing.
+ * while an alert fires for the very same runs, and it keeps that alert from lapsing.
  */
 export async function holdProvisionalGroups(
   scope: QueryScope,
@@ -64,7 +69,9 @@ export async function holdProvisionalGroups(
   const reviewed = new Map<string, Partial<Reading>>();
   for (const { group } of doubted.sort((a, b) => totalOf(counted(b.group)) - totalOf(counted(a.group)))) {
     const stays = provisionalShare(recent(group)) < 1 / 3;
-    const owner = stays ? undefined : firing.find(({ former_groups }) => former_groups.includes(group));
+    const own = { ...countedFilter(subjectOf(rule, group)), time: window };
+    const calls = await firstProvisionalCalls(scope, own, RUNS_FOLLOWED);
+    const owner = stays ? undefined : rule.groups.find((tracked) => firesFor(tracked, calls));
     if (owner) {
       reviewed.set(group, { isHeld: true });
       const hasLapsed = readings.some((one) => one.group === owner.group && one.verdict === "lapsed");
@@ -73,8 +80,6 @@ export async function holdProvisionalGroups(
     }
     const waitMs = servicesOf(group).every((service) => alerted.has(service)) ? WAIT_BESIDE_ALERT_MS : WAIT_FOR_NAME_MS;
     const waitedSince = +window.to - Math.min(waitMs, MOST_OF_WINDOW * (+window.to - +window.from));
-    const own = { ...countedFilter(subjectOf(rule, group)), time: window };
-    const calls = await firstProvisionalCalls(scope, own, RUNS_FOLLOWED);
     const isHeld = !stays && !calls.some(({ end }) => +end <= waitedSince);
     if (!isHeld) for (const service of servicesOf(group)) alerted.add(service);
     reviewed.set(group, { isHeld, follows: calls.map(({ end: _, ...call }) => call) });

@@ -110,17 +110,38 @@ test("beside an alert of its service a run waits longer, but pages before its ca
   expect(t.told()).toEqual(["firing check out", "firing chat gpt-4o"]);
 });
 
-test("long runs that fail one after another keep one alert", async () => {
+test("a run whose steps each lend their name pages once", async () => {
   const t = await start();
-  for (let count = 0; count < 3; count++) {
-    const run = t.run("plan trip");
-    for (let minute = 0; minute < 8; minute++) {
-      await run.calls(12);
+  const run = t.run("plan trip");
+  for (const model of ["gpt-4o", "o3"]) {
+    for (let minute = 0; minute < 7; minute++) {
+      await run.calls(12, { model });
       await t.tick(60);
     }
-    await run.end();
   }
-  expect(t.told()).toEqual(["firing chat gpt-4o"]);
+  await run.end();
+  await t.tick();
+  expect([t.told(), (await t.incidents()).map(({ title }) => title)]).toEqual([
+    ["firing chat gpt-4o"],
+    ["Cut-offs (plan trip)"],
+  ]);
+});
+
+test("an alert that has left a provisional name holds back no later run, and nor does its silence", async () => {
+  const t = await start();
+  const first = t.run("plan trip");
+  await first.calls(12);
+  await t.tick(125);
+  await createSilence(t.scope, { rule_id: t.rule.id, group: "chat gpt-4o", minutes: 60, reason: "" }, null);
+  await first.end();
+  await t.tick();
+  const second = t.run("send invoice", "billing");
+  await second.calls(12);
+  await t.tick(125);
+  expect((await t.incidents()).map(({ title }) => title)).toContain("Cut-offs (chat gpt-4o)");
+  await second.end();
+  await t.tick();
+  expect(t.told()).toEqual(["firing chat gpt-4o", "firing send invoice"]);
 });
 
 test("small runs that end beside a runaway do not take its alert", async () => {
@@ -207,19 +228,20 @@ test("an alert whose calls join a group that fires already is closed as merged",
   expect(await t.followed(t.receiver.received[0].json.data.link)).toEqual(["plan trip", 12]);
 });
 
-test("an alert follows the first run that brings its operation over the threshold", async () => {
+test("of two agents that share an alert, the first to end gets its own, and the other keeps the shared one", async () => {
   const t = await start();
-  const runs = [1, 2, 3].map(() => t.run("plan trip"));
-  await runs[0].calls(60);
-  await t.tick(1);
-  await runs[1].calls(12);
-  await runs[2].calls(12);
+  const [first, second] = [t.run("plan trip"), t.run("book hotel")];
+  await first.calls(12);
+  await second.calls(12);
   await t.tick(125);
-  await runs[2].end();
+  await first.end();
   await t.tick();
-  expect([t.told(), (await t.incidents()).map(({ title }) => title)]).toEqual([
-    ["firing chat gpt-4o"],
-    ["Cut-offs (plan trip)"],
+  await second.end();
+  await t.tick();
+  expect(t.told()).toEqual(["firing chat gpt-4o", "firing plan trip"]);
+  expect((await t.incidents()).map(({ title }) => title).sort()).toEqual([
+    "Cut-offs (book hotel)",
+    "Cut-offs (plan trip)",
   ]);
 });
 
