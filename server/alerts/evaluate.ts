@@ -80,7 +80,7 @@ async function evaluateProject(
       .then((read) => allowForDowntime(meter, rule, window, downtimes, read))
       .then((read) => markLapses(meter, rule, alerts, downtimes, read))
       .then((read) => holdRenamedGroups(scope, rule, alerts, read))
-      .then((read) => holdProvisionalGroups(scope, rule, window, alerts, read))
+      .then((read) => holdProvisionalGroups(scope, rule, window, settings.alertIntervalSeconds * 1000, alerts, read))
       .catch((err: unknown) => {
         error = safeError(err).message;
         if (error !== rule.error) log.error({ err, rule: rule.id }, "An alert rule could not be evaluated");

@@ -18,7 +18,6 @@ import { populationOf } from "@/lib/model/units";
 const WAIT_FOR_NAME_MS = 2 * MINUTE_MS;
 /** Beside an alert of its service, it is probably that one's fault. If it is not, it must fire while its calls still count. */
 const WAIT_BESIDE_ALERT_MS = 4 * MINUTE_MS;
-const MOST_OF_WINDOW = 0.8;
 const RUNS_FOLLOWED = 50;
 
 type Calls = Tally<"operation" | "service" | "provisional">[];
@@ -46,6 +45,7 @@ export async function holdProvisionalGroups(
   scope: QueryScope,
   rule: RuleRow,
   window: TimeWindow,
+  intervalMs: number,
   firing: Alert[],
   readings: Reading[],
 ): Promise<Reading[]> {
@@ -66,6 +66,9 @@ export async function holdProvisionalGroups(
   const named = news.map(({ group }) => group).filter((group) => !isProvisional(group));
   const alerted = new Set([...names, ...named].flatMap(servicesOf));
 
+  // An evaluation must come between the end of the wait and the moment at which the calls leave the window.
+  const longestWaitMs = +window.to - +window.from - Math.max(MINUTE_MS, 2 * intervalMs);
+
   const reviewed = new Map<string, Partial<Reading>>();
   for (const { group } of doubted.sort((a, b) => totalOf(counted(b.group)) - totalOf(counted(a.group)))) {
     const stays = provisionalShare(recent(group)) < 1 / 3;
@@ -79,7 +82,7 @@ export async function holdProvisionalGroups(
       continue;
     }
     const waitMs = servicesOf(group).every((service) => alerted.has(service)) ? WAIT_BESIDE_ALERT_MS : WAIT_FOR_NAME_MS;
-    const waitedSince = +window.to - Math.min(waitMs, MOST_OF_WINDOW * (+window.to - +window.from));
+    const waitedSince = +window.to - Math.min(waitMs, longestWaitMs);
     const isHeld = !stays && !calls.some(({ end }) => +end <= waitedSince);
     if (!isHeld) for (const service of servicesOf(group)) alerted.add(service);
     reviewed.set(group, { isHeld, follows: calls.map(({ end: _, ...call }) => call) });

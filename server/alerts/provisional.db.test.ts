@@ -110,6 +110,13 @@ test("beside an alert of its service a run waits longer, but pages before its ca
   expect(t.told()).toEqual(["firing check out", "firing chat gpt-4o"]);
 });
 
+test("a window of one minute leaves no time to wait", async () => {
+  const t = await start({ window_minutes: 1 });
+  await t.run("plan trip").calls(12);
+  await t.tick();
+  expect(t.told()).toEqual(["firing chat gpt-4o"]);
+});
+
 test("a run whose steps each lend their name pages once", async () => {
   const t = await start();
   const run = t.run("plan trip");
