@@ -5,8 +5,9 @@ import { NO_VALUE, type TraceFilter } from "@/lib/model/filter";
 import type { QueryScope } from "../core/scope";
 import { entryTime } from "../counts/entry-time";
 import { withCountedNames } from "../counts/renames";
-import { fromMatchingEntries, select } from "../counts/selection";
+import { fromMatchingEntries, joinSeries, select } from "../counts/selection";
 import { columnsOfEntry } from "../counts/tally-each";
+import { anyTrace } from "../ingest/read-stored";
 
 // What the stored counts cannot answer, read from the calls themselves.
 
@@ -64,12 +65,12 @@ export async function firstProvisionalCalls(
 /** Without those that have been deleted. */
 export async function findFollowedCalls(scope: QueryScope, followed: FollowedCall[]): Promise<FoundCall[]> {
   const sql = scope.db.reader;
+  const counts = new Map(followed.map(({ traceId, calls }) => [traceId, calls]));
   const found = await sql<{ traceId: string; group: string; provisional: boolean }[]>`
     select replace(e.trace_id::text, '-', '') as "traceId", coalesce(s.operation, ${NO_VALUE}) as group, s.provisional is true as provisional
-    from entries e join series s on s.id = e.series_id
-    where e.trace_id = any(${followed.map(({ traceId }) => traceId)}::uuid[]) and (e.project_id = ${scope.project.id}) is true
-      and encode(e.span_id, 'hex') = any(${followed.map(({ spanId }) => spanId)}::text[]) and s.kind = 'call'`;
-  const counts = new Map(followed.map(({ traceId, calls }) => [traceId, calls]));
+    from entries e ${joinSeries(sql, sql`s.kind = 'call'`)}
+    where e.trace_id = ${anyTrace(sql, [...counts.keys()])} and (e.project_id = ${scope.project.id}) is true
+      and encode(e.span_id, 'hex') = any(${followed.map(({ spanId }) => spanId)}::text[])`;
   const named = await withCountedNames(scope, found, "group");
   return named.map(({ traceId, ...call }) => ({ ...call, calls: counts.get(traceId) ?? 0 }));
 }

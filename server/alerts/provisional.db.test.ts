@@ -288,3 +288,13 @@ test.each([
   await t.tick(1);
   expect([t.told(), await t.issues()]).toEqual([[`firing ${operation}`], [operation]]);
 });
+
+test("an alert follows a dozen runs", async () => {
+  const t = await start();
+  const runs = Array.from({ length: 12 }, () => t.run("plan trip"));
+  for (const run of runs) await run.calls(1);
+  await t.tick(125);
+  for (const run of runs) await run.end();
+  await t.tick();
+  expect(await t.incidents()).toMatchObject([{ title: "Cut-offs (plan trip)", state: "open" }]);
+});
