@@ -5,6 +5,7 @@ import type { Attributes, AttributeValue, OtlpSpan } from "@/lib/otlp/types";
 import { isShortCode } from "@/lib/outcome/fields";
 import { listedRule, ruleOfKey } from "./allowed-keys";
 import { isPlainKey, keptId, keptName } from "./names";
+import { unquoted } from "./quoted";
 import type { KeyRule } from "./senders/sender";
 import type { ContentPolicy, StoredAttributes, StoredEvent, StoredValue } from "./types";
 
@@ -49,7 +50,7 @@ export function keptAttributes(attributes: Attributes, policy: ContentPolicy): S
     if ((room <= 0 && !isProjectKey) || key === "__proto__") continue;
     const { rule, storedKey, isSafe } = aboutKey(key);
     if (!isSafe && !isProjectKey && !policy.captureContent) continue;
-    const value = storedValue(attributes[key] ?? null, isProjectKey ? "kept" : rule, policy);
+    const value = storedValue(unquoted(attributes, key) ?? null, isProjectKey ? "kept" : rule, policy);
     if (value === undefined) continue;
     kept[storedKey] = value;
     room--;

@@ -2,7 +2,7 @@ import { asLabel, compact } from "@/lib/base/values";
 import type { Attributes } from "@/lib/otlp/types";
 import { DIMENSION_KEYS, type SpanDimension } from "./dimension-keys";
 import { keptId, keptName } from "./names";
-import { unquoted } from "./senders/mlflow";
+import { unquoted } from "./quoted";
 import type { ContentPolicy, SpanDimensions } from "./types";
 import { sampleRateWeight, thresholdWeight } from "./weight";
 
@@ -43,7 +43,7 @@ export function readDimensions(
   let found: SpanDimensions | undefined;
   for (const { name, key } of KEYS) {
     if (attributes[key] === undefined) continue;
-    const sent = attributes["mlflow.spanType"] === undefined ? attributes[key] : unquoted(attributes[key]);
+    const sent = unquoted(attributes, key);
     const value = name === "user" ? asUserId(sent) : asLabel(sent);
     // OpenLIT writes this on every span when nothing was set, which would hide the resource's value.
     if (value === undefined || (value === "default" && attributes["gen_ai.sdk.version"] !== undefined)) continue;
@@ -51,7 +51,7 @@ export function readDimensions(
     found[name] ??= keptValue(name, value, policy);
   }
   for (const key of policy.keptAttributes) {
-    const value = asLabel(attributes[key]);
+    const value = asLabel(unquoted(attributes, key));
     if (value !== undefined) found = { ...found, kept: { ...found?.kept, [key]: value } };
   }
   // A sampler that writes the attribute has multiplied the threshold's weight into it.

@@ -96,6 +96,10 @@ export interface SpanFacts
   graphNode?: true;
   /** The steps that an agent may take, where reaching them is not reported. */
   stepLimit?: number;
+  /** The agent ended while its history still waited for an answer. */
+  tookNoAnswer?: true;
+  /** What made the agent around this call stop waiting for it. Derived, and never stored. */
+  leftBy?: "caller" | "error";
   statedEnding?: RunEnding;
   /** The answer that a step passed on, for a call below it that does not say how it ended. */
   relayed?: AnswerFacts & { usage: Usage };

@@ -40,9 +40,9 @@ export const FRAMEWORK_PROFILES: FrameworkProfile[] = [
     key: "pydantic-ai",
     name: "Pydantic AI",
     language: "Python",
-    hidden: ["cancelled"],
-    why: "A cancelled task leaves no error, so the run shows as Unknown.",
-    fix: `${stateEnding(ON_CANCEL)} Leave \`include_content\` on: a wait for approval shows only in the result.`,
+    hidden: [],
+    why: "Every ending that was tried shows. A deadline of your own, such as `asyncio.wait_for`, shows as Cancelled.",
+    fix: "Leave `include_content` on: a wait for approval shows only in the result.",
   },
   {
     key: "google-adk",

@@ -39,6 +39,30 @@ describe("Pydantic AI", () => {
     ]);
   });
 
+  const [asked, answered] = [{ role: "user" }, { role: "assistant" }];
+  const receipt = { role: "user", parts: [{ type: "tool_call_response", name: "final_result" }] };
+  test.each([
+    ["cancelled", ["cancelled"], "the caller left the stream", [asked], undefined, {}],
+    ["cancelled", ["cancelled"], "its task was cancelled before any history", [], undefined, {}],
+    [
+      "failed",
+      ["not_reported"],
+      "the application threw while it read the stream",
+      [asked],
+      undefined,
+      threw("KeyError"),
+    ],
+    ["stream_cut", ["stream_cut"], "it took what came of the stream", [asked, answered], undefined, {}],
+    ["stream_cut", ["stream_cut"], "it took a structured answer from it", [asked, answered, receipt], undefined, {}],
+    ["stream_cut", ["stream_cut"], "no history was recorded", undefined, undefined, {}],
+    ["unknown", ["not_reported"], "a stream has its default stop and no counts", [asked, answered], "stop", {}],
+  ])("%s, with %j, where %s", (ending, outcomes, _, history, finish, sketch) => {
+    const run = agent(sketch);
+    if (history) run.attributes["pydantic_ai.all_messages"] = JSON.stringify(history);
+    const summary = summaryOf([run, span("a", [1, 8], chat(finish, { "gen_ai.response.time_to_first_chunk": 0.2 }))]);
+    expect([summary.ending, [...summary.chips, ...summary.marks]]).toEqual([ending, outcomes]);
+  });
+
   test("an answer that the application turned down has not failed", () => {
     const cut = { "gen_ai.response.finish_reasons": ["length"], ...COUNTS };
     const spans = [agent(), span("last", [1, 8], chat("stop", COUNTS)), gaveUp("a", [1.1, 3], cut, { statusCode: 2 })];

@@ -1,5 +1,6 @@
 import { isControlFlow, SIGNALS, signalOfClass } from "@/lib/outcome/signals";
 import type { SpanNode, SpanTree } from "../trace/tree";
+import { markLeftCalls } from "./left-calls";
 import { graphName } from "./read-langgraph";
 
 /** Some releases of LangGraph mark only the nodes, so that a graph is known by its children. */
@@ -46,10 +47,11 @@ function nameAgents(topDown: SpanNode[]): void {
 }
 
 /** Corrects spans by what is known of agents, before any of them is classified. */
-export function prepareTree({ topDown }: SpanTree): void {
+export function prepareTree({ nodes, topDown }: SpanTree): void {
   for (const node of topDown) {
     promoteGraph(node);
     settleSignal(node);
   }
+  markLeftCalls(nodes);
   nameAgents(topDown);
 }

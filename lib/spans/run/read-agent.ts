@@ -18,6 +18,7 @@ export interface AgentReading {
   signal?: Signal;
   stepLimit?: number;
   isGraphNode?: boolean;
+  tookNoAnswer?: boolean;
 }
 
 type Reader = (span: OtlpSpan, kind: SpanKind | undefined, failed: boolean) => AgentReading;
@@ -59,10 +60,18 @@ const readOpenAiAgents: Reader = ({ attributes, name, scope, statusMessage }, ki
   return { name: kind === "agent" ? asLabel(attributes["graph.node.id"]) : undefined };
 };
 
+/** With content off there is no result to go by. A structured one ends the history with its tool's receipt. */
+function awaitsAnswer(history: unknown): boolean {
+  if (!Array.isArray(history)) return false;
+  const { role, parts } = asObject(history.at(-1));
+  return role !== "assistant" && !asList(parts).some((part) => asText(asObject(part).name)?.startsWith("final_result"));
+}
+
 const readPydanticAi: Reader = ({ attributes, name }, kind) => {
   if (attributes["pydantic_ai.tool.deferral.name"] !== undefined) return { signal: "approval" };
   if (kind !== "agent" && name !== "agent run") return {};
-  if (attributes.final_result === undefined) return { isAgent: true };
+  if (attributes.final_result === undefined)
+    return { isAgent: true, tookNoAnswer: awaitsAnswer(asStructure(attributes["pydantic_ai.all_messages"])) };
   const { calls, approvals } = asObject(attributes.final_result);
   const deferred = Array.isArray(calls) && Array.isArray(approvals) ? [...calls, ...approvals] : [];
   return {
@@ -191,6 +200,7 @@ export function addAgentFacts(facts: SpanFacts, span: OtlpSpan, error: SpanError
     parsed ?? (told === "error" ? undefined : told) ?? reading.signal ?? told ?? (isAgent ? "returned" : undefined);
   if (signal) facts.signal = signal;
   if (framework && (isAgent || signal || facts.kind === "wrapper")) facts.framework = framework;
+  if (reading.tookNoAnswer) facts.tookNoAnswer = true;
   if (reading.stepLimit) facts.stepLimit = reading.stepLimit;
   const name = reading.name ?? (isAgent && !ofGraph ? decoratedName(span) : undefined);
   if (name && facts.kind) facts.agentName = name;

@@ -2,6 +2,7 @@ import { asLabel, asList, asObject, asStructure, asText, firstOf, isObject } fro
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
 import { MAX_OPENING_LENGTH, SIGNALS, type Signal, signalOfMessage } from "@/lib/outcome/signals";
 import type { SpanKind } from "../facts";
+import { unquoted } from "../quoted";
 import type { AgentReading } from "./read-agent";
 
 /** Where senders other than OpenInference put each key of LangChain's metadata. */
@@ -10,10 +11,18 @@ const METADATA_PREFIXES = [
   "langsmith.metadata.",
   "traceloop.association.properties.",
 ];
-const keysOf = (name: string): string[] => METADATA_PREFIXES.map((prefix) => prefix + name);
-const NODE = keysOf("langgraph_node");
-const AGENT_NAME = keysOf("lc_agent_name");
-const INTEGRATION = keysOf("ls_integration");
+
+function metadataReader(name: string): (attributes: Attributes) => string | undefined {
+  const keys = METADATA_PREFIXES.map((prefix) => prefix + name);
+  return (attributes) => {
+    const key = keys.find((one) => attributes[one] !== undefined);
+    return key && asLabel(unquoted(attributes, key));
+  };
+}
+
+const nodeOf = metadataReader("langgraph_node");
+const agentNameOf = metadataReader("lc_agent_name");
+const integrationOf = metadataReader("ls_integration");
 const OUTPUT = ["output.value", "langfuse.observation.output", "traceloop.entity.output", "gen_ai.completion"];
 
 /** What a graph is called when nobody named it. */
@@ -58,9 +67,9 @@ export function readLangGraph(
   isOwnScope: boolean,
 ): AgentReading | undefined {
   const metadata = isOwnScope ? asObject(attributes.metadata) : undefined;
-  const node = asLabel(metadata?.langgraph_node) ?? firstOf(attributes, NODE, asLabel);
-  const agentName = asLabel(metadata?.lc_agent_name) ?? firstOf(attributes, AGENT_NAME, asLabel);
-  const integration = asText(metadata?.ls_integration) ?? firstOf(attributes, INTEGRATION, asText);
+  const node = asLabel(metadata?.langgraph_node) ?? nodeOf(attributes);
+  const agentName = asLabel(metadata?.lc_agent_name) ?? agentNameOf(attributes);
+  const integration = asText(metadata?.ls_integration) ?? integrationOf(attributes);
   const name = sent.replace(/^(?:workflow|invoke_agent|execute_task) |\.(?:workflow|task)$/, "");
   if (!isOwnScope && !node && !agentName && !integration && !UNNAMED.test(name)) return undefined;
 

@@ -1,22 +1,23 @@
 import { asBoolean, asCount, asLabel, asList, asObject, asStructure, asText, isObject } from "@/lib/base/values";
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
-import { emptyNeedsOutput, partly, USE_SDK, uncapitalized } from "../coverage/profile";
+import { emptyNeedsOutput, partly, USE_SDK } from "../coverage/profile";
 import type { SpanKind } from "../facts";
 import { promptOf } from "../messages/events";
 import { relayedReply } from "../messages/langchain";
 import { type Reply, readResponseBody, replyOfTurns, responsesEnding } from "../messages/reply";
 import { readTurns } from "../messages/turns";
+import { unquoted } from "../quoted";
 import { langfuseUsage } from "./langfuse-usage";
 import type { Observation, Sender } from "./sender";
 
-const LANGFUSE_CHAT =
-  "Chat Completions spans carry no finish reason. Responses spans do, and so do the nodes of a LangGraph graph.";
-const LANGFUSE_FIX = `Move to the Responses API, or ${uncapitalized(USE_SDK)}`;
+const FEW_FINISHES =
+  "Only some spans carry a finish reason: streams in Python, the Responses API in Node, and the nodes of a LangGraph graph.";
 
 const PREFIX = "langfuse.observation.";
 const TYPE = `${PREFIX}type`;
 const OUTPUT = `${PREFIX}output`;
 const STATUS = `${PREFIX}metadata.status`;
+const FINISH = `${PREFIX}metadata.finish_reason`;
 const MESSAGE = `${PREFIX}status_message`;
 const KINDS = new Map<unknown, SpanKind>([
   ["generation", "call"],
@@ -43,7 +44,7 @@ function outputReply(value: unknown): Reply | undefined {
 }
 
 function statusReply(attributes: Attributes): Reply | undefined {
-  const status = attributes[STATUS];
+  const status = unquoted(attributes, STATUS);
   if (!RESPONSE_STATUSES.has(status)) return undefined;
   const details = attributes[`${PREFIX}metadata.incomplete_details`];
   return responsesEnding(STATUS, status, details, attributes[`${PREFIX}metadata.error`]);
@@ -52,13 +53,15 @@ function statusReply(attributes: Attributes): Reply | undefined {
 function observeModel({ attributes, name, startUs }: OtlpSpan, kind: SpanKind): Observation {
   const settings = asObject(attributes[`${PREFIX}model.parameters`]);
   const firstChunk = asText(attributes[`${PREFIX}completion_start_time`]);
+  const ofLangChain = unquoted(attributes, `${PREFIX}metadata.ls_provider`);
+  const finish = unquoted(attributes, FINISH);
   return {
     // The OpenAI wrapper records embeddings as generations too.
     kind: /^(?:Azure)?OpenAI[.-]embedding/.test(name) ? "embedding" : kind,
-    provider: /^(?:Azure)?OpenAI(?=[.-])/.exec(name)?.[0] ?? attributes[`${PREFIX}metadata.ls_provider`],
-    library: attributes[`${PREFIX}metadata.ls_provider`] === undefined ? undefined : "langchain",
+    provider: /^(?:Azure)?OpenAI(?=[.-])/.exec(name)?.[0] ?? ofLangChain,
+    library: ofLangChain === undefined ? undefined : "langchain",
     model: attributes[`${PREFIX}model.name`],
-    replies: [statusReply(attributes), outputReply(attributes[OUTPUT])],
+    replies: [finish ? { from: FINISH, finish: [finish] } : statusReply(attributes), outputReply(attributes[OUTPUT])],
     prompt: promptOf(attributes[`${PREFIX}input`]),
     usage: langfuseUsage(attributes[`${PREFIX}usage_details`]),
     maxTokens: asCount(settings.max_tokens ?? settings.max_completion_tokens ?? settings.max_output_tokens),
@@ -91,23 +94,23 @@ export const langfuse: Sender = {
   attributes: {
     name: ["langfuse.observation.prompt.name"],
     label: ["langfuse.observation.model.name"],
-    code: ["langfuse.observation.type", "langfuse.observation.level", "langfuse.observation.metadata.status"],
+    code: ["langfuse.observation.type", "langfuse.observation.level", STATUS, FINISH],
   },
   profile: {
     position: 60,
     name: "Langfuse SDK",
     basis: "recorded",
     chips: {
-      truncated: partly(
-        `${LANGFUSE_CHAT} A Chat answer that reaches its limit shows as Likely truncated.`,
-        LANGFUSE_FIX,
-      ),
-      blocked: partly(`${LANGFUSE_CHAT} A blocked prompt shows on both.`, LANGFUSE_FIX),
+      truncated: partly(`${FEW_FINISHES} Any other answer that reaches its limit shows as Likely truncated.`, USE_SDK),
+      blocked: partly(`${FEW_FINISHES} A blocked prompt always shows.`, USE_SDK),
       refusal: partly("It is lost in a Chat stream, and when a mask replaces the output.", USE_SDK),
       empty_response: emptyNeedsOutput("Have the mask function leave empty values as they are."),
-      stream_cut: partly("Seen on the Responses API only. A reset connection exports no span at all.", LANGFUSE_FIX),
+      stream_cut: partly(
+        "Seen on the Responses API only, where a stream that the caller leaves looks the same.",
+        USE_SDK,
+      ),
     },
-    unreported: `${LANGFUSE_CHAT} ${LANGFUSE_FIX}`,
+    unreported: `${FEW_FINISHES} ${USE_SDK}`,
     setup: ["Add a second span processor, with an OTLP exporter for Lastword, beside `LangfuseSpanProcessor`."],
   },
 };

@@ -5,6 +5,7 @@ import type { SpanKind } from "../facts";
 import { limitOf, usageOfBody } from "../messages/body-usage";
 import { completionReply, promptOf } from "../messages/events";
 import { readResponseBody } from "../messages/reply";
+import { unquoted } from "../quoted";
 import type { Observation, Sender } from "./sender";
 
 const TYPE = "mlflow.spanType";
@@ -20,14 +21,9 @@ const KINDS = new Map<unknown, SpanKind>([
   ["GUARDRAIL", "guardrail"],
 ]);
 
-/** MLflow writes every value as JSON, so a string comes with its quotes. */
-export function unquoted(value: unknown): unknown {
-  return typeof value === "string" && value.startsWith('"') ? (asObject(`{"value":${value}}`).value ?? value) : value;
-}
-
 function observeModel({ attributes }: OtlpSpan, kind: SpanKind): Observation {
   const sent = (key: string): string | undefined =>
-    attributes[key] === "null" ? undefined : asText(unquoted(attributes[key]));
+    attributes[key] === "null" ? undefined : asText(unquoted(attributes, key));
   const request = asObject(attributes[INPUTS]);
   const settings = { ...asObject(attributes.invocation_params), ...asObject(request.config), ...request };
   const output = asStructure(attributes[OUTPUTS]);
@@ -48,7 +44,7 @@ function observeModel({ attributes }: OtlpSpan, kind: SpanKind): Observation {
 
 function observe(span: OtlpSpan): Observation {
   const { attributes } = span;
-  const kind = KINDS.get(unquoted(attributes[TYPE]));
+  const kind = KINDS.get(unquoted(attributes, TYPE));
   if (kind === "call" || kind === "embedding") return observeModel(span, kind);
   if (kind !== "tool") return { kind };
   return { kind, tool: { name: asLabel(span.name) }, toolInput: attributes[INPUTS], toolOutput: attributes[OUTPUTS] };

@@ -1,11 +1,16 @@
 import { asList, asStructure, asText, isObject } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
-import { CUT_AFTER_FIRST_CHUNK, partly, STATE_REFUSAL, sdkOr, YES } from "../coverage/profile";
+import { partly, STATE_CUT, STATE_REFUSAL, sdkOr, YES } from "../coverage/profile";
 import type { SpanFacts } from "../facts";
 import { promptOfEvents, replyOfEvents } from "../messages/events";
 import { isBrokenOff, missingFinish } from "./clues";
 import { observeGenAi } from "./gen-ai";
 import type { Observation, Sender, SenderEnding } from "./sender";
+
+const LEFT = {
+  attribute: "pydantic_ai.all_messages",
+  rule: "The agent ended without an error before it had this call's answer, as when the caller stops it.",
+};
 
 function observe(span: OtlpSpan): Observation {
   const { attributes } = span;
@@ -37,7 +42,12 @@ export const pydanticAi: Sender = {
     ending.trust = "default";
     // An answer that the application turned down has an error status too.
     if (facts.givenUp && facts.finish) ending.error = undefined;
-    if (isBrokenOff(facts)) ending.cut ??= missingFinish();
+    // It always asks for the counts, and writes `stop` also for a stream that ended before its finish and them.
+    if (facts.streaming && !facts.usage && !facts.lossy && facts.finish?.[0] === "stop") ending.finish = undefined;
+    if (facts.leftBy && !facts.finish && !facts.error) {
+      ending.cut = undefined;
+      if (facts.leftBy === "caller") ending.aborted = LEFT;
+    } else if (isBrokenOff(facts)) ending.cut ??= missingFinish();
   },
   profile: {
     position: 110,
@@ -51,7 +61,10 @@ export const pydanticAi: Sender = {
         sdkOr(STATE_REFUSAL),
       ),
       empty_response: YES,
-      stream_cut: CUT_AFTER_FIRST_CHUNK,
+      stream_cut: partly(
+        "Seen in releases that record the time to the first chunk. An OpenAI Chat stream that closes early without an error shows as Not reported.",
+        sdkOr(STATE_CUT),
+      ),
     },
     unreported: "Early releases record no finish, and a paused Anthropic turn has none. Upgrade Pydantic AI.",
     setup: ["Call `Agent.instrument_all()` once a tracer provider is set. `include_content=False` loses no outcome."],

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { CAPTURE_ON, chat, derive, otlpSpan } from "@/testing/read-spans";
+import { CAPTURE_OFF, CAPTURE_ON, chat, derive, otlpSpan } from "@/testing/read-spans";
 import { event, MARKER, SAMPLE_CALLS } from "@/testing/sender-samples";
 import { SENDERS } from ".";
 
@@ -183,7 +183,38 @@ describe("Langfuse", () => {
       generation({ "metadata.status": "in_progress", completion_start_time: "1970-01-01T00:00:01.200Z" }),
       "unknown stream_cut",
     ],
+    ["a Chat stream's finish", generation({ "metadata.finish_reason": "length" }), "length truncated"],
+    ["version 5's quoted finish", generation({ "metadata.finish_reason": '"length"' }), "length truncated"],
+    [
+      "version 5's quoted status",
+      generation({
+        "metadata.status": '"incomplete"',
+        "metadata.incomplete_details": '{"reason":"max_output_tokens"}',
+      }),
+      "length truncated",
+    ],
   ]);
+
+  test("version 5's quotes are no part of a provider, an agent's name or a kept value", () => {
+    const tenant = "langfuse.trace.metadata.tenant";
+    const graph = {
+      "langfuse.observation.type": "agent",
+      "langfuse.observation.metadata.lc_agent_name": '"tutor"',
+    };
+    const call = { ...generation({ "metadata.ls_provider": '"openai"' }), [tenant]: '"acme"', note: '"said"' };
+    const policy = { ...CAPTURE_OFF, keptAttributes: [tenant, "note"] };
+    const [, derived] = derive(
+      [otlpSpan("root", graph, { name: "tutor", at: [0, 3] }), otlpSpan("a", call)],
+      [],
+      policy,
+    );
+    const kept = { [tenant]: "acme", note: '"said"' };
+    expect(derived).toMatchObject({
+      provider: "openai",
+      dimensions: { operation: "tutor", kept },
+      span: { attributes: kept },
+    });
+  });
 });
 
 describe("the AI SDK", () => {
