@@ -60,7 +60,8 @@ export const PHRASE_FAMILIES = {
     fits: noneOr(400, 403, 422),
   },
   output_blocked: {
-    pattern: /output blocked by|candidate was blocked due to|incompletedetails\(reason=\\?'content_filter/,
+    pattern:
+      /output blocked by|rejected by the content filter|candidate was blocked due to|incompletedetails\(reason=\\?'content_filter/,
     meaning: "content_filter",
     fits: noneOr(400),
   },
@@ -88,7 +89,7 @@ export const PHRASE_FAMILIES = {
     fits: noneOr(408, 504, 524),
   },
   aborted: {
-    pattern: /was aborted|(?:task|operation) was cancell?ed|function span cancelled/,
+    pattern: /was aborted|(?:task|operation) was cancell?ed|function span cancelled|^abandoned stream$/,
     meaning: "cancelled",
     fits: noneOr(499),
   },

@@ -5,6 +5,7 @@ test.each([
   ["end_turn", "stop", {}],
   ["COMPLETE", "stop", {}],
   ["tool-calls", "tool_calls", {}],
+  ["maxTokens", "length", { truncated: true }],
   ["FinishReason.MAX_TOKENS", "length", { truncated: true }],
   ["lengthlength", "length", { truncated: true }],
   ["model_context_window_exceeded", "length", { truncated: true }],

@@ -47,7 +47,7 @@ const WORDS: Record<Exclude<keyof typeof MEANINGS, "unlisted">, string> = {
     block_reason_unspecified blocked_reason_unspecified`,
   stop: `stop end_turn stop_sequence complete completed eos eos_token endoftext finish finished stop_criteria_met
     reason_stop`,
-  toolCalls: "tool_calls tool_call toolcalls function_call tool_use reason_tool_calls requires_action",
+  toolCalls: "tool_calls tool_call toolcalls function_call function_calls tool_use reason_tool_calls requires_action",
   housekeeping: "load unload",
   textless: "no_image compaction",
   other: "other image_other",
@@ -93,6 +93,10 @@ export function unrepeated(text: string): string {
   return text.slice(0, (text + text).indexOf(text, 1));
 }
 
+export function snakeCase(word: string): string {
+  return word.replace(/-|(?<=[a-z])(?=[A-Z])/g, "_").toLowerCase();
+}
+
 export function meaningOf(word: string, provider?: string): FinishMeaning {
   const exact = BY_WORD.get(word);
   if (exact) return exact;
@@ -101,11 +105,7 @@ export function meaningOf(word: string, provider?: string): FinishMeaning {
     return names ? (BY_WORD.get(names[Number(word)] ?? "") ?? MEANINGS.unlisted) : MEANINGS.pending;
   }
   // Python prints an enum with its class: FinishReason.STOP.
-  const plain = word
-    .slice(word.lastIndexOf(".") + 1)
-    .toLowerCase()
-    .replaceAll("-", "_");
-  return BY_WORD.get(plain) ?? BY_WORD.get(unrepeated(plain)) ?? MEANINGS.unlisted;
+  return BY_WORD.get(snakeCase(unrepeated(word.slice(word.lastIndexOf(".") + 1)))) ?? MEANINGS.unlisted;
 }
 
 /** Whether the word says how the call ended. */

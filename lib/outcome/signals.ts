@@ -32,7 +32,7 @@ const TABLE = {
   suspended: {
     means: "waiting",
     why: "The agent was suspended, and waits for a person or an event.",
-    classes: "InterruptException HumanFeedbackPending WaitingForEvent NodeInterruptedError",
+    classes: "InterruptException HumanFeedbackPending WaitingForEvent NodeInterruptedError ToolInterruptError",
   },
   no_result: {
     means: "waiting",
@@ -67,7 +67,8 @@ const TABLE = {
     why: "A guardrail of the application tripped, and stopped the run.",
     classes: `InputGuardrailTripwireTriggered OutputGuardrailTripwireTriggered ToolInputGuardrailTripwireTriggered
       ToolOutputGuardrailTripwireTriggered TripWire`,
-    message: /^(?:Guardrail tripwire triggered|(?:In|Out)put guardrail triggered)/,
+    message:
+      /^(?:Guardrail tripwire triggered|(?:In|Out)put guardrail triggered|Failed to run function tools: Tool\w{1,6}GuardrailTripwireTriggered)/,
   },
   pii: {
     means: "guardrail",
@@ -90,6 +91,15 @@ const TABLE = {
     classes: `MaxTokensReachedException MaxTokensError IncompleteToolCall OutputTokenLimitExceeded
       IncompleteOutputException LengthFinishReasonError`,
     message: /^Could not parse response content as the length limit was reached/,
+  },
+  returned_cut: {
+    means: "truncated",
+    why: "The agent has no recorded calls, and its last message was truncated at the output limit.",
+  },
+  no_final_response: {
+    means: "stream_cut",
+    why: "The framework gave up on a stream that ended before its response was whole.",
+    message: /^Model did not produce a final response/,
   },
   refused: {
     means: "refusal",
@@ -142,7 +152,7 @@ const TABLE = {
     means: "step_limit",
     why: "The agent reached its limit of steps or tokens.",
     classes: "AgentMaxStepsError",
-    message: /^Max iterations of \d{1,9} reached/,
+    message: /^(?:Max iterations of \d{1,9} reached|Exceeded maximum tool call iterations)/,
   },
   forced_answer: {
     means: "step_limit",
@@ -154,7 +164,7 @@ const TABLE = {
     why: "The answer failed its parser or schema.",
     classes: `OutputParserException StructuredOutputParsingError StructuredOutputValidationError
       MultipleStructuredOutputsError AI_NoObjectGeneratedError STRUCTURED_OUTPUT_SCHEMA_VALIDATION_FAILED
-      StructuredOutputException ConverterError AgentParsingError ResponseParsingError AdapterParseError`,
+      StructuredOutputException StructuredOutputError ConverterError AgentParsingError ResponseParsingError AdapterParseError`,
     message:
       /^(?:Failed to parse(?: structured output|\. Text:)|The model has called multiple tools: |Invalid output type|Invalid JSON(?: provided| when parsing|: \{)|Structured output validation failed|Output validation failed during streaming|Error reading response: invalid structured output JSON)/,
   },
@@ -169,7 +179,7 @@ const TABLE = {
     means: "invalid_output",
     why: "The agent threw a validation error over its last answer.",
     classes: "ValidationError ZodError $ZodError AI_TypeValidationError AI_JSONParseError InstructorRetryException",
-    message: /^\d{1,4} validation errors? for /,
+    message: /^(?:\d{1,4} validation errors? for |Schema validation failed\. Parse Errors)/,
     vague: true,
   },
 

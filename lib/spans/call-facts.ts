@@ -11,6 +11,7 @@ import type { Observation } from "./senders/sender";
 import type { ContentPolicy } from "./types";
 
 const STATUS_OK = 1;
+const NO_TOKENS = { input: 0, output: 0 };
 const MAX_FIRST_CHUNK_MS = 86_400_000;
 const MIN_REPEATED_MODEL_LENGTH = 4;
 
@@ -30,7 +31,8 @@ function isForced(toolChoice: unknown): boolean {
 export function addModelFacts(facts: SpanFacts, seen: Observation): void {
   const model = modelName(seen.model);
   const provider = normalizeProvider(seen.provider) ?? providerOfModel(model);
-  const usage = seen.usage && normalizeUsage(seen.usage, model);
+  const sent = seen.fromCache ? NO_TOKENS : (seen.replies?.find((reply) => reply?.usage)?.usage ?? seen.usage);
+  const usage = sent && normalizeUsage(sent, model);
   if (provider) facts.provider = provider;
   if (model) facts.model = model;
   if (usage) facts.usage = usage;
@@ -72,6 +74,9 @@ function addStatedRequestFacts(facts: SpanFacts, { attributes }: OtlpSpan, polic
 
 export function addCallFacts(facts: SpanFacts, span: OtlpSpan, seen: Observation, policy: ContentPolicy): void {
   addAnswerFacts(facts, seen.replies ?? []);
+  // An empty list of messages is also what a sender writes of an answer that it never saw end.
+  if (facts.output && !facts.finish && !facts.usage && !seen.replies?.some((reply) => reply?.turns?.length))
+    facts.output = facts.outputFrom = undefined;
   addStreamFacts(facts, seen);
   addStatedRequestFacts(facts, span, policy);
   const responseId = idTail(seen.responseId ?? seen.replies?.find((reply) => reply?.id)?.id);

@@ -10,6 +10,9 @@ const KEYS = Object.entries(DIMENSION_KEYS).flatMap(([name, keys]) =>
   keys.map((key) => ({ name: name as SpanDimension, key })),
 );
 
+/** Logfire writes this over every `session.id`, which would make one session of them all. */
+const SCRUBBED = "[Scrubbed due to ";
+
 /** Spaces around a user's id are no part of it. */
 export function asUserId(sent: unknown): string | undefined {
   return asLabel(typeof sent === "string" ? sent.trim() : sent);
@@ -47,6 +50,7 @@ export function readDimensions(
     const value = name === "user" ? asUserId(sent) : asLabel(sent);
     // OpenLIT writes this on every span when nothing was set, which would hide the resource's value.
     if (value === undefined || (value === "default" && attributes["gen_ai.sdk.version"] !== undefined)) continue;
+    if (value.startsWith(SCRUBBED)) continue;
     found ??= {};
     found[name] ??= keptValue(name, value, policy);
   }

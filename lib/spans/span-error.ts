@@ -1,6 +1,7 @@
 import { asText } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
 import type { RawError } from "@/lib/outcome/error-evidence";
+import { agentsSdkError } from "./agents-sdk-error";
 import type { Observation } from "./senders/sender";
 
 const STATUS_ERROR = 2;
@@ -26,7 +27,8 @@ export function spanError(span: OtlpSpan, seen: Observation): SpanError | undefi
   const thrown = exception?.["exception.type"];
   const messages = [
     seen.error?.message,
-    asText(span.statusMessage),
+    agentsSdkError(span)?.detail,
+    seen.error?.names ? undefined : asText(span.statusMessage),
     asText(exception?.["exception.message"] ?? attributes["error.message"]),
     asText(failedReply?.error?.message),
   ].filter((message) => message !== undefined);

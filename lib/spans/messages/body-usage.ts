@@ -14,17 +14,17 @@ const CACHE_WRITE = ["cache_creation_input_tokens", "cacheWriteInputTokens"];
 export function usageOfBody(body: Json): SentUsage {
   const usage = asObject(body.usage ?? body.usageMetadata ?? body.usage_metadata);
   const count = (keys: string[]): number | undefined => firstOf(usage, keys, asCount);
-  const input = asObject(usage.prompt_tokens_details ?? usage.input_tokens_details);
-  const output = asObject(usage.completion_tokens_details ?? usage.output_tokens_details);
+  const input = asObject(usage.prompt_tokens_details ?? usage.input_tokens_details ?? usage.input_token_details);
+  const output = asObject(usage.completion_tokens_details ?? usage.output_tokens_details ?? usage.output_token_details);
   const total = count(TOTAL);
   return {
     ...usageDetailsOf(usage),
     input: count(INPUT),
     output: count(OUTPUT),
     total,
-    cacheRead: asCount(input.cached_tokens) ?? count(CACHED_INSIDE) ?? count(CACHED_APART),
-    cacheWrite: count(CACHE_WRITE),
-    reasoning: asCount(output.reasoning_tokens) ?? count(THOUGHTS),
+    cacheRead: asCount(input.cached_tokens ?? input.cache_read) ?? count(CACHED_INSIDE) ?? count(CACHED_APART),
+    cacheWrite: count(CACHE_WRITE) ?? asCount(input.cache_creation),
+    reasoning: asCount(output.reasoning_tokens ?? output.reasoning) ?? count(THOUGHTS),
     // Anthropic gives no total, and leaves the cache out of its input. Where there is a total, it tells.
     cacheExcluded: total === undefined && usage.input_tokens !== undefined,
   };

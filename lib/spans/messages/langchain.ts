@@ -1,4 +1,4 @@
-import { asList, asObject, asText, isObject, type Json } from "@/lib/base/values";
+import { asList, asObject, asStructure, asText, isObject, type Json } from "@/lib/base/values";
 import type { Reply } from "./reply";
 import { readTurns, type Turn } from "./turns";
 
@@ -51,6 +51,12 @@ function messageReply(from: string, fields: Json, info: Json = {}): Reply {
   };
 }
 
+/** Where the client threw, LangChain makes up a blank message to carry the response's body. */
+export function thrownOverBody([generation]: unknown[]): Json | undefined {
+  const { body, status_code: status } = asObject(fieldsOf(asObject(asObject(generation).message)).response_metadata);
+  return typeof status === "number" && body !== undefined ? asObject(body) : undefined;
+}
+
 /** An `LLMResult`: for each prompt, a list of generations. */
 export function generationsReply(from: string, generations: unknown[]): Reply | undefined {
   const replies = generations.flat().flatMap((item) => {
@@ -80,8 +86,11 @@ function lastAnswerIn(value: unknown, depth: number): Json | undefined {
   return undefined;
 }
 
-/** The last model's answer among what a chain or a graph's node returned, with its counts. */
+/**
+ * The last model's answer among what a chain or a graph's node returned, with its counts. Some handlers strip the finish
+ * from a call's own output, and leave it there.
+ */
 export function relayedReply(from: string, output: unknown): { reply: Reply; usage: Json } | undefined {
-  const fields = lastAnswerIn(output, 0);
+  const fields = asText(output)?.includes('"usage_metadata"') ? lastAnswerIn(asStructure(output), 0) : undefined;
   return fields && { reply: messageReply(from, fields), usage: asObject(fields.usage_metadata) };
 }

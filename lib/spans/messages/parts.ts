@@ -17,8 +17,9 @@ const TYPES: Record<string, string> = {
   text: "text input_text output_text",
   reasoning: "reasoning thinking redacted_thinking summary_text reasoning_text reasoningContent",
   refusal: "refusal",
-  tool_call: "tool_call tool-call tool_use function function_call custom_tool_call computer_call local_shell_call",
-  tool_result: "tool_call_response tool-result tool_result function_call_output",
+  tool_call:
+    "tool_call tool-call tool_use toolUse function function_call custom_tool_call computer_call local_shell_call",
+  tool_result: "tool_call_response tool-result tool_result toolResult function_call_output",
   other: "custom step-start",
 };
 

@@ -1,5 +1,7 @@
 import { asList, asObject, asText, isObject, type Json } from "@/lib/base/values";
-import { generationsReply } from "./langchain";
+import type { SentUsage } from "@/lib/outcome/usage";
+import { usageOfBody } from "./body-usage";
+import { generationsReply, thrownOverBody } from "./langchain";
 import { readTurns, type Turn } from "./turns";
 
 /** What came back from a call, as far as one attribute tells. */
@@ -15,6 +17,8 @@ export interface Reply {
   error?: Json;
   /** The provider's id for the response. */
   id?: string;
+  /** Only where the sender has no other counts. */
+  usage?: SentUsage;
 }
 
 export function replyOfTurns(from: string, turns: Turn[]): Reply {
@@ -77,10 +81,18 @@ function providerReply(from: string, body: Json): Reply | undefined {
   return undefined;
 }
 
-/** LangChain and ADK have shapes of their own. LlamaIndex and smolagents keep the provider's response beside theirs. */
+/** LangChain, AutoGen and ADK have shapes of their own. LlamaIndex and smolagents keep the provider's response beside theirs. */
 function frameworkReply(from: string, body: Json): Reply | undefined {
-  if (Array.isArray(body.generations) && Array.isArray(body.generations[0]))
-    return generationsReply(from, body.generations);
+  if (Array.isArray(body.generations) && Array.isArray(body.generations[0])) {
+    const response = thrownOverBody(body.generations[0]);
+    if (!response) return generationsReply(from, body.generations);
+    const reply = providerReply(from, response);
+    return reply && { ...reply, id: asText(response.id), usage: usageOfBody(response) };
+  }
+  if (typeof body.finish_reason === "string" && typeof body.cached === "boolean") {
+    const message = Array.isArray(body.content) ? { tool_calls: body.content } : { content: body.content };
+    return { from, turns: readTurns(message, "assistant"), finish: [body.finish_reason] };
+  }
   if (isObject(body.content) && Array.isArray(body.content.parts) && body.finish_reason) {
     return { from, turns: readTurns(body.content, "assistant"), finish: [body.finish_reason] };
   }

@@ -49,7 +49,11 @@ function gather(steps: Step[], twins: Map<string, Step>, withAsides: boolean): A
     attempt.steps.push(step);
     if (place && (!place.isAside || head.isAside)) attempt.calls.push(step);
   }
-  const all = [...attempts.values()].filter(({ calls, steps }) => calls.length > 0 || steps.some(isAgent));
+  const all: Attempt[] = [];
+  for (const attempt of attempts.values()) {
+    if (attempt.calls.length > 0 || attempt.steps.some(isAgent)) all.push(attempt);
+    else for (const step of attempt.steps) around.push(step);
+  }
   // An agent without calls tells nothing beside others unless its span says how it ended.
   const telling = all.filter(({ calls, head }) => calls.length > 0 || head.node.facts.signal);
   const found = withoutStrays(telling.length > 0 ? telling : all);

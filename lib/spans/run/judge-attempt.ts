@@ -59,7 +59,7 @@ function troubleOfStep(step: Step, { head, calls, steps }: Attempt): Verdict[] {
   const { signal } = step.node.facts;
   const { role, marks, callSpanId = null } = step.derived;
   if (role === "guardrail" && marks.includes("guardrail")) return verdictOf(step, "tripwire");
-  if (!signal) return [];
+  if (!signal || (signal === "returned_cut" && calls.length > 0)) return [];
   const { means, vague } = SIGNALS[signal];
   // An agent that has no way to hand back a call for approval throws.
   const couldNotWait = signal === "approval" && head.node.facts.signal === "error";

@@ -16,8 +16,11 @@ interface Judged extends Verdict {
 
 const STATED = "The application stated this ending.";
 
-function promptOf({ attempt }: Judged): string | undefined {
-  return attempt.calls[0]?.node.facts.promptHash;
+/** What tells that two attempts had one job: the prompt or, where a failed call's span has none, the agent's name. */
+function jobsOf({ attempt: { calls } }: Judged): [prompt?: string, agent?: string] {
+  const [first] = calls;
+  const isNamed = first?.node.agentName !== undefined;
+  return [first?.node.facts.promptHash, isNamed ? `agent ${first.node.agentName}` : undefined];
 }
 
 /** Without those that the application aborted as another ended: the losers of a race, or the rest after a failure. */
@@ -35,14 +38,17 @@ function withoutAbandoned(judged: Judged[]): Judged[] {
 /** Nothing says which of several the caller got, so the worst that no retry repaired stands for them all. */
 function choose(judged: Judged[], last: Judged): Judged {
   const lastWord = last.attempt.calls.at(-1);
-  const answeredLater = new Set<string | undefined>();
+  const answeredLater = new Map<string | undefined, Step>();
   let worst: Judged | undefined;
   for (const one of judged.toReversed()) {
     const { ending, attempt, step } = one;
-    if (ending === "answered" && promptOf(one)) answeredLater.add(promptOf(one));
+    const [prompt, agent] = jobsOf(one);
+    if (ending === "answered") for (const job of [prompt, agent]) if (job) answeredLater.set(job, attempt.head);
     if (!PRECEDENCE.includes(ending)) continue;
+    const again = answeredLater.get(prompt ?? agent);
+    const wasRunAgain = again && (prompt || (step.derived.outcome.error_kind && follows(again, step)));
     const isPast = isBadEnding(ending)
-      ? step.derived.impact === "repaired" || (attempt.head.derived.role !== "call" && answeredLater.has(promptOf(one)))
+      ? step.derived.impact === "repaired" || (attempt.head.derived.role !== "call" && wasRunAgain)
       : follows(lastWord ?? last.attempt.head, step) || (one !== last && step.derived.role === "call");
     if (isPast && one !== last) continue;
     if (!worst || PRECEDENCE.indexOf(ending) < PRECEDENCE.indexOf(worst.ending)) worst = one;

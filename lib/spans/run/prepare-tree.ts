@@ -34,6 +34,16 @@ function settleSignal(node: SpanNode): void {
   }
 }
 
+const isChain = (node: SpanNode | undefined): boolean => node?.span.name.startsWith("Runnable") === true;
+
+/** A plain chain is no agent. Yet one with fallbacks is a loop whose last try counts, and one that threw gave nothing. */
+function promoteChain(node: SpanNode): void {
+  const { facts, span, parent } = node;
+  if (facts.kind || !isChain(node)) return;
+  if (span.name.startsWith("RunnableWithFallbacks") || (facts.signal === "error" && !isChain(parent)))
+    node.facts = { ...facts, kind: "wrapper" };
+}
+
 /** LangChain for Node hands the outermost agent's name down to every call and tool, even past an agent with its own. */
 function nameAgents(topDown: SpanNode[]): void {
   let handedDown: Map<SpanNode | undefined, string> | undefined;
@@ -51,6 +61,7 @@ export function prepareTree({ nodes, topDown }: SpanTree): void {
   for (const node of topDown) {
     promoteGraph(node);
     settleSignal(node);
+    promoteChain(node);
   }
   markLeftCalls(nodes);
   nameAgents(topDown);

@@ -1,7 +1,9 @@
 import { asCount, asLabel, asList, asObject, asStructure, asText, firstOf, isObject, isOneOf } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
 import { RUN_ENDINGS } from "@/lib/outcome/endings";
+import { snakeCase } from "@/lib/outcome/finish-words";
 import { isControlFlow, SIGNALS, type Signal } from "@/lib/outcome/signals";
+import { agentsSdkError } from "../agents-sdk-error";
 import type { SpanFacts, SpanKind } from "../facts";
 import type { SpanError } from "../span-error";
 import { type Framework, frameworkOfScope } from "./frameworks";
@@ -48,8 +50,10 @@ const STRANDS_STOPS = new Map<unknown, Signal>([
   ["limit_structured_output_attempts", "output_retries"],
 ]);
 
-const readOpenAiAgents: Reader = ({ attributes, name, scope, statusMessage }, kind, failed) => {
-  if (kind === "tool" && statusMessage.startsWith("Error running tool (non-fatal)")) return { signal: "handled" };
+const readOpenAiAgents: Reader = (span, kind, failed) => {
+  const { attributes, name, scope, statusMessage } = span;
+  const label = agentsSdkError(span)?.label ?? statusMessage;
+  if (kind === "tool" && label.startsWith("Error running tool (non-fatal)")) return { signal: "handled" };
   if (kind === "tool" && !failed && scope.name.startsWith("openinference.")) {
     const gaveNothing = attributes["input.value"] !== undefined && attributes["output.value"] === undefined;
     return { signal: gaveNothing ? "no_result" : undefined };
@@ -116,7 +120,7 @@ const readStrands: Reader = ({ attributes, events, name, statusCode }, kind) => 
   const stop = stops.findLast(Boolean);
   // A swarm or a graph never records a result.
   const isOpen = !stop && statusCode === STATUS_UNSET && !/^invoke_(?:swarm|graph)$/.test(name);
-  return { signal: isOpen ? "left_open" : STRANDS_STOPS.get(stop) };
+  return { signal: isOpen ? "left_open" : STRANDS_STOPS.get(snakeCase(asText(stop) ?? "")) };
 };
 
 const readSmolagents: Reader = ({ attributes, name }, kind, failed) => {
@@ -154,10 +158,21 @@ const readMicrosoftAgents: Reader = ({ attributes }, kind) => {
   return { signal: asks ? "approval" : undefined };
 };
 
+const AUTOGEN_STOPS: [RegExp, Signal][] = [
+  [/^(?:Maximum number of (?:messages|turns) \d|Token usage limit reached)/, "limit"],
+  [/^Handoff to /, "suspended"],
+];
+
+const readAutoGenTeam: Reader = ({ attributes }, kind) => {
+  const stop = kind === "agent" ? asText(asObject(attributes["output.value"]).stop_reason) : undefined;
+  return { signal: AUTOGEN_STOPS.find(([opening]) => opening.test(stop ?? ""))?.[1] };
+};
+
 /** By scope, for libraries that are not told apart as frameworks. */
 const OTHER_READERS = new Map<string, Reader>([
   ["openinference.instrumentation.dspy", readDspy],
   ["openinference.instrumentation.instructor", (_, kind) => ({ signal: kind === "wrapper" ? "result" : undefined })],
+  ["openinference.instrumentation.autogen_agentchat", readAutoGenTeam],
   ["agent_framework", readMicrosoftAgents],
 ]);
 

@@ -1,5 +1,6 @@
 import { asLabel, asList, asObject, asStructure, asText, firstOf, isObject } from "@/lib/base/values";
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
+import { FINISH_ATTRIBUTE, OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
 import { MAX_OPENING_LENGTH, SIGNALS, type Signal, signalOfMessage } from "@/lib/outcome/signals";
 import type { SpanKind } from "../facts";
 import { unquoted } from "../quoted";
@@ -23,7 +24,16 @@ function metadataReader(name: string): (attributes: Attributes) => string | unde
 const nodeOf = metadataReader("langgraph_node");
 const agentNameOf = metadataReader("lc_agent_name");
 const integrationOf = metadataReader("ls_integration");
-const OUTPUT = ["output.value", "langfuse.observation.output", "traceloop.entity.output", "gen_ai.completion"];
+const OUTPUT = [
+  "output.value",
+  "langfuse.observation.output",
+  "traceloop.entity.output",
+  "mlflow.spanOutputs",
+  "gen_ai.completion",
+  OUTPUT_ATTRIBUTE,
+];
+/** Langfuse records what a step threw to steer the graph as a note, and as no error. */
+const NOTED_INTERRUPT = /^[([]Interrupt\(/;
 
 /** What a graph is called when nobody named it. */
 const UNNAMED = /^(?:LangGraph|Compiled(?:State)?Graph|Pregel|AgentExecutor)$/;
@@ -41,8 +51,11 @@ function assistantText(message: unknown): string | undefined {
   }
   if (!isObject(message)) return undefined;
   const fields = asObject(message.kwargs ?? message.data ?? message);
+  const lastPart = asObject(asList(message.parts).at(-1));
   const speaker = message.role ?? (Array.isArray(message.id) ? message.id.at(-1) : message.type);
-  return /^(?:assistant|ai|AIMessage(?:Chunk)?)$/.test(asText(speaker) ?? "") ? asText(fields.content) : undefined;
+  return /^(?:assistant|ai|AIMessage(?:Chunk)?)$/.test(asText(speaker) ?? "")
+    ? asText(fields.content ?? lastPart.content)
+    : undefined;
 }
 
 /**
@@ -52,12 +65,19 @@ function assistantText(message: unknown): string | undefined {
 function signalOfState(attributes: Attributes): Signal | undefined {
   const output = firstOf(attributes, OUTPUT, asText);
   if (!output) return undefined;
-  const sent = asObject(output);
-  const state = isObject(sent.outputs) ? sent.outputs : sent;
+  const sent = asStructure(output);
+  const state = Array.isArray(sent) ? { messages: sent } : asObject(asObject(sent).outputs ?? sent);
   const answer = assistantText(asList(state.messages).at(-1));
   const signal = signalOfMessage((answer ?? asText(state.output) ?? output).slice(0, MAX_OPENING_LENGTH));
   if (signal && SIGNALS[signal].means === "step_limit") return signal;
   return isObject(state.structuredResponse ?? state.structured_response ?? asStructure(answer)) ? "result" : undefined;
+}
+
+/** OpenLIT records no calls in an asynchronous graph, but gives the graph the finish of its last message. */
+function signalOfGraph(attributes: Attributes): Signal | undefined {
+  return (
+    signalOfState(attributes) ?? (asList(attributes[FINISH_ATTRIBUTE])[0] === "length" ? "returned_cut" : undefined)
+  );
 }
 
 /** Undefined for a span that LangChain did not write. Its instrumentors call any step an agent or a workflow. */
@@ -66,19 +86,21 @@ export function readLangGraph(
   kind: SpanKind | undefined,
   isOwnScope: boolean,
 ): AgentReading | undefined {
-  const metadata = isOwnScope ? asObject(attributes.metadata) : undefined;
+  const metadata = isOwnScope || attributes["mlflow.spanType"] ? asObject(attributes.metadata) : undefined;
   const node = asLabel(metadata?.langgraph_node) ?? nodeOf(attributes);
   const agentName = asLabel(metadata?.lc_agent_name) ?? agentNameOf(attributes);
   const integration = asText(metadata?.ls_integration) ?? integrationOf(attributes);
   const name = sent.replace(/^(?:workflow|invoke_agent|execute_task) |\.(?:workflow|task)$/, "");
   if (!isOwnScope && !node && !agentName && !integration && !UNNAMED.test(name)) return undefined;
 
+  if (NOTED_INTERRUPT.test(asText(attributes["langfuse.observation.status_message"]) ?? ""))
+    return { isAgent: false, name: agentName, isGraphNode: node === name, signal: "interrupt" };
   const isOutermost = !node && (GRAPH_INTEGRATION.test(integration ?? "") || sent.startsWith("invoke_agent "));
   if (isOutermost || name === agentName || UNNAMED.test(name)) {
-    return { isAgent: true, name: agentName ?? graphName(name), signal: signalOfState(attributes) };
+    return { isAgent: true, name: agentName ?? graphName(name), signal: signalOfGraph(attributes) };
   }
   if (node) return { isAgent: false, name: agentName, isGraphNode: node === name };
   if (name.startsWith("Runnable")) return { isAgent: false };
   // In some releases a graph with a name of its own says nothing else of itself.
-  return { signal: kind === undefined || kind === "agent" ? signalOfState(attributes) : undefined };
+  return { signal: kind === undefined || kind === "agent" ? signalOfGraph(attributes) : undefined };
 }

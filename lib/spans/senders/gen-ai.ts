@@ -14,7 +14,7 @@ const OPERATIONS: Partial<Record<SpanKind, string>> = {
   embedding: "embeddings embedding aembedding",
   tool: "execute_tool",
   agent: "invoke_agent create_agent invoke_workflow invoke_graph invoke_swarm",
-  wrapper: "framework agent_step execute_event_loop_cycle orchestrate_tools fetch_response",
+  wrapper: "framework agent_step execute_event_loop_cycle execute_agent_loop_cycle orchestrate_tools fetch_response",
   guardrail: "run_guardrail apply_guardrail",
 };
 
@@ -82,6 +82,8 @@ function kindOf(span: OtlpSpan): SpanKind | undefined {
   // Past its limit of attributes, Python drops the oldest, and the finish is written last.
   if ((attributes[FINISH_ATTRIBUTE] ?? attributes["gen_ai.completion.0.finish_reason"]) !== undefined) return "call";
   if ((attributes["gen_ai.request.model"] ?? attributes["gen_ai.response.model"]) === undefined) return undefined;
+  // AG2 repeats each call's counts in a span of their own.
+  if (attributes["ag2.span.type"] === "usage") return undefined;
   const provider = attributes["gen_ai.system"] ?? attributes["gen_ai.provider.name"];
   return (provider ?? firstOf(attributes, OUTPUT, asCount)) === undefined ? undefined : "call";
 }

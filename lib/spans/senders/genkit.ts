@@ -4,7 +4,7 @@ import { NO_CUT, partly, STATE_FINISH, STATE_REFUSAL, YES } from "../coverage/pr
 import type { SpanKind } from "../facts";
 import { limitOf, usageOfBody } from "../messages/body-usage";
 import { promptOf } from "../messages/events";
-import type { Reply } from "../messages/reply";
+import { type Reply, readResponseBody } from "../messages/reply";
 import { readTurns } from "../messages/turns";
 import type { Observation, Sender } from "./sender";
 
@@ -22,14 +22,27 @@ const KINDS = new Map<unknown, SpanKind>([
 function replyOf(response: Json): Reply | undefined {
   const answers = response.message || response.finishReason ? [response] : asList(response.candidates).filter(isObject);
   if (!answers.length) return undefined;
-  return {
-    from: OUTPUT,
-    turns: answers.flatMap(({ message }) => readTurns(message, "assistant")),
-    finish: answers.map(({ finishReason }) => (finishReason === "interrupted" ? "tool_calls" : finishReason)),
-  };
+  const turns = answers.flatMap(({ message }) => readTurns(message, "assistant"));
+  // Only the provider's own response says why nothing came, as with a refusal.
+  const own = turns.some(({ parts }) => parts.length)
+    ? undefined
+    : readResponseBody(OUTPUT, response.raw ?? response.custom);
+  return (
+    own ?? {
+      from: OUTPUT,
+      turns,
+      finish: answers.map(({ finishReason }) => (finishReason === "interrupted" ? "tool_calls" : finishReason)),
+    }
+  );
 }
 
-function observe({ attributes, name: spanName }: OtlpSpan): Observation {
+/** Genkit gives its own errors a code and an HTTP status, which would read as the provider's. */
+function ownError(statusMessage: string): Observation["error"] {
+  const code = /^(?:UNKNOWN: |FAILED_PRECONDITION: (?=No valid candidates))/.exec(statusMessage)?.[0];
+  return code ? { from: "status", names: [], message: statusMessage.slice(code.length) } : undefined;
+}
+
+function observe({ attributes, name: spanName, statusMessage }: OtlpSpan): Observation {
   const kind = KINDS.get(attributes[SUBTYPE]);
   const name = asText(attributes["genkit:name"]) ?? spanName;
   if (kind === "tool")
@@ -44,6 +57,7 @@ function observe({ attributes, name: spanName }: OtlpSpan): Observation {
   return {
     ...named,
     replies: [replyOf(response)],
+    error: ownError(statusMessage),
     prompt: promptOf(attributes[INPUT]),
     usage: usageOfBody(response),
     maxTokens: limitOf(asObject(request.config)),
@@ -63,11 +77,14 @@ export const genkit: Sender = {
   profile: {
     position: 135,
     name: "Genkit",
-    basis: "described",
+    basis: "recorded",
     chips: {
       truncated: YES,
       blocked: YES,
-      refusal: partly("Genkit has no word for a refusal, so it reads as a block or a normal stop.", STATE_REFUSAL),
+      refusal: partly(
+        "Genkit has no word for a refusal. OpenAI's show, and others read as a block or a normal stop.",
+        STATE_REFUSAL,
+      ),
       empty_response: YES,
       stream_cut: NO_CUT,
     },

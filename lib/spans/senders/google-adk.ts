@@ -71,11 +71,8 @@ function kindOf(name: string): SpanKind | undefined {
 }
 
 /** A callback that answers in the model's place, such as a guardrail or a cache, is traced as a call with no counts. */
-function wasNeverSent(
-  { name, startUs, endUs, statusCode }: OtlpSpan,
-  { usage, replies = [], model }: Observation,
-): boolean {
-  if (name !== "call_llm" || !model || statusCode === STATUS_ERROR || endUs - startUs > NO_REQUEST_US) return false;
+function wasNeverSent({ name, startUs, endUs, statusCode }: OtlpSpan, { usage, replies = [] }: Observation): boolean {
+  if (name !== "call_llm" || statusCode === STATUS_ERROR || endUs - startUs > NO_REQUEST_US) return false;
   return usage?.input === undefined && !replies.some((reply) => reply?.finish?.length || reply?.promptBlocked);
 }
 

@@ -75,9 +75,7 @@ function observe(span: OtlpSpan): Observation {
   const { attributes } = span;
   const kind = KINDS.get(attributes[TYPE]);
   const seen: Observation = kind === "call" || kind === "embedding" ? observeModel(span, kind) : { kind };
-  // LangChain's handler strips the finish from a call's output, and leaves it in that of the step around the call.
-  if ((!kind || kind === "agent") && asText(attributes[OUTPUT])?.includes('"usage_metadata"'))
-    seen.relayed = relayedReply(OUTPUT, asStructure(attributes[OUTPUT]));
+  if (!kind || kind === "agent") seen.relayed = relayedReply(OUTPUT, attributes[OUTPUT]);
   if (kind === "tool") {
     const io = { toolInput: attributes[`${PREFIX}input`], toolOutput: attributes[OUTPUT] };
     Object.assign(seen, io, { tool: { name: asLabel(span.name) } });

@@ -1,10 +1,11 @@
-import { asBoolean, asCount, asLabel, asObject, asText } from "@/lib/base/values";
+import { asBoolean, asCount, asLabel, asObject, asText, compact, isObject } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
 import { emptyNeedsOutput, NO_CUT_WITHOUT_SDK, partly, STATE_REFUSAL, sdkOr } from "../coverage/profile";
 import type { SpanKind } from "../facts";
 import { limitOf, usageOfBody } from "../messages/body-usage";
 import { langChainTurns } from "../messages/langchain";
-import { readResponseBody } from "../messages/reply";
+import { readResponseBody, replyOfTurns } from "../messages/reply";
+import { readTurns } from "../messages/turns";
 import { observeGenAi } from "./gen-ai";
 import type { Observation, Sender } from "./sender";
 
@@ -34,13 +35,18 @@ function errorOf({ events }: OtlpSpan): Observation["error"] {
 function observeCall(span: OtlpSpan): Observation {
   const { attributes } = span;
   const seen = observeGenAi(span, "call");
-  const [input, output] = [asObject(attributes["gen_ai.prompt"]), asObject(attributes[COMPLETION])];
+  const [input, outputs] = [asObject(attributes["gen_ai.prompt"]), asObject(attributes[COMPLETION])];
+  // Its Gemini wrapper gives one message or, where it found none, the whole response.
+  const output = isObject(outputs.output) && outputs.output.usage_metadata ? outputs.output : outputs;
+  const message =
+    output.role && output.finish_reason ? replyOfTurns(COMPLETION, readTurns(output, "assistant")) : undefined;
   // The outputs are always an object, and never the answer's own text.
   const standard = seen.replies?.filter((reply) => reply?.from !== COMPLETION) ?? [];
-  seen.replies = [readResponseBody(COMPLETION, output), ...standard];
+  seen.replies = [readResponseBody(COMPLETION, output) ?? message, ...standard];
   if (seen.prompt && Array.isArray(input.messages) && Array.isArray(input.messages[0]))
     seen.prompt = { raw: seen.prompt.raw, turns: () => langChainTurns(input.messages) };
-  if (output.usage) seen.usage = usageOfBody(output);
+  const usage = output.usage ?? output.usage_metadata ?? attributes[`${METADATA}usage_metadata`];
+  if (usage) seen.usage = { ...seen.usage, ...compact(usageOfBody({ usage })) };
   seen.provider = attributes[`${METADATA}ls_provider`] ?? seen.provider;
   seen.model ??= attributes[`${METADATA}ls_model_name`];
   seen.maxTokens ??= asCount(attributes[`${METADATA}ls_max_tokens`]) ?? limitOf(input);

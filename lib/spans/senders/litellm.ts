@@ -97,6 +97,7 @@ function observe(span: OtlpSpan): Observation {
   const seen = observeGenAi(span, kindOfOperation(attributes["llm.request.type"]));
   if (seen.kind !== "call") return seen;
   if (!isOwnSpan(span)) seen.variant = BORROWED;
+  seen.fromCache = /^true$/i.test(String(attributes["litellm.cache_hit"]));
   addUsageDetails(seen, attributes["metadata.usage_object"]);
   // Tool calls are left out of the output messages, and written under the older keys.
   const indexed = indexedReply(attributes);

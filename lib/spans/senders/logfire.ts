@@ -11,14 +11,14 @@ import {
 } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
 import { FINISH_ATTRIBUTE, OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
-import { NO_CUT_WITHOUT_SDK, partly, STATE_FINISH, STATE_REFUSAL, sdkOr, YES } from "../coverage/profile";
+import { NO_CUT_WITHOUT_SDK, partly, STATE_FINISH, STATE_REFUSAL, sdkOr, USE_SDK } from "../coverage/profile";
 import type { SpanKind } from "../facts";
 import { frameworkOfScope } from "../library";
 import { limitOf, usageOfBody } from "../messages/body-usage";
 import { promptOf } from "../messages/events";
 import { type Reply, readResponseBody, replyOfTurns } from "../messages/reply";
 import { readTurns } from "../messages/turns";
-import { observeGenAi } from "./gen-ai";
+import { observeGenAi, withoutZeroUsage } from "./gen-ai";
 import type { Observation, Sender } from "./sender";
 
 const STATUS_ERROR = 2;
@@ -33,6 +33,7 @@ const KINDS: [RegExp, SpanKind][] = [
   [/^Function\b/, "tool"],
   [/^Guardrail\b/, "guardrail"],
 ];
+const OPERATIONS: Partial<Record<SpanKind, string>> = { call: "chat", tool: "execute_tool", agent: "invoke_agent" };
 const ANSWER_KEYS = [
   "response_data",
   OUTPUT_ATTRIBUTE,
@@ -79,13 +80,11 @@ function onlyOpensStream({ attributes, scope, statusCode }: OtlpSpan): boolean {
   return ANSWER_KEYS.every((key) => attributes[key] === undefined);
 }
 
-function observe(span: OtlpSpan): Observation {
+function observeByName(span: OtlpSpan): Observation {
   const { attributes } = span;
-  // A copy that is sent as a span starts.
-  if (attributes[SPAN_TYPE] === "pending_span") return {};
   const name = asText(attributes["logfire.msg_template"]) ?? span.name;
   const kind = KINDS.find(([pattern]) => pattern.test(name))?.[1];
-  if (kind === "call") return onlyOpensStream(span) ? { kind: "wrapper" } : observeCall(span);
+  if (kind === "call") return onlyOpensStream(span) ? { kind: "wrapper" } : withoutZeroUsage(observeCall(span));
   if (kind === "tool") {
     return {
       kind,
@@ -97,6 +96,17 @@ function observe(span: OtlpSpan): Observation {
   if (kind === "guardrail")
     return { kind, guardrailVerdict: attributes.triggered === true ? ["triggered", "true"] : undefined };
   return kind || attributes["gen_ai.operation.name"] !== undefined ? observeGenAi(span, kind) : {};
+}
+
+function observe(span: OtlpSpan): Observation {
+  // A copy that is sent as a span starts.
+  if (span.attributes[SPAN_TYPE] === "pending_span") return {};
+  const seen = observeByName(span);
+  // The filled-in template may hold an error's text, so the name is made as the conventions make it.
+  const operation = seen.kind && OPERATIONS[seen.kind];
+  const subject = asLabel(seen.kind === "call" ? seen.model : span.attributes.name);
+  if (operation && subject && span.name.includes("{")) seen.name = `${operation} ${subject}`;
+  return seen;
 }
 
 /** Logfire's own instrumentations. Pydantic AI writes its spans itself. */
@@ -114,7 +124,7 @@ export const logfire: Sender = {
       truncated: USE_RESPONSES,
       blocked: USE_RESPONSES,
       refusal: partly("It is lost where only the text of the answer is recorded.", sdkOr(STATE_REFUSAL)),
-      empty_response: YES,
+      empty_response: partly("An Anthropic stream with no text records no output.", USE_SDK),
       stream_cut: NO_CUT_WITHOUT_SDK,
     },
     unreported: `${NO_CHAT_FINISH} In earlier releases, streams have none either. ${sdkOr(STATE_FINISH)}`,

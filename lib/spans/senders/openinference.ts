@@ -27,6 +27,7 @@ const HELPER_METHOD = /\._?(?:prepare|validate|get|a?write_response)_\w+$/;
 const LOOPS: [scope: string, name: RegExp, kind: SpanKind][] = [
   [".dspy", /^ReAct\w*\.a?forward$/, "agent"],
   [".dspy", /\.a?forward$/, "wrapper"],
+  [".autogen_agentchat", /\.run_stream$/, "agent"],
   [".instructor", /^instructor\.\w*create/, "wrapper"],
 ];
 const KINDS = new Map<unknown, SpanKind>([
@@ -43,7 +44,11 @@ const RECORDS_FINISH_SINCE = new Map([
   ["@arizeai/openinference-instrumentation-anthropic", { variant: "node-anthropic", version: "0.2.8" }],
 ]);
 
+const OPENING_TOKENS = 10;
+const PYTHON_CLIENTS = /^openinference\.instrumentation\.(?:openai|anthropic|google_genai)$/;
+
 function variantOf({ name, version }: Scope): string | undefined {
+  if (PYTHON_CLIENTS.test(name)) return "python-client";
   const since = RECORDS_FINISH_SINCE.get(name);
   return since && (!version || VERSION_ORDER.compare(version, since.version) >= 0) ? since.variant : undefined;
 }
@@ -73,13 +78,15 @@ function outputReplies(attributes: Attributes): Reply[] {
   return isText && typeof value === "string" ? [replyOfTurns("output.value", readTurns(value, "assistant"))] : [];
 }
 
-/** `stop` is also what gateways and the instrumentation fold other endings into, so there the response's own word leads. */
+/** Gateways and the instrumentation fold other endings into these, so there the response's own word leads. */
+const FOLDED = new Set<unknown>(["stop", "incomplete"]);
+
 function repliesOf(attributes: Attributes, settings: Json): (Reply | undefined)[] {
   const stated = finishReply(attributes, FINISH) ?? finishReply(attributes, "llm.stop_reason");
   const output = outputReplies(attributes);
   // Python's Bedrock instrumentation files the stop reason under the settings.
   const misfiled = settings.stop_reason ? { from: SETTINGS, finish: [settings.stop_reason] } : undefined;
-  const isFolded = attributes[FINISH] === "stop" && output[0]?.finish?.some((word) => word !== "stop");
+  const isFolded = FOLDED.has(attributes[FINISH]) && output[0]?.finish?.some((word) => word !== attributes[FINISH]);
   return isFolded ? [...output, stated] : [stated, ...output, misfiled];
 }
 
@@ -101,6 +108,7 @@ function observeModel(span: OtlpSpan, seen: Observation): Observation {
     ...seen,
     variant: variantOf(span.scope),
     library: frameworkOfScope(span.scope),
+    fromCache: span.scope.name.endsWith(".autogen_agentchat") && asObject(attributes["output.value"]).cached === true,
     provider: (host === "google" ? system : undefined) ?? host ?? system ?? seen.provider,
     model: asText(settings.model) ?? attributes["llm.model_name"] ?? attributes["embedding.model_name"] ?? seen.model,
     responsesApi: span.name.includes("Response"),
@@ -126,7 +134,7 @@ function observeModel(span: OtlpSpan, seen: Observation): Observation {
       }),
     },
     maxTokens: limitOf(settings) ?? seen.maxTokens,
-    streaming: asBoolean(settings.stream),
+    streaming: asBoolean(settings.stream) ?? (span.name.endsWith("GenerateContentStream") || undefined),
     toolChoice: settings.tool_choice,
   };
 }
@@ -182,6 +190,14 @@ export const openInference: Sender = {
   correct(ending: SenderEnding, facts: SpanFacts): void {
     if (facts.library === "dspy" && facts.provider === "anthropic") ending.filterMeansRefusal = true;
     if (!facts.variant || !isUnfinishedStream(facts)) return;
+    if (facts.variant === "python-client") {
+      // A compatible server may send no finish, but then its counts show the end. Others count a few tokens at the start.
+      const isCounted = (facts.usage?.output ?? 0) > (facts.provider === "openai" ? 0 : OPENING_TOKENS);
+      if (facts.error || facts.blankFinish !== "message" || isCounted) return;
+      if (facts.statusOk) ending.cut = missingFinish("output.value");
+      else ending.aborted = abortedStream("output.value");
+      return;
+    }
     const openAi = facts.variant === "node-openai";
     if (facts.error) {
       // A cut Responses stream is an error status with nothing more to it.
@@ -205,12 +221,12 @@ export const openInference: Sender = {
       truncated: partly(RESPONSES_HIDDEN, SHOW_OUTPUTS),
       blocked: partly(RESPONSES_HIDDEN, SHOW_OUTPUTS),
       refusal: partly(
-        "An OpenAI refusal is only in `output.value`, and a Chat stream loses it.",
+        "An OpenAI refusal is only in `output.value`, and in Node a Chat stream loses it.",
         `${SHOW_OUTPUTS} For streams, ${uncapitalized(USE_SDK)}`,
       ),
       empty_response: emptyNeedsOutput(SHOW_OUTPUTS),
       stream_cut: partly(
-        "An Anthropic stream that breaks exports no span, and older releases record no finish.",
+        "Python's Responses streams do not tell a cut from a caller who left, and older releases record no finish.",
         `Upgrade the instrumentation, or ${uncapitalized(USE_SDK)}`,
       ),
     },

@@ -6,13 +6,16 @@ import type { SpanFacts } from "../facts";
 import { frameworkOfScope } from "../library";
 import { toolCallPart } from "../messages/parts";
 import { isUnfinishedStream, missingFinish } from "./clues";
-import { observeGenAi } from "./gen-ai";
+import { kindOfOperation, observeGenAi } from "./gen-ai";
 import type { Observation, Sender, SenderEnding } from "./sender";
 
 function observe(span: OtlpSpan): Observation {
   const { attributes } = span;
-  const seen = observeGenAi(span);
+  // It sets the attributes once the work has returned, so a failure may have only its name and scope.
+  const [operation, subject] = attributes["gen_ai.operation.name"] === undefined ? span.name.split(" ", 2) : [];
+  const seen = observeGenAi(span, kindOfOperation(operation));
   if (seen.kind !== "call") return seen;
+  seen.model ??= subject;
   seen.library = frameworkOfScope(span.scope);
 
   const output = seen.replies?.find((reply) => reply?.from === OUTPUT_ATTRIBUTE);
@@ -44,12 +47,15 @@ export const openLit: Sender = {
     if (facts.responsesApi) ending.dropsToolCalls = true;
     if (!facts.streaming) return;
     if (facts.provider === "gemini") {
-      if (isUnfinishedStream(facts)) ending.cut = missingFinish();
+      if (!isUnfinishedStream(facts)) return;
+      // A blocked prompt leaves no finish either, and no output.
+      const isBlank = facts.output && !facts.output.answer && !facts.output.toolCall;
+      Object.assign(ending, isBlank ? { cut: undefined, output: undefined } : { cut: missingFinish() });
       return;
     }
     ending.trust = "default";
-    // A Responses stream says `completed` however it ended. Only one that did complete has its tokens counted.
-    if (facts.responsesApi && facts.finish?.[0] === "completed" && !facts.usage?.input) {
+    // A Responses stream that did not complete has `completed` and no counts or, in Python, no finish and estimated ones.
+    if (facts.responsesApi && (!facts.finish || (facts.finish[0] === "completed" && !facts.usage?.input))) {
       ending.finish = undefined;
       ending.usage = undefined;
     }
@@ -59,11 +65,14 @@ export const openLit: Sender = {
     name: "OpenLIT",
     basis: "recorded",
     chips: {
-      truncated: partly("A Responses stream says `completed` however it ended.", USE_SDK),
+      truncated: partly("A Responses stream does not say why it was incomplete.", USE_SDK),
       blocked: partly("On the Responses API a block is only `incomplete`, with no reason.", USE_SDK),
       refusal: partly("Anthropic's refusals show. OpenAI's are dropped.", USE_SDK),
       empty_response: emptyNeedsOutput("Leave the capture of message content on in OpenLIT."),
-      stream_cut: partly("Seen for Gemini. A cut OpenAI or Anthropic stream is written as a normal stop.", USE_SDK),
+      stream_cut: partly(
+        "Seen for Gemini, and in Python for Anthropic. Others are written as a normal stop, or with no finish.",
+        USE_SDK,
+      ),
     },
     unreported: `A Responses stream that does not complete has no usable finish. ${USE_SDK}`,
     setup: ["Give Lastword's address as `otlpEndpoint` when you initialise OpenLIT."],

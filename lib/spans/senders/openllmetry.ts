@@ -92,7 +92,10 @@ export const openLlmetry: Sender = {
     name: "OpenLLMetry",
     basis: "recorded",
     chips: {
-      truncated: partly("In Node, Anthropic streams and Responses streams never carry a finish.", USE_SDK),
+      truncated: partly(
+        "In Node, Anthropic streams and Responses streams never carry a finish. In Python, a plain Responses call that is incomplete exports no span.",
+        USE_SDK,
+      ),
       blocked: partly("In Node, a failed OpenAI call exports no span, so a blocked prompt is lost.", USE_SDK),
       refusal: partly("An OpenAI refusal shows only on plain Chat calls with content traced.", USE_SDK),
       empty_response: emptyNeedsOutput("Leave `traceContent` (`TRACELOOP_TRACE_CONTENT`) on."),
@@ -104,7 +107,7 @@ export const openLlmetry: Sender = {
     unreported: `In Node, Anthropic streams and Responses streams never carry a finish. Anthropic's client adds a span with one from version 0.134.0. Otherwise, ${uncapitalized(USE_SDK)}`,
     setup: [
       "Set `TRACELOOP_BASE_URL` to Lastword's address, or use the instrumentations with your own exporter.",
-      "In Node, 0.27 patches only `openai` 4 to 6. For `openai` 7, use the Lastword SDK or OpenInference.",
+      "In Node, 0.27 works with neither `openai` 7 nor `@anthropic-ai/sdk` 1: use the Lastword SDK or OpenInference.",
     ],
   },
 };

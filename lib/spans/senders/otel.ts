@@ -120,7 +120,7 @@ export const otelPython: Sender = {
     unreported: "By default a stream's finish is only in a log record. Export logs to Lastword as well as traces.",
     setup: [
       "These are `opentelemetry-instrumentation-openai-v2`, `-google-genai` and `-botocore`.",
-      "The first is deprecated and does not load with `openai` 3: use `opentelemetry-instrumentation-genai-openai`.",
+      "The first does not load with `openai` 3: use `opentelemetry-instrumentation-genai-openai`. The second needs `google-genai` 2.",
       "Export logs as well as traces, or set `OTEL_SEMCONV_STABILITY_OPT_IN=gen_ai_latest_experimental`.",
     ],
   },
@@ -132,7 +132,7 @@ export const otelPythonGenAi: Sender = {
   ownsScope: (name) => name.startsWith("opentelemetry.instrumentation.genai."),
   observe: observePython,
   correct(ending: SenderEnding, facts: SpanFacts): void {
-    if (!facts.streaming || facts.error) return;
+    if (!facts.streaming || (facts.error && !facts.error.phrases?.includes("aborted"))) return;
     // With content recorded, an OpenAI stream that had no finish is given `error`.
     if (facts.provider === "openai" && facts.finish?.every((word) => word === "error")) ending.finish = undefined;
     if (ending.finish?.length) return;

@@ -23,6 +23,8 @@ export interface Observation {
   replies?: (Reply | undefined)[];
   prompt?: PromptSource;
   usage?: SentUsage;
+  /** A cache of the application gave the answer, with the counts of the call that filled it. */
+  fromCache?: boolean;
   maxTokens?: number;
   streaming?: boolean;
   firstChunkMs?: number;

@@ -153,6 +153,18 @@ describe("OpenInference", () => {
   ]);
 });
 
+test("a counted stream without a finish is whole under Python's OpenInference", () => {
+  const attributes = {
+    "openinference.span.kind": "LLM",
+    "llm.system": "openai",
+    "llm.invocation_parameters": json({ stream: true }),
+    "llm.token_count.completion": 3,
+    "output.value": json({ choices: [{ message: { content: "Yes" } }] }),
+  };
+  const [call] = callsOf([otlpSpan("a", attributes, { scope: "openinference.instrumentation.openai", statusCode: 1 })]);
+  expect([call.chips, call.marks]).toEqual([[], ["not_reported"]]);
+});
+
 describe("OpenLIT", () => {
   const stream = (provider) => ({ "gen_ai.request.is_stream": true, "gen_ai.provider.name": provider });
   endings("@openlit/instrumentation-openai", [

@@ -71,10 +71,11 @@ function first<Key extends keyof SpanFacts>(accounts: SpanFacts[], key: Key): Sp
   return undefined;
 }
 
-/** A span that parses the answer of the call inside it throws over that answer, though the call went well. */
+/** A span that parses the answer throws over it, though the call went well. */
 function withoutParsingError({ facts }: SpanNode, [innermost]: SpanNode[]): SpanFacts {
   const threwOverAnswer = facts.error && facts.signal && SIGNALS[facts.signal].means === "invalid_output";
-  return threwOverAnswer && innermost?.facts.finish && !innermost.facts.error ? { ...facts, error: undefined } : facts;
+  const wasAnswered = innermost?.facts.finish && (innermost.facts === facts || !innermost.facts.error);
+  return threwOverAnswer && wasAnswered ? { ...facts, error: undefined } : facts;
 }
 
 /** The span that carries a call or an embedding, with what all the spans of its request say. */

@@ -51,7 +51,7 @@ const CLASSES = new Map<string, ToolRejection>([
 ]);
 
 const PREFIX =
-  /^(?:<tool_use_error>|An error occurred while running the tool\. Please try again\. |Error executing tool: |([\w.]{1,128}): )/;
+  /^(?:<tool_use_error>|An error occurred while running the tool\. Please try again\. |Error executing tool: |Error in agent run: \{["']error["']: ?["']|NOT_FOUND: |([\w.]{1,128}): )/;
 const ERROR_NAME = /(?:Error|Exception|Retry)$/;
 const HEAD_LENGTH = 400;
 const MAX_ENVELOPE_LENGTH = 16_384;

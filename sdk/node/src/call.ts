@@ -7,7 +7,7 @@ import { recordOutcome, recordReply, recordRequest, startAttributes, type Target
 import { activeContext, runIn } from "./context";
 import { classOf, retryAfterMs } from "./errors";
 import type { Format } from "./formats/format";
-import { requestHash } from "./hashes";
+import { noteTrouble, requestHash } from "./hashes";
 import { type Circumstances, ModelReply, outcomeOf } from "./reply";
 import { endSpan, startSpan } from "./spans";
 import { safely } from "./warn";
@@ -121,6 +121,8 @@ export class RecordedCall {
   /** A try failed, with these response headers if it got that far. */
   refused(headers?: unknown): void {
     this.lastTryFailed = true;
+    // Its span may wait for the client's retry until after the application's own has ended.
+    if (this.prompt) noteTrouble(this.span.spanContext().traceId);
     this.askedWaitMs = safely(() => retryAfterMs(headers));
   }
 

@@ -26,15 +26,18 @@ function serialize(prompt: unknown[]): string {
   return shape + texts.join("");
 }
 
+export function noteTrouble(traceId: string): void {
+  troubledTraces.add(traceId);
+  if (troubledTraces.size > MAX_TRACES) troubledTraces.delete(troubledTraces.values().next().value ?? "");
+}
+
 /**
  * Equal for equal requests, which is how Lastword sees that one was sent again unchanged. That matters only from a bad
  * ending on, so calls in a healthy trace get no hash and don't pay for the length of their prompt.
  */
 export function requestHash(prompt: unknown[], traceId: string, endedBadly: boolean): string | undefined {
-  if (endedBadly) troubledTraces.add(traceId);
-  else if (!troubledTraces.has(traceId)) return undefined;
-  if (troubledTraces.size > MAX_TRACES) troubledTraces.delete(troubledTraces.values().next().value ?? "");
-  return keyedHash(serialize(prompt));
+  if (endedBadly) noteTrouble(traceId);
+  return troubledTraces.has(traceId) ? keyedHash(serialize(prompt)) : undefined;
 }
 
 /** JSON with sorted keys. It throws for what is too large, or may differ in a way that JSON would not show. */

@@ -245,6 +245,16 @@ describe("a call", () => {
     ]);
   });
 
+  test("that the application makes again has the hash of the failure whose span still waits", async () => {
+    const [openai, request] = [new OpenAI(settings), ask("rate_limit", "stop")];
+    await traceAgent("agent", () =>
+      openai.chat.completions.create(request).catch(() => openai.chat.completions.create(request)),
+    );
+    await flush();
+    const [first, ...others] = stated("request_hash").filter(Boolean);
+    expect(others).toEqual([first]);
+  });
+
   test("that failed is let go once no retry is due", async () => {
     vi.useFakeTimers({ toFake: ["setTimeout", "performance"] });
     beneath.mockResolvedValueOnce(Response.json({}, { status: 500 }));

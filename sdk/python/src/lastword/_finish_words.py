@@ -1,5 +1,6 @@
 """What a provider's finish word means, as in lib/outcome/finish-words.ts."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -11,10 +12,10 @@ def meaning_of(word: str) -> str:
     """A key of `FINISH_MEANINGS`."""
     if word.isdigit():
         return "pending"
-    plain = word.rpartition(".")[2].lower().replace("-", "_")
+    plain = word.rpartition(".")[2]
     # Merged stream chunks repeat a value: `stopstop`.
     once = plain[: (plain + plain).find(plain, 1)]
-    return MEANING_BY_WORD.get(plain) or MEANING_BY_WORD.get(once, "unlisted")
+    return MEANING_BY_WORD.get(re.sub("-|(?<=[a-z])(?=[A-Z])", "_", once).lower(), "unlisted")
 
 
 def flags_of(word: str) -> tuple[str, ...]:

@@ -1,0 +1,97 @@
+import path from "node:path";
+import { expect, test } from "vitest";
+import { groupBy } from "@/lib/base/group-by";
+import { summarizeTrace } from "@/lib/model/summarize";
+import { readRecording } from "@/testing/frameworks/recordings";
+import { derive } from "@/testing/read-spans";
+
+function tracesOf(name) {
+  const { spans } = readRecording(path.join(import.meta.dirname, `../../../testing/fixtures/senders/${name}.json`));
+  return [...groupBy(spans, ({ traceId }) => traceId).values()].map((trace) => derive(trace));
+}
+
+const lastCallOf = (name) =>
+  tracesOf(name)
+    .flat()
+    .findLast(({ role }) => role === "call");
+
+// Each row has the ending, the calls with their tokens, and the outcomes.
+test.each([
+  ["ag2.tool_then_answer", "answered", "2 200/20", ""],
+  ["autogen-openinference.cut_off", "truncated", "1 100/10", "truncated"],
+  ["autogen-openinference.team_gets_past_cut_off", "answered", "2 200/20", "truncated"],
+  ["autogen-openinference.message_limit", "step_limit", "3 300/30", "step_limit"],
+  ["autogen-openinference.hands_to_user", "waiting", "1 100/10", ""],
+  ["langgraph-langfuse5.node_throws", "failed", "1 100/10", ""],
+  ["langgraph-langfuse5.interrupt_in_tool", "waiting", "1 100/10", ""],
+  ["langgraph-mlflow.cut_off", "truncated", "2 200/20", "truncated"],
+  ["langgraph-mlflow.retry", "answered", "2 100/10", "failed"],
+  ["langgraph-mlflow.middleware_throws", "failed", "1 100/10", ""],
+  ["langgraph-openlit.async_cut_off", "truncated", "0 null/null", ""],
+  ["langgraph-openlit.gets_past_cut_off", "answered", "2 200/20", "truncated"],
+  ["langgraph-openlit.tool_throws", "failed", "1 100/10", "failed"],
+  ["langgraph-otel.call_limit", "step_limit", "2 200/20", "step_limit"],
+  ["langchain-langsmith.structured_cut_off", "truncated", "1 100/10", "truncated"],
+  ["langchain-openinference.schema_fails_in_client", "invalid_output", "1 100/10", "invalid_output"],
+  ["langchain-openinference.chain_throws", "failed", "1 100/10", ""],
+  ["langchain-langfuse5.fallback_after_parser", "unknown", "2 200/20", "not_reported"],
+  ["langchain-js.responses_cut_off", "truncated", "1 100/10", "truncated"],
+  ["langchain-js.schema_fails_in_client", "invalid_output", "1 null/null", "failed invalid_output"],
+  ["langchain-js.schema_fails_with_raw", "invalid_output", "1 100/10", "invalid_output"],
+  ["langchain-js.structured_blocked", "blocked", "1 null/null", "blocked failed"],
+  ["litellm.cache_hit", "answered", "2 100/10", ""],
+  ["agents-otel.max_turns", "step_limit", "3 300/30", "step_limit"],
+  ["agents-openllmetry.guardrail", "guardrail", "1 100/10", "guardrail"],
+  ["agents-logfire.stream_cut_off", "truncated", "1 null/null", "truncated"],
+  ["agents-js.run_again", "answered", "2 100/10", "failed"],
+  ["agents-js.tool_guardrail", "guardrail", "1 100/10", "failed guardrail"],
+  ["agents-js.stream_ends_early", "stream_cut", "1 null/null", "not_reported"],
+  ["agents-js.unknown_tool", "failed", "1 100/10", "bad_tool_call"],
+  ["strands-js.tool_then_answer", "answered", "2 200/20", ""],
+  ["strands-js.turn_limit", "step_limit", "2 200/20", "step_limit"],
+  ["adk-js.call_limit", "ended_on_tool", "2 200/20", ""],
+  ["genkit.interrupt", "waiting", "1 100/10", ""],
+  ["genkit.max_turns", "step_limit", "3 300/30", "step_limit"],
+  ["genkit.schema_fails", "invalid_output", "1 100/10", "invalid_output"],
+  ["genkit.refusal", "refusal", "1 100/10", "refusal"],
+  ["genkit.abort", "cancelled", "1 null/null", "cancelled"],
+  ["openai-openinference.stream_left", "cancelled", "1 null/null", "cancelled"],
+  ["openai-openinference.stream_ends_early", "stream_cut", "1 null/null", "stream_cut"],
+  ["gemini-openinference.stream_ends_early", "stream_cut", "1 100/null", "stream_cut"],
+  ["openai-otel.stream_left", "cancelled", "1 null/null", "cancelled"],
+  ["openai-openllmetry.responses_stream_left", "unknown", "1 null/null", "not_reported"],
+  ["anthropic-openlit.rate_limit", "failed", "1 null/null", "failed"],
+  ["openai-openlit.responses_stream_cut_off", "unknown", "1 null/null", "not_reported"],
+  ["gemini-openlit.stream_prompt_blocked", "unknown", "1 100/0", "not_reported"],
+  ["openai-mlflow.stream_refusal", "refusal", "1 100/30", "refusal"],
+  ["openai-mlflow.stream_ends_early", "unknown", "1 null/null", "not_reported"],
+  ["openai-mlflow.stream", "answered", "1 100/30", ""],
+  ["gemini-langsmith.blocked", "blocked", "1 100/30", "blocked"],
+  ["gemini-langsmith.tool", "ended_on_tool", "1 100/30", ""],
+  ["gemini-langsmith.cached_and_reasoning", "answered", "1 100/30", ""],
+  ["openai-logfire.stream", "answered", "1 100/30", ""],
+])("%s is one run that ends as %s", (name, ...expected) => {
+  const traces = tracesOf(name);
+  const runs = traces.map((spans) => summarizeTrace("1", spans)).filter(({ ending }) => ending);
+  expect(
+    runs.map(({ ending, callCount, inputTokens, outputTokens, chips, marks }) => [
+      ending,
+      `${callCount} ${inputTokens}/${outputTokens}`,
+      [...chips, ...marks].join(" "),
+    ]),
+  ).toEqual([expected]);
+  expect(JSON.stringify(traces)).not.toContain("CANARY");
+});
+
+test("LangSmith's counts have their cached and reasoning tokens", () => {
+  expect(lastCallOf("gemini-langsmith.cached_and_reasoning").usage).toMatchObject({ cacheRead: 60, reasoning: 20 });
+});
+
+test("a failure that OpenLIT gives no attributes has the model in its name", () => {
+  expect(lastCallOf("anthropic-openlit.rate_limit")).toMatchObject({ model: "claude-sonnet-4-5", cause: "rate_limit" });
+});
+
+test("Logfire's template is no name, and the session that it scrubbed is none", () => {
+  const { dimensions } = lastCallOf("openai-logfire.stream");
+  expect([dimensions.operation, dimensions.user, dimensions.session]).toEqual(["chat gpt-4o", "u1", undefined]);
+});
