@@ -1,9 +1,10 @@
 import type { ReactNode } from "react";
 import { useProject, useViewer } from "@/components/shell/viewer";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { ErrorBadge, OutcomeChip } from "@/components/ui/outcome-chip";
 import { ToolLinks } from "@/components/waterfall/tool-links";
-import { causeHref } from "@/lib/model/links";
+import { causeHref, traceHref } from "@/lib/model/links";
 import { DEFAULT_RANGE, rangeHolding } from "@/lib/model/time-range";
 import type { CauseKey } from "@/lib/outcome/names";
 import { causeOfOutcome } from "@/lib/traces/ending-fix";
@@ -71,6 +72,15 @@ export function SpanDetail({ traceId, view, rowsById, onSelect }: SpanDetailProp
           <Notice>
             This span describes the same request as {spanLink(view.callSpanId)}, which carries the outcome and the
             tokens.
+          </Notice>
+        )}
+        {view.countedIn && (
+          <Notice>
+            Two libraries recorded this request.{" "}
+            <Link className="link" href={traceHref(project, view.countedIn.traceId, view.countedIn.spanId)}>
+              Another trace
+            </Link>{" "}
+            carries the outcome and the tokens.
           </Notice>
         )}
         {view.marks.includes("not_reported") && (

@@ -3,7 +3,7 @@ import { judgeRun } from "./run/judge-run";
 import { prepareTree } from "./run/prepare-tree";
 import type { Call } from "./trace/call";
 import { isClosed } from "./trace/closed";
-import { deriveDuplicate, deriveRequest, deriveStep } from "./trace/derive-span";
+import { deriveDuplicate, deriveEcho, deriveRequest, deriveStep } from "./trace/derive-span";
 import { noteFormerOperations } from "./trace/former-operation";
 import { withTriesInOrder } from "./trace/given-up-tries";
 import { judgeImpact } from "./trace/impact";
@@ -43,11 +43,15 @@ function deriveSpans(spans: StoredSpan[], logs: StoredLog[]): DerivedSpan[] {
   prepareTree(tree);
   const requests = findRequests(tree);
 
+  // An agent that lost its calls would read as answered.
+  const mayEcho = logs.length > 0 && !tree.nodes.some(({ facts }) => facts.kind === "agent");
   const calls: Call[] = [];
   const derived = tree.nodes.map((node) => {
     const dimensions = dimensionsOf(node, tree);
     const request = requests.get(node);
     if (!request) return deriveStep(node, dimensions);
+    const countedIn = mayEcho && request.members.find((member) => member.countedIn)?.countedIn;
+    if (countedIn) return deriveEcho(node, countedIn, dimensions);
     if (request.carrier !== node) return deriveDuplicate(node, request, dimensions);
     const call = deriveRequest(request, dimensions);
     if (call.derived.role === "call") calls.push(call);

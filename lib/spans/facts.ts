@@ -109,7 +109,17 @@ export interface SpanFacts
 }
 
 /** What one log record says of its span, free of content. */
-export type LogFacts = AnswerFacts;
+export interface LogFacts extends AnswerFacts {
+  /** The span repeats a call that another trace counts: see `echoes.ts`. */
+  countedIn?: SpanPlace;
+  /** What such a span says of this call. */
+  twin?: SpanFacts;
+}
+
+export interface SpanPlace {
+  traceId: string;
+  spanId: string;
+}
 
 /** Its sender stated the finish or watched the exchange, so another span of the same call can add nothing to the ending. */
 export function sawWholeEnding({ stated, exchange }: SpanFacts): boolean {

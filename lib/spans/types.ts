@@ -2,7 +2,7 @@ import type { RunEnding } from "@/lib/outcome/endings";
 import type { Reason, Usage } from "@/lib/outcome/evidence";
 import type { Cause, Chip, Mark, MishandlingMark, OutcomeFields } from "@/lib/outcome/names";
 import type { SpanDimension } from "./dimension-keys";
-import type { LogFacts, SpanFacts } from "./facts";
+import type { LogFacts, SpanFacts, SpanPlace } from "./facts";
 import type { Framework } from "./run/frameworks";
 
 export type { LogFacts, Reason, SpanFacts, Usage };
@@ -110,6 +110,8 @@ export interface DerivedSpan {
   role: SpanRole;
   /** On a wrapper or nested duplicate: the span that carries the call. */
   callSpanId?: string;
+  /** The same, where that span is in another trace. */
+  countedIn?: SpanPlace;
   /** The key of the instrumentation library that recorded the call. */
   sender?: string;
   /** The agent framework that the span ran in. */

@@ -11,6 +11,7 @@ import { type Checked, type IngestResult, Intake } from "./intake";
 import { createIngestKeys, type IngestKeys } from "./keys";
 import { type NoteRefusal, refusalNoter } from "./note-refusal";
 import { Pace } from "./pace";
+import { RecentCalls } from "./recent-calls";
 import { DISK_FULL } from "./refusal";
 
 export interface Ingest {
@@ -75,6 +76,8 @@ export function createIngest({
   requireKey,
   checkDisk = async (): Promise<void> => {},
 }: IngestOptions): Ingest {
+  const recentCalls = new RecentCalls();
+
   async function project(slug: string): Promise<Project | null> {
     if (!isSlug(slug)) return null;
     // First, so that the disk is named even if it has stopped Postgres.
@@ -86,7 +89,7 @@ export function createIngest({
   }
 
   async function acceptChecked(target: Project, signal: Signal, source: Checked): Promise<IngestResult> {
-    const intake = new Intake(db, checkDisk, target, signal);
+    const intake = new Intake(db, checkDisk, recentCalls, target, signal);
     await intake.read(source);
     await intake.commit();
     return intake.finish();
@@ -104,11 +107,13 @@ export function createIngest({
     receive: (target, signal, encoding, body) =>
       admission.admit(async (ticket) => {
         if (target.holdsOnlyImports) await noteLiveTraffic(db, target.id);
-        return storeBody(new Intake(db, checkDisk, target, signal), encoding, body, ticket).catch(noteFullDisk);
+        return storeBody(new Intake(db, checkDisk, recentCalls, target, signal), encoding, body, ticket).catch(
+          noteFullDisk,
+        );
       }),
     accept: (target, signal, encoding, { buffer, byteOffset, length }, arrival) =>
       storeBody(
-        new Intake(db, checkDisk, target, signal, arrival),
+        new Intake(db, checkDisk, recentCalls, target, signal, arrival),
         encoding,
         [Buffer.from(buffer, byteOffset, length)],
         UNLIMITED,

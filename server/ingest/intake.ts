@@ -13,6 +13,7 @@ import type { OtlpLog, OtlpSpan, Signal } from "@/lib/otlp/types";
 import { countRejected, countStored } from "../metrics/ingest";
 import { Pace } from "./pace";
 import { readIncomingLog, spanReader } from "./read-records";
+import type { RecentCalls } from "./recent-calls";
 import { Refusal } from "./refusal";
 
 export interface IngestResult {
@@ -46,6 +47,7 @@ export class Intake {
   constructor(
     private readonly db: Database,
     private readonly checkDisk: () => Promise<void>,
+    private readonly recentCalls: RecentCalls,
     private readonly project: Project,
     readonly signal: Signal,
     private readonly arrival?: Date,
@@ -79,6 +81,8 @@ export class Intake {
     if (spans.length > 0) {
       const { stored, overLimit } = await storeSpans(this.db, this.project.id, spans);
       if (overLimit > 0) countRejection(this.rejections, "trace_too_long", overLimit);
+      const echoes = this.recentCalls.add(this.project.id, spans);
+      if (echoes.length > 0) await storeLogs(this.db, this.project.id, echoes);
       this.count(stored, spans.length - stored - overLimit);
     }
     if (logs.length > 0) {

@@ -1,6 +1,6 @@
 import { type Classification, classifyCall, classifyStep } from "@/lib/outcome/classify";
 import { SIGNALS } from "@/lib/outcome/signals";
-import type { SpanFacts } from "../facts";
+import { type SpanFacts, type SpanPlace, sawWholeEnding } from "../facts";
 import { isInsideFramework } from "../library";
 import { AI_SDK_MIDDLEWARE } from "../senders/lastword-sdk";
 import type { DerivedSpan, SpanDimensions, SpanRole } from "../types";
@@ -66,6 +66,11 @@ export function deriveDuplicate(node: SpanNode, { carrier }: Request, dimensions
   return derived;
 }
 
+/** A span of a request that another trace counts. */
+export function deriveEcho(node: SpanNode, countedIn: SpanPlace, dimensions: SpanDimensions): DerivedSpan {
+  return { ...newSpan(node, "wrapper", dimensions), countedIn };
+}
+
 function first<Key extends keyof SpanFacts>(accounts: SpanFacts[], key: Key): SpanFacts[Key] | undefined {
   for (const facts of accounts) if (facts[key] !== undefined) return facts[key];
   return undefined;
@@ -82,6 +87,8 @@ function withoutParsingError({ facts }: SpanNode, [innermost]: SpanNode[]): Span
 export function deriveRequest({ carrier, members }: Request, dimensions: SpanDimensions): Call {
   const nodes = members.length === 1 ? members : [carrier, ...members.filter((member) => member !== carrier)];
   const accounts = nodes.map((node) => withoutParsingError(node, members));
+  for (const { twins } of nodes)
+    for (const twin of twins ?? []) accounts[sawWholeEnding(twin) ? "unshift" : "push"](twin);
   const ending = mergedEnding(accounts);
   const isCall = carrier.facts.kind === "call";
   const verdict = isCall ? classifyCall(ending) : classifyStep(ending, "embedding");

@@ -70,6 +70,8 @@ export function joinLogs(nodes: SpanNode[], logs: readonly StoredLog[]): void {
     if (!sent) continue;
     const own = distinct(sent);
     if (node.facts.kind === "call") node.facts = joinFacts(node.facts, own);
+    node.countedIn = own.find(({ facts }) => facts.countedIn)?.facts.countedIn;
+    node.twins = own.flatMap(({ facts }) => facts.twin ?? []);
     node.content = fillContent([node.content, contentOfLogs(own)]);
   }
 }

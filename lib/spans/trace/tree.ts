@@ -1,7 +1,7 @@
 import { cleanText } from "@/lib/base/text";
 import { compact, MAX_LABEL_LENGTH } from "@/lib/base/values";
 import { overlayDimensions } from "../dimensions";
-import type { SpanFacts } from "../facts";
+import type { SpanFacts, SpanPlace } from "../facts";
 import { isBareMethod } from "../route";
 import type { SpanContent, SpanDimensions, StoredSpan } from "../types";
 import { operationOf } from "./operation";
@@ -11,6 +11,9 @@ export interface SpanNode {
   /** The span's facts and content, joined with those of its log records. */
   facts: SpanFacts;
   content?: SpanContent;
+  countedIn?: SpanPlace;
+  /** What spans of other traces say of its call. */
+  twins?: SpanFacts[];
   /** The place in the order by start, then id. */
   index: number;
   parent?: SpanNode;

@@ -1,0 +1,106 @@
+import { expect, test } from "vitest";
+import { callMetrics } from "@/db/counts/call-counts";
+import { runMetrics } from "@/db/counts/run-counts";
+import { outdateEveryTrace, reclassifyBatch } from "@/db/ingest/reclassify";
+import { listTraces } from "@/db/traces/trace-list";
+import { parseFilter } from "@/lib/model/filter";
+import { createTestIngest } from "@/testing/ingest";
+import { call, span } from "@/testing/spans";
+
+const ingest = await createTestIngest();
+const ALL = parseFilter("");
+const START = Date.now() - 60_000;
+const AGENT = { "gen_ai.operation.name": "invoke_agent" };
+const FAILED = {
+  failed: true,
+  attributes: { "error.type": "RateLimitError", "gen_ai.usage.input_tokens": 0, "gen_ai.usage.output_tokens": 0 },
+};
+const answered = (id, finish = "stop") => ({ finish, attributes: { "gen_ai.response.id": id } });
+
+const ofClient = (given) => call({ scope: "com.anthropic.sdk.python", start: START + 5, durationMs: 990, ...given });
+const ofLibrary = (given) => call({ scope: "@traceloop/library", start: START, durationMs: 1000, ...given });
+function run(given) {
+  const agent = span({ attributes: AGENT, start: START - 5, durationMs: 1010 });
+  return [ofLibrary({ parent: agent, ...given }), agent];
+}
+
+async function countsOf(...batches) {
+  const scope = await ingest.newProject();
+  for (const batch of batches) await scope.send(batch);
+  const [{ calls, counts }, { runs }] = await Promise.all([callMetrics(scope, ALL), runMetrics(scope, ALL)]);
+  return { scope, calls, runs, truncated: counts.truncated, failed: counts.failed };
+}
+
+// Only the client saw the finish.
+const [client, inRun] = [ofClient(answered("msg_1", "length")), run(answered("msg_1", "unknown"))];
+
+test.each([
+  ["in one batch", [[client, ...inRun]]],
+  ["the echo first", [[client], inRun]],
+  ["the echo last", [inRun, [client]]],
+  ["each twice", [[client], inRun, [client], [...inRun, client, client]]],
+])("a call in two traces counts once in its run, with the better account: %s", async (_, batches) => {
+  const { scope, ...counts } = await countsOf(...batches);
+  expect(counts).toMatchObject({ calls: 1, runs: 1, truncated: 1 });
+  const { traces } = await listTraces(scope, parseFilter("ending=truncated"), { limit: 10 });
+  expect(traces).toMatchObject([{ traceId: inRun[0].traceId, inputTokens: 900 }]);
+
+  await outdateEveryTrace(scope.db, scope.project.id);
+  expect(await reclassifyBatch(scope.db, scope.project.id)).toMatchObject({ traces: 2 });
+  expect(await callMetrics(scope, ALL)).toMatchObject({ calls: 1, counts: { truncated: 1 } });
+});
+
+test("failures, which have no id, count once each, however many come at once", async () => {
+  const pairs = Array.from({ length: 20 }, () => [ofClient(FAILED), ofLibrary(FAILED)]);
+  expect(await countsOf(...[0, 1].map((side) => pairs.map((pair) => pair[side])))).toMatchObject({
+    calls: 20,
+    failed: 20,
+    runs: 20,
+  });
+});
+
+test("failures whose twins are in their own traces stay apart, also while one lacks its outer span", async () => {
+  const outer = Array.from({ length: 6 }, (_, at) => ofLibrary({ ...FAILED, parent: at % 2 ? span() : undefined }));
+  const inner = outer.map((parent) => ofClient({ ...FAILED, parent }));
+  expect(await countsOf(inner, outer.slice(0, 3), outer.slice(3))).toMatchObject({ calls: 6, failed: 6 });
+});
+
+test("of three libraries, one counts, whichever comes last", async () => {
+  const id = answered("msg_2");
+  const third = call({ ...id, start: START + 2, durationMs: 995 });
+  expect(await countsOf([ofClient(id)], [third], run(id))).toMatchObject({ calls: 1, runs: 1 });
+});
+
+test("the client's span under a request is an echo, and under an agent it stays", async () => {
+  const under = (parent) => [parent, ofClient({ ...answered("msg_3"), parent })];
+  expect(await countsOf(under(span()), run(answered("msg_3")))).toMatchObject({ calls: 1, runs: 1 });
+  expect(await countsOf(under(span({ attributes: AGENT })), run(answered("msg_3")))).toMatchObject({ calls: 2 });
+});
+
+test.each([
+  ["other responses", ofClient(answered("msg_4")), ofLibrary(answered("msg_5"))],
+  ["one library", ofClient(FAILED), ofClient(FAILED)],
+  [
+    "other services",
+    ofClient(answered("msg_6")),
+    ofLibrary({ ...answered("msg_6"), resource: { "service.name": "b" } }),
+  ],
+  ["other models", ofClient(FAILED), ofLibrary({ ...FAILED, model: "o3" })],
+  ["other times", ofClient(FAILED), ofLibrary({ ...FAILED, start: START + 500 })],
+])("calls of %s are two", async (_, one, other) => {
+  expect(await countsOf([one, other])).toMatchObject({ calls: 2, runs: 2 });
+});
+
+test("a library's root call counts before the client's, whose parent may never come", async () => {
+  const named = ofLibrary({ attributes: { "gen_ai.response.id": "msg_8", "user.id": "ada" } });
+  const { scope, calls } = await countsOf([ofClient({ ...answered("msg_8"), parent: span() }), named]);
+  expect([calls, (await callMetrics(scope, parseFilter("user=ada"))).calls]).toEqual([1, 1]);
+});
+
+test("a user that only the echo names is not copied to the other trace", async () => {
+  const named = ofClient({ attributes: { "gen_ai.response.id": "msg_7", "user.id": "only-here" } });
+  const { scope, calls } = await countsOf([named, ...run(answered("msg_7"))]);
+  const notes = await scope.db.writer`select facts from span_logs where project_id = ${scope.project.id}`;
+  expect([calls, notes.length]).toEqual([1, 2]);
+  expect(JSON.stringify(notes)).not.toContain("only-here");
+});
