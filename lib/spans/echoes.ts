@@ -20,8 +20,8 @@ export interface SeenCall {
 /** Stored and joined to its span as a log record is, so that each trace is still derived alone. */
 export type EchoNote = StoredLog & { traceId: string };
 
-/** A stream's answer may be recorded this long after its request. */
-const NEAR_US = 1e6;
+/** Reaches the failure before a retry, which may be the first call with an id. */
+const NEAR_US = 10e6;
 
 const isRoot = ({ span }: SeenCall): boolean => span.parentSpanId === null;
 const isClientsOwn = ({ span }: SeenCall): boolean => span.facts.sender === anthropicSdk.key;
@@ -60,44 +60,65 @@ function claimOf(calls: SeenCall[]): number {
   return place * HOUR_MS * 1000 + longestUs;
 }
 
-function notesFor(twins: SeenCall[]): EchoNote[] {
+/** An echo with the calls inside it, and the calls of the trace that counts. */
+interface Match {
+  echo: SeenCall;
+  accounts: SeenCall[];
+  kept: SeenCall[];
+}
+
+function matchesOf(twins: SeenCall[]): Match[] {
   const byTrace = [...groupBy(twins, ({ traceId }) => traceId).values()];
-  const keeper = bestOf(byTrace, claimOf);
-  const kept = keeper?.at(-1);
-  if (!kept) return [];
-  const countedIn = { traceId: kept.traceId, spanId: kept.span.spanId };
-  return byTrace.flatMap((calls): EchoNote[] => {
-    const echo = calls.find(isRoot) ?? (calls.every(isClientsOwn) ? calls[0] : undefined);
-    if (!echo || calls === keeper) return [];
-    echo.isEcho = true;
-    return [
-      { traceId: echo.traceId, spanId: echo.span.spanId, timeUs: echo.span.endUs, facts: { countedIn } },
-      ...calls.map(({ span }) => ({
-        ...countedIn,
-        timeUs: span.endUs,
-        facts: { twin: accountOf(span.facts), repeats: span.facts.repeats },
-      })),
-    ];
+  const kept = bestOf(byTrace, claimOf);
+  return byTrace.flatMap((accounts) => {
+    const echo = accounts.find(isRoot) ?? (accounts.every(isClientsOwn) ? accounts[0] : undefined);
+    return echo && kept && accounts !== kept ? { echo, accounts, kept } : [];
   });
 }
 
-function echoesInService(calls: SeenCall[], isFresh: (call: SeenCall) => boolean): EchoNote[] {
+function matchesInService(calls: SeenCall[]): Match[] {
   if (!calls.some(mayBeEcho) || new Set(calls.map(({ span }) => libraryOf(span.facts))).size < 2) return [];
   const bySpan = new Map(calls.map((call) => [call.span, call]));
   const callOf = ({ span }: SpanNode): SeenCall => bySpan.get(span) as SeenCall;
-  return joinTwins(requestsOf(buildTree([...bySpan.keys()]).nodes, callOf))
-    .map(({ members }) => members.map(callOf))
-    .filter((twins) => twins.length > 1 && twins.some(isFresh))
-    .flatMap(notesFor);
+  const requests = joinTwins(requestsOf(buildTree([...bySpan.keys()]).nodes, callOf));
+  return requests.flatMap(({ members }) => (members.length > 1 ? matchesOf(members.map(callOf)) : []));
 }
 
-/** The notes for the echoes that these fresh calls are, or have. No call may be given twice. */
-export function findEchoes(fresh: SeenCall[], earlier: SeenCall[]): EchoNote[] {
+function sharesId({ accounts, kept }: Match): boolean {
+  const ids = accounts.flatMap(({ span }) => span.facts.responseId ?? []);
+  return kept.some(({ span }) => ids.includes(span.facts.responseId ?? ""));
+}
+
+function pairsOf({ echo, kept }: Match): string[] {
+  return kept.map(({ span }) => `${serviceOf(echo)} ${[echo.span.facts, span.facts].map(libraryOf).sort()}`);
+}
+
+function notesFor({ echo, accounts, kept }: Match): EchoNote[] {
+  const last = kept.at(-1) as SeenCall;
+  const countedIn = { traceId: last.traceId, spanId: last.span.spanId };
+  echo.isEcho = true;
+  return [
+    { traceId: echo.traceId, spanId: echo.span.spanId, timeUs: echo.span.endUs, facts: { countedIn } },
+    ...accounts.map(({ span }) => ({
+      ...countedIn,
+      timeUs: span.endUs,
+      facts: { twin: accountOf(span.facts), repeats: span.facts.repeats },
+    })),
+  ];
+}
+
+/**
+ * The notes for the echoes around these fresh calls. No call may be given twice. A failure has no response id, and times
+ * alone would join unrelated calls, so it takes an id to add a service's two libraries to those that are `known` to echo.
+ */
+export function findEchoes(fresh: SeenCall[], earlier: SeenCall[], known: Set<string>): EchoNote[] {
   const fromUs = Math.min(...fresh.map(({ span }) => span.startUs)) - NEAR_US;
   const toUs = Math.max(...fresh.map(({ span }) => span.endUs)) + NEAR_US;
   const near = earlier.filter(({ span }) => span.endUs >= fromUs && span.startUs <= toUs);
+  const matches = [...groupBy([...near, ...fresh], serviceOf).values()].flatMap(matchesInService);
+  for (const pair of matches.filter(sharesId).flatMap(pairsOf)) known.add(pair);
+  // A batch is sent again if its notes could not be stored.
   const isFresh = new Set(fresh);
-  return [...groupBy([...near, ...fresh], serviceOf).values()].flatMap((calls) =>
-    echoesInService(calls, (call) => isFresh.has(call)),
-  );
+  const isDue = ({ echo, kept }: Match): boolean => !echo.isEcho || [echo, ...kept].some((call) => isFresh.has(call));
+  return matches.filter((match) => isDue(match) && pairsOf(match).some((pair) => known.has(pair))).flatMap(notesFor);
 }

@@ -50,19 +50,25 @@ test.each([
   expect(await callMetrics(scope, ALL)).toMatchObject({ calls: 1, counts: { truncated: 1 } });
 });
 
-test("failures, which have no id, count once each, however many come at once", async () => {
-  const pairs = Array.from({ length: 20 }, () => [ofClient(FAILED), ofLibrary(FAILED)]);
-  expect(await countsOf(...[0, 1].map((side) => pairs.map((pair) => pair[side])))).toMatchObject({
-    calls: 20,
-    failed: 20,
-    runs: 20,
-  });
+const proof = [ofClient(answered("msg_0")), ofLibrary(answered("msg_0"))];
+const failures = Array.from({ length: 20 }, () => [ofClient(FAILED), ofLibrary(FAILED)]);
+const sides = [0, 1].map((side) => failures.map((pair) => pair[side]));
+
+test.each([
+  ["before", [proof, ...sides]],
+  ["after", [...sides, proof]],
+])("failures that come at once count once each, with an id of the same two libraries %s them", async (_, batches) => {
+  expect(await countsOf(...batches)).toMatchObject({ calls: 21, failed: 20, runs: 21 });
+});
+
+test("times alone join no calls", async () => {
+  expect(await countsOf(...sides)).toMatchObject({ calls: 40, failed: 40 });
 });
 
 test("failures whose twins are in their own traces stay apart, also while one lacks its outer span", async () => {
   const outer = Array.from({ length: 6 }, (_, at) => ofLibrary({ ...FAILED, parent: at % 2 ? span() : undefined }));
   const inner = outer.map((parent) => ofClient({ ...FAILED, parent }));
-  expect(await countsOf(inner, outer.slice(0, 3), outer.slice(3))).toMatchObject({ calls: 6, failed: 6 });
+  expect(await countsOf(proof, inner, outer.slice(0, 3), outer.slice(3))).toMatchObject({ calls: 7, failed: 6 });
 });
 
 test("of three libraries, one counts, whichever comes last", async () => {
@@ -88,7 +94,7 @@ test.each([
   ["other models", ofClient(FAILED), ofLibrary({ ...FAILED, model: "o3" })],
   ["other times", ofClient(FAILED), ofLibrary({ ...FAILED, start: START + 500 })],
 ])("calls of %s are two", async (_, one, other) => {
-  expect(await countsOf([one, other])).toMatchObject({ calls: 2, runs: 2 });
+  expect(await countsOf(proof, [one, other])).toMatchObject({ calls: 3, runs: 3 });
 });
 
 test("a library's root call counts before the client's, whose parent may never come", async () => {

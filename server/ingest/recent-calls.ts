@@ -12,9 +12,9 @@ const keyOf = ({ traceId, span }: SeenCall): string => traceId + span.spanId;
 
 /** The calls that this copy stored last, among which an echo's twin is looked for. */
 export class RecentCalls {
-  private readonly byProject = new LRUCache<number, SeenCall[]>({
+  private readonly byProject = new LRUCache<number, { calls: SeenCall[]; known: Set<string> }>({
     maxSize: MOST_IN_ALL,
-    sizeCalculation: (calls) => calls.length,
+    sizeCalculation: ({ calls, known }) => calls.length + known.size,
   });
 
   /** Takes spans once they are stored, so that no echo gives way to a call that is not. */
@@ -22,9 +22,9 @@ export class RecentCalls {
     const sent: SeenCall[] = [];
     for (const { span, row } of spans) if (span.facts.kind === "call") sent.push({ traceId: row.traceId, span });
     if (sent.length === 0) return [];
-    const earlier = this.byProject.get(projectId) ?? [];
+    const { calls: earlier = [], known = new Set<string>() } = this.byProject.get(projectId) ?? {};
     if (!sent.some(mayBeEcho) && !earlier.some(mayBeEcho)) {
-      this.byProject.set(projectId, earlier.concat(sent).slice(-MOST_WITHOUT_NEED));
+      this.byProject.set(projectId, { calls: earlier.concat(sent).slice(-MOST_WITHOUT_NEED), known });
       return [];
     }
     const fresh = new Map(sent.map((call) => [keyOf(call), call]));
@@ -33,7 +33,7 @@ export class RecentCalls {
       if (again) again.isEcho = call.isEcho;
       return !again;
     });
-    this.byProject.set(projectId, [...others, ...fresh.values()].slice(-MOST_OF_A_PROJECT));
-    return findEchoes([...fresh.values()], others);
+    this.byProject.set(projectId, { calls: [...others, ...fresh.values()].slice(-MOST_OF_A_PROJECT), known });
+    return findEchoes([...fresh.values()], others, known);
   }
 }
