@@ -20,9 +20,6 @@ export interface SeenCall {
 /** Stored and joined to its span as a log record is, so that each trace is still derived alone. */
 export type EchoNote = StoredLog & { traceId: string };
 
-/** Reaches the failure before a retry, which may be the first call with an id. */
-const NEAR_US = 10e6;
-
 const isRoot = ({ span }: SeenCall): boolean => span.parentSpanId === null;
 const isClientsOwn = ({ span }: SeenCall): boolean => span.facts.sender === anthropicSdk.key;
 
@@ -108,17 +105,17 @@ function notesFor({ echo, accounts, kept }: Match): EchoNote[] {
 }
 
 /**
- * The notes for the echoes around these fresh calls. No call may be given twice. A failure has no response id, and times
+ * The notes for the echoes among these calls, none of which may be given twice. A failure has no response id, and times
  * alone would join unrelated calls, so it takes an id to add a service's two libraries to those that are `known` to echo.
  */
-export function findEchoes(fresh: SeenCall[], earlier: SeenCall[], known: Set<string>): EchoNote[] {
-  const fromUs = Math.min(...fresh.map(({ span }) => span.startUs)) - NEAR_US;
-  const toUs = Math.max(...fresh.map(({ span }) => span.endUs)) + NEAR_US;
-  const near = earlier.filter(({ span }) => span.endUs >= fromUs && span.startUs <= toUs);
-  const matches = [...groupBy([...near, ...fresh], serviceOf).values()].flatMap(matchesInService);
+export function findEchoes(
+  calls: SeenCall[],
+  known: Set<string>,
+  isFresh = (_: SeenCall): boolean => true,
+): EchoNote[] {
+  const matches = [...groupBy(calls, serviceOf).values()].flatMap(matchesInService);
   for (const pair of matches.filter(sharesId).flatMap(pairsOf)) known.add(pair);
   // A batch is sent again if its notes could not be stored.
-  const isFresh = new Set(fresh);
-  const isDue = ({ echo, kept }: Match): boolean => !echo.isEcho || [echo, ...kept].some((call) => isFresh.has(call));
+  const isDue = ({ echo, kept }: Match): boolean => !echo.isEcho || [echo, ...kept].some(isFresh);
   return matches.filter((match) => isDue(match) && pairsOf(match).some((pair) => known.has(pair))).flatMap(notesFor);
 }
