@@ -4,7 +4,7 @@ import { FINISH_ATTRIBUTE, OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
 import { MAX_OPENING_LENGTH, SIGNALS, type Signal, signalOfMessage } from "@/lib/outcome/signals";
 import type { SpanKind } from "../facts";
 import { unquoted } from "../quoted";
-import type { AgentReading } from "./read-agent";
+import type { AgentReading } from "./framework-readers";
 
 /** Where senders other than OpenInference put each key of LangChain's metadata. */
 const METADATA_PREFIXES = [
