@@ -1,25 +1,30 @@
 // Where no span is open around a call, each library that watches it may start a trace of its own. Anthropic's client does
-// so by default. A trace that only repeats a call is an echo, and its account goes to the trace that counts the call.
+// so by default. A span that only repeats a call of another trace is an echo, and is no call.
 import { groupBy } from "@/lib/base/group-by";
-import { HOUR_MS } from "@/lib/base/time";
-import { bestOf } from "@/lib/stats/lists";
-import type { SpanFacts } from "./facts";
+import { type SpanFacts, sawWholeEnding } from "./facts";
 import { libraryOf } from "./library";
 import { anthropicSdk } from "./senders/anthropic-sdk";
-import type { Request } from "./trace/requests";
-import { buildTree, type SpanNode } from "./trace/tree";
-import { joinTwins } from "./trace/twins";
+import { compareText } from "./trace/tree";
 import type { StoredLog, StoredSpan } from "./types";
-
-export interface SeenCall {
-  traceId: string;
-  span: StoredSpan;
-  isEcho?: true;
-}
 
 /** Stored and joined to its span as a log record is, so that each trace is still derived alone. */
 export type EchoNote = StoredLog & { traceId: string };
 
+export interface SeenCall {
+  traceId: string;
+  span: StoredSpan;
+  resourceId: number;
+  /** Those that were made for it, or for its echoes. */
+  notes?: EchoNote[];
+  isEcho?: true;
+  /** The libraries whose echoes it counts for. */
+  echoedBy?: string[];
+}
+
+/** A stream may be recorded just after it ended. An answer from a cache has its id too, and comes later. */
+const SLACK_US = 50_000;
+
+const libraryAt = ({ span }: SeenCall): string => libraryOf(span.facts);
 const isRoot = ({ span }: SeenCall): boolean => span.parentSpanId === null;
 const isClientsOwn = ({ span }: SeenCall): boolean => span.facts.sender === anthropicSdk.key;
 
@@ -28,10 +33,41 @@ export function mayBeEcho(call: SeenCall): boolean {
   return isRoot(call) || isClientsOwn(call);
 }
 
+export function isUnjoinedFailure({ span: { facts }, isEcho }: SeenCall): boolean {
+  return !isEcho && (facts.error !== undefined || !(facts.finish ?? facts.stated?.finish_raw));
+}
+
 /** Two tracer providers in one process may word the default name differently. */
 function serviceOf({ span }: SeenCall): string {
   const service = span.facts.resource?.service ?? "";
   return service.startsWith("unknown_service") ? "" : service;
+}
+
+/** The span that knows most about the call's place counts: its run, else its user or session, else its framework. */
+function claimOf(call: SeenCall): number {
+  const { facts, startUs, endUs } = call.span;
+  if (!mayBeEcho(call)) return 4;
+  if (startUs === endUs) return 0;
+  if (facts.own?.user ?? facts.own?.session) return 3;
+  return isClientsOwn(call) || sawWholeEnding(facts) ? 1 : 2 + Number(facts.library !== undefined) / 2;
+}
+
+const byClaim = (a: SeenCall, b: SeenCall): number =>
+  claimOf(b) - claimOf(a) || compareText(libraryAt(a), libraryAt(b));
+
+function mayRepeat(echo: SeenCall, kept: SeenCall): boolean {
+  const [a, b] = [echo.span, kept.span];
+  if (a.startUs > b.endUs + SLACK_US || b.startUs > a.endUs + SLACK_US) return false;
+  if (echo.isEcho || kept.isEcho || echo.traceId === kept.traceId || !mayBeEcho(echo)) return false;
+  return libraryAt(echo) !== libraryAt(kept) && serviceOf(echo) === serviceOf(kept) && byClaim(kept, echo) < 0;
+}
+
+/** The two libraries, each in its own process as far as the resource tells. */
+function pairOf(echo: SeenCall, kept: SeenCall): string {
+  return [echo, kept]
+    .map((call) => `${call.resourceId} ${libraryAt(call)}`)
+    .sort()
+    .join();
 }
 
 /** Without what belongs to its own trace, or to a person. */
@@ -39,83 +75,65 @@ function accountOf({ own, resource, agentName, route, promptHash, ...account }: 
   return account;
 }
 
-/** Each trace's own twins are joined first, so that none of them is taken for the twin of another's. */
-function requestsOf(nodes: SpanNode[], callOf: (node: SpanNode) => SeenCall): Request[] {
-  return [...groupBy(nodes, (node) => callOf(node).traceId).values()].flatMap((members) => {
-    const root = members.find((node) => isRoot(callOf(node)));
-    if (root) return [{ members, carrier: root }];
-    return joinTwins(members.map((node) => ({ members: [node], carrier: node })));
-  });
-}
-
-/** A call with a place in a run counts first, and the client's own last: it has no user. Of equals, the outer one does. */
-function claimOf(calls: SeenCall[]): number {
-  const longestUs = Math.max(...calls.map(({ span }) => span.endUs - span.startUs));
-  if (calls.some(({ isEcho }) => isEcho)) return Number.NEGATIVE_INFINITY;
-  // Logfire's record of a stream has no length.
-  const place = calls.every(isClientsOwn) || longestUs === 0 ? 0 : calls.some(isRoot) ? 1 : 2;
-  return place * HOUR_MS * 1000 + longestUs;
-}
-
-/** An echo with the calls inside it, and the calls of the trace that counts. */
-interface Match {
-  echo: SeenCall;
-  accounts: SeenCall[];
-  kept: SeenCall[];
-}
-
-function matchesOf(twins: SeenCall[]): Match[] {
-  const byTrace = [...groupBy(twins, ({ traceId }) => traceId).values()];
-  const kept = bestOf(byTrace, claimOf);
-  return byTrace.flatMap((accounts) => {
-    const echo = accounts.find(isRoot) ?? (accounts.every(isClientsOwn) ? accounts[0] : undefined);
-    return echo && kept && accounts !== kept ? { echo, accounts, kept } : [];
-  });
-}
-
-function matchesInService(calls: SeenCall[]): Match[] {
-  if (!calls.some(mayBeEcho) || new Set(calls.map(({ span }) => libraryOf(span.facts))).size < 2) return [];
-  const bySpan = new Map(calls.map((call) => [call.span, call]));
-  const callOf = ({ span }: SpanNode): SeenCall => bySpan.get(span) as SeenCall;
-  const requests = joinTwins(requestsOf(buildTree([...bySpan.keys()]).nodes, callOf));
-  return requests.flatMap(({ members }) => (members.length > 1 ? matchesOf(members.map(callOf)) : []));
-}
-
-function sharesId({ accounts, kept }: Match): boolean {
-  const ids = accounts.flatMap(({ span }) => span.facts.responseId ?? []);
-  return kept.some(({ span }) => ids.includes(span.facts.responseId ?? ""));
-}
-
-function pairsOf({ echo, kept }: Match): string[] {
-  return kept.map(({ span }) => `${serviceOf(echo)} ${[echo.span.facts, span.facts].map(libraryOf).sort()}`);
-}
-
-function notesFor({ echo, accounts, kept }: Match): EchoNote[] {
-  const last = kept.at(-1) as SeenCall;
-  const countedIn = { traceId: last.traceId, spanId: last.span.spanId };
+function join(echo: SeenCall, kept: SeenCall, accounts: SeenCall[] = []): EchoNote[] {
+  const { spanId, endUs: timeUs } = echo.span;
+  const countedIn = { traceId: kept.traceId, spanId: kept.span.spanId };
+  const notes: EchoNote[] = [{ traceId: echo.traceId, spanId, timeUs, facts: { countedIn } }];
+  for (const { facts } of accounts.map(({ span }) => span))
+    notes.push({ ...countedIn, timeUs, facts: { twin: accountOf(facts), repeats: facts.repeats } });
+  for (const call of [echo, kept]) call.notes = [...(call.notes ?? []), ...notes];
+  kept.echoedBy = [...(kept.echoedBy ?? []), libraryAt(echo)];
   echo.isEcho = true;
-  return [
-    { traceId: echo.traceId, spanId: echo.span.spanId, timeUs: echo.span.endUs, facts: { countedIn } },
-    ...accounts.map(({ span }) => ({
-      ...countedIn,
-      timeUs: span.endUs,
-      facts: { twin: accountOf(span.facts), repeats: span.facts.repeats },
-    })),
-  ];
+  return notes;
+}
+
+/** The notes for the echoes that share a response id with their call. Their libraries are added to those `known` to echo. */
+export function joinById(calls: SeenCall[], known: Set<string>): EchoNote[] {
+  const notes: EchoNote[] = [];
+  for (const [id, twins] of groupBy(calls, ({ span }) => span.facts.responseId)) {
+    if (!id || twins.length < 2) continue;
+    // The spans of one trace are one request, which its root stands for.
+    const traces = [...groupBy(twins, ({ traceId }) => traceId).values()].filter(
+      (own) => !own.some(({ isEcho }) => isEcho),
+    );
+    const heads = traces.flatMap((own) => own.find(isRoot) ?? own.toSorted(byClaim).slice(0, 1));
+    const [kept, ...others] = heads.sort(byClaim);
+    for (const echo of others) {
+      if (!kept || !mayRepeat(echo, kept)) continue;
+      known.add(pairOf(echo, kept));
+      notes.push(
+        ...join(
+          echo,
+          kept,
+          twins.filter(({ traceId }) => traceId === echo.traceId),
+        ),
+      );
+    }
+  }
+  return notes;
 }
 
 /**
- * The notes for the echoes among these calls, none of which may be given twice. A failure has no response id, and times
- * alone would join unrelated calls, so it takes an id to add a service's two libraries to those that are `known` to echo.
+ * A failure has no id, and times cannot tell which of a burst is which. So equal failures of libraries that are `known` to
+ * echo are paired one to one, and neither's account is passed on: a wrong pair then changes no count.
  */
-export function findEchoes(
-  calls: SeenCall[],
-  known: Set<string>,
-  isFresh = (_: SeenCall): boolean => true,
-): EchoNote[] {
-  const matches = [...groupBy(calls, serviceOf).values()].flatMap(matchesInService);
-  for (const pair of matches.filter(sharesId).flatMap(pairsOf)) known.add(pair);
-  // A batch is sent again if its notes could not be stored.
-  const isDue = ({ echo, kept }: Match): boolean => !echo.isEcho || [echo, ...kept].some(isFresh);
-  return matches.filter((match) => isDue(match) && pairsOf(match).some((pair) => known.has(pair))).flatMap(notesFor);
+export function joinFailures(fresh: SeenCall[], calls: SeenCall[], known: Set<string>): EchoNote[] {
+  const kindOf = ({ span: { facts } }: SeenCall): string => `${facts.model} ${facts.error?.status}`;
+  const byKind = groupBy(
+    calls.filter(isUnjoinedFailure).sort((a, b) => a.span.endUs - b.span.endUs),
+    kindOf,
+  );
+  const byTrace = groupBy(calls, ({ traceId }) => traceId);
+  const isAlone = (call: SeenCall, other: SeenCall): boolean =>
+    !byTrace.get(call.traceId)?.some((own) => libraryAt(own) === libraryAt(other));
+  const fits = (echo: SeenCall, kept: SeenCall): boolean => {
+    if (!kept.span.facts.error || kept.span.facts.responseId || !mayRepeat(echo, kept)) return false;
+    if (echo.echoedBy || kept.echoedBy?.includes(libraryAt(echo))) return false;
+    return known.has(pairOf(echo, kept)) && isAlone(echo, kept) && isAlone(kept, echo);
+  };
+  return fresh.filter(isUnjoinedFailure).flatMap((call) => {
+    const alike = byKind.get(kindOf(call)) ?? [];
+    const kept = alike.find((other) => fits(call, other));
+    return kept ? join(call, kept) : alike.flatMap((other) => (fits(other, call) ? join(other, call) : []));
+  });
 }

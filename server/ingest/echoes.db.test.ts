@@ -15,6 +15,8 @@ const FAILED = {
   failed: true,
   attributes: { "error.type": "RateLimitError", "gen_ai.usage.input_tokens": 0, "gen_ai.usage.output_tokens": 0 },
 };
+const OTHER_PROCESS = { "service.name": "checkout", "service.instance.id": "other" };
+const failedWith = (status) => ({ failed: true, attributes: { "http.response.status_code": status } });
 const answered = (id, finish = "stop") => ({ finish, attributes: { "gen_ai.response.id": id } });
 
 const ofClient = (given) => call({ scope: "com.anthropic.sdk.python", start: START + 5, durationMs: 990, ...given });
@@ -61,6 +63,17 @@ test.each([
   expect(await countsOf(...batches)).toMatchObject({ calls: 21, failed: 20, runs: 21 });
 });
 
+test("a failure that only the client saw is not lost in a burst of those that both did", async () => {
+  const batches = [proof, [ofClient(FAILED)], sides[1], sides[0], sides[1]];
+  expect(await countsOf(...batches)).toMatchObject({ failed: 21 });
+});
+
+test("of two roots, the one with a session counts", async () => {
+  const named = ofLibrary({ durationMs: 900, attributes: { "gen_ai.response.id": "msg_11", "session.id": "s1" } });
+  const { scope, calls } = await countsOf([named, call({ ...answered("msg_11"), start: START })]);
+  expect([calls, (await callMetrics(scope, parseFilter("session=s1"))).calls]).toEqual([1, 1]);
+});
+
 test("times alone join no calls", async () => {
   expect(await countsOf(...sides)).toMatchObject({ calls: 40, failed: 40 });
 });
@@ -92,7 +105,15 @@ test.each([
     ofLibrary({ ...answered("msg_6"), resource: { "service.name": "b" } }),
   ],
   ["other models", ofClient(FAILED), ofLibrary({ ...FAILED, model: "o3" })],
-  ["other times", ofClient(FAILED), ofLibrary({ ...FAILED, start: START + 500 })],
+  ["other times", ofClient(FAILED), ofLibrary({ ...FAILED, start: START + 2000 })],
+  ["other statuses", ofClient(failedWith(429)), ofLibrary(failedWith(500))],
+  ["an answer and a failure", ofClient(answered("msg_9")), ofLibrary(FAILED)],
+  ["another process", ofClient(FAILED), ofLibrary({ ...FAILED, resource: OTHER_PROCESS })],
+  [
+    "a cache, which has the id later",
+    ofClient(answered("msg_10")),
+    ofLibrary({ ...answered("msg_10"), start: START + 2000 }),
+  ],
 ])("calls of %s are two", async (_, one, other) => {
   expect(await countsOf(proof, [one, other])).toMatchObject({ calls: 3, runs: 3 });
 });
