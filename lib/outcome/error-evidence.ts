@@ -36,6 +36,7 @@ export const STATUS_PATTERNS = [
   /^Response status code does not indicate success: ([45]\d\d)\b/,
   /^(?:\w{1,80}:? ?)?\(["'][^\n]{0,400}?, \w{1,64}Error\(["']Error code: ([45]\d\d) - /,
   /^(?:\w{1,80}\(|Error (?:getting|streaming) response: \{["']error["']: )["']Error code: ([45]\d\d)\b/,
+  /^\w{1,80}Error\(["']([45]\d\d) /,
   /\(status code: ([45]\d\d)\)$/m,
   /^(?:[\w.]{1,80}: )?API error occurred: Status ([45]\d\d)\b/,
   /^(?:[\w.]{1,80}: )?(?:Client|Server) error '([45]\d\d) /,

@@ -23,7 +23,7 @@ export const PHRASE_FAMILIES = {
     fits: noneOr(400),
   },
   no_finish: {
-    pattern: /missing finish_reason|stream ended without|did not receive done/,
+    pattern: /missing finish_reason|stream ended (?:without|before a finish_reason)|did not receive done/,
     meaning: "finish_missing",
     fits: noneOr(),
   },
@@ -89,7 +89,8 @@ export const PHRASE_FAMILIES = {
     fits: noneOr(408, 504, 524),
   },
   aborted: {
-    pattern: /was aborted|(?:task|operation) was cancell?ed|function span cancelled|^abandoned stream$/,
+    pattern:
+      /was aborted|(?:task|operation) was cancell?ed|function span cancelled|^abandoned stream$|^java\.io\.ioexception: closed$/,
     meaning: "cancelled",
     fits: noneOr(499),
   },

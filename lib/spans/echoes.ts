@@ -1,9 +1,11 @@
 // Where no span is open around a call, each library that watches it may start a trace of its own. Anthropic's client does
 // so by default. A span that only repeats a call of another trace is an echo, and is no call.
 import { groupBy } from "@/lib/base/group-by";
+import { type Classification, classifyCall } from "@/lib/outcome/classify";
 import { type SpanFacts, sawWholeEnding } from "./facts";
 import { libraryOf } from "./library";
 import { anthropicSdk } from "./senders/anthropic-sdk";
+import { mergedEnding } from "./trace/ending";
 import { compareText } from "./trace/tree";
 import type { StoredLog, StoredSpan } from "./types";
 
@@ -14,6 +16,8 @@ export interface SeenCall {
   traceId: string;
   span: StoredSpan;
   resourceId: number;
+  likeness?: string;
+  verdict?: Classification;
   /** Those that were made for it, or for its echoes. */
   notes?: EchoNote[];
   isEcho?: true;
@@ -31,10 +35,6 @@ const isClientsOwn = ({ span }: SeenCall): boolean => span.facts.sender === anth
 /** Anthropic's client may also find a span open that the other library keeps out of, as LangSmith does. */
 export function mayBeEcho(call: SeenCall): boolean {
   return isRoot(call) || isClientsOwn(call);
-}
-
-export function isUnjoinedFailure({ span: { facts }, isEcho }: SeenCall): boolean {
-  return !isEcho && (facts.error !== undefined || !(facts.finish ?? facts.stated?.finish_raw));
 }
 
 /** Two tracer providers in one process may word the default name differently. */
@@ -113,27 +113,60 @@ export function joinById(calls: SeenCall[], known: Set<string>): EchoNote[] {
   return notes;
 }
 
-/**
- * A failure has no id, and times cannot tell which of a burst is which. So equal failures of libraries that are `known` to
- * echo are paired one to one, and neither's account is passed on: a wrong pair then changes no count.
- */
-export function joinFailures(fresh: SeenCall[], calls: SeenCall[], known: Set<string>): EchoNote[] {
-  const kindOf = ({ span: { facts } }: SeenCall): string => `${facts.model} ${facts.error?.status}`;
-  const byKind = groupBy(
-    calls.filter(isUnjoinedFailure).sort((a, b) => a.span.endUs - b.span.endUs),
-    kindOf,
+/** Equal for the calls that may be one though either has no id: answers with equal counts, or a model's failures. */
+function likenessOf(call: SeenCall): string {
+  const { model, usage } = call.span.facts;
+  call.likeness ??= isAnswer(call) ? `${usage?.input} ${usage?.output} ${model}` : `none ${model}`;
+  return call.likeness;
+}
+
+/** Anthropic counts one token as a stream opens. */
+function isAnswer({ span: { facts } }: SeenCall): boolean {
+  return !facts.error && Boolean(facts.usage?.input) && (facts.usage?.output ?? 0) > 1;
+}
+
+function failedAlike(echo: SeenCall, kept: SeenCall): boolean {
+  for (const call of [echo, kept]) call.verdict ??= classifyCall(mergedEnding([call.span.facts]));
+  const [a, b] = [echo.verdict, kept.verdict];
+  if (!a?.cause || !b?.cause) return false;
+  return (
+    a.cause === b.cause || (a.outcome.http_status !== undefined && a.outcome.http_status === b.outcome.http_status)
   );
-  const byTrace = groupBy(calls, ({ traceId }) => traceId);
+}
+
+function answeredAlike({ span: a, resourceId }: SeenCall, kept: SeenCall): boolean {
+  const b = kept.span;
+  if (resourceId !== kept.resourceId || (a.facts.responseId && b.facts.responseId)) return false;
+  return b.startUs <= a.startUs + SLACK_US && a.endUs <= b.endUs + SLACK_US;
+}
+
+/**
+ * Times cannot tell which of a burst is which. So calls that are alike are paired one to one, and a wrong pair changes no
+ * count. Failures have too little to go by, and are paired only for libraries that are `known` to echo.
+ */
+export function joinAlike(fresh: SeenCall[], calls: SeenCall[], known: Set<string>): EchoNote[] {
+  const open = fresh.filter((call) => !call.isEcho && (known.size > 0 || isAnswer(call)));
+  const wanted = new Set(open.map(likenessOf));
+  const groups = groupBy(
+    calls.filter((call) => !call.isEcho && wanted.has(likenessOf(call))),
+    likenessOf,
+  );
+  for (const [likeness, alike] of groups) {
+    if (new Set(alike.map(libraryAt)).size < 2) groups.delete(likeness);
+    else alike.sort((a, b) => a.span.endUs - b.span.endUs);
+  }
   const isAlone = (call: SeenCall, other: SeenCall): boolean =>
-    !byTrace.get(call.traceId)?.some((own) => libraryAt(own) === libraryAt(other));
-  const fits = (echo: SeenCall, kept: SeenCall): boolean => {
-    if (!kept.span.facts.error || kept.span.facts.responseId || !mayRepeat(echo, kept)) return false;
-    if (echo.echoedBy || kept.echoedBy?.includes(libraryAt(echo))) return false;
-    return known.has(pairOf(echo, kept)) && isAlone(echo, kept) && isAlone(kept, echo);
+    !calls.some((own) => own.traceId === call.traceId && libraryAt(own) === libraryAt(other));
+  const pair = (echo: SeenCall, kept: SeenCall): EchoNote[] => {
+    if (!mayRepeat(echo, kept) || echo.echoedBy || kept.echoedBy?.includes(libraryAt(echo))) return [];
+    const isAlike = isAnswer(echo)
+      ? answeredAlike(echo, kept)
+      : !kept.span.facts.responseId && known.has(pairOf(echo, kept)) && failedAlike(echo, kept);
+    if (!isAlike || !isAlone(echo, kept) || !isAlone(kept, echo)) return [];
+    known.add(pairOf(echo, kept));
+    return join(echo, kept, isAnswer(echo) ? [echo] : []);
   };
-  return fresh.filter(isUnjoinedFailure).flatMap((call) => {
-    const alike = byKind.get(kindOf(call)) ?? [];
-    const kept = alike.find((other) => fits(call, other));
-    return kept ? join(call, kept) : alike.flatMap((other) => (fits(other, call) ? join(other, call) : []));
-  });
+  return open.flatMap((call) =>
+    (groups.get(likenessOf(call)) ?? []).flatMap((other) => pair(call, other).concat(pair(other, call))),
+  );
 }

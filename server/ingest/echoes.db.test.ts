@@ -68,6 +68,29 @@ test("a failure that only the client saw is not lost in a burst of those that bo
   expect(await countsOf(...batches)).toMatchObject({ failed: 21 });
 });
 
+test("answers with no id count once each where one process gave them equal counts", async () => {
+  const [clients, libraries] = [ofClient, ofLibrary].map((make) =>
+    Array.from({ length: 9 }, () => make({ finish: "length" })),
+  );
+  expect(await countsOf(clients, libraries.slice(1))).toMatchObject({ calls: 9, truncated: 9 });
+  expect(await countsOf([ofClient({}), ofLibrary({ resource: OTHER_PROCESS })])).toMatchObject({ calls: 2 });
+});
+
+test("two calls that our SDK nested under each other's spans both count", async () => {
+  const [good, bad] = [ofLibrary(answered("msg_12")), ofLibrary(FAILED)];
+  const stated = { "lastword.finish_normalized": "stop", "gen_ai.response.id": "msg_12" };
+  const inner = [
+    call({ scope: "lastword-sdk", parent: bad, attributes: stated }),
+    call({
+      ...FAILED,
+      scope: "lastword-sdk",
+      parent: good,
+      attributes: { "lastword.finish_normalized": "error", "lastword.error_kind": "rate_limit" },
+    }),
+  ];
+  expect(await countsOf([...inner, good, bad])).toMatchObject({ calls: 2, failed: 1 });
+});
+
 test("of two roots, the one with a session counts", async () => {
   const named = ofLibrary({ durationMs: 900, attributes: { "gen_ai.response.id": "msg_11", "session.id": "s1" } });
   const { scope, calls } = await countsOf([named, call({ ...answered("msg_11"), start: START })]);

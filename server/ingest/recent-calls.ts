@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { IncomingSpan } from "@/db/ingest/span-rows";
-import { type EchoNote, isUnjoinedFailure, joinById, joinFailures, mayBeEcho, type SeenCall } from "@/lib/spans/echoes";
+import { type EchoNote, joinAlike, joinById, mayBeEcho, type SeenCall } from "@/lib/spans/echoes";
 
 /** Enough for two exporters that each send every few seconds. */
 const MOST_OF_A_PROJECT = 2048;
@@ -30,9 +30,9 @@ function findEchoes(fresh: SeenCall[], { calls, known }: Recent): EchoNote[] {
     calls.filter(({ span }) => ids.has(span.facts.responseId)),
     known,
   );
-  // The failures that came before a pair's first id can now be joined too.
-  const open = known.size > knownBefore ? calls : fresh;
-  return known.size > 0 && open.some(isUnjoinedFailure) ? notes.concat(joinFailures(open, calls, known)) : notes;
+  notes.push(...joinAlike(fresh, calls, known));
+  // The failures that came before a pair's first answer can now be joined too.
+  return known.size > knownBefore ? notes.concat(joinAlike(calls, calls, known)) : notes;
 }
 
 /** The calls that this copy stored last, among which an echo's twin is looked for. */
@@ -45,8 +45,11 @@ export class RecentCalls {
   /** Takes spans once they are stored, so that no echo gives way to a call that is not. */
   add(projectId: number, spans: IncomingSpan[]): EchoNote[] {
     const sent: SeenCall[] = [];
-    for (const { span, row } of spans)
-      if (span.facts.kind === "call") sent.push({ traceId: row.traceId, span, resourceId: row.resourceId });
+    for (const {
+      span,
+      row: { traceId, resourceId },
+    } of spans)
+      if (span.facts.kind === "call") sent.push({ traceId, span, resourceId });
     if (sent.length === 0) return [];
     const { calls: earlier = [], known = new Set<string>() } = this.byProject.get(projectId) ?? {};
     if (!sent.some(mayBeEcho) && !earlier.some(mayBeEcho)) {

@@ -262,6 +262,7 @@ test.each([
   "Error getting response: {'error': 'Error code: 502 - SECRET'}",
   "Error streaming response: {'error': 'Error code: 502 - SECRET'}",
   "OpenAIAPIError('Error code: 502 - SECRET')Traceback",
+  "AnthropicAPIError('502 SECRET')Traceback",
 ])("a framework's error has its status: %s", (statusMessage) => {
   const [{ outcome }] = derive([otlpSpan("root", llm(), { statusCode: 2, statusMessage })]);
   expect(outcome).toMatchObject({ error_kind: "server_error", http_status: 502 });

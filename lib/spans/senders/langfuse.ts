@@ -64,7 +64,12 @@ function observeModel({ attributes, name, startUs }: OtlpSpan, kind: SpanKind): 
     replies: [finish ? { from: FINISH, finish: [finish] } : statusReply(attributes), outputReply(attributes[OUTPUT])],
     prompt: promptOf(attributes[`${PREFIX}input`]),
     usage: langfuseUsage(attributes[`${PREFIX}usage_details`]),
-    maxTokens: asCount(settings.max_tokens ?? settings.max_completion_tokens ?? settings.max_output_tokens),
+    maxTokens: asCount(
+      settings.max_tokens ??
+        settings.max_completion_tokens ??
+        settings.max_output_tokens ??
+        attributes[`${PREFIX}metadata.ls_max_tokens`],
+    ),
     streaming: asBoolean(settings.stream),
     firstChunkMs: firstChunk ? Math.max(0, Date.parse(firstChunk.replaceAll('"', "")) - startUs / 1000) : undefined,
     toolChoice: settings.tool_choice,

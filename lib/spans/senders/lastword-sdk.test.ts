@@ -41,3 +41,16 @@ test("words, names and phrases that we don't know are passed over, and text is n
   expect(JSON.stringify(storedSpan(span))).not.toContain("secret");
   expect(derive([span])[0].cause).toBe("quota");
 });
+
+test("a call that was turned away takes no tokens from the span around it", () => {
+  const refused = { "error.type": "429", "lastword.error.status": 429 };
+  const spans = [
+    otlpSpan("theirs", chat("stop", { "gen_ai.usage.output_tokens": 7 })),
+    ours(undefined, [], refused, { parentSpanId: "theirs", statusCode: 2 }),
+  ];
+  expect(
+    derive(spans)
+      .filter(({ role }) => role === "call")
+      .map(({ cause, usage }) => [cause, usage]),
+  ).toEqual([["rate_limit", {}]]);
+});

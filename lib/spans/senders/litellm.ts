@@ -2,7 +2,7 @@ import { asBoolean, asCount, asObject, compact, type Json } from "@/lib/base/val
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
 import { OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
 import { usageDetailsOf } from "@/lib/outcome/usage-details";
-import { emptyNeedsOutput, no, partly, STATE_CUT, STATE_REFUSAL, sdkOr, stateField } from "../coverage/profile";
+import { emptyNeedsOutput, partly, STATE_CUT, STATE_REFUSAL, sdkOr, stateField } from "../coverage/profile";
 import type { SpanFacts } from "../facts";
 import { frameworkOfScope } from "../library";
 import { limitOf, usageOfBody } from "../messages/body-usage";
@@ -12,7 +12,7 @@ import { kindOfOperation, observeGenAi } from "./gen-ai";
 import { indexedPrompt, indexedReply } from "./openllmetry";
 import type { Observation, Sender, SenderEnding } from "./sender";
 
-const LITELLM_STREAMS = "OpenAI and Gemini streams are written as `stop` however they ended.";
+const LITELLM_STREAMS = "Earlier releases write OpenAI and Gemini streams as `stop` however they ended.";
 
 /** With a span already current, LiteLLM opens none for the call, and writes on that one if it is still open. */
 export const BORROWED = "borrowed";
@@ -135,7 +135,7 @@ export const liteLlm: Sender = {
         sdkOr(STATE_REFUSAL),
       ),
       empty_response: emptyNeedsOutput("Leave `turn_off_message_logging` unset."),
-      stream_cut: no("A cut stream is written as `stop`, with every provider.", sdkOr(STATE_CUT)),
+      stream_cut: partly("Earlier releases write a cut stream as `stop`, with every provider.", sdkOr(STATE_CUT)),
     },
     unreported: "With message logging off, LiteLLM records no finish. Leave `turn_off_message_logging` unset.",
     setup: [

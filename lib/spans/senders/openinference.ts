@@ -75,6 +75,9 @@ function outputReplies(attributes: Attributes): Reply[] {
   if (body) return [body];
   const turns = turnsOf(unflatten(attributes, "llm.output_messages."), "assistant");
   if (turns.some((turn) => turn.parts.length)) return [replyOfTurns("llm.output_messages", turns)];
+  // Bedrock's is its one message.
+  const isMessage = !isText && turns.length > 0 && Array.isArray(asObject(value).content);
+  if (isMessage) return [replyOfTurns("output.value", readTurns(asObject(value), "assistant"))];
   return isText && typeof value === "string" ? [replyOfTurns("output.value", readTurns(value, "assistant"))] : [];
 }
 

@@ -21,11 +21,23 @@ const RESPONSES_INVENTED = "On the Responses API the library makes the finish up
 const RESPONSES_STATUS = "On the Responses API the finish is only `incomplete`, with no reason.";
 const LEFT_OR_CUT = "A stream that broke off cleanly has no finish, just like one that the application left.";
 
+/** These give a stream that had no finish the word `error`, also where the caller left it. */
+function dropMadeUpError(ending: SenderEnding, { streaming, finish }: SpanFacts): void {
+  if (streaming && finish?.every((word) => word === "error")) ending.finish = undefined;
+}
+
 /** Any span that follows the conventions and comes from no library with a reader of its own. */
 export const otel: Sender = {
   key: "otel",
   ownsScope: () => true,
-  observe: (span) => observeGenAi(span),
+  observe(span: OtlpSpan): Observation {
+    const seen = observeGenAi(span);
+    if (span.scope.name.startsWith("io.opentelemetry.openai-java")) seen.variant = "java-openai";
+    return seen;
+  },
+  correct(ending: SenderEnding, facts: SpanFacts): void {
+    if (facts.variant === "java-openai") dropMadeUpError(ending, facts);
+  },
   profile: {
     position: 190,
     name: "OpenTelemetry GenAI conventions",
@@ -133,8 +145,7 @@ export const otelPythonGenAi: Sender = {
   observe: observePython,
   correct(ending: SenderEnding, facts: SpanFacts): void {
     if (!facts.streaming || (facts.error && !facts.error.phrases?.includes("aborted"))) return;
-    // With content recorded, an OpenAI stream that had no finish is given `error`.
-    if (facts.provider === "openai" && facts.finish?.every((word) => word === "error")) ending.finish = undefined;
+    if (facts.provider === "openai" || facts.provider === "bedrock") dropMadeUpError(ending, facts);
     if (ending.finish?.length) return;
     // A stream that the caller left looks just like one that broke off, and its output is only what had been read.
     ending.cut = undefined;

@@ -70,6 +70,13 @@ test.each([
   ["gemini-langsmith.tool", "ended_on_tool", "1 100/30", ""],
   ["gemini-langsmith.cached_and_reasoning", "answered", "1 100/30", ""],
   ["openai-logfire.stream", "answered", "1 100/30", ""],
+  ["openai-java-agent.stream_left", "unknown", "1 null/null", "not_reported"],
+  ["bedrock-otel.stream_left", "unknown", "1 null/null", "not_reported"],
+  ["bedrock-openinference.empty", "empty_response", "1 100/2", "empty_response"],
+  ["litellm.stream_ends_early", "stream_cut", "1 null/null", "stream_cut"],
+  ["langchain-langfuse.at_limit", "unknown", "1 100/50", "likely_truncated"],
+  ["spring-ai.unknown_tool", "failed", "1 100/30", "bad_tool_call"],
+  ["spring-ai.stream_fails_at_start", "failed", "0 null/null", ""],
 ])("%s is one run that ends as %s", (name, ...expected) => {
   const traces = tracesOf(name);
   const runs = traces.map((spans) => summarizeTrace("1", spans)).filter(({ ending }) => ending);

@@ -350,6 +350,32 @@ describe("Strands", () => {
 });
 
 describe("Spring AI", () => {
+  const wrapped = (type, cause) => ({
+    statusCode: 2,
+    statusMessage: "Failed",
+    events: [
+      event("exception", {
+        "exception.type": type,
+        "exception.stacktrace": `${type}\n\tat a\nCaused by: ${cause}\n\tat b`,
+      }),
+    ],
+  });
+  const ofAnthropic = (cause) => wrapped("com.anthropic.errors.AnthropicIoException", cause);
+  endings("org.springframework.boot", [
+    [
+      "Gemini's error inside a bare one",
+      chat(),
+      "error failed rate_limit",
+      wrapped("java.lang.RuntimeException", "com.google.genai.errors.ClientException: 429 RESOURCE_EXHAUSTED. Later"),
+    ],
+    [
+      "a stream that its caller closed",
+      chat(),
+      "error cancelled cancelled",
+      ofAnthropic("java.io.IOException: closed"),
+    ],
+    ["a reset", chat(), "error failed network", ofAnthropic("java.net.SocketException: Connection reset")],
+  ]);
   test("placeholders for a model and for counts are no values", () => {
     const attributes = chat("STOP", {
       "gen_ai.request.model": "none",

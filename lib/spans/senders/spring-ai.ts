@@ -7,6 +7,19 @@ import type { Observation, Sender } from "./sender";
 /** Micrometer's value for a tag that has none. */
 const NO_VALUE = "none";
 
+const STATUS_ERROR = 2;
+const CAUSE = /^Caused by: (.{1,4000})/m;
+
+/** Gemini's errors come inside a bare one, and a stream that its caller closed inside Anthropic's network error. */
+function wrappedError({ events, statusCode }: OtlpSpan): Observation["error"] {
+  const thrown =
+    statusCode === STATUS_ERROR ? events.findLast(({ name }) => name === "exception")?.attributes : undefined;
+  const message = CAUSE.exec(asText(thrown?.["exception.stacktrace"]) ?? "")?.[1];
+  const isWrapped =
+    thrown?.["exception.type"] === "java.lang.RuntimeException" || message?.endsWith("IOException: closed");
+  return message && isWrapped ? { from: "exception", names: [], message } : undefined;
+}
+
 function observe(span: OtlpSpan): Observation {
   const { attributes } = span;
   if (attributes["spring.ai.kind"] === "tool_call") {
@@ -20,7 +33,10 @@ function observe(span: OtlpSpan): Observation {
       toolOutput: attributes["spring.ai.tool.call.result"],
     };
   }
+  // A stream that fails as it starts has no call's span, and the run shows only here.
+  if (attributes["spring.ai.kind"] === "chat_client" && span.statusCode === STATUS_ERROR) return { kind: "agent" };
   const seen = withoutZeroUsage(observeGenAi(span));
+  if (seen.kind === "call") seen.error = wrappedError(span);
   if (seen.model === NO_VALUE) seen.model = attributes["gen_ai.response.model"];
   if (seen.model === NO_VALUE) seen.model = undefined;
   return seen;
@@ -38,7 +54,7 @@ export const springAi: Sender = {
   profile: {
     position: 140,
     name: "Spring AI",
-    basis: "described",
+    basis: "recorded",
     chips: {
       truncated: YES,
       blocked: YES,

@@ -68,6 +68,7 @@ function mergeErrors(a: ErrorEvidence | undefined, b: ErrorEvidence | undefined)
 function merge(inner: SenderEnding, outer: SenderEnding): SenderEnding {
   // What was read on the wire outweighs any account of it, as a stated finish does.
   const witness = inner.stated?.finish_normalized ? undefined : [inner, outer].find(({ firsthand }) => firsthand);
+  if (witness?.error?.status) return witness;
   if (witness) return { ...witness, usage: witness.usage ?? mergeUsage(inner.usage, outer.usage) };
   const [best, other] = weight(outer) > weight(inner) ? [outer, inner] : [inner, outer];
   const finished = weight(best) >= 1;

@@ -31,6 +31,8 @@ const WORDINGS: [ToolRejection, RegExp][] = [
   // CrewAI
   ["name", /^You tried to use the tool \S{1,128} but it doesn't exist/],
   ["arguments", /^Tool '[^']{1,128}' arguments validation failed/],
+  // Spring AI
+  ["name", /^No ToolCallback found for tool name: /],
   // The Claude Agent SDK
   ["name", /^No such tool available: /],
 ];

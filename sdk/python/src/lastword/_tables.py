@@ -362,7 +362,7 @@ REASON_PHRASES: dict[str, int] = {
 
 PHRASE_FAMILIES: dict[str, tuple[str, str | None, tuple[tuple[int, int], ...]]] = {
     "output_limit": ("(?a)maximum tokens reached|length limit was reached|model output limit was reached|max completion tokens reached|max_tokens (?:length )?limit|incompletedetails\\(reason=\\\\?'max_output_tokens", "truncated", ((0, 0), (400, 400))),
-    "no_finish": ("(?a)missing finish_reason|stream ended without|did not receive done", "finish_missing", ((0, 0),)),
+    "no_finish": ("(?a)missing finish_reason|stream ended (?:without|before a finish_reason)|did not receive done", "finish_missing", ((0, 0),)),
     "credit_spent": ("(?a)credit balance is too low|reached your specified|credits are depleted|insufficient (?:balance|credits)|used all available credits|spending limit|budget limit exceeded", "quota", ((0, 0), (400, 400), (402, 403), (422, 422), (429, 429))),
     "long_period": ("(?a)per ?day|\\/ month", "quota", ((0, 0), (429, 429))),
     "current_quota": ("(?a)exceeded your current quota", "quota", ((0, 0), (400, 400), (402, 403), (422, 422), (429, 429))),
@@ -377,7 +377,7 @@ PHRASE_FAMILIES: dict[str, tuple[str, str | None, tuple[tuple[int, int], ...]]] 
     "names_model": ("(?a)\\bmodels?\\b", "model_not_found", ((404, 404),)),
     "bad_key": ("(?a)api key not valid|incorrect api key|invalid x-api-key", "auth", ((0, 0), (400, 401), (403, 403))),
     "timed_out": ("(?a)timed out|due to timeout|the configured (?:httpclient\\.)?timeout", "timeout", ((0, 0), (408, 408), (504, 504), (524, 524))),
-    "aborted": ("(?a)was aborted|(?:task|operation) was cancell?ed|function span cancelled|^abandoned stream$", "cancelled", ((0, 0), (499, 499))),
+    "aborted": ("(?a)was aborted|(?:task|operation) was cancell?ed|function span cancelled|^abandoned stream$|^java\\.io\\.ioexception: closed$", "cancelled", ((0, 0), (499, 499))),
     "connection": ("(?a)fetch failed|\\bterminated\\b|cannot connect to api|connection (?:error|reset|refused|closed)|socket hang up|response ended prematurely|peer closed connection|error reading from the stream", "network", ((0, 0),)),
     "server_fault": ("(?a)server had an error|internal server error|internal error (?:has occurred|encountered)|error occurred while processing your request", "server_error", ((0, 0),)),
     "response_incomplete": ("(?a)terminal (?:state|event) \\W{1,3}response\\.incomplete", None, ()),
@@ -490,7 +490,7 @@ LISTED_SPEND_LIMIT = "(?a)^[a-z]+_spend_limit_(?:exceeded|reached)$"
 MAX_RETRY_AFTER_MS = 86400000
 MAX_MESSAGE_LENGTH = 4000
 MAX_CODES = 4
-STATUS_PATTERNS = ("(?a)^(?:[\\w.]{1,80}: ){0,3}(?:Error code: |status_code: |got status: |HTTP )?([45]\\d\\d)(?:[ ,:]|$)", "(?a)^(?:\\w{1,80}: )?\\[GoogleGenerativeAI Error\\]: [^[]{0,400}\\[([45]\\d\\d) ", "(?a)^(?:\\w{1,80}: )?\\{\\s*\"error\":\\s*\\{\\s*\"code\":\\s*([45]\\d\\d)\\b", "(?a)^Service request failed\\.\\s+Status: ([45]\\d\\d)\\b", "(?a)^Response status code does not indicate success: ([45]\\d\\d)\\b", "(?a)^(?:\\w{1,80}:? ?)?\\([\"'][^\\n]{0,400}?, \\w{1,64}Error\\([\"']Error code: ([45]\\d\\d) - ", "(?a)^(?:\\w{1,80}\\(|Error (?:getting|streaming) response: \\{[\"']error[\"']: )[\"']Error code: ([45]\\d\\d)\\b", "(?am)\\(status code: ([45]\\d\\d)\\)$", "(?a)^(?:[\\w.]{1,80}: )?API error occurred: Status ([45]\\d\\d)\\b", "(?a)^(?:[\\w.]{1,80}: )?(?:Client|Server) error '([45]\\d\\d) ")
+STATUS_PATTERNS = ("(?a)^(?:[\\w.]{1,80}: ){0,3}(?:Error code: |status_code: |got status: |HTTP )?([45]\\d\\d)(?:[ ,:]|$)", "(?a)^(?:\\w{1,80}: )?\\[GoogleGenerativeAI Error\\]: [^[]{0,400}\\[([45]\\d\\d) ", "(?a)^(?:\\w{1,80}: )?\\{\\s*\"error\":\\s*\\{\\s*\"code\":\\s*([45]\\d\\d)\\b", "(?a)^Service request failed\\.\\s+Status: ([45]\\d\\d)\\b", "(?a)^Response status code does not indicate success: ([45]\\d\\d)\\b", "(?a)^(?:\\w{1,80}:? ?)?\\([\"'][^\\n]{0,400}?, \\w{1,64}Error\\([\"']Error code: ([45]\\d\\d) - ", "(?a)^(?:\\w{1,80}\\(|Error (?:getting|streaming) response: \\{[\"']error[\"']: )[\"']Error code: ([45]\\d\\d)\\b", "(?a)^\\w{1,80}Error\\([\"']([45]\\d\\d) ", "(?am)\\(status code: ([45]\\d\\d)\\)$", "(?a)^(?:[\\w.]{1,80}: )?API error occurred: Status ([45]\\d\\d)\\b", "(?a)^(?:[\\w.]{1,80}: )?(?:Client|Server) error '([45]\\d\\d) ")
 WHOLE_PHRASE = "(?a)^(?:\\w{1,80}: |Failed after \\d{1,3} attempts\\. Last error: )?([A-Z][A-Za-z -]{5,25})(?:\\n|$)"
 CODE_IN_BODY = "(?a)(?:\\b(?:code|error_code|error_type|type|status|reason)\\\\?[\"']?: ?\\\\?[\"']?|error occurred \\(|^HTTP \\d{3} \\(\\w{0,64}: )(\\w{3,64})"
 LEADING_CLASS = "(?a)^(?:\\w{1,40}\\.){0,4}(\\w{1,64}): "
