@@ -133,3 +133,20 @@ test("after deleting a trace, Back and its old link say that it was deleted", as
   expect((await page.goto(project.url(`/traces/${doomed[0].traceId}`)))?.status()).toBe(404);
   await expect(page.getByRole("main")).toContainText("This trace was deleted.");
 });
+
+test("a trace that only repeats a call is not listed, and links to the one that counts it", async ({
+  page,
+  project,
+}) => {
+  const attributes = { "gen_ai.response.id": "msg_1" };
+  const counted = call({ parent: span({ name: "tutor" }), finish: "length", attributes });
+  const echo = call({ scope: "com.anthropic.sdk.python", start: counted.start, finish: "length", attributes });
+  await project.send([echo, counted]);
+  await visit(page, project.url("/traces"));
+  await expect(rows(page)).toHaveCount(1);
+
+  await visit(page, project.url(`/traces/${echo.traceId}`));
+  await spanDetail(page).getByRole("link", { name: "Another trace" }).click();
+  await expect(page).toHaveURL(new RegExp(counted.traceId));
+  await expect(selectedSpan(page)).toContainText("Truncated");
+});

@@ -107,7 +107,7 @@ export const openLlmetry: Sender = {
     unreported: `In Node, Anthropic streams and Responses streams never carry a finish. Anthropic's client adds a span with one from version 0.134.0. Otherwise, ${uncapitalized(USE_SDK)}`,
     setup: [
       "Set `TRACELOOP_BASE_URL` to Lastword's address, or use the instrumentations with your own exporter.",
-      "In Node, 0.27 works with neither `openai` 7 nor `@anthropic-ai/sdk` 1: use the Lastword SDK or OpenInference.",
+      "In Node, 0.27 works with neither `openai` 7 nor `@anthropic-ai/sdk` 1.",
     ],
   },
 };

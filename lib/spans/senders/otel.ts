@@ -88,7 +88,7 @@ export const otelOpenAi: Sender = {
     unreported: `Responses streams that do not complete carry no finish. ${USE_SDK}`,
     setup: [
       "Register `OpenAIInstrumentation` from `@opentelemetry/instrumentation-openai` before the `openai` package loads.",
-      "Up to 0.22 it patches only `openai` 4.19 to 6. For `openai` 7, use the Lastword SDK or OpenInference.",
+      "Up to 0.22 it patches only `openai` 4.19 to 6.",
       "Ask streams for usage with `stream_options: { include_usage: true }`.",
     ],
   },
