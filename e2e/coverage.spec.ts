@@ -47,7 +47,7 @@ test.describe("with traffic", () => {
           sender: "langfuse",
           calls: 4,
           not_reported_streams: 3,
-          fix: expect.stringContaining("carry no finish reason"),
+          fix: expect.stringContaining("Only some spans carry a finish reason"),
           chips: { truncated: { level: "partly" } },
         },
         { service: "checkout", sender: "otel", calls: 5, reported_rate: 3 / 5, last },
@@ -78,7 +78,7 @@ test.describe("with traffic", () => {
       /whether 6 of 9 finished runs gave an answer/,
       "Rejected spans",
     ]);
-    await expect(needs.getByText("Chat Completions spans carry no finish reason.")).toBeInViewport();
+    await expect(needs.getByText("Only some spans carry a finish reason")).toBeInViewport();
     await expect(page.getByRole("table")).toHaveCount(0);
     for (const name of ["Your senders", "Mishandled outcomes"]) await page.getByRole("heading", { name }).click();
     const card = page.getByRole("article", { name: "Langfuse SDK" });

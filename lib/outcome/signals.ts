@@ -17,6 +17,10 @@ const TABLE = {
   returned: { means: "answered", why: "The agent ended without an error. It has no recorded calls." },
   result: { means: "answered", why: "The agent handed over its final result." },
   left_open: { means: "unknown", why: "The agent's span was closed with no result, as when its task is cancelled." },
+  counted_out: {
+    means: "unknown",
+    why: "The team stopped at its number of messages or turns, which may be its plan or its limit.",
+  },
   error: { means: "failed", why: "The agent's span ended in an error." },
 
   interrupt: {

@@ -17,7 +17,10 @@ const FAILED = {
 };
 const OTHER_PROCESS = { "service.name": "checkout", "service.instance.id": "other" };
 const failedWith = (status) => ({ failed: true, attributes: { "http.response.status_code": status } });
-const answered = (id, finish = "stop") => ({ finish, attributes: { "gen_ai.response.id": id } });
+const answered = (id, finish = "stop") => ({
+  finish,
+  attributes: { "gen_ai.response.id": id, "gen_ai.usage.output_tokens": 80 },
+});
 
 const ofClient = (given) => call({ scope: "com.anthropic.sdk.python", start: START + 5, durationMs: 990, ...given });
 const ofLibrary = (given) => call({ scope: "@traceloop/library", start: START, durationMs: 1000, ...given });
@@ -89,6 +92,22 @@ test("two calls that our SDK nested under each other's spans both count", async 
     }),
   ];
   expect(await countsOf([...inner, good, bad])).toMatchObject({ calls: 2, failed: 1 });
+});
+
+test("equal tokens join no calls of two frameworks, nor their failures after that", async () => {
+  const ofOther = (given) => call({ start: START, durationMs: 1000, ...given });
+  expect(await countsOf([ofLibrary({}), ofOther({})], [ofLibrary(FAILED), ofOther(FAILED)])).toMatchObject({
+    calls: 4,
+    failed: 2,
+  });
+});
+
+test("a server that repeats its id has each call counted once", async () => {
+  const pairs = ["stop", "length", "stop", "length"].map((finish) => [
+    ofClient(answered("1", finish)),
+    ofLibrary(answered("1", finish)),
+  ]);
+  expect(await countsOf([ofClient(answered("1")), ...pairs.flat()])).toMatchObject({ calls: 5, truncated: 2 });
 });
 
 test("of two roots, the one with a session counts", async () => {

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { IncomingSpan } from "@/db/ingest/span-rows";
-import { type EchoNote, joinAlike, joinById, mayBeEcho, type SeenCall } from "@/lib/spans/echoes";
+import { type EchoNote, findEchoes, type KnownPairs, type SeenCall, seenCall } from "@/lib/spans/echoes";
 
 /** Enough for two exporters that each send every few seconds. */
 const MOST_OF_A_PROJECT = 2048;
@@ -12,7 +12,7 @@ const MOST_KNOWN = 1024;
 
 interface Recent {
   calls: SeenCall[];
-  known: Set<string>;
+  known: KnownPairs;
 }
 
 /** A span that is sent again has its old notes stored again, since that may be what failed. */
@@ -23,17 +23,7 @@ function sortOut(sent: SeenCall[], earlier: SeenCall[]): { fresh: SeenCall[]; ag
   return { fresh: [...fresh.values()], again: copies.flatMap(({ notes = [] }) => notes) };
 }
 
-function findEchoes(fresh: SeenCall[], { calls, known }: Recent): EchoNote[] {
-  const ids = new Set<unknown>(fresh.flatMap(({ span }) => span.facts.responseId ?? []));
-  const knownBefore = known.size;
-  const notes = joinById(
-    calls.filter(({ span }) => ids.has(span.facts.responseId)),
-    known,
-  );
-  notes.push(...joinAlike(fresh, calls, known));
-  // The failures that came before a pair's first answer can now be joined too.
-  return known.size > knownBefore ? notes.concat(joinAlike(calls, calls, known)) : notes;
-}
+const mayBeEcho = (call: SeenCall): boolean => call.mayBeEcho;
 
 /** The calls that this copy stored last, among which an echo's twin is looked for. */
 export class RecentCalls {
@@ -45,11 +35,8 @@ export class RecentCalls {
   /** Takes spans once they are stored, so that no echo gives way to a call that is not. */
   add(projectId: number, spans: IncomingSpan[]): EchoNote[] {
     const sent: SeenCall[] = [];
-    for (const {
-      span,
-      row: { traceId, resourceId },
-    } of spans)
-      if (span.facts.kind === "call") sent.push({ traceId, span, resourceId });
+    for (const { span, row } of spans)
+      if (span.facts.kind === "call") sent.push(seenCall(row.traceId, span, row.resourceId));
     if (sent.length === 0) return [];
     const { calls: earlier = [], known = new Set<string>() } = this.byProject.get(projectId) ?? {};
     if (!sent.some(mayBeEcho) && !earlier.some(mayBeEcho)) {
@@ -58,7 +45,7 @@ export class RecentCalls {
     }
     const { fresh, again } = sortOut(sent, earlier);
     const calls = earlier.concat(fresh);
-    const notes = findEchoes(fresh, { calls, known });
+    const notes = findEchoes(fresh, calls, known);
     if (known.size > MOST_KNOWN) known.clear();
     this.byProject.set(projectId, { calls: calls.slice(-MOST_OF_A_PROJECT), known });
     return [...new Set([...again, ...notes])];

@@ -154,7 +154,9 @@ const readMicrosoftAgents: Reader = ({ attributes }, kind) => {
 };
 
 const AUTOGEN_STOPS: [RegExp, Signal][] = [
-  [/^(?:Maximum number of (?:messages|turns) \d|Token usage limit reached)/, "limit"],
+  [/^Token usage limit reached/, "limit"],
+  // Conditions that were met together are listed, and another among them is a proper end.
+  [/^Maximum number of (?:messages \d+ reached, current message count: \d+|turns \d+ reached\.)$/, "counted_out"],
   [/^Handoff to /, "suspended"],
 ];
 

@@ -16,7 +16,7 @@ interface Judged extends Verdict {
 
 const STATED = "The application stated this ending.";
 
-/** What tells that two attempts had one job: the prompt or, where a failed call's span has none, the agent's name. */
+/** What tells that two attempts had one job: the prompt or, where a sender leaves it off a failed call, the agent's name. */
 function jobsOf({ attempt: { calls } }: Judged): [prompt?: string, agent?: string] {
   const [first] = calls;
   const isNamed = first?.node.agentName !== undefined;
@@ -43,10 +43,11 @@ function choose(judged: Judged[], last: Judged): Judged {
   for (const one of judged.toReversed()) {
     const { ending, attempt, step } = one;
     const [prompt, agent] = jobsOf(one);
-    if (ending === "answered") for (const job of [prompt, agent]) if (job) answeredLater.set(job, attempt.head);
+    if (ending === "answered" && prompt)
+      for (const job of [prompt, agent]) if (job) answeredLater.set(job, attempt.head);
     if (!PRECEDENCE.includes(ending)) continue;
     const again = answeredLater.get(prompt ?? agent);
-    const wasRunAgain = again && (prompt || (step.derived.outcome.error_kind && follows(again, step)));
+    const wasRunAgain = again && (prompt || (step.derived.outcome.retryable && follows(again, step)));
     const isPast = isBadEnding(ending)
       ? step.derived.impact === "repaired" || (attempt.head.derived.role !== "call" && wasRunAgain)
       : follows(lastWord ?? last.attempt.head, step) || (one !== last && step.derived.role === "call");

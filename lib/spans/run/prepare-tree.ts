@@ -36,12 +36,18 @@ function settleSignal(node: SpanNode): void {
 
 const isChain = (node: SpanNode | undefined): boolean => node?.span.name.startsWith("Runnable") === true;
 
-/** A plain chain is no agent. Yet one with fallbacks is a loop whose last try counts, and one that threw gave nothing. */
-function promoteChain(node: SpanNode): void {
+/** A plain chain is no agent. Yet where a fallback ran its last try counts, and one that threw at the end gave nothing. */
+function promoteChain(node: SpanNode, lastCall: SpanNode | undefined): void {
   const { facts, span, parent } = node;
-  if (facts.kind || !isChain(node)) return;
-  if (span.name.startsWith("RunnableWithFallbacks") || (facts.signal === "error" && !isChain(parent)))
-    node.facts = { ...facts, kind: "wrapper" };
+  if (
+    parent &&
+    !parent.facts.kind &&
+    (span.errored || facts.error) &&
+    parent.span.name.startsWith("RunnableWithFallbacks")
+  )
+    parent.facts = { ...parent.facts, kind: "wrapper" };
+  if (facts.kind || facts.signal !== "error" || !isChain(node) || isChain(parent)) return;
+  if (lastCall && lastCall.span.startUs <= span.endUs) node.facts = { ...facts, kind: "wrapper" };
 }
 
 /** LangChain for Node hands the outermost agent's name down to every call and tool, even past an agent with its own. */
@@ -58,10 +64,11 @@ function nameAgents(topDown: SpanNode[]): void {
 
 /** Corrects spans by what is known of agents, before any of them is classified. */
 export function prepareTree({ nodes, topDown }: SpanTree): void {
+  const lastCall = nodes.findLast(({ facts }) => facts.kind === "call");
   for (const node of topDown) {
     promoteGraph(node);
     settleSignal(node);
-    promoteChain(node);
+    promoteChain(node, lastCall);
   }
   markLeftCalls(nodes);
   nameAgents(topDown);

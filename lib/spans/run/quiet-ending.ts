@@ -25,7 +25,7 @@ export function quietEnding(attempt: Attempt, lastWord: Step | undefined, unfoll
     return { ending: "ended_on_tool", why, step: handOver };
   }
   const { signal } = head.node.facts;
-  if (signal === "left_open") return unknown(head, SIGNALS[signal].why);
+  if (signal && SIGNALS[signal].means === "unknown") return unknown(head, SIGNALS[signal].why);
   if (!lastWord) {
     if (signal === "returned" || signal === "result")
       return { ending: "answered", why: SIGNALS[signal].why, step: head };

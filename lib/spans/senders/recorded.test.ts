@@ -20,7 +20,7 @@ test.each([
   ["ag2.tool_then_answer", "answered", "2 200/20", ""],
   ["autogen-openinference.cut_off", "truncated", "1 100/10", "truncated"],
   ["autogen-openinference.team_gets_past_cut_off", "answered", "2 200/20", "truncated"],
-  ["autogen-openinference.message_limit", "step_limit", "3 300/30", "step_limit"],
+  ["autogen-openinference.message_limit", "unknown", "3 300/30", ""],
   ["autogen-openinference.hands_to_user", "waiting", "1 100/10", ""],
   ["langgraph-langfuse5.node_throws", "failed", "1 100/10", ""],
   ["langgraph-langfuse5.interrupt_in_tool", "waiting", "1 100/10", ""],
@@ -77,6 +77,9 @@ test.each([
   ["langchain-langfuse.at_limit", "unknown", "1 100/50", "likely_truncated"],
   ["spring-ai.unknown_tool", "failed", "1 100/30", "bad_tool_call"],
   ["spring-ai.stream_fails_at_start", "failed", "0 null/null", ""],
+  ["langgraph-openllmetry.two_jobs_one_fails", "failed", "2 100/10", "failed"],
+  ["langchain-openllmetry.chain_error_caught", "answered", "2 200/20", ""],
+  ["langchain-openllmetry.unused_fallback_over_cut_off", "truncated", "2 200/20", "truncated"],
 ])("%s is one run that ends as %s", (name, ...expected) => {
   const traces = tracesOf(name);
   const runs = traces.map((spans) => summarizeTrace("1", spans)).filter(({ ending }) => ending);
