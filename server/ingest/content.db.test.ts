@@ -129,8 +129,9 @@ describe("with capture off", () => {
   test.each(WAYS_IN)("no sender's content reaches a table or the log through %s", async (_, form, send) => {
     const scope = await newProject();
     const stored = await sendAll(scope, form, send);
-    const [{ logs }] =
-      await db.reader`select count(*)::int as logs from span_logs where project_id = ${scope.project.id}`;
+    // The samples are one call, so some are also noted as echoes.
+    const [{ logs }] = await db.reader`
+      select count(*)::int as logs from span_logs where project_id = ${scope.project.id} and not facts::jsonb ?| '{countedIn,twin}'`;
     expect(logs).toBe(2 * SAMPLE_CALLS.length);
     expect(stored.map(({ spans }) => [spans.length, spans[0].sender])).toEqual(SAMPLE_CALLS.map(([key]) => [3, key]));
     expect(await rowsWithMarker()).toEqual({});
