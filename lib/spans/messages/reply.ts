@@ -17,7 +17,7 @@ export interface Reply {
   error?: Json;
   /** The provider's id for the response. */
   id?: string;
-  /** Only where the sender has no other counts. */
+  /** Given for a response that the sender threw over, and so did not count. */
   usage?: SentUsage;
 }
 

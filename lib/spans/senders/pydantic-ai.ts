@@ -1,6 +1,6 @@
 import { asList, asStructure, asText, isObject } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
-import { partly, STATE_CUT, STATE_REFUSAL, sdkOr, YES } from "../coverage/profile";
+import { partly, STATE_CUT, STATE_REFUSAL, sdkOr, USE_SDK, uncapitalized, YES } from "../coverage/profile";
 import type { SpanFacts } from "../facts";
 import { promptOfEvents, replyOfEvents } from "../messages/events";
 import { isBrokenOff, missingFinish } from "./clues";
@@ -66,7 +66,7 @@ export const pydanticAi: Sender = {
         sdkOr(STATE_CUT),
       ),
     },
-    unreported: "Early releases record no finish, and a paused Anthropic turn has none. Upgrade Pydantic AI.",
+    unreported: `Early releases record no finish, and a paused Anthropic turn has none. A stream without counts says \`stop\` also when it broke off. Upgrade Pydantic AI, or ${uncapitalized(USE_SDK)}`,
     setup: ["Call `Agent.instrument_all()` once a tracer provider is set. `include_content=False` loses no outcome."],
   },
 };
