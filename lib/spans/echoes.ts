@@ -7,6 +7,7 @@ import { type SpanFacts, sawWholeEnding } from "./facts";
 import { libraryOf } from "./library";
 import { anthropicSdk } from "./senders/anthropic-sdk";
 import { mergedEnding } from "./trace/ending";
+import { encloses, MAX_CANDIDATES, SAME_MOMENT_US } from "./trace/twins";
 import type { StoredLog, StoredSpan } from "./types";
 
 /** Stored and joined to its span as a log record is, so that each trace is still derived alone. */
@@ -30,11 +31,6 @@ export interface SeenCall {
 
 /** The pairs of libraries, each in its process as far as the resource tells, that were seen to record one call. */
 export type KnownPairs = Set<string>;
-
-/** A stream may be recorded just after it ended. An answer from a cache has its id too, and comes later. */
-const SLACK_US = 50_000;
-/** Bounds the work for each call where a great many are alike. */
-const MOST_CANDIDATES = 128;
 
 export function seenCall(traceId: string, span: StoredSpan, resourceId: number): SeenCall {
   const mayBeEcho = span.parentSpanId === null || span.facts.sender === anthropicSdk.key;
@@ -69,7 +65,8 @@ function mayCountFor({ library }: SeenCall, kept: SeenCall): boolean {
 
 function mayRepeat(echo: SeenCall, kept: SeenCall): boolean {
   const [a, b] = [echo.span, kept.span];
-  if (a.startUs > b.endUs + SLACK_US || b.startUs > a.endUs + SLACK_US) return false;
+  // A stream may be recorded just after it ended. An answer from a cache has its id too, and comes later.
+  if (a.startUs > b.endUs + SAME_MOMENT_US || b.startUs > a.endUs + SAME_MOMENT_US) return false;
   if (!mayCountFor(echo, kept)) return false;
   return (claimOf(kept) - claimOf(echo) || Number(kept.library < echo.library)) > 0;
 }
@@ -90,9 +87,8 @@ function sameResponse({ span: a }: SeenCall, { span: b }: SeenCall): boolean {
 }
 
 function answeredAlike(echo: SeenCall, kept: SeenCall): boolean {
-  const [a, b] = [echo.span, kept.span];
-  if (!watchesClient(echo) || echo.resourceId !== kept.resourceId || b.facts.responseId) return false;
-  return b.startUs <= a.startUs + SLACK_US && a.endUs <= b.endUs + SLACK_US;
+  if (!watchesClient(echo) || echo.resourceId !== kept.resourceId || kept.span.facts.responseId) return false;
+  return encloses(kept.span, echo.span);
 }
 
 function failedAlike(echo: SeenCall, kept: SeenCall): boolean {
@@ -154,7 +150,7 @@ function joinGroup(alike: SeenCall[], fresh: Set<SeenCall>, pass: Pass, known: K
       othersOf.get(key) ?? heads.filter((other) => mayCountFor(echo, other) && (fresh.has(echo) || fresh.has(other)));
     othersOf.set(key, others);
     const candidates: SeenCall[] = [];
-    for (const other of others) if (mayRepeat(echo, other) && candidates.push(other) === MOST_CANDIDATES) break;
+    for (const other of others) if (mayRepeat(echo, other) && candidates.push(other) === MAX_CANDIDATES) break;
     const isTwin = (other: SeenCall): boolean =>
       areApart(echo, other) && areApart(other, echo) && serviceOf(other) === serviceOf(echo);
     const kept = candidates.find((other) => isTwin(other) && pass.fits(echo, other, known));

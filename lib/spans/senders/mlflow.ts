@@ -27,8 +27,9 @@ const KINDS = new Map<unknown, SpanKind>([
 
 /** It makes one response of a Chat stream, which says `stop` where no finish came, and has a refusal as its text. */
 function streamedReply({ events }: OtlpSpan, made: Reply | undefined): Reply | undefined {
+  if (made?.finish?.[0] !== "stop") return made;
   const chunks = events.slice(-LAST_CHUNKS).map(({ attributes }) => asObject(attributes["mlflow.chunk.value"]));
-  if (made?.finish?.[0] !== "stop" || chunks.at(-1)?.object !== "chat.completion.chunk") return made;
+  if (chunks.at(-1)?.object !== "chat.completion.chunk") return made;
   const choices = chunks.flatMap((chunk) => asList(chunk.choices)).filter(isObject);
   if (!choices.some((choice) => choice.finish_reason)) return { ...made, finish: undefined };
   if (!choices.some(({ delta }) => asObject(delta).refusal)) return made;

@@ -1,4 +1,14 @@
-import { asBoolean, asCount, asLabel, asObject, asStructure, asText, compact, type Json } from "@/lib/base/values";
+import {
+  asBoolean,
+  asCount,
+  asLabel,
+  asObject,
+  asStructure,
+  asText,
+  compact,
+  isObject,
+  type Json,
+} from "@/lib/base/values";
 import type { Attributes, OtlpSpan, Scope } from "@/lib/otlp/types";
 import { usageDetailsOf } from "@/lib/outcome/usage-details";
 import { emptyNeedsOutput, partly, USE_SDK, uncapitalized } from "../coverage/profile";
@@ -71,13 +81,14 @@ function turnsOf(items: Json[], role: string): Turn[] {
 function outputReplies(attributes: Attributes): Reply[] {
   const value = attributes["output.value"];
   const isText = attributes["output.mime_type"] === "text/plain";
-  const body = isText ? undefined : readResponseBody("output.value", asStructure(value));
+  const sent = isText ? undefined : asStructure(value);
+  const body = readResponseBody("output.value", sent);
   if (body) return [body];
   const turns = turnsOf(unflatten(attributes, "llm.output_messages."), "assistant");
   if (turns.some((turn) => turn.parts.length)) return [replyOfTurns("llm.output_messages", turns)];
   // Bedrock's is its one message.
-  const isMessage = !isText && turns.length > 0 && Array.isArray(asObject(value).content);
-  if (isMessage) return [replyOfTurns("output.value", readTurns(asObject(value), "assistant"))];
+  if (turns.length > 0 && isObject(sent) && Array.isArray(sent.content))
+    return [replyOfTurns("output.value", readTurns(sent, "assistant"))];
   return isText && typeof value === "string" ? [replyOfTurns("output.value", readTurns(value, "assistant"))] : [];
 }
 

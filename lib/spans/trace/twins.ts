@@ -12,11 +12,11 @@ import type { SpanNode } from "./tree";
 // its own parallel calls and retries stay apart.
 
 /** Two wrappers around one call end in one turn of the event loop, give or take a pause. */
-const SAME_MOMENT_US = 50_000;
+export const SAME_MOMENT_US = 50_000;
 /** How soon a generator is first read. */
 const REQUEST_FOLLOWS_US = 1e6;
 /** Bounds the work for each request where a great many run at once. */
-const MAX_CANDIDATES = 128;
+export const MAX_CANDIDATES = 128;
 const MODEL_VERSION = /[-@](?:\d{4}-\d\d-\d\d|\d{8}|\d{3,4}|latest)$/;
 
 interface Sighting {
@@ -56,7 +56,9 @@ function sightingOf(request: Request): Sighting {
 const near = (a: number, b: number): boolean => Math.abs(a - b) <= SAME_MOMENT_US;
 const differ = <Value>(a: Value | undefined, b: Value | undefined): boolean => Boolean(a && b) && a !== b;
 
-function encloses(outer: Sighting, inner: Sighting): boolean {
+type Timed = Pick<Sighting, "startUs" | "endUs">;
+
+export function encloses(outer: Timed, inner: Timed): boolean {
   return outer.startUs <= inner.startUs + SAME_MOMENT_US && inner.endUs <= outer.endUs + SAME_MOMENT_US;
 }
 
