@@ -79,6 +79,11 @@ test.each([
     team(TIMED_OUT, agent("a", [1, 19], CANCEL, call([2, 18], undefined, CANCEL))),
   ],
   [
+    "failed: timeout in request",
+    "a busy server reports its time-out late",
+    node("request", {}, [0, 20], TIMED_OUT, call([2, 18], undefined, CANCEL)),
+  ],
+  [
     "cancelled",
     "the caller aborts with a reason of its own",
     team(CRASH, call([2, 18], undefined, threw("AbortError"))),

@@ -119,8 +119,12 @@ function timeOutBehind(stop: Step, { head, calls, steps }: Attempt, unfollowed: 
   const timedOutWithIt = (step: Step): boolean =>
     step.derived.outcome.error_kind === "timeout" && endedTogether(step, stop);
   if (lastWord && timedOutWithIt(lastWord)) return troubleOfLastWord(lastWord).at(-1);
+  // A busy event loop can take long to carry the error up.
+  const around = new Set([head]);
+  for (let above = stop.parent; above; above = above.parent) around.add(above);
   const timedOut = unfollowed.find(
-    (step) => step.node.facts.signal === "timed_out" && !step.isAside && (step === head || endedTogether(step, stop)),
+    (step) =>
+      step.node.facts.signal === "timed_out" && !step.isAside && (around.has(step) || endedTogether(step, stop)),
   );
   // A deadline around the whole run shows only on the call that it caught, which may be a sub-agent's.
   const shown = timedOut ?? (steps.some(timedOutWithIt) ? head : undefined);

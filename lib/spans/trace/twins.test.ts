@@ -60,6 +60,40 @@ test("a batch of equal calls at once keeps one call for each", () => {
   expect(callIds(spans).sort()).toEqual(ids.map((id) => `g${id}`).sort());
 });
 
+const own = (id, at, attributes = chat(undefined), sketch = {}) =>
+  otlpSpan(id, attributes, { scope: "com.anthropic.sdk", at, ...sketch });
+const wrapper = spanOf("anthropic");
+const inService = (name) => ({ statusCode: 2, resource: { "service.name": name } });
+
+test.each([
+  ["a failure", [failed(graph, "g", [1, 3]), failed(client, "c", [1.5, 2])], ["g"]],
+  ["a cut that only the client saw", [graph("g", [1, 3], chat(undefined)), failed(client, "c", [1.5, 2])], ["g"]],
+  ["an abort that only the framework saw", [failed(graph, "g", [1, 3]), client("c", [1.5, 2], chat(undefined))], ["g"]],
+  ["a left stream that is collected later", [failed(graph, "g", [1, 3]), own("c", [1.5, 9])], ["g"]],
+  ["any library around Anthropic's own span", [failed(wrapper, "w", [1, 3]), own("c", [1.5, 2])], ["w"]],
+  ["tries", [failed(graph, "g", [1, 3]), failed(client, "a", [1.2, 1.4]), failed(client, "b", [1.5, 2])], ["g", "a"]],
+  ["an answer around a failure", [graph("g", [1, 3]), failed(client, "c", [1.5, 2])], ["g", "c"]],
+  ["a failure around an answer", [failed(graph, "g", [1, 3]), client("c", [1.5, 2])], ["g", "c"]],
+  ["a request that began before", [failed(graph, "g", [1, 3]), failed(client, "c", [0.5, 2])], ["c", "g"]],
+  ["a client's span around a framework's", [failed(client, "c", [1, 3]), failed(graph, "g", [1.5, 2])], ["c", "g"]],
+  [
+    "two services",
+    [graph("g", [1, 3], chat(undefined), inService("a")), client("c", [1.5, 2], chat(undefined), inService("b"))],
+    ["g", "c"],
+  ],
+])("spans without counts, whose ends are far apart: %s", (_, spans, expected) => {
+  expect(callIds(spans)).toEqual(expected);
+});
+
+test("a burst of failures on a busy event loop keeps one call for each", () => {
+  const ids = Array.from({ length: 100 }, (_, index) => index);
+  const spans = ids.flatMap((id) => [
+    failed(graph, `g${id}`, [1 + id / 1e3, 3 + id / 1e3]),
+    failed(client, `c${id}`, [1.001 + id / 1e3, 2 + ((id * 37) % 100) / 1e3]),
+  ]);
+  expect(callIds(spans).sort()).toEqual(ids.map((id) => `g${id}`).sort());
+});
+
 const watched = (id, at, evidence, attributes = {}, sketch = {}) =>
   otlpSpan(id, chat(undefined, { "lastword.evidence": evidence, ...attributes }), {
     scope: "lastword-sdk",

@@ -2,6 +2,7 @@ import { groupBy } from "@/lib/base/group-by";
 import { worstFinish } from "@/lib/outcome/finish-words";
 import { type SpanFacts, sawWholeEnding } from "../facts";
 import { libraryOf } from "../library";
+import { anthropicSdk } from "../senders/anthropic-sdk";
 import { langfuse } from "../senders/langfuse";
 import { BORROWED, liteLlm } from "../senders/litellm";
 import type { Request } from "./requests";
@@ -62,12 +63,19 @@ export function encloses(outer: Timed, inner: Timed): boolean {
   return outer.startUs <= inner.startUs + SAME_MOMENT_US && inner.endUs <= outer.endUs + SAME_MOMENT_US;
 }
 
+const eitherIs = (sender: string, a: Sighting, b: Sighting): boolean =>
+  a.facts.sender === sender || b.facts.sender === sender;
+
+/** LiteLLM gives responses ids of its own. */
+function idsDiffer(a: Sighting, b: Sighting): boolean {
+  return differ(a.facts.responseId, b.facts.responseId) && !eitherIs(liteLlm.key, a, b);
+}
+
 function couldBeOne(a: Sighting, b: Sighting): boolean {
-  const either = (sender: string): boolean => a.facts.sender === sender || b.facts.sender === sender;
-  // LiteLLM gives responses ids of its own, and Langfuse names the model as the response does, which may be another name.
-  if (differ(a.facts.responseId, b.facts.responseId) && !either(liteLlm.key)) return false;
+  if (idsDiffer(a, b)) return false;
+  // Langfuse names the model as the response does, which may be another name.
   const inStep = near(a.startUs, b.startUs) && near(a.endUs, b.endUs);
-  if (differ(a.model, b.model) && !(inStep && either(langfuse.key))) return false;
+  if (differ(a.model, b.model) && !(inStep && eitherIs(langfuse.key, a, b))) return false;
   return encloses(a, b) || encloses(b, a);
 }
 
@@ -83,12 +91,23 @@ function endedTogether(a: Sighting, b: Sighting): boolean {
   return (near(a.startUs, b.startUs) || Boolean(a.model && b.model)) && couldBeOne(a, b);
 }
 
-/** A sender that watches the wire sees every call of its process, so a span of the same model around one of them is no
- * further call. Its end can be much later, and its counts estimated where the provider sent none. */
-function seenOnTheWire(outer: Sighting, inner: Sighting): boolean {
-  if (!inner.facts.exchange || sawWholeEnding(outer.facts) || outer.startUs > inner.startUs) return false;
-  if (inner.facts.exchange.finished && countsDiffer(outer, inner)) return false;
-  return inner.model !== undefined && outer.model === inner.model && couldBeOne(outer, inner);
+/** The inner span's library sees every request that the outer one's can make. */
+function watchesBelow({ facts: outer, endedEarly }: Sighting, { facts: inner }: Sighting): boolean {
+  if (inner.exchange) return true;
+  if (endedEarly || differ(outer.resource?.service, inner.resource?.service)) return false;
+  // Only the wire's account is sure enough to overrule the other's.
+  if ((outer.finish && inner.error) || (outer.error && inner.finish)) return false;
+  return inner.sender === anthropicSdk.key || (outer.library !== undefined && inner.library === undefined);
+}
+
+/** A span in which a watched request of its model began is no further call. Their ends tell nothing: a busy event loop
+ * delays a framework's, and a stream that was left ends when it is collected. */
+function beganInside(outer: Sighting, inner: Sighting): boolean {
+  if (outer.startUs > inner.startUs || sawWholeEnding(outer.facts) || !watchesBelow(outer, inner)) return false;
+  // A framework estimates the counts of a stream that broke off.
+  const brokeOff = inner.facts.exchange && !inner.facts.exchange.finished;
+  if (!brokeOff && countsDiffer(outer, inner)) return false;
+  return inner.model !== undefined && outer.model === inner.model && !idsDiffer(outer, inner);
 }
 
 /** The request that a span which ended early stands for. Its true end is not known, but the moment of its first chunk is. */
@@ -107,7 +126,7 @@ const PASSES: [keyOf: (facts: SpanFacts) => string | undefined, fits: (a: Sighti
   [() => "all", followed],
   [({ usage }) => (usage?.input && usage.output ? `${usage.input} ${usage.output}` : undefined), couldBeOne],
   [() => "all", endedTogether],
-  [() => "all", seenOnTheWire],
+  [() => "all", (a, b) => beganInside(a, b) || beganInside(b, a)],
 ];
 
 function areApart(a: Sighting, b: Sighting): boolean {
