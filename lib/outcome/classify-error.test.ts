@@ -54,6 +54,9 @@ test.each([
   ["HTTPStatusError", "Server error '502 Bad Gateway' for url", "server_error"],
   ["com.openai.errors.UnauthorizedException", "", "auth"],
   ["image_too_large", "", "invalid_request"],
+  ["langchain_anthropic.chat_models.AnthropicConnectionError", "Server disconnected", "network"],
+  ["langchain_core.exceptions.IncompleteStreamError", "", "finish_missing"],
+  ["OpenAIAPIContextOverflowError", "", "context_length"],
 ])("with no status, %s %j is %s", (name, message, meaning) => {
   expect(classify(undefined, [name], message).meaning).toBe(meaning);
 });

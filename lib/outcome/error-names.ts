@@ -10,6 +10,7 @@ export type ErrorMeaning = ErrorKind | ThrownEnding;
 const SPECIFIC: Partial<Record<ErrorMeaning, string>> = {
   truncated: `lengthfinishreasonerror maxtokenserror maxtokensreachedexception max_tokens_exceeded max_tokens
     incompleteoutputexception`,
+  finish_missing: "incompletestreamerror",
   finish_error: "tool_use_failed malformed_function_call",
   refusal: "refusal",
   quota: `insufficient_quota credit_balance_exhausted billing_error billing_not_active payment_required budget_exceeded
@@ -18,7 +19,9 @@ const SPECIFIC: Partial<Record<ErrorMeaning, string>> = {
   overloaded: `overloaded overloaded_error overloadederror server_is_overloaded server_overloaded provider_overloaded
     capacity_exceeded flex_unavailable unavailable serviceunavailable serviceunavailableerror
     serviceunavailableexception serviceunavailableresponseerror modelnotreadyexception`,
-  context_length: "context_length_exceeded contextwindowexceedederror contextwindowoverflowexception",
+  context_length: `context_length_exceeded contextwindowexceedederror contextwindowoverflowexception contextoverflowerror
+    anthropiccontextoverflowerror openaicontextoverflowerror openaiapicontextoverflowerror googlecontextoverflowerror
+    googleinteractionscontextoverflowerror`,
   content_filter: `content_filter responsibleaipolicyviolation content_policy_violation image_content_policy_violation
     bio_policy cyber_policy misalignment_policy_violation contentfilterfinishreasonerror contentpolicyviolationerror
     contentfilteraiexception contentfiltererror
@@ -40,8 +43,9 @@ const SPECIFIC: Partial<Record<ErrorMeaning, string>> = {
     remoteprotocolerror connectionreseterror connectexception socketexception unknownhostexception httpioexception
     prematurecloseexception connectionclosederror protocolerror serverdisconnectederror clientpayloaderror
     clientconnectorerror clientconnectordnserror clientoserror chunkedencodingerror openaiioexception anthropicioexception
-    lmtransporterror`,
-  server_error: "provider_unavailable modelerrorexception modelstreamerrorexception",
+    lmtransporterror anthropicconnectionerror openaiconnectionerror googleconnectionerror`,
+  server_error:
+    "provider_unavailable modelerrorexception modelstreamerrorexception openaistreamservererror openairesponsesservererror",
   tool_error: "ai_nosuchtoolerror ai_invalidtoolinputerror",
 };
 

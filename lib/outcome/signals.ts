@@ -108,7 +108,7 @@ const TABLE = {
   refused: {
     means: "refusal",
     why: "The framework reported that the model declined.",
-    classes: "ModelRefusalError",
+    classes: "ModelRefusalError OpenAIRefusalError",
     message: /^(?:Model refused to produce output|Content filter triggered\. Refusal: )/,
   },
 

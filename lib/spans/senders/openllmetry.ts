@@ -100,7 +100,7 @@ export const openLlmetry: Sender = {
       refusal: partly("An OpenAI refusal shows only on plain Chat calls with content traced.", USE_SDK),
       empty_response: emptyNeedsOutput("Leave `traceContent` (`TRACELOOP_TRACE_CONTENT`) on."),
       stream_cut: partly(
-        "Seen from Python's OpenAI instrumentation. In Node a cut Chat stream is written as `stop`.",
+        "Seen from Python's OpenAI instrumentation, where a stream that its caller left looks the same. In Node a cut Chat stream is written as `stop`.",
         USE_SDK,
       ),
     },
