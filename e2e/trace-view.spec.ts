@@ -1,3 +1,4 @@
+import { connect, suggested } from "./support/mcp";
 import { call, expect, span, test } from "./support/test";
 import { panel, rows, run, selectedSpan, spanDetail, visit } from "./support/trace-pages";
 
@@ -149,4 +150,8 @@ test("a trace that only repeats a call is not listed, and links to the one that 
   await spanDetail(page).getByRole("link", { name: "Another trace" }).click();
   await expect(page).toHaveURL(new RegExp(counted.traceId));
   await expect(selectedSpan(page)).toContainText("Truncated");
+
+  await using agent = await connect(project.url("/api/mcp"));
+  const told = await agent.ask("get_trace", { trace_id: echo.traceId });
+  expect(suggested(told, "get_trace", "repeats")).toMatchObject({ trace_id: counted.traceId, span_id: counted.spanId });
 });

@@ -1,13 +1,13 @@
 // Where no span is open around a call, each library that watches it may start a trace of its own. Anthropic's client does
 // so by default. A span that only repeats a call of another trace is an echo, and is no call. Times cannot tell which call
-// of a burst is which, so calls that are alike are paired one to one: a wrong pair then changes no count.
+// of a burst is which, so calls that are alike are paired one to one: a wrong pair then changes no total.
 import { groupBy } from "@/lib/base/group-by";
 import { type Classification, classifyCall } from "@/lib/outcome/classify";
 import { type SpanFacts, sawWholeEnding } from "./facts";
 import { libraryOf } from "./library";
 import { anthropicSdk } from "./senders/anthropic-sdk";
 import { mergedEnding } from "./trace/ending";
-import { encloses, MAX_CANDIDATES, SAME_MOMENT_US } from "./trace/twins";
+import { differ, encloses, MAX_CANDIDATES, plainModel, SAME_MOMENT_US } from "./trace/twins";
 import type { StoredLog, StoredSpan } from "./types";
 
 /** Stored and joined to its span as a log record is, so that each trace is still derived alone. */
@@ -20,7 +20,7 @@ export interface SeenCall {
   library: string;
   /** Anthropic's client may also find a span open that the other library keeps out of, as LangSmith does. */
   mayBeEcho: boolean;
-  likeness?: string;
+  counts?: string;
   verdict?: Classification;
   /** Those that were made for it, or for its echoes. */
   notes?: EchoNote[];
@@ -29,7 +29,7 @@ export interface SeenCall {
   echoedBy?: string[];
 }
 
-/** The pairs of libraries, each in its process as far as the resource tells, that were seen to record one call. */
+/** The pairs of places, each a library in its process as far as the resource tells, that were seen to record one call. */
 export type KnownPairs = Set<string>;
 
 export function seenCall(traceId: string, span: StoredSpan, resourceId: number): SeenCall {
@@ -48,6 +48,10 @@ function watchesClient({ span: { facts } }: SeenCall): boolean {
 function serviceOf({ span }: SeenCall): string {
   const service = span.facts.resource?.service ?? "";
   return service.startsWith("unknown_service") ? "" : service;
+}
+
+function haveOneCaller(a: SeenCall, b: SeenCall): boolean {
+  return serviceOf(a) === serviceOf(b) && !differ(a.span.facts.own?.user, b.span.facts.own?.user);
 }
 
 /** The span that knows most about the call's place counts: its run, else its user or session, else its framework. */
@@ -71,9 +75,12 @@ function mayRepeat(echo: SeenCall, kept: SeenCall): boolean {
   return (claimOf(kept) - claimOf(echo) || Number(kept.library < echo.library)) > 0;
 }
 
-function pairOf(...calls: SeenCall[]): string {
-  return String(calls.map(({ resourceId, library }) => `${resourceId} ${library}`).sort());
+/** The calls that come from one place have twins or do not. Anthropic's client under a parent is another place. */
+function placeOf(call: SeenCall): string {
+  return `${call.resourceId} ${call.library} ${call.span.facts.provider} ${call.mayBeEcho && !isRoot(call)}`;
 }
+
+const pairOf = (...calls: SeenCall[]): string => String(calls.map(placeOf).sort());
 
 /** Anthropic counts one token as a stream opens. */
 function isAnswer({ span: { facts } }: SeenCall): boolean {
@@ -81,7 +88,9 @@ function isAnswer({ span: { facts } }: SeenCall): boolean {
 }
 
 /** Some servers repeat their ids. OpenLLMetry counts a stream's opening token twice. */
-function sameResponse({ span: a }: SeenCall, { span: b }: SeenCall): boolean {
+function sameResponse(echo: SeenCall, kept: SeenCall): boolean {
+  const [a, b] = [echo.span, kept.span];
+  if (echo.resourceId !== kept.resourceId && differ(plainModel(a.facts), plainModel(b.facts))) return false;
   const [one, other] = [a.facts.usage?.output, b.facts.usage?.output];
   return !one || !other || Math.abs(one - other) <= 1 || Boolean(a.facts.usage?.reasoning ?? b.facts.usage?.reasoning);
 }
@@ -91,12 +100,27 @@ function answeredAlike(echo: SeenCall, kept: SeenCall): boolean {
   return encloses(kept.span, echo.span);
 }
 
-function failedAlike(echo: SeenCall, kept: SeenCall): boolean {
-  for (const call of [echo, kept]) call.verdict ??= classifyCall(mergedEnding([call.span.facts]));
-  const [a, b] = [echo.verdict, kept.verdict];
-  if (!a?.cause || !b?.cause || kept.span.facts.responseId) return false;
-  const status = a.outcome.http_status;
-  return a.cause === b.cause || (status !== undefined && status === b.outcome.http_status);
+function verdictOf(call: SeenCall): Classification {
+  call.verdict ??= classifyCall(mergedEnding([call.span.facts]));
+  return call.verdict;
+}
+
+/** One library may see the abort or the cut, and the other only that its span ended. */
+function cannotTell(call: SeenCall): boolean {
+  const { cause, outcome } = verdictOf(call);
+  return (cause ?? outcome.finish_normalized) === "unknown" && !outcome.http_status;
+}
+
+/** Whether two bad endings may be one, given how many of the two cannot tell what happened. */
+function failedAlike(echo: SeenCall, kept: SeenCall, unsure: number): boolean {
+  const [a, b] = [verdictOf(echo), verdictOf(kept)];
+  const sure = [echo, kept].filter((call) => !cannotTell(call));
+  if (sure.length + unsure !== 2 || sure.some((call) => !verdictOf(call).cause)) return false;
+  if (kept.span.facts.responseId && (echo.span.facts.responseId || watchesClient(echo))) return false;
+  const status = a.outcome.http_status ?? b.outcome.http_status;
+  // No library misses a status.
+  if (unsure > 0) return status === undefined;
+  return a.cause === b.cause || (status !== undefined && a.outcome.http_status === b.outcome.http_status);
 }
 
 interface Pass {
@@ -107,16 +131,22 @@ interface Pass {
 
 const BY_ID: Pass = { keyOf: ({ span }) => span.facts.responseId, fits: sameResponse };
 
-/** A failure has too little to go by, unless its two libraries are known to record the same calls. */
-const ALIKE: Pass = {
-  keyOf(call: SeenCall): string {
+const BY_COUNTS: Pass = {
+  keyOf(call: SeenCall): string | undefined {
     const { model, usage } = call.span.facts;
-    call.likeness ??= isAnswer(call) ? `${usage?.input} ${usage?.output} ${model}` : `none ${model}`;
-    return call.likeness;
+    if (isAnswer(call)) call.counts ??= `${usage?.input} ${usage?.output} ${model}`;
+    return call.counts;
   },
-  fits: (echo, kept, known) =>
-    isAnswer(echo) ? answeredAlike(echo, kept) : failedAlike(echo, kept) && known.has(pairOf(echo, kept)),
+  fits: answeredAlike,
 };
+
+/** A failure has too little to go by, unless its two places are known to record the same calls. The surest come first. */
+const BY_FAILURE = [0, 1, 2].map(
+  (unsure): Pass => ({
+    keyOf: (call) => (isAnswer(call) ? undefined : (call.span.facts.model ?? "none")),
+    fits: (echo, kept, known) => failedAlike(echo, kept, unsure) && known.has(pairOf(echo, kept)),
+  }),
+);
 
 /** Without what belongs to its own trace, or to a person. */
 function accountOf({ own, resource, agentName, route, promptHash, ...account }: SpanFacts): SpanFacts {
@@ -152,20 +182,20 @@ function joinGroup(alike: SeenCall[], fresh: Set<SeenCall>, pass: Pass, known: K
     const candidates: SeenCall[] = [];
     for (const other of others) if (mayRepeat(echo, other) && candidates.push(other) === MAX_CANDIDATES) break;
     const isTwin = (other: SeenCall): boolean =>
-      areApart(echo, other) && areApart(other, echo) && serviceOf(other) === serviceOf(echo);
+      areApart(echo, other) && areApart(other, echo) && haveOneCaller(echo, other);
     const kept = candidates.find((other) => isTwin(other) && pass.fits(echo, other, known));
     if (!kept) return [];
     known.add(pairOf(echo, kept));
-    // Which failure is which is not known, so each keeps its own account.
-    const accounts = pass === BY_ID || isAnswer(echo) ? (isRoot(echo) && byTrace.get(echo.traceId)) || [echo] : [];
-    return join(echo, kept, accounts);
+    // Which failure is which is not known, so one that has an account of its own keeps it.
+    if (BY_FAILURE.includes(pass) && !cannotTell(kept)) return join(echo, kept, []);
+    return join(echo, kept, (isRoot(echo) && byTrace.get(echo.traceId)) || [echo]);
   });
 }
 
 function runPass(pass: Pass, fresh: SeenCall[], calls: SeenCall[], known: KnownPairs): EchoNote[] {
   const open = new Set(fresh.filter(({ isEcho }) => !isEcho));
   const keys = new Set([...open].flatMap((call) => pass.keyOf(call) ?? []));
-  const wanted = calls.filter((call) => keys.has(pass.keyOf(call) ?? ""));
+  const wanted = keys.size === 0 ? [] : calls.filter((call) => keys.has(pass.keyOf(call) ?? ""));
   return [...groupBy(wanted, pass.keyOf).values()].flatMap((alike) =>
     alike.some(({ library }) => library !== alike[0].library) ? joinGroup(alike, open, pass, known) : [],
   );
@@ -174,7 +204,9 @@ function runPass(pass: Pass, fresh: SeenCall[], calls: SeenCall[], known: KnownP
 /** The notes for the echoes that the fresh calls are or have. `calls` holds them too, and none twice. */
 export function findEchoes(fresh: SeenCall[], calls: SeenCall[], known: KnownPairs): EchoNote[] {
   const knownBefore = known.size;
-  const notes = [BY_ID, ALIKE].flatMap((pass) => runPass(pass, fresh, calls, known));
+  const notes = [BY_ID, BY_COUNTS].flatMap((pass) => runPass(pass, fresh, calls, known));
+  if (known.size === 0) return notes;
   // The failures that came before a pair's first answer can now be joined too.
-  return known.size > knownBefore ? notes.concat(runPass(ALIKE, calls, calls, known)) : notes;
+  const open = known.size > knownBefore ? calls : fresh;
+  return notes.concat(BY_FAILURE.flatMap((pass) => runPass(pass, open, calls, known)));
 }

@@ -69,6 +69,10 @@ const spanJson = z
     duration_ms: z.number(),
     errored: z.boolean(),
     is_call: z.boolean(),
+    counted_in: z
+      .object({ trace_id: z.string(), span_id: z.string() })
+      .nullable()
+      .describe("The call in another trace that this span repeats"),
     model: text,
     provider: text,
     sender: text,
@@ -123,7 +127,7 @@ export function toTraceJson(trace: TraceSummary): z.infer<typeof traceJson> {
 }
 
 function toSpanJson(derived: DetailSpan, trace: TraceDetail): z.infer<typeof spanJson> {
-  const { span, usage, content } = derived;
+  const { span, usage, content, countedIn } = derived;
   return {
     span_id: span.spanId,
     parent_span_id: span.parentSpanId,
@@ -132,6 +136,7 @@ function toSpanJson(derived: DetailSpan, trace: TraceDetail): z.infer<typeof spa
     duration_ms: (span.endUs - span.startUs) / 1000,
     errored: span.errored,
     is_call: derived.role === "call",
+    counted_in: countedIn ? { trace_id: countedIn.traceId, span_id: countedIn.spanId } : null,
     model: derived.model ?? null,
     provider: derived.provider ?? null,
     sender: derived.sender ?? null,

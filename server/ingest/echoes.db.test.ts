@@ -71,6 +71,43 @@ test("a failure that only the client saw is not lost in a burst of those that bo
   expect(await countsOf(...batches)).toMatchObject({ failed: 21 });
 });
 
+const NO_COUNTS = { "gen_ai.usage.input_tokens": 0, "gen_ai.usage.output_tokens": 0 };
+const SILENT = { finish: "unknown", attributes: NO_COUNTS };
+const threw = (type, more) => ({ failed: true, attributes: { ...NO_COUNTS, "error.type": type, ...more } });
+const BY_ADA = { "user.id": "ada" };
+
+test.each([
+  ["the client", ofClient(SILENT), ofLibrary(threw("ConnectionError", BY_ADA))],
+  [
+    "the library",
+    ofClient(threw("ConnectionError")),
+    ofLibrary({ ...SILENT, attributes: { ...NO_COUNTS, ...BY_ADA } }),
+  ],
+])("a failure that %s could not tell counts once, with its cause and its user", async (_, one, other) => {
+  const { scope, calls } = await countsOf(proof, [one, other]);
+  const { traces } = await listTraces(scope, parseFilter("user=ada&cause=network"), { limit: 10 });
+  expect([calls, traces.length]).toEqual([2, 1]);
+});
+
+test("a span that tells nothing does not take the twin of one that does", async () => {
+  const clients = [ofClient(SILENT), ofClient(threw("ConnectionError"))];
+  const libraries = [ofLibrary(SILENT), ofLibrary(threw("CancelledError"))];
+  const { scope } = await countsOf(proof, [...clients, ...libraries]);
+  expect(await callMetrics(scope, ALL)).toMatchObject({ calls: 3, counts: { failed: 1, cancelled: 1 } });
+});
+
+test("a request's own failure is not taken for the echo of a library's beside it", async () => {
+  const request = span({ attributes: BY_ADA });
+  const own = ofClient({ ...FAILED, parent: request, durationMs: 500 });
+  const { scope, failed } = await countsOf(proof, [request, own, ofClient(FAILED), ofLibrary(FAILED)]);
+  expect([failed, (await callMetrics(scope, parseFilter("user=ada"))).calls]).toEqual([2, 1]);
+});
+
+test("the first echoes find calls that came long before any was expected", async () => {
+  const ids = Array.from({ length: 200 }, (_, at) => answered(`msg_a${at}`));
+  expect(await countsOf(ids.flatMap(run), ids.map(ofClient))).toMatchObject({ calls: 200, runs: 200 });
+});
+
 test("answers with no id count once each where one process gave them equal counts", async () => {
   const [clients, libraries] = [ofClient, ofLibrary].map((make) =>
     Array.from({ length: 9 }, () => make({ finish: "length" })),
@@ -149,6 +186,14 @@ test.each([
   ["other models", ofClient(FAILED), ofLibrary({ ...FAILED, model: "o3" })],
   ["other times", ofClient(FAILED), ofLibrary({ ...FAILED, start: START + 2000 })],
   ["other statuses", ofClient(failedWith(429)), ofLibrary(failedWith(500))],
+  ["a status and none", ofClient(failedWith(429)), ofLibrary(SILENT)],
+  ["other providers", ofClient(FAILED), ofLibrary(threw("RateLimitError", { "gen_ai.provider.name": "groq" }))],
+  ["other users", ofClient(threw("RateLimitError", { "user.id": "bo" })), ofLibrary(threw("RateLimitError", BY_ADA))],
+  [
+    "other models in other processes, whose server repeats its id",
+    ofClient(answered("1")),
+    ofLibrary({ ...answered("1"), model: "o3", resource: OTHER_PROCESS }),
+  ],
   ["an answer and a failure", ofClient(answered("msg_9")), ofLibrary(FAILED)],
   ["another process", ofClient(FAILED), ofLibrary({ ...FAILED, resource: OTHER_PROCESS })],
   [

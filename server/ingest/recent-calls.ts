@@ -4,8 +4,6 @@ import { type EchoNote, findEchoes, type KnownPairs, type SeenCall, seenCall } f
 
 /** Enough for two exporters that each send every few seconds. */
 const MOST_OF_A_PROJECT = 2048;
-/** While no call may be an echo, only the first that comes needs any. */
-const MOST_WITHOUT_NEED = 64;
 const MOST_IN_ALL = 8192;
 /** Each process that starts may add one. */
 const MOST_KNOWN = 1024;
@@ -40,7 +38,7 @@ export class RecentCalls {
     if (sent.length === 0) return [];
     const { calls: earlier = [], known = new Set<string>() } = this.byProject.get(projectId) ?? {};
     if (!sent.some(mayBeEcho) && !earlier.some(mayBeEcho)) {
-      this.byProject.set(projectId, { calls: earlier.concat(sent).slice(-MOST_WITHOUT_NEED), known });
+      this.byProject.set(projectId, { calls: earlier.concat(sent).slice(-MOST_OF_A_PROJECT), known });
       return [];
     }
     const { fresh, again } = sortOut(sent, earlier);

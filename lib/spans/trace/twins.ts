@@ -37,6 +37,10 @@ function endedEarly({ facts, span }: SpanNode): boolean {
   return Boolean(facts.library?.startsWith("llama")) && /\.a?stream_/.test(span.name);
 }
 
+export function plainModel({ model }: SpanFacts): string | undefined {
+  return model?.slice(model.lastIndexOf("/") + 1).replace(MODEL_VERSION, "");
+}
+
 function sightingOf(request: Request): Sighting {
   const { facts, span } = request.carrier;
   // LiteLLM also writes a span of its own beside the one that it borrows.
@@ -49,13 +53,13 @@ function sightingOf(request: Request): Sighting {
     facts,
     startUs: span.startUs - (facts.elapsedMs ?? 0) * 1000,
     endUs: isEarly ? Math.max(span.endUs + REQUEST_FOLLOWS_US, firstChunkUs) : span.endUs,
-    model: facts.model?.slice(facts.model.lastIndexOf("/") + 1).replace(MODEL_VERSION, ""),
+    model: plainModel(facts),
     libraries: new Set(own.map((member) => libraryOf(member.facts))),
   };
 }
 
 const near = (a: number, b: number): boolean => Math.abs(a - b) <= SAME_MOMENT_US;
-const differ = <Value>(a: Value | undefined, b: Value | undefined): boolean => Boolean(a && b) && a !== b;
+export const differ = <Value>(a: Value | undefined, b: Value | undefined): boolean => Boolean(a && b) && a !== b;
 
 type Timed = Pick<Sighting, "startUs" | "endUs">;
 

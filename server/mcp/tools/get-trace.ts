@@ -47,6 +47,7 @@ function spanLine(question: Question, span: Span): string {
     joined(", ", ...new Set([...span.chips, ...span.marks, error_kind]), http_status && `HTTP ${http_status}`) ||
       (span.errored && "error"),
     span.impact === "repaired" && "repaired by a retry",
+    span.counted_in && `repeats a call that is counted in ${question.next("get_trace", span.counted_in)}`,
   );
 }
 
