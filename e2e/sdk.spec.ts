@@ -137,6 +137,27 @@ test("the documented code compiles and runs, and its loop handles every ending",
   await expect(loop(script("cut", "cut_off_in_tool_call"))).rejects.toThrow(/No answer: cut_off/);
 });
 
+test("a stream that is neither finished nor closed is recorded as the process ends", async ({
+  app,
+  provider,
+  tap,
+  project,
+  request,
+}) => {
+  const code = `const { setup, wrap } = require("lastword-sdk");
+    const { OpenAI } = require("openai");
+    setup({ endpoint: "${tap.url}", project: "${project.slug}" });
+    const openai = wrap(new OpenAI({ baseURL: "${provider.url}", apiKey: "unused" }));
+    openai.responses.create({ input: "${script("left", "stop")}", stream: true }).then(async (stream) => {
+      globalThis.kept = stream[Symbol.asyncIterator]();
+      await kept.next();
+      if (process.argv[2]) process.exit();
+    });`;
+  await writeFile(path.join(app.folder, "left.cjs"), code);
+  for (const args of [[], ["exit"]]) await app.run("left.cjs", {}, args);
+  expect((await tracesOf(request, project)).map(({ ending }) => ending)).toEqual(["cancelled", "cancelled"]);
+});
+
 test("the package stands alone, and a Lastword that never answers costs only a warning", async ({ app, provider }) => {
   const manifest = JSON.parse(await readFile(path.join(app.folder, "node_modules/lastword-sdk/package.json"), "utf8"));
   expect(Object.keys(manifest.dependencies).filter((name) => !name.startsWith("@opentelemetry/"))).toEqual([]);

@@ -8,6 +8,8 @@ interface Shared {
   /** Spans that a queue for Lastword has taken. */
   queued: WeakSet<object>;
   dropped: number;
+  /** The responses that have not been read to their end. */
+  unread: Set<{ dropped(): void }>;
   /** Where the preload sends spans. */
   queue?: SpanProcessor;
   /** Starts the preload's spans where the application has no provider that can. */
@@ -16,14 +18,12 @@ interface Shared {
   preload?: {
     /** Ends the calls that wait to see whether their client tries again. */
     endHeldCalls(): void;
-    /** The process is ending, so nothing more will be read. */
-    endOpenCalls(): void;
   };
 }
 
 const KEY = Symbol.for("lastword-sdk.shared");
 const holder = globalThis as { [KEY]?: Shared };
-holder[KEY] ??= { contexts: new AsyncLocalStorage(), queued: new WeakSet(), dropped: 0 };
+holder[KEY] ??= { contexts: new AsyncLocalStorage(), queued: new WeakSet(), dropped: 0, unread: new Set() };
 
 /** One for every copy of this package in the thread: the preload is a copy, and a bundled application holds another. */
 export const shared: Shared = holder[KEY];

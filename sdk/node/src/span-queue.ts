@@ -23,8 +23,14 @@ interface Batch {
 
 const queues = new Set<SpanQueue>();
 
+/** The process is ending, so nothing more will be read. */
+function endOpenCalls(): void {
+  for (const response of shared.unread) safely(() => response.dropped());
+  shared.preload?.endHeldCalls();
+}
+
 function reportAtExit(): void {
-  shared.preload?.endOpenCalls();
+  endOpenCalls();
   for (const queue of queues) {
     safely(() => queue.sendAtExit());
     queue.dropAll("the process ended before they could be sent");
@@ -81,7 +87,7 @@ export class SpanQueue implements SpanProcessor {
 
   /** `beforeExit` comes again after each wait, so the same spans are waited for only once. */
   async flushBeforeExit(): Promise<void> {
-    shared.preload?.endOpenCalls();
+    endOpenCalls();
     if (!this.#hasNewSpans) return;
     this.#hasNewSpans = false;
     await this.forceFlush();

@@ -1,6 +1,7 @@
 import { isObject } from "../../../lib/base/values";
 import type { RecordedCall } from "./call";
 import { type Method, patch } from "./clients/patch";
+import { shared } from "./shared";
 import { safely } from "./warn";
 
 type Step = IteratorResult<unknown> | ReadableStreamReadResult<unknown>;
@@ -16,6 +17,7 @@ class Watch {
   ) {
     this.aborted = signal?.aborted ?? false;
     call.streamOpened();
+    shared.unread.add(this);
     signal?.addEventListener("abort", this);
   }
 
@@ -53,7 +55,12 @@ class Watch {
     this.close().cancel();
   }
 
-  close(): RecordedCall {
+  dropped(): void {
+    this.close().dropped();
+  }
+
+  private close(): RecordedCall {
+    shared.unread.delete(this);
     this.signal?.removeEventListener("abort", this);
     return this.call;
   }
@@ -64,7 +71,7 @@ interface Handle {
   watch: Watch;
 }
 
-const abandoned = new FinalizationRegistry<Watch>((watch) => watch.close().dropped());
+const abandoned = new FinalizationRegistry<Watch>((watch) => watch.dropped());
 
 function handleOf(call: RecordedCall, signal: AbortSignal | undefined): Handle {
   const handle = { watch: new Watch(call, signal) };
@@ -83,29 +90,28 @@ function watchIterator<Iterator extends object>(iterator: Iterator, handle: Hand
   return iterator;
 }
 
-/** A second iterator only throws that the stream is consumed, which says nothing about the call. */
-function watchFirstIterator(stream: object, name: string | symbol, handle: Handle): void {
+/** Which of the two ways in calls the other, if either does, differs between clients and their versions. A second iterator
+ * only throws that the stream is consumed, which says nothing about the call. */
+function watchFirstIterator(stream: object, handle: Handle): void {
   let taken = false;
-  patch(stream, name, (original: Method, args) => {
-    const iterator = original(...args) as object;
-    if (!taken) safely(() => watchIterator(iterator, handle));
-    taken = true;
-    return iterator;
-  });
+  for (const name of ["iterator", Symbol.asyncIterator])
+    patch(stream, name, (original: Method, args) => {
+      const iterator = original(...args) as object;
+      if (!taken) safely(() => watchIterator(iterator, handle));
+      taken = true;
+      return iterator;
+    });
 }
 
 /** Observes a client's stream in place, so that the application holds the very object that the client made. */
 export function watchStream(stream: unknown, call: RecordedCall): void {
   if (!isObject(stream) || !(Symbol.asyncIterator in stream)) {
     call.succeed(stream);
-  } else if (typeof stream.iterator === "function" && stream.controller instanceof AbortController) {
-    // OpenAI's and Anthropic's streams: iteration, tee() and toReadableStream() all start from `iterator`.
-    watchFirstIterator(stream, "iterator", handleOf(call, stream.controller.signal));
-  } else if (typeof stream.next === "function") {
-    watchIterator(stream, handleOf(call, call.signal));
-  } else {
-    watchFirstIterator(stream, Symbol.asyncIterator, handleOf(call, call.signal));
+    return;
   }
+  const handle = handleOf(call, stream.controller instanceof AbortController ? stream.controller.signal : call.signal);
+  if (typeof stream.next === "function") watchIterator(stream, handle);
+  else watchFirstIterator(stream, handle);
 }
 
 /** The same chunks, read from the source only when they are asked for. */

@@ -1,22 +1,16 @@
 import { asList, asStructure } from "../../../../lib/base/values";
 import { RecordedCall } from "../call";
 import { retryAfterMs } from "../errors";
+import { shared } from "../shared";
 import { safely } from "../warn";
 import { type BodyObserver, watchBody } from "./body";
 import { isDeadline } from "./deadline";
 import { BodyDecoder } from "./decoder";
-import { endHeldCalls, type Held, holdForNextPart, holdForRetry, marksRetries, placeOf } from "./held";
+import { type Held, holdForNextPart, holdForRetry, marksRetries, placeOf } from "./held";
 import { type Post, type Try, tryOf } from "./request";
 
 /** How long an error's body may take to be read, before its status has to do. */
 const UNREAD_ERROR_MS = 2_000;
-
-const open = new Set<Exchange>();
-
-export function endOpenCalls(): void {
-  for (const exchange of open) safely(() => exchange.dropped());
-  endHeldCalls();
-}
 
 function isRetried({ status, headers }: Response): boolean {
   const told = headers.get("x-should-retry");
@@ -36,7 +30,7 @@ export class Exchange implements BodyObserver {
     readonly call: RecordedCall,
     private readonly sent: Try,
   ) {
-    open.add(this);
+    shared.unread.add(this);
     sent.signal?.addEventListener("abort", this.onAbort);
   }
 
@@ -168,7 +162,7 @@ export class Exchange implements BodyObserver {
     const { rejection, call } = this;
     const body = rejection && this.decoder.end();
     this.ending = rejection ? () => call.fail({ ...rejection, body, error: asList(asStructure(body))[0] }) : end;
-    open.delete(this);
+    shared.unread.delete(this);
     this.sent.signal?.removeEventListener("abort", this.onAbort);
     if (!this.isHeld) this.ending();
   }
