@@ -35,7 +35,7 @@ export const LOG_FAILURE: Snippet = {
     try {
       return ${sdk.ask()};
     ${sdk.catchError}
-      if (error instanceof ${sdk.error.type}) {
+      if (${sdk.isHttpError}) {
         // The message can quote the prompt: log it only where prompts may go.
         console.error(${sdk.error.status}, ${sdk.error.details}, error.message);
       }
@@ -55,7 +55,7 @@ export const FALL_BACK_ON_5XX: Snippet = {
     try {
       return ${sdk.ask()};
     ${sdk.catchError}
-      const theirFault = error instanceof ${sdk.error.type} && Number(${sdk.error.status}) >= 500;
+      const theirFault = ${sdk.isHttpError} && Number(${sdk.error.status}) >= 500;
       if (!theirFault) throw ${sdk.caught};
       return ${sdk.ask({ model: "fallbackModel" })};
     }`,

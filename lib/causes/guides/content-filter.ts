@@ -34,7 +34,7 @@ export const CONTENT_FILTER: CauseGuide = {
         try {
           return ${sdk.ask()};
         ${sdk.catchError}
-          if (error instanceof ${sdk.error.type} && policy.test(error.message)) {
+          if (${sdk.isHttpError} && policy.test(error.message)) {
             return { declined: true };
           }
           throw ${sdk.caught};

@@ -40,7 +40,7 @@ export const QUOTA: CauseGuide = {
         try {
           return ${sdk.ask()};
         ${sdk.catchError}
-          if (error instanceof ${sdk.error.type}) {
+          if (${sdk.isHttpError}) {
             const spent = ${sdk.error.outOfCredit};
             if (spent) await pauseQueue();
           }

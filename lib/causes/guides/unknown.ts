@@ -30,7 +30,7 @@ export const UNKNOWN: CauseGuide = {
         try {
           return ${sdk.ask()};
         ${sdk.catchError}
-          if (error instanceof ${sdk.error.type}) {
+          if (${sdk.isHttpError}) {
             span.setAttributes({
               "error.type": error.constructor.name,
               "http.response.status_code": ${sdk.error.status},

@@ -73,6 +73,8 @@ export function aiSdk(api: BaseApi): Sdk {
     },
     error: {
       type: "APICallError",
+      // A provider's package often has its own copy of the class, which `instanceof` would not know.
+      test: "APICallError.isInstance(error)",
       unwrap: "RetryError.isInstance(thrown) ? thrown.lastError : thrown",
       status: "error.statusCode",
       details: "error.isRetryable",

@@ -46,7 +46,7 @@ export interface Sdk {
   /** `name`, `input` and the results speak of one `call`; `send` adds `results` to the conversation. */
   tools: { calls: string; name: string; input: string; result: string; failure: string; send: string };
   /** `type` is the class of an HTTP error; the others speak of one such `error`, which `unwrap` takes from `thrown`. */
-  error: { type: string; status: string; details: string; outOfCredit: string; unwrap?: string };
+  error: { type: string; test?: string; status: string; details: string; outOfCredit: string; unwrap?: string };
 }
 
 export type SdkPair = Record<Language, Sdk>;

@@ -16,11 +16,12 @@ export interface Writer extends Sdk {
   catchError: string;
   /** What that block caught. */
   caught: string;
+  isHttpError: string;
 }
 
 function writerFor({ sdk, language }: Client, values: SnippetValues): Writer {
   const { maximum, proven = 0, present = 0, unstreamed = MOST_UNSTREAMED } = values;
-  const { unwrap } = sdk.error;
+  const { type, test, unwrap } = sdk.error;
   const inPython = language === "python";
   return {
     ...sdk,
@@ -33,6 +34,7 @@ function writerFor({ sdk, language }: Client, values: SnippetValues): Writer {
         : statement;
     },
     catchError: unwrap ? `} catch (thrown) {\n  const error = ${unwrap};` : "} catch (error) {",
+    isHttpError: test ?? `error instanceof ${type}`,
     caught: unwrap ? "thrown" : "error",
   };
 }
