@@ -9,7 +9,7 @@ import { rows } from "./support/trace-pages";
 import { followTutorial } from "./support/tutorial";
 
 /** Named, because on Node 20 npm passes over the newest `openai` for one whose `engines` allow it. */
-const OPENAI = NEWEST_CLIENTS ? "latest" : "7.79.0";
+const OPENAI = NEWEST_CLIENTS ? "latest" : "7.83.0";
 const WAITING = "Waiting for the first model call";
 
 test("the test request on the first-run page works, and the page notices it", async ({ page, project, folder }) => {

@@ -1,10 +1,11 @@
 import { execFile } from "node:child_process";
-import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
 import { build } from "esbuild";
 import { ROOT } from "../support/command";
+import { NEWEST_CLIENTS } from "../support/shell";
 
 const execute = promisify(execFile);
 
@@ -27,12 +28,23 @@ const FRAMEWORKS = ["@openai/agents", "langchain", "zod"].concat(
 );
 
 /** Has the newest Node and clients, which this checkout cannot have, since it supports Node 20. */
-export const NEWEST = path.join(ROOT, "e2e", "sdk", "newest");
+const PINNED = path.join(ROOT, "e2e", "sdk", "newest");
+export const NEWEST = NEWEST_CLIENTS ? path.join(ROOT, ".venv", "node-newest") : PINNED;
 
 export type Versions = "oldest" | "newest";
 
+/** The pinned packages at today's versions. */
+async function lockLatest(): Promise<void> {
+  const { dependencies } = JSON.parse(await readFile(path.join(PINNED, "package.json"), "utf8"));
+  const latest = Object.fromEntries(Object.keys(dependencies).map((name) => [name, "latest"]));
+  await mkdir(NEWEST, { recursive: true });
+  await writeFile(path.join(NEWEST, "package.json"), JSON.stringify({ type: "module", dependencies: latest }));
+  await execute("npm", ["update", "--package-lock-only", "--no-audit", "--no-fund"], { cwd: NEWEST });
+}
+
 /** Gives the path of its Node. */
 export async function installNewest(): Promise<string> {
+  if (NEWEST_CLIENTS) await lockLatest();
   const stamp = path.join(NEWEST, "node_modules", ".installed");
   const lock = await readFile(path.join(NEWEST, "package-lock.json"), "utf8");
   if ((await readFile(stamp, "utf8").catch(() => "")) !== lock) {
