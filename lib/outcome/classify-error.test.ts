@@ -53,6 +53,7 @@ test.each([
   ["SDKError", "API error occurred: Status 401 Content-Type", "auth"],
   ["HTTPStatusError", "Server error '502 Bad Gateway' for url", "server_error"],
   ["com.openai.errors.UnauthorizedException", "", "auth"],
+  ["Error", "AbortError\n\nError: AbortError", "cancelled"],
   ["image_too_large", "", "invalid_request"],
   ["langchain_anthropic.chat_models.AnthropicConnectionError", "Server disconnected", "network"],
   ["langchain_core.exceptions.IncompleteStreamError", "", "finish_missing"],

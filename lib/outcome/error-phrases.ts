@@ -90,7 +90,7 @@ export const PHRASE_FAMILIES = {
   },
   aborted: {
     pattern:
-      /was aborted|(?:task|operation) was cancell?ed|function span cancelled|^abandoned stream$|^java\.io\.ioexception: closed$/,
+      /was aborted|^aborterror\b|(?:task|operation) was cancell?ed|function span cancelled|^abandoned stream$|^java\.io\.ioexception: closed$/,
     meaning: "cancelled",
     fits: noneOr(499),
   },

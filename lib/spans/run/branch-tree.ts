@@ -10,13 +10,22 @@ export interface Branch {
   agent?: Step;
 }
 
+/** Moving one of these into an agent could make a loop. */
+function aroundHeads(steps: Step[]): Set<Step> {
+  const around = new Set<Step>();
+  for (const head of steps.filter((step) => step.head === step))
+    for (let above = head.parent; above && !around.has(above); above = above.parent) around.add(above);
+  return around;
+}
+
 /** Two instrumentors may record one call, and only one of them inside the branch that made it. */
 function deeperTwins(steps: Step[]): Map<Step, Step> {
   const calls = new Map(steps.map((step) => [step.derived.span.spanId, step]));
-  const twins = new Map<Step, Step>();
+  const [twins, around] = [new Map<Step, Step>(), aroundHeads(steps)];
   for (const twin of steps) {
     const call = calls.get(twin.derived.callSpanId ?? "");
-    if (call && call.head === twin.head && twin.depth > call.depth && twin.agent !== call.agent) twins.set(call, twin);
+    if (!call || twin.agent === call.agent) continue;
+    if (call.head ? call.head === twin.head && twin.depth > call.depth : !around.has(call)) twins.set(call, twin);
   }
   return twins;
 }

@@ -151,6 +151,12 @@ test.each([
     "something timed out long before",
     team(ABORT, call([1, 20], undefined, ABORT), node("cache", {}, [2, 3], TIMED_OUT)),
   ],
+  ["answered", "a busy agent drops it late", team({}, call([1, 5], "stop"), call([2, 5.7], undefined, ABORT))],
+  [
+    "failed: timeout in a",
+    "a time-out stops an agent that records none between two steps",
+    node("request", {}, [0, 20], TIMED_OUT, agent("a", [1, 19], {}, call([2, 18], "tool_calls"))),
+  ],
   ["answered", "a hedged request is dropped", team({}, call([1, 5], "stop"), call([2, 5], undefined, ABORT))],
   [
     "truncated: output_truncated in team",
@@ -173,6 +179,8 @@ test.each([
 describe("under a plain span", () => {
   const request = (...children) => node("POST /chat", {}, [0, 20], {}, ...children);
   const abortedAt = (end) => agent("b", [1, end], ABORT, call([3, end], undefined, ABORT));
+  const begun = (at) => node("stream", chat(undefined, { "gen_ai.response.time_to_first_chunk": 0.5 }), at, ABORT);
+  const PROMPT = { "gen_ai.input.messages": JSON.stringify([{ role: "user", content: "a" }]) };
   const first = (finish, sketch) => agent("a", [1, 5], sketch, call([2, 5], finish, sketch));
 
   test.each([
@@ -182,9 +190,59 @@ describe("under a plain span", () => {
       "the rest is aborted after a failure",
       request(first(undefined, LIMITED), abortedAt(5.01)),
     ],
+    ["answered", "a busy server aborts the loser late", request(first("stop"), abortedAt(5.7))],
+    ["answered", "the winner's span closes after the loser's", request(first("stop"), abortedAt(4.99))],
+    [
+      "failed: rate_limit in a",
+      "a busy server aborts the rest late",
+      request(first(undefined, LIMITED), abortedAt(5.7)),
+    ],
+    [
+      "cancelled",
+      "the reader stops an answer soon after another ended",
+      request(first("stop"), agent("b", [1, 5.7], ABORT, begun([3, 5.7]))),
+    ],
+    [
+      "cancelled",
+      "the request itself is aborted just after one has answered",
+      node("POST /chat", {}, [0, 5.02], ABORT, first("stop"), abortedAt(5.01)),
+    ],
+    [
+      "cancelled",
+      "an agent has no span of the call that was aborted",
+      request(agent("a", [1, 5]), call([2, 5], undefined, ABORT)),
+    ],
     ["cancelled", "the caller aborts long after one has answered", request(first("stop"), abortedAt(9))],
+    [
+      "answered",
+      "an agent is run again, and its failed call has no prompt",
+      request(
+        first(undefined, LIMITED),
+        node("b", { ...AGENT, "gen_ai.agent.name": "a" }, [6, 9], {}, node("again", chat("stop", PROMPT), [7, 9])),
+      ),
+    ],
   ])("%s, when %s", (verdict, _, tree) => {
     expect(verdictOf(tree)).toBe(verdict);
+  });
+});
+
+describe("calls that are recorded both in an agent's branches and outside the agent", () => {
+  const seen = (scope, id, at, finish, ...inside) =>
+    node(`${scope} ${id}`, chat(finish, { "gen_ai.response.id": id }), at, { scope }, ...inside);
+  const [ofGraph, ofSdk] = ["@traceloop/instrumentation-langchain", "lastword-sdk"].map((scope) =>
+    seen.bind(null, scope),
+  );
+
+  test("take their places in the branches", () => {
+    const branch = (id, at, finish) => node(id, {}, at, {}, ofGraph(id, at, finish));
+    const graph = team({}, branch("slow", [1, 19], "stop"), branch("cut", [2, 5], "length"));
+    const watched = [ofSdk("slow", [1.1, 18.9], "stop"), ofSdk("cut", [2.1, 4.9], "length")];
+    expect(verdictOf(node("POST /chat", {}, [0, 20], {}, graph, ...watched))).toBe("answered");
+  });
+
+  test("stay where they are if the agent is inside them", () => {
+    const graph = team(CRASH, ofGraph("one", [1, 19], "stop"), call([2, 18], undefined, LIMITED));
+    expect(verdictOf(ofSdk("one", [0, 20], "stop", graph))).toMatch(/^failed/);
   });
 });
 

@@ -3,7 +3,7 @@ import { SIGNALS } from "@/lib/outcome/signals";
 import { bestOf } from "@/lib/stats/lists";
 import { gaveFinalResult } from "../trace/call";
 import { type Branch, branchesOf } from "./branch-tree";
-import { hidesItsCalls, type Step, stoppedWith, wasCancelled } from "./steps";
+import { hidesItsCalls, lostTo, type Step, stoppedWith, wasCancelled } from "./steps";
 
 const endOf = ({ node }: Step): number => node.span.endUs;
 const threw = (step: Step): boolean => step.node.span.errored && !wasCancelled(step);
@@ -72,7 +72,10 @@ function lastSpeaker(parent: Step, last: Branch[]): Branch | undefined {
   );
   const winner = bestOf(ended, ({ lastCall }) => endOf(lastCall as Step));
   if (!winner) return undefined;
-  const isStoppedLater = (one: Branch): boolean => shows(one, wasCancelled) && endsWellAfter(one, winner.step);
+  const isStoppedLater = (one: Branch): boolean => {
+    const aborted = [one.lastCall, one.agent, one.step].find((step) => step && wasCancelled(step));
+    return aborted !== undefined && endsWellAfter(one, winner.step) && !lostTo(aborted, winner.step);
+  };
   return voices.find(isStoppedLater) ?? winner;
 }
 

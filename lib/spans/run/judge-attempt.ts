@@ -23,6 +23,9 @@ export const PRECEDENCE: readonly RunEnding[] = [
   "failed",
 ];
 
+/** What a run looks like that a time-out stopped: some frameworks record no abort. */
+const CUT_SHORT = new Set<RunEnding>(["cancelled", "ended_on_tool", "unknown"]);
+
 const CHIP_SENTENCES: Record<Chip, string> = {
   refusal: "The model declined in the last call.",
   blocked: "The provider blocked the last call.",
@@ -138,9 +141,11 @@ export function judgeAttempt(attempt: Attempt): Verdict {
   );
   const trouble = unfollowed.flatMap((step) => troubleOfStep(step, attempt));
   if (lastWord) trouble.push(...troubleOfLastWord(lastWord), ...forcedAnswer(attempt, lastWord));
-  if (trouble.length === 0) return quietEnding(attempt, lastWord, unfollowed);
-  const verdict = trouble.reduce((best, other) => (isBetter(other, best) ? other : best));
-  if (verdict.ending === "cancelled") return timeOutBehind(verdict.step, attempt, unfollowed) ?? verdict;
+  const verdict =
+    trouble.length > 0
+      ? trouble.reduce((best, other) => (isBetter(other, best) ? other : best))
+      : quietEnding(attempt, lastWord, unfollowed);
+  if (CUT_SHORT.has(verdict.ending)) return timeOutBehind(verdict.step, attempt, unfollowed) ?? verdict;
   // A framework may call a refusal what its sender recorded as a block. The call has the cause.
   if (lastWord?.derived.chips.length && isOneOf(CHIPS, verdict.ending)) return { ...verdict, step: lastWord };
   const mayBeTools = verdict.signal === "error" || verdict.signal === "timed_out";

@@ -95,7 +95,7 @@ describe("side by side under a plain parent", () => {
 
   test("the worst is not called the last", () => {
     const { call1 } = deriveById([root(), failed(1, "a"), call(3, "stop", {}, prompt("b"))]);
-    expect(call1.decides.why).toMatch(/^One call failed \(Rate limit.*Others ran beside it/);
+    expect(call1.decides.why).toMatch(/^One call failed \(Rate limit.*Others ran too/);
   });
 
   test("a retry whose ending is unknown repairs nothing", () => {

@@ -1,6 +1,5 @@
 import { isBadEnding } from "@/lib/outcome/endings";
 import { countBelow } from "@/lib/stats/lists";
-import { CLOCK_SLACK_US } from "../trace/call";
 import type { SpanTree } from "../trace/tree";
 import type { DerivedSpan } from "../types";
 import { type Attempt, attemptsOf, type Verdict } from "./attempts";
@@ -8,7 +7,7 @@ import { followBranches } from "./branches";
 import { judgeAttempt, PRECEDENCE } from "./judge-attempt";
 import { markAborts } from "./mark-aborts";
 import { isStopMark, markSignal, markStop, markStops } from "./mark-stops";
-import { follows, type Step, stepsOf, stoppedWith } from "./steps";
+import { ABORT_US, follows, lostTo, type Step, stepsOf, wasCancelled } from "./steps";
 
 interface Judged extends Verdict {
   attempt: Attempt;
@@ -19,19 +18,24 @@ const STATED = "The application stated this ending.";
 /** What tells that two attempts had one job: the prompt or, where a sender leaves it off a failed call, the agent's name. */
 function jobsOf({ attempt: { calls } }: Judged): [prompt?: string, agent?: string] {
   const [first] = calls;
-  const isNamed = first?.node.agentName !== undefined;
-  return [first?.node.facts.promptHash, isNamed ? `agent ${first.node.agentName}` : undefined];
+  const name = first?.node.agentName ?? first?.agent?.node.facts.own?.operation;
+  return [first?.node.facts.promptHash, name && `agent ${name}`];
 }
 
 /** Without those that the application aborted as another ended: the losers of a race, or the rest after a failure. */
 function withoutAbandoned(judged: Judged[]): Judged[] {
-  const ended = judged.filter(({ ending }) => ending !== "cancelled").map(({ attempt }) => attempt.head);
-  if (ended.length === judged.length) return judged;
+  if (!judged.some(({ ending }) => ending === "cancelled")) return judged;
+  // An agent without calls may be the one that made the aborted call, and so won nothing.
+  const callers = judged.filter(({ attempt }) => attempt.calls.length > 0);
+  const ended = (callers.length > 0 ? callers : judged).flatMap(({ ending, attempt }) =>
+    ending === "cancelled" ? [] : attempt.head,
+  );
   ended.sort((a, b) => a.node.span.endUs - b.node.span.endUs);
   const ends = ended.map(({ node }) => node.span.endUs);
-  return judged.filter(({ ending, attempt: { head } }) => {
-    const other = ended[countBelow(ends, head.node.span.endUs + CLOCK_SLACK_US) - 1];
-    return ending !== "cancelled" || !other || follows(head, other) || !stoppedWith(head, other);
+  return judged.filter(({ ending, step, attempt: { head } }) => {
+    if (ending !== "cancelled" || (head.parent && wasCancelled(head.parent))) return true;
+    const other = ended[countBelow(ends, step.node.span.endUs + ABORT_US) - 1];
+    return !other || follows(head, other) || !lostTo(step, other);
   });
 }
 
@@ -57,7 +61,7 @@ function choose(judged: Judged[], last: Judged): Judged {
   if (!worst || worst === last) return last;
   // Its last call need not be the trace's.
   const why = worst.why.replace("The last call", "One call").replace("the last call", "one call");
-  return { ...worst, why: `${why} Others ran beside it, and nothing says which one the caller got.` };
+  return { ...worst, why: `${why} Others ran too, and nothing says which one the caller got.` };
 }
 
 /** Before signals were read, a limit, an interrupt and a crash were all stored as just an error status. */

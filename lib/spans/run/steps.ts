@@ -24,12 +24,22 @@ export function follows(later: Step, earlier: Step): boolean {
 }
 
 /** How long an abort takes to end a span. A model's call takes far longer. */
-const ABORT_US = 100_000;
+export const ABORT_US = 100_000;
 
-/** Whether `step` ended just as `other` did, as the loser of a race does with its winner. */
+/** The same on a busy event loop, where each span that it passes waits its turn. */
+const BUSY_ABORT_US = 1e6;
+
+/** Whether `step` ended just as `other` did. */
 export function stoppedWith(step: Step, other: Step): boolean {
   const afterUs = step.node.span.endUs - other.node.span.endUs;
   return afterUs >= -CLOCK_SLACK_US && afterUs <= ABORT_US;
+}
+
+/** Whether `aborted` was stopped because `other` ended. An answer that has begun is more likely stopped by its reader. */
+export function lostTo({ node: { span, facts } }: Step, other: Step): boolean {
+  const afterUs = span.endUs - other.node.span.endUs;
+  const hadBegun = facts.firstChunkMs !== undefined || facts.output?.answer;
+  return afterUs >= -ABORT_US && afterUs <= (hadBegun ? ABORT_US : BUSY_ABORT_US);
 }
 
 export function endedTogether(a: Step, b: Step): boolean {

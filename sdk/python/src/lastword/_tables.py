@@ -389,7 +389,7 @@ PHRASE_FAMILIES: dict[str, tuple[str, str | None, tuple[tuple[int, int], ...]]] 
     "names_model": ("(?a)\\bmodels?\\b", "model_not_found", ((404, 404),)),
     "bad_key": ("(?a)api key not valid|incorrect api key|invalid x-api-key", "auth", ((0, 0), (400, 401), (403, 403))),
     "timed_out": ("(?a)timed out|due to timeout|the configured (?:httpclient\\.)?timeout", "timeout", ((0, 0), (408, 408), (504, 504), (524, 524))),
-    "aborted": ("(?a)was aborted|(?:task|operation) was cancell?ed|function span cancelled|^abandoned stream$|^java\\.io\\.ioexception: closed$", "cancelled", ((0, 0), (499, 499))),
+    "aborted": ("(?a)was aborted|^aborterror\\b|(?:task|operation) was cancell?ed|function span cancelled|^abandoned stream$|^java\\.io\\.ioexception: closed$", "cancelled", ((0, 0), (499, 499))),
     "connection": ("(?a)fetch failed|\\bterminated\\b|cannot connect to api|connection (?:error|reset|refused|closed)|socket hang up|response ended prematurely|peer closed connection|error reading from the stream", "network", ((0, 0),)),
     "server_fault": ("(?a)server had an error|internal server error|internal error (?:has occurred|encountered)|error occurred while processing your request", "server_error", ((0, 0),)),
     "response_incomplete": ("(?a)terminal (?:state|event) \\W{1,3}response\\.incomplete", None, ()),
