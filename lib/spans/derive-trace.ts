@@ -1,5 +1,4 @@
 import { onOurClock } from "./clock";
-import { type SpanPlace, sawWholeEnding } from "./facts";
 import { judgeRun } from "./run/judge-run";
 import { prepareTree } from "./run/prepare-tree";
 import type { Call } from "./trace/call";
@@ -38,14 +37,6 @@ function judgeCalls(tree: SpanTree, requests: Map<SpanNode, Request>, calls: Cal
   if (isClosed(tree.root?.span, tree.nodes)) markMishandling(calls, tools, (call) => edgeOf(call).parent);
 }
 
-/** Our Python SDK may nest a call under a neighbour of its own LangChain span, and that call is no echo. */
-function countedElsewhere({ members }: Request): SpanPlace | undefined {
-  const echo = members.find(({ countedIn }) => countedIn);
-  const isOther = ({ facts }: SpanNode): boolean =>
-    facts.kind === "call" && facts.responseId !== echo?.facts.responseId && sawWholeEnding(facts);
-  return members.some(isOther) ? undefined : echo?.countedIn;
-}
-
 function deriveSpans(spans: StoredSpan[], logs: StoredLog[]): DerivedSpan[] {
   const tree = buildTree(spans);
   if (logs.length) joinLogs(tree.nodes, logs);
@@ -59,7 +50,7 @@ function deriveSpans(spans: StoredSpan[], logs: StoredLog[]): DerivedSpan[] {
     const dimensions = dimensionsOf(node, tree);
     const request = requests.get(node);
     if (!request) return deriveStep(node, dimensions);
-    const countedIn = mayEcho && countedElsewhere(request);
+    const countedIn = mayEcho && request.members.find((member) => member.countedIn)?.countedIn;
     if (countedIn) return deriveEcho(node, countedIn, dimensions);
     if (request.carrier !== node) return deriveDuplicate(node, request, dimensions);
     const call = deriveRequest(request, dimensions);

@@ -116,21 +116,6 @@ test("answers with no id count once each where one process gave them equal count
   expect(await countsOf([ofClient({}), ofLibrary({ resource: OTHER_PROCESS })])).toMatchObject({ calls: 2 });
 });
 
-test("two calls that our SDK nested under each other's spans both count", async () => {
-  const [good, bad] = [ofLibrary(answered("msg_12")), ofLibrary(FAILED)];
-  const stated = { "lastword.finish_normalized": "stop", "gen_ai.response.id": "msg_12" };
-  const inner = [
-    call({ scope: "lastword-sdk", parent: bad, attributes: stated }),
-    call({
-      ...FAILED,
-      scope: "lastword-sdk",
-      parent: good,
-      attributes: { "lastword.finish_normalized": "error", "lastword.error_kind": "rate_limit" },
-    }),
-  ];
-  expect(await countsOf([...inner, good, bad])).toMatchObject({ calls: 2, failed: 1 });
-});
-
 test("equal tokens join no calls of two frameworks, nor their failures after that", async () => {
   const ofOther = (given) => call({ start: START, durationMs: 1000, ...given });
   expect(await countsOf([ofLibrary({}), ofOther({})], [ofLibrary(FAILED), ofOther(FAILED)])).toMatchObject({

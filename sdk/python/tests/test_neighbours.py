@@ -54,6 +54,22 @@ with lastword.tool("research"):
     assert (result.stdout.split(), result.stderr) == (["True", "True"], "")
 
 
+def test_a_langchain_model_outside_a_chain_gets_its_own_call_and_no_other(receiver: Receiver) -> None:
+    code = """
+import sys, types
+chats = [contextvars.Context().run(theirs, "openinference.instrumentation.langchain") for _ in "ab"]
+instrumentor = types.SimpleNamespace(is_instrumented_by_opentelemetry=True, get_span=dict(zip("ab", chats)).get)
+sys.modules["openinference.instrumentation.langchain"] = types.SimpleNamespace(LangChainInstrumentor=lambda: instrumentor)
+def generate(run_manager):
+    return call()
+for made in call(), generate(types.SimpleNamespace(run_id="b")):
+    for chat in chats:
+        together(chat, made)
+"""
+    result = receiver.run(SET_UP + code)
+    assert (result.stdout.split(), result.stderr) == (["False", "False", "False", "True"], "")
+
+
 def test_what_others_write_on_an_agent_is_not_sent(receiver: Receiver) -> None:
     receiver.run("""
         from opentelemetry import trace

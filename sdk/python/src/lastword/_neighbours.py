@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import lru_cache
+from traceback import walk_stack
 from typing import Literal
 
 from opentelemetry.sdk.trace import Span
@@ -31,8 +32,6 @@ _MAX_RECENT_CALLS = 8
 _just_started: ContextVar[list[Span] | None] = ContextVar("lastword.just_started", default=None)
 _recent_calls: ContextVar[tuple[list[Span], ...]] = ContextVar("lastword.recent_calls", default=())
 _recent_streams: deque[list[Span]] = deque(maxlen=256)
-# That tracer's spans of chat models that were called outside any chain.
-_lone_chats: deque[Span] = deque(maxlen=256)
 
 
 @lru_cache(maxsize=256)
@@ -52,8 +51,6 @@ def _put_under(span: Span, parent: SpanContext) -> None:
 def _take_just_started() -> Span | None:
     with suppress(IndexError):
         neighbour = (_just_started.get() or []).pop()
-        with suppress(ValueError):
-            _lone_chats.remove(neighbour)
         return neighbour if neighbour.is_recording() else None
     return None
 
@@ -63,15 +60,22 @@ def _langchain_step() -> Span | None:
     return step_span() if step_span else None
 
 
-def _take_from_langchain() -> Span | None:
-    """Lone calls that start together may get each other's spans. Each still counts once, with its own ending."""
-    if (step := _langchain_step()) is not None:
-        return step if step.is_recording() else None
-    with suppress(IndexError):
-        while not (chat := _lone_chats.popleft()).is_recording():
-            pass
-        return chat
+def _langchain_model() -> Span | None:
+    """Outside a chain no context names the model's run, but the LangChain code that makes the request holds it."""
+    instrumentor = getattr(sys.modules.get(_LANGCHAIN_TRACER), "LangChainInstrumentor", None)
+    if instrumentor is None or not instrumentor().is_instrumented_by_opentelemetry:
+        return None
+    for frame, _ in walk_stack(sys._getframe()):
+        if "run_manager" in frame.f_code.co_varnames + frame.f_code.co_cellvars:
+            if run_id := getattr(frame.f_locals.get("run_manager"), "run_id", None):
+                span: Span | None = instrumentor().get_span(run_id)
+                return span
     return None
+
+
+def _take_from_langchain() -> Span | None:
+    span = _langchain_step() or _langchain_model()
+    return span if span and span.is_recording() else None
 
 
 def _join_open_neighbour(request: Span) -> None:
@@ -124,6 +128,4 @@ def join_neighbours(span: Span) -> None:
     # A tool or an agent of ours would otherwise take the calls inside it to a trace of their own.
     elif role == "ours" and span.parent is None and (step := _langchain_step()) and step.is_recording():
         _put_under(span, step.get_span_context())
-    if scope == _LANGCHAIN_TRACER and span.parent is None and "Chat" in span.name:
-        _lone_chats.append(span)
     _just_started.set([span] if role == "neighbour" else None)
