@@ -5,8 +5,8 @@ import type { PromptSource } from "./messages/events";
 const HASH_LENGTH = 12;
 const HIDDEN_MARKS = ["REDACTED", "redacted-by-", "<elided>", "[masked]", "[redacted]"];
 const HAS_TEXT = /"(?:content|text|input|prompt)": ?(?:"[^"]|\[[^\]])/;
-/** LangChain gives a message a new one on each try. */
-const MADE_UP_ID = /"lc_[\da-f-]{36}"/g;
+/** LangChain gives a message a new one on each try, and LangGraph on each run. */
+const MADE_UP_ID = /"lc_[\da-f-]{36}"|"id": ?"[\da-f-]{36}"\}\}/g;
 
 /** On a long prompt, a search for each mark is several times as fast as one regular expression. */
 export function isHidden(text: string): boolean {

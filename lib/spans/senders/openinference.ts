@@ -104,11 +104,15 @@ function repliesOf(attributes: Attributes, settings: Json): (Reply | undefined)[
   return isFolded ? [...output, stated] : [stated, ...output, misfiled];
 }
 
-function promptFrom(attributes: Attributes): PromptSource | undefined {
+function promptFrom({ attributes, scope }: OtlpSpan): PromptSource | undefined {
   const value = attributes["input.value"];
   if (attributes["llm.input_messages.0.message.role"] === undefined) return promptOf(value);
   const items = (): Json[] => unflatten(attributes, "llm.input_messages.");
-  return { raw: value === undefined ? items() : [value], turns: () => turnsOf(items(), "user") };
+  // LlamaIndex's value holds its messages only as Python prints them.
+  return {
+    raw: value === undefined || scope.name.includes("llama") ? items() : [value],
+    turns: () => turnsOf(items(), "user"),
+  };
 }
 
 function observeModel(span: OtlpSpan, seen: Observation): Observation {
@@ -127,7 +131,7 @@ function observeModel(span: OtlpSpan, seen: Observation): Observation {
     model: asText(settings.model) ?? attributes["llm.model_name"] ?? attributes["embedding.model_name"] ?? seen.model,
     responsesApi: span.name.includes("Response"),
     replies: [dspy?.reply, ...repliesOf(attributes, settings), ...(seen.replies ?? [])],
-    prompt: promptFrom(attributes) ?? seen.prompt,
+    prompt: promptFrom(span) ?? seen.prompt,
     usage: {
       ...seen.usage,
       ...dspy?.usage,

@@ -80,6 +80,10 @@ test.each([
   ["langgraph-openllmetry.two_jobs_one_fails", "failed", "2 100/10", "failed"],
   ["langchain-openllmetry.chain_error_caught", "answered", "2 200/20", ""],
   ["langchain-openllmetry.unused_fallback_over_cut_off", "truncated", "2 200/20", "truncated"],
+  ["langgraph-openinference.run_again", "answered", "2 100/30", "failed"],
+  ["llamaindex-openinference.run_again", "answered", "2 100/30", "failed"],
+  ["langgraph-openinference.fail_fast_on_busy_server", "failed", "2 null/null", "failed cancelled"],
+  ["pydantic-ai.time_out_in_tool", "failed", "1 100/30", "failed cancelled"],
 ])("%s is one run that ends as %s", (name, ...expected) => {
   const traces = tracesOf(name);
   const runs = traces.map((spans) => summarizeTrace("1", spans)).filter(({ ending }) => ending);

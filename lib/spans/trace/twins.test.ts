@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { chat, derive, otlpSpan } from "@/testing/read-spans";
+import { chat, derive, deriveById, otlpSpan } from "@/testing/read-spans";
 
 const COUNTS = { "gen_ai.usage.input_tokens": 40, "gen_ai.usage.output_tokens": 12 };
 const callIds = (spans) => derive(spans).flatMap(({ role, span }) => (role === "call" ? [span.spanId] : []));
@@ -83,6 +83,17 @@ test.each([
   ],
 ])("spans without counts, whose ends are far apart: %s", (_, spans, expected) => {
   expect(callIds(spans)).toEqual(expected);
+});
+
+test("of a failure and the abort that it caused at once, each meets its own twin", () => {
+  const limited = chat(undefined, { "http.response.status_code": 429 });
+  const spans = [
+    graph("g429", [1, 2.002], limited, { statusCode: 2 }),
+    failed(graph, "gAborted", [1, 2.003]),
+    client("c429", [1.001, 2], limited, { statusCode: 2 }),
+    failed(client, "cAborted", [1.001, 2.001]),
+  ];
+  expect(deriveById(spans)).toMatchObject({ c429: { callSpanId: "g429" }, cAborted: { callSpanId: "gAborted" } });
 });
 
 test("a burst of failures on a busy event loop keeps one call for each", () => {

@@ -129,6 +129,7 @@ const PASSES: [keyOf: (facts: SpanFacts) => string | undefined, fits: (a: Sighti
   [({ responseId }) => responseId, () => true],
   [() => "all", followed],
   [({ usage }) => (usage?.input && usage.output ? `${usage.input} ${usage.output}` : undefined), couldBeOne],
+  [({ error }) => error?.status?.toString(), couldBeOne],
   [() => "all", endedTogether],
   [() => "all", (a, b) => beganInside(a, b) || beganInside(b, a)],
 ];
