@@ -59,7 +59,8 @@ def test_a_langchain_model_outside_a_chain_gets_its_own_call_and_no_other(receiv
 import sys, types
 chats = [contextvars.Context().run(theirs, "openinference.instrumentation.langchain") for _ in "ab"]
 instrumentor = types.SimpleNamespace(is_instrumented_by_opentelemetry=True, get_span=dict(zip("ab", chats)).get)
-sys.modules["openinference.instrumentation.langchain"] = types.SimpleNamespace(LangChainInstrumentor=lambda: instrumentor)
+module = types.SimpleNamespace(LangChainInstrumentor=lambda: instrumentor)
+sys.modules["openinference.instrumentation.langchain"] = module
 def generate(run_manager):
     return call()
 for made in call(), generate(types.SimpleNamespace(run_id="b")):
@@ -68,6 +69,24 @@ for made in call(), generate(types.SimpleNamespace(run_id="b")):
 """
     result = receiver.run(SET_UP + code)
     assert (result.stdout.split(), result.stderr) == (["False", "False", "False", "True"], "")
+
+
+def test_a_request_from_another_task_joins_the_langchain_model_of_its_own_user(receiver: Receiver) -> None:
+    code = """
+from opentelemetry import context
+def as_user(user, work):
+    token = context.attach(context.set_value("user", user))
+    result = contextvars.copy_context().run(work)
+    context.detach(token)
+    return result
+tracer = trace.get_tracer("openinference.instrumentation.langchain")
+chats = [as_user(user, lambda: tracer.start_span("ChatOpenAI")) for user in "ab"]
+for made in as_user("b", call), as_user("b", call):
+    for chat in chats:
+        together(chat, made)
+"""
+    result = receiver.run(SET_UP + code)
+    assert (result.stdout.split(), result.stderr) == (["False", "True", "False", "False"], "")
 
 
 def test_what_others_write_on_an_agent_is_not_sent(receiver: Receiver) -> None:

@@ -14,6 +14,7 @@ from functools import lru_cache
 from traceback import walk_stack
 from typing import Literal
 
+from opentelemetry.context import Context, get_current
 from opentelemetry.sdk.trace import Span
 from opentelemetry.trace import SpanContext, SpanKind
 
@@ -32,6 +33,8 @@ _MAX_RECENT_CALLS = 8
 _just_started: ContextVar[list[Span] | None] = ContextVar("lastword.just_started", default=None)
 _recent_calls: ContextVar[tuple[list[Span], ...]] = ContextVar("lastword.recent_calls", default=())
 _recent_streams: deque[list[Span]] = deque(maxlen=256)
+# That tracer's spans of chat models that were called outside any chain, with the context that has their user.
+_lone_chats: deque[tuple[Context, list[Span]]] = deque(maxlen=256)
 
 
 @lru_cache(maxsize=256)
@@ -48,9 +51,20 @@ def _put_under(span: Span, parent: SpanContext) -> None:
     span._parent = parent
 
 
+def _take_lone_chat(wanted: Span | None = None) -> Span | None:
+    """By default the oldest of this context. Calls that share one may get each other's spans, and keep their endings."""
+    for context, untaken in _lone_chats.copy():
+        with suppress(IndexError):
+            chat = untaken[0]
+            if chat is wanted or (wanted is None and chat.is_recording() and context == get_current()):
+                return untaken.pop()
+    return wanted
+
+
 def _take_just_started() -> Span | None:
     with suppress(IndexError):
         neighbour = (_just_started.get() or []).pop()
+        _take_lone_chat(neighbour)
         return neighbour if neighbour.is_recording() else None
     return None
 
@@ -61,20 +75,20 @@ def _langchain_step() -> Span | None:
 
 
 def _langchain_model() -> Span | None:
-    """Outside a chain no context names the model's run, but the LangChain code that makes the request holds it."""
+    """Outside a chain no context names the model's run, but the code that makes the request often holds it."""
     instrumentor = getattr(sys.modules.get(_LANGCHAIN_TRACER), "LangChainInstrumentor", None)
     if instrumentor is None or not instrumentor().is_instrumented_by_opentelemetry:
         return None
     for frame, _ in walk_stack(sys._getframe()):
-        if "run_manager" in frame.f_code.co_varnames + frame.f_code.co_cellvars:
-            if run_id := getattr(frame.f_locals.get("run_manager"), "run_id", None):
-                span: Span | None = instrumentor().get_span(run_id)
-                return span
+        has_manager = "run_manager" in frame.f_code.co_varnames + frame.f_code.co_cellvars
+        if has_manager and (run_id := getattr(frame.f_locals.get("run_manager"), "run_id", None)):
+            span: Span | None = instrumentor().get_span(run_id)
+            return span
     return None
 
 
 def _take_from_langchain() -> Span | None:
-    span = _langchain_step() or _langchain_model()
+    span = _langchain_step() or _take_lone_chat(_langchain_model())
     return span if span and span.is_recording() else None
 
 
@@ -128,4 +142,6 @@ def join_neighbours(span: Span) -> None:
     # A tool or an agent of ours would otherwise take the calls inside it to a trace of their own.
     elif role == "ours" and span.parent is None and (step := _langchain_step()) and step.is_recording():
         _put_under(span, step.get_span_context())
+    if scope == _LANGCHAIN_TRACER and span.parent is None and "Chat" in span.name:
+        _lone_chats.append((get_current(), [span]))
     _just_started.set([span] if role == "neighbour" else None)

@@ -196,6 +196,7 @@ MEANING_BY_NAME: dict[str, str] = {
     "invalid_model": "model_not_found",
     "ai_nosuchmodelerror": "model_not_found",
     "lmunsupportedmodelerror": "model_not_found",
+    "proxymodelnotfounderror": "model_not_found",
     "invalid_api_key": "auth",
     "api_key_invalid": "auth",
     "failed_precondition": "auth",
