@@ -9,7 +9,7 @@ import { classOf, retryAfterMs } from "./errors";
 import type { Format } from "./formats/format";
 import { noteTrouble, requestHash } from "./hashes";
 import { type Circumstances, ModelReply, outcomeOf } from "./reply";
-import { endSpan, startSpan } from "./spans";
+import { endSpan, startSpan, stillOpen } from "./spans";
 import { safely } from "./warn";
 
 const CURRENT_CALL = createContextKey("lastword.call");
@@ -218,7 +218,8 @@ export class RecordedCall {
   private end(how: Circumstances, at = this.heldAt): void {
     if (this.ended) return;
     const endedAt = at ?? (this.unclaimedMs ? performance.now() - this.unclaimedMs : undefined);
-    const { span, prompt } = this;
+    const { prompt } = this;
+    const span = safely(() => stillOpen(this.span, this.context)) ?? this.span;
     this.ended = true;
     this.prompt = undefined;
     safely(() => {

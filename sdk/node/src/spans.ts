@@ -25,6 +25,12 @@ export function startSpan(name: string, kind: SpanKind, attributes: Attributes, 
   return span;
 }
 
+/** Vercel's set-up ends every open span as its request ends. The rest then goes on a copy inside, which counts with it. */
+export function stillOpen(span: Span, inside: Context): Span {
+  const { ended, name, kind, attributes, startTime } = span as unknown as Partial<ReadableSpan>;
+  return ended && name ? tracer().startSpan(name, { kind, attributes, startTime }, inside) : span;
+}
+
 /** Under the preload a span reaches Lastword wherever else the application's provider sends it. */
 export function endSpan(span: Span, endedAt?: number): void {
   const isForPreload = shared.preload && span.isRecording() && "instrumentationScope" in span;

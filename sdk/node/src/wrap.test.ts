@@ -64,6 +64,16 @@ describe("the client's promise", () => {
     ]);
   });
 
+  test("keeps its ending and tokens where the application's set-up ends every open span early", async () => {
+    faulty.onStart.mockImplementationOnce((span) => queueMicrotask(() => span.end()));
+    await openai.chat.completions.create(ask("cut_off"));
+    const [early, copy] = spans();
+    expect(endings()).toEqual(["length"]);
+    expect(copy).toMatchObject({ name: early.name, startTime: early.startTime, attributes: early.attributes });
+    expect(copy.parentSpanContext.spanId).toBe(early.spanContext().spanId);
+    expect(copy.attributes["gen_ai.usage.output_tokens"]).toBeGreaterThan(0);
+  });
+
   test("records a failure behind asResponse()", async () => {
     await expect(openai.chat.completions.create(ask("quota")).asResponse()).rejects.toThrow(OpenAI.RateLimitError);
     expect(calls()[0]?.status).toEqual({ code: SpanStatusCode.ERROR });
