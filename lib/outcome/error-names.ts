@@ -27,7 +27,7 @@ const SPECIFIC: Partial<Record<ErrorMeaning, string>> = {
     contentfilteraiexception contentfiltererror
     safety prohibited_content blocklist spii recitation`,
   model_not_found:
-    "model_not_found deploymentnotfound model_decommissioned invalid_model ai_nosuchmodelerror lmunsupportedmodelerror",
+    "model_not_found deploymentnotfound model_decommissioned invalid_model ai_nosuchmodelerror lmunsupportedmodelerror proxymodelnotfounderror",
   auth: `invalid_api_key api_key_invalid failed_precondition invalidtokenerror nocredentialserror ai_loadapikeyerror
     expiredtokenexception expiredtoken unrecognizedclientexception invalidsignatureexception credentialsprovidererror
     partialcredentialserror tokenretrievalerror defaultcredentialserror refresherror clientauthenticationerror

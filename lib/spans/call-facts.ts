@@ -36,6 +36,7 @@ export function addModelFacts(facts: SpanFacts, seen: Observation): void {
   if (provider) facts.provider = provider;
   if (model) facts.model = model;
   if (usage) facts.usage = usage;
+  if (seen.fromCache) facts.fromCache = true;
   if (seen.library) facts.library = seen.library;
 }
 

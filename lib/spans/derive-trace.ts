@@ -4,7 +4,9 @@ import { prepareTree } from "./run/prepare-tree";
 import type { Call } from "./trace/call";
 import { isClosed } from "./trace/closed";
 import { deriveDuplicate, deriveEcho, deriveRequest, deriveStep } from "./trace/derive-span";
+import { echoedRequests } from "./trace/echoed";
 import { noteFormerOperations } from "./trace/former-operation";
+import { markEarlierTries } from "./trace/gateway";
 import { withTriesInOrder } from "./trace/given-up-tries";
 import { judgeImpact } from "./trace/impact";
 import { joinLogs } from "./trace/join-logs";
@@ -33,6 +35,7 @@ function judgeCalls(tree: SpanTree, requests: Map<SpanNode, Request>, calls: Cal
   const edges = libraryEdges(tree, requests);
   const edgeOf = (call: Call): SpanNode => edges[call.outermost.index] ?? call.outermost;
   judgeImpact(calls, tools, (call) => edgeOf(call).span.parentSpanId ?? edgeOf(call));
+  markEarlierTries(calls, requests);
   // Until the trace is closed, what seems not to have followed may only be late.
   if (isClosed(tree.root?.span, tree.nodes)) markMishandling(calls, tools, (call) => edgeOf(call).parent);
 }
@@ -45,12 +48,13 @@ function deriveSpans(spans: StoredSpan[], logs: StoredLog[]): DerivedSpan[] {
 
   // An agent that lost its calls would read as answered.
   const mayEcho = logs.length > 0 && !tree.nodes.some(({ facts }) => facts.kind === "agent");
+  const echoed = mayEcho ? echoedRequests(requests) : undefined;
   const calls: Call[] = [];
   const derived = tree.nodes.map((node) => {
     const dimensions = dimensionsOf(node, tree);
     const request = requests.get(node);
     if (!request) return deriveStep(node, dimensions);
-    const countedIn = mayEcho && request.members.find((member) => member.countedIn)?.countedIn;
+    const countedIn = echoed?.get(request);
     if (countedIn) return deriveEcho(node, countedIn, dimensions);
     if (request.carrier !== node) return deriveDuplicate(node, request, dimensions);
     const call = deriveRequest(request, dimensions);

@@ -6,6 +6,7 @@ import { type Classification, classifyCall } from "@/lib/outcome/classify";
 import { type SpanFacts, sawWholeEnding } from "./facts";
 import { libraryOf } from "./library";
 import { anthropicSdk } from "./senders/anthropic-sdk";
+import { isProxy } from "./senders/litellm";
 import { mergedEnding } from "./trace/ending";
 import { differ, encloses, MAX_CANDIDATES, plainModel, SAME_MOMENT_US } from "./trace/twins";
 import type { StoredLog, StoredSpan } from "./types";
@@ -18,7 +19,8 @@ export interface SeenCall {
   span: StoredSpan;
   resourceId: number;
   library: string;
-  /** Anthropic's client may also find a span open that the other library keeps out of, as LangSmith does. */
+  /** Anthropic's client may also find a span open that the other library keeps out of, as LangSmith does. A proxy starts
+   * a trace of its own unless it is sent a `traceparent`. */
   mayBeEcho: boolean;
   counts?: string;
   verdict?: Classification;
@@ -33,7 +35,7 @@ export interface SeenCall {
 export type KnownPairs = Set<string>;
 
 export function seenCall(traceId: string, span: StoredSpan, resourceId: number): SeenCall {
-  const mayBeEcho = span.parentSpanId === null || span.facts.sender === anthropicSdk.key;
+  const mayBeEcho = span.parentSpanId === null || span.facts.sender === anthropicSdk.key || isProxy(span.facts);
   return { traceId, span, resourceId, library: libraryOf(span.facts), mayBeEcho };
 }
 
@@ -51,6 +53,7 @@ function serviceOf({ span }: SeenCall): string {
 }
 
 function haveOneCaller(a: SeenCall, b: SeenCall): boolean {
+  if (isProxy(a.span.facts)) return true;
   return serviceOf(a) === serviceOf(b) && !differ(a.span.facts.own?.user, b.span.facts.own?.user);
 }
 
@@ -58,7 +61,7 @@ function haveOneCaller(a: SeenCall, b: SeenCall): boolean {
 function claimOf(call: SeenCall): number {
   const { facts, startUs, endUs } = call.span;
   if (!call.mayBeEcho) return 5;
-  if (startUs === endUs) return 0;
+  if (startUs === endUs || isProxy(facts)) return 0;
   if (facts.own?.user ?? facts.own?.session) return 4;
   return watchesClient(call) ? 1 : facts.library ? 3 : 2;
 }
@@ -90,7 +93,8 @@ function isAnswer({ span: { facts } }: SeenCall): boolean {
 /** Some servers repeat their ids. OpenLLMetry counts a stream's opening token twice. */
 function sameResponse(echo: SeenCall, kept: SeenCall): boolean {
   const [a, b] = [echo.span, kept.span];
-  if (echo.resourceId !== kept.resourceId && differ(plainModel(a.facts), plainModel(b.facts))) return false;
+  const mayRename = echo.resourceId === kept.resourceId || isProxy(a.facts);
+  if (!mayRename && differ(plainModel(a.facts), plainModel(b.facts))) return false;
   const [one, other] = [a.facts.usage?.output, b.facts.usage?.output];
   return !one || !other || Math.abs(one - other) <= 1 || Boolean(a.facts.usage?.reasoning ?? b.facts.usage?.reasoning);
 }

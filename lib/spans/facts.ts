@@ -59,6 +59,8 @@ export interface SpanFacts
   responseId?: string;
   /** The call went to OpenAI's Responses API. */
   responsesApi?: true;
+  /** A cache gave the answer, whatever counts another span has of it. */
+  fromCache?: true;
   streaming?: boolean;
   exchange?: Exchange;
   firstChunkMs?: number;
@@ -92,6 +94,8 @@ export interface SpanFacts
   namesRequest?: true;
   /** Its parent is in another process, which may report elsewhere. */
   receives?: true;
+  /** A queued task that ended by asking to be run again. */
+  retriesLater?: true;
   /** A node of a LangGraph graph, whose parent is the graph. */
   graphNode?: true;
   /** The steps that an agent may take, where reaching them is not reported. */

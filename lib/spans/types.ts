@@ -116,7 +116,7 @@ export interface DerivedSpan {
   sender?: string;
   /** The agent framework that the span ran in. */
   framework?: Framework;
-  /** It works for a tool or a guardrail, and so takes none of the steps of the agent above. */
+  /** It works for a tool or a guardrail, or is a gateway's earlier try, and so takes none of the steps of the agent above. */
   isAside?: true;
   provider?: string;
   model?: string;

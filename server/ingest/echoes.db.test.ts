@@ -116,6 +116,21 @@ test("answers with no id count once each where one process gave them equal count
   expect(await countsOf([ofClient({}), ofLibrary({ resource: OTHER_PROCESS })])).toMatchObject({ calls: 2 });
 });
 
+test("two calls that our SDK nested under each other's spans both count", async () => {
+  const [good, bad] = [ofLibrary(answered("msg_12")), ofLibrary(FAILED)];
+  const stated = { "lastword.finish_normalized": "stop", "gen_ai.response.id": "msg_12" };
+  const inner = [
+    call({ scope: "lastword-sdk", parent: bad, attributes: stated }),
+    call({
+      ...FAILED,
+      scope: "lastword-sdk",
+      parent: good,
+      attributes: { "lastword.finish_normalized": "error", "lastword.error_kind": "rate_limit" },
+    }),
+  ];
+  expect(await countsOf([...inner, good, bad])).toMatchObject({ calls: 2, failed: 1 });
+});
+
 test("equal tokens join no calls of two frameworks, nor their failures after that", async () => {
   const ofOther = (given) => call({ start: START, durationMs: 1000, ...given });
   expect(await countsOf([ofLibrary({}), ofOther({})], [ofLibrary(FAILED), ofOther(FAILED)])).toMatchObject({
@@ -188,6 +203,31 @@ test.each([
   ],
 ])("calls of %s are two", async (_, one, other) => {
   expect(await countsOf(proof, [one, other])).toMatchObject({ calls: 3, runs: 3 });
+});
+
+const served = span({ resource: { "service.name": "proxy" } });
+const ofProxy = ({ attributes, ...given }) =>
+  call({
+    scope: "litellm",
+    parent: served,
+    resource: { "service.name": "proxy" },
+    start: START + 500,
+    durationMs: 400,
+    attributes: { "litellm.request.route": "/v1/chat/completions", ...attributes },
+    ...given,
+  });
+
+test("a proxy that got no traceparent adds no call, and names the model behind the alias", async () => {
+  const tries = [ofProxy({ ...FAILED, start: START + 50 }), ofProxy({ ...answered("msg_13"), model: "o3" }), served];
+  const { scope, ...counts } = await countsOf(tries, run({ ...answered("msg_13"), model: "smart" }));
+  expect(counts).toMatchObject({ calls: 1, runs: 1, failed: 0 });
+  expect(await callMetrics(scope, parseFilter("model=o3"))).toMatchObject({ calls: 1 });
+});
+
+test("a proxy's span that was taken for an echo counts again once its own caller's span comes", async () => {
+  const caller = ofLibrary(answered("msg_14"));
+  const inside = ofProxy({ ...answered("msg_14"), parent: caller });
+  expect(await countsOf([inside], run(answered("msg_14")), [caller])).toMatchObject({ calls: 2 });
 });
 
 test("a library's root call counts before the client's, whose parent may never come", async () => {

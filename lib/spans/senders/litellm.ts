@@ -1,4 +1,4 @@
-import { asBoolean, asCount, asObject, compact, type Json } from "@/lib/base/values";
+import { asBoolean, asCount, asObject, asText, compact, type Json } from "@/lib/base/values";
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
 import { OUTPUT_ATTRIBUTE } from "@/lib/outcome/evidence";
 import { usageDetailsOf } from "@/lib/outcome/usage-details";
@@ -16,6 +16,8 @@ const LITELLM_STREAMS = "Earlier releases write OpenAI and Gemini streams as `st
 
 /** With a span already current, LiteLLM opens none for the call, and writes on that one if it is still open. */
 export const BORROWED = "borrowed";
+/** A span of the proxy server, which is another process than its caller. */
+const PROXY = "proxy";
 
 const RAW_KEY = /^llm\.(\w+)\.(\w+)$/;
 const RAW_WORDS = new Set(
@@ -87,6 +89,25 @@ function addUsageDetails({ usage }: Observation, printed: unknown): void {
     Object.assign(usage, compact(usageDetailsOf(asObject(readPythonLiteral(printed)))));
 }
 
+export const isProxy = ({ variant }: SpanFacts): boolean => variant === PROXY;
+
+function wasServed(attributes: Attributes): boolean {
+  return Boolean(asText(attributes["metadata.user_api_key_request_route"] ?? attributes["litellm.request.route"]));
+}
+
+/** Some releases have no flag for it. */
+function wasCached(attributes: Attributes): boolean {
+  if (/^true$/i.test(String(attributes["litellm.cache_hit"]))) return true;
+  const hidden = String(attributes.hidden_params);
+  return hidden.includes('"cache_key": "') && hidden.includes('"response_cost": 0.0,');
+}
+
+/** The proxy's newer spans name the model by the caller's alias. */
+function servingModel(attributes: Attributes, named: unknown): unknown {
+  const served = asText(attributes["litellm.provider.model"]);
+  return served && !served.endsWith(String(named)) ? served.slice(served.indexOf("/") + 1) : named;
+}
+
 function observe(span: OtlpSpan): Observation {
   const { attributes } = span;
   if (isRawReply(span)) return observeRawReply(attributes);
@@ -97,7 +118,8 @@ function observe(span: OtlpSpan): Observation {
   const seen = observeGenAi(span, kindOfOperation(attributes["llm.request.type"]));
   if (seen.kind !== "call") return seen;
   if (!isOwnSpan(span)) seen.variant = BORROWED;
-  seen.fromCache = /^true$/i.test(String(attributes["litellm.cache_hit"]));
+  else if (wasServed(attributes)) [seen.variant, seen.model] = [PROXY, servingModel(attributes, seen.model)];
+  seen.fromCache = wasCached(attributes);
   addUsageDetails(seen, attributes["metadata.usage_object"]);
   // Tool calls are left out of the output messages, and written under the older keys.
   const indexed = indexedReply(attributes);
@@ -141,6 +163,7 @@ export const liteLlm: Sender = {
     setup: [
       "Add `otel` to the callbacks, and set `OTEL_EXPORTER_OTLP_ENDPOINT`.",
       "Keep message logging on.",
+      "Send the proxy a `traceparent`, or a failure can count twice.",
       "Set `USE_OTEL_LITELLM_REQUEST_SPAN=true`: without it, a failure or a stream inside another span can leave no outcome.",
     ],
   },

@@ -3,6 +3,7 @@ import { SIGNALS } from "@/lib/outcome/signals";
 import { type SpanFacts, type SpanPlace, sawWholeEnding } from "../facts";
 import { isInsideFramework } from "../library";
 import { AI_SDK_MIDDLEWARE } from "../senders/lastword-sdk";
+import { isProxy } from "../senders/litellm";
 import type { DerivedSpan, SpanDimensions, SpanRole } from "../types";
 import type { Call } from "./call";
 import { mergedEnding } from "./ending";
@@ -95,9 +96,11 @@ export function deriveRequest({ carrier, members }: Request, dimensions: SpanDim
   const tools = first(accounts, "tools") ?? [];
 
   const derived = newSpan(carrier, isCall ? "call" : "embedding", dimensions, verdict);
-  derived.provider = ending.provider;
-  derived.model = first(accounts, "model");
-  derived.usage = ending.usage ?? {};
+  // The caller of a proxy knows only an alias, and nothing of a fallback.
+  const served = accounts.find(isProxy);
+  derived.provider = served?.provider ?? ending.provider;
+  derived.model = served?.model ?? first(accounts, "model");
+  derived.usage = (accounts.find(({ fromCache }) => fromCache) ?? ending).usage ?? {};
   derived.maxTokens = ending.maxTokens;
   derived.responseId = first(accounts, "responseId");
   derived.streaming = first(accounts, "streaming");

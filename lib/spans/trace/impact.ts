@@ -8,7 +8,7 @@ import type { SpanNode } from "./tree";
 /** Another model counts the same prompt a little differently. */
 const TOKENIZER_SPREAD = 0.15;
 
-function endedWell({ derived }: Call): boolean {
+export function endedWell({ derived }: Call): boolean {
   if (derived.cause || derived.marks.includes("likely_truncated") || derived.marks.includes("not_reported"))
     return false;
   return derived.outcome.finish_normalized !== "unknown";

@@ -69,7 +69,9 @@ function nestedRequests(tree: SpanTree, enclosing: (SpanNode | undefined)[]): Re
   const lastInner = new Map<SpanNode, SpanNode>();
   for (const node of tree.nodes) {
     const outer = enclosing[node.index];
-    if (outer && repeats(outer, node)) lastInner.set(outer, node);
+    // LiteLLM dates a stream's last try from before the others.
+    const isLast = outer && node.span.endUs >= (lastInner.get(outer)?.span.endUs ?? 0);
+    if (isLast && repeats(outer, node)) lastInner.set(outer, node);
   }
 
   const found: Request[] = [];
@@ -100,7 +102,11 @@ export function findRequests(tree: SpanTree): Map<SpanNode, Request> {
 
   const requests = new Map<SpanNode, Request>();
   for (const request of joinTwins(nestedRequests(tree, enclosing))) {
-    for (const member of request.members) requests.set(member, request);
+    for (const member of request.members) {
+      requests.set(member, request);
+      // Our SDK's span may stand beside the agent that its twin is in.
+      request.carrier.agentName ??= member.agentName;
+    }
   }
   for (const node of details) {
     const outer = enclosing[node.index];

@@ -73,6 +73,7 @@ test.each([
   ["any library around Anthropic's own span", [failed(wrapper, "w", [1, 3]), own("c", [1.5, 2])], ["w"]],
   ["tries", [failed(graph, "g", [1, 3]), failed(client, "a", [1.2, 1.4]), failed(client, "b", [1.5, 2])], ["g", "a"]],
   ["an answer around a failure", [graph("g", [1, 3]), failed(client, "c", [1.5, 2])], ["g", "c"]],
+  ["an answer that ended first", [graph("g", [1, 3]), client("c", [1.5, 4], chat(undefined))], ["g", "c"]],
   ["a failure around an answer", [failed(graph, "g", [1, 3]), client("c", [1.5, 2])], ["g", "c"]],
   ["a request that began before", [failed(graph, "g", [1, 3]), failed(client, "c", [0.5, 2])], ["c", "g"]],
   ["a client's span around a framework's", [failed(client, "c", [1, 3]), failed(graph, "g", [1.5, 2])], ["c", "g"]],

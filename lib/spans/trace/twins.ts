@@ -4,7 +4,7 @@ import { type SpanFacts, sawWholeEnding } from "../facts";
 import { libraryOf } from "../library";
 import { anthropicSdk } from "../senders/anthropic-sdk";
 import { langfuse } from "../senders/langfuse";
-import { BORROWED, liteLlm } from "../senders/litellm";
+import { BORROWED, isProxy, liteLlm } from "../senders/litellm";
 import type { Request } from "./requests";
 import type { SpanNode } from "./tree";
 
@@ -53,7 +53,8 @@ function sightingOf(request: Request): Sighting {
     facts,
     startUs: span.startUs - (facts.elapsedMs ?? 0) * 1000,
     endUs: isEarly ? Math.max(span.endUs + REQUEST_FOLLOWS_US, firstChunkUs) : span.endUs,
-    model: plainModel(facts),
+    // Its caller may know the model by an alias.
+    model: isProxy(facts) ? undefined : plainModel(facts),
     libraries: new Set(own.map((member) => libraryOf(member.facts))),
   };
 }
@@ -98,20 +99,23 @@ function endedTogether(a: Sighting, b: Sighting): boolean {
 /** The inner span's library sees every request that the outer one's can make. */
 function watchesBelow({ facts: outer, endedEarly }: Sighting, { facts: inner }: Sighting): boolean {
   if (inner.exchange) return true;
-  if (endedEarly || differ(outer.resource?.service, inner.resource?.service)) return false;
+  if (endedEarly || (differ(outer.resource?.service, inner.resource?.service) && !isProxy(inner))) return false;
   // Only the wire's account is sure enough to overrule the other's.
-  if ((outer.finish && inner.error) || (outer.error && inner.finish)) return false;
-  return inner.sender === anthropicSdk.key || (outer.library !== undefined && inner.library === undefined);
+  if ((outer.finish && (inner.error || inner.stated?.error_kind)) || (outer.error && inner.finish)) return false;
+  if (inner.sender === anthropicSdk.key || isProxy(inner)) return true;
+  return outer.library !== undefined && inner.library === undefined;
 }
 
 /** A span in which a watched request of its model began is no further call. Their ends tell nothing: a busy event loop
  * delays a framework's, and a stream that was left ends when it is collected. */
 function beganInside(outer: Sighting, inner: Sighting): boolean {
   if (outer.startUs > inner.startUs || sawWholeEnding(outer.facts) || !watchesBelow(outer, inner)) return false;
+  if (outer.facts.finish && !encloses(outer, inner)) return false;
   // A framework estimates the counts of a stream that broke off.
   const brokeOff = inner.facts.exchange && !inner.facts.exchange.finished;
   if (!brokeOff && countsDiffer(outer, inner)) return false;
-  return inner.model !== undefined && outer.model === inner.model && !idsDiffer(outer, inner);
+  const hasItsModel = isProxy(inner.facts) || (inner.model !== undefined && outer.model === inner.model);
+  return hasItsModel && !idsDiffer(outer, inner);
 }
 
 /** The request that a span which ended early stands for. Its true end is not known, but the moment of its first chunk is. */
