@@ -78,6 +78,7 @@ export function readSpan(span: OtlpSpan, policy: ContentPolicy): SpanReading {
   if (route) facts.route = route;
   if (span.parentSpanId !== null && namesRequest(span)) facts.namesRequest = true;
   if (span.parentSpanId !== null && receives(span)) facts.receives = true;
+  if (span.attributes["celery.state"] === "RETRY") facts.retriesLater = true;
   withholdTextIn(facts, policy);
   if (error && (kind === "call" || kind === "embedding" || kind === "tool")) addErrorFacts(facts, error);
   if (span.attributes["lastword.outline"] === true) facts.outline = true;

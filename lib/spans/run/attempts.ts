@@ -1,5 +1,6 @@
 import type { RunEnding } from "@/lib/outcome/endings";
 import type { Signal } from "@/lib/outcome/signals";
+import { CLOCK_SLACK_US } from "../trace/call";
 import { follows, type Step } from "./steps";
 
 /** An outermost agent, or a call outside any: one candidate for what the caller got. */
@@ -56,7 +57,7 @@ function gather(steps: Step[], twins: Map<string, Step>, withAsides: boolean): A
   }
   // An agent without calls tells nothing beside others unless its span says how it ended.
   const telling = all.filter(({ calls, head }) => calls.length > 0 || head.node.facts.signal);
-  const found = withoutStrays(telling.length > 0 ? telling : all);
+  const found = withoutAfterwork(withoutStrays(telling.length > 0 ? telling : all));
   const last = found.at(-1);
   if (last) last.steps = last.steps.concat(around);
   return found;
@@ -81,6 +82,27 @@ function withoutStrays(attempts: Attempt[]): Attempt[] {
     return (span.errored && endUs > span.endUs) || (lastWord !== undefined && follows(lastWord, head));
   };
   return attempts.filter((attempt) => !isStray(attempt));
+}
+
+/** One unstreamed call that the request's own process began once the request was over, as for a title or a summary. */
+function isAfterwork({ head, calls }: Attempt): boolean {
+  const { top, span } = head.node;
+  if (top?.span.parentSpanId !== null || top === head.node || span.startUs < top.span.endUs - CLOCK_SLACK_US)
+    return false;
+  const [{ derived } = head] = calls;
+  return calls.length === 1 && !derived.streaming && derived.dimensions.service === top.facts.resource?.service;
+}
+
+/** The caller had its answer by then. A request that made no call of its own only started the work. */
+function withoutAfterwork(attempts: Attempt[]): Attempt[] {
+  if (attempts.length < 2) return attempts;
+  const retries = new Set(attempts.flatMap(({ calls }) => calls.map(({ derived }) => derived.retriedBy)));
+  const late = new Set(attempts.filter((one) => isAfterwork(one) && !retries.has(one.calls[0]?.node.span.spanId)));
+  const own = attempts.filter((one) => !late.has(one));
+  if (!own.some(({ head, calls }) => calls.length > 0 && head.node.span.startUs < (head.node.top?.span.endUs ?? 0)))
+    return attempts;
+  for (const { calls } of late) for (const call of calls) call.isAside = true;
+  return own;
 }
 
 /** In order of start. Empty for a trace that is no run. */

@@ -81,7 +81,17 @@ test.each([
   [
     "failed: timeout in request",
     "a busy server reports its time-out late",
-    node("request", {}, [0, 20], TIMED_OUT, call([2, 18], undefined, CANCEL)),
+    node("request", {}, [0, 18.7], TIMED_OUT, call([2, 18], undefined, CANCEL)),
+  ],
+  [
+    "cancelled",
+    "the request times out long after its stream was left",
+    node("request", {}, [0, 20], TIMED_OUT, call([2, 10], undefined, ABORT)),
+  ],
+  [
+    "cancelled",
+    "a query times out just after the stream was left",
+    node("request", {}, [0, 10.5], TIMED_OUT, call([2, 10], undefined, ABORT), node("q", {}, [10.2, 10.5], TIMED_OUT)),
   ],
   [
     "cancelled",
@@ -180,7 +190,7 @@ describe("under a plain span", () => {
   const request = (...children) => node("POST /chat", {}, [0, 20], {}, ...children);
   const abortedAt = (end) => agent("b", [1, end], ABORT, call([3, end], undefined, ABORT));
   const begun = (at) => node("stream", chat(undefined, { "gen_ai.response.time_to_first_chunk": 0.5 }), at, ABORT);
-  const PROMPT = { "gen_ai.input.messages": JSON.stringify([{ role: "user", content: "a" }]) };
+  const served = (...children) => node("POST /chat", {}, [0, 5.5], {}, ...children);
   const first = (finish, sketch) => agent("a", [1, 5], sketch, call([2, 5], finish, sketch));
 
   test.each([
@@ -199,7 +209,7 @@ describe("under a plain span", () => {
     ],
     [
       "cancelled",
-      "the reader stops an answer soon after another ended",
+      "the reader stops a stream soon after another call ended",
       request(first("stop"), agent("b", [1, 5.7], ABORT, begun([3, 5.7]))),
     ],
     [
@@ -213,13 +223,22 @@ describe("under a plain span", () => {
       request(agent("a", [1, 5]), call([2, 5], undefined, ABORT)),
     ],
     ["cancelled", "the caller aborts long after one has answered", request(first("stop"), abortedAt(9))],
+    ["answered", "a title is cut off once the request is over", served(first("stop"), call([6, 7], "length"))],
+    ["truncated: output_truncated in POST /chat", "all the work comes after it", served(call([6, 7], "length"))],
+    [
+      "truncated: output_truncated in POST /chat",
+      "the answer streams after it",
+      served(first("stop"), node("late", chat("length", { "gen_ai.request.stream": true }), [6, 7])),
+    ],
+    [
+      "truncated: output_truncated in b",
+      "an agent goes on after it",
+      served(first("stop"), agent("b", [6, 9], {}, call([6, 7], "tool_calls"), call([8, 9], "length"))),
+    ],
     [
       "answered",
-      "an agent is run again, and its failed call has no prompt",
-      request(
-        first(undefined, LIMITED),
-        node("b", { ...AGENT, "gen_ai.agent.name": "a" }, [6, 9], {}, node("again", chat("stop", PROMPT), [7, 9])),
-      ),
+      "a failed call is tried again after it",
+      served(call([1, 2], undefined, LIMITED), call([6, 7], "stop")),
     ],
   ])("%s, when %s", (verdict, _, tree) => {
     expect(verdictOf(tree)).toBe(verdict);

@@ -74,7 +74,7 @@ function lastSpeaker(parent: Step, last: Branch[]): Branch | undefined {
   if (!winner) return undefined;
   const isStoppedLater = (one: Branch): boolean => {
     const aborted = [one.lastCall, one.agent, one.step].find((step) => step && wasCancelled(step));
-    return aborted !== undefined && endsWellAfter(one, winner.step) && !lostTo(aborted, winner.step);
+    return aborted !== undefined && endsWellAfter(one, winner.step) && !lostTo(aborted, winner.step, winner.lastCall);
   };
   return voices.find(isStoppedLater) ?? winner;
 }

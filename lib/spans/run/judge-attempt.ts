@@ -6,7 +6,7 @@ import { SIGNALS, type Signal } from "@/lib/outcome/signals";
 import { ranAfter } from "../trace/call";
 import type { Attempt, Verdict } from "./attempts";
 import { quietEnding } from "./quiet-ending";
-import { endedTogether, follows, type Step } from "./steps";
+import { BUSY_ABORT_US, endedTogether, follows, type Step } from "./steps";
 
 /** The first that there is evidence for decides. */
 export const PRECEDENCE: readonly RunEnding[] = [
@@ -116,19 +116,24 @@ function blameTool(verdict: Verdict, unfollowed: Step[]): Verdict {
   return tool ? { ending: "failed", why: "A tool failed, and the agent ended in an error.", step: tool } : verdict;
 }
 
+/** Those that an error from `stop` would have reached by now, also on a busy event loop. */
+function spansAround(stop: Step, head: Step): Set<Step> {
+  const latestUs = Math.max(stop.node.span.endUs, head.node.span.endUs) + BUSY_ABORT_US;
+  const around = new Set([head]);
+  for (let above = stop.parent; above && above.node.span.endUs <= latestUs; above = above.parent) around.add(above);
+  return around;
+}
+
 /** A time-out aborts what is running, just as a caller would. Gives the verdict where that is what happened. */
 function timeOutBehind(stop: Step, { head, calls, steps }: Attempt, unfollowed: Step[]): Verdict | undefined {
   const lastWord = calls.at(-1);
   const timedOutWithIt = (step: Step): boolean =>
     step.derived.outcome.error_kind === "timeout" && endedTogether(step, stop);
   if (lastWord && timedOutWithIt(lastWord)) return troubleOfLastWord(lastWord).at(-1);
-  // A busy event loop can take long to carry the error up.
-  const around = new Set([head]);
-  for (let above = stop.parent; above; above = above.parent) around.add(above);
-  const timedOut = unfollowed.find(
-    (step) =>
-      step.node.facts.signal === "timed_out" && !step.isAside && (around.has(step) || endedTogether(step, stop)),
-  );
+  const timeOuts = unfollowed.filter((step) => step.node.facts.signal === "timed_out" && !step.isAside);
+  // What began after the stop timed out by itself, and its error then went up.
+  const around = timeOuts.some((step) => follows(step, stop)) ? new Set([head]) : spansAround(stop, head);
+  const timedOut = timeOuts.find((step) => around.has(step) || endedTogether(step, stop));
   // A deadline around the whole run shows only on the call that it caught, which may be a sub-agent's.
   const shown = timedOut ?? (steps.some(timedOutWithIt) ? head : undefined);
   return shown && verdictOf(shown, "timed_out")[0];

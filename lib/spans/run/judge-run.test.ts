@@ -268,3 +268,19 @@ describe("facts from before signals were read", () => {
     expect(summarizeTrace("1", deriveTrace(stored, [])).ending).toBe(ending);
   });
 });
+
+describe("work that a request queued", () => {
+  const task = (id, start, state) => step(id, start, { "celery.state": state }, { kind: 5 });
+
+  test.each([
+    [
+      false,
+      "a quick first call whose parent is still open",
+      [call(20, "tool_calls", { ...under("job"), at: [20.1, 20.5] })],
+    ],
+    [false, "a task that will be retried", [task("one", 21, "RETRY"), call(21, undefined, under("one"))]],
+    [true, "its retry", [task("one", 21, "RETRY"), task("two", 90, "SUCCESS"), call(90, "stop", under("two"))]],
+  ])("is closed (%s) after %s", (closed, _, spans) => {
+    expect(summaryOf([root(), ...spans]).isClosed).toBe(closed);
+  });
+});

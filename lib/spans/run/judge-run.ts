@@ -16,10 +16,10 @@ interface Judged extends Verdict {
 const STATED = "The application stated this ending.";
 
 /** What tells that two attempts had one job: the prompt or, where a sender leaves it off a failed call, the agent's name. */
-function jobsOf({ attempt: { calls } }: Judged): [prompt?: string, agent?: string] {
+function jobsOf({ attempt: { head, calls } }: Judged): [prompt?: string, agent?: string] {
   const [first] = calls;
-  const name = first?.node.agentName ?? first?.agent?.node.facts.own?.operation;
-  return [first?.node.facts.promptHash, name && `agent ${name}`];
+  const name = first?.node.agentName;
+  return [head.node.facts.promptHash ?? first?.node.facts.promptHash, name && `agent ${name}`];
 }
 
 /** Without those that the application aborted as another ended: the losers of a race, or the rest after a failure. */
@@ -28,14 +28,14 @@ function withoutAbandoned(judged: Judged[]): Judged[] {
   // An agent without calls may be the one that made the aborted call, and so won nothing.
   const callers = judged.filter(({ attempt }) => attempt.calls.length > 0);
   const ended = (callers.length > 0 ? callers : judged).flatMap(({ ending, attempt }) =>
-    ending === "cancelled" ? [] : attempt.head,
+    ending === "cancelled" ? [] : attempt,
   );
-  ended.sort((a, b) => a.node.span.endUs - b.node.span.endUs);
-  const ends = ended.map(({ node }) => node.span.endUs);
+  ended.sort((a, b) => a.head.node.span.endUs - b.head.node.span.endUs);
+  const ends = ended.map(({ head }) => head.node.span.endUs);
   return judged.filter(({ ending, step, attempt: { head } }) => {
     if (ending !== "cancelled" || (head.parent && wasCancelled(head.parent))) return true;
     const other = ended[countBelow(ends, step.node.span.endUs + ABORT_US) - 1];
-    return !other || follows(head, other) || !lostTo(step, other);
+    return !other || follows(head, other.head) || !lostTo(step, other.head, other.calls.at(-1));
   });
 }
 

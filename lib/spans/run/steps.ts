@@ -27,7 +27,7 @@ export function follows(later: Step, earlier: Step): boolean {
 export const ABORT_US = 100_000;
 
 /** The same on a busy event loop, where each span that it passes waits its turn. */
-const BUSY_ABORT_US = 1e6;
+export const BUSY_ABORT_US = 1e6;
 
 /** Whether `step` ended just as `other` did. */
 export function stoppedWith(step: Step, other: Step): boolean {
@@ -35,11 +35,17 @@ export function stoppedWith(step: Step, other: Step): boolean {
   return afterUs >= -CLOCK_SLACK_US && afterUs <= ABORT_US;
 }
 
-/** Whether `aborted` was stopped because `other` ended. An answer that has begun is more likely stopped by its reader. */
-export function lostTo({ node: { span, facts } }: Step, other: Step): boolean {
-  const afterUs = span.endUs - other.node.span.endUs;
-  const hadBegun = facts.firstChunkMs !== undefined || facts.output?.answer;
-  return afterUs >= -ABORT_US && afterUs <= (hadBegun ? ABORT_US : BUSY_ABORT_US);
+/** A hedge repeats its request. A title that is made beside the answer does not. */
+function areRivals({ node: { facts: a } }: Step, { node: { facts: b } }: Step): boolean {
+  if (a.promptHash && b.promptHash) return a.promptHash === b.promptHash;
+  return a.model === b.model && Boolean(a.streaming) === Boolean(b.streaming);
+}
+
+/** Whether `aborted` was stopped because `other` ended, with `itsCall`. The caller may just as well have left then. */
+export function lostTo(aborted: Step, other: Step, itsCall: Step | undefined): boolean {
+  const afterUs = aborted.node.span.endUs - other.node.span.endUs;
+  const hadReason = itsCall && (itsCall.derived.marks.includes("failed") || areRivals(aborted, itsCall));
+  return afterUs >= -ABORT_US && afterUs <= (hadReason ? BUSY_ABORT_US : ABORT_US);
 }
 
 export function endedTogether(a: Step, b: Step): boolean {
@@ -82,7 +88,7 @@ function place(step: Step, parent: Step | undefined): void {
   step.depth = parent ? parent.depth + 1 : 0;
   step.head = parent?.head ?? (isLoop ? step : undefined);
   step.agent = derived.role === "agent" ? step : parent?.agent;
-  step.isAside = Boolean(parent && (parent.isAside || hidesItsCalls(parent)));
+  step.isAside = Boolean(derived.isAside || (parent && (parent.isAside || hidesItsCalls(parent))));
   if (step.isAside) derived.isAside = true;
   derived.framework = node.facts.framework ?? parent?.derived.framework;
 }

@@ -83,7 +83,10 @@ export const otelOpenAi: Sender = {
       blocked: partly(RESPONSES_INVENTED, USE_SDK),
       refusal: no("The output never reaches the span, and OpenAI gives a refusal the finish word `stop`.", USE_SDK),
       empty_response: partly("The output never reaches the span, so only 0 output tokens shows it.", USE_SDK),
-      stream_cut: partly("Seen on Chat Completions only. A reset connection exports no span at all.", USE_SDK),
+      stream_cut: partly(
+        "Seen on Chat Completions only, where a stream that its caller left looks the same. A reset connection exports no span at all.",
+        USE_SDK,
+      ),
     },
     unreported: `Responses streams that do not complete carry no finish. ${USE_SDK}`,
     setup: [

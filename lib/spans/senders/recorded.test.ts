@@ -84,6 +84,15 @@ test.each([
   ["llamaindex-openinference.run_again", "answered", "2 100/30", "failed"],
   ["langgraph-openinference.fail_fast_on_busy_server", "failed", "2 null/null", "failed cancelled"],
   ["pydantic-ai.time_out_in_tool", "failed", "1 100/30", "failed cancelled"],
+  ["pydantic-ai.run_again", "answered", "2 100/30", "failed"],
+  ["pydantic-ai.two_jobs_one_fails", "failed", "2 100/30", "failed"],
+  ["litellm-proxy.fallback", "answered", "2 100/30", "failed"],
+  ["litellm-proxy.client_retries", "answered", "2 100/30", "failed"],
+  ["litellm-proxy.stream_fallback_under_langchain", "answered", "2 100/30", "failed"],
+  ["litellm-proxy.stream_fallback", "answered", "2 100/30", "failed"],
+  ["litellm-proxy-v2.fallback", "answered", "2 100/30", "failed"],
+  ["litellm-proxy.cache_hit", "answered", "1 0/0", ""],
+  ["langgraph-openinference.beside_our_sdk", "answered", "1 100/30", ""],
 ])("%s is one run that ends as %s", (name, ...expected) => {
   const traces = tracesOf(name);
   const runs = traces.map((spans) => summarizeTrace("1", spans)).filter(({ ending }) => ending);
@@ -108,4 +117,24 @@ test("a failure that OpenLIT gives no attributes has the model in its name", () 
 test("Logfire's template is no name, and the session that it scrubbed is none", () => {
   const { dimensions } = lastCallOf("openai-logfire.stream");
   expect([dimensions.operation, dimensions.user, dimensions.session]).toEqual(["chat gpt-4o", "u1", undefined]);
+});
+
+test.each(["litellm-proxy.fallback", "litellm-proxy-v2.fallback", "litellm-proxy.stream_fallback_under_langchain"])(
+  "%s gives each try to the model that served it, and the first is repaired",
+  (name) => {
+    const calls = tracesOf(name)
+      .flat()
+      .filter(({ role }) => role === "call");
+    expect(calls.map(({ model, impact }) => `${model} ${impact}`).sort()).toEqual([
+      "claude-sonnet-4-5 undefined",
+      "gpt-4o repaired",
+    ]);
+  },
+);
+
+test("our SDK's span beside a graph has the graph's name", () => {
+  expect(lastCallOf("langgraph-openinference.beside_our_sdk")).toMatchObject({
+    sender: "lastword-sdk",
+    dimensions: { operation: "tutor" },
+  });
 });

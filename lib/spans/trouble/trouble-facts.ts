@@ -7,7 +7,7 @@ import type { SpanFacts } from "../facts";
 import type { PromptSource } from "../messages/events";
 import type { Reply } from "../messages/reply";
 import type { Turn } from "../messages/turns";
-import { keyedHash } from "../prompt-hash";
+import { keyedHash, promptHash } from "../prompt-hash";
 import type { Observation } from "../senders/sender";
 import type { SpanError } from "../span-error";
 import type { ContentPolicy } from "../types";
@@ -80,10 +80,20 @@ function addToolTrouble(facts: SpanFacts, attributes: Attributes, seen: Observat
   if (rejection) facts.toolRejected ??= rejection;
 }
 
+/** Pydantic AI leaves the prompt off a failed call, so only its agent's history tells that a later run had the same. */
+function addTask(facts: SpanFacts, attributes: Attributes, policy: ContentPolicy): void {
+  const asked = asList(asStructure(attributes["pydantic_ai.all_messages"]))
+    .map(asObject)
+    .findLast(({ role, parts }) => role === "user" && asList(parts).some((part) => asObject(part).type === "text"));
+  const hash =
+    asked && promptHash({ raw: [attributes["gen_ai.agent.name"] ?? "", asked], turns: () => [] }, policy.hashKey);
+  if (hash) facts.promptHash = hash;
+}
+
 /** Judges text in memory for loops, repetition and bad tool calls. Only flags and a keyed hash come of it. */
 export function addTroubleFacts(
   facts: SpanFacts,
-  { attributes }: OtlpSpan,
+  { attributes, parentSpanId }: OtlpSpan,
   seen: Observation,
   error: SpanError | undefined,
   policy: ContentPolicy,
@@ -93,6 +103,7 @@ export function addTroubleFacts(
     return;
   }
   if (seen.kind === "tool") addToolTrouble(facts, attributes, seen, policy);
+  if (facts.kind === "agent" && parentSpanId !== null) addTask(facts, attributes, policy);
   // Mastra records an answer on the step around its call.
   const step = attributes["mastra.model_step.output"];
   if (step && endsInRepetition(asText(asObject(step).text) ?? "")) facts.repeats = true;
