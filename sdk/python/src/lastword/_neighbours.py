@@ -52,7 +52,7 @@ def _put_under(span: Span, parent: SpanContext) -> None:
 
 
 def _take_lone_chat(wanted: Span | None = None) -> Span | None:
-    """By default the oldest of this context. Calls that share one may get each other's spans, and keep their endings."""
+    """By default the oldest of this context. Calls that share one may swap spans, and keep their endings."""
     for context, untaken in _lone_chats.copy():
         with suppress(IndexError):
             chat = untaken[0]
