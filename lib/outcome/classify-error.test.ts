@@ -18,6 +18,7 @@ test.each([
   [400, ["INVALID_ARGUMENT"], "API key not valid", "auth", false],
   [400, [], "Maximum tokens reached", "truncated", false],
   [403, ["PermissionDeniedError"], "over the context length", "context_length", false],
+  [400, ["BadRequestError"], "Invalid model name passed in model=nope", "model_not_found", false],
   [404, ["NotFoundError"], "no such model", "model_not_found", false],
   [404, ["NotFoundError"], "no such file", "not_found", false],
   [409, [], "", "invalid_request", true],

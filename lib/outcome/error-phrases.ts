@@ -73,7 +73,7 @@ export const PHRASE_FAMILIES = {
   },
   unknown_model: {
     pattern:
-      /model identifier is invalid|not a valid model id|not found for api version|no endpoints found|model \S{1,120} does not exist|deployment for this resource does not exist|^model: /,
+      /model identifier is invalid|not a valid model id|invalid model name passed|not found for api version|no endpoints found|model \S{1,120} does not exist|deployment for this resource does not exist|^model: /,
     meaning: "model_not_found",
     fits: noneOr(400, 404),
   },

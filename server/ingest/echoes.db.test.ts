@@ -224,6 +224,12 @@ test("a proxy that got no traceparent adds no call, and names the model behind t
   expect(await callMetrics(scope, parseFilter("model=o3"))).toMatchObject({ calls: 1 });
 });
 
+test("a failed try that is paired with another caller's failure leaves the proxy's answer counted", async () => {
+  const known = [ofLibrary(answered("msg_15")), ofProxy({ ...answered("msg_15"), parent: span() })];
+  const tries = [ofProxy({ ...FAILED, start: START + 50 }), ofProxy(answered("msg_16")), served];
+  expect(await countsOf(known, tries, [ofLibrary(FAILED)])).toMatchObject({ calls: 3, failed: 1 });
+});
+
 test("a proxy's span that was taken for an echo counts again once its own caller's span comes", async () => {
   const caller = ofLibrary(answered("msg_14"));
   const inside = ofProxy({ ...answered("msg_14"), parent: caller });

@@ -1,7 +1,7 @@
 import type { RunEnding } from "@/lib/outcome/endings";
 import type { Signal } from "@/lib/outcome/signals";
 import { CLOCK_SLACK_US } from "../trace/call";
-import { follows, type Step } from "./steps";
+import { ABORT_US, follows, type Step } from "./steps";
 
 /** An outermost agent, or a call outside any: one candidate for what the caller got. */
 export interface Attempt {
@@ -93,14 +93,15 @@ function isAfterwork({ head, calls }: Attempt): boolean {
   return calls.length === 1 && !derived.streaming && derived.dimensions.service === top.facts.resource?.service;
 }
 
-/** The caller had its answer by then. A request that made no call of its own only started the work. */
+/** The caller had its answer by then. A request that waited for no call only started the work. */
 function withoutAfterwork(attempts: Attempt[]): Attempt[] {
   if (attempts.length < 2) return attempts;
   const retries = new Set(attempts.flatMap(({ calls }) => calls.map(({ derived }) => derived.retriedBy)));
   const late = new Set(attempts.filter((one) => isAfterwork(one) && !retries.has(one.calls[0]?.node.span.spanId)));
   const own = attempts.filter((one) => !late.has(one));
-  if (!own.some(({ head, calls }) => calls.length > 0 && head.node.span.startUs < (head.node.top?.span.endUs ?? 0)))
-    return attempts;
+  const wasAwaited = ({ head: { node }, calls }: Attempt): boolean =>
+    calls.length > 0 && node.span.endUs <= (node.top ?? node).span.endUs + ABORT_US;
+  if (!own.some(wasAwaited)) return attempts;
   for (const { calls } of late) for (const call of calls) call.isAside = true;
   return own;
 }

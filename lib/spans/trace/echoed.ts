@@ -16,10 +16,11 @@ function speaksFor({ facts: echo }: SpanNode, { members }: Request): boolean {
 export function echoedRequests(requests: Map<SpanNode, Request>): Map<Request, SpanPlace> {
   const byServed = new Map<string | null, SpanPlace>();
   for (const { facts, span, countedIn } of requests.keys())
-    if (countedIn && isProxy(facts)) byServed.set(span.parentSpanId, countedIn);
+    if (countedIn && isProxy(facts) && !facts.error) byServed.set(span.parentSpanId, countedIn);
   const echoed = new Map<Request, SpanPlace>();
   for (const [node, request] of requests) {
-    const place = isProxy(node.facts) ? byServed.get(node.span.parentSpanId) : node.countedIn;
+    const isFailedTry = isProxy(node.facts) && node.facts.error;
+    const place = node.countedIn ?? (isFailedTry && byServed.get(node.span.parentSpanId));
     if (place && speaksFor(node, request)) echoed.set(request, place);
   }
   return echoed;
