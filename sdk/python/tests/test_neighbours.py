@@ -89,6 +89,23 @@ for made in as_user("b", call), as_user("b", call):
     assert (result.stdout.split(), result.stderr) == (["False", "True", "False", "False"], "")
 
 
+def test_a_langchain_span_that_another_request_took_is_not_given_twice(receiver: Receiver) -> None:
+    code = """
+import sys, types
+tracer = trace.get_tracer("openinference.instrumentation.langchain")
+chats = [contextvars.copy_context().run(tracer.start_span, "ChatOpenAI") for _ in "ab"]
+instrumentor = types.SimpleNamespace(is_instrumented_by_opentelemetry=True, get_span=dict(zip("ab", chats)).get)
+module = types.SimpleNamespace(LangChainInstrumentor=lambda: instrumentor)
+sys.modules["openinference.instrumentation.langchain"] = module
+def generate(run_manager):
+    return call()
+for chat, made in zip(chats, [call(), generate(types.SimpleNamespace(run_id="a"))]):
+    together(chat, made)
+"""
+    result = receiver.run(SET_UP + code)
+    assert (result.stdout.split(), result.stderr) == (["True", "True"], "")
+
+
 def test_what_others_write_on_an_agent_is_not_sent(receiver: Receiver) -> None:
     receiver.run("""
         from opentelemetry import trace

@@ -7,7 +7,7 @@ own after the call. The SDK's processor sees each of them start, in the code tha
 import re
 import sys
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import lru_cache
@@ -51,20 +51,18 @@ def _put_under(span: Span, parent: SpanContext) -> None:
     span._parent = parent
 
 
-def _take_lone_chat(wanted: Span | None = None) -> Span | None:
-    """By default the oldest of this context. Calls that share one may swap spans, and keep their endings."""
+def _take_lone_chat(fits: Callable[[Span, Context], bool]) -> Span | None:
     for context, untaken in _lone_chats.copy():
         with suppress(IndexError):
-            chat = untaken[0]
-            if chat is wanted or (wanted is None and chat.is_recording() and context == get_current()):
+            if fits(untaken[0], context):
                 return untaken.pop()
-    return wanted
+    return None
 
 
 def _take_just_started() -> Span | None:
     with suppress(IndexError):
         neighbour = (_just_started.get() or []).pop()
-        _take_lone_chat(neighbour)
+        _take_lone_chat(lambda chat, _: chat is neighbour)
         return neighbour if neighbour.is_recording() else None
     return None
 
@@ -88,7 +86,14 @@ def _langchain_model() -> Span | None:
 
 
 def _take_from_langchain() -> Span | None:
-    span = _langchain_step() or _take_lone_chat(_langchain_model())
+    """Lone streams that start together in one context may swap spans. Each still counts once, with its own ending."""
+    if (span := _langchain_step()) is None:
+        model = _langchain_model()
+        span = (
+            _take_lone_chat(lambda chat, _: chat is model)
+            or _take_lone_chat(lambda chat, context: chat.is_recording() and context == get_current())
+            or model
+        )
     return span if span and span.is_recording() else None
 
 
