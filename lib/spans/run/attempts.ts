@@ -84,26 +84,23 @@ function withoutStrays(attempts: Attempt[]): Attempt[] {
   return attempts.filter((attempt) => !isStray(attempt));
 }
 
-/** One unstreamed call that the request's own process began once the request was over, as for a title or a summary. */
-function isAfterwork({ head, calls }: Attempt): boolean {
-  const { top, span } = head.node;
-  if (top?.span.parentSpanId !== null || top === head.node || span.startUs < top.span.endUs - CLOCK_SLACK_US)
-    return false;
-  const [{ derived } = head] = calls;
-  return calls.length === 1 && !derived.streaming && derived.dimensions.service === top.facts.resource?.service;
+/** One unstreamed call that began once the request was over, as for a title or a summary. */
+function isAfterwork({ head: { node }, calls }: Attempt): boolean {
+  const { top = node, span } = node;
+  const isLate = top !== node && top.span.parentSpanId === null && span.startUs >= top.span.endUs - CLOCK_SLACK_US;
+  return isLate && calls.length === 1 && !calls[0]?.derived.streaming;
 }
 
-/** The caller had its answer by then. A request that waited for no call only started the work. */
+/** A stream within the request is its answer. Another call there may only have decided what job to start. */
+function streamedAnswer({ head: { node }, calls }: Attempt): boolean {
+  return calls.at(-1)?.derived.streaming === true && node.span.endUs <= (node.top ?? node).span.endUs + ABORT_US;
+}
+
 function withoutAfterwork(attempts: Attempt[]): Attempt[] {
-  if (attempts.length < 2) return attempts;
-  const retries = new Set(attempts.flatMap(({ calls }) => calls.map(({ derived }) => derived.retriedBy)));
-  const late = new Set(attempts.filter((one) => isAfterwork(one) && !retries.has(one.calls[0]?.node.span.spanId)));
-  const own = attempts.filter((one) => !late.has(one));
-  const wasAwaited = ({ head: { node }, calls }: Attempt): boolean =>
-    calls.length > 0 && node.span.endUs <= (node.top ?? node).span.endUs + ABORT_US;
-  if (!own.some(wasAwaited)) return attempts;
+  if (attempts.length < 2 || !attempts.some(streamedAnswer)) return attempts;
+  const late = new Set(attempts.filter(isAfterwork));
   for (const { calls } of late) for (const call of calls) call.isAside = true;
-  return own;
+  return attempts.filter((attempt) => !late.has(attempt));
 }
 
 /** In order of start. Empty for a trace that is no run. */

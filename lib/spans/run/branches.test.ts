@@ -19,6 +19,9 @@ const node =
 const agent = (id, ...rest) => node(id, { ...AGENT, "gen_ai.agent.name": id }, ...rest);
 const tool = (id, ...rest) => node(id, { "gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": id }, ...rest);
 const call = (at, finish, sketch) => node(`call${at[0]}`, chat(finish), at, sketch);
+const PROMPT = { "gen_ai.input.messages": JSON.stringify([{ role: "user", content: "a" }]) };
+const hedged = (at, finish, sketch) => node(`call${at[0]}`, chat(finish, PROMPT), at, sketch);
+const streamed = (at, finish) => node(`call${at[0]}`, chat(finish, { "gen_ai.request.stream": true }), at);
 const team = (sketch, ...children) => agent("team", [0, 20], sketch, ...children);
 
 /** The ending, then the cause and operation of the issue that has the run. */
@@ -161,7 +164,12 @@ test.each([
     "something timed out long before",
     team(ABORT, call([1, 20], undefined, ABORT), node("cache", {}, [2, 3], TIMED_OUT)),
   ],
-  ["answered", "a busy agent drops it late", team({}, call([1, 5], "stop"), call([2, 5.7], undefined, ABORT))],
+  ["answered", "a busy agent drops it late", team({}, hedged([1, 5], "stop"), hedged([2, 5.7], undefined, ABORT))],
+  [
+    "ended_on_tool",
+    "the application catches a time-out of its own after the call",
+    node("request", {}, [0, 20], {}, call([2, 10], "tool_calls"), node("cache", {}, [10.01, 10.05], TIMED_OUT)),
+  ],
   [
     "failed: timeout in a",
     "a time-out stops an agent that records none between two steps",
@@ -189,7 +197,6 @@ test.each([
 describe("under a plain span", () => {
   const request = (...children) => node("POST /chat", {}, [0, 20], {}, ...children);
   const abortedAt = (end) => agent("b", [1, end], ABORT, call([3, end], undefined, ABORT));
-  const begun = (at) => node("stream", chat(undefined, { "gen_ai.response.time_to_first_chunk": 0.5 }), at, ABORT);
   const served = (...children) => node("POST /chat", {}, [0, 5.5], {}, ...children);
   const first = (finish, sketch) => agent("a", [1, 5], sketch, call([2, 5], finish, sketch));
 
@@ -200,18 +207,18 @@ describe("under a plain span", () => {
       "the rest is aborted after a failure",
       request(first(undefined, LIMITED), abortedAt(5.01)),
     ],
-    ["answered", "a busy server aborts the loser late", request(first("stop"), abortedAt(5.7))],
+    [
+      "answered",
+      "a busy server aborts the loser late",
+      request(hedged([2, 5], "stop"), hedged([3, 5.7], undefined, ABORT)),
+    ],
     ["answered", "the winner's span closes after the loser's", request(first("stop"), abortedAt(4.99))],
     [
       "failed: rate_limit in a",
       "a busy server aborts the rest late",
       request(first(undefined, LIMITED), abortedAt(5.7)),
     ],
-    [
-      "cancelled",
-      "the reader stops a stream soon after another call ended",
-      request(first("stop"), agent("b", [1, 5.7], ABORT, begun([3, 5.7]))),
-    ],
+    ["cancelled", "the caller leaves soon after another prompt was answered", request(first("stop"), abortedAt(5.7))],
     [
       "cancelled",
       "the request itself is aborted just after one has answered",
@@ -223,22 +230,30 @@ describe("under a plain span", () => {
       request(agent("a", [1, 5]), call([2, 5], undefined, ABORT)),
     ],
     ["cancelled", "the caller aborts long after one has answered", request(first("stop"), abortedAt(9))],
-    ["answered", "a title is cut off once the request is over", served(first("stop"), call([6, 7], "length"))],
-    ["truncated: output_truncated in POST /chat", "all the work comes after it", served(call([6, 7], "length"))],
+    [
+      "answered",
+      "a title is cut off once the answer was streamed",
+      served(streamed([1, 5], "stop"), call([6, 7], "length")),
+    ],
     [
       "truncated: output_truncated in POST /chat",
-      "the answer streams after it",
-      served(first("stop"), node("late", chat("length", { "gen_ai.request.stream": true }), [6, 7])),
+      "a call in the request only started the job",
+      served(first("stop"), call([6, 7], "length")),
+    ],
+    [
+      "truncated: output_truncated in POST /chat",
+      "a stream outlasts the request",
+      served(streamed([1, 9], "stop"), call([10, 11], "length")),
+    ],
+    [
+      "truncated: output_truncated in POST /chat",
+      "another stream follows the request",
+      served(streamed([1, 5], "stop"), streamed([6, 7], "length")),
     ],
     [
       "truncated: output_truncated in b",
-      "an agent goes on after it",
-      served(first("stop"), agent("b", [6, 9], {}, call([6, 7], "tool_calls"), call([8, 9], "length"))),
-    ],
-    [
-      "answered",
-      "a failed call is tried again after it",
-      served(call([1, 2], undefined, LIMITED), call([6, 7], "stop")),
+      "an agent goes on after the request",
+      served(streamed([1, 5], "stop"), agent("b", [6, 9], {}, call([6, 7], "tool_calls"), call([8, 9], "length"))),
     ],
   ])("%s, when %s", (verdict, _, tree) => {
     expect(verdictOf(tree)).toBe(verdict);

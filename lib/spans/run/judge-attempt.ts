@@ -127,13 +127,14 @@ function spansAround(stop: Step, head: Step): Set<Step> {
 /** A time-out aborts what is running, just as a caller would. Gives the verdict where that is what happened. */
 function timeOutBehind(stop: Step, { head, calls, steps }: Attempt, unfollowed: Step[]): Verdict | undefined {
   const lastWord = calls.at(-1);
-  const timedOutWithIt = (step: Step): boolean =>
-    step.derived.outcome.error_kind === "timeout" && endedTogether(step, stop);
+  const stoppedIt = (step: Step): boolean => endedTogether(step, stop) && !follows(step, stop);
+  const timedOutWithIt = (step: Step): boolean => step.derived.outcome.error_kind === "timeout" && stoppedIt(step);
   if (lastWord && timedOutWithIt(lastWord)) return troubleOfLastWord(lastWord).at(-1);
   const timeOuts = unfollowed.filter((step) => step.node.facts.signal === "timed_out" && !step.isAside);
   // What began after the stop timed out by itself, and its error then went up.
-  const around = timeOuts.some((step) => follows(step, stop)) ? new Set([head]) : spansAround(stop, head);
-  const timedOut = timeOuts.find((step) => around.has(step) || endedTogether(step, stop));
+  const mayBeAround = timeOuts.length > 0 && !timeOuts.some((step) => follows(step, stop));
+  const around = mayBeAround ? spansAround(stop, head) : new Set([head]);
+  const timedOut = timeOuts.find((step) => around.has(step) || stoppedIt(step));
   // A deadline around the whole run shows only on the call that it caught, which may be a sub-agent's.
   const shown = timedOut ?? (steps.some(timedOutWithIt) ? head : undefined);
   return shown && verdictOf(shown, "timed_out")[0];

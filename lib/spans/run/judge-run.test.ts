@@ -278,8 +278,18 @@ describe("work that a request queued", () => {
       "a quick first call whose parent is still open",
       [call(20, "tool_calls", { ...under("job"), at: [20.1, 20.5] })],
     ],
-    [false, "a task that will be retried", [task("one", 21, "RETRY"), call(21, undefined, under("one"))]],
-    [true, "its retry", [task("one", 21, "RETRY"), task("two", 90, "SUCCESS"), call(90, "stop", under("two"))]],
+    [false, "a task that will be retried", [task("one", 21, "RETRY"), call(21, undefined, threw("RateLimitError"))]],
+    [true, "a retry of other work", [call(1, undefined, threw("RateLimitError")), task("one", 21, "RETRY")]],
+    [
+      true,
+      "its retry",
+      [
+        task("one", 21, "RETRY"),
+        call(21, undefined, threw("RateLimitError")),
+        task("two", 90, "SUCCESS"),
+        call(90, "stop", under("two")),
+      ],
+    ],
   ])("is closed (%s) after %s", (closed, _, spans) => {
     expect(summaryOf([root(), ...spans]).isClosed).toBe(closed);
   });

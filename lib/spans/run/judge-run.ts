@@ -15,11 +15,12 @@ interface Judged extends Verdict {
 
 const STATED = "The application stated this ending.";
 
-/** What tells that two attempts had one job: the prompt or, where a sender leaves it off a failed call, the agent's name. */
-function jobsOf({ attempt: { head, calls } }: Judged): [prompt?: string, agent?: string] {
+/** What tells that two attempts had one job: the prompt or, where a sender leaves it off a failed call, what the agent was
+ * asked, or else its name. */
+function jobsOf({ attempt: { head, calls } }: Judged): [prompt?: string, task?: string, agent?: string] {
   const [first] = calls;
   const name = first?.node.agentName;
-  return [head.node.facts.promptHash ?? first?.node.facts.promptHash, name && `agent ${name}`];
+  return [first?.node.facts.promptHash, head.node.facts.promptHash, name && `agent ${name}`];
 }
 
 /** Without those that the application aborted as another ended: the losers of a race, or the rest after a failure. */
@@ -46,11 +47,11 @@ function choose(judged: Judged[], last: Judged): Judged {
   let worst: Judged | undefined;
   for (const one of judged.toReversed()) {
     const { ending, attempt, step } = one;
-    const [prompt, agent] = jobsOf(one);
+    const [prompt, task, agent] = jobsOf(one);
     if (ending === "answered" && prompt)
-      for (const job of [prompt, agent]) if (job) answeredLater.set(job, attempt.head);
+      for (const job of [prompt, task, agent]) if (job) answeredLater.set(job, attempt.head);
     if (!PRECEDENCE.includes(ending)) continue;
-    const again = answeredLater.get(prompt ?? agent);
+    const again = answeredLater.get(prompt ?? task ?? agent);
     const wasRunAgain = again && (prompt || (step.derived.outcome.retryable && follows(again, step)));
     const isPast = isBadEnding(ending)
       ? step.derived.impact === "repaired" || (attempt.head.derived.role !== "call" && wasRunAgain)

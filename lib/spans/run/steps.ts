@@ -35,16 +35,13 @@ export function stoppedWith(step: Step, other: Step): boolean {
   return afterUs >= -CLOCK_SLACK_US && afterUs <= ABORT_US;
 }
 
-/** A hedge repeats its request. A title that is made beside the answer does not. */
-function areRivals({ node: { facts: a } }: Step, { node: { facts: b } }: Step): boolean {
-  if (a.promptHash && b.promptHash) return a.promptHash === b.promptHash;
-  return a.model === b.model && Boolean(a.streaming) === Boolean(b.streaming);
-}
-
 /** Whether `aborted` was stopped because `other` ended, with `itsCall`. The caller may just as well have left then. */
 export function lostTo(aborted: Step, other: Step, itsCall: Step | undefined): boolean {
   const afterUs = aborted.node.span.endUs - other.node.span.endUs;
-  const hadReason = itsCall && (itsCall.derived.marks.includes("failed") || areRivals(aborted, itsCall));
+  // A hedge repeats its prompt. A title that is made beside the answer does not.
+  const { promptHash } = aborted.node.facts;
+  const hadReason =
+    itsCall?.derived.marks.includes("failed") || (promptHash && promptHash === itsCall?.node.facts.promptHash);
   return afterUs >= -ABORT_US && afterUs <= (hadReason ? BUSY_ABORT_US : ABORT_US);
 }
 

@@ -163,7 +163,7 @@ export const liteLlm: Sender = {
     setup: [
       "Add `otel` to the callbacks, and set `OTEL_EXPORTER_OTLP_ENDPOINT`.",
       "Keep message logging on.",
-      "Send the proxy a `traceparent`, or a failure can count twice.",
+      "Send the proxy a `traceparent`, or some calls count twice.",
       "Set `USE_OTEL_LITELLM_REQUEST_SPAN=true`: without it, a failure or a stream inside another span can leave no outcome.",
     ],
   },

@@ -93,6 +93,9 @@ test.each([
   ["litellm-proxy-v2.fallback", "answered", "2 100/30", "failed"],
   ["litellm-proxy.cache_hit", "answered", "1 0/0", ""],
   ["langgraph-openinference.beside_our_sdk", "answered", "1 100/30", ""],
+  ["pydantic-ai.one_prompt_other_instructions", "failed", "3 200/60", "failed"],
+  ["pydantic-ai.one_prompt_other_history", "failed", "3 200/60", "failed"],
+  ["litellm.one_prompt_two_models", "failed", "2 100/30", "failed"],
 ])("%s is one run that ends as %s", (name, ...expected) => {
   const traces = tracesOf(name);
   const runs = traces.map((spans) => summarizeTrace("1", spans)).filter(({ ending }) => ending);

@@ -21,7 +21,7 @@ function isTry(facts: SpanFacts): boolean {
 function cameBefore({ call, seen }: Try, last: Try): boolean {
   if (call.outermost !== seen || !seen.facts.error || last.call.outermost.span.startUs > seen.span.startUs)
     return false;
-  return last.call.outermost !== last.seen || last.seen.parent === seen.parent;
+  return last.call.outermost !== last.seen || (last.seen.facts.streaming === true && last.seen.parent === seen.parent);
 }
 
 /** Sets aside the failed tries that the caller never saw, so that none is taken for the last word. */

@@ -1,4 +1,4 @@
-import { asList, asObject, asStructure, asText } from "@/lib/base/values";
+import { asList, asObject, asStructure, asText, type Json } from "@/lib/base/values";
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
 import { isShortCode } from "@/lib/outcome/fields";
 import { worstFinish } from "@/lib/outcome/finish-words";
@@ -82,11 +82,12 @@ function addToolTrouble(facts: SpanFacts, attributes: Attributes, seen: Observat
 
 /** Pydantic AI leaves the prompt off a failed call, so only its agent's history tells that a later run had the same. */
 function addTask(facts: SpanFacts, attributes: Attributes, policy: ContentPolicy): void {
-  const asked = asList(asStructure(attributes["pydantic_ai.all_messages"]))
-    .map(asObject)
-    .findLast(({ role, parts }) => role === "user" && asList(parts).some((part) => asObject(part).type === "text"));
-  const hash =
-    asked && promptHash({ raw: [attributes["gen_ai.agent.name"] ?? "", asked], turns: () => [] }, policy.hashKey);
+  const history = asList(asStructure(attributes["pydantic_ai.all_messages"])).map(asObject);
+  const isAsking = ({ role, parts }: Json): boolean =>
+    role === "user" && asList(parts).some((part) => asObject(part).type === "text");
+  const asked = history.slice(0, history.findLastIndex(isAsking) + 1);
+  const raw = [attributes["gen_ai.system_instructions"] ?? "", asked];
+  const hash = asked.length > 0 && promptHash({ raw, turns: () => [] }, policy.hashKey);
   if (hash) facts.promptHash = hash;
 }
 
