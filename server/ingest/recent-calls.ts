@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { IncomingSpan } from "@/db/ingest/span-rows";
-import { type EchoNote, findEchoes, type KnownPairs, type SeenCall, seenCall } from "@/lib/spans/echoes";
+import { findEchoes } from "@/lib/spans/echoes/find-echoes";
+import { type EchoNote, type KnownPairs, type SeenCall, seenCall } from "@/lib/spans/echoes/seen-call";
 
 /** Enough for two exporters that each send every few seconds. */
 const MOST_OF_A_PROJECT = 2048;

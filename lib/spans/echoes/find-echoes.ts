@@ -2,49 +2,11 @@
 // so by default. A span that only repeats a call of another trace is an echo, and is no call. Times cannot tell which call
 // of a burst is which, so calls that are alike are paired one to one: a wrong pair then changes no total.
 import { groupBy } from "@/lib/base/group-by";
-import { type Classification, classifyCall } from "@/lib/outcome/classify";
-import { type SpanFacts, sawWholeEnding } from "./facts";
-import { libraryOf } from "./library";
-import { anthropicSdk } from "./senders/anthropic-sdk";
-import { isProxy } from "./senders/litellm";
-import { mergedEnding } from "./trace/ending";
-import { differ, encloses, MAX_CANDIDATES, plainModel, SAME_MOMENT_US } from "./trace/twins";
-import type { StoredLog, StoredSpan } from "./types";
-
-/** Stored and joined to its span as a log record is, so that each trace is still derived alone. */
-export type EchoNote = StoredLog & { traceId: string };
-
-export interface SeenCall {
-  traceId: string;
-  span: StoredSpan;
-  resourceId: number;
-  library: string;
-  /** Anthropic's client may also find a span open that the other library keeps out of, as LangSmith does. A proxy starts
-   * a trace of its own unless it is sent a `traceparent`. */
-  mayBeEcho: boolean;
-  counts?: string;
-  verdict?: Classification;
-  /** Those that were made for it, or for its echoes. */
-  notes?: EchoNote[];
-  isEcho?: true;
-  /** The libraries whose echoes it counts for. */
-  echoedBy?: string[];
-}
-
-/** The pairs of places, each a library in its process as far as the resource tells, that were seen to record one call. */
-export type KnownPairs = Set<string>;
-
-export function seenCall(traceId: string, span: StoredSpan, resourceId: number): SeenCall {
-  const mayBeEcho = span.parentSpanId === null || span.facts.sender === anthropicSdk.key || isProxy(span.facts);
-  return { traceId, span, resourceId, library: libraryOf(span.facts), mayBeEcho };
-}
-
-const isRoot = ({ span }: SeenCall): boolean => span.parentSpanId === null;
-
-/** It sees every call that its client makes, so another library's call of that model is among them. */
-function watchesClient({ span: { facts } }: SeenCall): boolean {
-  return facts.sender === anthropicSdk.key || sawWholeEnding(facts);
-}
+import type { SpanFacts } from "../facts";
+import { isProxy } from "../senders/litellm";
+import { differ, MAX_CANDIDATES, SAME_MOMENT_US } from "../trace/twins";
+import { BY_COUNTS, BY_FAILURE, BY_ID, cannotTell, type Pass } from "./passes";
+import { type EchoNote, isRoot, type KnownPairs, pairOf, type SeenCall, watchesClient } from "./seen-call";
 
 /** Two tracer providers in one process may word the default name differently. */
 function serviceOf({ span }: SeenCall): string {
@@ -77,80 +39,6 @@ function mayRepeat(echo: SeenCall, kept: SeenCall): boolean {
   if (!mayCountFor(echo, kept)) return false;
   return (claimOf(kept) - claimOf(echo) || Number(kept.library < echo.library)) > 0;
 }
-
-/** The calls that come from one place have twins or do not. Anthropic's client under a parent is another place. */
-function placeOf(call: SeenCall): string {
-  return `${call.resourceId} ${call.library} ${call.span.facts.provider} ${call.mayBeEcho && !isRoot(call)}`;
-}
-
-const pairOf = (...calls: SeenCall[]): string => String(calls.map(placeOf).sort());
-
-/** Anthropic counts one token as a stream opens. */
-function isAnswer({ span: { facts } }: SeenCall): boolean {
-  return !facts.error && Boolean(facts.usage?.input) && (facts.usage?.output ?? 0) > 1;
-}
-
-/** Some servers repeat their ids. OpenLLMetry counts a stream's opening token twice. */
-function sameResponse(echo: SeenCall, kept: SeenCall): boolean {
-  const [a, b] = [echo.span, kept.span];
-  const mayRename = echo.resourceId === kept.resourceId || isProxy(a.facts);
-  if (!mayRename && differ(plainModel(a.facts), plainModel(b.facts))) return false;
-  const [one, other] = [a.facts.usage?.output, b.facts.usage?.output];
-  return !one || !other || Math.abs(one - other) <= 1 || Boolean(a.facts.usage?.reasoning ?? b.facts.usage?.reasoning);
-}
-
-function answeredAlike(echo: SeenCall, kept: SeenCall): boolean {
-  if (!watchesClient(echo) || echo.resourceId !== kept.resourceId || kept.span.facts.responseId) return false;
-  return encloses(kept.span, echo.span);
-}
-
-function verdictOf(call: SeenCall): Classification {
-  call.verdict ??= classifyCall(mergedEnding([call.span.facts]));
-  return call.verdict;
-}
-
-/** One library may see the abort or the cut, and the other only that its span ended. */
-function cannotTell(call: SeenCall): boolean {
-  const { cause, outcome } = verdictOf(call);
-  return (cause ?? outcome.finish_normalized) === "unknown" && !outcome.http_status;
-}
-
-/** Whether two bad endings may be one, given how many of the two cannot tell what happened. */
-function failedAlike(echo: SeenCall, kept: SeenCall, unsure: number): boolean {
-  const [a, b] = [verdictOf(echo), verdictOf(kept)];
-  const sure = [echo, kept].filter((call) => !cannotTell(call));
-  if (sure.length + unsure !== 2 || sure.some((call) => !verdictOf(call).cause)) return false;
-  if (kept.span.facts.responseId && (echo.span.facts.responseId || watchesClient(echo))) return false;
-  const status = a.outcome.http_status ?? b.outcome.http_status;
-  // No library misses a status.
-  if (unsure > 0) return status === undefined;
-  return a.cause === b.cause || (status !== undefined && a.outcome.http_status === b.outcome.http_status);
-}
-
-interface Pass {
-  /** Equal for the calls that may be one. */
-  keyOf(call: SeenCall): string | undefined;
-  fits(echo: SeenCall, kept: SeenCall, known: KnownPairs): boolean;
-}
-
-const BY_ID: Pass = { keyOf: ({ span }) => span.facts.responseId, fits: sameResponse };
-
-const BY_COUNTS: Pass = {
-  keyOf(call: SeenCall): string | undefined {
-    const { model, usage } = call.span.facts;
-    if (isAnswer(call)) call.counts ??= `${usage?.input} ${usage?.output} ${model}`;
-    return call.counts;
-  },
-  fits: answeredAlike,
-};
-
-/** A failure has too little to go by, unless its two places are known to record the same calls. The surest come first. */
-const BY_FAILURE = [0, 1, 2].map(
-  (unsure): Pass => ({
-    keyOf: (call) => (isAnswer(call) ? undefined : (call.span.facts.model ?? "none")),
-    fits: (echo, kept, known) => failedAlike(echo, kept, unsure) && known.has(pairOf(echo, kept)),
-  }),
-);
 
 /** Without what belongs to its own trace, or to a person. */
 function accountOf({ own, resource, agentName, route, promptHash, ...account }: SpanFacts): SpanFacts {
