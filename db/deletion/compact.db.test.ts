@@ -4,10 +4,12 @@ import { compactTables } from "./compact";
 
 const db = await createEmptyDatabase();
 const sql = db.writer;
+/** Autovacuum would add a visibility map between two readings of a size, or hold a table's lock. */
+const UNTOUCHED = sql`with (autovacuum_enabled = false)`;
 
 /** Of 20,000 rows, keeps every nth, so that a plain vacuum could not shorten the file. */
 async function tableKeeping(name, nth) {
-  await sql`create table ${sql(name)} (id int primary key, body text)`;
+  await sql`create table ${sql(name)} (id int primary key, body text) ${UNTOUCHED}`;
   await sql`insert into ${sql(name)} select n, repeat('x', 200) from generate_series(1, 20000) n`;
   await sql`delete from ${sql(name)} where id % ${nth} <> 0`;
   return async () =>
@@ -44,7 +46,7 @@ await sql`create table spans (day int, id int, project int, body text, content t
 /** Batches of two projects in turn, some with a long value. The second, which has two fifths, is then deleted. */
 async function thinnedDay(day, withContent = [1, 2]) {
   const name = `spans_${day}`;
-  await sql.unsafe(`create table ${name} partition of spans for values in (${day})`);
+  await sql`create table ${sql(name)} partition of spans for values in (${sql.unsafe(String(day))}) ${UNTOUCHED}`;
   await sql`
     insert into spans select ${day}, n, project, repeat('x', 200),
       case when n % 10 = 0 and project = any(${withContent}::int[])
@@ -78,7 +80,7 @@ test("a day whose copy does not fit gives back the space of its deleted rows, an
 });
 
 test("an index that lost two fifths of its entries is rebuilt if there is room, and only once", async () => {
-  await sql`create table entries (id uuid primary key, kept boolean)`;
+  await sql`create table entries (id uuid primary key, kept boolean) ${UNTOUCHED}`;
   await sql`insert into entries select md5(n::text)::uuid, n % 5 < 3 from generate_series(1, 60000) n`;
   await sql`delete from entries where not kept`;
   const compacted = async (spareBytes) => {
