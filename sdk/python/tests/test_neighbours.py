@@ -19,6 +19,16 @@ def together(one, other):
     print(one.context.trace_id == other.context.trace_id)
 """
 
+# Makes the spans in `chats` those of the runs "a" and "b".
+LANGCHAIN_RUNS = """
+import sys, types
+instrumentor = types.SimpleNamespace(is_instrumented_by_opentelemetry=True, get_span=dict(zip("ab", chats)).get)
+module = types.SimpleNamespace(LangChainInstrumentor=lambda: instrumentor)
+sys.modules["openinference.instrumentation.langchain"] = module
+def generate(run_manager):
+    return call()
+"""
+
 
 @pytest.mark.parametrize(
     ("code", "printed"),
@@ -55,14 +65,9 @@ with lastword.tool("research"):
 
 
 def test_a_langchain_model_outside_a_chain_gets_its_own_call_and_no_other(receiver: Receiver) -> None:
-    code = """
-import sys, types
+    code = f"""
 chats = [contextvars.Context().run(theirs, "openinference.instrumentation.langchain") for _ in "ab"]
-instrumentor = types.SimpleNamespace(is_instrumented_by_opentelemetry=True, get_span=dict(zip("ab", chats)).get)
-module = types.SimpleNamespace(LangChainInstrumentor=lambda: instrumentor)
-sys.modules["openinference.instrumentation.langchain"] = module
-def generate(run_manager):
-    return call()
+{LANGCHAIN_RUNS}
 for made in call(), generate(types.SimpleNamespace(run_id="b")):
     for chat in chats:
         together(chat, made)
@@ -90,15 +95,10 @@ for made in as_user("b", call), as_user("b", call):
 
 
 def test_a_langchain_span_that_another_request_took_is_not_given_twice(receiver: Receiver) -> None:
-    code = """
-import sys, types
+    code = f"""
 tracer = trace.get_tracer("openinference.instrumentation.langchain")
 chats = [contextvars.copy_context().run(tracer.start_span, "ChatOpenAI") for _ in "ab"]
-instrumentor = types.SimpleNamespace(is_instrumented_by_opentelemetry=True, get_span=dict(zip("ab", chats)).get)
-module = types.SimpleNamespace(LangChainInstrumentor=lambda: instrumentor)
-sys.modules["openinference.instrumentation.langchain"] = module
-def generate(run_manager):
-    return call()
+{LANGCHAIN_RUNS}
 for chat, made in zip(chats, [call(), generate(types.SimpleNamespace(run_id="a"))]):
     together(chat, made)
 """
