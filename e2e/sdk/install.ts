@@ -34,7 +34,7 @@ export const NEWEST = NEWEST_CLIENTS ? path.join(ROOT, ".venv", "node-newest") :
 export type Versions = "oldest" | "newest";
 
 /** The pinned packages at today's versions. */
-async function lockLatest(): Promise<void> {
+export async function lockLatest(): Promise<void> {
   const { dependencies } = JSON.parse(await readFile(path.join(PINNED, "package.json"), "utf8"));
   const latest = Object.fromEntries(Object.keys(dependencies).map((name) => [name, "latest"]));
   await mkdir(NEWEST, { recursive: true });
@@ -44,7 +44,6 @@ async function lockLatest(): Promise<void> {
 
 /** Gives the path of its Node. */
 export async function installNewest(): Promise<string> {
-  if (NEWEST_CLIENTS) await lockLatest();
   const stamp = path.join(NEWEST, "node_modules", ".installed");
   const lock = await readFile(path.join(NEWEST, "package-lock.json"), "utf8");
   if ((await readFile(stamp, "utf8").catch(() => "")) !== lock) {
