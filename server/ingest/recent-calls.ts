@@ -38,13 +38,10 @@ export class RecentCalls {
       if (span.facts.kind === "call") sent.push(seenCall(row.traceId, span, row.resourceId));
     if (sent.length === 0) return [];
     const { calls: earlier = [], known = new Set<string>() } = this.byProject.get(projectId) ?? {};
-    if (!sent.some(mayBeEcho) && !earlier.some(mayBeEcho)) {
-      this.byProject.set(projectId, { calls: earlier.concat(sent).slice(-MOST_OF_A_PROJECT), known });
-      return [];
-    }
-    const { fresh, again } = sortOut(sent, earlier);
+    const mayPair = sent.some(mayBeEcho) || earlier.some(mayBeEcho);
+    const { fresh, again } = mayPair ? sortOut(sent, earlier) : { fresh: sent, again: [] };
     const calls = earlier.concat(fresh);
-    const notes = findEchoes(fresh, calls, known);
+    const notes = mayPair ? findEchoes(fresh, calls, known) : [];
     if (known.size > MOST_KNOWN) known.clear();
     this.byProject.set(projectId, { calls: calls.slice(-MOST_OF_A_PROJECT), known });
     return [...new Set([...again, ...notes])];

@@ -21,10 +21,12 @@ function aroundHeads(steps: Step[]): Set<Step> {
 /** Two instrumentors may record one call, and only one of them inside the branch that made it. */
 function deeperTwins(steps: Step[]): Map<Step, Step> {
   const calls = new Map(steps.map((step) => [step.derived.span.spanId, step]));
-  const [twins, around] = [new Map<Step, Step>(), aroundHeads(steps)];
+  const twins = new Map<Step, Step>();
+  let around: Set<Step> | undefined;
   for (const twin of steps) {
     const call = calls.get(twin.derived.callSpanId ?? "");
     if (!call || twin.agent === call.agent) continue;
+    around ??= aroundHeads(steps);
     if (call.head ? call.head === twin.head && twin.depth > call.depth : !around.has(call)) twins.set(call, twin);
   }
   return twins;
