@@ -6,6 +6,7 @@ import * as names from "../lib/outcome/error-names";
 import { FAMILIES } from "../lib/outcome/error-phrases";
 import { MAX_RETRY_AFTER_MS } from "../lib/outcome/fields";
 import { BY_WORD, type FinishMeaning, MEANINGS } from "../lib/outcome/finish-words";
+import { PROVIDER_BY_HOST } from "../lib/outcome/provider-hosts";
 import * as repetition from "../lib/outcome/repetition";
 import { MAX_OPENING_LENGTH, SIGNAL_ENTRIES } from "../lib/outcome/signals";
 
@@ -100,12 +101,14 @@ export function pythonTables(): string {
     constant("MAX_RETRY_AFTER_MS", MAX_RETRY_AFTER_MS),
     constant("MAX_MESSAGE_LENGTH", messages.MAX_MESSAGE_LENGTH),
     constant("MAX_CODES", messages.MAX_CODES),
+    constant("QUOTED_CONTENT", messages.QUOTED_CONTENT),
     constant("STATUS_PATTERNS", messages.STATUS_PATTERNS),
     constant("WHOLE_PHRASE", messages.WHOLE_PHRASE),
     constant("CODE_IN_BODY", messages.CODE_IN_BODY),
     constant("LEADING_CLASS", messages.LEADING_CLASS),
     constant("CLASS_NAME", messages.CLASS_NAME),
     constant("RETRY_WAIT", messages.RETRY_WAIT),
+    constant("PROVIDER_BY_HOST", PROVIDER_BY_HOST),
     constant("REPETITION_WINDOW", repetition.WINDOW),
     constant("PROSE_TIMES, PROSE_LENGTH", [repetition.PROSE.times, repetition.PROSE.length]),
     constant("DATA_TIMES, DATA_LENGTH", [repetition.DATA.times, repetition.DATA.length]),

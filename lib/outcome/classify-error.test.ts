@@ -21,6 +21,17 @@ test.each([
   [400, ["BadRequestError"], "Invalid model name passed in model=nope", "model_not_found", false],
   [404, ["NotFoundError"], "no such model", "model_not_found", false],
   [404, ["NotFoundError"], "no such file", "not_found", false],
+  [403, [], "Content violates usage guidelines. Team: t", "content_filter", false],
+  [400, ["data_inspection_failed"], "", "content_filter", false],
+  [400, ["1301"], "The input may contain unsafe or sensitive content", "content_filter", false],
+  [422, [], "output new_sensitive (1027)", "content_filter", false],
+  [403, [], "Key limit exceeded (total limit)", "quota", false],
+  [400, ["Arrearage"], "", "quota", false],
+  [429, ["1113"], "账户已欠费", "quota", false],
+  [400, [], "Range of input length should be [1, 129024]", "context_length", false],
+  [400, [], "Your request exceeded model token limit: 262144", "context_length", false],
+  [400, ["1261"], "Prompt exceeds max length", "context_length", false],
+  [400, [], "invalid params, context window exceeds limit", "context_length", false],
   [409, [], "", "invalid_request", true],
   [500, ["InternalServerError"], "Overloaded", "overloaded", true],
   [502, [], "", "server_error", true],
@@ -73,6 +84,25 @@ test("some wording and statuses mean different things by provider", () => {
 test("a message that quotes the prompt cannot overrule the status, or pass for one", () => {
   expect(classify(500, [], "failed on: my context length and rate limit").meaning).toBe("server_error");
   expect(errorEvidence({ message: "could not parse 'room 404 is free'" })).toEqual({});
+});
+
+test.each([
+  `Error code: 400 - {'error': {'message': 'No JSON', 'failed_generation': 'QUOTE'}}`,
+  String.raw`400 {"error":{"raw":"{\"failed_generation\":\"QUOTE\"}"}}`,
+  `Error code: 400 - {'error': {'metadata': {'reasons': ['x'], 'flagged_input': 'QUOTE'}}}`,
+  `Error code: 400 - [{'loc': ('body', 'n'), 'msg': 'Field required', 'input': {'messages': ['QUOTE']}}]`,
+  `400 {"detail":[{"msg":"Field required","input":{"prompt":"QUOTE"}}]}`,
+  "400 1 validation error for Order\n  Field required [type=missing, input_value='QUOTE', input_type=str]",
+])("what a body quotes is no evidence: %s", (message) => {
+  const quote = "code: CANCELLED, the safety system, a max_tokens limit, insufficient balance. Try again in 9s";
+  expect(errorEvidence({ message: message.replace("QUOTE", quote) })).toEqual({ status: 400 });
+});
+
+test("an everyday word in data is no code", () => {
+  for (const data of ['{"status": "cancelled"}', "{'type': 'safety'}", String.raw`{\"reason\":\"refusal\"}`])
+    expect(errorEvidence({ message: `No such order: ${data}` })).toEqual({});
+  const codes = `{"status": "UNAVAILABLE", "type": "overloaded_error", "error_type": "refusal"}`;
+  expect(errorEvidence({ message: codes }).codes).toEqual(["UNAVAILABLE", "overloaded_error", "refusal"]);
 });
 
 test("only known codes are taken out of a message", () => {

@@ -27,6 +27,13 @@ export interface ErrorEvidence {
 export const MAX_MESSAGE_LENGTH = 4_000;
 export const MAX_CODES = 4;
 
+/**
+ * Where a body quotes the prompt or the answer, to the end of the line: Groq's, OpenRouter's and Pydantic's. Groq puts its
+ * own notice of a cut-off in the same place.
+ */
+export const QUOTED_CONTENT =
+  /(?:failed_generation\\*["']:(?! ?\\*["']max completion tokens reached)|flagged_input\\*["']:|["'], ?\\*["']input\\*["']:|input_value=).*/g;
+
 /** The places where clients print the status. A bare number elsewhere may be the prompt's. */
 export const STATUS_PATTERNS = [
   /^(?:[\w.]{1,80}: ){0,3}(?:Error code: |status_code: |got status: |HTTP )?([45]\d\d)(?:[ ,:]|$)/,
@@ -59,8 +66,9 @@ export const REASON_PHRASES = new Map([
 ]);
 export const WHOLE_PHRASE =
   /^(?:\w{1,80}: |Failed after \d{1,3} attempts\. Last error: )?([A-Z][A-Za-z -]{5,25})(?:\n|$)/;
+/** An everyday word under an everyday key, as in `"status": "cancelled"`, is likelier data than a code. */
 export const CODE_IN_BODY =
-  /(?:\b(?:code|error_code|error_type|type|status|reason)\\?["']?: ?\\?["']?|error occurred \(|^HTTP \d{3} \(\w{0,64}: )(\w{3,64})/g;
+  /(?:\b(?:code|error_code|error_type|(?:type|status|reason)(?![\\"': ]{1,6}[a-z]{1,64}\b))\\?["']?: ?\\?["']?|error occurred \(|^HTTP \d{3} \(\w{0,64}: )(\w{3,64})/g;
 export const LEADING_CLASS = /^(?:\w{1,40}\.){0,4}(\w{1,64}): /;
 export const RETRY_WAIT =
   /(?:try again in|retry after|retry in|retryDelay\\?["']: ?\\?["']) ?(\d{1,6}(?:\.\d{1,9})?) ?(ms|s)/i;
@@ -88,7 +96,7 @@ function retryWaitIn(message: string): number | undefined {
 
 /** Reads the message for a status, codes, known phrases and a wait, and lets go of it. */
 export function errorEvidence(raw: RawError): ErrorEvidence {
-  const message = raw.message?.slice(0, MAX_MESSAGE_LENGTH) ?? "";
+  const message = raw.message?.slice(0, MAX_MESSAGE_LENGTH).replace(QUOTED_CONTENT, "") ?? "";
   const evidence: ErrorEvidence = {};
   let status = typeof raw.status === "string" ? Number(raw.status) : raw.status;
   const codes = new Set<string>();

@@ -11,10 +11,10 @@ const SPECIFIC: Partial<Record<ErrorMeaning, string>> = {
   truncated: `lengthfinishreasonerror maxtokenserror maxtokensreachedexception max_tokens_exceeded max_tokens
     incompleteoutputexception`,
   finish_missing: "incompletestreamerror",
-  finish_error: "tool_use_failed malformed_function_call",
+  finish_error: "tool_use_failed json_validate_failed malformed_function_call",
   refusal: "refusal",
   quota: `insufficient_quota credit_balance_exhausted billing_error billing_not_active payment_required budget_exceeded
-    budgetexceedederror lmbillingerror token_limit_exceeded servicequotaexceededexception`,
+    budgetexceedederror lmbillingerror token_limit_exceeded servicequotaexceededexception arrearage`,
   rate_limit: "slow_down ramp_limit_exceeded ramplimitexceedederror in_flight_budget_exhausted",
   overloaded: `overloaded overloaded_error overloadederror server_is_overloaded server_overloaded provider_overloaded
     capacity_exceeded flex_unavailable unavailable serviceunavailable serviceunavailableerror
@@ -24,7 +24,7 @@ const SPECIFIC: Partial<Record<ErrorMeaning, string>> = {
     googleinteractionscontextoverflowerror`,
   content_filter: `content_filter responsibleaipolicyviolation content_policy_violation image_content_policy_violation
     bio_policy cyber_policy misalignment_policy_violation contentfilterfinishreasonerror contentpolicyviolationerror
-    contentfilteraiexception contentfiltererror
+    contentfilteraiexception contentfiltererror data_inspection_failed datainspectionfailed
     safety prohibited_content blocklist spii recitation`,
   model_not_found:
     "model_not_found deploymentnotfound model_decommissioned invalid_model ai_nosuchmodelerror lmunsupportedmodelerror proxymodelnotfounderror",
@@ -46,6 +46,7 @@ const SPECIFIC: Partial<Record<ErrorMeaning, string>> = {
     lmtransporterror anthropicconnectionerror openaiconnectionerror googleconnectionerror`,
   server_error:
     "provider_unavailable modelerrorexception modelstreamerrorexception openaistreamservererror openairesponsesservererror",
+  guardrail_blocked: "hooks_failed",
   tool_error: "ai_nosuchtoolerror ai_invalidtoolinputerror",
 };
 

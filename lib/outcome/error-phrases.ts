@@ -29,7 +29,7 @@ export const PHRASE_FAMILIES = {
   },
   credit_spent: {
     pattern:
-      /credit balance is too low|reached your specified|credits are depleted|insufficient (?:balance|credits)|used all available credits|spending limit|budget limit exceeded/,
+      /credit balance is too low|reached your specified|credits are depleted|insufficient (?:balance|credits)|used all available credits|spending limit|(?:budget|key) limit exceeded|欠费|余额不足/,
     meaning: "quota",
     fits: noneOr(400, 402, 403, 422, 429),
   },
@@ -55,21 +55,21 @@ export const PHRASE_FAMILIES = {
   },
   context_length: {
     pattern:
-      /context length|exceeds the context window|exceed context limit|(?:prompt|input) is too long|too many input tokens|maximum number of tokens allowed|maximum (?:prompt|model) length|available context size|reduce the length of the messages|too many tokens: total|tokens \+ `max_new_tokens`|`inputs` must have less than/,
+      /context length|exceeds the context window|exceed context limit|(?:prompt|input) is too long|too many input tokens|maximum number of tokens allowed|maximum (?:prompt|model) length|available context size|reduce the length of the messages|too many tokens: total|tokens \+ `max_new_tokens`|`inputs` must have less than|range of input length should be|exceeded model token limit|prompt exceeds max length|context window exceeds limit/,
     meaning: "context_length",
     fits: noneOr(400, 403, 422),
   },
   output_blocked: {
     pattern:
-      /output blocked by|rejected by the content filter|candidate was blocked due to|incompletedetails\(reason=\\?'content_filter/,
+      /output blocked by|rejected by the content filter|candidate was blocked due to|incompletedetails\(reason=\\?'content_filter|output data may contain inappropriate|output new_sensitive/,
     meaning: "content_filter",
-    fits: noneOr(400),
+    fits: noneOr(400, 422),
   },
   content_policy: {
     pattern:
-      /content (?:management|filtering) policy|safety system|violating our usage policy|content exists risk|input was flagged|response was blocked due to/,
+      /content (?:management|filtering) policy|safety system|violating our usage policy|content exists risk|input was flagged|response was blocked due to|content violates usage guidelines|input new_sensitive|unsafe or sensitive content|不安全或敏感内容/,
     meaning: "content_filter",
-    fits: noneOr(400, 403),
+    fits: noneOr(400, 403, 422),
   },
   unknown_model: {
     pattern:

@@ -4,7 +4,7 @@ import type { Usage } from "./evidence";
 /** The tokens that cost more than others of their direction. */
 export type UsageDetails = Pick<
   Usage,
-  "cacheWriteHour" | "audioInput" | "audioCacheRead" | "audioOutput" | "imageOutput"
+  "cacheWrite" | "cacheWriteHour" | "audioInput" | "audioCacheRead" | "audioOutput" | "imageOutput"
 >;
 
 /** OpenAI names a count for each modality, and Gemini lists them. */
@@ -15,6 +15,14 @@ function tokensOf(modality: string, details: unknown): number | undefined {
       isObject(item) && typeof item.modality === "string" && item.modality.toLowerCase() === modality,
   );
   return own && asCount(own.tokenCount ?? own.token_count ?? own.tokens);
+}
+
+/** OpenAI's count is part of the input. A token that is listed as read too is only read. */
+function writtenToCache(usage: Json, { cache_write_tokens, cached_tokens }: Json): number | undefined {
+  const written = asCount(cache_write_tokens);
+  if (!written) return undefined;
+  const input = asCount(usage.prompt_tokens ?? usage.input_tokens) ?? Number.POSITIVE_INFINITY;
+  return asCount(Math.min(written, input - (asCount(cached_tokens) ?? 0)));
 }
 
 /** From any provider's own usage object. */
@@ -40,6 +48,7 @@ export function usageDetailsOf(usage: Json): UsageDetails {
   const written = usage.cache_creation ?? asObject(input).cache_creation_token_details;
   const onBedrock = asList(usage.cacheDetails).find((item) => asObject(item).ttl === "1h");
   return {
+    cacheWrite: writtenToCache(usage, asObject(input)),
     cacheWriteHour: asCount(asObject(written).ephemeral_1h_input_tokens ?? asObject(onBedrock).inputTokens),
     audioInput: tokensOf("audio", input),
     audioCacheRead: tokensOf("audio", cached),

@@ -18,7 +18,7 @@ import { blameLoops, markTrouble } from "./trace/trouble";
 import type { DerivedSpan, StoredLog, StoredSpan } from "./types";
 
 /** Raise this whenever the same facts would be derived differently, so that history can be reclassified. */
-export const RULES_VERSION: number = 11;
+export const RULES_VERSION: number = 12;
 
 /** For each span, the highest of the library's own spans around it. Its parent is the application's code. */
 function libraryEdges({ nodes, topDown }: SpanTree, requests: Map<SpanNode, Request>): SpanNode[] {

@@ -17,13 +17,14 @@ export function usageOfBody(body: Json): SentUsage {
   const input = asObject(usage.prompt_tokens_details ?? usage.input_tokens_details ?? usage.input_token_details);
   const output = asObject(usage.completion_tokens_details ?? usage.output_tokens_details ?? usage.output_token_details);
   const total = count(TOTAL);
+  const details = usageDetailsOf(usage);
   return {
-    ...usageDetailsOf(usage),
+    ...details,
     input: count(INPUT),
     output: count(OUTPUT),
     total,
     cacheRead: asCount(input.cached_tokens ?? input.cache_read) ?? count(CACHED_INSIDE) ?? count(CACHED_APART),
-    cacheWrite: count(CACHE_WRITE) ?? asCount(input.cache_creation),
+    cacheWrite: count(CACHE_WRITE) ?? asCount(input.cache_creation) ?? details.cacheWrite,
     reasoning: asCount(output.reasoning_tokens ?? output.reasoning) ?? count(THOUGHTS),
     // Anthropic gives no total, and leaves the cache out of its input. Where there is a total, it tells.
     cacheExcluded: total === undefined && usage.input_tokens !== undefined,

@@ -76,7 +76,9 @@ function troubleOfStep(step: Step, { head, calls, steps }: Attempt): Verdict[] {
   const isLastTurn = step === lastWord?.parent && step.derived.framework === "openai_agents";
   const isLastCall = step === lastWord || (signal === "validation" && callSpanId === lastWord?.node.span.spanId);
   if (role === "agent" || step === head || isLastCall || isLastTurn) {
-    const isOverAnswer = stopped || isLastCall || (signal === "validation" && gaveDataByTool(lastWord, steps));
+    // A client also fails to parse an error that the provider sent in place of an answer.
+    const wasParsed = isLastCall && (lastWord?.derived.outcome.error_kind ?? "unknown") === "unknown";
+    const isOverAnswer = stopped || wasParsed || (signal === "validation" && gaveDataByTool(lastWord, steps));
     return verdictOf(step, signal === "validation" && !isOverAnswer ? "error" : signal);
   }
   const wasOpen = lastWord && step.node.span.startUs <= lastWord.node.span.startUs;

@@ -39,6 +39,12 @@ describe("the first row that fits decides", () => {
     ["invalid_output", "a parser's error", [agent(threw("OutputParserException")), call(1, "stop")]],
     ["invalid_output", "a validation error over an answer", [agent(threw("ValidationError")), call(1, "stop")]],
     ["failed", "a validation error after a tool call", [agent(threw("ValidationError")), call(1, "tool_calls")]],
+    [
+      "failed",
+      "a validation error over the provider's error",
+      [agent(), call(1, undefined, threw("AI_TypeValidationError", "Model is overloaded"))],
+    ],
+    ["invalid_output", "a call's own validation error", [agent(), call(1, undefined, threw("AI_TypeValidationError"))]],
     ["failed", "a failed last word", [agent(), call(1, undefined, threw("RateLimitError"))]],
     ["failed", "an agent's other error", [agent(threw("TypeError")), call(1, "stop")]],
     [

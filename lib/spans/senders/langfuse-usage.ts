@@ -94,7 +94,7 @@ export function langfuseUsage(value: unknown): SentUsage {
     output: plus(output, outputApart ? moreOutput : 0),
     total,
     cacheRead: asCount(Math.max(read, parts.readInside) || nativeInput.cached_tokens),
-    cacheWrite: asCount(cacheWrite),
+    cacheWrite: asCount(cacheWrite || native.cacheWrite),
     reasoning: asCount(parts.reasoning || parts.reasoningInside || nativeOutput.reasoning_tokens),
     cacheWriteHour: asCount(parts.writtenForHour || native.cacheWriteHour),
     audioInput: asCount(parts.audioInput + parts.cachedAudio || native.audioInput),

@@ -85,7 +85,7 @@ function addUsageDetails({ usage }: Observation, printed: unknown): void {
   usage.cacheRead ??= asCount(/'cached_tokens': (\d+)/.exec(printed)?.[1]);
   usage.cacheWrite ??= asCount(/'cache_creation_input_tokens': (\d+)/.exec(printed)?.[1]);
   usage.reasoning ??= asCount(/'reasoning_tokens': (\d+)/.exec(printed)?.[1]);
-  if (/'(?:audio|image|ephemeral_1h_input)_tokens': [1-9]/.test(printed))
+  if (/'(?:audio|image|ephemeral_1h_input|cache_write)_tokens': [1-9]/.test(printed))
     Object.assign(usage, compact(usageDetailsOf(asObject(readPythonLiteral(printed)))));
 }
 

@@ -52,10 +52,13 @@ export function evidenceOf(sent: unknown): ErrorEvidence {
   for (let cause = error.cause, depth = 0; isObject(cause) && depth < MAX_CAUSES; cause = cause.cause, depth++) {
     names.push(asText(cause.code), cause.name === "TimeoutError" ? cause.name : undefined);
   }
+  // OpenAI's client leaves Groq's notice of a cut-off out of its message.
+  const { failed_generation } = bodyOf(error);
+  const notice = typeof failed_generation === "string" ? JSON.stringify({ failed_generation }) : "";
   return errorEvidence({
     names,
     status: typeof error.status === "number" ? error.status : error.statusCode,
-    message: `${asText(error.message) ?? ""}\n${asText(error.responseBody ?? error.body) ?? ""}`,
+    message: `${asText(error.message) ?? ""}\n${asText(error.responseBody ?? error.body) ?? notice}`,
     retryAfterMs: retryAfterMs(error.headers ?? error.responseHeaders),
   });
 }

@@ -103,6 +103,12 @@ CLAUDE_START = {"input_tokens": 9, "cache_read_input_tokens": 100, "cache_creati
             [{"usage": {"prompt_tokens": 9, "prompt_tokens_details": {"cached_tokens": 4, "audio_tokens": 3}}}],
             {"input": 9, "cache_read.input": 4, "audio.input": 3},
         ),
+        (
+            "openAiChat",
+            [{"usage": {"prompt_tokens": 9, "prompt_tokens_details": {"cached_tokens": 4, "cache_write_tokens": 8}}}],
+            {"input": 9, "cache_read.input": 4, "cache_creation.input": 5},
+        ),
+        ("openAiChat", [{"choices": [{"usage": {"prompt_tokens": 9}}]}], {"input": 9}),
     ],
 )
 def test_cache_is_inside_input_and_reasoning_inside_output(api: str, events: list[Json], counts: Json) -> None:

@@ -10,6 +10,7 @@ import zlib
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import ModuleType
 from typing import Any
 
 import aiohttp
@@ -254,6 +255,22 @@ def test_threads_keep_their_own_retries(calls: Calls) -> None:
         list(pool.map(lambda seed: client.chat.completions.create(**ASK, seed=seed), range(4)))
     assert sorted(calls.values("lastword.attempt")) == [1, 2, 3, 4]
     assert calls.evidence == [ANSWERED] * 4
+
+
+def test_tries_are_one_call_under_instrumentation_that_came_first(calls: Calls) -> None:
+    class SyncAPIClient:
+        def request(self) -> None:
+            for status in (429, 200):
+                serving(httpx, [json.dumps(REPLY).encode()], {}, status).post(URL, json=ASK)
+
+    class Instrumented(SyncAPIClient):
+        request = SyncAPIClient.request
+
+    module = ModuleType("groq._base_client")
+    vars(module)["SyncAPIClient"] = SyncAPIClient
+    _hooks.retries.HOOKS[module.__name__](module)
+    Instrumented().request()
+    assert (calls.values("lastword.attempt"), calls.evidence) == ([2], [ANSWERED])
 
 
 def test_an_unknown_clients_tries_are_calls_with_their_numbers(calls: Calls) -> None:

@@ -52,6 +52,9 @@ export function requestTo({ format, common }: Route, path: string, sent: Json): 
     return { ...sent, model, config, stream: path.endsWith(":streamGenerateContent") };
   }
   // A stored prompt or agent brings its own model.
-  const isStored = format === geminiInteractions ? sent.agent && sent.input : asObject(sent.prompt).id;
+  const isStored =
+    format === geminiInteractions
+      ? sent.agent && sent.input
+      : asObject(sent.prompt).id || (sent.agent_id && sent.messages);
   return common && typeof model !== "string" && !isStored ? undefined : { ...sent, model };
 }

@@ -40,12 +40,13 @@ function readFinish(ended: Json, reply: ModelReply, responsesApi: boolean): void
 
 function readUsage(usage: Json, reply: ModelReply): void {
   const [input, output] = [asObject(usage.inputTokens), asObject(usage.outputTokens)];
+  const details = usageDetailsOf(asObject(usage.raw));
   reply.usage = {
-    ...usageDetailsOf(asObject(usage.raw)),
+    ...details,
     input: asCount(input.total ?? usage.inputTokens),
     output: asCount(output.total ?? usage.outputTokens),
     cacheRead: asCount(input.cacheRead ?? usage.cachedInputTokens),
-    cacheWrite: asCount(input.cacheWrite),
+    cacheWrite: asCount(input.cacheWrite) ?? details.cacheWrite,
     reasoning: asCount(output.reasoning ?? usage.reasoningTokens),
   };
 }

@@ -38,16 +38,22 @@ function readMessage(message: Json, reply: ModelReply): void {
     readToolCall(asObject(call.function ?? call.custom), call.id, reply);
 }
 
+function miniMaxError({ base_resp }: Json): Json | undefined {
+  return isObject(base_resp) && base_resp.status_code ? { message: base_resp.status_msg } : undefined;
+}
+
 function read(body: Json, reply: ModelReply): void {
   const groq = asObject(body.x_groq);
-  const usage = body.usage ?? groq.usage;
+  let usage = body.usage ?? groq.usage;
   reply.id ||= body.id;
   reply.model ||= body.model;
-  reply.error ??= body.error || groq.error || undefined;
+  reply.error ??= body.error || groq.error || miniMaxError(body);
   if (Array.isArray(body.choices)) reply.output ??= {};
   for (const [position, choice] of objectsIn(body.choices).entries()) {
     reply.choice(choice.index ?? position, finishWord(choice));
     reply.error ??= choice.error || undefined;
+    // Moonshot's streams.
+    usage ??= choice.usage;
     reply.text(choice.text);
     readMessage(asObject(choice.delta ?? choice.message), reply);
   }

@@ -4,6 +4,7 @@ import { ModelReply } from "../reply";
 import { anthropic } from "./anthropic";
 import { gemini } from "./gemini";
 import { openAiChat } from "./openai-chat";
+import { openAiResponses } from "./openai-responses";
 
 test.each([
   [
@@ -21,6 +22,17 @@ test.each([
     { model: "gemini-2.5-pro", usage: { prompt_tokens: 10, completion_tokens: 5, total_tokens: 115 } },
     { output_tokens: 105, "reasoning.output_tokens": 100 },
   ],
+  [
+    openAiChat,
+    { usage: { prompt_tokens: 9, prompt_tokens_details: { cached_tokens: 4, cache_write_tokens: 8 } } },
+    { input_tokens: 9, "cache_read.input_tokens": 4, "cache_creation.input_tokens": 5 },
+  ],
+  [
+    openAiResponses,
+    { object: "response", usage: { input_tokens: 9, input_tokens_details: { cache_write_tokens: 8 } } },
+    { input_tokens: 9, "cache_creation.input_tokens": 8 },
+  ],
+  [openAiChat, { choices: [{ usage: { prompt_tokens: 9 } }] }, { input_tokens: 9 }],
   [
     gemini,
     { usageMetadata: { promptTokenCount: 50, promptTokensDetails: [{ modality: "AUDIO", tokenCount: 40 }] } },

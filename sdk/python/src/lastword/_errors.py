@@ -70,7 +70,7 @@ def _wait_in(message: str) -> int | None:
 
 def _evidence(names: Iterable[object], status: object, message: str, headers: object = None) -> ErrorEvidence:
     """As `errorEvidence` in lib/outcome."""
-    message = message[: _tables.MAX_MESSAGE_LENGTH]
+    message = re.sub(_tables.QUOTED_CONTENT, "", message[: _tables.MAX_MESSAGE_LENGTH])
     http_status = int(status) if isinstance(status, int) and 400 <= status <= 599 else None
     class_name = None
     codes: list[str] = []

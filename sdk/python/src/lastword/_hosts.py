@@ -6,22 +6,7 @@ from typing import NamedTuple
 
 from ._evidence import Attributes
 from ._formats import Format
-
-# Under the names that the GenAI conventions give them.
-_PROVIDER_BY_HOST = (
-    (r"\.(?:openai|cognitiveservices|services\.ai)\.azure\.com$", "azure.ai.openai"),
-    (r"^bedrock[\w-]*\.[\w-]+\.(?:amazonaws\.com|api\.aws)$", "aws.bedrock"),
-    (r"aiplatform\.(?:mtls\.|\w+\.rep\.)?googleapis\.com$", "gcp.vertex_ai"),
-    (r"^generativelanguage\.googleapis\.com$", "gcp.gemini"),
-    (r"^api\.anthropic\.com$", "anthropic"),
-    (r"^api\.deepseek\.com$", "deepseek"),
-    (r"^api\.groq\.com$", "groq"),
-    (r"^api\.mistral\.ai$", "mistral_ai"),
-    (r"^api\.perplexity\.ai$", "perplexity"),
-    (r"^api\.together\.(?:ai|xyz)$", "together"),
-    (r"^api\.x\.ai$", "x_ai"),
-    (r"^openrouter\.ai$", "openrouter"),
-)
+from ._tables import PROVIDER_BY_HOST
 
 # Behind a gateway or a private address, the path can still tell.
 _PROVIDER_BY_PATH = ((r"/openai/deployments/", "azure.ai.openai"), (r"/publishers/[^/]+/models/", "gcp.vertex_ai"))
@@ -58,7 +43,7 @@ class Target(NamedTuple):
 
 @lru_cache(maxsize=256)
 def _attributes(target: Target, usual_provider: str) -> Attributes:
-    provider = _first_match(_PROVIDER_BY_HOST, target.host) or _first_match(_PROVIDER_BY_PATH, target.path)
+    provider = _first_match(PROVIDER_BY_HOST, target.host) or _first_match(_PROVIDER_BY_PATH, target.path)
     # Azure serves Claude too, through Anthropic's API.
     if provider == "azure.ai.openai" and usual_provider != "openai":
         provider = None

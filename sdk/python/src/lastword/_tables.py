@@ -135,6 +135,7 @@ MEANING_BY_NAME: dict[str, str] = {
     "incompleteoutputexception": "truncated",
     "incompletestreamerror": "finish_missing",
     "tool_use_failed": "finish_error",
+    "json_validate_failed": "finish_error",
     "malformed_function_call": "finish_error",
     "refusal": "refusal",
     "insufficient_quota": "quota",
@@ -147,6 +148,7 @@ MEANING_BY_NAME: dict[str, str] = {
     "lmbillingerror": "quota",
     "token_limit_exceeded": "quota",
     "servicequotaexceededexception": "quota",
+    "arrearage": "quota",
     "slow_down": "rate_limit",
     "ramp_limit_exceeded": "rate_limit",
     "ramplimitexceedederror": "rate_limit",
@@ -185,6 +187,8 @@ MEANING_BY_NAME: dict[str, str] = {
     "contentpolicyviolationerror": "content_filter",
     "contentfilteraiexception": "content_filter",
     "contentfiltererror": "content_filter",
+    "data_inspection_failed": "content_filter",
+    "datainspectionfailed": "content_filter",
     "safety": "content_filter",
     "prohibited_content": "content_filter",
     "blocklist": "content_filter",
@@ -286,6 +290,7 @@ MEANING_BY_NAME: dict[str, str] = {
     "modelstreamerrorexception": "server_error",
     "openaistreamservererror": "server_error",
     "openairesponsesservererror": "server_error",
+    "hooks_failed": "guardrail_blocked",
     "ai_nosuchtoolerror": "tool_error",
     "ai_invalidtoolinputerror": "tool_error",
 }
@@ -376,16 +381,16 @@ REASON_PHRASES: dict[str, int] = {
 PHRASE_FAMILIES: dict[str, tuple[str, str | None, tuple[tuple[int, int], ...]]] = {
     "output_limit": ("(?a)maximum tokens reached|length limit was reached|model output limit was reached|max completion tokens reached|max_tokens (?:length )?limit|incompletedetails\\(reason=\\\\?'max_output_tokens", "truncated", ((0, 0), (400, 400))),
     "no_finish": ("(?a)missing finish_reason|stream ended (?:without|before a finish_reason)|did not receive done", "finish_missing", ((0, 0),)),
-    "credit_spent": ("(?a)credit balance is too low|reached your specified|credits are depleted|insufficient (?:balance|credits)|used all available credits|spending limit|budget limit exceeded", "quota", ((0, 0), (400, 400), (402, 403), (422, 422), (429, 429))),
+    "credit_spent": ("(?a)credit balance is too low|reached your specified|credits are depleted|insufficient (?:balance|credits)|used all available credits|spending limit|(?:budget|key) limit exceeded|欠费|余额不足", "quota", ((0, 0), (400, 400), (402, 403), (422, 422), (429, 429))),
     "long_period": ("(?a)per ?day|\\/ month", "quota", ((0, 0), (429, 429))),
     "current_quota": ("(?a)exceeded your current quota", "quota", ((0, 0), (400, 400), (402, 403), (422, 422), (429, 429))),
     "no_capacity": ("(?a)high demand|tier capacity exceeded", "overloaded", ((0, 0), (429, 429), (503, 503))),
     "rate_limit": ("(?a)rate limit|resource (?:has been )?exhausted|tokens per min|too many tokens, please wait|too many requests", "rate_limit", ((0, 0), (413, 413), (429, 429))),
     "overloaded": ("(?a)overloaded|server busy|service is currently unavailable|bedrock is unable to process", "overloaded", ((0, 0), (429, 429), (500, 599))),
     "bad_setting": ("(?a)max_tokens is too large|maximum allowed number of output tokens|streaming is required|unsupported (?:parameter|value)|invalid schema for (?:function|response_format)|ids were found without", "invalid_request", ((0, 0), (400, 400), (422, 422))),
-    "context_length": ("(?a)context length|exceeds the context window|exceed context limit|(?:prompt|input) is too long|too many input tokens|maximum number of tokens allowed|maximum (?:prompt|model) length|available context size|reduce the length of the messages|too many tokens: total|tokens \\+ `max_new_tokens`|`inputs` must have less than", "context_length", ((0, 0), (400, 400), (403, 403), (422, 422))),
-    "output_blocked": ("(?a)output blocked by|rejected by the content filter|candidate was blocked due to|incompletedetails\\(reason=\\\\?'content_filter", "content_filter", ((0, 0), (400, 400))),
-    "content_policy": ("(?a)content (?:management|filtering) policy|safety system|violating our usage policy|content exists risk|input was flagged|response was blocked due to", "content_filter", ((0, 0), (400, 400), (403, 403))),
+    "context_length": ("(?a)context length|exceeds the context window|exceed context limit|(?:prompt|input) is too long|too many input tokens|maximum number of tokens allowed|maximum (?:prompt|model) length|available context size|reduce the length of the messages|too many tokens: total|tokens \\+ `max_new_tokens`|`inputs` must have less than|range of input length should be|exceeded model token limit|prompt exceeds max length|context window exceeds limit", "context_length", ((0, 0), (400, 400), (403, 403), (422, 422))),
+    "output_blocked": ("(?a)output blocked by|rejected by the content filter|candidate was blocked due to|incompletedetails\\(reason=\\\\?'content_filter|output data may contain inappropriate|output new_sensitive", "content_filter", ((0, 0), (400, 400), (422, 422))),
+    "content_policy": ("(?a)content (?:management|filtering) policy|safety system|violating our usage policy|content exists risk|input was flagged|response was blocked due to|content violates usage guidelines|input new_sensitive|unsafe or sensitive content|不安全或敏感内容", "content_filter", ((0, 0), (400, 400), (403, 403), (422, 422))),
     "unknown_model": ("(?a)model identifier is invalid|not a valid model id|invalid model name passed|not found for api version|no endpoints found|model \\S{1,120} does not exist|deployment for this resource does not exist|^model: ", "model_not_found", ((0, 0), (400, 400), (404, 404))),
     "names_model": ("(?a)\\bmodels?\\b", "model_not_found", ((404, 404),)),
     "bad_key": ("(?a)api key not valid|incorrect api key|invalid x-api-key", "auth", ((0, 0), (400, 401), (403, 403))),
@@ -504,12 +509,14 @@ LISTED_SPEND_LIMIT = "(?a)^[a-z]+_spend_limit_(?:exceeded|reached)$"
 MAX_RETRY_AFTER_MS = 86400000
 MAX_MESSAGE_LENGTH = 4000
 MAX_CODES = 4
+QUOTED_CONTENT = "(?a)(?:failed_generation\\\\*[\"']:(?! ?\\\\*[\"']max completion tokens reached)|flagged_input\\\\*[\"']:|[\"'], ?\\\\*[\"']input\\\\*[\"']:|input_value=).*"
 STATUS_PATTERNS = ("(?a)^(?:[\\w.]{1,80}: ){0,3}(?:Error code: |status_code: |got status: |HTTP )?([45]\\d\\d)(?:[ ,:]|$)", "(?a)^(?:\\w{1,80}: )?\\[GoogleGenerativeAI Error\\]: [^[]{0,400}\\[([45]\\d\\d) ", "(?a)^(?:\\w{1,80}: )?\\{\\s*\"error\":\\s*\\{\\s*\"code\":\\s*([45]\\d\\d)\\b", "(?a)^Service request failed\\.\\s+Status: ([45]\\d\\d)\\b", "(?a)^Response status code does not indicate success: ([45]\\d\\d)\\b", "(?a)^(?:\\w{1,80}:? ?)?\\([\"'][^\\n]{0,400}?, \\w{1,64}Error\\([\"']Error code: ([45]\\d\\d) - ", "(?a)^(?:\\w{1,80}\\(|Error (?:getting|streaming) response: \\{[\"']error[\"']: )[\"']Error code: ([45]\\d\\d)\\b", "(?a)^\\w{1,80}Error\\([\"']([45]\\d\\d) ", "(?am)\\(status code: ([45]\\d\\d)\\)$", "(?a)^(?:[\\w.]{1,80}: )?API error occurred: Status ([45]\\d\\d)\\b", "(?a)^(?:[\\w.]{1,80}: )?(?:Client|Server) error '([45]\\d\\d) ")
 WHOLE_PHRASE = "(?a)^(?:\\w{1,80}: |Failed after \\d{1,3} attempts\\. Last error: )?([A-Z][A-Za-z -]{5,25})(?:\\n|$)"
-CODE_IN_BODY = "(?a)(?:\\b(?:code|error_code|error_type|type|status|reason)\\\\?[\"']?: ?\\\\?[\"']?|error occurred \\(|^HTTP \\d{3} \\(\\w{0,64}: )(\\w{3,64})"
+CODE_IN_BODY = "(?a)(?:\\b(?:code|error_code|error_type|(?:type|status|reason)(?![\\\\\"': ]{1,6}[a-z]{1,64}\\b))\\\\?[\"']?: ?\\\\?[\"']?|error occurred \\(|^HTTP \\d{3} \\(\\w{0,64}: )(\\w{3,64})"
 LEADING_CLASS = "(?a)^(?:\\w{1,40}\\.){0,4}(\\w{1,64}): "
 CLASS_NAME = "(?a)(?:^|\\.|^AI_)[A-Z][A-Z0-9]*[a-z][A-Za-z0-9]*$"
 RETRY_WAIT = "(?ai)(?:try again in|retry after|retry in|retryDelay\\\\?[\"']: ?\\\\?[\"']) ?(\\d{1,6}(?:\\.\\d{1,9})?) ?(ms|s)"
+PROVIDER_BY_HOST = (("(?a)\\.(?:openai|cognitiveservices|services\\.ai)\\.azure\\.com$", "azure.ai.openai"), ("(?a)^bedrock[\\w-]*\\.[\\w-]+\\.(?:amazonaws\\.com|api\\.aws)$", "aws.bedrock"), ("(?a)aiplatform\\.(?:mtls\\.|\\w+\\.rep\\.)?googleapis\\.com$", "gcp.vertex_ai"), ("(?a)^generativelanguage\\.googleapis\\.com$", "gcp.gemini"), ("(?a)^api\\.anthropic\\.com$", "anthropic"), ("(?a)^api\\.cerebras\\.ai$", "cerebras"), ("(?a)^api\\.cohere\\.(?:ai|com)$", "cohere"), ("(?a)^dashscope[\\w-]*\\.aliyuncs\\.com$", "dashscope"), ("(?a)^api\\.deepseek\\.com$", "deepseek"), ("(?a)^api\\.fireworks\\.ai$", "fireworks"), ("(?a)^api\\.groq\\.com$", "groq"), ("(?a)^router\\.huggingface\\.co$", "huggingface"), ("(?a)^api\\.minimaxi?\\.(?:com|io)$", "minimax"), ("(?a)^(?:api|codestral)\\.mistral\\.ai$", "mistral_ai"), ("(?a)^api\\.moonshot\\.(?:ai|cn)$", "moonshotai"), ("(?a)^(?:\\w+\\.)?openrouter\\.ai$", "openrouter"), ("(?a)^api\\.perplexity\\.ai$", "perplexity"), ("(?a)^api\\.together\\.(?:ai|xyz)$", "together"), ("(?a)^api\\.x\\.ai$", "x_ai"), ("(?a)^api\\.z\\.ai$", "zai"), ("(?a)^open\\.bigmodel\\.cn$", "zhipuai"))
 REPETITION_WINDOW = 16384
 PROSE_TIMES, PROSE_LENGTH = (4, 400)
 DATA_TIMES, DATA_LENGTH = (20, 2000)

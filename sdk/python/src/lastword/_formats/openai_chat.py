@@ -66,6 +66,8 @@ def read(body: Json, reply: ModelReply) -> None:
     if isinstance(groq := body.get("x_groq"), dict):
         reply.fail(groq.get("error"))
         usage = usage or groq.get("usage")
+    if isinstance(minimax := body.get("base_resp"), dict) and minimax.get("status_code"):
+        reply.fail({"message": minimax.get("status_msg")})
     if isinstance(choices := body.get("choices"), list):
         reply.begin()
         for position, choice in enumerate(choices):
@@ -75,6 +77,8 @@ def read(body: Json, reply: ModelReply) -> None:
             reply.choice(position if index is None else index, _finish_word(choice))
             if error := choice.get("error"):
                 reply.fail(error)
+            # Moonshot's streams.
+            usage = usage or choice.get("usage")
             if text := choice.get("text"):
                 reply.text(text)
             if isinstance(message := choice.get("delta") or choice.get("message"), dict):

@@ -37,6 +37,10 @@ def count_openai_details(reply: ModelReply, read: object, written: object) -> No
     if isinstance(read, dict):
         cached = read.get("cached_tokens_details")
         reply.count(CACHE_READ, as_count(read.get("cached_tokens")))
+        if to_cache := as_count(read.get("cache_write_tokens")):
+            # It is part of the input. A token that is listed as read too is only read.
+            unread = reply.usage.get(INPUT, to_cache) - reply.usage.get(CACHE_READ, 0)
+            reply.count(CACHE_WRITE, as_count(min(to_cache, unread)))
         if isinstance(writes := read.get("cache_creation_token_details"), dict):
             reply.count(CACHE_WRITE_HOUR, as_count(writes.get("ephemeral_1h_input_tokens")) or None)
     if isinstance(written, dict):

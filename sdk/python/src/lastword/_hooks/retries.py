@@ -86,11 +86,22 @@ def _hook_interaction_streams(module: ModuleType) -> None:
     patch(module, "wrap_async_stream_continuation", _stepping)
 
 
-_STAINLESS = _scoping(("SyncAPIClient", "AsyncAPIClient"), ("request",))
+def _hook_stainless(module: ModuleType) -> None:
+    """Instrumentation that came first may have put the method, as it was then, on a subclass."""
+    for name in ("SyncAPIClient", "AsyncAPIClient"):
+        clients = [getattr(module, name)] if hasattr(module, name) else []
+        for client in clients:
+            if "request" in vars(client):
+                patch(client, "request", scoped)
+            clients += client.__subclasses__()
+
+
+_STAINLESS = ("openai", "anthropic", "groq", "together", "cerebras.cloud.sdk")
+_SPEAKEASY = ("mistralai", "mistralai.client", "openrouter")
 
 HOOKS: dict[str, Hook] = {
-    "openai._base_client": _STAINLESS,
-    "anthropic._base_client": _STAINLESS,
+    **{f"{package}._base_client": _hook_stainless for package in _STAINLESS},
+    **{f"{package}.basesdk": _scoping(("BaseSDK",), ("do_request", "do_request_async")) for package in _SPEAKEASY},
     "aiobotocore.endpoint": _scoping(("AioEndpoint",), ("_send_request",)),
     "google.genai._api_client": _scoping(("BaseApiClient",), ("_request", "_async_request")),
     # A long answer comes in parts that the client joins. They are one call, and none of them is a cut-off.
