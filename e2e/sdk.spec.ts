@@ -158,6 +158,23 @@ test("a stream that is neither finished nor closed is recorded as the process en
   expect((await tracesOf(request, project)).map(({ ending }) => ending)).toEqual(["cancelled", "cancelled"]);
 });
 
+test("a process that kills itself after its shutdown sends its spans first, also of a call in flight", async ({
+  app,
+  tap,
+  project,
+  request,
+}) => {
+  const code = `const { setup, traceAgent, wrap } = require("lastword-sdk");
+    const { OpenAI } = require("openai");
+    setup({ endpoint: "${tap.url}", project: "${project.slug}" });
+    traceAgent("done", () => {});
+    const fetch = () => new Promise(() => process.kill(process.pid, "SIGTERM"));
+    wrap(new OpenAI({ baseURL: "http://127.0.0.1", apiKey: "unused", fetch })).responses.create({ input: "Hi" }).then();`;
+  await writeFile(path.join(app.folder, "killed.cjs"), code);
+  await expect(app.run("killed.cjs")).rejects.toMatchObject({ signal: "SIGTERM" });
+  expect((await tracesOf(request, project)).map(({ ending }) => ending).sort()).toEqual(["answered", "cancelled"]);
+});
+
 test("the package stands alone, and a Lastword that never answers costs only a warning", async ({ app, provider }) => {
   const manifest = JSON.parse(await readFile(path.join(app.folder, "node_modules/lastword-sdk/package.json"), "utf8"));
   expect(Object.keys(manifest.dependencies).filter((name) => !name.startsWith("@opentelemetry/"))).toEqual([]);

@@ -35,7 +35,8 @@ const SPECIFIC: Partial<Record<ErrorMeaning, string>> = {
   invalid_request: `request_too_large string_above_max_length string_too_long invalid_image_format invalid_base64_image
     invalid_image_url image_too_large image_too_small image_parse_error invalid_image_mode image_file_too_large
     unsupported_image_media_type empty_image_file failed_to_download_image image_file_not_found`,
-  timeout: "etimedout deadline_exceeded deadlineexceeded deadlineexceedederror timeout_error",
+  timeout: `etimedout deadline_exceeded deadlineexceeded deadlineexceedederror timeout_error softtimelimitexceeded
+    timelimitexceeded`,
   cancelled: `aborterror apiuseraborterror requestabortederror responseaborted clientclosedrequesterror cancellederror
     cancelled operationcanceledexception cancellationexception generatorexit`,
   network: `econnreset econnrefused epipe und_err_socket enotfound eai_again ehostunreach enetunreach cert_has_expired

@@ -9,6 +9,7 @@ import { classOf, retryAfterMs } from "./errors";
 import type { Format } from "./formats/format";
 import { noteTrouble, requestHash } from "./hashes";
 import { type Circumstances, ModelReply, outcomeOf } from "./reply";
+import { shared } from "./shared";
 import { endSpan, startSpan, stillOpen } from "./spans";
 import { safely } from "./warn";
 
@@ -53,6 +54,8 @@ export class RecordedCall {
   private lastTryFailed = false;
   private streamed = false;
   private ended = false;
+  /** Listed only while a response is awaited, since a request that the application never awaits would stay for ever. */
+  private readonly inFlight = { dropped: (): void => this.end({ cancelled: true }) };
 
   private constructor({ target, format, body, stream, signal, helperSignal, within }: CallStart) {
     const request = format.request(asObject(body));
@@ -67,6 +70,7 @@ export class RecordedCall {
     this.signal = signal instanceof AbortSignal ? signal : undefined;
     this.helperSignal = helperSignal instanceof AbortSignal ? helperSignal : undefined;
     this.maxTokens = asCount(request.maxTokens);
+    shared.unread.add(this.inFlight);
     // A call with no parent has nothing to be compared with. Lists are copied, since a loop appends to its messages.
     if (trace.getSpan(parent)) this.prompt = request.prompt.map((part) => (Array.isArray(part) ? part.slice() : part));
   }
@@ -106,6 +110,7 @@ export class RecordedCall {
     this.attempt = (this.attempt ?? 1) + Number(this.lastTryFailed);
     this.lastTryFailed = false;
     this.heldAt = undefined;
+    if (!this.ended) shared.unread.add(this.inFlight);
   }
 
   /** The next request asks for more of the same answer. */
@@ -121,6 +126,7 @@ export class RecordedCall {
   /** A try failed, with these response headers if it got that far. */
   refused(headers?: unknown): void {
     this.lastTryFailed = true;
+    shared.unread.delete(this.inFlight);
     // Its span may wait for the client's retry until after the application's own has ended.
     if (this.prompt) noteTrouble(this.span.spanContext().traceId);
     this.askedWaitMs = safely(() => retryAfterMs(headers));
@@ -128,6 +134,7 @@ export class RecordedCall {
 
   responded(): void {
     this.respondedAt = performance.now();
+    shared.unread.delete(this.inFlight);
   }
 
   /** The application asks for the reply. The time that it left the response waiting is not the call's. */
@@ -146,6 +153,7 @@ export class RecordedCall {
 
   streamOpened(): void {
     this.streamed = true;
+    shared.unread.delete(this.inFlight);
   }
 
   chunk(chunk: unknown): void {
@@ -221,6 +229,7 @@ export class RecordedCall {
     const { prompt } = this;
     const span = safely(() => stillOpen(this.span, this.context)) ?? this.span;
     this.ended = true;
+    shared.unread.delete(this.inFlight);
     this.prompt = undefined;
     safely(() => {
       if (!span.isRecording()) return;

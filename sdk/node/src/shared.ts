@@ -8,7 +8,7 @@ interface Shared {
   /** Spans that a queue for Lastword has taken. */
   queued: WeakSet<object>;
   dropped: number;
-  /** The responses that have not been read to their end. */
+  /** The responses that have not come, or not been read to their end. */
   unread: Set<{ dropped(): void }>;
   /** Where the preload sends spans. */
   queue?: SpanProcessor;

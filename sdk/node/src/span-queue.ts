@@ -29,13 +29,26 @@ function endOpenCalls(): void {
   shared.preload?.endHeldCalls();
 }
 
-function reportAtExit(): void {
+function sendAtExit(): void {
   endOpenCalls();
-  for (const queue of queues) {
-    safely(() => queue.sendAtExit());
-    queue.dropAll("the process ended before they could be sent");
-  }
+  for (const queue of queues) safely(() => queue.sendAtExit());
+}
+
+function reportAtExit(): void {
+  sendAtExit();
+  for (const queue of queues) queue.dropAll("the process ended before they could be sent");
   reportLosses();
+}
+
+/** Having shut down, NestJS and others die of the signal that they caught, which runs no exit handler. */
+function sendBeforeOwnKill(): void {
+  const { kill } = process;
+  process.kill = (pid, signal = "SIGTERM"): true => {
+    const isFatal = (signal === "SIGTERM" || signal === "SIGINT") && process.listenerCount(signal) === 0;
+    // A container's first process survives the signal, so the queues stay open.
+    if (pid === process.pid && isFatal) sendAtExit();
+    return kill.call(process, pid, signal);
+  };
 }
 
 /**
@@ -61,7 +74,10 @@ export class SpanQueue implements SpanProcessor {
     private readonly transport: Transport,
     private readonly maxBytes = QUEUE_BYTES,
   ) {
-    if (!process.listeners("exit").includes(reportAtExit)) process.on("exit", reportAtExit);
+    if (!process.listeners("exit").includes(reportAtExit)) {
+      process.on("exit", reportAtExit);
+      sendBeforeOwnKill();
+    }
     queues.add(this);
   }
 
@@ -98,7 +114,7 @@ export class SpanQueue implements SpanProcessor {
     if (this.#held === 0 || !this.#hasNewSpans || this.#pauseMs > 0) return;
     if (this.#ended.length > 0) this.#enqueue(this.#ended.splice(0));
     const taken = this.transport.sendAtExit(this.#batches.map(({ body }) => body));
-    for (const { spans } of this.#batches.splice(0, taken)) this.#held -= spans;
+    this.#settle(this.#batches.slice(0, taken));
   }
 
   async shutdown(): Promise<void> {
@@ -170,6 +186,17 @@ export class SpanQueue implements SpanProcessor {
     }
   }
 
+  /** These were the oldest. Some may have gone since, with `sendAtExit` in a process that lived on. */
+  #settle(batches: Batch[]): void {
+    for (const batch of batches) {
+      if (this.#batches[0] !== batch) continue;
+      this.#batches.shift();
+      this.#settled++;
+      this.#bytes -= batch.body.length;
+      this.#held -= batch.spans;
+    }
+  }
+
   /** One request at a time: whoever asks while it is under way waits for that one. */
   #sendOldest(): Promise<void> {
     this.#sending ??= this.#send().finally(() => {
@@ -179,17 +206,19 @@ export class SpanQueue implements SpanProcessor {
   }
 
   async #send(): Promise<void> {
-    const bodies: Buffer[] = [];
+    const sent: Batch[] = [];
     let [spans, bytes] = [0, 0];
     for (const batch of this.#batches) {
       if (spans > 0 && (spans + batch.spans > BATCH_SPANS || bytes + batch.body.length > REQUEST_BYTES)) break;
-      bodies.push(batch.body);
+      sent.push(batch);
       spans += batch.spans;
       bytes += batch.body.length;
     }
     // Otherwise an application's HTTP instrumentation would trace each export.
     const untraced = suppressTracing(ROOT_CONTEXT);
-    const delivery = await context.with(untraced, () => this.transport.send(Buffer.concat(bodies)));
+    const delivery = await context.with(untraced, () =>
+      this.transport.send(Buffer.concat(sent.map(({ body }) => body))),
+    );
     if (!queues.has(this)) return;
     if (delivery.status === "away") {
       const longer = Math.max(this.#pauseMs * 2, FIRST_PAUSE_MS, delivery.retryAfterMs ?? 0);
@@ -198,9 +227,7 @@ export class SpanQueue implements SpanProcessor {
       return;
     }
     this.#pauseMs = 0;
-    this.#settled += this.#batches.splice(0, bodies.length).length;
-    this.#bytes -= bytes;
-    this.#held -= spans;
+    this.#settle(sent);
     if (delivery.status === "taken")
       countLoss(delivery.rejectedSpans, "Lastword rejected them (see its coverage page)");
     else countLoss(spans, `Lastword refused them (${delivery.reason})`);

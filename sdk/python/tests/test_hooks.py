@@ -343,6 +343,19 @@ def test_a_deadline_is_a_timeout(calls: Calls, wait: Callable[[], Any]) -> None:
     assert calls.values("error.type") == ["TimeoutError"]
 
 
+@pytest.mark.parametrize("name", ["Timeout", "TimeLimitExceeded"])
+def test_a_workers_time_limit_is_a_timeout(calls: Calls, name: str) -> None:
+    limit = type(name, (BaseException,), {})
+
+    def interrupted() -> Iterator[bytes]:
+        yield TEXT
+        raise limit
+
+    with pytest.raises(limit):
+        opened(serving(httpx, interrupted())).read()
+    assert calls.values("error.type") == ["TimeoutError"]
+
+
 def test_a_cancel_is_no_timeout_after_or_inside_a_deadline(calls: Calls) -> None:
     async def ask() -> None:
         with pytest.raises(asyncio.TimeoutError):

@@ -1,5 +1,7 @@
 """Whole programs: their settings, their forks and their ends."""
 
+import signal
+
 import pytest
 from receiver import Receiver
 
@@ -137,6 +139,36 @@ def test_workers_record_with_their_parents_options(receiver: Receiver, method: s
     """)
     assert receiver.names == ["a", "b", "worker"]
     assert {span.resource["service.name"] for span in receiver.spans} == {"shop"}
+
+
+def test_spans_go_out_before_a_server_dies_of_the_signal_that_it_caught(receiver: Receiver) -> None:
+    code = "import lastword, signal\nwith lastword.agent('last'): pass\nsignal.raise_signal(signal.SIGTERM)"
+    receiver.write("app.py", code)
+    assert receiver.python("-m", "lastword", "app.py").returncode == -signal.SIGTERM
+    assert receiver.names == ["last"]
+
+
+def test_a_server_in_a_daemon_process_does_not_wait_for_its_spans(receiver: Receiver) -> None:
+    result = receiver.run("""
+        import asyncio, multiprocessing
+        from lastword._queue import SpanQueue
+
+        async def serve():
+            SpanQueue.flush, flush = lambda *_: print("waited", flush=True), SpanQueue.flush
+            step("in the loop")
+            await asyncio.to_thread(step, "in a thread")
+            SpanQueue.flush = flush
+
+        server = multiprocessing.get_context("fork").Process(target=lambda: asyncio.run(serve()), daemon=True)
+        server.start()
+        server.join()
+    """)
+    assert (result.stdout, receiver.names) == ("", ["in a thread", "in the loop"])
+
+
+def test_spans_go_out_after_eventlet_has_patched_the_threads(receiver: Receiver) -> None:
+    result = receiver.run("import eventlet; eventlet.monkey_patch(); step('one'); print(lastword.flush())")
+    assert (result.stdout, receiver.names) == ("True\n", ["one"])
 
 
 def test_a_hash_cannot_be_made_again_by_another_process(receiver: Receiver) -> None:

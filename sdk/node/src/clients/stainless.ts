@@ -41,10 +41,7 @@ function patchRetries(client: Json): void {
     const response = makeRequest(...args) as Promise<unknown>;
     if (!call) return response;
     call.trying();
-    return response.then((props) => {
-      call.responded();
-      return props;
-    });
+    return response.finally(() => call.responded());
   });
   patch(client, "retryRequest", (retryRequest, args) => {
     RecordedCall.current()?.refused(args.find((arg) => typeof asObject(arg).get === "function"));

@@ -4,6 +4,8 @@ import sys
 from time import time_ns
 from weakref import WeakKeyDictionary
 
+from ._error_meaning import meaning_of_name
+
 _expired_at: WeakKeyDictionary[object, int] = WeakKeyDictionary()
 
 
@@ -18,6 +20,9 @@ def note_deadline(task: object) -> None:
 
 def deadline_passed_since(moment: int, error: BaseException) -> bool:
     """Whether a timer caused this cancellation of a wait that began at `moment`."""
+    # gevent's, eventlet's and Dramatiq's are no `Exception`.
+    if meaning_of_name(type(error).__name__) == "timeout":
+        return True
     asyncio = sys.modules.get("asyncio")
     if asyncio is None or not isinstance(error, asyncio.CancelledError):
         return False

@@ -3,6 +3,9 @@
 import atexit
 import multiprocessing
 import os
+import signal
+import sys
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NoReturn
@@ -18,6 +21,13 @@ _has_finished = False
 _has_given_up = False
 
 
+def _flush_unless_long_away(queue: SpanQueue) -> bool:
+    """A server that recycles its workers waits for each to end."""
+    if queue.is_long_away and not queue.flush(_WORKER_WAIT_SECONDS) and queue.is_away:
+        return False
+    return queue.flush()
+
+
 def _finish(queue: SpanQueue) -> None:
     """A Lastword that is away is waited for only once."""
     global _has_finished, _has_given_up
@@ -26,21 +36,30 @@ def _finish(queue: SpanQueue) -> None:
     _has_finished = True
     with safely:
         with suppress(KeyboardInterrupt):
-            _has_given_up = _has_given_up or not queue.flush()
+            _has_given_up = _has_given_up or not _flush_unless_long_away(queue)
         queue.drop_all("the process ended before they could be sent")
         report_losses()
+
+
+def _is_worker() -> bool:
+    """A server's process can be a daemon too, as hypercorn's are, and there a wait would hold up every request."""
+    process = multiprocessing.current_process()
+    if not process.daemon or "PoolWorker" in process.name:
+        return process.daemon
+    asyncio = sys.modules.get("asyncio")
+    return threading.current_thread() is threading.main_thread() and not (asyncio and asyncio._get_running_loop())
 
 
 def send_now_if_time_is_short(queue: SpanQueue) -> None:
     """For an exit handler that runs after ours, and for a pool's worker, which is killed once its results are in."""
     if _has_finished:
         _finish(queue)
-    elif multiprocessing.current_process().daemon and not queue.is_away:
+    elif _is_worker() and not queue.is_away:
         queue.flush(_WORKER_WAIT_SECONDS)
 
 
 def see_out(queue: SpanQueue) -> None:
-    exit_at_once = os._exit
+    exit_at_once, raise_signal = os._exit, signal.raise_signal
 
     def finish_and_exit(status: int) -> NoReturn:
         try:
@@ -48,7 +67,16 @@ def see_out(queue: SpanQueue) -> None:
         finally:
             exit_at_once(status)
 
+    def finish_and_raise(number: int, /) -> None:
+        try:
+            if number in (signal.SIGTERM, signal.SIGINT) and signal.getsignal(number) == signal.SIG_DFL:
+                _finish(queue)
+        finally:
+            raise_signal(number)
+
     atexit.register(_finish, queue)
+    # Having shut down, uvicorn dies of the signal that it caught, which runs no exit handler.
+    signal.raise_signal = finish_and_raise
     # This is how forked workers leave (multiprocessing, Celery, RQ), and it runs no exit handler.
     os._exit = finish_and_exit
     if hasattr(os, "register_at_fork"):

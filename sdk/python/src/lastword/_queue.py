@@ -18,6 +18,16 @@ _FIRST_PAUSE_SECONDS = 0.25
 _LONGEST_PAUSE_SECONDS = 5.0
 
 
+class _Condition(threading.Condition):
+    """eventlet's late patch replaces the lock that `with` takes, but not the one that `wait` releases."""
+
+    def __enter__(self) -> bool:
+        return self.acquire()
+
+    def __exit__(self, *_: object) -> None:
+        self.release()
+
+
 class SpanQueue:
     """A request whose answer was lost goes again, and Lastword stores each span once.
 
@@ -32,7 +42,7 @@ class SpanQueue:
     def start_afresh(self) -> None:
         """For a forked child: the spans are the parent's to send, and a thread that is gone may hold the lock."""
         # Re-entrant, since a finalizer or a signal handler can end a span while its thread is in here.
-        self._changed = threading.Condition(threading.RLock())
+        self._changed = _Condition(threading.RLock())
         self._waiting: deque[EncodedSpan] = deque()
         self._bytes = 0
         self._added = 0
@@ -44,6 +54,10 @@ class SpanQueue:
     @property
     def is_away(self) -> bool:
         return self._pause > 0
+
+    @property
+    def is_long_away(self) -> bool:
+        return self._pause == _LONGEST_PAUSE_SECONDS
 
     def add(self, encoded: EncodedSpan) -> None:
         with self._changed:

@@ -238,6 +238,8 @@ MEANING_BY_NAME: dict[str, str] = {
     "deadlineexceeded": "timeout",
     "deadlineexceedederror": "timeout",
     "timeout_error": "timeout",
+    "softtimelimitexceeded": "timeout",
+    "timelimitexceeded": "timeout",
     "aborterror": "cancelled",
     "apiuseraborterror": "cancelled",
     "requestabortederror": "cancelled",
