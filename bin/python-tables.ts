@@ -6,7 +6,7 @@ import * as names from "../lib/outcome/error-names";
 import { FAMILIES } from "../lib/outcome/error-phrases";
 import { MAX_RETRY_AFTER_MS } from "../lib/outcome/fields";
 import { BY_WORD, type FinishMeaning, MEANINGS } from "../lib/outcome/finish-words";
-import { PROVIDER_BY_HOST } from "../lib/outcome/provider-hosts";
+import { OLLAMA_PORT, PROVIDER_BY_HOST } from "../lib/outcome/provider-hosts";
 import * as repetition from "../lib/outcome/repetition";
 import { MAX_OPENING_LENGTH, SIGNAL_ENTRIES } from "../lib/outcome/signals";
 
@@ -108,6 +108,7 @@ export function pythonTables(): string {
     constant("LEADING_CLASS", messages.LEADING_CLASS),
     constant("CLASS_NAME", messages.CLASS_NAME),
     constant("RETRY_WAIT", messages.RETRY_WAIT),
+    constant("OLLAMA_PORT", OLLAMA_PORT),
     constant("PROVIDER_BY_HOST", PROVIDER_BY_HOST),
     constant("REPETITION_WINDOW", repetition.WINDOW),
     constant("PROSE_TIMES, PROSE_LENGTH", [repetition.PROSE.times, repetition.PROSE.length]),

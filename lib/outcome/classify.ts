@@ -5,7 +5,7 @@ import { THROWN_ENDINGS } from "./error-names";
 import { type CallEvidence, OUTPUT_TOKENS_ATTRIBUTE, type Reason } from "./evidence";
 import { isTelling, MEANINGS, worstFinish } from "./finish-words";
 import { applyError, errorClue, errorDetails } from "./from-error";
-import { applyFinish, reachedLimit } from "./from-finish";
+import { applyFinish, stoppedAtLimit } from "./from-finish";
 import { applyEmptiness } from "./from-output";
 import { applyStated, applyStatedFinish, applyStatedKind } from "./from-stated";
 import type { Cause, Chip, Mark, OutcomeFields } from "./names";
@@ -66,7 +66,7 @@ export function classifyCall(ending: CallEvidence): Classification {
   }
 
   const result = settle(draft, ending, {
-    reachedLimit: reachedLimit(ending),
+    reachedLimit: stoppedAtLimit(ending),
     isVague: !worst || !isTelling(worst.meaning),
   });
   if (worst?.meaning === MEANINGS.unlisted && !ending.promptBlocked) result.unknownFinishWord = worst.word;

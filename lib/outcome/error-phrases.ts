@@ -102,7 +102,7 @@ export const PHRASE_FAMILIES = {
   },
   server_fault: {
     pattern:
-      /server had an error|internal server error|internal error (?:has occurred|encountered)|error occurred while processing your request/,
+      /server had an error|internal server error|internal error (?:has occurred|encountered)|error occurred while processing your request|encountered while running the model|model runner has unexpectedly stopped/,
     meaning: "server_error",
     fits: noneOr(),
   },

@@ -2,8 +2,14 @@ import { conclude, type Draft } from "./draft";
 import { type CallEvidence, FINISH_ATTRIBUTE, OUTPUT_ATTRIBUTE } from "./evidence";
 import { MEANINGS, type WorstFinish } from "./finish-words";
 
-export function reachedLimit({ usage, maxTokens }: CallEvidence): boolean {
+function reachedLimit({ usage, maxTokens }: CallEvidence): boolean {
   return maxTokens !== undefined && maxTokens > 0 && (usage?.output ?? 0) >= maxTokens;
+}
+
+/** An answer that ran far past the limit was not held to it, as where a server ignores the setting. */
+export function stoppedAtLimit(ending: CallEvidence): boolean {
+  const { usage: { output = 0, reasoning = 0 } = {}, maxTokens = 0 } = ending;
+  return reachedLimit(ending) && output - reasoning <= 2 * maxTokens;
 }
 
 function applyWord(draft: Draft, ending: CallEvidence, worst: WorstFinish | undefined): void {

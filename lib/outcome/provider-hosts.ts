@@ -15,6 +15,7 @@ export const PROVIDER_BY_HOST: [RegExp, string][] = [
   [/^api\.minimaxi?\.(?:com|io)$/, "minimax"],
   [/^(?:api|codestral)\.mistral\.ai$/, "mistral_ai"],
   [/^api\.moonshot\.(?:ai|cn)$/, "moonshotai"],
+  [/^ollama(?:\.|$)/, "ollama"],
   [/^(?:\w+\.)?openrouter\.ai$/, "openrouter"],
   [/^api\.perplexity\.ai$/, "perplexity"],
   [/^api\.together\.(?:ai|xyz)$/, "together"],
@@ -22,3 +23,5 @@ export const PROVIDER_BY_HOST: [RegExp, string][] = [
   [/^api\.z\.ai$/, "zai"],
   [/^open\.bigmodel\.cn$/, "zhipuai"],
 ];
+
+export const OLLAMA_PORT = 11434;

@@ -182,6 +182,14 @@ test.each([
   expect(found.suggestion).toBeUndefined();
 });
 
+test("an unlisted model that is cut off far below its limit is given no higher one", () => {
+  const cuts = [record({ input: 219, output: 37, limit: 4000 }, "truncated")];
+  const found = fitCutOff({ cuts, calls: cuts, contextWindowOf: () => null });
+  expect(found.diagnoses).toMatchObject([{ kind: "below_limit", fix: "shrink-input" }]);
+  expect(found.suggestion).toBeUndefined();
+  expect(kinds(cuts)).toEqual(["limit_too_low"]);
+});
+
 test("a long input that reached its limit did not fill the window", () => {
   expect(kinds([record({ input: 126_900, output: 1024 }, "truncated")])).toEqual(["limit_too_low"]);
 });

@@ -184,11 +184,13 @@ function fitLongAnswers(evidence: CutOffEvidence): CutOffFit | undefined {
   const ceiling = besidePrompts(ceilingOf(sharing, evidence.calls), [...sharing, ...own], window, room);
   const full = atMaximum(ceiling, room);
   suggestion = within(ceiling, suggestion);
-  const useless = full || main(traits.window) || suggestion.limit <= Math.max(room, after?.limit ?? 0);
+  const useless =
+    full || main(traits.window) || main(traits.early) || suggestion.limit <= Math.max(room, after?.limit ?? 0);
 
   const lowered = before && !full && loweredFrom(before, room);
   const explanations = [
     main(traits.window),
+    main(traits.early),
     full,
     !growth && lowered,
     main(traits.reasoning),

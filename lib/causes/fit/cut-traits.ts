@@ -3,7 +3,7 @@ import { MEANINGS, meaningOf } from "@/lib/outcome/finish-words";
 import { has, inPart, percentile, shareAmong } from "./measures";
 import type { CallRecord, Diagnosis } from "./types";
 
-export type TraitKind = "context_full" | "reasoning" | "tool_call";
+export type TraitKind = "context_full" | "below_limit" | "reasoning" | "tool_call";
 export type WindowOf = (call: CallRecord) => number | null;
 
 const NEARLY_ALL = 0.98;
@@ -15,6 +15,10 @@ function filledWindow(call: CallRecord, contextWindowOf: WindowOf): boolean {
   const window = contextWindowOf(call);
   // Far past the listed window, the model has a larger one than we know of.
   return window !== null && Math.abs(input + output - window) <= window * (1 - NEARLY_ALL);
+}
+
+function stoppedEarly({ output, limit }: CallRecord): boolean {
+  return Boolean(output && limit && output < limit / 2);
 }
 
 function median(calls: CallRecord[], key: "input" | "output" | "reasoning"): string {
@@ -29,8 +33,12 @@ export interface Trait extends Diagnosis<TraitKind> {
 export function traitsOf(
   cuts: CallRecord[],
   contextWindowOf: WindowOf,
-): Record<"window" | "reasoning" | "tool", Trait> {
+): Record<"window" | "early" | "reasoning" | "tool", Trait> {
   const full = cuts.filter((call) => filledWindow(call, contextWindowOf));
+  // A listed model that does this has thought out of its sender's sight, and there a higher limit helps.
+  const early = cuts.filter(
+    (call) => stoppedEarly(call) && contextWindowOf(call) === null && !filledWindow(call, contextWindowOf),
+  );
   const thought = cuts.filter(({ reasoning, output }) => reasoning && output && reasoning >= output / 2);
   const tools = cuts.filter(({ askedForTool }) => askedForTool);
   const among = (some: CallRecord[]): string => inPart(some, cuts, cuts.length === 1 ? "call" : "truncated call");
@@ -47,6 +55,13 @@ export function traitsOf(
       share: shareAmong(full, cuts),
       title: "The context window filled",
       detail: `${among(full)} the model ran out of room${sizes}. A higher output limit will change nothing there.`,
+    },
+    early: {
+      kind: "below_limit",
+      fix: "shrink-input",
+      share: shareAmong(early, cuts),
+      title: "Something other than the limit stopped the answer",
+      detail: `${among(early)} the output ${typically}took only ${median(early, "output")} tokens, far below the limit. Look for a full context window (num_ctx in Ollama, -c in llama.cpp) or a gateway's own limit.`,
     },
     reasoning: {
       kind: "reasoning",

@@ -24,7 +24,8 @@ export const MODEL_NOT_FOUND: CauseGuide = {
       title: "List the models that these credentials can use, and pick from those",
       body: "Run this with the key and region of the failing service. Your own account may see other models.",
       notes: {
-        openai: "On Azure, `model` is the name that you gave the deployment, not the name of the model.",
+        openai:
+          "On Azure, `model` is the name that you gave the deployment, not the name of the model. On Ollama, run `ollama pull` first.",
         gemini: "The Gemini API and Vertex AI have separate lists, and Vertex's differs by location.",
         bedrock:
           "Many models can be called only through an inference profile, whose id has a prefix such as `us.`, `eu.` or `global.`.",

@@ -6,6 +6,7 @@ import { deriveTrace } from "../derive-trace";
 const AGENT = { "gen_ai.operation.name": "invoke_agent" };
 const TOOL = { "gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": "look_up" };
 const BLOCK = { "lastword.guardrail": "cards", "lastword.blocked": true };
+const RESULT = { final_result: "SECRET" };
 const prompt = (text) => ({ "gen_ai.input.messages": JSON.stringify([{ role: "user", content: text }]) });
 
 const root = (attributes = {}, sketch = {}) => otlpSpan("root", attributes, { at: [0, 20], ...sketch });
@@ -58,6 +59,12 @@ describe("the first row that fits decides", () => {
     ["answered", "an aborted request beside it", [root(), call(1, "stop"), step("GET", 3, {}, threw("AbortError"))]],
     ["answered", "an agent without calls", [agent()]],
     ["unknown", "no finish", [agent(), call(1, undefined)]],
+    [
+      "answered",
+      "a result after a call with counts but no finish",
+      [agent({ scope: "pydantic-ai" }, RESULT), call(1, undefined, {}, { "gen_ai.usage.output_tokens": 9 })],
+    ],
+    ["unknown", "a result after a call with neither", [agent({ scope: "pydantic-ai" }, RESULT), call(1, undefined)]],
     ["unknown", "a paused turn", [agent(), call(1, "pause_turn")]],
     ["truncated", "no root", [call(1, "length")]],
   ])("%s: %s", (ending, _, spans) => {

@@ -46,7 +46,9 @@ export function quietEnding(attempt: Attempt, lastWord: Step | undefined, unfoll
     return { ending: "answered", why: "The last call stopped normally.", step: lastWord };
   }
   const gaveResult = ownSteps.some(({ node }) => node.facts.signal === "result") || gaveFinalResult(lastWord.derived);
-  if (gaveResult) return { ending: "answered", why: SIGNALS.result.why, step: lastWord };
+  // A framework also hands over the text of a stream that broke off, which has neither a finish nor counts.
+  const mayBeBroken = outcome.finish_normalized === "unknown" && !lastWord.derived.usage?.output;
+  if (gaveResult && !mayBeBroken) return { ending: "answered", why: SIGNALS.result.why, step: lastWord };
   if (!askedForTool) return unknown(lastWord, "The last call does not say how it ended.");
   const stopped =
     CANCEL_QUIETLY.has(framework) && ownSteps.find((step) => step.derived.role === "tool" && wasCancelled(step));

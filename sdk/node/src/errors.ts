@@ -57,7 +57,7 @@ export function evidenceOf(sent: unknown): ErrorEvidence {
   const notice = typeof failed_generation === "string" ? JSON.stringify({ failed_generation }) : "";
   return errorEvidence({
     names,
-    status: typeof error.status === "number" ? error.status : error.statusCode,
+    status: typeof error.status === "number" ? error.status : (error.statusCode ?? error.status_code),
     message: `${asText(error.message) ?? ""}\n${asText(error.responseBody ?? error.body) ?? notice}`,
     retryAfterMs: retryAfterMs(error.headers ?? error.responseHeaders),
   });

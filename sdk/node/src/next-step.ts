@@ -8,6 +8,7 @@ import { bedrockConverse, bedrockInvoke, invokedBody, isBedrockStream } from "./
 import type { Format } from "./formats/format";
 import { gemini } from "./formats/gemini";
 import { geminiInteractions } from "./formats/gemini-interactions";
+import { ollamaChat } from "./formats/ollama";
 import { openAiChat } from "./formats/openai-chat";
 import { openAiResponses } from "./formats/openai-responses";
 import { ModelReply, outcomeOf } from "./reply";
@@ -39,6 +40,7 @@ const FORMATS: (Pick<Format, "recognizes" | "read"> & Partial<Format>)[] = [
   bedrockInvoke,
   bedrockConverse,
   openAiChat,
+  ollamaChat,
   anthropic,
   gemini,
   geminiInteractions,
@@ -83,8 +85,8 @@ function stepAfter(sent: unknown): NextStep | undefined {
 }
 
 /**
- * Says what an agent loop should do with a whole reply from OpenAI (Chat or Responses), Anthropic, Gemini, Bedrock
- * or the AI SDK, or with an error that one of them threw. It never throws.
+ * Says what an agent loop should do with a whole reply from OpenAI (Chat or Responses), Anthropic, Gemini, Bedrock,
+ * Ollama or the AI SDK, or with an error that one of them threw. It never throws.
  */
 export function nextStep(reply: unknown): NextStep {
   return safely(() => stepAfter(reply)) ?? { action: "failed", outcome: { finish_normalized: "unknown" } };

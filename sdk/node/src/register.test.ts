@@ -56,6 +56,25 @@ async function drain(stream: AsyncIterable<unknown>) {
   for await (const _ of stream);
 }
 
+test("Ollama's lines are read, but not an application's own chat", async () => {
+  const lines = '{"message":{"content":"Hi"},"done":false}\n{"done":true,"done_reason":"length"}';
+  beneath.mockImplementation(async () => new Response(lines, { headers: { "content-type": "application/x-ndjson" } }));
+  for (const [origin, agent] of [
+    ["http://127.0.0.1", "node"],
+    ["http://127.0.0.1:11434", "node"],
+    ["http://127.0.0.1", "ollama-js/0.6"],
+  ])
+    await (await fetch(`${origin}/api/chat`, { ...post(ask()), headers: { "User-Agent": agent } })).text();
+  expect(endings()).toEqual(["length", "length"]);
+  expect(spans.map(({ attributes }) => attributes["gen_ai.provider.name"])).toEqual(["ollama", "ollama"]);
+});
+
+test("a request to one of Mistral's agents is a call, though it names no model", async () => {
+  beneath.mockResolvedValue(Response.json({ choices: [{ message: { content: "Hi" }, finish_reason: "length" }] }));
+  await (await fetch(`${provider.url}/v1/agents/completions`, post({ agent_id: "ag", messages: [] }))).json();
+  expect(endings()).toEqual(["length"]);
+});
+
 describe("the response", () => {
   async function readInto(body: ReadableStream) {
     const reader = body.getReader({ mode: "byob" });

@@ -5,6 +5,7 @@ import { anthropic } from "./formats/anthropic";
 import { bedrockConverse, bedrockInvoke } from "./formats/bedrock";
 import { gemini } from "./formats/gemini";
 import { geminiInteractions } from "./formats/gemini-interactions";
+import { ollamaChat, ollamaGenerate } from "./formats/ollama";
 import { openAiChat, openAiCompletions } from "./formats/openai-chat";
 import { openAiResponses } from "./formats/openai-responses";
 import { nextStep } from "./next-step";
@@ -19,6 +20,8 @@ const FORMATS = {
   geminiInteractions,
   bedrockConverse,
   bedrockInvoke,
+  ollamaChat,
+  ollamaGenerate,
 };
 
 const linesOf = (name: string) =>

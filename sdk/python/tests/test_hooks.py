@@ -182,6 +182,15 @@ def test_a_known_clients_request_is_recorded_though_its_body_is_an_iterator(call
     assert calls.evidence == [STREAMED]
 
 
+def test_ollamas_lines_are_read_but_not_an_applications_own_chat(calls: Calls, http: Any) -> None:
+    lines = b'{"message":{"content":"Hi"},"done":false}\n{"done":true,"done_reason":"stop"}'
+    client = serving(http, [lines[:9], lines[9:]], {"content-type": "application/x-ndjson"})
+    client.post("http://127.0.0.1/api/chat", json=ASK)
+    client.post("http://127.0.0.1:11434/api/chat", json=ASK)
+    client.post("http://127.0.0.1/api/chat", json=ASK, headers={"user-agent": "ollama-python/0.6"})
+    assert (calls.evidence, calls.values("gen_ai.provider.name")) == ([STREAMED] * 2, ["ollama"] * 2)
+
+
 def test_a_whole_reply_to_a_request_for_a_stream(calls: Calls, http: Any) -> None:
     response = serving(http, [json.dumps(REPLY).encode()], {}).post(URL, json=STREAM)
     parts = [{"candidates": [{"content": {"parts": [{"text": "Hi"}]}}]}, {"candidates": [{"finishReason": "STOP"}]}]

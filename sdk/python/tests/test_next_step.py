@@ -8,7 +8,9 @@ from typing import Any
 
 import anthropic
 import boto3
+import httpx
 import httpx2
+import ollama
 import openai
 import pytest
 from botocore.awsrequest import AWSResponse
@@ -51,6 +53,7 @@ class Provider:
             config=Config(retries={"total_max_attempts": 1}),
         )
         bedrock.meta.events.register("before-send", self.aws_response)
+        local = ollama.Client(LOOPBACK, transport=httpx.MockTransport(lambda _: httpx.Response(**self.response())))
         self.calls: dict[str, Call] = {
             "openAiChat": lambda: gpt.chat.completions.create(model="m", messages=[]),
             "openAiCompletions": lambda: gpt.completions.create(model="m", prompt="Hi"),
@@ -60,6 +63,8 @@ class Provider:
             "geminiInteractions": lambda: google.interactions.create(model="m", input="Hi"),
             "bedrockConverse": lambda: bedrock.converse(modelId="m", messages=[]),
             "bedrockInvoke": lambda: bedrock.invoke_model(modelId="m", body="{}"),
+            "ollamaChat": lambda: local.chat("m", []),
+            "ollamaGenerate": lambda: local.generate("m", "Hi"),
         }
 
     def response(self) -> dict[str, Any]:

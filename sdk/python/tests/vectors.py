@@ -21,6 +21,8 @@ PATHS = {
     "geminiInteractions": "/v1beta/interactions",
     "bedrockConverse": "/model/amazon.nova-pro-v1%3A0/converse",
     "bedrockInvoke": "/model/amazon.nova-pro-v1%3A0/invoke",
+    "ollamaChat": "/api/chat",
+    "ollamaGenerate": "/api/generate",
 }
 
 

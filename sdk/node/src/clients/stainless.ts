@@ -52,7 +52,7 @@ function patchRetries(client: Json): void {
 export function patchOpenAi(client: Json, provider: string | undefined): void {
   const server = serverOf(client.baseURL);
   const fallback = client.apiVersion === undefined ? "openai" : "azure.ai.openai";
-  const target: Target = { client: "openai", provider: provider ?? providerAt(server.host) ?? fallback, ...server };
+  const target: Target = { client: "openai", provider: provider ?? providerAt(server) ?? fallback, ...server };
   patchResource(asObject(client.chat).completions, openAiChat, target);
   patchResource(client.completions, openAiCompletions, target);
   patchResource(client.responses, openAiResponses, target);

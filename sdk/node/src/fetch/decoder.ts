@@ -11,12 +11,18 @@ export class BodyDecoder {
   private readonly utf8 = new StringDecoder("utf8");
   /** Decided by the first character, since some servers send no content type, or the wrong one. */
   private isJson: boolean | undefined;
+  private isJsonLines = false;
   private line = "";
   private endedInReturn = false;
   private data: string | undefined;
   private other = "";
 
   constructor(private readonly onEvent: (data: string) => void) {}
+
+  /** Each line is an event, as in Ollama's streams. */
+  expectJsonLines(): void {
+    [this.isJson, this.isJsonLines] = [false, true];
+  }
 
   write(bytes: Uint8Array): void {
     if (this.overflowed) return;
@@ -47,7 +53,9 @@ export class BodyDecoder {
 
   private readLine(line: string): void {
     const { data } = this;
-    if (line.startsWith("data:")) {
+    if (this.isJsonLines) {
+      if (line) this.onEvent(line);
+    } else if (line.startsWith("data:")) {
       this.data = data === undefined ? line.slice(5) : `${data}\n${line.slice(5)}`;
     } else if (line === "") {
       this.data = undefined;

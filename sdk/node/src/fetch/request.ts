@@ -43,9 +43,9 @@ export function postOf(input: Input, init: RequestInit | undefined): Post | unde
   const url = request?.url ?? String(input);
   const path = pathOf(url);
   const route = routeAt(path);
-  if (!route) return undefined;
-  const signal = (init?.signal === undefined ? request?.signal : init.signal) ?? undefined;
   const headers = init?.headers ?? request?.headers;
+  if (!route || (route.provider === "ollama" && !goesToOllama(url, headers))) return undefined;
+  const signal = (init?.signal === undefined ? request?.signal : init.signal) ?? undefined;
   return { url, path, route, headers, signal, isRequest: request !== undefined, text: textOf(input, init?.body) };
 }
 
@@ -54,6 +54,11 @@ function headerOf(headers: unknown, name: string): string | undefined {
   if (isObject(headers) && typeof headers.get === "function") return headers.get(name) ?? undefined;
   const pairs: unknown[][] = Array.isArray(headers) ? headers : Object.entries(headers ?? {});
   return pairs.find(([key]) => String(key).toLowerCase() === name)?.[1]?.toString();
+}
+
+/** Many applications have an `/api/chat` of their own, which takes a model and messages too. */
+function goesToOllama(url: string, headers: unknown): boolean {
+  return providerAt(serverOf(url)) === "ollama" || Boolean(headerOf(headers, "user-agent")?.startsWith("ollama-"));
 }
 
 function clientOf(headers: unknown): Target["client"] {
@@ -69,7 +74,7 @@ export function tryOf(post: Post, text: string): Try | undefined {
   const body = requestTo(route, path, asObject(text));
   if (!body) return undefined;
   const server = serverOf(url);
-  const target = { client: clientOf(headers), provider: providerAt(server.host) ?? route.provider, ...server };
+  const target = { client: clientOf(headers), provider: providerAt(server) ?? route.provider, ...server };
   const retries = Number.parseInt(headerOf(headers, "x-stainless-retry-count") ?? "", 10);
   return { ...post, text, body, target, retries: retries >= 0 ? retries : undefined };
 }

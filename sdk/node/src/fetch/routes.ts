@@ -3,6 +3,7 @@ import { anthropic } from "../formats/anthropic";
 import type { Format } from "../formats/format";
 import { gemini } from "../formats/gemini";
 import { geminiInteractions } from "../formats/gemini-interactions";
+import { ollamaChat, ollamaGenerate } from "../formats/ollama";
 import { openAiChat, openAiCompletions } from "../formats/openai-chat";
 import { openAiResponses } from "../formats/openai-responses";
 
@@ -32,6 +33,8 @@ const ROUTES: Route[] = [
   },
   { path: /:(?:generate|streamGenerate)Content$/, format: gemini, provider: "gcp.gemini" },
   { path: /\/interactions$/, format: geminiInteractions, provider: "gcp.gemini", common: true },
+  { path: /\/api\/chat$/, format: ollamaChat, provider: "ollama" },
+  { path: /\/api\/generate$/, format: ollamaGenerate, provider: "ollama" },
 ];
 
 const MODEL_IN_PATH = /\/(?:models|tunedModels|endpoints|deployments)\/([^/:]+)[:/][^:]*$/;
@@ -45,12 +48,13 @@ export function routeAt(path: string): Route | undefined {
 }
 
 /** The request as the client's own method takes it, which is what the formats read. Undefined if it asks no model. */
-export function requestTo({ format, common }: Route, path: string, sent: Json): Json | undefined {
+export function requestTo({ format, common, provider }: Route, path: string, sent: Json): Json | undefined {
   const model = sent.model ?? MODEL_IN_PATH.exec(path)?.[1];
   if (format === gemini) {
     const config = { ...sent, ...asObject(sent.generationConfig) };
     return { ...sent, model, config, stream: path.endsWith(":streamGenerateContent") };
   }
+  if (provider === "ollama") return { ...sent, stream: sent.stream !== false };
   // A stored prompt or agent brings its own model.
   const isStored =
     format === geminiInteractions

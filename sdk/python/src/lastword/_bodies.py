@@ -107,6 +107,11 @@ class _ServerSentEvents:
         return {"type": "error", "event_type": "error", "error": event.get("error") or event or {"code": "error"}}
 
 
+class _JsonLines(_ServerSentEvents):
+    def _read(self, lines: list[bytes]) -> list[Json]:
+        return [event for line in lines for event in objects_in(parsed(line))]
+
+
 _PRELUDE = struct.Struct(">II4x")
 _CHECKSUM_SIZE = 4
 # By a header's type. The others start with their length.
@@ -176,9 +181,10 @@ class BodyReader:
         self._decode = decode
         self._whole = _Held()
         self._events: _ServerSentEvents | _AwsEvents | None = None
-        self._is_certain = not may_stream or "eventstream" in content_type
+        stated = _AwsEvents if "eventstream" in content_type else _JsonLines if "ndjson" in content_type else None
+        self._is_certain = not may_stream or stated is not None
         if may_stream:
-            self._events = _AwsEvents() if "eventstream" in content_type else _ServerSentEvents()
+            self._events = (stated or _ServerSentEvents)()
         self.is_stream = may_stream
         # The stream has said `[DONE]`.
         self.is_done = False

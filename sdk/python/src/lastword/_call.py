@@ -184,6 +184,8 @@ class Exchange:
         """Gives None if this is no call to a model, or one that a hook further up is watching already."""
         if (outer := _sending.get()) is not None and outer._is_sending:
             return None
+        if not target.speaks(api):
+            return None
         request = api.request(as_object(parsed(body)), target.path)
         # Other services have a `/responses` or a `/v1/messages` too.
         if request.model is None and not any(request.prompt) and target.client is None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ._evidence import Attributes
 from ._formats import Format
-from ._tables import PROVIDER_BY_HOST
+from ._tables import OLLAMA_PORT, PROVIDER_BY_HOST
 
 # Behind a gateway or a private address, the path can still tell.
 _PROVIDER_BY_PATH = ((r"/openai/deployments/", "azure.ai.openai"), (r"/publishers/[^/]+/models/", "gcp.vertex_ai"))
@@ -16,6 +16,7 @@ _CLIENT_BY_AGENT = (
     (r"^\w*OpenAI/", "openai"),
     (r"^\w*Anthropic\w*/", "anthropic"),
     (r"google-genai", "google-genai"),
+    (r"^ollama-", "ollama"),
     (r"Botocore/|botocore/", "boto3"),
 )
 
@@ -37,13 +38,23 @@ class Target(NamedTuple):
     def client(self) -> str | None:
         return _first_match(_CLIENT_BY_AGENT, self.user_agent)
 
+    @property
+    def provider(self) -> str | None:
+        if self.port == OLLAMA_PORT:
+            return "ollama"
+        return _first_match(PROVIDER_BY_HOST, self.host) or _first_match(_PROVIDER_BY_PATH, self.path)
+
+    def speaks(self, api: Format) -> bool:
+        """Many applications have an `/api/chat` of their own, which takes a model and messages as Ollama's does."""
+        return api.provider != "ollama" or self.provider == "ollama" or self.client in ("ollama", "litellm")
+
     def attributes(self, api: Format) -> Attributes:
         return _attributes(self, api.provider)
 
 
 @lru_cache(maxsize=256)
 def _attributes(target: Target, usual_provider: str) -> Attributes:
-    provider = _first_match(PROVIDER_BY_HOST, target.host) or _first_match(_PROVIDER_BY_PATH, target.path)
+    provider = target.provider
     # Azure serves Claude too, through Anthropic's API.
     if provider == "azure.ai.openai" and usual_provider != "openai":
         provider = None

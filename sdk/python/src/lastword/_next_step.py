@@ -118,8 +118,8 @@ def _step_after(sent: object) -> NextStep:
 def next_step(reply: object) -> NextStep:
     """Says what an agent loop should do with a whole reply, or with an error that a client raised.
 
-    It takes the objects of `openai`, `anthropic`, `google-genai` and `litellm`, the dicts of `boto3`, and any of their
-    APIs' parsed JSON. It needs no set-up and never raises.
+    It takes the objects of `openai`, `anthropic`, `google-genai`, `ollama` and `litellm`, the dicts of `boto3`, and any
+    of their APIs' parsed JSON. It needs no set-up and never raises.
     """
     with safely:
         return _step_after(reply)

@@ -11,6 +11,7 @@ from .bedrock_invoke import BEDROCK_INVOKE
 from .format import Format, ModelRequest
 from .gemini import GEMINI
 from .gemini_interactions import GEMINI_INTERACTIONS
+from .ollama import OLLAMA_CHAT, OLLAMA_GENERATE
 from .openai_chat import OPENAI_CHAT, OPENAI_COMPLETIONS
 from .openai_responses import OPENAI_RESPONSES
 
@@ -30,10 +31,21 @@ _BY_PATH = (
     (r"/v1(?:alpha|beta)?\d*/(?:projects/[^/]+/locations/[^/]+/)?interactions$", GEMINI_INTERACTIONS),
     (r"/model/.+/converse(?:-stream)?$", BEDROCK_CONVERSE),
     (rf"/model/(?!.*(?:{_NO_COMPLETION})).+/invoke(?:-with-response-stream)?$", BEDROCK_INVOKE),
+    (r"/api/chat$", OLLAMA_CHAT),
+    (r"/api/generate$", OLLAMA_GENERATE),
 )
 
 # Bedrock's come first: Converse also has an `output`, and Llama a `stop_reason`.
-_BY_SHAPE = (BEDROCK_INVOKE, BEDROCK_CONVERSE, OPENAI_CHAT, ANTHROPIC, GEMINI, GEMINI_INTERACTIONS, OPENAI_RESPONSES)
+_BY_SHAPE = (
+    BEDROCK_INVOKE,
+    BEDROCK_CONVERSE,
+    OPENAI_CHAT,
+    OLLAMA_CHAT,
+    ANTHROPIC,
+    GEMINI,
+    GEMINI_INTERACTIONS,
+    OPENAI_RESPONSES,
+)
 
 
 @lru_cache(maxsize=256)
