@@ -28,6 +28,7 @@ test.each([
   ["a paused turn", { finish: ["pause_turn"] }, "other [incomplete] turn_incomplete"],
   ["an errored finish", { finish: ["error"], output: {} }, "error [finish_error] finish_error"],
   ["output far past the limit", { finish: ["stop"], usage: tokens(193), maxTokens: 8 }, "stop [] null"],
+  ["a resumed turn", { finish: ["end_turn"], usage: tokens(4596), maxTokens: 4096 }, "stop [] null"],
   ["output at the limit", { finish: ["stop"], usage: tokens(16), maxTokens: 16 }, "stop [likely_truncated] null"],
   [
     "incomplete at the limit",

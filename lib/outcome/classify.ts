@@ -66,7 +66,7 @@ export function classifyCall(ending: CallEvidence): Classification {
   }
 
   const result = settle(draft, ending, {
-    reachedLimit: stoppedAtLimit(ending),
+    reachedLimit: stoppedAtLimit(ending, worst?.word),
     isVague: !worst || !isTelling(worst.meaning),
   });
   if (worst?.meaning === MEANINGS.unlisted && !ending.promptBlocked) result.unknownFinishWord = worst.word;

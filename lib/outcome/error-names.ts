@@ -23,7 +23,7 @@ const SPECIFIC: Partial<Record<ErrorMeaning, string>> = {
     anthropiccontextoverflowerror openaicontextoverflowerror openaiapicontextoverflowerror googlecontextoverflowerror
     googleinteractionscontextoverflowerror`,
   content_filter: `content_filter responsibleaipolicyviolation content_policy_violation image_content_policy_violation
-    bio_policy cyber_policy misalignment_policy_violation contentfilterfinishreasonerror contentpolicyviolationerror
+    moderation_blocked bio_policy cyber_policy misalignment_policy_violation contentfilterfinishreasonerror contentpolicyviolationerror
     contentfilteraiexception contentfiltererror data_inspection_failed datainspectionfailed
     safety prohibited_content blocklist spii recitation`,
   model_not_found:

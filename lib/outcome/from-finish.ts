@@ -7,8 +7,10 @@ function reachedLimit({ usage, maxTokens }: CallEvidence): boolean {
 }
 
 /** An answer that ran far past the limit was not held to it, as where a server ignores the setting. */
-export function stoppedAtLimit(ending: CallEvidence): boolean {
+export function stoppedAtLimit(ending: CallEvidence, word: string | undefined): boolean {
   const { usage: { output = 0, reasoning = 0 } = {}, maxTokens = 0 } = ending;
+  // Anthropic never passes the limit, so more is the sum of a turn that was resumed.
+  if ((word === "end_turn" || word === "tool_use") && output > maxTokens) return false;
   return reachedLimit(ending) && output - reasoning <= 2 * maxTokens;
 }
 

@@ -45,6 +45,14 @@ export function normalizeUsage(sent: SentUsage, model = ""): Usage | undefined {
   });
 }
 
+export function addUsage(usage: Usage, more: Usage | undefined): Usage {
+  if (!more) return usage;
+  const total = { ...usage };
+  for (const [name, count] of Object.entries(more) as [keyof Usage, number | undefined][])
+    if (count) total[name] = asCount(count + (total[name] ?? 0));
+  return total;
+}
+
 /** Two spans' counts for one request. A total comes from the span that knows its parts, since the other may leave them out. */
 export function mergeUsage(inner: Usage | undefined, outer: Usage | undefined): Usage | undefined {
   if (!inner || !outer) return inner ?? outer;

@@ -36,6 +36,8 @@ export function addModelFacts(facts: SpanFacts, seen: Observation): void {
   if (provider) facts.provider = provider;
   if (model) facts.model = model;
   if (usage) facts.usage = usage;
+  if (seen.servedModel) facts.servedModel = modelName(seen.servedModel);
+  if (seen.compaction) facts.compaction = seen.compaction;
   if (seen.fromCache) facts.fromCache = true;
   if (seen.library) facts.library = seen.library;
 }

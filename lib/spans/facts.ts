@@ -55,6 +55,10 @@ export interface SpanFacts
   library?: string;
   kind?: SpanKind;
   model?: string;
+  /** The provider handed the call to this other model. */
+  servedModel?: string;
+  /** The tokens of a compaction on the way, which are billed but are in no other sender's counts. */
+  compaction?: Usage;
   /** The end of the provider's response id: enough to tell two responses apart. */
   responseId?: string;
   /** The call went to OpenAI's Responses API. */

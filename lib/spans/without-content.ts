@@ -7,6 +7,7 @@ import type { ContentPolicy, StoredSpan } from "./types";
 /** The facts that are a sender's own words, as they may be stored. */
 export function withholdTextIn(facts: SpanFacts, policy: ContentPolicy): void {
   if (facts.model) facts.model = keptId(facts.model, policy);
+  if (facts.servedModel) facts.servedModel = keptId(facts.servedModel, policy);
   if (facts.provider) facts.provider = keptId(facts.provider, policy);
   if (facts.agentName) facts.agentName = keptName(facts.agentName, policy);
   if (facts.route) facts.route = keptName(facts.route, policy);

@@ -54,3 +54,21 @@ test("a call that was turned away takes no tokens from the span around it", () =
       .map(({ cause, usage }) => [cause, usage]),
   ).toEqual([["rate_limit", {}]]);
 });
+
+test("a fallback's model and a compaction's tokens are the call's, and part it from no twin", () => {
+  const both = { "gen_ai.usage.input_tokens": 20, "gen_ai.usage.output_tokens": 10, "gen_ai.request.max_tokens": 30 };
+  const own = {
+    "gen_ai.response.model": "second",
+    "lastword.model_switched": true,
+    "lastword.compaction.input_tokens": 100,
+    "lastword.compaction.output_tokens": 25,
+  };
+  const spans = [
+    otlpSpan("root", {}, { at: [0, 3] }),
+    ours("stop", ["answer", "finished"], { ...both, ...own }),
+    otlpSpan("theirs", chat("stop", both)),
+  ];
+  expect(derive(spans).filter(({ role }) => role === "call")).toMatchObject([
+    { model: "second", usage: { input: 120, output: 35 }, marks: [] },
+  ]);
+});

@@ -1,8 +1,8 @@
-import { asList, compact } from "@/lib/base/values";
+import { asCount, asList, compact } from "@/lib/base/values";
 import type { Attributes } from "@/lib/otlp/types";
 import { type ErrorEvidence, errorEvidence } from "@/lib/outcome/error-evidence";
 import { isPhrase } from "@/lib/outcome/error-phrases";
-import type { Clue, OutputShape } from "@/lib/outcome/evidence";
+import type { Clue, OutputShape, Usage } from "@/lib/outcome/evidence";
 import { YES } from "../coverage/profile";
 import type { SpanFacts } from "../facts";
 import { observeGenAi } from "./gen-ai";
@@ -45,6 +45,16 @@ function evidenceOf(attributes: Attributes): Observation["evidence"] {
   });
 }
 
+function compactionOf(attributes: Attributes): Usage | undefined {
+  const count = (name: string): number | undefined => asCount(attributes[`lastword.compaction.${name}_tokens`]);
+  return compact({
+    input: count("input"),
+    output: count("output"),
+    cacheRead: count("cache_read.input"),
+    cacheWrite: count("cache_creation.input"),
+  });
+}
+
 function correct(ending: SenderEnding, { exchange }: SpanFacts): void {
   if (!exchange) return;
   const { streamOpened, finished, cancelled, errorInReply } = exchange;
@@ -65,6 +75,9 @@ export const lastwordSdk: Sender = {
     const seen = observeGenAi(span);
     if (span.attributes["lastword.client"] === AI_SDK_MIDDLEWARE) seen.variant = AI_SDK_MIDDLEWARE;
     if (seen.kind === "call" && span.attributes[EVIDENCE] !== undefined) seen.evidence = evidenceOf(span.attributes);
+    if (span.attributes["lastword.model_switched"] === true)
+      seen.servedModel = span.attributes["gen_ai.response.model"];
+    if (span.attributes["lastword.compaction.input_tokens"]) seen.compaction = compactionOf(span.attributes);
     return seen;
   },
   correct,

@@ -1,7 +1,7 @@
 import type { Json } from "@/lib/base/values";
 import type { OtlpSpan } from "@/lib/otlp/types";
 import type { RawError } from "@/lib/outcome/error-evidence";
-import type { CallEvidence } from "@/lib/outcome/evidence";
+import type { CallEvidence, Usage } from "@/lib/outcome/evidence";
 import type { SentUsage } from "@/lib/outcome/usage";
 import type { SenderProfile } from "../coverage/profile";
 import type { SpanFacts, SpanKind, ToolRef, ToolRejection } from "../facts";
@@ -15,6 +15,8 @@ export interface Observation {
   library?: string;
   provider?: unknown;
   model?: unknown;
+  servedModel?: unknown;
+  compaction?: Usage;
   responseId?: unknown;
   responsesApi?: boolean;
   /** In place of a name that the sender is known to make of content. */

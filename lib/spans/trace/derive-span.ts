@@ -1,5 +1,6 @@
 import { type Classification, classifyCall, classifyStep } from "@/lib/outcome/classify";
 import { SIGNALS } from "@/lib/outcome/signals";
+import { addUsage } from "@/lib/outcome/usage";
 import { type SpanFacts, type SpanPlace, sawWholeEnding } from "../facts";
 import { isInsideFramework } from "../library";
 import { AI_SDK_MIDDLEWARE } from "../senders/lastword-sdk";
@@ -99,8 +100,9 @@ export function deriveRequest({ carrier, members }: Request, dimensions: SpanDim
   // The caller of a proxy knows only an alias, and nothing of a fallback.
   const served = accounts.find(isProxy);
   derived.provider = served?.provider ?? ending.provider;
-  derived.model = served?.model ?? first(accounts, "model");
-  derived.usage = (accounts.find(({ fromCache }) => fromCache) ?? ending).usage ?? {};
+  derived.model = served?.model ?? first(accounts, "servedModel") ?? first(accounts, "model");
+  const { usage = {} } = accounts.find(({ fromCache }) => fromCache) ?? ending;
+  derived.usage = addUsage(usage, first(accounts, "compaction"));
   derived.maxTokens = ending.maxTokens;
   derived.responseId = first(accounts, "responseId");
   derived.streaming = first(accounts, "streaming");

@@ -1,5 +1,6 @@
 import { type Attributes, type AttributeValue, type Span, SpanStatusCode } from "@opentelemetry/api";
 import { asCount, asLabel, asNumber } from "../../../lib/base/values";
+import type { Usage } from "../../../lib/outcome/evidence";
 import { FIELD_NAMES, STATED_PREFIX } from "../../../lib/outcome/fields";
 import type { OutcomeFields } from "../../../lib/outcome/names";
 import type { Format, ModelRequest } from "./formats/format";
@@ -45,6 +46,13 @@ export function recordRequest(
   if (request.toolChoiceForced) set(span, "lastword.tool_choice_forced", true);
 }
 
+function recordCompaction(span: Span, usage: Usage): void {
+  set(span, "lastword.compaction.input_tokens", usage.input);
+  set(span, "lastword.compaction.output_tokens", usage.output);
+  set(span, "lastword.compaction.cache_read.input_tokens", usage.cacheRead);
+  set(span, "lastword.compaction.cache_creation.input_tokens", usage.cacheWrite);
+}
+
 export function recordReply(span: Span, reply: ModelReply): void {
   const { id, totalUsage: usage, tools, finishWords } = reply;
   if (typeof id === "string" && /^\S{1,200}$/.test(id)) set(span, "gen_ai.response.id", id);
@@ -60,6 +68,8 @@ export function recordReply(span: Span, reply: ModelReply): void {
   set(span, "gen_ai.usage.audio.cache_read.input_tokens", usage.audioCacheRead || undefined);
   set(span, "gen_ai.usage.audio.output_tokens", usage.audioOutput || undefined);
   set(span, "gen_ai.usage.image.output_tokens", usage.imageOutput || undefined);
+  set(span, "lastword.model_switched", reply.modelSwitched);
+  if (reply.compaction) recordCompaction(span, reply.compaction);
   if (!tools.length) return;
   const [names, ids] = [tools.map((tool) => tool.name), tools.map((tool) => tool.id)];
   set(span, "lastword.tool_call.names", names);

@@ -4,6 +4,7 @@ import { isShortCode } from "../../../lib/outcome/fields";
 import { MEANINGS, meaningOf } from "../../../lib/outcome/finish-words";
 import type { OutcomeFields } from "../../../lib/outcome/names";
 import { endsInRepetition, WINDOW } from "../../../lib/outcome/repetition";
+import { addUsage } from "../../../lib/outcome/usage";
 import { evidenceOf } from "./errors";
 
 const MAX_TOOLS = 32;
@@ -14,7 +15,11 @@ const SEEN: Clue = { attribute: "reply", rule: "The SDK saw this beside the call
 export class ModelReply {
   id?: unknown;
   model?: unknown;
+  /** The provider handed the call to another model than the one that was asked for. */
+  modelSwitched?: true;
   usage?: Usage;
+  /** Billed beside `usage`. */
+  compaction?: Usage;
   /** Absent while nothing says what the answer holds. */
   output?: OutputShape;
   statusIncomplete?: true;
@@ -27,7 +32,7 @@ export class ModelReply {
   private readonly choices = new Map<unknown, string | undefined>();
   private readonly tails = new Map<unknown, { part?: string; text: string }>();
   private writing: unknown = 0;
-  private earlierUsage: Usage = {};
+  private earlierUsage?: Usage;
 
   /** The text that follows belongs to this choice. */
   choice(index: unknown, finishWord: unknown): void {
@@ -74,11 +79,7 @@ export class ModelReply {
 
   /** Each part of an answer is billed. */
   get totalUsage(): Usage {
-    const total = { ...this.usage };
-    for (const [name, count] of Object.entries(this.earlierUsage) as [keyof Usage, number | undefined][]) {
-      if (count) total[name] = count + (total[name] ?? 0);
-    }
-    return total;
+    return addUsage(this.usage ?? {}, this.earlierUsage);
   }
 
   /** The model writes a tool's name, so only a short code is safe to keep. */

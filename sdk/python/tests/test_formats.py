@@ -132,3 +132,28 @@ def test_a_model_that_we_cannot_read_is_not_blank_or_cut() -> None:
     assert attributes_of(reply) == {}
     last = {"verdict": "Hi", "amazon-bedrock-invocationMetrics": {}}
     assert read("bedrockInvoke", last) == {"lastword.evidence": ["stream_opened", "finished"]}
+
+
+def test_anthropics_compactions_are_counted_apart() -> None:
+    compaction = {"type": "compaction", "input_tokens": 100, "cache_read_input_tokens": 5, "output_tokens": 7}
+    start = {"type": "message_start", "message": {"usage": {"input_tokens": 9, "iterations": [compaction]}}}
+    end = {"type": "message_delta", "usage": {"iterations": [compaction, compaction, {"input_tokens": 9}]}}
+    assert {key: count for key, count in read("anthropic", start, end).items() if key.endswith("_tokens")} == {
+        "gen_ai.usage.input_tokens": 9,
+        "lastword.compaction.input_tokens": 210,
+        "lastword.compaction.output_tokens": 14,
+        "lastword.compaction.cache_read.input_tokens": 10,
+    }
+
+
+@pytest.mark.parametrize(
+    ("api", "event"),
+    [
+        ("anthropic", {"type": "content_block_start", "content_block": {"type": "fallback", "to": {"model": "m"}}}),
+        ("anthropic", {"type": "message_delta", "usage": {"iterations": [{"type": "fallback_message", "model": "m"}]}}),
+        ("bedrockConverse", {"metadata": {"trace": {"promptRouter": {"invokedModelId": "arn:aws:1:profile/m"}}}}),
+    ],
+)
+def test_the_model_that_took_a_call_over_is_named(api: str, event: Json) -> None:
+    attributes = read(api, event)
+    assert (attributes["gen_ai.response.model"], attributes["lastword.model_switched"]) == ("m", True)

@@ -3,6 +3,8 @@ import { usageDetailsOf } from "../../../../lib/outcome/usage-details";
 import type { ModelReply } from "../reply";
 import { type Format, type ModelRequest, objectsIn, sum } from "./format";
 
+const OTHER_ANSWERS = ["inlineData", "fileData", "executableCode", "codeExecutionResult", "audioTranscription"];
+
 /** The same words block a prompt here and an answer under a candidate. */
 export function readPromptFeedback(feedback: unknown, reply: ModelReply): void {
   const reason = asText(asObject(feedback).blockReason);
@@ -14,7 +16,7 @@ export function readPromptFeedback(feedback: unknown, reply: ModelReply): void {
 function readPart(part: Json, reply: ModelReply): void {
   if (isObject(part.functionCall)) reply.toolCall(part.functionCall.name, part.functionCall.id);
   else if (part.thought) reply.wrote(part.text, "reasoning");
-  else if (part.inlineData || part.fileData || part.executableCode || part.codeExecutionResult) reply.holds("answer");
+  else if (OTHER_ANSWERS.some((key) => part[key])) reply.holds("answer");
   else reply.text(part.text);
 }
 

@@ -15,10 +15,10 @@ const FOR_THE_APPLICATION = new Set<unknown>([
 
 /** Work that OpenAI did on the way to an answer. An item of a type we don't know may be an answer. */
 const ON_THE_WAY =
-  /^(?:reasoning|compaction|mcp_\w+|(?:web|file|tool)_search_\w+|code_interpreter_call|\w+_call_output)$/;
+  /^(?:reasoning|compaction|mcp_\w+|(?:web|file|tool)_search_\w+|(?:code_interpreter|clock|video_\w+)_call|reasoning_deadline|current_time_reminder|configuration_update|additional_tools|\w+_call_output)$/;
 
 function isToolCall(item: Json): boolean {
-  if (item.type === "tool_search_call") return item.execution === "client";
+  if (item.execution && asText(item.type)?.endsWith("_call")) return item.execution === "client";
   const hosted = item.type === "shell_call" && asObject(item.environment).type === "container_reference";
   return FOR_THE_APPLICATION.has(item.type) && !hosted;
 }
@@ -47,13 +47,20 @@ function readIdentity(response: Json, reply: ModelReply): void {
   reply.model ||= response.model;
 }
 
+/** The response completes although its image was withheld. */
+function imageBlock(items: Json[]): Json | undefined {
+  const error = asObject(items.findLast(({ type }) => type === "image_generation_call")?.error);
+  return error.code === "moderation_blocked" ? error : undefined;
+}
+
 function read(response: Json, reply: ModelReply): void {
   const { status, usage } = response;
   readIdentity(response, reply);
   reply.choice(0, (status === "incomplete" && asObject(response.incomplete_details).reason) || status);
-  reply.error ??= response.error || undefined;
+  const items = objectsIn(response.output);
+  reply.error ??= response.error || imageBlock(items);
   if (status === "incomplete") reply.statusIncomplete = true;
-  for (const item of objectsIn(response.output)) readItem(item, reply);
+  for (const item of items) readItem(item, reply);
   // The client adds this, with the text of the items above.
   if (!reply.output?.answer) reply.text(response.output_text);
   if (isObject(usage)) {

@@ -44,3 +44,25 @@ test.each([
   recordReply({ setAttribute: (key, value) => (written[key.replace("gen_ai.usage.", "")] = value) }, reply);
   expect(written).toMatchObject(expected);
 });
+
+test("a span holds Anthropic's compactions apart, and the model that took over", () => {
+  const [reply, written] = [new ModelReply(), {}];
+  const compaction = { type: "compaction", input_tokens: 100, cache_read_input_tokens: 5, output_tokens: 7 };
+  const iterations = [compaction, compaction, { type: "message", input_tokens: 9 }];
+  const events = [
+    { type: "message_start", message: { model: "first", usage: { input_tokens: 9, iterations: [compaction] } } },
+    { type: "content_block_start", content_block: { type: "fallback", to: { model: "second" } } },
+    { type: "message_delta", usage: { output_tokens: 3, iterations } },
+  ];
+  for (const event of events) anthropic.readChunk(event, reply);
+  recordReply({ setAttribute: (key, value) => (written[key] = value) }, reply);
+  expect(written).toEqual({
+    "gen_ai.response.model": "second",
+    "gen_ai.usage.input_tokens": 9,
+    "gen_ai.usage.output_tokens": 3,
+    "lastword.model_switched": true,
+    "lastword.compaction.input_tokens": 210,
+    "lastword.compaction.output_tokens": 14,
+    "lastword.compaction.cache_read.input_tokens": 10,
+  });
+});

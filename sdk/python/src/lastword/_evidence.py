@@ -35,6 +35,10 @@ def request_attributes(api: Format, request: ModelRequest) -> Attributes:
 
 def _reply_attributes(reply: ModelReply) -> Attributes:
     attributes: Attributes = {f"gen_ai.usage.{name}": tokens for name, tokens in reply.usage.items()}
+    for name, tokens in reply.compaction.items():
+        attributes[f"lastword.compaction.{name}"] = tokens
+    if reply.model_switched:
+        attributes["lastword.model_switched"] = True
     if isinstance(reply.id, str) and _RESPONSE_ID.fullmatch(reply.id):
         attributes["gen_ai.response.id"] = reply.id
     if isinstance(reply.model, str) and reply.model:

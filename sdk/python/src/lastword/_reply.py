@@ -21,6 +21,10 @@ class ModelReply:
         self.model: object = None
         # Counts by their name under `gen_ai.usage.`.
         self.usage: dict[str, int] = {}
+        # Billed beside those, under the same names.
+        self.compaction: dict[str, int] = {}
+        # The provider handed the call to another model than the one that was asked for.
+        self.model_switched = False
         # None while nothing says what the answer holds.
         self.output: set[Holding] | None = None
         self.status_incomplete = False
@@ -38,6 +42,10 @@ class ModelReply:
     def identify(self, response_id: object, model: object) -> None:
         self.id = self.id or response_id
         self.model = self.model or model
+
+    def switch_to(self, model: object) -> None:
+        if model:
+            self.model, self.model_switched = model, True
 
     def fail(self, error: object) -> None:
         if self.error is None and error:

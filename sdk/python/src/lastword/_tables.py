@@ -180,6 +180,7 @@ MEANING_BY_NAME: dict[str, str] = {
     "responsibleaipolicyviolation": "content_filter",
     "content_policy_violation": "content_filter",
     "image_content_policy_violation": "content_filter",
+    "moderation_blocked": "content_filter",
     "bio_policy": "content_filter",
     "cyber_policy": "content_filter",
     "misalignment_policy_violation": "content_filter",

@@ -1,6 +1,7 @@
 """Anthropic's Messages API, also as Vertex and Bedrock serve it."""
 
 import re
+from collections import Counter
 
 from .._reply import ModelReply
 from .._values import Json, as_count, as_number, as_object, as_text, objects_in
@@ -9,7 +10,7 @@ from .paths import model_in
 from .usage import CACHE_READ, CACHE_WRITE, CACHE_WRITE_HOUR, OUTPUT, REASONING, count_uncached
 
 # Work that Anthropic did on the way to an answer. A block of a type we don't know may be an answer.
-_ON_THE_WAY = re.compile(r"(?:redacted_)?thinking|fallback|\w+_tool_(?:use|result|listing)")
+_ON_THE_WAY = re.compile(r"(?:redacted_)?thinking|\w+_tool_(?:use|result|listing)")
 
 
 def _read_block(block: Json, reply: ModelReply) -> None:
@@ -21,6 +22,8 @@ def _read_block(block: Json, reply: ModelReply) -> None:
         reply.tool_call(block.get("name"), block.get("id"))
     elif kind == "thinking":
         reply.wrote(block.get("thinking"), "reasoning")
+    elif kind == "fallback":
+        reply.switch_to(as_object(block.get("to")).get("model"))
     elif not _ON_THE_WAY.fullmatch(kind):
         reply.holds("answer")
 
@@ -35,6 +38,19 @@ def _read_usage(usage: object, reply: ModelReply) -> None:
     for_an_hour = as_object(usage.get("cache_creation")).get("ephemeral_1h_input_tokens")
     reply.count(CACHE_WRITE_HOUR, as_count(for_an_hour) or None)
     reply.count(REASONING, as_count(as_object(usage.get("output_tokens_details")).get("thinking_tokens")))
+    if iterations := objects_in(usage.get("iterations")):
+        _read_iterations(iterations, reply)
+
+
+def _read_iterations(iterations: list[Json], reply: ModelReply) -> None:
+    compaction: Counter[str] = Counter()
+    for iteration in iterations:
+        if iteration.get("type") == "compaction":
+            _read_usage(iteration, part := ModelReply())
+            compaction.update(part.usage)
+        elif iteration.get("type") == "fallback_message":
+            reply.switch_to(iteration.get("model"))
+    reply.compaction = compaction
 
 
 def _read(message: Json, reply: ModelReply) -> None:
@@ -46,6 +62,9 @@ def _read(message: Json, reply: ModelReply) -> None:
     reply.text(message.get("content"))
     for block in objects_in(message.get("content")):
         _read_block(block, reply)
+    # Where a turn can be resumed, the block that was cut off is kept apart.
+    if any(block.get("text") for block in objects_in(message.get("incomplete_content"))):
+        reply.holds("answer")
     _read_usage(message.get("usage"), reply)
 
 

@@ -1,7 +1,7 @@
 """Bedrock's Converse and ConverseStream. An event is `{its type: its payload}`, as boto3 gives it."""
 
 from .._reply import ModelReply
-from .._values import Json, as_count, as_number, as_object, first, objects_in
+from .._values import Json, as_count, as_number, as_object, as_text, first, objects_in
 from .format import Format, ModelRequest
 from .paths import model_in
 from .usage import CACHE_READ, CACHE_WRITE, CACHE_WRITE_HOUR, OUTPUT, count_uncached
@@ -32,12 +32,19 @@ def _read_usage(usage: Json, reply: ModelReply) -> None:
             reply.count(CACHE_WRITE_HOUR, as_count(written.get("inputTokens")) or None)
 
 
+def _read_metadata(body: Json, reply: ModelReply) -> None:
+    _read_usage(as_object(body.get("usage")), reply)
+    routed_to = as_object(as_object(body.get("trace")).get("promptRouter")).get("invokedModelId")
+    # An ARN also holds the account's number.
+    reply.switch_to(as_text(routed_to).rpartition("/")[2])
+
+
 def _read(body: Json, reply: ModelReply) -> None:
     reply.choice(0, body.get("stopReason"))
     for block in objects_in(as_object(as_object(body.get("output")).get("message")).get("content")):
         reply.next_part()
         _read_block(block, reply)
-    _read_usage(as_object(body.get("usage")), reply)
+    _read_metadata(body, reply)
 
 
 def _read_chunk(event: Json, reply: ModelReply) -> None:
@@ -51,7 +58,7 @@ def _read_chunk(event: Json, reply: ModelReply) -> None:
             case "messageStart" | "messageStop":
                 reply.choice(0, payload.get("stopReason"))
             case "metadata":
-                _read_usage(as_object(payload.get("usage")), reply)
+                _read_metadata(payload, reply)
             case _ if kind.endswith("Exception"):
                 reply.fail({"code": kind, "message": first(payload, "message", "Message")})
 

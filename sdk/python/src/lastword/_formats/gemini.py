@@ -6,7 +6,7 @@ from .format import Format, ModelRequest
 from .paths import model_in
 from .usage import CACHE_READ, INPUT, OUTPUT, REASONING, count_modalities
 
-_OTHER_ANSWERS = ("inlineData", "fileData", "executableCode", "codeExecutionResult")
+_OTHER_ANSWERS = ("inlineData", "fileData", "executableCode", "codeExecutionResult", "audioTranscription")
 
 
 def _read_part(part: Json, reply: ModelReply) -> None:

@@ -19,13 +19,14 @@ _FOR_THE_APPLICATION = (
 
 # Work that OpenAI did on the way to an answer. An item of a type we don't know may be an answer.
 _ON_THE_WAY = re.compile(
-    r"reasoning|compaction|shell_call|mcp_\w+|(?:web|file|tool)_search_\w+|code_interpreter_call|\w+_call_output"
+    r"reasoning|compaction|shell_call|mcp_\w+|(?:web|file|tool)_search_\w+|(?:code_interpreter|clock|video_\w+)_call"
+    r"|reasoning_deadline|current_time_reminder|configuration_update|additional_tools|\w+_call_output"
 )
 
 
 def _is_tool_call(item: Json) -> bool:
     kind = item.get("type")
-    if kind == "tool_search_call":
+    if item.get("execution") and as_text(kind).endswith("_call"):
         return item.get("execution") == "client"
     hosted = kind == "shell_call" and as_object(item.get("environment")).get("type") == "container_reference"
     return kind in _FOR_THE_APPLICATION and not hosted
@@ -51,6 +52,12 @@ def _read_item(item: Json, reply: ModelReply) -> None:
         reply.holds("answer")
 
 
+def _image_block(items: list[Json]) -> Json | None:
+    """The response completes although its image was withheld."""
+    errors = [as_object(item.get("error")) for item in items if item.get("type") == "image_generation_call"]
+    return errors[-1] if errors and errors[-1].get("code") == "moderation_blocked" else None
+
+
 def _read(response: Json, reply: ModelReply) -> None:
     status = response.get("status")
     reply.identify(response.get("id"), response.get("model"))
@@ -58,8 +65,9 @@ def _read(response: Json, reply: ModelReply) -> None:
         reply.status_incomplete = True
         status = as_object(response.get("incomplete_details")).get("reason") or status
     reply.choice(0, status)
-    reply.fail(response.get("error"))
-    for item in objects_in(response.get("output")):
+    items = objects_in(response.get("output"))
+    reply.fail(response.get("error") or _image_block(items))
+    for item in items:
         _read_item(item, reply)
     if as_text(response.get("output_text")).strip():
         reply.holds("answer")
