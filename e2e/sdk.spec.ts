@@ -175,6 +175,23 @@ test("a process that kills itself after its shutdown sends its spans first, also
   expect((await tracesOf(request, project)).map(({ ending }) => ending).sort()).toEqual(["answered", "cancelled"]);
 });
 
+test("a call that begins in the application's own handler of beforeExit is not cancelled", async ({
+  app,
+  provider,
+  tap,
+  project,
+  request,
+}) => {
+  const code = `const { setup, wrap } = require("lastword-sdk");
+    const { OpenAI } = require("openai");
+    process.once("beforeExit", () => openai.responses.create({ input: "${script("late", "stop")}" }).then());
+    setup({ endpoint: "${tap.url}", project: "${project.slug}" });
+    const openai = wrap(new OpenAI({ baseURL: "${provider.url}", apiKey: "unused" }));`;
+  await writeFile(path.join(app.folder, "late.cjs"), code);
+  await app.run("late.cjs");
+  expect((await tracesOf(request, project)).map(({ ending }) => ending)).toEqual(["answered"]);
+});
+
 test("the package stands alone, and a Lastword that never answers costs only a warning", async ({ app, provider }) => {
   const manifest = JSON.parse(await readFile(path.join(app.folder, "node_modules/lastword-sdk/package.json"), "utf8"));
   expect(Object.keys(manifest.dependencies).filter((name) => !name.startsWith("@opentelemetry/"))).toEqual([]);

@@ -54,8 +54,6 @@ export class RecordedCall {
   private lastTryFailed = false;
   private streamed = false;
   private ended = false;
-  /** Listed only while a response is awaited, since a request that the application never awaits would stay for ever. */
-  private readonly inFlight = { dropped: (): void => this.end({ cancelled: true }) };
 
   private constructor({ target, format, body, stream, signal, helperSignal, within }: CallStart) {
     const request = format.request(asObject(body));
@@ -70,7 +68,7 @@ export class RecordedCall {
     this.signal = signal instanceof AbortSignal ? signal : undefined;
     this.helperSignal = helperSignal instanceof AbortSignal ? helperSignal : undefined;
     this.maxTokens = asCount(request.maxTokens);
-    shared.unread.add(this.inFlight);
+    shared.inFlight.add(this);
     // A call with no parent has nothing to be compared with. Lists are copied, since a loop appends to its messages.
     if (trace.getSpan(parent)) this.prompt = request.prompt.map((part) => (Array.isArray(part) ? part.slice() : part));
   }
@@ -88,6 +86,10 @@ export class RecordedCall {
 
   get isOpen(): boolean {
     return !this.ended;
+  }
+
+  get isFinished(): boolean {
+    return this.reply.finished;
   }
 
   /** The answer is not whole yet, and this asks for its next part. */
@@ -110,7 +112,7 @@ export class RecordedCall {
     this.attempt = (this.attempt ?? 1) + Number(this.lastTryFailed);
     this.lastTryFailed = false;
     this.heldAt = undefined;
-    if (!this.ended) shared.unread.add(this.inFlight);
+    if (!this.ended) shared.inFlight.add(this);
   }
 
   /** The next request asks for more of the same answer. */
@@ -126,7 +128,7 @@ export class RecordedCall {
   /** A try failed, with these response headers if it got that far. */
   refused(headers?: unknown): void {
     this.lastTryFailed = true;
-    shared.unread.delete(this.inFlight);
+    shared.inFlight.delete(this);
     // Its span may wait for the client's retry until after the application's own has ended.
     if (this.prompt) noteTrouble(this.span.spanContext().traceId);
     this.askedWaitMs = safely(() => retryAfterMs(headers));
@@ -134,7 +136,7 @@ export class RecordedCall {
 
   responded(): void {
     this.respondedAt = performance.now();
-    shared.unread.delete(this.inFlight);
+    shared.inFlight.delete(this);
   }
 
   /** The application asks for the reply. The time that it left the response waiting is not the call's. */
@@ -153,7 +155,7 @@ export class RecordedCall {
 
   streamOpened(): void {
     this.streamed = true;
-    shared.unread.delete(this.inFlight);
+    shared.inFlight.delete(this);
   }
 
   chunk(chunk: unknown): void {
@@ -229,7 +231,7 @@ export class RecordedCall {
     const { prompt } = this;
     const span = safely(() => stillOpen(this.span, this.context)) ?? this.span;
     this.ended = true;
-    shared.unread.delete(this.inFlight);
+    shared.inFlight.delete(this);
     this.prompt = undefined;
     safely(() => {
       if (!span.isRecording()) return;

@@ -69,6 +69,21 @@ test("Ollama's lines are read, but not an application's own chat", async () => {
   expect(spans.map(({ attributes }) => attributes["gen_ai.provider.name"])).toEqual(["ollama", "ollama"]);
 });
 
+test("a call to Ollama ends at its last line, where its client stops reading", async () => {
+  const line = new TextEncoder().encode('{"message":{"content":"Hi"},"done":true,"done_reason":"stop"}\n');
+  const body = new ReadableStream({ start: (stream) => stream.enqueue(line) });
+  beneath.mockResolvedValue(new Response(body, { headers: { "content-type": "application/x-ndjson" } }));
+  await (await fetch("http://127.0.0.1:11434/api/chat", post(ask()))).body.getReader().read();
+  expect(endings()).toEqual(["stop"]);
+});
+
+test("server-sent events are read also when they are labelled as lines of JSON", async () => {
+  const body = sse([{ choices: [{ delta: { content: "Hi" }, finish_reason: "stop" }] }]);
+  beneath.mockResolvedValue(new Response(body, { headers: { "content-type": "application/x-ndjson" } }));
+  await (await streamed("stop")).text();
+  expect(endings()).toEqual(["stop"]);
+});
+
 test("a request to one of Mistral's agents is a call, though it names no model", async () => {
   beneath.mockResolvedValue(Response.json({ choices: [{ message: { content: "Hi" }, finish_reason: "length" }] }));
   await (await fetch(`${provider.url}/v1/agents/completions`, post({ agent_id: "ag", messages: [] }))).json();

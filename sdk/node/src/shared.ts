@@ -8,7 +8,9 @@ interface Shared {
   /** Spans that a queue for Lastword has taken. */
   queued: WeakSet<object>;
   dropped: number;
-  /** The responses that have not come, or not been read to their end. */
+  /** The calls that wait for a response. */
+  inFlight: Set<{ cancel(timedOut: false): void }>;
+  /** The responses that have not been read to their end. */
   unread: Set<{ dropped(): void }>;
   /** Where the preload sends spans. */
   queue?: SpanProcessor;
@@ -23,7 +25,13 @@ interface Shared {
 
 const KEY = Symbol.for("lastword-sdk.shared");
 const holder = globalThis as { [KEY]?: Shared };
-holder[KEY] ??= { contexts: new AsyncLocalStorage(), queued: new WeakSet(), dropped: 0, unread: new Set() };
+holder[KEY] ??= {
+  contexts: new AsyncLocalStorage(),
+  queued: new WeakSet(),
+  dropped: 0,
+  inFlight: new Set(),
+  unread: new Set(),
+};
 
 /** One for every copy of this package in the thread: the preload is a copy, and a bundled application holds another. */
 export const shared: Shared = holder[KEY];

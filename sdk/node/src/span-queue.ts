@@ -30,6 +30,8 @@ function endOpenCalls(): void {
 }
 
 function sendAtExit(): void {
+  // Not before now: the application's own handler of `beforeExit` may have begun a call.
+  for (const call of shared.inFlight) call.cancel(false);
   endOpenCalls();
   for (const queue of queues) safely(() => queue.sendAtExit());
 }

@@ -191,6 +191,11 @@ def test_ollamas_lines_are_read_but_not_an_applications_own_chat(calls: Calls, h
     assert (calls.evidence, calls.values("gen_ai.provider.name")) == ([STREAMED] * 2, ["ollama"] * 2)
 
 
+def test_events_that_are_labelled_as_lines_of_json(calls: Calls, http: Any) -> None:
+    opened(serving(http, [TEXT, FINISH], {"content-type": "application/x-ndjson"})).read()
+    assert calls.evidence == [STREAMED]
+
+
 def test_a_whole_reply_to_a_request_for_a_stream(calls: Calls, http: Any) -> None:
     response = serving(http, [json.dumps(REPLY).encode()], {}).post(URL, json=STREAM)
     parts = [{"candidates": [{"content": {"parts": [{"text": "Hi"}]}}]}, {"candidates": [{"finishReason": "STOP"}]}]

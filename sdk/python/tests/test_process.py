@@ -148,22 +148,23 @@ def test_spans_go_out_before_a_server_dies_of_the_signal_that_it_caught(receiver
     assert receiver.names == ["last"]
 
 
-def test_a_server_in_a_daemon_process_does_not_wait_for_its_spans(receiver: Receiver) -> None:
-    result = receiver.run("""
-        import asyncio, multiprocessing
+@pytest.mark.parametrize(("module", "printed"), [("hypercorn.config", ""), ("worker", "waited\n")])
+def test_a_daemon_waits_for_its_spans_unless_it_serves(receiver: Receiver, module: str, printed: str) -> None:
+    result = receiver.run(f"""
+        import asyncio, multiprocessing, sys
         from lastword._queue import SpanQueue
+        sys.modules["{module}"] = asyncio
 
-        async def serve():
+        async def work():
             SpanQueue.flush, flush = lambda *_: print("waited", flush=True), SpanQueue.flush
-            step("in the loop")
-            await asyncio.to_thread(step, "in a thread")
+            step("one")
             SpanQueue.flush = flush
 
-        server = multiprocessing.get_context("fork").Process(target=lambda: asyncio.run(serve()), daemon=True)
-        server.start()
-        server.join()
+        daemon = multiprocessing.get_context("fork").Process(target=lambda: asyncio.run(work()), daemon=True)
+        daemon.start()
+        daemon.join()
     """)
-    assert (result.stdout, receiver.names) == ("", ["in a thread", "in the loop"])
+    assert (result.stdout, receiver.names) == (printed, ["one"])
 
 
 def test_spans_go_out_after_eventlet_has_patched_the_threads(receiver: Receiver) -> None:

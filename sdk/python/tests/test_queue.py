@@ -5,7 +5,6 @@ from receiver import Receiver
 
 from lastword import _losses, _queue, _warn, dropped_spans
 from lastword._otlp import EncodedSpan
-from lastword._process import _flush_unless_long_away
 from lastword._queue import SpanQueue
 from lastword._transport import Transport
 
@@ -84,14 +83,3 @@ def test_a_log_handler_may_end_a_span_and_flush(receiver: Receiver, request: pyt
     queue = queue_of(receiver, 1)
     assert queue.flush(30)
     assert receiver.names == ["0", "logged"]
-
-
-def test_an_exit_tries_only_briefly_once_lastword_has_long_been_away(receiver: Receiver) -> None:
-    receiver.answers = [(503, b"")] * 3
-    queue = queue_of(receiver, 0)
-    queue._pause = _queue._LONGEST_PAUSE_SECONDS
-    queue.add(span(0))
-    assert not _flush_unless_long_away(queue)
-    receiver.answers = []
-    assert _flush_unless_long_away(queue)
-    assert receiver.names == ["0"]

@@ -19,7 +19,7 @@ export class BodyDecoder {
 
   constructor(private readonly onEvent: (data: string) => void) {}
 
-  /** Each line is an event, as in Ollama's streams. */
+  /** A line of JSON is an event, as in Ollama's streams. Some gateways label their server-sent events so too. */
   expectJsonLines(): void {
     [this.isJson, this.isJsonLines] = [false, true];
   }
@@ -53,8 +53,8 @@ export class BodyDecoder {
 
   private readLine(line: string): void {
     const { data } = this;
-    if (this.isJsonLines) {
-      if (line) this.onEvent(line);
+    if (this.isJsonLines && line.startsWith("{")) {
+      this.onEvent(line);
     } else if (line.startsWith("data:")) {
       this.data = data === undefined ? line.slice(5) : `${data}\n${line.slice(5)}`;
     } else if (line === "") {

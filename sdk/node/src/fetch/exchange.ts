@@ -120,6 +120,8 @@ export class Exchange implements BodyObserver {
     this.openStream();
     if (data === "[DONE]") this.ended();
     else this.call.chunk(asStructure(data));
+    // Ollama's client stops reading at the last line, and does not close the stream.
+    if (this.sent.route.provider === "ollama" && this.call.isFinished) this.stop(() => this.call.finish());
   }
 
   /** Gemini can end a stream with a bare error, and without `alt=sse` sends a whole stream as one list. */

@@ -46,7 +46,7 @@ function readUsage(usage: Json, reply: ModelReply): void {
     input: asCount(input.total ?? usage.inputTokens),
     output: asCount(output.total ?? usage.outputTokens),
     cacheRead: asCount(input.cacheRead ?? usage.cachedInputTokens),
-    cacheWrite: asCount(input.cacheWrite) ?? details.cacheWrite,
+    cacheWrite: details.cacheWrite ?? asCount(input.cacheWrite),
     reasoning: asCount(output.reasoning ?? usage.reasoningTokens),
   };
 }

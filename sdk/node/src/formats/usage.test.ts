@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { recordReply } from "../attributes";
 import { ModelReply } from "../reply";
+import { aiSdk } from "./ai-sdk";
 import { anthropic } from "./anthropic";
 import { gemini } from "./gemini";
 import { openAiChat } from "./openai-chat";
@@ -31,6 +32,16 @@ test.each([
     openAiResponses,
     { object: "response", usage: { input_tokens: 9, input_tokens_details: { cache_write_tokens: 8 } } },
     { input_tokens: 9, "cache_creation.input_tokens": 8 },
+  ],
+  [
+    aiSdk,
+    {
+      usage: {
+        inputTokens: { total: 9, cacheRead: 8, cacheWrite: 8 },
+        raw: { prompt_tokens: 9, prompt_tokens_details: { cached_tokens: 8, cache_write_tokens: 8 } },
+      },
+    },
+    { input_tokens: 9, "cache_creation.input_tokens": 1 },
   ],
   [openAiChat, { choices: [{ usage: { prompt_tokens: 9 } }] }, { input_tokens: 9 }],
   [

@@ -108,8 +108,10 @@ class _ServerSentEvents:
 
 
 class _JsonLines(_ServerSentEvents):
+    """As Ollama streams. Some gateways label their server-sent events so too."""
+
     def _read(self, lines: list[bytes]) -> list[Json]:
-        return [event for line in lines for event in objects_in(parsed(line))]
+        return super()._read([b"data:" + line if line.startswith(b"{") else line for line in lines])
 
 
 _PRELUDE = struct.Struct(">II4x")

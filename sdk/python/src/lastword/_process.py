@@ -5,7 +5,6 @@ import multiprocessing
 import os
 import signal
 import sys
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NoReturn
@@ -21,13 +20,6 @@ _has_finished = False
 _has_given_up = False
 
 
-def _flush_unless_long_away(queue: SpanQueue) -> bool:
-    """A server that recycles its workers waits for each to end."""
-    if queue.is_long_away and not queue.flush(_WORKER_WAIT_SECONDS) and queue.is_away:
-        return False
-    return queue.flush()
-
-
 def _finish(queue: SpanQueue) -> None:
     """A Lastword that is away is waited for only once."""
     global _has_finished, _has_given_up
@@ -36,18 +28,15 @@ def _finish(queue: SpanQueue) -> None:
     _has_finished = True
     with safely:
         with suppress(KeyboardInterrupt):
-            _has_given_up = _has_given_up or not _flush_unless_long_away(queue)
+            _has_given_up = _has_given_up or not queue.flush()
         queue.drop_all("the process ended before they could be sent")
         report_losses()
 
 
 def _is_worker() -> bool:
-    """A server's process can be a daemon too, as hypercorn's are, and there a wait would hold up every request."""
+    """hypercorn's processes are daemons too, and there a wait would hold up every request."""
     process = multiprocessing.current_process()
-    if not process.daemon or "PoolWorker" in process.name:
-        return process.daemon
-    asyncio = sys.modules.get("asyncio")
-    return threading.current_thread() is threading.main_thread() and not (asyncio and asyncio._get_running_loop())
+    return process.daemon and ("PoolWorker" in process.name or "hypercorn.config" not in sys.modules)
 
 
 def send_now_if_time_is_short(queue: SpanQueue) -> None:

@@ -55,10 +55,6 @@ class SpanQueue:
     def is_away(self) -> bool:
         return self._pause > 0
 
-    @property
-    def is_long_away(self) -> bool:
-        return self._pause == _LONGEST_PAUSE_SECONDS
-
     def add(self, encoded: EncodedSpan) -> None:
         with self._changed:
             fits = self._bytes + len(encoded.span) <= self._max_bytes
