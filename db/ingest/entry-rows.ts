@@ -3,7 +3,7 @@ import { MINUTE_MS } from "@/lib/base/time";
 import type { Entry, EntryKind } from "@/lib/model/entries";
 import { finishedAfterMs } from "@/lib/model/runs";
 import type { TraceSummary } from "@/lib/model/types";
-import { priceCall } from "@/lib/prices/price-call";
+import { priceWithCompaction } from "@/lib/prices/price-call";
 import type { Usage } from "@/lib/spans/types";
 import type { Column, Columns } from "../core/bulk";
 import { contentId } from "../core/content-id";
@@ -85,7 +85,7 @@ export function spanRow(catalog: Catalog, trace: TraceSummary, entry: Entry, may
     startMs: Math.floor(span.startUs / 1000),
     durationMs: (span.endUs - span.startUs) / 1000,
     usage,
-    costNanos: priceCall(entry.source, usage, span.startUs / 1000),
+    costNanos: priceWithCompaction(entry.source, span.startUs / 1000),
   };
   return entryRow(catalog, trace, entry, measures, mayGrow);
 }

@@ -61,7 +61,7 @@ export const PHRASE_FAMILIES = {
   },
   output_blocked: {
     pattern:
-      /output blocked by|rejected by the content filter|candidate was blocked due to|incompletedetails\(reason=\\?'content_filter|output data may contain inappropriate|output new_sensitive/,
+      /output blocked by|rejected by the content filter|candidate was blocked due to|incompletedetails\(reason=\\?'content_filter|output data may contain inappropriate|output new_sensitive|moderation_stage\W{1,6}output/,
     meaning: "content_filter",
     fits: noneOr(400, 422),
   },

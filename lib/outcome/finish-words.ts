@@ -108,6 +108,9 @@ export function meaningOf(word: string, provider?: string): FinishMeaning {
   return BY_WORD.get(snakeCase(unrepeated(word.slice(word.lastIndexOf(".") + 1)))) ?? MEANINGS.unlisted;
 }
 
+/** A background response that has not ended yet. */
+export const isUnderWay = (word: string | undefined): boolean => word === "queued" || word === "in_progress";
+
 /** Whether the word says how the call ended. */
 export function isTelling(found: FinishMeaning): boolean {
   return found !== MEANINGS.pending && found !== MEANINGS.other && found !== MEANINGS.unlisted;

@@ -1,6 +1,6 @@
 import { conclude, type Draft } from "./draft";
 import { type CallEvidence, type Clue, OUTPUT_ATTRIBUTE, OUTPUT_TOKENS_ATTRIBUTE } from "./evidence";
-import { MEANINGS, type WorstFinish } from "./finish-words";
+import { isUnderWay, MEANINGS, type WorstFinish } from "./finish-words";
 import type { OutcomeFields } from "./names";
 
 /** Providers bill a few tokens for an answer with nothing in it. More than this means the sender lost something. */
@@ -35,7 +35,7 @@ function emptyClue(
 
 /** Output that was not recorded is not an empty response. */
 export function applyEmptiness(draft: Draft, ending: CallEvidence, worst: WorstFinish | undefined): void {
-  if (worst?.meaning === MEANINGS.housekeeping || isGapExplained(draft.fields)) return;
+  if (worst?.meaning === MEANINGS.housekeeping || isUnderWay(worst?.word) || isGapExplained(draft.fields)) return;
   const clue = emptyClue(ending, draft.fields);
   if (clue) conclude(draft, { empty_response: true }, clue);
 }

@@ -37,9 +37,9 @@ function fixLabel(cause: CauseKey): string {
 
 export const CAUSE_LABELS: Record<CauseKey, string> = fromKeys(CAUSE_KEYS, fixLabel);
 
-/** What a failure is called in place of "Failed", where its kind says more. */
+/** What a failure is called in place of "Failed", where its kind says more than its other chips. */
 export const ERROR_KIND_LABELS: Record<ErrorKind, string> = fromKeys(ERROR_KINDS, (kind) =>
-  kind === "unknown" ? OUTCOME_INFO.failed.label : CAUSE_LABELS[kind],
+  kind === "unknown" || kind === "guardrail_blocked" ? OUTCOME_INFO.failed.label : CAUSE_LABELS[kind],
 );
 
 export const BLOCK_SOURCE_LABELS: Record<BlockSource, string> = {

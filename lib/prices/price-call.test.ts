@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { spendOf } from "./cost";
 import { contextWindowOf } from "./models";
-import { priceCall } from "./price-call";
+import { priceCall, priceWithCompaction } from "./price-call";
 
 const at = Date.parse("2025-11-01T12:00:00Z");
 const some = { input: 1000, output: 100 };
@@ -144,4 +144,16 @@ test("a total says how much of it has no price, and is unknown when none has", (
 test("gives the context window of a known model", () => {
   expect(contextWindowOf({ model: "gpt-4o", provider: "openai" })).toBe(128_000);
   expect(contextWindowOf({ model: "house-model", provider: "openai" })).toBeNull();
+});
+
+test("a compaction is priced beside its call, and lifts it into no higher tier", () => {
+  const name = { provider: "anthropic", model: "claude-sonnet-4-5" };
+  const [usage, compaction] = [
+    { input: 23_000, output: 1000 },
+    { input: 180_000, output: 3500 },
+  ];
+  const at = Date.UTC(2026, 0, 1);
+  expect(priceWithCompaction({ ...name, usage, compaction }, at)).toBe(676_500_000);
+  expect(priceWithCompaction({ ...name, usage: {}, compaction }, at)).toBe(592_500_000);
+  expect(priceWithCompaction({ model: "unlisted", usage, compaction }, at)).toBeNull();
 });

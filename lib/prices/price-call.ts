@@ -61,3 +61,13 @@ export function priceCall(name: ModelName, usage: Usage, timeMs: number): number
   const request = 1000 * (rateOf(prices.requests_kcount, input) ?? 0);
   return Math.round(1000 * (inputPrice(prices, usage, input) + outputPrice(prices, usage, input) + request));
 }
+
+/** Each is priced alone, since the rate goes by the length of its own prompt. */
+export function priceWithCompaction(
+  call: ModelName & { usage: Usage; compaction?: Usage },
+  timeMs: number,
+): number | null {
+  const own = priceCall(call, call.usage, timeMs);
+  const compaction = call.compaction && priceCall(call, call.compaction, timeMs);
+  return compaction ? compaction + (own ?? 0) : own;
+}

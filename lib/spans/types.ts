@@ -122,6 +122,8 @@ export interface DerivedSpan {
   model?: string;
   /** Empty on wrappers, so that adding up a trace counts nothing twice. */
   usage: Usage;
+  /** A request of its own on the way to this one. It is priced with the call, and is not in its counts. */
+  compaction?: Usage;
   maxTokens?: number;
   /** The end of the provider's id for the response: see `idTail`. */
   responseId?: string;

@@ -32,7 +32,7 @@ export const OUTPUT_TRUNCATED: CauseGuide = {
       body: "If a release lowered the limit, putting it back ends the incident. To size it, take the longest answers that did finish and add half again. You pay for tokens written and not for the limit, so treat it as a guard against runaway output and ask for brevity in the prompt. Stay within the model's maximum output: a limit above it fails every call.",
       notes: {
         openai:
-          "The parameter is `max_completion_tokens`. Reasoning models reject the older `max_tokens`, which many compatible servers still expect.",
+          "The parameter is `max_completion_tokens`. Reasoning models reject the older `max_tokens`, which many compatible servers still expect. Ollama takes only `max_tokens`, or `options.num_predict` in its own API.",
         openai_responses: "The parameter is `max_output_tokens`, and it covers reasoning as well as the answer.",
         anthropic:
           "The parameter is `max_tokens`. Above 21,333, or 8,192 for Opus 4 and 4.1, the client insists that you stream.",

@@ -1,4 +1,4 @@
-import { asText, isObject, type Json } from "@/lib/base/values";
+import { asObject, asText, isObject, type Json } from "@/lib/base/values";
 import type { MessagePart } from "../types";
 
 /** A part of a message while it is in memory. `value` is turned into text only if content is captured. */
@@ -17,14 +17,14 @@ const TYPES: Record<string, string> = {
   text: "text input_text output_text",
   reasoning: "reasoning thinking redacted_thinking summary_text reasoning_text reasoningContent",
   refusal: "refusal",
-  tool_call:
-    "tool_call tool-call tool_use toolUse function function_call custom_tool_call computer_call local_shell_call",
+  tool_call: `tool_call tool-call tool_use toolUse function function_call custom_tool_call computer_call local_shell_call
+    shell_call apply_patch_call mcp_approval_request`,
   tool_result: "tool_call_response tool-result tool_result toolResult function_call_output",
   other: "custom step-start",
 };
 
 const TYPE_BY_NAME = new Map(
-  Object.entries(TYPES).flatMap(([type, names]) => names.split(" ").map((name) => [name, type] as const)),
+  Object.entries(TYPES).flatMap(([type, names]) => names.split(/\s+/).map((name) => [name, type] as const)),
 );
 
 export function textPart(value: unknown): Part {
@@ -36,7 +36,11 @@ export function toolCallPart(call: Json): Part {
   const inner = isObject(call.function) ? call.function : call;
   const id = asText(call.call_id ?? call.toolCallId ?? call.toolUseId ?? call.id ?? call.ref);
   // A tool that the provider ran is no request to the application.
-  const ranByProvider = call.providerExecuted === true || call.builtin === true || id?.startsWith("srvtoolu_");
+  const ranByProvider =
+    call.providerExecuted === true ||
+    call.builtin === true ||
+    /^(?:srv|mcp)toolu_/.test(id ?? "") ||
+    asObject(call.environment).type === "container_reference";
   return {
     type: ranByProvider ? "media" : "tool_call",
     name: asText(inner.name ?? inner.toolName),

@@ -58,6 +58,7 @@ const STATUS_ERROR = 2;
 const OTHER_WORK =
   /embed|rank|retriev|image|video|speech|audio|transcri|moderat|count|agent|workflow|chain|tool|task|step/i;
 const COMPLETING = /chat|complet|generat|messag|respon|convers|predict|infer|stream|llm/i;
+export const COUNTS_TOKENS = /\.count_?tokens$/i;
 const LIST_PUNCTUATION = /['"()[\]]/g;
 
 export function kindOfOperation(operation: unknown): SpanKind | undefined {
@@ -82,8 +83,8 @@ function kindOf(span: OtlpSpan): SpanKind | undefined {
   // Past its limit of attributes, Python drops the oldest, and the finish is written last.
   if ((attributes[FINISH_ATTRIBUTE] ?? attributes["gen_ai.completion.0.finish_reason"]) !== undefined) return "call";
   if ((attributes["gen_ai.request.model"] ?? attributes["gen_ai.response.model"]) === undefined) return undefined;
-  // AG2 repeats each call's counts in a span of their own.
-  if (attributes["ag2.span.type"] === "usage") return undefined;
+  // AG2 repeats each call's counts in a span of their own, and Anthropic's client traces a count of tokens.
+  if (attributes["ag2.span.type"] === "usage" || COUNTS_TOKENS.test(span.name)) return undefined;
   const provider = attributes["gen_ai.system"] ?? attributes["gen_ai.provider.name"];
   return (provider ?? firstOf(attributes, OUTPUT, asCount)) === undefined ? undefined : "call";
 }

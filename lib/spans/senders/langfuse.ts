@@ -27,6 +27,9 @@ const KINDS = new Map<unknown, SpanKind>([
   ["guardrail", "guardrail"],
 ]);
 const RESPONSE_STATUSES = new Set<unknown>(["completed", "incomplete", "failed", "cancelled", "in_progress", "queued"]);
+/** Node's wrapper records every method of the client as a generation. */
+const OTHER_RESOURCE =
+  /^(?:Azure)?OpenAI\.(?:moderations|audio|images|videos|files|uploads|batches|models|vectorStores|fineTuning|containers|conversations)\b/;
 const ITEM_TYPES = new Set<unknown>(["message", "reasoning", "function_call"]);
 
 function isMessageLike(item: unknown): boolean {
@@ -38,9 +41,9 @@ function outputReply(value: unknown): Reply | undefined {
   if (value === undefined || value === null) return undefined;
   const structure = asStructure(value);
   const body = readResponseBody(OUTPUT, structure);
-  return (
-    body ?? replyOfTurns(OUTPUT, readTurns(asList(structure).some(isMessageLike) ? structure : value, "assistant"))
-  );
+  // An answer can have a `status` and an `output` too.
+  if (body && (body.id || !body.responsesApi)) return body;
+  return replyOfTurns(OUTPUT, readTurns(asList(structure).some(isMessageLike) ? structure : value, "assistant"));
 }
 
 function statusReply(attributes: Attributes): Reply | undefined {
@@ -78,7 +81,7 @@ function observeModel({ attributes, name, startUs }: OtlpSpan, kind: SpanKind): 
 
 function observe(span: OtlpSpan): Observation {
   const { attributes } = span;
-  const kind = KINDS.get(attributes[TYPE]);
+  const kind = OTHER_RESOURCE.test(span.name) ? "wrapper" : KINDS.get(attributes[TYPE]);
   const seen: Observation = kind === "call" || kind === "embedding" ? observeModel(span, kind) : { kind };
   if (!kind || kind === "agent") seen.relayed = relayedReply(OUTPUT, attributes[OUTPUT]);
   if (kind === "tool") {

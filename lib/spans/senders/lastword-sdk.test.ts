@@ -69,6 +69,6 @@ test("a fallback's model and a compaction's tokens are the call's, and part it f
     otlpSpan("theirs", chat("stop", both)),
   ];
   expect(derive(spans).filter(({ role }) => role === "call")).toMatchObject([
-    { model: "second", usage: { input: 120, output: 35 }, marks: [] },
+    { model: "second", usage: { input: 20, output: 10 }, compaction: { input: 100, output: 25 }, marks: [] },
   ]);
 });

@@ -52,6 +52,7 @@ function compactionOf(attributes: Attributes): Usage | undefined {
     output: count("output"),
     cacheRead: count("cache_read.input"),
     cacheWrite: count("cache_creation.input"),
+    cacheWriteHour: count("cache_creation.ephemeral_1h_input"),
   });
 }
 

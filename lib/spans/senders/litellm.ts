@@ -116,6 +116,7 @@ function observe(span: OtlpSpan): Observation {
     return { kind: "guardrail", guardrailVerdict: blocked ? ["guardrail_status", "guardrail_intervened"] : undefined };
   }
   const seen = observeGenAi(span, kindOfOperation(attributes["llm.request.type"]));
+  if (!seen.kind && isOwnSpan(span) && attributes["llm.request.type"]) return { kind: "wrapper" };
   if (seen.kind !== "call") return seen;
   if (!isOwnSpan(span)) seen.variant = BORROWED;
   else if (wasServed(attributes)) [seen.variant, seen.model] = [PROXY, servingModel(attributes, seen.model)];
@@ -124,7 +125,7 @@ function observe(span: OtlpSpan): Observation {
   // Tool calls are left out of the output messages, and written under the older keys.
   const indexed = indexedReply(attributes);
   const messages = seen.replies?.find((reply) => reply?.from === OUTPUT_ATTRIBUTE)?.turns ?? [];
-  const hasCalls = messages.some((turn) => turn.parts.some((part) => part.type === "tool_call"));
+  const hasCalls = messages.some((turn) => turn.parts.some((part) => part.type === "tool_call" || part.id));
   if (indexed?.turns && !hasCalls)
     seen.replies?.unshift({ from: indexed.from, turns: [...messages, ...indexed.turns] });
   seen.replies?.push(indexed);

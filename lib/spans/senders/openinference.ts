@@ -21,7 +21,7 @@ import { itemsOf, unflatten } from "../messages/flattened";
 import { type Reply, readResponseBody, replyOfTurns } from "../messages/reply";
 import { readTurns, type Turn } from "../messages/turns";
 import { abortedStream, isUnfinishedStream, missingFinish } from "./clues";
-import { finishReply, kindOfOperation, observeGenAi } from "./gen-ai";
+import { COUNTS_TOKENS, finishReply, kindOfOperation, observeGenAi } from "./gen-ai";
 import type { Observation, Sender, SenderEnding } from "./sender";
 
 const RESPONSES_HIDDEN =
@@ -33,6 +33,8 @@ const KIND = "openinference.span.kind";
 const SETTINGS = "llm.invocation_parameters";
 /** LlamaIndex gives every traced method of a model's class the kind LLM. */
 const HELPER_METHOD = /\._?(?:prepare|validate|get|a?write_response)_\w+$/;
+/** A class other than those of completions. */
+const OTHER_CLASS = /^(?!\w*Completion|(?:Parsed|Beta|Compacted)*Response(?![A-Z]))[A-Z][\w[\]]*$/;
 /** By scope and name, the chains that are a library's own loop around its calls. The first that fits decides. */
 const LOOPS: [scope: string, name: RegExp, kind: SpanKind][] = [
   [".dspy", /^ReAct\w*\.a?forward$/, "agent"],
@@ -164,11 +166,22 @@ function isCallThatLostItsKind({ attributes, droppedAttributes }: OtlpSpan): boo
   );
 }
 
+/** Python's instrumentation of OpenAI gives every request the kind LLM, and names it by its reply's class. */
+function isOtherRequest({ scope, name, attributes }: OtlpSpan): boolean {
+  if (scope.name !== "openinference.instrumentation.openai") return COUNTS_TOKENS.test(name);
+  return (
+    OTHER_CLASS.test(name) &&
+    attributes[FINISH] === undefined &&
+    attributes["llm.output_messages.0.message.role"] === undefined
+  );
+}
+
 function kindOf(span: OtlpSpan): SpanKind | undefined {
   const { attributes } = span;
   if (attributes[KIND] === undefined) return isCallThatLostItsKind(span) ? "call" : undefined;
   const kind = KINDS.get(asText(attributes[KIND])?.toUpperCase());
   if (kind === "call" && span.scope.name.includes("llama") && HELPER_METHOD.test(span.name)) return undefined;
+  if (kind === "call" && isOtherRequest(span)) return undefined;
   if (attributes[KIND] === "CHAIN")
     return LOOPS.find(([scope, name]) => span.scope.name.endsWith(scope) && name.test(span.name))?.[2];
   // Converters label any span that names its agent AGENT.

@@ -96,6 +96,17 @@ test.each([
   ["pydantic-ai.one_prompt_other_instructions", "failed", "3 200/60", "failed"],
   ["pydantic-ai.one_prompt_other_history", "failed", "3 200/60", "failed"],
   ["litellm.one_prompt_two_models", "failed", "2 100/30", "failed"],
+  ["openai-langfuse-js.transcribe_answer_speak", "answered", "1 100/30", ""],
+  ["openai-langfuse-js.background_polled", "answered", "1 100/30", ""],
+  ["openai-langfuse-js.answer_has_a_status", "unknown", "1 100/20", "not_reported"],
+  ["openai-openinference.transcribe_answer_speak", "answered", "1 100/30", ""],
+  ["openai-openinference.background_polled", "answered", "1 100/30", ""],
+  ["openai-openinference.background_queued", "unknown", "1 null/null", "not_reported"],
+  ["openai-openinference.apply_patch", "ended_on_tool", "1 100/94", ""],
+  ["anthropic.count_then_answer", "answered", "1 100/30", ""],
+  ["ai-sdk6.provider_search", "answered", "1 100/30", ""],
+  ["ai-sdk7.forced_tool", "ended_on_tool", "1 100/5", ""],
+  ["litellm.provider_search", "answered", "1 100/30", ""],
 ])("%s is one run that ends as %s", (name, ...expected) => {
   const traces = tracesOf(name);
   const runs = traces.map((spans) => summarizeTrace("1", spans)).filter(({ ending }) => ending);
@@ -107,6 +118,11 @@ test.each([
     ]),
   ).toEqual([expected]);
   expect(JSON.stringify(traces)).not.toContain("CANARY");
+});
+
+test.each(["litellm.moderation", "anthropic-openinference.count_tokens"])("%s is no call", (name) => {
+  expect(tracesOf(name).flat().length).toBeGreaterThan(1);
+  expect(lastCallOf(name)).toBeUndefined();
 });
 
 test("LangSmith's counts have their cached and reasoning tokens", () => {

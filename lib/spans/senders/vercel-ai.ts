@@ -23,6 +23,7 @@ import type { Observation, Sender, SenderEnding } from "./sender";
 
 const FINISH = "ai.response.finishReason";
 const METADATA = "ai.response.providerMetadata";
+const HOSTS_TOOLS = /\.responses$|^anthropic|^google/;
 const CACHE_READ = ["ai.usage.inputTokenDetails.cacheReadTokens", "ai.usage.cachedInputTokens"];
 const REASONING = ["ai.usage.outputTokenDetails.reasoningTokens", "ai.usage.reasoningTokens"];
 
@@ -37,7 +38,12 @@ function outputReply(attributes: Attributes): Reply | undefined {
   const text = attributes["ai.response.text"] ?? attributes["ai.response.object"];
   const calls = asList(asStructure(attributes["ai.response.toolCalls"])).filter(isObject);
   if (text === undefined && !calls.length) return undefined;
-  const parts = [textPart(text ?? ""), ...calls.map(toolCallPart)];
+  // The span leaves out who ran a tool. With these APIs, one for the application makes the finish `tool-calls`.
+  const ranThere = attributes[FINISH] === "stop" && HOSTS_TOOLS.test(String(attributes["ai.model.provider"]));
+  const parts = [
+    textPart(text ?? ""),
+    ...calls.map((call) => toolCallPart(ranThere ? { ...call, providerExecuted: true } : call)),
+  ];
   if (attributes["ai.response.files"]) parts.push({ type: "media", name: "file" });
   if (attributes["ai.response.reasoning"])
     parts.unshift({ type: "reasoning", value: attributes["ai.response.reasoning"] });

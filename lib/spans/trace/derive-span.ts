@@ -1,6 +1,5 @@
 import { type Classification, classifyCall, classifyStep } from "@/lib/outcome/classify";
 import { SIGNALS } from "@/lib/outcome/signals";
-import { addUsage } from "@/lib/outcome/usage";
 import { type SpanFacts, type SpanPlace, sawWholeEnding } from "../facts";
 import { isInsideFramework } from "../library";
 import { AI_SDK_MIDDLEWARE } from "../senders/lastword-sdk";
@@ -85,6 +84,10 @@ function withoutParsingError({ facts }: SpanNode, [innermost]: SpanNode[]): Span
   return threwOverAnswer && wasAnswered ? { ...facts, error: undefined } : facts;
 }
 
+function isInsideAiSdk({ sender, variant }: SpanFacts): boolean {
+  return variant === AI_SDK_MIDDLEWARE || Boolean(sender?.startsWith("vercel-ai"));
+}
+
 /** The span that carries a call or an embedding, with what all the spans of its request say. */
 export function deriveRequest({ carrier, members }: Request, dimensions: SpanDimensions): Call {
   const nodes = members.length === 1 ? members : [carrier, ...members.filter((member) => member !== carrier)];
@@ -101,8 +104,8 @@ export function deriveRequest({ carrier, members }: Request, dimensions: SpanDim
   const served = accounts.find(isProxy);
   derived.provider = served?.provider ?? ending.provider;
   derived.model = served?.model ?? first(accounts, "servedModel") ?? first(accounts, "model");
-  const { usage = {} } = accounts.find(({ fromCache }) => fromCache) ?? ending;
-  derived.usage = addUsage(usage, first(accounts, "compaction"));
+  derived.usage = (accounts.find(({ fromCache }) => fromCache) ?? ending).usage ?? {};
+  derived.compaction = first(accounts, "compaction");
   derived.maxTokens = ending.maxTokens;
   derived.responseId = first(accounts, "responseId");
   derived.streaming = first(accounts, "streaming");
@@ -119,6 +122,6 @@ export function deriveRequest({ carrier, members }: Request, dimensions: SpanDim
     promptHash: first(accounts, "promptHash"),
     toolChoiceForced: first(accounts, "toolChoiceForced") === true,
     finishInDoubt: ending.trust === "default" && !ending.stated?.finish_raw,
-    finishTranslated: carrier.facts.variant === AI_SDK_MIDDLEWARE || accounts.some(isInsideFramework),
+    finishTranslated: isInsideAiSdk(carrier.facts) || accounts.some(isInsideFramework),
   };
 }

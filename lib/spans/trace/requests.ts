@@ -2,6 +2,7 @@ import { groupBy } from "@/lib/base/group-by";
 import { sawWholeEnding } from "../facts";
 import { libraryOf } from "../library";
 import { BORROWED, liteLlm } from "../senders/litellm";
+import { dropEarlierPolls } from "./polls";
 import { joinRelayed } from "./relayed";
 import type { SpanNode, SpanTree } from "./tree";
 import { joinTwins } from "./twins";
@@ -51,6 +52,11 @@ function correctKind(node: SpanNode): void {
   else if (model && /embed/i.test(model)) node.facts = { ...node.facts, kind: "embedding" };
 }
 
+/** LiteLLM writes a raw reply for a moderation or an upload too. */
+function isOfOtherWork({ facts, parent }: SpanNode): boolean {
+  return !facts.finish && parent?.facts.sender === liteLlm.key && parent.facts.kind === "wrapper";
+}
+
 /** A detail is all that is left of a call when no span above it is that call's own. Gives the others. */
 function promoteDetails(details: SpanNode[], enclosing: (SpanNode | undefined)[]): SpanNode[] {
   const kept: SpanNode[] = [];
@@ -58,7 +64,7 @@ function promoteDetails(details: SpanNode[], enclosing: (SpanNode | undefined)[]
     const areTries = inside.length > 1 && inside[0].facts.sender === liteLlm.key;
     for (const node of inside) {
       if (outer && outer.facts.variant !== BORROWED && !areTries) kept.push(node);
-      else node.facts = { ...node.facts, kind: "call" };
+      else if (!isOfOtherWork(node)) node.facts = { ...node.facts, kind: "call" };
     }
   }
   return kept;
@@ -97,6 +103,7 @@ export function findRequests(tree: SpanTree): Map<SpanNode, Request> {
     joinRelayed(node);
     correctKind(node);
   }
+  dropEarlierPolls(tree.nodes);
   const enclosing = enclosingSpans(tree);
   if (details.length) details = promoteDetails(details, enclosing);
 

@@ -51,6 +51,7 @@ function recordCompaction(span: Span, usage: Usage): void {
   set(span, "lastword.compaction.output_tokens", usage.output);
   set(span, "lastword.compaction.cache_read.input_tokens", usage.cacheRead);
   set(span, "lastword.compaction.cache_creation.input_tokens", usage.cacheWrite);
+  set(span, "lastword.compaction.cache_creation.ephemeral_1h_input_tokens", usage.cacheWriteHour);
 }
 
 export function recordReply(span: Span, reply: ModelReply): void {

@@ -1,5 +1,5 @@
 import { isObject } from "../../../lib/base/values";
-import { MEANINGS, meaningOf } from "../../../lib/outcome/finish-words";
+import { isUnderWay, MEANINGS, meaningOf } from "../../../lib/outcome/finish-words";
 import type { OutcomeFields } from "../../../lib/outcome/names";
 import { classOf } from "./errors";
 import { aiSdk } from "./formats/ai-sdk";
@@ -53,8 +53,7 @@ function actionOf(outcome: OutcomeFields, reply: ModelReply, unfinishedToolCall:
   if (outcome.finish_normalized === "error") return "failed";
   if (outcome.truncated || outcome.finish_missing || unfinishedToolCall) return "cut_off";
   const paused = meaningOf(word) === MEANINGS.paused || word === "compaction";
-  const pending = word === "in_progress" || word === "queued";
-  if ((outcome.incomplete && !paused) || pending) return "cut_off";
+  if ((outcome.incomplete && !paused) || isUnderWay(word)) return "cut_off";
   if (reply.output?.toolCall) return "run_tools";
   if (paused) return "resume";
   if (reply.output?.answer) return "answer";

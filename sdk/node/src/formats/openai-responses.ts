@@ -47,10 +47,11 @@ function readIdentity(response: Json, reply: ModelReply): void {
   reply.model ||= response.model;
 }
 
-/** The response completes although its image was withheld. */
+/** The response completes although its image was withheld. A model that went on has got past that. */
 function imageBlock(items: Json[]): Json | undefined {
-  const error = asObject(items.findLast(({ type }) => type === "image_generation_call")?.error);
-  return error.code === "moderation_blocked" ? error : undefined;
+  const { code, moderation_details } = asObject(items.at(-1)?.error);
+  const stage = asText(asObject(moderation_details).moderation_stage);
+  return code === "moderation_blocked" ? { code, message: `moderation_stage: ${stage}` } : undefined;
 }
 
 function read(response: Json, reply: ModelReply): void {

@@ -53,9 +53,12 @@ def _read_item(item: Json, reply: ModelReply) -> None:
 
 
 def _image_block(items: list[Json]) -> Json | None:
-    """The response completes although its image was withheld."""
-    errors = [as_object(item.get("error")) for item in items if item.get("type") == "image_generation_call"]
-    return errors[-1] if errors and errors[-1].get("code") == "moderation_blocked" else None
+    """The response completes although its image was withheld. A model that went on has got past that."""
+    error = as_object(items[-1].get("error")) if items else {}
+    if error.get("code") != "moderation_blocked":
+        return None
+    stage = as_text(as_object(error.get("moderation_details")).get("moderation_stage"))
+    return {"code": "moderation_blocked", "message": f"moderation_stage: {stage}"}
 
 
 def _read(response: Json, reply: ModelReply) -> None:
