@@ -1,5 +1,6 @@
 import { asBoolean, asCount, asLabel, asList, asObject, asStructure, asText, isObject } from "@/lib/base/values";
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
+import { isUnderWay } from "@/lib/outcome/finish-words";
 import { emptyNeedsOutput, partly, USE_SDK } from "../coverage/profile";
 import type { SpanKind } from "../facts";
 import { promptOf } from "../messages/events";
@@ -79,9 +80,15 @@ function observeModel({ attributes, name, startUs }: OtlpSpan, kind: SpanKind): 
   };
 }
 
+/** A request for a background response that is still under way. A stream that broke off has that status too. */
+function isFruitlessPoll({ attributes }: OtlpSpan): boolean {
+  const sent = attributes[`${PREFIX}input`] ?? attributes[`${PREFIX}completion_start_time`];
+  return sent === undefined && isUnderWay(asText(unquoted(attributes, STATUS)));
+}
+
 function observe(span: OtlpSpan): Observation {
   const { attributes } = span;
-  const kind = OTHER_RESOURCE.test(span.name) ? "wrapper" : KINDS.get(attributes[TYPE]);
+  const kind = OTHER_RESOURCE.test(span.name) || isFruitlessPoll(span) ? "wrapper" : KINDS.get(attributes[TYPE]);
   const seen: Observation = kind === "call" || kind === "embedding" ? observeModel(span, kind) : { kind };
   if (!kind || kind === "agent") seen.relayed = relayedReply(OUTPUT, attributes[OUTPUT]);
   if (kind === "tool") {

@@ -33,6 +33,8 @@ const RAW_LITERALS = new Set(
 /** Fields of embeddings, images, reranking and moderation. */
 const NOT_COMPLETION = /^(?:encoding_format|embeddings?|data|results|documents|voice)$/;
 
+const OTHER_REQUEST = /moderation|transcription|speech|image|video|rerank|file|batch|^a?get_responses$/;
+
 /** The child span spreads the request and the provider's reply over `llm.<provider>.<field>`, as Python literals. */
 function observeRawReply(attributes: Attributes): Observation {
   const body: Json = {};
@@ -116,7 +118,8 @@ function observe(span: OtlpSpan): Observation {
     return { kind: "guardrail", guardrailVerdict: blocked ? ["guardrail_status", "guardrail_intervened"] : undefined };
   }
   const seen = observeGenAi(span, kindOfOperation(attributes["llm.request.type"]));
-  if (!seen.kind && isOwnSpan(span) && attributes["llm.request.type"]) return { kind: "wrapper" };
+  if (!seen.kind && isOwnSpan(span) && OTHER_REQUEST.test(String(attributes["llm.request.type"])))
+    return { kind: "wrapper" };
   if (seen.kind !== "call") return seen;
   if (!isOwnSpan(span)) seen.variant = BORROWED;
   else if (wasServed(attributes)) [seen.variant, seen.model] = [PROXY, servingModel(attributes, seen.model)];

@@ -97,7 +97,7 @@ test.each([
   ["pydantic-ai.one_prompt_other_history", "failed", "3 200/60", "failed"],
   ["litellm.one_prompt_two_models", "failed", "2 100/30", "failed"],
   ["openai-langfuse-js.transcribe_answer_speak", "answered", "1 100/30", ""],
-  ["openai-langfuse-js.background_polled", "answered", "1 100/30", ""],
+  ["openai-langfuse-js.background_polled", "answered", "2 100/30", "not_reported"],
   ["openai-langfuse-js.answer_has_a_status", "unknown", "1 100/20", "not_reported"],
   ["openai-openinference.transcribe_answer_speak", "answered", "1 100/30", ""],
   ["openai-openinference.background_polled", "answered", "1 100/30", ""],
@@ -107,6 +107,8 @@ test.each([
   ["ai-sdk6.provider_search", "answered", "1 100/30", ""],
   ["ai-sdk7.forced_tool", "ended_on_tool", "1 100/5", ""],
   ["litellm.provider_search", "answered", "1 100/30", ""],
+  ["ai-sdk6.shell_until_limit", "ended_on_tool", "2 200/188", ""],
+  ["litellm.interaction", "unknown", "1 null/null", "not_reported"],
 ])("%s is one run that ends as %s", (name, ...expected) => {
   const traces = tracesOf(name);
   const runs = traces.map((spans) => summarizeTrace("1", spans)).filter(({ ending }) => ending);

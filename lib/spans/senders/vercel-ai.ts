@@ -8,6 +8,7 @@ import {
   asText,
   firstOf,
   isObject,
+  type Json,
 } from "@/lib/base/values";
 import type { Attributes, OtlpSpan } from "@/lib/otlp/types";
 import type { SentUsage } from "@/lib/outcome/usage";
@@ -23,7 +24,8 @@ import type { Observation, Sender, SenderEnding } from "./sender";
 
 const FINISH = "ai.response.finishReason";
 const METADATA = "ai.response.providerMetadata";
-const HOSTS_TOOLS = /\.responses$|^anthropic|^google/;
+const HOSTS_TOOLS = /\.responses$|^google/;
+const HOSTED_TOOL = /^(?:(?:web|file)_search|code_(?:interpreter|execution)|image_generation)/;
 const CACHE_READ = ["ai.usage.inputTokenDetails.cacheReadTokens", "ai.usage.cachedInputTokens"];
 const REASONING = ["ai.usage.outputTokenDetails.reasoningTokens", "ai.usage.reasoningTokens"];
 
@@ -33,17 +35,18 @@ function kindOf(operation: string): SpanKind {
   return operation === "ai.toolCall" ? "tool" : "wrapper";
 }
 
+/** The span leaves that out. With these APIs, an application's function of such a name makes the finish `tool-calls`. */
+function withWhoRanIt(call: Json, attributes: Attributes): Json {
+  const isHosted = HOSTS_TOOLS.test(String(attributes["ai.model.provider"])) && HOSTED_TOOL.test(String(call.toolName));
+  return isHosted && attributes[FINISH] === "stop" ? { ...call, providerExecuted: true } : call;
+}
+
 /** The text is absent both when it is empty and when outputs are not recorded. */
 function outputReply(attributes: Attributes): Reply | undefined {
   const text = attributes["ai.response.text"] ?? attributes["ai.response.object"];
   const calls = asList(asStructure(attributes["ai.response.toolCalls"])).filter(isObject);
   if (text === undefined && !calls.length) return undefined;
-  // The span leaves out who ran a tool. With these APIs, one for the application makes the finish `tool-calls`.
-  const ranThere = attributes[FINISH] === "stop" && HOSTS_TOOLS.test(String(attributes["ai.model.provider"]));
-  const parts = [
-    textPart(text ?? ""),
-    ...calls.map((call) => toolCallPart(ranThere ? { ...call, providerExecuted: true } : call)),
-  ];
+  const parts = [textPart(text ?? ""), ...calls.map((call) => toolCallPart(withWhoRanIt(call, attributes)))];
   if (attributes["ai.response.files"]) parts.push({ type: "media", name: "file" });
   if (attributes["ai.response.reasoning"])
     parts.unshift({ type: "reasoning", value: attributes["ai.response.reasoning"] });
