@@ -59,7 +59,7 @@ async function reportRecovery(
   target: BenchTarget,
   change: string,
   request: RequestInit,
-  keptFrom = new Date(),
+  keptFrom?: Date,
 ): Promise<void> {
   const reply = await fetch(`${target.url}/api/v1/${change}`, {
     ...request,
@@ -68,7 +68,9 @@ async function reportRecovery(
   if (!reply.ok) throw new Error(await reply.text());
   const [began, before] = [Date.now(), await databaseBytes(target.db)];
   const isFreed = async (): Promise<boolean> =>
-    (await target.db.writer`select from traces where start_time < ${keptFrom} limit 1`).count === 0 &&
+    (await target.db.writer`select from traces where start_time < ${keptFrom ?? new Date()} limit 1`).count === 0 &&
+    // The days are dropped after their traces, and a checkpoint alone can make room for a moment.
+    (!keptFrom || (await databaseBytes(target.db)) < 0.9 * before) &&
     !(await measureDisk(disk))?.isFull;
   while (!(await isFreed()) && Date.now() - began < PATIENCE_MS) await sleep(500);
   figure("Deleted, with room again, after seconds", (Date.now() - began) / 1000);
