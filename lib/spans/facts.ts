@@ -57,7 +57,7 @@ export interface SpanFacts
   model?: string;
   /** The provider handed the call to this other model. */
   servedModel?: string;
-  /** The tokens of a compaction on the way, which are billed but are in no other sender's counts. */
+  /** The tokens of a compaction on the way, which the provider bills beside `usage`. */
   compaction?: Usage;
   /** The end of the provider's response id: enough to tell two responses apart. */
   responseId?: string;

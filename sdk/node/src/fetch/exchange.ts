@@ -56,7 +56,7 @@ export class Exchange implements BodyObserver {
       this.call.hold();
       if (isRetried(response)) this.awaitRetry(retryAfterMs(headers));
       setTimeout(() => safely(() => this.ended()), UNREAD_ERROR_MS).unref();
-    } else if (headers.get("content-type")?.includes("ndjson")) {
+    } else if (this.call.stream && headers.get("content-type")?.includes("ndjson")) {
       this.decoder.expectJsonLines();
       this.openStream();
     } else if (this.call.stream && !headers.get("content-type")?.includes("json")) {
